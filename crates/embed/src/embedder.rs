@@ -1,0 +1,64 @@
+//! The contract between the engine and any embedding model.
+
+use std::ops::Range;
+
+/// Turns texts into vectors.
+pub trait Embedder: Send + Sync {
+    /// Names the vector space. Vectors made under different ids are never compared.
+    ///
+    /// It is asked often, so it must not load the model or use the network.
+    fn id(&self) -> &str;
+
+    /// One embedding for each text, in order and all of one length.
+    fn embed(&self, texts: &[&str], purpose: Purpose) -> Result<Vec<Embedding>, EmbedError>;
+}
+
+/// What a text is embedded for. Some models treat the two sides of a search differently.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// What is being looked for. Someone is waiting.
+    Query,
+    /// What is being stored.
+    Passage,
+}
+
+/// A text as a model sees it.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Embedding {
+    /// The whole text's vector, at any scale.
+    pub vector: Vec<f32>,
+    /// The text's own tokens, without the model's markers. Empty if the model does not show them.
+    pub tokens: Vec<Token>,
+}
+
+impl Embedding {
+    /// An embedding without token vectors.
+    pub fn new(vector: Vec<f32>) -> Self {
+        Self { vector, tokens: Vec::new() }
+    }
+}
+
+/// One token of a text, in its context.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Token {
+    /// The bytes of the text that it stands for.
+    pub span: Range<usize>,
+    /// False if the model's vocabulary has nothing for these bytes.
+    pub known: bool,
+    /// As long as the text's vector, at any scale.
+    pub vector: Vec<f32>,
+}
+
+/// Why texts were not embedded. The message names the cause and the next step.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EmbedError {
+    /// No text can be embedded until something changes: a missing model, a wrong key, a service that is down.
+    #[error("{0}")]
+    Unavailable(String),
+    /// At least one of these texts was refused. Others may work.
+    #[error("{0}")]
+    Refused(String),
+}

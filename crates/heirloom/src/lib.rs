@@ -1,0 +1,7 @@
+//! Long-term memory for AI agents.
+#![warn(missing_docs)]
+
+mod model;
+mod text;
+
+pub use model::*;

@@ -1,0 +1,107 @@
+//! An instant, with the UTC offset that it was given in.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime};
+use jiff::tz::Offset;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use utoipa::ToSchema;
+
+/// 0001-01-03 and 9999-12-29: any offset leaves a four-digit year, as RFC 3339 needs.
+const MICROS: std::ops::RangeInclusive<i64> = -62_135_424_000_000_000..=253_402_041_600_000_000;
+const LARGEST_OFFSET_MINUTES: i32 = 24 * 60 - 1;
+
+/// An instant, to the microsecond, and the UTC offset that it was given in. It prints as RFC 3339.
+///
+/// Times order by instant, then by offset.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, ToSchema)]
+#[schema(value_type = String, format = DateTime)]
+pub struct Time {
+    micros: i64,
+    offset_minutes: i32,
+}
+
+impl Time {
+    /// The instant in UTC, clamped to the years 1 to 9999.
+    pub fn from_unix_micros(micros: i64) -> Self {
+        Self { micros: micros.clamp(*MICROS.start(), *MICROS.end()), offset_minutes: 0 }
+    }
+
+    /// The same instant at another offset, clamped to less than a day.
+    pub fn with_offset_minutes(self, minutes: i32) -> Self {
+        Self { offset_minutes: minutes.clamp(-LARGEST_OFFSET_MINUTES, LARGEST_OFFSET_MINUTES), ..self }
+    }
+
+    /// Microseconds since 1970.
+    pub fn unix_micros(self) -> i64 {
+        self.micros
+    }
+
+    /// Minutes east of UTC.
+    pub fn offset_minutes(self) -> i32 {
+        self.offset_minutes
+    }
+
+    /// So many seconds later, or earlier if negative.
+    pub fn plus_seconds(self, seconds: i64) -> Self {
+        Self::from_unix_micros(self.micros.saturating_add(seconds.saturating_mul(1_000_000)))
+            .with_offset_minutes(self.offset_minutes)
+    }
+
+    /// The day on the calendar of whoever gave the time.
+    pub(crate) fn date(self) -> Date {
+        self.offset().to_datetime(self.timestamp()).date()
+    }
+
+    /// The instant at which a wall clock at this offset shows `clock`.
+    pub(crate) fn from_civil(clock: DateTime, offset_minutes: i32) -> Self {
+        let since_1970 = clock.duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0)).as_micros() as i64;
+        Self::from_unix_micros(since_1970 - i64::from(offset_minutes) * 60_000_000).with_offset_minutes(offset_minutes)
+    }
+
+    fn timestamp(self) -> Timestamp {
+        Timestamp::from_microsecond(self.micros).expect("clamped when made")
+    }
+
+    fn offset(self) -> Offset {
+        Offset::from_seconds(self.offset_minutes * 60).expect("clamped when made")
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.offset_minutes {
+            0 => write!(out, "{}", self.timestamp()),
+            _ => write!(out, "{}", self.timestamp().display_with_offset(self.offset())),
+        }
+    }
+}
+
+impl fmt::Debug for Time {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl std::str::FromStr for Time {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let pieces = jiff::fmt::temporal::Pieces::parse(text).map_err(|cause| cause.to_string())?;
+        let offset = pieces.to_numeric_offset().map_or(0, |offset| offset.seconds() / 60);
+        Ok(Self::from_civil(pieces.date().to_datetime(pieces.time().unwrap_or_default()), offset))
+    }
+}
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}

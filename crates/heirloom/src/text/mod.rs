@@ -1,0 +1,1 @@
+//! Plain functions over text. Nothing here knows of the store.
