@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use utoipa::ToSchema;
+use utoipa::openapi::{KnownFormat, ObjectBuilder, RefOr, Schema, SchemaFormat, Type};
+use utoipa::{PartialSchema, ToSchema};
 
 /// 0001-01-03 and 9999-12-29: any offset leaves a four-digit year, as RFC 3339 needs.
 const MICROS: std::ops::RangeInclusive<i64> = -62_135_424_000_000_000..=253_402_041_600_000_000;
@@ -15,8 +16,7 @@ const LARGEST_OFFSET_MINUTES: i32 = 24 * 60 - 1;
 /// An instant, to the microsecond, and the UTC offset that it was given in. It prints as RFC 3339.
 ///
 /// Times order by instant, then by offset.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, ToSchema)]
-#[schema(value_type = String, format = DateTime)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time {
     micros: i64,
     offset_minutes: i32,
@@ -105,3 +105,12 @@ impl<'de> Deserialize<'de> for Time {
         String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
+
+impl PartialSchema for Time {
+    fn schema() -> RefOr<Schema> {
+        let format = SchemaFormat::KnownFormat(KnownFormat::DateTime);
+        ObjectBuilder::new().schema_type(Type::String).format(Some(format)).into()
+    }
+}
+
+impl ToSchema for Time {}
