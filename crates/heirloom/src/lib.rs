@@ -2,6 +2,7 @@
 #![warn(missing_docs)]
 
 mod model;
+mod rules;
 mod text;
 
 pub use model::*;

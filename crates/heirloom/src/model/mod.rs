@@ -1,7 +1,9 @@
 //! The values that go into the engine and come out of it.
 
+mod category;
 mod message;
 mod time;
 
+pub use category::Category;
 pub use message::{Message, Role};
 pub use time::Time;
