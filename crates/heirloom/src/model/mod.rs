@@ -3,7 +3,9 @@
 mod category;
 mod message;
 mod time;
+mod time_spelling;
 
 pub use category::Category;
 pub use message::{Message, Role};
 pub use time::Time;
+pub use time_spelling::ParseTimeError;

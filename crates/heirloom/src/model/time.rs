@@ -5,9 +5,11 @@ use std::fmt;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use utoipa::openapi::{KnownFormat, ObjectBuilder, RefOr, Schema, SchemaFormat, Type};
 use utoipa::{PartialSchema, ToSchema};
+
+use super::time_spelling::{self, ParseTimeError};
 
 /// 0001-01-03 and 9999-12-29: any offset leaves a four-digit year, as RFC 3339 needs.
 const MICROS: std::ops::RangeInclusive<i64> = -62_135_424_000_000_000..=253_402_041_600_000_000;
@@ -84,13 +86,12 @@ impl fmt::Debug for Time {
     }
 }
 
+/// Reads RFC 3339, RFC 2822, Unix times and the other usual spellings. A time with no zone is in UTC.
 impl std::str::FromStr for Time {
-    type Err = String;
+    type Err = ParseTimeError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let pieces = jiff::fmt::temporal::Pieces::parse(text).map_err(|cause| cause.to_string())?;
-        let offset = pieces.to_numeric_offset().map_or(0, |offset| offset.seconds() / 60);
-        Ok(Self::from_civil(pieces.date().to_datetime(pieces.time().unwrap_or_default()), offset))
+    fn from_str(text: &str) -> Result<Self, ParseTimeError> {
+        time_spelling::parse(text)
     }
 }
 
@@ -102,7 +103,33 @@ impl Serialize for Time {
 
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        deserializer.deserialize_any(TimeVisitor)
+    }
+}
+
+struct TimeVisitor;
+
+impl de::Visitor<'_> for TimeVisitor {
+    type Value = Time;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a time such as \"2026-03-01T09:30:00Z\", or Unix seconds")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Time, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Time, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Time, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Time, E> {
+        self.visit_str(&number.to_string())
     }
 }
 
