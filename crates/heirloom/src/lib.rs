@@ -1,6 +1,7 @@
 //! Long-term memory for AI agents.
 #![warn(missing_docs)]
 
+mod import;
 mod model;
 mod rules;
 mod text;
