@@ -1,0 +1,86 @@
+//! The arithmetic of the forward pass.
+//!
+//! A processor supplies two small matrix products. Everything else is plain Rust, inlined into an entry point that
+//! is compiled for that processor. No result depends on the neighbouring rows, so none depends on the batch.
+
+#[cfg(target_arch = "x86_64")]
+pub(super) mod avx2;
+pub(super) mod elementwise;
+pub(super) mod products;
+
+/// Outputs in a tile.
+pub(super) const PANEL: usize = 16;
+/// Inputs in one step of the int8 product.
+pub(super) const GROUP: usize = 8;
+/// Rows in a tile, as many as fit the registers.
+const F32_ROWS: usize = 6;
+const INT8_ROWS: usize = 4;
+
+pub(super) trait Kernel: Copy {
+    /// `a * b + c`, fused only where the processor can do that.
+    fn mul_add(a: f32, b: f32, c: f32) -> f32;
+
+    /// Multiplies rows of one length by a panel whose rows lie `stride` apart.
+    fn tile_f32(self, rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PANEL]; F32_ROWS];
+
+    /// Multiplies rows of one length by a panel of quantized weights.
+    fn tile_int8(self, rows: [&[u8]; INT8_ROWS], panel: &[i8]) -> [[i32; PANEL]; INT8_ROWS];
+}
+
+/// The kernels that this processor runs.
+#[derive(Clone, Copy)]
+pub(super) enum Processor {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+}
+
+impl Processor {
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = avx2::Avx2::detect() {
+            return Self::Avx2(kernel);
+        }
+        Self::Portable
+    }
+
+    pub fn has_fast_int8(self) -> bool {
+        !matches!(self, Self::Portable)
+    }
+}
+
+/// Runs anywhere, with the vector instructions that the compiler finds.
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+impl Kernel for Portable {
+    #[inline(always)]
+    fn mul_add(a: f32, b: f32, c: f32) -> f32 {
+        if cfg!(target_arch = "aarch64") { a.mul_add(b, c) } else { a * b + c }
+    }
+
+    fn tile_f32(self, rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PANEL]; F32_ROWS] {
+        let mut tile = [[0.0; PANEL]; F32_ROWS];
+        for input in 0..rows[0].len() {
+            let weights = &panel[input * stride..][..PANEL];
+            for (sums, row) in tile.iter_mut().zip(rows) {
+                for (sum, &weight) in sums.iter_mut().zip(weights) {
+                    *sum = Self::mul_add(row[input], weight, *sum);
+                }
+            }
+        }
+        tile
+    }
+
+    fn tile_int8(self, rows: [&[u8]; INT8_ROWS], panel: &[i8]) -> [[i32; PANEL]; INT8_ROWS] {
+        rows.map(|row| {
+            let mut sums = [0; PANEL];
+            for (inputs, outputs) in row.as_chunks::<4>().0.iter().zip(panel.as_chunks::<{ 4 * PANEL }>().0) {
+                for (sum, weights) in sums.iter_mut().zip(outputs.as_chunks::<4>().0) {
+                    *sum += inputs.iter().zip(weights).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>();
+                }
+            }
+            sums
+        })
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests of the embedders through their public API: real models, and mocks on loopback.
+
+mod support;
+mod vectors;
