@@ -2,8 +2,12 @@
 #![warn(missing_docs)]
 
 mod embedder;
+#[doc(hidden)]
+pub mod http;
 mod local;
 mod net;
+mod service;
 
 pub use embedder::{EmbedError, Embedder, Embedding, Purpose, Token};
 pub use local::{DEFAULT_MODEL, DownloadProgress, LocalEmbedder, LocalOptions, Precision};
+pub use service::{GeminiEmbedder, OpenAiEmbedder, ServiceOptions};

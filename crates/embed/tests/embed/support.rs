@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use heirloom_embed::{Embedder, Embedding, LocalEmbedder, LocalOptions, Precision, Purpose};
+use heirloom_embed::{EmbedError, Embedder, Embedding, LocalEmbedder, LocalOptions, Precision, Purpose};
 
 /// Where the real models are kept between runs.
 pub fn model_dir() -> PathBuf {
@@ -26,4 +26,12 @@ pub fn unit(vector: &[f32]) -> Vec<f32> {
 pub fn cosine(a: &[f32], b: &[f32]) -> f32 {
     assert_eq!(a.len(), b.len());
     unit(a).iter().zip(unit(b)).map(|(a, b)| a * b).sum()
+}
+
+/// The message with which `embedder` turns down a query.
+pub fn unavailable(embedder: &dyn Embedder) -> String {
+    match embedder.embed(&["anything"], Purpose::Query) {
+        Err(EmbedError::Unavailable(message)) => message,
+        other => panic!("expected the embedder to be unavailable, got {other:?}"),
+    }
 }

@@ -1,0 +1,242 @@
+//! JSON over HTTP, with retries. Shared by Heirloom's own crates; not a stable interface.
+
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::io::ErrorKind;
+use std::time::{Duration, Instant};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use ureq::Agent;
+use ureq::http::{HeaderMap, HeaderValue};
+
+use crate::net;
+
+const FIRST_BACKOFF: Duration = Duration::from_millis(500);
+/// A service that asks for a longer wait is reported as unavailable instead.
+const MAX_WAIT: Duration = Duration::from_secs(65);
+const MAX_REPLY_BYTES: u64 = 256 << 20;
+const MAX_DETAIL_CHARS: usize = 300;
+
+/// An API key, and how it is sent.
+#[derive(Clone, Copy)]
+pub enum Auth<'a> {
+    None,
+    Bearer(&'a str),
+    /// A header's name, and the key.
+    Header(&'static str, &'a str),
+}
+
+/// How long to keep trying.
+#[derive(Debug, Clone, Copy)]
+pub struct Patience {
+    /// For each attempt.
+    pub timeout: Duration,
+    /// Attempts after the first.
+    pub retries: u32,
+    /// For all attempts and the waits between them.
+    pub deadline: Option<Instant>,
+}
+
+impl Patience {
+    fn time_left(&self) -> Duration {
+        self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+}
+
+/// Why a request failed. The message names the cause and the next step, and never holds the key.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct HttpError {
+    /// `None` if there was no answer, or one that could not be read.
+    pub status: Option<u16>,
+    pub message: String,
+}
+
+struct Failure {
+    error: HttpError,
+    retry: Retry,
+}
+
+enum Retry {
+    Never,
+    BackOff,
+    After(Duration),
+}
+
+/// Posts to one URL.
+pub struct JsonClient {
+    url: String,
+    key: String,
+    /// Bad settings are reported by each request.
+    connection: Result<Connection, String>,
+}
+
+struct Connection {
+    agent: Agent,
+    auth: Option<(&'static str, HeaderValue)>,
+}
+
+impl JsonClient {
+    /// Posts to `path` under `base_url`. A base that is only a host gets `default_prefix`, such as `/v1`; one that
+    /// already ends in `path` is used as it is.
+    pub fn new(base_url: &str, default_prefix: &str, path: &str, auth: Auth, proxy: Option<&str>) -> Self {
+        let url = join(base_url.trim(), default_prefix, path);
+        let (name, scheme, key) = match auth {
+            Auth::None => ("", "", ""),
+            Auth::Bearer(key) => ("authorization", "Bearer ", key.trim()),
+            Auth::Header(name, key) => (name, "", key.trim()),
+        };
+        let connection = net::config(&url, proxy).and_then(|config| {
+            let mut value = HeaderValue::from_str(&format!("{scheme}{key}"))
+                .map_err(|_| "the API key holds characters that no key has; copy it again")?;
+            value.set_sensitive(true);
+            // A redirect could carry the key or the texts to another host.
+            Ok(Connection {
+                agent: config.max_redirects(0).build().into(),
+                auth: (!key.is_empty()).then_some((name, value)),
+            })
+        });
+        Self { url, key: key.to_owned(), connection }
+    }
+
+    /// The service's scheme, host and port, for messages.
+    pub fn origin(&self) -> String {
+        net::origin(&self.url)
+    }
+
+    pub fn post<Reply: DeserializeOwned>(&self, body: &Value, patience: Patience) -> Result<Reply, HttpError> {
+        let connection =
+            self.connection.as_ref().map_err(|cause| self.error(None, format!("cannot be used: {cause}")))?;
+        let body = body.to_string();
+        let mut attempt = 0;
+        let reply = loop {
+            let Failure { error, retry } =
+                match self.send(connection, &body, patience.timeout.min(patience.time_left())) {
+                    Ok(reply) => break reply,
+                    Err(failure) => failure,
+                };
+            let wait = match retry {
+                Retry::Never => return Err(error),
+                Retry::BackOff => backoff(attempt),
+                Retry::After(wait) => wait,
+            };
+            if attempt == patience.retries || wait > MAX_WAIT.min(patience.time_left() / 4) {
+                return Err(error);
+            }
+            std::thread::sleep(wait);
+            attempt += 1;
+        };
+        serde_json::from_slice(&reply).map_err(|error| {
+            let detail = self.shorten(&error_message(&reply).unwrap_or_else(|| error.to_string()));
+            self.error(None, format!("sent an unexpected reply ({detail}); check the service's address"))
+        })
+    }
+
+    fn send(&self, connection: &Connection, body: &str, timeout: Duration) -> Result<Vec<u8>, Failure> {
+        let request = connection.agent.post(&self.url).config().timeout_global(Some(timeout)).build();
+        let mut request = request.content_type("application/json");
+        if let Some((name, value)) = &connection.auth {
+            request = request.header(*name, value);
+        }
+        let (head, body) = request.send(body).map_err(|error| self.unanswered(&error))?.into_parts();
+        let reply = body.into_with_config().limit(MAX_REPLY_BYTES).read_to_vec();
+        if head.status.is_success() {
+            return reply.map_err(|error| self.unanswered(&error));
+        }
+        Err(self.refused(head.status.as_u16(), &head.headers, &reply.unwrap_or_default()))
+    }
+
+    fn unanswered(&self, error: &ureq::Error) -> Failure {
+        let is_passing = match error {
+            ureq::Error::Timeout(_) | ureq::Error::Protocol(_) => true,
+            ureq::Error::Io(error) => matches!(
+                error.kind(),
+                ErrorKind::ConnectionReset
+                    | ErrorKind::ConnectionAborted
+                    | ErrorKind::BrokenPipe
+                    | ErrorKind::UnexpectedEof
+            ),
+            _ => false,
+        };
+        let cause = match error {
+            ureq::Error::Timeout(_) => "did not answer in time".to_owned(),
+            _ => format!("cannot be reached ({})", self.shorten(&error.to_string())),
+        };
+        let error = self.error(None, format!("{cause}; check that the service is running at that address"));
+        Failure { error, retry: if is_passing { Retry::BackOff } else { Retry::Never } }
+    }
+
+    fn refused(&self, status: u16, headers: &HeaderMap, reply: &[u8]) -> Failure {
+        let json: Value = serde_json::from_slice(reply).unwrap_or_default();
+        let is_out_of_credit = json["error"]["code"] == "insufficient_quota";
+        let retry = match status {
+            408 | 409 | 429 | 500 | 502.. if !is_out_of_credit => {
+                requested_wait(headers, &json).map_or(Retry::BackOff, Retry::After)
+            }
+            _ => Retry::Never,
+        };
+        let advice = match status {
+            401 | 403 if self.key.is_empty() => "set an API key",
+            401 | 403 => "check the API key",
+            300..=399 | 404 | 405 => "check the service's address and the model's name",
+            429 => "check the account's limits, or try again later",
+            408 | 409 | 500.. => "try again later",
+            _ => "check the service's settings",
+        };
+        // The message of a 401 tends to quote part of the key.
+        let detail = error_message(reply).filter(|_| status != 401);
+        let detail = detail.map(|message| format!(" ({})", self.shorten(&message))).unwrap_or_default();
+        Failure { error: self.error(Some(status), format!("answered {status}{detail}; {advice}")), retry }
+    }
+
+    fn error(&self, status: Option<u16>, what: String) -> HttpError {
+        HttpError { status, message: format!("{} {what}", self.origin()) }
+    }
+
+    /// Someone else's words on one short line, without the key.
+    fn shorten(&self, text: &str) -> String {
+        let text = if self.key.is_empty() { text.to_owned() } else { text.replace(&self.key, "[key]") };
+        let characters = text.trim().chars().take(MAX_DETAIL_CHARS);
+        characters.map(|character| if character.is_control() { ' ' } else { character }).collect()
+    }
+}
+
+impl fmt::Debug for JsonClient {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("JsonClient").field("origin", &self.origin()).finish_non_exhaustive()
+    }
+}
+
+fn join(base_url: &str, default_prefix: &str, path: &str) -> String {
+    let (base, query) = base_url.split_at(base_url.find('?').unwrap_or(base_url.len()));
+    let base = base.trim_end_matches('/');
+    let is_only_host = base.matches('/').count() == 2;
+    let prefix = if is_only_host { default_prefix } else { "" };
+    let base = base.strip_suffix(path).filter(|_| !is_only_host).unwrap_or(base);
+    format!("{base}{prefix}{path}{query}")
+}
+
+/// Doubles each time, less a random share, so that clients that failed together do not return together.
+fn backoff(attempt: u32) -> Duration {
+    let share = 0.5 + (RandomState::new().hash_one(attempt) % 500) as f64 / 1000.0;
+    (FIRST_BACKOFF * (1 << attempt.min(6))).mul_f64(share)
+}
+
+/// Reads `Retry-After` as seconds or a date, OpenAI's `retry-after-ms`, or Google's `RetryInfo`.
+fn requested_wait(headers: &HeaderMap, json: &Value) -> Option<Duration> {
+    let header = |name: &str| headers.get(name)?.to_str().ok();
+    let seconds = |text: &str| Duration::try_from_secs_f64(text.trim().parse().ok()?).ok();
+    let date = |name: &str| httpdate::parse_http_date(header(name)?).ok();
+    let retry_info = |detail: &Value| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?);
+    (header("retry-after-ms").and_then(seconds).map(|wait| wait / 1000))
+        .or_else(|| seconds(header("retry-after")?))
+        .or_else(|| date("retry-after")?.duration_since(date("date")?).ok())
+        .or_else(|| json["error"]["details"].as_array()?.iter().find_map(retry_info))
+}
+
+fn error_message(reply: &[u8]) -> Option<String> {
+    let json: Value = serde_json::from_slice(reply).ok()?;
+    let places = ["/error/message", "/0/error/message", "/error", "/message", "/detail"];
+    places.into_iter().find_map(|place| json.pointer(place)?.as_str().map(str::to_owned))
+}

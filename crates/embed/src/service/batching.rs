@@ -1,0 +1,154 @@
+//! What all services share: limits, checking replies, and telling a bad text from a broken service.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use super::ServiceOptions;
+use crate::http::{HttpError, JsonClient, Patience};
+use crate::{EmbedError, Embedding, Purpose};
+
+const QUERY_TIMEOUT: Duration = Duration::from_secs(5);
+/// A token is at least a byte, so this fits OpenAI's 8,192 tokens a text. Gemini and Ollama cut texts themselves.
+const MAX_TEXT_BYTES: usize = 8_000;
+/// Fits a model that reads 512 tokens.
+const SHORT_TEXT_BYTES: usize = 500;
+/// Far below OpenAI's 300,000 tokens a request, so that a server without a GPU answers in time.
+const MAX_REQUEST_BYTES: usize = 64_000;
+/// Sent in place of a blank text, which services refuse.
+const BLANK: &str = "-";
+
+/// One service's wire format.
+pub(super) trait Protocol {
+    const NAME: &str;
+    const MAX_TEXTS: usize;
+
+    /// The vectors in the order of `texts`.
+    fn request(
+        service: &Service,
+        texts: &[&str],
+        purpose: Purpose,
+        patience: Patience,
+    ) -> Result<Vec<Vec<f32>>, HttpError>;
+}
+
+#[derive(Debug)]
+pub(super) struct Service {
+    pub id: String,
+    pub model: String,
+    pub client: JsonClient,
+    pub options: ServiceOptions,
+    /// The length of the first vector, which all others must have.
+    length: OnceLock<usize>,
+}
+
+impl Service {
+    pub fn new<P: Protocol>(model: &str, client: JsonClient, options: ServiceOptions) -> Self {
+        let id = match options.dimensions {
+            Some(dimensions) => format!("{}:{model}@{dimensions}", P::NAME),
+            None => format!("{}:{model}", P::NAME),
+        };
+        let length = options.dimensions.map(OnceLock::from).unwrap_or_default();
+        Self { id, model: model.to_owned(), client, options, length }
+    }
+
+    pub fn embed<P: Protocol>(&self, texts: &[&str], purpose: Purpose) -> Result<Vec<Embedding>, EmbedError> {
+        let ServiceOptions { timeout, retries, .. } = self.options;
+        let patience = match purpose {
+            Purpose::Query => {
+                Patience { timeout, retries: retries.min(1), deadline: Some(Instant::now() + QUERY_TIMEOUT) }
+            }
+            Purpose::Passage => Patience { timeout, retries, deadline: None },
+        };
+        let request = |texts: &[&str]| self.check(P::request(self, texts, purpose, patience)?, texts.len());
+        let texts: Vec<&str> = texts.iter().map(|text| cut(text, MAX_TEXT_BYTES)).collect();
+        let mut call = Call { request: &request, max_texts: P::MAX_TEXTS, service_works: false };
+        let mut vectors = Vec::with_capacity(texts.len());
+        while vectors.len() < texts.len() {
+            vectors.extend(call.embed_some(&texts[vectors.len()..])?);
+        }
+        Ok(vectors.into_iter().map(Embedding::new).collect())
+    }
+
+    fn check(&self, vectors: Vec<Vec<f32>>, count: usize) -> Result<Vec<Vec<f32>>, HttpError> {
+        if vectors.len() != count {
+            return Err(self.bad_reply(&format!("{} vectors for {count} texts", vectors.len())));
+        }
+        if vectors.iter().any(|vector| vector.is_empty() || !vector.iter().all(|value| value.is_finite())) {
+            return Err(self.bad_reply("a vector that is empty or not finite"));
+        }
+        let expected = self.length.get().copied().unwrap_or(vectors[0].len());
+        if let Some(odd) = vectors.iter().find(|vector| vector.len() != expected) {
+            return Err(self.bad_reply(&format!("a vector of {} dimensions instead of {expected}", odd.len())));
+        }
+        self.length.get_or_init(|| expected);
+        Ok(vectors)
+    }
+
+    pub fn bad_reply(&self, what: &str) -> HttpError {
+        let message = format!("{} sent {what}; check the model's name and dimensions", self.client.origin());
+        HttpError { status: None, message }
+    }
+}
+
+type Request<'a> = &'a dyn Fn(&[&str]) -> Result<Vec<Vec<f32>>, HttpError>;
+
+/// What one call has learned about the service.
+struct Call<'a> {
+    request: Request<'a>,
+    max_texts: usize,
+    service_works: bool,
+}
+
+impl Call<'_> {
+    /// Embeds a leading part of `texts`. A part that the service objects to is halved, and a lone text shortened.
+    fn embed_some(&mut self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EmbedError> {
+        loop {
+            let batch = leading_batch(texts, self.max_texts);
+            match (self.request)(batch) {
+                Err(error) if may_be_the_texts(&error) => self.confirm_service()?,
+                result => return result.map_err(unavailable),
+            }
+            if let [text] = batch {
+                return (self.request)(&[cut(text, SHORT_TEXT_BYTES)]).map_err(|error| {
+                    match may_be_the_texts(&error) {
+                        true => EmbedError::Refused(format!("the embedding service refused a text: {error}")),
+                        false => unavailable(error),
+                    }
+                });
+            }
+            self.max_texts = batch.len() / 2;
+        }
+    }
+
+    /// Services give the same statuses for a wrong key or setting as for a bad text. A harmless text tells them apart.
+    fn confirm_service(&mut self) -> Result<(), EmbedError> {
+        if !self.service_works {
+            (self.request)(&["hello"]).map_err(unavailable)?;
+            self.service_works = true;
+        }
+        Ok(())
+    }
+}
+
+/// Ollama and llama.cpp answer 500 to some texts.
+fn may_be_the_texts(error: &HttpError) -> bool {
+    matches!(error.status, Some(400 | 413 | 422 | 500))
+}
+
+fn unavailable(error: HttpError) -> EmbedError {
+    EmbedError::Unavailable(format!("the embedding service failed: {error}"))
+}
+
+fn leading_batch<'a, 'b>(texts: &'a [&'b str], max_texts: usize) -> &'a [&'b str] {
+    let mut bytes = 0;
+    let fits = |text: &&&str| {
+        bytes += text.len();
+        bytes <= MAX_REQUEST_BYTES
+    };
+    &texts[..texts.iter().take(max_texts).take_while(fits).count()]
+}
+
+fn cut(text: &str, max_bytes: usize) -> &str {
+    let text = text.trim();
+    if text.is_empty() { BLANK } else { &text[..text.floor_char_boundary(max_bytes)] }
+}
