@@ -12,6 +12,8 @@ mod pack;
 mod prepared;
 mod spec;
 mod tensors;
+#[cfg(test)]
+mod tests;
 mod tokenizer;
 mod weights;
 mod wordpiece;

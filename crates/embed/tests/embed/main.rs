@@ -1,6 +1,9 @@
 //! Tests of the embedders through their public API: real models, and mocks on loopback.
 
+mod downloads;
+mod folders;
 mod mock;
 mod services;
 mod support;
+mod tiny_model;
 mod vectors;
