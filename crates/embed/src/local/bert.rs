@@ -2,7 +2,7 @@
 
 use super::kernels::elementwise::{add, gelu, layer_norm};
 use super::kernels::products::{Int8Layer, attend, linear_f32, linear_int8};
-use super::kernels::{Kernel, Portable, Processor};
+use super::kernels::{Job, Kernel, Processor};
 use super::pack::Pack;
 use super::spec::Spec;
 use super::weights::{Linear, Matrix, Norm, Weights};
@@ -16,17 +16,23 @@ pub(super) struct Bert<'a> {
     pub pack: &'a Pack,
 }
 
+struct Pass<'a> {
+    bert: &'a Bert<'a>,
+    states: &'a mut [f32],
+    lengths: &'a [usize],
+}
+
+impl Job for Pass<'_> {
+    #[inline(always)]
+    fn run<K: Kernel>(self, kernel: K) {
+        self.bert.forward(kernel, self.states, self.lengths);
+    }
+}
+
 impl Bert<'_> {
     /// Turns the word vectors of texts with these `lengths` into token vectors.
     pub fn run(&self, processor: Processor, states: &mut [f32], lengths: &[usize]) {
-        match processor {
-            Processor::Portable => self.forward(Portable, states, lengths),
-            #[cfg(target_arch = "x86_64")]
-            Processor::Avx2(kernel) => kernel.run(
-                #[inline(always)]
-                || self.forward(kernel, states, lengths),
-            ),
-        }
+        processor.run(Pass { bert: self, states, lengths });
     }
 
     #[inline(always)]

@@ -15,6 +15,8 @@ mod tensors;
 #[cfg(test)]
 mod tests;
 mod tokenizer;
+mod unigram;
+mod vocabulary;
 mod weights;
 mod wordpiece;
 

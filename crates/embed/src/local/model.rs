@@ -9,18 +9,14 @@ use super::kernels::Processor;
 use super::kernels::elementwise::add;
 use super::pack::Pack;
 use super::spec::{Pooling, Spec};
-use super::tokenizer::{General, Piece, readable_part};
+use super::tokenizer::{Piece, Tokenizer};
 use super::weights::Weights;
-use super::wordpiece::WordPiece;
 use crate::{EmbedError, Embedding, Purpose, Token};
 
 /// Text in one forward pass: enough to fill the tiles, and little enough to share a batch evenly.
 const GROUP_BYTES: usize = 600;
-
-pub(super) enum Tokenizer {
-    WordPiece(WordPiece),
-    General(Box<General>),
-}
+/// No token needs more text than this, so the rest of a huge text is never read.
+const MAX_BYTES_PER_TOKEN: usize = 128;
 
 pub(super) struct Model {
     pub spec: Spec,
@@ -73,13 +69,9 @@ impl Model {
 
     /// Spans are within `text`, so those of the prefix are empty.
     fn split(&self, prefix: &str, text: &str) -> Result<Vec<Piece>, EmbedError> {
-        let text = [prefix, readable_part(text, self.spec.max_tokens)].concat();
-        let mut pieces = match &self.tokenizer {
-            Tokenizer::WordPiece(vocabulary) => vocabulary.split(&self.pack, &text, self.spec.max_tokens),
-            Tokenizer::General(tokenizer) => tokenizer
-                .split(&text)
-                .map_err(|cause| EmbedError::Refused(format!("the model's tokenizer cannot read a text: {cause}")))?,
-        };
+        let text = [prefix, &text[..text.floor_char_boundary(self.spec.max_tokens * MAX_BYTES_PER_TOKEN)]].concat();
+        let mut pieces = (self.tokenizer.split(&self.pack, &text))
+            .map_err(|cause| EmbedError::Refused(format!("the model's tokenizer cannot read a text: {cause}")))?;
         for Piece { span, .. } in &mut pieces {
             // Some tokenizers count the space before a word as part of it.
             let start = span.end - text.get(span.clone()).unwrap_or_default().trim_start().len();

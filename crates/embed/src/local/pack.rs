@@ -47,7 +47,7 @@ pub(super) struct Pack(Mmap);
 impl Pack {
     /// `None` unless the file is there and whole.
     pub fn open<Index: DeserializeOwned>(path: &Path) -> Option<(Self, Index)> {
-        let map = map(&File::open(path).ok()?).ok()?;
+        let map = map(&File::open(path).ok()?, MmapOptions::new().populate()).ok()?;
         let (content, sum) = map.split_last_chunk()?;
         if checksum(content) != u64::from_le_bytes(*sum) {
             return None;
@@ -67,10 +67,10 @@ impl Pack {
 }
 
 #[allow(unsafe_code)]
-pub(super) fn map(file: &File) -> io::Result<Mmap> {
+pub(super) fn map(file: &File, options: &MmapOptions) -> io::Result<Mmap> {
     // SAFETY: a mapped file must not change. Files in the cache are only ever replaced by renaming, and weights in a
     // user's folder are mapped just while they are being packed.
-    unsafe { MmapOptions::new().populate().map(file) }
+    unsafe { options.map(file) }
 }
 
 /// Fletcher's sums in eight lanes: runs at the speed of memory, and notices changed, zeroed and moved blocks.

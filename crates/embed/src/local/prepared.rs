@@ -7,18 +7,17 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::kernels::Processor;
-use super::model::{Model, Tokenizer};
+use super::model::Model;
 use super::pack::{Pack, PackWriter};
 use super::spec::Spec;
 use super::tensors::Tensors;
-use super::tokenizer::{self, General};
+use super::tokenizer::{self, PackedTokenizer};
 use super::weights::{Packer, Weights};
-use super::wordpiece::WordPiece;
 use super::{LocalOptions, Precision, files};
 use crate::{Embedding, Purpose};
 
 /// Raise this with any change to what a pack holds.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// The mean cosine between a model's int8 and f32 vectors of `PROBES` from which int8 is used unasked.
 const INT8_HOLDS: f32 = 0.995;
@@ -34,8 +33,7 @@ struct Index {
     stamp: String,
     spec: Spec,
     weights: Weights,
-    vocabulary: Option<WordPiece>,
-    unknown: Option<u32>,
+    tokenizer: PackedTokenizer,
 }
 
 /// One model at one precision, and its place in the cache.
@@ -92,18 +90,14 @@ impl<'a> Prepared<'a> {
         if let Some(lowercase) = json.pointer_mut("/normalizer/lowercase").filter(|_| spec.lowercase) {
             *lowercase = true.into();
         }
-        let (vocabulary, unknown) = (WordPiece::pack(&json, &mut writer), tokenizer::unknown_id(&json));
-        let index = Index { stamp, spec, weights, vocabulary, unknown };
+        let index = Index { stamp, spec, weights, tokenizer: PackedTokenizer::pack(&json, &mut writer) };
         let pack = writer.finish(&index).map_err(|error| format!("cannot hold its weights: {error}"))?;
         self.assemble(pack, index)
     }
 
     fn assemble(&self, pack: Pack, index: Index) -> Result<Model, String> {
-        let Index { spec, weights, vocabulary, unknown, .. } = index;
-        let tokenizer = match vocabulary {
-            Some(vocabulary) => Tokenizer::WordPiece(vocabulary),
-            None => Tokenizer::General(Box::new(General::new(&self.read_tokenizer()?, spec.max_tokens, unknown)?)),
-        };
+        let Index { spec, weights, tokenizer, .. } = index;
+        let tokenizer = tokenizer.load(&pack, spec.max_tokens, || self.read_tokenizer())?;
         let word_file = Mutex::new(self.open_weights()?);
         Ok(Model { spec, weights, pack, tokenizer, word_file, processor: self.processor })
     }

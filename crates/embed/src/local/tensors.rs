@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use memmap2::Mmap;
+use memmap2::{Mmap, MmapOptions};
 use safetensors::tensor::{Dtype, Metadata, SafeTensors};
 use serde::{Deserialize, Serialize};
 
@@ -62,7 +62,8 @@ pub(super) struct Tensors {
 
 impl Tensors {
     pub fn open(file: &File) -> Result<Self, String> {
-        let map = super::pack::map(file).map_err(|error| format!("cannot read model.safetensors: {error}"))?;
+        let map = super::pack::map(file, &MmapOptions::new())
+            .map_err(|error| format!("cannot read model.safetensors: {error}"))?;
         if map.starts_with(b"version https://git-lfs") {
             return Err("model.safetensors is only a Git LFS pointer; run `git lfs pull` in its folder".to_owned());
         }

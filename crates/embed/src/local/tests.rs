@@ -6,8 +6,7 @@ use serde_json::Value;
 
 use super::kernels::Processor;
 use super::pack::PackWriter;
-use super::tokenizer::{General, unknown_id};
-use super::wordpiece::WordPiece;
+use super::tokenizer::{PackedTokenizer, unknown_id};
 use super::*;
 
 fn real_model(name: &str, precision: Precision) -> LocalEmbedder {
@@ -99,20 +98,31 @@ fn awkward_texts() -> Vec<String> {
     mixtures.into_iter().chain(characters.map(|character| format!("a{character}b {character}"))).collect()
 }
 
+fn assert_splits_as_the_tokenizers_crate(json: &Value, max_tokens: usize) {
+    let mut writer = PackWriter::default();
+    let packed = PackedTokenizer::pack(json, &mut writer);
+    let pack = writer.finish(&()).unwrap();
+    let mapped = packed.load(&pack, max_tokens, || panic!("the vocabulary was not packed")).unwrap();
+    let general = PackedTokenizer::General { unknown: unknown_id(json) };
+    let general = general.load(&pack, max_tokens, || Ok(json.to_string())).unwrap();
+    for text in awkward_texts() {
+        assert_eq!(mapped.split(&pack, &text).unwrap(), general.split(&pack, &text).unwrap(), "{text:?}");
+    }
+}
+
 #[test]
-fn the_mapped_vocabulary_splits_as_the_tokenizers_crate_does() {
-    let (mut json, texts) = (tokenizer_json(DEFAULT_MODEL), awkward_texts());
+fn wordpiece_splits_as_the_tokenizers_crate_does() {
+    let mut json = tokenizer_json(DEFAULT_MODEL);
     for (lowercase, strip_accents, max_tokens) in [(true, None, 256), (false, None, 256), (true, Some(false), 9)] {
         json["normalizer"]["lowercase"] = lowercase.into();
         json["normalizer"]["strip_accents"] = strip_accents.into();
-        let general = General::new(&json.to_string(), max_tokens, unknown_id(&json)).unwrap();
-        let mut writer = PackWriter::default();
-        let mapped = WordPiece::pack(&json, &mut writer).unwrap();
-        let pack = writer.finish(&()).unwrap();
-        for text in &texts {
-            assert_eq!(mapped.split(&pack, text, max_tokens), general.split(text).unwrap(), "{text:?}");
-        }
+        assert_splits_as_the_tokenizers_crate(&json, max_tokens);
     }
+}
+
+#[test]
+fn unigram_splits_as_the_tokenizers_crate_does() {
+    assert_splits_as_the_tokenizers_crate(&tokenizer_json("paraphrase-multilingual-MiniLM-L12-v2"), 64);
 }
 
 #[test]
@@ -126,27 +136,6 @@ fn the_portable_kernels_agree_with_the_tuned_ones() {
         for (portable, tuned) in model.embed(&texts, Purpose::Passage, 1).unwrap().iter().zip(tuned) {
             let cosine: f32 = portable.vector.iter().zip(tuned.vector).map(|(a, b)| a * b).sum();
             assert!(1.0 - cosine < tolerance, "{precision:?}: {cosine}");
-        }
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[test]
-fn quantized_weights_never_overflow_the_avx2_kernel() {
-    use super::kernels::{Kernel, PANEL, Portable, avx2::Avx2};
-    use super::weights::{interleave, quantize};
-
-    let Some(avx2) = Avx2::detect() else { return };
-    // Each of the 256 patterns of signs, at equal and at uneven sizes, against the largest inputs.
-    for sizes in [[1.0; 8], [0.9, 0.31, 0.0, 2.0, 0.47, 0.66, 0.0, 0.0]] {
-        let weight =
-            |index: usize| if (index / 8) >> (index % 8) & 1 == 1 { -sizes[index % 8] } else { sizes[index % 8] };
-        let weights: Vec<f32> = (0..256 * 8).map(weight).collect();
-        let integers: Vec<i8> = weights.chunks(8).flat_map(|output| quantize(output).0).collect();
-        for panel in interleave::<_, 4>(&integers, 8).chunks(8 * PANEL) {
-            let rows: [&[u8]; 4] =
-                [&[255; 8], &[255, 0, 255, 0, 255, 0, 255, 0], &[0, 255, 0, 0, 255, 255, 0, 0], &[1; 8]];
-            assert_eq!(avx2.tile_int8(rows, panel), Portable.tile_int8(rows, panel));
         }
     }
 }

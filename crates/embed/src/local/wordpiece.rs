@@ -1,4 +1,4 @@
-//! BERT's tokenizer on a mapped vocabulary, so that a new process has nothing to parse.
+//! BERT's tokenizer on a mapped vocabulary.
 
 use std::ops::Range;
 
@@ -7,22 +7,19 @@ use serde_json::Value;
 use unicode_categories::UnicodeCategories;
 use unicode_normalization_alignments::char::decompose_canonical;
 
-use super::pack::{Array, Pack, PackWriter};
-use super::tokenizer::{Piece, unknown_id};
+use super::pack::{Pack, PackWriter};
+use super::tokenizer::{Markers, Piece};
+use super::vocabulary::Vocabulary;
 
 const CONTINUATION: &str = "##";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct WordPiece {
-    /// A hash table with linear probing. A slot is an id and its word's range in `spellings`; a free one's is empty.
-    slots: Array<[u32; 3]>,
-    spellings: Array<u8>,
+    vocabulary: Vocabulary,
     lowercase: bool,
     strip_accents: bool,
     max_word_chars: usize,
-    opening: u32,
-    closing: u32,
-    unknown: u32,
+    markers: Markers,
 }
 
 impl WordPiece {
@@ -34,33 +31,21 @@ impl WordPiece {
             && normalizer["type"] == "BertNormalizer"
             && normalizer["clean_text"] == true
             && normalizer["handle_chinese_chars"] == true
-            && json["pre_tokenizer"]["type"] == "BertPreTokenizer"
-            && json["added_tokens"].as_array()?.iter().all(|token| token["special"] == true);
-        let (opening, closing) = markers(&json["post_processor"]).filter(|_| is_usual)?;
-        let vocabulary = model["vocab"].as_object()?;
-        let mut slots = vec![[0u32; 3]; (vocabulary.len() * 3 / 2 + 1).next_power_of_two()];
-        let mut spellings = Vec::new();
-        for (word, id) in vocabulary {
-            let slot = probe(word.as_bytes(), slots.len()).find(|&slot| slots[slot][1] == slots[slot][2])?;
-            slots[slot] = [id.as_u64()? as u32, spellings.len() as u32, (spellings.len() + word.len()) as u32];
-            spellings.extend(word.bytes());
-        }
+            && json["pre_tokenizer"]["type"] == "BertPreTokenizer";
+        let markers = Markers::of(json).filter(|_| is_usual)?;
+        let words = model["vocab"].as_object()?.iter().map(|(word, id)| Some((word.as_str(), id.as_u64()? as u32)));
         let lowercase = normalizer["lowercase"].as_bool()?;
         Some(Self {
             lowercase,
             strip_accents: normalizer["strip_accents"].as_bool().unwrap_or(lowercase),
             max_word_chars: model["max_input_chars_per_word"].as_u64()? as usize,
-            opening,
-            closing,
-            unknown: unknown_id(json)?,
-            slots: writer.add(&slots),
-            spellings: writer.add(&spellings),
+            markers,
+            vocabulary: Vocabulary::pack(&words.collect::<Option<Vec<_>>>()?, writer),
         })
     }
 
     pub fn split(&self, pack: &Pack, text: &str, max_tokens: usize) -> Vec<Piece> {
-        let marker = |id| Piece { id, span: 0..0, known: true };
-        let mut splitter = Splitter { model: self, pack, word: Vec::new(), pieces: vec![marker(self.opening)] };
+        let mut splitter = Splitter { model: self, pack, word: Vec::new(), pieces: Vec::new() };
         for (start, character) in text.char_indices() {
             if splitter.pieces.len() >= max_tokens {
                 break;
@@ -68,27 +53,8 @@ impl WordPiece {
             splitter.read(character, start..start + character.len_utf8());
         }
         splitter.end_word();
-        let mut pieces = splitter.pieces;
-        pieces.truncate(max_tokens - 1);
-        pieces.push(marker(self.closing));
-        pieces
+        self.markers.enclose(splitter.pieces, max_tokens)
     }
-}
-
-fn markers(processor: &Value) -> Option<(u32, u32)> {
-    let id = |value: &Value| value.as_u64().map(|id| id as u32);
-    if processor["type"] == "BertProcessing" {
-        return id(&processor["cls"][1]).zip(id(&processor["sep"][1]));
-    }
-    let [opening, _text, closing] = &processor["single"].as_array()?[..] else { return None };
-    let marker = |part: &Value| id(&processor["special_tokens"][part["SpecialToken"]["id"].as_str()?]["ids"][0]);
-    marker(opening).zip(marker(closing))
-}
-
-/// The slots to try for a word, starting at its FNV-1a hash. `count` is a power of two.
-fn probe(word: &[u8], count: usize) -> impl Iterator<Item = usize> {
-    let hash = word.iter().fold(0x811c_9dc5u32, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-    (0..count).map(move |step| (hash as usize).wrapping_add(step) & (count - 1))
 }
 
 struct Splitter<'a> {
@@ -147,7 +113,11 @@ impl Splitter<'_> {
         while start < self.word.len() {
             let Some((id, end)) = self.longest_piece(start) else {
                 self.pieces.truncate(before);
-                self.pieces.push(Piece { id: self.model.unknown, span: self.span(0, self.word.len()), known: false });
+                self.pieces.push(Piece {
+                    id: self.model.markers.unknown,
+                    span: self.span(0, self.word.len()),
+                    known: false,
+                });
                 break;
             };
             self.pieces.push(Piece { id, span: self.span(start, end), known: true });
@@ -163,19 +133,10 @@ impl Splitter<'_> {
         let mut spelling = String::from(if start > 0 { CONTINUATION } else { "" });
         spelling.extend(self.word[start..].iter().map(|(character, _)| character));
         (start + 1..=self.word.len()).rev().find_map(|end| {
-            let id = self.look_up(spelling.as_bytes());
+            let id = self.model.vocabulary.id(self.pack, &spelling);
             spelling.pop();
             Some((id?, end))
         })
-    }
-
-    fn look_up(&self, spelling: &[u8]) -> Option<u32> {
-        let (slots, spellings) = (self.pack.get(self.model.slots), self.pack.get(self.model.spellings));
-        probe(spelling, slots.len())
-            .map(|slot| slots[slot])
-            .take_while(|[_, start, end]| start != end)
-            .find(|&[_, start, end]| spellings[start as usize..end as usize] == *spelling)
-            .map(|[id, ..]| id)
     }
 
     fn span(&self, start: usize, end: usize) -> Range<usize> {

@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{F32_ROWS, GROUP, INT8_ROWS, Kernel, PANEL};
+use super::{F32_ROWS, GROUP, INT8_ROWS, Job, Kernel, PANEL};
 
 /// Proof that the processor has AVX2 and FMA.
 #[derive(Clone, Copy)]
@@ -14,14 +14,13 @@ impl Avx2 {
         (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")).then_some(Self(()))
     }
 
-    /// Compiles whatever is inlined into `work` for this processor.
-    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+    pub(super) fn run(self, job: impl Job) {
         #[target_feature(enable = "avx2,fma")]
-        fn run<T>(work: impl FnOnce() -> T) -> T {
-            work()
+        fn run(job: impl Job, kernel: Avx2) {
+            job.run(kernel);
         }
         // SAFETY: `self` proves the features.
-        unsafe { run(work) }
+        unsafe { run(job, self) }
     }
 }
 
@@ -64,7 +63,7 @@ fn tile_f32(rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PA
     bytemuck::cast(tile)
 }
 
-/// Adds two pairs of products in 16 bits before widening them. `weights::quantize` leaves the room for that.
+/// Adds two pairs of products in 16 bits before widening them. `layout::quantize` leaves the room for that.
 #[inline]
 #[target_feature(enable = "avx2,fma")]
 fn tile_int8(rows: [&[u8]; INT8_ROWS], panel: &[i8]) -> [[i32; PANEL]; INT8_ROWS] {

@@ -87,10 +87,10 @@ fn exp2<K: Kernel>(x: f32) -> f32 {
     f32::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << 23))
 }
 
-/// A quantized row stands for `low + step * byte`.
+/// A quantized row stands for `zero + step * byte`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Steps {
-    pub low: f32,
+    pub zero: f32,
     pub step: f32,
 }
 
@@ -101,7 +101,7 @@ pub(crate) fn quantize<K: Kernel>(row: &[f32], bytes: &mut [u8]) -> Steps {
     let step = larger((high - low) / 255.0, 1e-30);
     let inverse = 1.0 / step;
     for (byte, value) in bytes.iter_mut().zip(row) {
-        *byte = K::mul_add(value - low, inverse, ROUNDER).to_bits() as u8;
+        *byte = K::mul_add(value - low, inverse, ROUNDER).to_bits() as u8 ^ K::INPUT_ZERO;
     }
-    Steps { low, step }
+    Steps { zero: low + step * f32::from(K::INPUT_ZERO), step }
 }

@@ -4,19 +4,27 @@
 //! is compiled for that processor. No result depends on the neighbouring rows, so none depends on the batch.
 
 #[cfg(target_arch = "x86_64")]
-pub(super) mod avx2;
+mod avx2;
 pub(super) mod elementwise;
+pub(super) mod layout;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 pub(super) mod products;
+#[cfg(test)]
+mod tests;
 
 /// Outputs in a tile.
 pub(super) const PANEL: usize = 16;
 /// Inputs in one step of the int8 product.
-pub(super) const GROUP: usize = 8;
+const GROUP: usize = 8;
 /// Rows in a tile, as many as fit the registers.
 const F32_ROWS: usize = 6;
 const INT8_ROWS: usize = 4;
 
 pub(super) trait Kernel: Copy {
+    /// Taken from each quantized input. With 128 the bytes are signed.
+    const INPUT_ZERO: u8 = 0;
+
     /// `a * b + c`, fused only where the processor can do that.
     fn mul_add(a: f32, b: f32, c: f32) -> f32;
 
@@ -27,12 +35,19 @@ pub(super) trait Kernel: Copy {
     fn tile_int8(self, rows: [&[u8]; INT8_ROWS], panel: &[i8]) -> [[i32; PANEL]; INT8_ROWS];
 }
 
+/// Work for any kernel. `run` must be `#[inline(always)]` to be compiled for the kernel's processor.
+pub(super) trait Job {
+    fn run<K: Kernel>(self, kernel: K);
+}
+
 /// The kernels that this processor runs.
 #[derive(Clone, Copy)]
 pub(super) enum Processor {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
 }
 
 impl Processor {
@@ -41,7 +56,21 @@ impl Processor {
         if let Some(kernel) = avx2::Avx2::detect() {
             return Self::Avx2(kernel);
         }
+        #[cfg(target_arch = "aarch64")]
+        if let Some(kernel) = neon::Neon::detect() {
+            return Self::Neon(kernel);
+        }
         Self::Portable
+    }
+
+    pub fn run(self, job: impl Job) {
+        match self {
+            Self::Portable => job.run(Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(kernel) => kernel.run(job),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(kernel) => job.run(kernel),
+        }
     }
 
     pub fn has_fast_int8(self) -> bool {
@@ -51,7 +80,7 @@ impl Processor {
 
 /// Runs anywhere, with the vector instructions that the compiler finds.
 #[derive(Clone, Copy)]
-pub(super) struct Portable;
+struct Portable;
 
 impl Kernel for Portable {
     #[inline(always)]

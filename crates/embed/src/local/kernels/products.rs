@@ -66,10 +66,10 @@ pub(crate) fn linear_int8<K: Kernel>(kernel: K, input: &[f32], layer: &Int8Layer
             for first in (0..count).step_by(INT8_ROWS) {
                 let tile = kernel.tile_int8(tile_rows(&bytes, first, count, inputs, inputs), panel);
                 for (row, products) in (first..count).zip(&tile) {
-                    let Steps { low, step } = steps[row];
+                    let Steps { zero, step } = steps[row];
                     let mut results = [0.0; PANEL];
                     for lane in 0..PANEL {
-                        let product = K::mul_add(products[lane] as f32, step, low * sums[lane]);
+                        let product = K::mul_add(products[lane] as f32, step, zero * sums[lane]);
                         results[lane] = K::mul_add(product, scales[lane], bias[lane]);
                     }
                     output[row * outputs + index * PANEL..][..PANEL].copy_from_slice(&results);
