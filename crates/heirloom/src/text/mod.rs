@@ -6,6 +6,7 @@ mod fold;
 mod passages;
 mod secrets;
 mod terms;
+pub(crate) mod wrapper;
 
 pub(crate) use dates::{DateMention, DurationMention, dates, durations};
 pub(crate) use english::is_stop_word;

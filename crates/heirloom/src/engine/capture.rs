@@ -1,0 +1,48 @@
+//! The one way in: every memory is checked, cleaned, stored and indexed here.
+
+use crate::store::{Item, SpaceDb};
+use crate::text::{mask_json, mask_secrets, wrapper};
+use crate::{Memory, Result, Space, index, limits};
+
+/// Checks the limits and masks secrets. Nothing is stored, logged or embedded before this.
+pub(crate) fn clean(memory: &mut Memory) -> Result<()> {
+    limits::text("text", &memory.text)?;
+    limits::within("importance", memory.importance, 0.0..=1.0)?;
+    limits::tags(&memory.tags)?;
+    limits::metadata(&memory.metadata)?;
+    let names = [
+        ("id", &mut memory.reference),
+        ("thread", &mut memory.thread),
+        ("speaker", &mut memory.speaker),
+        ("agent", &mut memory.agent),
+        ("source", &mut memory.source),
+        ("author", &mut memory.author),
+    ];
+    for (field, name) in names {
+        limits::name(field, name.as_deref())?;
+        name.take_if(|name| name.is_empty());
+    }
+    memory.text = mask_secrets(&wrapper::strip_uncaptured(&memory.text)).into_owned();
+    memory.tags.iter_mut().for_each(|tag| *tag = mask_secrets(tag).into_owned());
+    let mut metadata = std::mem::take(&mut memory.metadata).into();
+    mask_json(&mut metadata);
+    if let serde_json::Value::Object(masked) = metadata {
+        memory.metadata = masked;
+    }
+    Ok(())
+}
+
+impl Space {
+    /// Stores clean memories whose ids are new, with their keywords and their jobs.
+    pub(crate) fn insert(&self, db: SpaceDb<'_>, memories: Vec<Memory>) -> Result<Vec<Item>> {
+        if memories.is_empty() {
+            return Ok(Vec::new());
+        }
+        let items = db.insert_items(memories)?;
+        index::add(db, &items)?;
+        if let Some(embedder) = self.embedder() {
+            db.queue_embedding(embedder.id(), self.now())?;
+        }
+        Ok(items)
+    }
+}

@@ -1,0 +1,158 @@
+//! Reading a stream of messages, or an export, into a space.
+
+use std::io::Read;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::export::{FORMAT_KEY, Line};
+use super::record::{CLASH, Fate, Incoming, Occurrences};
+use crate::import::{self, Fault, Record};
+use crate::{Result, Space};
+
+/// A batch is one transaction: large enough to be quick, small enough to let other writers in.
+const BATCH_RECORDS: usize = 2_000;
+const BATCH_BYTES: usize = 4 << 20;
+/// Past this, problems are only counted.
+const LISTED_PROBLEMS: usize = 100;
+
+/// What an import did.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Imported {
+    /// How many memories were new.
+    pub stored: u64,
+    /// How many the space already had.
+    pub duplicates: u64,
+    /// How many records were not stored: broken, blank or erased before.
+    pub skipped: u64,
+    /// How many of the skipped records were broken.
+    pub broken: u64,
+    /// The first hundred broken records.
+    pub errors: Vec<Problem>,
+    /// The first hundred records that were read, but perhaps not as meant.
+    pub warnings: Vec<Problem>,
+}
+
+/// Something wrong with one record.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Problem {
+    /// Where the record is, counted from 1.
+    pub line: u64,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl Space {
+    /// Streams messages or an export into the space. `docs/import.md` has the formats.
+    ///
+    /// A broken record is reported and the others are stored, so importing again after mending it adds only that one.
+    /// All is durable and found by keyword when this returns. [`Space::work`] embeds it.
+    pub fn import(&self, input: impl Read) -> Result<Imported> {
+        let mut importer = Importer::new(self);
+        for record in import::records(input) {
+            match record {
+                Ok(record) => importer.add(record)?,
+                Err(Fault { line, cause }) => importer.reject(line, cause),
+            }
+        }
+        importer.flush()?;
+        Ok(importer.report)
+    }
+}
+
+struct Importer<'a> {
+    space: &'a Space,
+    occurrences: Occurrences,
+    /// At most one of `messages` and `exported` holds anything, so that order is kept.
+    messages: Vec<Incoming>,
+    exported: Vec<Line>,
+    line_numbers: Vec<u64>,
+    bytes: usize,
+    report: Imported,
+}
+
+impl<'a> Importer<'a> {
+    fn new(space: &'a Space) -> Self {
+        Self {
+            space,
+            occurrences: Occurrences::default(),
+            messages: Vec::new(),
+            exported: Vec::new(),
+            line_numbers: Vec::new(),
+            bytes: 0,
+            report: Imported::default(),
+        }
+    }
+
+    fn add(&mut self, Record { line, fields }: Record) -> Result<()> {
+        let is_exported = fields.contains_key(FORMAT_KEY) && fields.contains_key("kind");
+        let is_full = self.line_numbers.len() >= BATCH_RECORDS || self.bytes >= BATCH_BYTES;
+        if is_full || is_exported == self.exported.is_empty() {
+            self.flush()?;
+        }
+        let queued = if is_exported { self.queue_exported(fields) } else { self.queue_message(fields) };
+        match queued {
+            Ok(true) => self.line_numbers.push(line),
+            Ok(false) => self.report.skipped += 1,
+            Err(cause) => self.reject(line, cause),
+        }
+        Ok(())
+    }
+
+    fn queue_exported(&mut self, fields: serde_json::Map<String, serde_json::Value>) -> Result<bool, String> {
+        let mut line = Line::read(fields).map_err(|error| error.to_string())?;
+        if let Line::Memory(line) = &mut line {
+            self.bytes += line.memory.text.len();
+            // Whoever writes with a token cannot write in another's name.
+            line.memory.author = self.space.author.clone().or(line.memory.author.take());
+        }
+        self.exported.push(line);
+        Ok(true)
+    }
+
+    /// False for a message that says nothing.
+    fn queue_message(&mut self, fields: serde_json::Map<String, serde_json::Value>) -> Result<bool, String> {
+        let Some(message) = import::message(fields)? else { return Ok(false) };
+        self.bytes += message.text.len();
+        self.messages.push(self.space.prepare(message, &mut self.occurrences).map_err(|error| error.to_string())?);
+        Ok(true)
+    }
+
+    fn reject(&mut self, line: u64, cause: String) {
+        self.report.skipped += 1;
+        self.report.broken += 1;
+        list(&mut self.report.errors, line, cause);
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        if self.line_numbers.is_empty() {
+            return Ok(());
+        }
+        let (space, messages, exported) =
+            (self.space, std::mem::take(&mut self.messages), std::mem::take(&mut self.exported));
+        let fates = space.write(|db| {
+            if exported.is_empty() { space.store_messages(db, messages) } else { space.store_lines(db, exported) }
+        })?;
+        for (line, fate) in self.line_numbers.drain(..).zip(fates) {
+            match fate {
+                Fate::Stored(_) => self.report.stored += 1,
+                Fate::Duplicate(_) | Fate::Clash(_) => self.report.duplicates += 1,
+                Fate::Skipped => self.report.skipped += 1,
+                Fate::Noted => {}
+            }
+            if matches!(fate, Fate::Clash(_)) {
+                list(&mut self.report.warnings, line, CLASH.to_owned());
+            }
+        }
+        self.bytes = 0;
+        Ok(())
+    }
+}
+
+fn list(problems: &mut Vec<Problem>, line: u64, cause: String) {
+    if problems.len() < LISTED_PROBLEMS {
+        problems.push(Problem { line, cause });
+    }
+}

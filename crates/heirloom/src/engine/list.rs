@@ -1,0 +1,129 @@
+//! Reading memories without searching.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::store::View;
+use crate::{Error, Filter, Kind, Memory, Result, Space, Status, Time, limits};
+
+/// A request for a page of memories, the last said first.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct List {
+    /// Which memories.
+    pub filter: Filter,
+    /// Also those that were forgotten or replaced, or have expired.
+    pub all: bool,
+    /// The most to return.
+    #[schema(minimum = 1, maximum = 1000)]
+    pub limit: usize,
+    /// The `next` of the page before.
+    pub cursor: Option<String>,
+}
+
+impl Default for List {
+    fn default() -> Self {
+        Self { filter: Filter::default(), all: false, limit: 50, cursor: None }
+    }
+}
+
+/// A page of memories.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Page {
+    /// The last said first.
+    pub memories: Vec<Memory>,
+    /// The cursor of the next page, if there is one.
+    pub next: Option<String>,
+}
+
+/// A request for one memory.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Show {
+    /// Its id, or the first six or more digits.
+    pub id: String,
+}
+
+impl Show {
+    /// A request for the memory with this id.
+    pub fn new(id: impl ToString) -> Self {
+        Self { id: id.to_string() }
+    }
+}
+
+/// A request for a page of facts, the last said first.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Facts {
+    /// Which facts. Its `kinds` are ignored.
+    pub filter: Filter,
+    /// Also those that no longer hold.
+    pub all: bool,
+    /// Answers as things stood at this time.
+    pub as_of: Option<Time>,
+    /// The most to return. A page may be shorter without being the last.
+    #[schema(minimum = 1, maximum = 1000)]
+    pub limit: usize,
+    /// The `next` of the page before.
+    pub cursor: Option<String>,
+}
+
+impl Default for Facts {
+    fn default() -> Self {
+        Self { filter: Filter::default(), all: false, as_of: None, limit: limits::PAGE, cursor: None }
+    }
+}
+
+/// A page of facts.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct FactList {
+    /// The last said first.
+    pub facts: Vec<Memory>,
+    /// The cursor of the next page, if there is one.
+    pub next: Option<String>,
+}
+
+impl Space {
+    /// A page of memories.
+    pub fn list(&self, request: &List) -> Result<Page> {
+        let view =
+            View { history: request.all, forgotten: request.all, ..View::new(self.now(), None, &request.filter) };
+        self.page(&view, request.cursor.as_deref(), request.limit)
+    }
+
+    /// One memory, whole, even if it is hidden.
+    pub fn show(&self, request: &Show) -> Result<Memory> {
+        self.read(|db| Ok(self.find(db, &request.id)?.memory.seen_at(self.now())))
+    }
+
+    /// A page of facts: those that hold, unless all are asked for.
+    pub fn facts(&self, request: &Facts) -> Result<FactList> {
+        let filter = Filter { kinds: vec![Kind::Fact], ..request.filter.clone() };
+        let view = View { history: request.all, ..View::new(self.now(), request.as_of, &filter) };
+        let Page { memories: mut facts, next } = self.page(&view, request.cursor.as_deref(), request.limit)?;
+        facts.retain(|fact| request.all || fact.status != Status::Past);
+        Ok(FactList { facts, next })
+    }
+
+    fn page(&self, view: &View, cursor: Option<&str>, limit: usize) -> Result<Page> {
+        limits::within("limit", limit, 1..=limits::PAGE)?;
+        view.filter.check()?;
+        let after = cursor.map(read_cursor).transpose()?;
+        let mut items = self.read(|db| db.newest_items(view, after, limit + 1))?;
+        let has_more = items.len() > limit;
+        items.truncate(limit);
+        let next =
+            items.last().filter(|_| has_more).map(|last| format!("{}_{}", last.memory.time.unix_micros(), last.num));
+        Ok(Page { memories: items.into_iter().map(|item| item.memory.seen_at(view.moment)).collect(), next })
+    }
+}
+
+fn read_cursor(cursor: &str) -> Result<(i64, i64)> {
+    let parts = cursor.split_once('_').and_then(|(time, num)| time.parse().ok().zip(num.parse().ok()));
+    parts.ok_or_else(|| Error::invalid("cursor", "is malformed").with_hint("pass the `next` of the page before"))
+}

@@ -1,0 +1,37 @@
+//! How an engine is set up.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::{Embedder, Time};
+
+/// Tells the time.
+pub type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
+
+/// How an engine is set up. Start from the default and set what you need.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// Without one, recall works by keyword.
+    pub embedder: Option<Arc<dyn Embedder>>,
+    /// The system's, unless you give another.
+    pub clock: Clock,
+    /// How long a write waits for other writers before it fails as busy.
+    pub lock_timeout: Duration,
+    /// How many working items a thread keeps.
+    pub working_cap: usize,
+    /// How long a working item lives, unless it is given a time of its own.
+    pub working_ttl: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            embedder: None,
+            clock: Arc::new(|| Time::from_unix_micros(jiff::Timestamp::now().as_microsecond())),
+            lock_timeout: Duration::from_secs(60),
+            working_cap: 50,
+            working_ttl: Duration::from_secs(24 * 60 * 60),
+        }
+    }
+}

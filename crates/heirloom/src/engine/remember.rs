@@ -1,0 +1,157 @@
+//! Facts and working items that are told outright.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+
+use super::capture;
+use crate::model::{USUAL_IMPORTANCE, spelled_as_in_json};
+use crate::store::{Item, SpaceDb, View};
+use crate::{Action, Error, Filter, Id, Kind, Memory, Result, Space, Time, limits};
+
+/// A hundred years.
+const LONGEST_TTL_SECONDS: u64 = 3_155_760_000;
+
+/// Something to remember, as a fact or as a working item.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Remember {
+    /// A short statement.
+    pub text: String,
+    /// When it was said. Without it, now.
+    pub at: Option<Time>,
+    /// It expires this long after it was said.
+    #[schema(minimum = 1, maximum = 3_155_760_000_u64)]
+    pub ttl_seconds: Option<u64>,
+    /// It never fades.
+    #[serde(default)]
+    pub pin: bool,
+    /// A scratch memory of `thread` instead of a fact. It expires, and newer ones push it out.
+    #[serde(default)]
+    pub working: bool,
+    /// From 0 to 1.
+    #[schema(minimum = 0, maximum = 1)]
+    pub importance: Option<f64>,
+    /// The conversation.
+    pub thread: Option<String>,
+    /// Who "I" is.
+    pub speaker: Option<String>,
+    /// The agent that took part.
+    pub agent: Option<String>,
+    /// Labels to filter by.
+    #[serde(default)]
+    pub tags: Vec<String>,
+    /// Anything else. It is kept and returned, not searched.
+    #[serde(default)]
+    #[schema(value_type = Object)]
+    pub metadata: Map<String, Value>,
+}
+
+impl Remember {
+    /// A fact, said now.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+/// What became of a statement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It was new.
+    Stored,
+    /// The space already held it.
+    Duplicate,
+}
+
+spelled_as_in_json!(Outcome: "outcome");
+
+/// The answer to [`Remember`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Remembered {
+    /// The memory that holds the statement.
+    pub id: Id,
+    /// What became of it.
+    pub outcome: Outcome,
+}
+
+impl Space {
+    /// Stores a fact or a working item. It is durable and found by keyword when this returns.
+    pub fn remember(&self, request: &Remember) -> Result<Remembered> {
+        let mut memory = self.told(request)?;
+        self.write(|db| {
+            let view = View::new(self.now(), None, &Filter::default());
+            if let Some(twin) = db.items_worded(memory.wording(), &view)?.pop() {
+                return self.repeat(db, twin, &memory, request);
+            }
+            // Not from the text: an id outlives erasure, and saying a thing again must store it.
+            let number = db.add_to_counter("told", 1)?;
+            memory.id = Id::derive(&["told", self.name(), &memory.recorded_at.to_string(), &number.to_string()]);
+            let (id, thread) = (memory.id, memory.thread.clone());
+            self.insert(db, vec![memory])?;
+            if request.working {
+                self.displace_working_items(db, thread)?;
+            }
+            Ok(Remembered { id, outcome: Outcome::Stored })
+        })
+    }
+
+    fn told(&self, request: &Remember) -> Result<Memory> {
+        let (now, request) = (self.now(), request.clone());
+        let said_at = request.at.unwrap_or(now);
+        request.ttl_seconds.map_or(Ok(()), |ttl| limits::within("ttl_seconds", ttl, 1..=LONGEST_TTL_SECONDS))?;
+        let ttl = request.ttl_seconds.or(request.working.then(|| self.options().working_ttl.as_secs()));
+        let kind = if request.working { Kind::Working } else { Kind::Fact };
+        let mut memory = Memory {
+            thread: request.thread,
+            speaker: request.speaker,
+            agent: request.agent,
+            tags: request.tags,
+            metadata: request.metadata,
+            importance: request.importance.unwrap_or(USUAL_IMPORTANCE),
+            pinned: request.pin,
+            thread_only: request.working,
+            expires_at: ttl.map(|ttl| said_at.plus_seconds(ttl.min(LONGEST_TTL_SECONDS) as i64).with_offset_minutes(0)),
+            author: self.author.clone(),
+            ..Memory::new(Id::UNSET, kind, request.text.trim().to_owned(), said_at, now)
+        };
+        capture::clean(&mut memory)?;
+        if memory.text.is_empty() {
+            return Err(Error::invalid("text", "is empty").with_hint("say what to remember"));
+        }
+        if request.working && memory.thread.is_none() {
+            return Err(
+                Error::invalid("thread", "is missing").with_hint("name the thread that the working item is for")
+            );
+        }
+        Ok(memory)
+    }
+
+    /// Saying a thing again can pin it, rate it or make it last longer, and never weakens it unasked.
+    fn repeat(&self, db: SpaceDb<'_>, mut twin: Item, again: &Memory, request: &Remember) -> Result<Remembered> {
+        if again.pinned && !twin.memory.pinned {
+            twin.memory.pinned = true;
+            self.note(&mut twin.memory, Action::Pinned);
+        }
+        twin.memory.importance = request.importance.unwrap_or(twin.memory.importance);
+        twin.memory.expires_at = twin.memory.expires_at.zip(again.expires_at).map(|(old, new)| old.max(new));
+        db.update_item(&twin)?;
+        Ok(Remembered { id: twin.memory.id, outcome: Outcome::Duplicate })
+    }
+
+    /// The oldest items past the thread's cap expire.
+    fn displace_working_items(&self, db: SpaceDb<'_>, thread: Option<String>) -> Result<()> {
+        let now = self.now();
+        let view = View::new(now, None, &Filter { kinds: vec![Kind::Working], thread, ..Filter::default() });
+        let cap = self.options().working_cap;
+        for mut item in db.newest_items(&view, None, cap.saturating_add(limits::PAGE))?.into_iter().skip(cap) {
+            item.memory.expires_at = Some(now);
+            self.note(&mut item.memory, Action::Displaced);
+            db.update_item(&item)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,134 @@
+//! Listing, renaming and merging spaces.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::export::{Line, visit_lines};
+use super::record::Fate;
+use crate::store::{Db, SpaceDb};
+use crate::{Engine, Error, ErrorCode, Filter, Id, Result, Space, limits};
+
+/// A space, in a list of them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct SpaceSummary {
+    /// Its name.
+    pub name: String,
+    /// How many memories it holds, hidden ones too.
+    pub memories: u64,
+}
+
+/// The answer to a merge.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Merged {
+    /// How many memories moved.
+    pub moved: u64,
+    /// How many both spaces had.
+    pub duplicates: u64,
+}
+
+impl Engine {
+    /// All spaces, by name.
+    pub fn spaces(&self) -> Result<Vec<SpaceSummary>> {
+        let spaces = self.0.store.read(|db| db.spaces())?;
+        Ok(spaces.into_iter().map(|(name, memories)| SpaceSummary { name, memories }).collect())
+    }
+}
+
+impl Space {
+    /// Gives the space a name that no other has. Ids stay as they are.
+    pub fn rename(&self, name: &str) -> Result<()> {
+        self.store().write(|db| {
+            let space = self.lock_with(db, name)?;
+            if db.space(name)?.exists() {
+                let error = Error::new(ErrorCode::Conflict, format!("a space named `{name}` exists"));
+                return Err(error.with_hint("choose another name, or join the two with `heirloom space merge`"));
+            }
+            space.rename(name)
+        })
+    }
+
+    /// Moves all of this space into another, in one transaction, and removes this one.
+    ///
+    /// A memory whose id means something else there gets a new id. Vectors are made again.
+    pub fn merge_into(&self, name: &str) -> Result<Merged> {
+        self.store().write(|db| {
+            let from = self.lock_with(db, name)?;
+            let into = db.created_space(name, self.now())?;
+            let new_ids = self.clashing_ids(from, into)?;
+            let mut merged = Merged::default();
+            visit_lines(from, &Filter::default(), self.now(), &mut |lines| {
+                let lines = lines.into_iter().map(|line| with_new_ids(line, &new_ids)).collect::<Result<_>>()?;
+                for fate in self.store_lines(into, lines)? {
+                    merged.moved += u64::from(matches!(fate, Fate::Stored(_)));
+                    merged.duplicates += u64::from(matches!(fate, Fate::Duplicate(_)));
+                }
+                Ok(())
+            })?;
+            from.delete()?;
+            Ok(merged)
+        })
+    }
+
+    /// Locks this space, which must exist, and another. A fixed order keeps two such calls from blocking each other.
+    fn lock_with<'a>(&self, db: Db<'a>, other: &str) -> Result<SpaceDb<'a>> {
+        limits::space_name("to", other)?;
+        if other == self.name() {
+            return Err(Error::invalid("to", "is the same space").with_hint("name another"));
+        }
+        db.locked_space(other.min(self.name()))?;
+        db.locked_space(other.max(self.name()))?;
+        Some(db.space(self.name())?).filter(SpaceDb::exists).ok_or_else(|| {
+            Error::new(ErrorCode::NotFound, format!("there is no space named `{}`", self.name()))
+                .with_hint("`heirloom space list` shows them")
+        })
+    }
+
+    /// Two spaces may each have had a message `1`. Neither may be lost, even if the other was erased.
+    fn clashing_ids(&self, from: SpaceDb<'_>, into: SpaceDb<'_>) -> Result<HashMap<String, String>> {
+        let mut new_ids = HashMap::new();
+        visit_lines(from, &Filter::default(), self.now(), &mut |lines| {
+            let ids: Vec<Id> = lines.iter().map(Line::id).collect();
+            let erased = into.erased_ids(&ids)?;
+            let there: HashMap<Id, Id> =
+                into.items_with_ids(&ids)?.iter().map(|item| (item.memory.id, item.memory.wording())).collect();
+            for line in &lines {
+                let Line::Memory(line) = line else { continue };
+                let id = line.memory.id;
+                if erased.contains(&id) || there.get(&id).is_some_and(|wording| *wording != line.memory.wording()) {
+                    let new_id = Id::derive(&["merged", self.name(), &self.now().to_string(), &id.to_string()]);
+                    new_ids.insert(id.to_string(), new_id.to_string());
+                }
+            }
+            Ok(())
+        })?;
+        Ok(new_ids)
+    }
+}
+
+/// Goes through JSON, so that it reaches every field of every kind of line that names a memory.
+fn with_new_ids(line: Line, new_ids: &HashMap<String, String>) -> Result<Line> {
+    if new_ids.is_empty() {
+        return Ok(line);
+    }
+    let mut json = serde_json::to_value(line).map_err(Error::corrupt)?;
+    replace_strings(&mut json, new_ids);
+    serde_json::from_value(json).map_err(Error::corrupt)
+}
+
+fn replace_strings(json: &mut Value, replacements: &HashMap<String, String>) {
+    match json {
+        Value::String(text) => {
+            if let Some(replacement) = replacements.get(text) {
+                text.clone_from(replacement);
+            }
+        }
+        Value::Array(values) => values.iter_mut().for_each(|value| replace_strings(value, replacements)),
+        Value::Object(fields) => fields.values_mut().for_each(|value| replace_strings(value, replacements)),
+        _ => {}
+    }
+}

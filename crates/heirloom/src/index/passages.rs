@@ -1,0 +1,114 @@
+//! Passages, and their places in threads.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::store::{Any, Item, SpaceDb};
+use crate::{Kind, Result, text};
+
+/// The counter that numbers passages.
+pub(super) const PASSAGES: &str = "passages";
+
+/// The unit of search: a whole short text, or a part of a long one.
+#[derive(Debug, Clone)]
+pub(crate) struct Passage {
+    pub num: i64,
+    pub item: i64,
+    pub bytes: Range<usize>,
+    /// 0 for whatever is not a message in a thread.
+    pub thread: i64,
+    /// Of its message in the thread.
+    pub position: i64,
+}
+
+impl Passage {
+    /// Its item among `items`, which are in the order that they were stored.
+    pub fn item_in<'a>(&self, items: &'a [Item]) -> Option<&'a Item> {
+        items.binary_search_by_key(&self.item, |item| item.num).ok().map(|index| &items[index])
+    }
+
+    pub fn text_in<'a>(&self, items: &'a [Item]) -> &'a str {
+        self.item_in(items).and_then(|item| item.memory.text.get(self.bytes.clone())).unwrap_or_default()
+    }
+}
+
+impl SpaceDb<'_> {
+    pub(super) fn insert_passages(&self, items: &[Item]) -> Result<Vec<Passage>> {
+        let mut places = self.take_positions(items)?;
+        let mut passages = Vec::new();
+        for item in items {
+            let (thread, position) = thread_of(item).and_then(|name| places.get_mut(name)).map_or((0, 0), |place| {
+                place.1 += 1;
+                (place.0, place.1 - 1)
+            });
+            let parts = text::passages(&item.memory.text).into_iter();
+            passages.extend(parts.map(|bytes| Passage { num: 0, item: item.num, bytes, thread, position }));
+        }
+        let sql = "INSERT INTO passages (space, num, item, first_byte, end_byte, thread, position)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7)";
+        for (num, p) in self.take_numbers(PASSAGES, passages.len())?.zip(&mut passages) {
+            p.num = num;
+            self.sql.execute(sql, &[&num, &p.item, &p.bytes.start, &p.bytes.end, &p.thread, &p.position])?;
+        }
+        Ok(passages)
+    }
+
+    /// Also deletes the threads that this leaves empty, since a thread's name can be telling.
+    pub(super) fn delete_passages(&self, items: &[Item]) -> Result<()> {
+        let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
+        self.sql.execute("DELETE FROM passages WHERE space = $1 AND item = ANY($2)", &[&Any(&nums)])?;
+        let names: Vec<&str> = items.iter().filter_map(thread_of).collect();
+        let sql = "DELETE FROM threads WHERE space = $1 AND name = ANY($2)
+                   AND NOT EXISTS (SELECT 1 FROM passages WHERE passages.space = $1 AND passages.thread = threads.num)";
+        self.sql.execute(sql, &[&Any(&names)]).map(drop)
+    }
+
+    /// These passages, in order.
+    pub fn passages(&self, nums: &[i64]) -> Result<Vec<Passage>> {
+        self.passages_by("num", nums)
+    }
+
+    /// The passages of these items, in order.
+    pub fn passages_of(&self, items: &[i64]) -> Result<Vec<Passage>> {
+        self.passages_by("item", items)
+    }
+
+    fn passages_by(&self, column: &str, nums: &[i64]) -> Result<Vec<Passage>> {
+        let sql = format!(
+            "SELECT num, item, first_byte, end_byte, thread, position FROM passages WHERE space = $1 AND {column} = ANY($2)"
+        );
+        let mut passages = self.sql.rows(&sql, &[&Any(nums)], |row| {
+            let bytes = row.get(2)?..row.get(3)?;
+            Ok(Passage { num: row.get(0)?, item: row.get(1)?, bytes, thread: row.get(4)?, position: row.get(5)? })
+        })?;
+        passages.sort_by_key(|passage| passage.num);
+        Ok(passages)
+    }
+
+    /// For each thread of these items, its number and the first of as many free positions as they need.
+    fn take_positions<'a>(&self, items: &'a [Item]) -> Result<BTreeMap<&'a str, (i64, i64)>> {
+        let mut counts = BTreeMap::<&str, i64>::new();
+        items.iter().filter_map(thread_of).for_each(|name| *counts.entry(name).or_default() += 1);
+        let mut places = BTreeMap::new();
+        for (name, count) in counts {
+            let sql = "UPDATE threads SET next_position = next_position + $3 WHERE space = $1 AND name = $2
+                       RETURNING num, next_position - $3";
+            let place = match self.sql.rows(sql, &[&name, &count], |row| Ok((row.get(0)?, row.get(1)?)))?.pop() {
+                Some(place) => place,
+                None => {
+                    let num = self.add_to_counter("threads", 1)?;
+                    let sql = "INSERT INTO threads (space, name, num, next_position) VALUES ($1, $2, $3, $4)";
+                    self.sql.execute(sql, &[&name, &num, &count])?;
+                    (num, 0)
+                }
+            };
+            places.insert(name, place);
+        }
+        Ok(places)
+    }
+}
+
+/// Messages without a thread are unrelated to each other, so they get no neighbours.
+fn thread_of(item: &Item) -> Option<&str> {
+    item.memory.thread.as_deref().filter(|_| item.memory.kind == Kind::Episode)
+}

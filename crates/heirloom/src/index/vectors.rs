@@ -1,0 +1,134 @@
+//! Passages' vectors, kept apart by model.
+
+use super::passages::PASSAGES;
+use crate::store::{Any, Queue, SpaceDb, VectorSet};
+use crate::{Embedding, Result, Time};
+
+/// After a change of model, no one write queues more than this.
+const QUEUED_AT_ONCE: i64 = 20_000;
+
+/// An embedding model, as one space knows it.
+#[derive(Debug, Clone)]
+pub(crate) struct Model {
+    pub name: String,
+    pub num: i64,
+    /// 0 until its first vector is stored.
+    pub dimensions: usize,
+    pub queued_through: i64,
+    pub used_at: Time,
+}
+
+impl Model {
+    pub fn queue(&self) -> Queue {
+        Queue { kind: "embed", model: self.num }
+    }
+}
+
+impl SpaceDb<'_> {
+    pub fn models(&self) -> Result<Vec<Model>> {
+        let sql = "SELECT name, num, dimensions, queued_through, used_at FROM models WHERE space = $1 ORDER BY num";
+        self.sql.rows(sql, &[], |row| {
+            Ok(Model {
+                name: row.get(0)?,
+                num: row.get(1)?,
+                dimensions: row.get(2)?,
+                queued_through: row.get(3)?,
+                used_at: Time::from_unix_micros(row.get(4)?),
+            })
+        })
+    }
+
+    pub fn model(&self, name: &str) -> Result<Option<Model>> {
+        Ok(self.models()?.into_iter().find(|model| model.name == name))
+    }
+
+    /// How many passages have neither a vector of this model nor a job to make one.
+    pub fn count_unqueued(&self, model: Option<&Model>) -> Result<u64> {
+        let through = model.map_or(0, |model| model.queued_through);
+        self.sql.value("SELECT COUNT(*) FROM passages WHERE space = $1 AND num > $2", &[&through])
+    }
+
+    pub fn has_unqueued(&self, model: Option<&Model>) -> Result<bool> {
+        Ok(self.counter(PASSAGES)? > model.map_or(0, |model| model.queued_through))
+    }
+
+    /// Gives jobs to the passages that this model has not met, whoever wrote them.
+    pub fn queue_embedding(&self, name: &str, now: Time) -> Result<()> {
+        let mut model = match self.model(name)? {
+            Some(model) => model,
+            None => {
+                let num = self.add_to_counter("models", 1)?;
+                Model { name: name.to_owned(), num, dimensions: 0, queued_through: 0, used_at: now }
+            }
+        };
+        let through = self.counter(PASSAGES)?.min(model.queued_through + QUEUED_AT_ONCE);
+        let sql = "INSERT INTO jobs (space, kind, model, target)
+                   SELECT space, $2, $3, num FROM passages WHERE space = $1 AND num > $4 AND num <= $5";
+        self.sql.execute(sql, &[&model.queue().kind, &model.num, &model.queued_through, &through])?;
+        (model.queued_through, model.used_at) = (through, now);
+        self.save_model(&model)
+    }
+
+    pub fn save_model(&self, model: &Model) -> Result<()> {
+        let sql = "INSERT INTO models (space, name, num, dimensions, queued_through, used_at)
+                   VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (space, name) DO UPDATE
+                   SET dimensions = $4, queued_through = $5, used_at = $6";
+        let used_at = model.used_at.unix_micros();
+        self.sql.execute(sql, &[&model.name, &model.num, &model.dimensions, &model.queued_through, &used_at]).map(drop)
+    }
+
+    /// Deletes a model's vectors and jobs.
+    pub fn delete_model(&self, model: &Model) -> Result<()> {
+        self.sql.transaction.remove_vectors(self.vector_set(model), None)?;
+        self.sql.execute("DELETE FROM vectors WHERE space = $1 AND model = $2", &[&model.num])?;
+        self.sql.execute("DELETE FROM jobs WHERE space = $1 AND model = $2", &[&model.num])?;
+        self.sql.execute("DELETE FROM models WHERE space = $1 AND num = $2", &[&model.num]).map(drop)
+    }
+
+    /// Each entry is a passage, the text that was embedded for it, and what the model made of that.
+    pub fn insert_vectors(&self, model: &Model, entries: &[(i64, &str, &Embedding)]) -> Result<()> {
+        let vectors: Vec<(i64, Vec<i8>)> =
+            entries.iter().map(|(passage, _, embedding)| (*passage, quantize(&embedding.vector))).collect();
+        for (passage, vector) in &vectors {
+            let bytes: Vec<u8> = vector.iter().map(|x| x.cast_unsigned()).collect();
+            let sql = "INSERT INTO vectors (space, model, passage, vector) VALUES ($1, $2, $3, $4)";
+            self.sql.execute(sql, &[&model.num, passage, &bytes])?;
+        }
+        let vectors: Vec<(i64, &[i8])> =
+            vectors.iter().map(|(passage, vector)| (*passage, vector.as_slice())).collect();
+        self.sql.transaction.add_vectors(self.vector_set(model), &vectors)
+    }
+
+    /// Deletes these passages' vectors, of every model, and the jobs to make them.
+    pub(super) fn delete_vectors(&self, passages: &[i64]) -> Result<()> {
+        for model in self.models()? {
+            self.finish_jobs(model.queue(), passages)?;
+            let sql = "DELETE FROM vectors WHERE space = $1 AND model = $2 AND passage = ANY($3) RETURNING passage";
+            let embedded = self.sql.column(sql, &[&model.num, &Any(passages)])?;
+            self.sql.transaction.remove_vectors(self.vector_set(&model), Some(&embedded))?;
+        }
+        Ok(())
+    }
+
+    /// The cosine of `query` with each of these passages that has a vector.
+    pub fn cosines(&self, model: &Model, query: &[f32], passages: &[i64]) -> Result<Vec<(i64, f32)>> {
+        let sql = "SELECT passage, vector FROM vectors WHERE space = $1 AND model = $2 AND passage = ANY($3)";
+        let query_length = query.iter().map(|x| x * x).sum::<f32>().sqrt();
+        self.sql.rows(sql, &[&model.num, &Any(passages)], |row| {
+            let vector = row.get::<&[u8]>(1)?.iter().map(|byte| f32::from(byte.cast_signed()));
+            let (dot, square) =
+                vector.zip(query).fold((0.0, 0.0), |(dot, square), (x, q)| (dot + x * q, square + x * x));
+            Ok((row.get(0)?, dot / (f32::sqrt(square) * query_length).max(f32::MIN_POSITIVE)))
+        })
+    }
+
+    pub fn vector_set(&self, model: &Model) -> VectorSet {
+        VectorSet { space: self.id, model: model.num, dimensions: model.dimensions }
+    }
+}
+
+/// Only the direction matters, so the scale is not kept.
+fn quantize(vector: &[f32]) -> Vec<i8> {
+    let largest = vector.iter().fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()));
+    vector.iter().map(|x| (x / largest * 127.0).round() as i8).collect()
+}

@@ -1,0 +1,174 @@
+//! A stored memory, of any kind.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+
+use super::{Id, Role, Time};
+
+/// The importance of a memory that nobody has rated.
+pub(crate) const USUAL_IMPORTANCE: f64 = 0.5;
+
+/// What sort of thing a memory is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// One message, verbatim.
+    Episode,
+    /// A short statement, told outright or derived from episodes.
+    Fact,
+    /// A passage of an indexed file.
+    Note,
+    /// A scratch memory of one thread.
+    Working,
+}
+
+/// Whether a memory still holds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// It holds.
+    #[default]
+    Current,
+    /// A later statement changed or ended it, at `valid_to`.
+    Replaced,
+    /// It was told as over, or its time ran out.
+    Past,
+    /// Another statement may contradict it.
+    Disputed,
+}
+
+/// A stored memory.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Memory {
+    /// Heirloom's id.
+    pub id: Id,
+    /// What sort of thing it is.
+    pub kind: Kind,
+    /// The caller's id of the message that it is, or came from.
+    #[serde(rename = "ref")]
+    pub reference: Option<String>,
+    /// Its text, with secrets masked.
+    pub text: String,
+    /// The conversation.
+    pub thread: Option<String>,
+    /// Who it came from.
+    pub role: Role,
+    /// The name of whoever said it.
+    pub speaker: Option<String>,
+    /// The agent that took part.
+    pub agent: Option<String>,
+    /// When it was said.
+    pub time: Time,
+    /// Labels to filter by.
+    pub tags: Vec<String>,
+    /// Whatever else the caller gave.
+    #[schema(value_type = Object)]
+    pub metadata: Map<String, Value>,
+    /// From 0 to 1.
+    pub importance: f64,
+    /// Who named `ref`.
+    pub source: Option<String>,
+    /// Whether it still holds.
+    pub status: Status,
+    /// When it began to hold: when it was said, unless it names another time.
+    pub valid_from: Time,
+    /// When it stopped holding, or will.
+    pub valid_to: Option<Time>,
+    /// It does not fade.
+    pub pinned: bool,
+    /// It is volunteered only within its own thread.
+    pub thread_only: bool,
+    /// When its time to live ends.
+    pub expires_at: Option<Time>,
+    /// When it was hidden, if it is.
+    pub forgotten_at: Option<Time>,
+    /// When Heirloom learned it.
+    pub recorded_at: Time,
+    /// The person whose token wrote it.
+    pub author: Option<String>,
+    /// How often someone asked for it.
+    pub recalls: u32,
+    /// When someone last asked for it.
+    pub last_recalled_at: Option<Time>,
+    /// How often it was put in front of a model unasked.
+    pub injections: u32,
+    /// What was done to it, oldest first.
+    pub events: Vec<Event>,
+}
+
+impl Memory {
+    pub(crate) fn new(id: Id, kind: Kind, text: String, time: Time, recorded_at: Time) -> Self {
+        Self {
+            id,
+            kind,
+            reference: None,
+            text,
+            thread: None,
+            role: Role::User,
+            speaker: None,
+            agent: None,
+            time,
+            tags: Vec::new(),
+            metadata: Map::new(),
+            importance: USUAL_IMPORTANCE,
+            source: None,
+            status: Status::Current,
+            valid_from: time,
+            valid_to: None,
+            pinned: false,
+            thread_only: false,
+            expires_at: None,
+            forgotten_at: None,
+            recorded_at,
+            author: None,
+            recalls: 0,
+            last_recalled_at: None,
+            injections: 0,
+            events: Vec::new(),
+        }
+    }
+
+    /// The store keeps the status that a memory ends with. This gives the one that it has at `moment`.
+    pub(crate) fn seen_at(mut self, moment: Time) -> Self {
+        let is_over = |end: Option<Time>| end.is_some_and(|end| end.unix_micros() <= moment.unix_micros());
+        let ends_later = self.valid_to.is_some() && !is_over(self.valid_to);
+        self.status = match self.status {
+            Status::Replaced if !ends_later => Status::Replaced,
+            _ if is_over(self.expires_at) || is_over(self.valid_to) => Status::Past,
+            Status::Replaced | Status::Past if ends_later => Status::Current,
+            status => status,
+        };
+        self
+    }
+}
+
+/// Something that was done to a memory.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Event {
+    /// When.
+    pub at: Time,
+    /// What.
+    pub action: Action,
+    /// The person whose token did it.
+    pub by: Option<String>,
+}
+
+/// What can be done to a memory. All of it can be undone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Action {
+    /// Hidden on request.
+    Forgotten,
+    /// Brought back.
+    Restored,
+    /// Kept from fading.
+    Pinned,
+    /// Pushed out of its thread's working memory by newer items.
+    Displaced,
+}

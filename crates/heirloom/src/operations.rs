@@ -1,0 +1,114 @@
+//! The calls on one space that take a value and give a value, as a table.
+//!
+//! The command line and the server are both driven by it, so a call that is listed here works locally, over HTTP
+//! and through `--server` alike. It is not part of the stable interface.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Result, Space};
+
+/// What a caller must be allowed. Each level includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    /// Search and list.
+    Read,
+    /// Also add, correct, forget and restore.
+    Write,
+    /// Also erase, export and reorganise.
+    Admin,
+}
+
+crate::model::spelled_as_in_json!(Access: "access");
+
+/// One call on a space.
+pub trait Operation: 'static {
+    /// Its route, under `/v1/spaces/{space}/`.
+    const PATH: &'static str;
+    /// What it does, in a sentence.
+    const SUMMARY: &'static str;
+    /// What the caller must be allowed.
+    const ACCESS: Access;
+    /// What it takes.
+    type Request: Serialize + DeserializeOwned + ToSchema + Send + 'static;
+    /// What it gives.
+    type Reply: Serialize + DeserializeOwned + ToSchema + Send + 'static;
+
+    /// Makes the call.
+    fn run(space: &Space, request: &Self::Request) -> Result<Self::Reply>;
+}
+
+/// Is shown each operation in turn.
+pub trait Visitor {
+    /// Called once for each operation.
+    fn visit<O: Operation>(&mut self);
+}
+
+/// The request of a call that takes nothing.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Nothing {}
+
+/// Messages to record.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Messages {
+    /// At most 10,000.
+    pub messages: Vec<crate::Message>,
+}
+
+macro_rules! operations {
+    ($(#[doc = $summary:literal] $name:ident, $path:literal, $access:ident: $request:ty => $reply:ty = $run:expr;)+) => {
+        $(
+            #[doc = $summary]
+            pub struct $name;
+
+            impl Operation for $name {
+                const PATH: &'static str = $path;
+                const SUMMARY: &'static str = $summary.trim_ascii();
+                const ACCESS: Access = Access::$access;
+                type Request = $request;
+                type Reply = $reply;
+
+                fn run(space: &Space, request: &$request) -> Result<$reply> {
+                    let run: fn(&Space, &$request) -> Result<$reply> = $run;
+                    run(space, request)
+                }
+            }
+        )+
+
+        /// Shows the visitor every operation.
+        pub fn visit_all(visitor: &mut impl Visitor) {
+            $(visitor.visit::<$name>();)+
+        }
+    };
+}
+
+operations! {
+    /// Record messages.
+    Record, "messages", Write: Messages => crate::Recorded = |space, request| space.record(&request.messages);
+    /// Store a fact or a working item.
+    Remember, "remember", Write: crate::Remember => crate::Remembered = Space::remember;
+    /// Find the memories that best answer a query.
+    Recall, "recall", Read: crate::Recall => crate::Recalled = Space::recall;
+    /// Pack the memories that bear on a prompt into a block for a model.
+    Context, "context", Read: crate::Context => crate::ContextBlock = Space::context;
+    /// List memories, the last said first.
+    List, "list", Read: crate::List => crate::Page = Space::list;
+    /// Show one memory.
+    Show, "show", Read: crate::Show => crate::Memory = Space::show;
+    /// List facts.
+    Facts, "facts", Read: crate::Facts => crate::FactList = Space::facts;
+    /// Hide memories.
+    Forget, "forget", Write: crate::Selection => crate::Changed = Space::forget;
+    /// Bring back hidden memories.
+    Restore, "restore", Write: crate::Selection => crate::Changed = Space::restore;
+    /// Destroy memories.
+    Erase, "erase", Admin: crate::Selection => crate::Erased = Space::erase;
+    /// Count memories and jobs.
+    Stats, "stats", Read: Nothing => crate::Stats = |space, _| space.stats();
+    /// Finish all jobs and tidy up.
+    Sleep, "sleep", Write: crate::Sleep => crate::Slept = Space::sleep;
+}

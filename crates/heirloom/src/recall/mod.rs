@@ -1,0 +1,44 @@
+//! Finding the few memories that matter.
+
+mod context;
+mod request;
+mod search;
+mod standing;
+
+use std::time::Duration;
+
+pub use context::{Context, ContextBlock};
+pub use request::{Contribution, Hit, Method, Recall, Recalled};
+
+use crate::store::{SpaceDb, View};
+use crate::{Id, Result, Space, limits};
+
+/// A hit that scores less was only filling the list, and is not reinforced.
+const REINFORCED_SCORE: f64 = 0.3;
+/// Reinforcement is not worth making a reader wait for a writer.
+const REINFORCING_PATIENCE: Duration = Duration::from_millis(100);
+
+impl Space {
+    /// The memories that best answer a query, best first.
+    pub fn recall(&self, request: &Recall) -> Result<Recalled> {
+        limits::query("query", &request.query)?;
+        limits::within("k", request.k, 1..=limits::PAGE)?;
+        request.filter.check()?;
+        let now = self.now();
+        let view = View { history: request.history, ..View::new(now, request.as_of, &request.filter) };
+        let recalled = search::search(self, request, &view)?;
+        if !request.peek {
+            let used = recalled.hits.iter().filter(|hit| hit.score >= REINFORCED_SCORE);
+            self.reinforce(used, |db, ids| db.count_recalls(ids, now));
+        }
+        Ok(recalled)
+    }
+
+    /// A read must succeed on a busy or read-only store, so a failure here is dropped.
+    fn reinforce<'a>(&self, hits: impl Iterator<Item = &'a Hit>, count: impl FnOnce(SpaceDb<'_>, &[Id]) -> Result<()>) {
+        let ids: Vec<Id> = hits.map(|hit| hit.id).collect();
+        if !ids.is_empty() {
+            let _ = self.store().write_within(REINFORCING_PATIENCE, |db| count(db.locked_space(self.name())?, &ids));
+        }
+    }
+}

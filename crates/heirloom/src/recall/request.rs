@@ -1,0 +1,158 @@
+//! What recall is asked, and what it answers.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+
+use crate::model::spelled_as_in_json;
+use crate::{Filter, Id, Kind, Memory, Role, Status, Time};
+
+/// Which signals recall uses.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Method {
+    /// Words, meaning and all else.
+    #[default]
+    Hybrid,
+    /// No embedding model.
+    Keyword,
+    /// Meaning alone.
+    Vector,
+}
+
+spelled_as_in_json!(Method: "method");
+
+/// A search.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Recall {
+    /// Any text. It has no syntax.
+    pub query: String,
+    /// The most hits to return.
+    #[serde(default = "usual_k")]
+    #[schema(minimum = 1, maximum = 1000, default = 10)]
+    pub k: usize,
+    /// Which signals to use.
+    #[serde(default)]
+    pub method: Method,
+    /// Which memories to search.
+    #[serde(default)]
+    pub filter: Filter,
+    /// Answers as things stood at this time.
+    pub as_of: Option<Time>,
+    /// Also finds what was replaced or has expired.
+    #[serde(default)]
+    pub history: bool,
+    /// Reads without reinforcing.
+    #[serde(default)]
+    pub peek: bool,
+    /// Says why each hit ranks where it does.
+    #[serde(default)]
+    pub explain: bool,
+}
+
+fn usual_k() -> usize {
+    10
+}
+
+impl Recall {
+    /// A hybrid search for ten hits.
+    pub fn new(query: impl Into<String>) -> Self {
+        Self {
+            query: query.into(),
+            k: usual_k(),
+            method: Method::default(),
+            filter: Filter::default(),
+            as_of: None,
+            history: false,
+            peek: false,
+            explain: false,
+        }
+    }
+}
+
+/// What a search found.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Recalled {
+    /// Best first.
+    pub hits: Vec<Hit>,
+    /// The method that was used: `keyword` if no model could help.
+    pub method: Method,
+    /// Why the search may be worse than usual.
+    pub warnings: Vec<String>,
+}
+
+/// A memory that was found.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The memory's id.
+    pub id: Id,
+    /// The caller's id of the message that it is, or came from.
+    #[serde(rename = "ref")]
+    pub reference: Option<String>,
+    /// What sort of thing it is.
+    pub kind: Kind,
+    /// Its text or, of a long one, the passage that matched.
+    pub text: String,
+    /// The name of whoever said it.
+    pub speaker: Option<String>,
+    /// When it was said.
+    pub time: Time,
+    /// How well it fits, from 0 to 1. It never rises down the list.
+    pub score: f64,
+    /// Whether it still holds.
+    pub status: Status,
+    /// Who it came from.
+    pub role: Role,
+    /// The conversation.
+    pub thread: Option<String>,
+    /// The agent that took part.
+    pub agent: Option<String>,
+    /// Its labels.
+    pub tags: Vec<String>,
+    /// Whatever else the caller gave.
+    #[schema(value_type = Object)]
+    pub metadata: Map<String, Value>,
+    /// On request, what its rank is made of, the largest part first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub explanation: Vec<Contribution>,
+}
+
+impl Hit {
+    pub(crate) fn new(memory: Memory, text: String, score: f64) -> Self {
+        let Memory { id, reference, kind, speaker, time, status, role, thread, agent, tags, metadata, .. } = memory;
+        let explanation = Vec::new();
+        Self {
+            id,
+            reference,
+            kind,
+            text,
+            speaker,
+            time,
+            score,
+            status,
+            role,
+            thread,
+            agent,
+            tags,
+            metadata,
+            explanation,
+        }
+    }
+}
+
+/// One signal's part in a hit's rank.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Contribution {
+    /// The signal, in words. The set of signals changes between versions.
+    pub feature: String,
+    /// How strong it is for this hit.
+    pub value: f64,
+    /// What a unit of it adds to the rank.
+    pub weight: f64,
+}

@@ -1,0 +1,59 @@
+//! The little that differs between databases.
+//!
+//! Queries are written once, as PostgreSQL reads them, within what SQLite shares. Three forms may be used beyond
+//! that, which each backend adapts: `= ANY($n)`, `FOR UPDATE SKIP LOCKED` and `WITHOUT ROWID`.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::value::{Param, Row};
+use crate::Result;
+
+/// An open database whose schema is up to date.
+pub(crate) trait Backend: Send + Sync {
+    /// A transaction that sees one snapshot, and never waits for a writer.
+    fn begin_read(&self) -> Result<Box<dyn Transaction + '_>>;
+
+    /// A transaction that is durable once committed. It waits at most `patience` for any lock.
+    fn begin_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>>;
+
+    /// Removes what deleted rows left in the database's files, or says why it cannot yet.
+    fn scrub(&self, patience: Duration) -> Result<()>;
+
+    /// The faults that the database finds in itself.
+    fn integrity_faults(&self) -> Result<Vec<String>>;
+
+    /// Where the store is, with no password.
+    fn location(&self) -> String;
+}
+
+/// Dropped without `commit`, it changes nothing.
+pub(crate) trait Transaction {
+    /// Returns the number of rows changed.
+    fn execute(&self, sql: &str, params: &[Param<'_>]) -> Result<u64>;
+
+    /// `visit` must not use the transaction.
+    fn query(&self, sql: &str, params: &[Param<'_>], visit: &mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<()>;
+
+    /// Keeps other writers out of the space with this name, which need not exist, until the transaction ends.
+    fn lock_space(&self, name: &str) -> Result<()>;
+
+    /// Makes passages findable by `nearest`.
+    fn add_vectors(&self, set: VectorSet, vectors: &[(i64, &[i8])]) -> Result<()>;
+
+    /// Leaves nothing of these passages' vectors, or with `None`, of the whole set.
+    fn remove_vectors(&self, set: VectorSet, passages: Option<&[i64]>) -> Result<()>;
+
+    /// Roughly the `count` passages nearest to `query`, in no order. The caller rescores them.
+    fn nearest(&self, set: VectorSet, query: &[f32], count: usize, among: Option<&HashSet<i64>>) -> Result<Vec<i64>>;
+
+    fn commit(self: Box<Self>) -> Result<()>;
+}
+
+/// The vectors of one model in one space.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct VectorSet {
+    pub space: i64,
+    pub model: i64,
+    pub dimensions: usize,
+}

@@ -1,0 +1,203 @@
+//! The rows that hold memories.
+
+use super::value::{Any, Json, Param, Row};
+use super::visibility::Condition;
+use super::{SpaceDb, View};
+use crate::{Id, Kind, Memory, Result, Time};
+
+/// A memory with its number in the space. Its status is as stored: see `Memory::seen_at`.
+#[derive(Debug, Clone)]
+pub(crate) struct Item {
+    pub num: i64,
+    pub memory: Memory,
+}
+
+const COLUMNS: &str = "num, id, kind, ref, thread, role, speaker, agent, source, author, said_at, said_offset, \
+    recorded_at, importance, status, valid_from, valid_to, pinned, thread_only, expires_at, forgotten_at, recalls, \
+    last_recalled_at, injections, events, tags, metadata, text";
+
+impl Memory {
+    /// What two records of one message share, whatever their sources call it.
+    pub(crate) fn wording(&self) -> Id {
+        // A fact is the same fact in any thread.
+        let thread = self.thread.as_deref().filter(|_| self.kind != Kind::Fact).unwrap_or_default();
+        let speaker = self.speaker.as_deref().unwrap_or_default();
+        Id::derive(&[&self.kind.to_string(), thread, &self.role.to_string(), speaker, self.text.trim()])
+    }
+}
+
+impl SpaceDb<'_> {
+    /// Stores memories whose ids are new to the space. The caller indexes them.
+    pub fn insert_items(&self, memories: Vec<Memory>) -> Result<Vec<Item>> {
+        let placeholders: String = (2..=30).map(|n| format!(", ${n}")).collect();
+        let sql = format!("INSERT INTO items (space, wording, {COLUMNS}) VALUES ($1{placeholders})");
+        let numbers = self.take_numbers("items", memories.len())?;
+        let items: Vec<Item> = numbers.zip(memories).map(|(num, memory)| Item { num, memory }).collect();
+        for Item { num, memory: m } in &items {
+            #[rustfmt::skip]
+            self.sql.execute(&sql, &[
+                &m.wording(), num, &m.id, &m.kind, &m.reference, &m.thread, &m.role, &m.speaker, &m.agent, &m.source,
+                &m.author, &m.time.unix_micros(), &m.time.offset_minutes(), &m.recorded_at.unix_micros(),
+                &m.importance, &m.status, &m.valid_from.unix_micros(), &micros(m.valid_to), &m.pinned, &m.thread_only,
+                &micros(m.expires_at), &micros(m.forgotten_at), &m.recalls, &micros(m.last_recalled_at),
+                &m.injections, &Json(&m.events), &Json(&m.tags), &Json(&m.metadata), &m.text,
+            ])?;
+            for tag in &m.tags {
+                let sql = "INSERT INTO tags (space, tag, item) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
+                self.sql.execute(sql, &[tag, num])?;
+            }
+        }
+        Ok(items)
+    }
+
+    /// Saves the parts of an item that can change. What was said is never rewritten.
+    pub fn update_item(&self, Item { num, memory: m }: &Item) -> Result<()> {
+        let sql = "UPDATE items SET importance = $3, status = $4, valid_from = $5, valid_to = $6, pinned = $7,
+                   expires_at = $8, forgotten_at = $9, events = $10 WHERE space = $1 AND num = $2";
+        #[rustfmt::skip]
+        self.sql.execute(sql, &[
+            num, &m.importance, &m.status, &m.valid_from.unix_micros(), &micros(m.valid_to), &m.pinned,
+            &micros(m.expires_at), &micros(m.forgotten_at), &Json(&m.events),
+        ])?;
+        Ok(())
+    }
+
+    /// Deletes items, with their tags, aliases and jobs. The caller has taken them out of the index.
+    pub fn delete_items(&self, items: &[Item]) -> Result<()> {
+        for item in items {
+            for tag in &item.memory.tags {
+                self.sql.execute("DELETE FROM tags WHERE space = $1 AND tag = $2 AND item = $3", &[tag, &item.num])?;
+            }
+        }
+        let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
+        for sql in [
+            "DELETE FROM aliases WHERE space = $1 AND item = ANY($2)",
+            "DELETE FROM jobs WHERE space = $1 AND model = 0 AND target = ANY($2)",
+            "DELETE FROM items WHERE space = $1 AND num = ANY($2)",
+        ] {
+            self.sql.execute(sql, &[&Any(&nums)])?;
+        }
+        Ok(())
+    }
+
+    pub fn count_recalls(&self, ids: &[Id], now: Time) -> Result<()> {
+        let sql = "UPDATE items SET recalls = recalls + 1, last_recalled_at = $3 WHERE space = $1 AND id = ANY($2)";
+        self.sql.execute(sql, &[&Any(ids), &now.unix_micros()]).map(drop)
+    }
+
+    pub fn count_injections(&self, ids: &[Id]) -> Result<()> {
+        let sql = "UPDATE items SET injections = injections + 1 WHERE space = $1 AND id = ANY($2)";
+        self.sql.execute(sql, &[&Any(ids)]).map(drop)
+    }
+
+    /// These items, visible or not, in the order that they were stored.
+    pub fn items(&self, nums: &[i64]) -> Result<Vec<Item>> {
+        let sql = format!("SELECT {COLUMNS} FROM items WHERE space = $1 AND num = ANY($2) ORDER BY num");
+        self.sql.rows(&sql, &[&Any(nums)], read_item)
+    }
+
+    pub fn items_with_ids(&self, ids: &[Id]) -> Result<Vec<Item>> {
+        let sql = format!("SELECT {COLUMNS} FROM items WHERE space = $1 AND id = ANY($2)");
+        self.sql.rows(&sql, &[&Any(ids)], read_item)
+    }
+
+    /// At most two items, which is enough to tell whether a prefix is ambiguous.
+    pub fn items_with_ids_between(&self, first: Id, last: Id) -> Result<Vec<Item>> {
+        let sql = format!("SELECT {COLUMNS} FROM items WHERE space = $1 AND id >= $2 AND id <= $3 LIMIT 2");
+        self.sql.rows(&sql, &[&first, &last], read_item)
+    }
+
+    /// The visible items with this wording, in the order that they were stored.
+    pub fn items_worded(&self, wording: Id, view: &View) -> Result<Vec<Item>> {
+        let mut condition = view.condition();
+        condition.and("wording = ?", Param::Blob(wording.as_bytes()));
+        let mut items = self.items_where(&condition, "")?;
+        items.sort_by_key(|item| item.num);
+        Ok(items)
+    }
+
+    /// Those of these items that are visible, in no order.
+    pub fn visible_items(&self, nums: &[i64], view: &View) -> Result<Vec<Item>> {
+        let mut condition = view.condition();
+        condition.and("num = ANY(?)", Any(nums).into_param());
+        self.items_where(&condition, "")
+    }
+
+    /// The numbers of all visible items, in order.
+    pub fn visible_numbers(&self, view: &View) -> Result<Vec<i64>> {
+        let condition = view.condition();
+        let mut nums =
+            self.sql.column(&format!("SELECT num FROM items WHERE {}", condition.sql), &condition.params())?;
+        nums.sort_unstable();
+        Ok(nums)
+    }
+
+    /// Visible items, the last said first, from just after the given time and number.
+    pub fn newest_items(&self, view: &View, after: Option<(i64, i64)>, limit: usize) -> Result<Vec<Item>> {
+        let mut condition = view.condition();
+        if let Some((said_at, num)) = after {
+            let num = condition.bind(Param::Int(num));
+            condition.and(&format!("(said_at, num) < (?, {num})"), Param::Int(said_at));
+        }
+        self.items_where(&condition, &format!("ORDER BY said_at DESC, num DESC LIMIT {limit}"))
+    }
+
+    /// How many items of each kind are visible.
+    pub fn count_by_kind(&self, view: &View) -> Result<Vec<(Kind, u64)>> {
+        let condition = view.condition();
+        let sql = format!("SELECT kind, COUNT(*) FROM items WHERE {} GROUP BY kind", condition.sql);
+        self.sql.rows(&sql, &condition.params(), |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
+    pub fn count_items(&self) -> Result<u64> {
+        self.sql.value("SELECT COUNT(*) FROM items WHERE space = $1", &[])
+    }
+
+    fn items_where(&self, condition: &Condition<'_>, tail: &str) -> Result<Vec<Item>> {
+        self.sql.rows(
+            &format!("SELECT {COLUMNS} FROM items WHERE {} {tail}", condition.sql),
+            &condition.params(),
+            read_item,
+        )
+    }
+}
+
+fn micros(time: Option<Time>) -> Option<i64> {
+    time.map(Time::unix_micros)
+}
+
+fn read_item(row: Row<'_>) -> Result<Item> {
+    let offset = row.get(11)?;
+    // Times that stem from what was said read in the speaker's offset; Heirloom's own are in UTC.
+    let local = |micros| Time::from_unix_micros(micros).with_offset_minutes(offset);
+    let utc = |column| Ok::<_, crate::Error>(row.get::<Option<i64>>(column)?.map(Time::from_unix_micros));
+    let memory = Memory {
+        id: row.get(1)?,
+        kind: row.get(2)?,
+        reference: row.get(3)?,
+        thread: row.get(4)?,
+        role: row.get(5)?,
+        speaker: row.get(6)?,
+        agent: row.get(7)?,
+        source: row.get(8)?,
+        author: row.get(9)?,
+        time: local(row.get(10)?),
+        recorded_at: Time::from_unix_micros(row.get(12)?),
+        importance: row.get(13)?,
+        status: row.get(14)?,
+        valid_from: local(row.get(15)?),
+        valid_to: row.get::<Option<i64>>(16)?.map(local),
+        pinned: row.get(17)?,
+        thread_only: row.get(18)?,
+        expires_at: utc(19)?,
+        forgotten_at: utc(20)?,
+        recalls: row.get(21)?,
+        last_recalled_at: utc(22)?,
+        injections: row.get(23)?,
+        events: row.get::<Json<_>>(24)?.0,
+        tags: row.get::<Json<_>>(25)?.0,
+        metadata: row.get::<Json<_>>(26)?.0,
+        text: row.get(27)?,
+    };
+    Ok(Item { num: row.get(0)?, memory })
+}

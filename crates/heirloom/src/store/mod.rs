@@ -1,0 +1,64 @@
+//! Every query, written once for both databases.
+
+mod backend;
+mod items;
+mod jobs;
+mod schema;
+mod scrub;
+mod spaces;
+mod sql;
+mod sqlite;
+mod tombstones;
+mod value;
+mod visibility;
+
+use std::time::Duration;
+
+use backend::Backend;
+pub(crate) use backend::VectorSet;
+pub(crate) use items::Item;
+pub(crate) use jobs::Queue;
+pub(crate) use sql::{Db, SpaceDb};
+pub(crate) use tombstones::{Alias, Tombstone};
+pub(crate) use value::Any;
+pub(crate) use visibility::View;
+
+use crate::Result;
+
+pub(crate) struct Store {
+    backend: Box<dyn Backend>,
+    patience: Duration,
+}
+
+impl Store {
+    /// Opens or creates the store, and migrates it.
+    pub fn open(location: &std::path::Path, patience: Duration) -> Result<Self> {
+        Ok(Self { backend: Box::new(sqlite::Sqlite::open(location, patience)?), patience })
+    }
+
+    /// Reads one snapshot.
+    pub fn read<T>(&self, body: impl FnOnce(Db<'_>) -> Result<T>) -> Result<T> {
+        body(Db::new(&*self.backend.begin_read()?))
+    }
+
+    /// All of `body` is durable when this returns, or none of it happened.
+    pub fn write<T>(&self, body: impl FnOnce(Db<'_>) -> Result<T>) -> Result<T> {
+        self.write_within(self.patience, body)
+    }
+
+    /// As `write`, but waits no longer than `patience` for other writers.
+    pub fn write_within<T>(&self, patience: Duration, body: impl FnOnce(Db<'_>) -> Result<T>) -> Result<T> {
+        let transaction = self.backend.begin_write(patience.min(self.patience))?;
+        let result = body(Db::new(&*transaction))?;
+        transaction.commit()?;
+        Ok(result)
+    }
+
+    pub fn integrity_faults(&self) -> Result<Vec<String>> {
+        self.backend.integrity_faults()
+    }
+
+    pub fn location(&self) -> String {
+        self.backend.location()
+    }
+}

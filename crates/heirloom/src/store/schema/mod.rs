@@ -1,0 +1,31 @@
+//! The store's format, as the steps that build it. A released step never changes.
+
+use crate::{Error, ErrorCode, Result};
+
+/// A store of version `n` has had the first `n` steps.
+const STEPS: &[&str] = &[include_str!("001_memories.sql"), include_str!("002_index.sql")];
+
+pub(super) const VERSION: i64 = STEPS.len() as i64;
+
+/// Every table whose rows belong to a space, by its `space` column. Erasing a space empties them all.
+pub(super) const SPACE_TABLES: &[&str] = &[
+    "aliases",
+    "counters",
+    "items",
+    "jobs",
+    "models",
+    "passages",
+    "postings",
+    "tags",
+    "threads",
+    "tombstones",
+    "vectors",
+];
+
+/// The steps that a store of this version still needs.
+pub(super) fn steps_after(version: i64, location: &str) -> Result<&'static [&'static str]> {
+    usize::try_from(version).ok().and_then(|done| STEPS.get(done..)).ok_or_else(|| {
+        let message = format!("{location} has format {version}, and this version of Heirloom reads up to {VERSION}");
+        Error::new(ErrorCode::NewerFormat, message).with_hint("upgrade Heirloom; the store was left untouched")
+    })
+}

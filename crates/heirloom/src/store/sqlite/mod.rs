@@ -1,0 +1,102 @@
+//! One SQLite file, shared by many processes.
+
+mod errors;
+mod open;
+mod signs;
+mod transaction;
+mod writer_lock;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use rusqlite::Connection;
+use transaction::SqliteTransaction;
+use writer_lock::WriterLock;
+
+use super::backend::{Backend, Transaction};
+use crate::{Error, Result};
+
+const IDLE_CONNECTIONS: usize = 16;
+/// Readers are brief, so one that outlasts this is not about to end.
+const SCRUB_PATIENCE: Duration = Duration::from_secs(3);
+
+pub(super) struct Sqlite {
+    path: PathBuf,
+    patience: Duration,
+    idle: Mutex<Vec<Connection>>,
+}
+
+impl Sqlite {
+    pub fn open(path: &Path, patience: Duration) -> Result<Self> {
+        let sqlite = Self { path: open::create_private(path)?, patience, idle: Mutex::default() };
+        sqlite.migrate()?;
+        Ok(sqlite)
+    }
+
+    fn take_connection(&self, patience: Duration) -> Result<Connection> {
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let connection =
+            idle.map_or_else(|| open::connect(&self.path, patience), Ok).map_err(|cause| self.error(cause))?;
+        connection.busy_timeout(patience).map_err(|cause| self.error(cause))?;
+        Ok(connection)
+    }
+
+    fn return_connection(&self, connection: Connection) {
+        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        if connection.is_autocommit() && idle.len() < IDLE_CONNECTIONS {
+            idle.push(connection);
+        }
+    }
+
+    fn with_connection<T>(
+        &self,
+        patience: Duration,
+        body: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        let connection = self.take_connection(patience)?;
+        let result = body(&connection).map_err(|cause| self.error(cause));
+        self.return_connection(connection);
+        result
+    }
+
+    fn error(&self, cause: rusqlite::Error) -> Error {
+        errors::explain(&self.path, &cause)
+    }
+}
+
+impl Backend for Sqlite {
+    fn begin_read(&self) -> Result<Box<dyn Transaction + '_>> {
+        Ok(Box::new(SqliteTransaction::begin(self, None, self.patience)?))
+    }
+
+    fn begin_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>> {
+        let lock = WriterLock::acquire(&self.path, patience)?;
+        Ok(Box::new(SqliteTransaction::begin(self, Some(lock), patience)?))
+    }
+
+    fn scrub(&self, patience: Duration) -> Result<()> {
+        let _lock = WriterLock::acquire(&self.path, patience)?;
+        let emptied = self.with_connection(patience.min(SCRUB_PATIENCE), |connection| {
+            // `secure_delete` misses the stale copies that page splits leave in the unused part of live pages.
+            // The rebuilt file holds only live rows, and may be too large for memory.
+            let rebuilt = connection.execute_batch("PRAGMA temp_store = FILE; VACUUM");
+            connection.execute_batch("PRAGMA temp_store = MEMORY").and(rebuilt)?;
+            // A reader that blocks the checkpoint shows in the result, not as an error.
+            connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| Ok(row.get::<_, i64>(0)? == 0))
+        })?;
+        if emptied { Ok(()) } else { Err(Error::new(crate::ErrorCode::Busy, "another program is reading it")) }
+    }
+
+    fn integrity_faults(&self) -> Result<Vec<String>> {
+        self.with_connection(self.patience, |connection| {
+            let mut statement = connection.prepare("PRAGMA integrity_check(20)")?;
+            let lines = statement.query_map([], |row| row.get::<_, String>(0))?;
+            lines.filter(|line| !matches!(line.as_deref(), Ok("ok"))).collect()
+        })
+    }
+
+    fn location(&self) -> String {
+        self.path.display().to_string()
+    }
+}

@@ -1,0 +1,131 @@
+//! The shared SQL, run on SQLite.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+use std::time::Duration;
+
+use rusqlite::types::{ToSqlOutput, Value, ValueRef};
+use rusqlite::{CachedStatement, Connection};
+
+use super::{Sqlite, WriterLock, signs};
+use crate::store::Db;
+use crate::store::backend::{Transaction, VectorSet};
+use crate::store::value::{Cell, Param, Row};
+use crate::{Error, Result};
+
+pub(super) struct SqliteTransaction<'a> {
+    store: &'a Sqlite,
+    /// Taken only when dropped.
+    connection: Option<Connection>,
+    _lock: Option<WriterLock>,
+}
+
+impl<'a> SqliteTransaction<'a> {
+    /// A write with the lock, a read without.
+    pub fn begin(store: &'a Sqlite, lock: Option<WriterLock>, patience: Duration) -> Result<Self> {
+        // A deferred transaction that turns to writing fails at once, without waiting.
+        let begin = if lock.is_some() { "BEGIN IMMEDIATE" } else { "BEGIN" };
+        let transaction = Self { store, connection: Some(store.take_connection(patience)?), _lock: lock };
+        transaction.execute(begin, &[])?;
+        Ok(transaction)
+    }
+
+    fn bound(&self, sql: &str, params: &[Param<'_>]) -> rusqlite::Result<CachedStatement<'_>> {
+        let mut statement = self.connection.as_ref().expect("held until dropped").prepare_cached(&in_dialect(sql))?;
+        for (index, param) in params.iter().enumerate() {
+            match param {
+                Param::List(values) => {
+                    let values: Vec<Value> = values.iter().map(owned).collect();
+                    statement.raw_bind_parameter(index + 1, Rc::new(values))?;
+                }
+                _ => statement.raw_bind_parameter(index + 1, ToSqlOutput::Borrowed(borrowed(param)))?,
+            }
+        }
+        Ok(statement)
+    }
+}
+
+impl Transaction for SqliteTransaction<'_> {
+    fn execute(&self, sql: &str, params: &[Param<'_>]) -> Result<u64> {
+        let changed = self.bound(sql, params).and_then(|mut statement| statement.raw_execute());
+        changed.map(|rows| rows as u64).map_err(|cause| self.store.error(cause))
+    }
+
+    fn query(&self, sql: &str, params: &[Param<'_>], visit: &mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<()> {
+        let explain = |cause| self.store.error(cause);
+        let mut statement = self.bound(sql, params).map_err(explain)?;
+        let columns = statement.column_count();
+        let mut rows = statement.raw_query();
+        while let Some(row) = rows.next().map_err(explain)? {
+            let cells: Result<Vec<_>> =
+                (0..columns).map(|column| cell(row.get_ref(column).map_err(explain)?)).collect();
+            visit(Row(&cells?))?;
+        }
+        Ok(())
+    }
+
+    fn lock_space(&self, _name: &str) -> Result<()> {
+        // A writer holds the whole file.
+        Ok(())
+    }
+
+    fn add_vectors(&self, set: VectorSet, vectors: &[(i64, &[i8])]) -> Result<()> {
+        signs::add(Db::new(self), set, vectors)
+    }
+
+    fn remove_vectors(&self, set: VectorSet, passages: Option<&[i64]>) -> Result<()> {
+        signs::remove(Db::new(self), set, passages)
+    }
+
+    fn nearest(&self, set: VectorSet, query: &[f32], count: usize, among: Option<&HashSet<i64>>) -> Result<Vec<i64>> {
+        signs::nearest(Db::new(self), set, query, count, among)
+    }
+
+    fn commit(self: Box<Self>) -> Result<()> {
+        self.execute("COMMIT", &[]).map(drop)
+    }
+}
+
+impl Drop for SqliteTransaction<'_> {
+    fn drop(&mut self) {
+        if let Some(connection) = self.connection.take()
+            && (connection.is_autocommit() || connection.execute_batch("ROLLBACK").is_ok())
+        {
+            self.store.return_connection(connection);
+        }
+    }
+}
+
+fn in_dialect(sql: &str) -> String {
+    sql.replace('$', "?").replace("= ANY(", "IN rarray(").replace(" FOR UPDATE SKIP LOCKED", "")
+}
+
+fn borrowed<'a>(param: &'a Param<'_>) -> ValueRef<'a> {
+    match param {
+        Param::Null | Param::List(_) => ValueRef::Null,
+        Param::Int(n) => ValueRef::Integer(*n),
+        Param::Real(x) => ValueRef::Real(*x),
+        Param::Text(text) => ValueRef::Text(text.as_bytes()),
+        Param::Blob(bytes) => ValueRef::Blob(bytes),
+    }
+}
+
+fn owned(param: &Param<'_>) -> Value {
+    match param {
+        Param::Null | Param::List(_) => Value::Null,
+        Param::Int(n) => Value::Integer(*n),
+        Param::Real(x) => Value::Real(*x),
+        Param::Text(text) => Value::Text(text.to_string()),
+        Param::Blob(bytes) => Value::Blob(bytes.to_vec()),
+    }
+}
+
+fn cell(value: ValueRef<'_>) -> Result<Cell<'_>> {
+    Ok(match value {
+        ValueRef::Null => Cell::Null,
+        ValueRef::Integer(n) => Cell::Int(n),
+        ValueRef::Real(x) => Cell::Real(x),
+        ValueRef::Text(bytes) => Cell::Text(str::from_utf8(bytes).map_err(Error::corrupt)?),
+        ValueRef::Blob(bytes) => Cell::Blob(bytes),
+    })
+}

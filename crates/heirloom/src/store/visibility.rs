@@ -1,0 +1,116 @@
+//! The one rule for what a read may see.
+
+use super::value::{Any, Param, ToParam};
+use crate::{Filter, Time};
+
+/// What a read may see. Every read of items for a caller goes through one.
+#[derive(Debug, Clone)]
+pub(crate) struct View {
+    /// The moment that expiry and validity are judged at.
+    pub moment: Time,
+    /// Leaves out what began after `moment`.
+    pub looks_back: bool,
+    /// Also sees what was replaced or has expired.
+    pub history: bool,
+    /// Also sees what was forgotten.
+    pub forgotten: bool,
+    /// For what is volunteered: the thread it is for, if any. Other threads' own items are left out.
+    pub volunteered_in: Option<Option<String>>,
+    pub filter: Filter,
+}
+
+impl View {
+    /// What holds now, or held at `as_of`.
+    pub fn new(now: Time, as_of: Option<Time>, filter: &Filter) -> Self {
+        Self {
+            moment: as_of.unwrap_or(now),
+            looks_back: as_of.is_some(),
+            history: false,
+            forgotten: false,
+            volunteered_in: None,
+            filter: filter.clone(),
+        }
+    }
+
+    /// All that is stored and meets the filter.
+    pub fn everything(now: Time, filter: &Filter) -> Self {
+        Self { history: true, forgotten: true, ..Self::new(now, None, filter) }
+    }
+
+    /// Whether it may leave out most of the space, so that a search should start from what it admits.
+    pub fn is_narrow(&self) -> bool {
+        self.looks_back || !self.filter.is_empty()
+    }
+
+    /// The rule as SQL over `items`.
+    pub(crate) fn condition(&self) -> Condition<'_> {
+        let mut condition = Condition { sql: "items.space = $1".to_owned(), params: Vec::new() };
+        let moment = || Param::Int(self.moment.unix_micros());
+        if !self.forgotten {
+            condition.sql += " AND items.forgotten_at IS NULL";
+        }
+        if !self.history {
+            condition.and("(items.expires_at IS NULL OR items.expires_at > ?)", moment());
+            // An outdated message stays findable, marked. A replaced fact is history.
+            condition.and("(items.kind <> 'fact' OR items.status <> 'replaced' OR items.valid_to > ?)", moment());
+        }
+        if self.looks_back {
+            condition.and("(items.said_at <= ? OR items.valid_from <= ?)", moment());
+        }
+        if let Some(thread) = &self.volunteered_in {
+            condition.and("(items.thread_only = 0 OR items.thread = ?)", thread.to_param());
+        }
+        condition.narrow(&self.filter);
+        condition
+    }
+}
+
+/// A `WHERE` clause for a `SpaceDb`, with its parameters.
+pub(crate) struct Condition<'a> {
+    pub sql: String,
+    params: Vec<Param<'a>>,
+}
+
+impl<'a> Condition<'a> {
+    /// Adds a clause in which each `?` stands for `param`.
+    pub fn and(&mut self, clause: &str, param: Param<'a>) {
+        let placeholder = self.bind(param);
+        self.sql = format!("{} AND {}", self.sql, clause.replace('?', &placeholder));
+    }
+
+    /// Adds a parameter, and returns its placeholder.
+    pub fn bind(&mut self, param: Param<'a>) -> String {
+        self.params.push(param);
+        format!("${}", self.params.len() + 1)
+    }
+
+    pub fn params(&self) -> Vec<&dyn ToParam> {
+        self.params.iter().map(|param| param as &dyn ToParam).collect()
+    }
+
+    fn narrow(&mut self, filter: &'a Filter) {
+        match filter.kinds.as_slice() {
+            [] => {}
+            // Equality lets the index give the order too.
+            [kind] => self.and("items.kind = ?", kind.to_param()),
+            kinds => self.and("items.kind = ANY(?)", Any(kinds).into_param()),
+        }
+        let names = [
+            ("items.agent = ?", &filter.agent),
+            ("items.thread = ?", &filter.thread),
+            ("items.speaker = ?", &filter.speaker),
+            ("items.author = ?", &filter.author),
+        ];
+        for (clause, name) in names.into_iter().filter(|(_, name)| name.is_some()) {
+            self.and(clause, name.to_param());
+        }
+        for tag in &filter.tags {
+            self.and("items.num IN (SELECT item FROM tags WHERE tags.space = $1 AND tag = ?)", tag.to_param());
+        }
+        for (clause, time) in [("items.said_at >= ?", filter.since), ("items.said_at <= ?", filter.until)] {
+            if let Some(time) = time {
+                self.and(clause, Param::Int(time.unix_micros()));
+            }
+        }
+    }
+}

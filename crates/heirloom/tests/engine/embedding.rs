@@ -1,0 +1,123 @@
+use std::time::Duration;
+
+use heirloom::{EmbedError, Message, Method, Recall, Recalled, Selection, Space};
+use heirloom_testkit::{TestStore, WordEmbedder, found, with};
+
+const WORDS: [&str; 10] = ["anvil", "bobbin", "chisel", "dowel", "easel", "flask", "gimlet", "hasp", "ingot", "jig"];
+
+fn fill(space: &Space) {
+    space.record(&WORDS.map(Message::new)).unwrap();
+}
+
+fn by_vector(space: &Space, query: &str) -> Recalled {
+    space.recall(&with(Recall::new(query), |recall| recall.method = Method::Vector)).unwrap()
+}
+
+fn assert_all_found_by_vector(space: &Space) {
+    for word in WORDS {
+        let recalled = by_vector(space, word);
+        assert_eq!((recalled.method, recalled.hits[0].text.as_str()), (Method::Vector, word));
+        assert!(recalled.warnings.is_empty());
+    }
+}
+
+#[test]
+fn without_a_model_recall_works_by_keyword_and_says_so() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    fill(&space);
+    let recalled = space.recall(&Recall::new("gimlet")).unwrap();
+    assert_eq!((recalled.method, recalled.hits[0].text.as_str()), (Method::Keyword, "gimlet"));
+    assert!(recalled.warnings[0].contains("keyword"));
+
+    let later = store.space_with("a", WordEmbedder::new("m"));
+    assert!(later.stats().unwrap().pending_jobs >= 10);
+    later.work(Duration::MAX).unwrap();
+    assert_all_found_by_vector(&later);
+}
+
+#[test]
+fn a_refused_text_holds_up_no_other_and_is_retried() {
+    let (store, embedder) = (TestStore::new(), WordEmbedder::new("m"));
+    let space = store.space_with("a", embedder.clone());
+    embedder.fail_on("bobbin", EmbedError::Refused("too odd".into()));
+    fill(&space);
+    assert_eq!(space.work(Duration::MAX).unwrap().failed, 1);
+
+    let stats = space.stats().unwrap();
+    assert_eq!((stats.pending_jobs, stats.failing_jobs[0].cause.as_str()), (1, "too odd"));
+    assert_eq!(found(&space, "bobbin")[0], "bobbin");
+
+    embedder.recover();
+    assert_eq!(space.work(Duration::MAX).unwrap().done, 0, "a failed job waits");
+    store.advance_seconds(5);
+    assert_eq!(space.work(Duration::MAX).unwrap().done, 1);
+    assert_all_found_by_vector(&space);
+}
+
+#[test]
+fn a_model_that_is_down_loses_nothing() {
+    let (store, embedder) = (TestStore::new(), WordEmbedder::new("m"));
+    let space = store.space_with("a", embedder.clone());
+    embedder.fail_on("", EmbedError::Unavailable("no route".into()));
+    fill(&space);
+    let slept = space.sleep(&Default::default()).unwrap();
+    assert!(slept.pending_jobs == 10 && slept.warnings[0].contains("no route"), "{slept:?}");
+    assert_eq!(found(&space, "hasp")[0], "hasp");
+
+    embedder.recover();
+    assert_eq!(space.sleep(&Default::default()).unwrap().pending_jobs, 0);
+    assert_all_found_by_vector(&space);
+
+    embedder.fail_on("", EmbedError::Unavailable("no route".into()));
+    let recalled = space.recall(&Recall::new("hasp")).unwrap();
+    assert!(recalled.method == Method::Keyword && recalled.warnings[0].contains("no route"));
+}
+
+#[test]
+fn two_models_vectors_are_never_compared() {
+    let store = TestStore::new();
+    let first = store.space_with("a", WordEmbedder::new("first"));
+    fill(&first);
+    first.work(Duration::MAX).unwrap();
+
+    let second = store.space_with("a", WordEmbedder::new("second"));
+    let recalled = by_vector(&second, "easel");
+    assert_eq!((recalled.method, recalled.hits[0].text.as_str()), (Method::Keyword, "easel"));
+    assert!(recalled.warnings[0].contains("second"));
+    let stats = second.stats().unwrap();
+    assert_eq!((stats.pending_jobs, stats.other_models), (10, vec!["first".to_owned()]));
+
+    second.sleep(&Default::default()).unwrap();
+    assert_all_found_by_vector(&second);
+    assert_all_found_by_vector(&first);
+
+    store.advance_days(31);
+    second.record(&[Message::new("kiln")]).unwrap();
+    second.sleep(&Default::default()).unwrap();
+    assert!(second.stats().unwrap().other_models.is_empty());
+}
+
+#[test]
+fn work_stops_at_its_budget_and_goes_on_later() {
+    let store = TestStore::new();
+    let engine = store.open(with(store.options(), |options| options.embedder = Some(WordEmbedder::new("m"))));
+    let space = engine.space("a").unwrap();
+    fill(&space);
+    assert!(space.work(Duration::ZERO).unwrap().more);
+    assert_eq!(engine.spaces_with_work().unwrap().len(), 1);
+
+    while space.work(Duration::ZERO).unwrap().more {}
+    assert!(engine.spaces_with_work().unwrap().is_empty());
+    assert_all_found_by_vector(&space);
+}
+
+#[test]
+fn an_erased_memory_is_never_sent_to_the_model() {
+    let (store, embedder) = (TestStore::new(), WordEmbedder::new("m"));
+    let space = store.space_with("a", embedder.clone());
+    let ids = space.record(&[Message::new("anvil"), Message::new("bobbin")]).unwrap().ids;
+    space.erase(&Selection::ids(ids[0])).unwrap();
+    assert_eq!(space.sleep(&Default::default()).unwrap().pending_jobs, 0);
+    assert_eq!(embedder.seen(), ["bobbin"]);
+}

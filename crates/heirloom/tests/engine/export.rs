@@ -1,0 +1,64 @@
+use heirloom::{Message, Recall, Remember, Selection, Space};
+use heirloom_testkit::{TestStore, WordEmbedder, exported, found, said, time, with};
+use serde_json::{Value, json};
+
+fn fill(space: &Space) {
+    let rich = with(said("t1", "m1", "Olives ripen in \"November\"\n\u{2028}界"), |message| {
+        (message.time, message.importance) = (Some(time("2025-11-02T08:00:00.123456-03:30")), Some(0.1 + 0.2));
+        (message.tags, message.source) = (vec!["farm".into()], Some("hook".into()));
+        message.metadata.insert("z".into(), json!({"b": 1e-7, "a": [u64::MAX, "\0"]}));
+    });
+    let twin = with(rich.clone(), |message| (message.id, message.source) = (Some("other".into()), Some("log".into())));
+    let ids = space
+        .record(&[rich, twin, said("t1", "m2", "hidden"), said("t1", "m3", "gone"), Message::new("bare")])
+        .unwrap()
+        .ids;
+    space.forget(&Selection::ids(ids[2])).unwrap();
+    space.erase(&Selection::ids(ids[3])).unwrap();
+    space.remember(&with(Remember::new("The press is booked"), |r| r.ttl_seconds = Some(60))).unwrap();
+    space.remember(&with(Remember::new("The grove faces south"), |r| r.pin = true)).unwrap();
+    space.remember(&with(Remember::new("scratch"), |r| (r.working, r.thread) = (true, Some("t1".into())))).unwrap();
+    space.recall(&Recall::new("grove faces south")).unwrap();
+    space.sleep(&Default::default()).unwrap();
+}
+
+#[test]
+fn a_restored_export_exports_the_same_bytes() {
+    let (original, restored) = (TestStore::new(), TestStore::new());
+    let space = original.space_with("a", WordEmbedder::new("m")).acting_as("kim").unwrap();
+    fill(&space);
+    let export = exported(&space);
+
+    restored.advance_days(3);
+    let copy = restored.space_with("b", WordEmbedder::new("m"));
+    let (first, second) = (copy.import(export.as_bytes()).unwrap(), copy.import(export.as_bytes()).unwrap());
+    assert!(first.stored >= 6 && first.skipped == 0, "{first:?}");
+    assert_eq!((second.stored, second.duplicates), (0, first.stored));
+    assert_eq!(exported(&copy), export);
+    assert!(found(&copy, "olives ripen")[0].starts_with("Olives"));
+    assert!(!found(&copy, "hidden").contains(&"hidden".to_owned()));
+}
+
+#[test]
+fn a_messages_line_has_its_kind_and_ref() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    space.record(&[said("t", "m1", "hello")]).unwrap();
+    let line: Value = serde_json::from_str(&exported(&space)).unwrap();
+    assert_eq!((&line["kind"], &line["ref"], &line["text"]), (&json!("episode"), &json!("m1"), &json!("hello")));
+}
+
+#[test]
+fn newer_and_damaged_lines_are_reported_and_the_rest_restored() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    space.record(&[said("t", "1", "one"), said("t", "2", "two"), said("t", "3", "three")]).unwrap();
+    let mut lines: Vec<String> = exported(&space).lines().map(Into::into).collect();
+    lines[0] = lines[0].replace("\"heirloom\":1", "\"heirloom\":99");
+    lines[1] = lines[1].replace("\"text\"", "\"txet\"");
+
+    let imported = store.space("b").import(lines.join("\n").as_bytes()).unwrap();
+    assert_eq!((imported.stored, imported.broken), (1, 2));
+    assert!(imported.errors[0].cause.contains("newer version"));
+    assert!(imported.errors[1].line == 2 && imported.errors[1].cause.contains("`text`"), "{:?}", imported.errors);
+}
