@@ -1,13 +1,14 @@
 //! Reading a stream of messages, or an export, into a space.
 
 use std::io::Read;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::export::{FORMAT_KEY, Line};
 use super::record::{CLASH, Fate, Incoming, Occurrences};
-use crate::import::{self, Fault, Record};
+use crate::import::{self, Fault, Record, Sink};
 use crate::{Result, Space};
 
 /// A batch is one transaction: large enough to be quick, small enough to let other writers in.
@@ -38,32 +39,37 @@ pub struct Imported {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct Problem {
-    /// Where the record is, counted from 1.
+    /// The file inside the folder or archive that was imported.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Where the record is, counted from 1. It is 0 if the problem is with a whole file.
     pub line: u64,
     /// What is wrong.
     pub cause: String,
 }
 
 impl Space {
-    /// Streams messages or an export into the space. `docs/import.md` has the formats.
+    /// Streams messages, past chats or an export into the space. `docs/import.md` has the formats.
     ///
     /// A broken record is reported and the others are stored, so importing again after mending it adds only that one.
     /// All is durable and found by keyword when this returns. [`Space::work`] embeds it.
     pub fn import(&self, input: impl Read) -> Result<Imported> {
         let mut importer = Importer::new(self);
-        for record in import::records(input) {
-            match record {
-                Ok(record) => importer.add(record)?,
-                Err(Fault { line, cause }) => importer.reject(line, cause),
-            }
-        }
-        importer.flush()?;
-        Ok(importer.report)
+        import::read_stream(input, &mut importer)?;
+        importer.finish()
+    }
+
+    /// Imports a file as [`Space::import`] does, or a folder, a ZIP archive or OpenClaw's database.
+    pub fn import_path(&self, path: impl AsRef<Path>) -> Result<Imported> {
+        let mut importer = Importer::new(self);
+        import::read_path(path.as_ref(), &mut importer)?;
+        importer.finish()
     }
 }
 
 struct Importer<'a> {
     space: &'a Space,
+    file: Option<String>,
     occurrences: Occurrences,
     /// At most one of `messages` and `exported` holds anything, so that order is kept.
     messages: Vec<Incoming>,
@@ -77,6 +83,7 @@ impl<'a> Importer<'a> {
     fn new(space: &'a Space) -> Self {
         Self {
             space,
+            file: None,
             occurrences: Occurrences::default(),
             messages: Vec::new(),
             exported: Vec::new(),
@@ -86,19 +93,9 @@ impl<'a> Importer<'a> {
         }
     }
 
-    fn add(&mut self, Record { line, fields }: Record) -> Result<()> {
-        let is_exported = fields.contains_key(FORMAT_KEY) && fields.contains_key("kind");
-        let is_full = self.line_numbers.len() >= BATCH_RECORDS || self.bytes >= BATCH_BYTES;
-        if is_full || is_exported == self.exported.is_empty() {
-            self.flush()?;
-        }
-        let queued = if is_exported { self.queue_exported(fields) } else { self.queue_message(fields) };
-        match queued {
-            Ok(true) => self.line_numbers.push(line),
-            Ok(false) => self.report.skipped += 1,
-            Err(cause) => self.reject(line, cause),
-        }
-        Ok(())
+    fn finish(mut self) -> Result<Imported> {
+        self.flush()?;
+        Ok(self.report)
     }
 
     fn queue_exported(&mut self, fields: serde_json::Map<String, serde_json::Value>) -> Result<bool, String> {
@@ -120,12 +117,6 @@ impl<'a> Importer<'a> {
         Ok(true)
     }
 
-    fn reject(&mut self, line: u64, cause: String) {
-        self.report.skipped += 1;
-        self.report.broken += 1;
-        list(&mut self.report.errors, line, cause);
-    }
-
     fn flush(&mut self) -> Result<()> {
         if self.line_numbers.is_empty() {
             return Ok(());
@@ -143,7 +134,7 @@ impl<'a> Importer<'a> {
                 Fate::Noted => {}
             }
             if matches!(fate, Fate::Clash(_)) {
-                list(&mut self.report.warnings, line, CLASH.to_owned());
+                list(&mut self.report.warnings, &self.file, Fault { line, cause: CLASH.to_owned() });
             }
         }
         self.bytes = 0;
@@ -151,8 +142,43 @@ impl<'a> Importer<'a> {
     }
 }
 
-fn list(problems: &mut Vec<Problem>, line: u64, cause: String) {
+impl Sink for Importer<'_> {
+    fn start_file(&mut self, name: Option<&str>) -> Result<()> {
+        self.flush()?;
+        // A file gives the same ids alone as among others.
+        self.occurrences = Occurrences::default();
+        self.file = name.map(str::to_owned);
+        Ok(())
+    }
+
+    fn record(&mut self, Record { line, fields }: Record) -> Result<()> {
+        let is_exported = fields.contains_key(FORMAT_KEY) && fields.contains_key("kind");
+        let is_full = self.line_numbers.len() >= BATCH_RECORDS || self.bytes >= BATCH_BYTES;
+        if is_full || is_exported == self.exported.is_empty() {
+            self.flush()?;
+        }
+        let queued = if is_exported { self.queue_exported(fields) } else { self.queue_message(fields) };
+        match queued {
+            Ok(true) => self.line_numbers.push(line),
+            Ok(false) => self.report.skipped += 1,
+            Err(cause) => self.fault(Fault { line, cause }),
+        }
+        Ok(())
+    }
+
+    fn fault(&mut self, fault: Fault) {
+        self.report.skipped += 1;
+        self.report.broken += 1;
+        list(&mut self.report.errors, &self.file, fault);
+    }
+
+    fn warn(&mut self, warning: Fault) {
+        list(&mut self.report.warnings, &self.file, warning);
+    }
+}
+
+fn list(problems: &mut Vec<Problem>, file: &Option<String>, Fault { line, cause }: Fault) {
     if problems.len() < LISTED_PROBLEMS {
-        problems.push(Problem { line, cause });
+        problems.push(Problem { file: file.clone(), line, cause });
     }
 }

@@ -1,12 +1,19 @@
 //! Reads files of messages as people really save them. Nothing here knows of the store.
 //!
 //! Bytes pass through `encoding`, `window` and `scan` to become `records`, and `message` reads one record's fields.
+//! `path` finds the streams in a folder or archive, and `chats` picks the speech out of other programs' records.
 
+mod archive;
+mod chats;
+mod choice;
+mod database;
 mod encoding;
 mod message;
+mod path;
 mod records;
 mod recover;
 mod scan;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -14,7 +21,9 @@ mod window;
 use serde_json::{Map, Value};
 
 pub(crate) use message::message;
-pub(crate) use records::records;
+pub(crate) use path::read_path;
+use records::records;
+pub(crate) use stream::{Sink, read_stream};
 
 /// One JSON object, and the line on which it starts, counted from 1.
 #[derive(Debug, Clone, PartialEq)]
@@ -28,4 +37,11 @@ pub(crate) struct Record {
 pub(crate) struct Fault {
     pub line: u64,
     pub cause: String,
+}
+
+impl Fault {
+    /// A fault of a whole file, which has line 0.
+    fn of_file(cause: String) -> Self {
+        Self { line: 0, cause }
+    }
 }

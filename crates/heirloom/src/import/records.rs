@@ -5,6 +5,7 @@ use std::io::Read;
 use serde_json::{Map, Value};
 
 use super::message::{conversation_id, set_default_thread};
+use super::path::{SQLITE_START, ZIP_START};
 use super::recover::skip_record;
 use super::scan::{self, DEEPEST, Flaw, LARGEST_RECORD, Scan};
 use super::window::Window;
@@ -27,7 +28,8 @@ pub(crate) struct Records<R> {
     window: Window<R>,
     /// The arrays that are open, the innermost last.
     lists: Vec<List>,
-    limit: usize,
+    /// The size of the largest record.
+    pub limit: usize,
     read: u64,
     faults: u64,
     is_done: bool,
@@ -201,6 +203,8 @@ fn other_kind(start: &[u8]) -> Option<&'static str> {
     let starts_record = |line: &[u8]| matches!(line.trim_ascii(), [b'{' | b'['] | [b'{', b'"', ..] | [b'[', b'{', ..]);
     let controls = start.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
     match start {
+        _ if start.starts_with(ZIP_START) => Some("a ZIP archive can only be imported by its path"),
+        _ if start.starts_with(SQLITE_START) => Some("a database can only be imported by its path"),
         [0x1F, 0x8B, ..] => Some("this file is compressed with gzip, and needs unpacking first"),
         _ if controls * 50 > start.len() => Some("this is a binary file"),
         _ if start.split(|byte| matches!(byte, b'\n' | b'\r')).any(starts_record) => None,

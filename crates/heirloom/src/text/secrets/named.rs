@@ -56,11 +56,11 @@ const NOT_VALUES: &[&str] = &[
 ];
 
 fn kind_of(name: &str) -> Option<Kind> {
-    let last = name.as_bytes().last()?.to_ascii_lowercase();
-    if name.len() == 3 {
+    if name.len() < 5 {
         let short = [("pin", Kind::Pin), ("cvv", Kind::Pin), ("cvc", Kind::Pin), ("pwd", Kind::Key)];
         return short.iter().find(|(short, _)| name.eq_ignore_ascii_case(short)).map(|pair| pair.1);
     }
+    let last = name.as_bytes().last()?.to_ascii_lowercase();
     let ends_in = |ending: &str| {
         let keeps_joints = ending.starts_with('_');
         let mut letters = name.bytes().rev().filter(|byte| keeps_joints || !matches!(byte, b'_' | b'-' | b' '));

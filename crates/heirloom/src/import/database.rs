@@ -1,0 +1,67 @@
+//! OpenClaw's database. It also holds credentials, so nothing but the table of transcripts is read.
+
+use std::io::Read;
+use std::path::Path;
+
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, OpenFlags, Row};
+use ruzstd::decoding::StreamingDecoder;
+
+use super::chats::Translator;
+use super::records::parse;
+use super::scan::LARGEST_CHAT_RECORD;
+use super::stream::{Sink, deliver};
+use super::{Fault, Record};
+use crate::Result;
+
+const EVENTS: &str = "SELECT * FROM transcript_events ORDER BY session_id, seq";
+
+/// A row's number stands in for a line.
+pub(super) fn read_database(path: &Path, sink: &mut dyn Sink) -> Result<()> {
+    read_events(path, sink).unwrap_or_else(|error| {
+        sink.fault(Fault::of_file(format!("cannot read this database as OpenClaw's transcripts: {error}")));
+        Ok(())
+    })
+}
+
+/// The outer error is the database's, and the inner one the sink's.
+fn read_events(path: &Path, sink: &mut dyn Sink) -> rusqlite::Result<Result<()>> {
+    let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    // A view of that name could read any other table.
+    database.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
+    let mut statement = database.prepare(EVENTS)?;
+    let mut rows = statement.query([])?;
+    let (mut session, mut translator, mut line) = (None, Translator::default(), 0);
+    while let Some(row) = rows.next()? {
+        line += 1;
+        let id: String = row.get("session_id")?;
+        if session.as_ref() != Some(&id) {
+            translator = Translator::of_openclaw_session(&id);
+            session = Some(id);
+        }
+        let fields = event(row).and_then(|bytes| parse(&bytes).map_err(|(_, cause)| cause));
+        let record = fields.map(|fields| Record { line, fields }).map_err(|cause| Fault { line, cause });
+        if let Err(error) = deliver(record, &mut translator, sink) {
+            return Ok(Err(error));
+        }
+    }
+    Ok(Ok(()))
+}
+
+fn event(row: &Row) -> Result<Vec<u8>, String> {
+    let input: Box<dyn Read> = match (row.get_ref("event_json"), row.get_ref("event_zstd")) {
+        (Ok(ValueRef::Text(json) | ValueRef::Blob(json)), _) => Box::new(json),
+        (_, Ok(ValueRef::Blob(frame))) => {
+            Box::new(StreamingDecoder::new(frame).map_err(|error| format!("the row cannot be unpacked: {error}"))?)
+        }
+        _ => return Err("the row holds no event".into()),
+    };
+    let mut bytes = Vec::new();
+    match input.take(LARGEST_CHAT_RECORD as u64 + 1).read_to_end(&mut bytes) {
+        Ok(length) if length > LARGEST_CHAT_RECORD => {
+            Err(format!("the row is larger than {} MiB", LARGEST_CHAT_RECORD >> 20))
+        }
+        Ok(_) => Ok(bytes),
+        Err(error) => Err(format!("the row cannot be unpacked: {error}")),
+    }
+}
