@@ -1,0 +1,101 @@
+//! Arguments that several commands share.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::Args;
+use heirloom::{Filter, Kind, Time};
+
+/// Flags that every command takes.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// The store [env: HEIRLOOM_DB] [default: in your data folder]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub db: Option<String>,
+    /// Whose memory to use [env: HEIRLOOM_SPACE] [default: default]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub space: Option<String>,
+    /// The embedding model: a name, a folder, openai:NAME, ollama:NAME, gemini:NAME or none [env: HEIRLOOM_MODEL]
+    #[arg(long, global = true, value_name = "MODEL")]
+    pub model: Option<String>,
+    /// Never download a model [env: HEIRLOOM_OFFLINE]
+    #[arg(long, global = true)]
+    pub offline: bool,
+    /// The settings file [env: HEIRLOOM_CONFIG]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Print one JSON object, for a script
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+/// Flags that narrow a read.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Filters")]
+pub struct FilterArgs {
+    /// Only this kind: episode, fact, note or working (repeat for any of several)
+    #[arg(long = "kind", value_name = "KIND", value_delimiter = ',')]
+    kinds: Vec<Kind>,
+    /// Only with this agent
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Only in this thread
+    #[arg(long, value_name = "ID")]
+    thread: Option<String>,
+    /// Only said by this speaker
+    #[arg(long, value_name = "NAME")]
+    speaker: Option<String>,
+    /// Only written with this person's token
+    #[arg(long, value_name = "NAME")]
+    author: Option<String>,
+    /// Only with this tag (repeat for all of several)
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<String>,
+    /// Only said at this time or later
+    #[arg(long, value_name = "TIME")]
+    since: Option<Time>,
+    /// Only said at this time or earlier; a bare date includes that day
+    #[arg(long, value_name = "TIME", value_parser = end_of)]
+    until: Option<Time>,
+}
+
+impl From<FilterArgs> for Filter {
+    fn from(args: FilterArgs) -> Self {
+        let mut filter = Self::default();
+        (filter.kinds, filter.agent, filter.thread) = (args.kinds, args.agent, args.thread);
+        (filter.speaker, filter.author, filter.tags) = (args.speaker, args.author, args.tags);
+        (filter.since, filter.until) = (args.since, args.until);
+        filter
+    }
+}
+
+/// A time, where a bare date means the end of that day.
+pub fn end_of(text: &str) -> Result<Time, heirloom::ParseTimeError> {
+    let time: Time = text.parse()?;
+    let is_bare_date =
+        text.len() == "2026-01-31".len() && jiff::civil::Date::from_str(text).is_ok() && text.contains('-');
+    Ok(if is_bare_date { Time::from_unix_micros(time.plus_seconds(24 * 60 * 60).unix_micros() - 1) } else { time })
+}
+
+/// A length of time, such as `90s`, `2h` or `3 weeks`. A bare number is seconds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Length(pub Duration);
+
+impl FromStr for Length {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let from_span = || {
+            // Months and years have no fixed length, so they are counted from some day.
+            let duration = text.parse::<jiff::Span>().ok()?.to_duration(jiff::civil::date(2001, 1, 1)).ok()?;
+            Duration::try_from(duration).ok()
+        };
+        let duration = text.parse().map(Duration::from_secs).ok().or_else(from_span);
+        duration
+            .filter(|duration| !duration.is_zero())
+            .map(Self)
+            .ok_or_else(|| "expected a length such as 90s, 2h or 7d".into())
+    }
+}

@@ -1,0 +1,39 @@
+//! `export`.
+
+use std::io::{BufWriter, ErrorKind, Write};
+
+use clap::Args;
+use heirloom::Result;
+
+use crate::arguments::FilterArgs;
+use crate::session::Session;
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    filter: FilterArgs,
+}
+
+impl Export {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let mut stdout = Watched { output: std::io::stdout().lock(), closed: false };
+        let exported = session.space.export(&self.filter.into(), BufWriter::new(&mut stdout));
+        if stdout.closed { Ok(()) } else { exported.map(drop) }
+    }
+}
+
+/// Notices when the reader, such as `head`, has stopped early.
+struct Watched<W> {
+    output: W,
+    closed: bool,
+}
+
+impl<W: Write> Write for Watched<W> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.output.write(bytes).inspect_err(|cause| self.closed = cause.kind() == ErrorKind::BrokenPipe)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.output.flush()
+    }
+}

@@ -1,0 +1,120 @@
+//! `import`.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+use heirloom::{Imported, Problem, Result, operations};
+use serde::Serialize;
+
+use crate::output::{count, memories};
+use crate::progress::Progress;
+use crate::session::Session;
+
+#[derive(Args)]
+pub struct Import {
+    /// JSON Lines or JSON files of messages, or exports; `-` is standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Exit once all is stored and found by keyword; later commands embed it
+    #[arg(long)]
+    no_wait: bool,
+}
+
+/// The sum over all files.
+#[derive(Default, Serialize)]
+struct Report {
+    stored: u64,
+    duplicates: u64,
+    skipped: u64,
+    broken: u64,
+    errors: Vec<Located>,
+    warnings: Vec<Located>,
+}
+
+#[derive(Serialize)]
+struct Located {
+    file: String,
+    line: Option<u64>,
+    cause: String,
+}
+
+impl Import {
+    pub fn run(self, session: &Session) -> Result<ExitCode> {
+        let mut report = Report::default();
+        for path in &self.paths {
+            import_path(session, path, &mut report)?;
+        }
+        report.errors.iter().for_each(|error| session.output.fault(error));
+        session.output.warn(&report.warnings);
+        if !self.no_wait {
+            embed(session)?;
+        }
+        session.output.answer(&report, Report::lines)?;
+        Ok(if report.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+fn import_path(session: &Session, path: &Path, report: &mut Report) -> Result<()> {
+    if path == Path::new("-") {
+        let input = Progress::of_bytes("Reading", None).reading(std::io::stdin().lock());
+        report.add("<stdin>", session.space.import(input)?);
+        return Ok(());
+    }
+    let name = path.display().to_string();
+    match File::open(path) {
+        Ok(file) => {
+            let size = file.metadata().ok().map(|metadata| metadata.len()).filter(|size| *size > 0);
+            report.add(&name, session.space.import(Progress::of_bytes(format!("Reading {name}"), size).reading(file))?);
+        }
+        Err(cause) => report.errors.push(Located { file: name, line: None, cause: format!("cannot be read: {cause}") }),
+    }
+    Ok(())
+}
+
+fn embed(session: &Session) -> Result<()> {
+    let (_, mut warnings) = session.work_with_progress()?;
+    // What is left was taken by an import that was stopped, or failed before.
+    if warnings.is_empty() && session.space.stats()?.pending_jobs > 0 {
+        warnings = session.call::<operations::Sleep>(&Default::default())?.warnings;
+    }
+    session.output.warn(warnings);
+    Ok(())
+}
+
+impl Report {
+    fn add(&mut self, file: &str, imported: Imported) {
+        let locate =
+            |problem: Problem| Located { file: file.to_owned(), line: Some(problem.line), cause: problem.cause };
+        self.stored += imported.stored;
+        self.duplicates += imported.duplicates;
+        self.skipped += imported.skipped;
+        self.broken += imported.broken;
+        self.errors.extend(imported.errors.into_iter().map(locate));
+        self.warnings.extend(imported.warnings.into_iter().map(locate));
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let mut lines = vec![format!(
+            "Stored {}; {} already there, {} skipped.",
+            memories(self.stored),
+            self.duplicates,
+            self.skipped
+        )];
+        if self.broken > 0 {
+            let broken = count(self.broken, "broken record", "broken records");
+            lines.push(format!("Mend the {broken} and import again: nothing is stored twice."));
+        }
+        lines
+    }
+}
+
+impl std::fmt::Display for Located {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.line {
+            Some(line) => write!(out, "{}:{line}: {}", self.file, self.cause),
+            None => write!(out, "{}: {}", self.file, self.cause),
+        }
+    }
+}

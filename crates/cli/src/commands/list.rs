@@ -1,0 +1,125 @@
+//! `list`, `show` and `facts`.
+
+use clap::Args;
+use heirloom::{Memory, Result, Status, Time, operations};
+
+use crate::arguments::{FilterArgs, end_of};
+use crate::output::{BOLD, DIM, DOUBTFUL, count, day, one_line, plain, short};
+use crate::session::Session;
+
+const LISTED_CHARACTERS: usize = 100;
+
+#[derive(Args)]
+pub struct List {
+    /// Also list what was forgotten or replaced, or has expired
+    #[arg(long)]
+    all: bool,
+    /// The most to list
+    #[arg(short = 'n', long, default_value_t = 50, value_name = "COUNT")]
+    limit: usize,
+    /// Go on from where an earlier list ended
+    #[arg(long, allow_hyphen_values = true)]
+    cursor: Option<String>,
+    #[command(flatten)]
+    filter: FilterArgs,
+}
+
+impl List {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let mut request = heirloom::List::default();
+        (request.all, request.limit, request.cursor, request.filter) =
+            (self.all, self.limit, self.cursor, self.filter.into());
+        session.output.answer(&session.call::<operations::List>(&request)?, |page| {
+            if page.memories.is_empty() {
+                return vec![format!("No such memories in space `{}`.", session.space.name())];
+            }
+            let rows = page.memories.iter().map(|memory| row(memory, &format!("{:8}", memory.kind.to_string())));
+            rows.chain(page.next.iter().map(|next| format!("{DIM}For more, add --cursor {next}{DIM:#}"))).collect()
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Facts {
+    /// Also list those that no longer hold
+    #[arg(long)]
+    all: bool,
+    /// Answer as things stood at this time
+    #[arg(long, value_name = "TIME", value_parser = end_of)]
+    as_of: Option<Time>,
+    #[command(flatten)]
+    filter: FilterArgs,
+}
+
+impl Facts {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let mut request = heirloom::Facts::default();
+        (request.all, request.as_of, request.filter) = (self.all, self.as_of, self.filter.into());
+        let mut all = session.call::<operations::Facts>(&request)?;
+        while let Some(cursor) = all.next.take() {
+            request.cursor = Some(cursor);
+            let page = session.call::<operations::Facts>(&request)?;
+            all.facts.extend(page.facts);
+            all.next = page.next;
+        }
+        session.output.answer(&all, |all| match all.facts.as_slice() {
+            [] => vec![format!("No such facts in space `{}`.", session.space.name())],
+            facts => facts.iter().map(|fact| row(fact, "")).collect(),
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// The memory's id, or its first six or more digits
+    id: String,
+}
+
+impl Show {
+    pub fn run(self, session: &Session) -> Result<()> {
+        session.output.answer(&session.call::<operations::Show>(&heirloom::Show::new(self.id))?, details)
+    }
+}
+
+/// A memory in one line of a list.
+pub(super) fn row(memory: &Memory, label: &str) -> String {
+    let speaker = memory.speaker.as_deref().map(|name| format!("{}: ", one_line(name, 40))).unwrap_or_default();
+    let state = match (memory.forgotten_at, memory.status) {
+        (Some(_), _) => format!("  {DOUBTFUL}forgotten{DOUBTFUL:#}"),
+        (None, Status::Current) => String::new(),
+        (None, status) => format!("  {DOUBTFUL}{status}{DOUBTFUL:#}"),
+    };
+    let text = one_line(&memory.text, LISTED_CHARACTERS);
+    format!("{DIM}{}  {}  {label}{DIM:#}{speaker}{text}{state}", short(memory.id), day(memory.time))
+}
+
+fn details(memory: &Memory) -> Vec<String> {
+    let time = |time: Option<Time>| time.map(|time| time.to_string());
+    let fields = [
+        ("id", Some(memory.id.to_string())),
+        ("kind", Some(memory.kind.to_string())),
+        ("status", Some(memory.status.to_string())),
+        ("said", time(Some(memory.time))),
+        ("role", Some(memory.role.to_string())),
+        ("speaker", memory.speaker.clone()),
+        ("thread", memory.thread.clone()),
+        ("ref", memory.reference.clone()),
+        ("agent", memory.agent.clone()),
+        ("author", memory.author.clone()),
+        ("tags", (!memory.tags.is_empty()).then(|| memory.tags.join(", "))),
+        ("metadata", serde_json::to_string(&memory.metadata).ok().filter(|_| !memory.metadata.is_empty())),
+        ("importance", Some(format!("{}{}", memory.importance, if memory.pinned { ", pinned" } else { "" }))),
+        ("holds from", time(Some(memory.valid_from).filter(|from| *from != memory.time))),
+        ("holds until", time(memory.valid_to)),
+        ("expires", time(memory.expires_at)),
+        ("recorded", time(Some(memory.recorded_at))),
+        ("recalled", Some(count(memory.recalls, "time", "times"))),
+    ];
+    let events = memory.events.iter().map(|event| {
+        let by = event.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
+        (event.action.to_string(), format!("{}{by}", event.at))
+    });
+    let fields = fields.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).chain(events);
+    let lines = fields.map(|(name, value)| format!("{BOLD}{name:12}{BOLD:#}{}", one_line(&value, usize::MAX)));
+    lines.chain([String::new(), plain(&memory.text)]).collect()
+}

@@ -1,0 +1,99 @@
+//! The commands. Each module turns its arguments into a request, and the reply into lines.
+
+mod demo;
+mod doctor;
+mod export;
+mod forget;
+mod import;
+mod list;
+mod recall;
+mod remember;
+mod sleep;
+mod space;
+mod stats;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Subcommand};
+use heirloom::Result;
+
+use crate::arguments::Global;
+use crate::output::{Output, ignore_closed_pipe};
+use crate::session::Session;
+use crate::settings::Settings;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Answer questions from an example conversation, in a throwaway store
+    Demo,
+    /// Store messages from files, or restore an export
+    Import(import::Import),
+    /// Store a fact, or a working item
+    Remember(remember::Remember),
+    /// Find the memories that best answer a query
+    Recall(recall::Recall),
+    /// Print the memories to put in front of a model for a prompt, or nothing if none is relevant
+    Context(recall::Context),
+    /// List memories, the last said first
+    List(list::List),
+    /// Show one memory in full
+    Show(list::Show),
+    /// List the facts that hold
+    Facts(list::Facts),
+    /// Hide memories; `restore` brings them back
+    Forget(forget::Forget),
+    /// Bring back memories that were forgotten or have expired
+    Restore(forget::Restore),
+    /// Destroy memories for good, with all that was derived from them
+    Erase(forget::Erase),
+    /// Print the space as JSON Lines that `import` restores
+    Export(export::Export),
+    /// Count memories and pending jobs
+    Stats,
+    /// Finish all jobs and tidy up
+    Sleep(sleep::Sleep),
+    /// List, rename or merge spaces
+    #[command(subcommand)]
+    Space(space::SpaceCommand),
+    /// Check the settings, the store and the model
+    Doctor,
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    pub fn run(self, global: &Global, output: Output) -> Result<ExitCode> {
+        let settings = || Settings::load(global);
+        let session = || Session::open(&settings()?, output);
+        match self {
+            Self::Doctor => return doctor::run(settings(), output),
+            Self::Import(command) => return command.run(&session()?),
+            Self::Demo => demo::run(settings()?, output),
+            Self::Remember(command) => command.run(&session()?),
+            Self::Recall(command) => command.run(&session()?),
+            Self::Context(command) => command.run(&session()?),
+            Self::List(command) => command.run(&session()?),
+            Self::Show(command) => command.run(&session()?),
+            Self::Facts(command) => command.run(&session()?),
+            Self::Forget(command) => command.run(&session()?),
+            Self::Restore(command) => command.run(&session()?),
+            Self::Erase(command) => command.run(&session()?),
+            Self::Export(command) => command.run(&session()?),
+            Self::Stats => stats::run(&session()?),
+            Self::Sleep(command) => command.run(&session()?),
+            Self::Space(command) => command.run(&session()?),
+            Self::Completions { shell } => print_completions(shell),
+        }?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut crate::Cli::command(), "heirloom", &mut script);
+    Ok(ignore_closed_pipe(std::io::stdout().write_all(&script))?)
+}

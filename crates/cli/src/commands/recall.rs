@@ -1,0 +1,107 @@
+//! `recall` and `context`.
+
+use std::time::Duration;
+
+use clap::Args;
+use heirloom::{Hit, Kind, Method, Result, Status, Time, operations};
+
+use crate::arguments::{FilterArgs, end_of};
+use crate::output::{BOLD, DIM, DOUBTFUL, day, one_line, plain, short};
+use crate::session::Session;
+
+/// Someone is waiting, so a backlog gets only this much.
+const WORK_BEFORE_READING: Duration = Duration::from_millis(100);
+/// Smaller parts of a rank are left to `--json`.
+const SMALLEST_PART_SHOWN: f64 = 0.005;
+
+#[derive(Args)]
+pub struct Recall {
+    /// Any text; put `--` before one that starts with a dash
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// The most hits to show
+    #[arg(short, default_value_t = 10, value_name = "COUNT")]
+    k: usize,
+    /// hybrid, keyword or vector
+    #[arg(long, default_value_t)]
+    method: Method,
+    /// Answer as things stood at this time
+    #[arg(long, value_name = "TIME", value_parser = end_of)]
+    as_of: Option<Time>,
+    /// Also find what was replaced or has expired
+    #[arg(long)]
+    history: bool,
+    /// Read without reinforcing
+    #[arg(long)]
+    peek: bool,
+    /// Say why each hit ranks where it does
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    filter: FilterArgs,
+}
+
+impl Recall {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let mut request = heirloom::Recall::new(self.query.join(" "));
+        (request.k, request.method, request.as_of, request.filter) =
+            (self.k, self.method, self.as_of, self.filter.into());
+        (request.history, request.peek, request.explain) = (self.history, self.peek, self.explain);
+        if request.method != Method::Keyword {
+            session.output.warn(session.work_in_passing(WORK_BEFORE_READING));
+        }
+        let recalled = session.call::<operations::Recall>(&request)?;
+        session.output.warn(&recalled.warnings);
+        session.output.answer(&recalled, |recalled| match recalled.hits.as_slice() {
+            [] => vec![format!("Nothing found in space `{}`.", session.space.name())],
+            hits => hits.iter().flat_map(hit_lines).collect(),
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Context {
+    /// What the model is about to answer
+    #[arg(required = true)]
+    prompt: Vec<String>,
+    /// The block's size in tokens, at four characters each
+    #[arg(long, default_value_t = 800, value_name = "TOKENS")]
+    budget: usize,
+    /// The thread that the prompt is in; only there are its working items shown
+    #[arg(long, value_name = "ID")]
+    in_thread: Option<String>,
+    /// Read without reinforcing
+    #[arg(long)]
+    peek: bool,
+    #[command(flatten)]
+    filter: FilterArgs,
+}
+
+impl Context {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let mut request = heirloom::Context::new(self.prompt.join(" "));
+        (request.budget, request.peek, request.filter) = (self.budget, self.peek, self.filter.into());
+        request.thread = self.in_thread.or_else(|| request.filter.thread.clone());
+        session.output.warn(session.work_in_passing(WORK_BEFORE_READING));
+        let block = session.call::<operations::Context>(&request)?;
+        session.output.warn(&block.warnings);
+        session.output.answer(&block, |block| block.text.lines().map(plain).collect())
+    }
+}
+
+pub(super) fn hit_lines(hit: &Hit) -> Vec<String> {
+    let who = hit.speaker.as_deref().map(|name| one_line(name, 40));
+    let origin = who.into_iter().chain((hit.kind != Kind::Episode).then(|| hit.kind.to_string())).collect::<Vec<_>>();
+    let origin = if origin.is_empty() { hit.role.to_string() } else { origin.join(", ") };
+    let status =
+        if hit.status == Status::Current { String::new() } else { format!("  {DOUBTFUL}{}{DOUBTFUL:#}", hit.status) };
+    let mut lines = vec![
+        format!("{BOLD}{:.2}{BOLD:#}  {}", hit.score, one_line(&hit.text, usize::MAX)),
+        format!("      {DIM}{}  {origin}  {}{DIM:#}{status}", day(hit.time), short(hit.id)),
+    ];
+    for part in hit.explanation.iter().filter(|part| (part.value * part.weight).abs() >= SMALLEST_PART_SHOWN) {
+        let (feature, amount) = (one_line(&part.feature, 200), part.value * part.weight);
+        lines.push(format!("      {amount:+.2}  {feature} {DIM}({:.2} × {:.2}){DIM:#}", part.value, part.weight));
+    }
+    lines
+}

@@ -1,0 +1,67 @@
+//! `remember`.
+
+use std::time::Duration;
+
+use clap::Args;
+use heirloom::{Outcome, Result, Time, operations};
+
+use crate::arguments::Length;
+use crate::output::short;
+use crate::session::Session;
+
+/// Enough to embed what was just said, and to work off a little of any backlog.
+const WORK_AFTER_WRITING: Duration = Duration::from_millis(500);
+
+#[derive(Args)]
+pub struct Remember {
+    /// A short statement
+    #[arg(required = true)]
+    text: Vec<String>,
+    /// When it was said [default: now]
+    #[arg(long, value_name = "TIME")]
+    at: Option<Time>,
+    /// Let it expire this long after it was said, such as 2h or 7d
+    #[arg(long, value_name = "LENGTH")]
+    ttl: Option<Length>,
+    /// Never let it fade
+    #[arg(long)]
+    pin: bool,
+    /// Store a scratch memory of one thread, which expires, instead of a fact
+    #[arg(long, requires = "thread")]
+    working: bool,
+    /// How much it matters, from 0 to 1
+    #[arg(long, value_name = "NUMBER")]
+    importance: Option<f64>,
+    /// The conversation that it belongs to
+    #[arg(long, value_name = "ID")]
+    thread: Option<String>,
+    /// Who "I" is
+    #[arg(long, value_name = "NAME")]
+    speaker: Option<String>,
+    /// The agent that took part
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// A label to filter by (repeat for several)
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<String>,
+}
+
+impl Remember {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let mut request = heirloom::Remember::new(self.text.join(" "));
+        (request.at, request.pin, request.working, request.importance) =
+            (self.at, self.pin, self.working, self.importance);
+        (request.thread, request.speaker, request.agent, request.tags) =
+            (self.thread, self.speaker, self.agent, self.tags);
+        request.ttl_seconds = self.ttl.map(|ttl| ttl.0.as_secs().max(1));
+        let remembered = session.call::<operations::Remember>(&request)?;
+        session.output.answer(&remembered, |remembered| {
+            vec![match remembered.outcome {
+                Outcome::Duplicate => format!("Already known as {}.", short(remembered.id)),
+                _ => format!("Remembered as {}.", short(remembered.id)),
+            }]
+        })?;
+        session.output.warn(session.work_in_passing(WORK_AFTER_WRITING));
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! `space`.
+
+use clap::Subcommand;
+use heirloom::Result;
+use serde_json::json;
+
+use crate::output::memories;
+use crate::session::Session;
+
+#[derive(Subcommand)]
+pub enum SpaceCommand {
+    /// List the spaces, with how many memories each holds
+    List,
+    /// Give a space another name
+    Rename {
+        /// Its name now
+        from: String,
+        /// Its new name
+        to: String,
+    },
+    /// Move all of one space into another, and remove the first
+    Merge {
+        /// The space to empty
+        from: String,
+        /// The space to fill
+        into: String,
+    },
+}
+
+impl SpaceCommand {
+    pub fn run(self, session: &Session) -> Result<()> {
+        match self {
+            Self::List => {
+                let spaces = session.engine.spaces()?;
+                session.output.answer(&json!({ "spaces": spaces }), |_| match spaces.as_slice() {
+                    [] => vec!["No spaces yet: the first write makes one.".into()],
+                    spaces => spaces.iter().map(|space| format!("{:>9}  {}", space.memories, space.name)).collect(),
+                })
+            }
+            Self::Rename { from, to } => {
+                session.engine.space(&from)?.rename(&to)?;
+                session.output.answer(&json!({ "name": to }), |_| vec![format!("Renamed `{from}` to `{to}`.")])
+            }
+            Self::Merge { from, into } => {
+                session.output.answer(&session.engine.space(&from)?.merge_into(&into)?, |merged| {
+                    vec![format!(
+                        "Moved {} from `{from}` to `{into}`; {} already there.",
+                        memories(merged.moved),
+                        merged.duplicates
+                    )]
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The embedding model that the settings name.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use heirloom::{
+    DEFAULT_MODEL, Embedder, GeminiEmbedder, LocalEmbedder, LocalOptions, OpenAiEmbedder, Result, ServiceOptions,
+};
+
+use crate::progress;
+use crate::settings::{Settings, variable};
+
+const OPENAI_URL: &str = "https://api.openai.com/v1";
+const OLLAMA_URL: &str = "http://127.0.0.1:11434/v1";
+const GEMINI_URL: &str = "https://generativelanguage.googleapis.com/v1beta";
+
+/// Where vectors come from. Making one loads nothing.
+#[derive(Clone)]
+pub enum Model {
+    None,
+    Local(Arc<LocalEmbedder>),
+    Service(Arc<dyn Embedder>),
+}
+
+impl Model {
+    pub fn from_settings(settings: &Settings) -> Result<Self> {
+        let name = settings.model.as_deref().unwrap_or(DEFAULT_MODEL);
+        let url = |usual| settings.embedding_url.as_deref().unwrap_or(usual);
+        Ok(match name.split_once(':') {
+            _ if name.eq_ignore_ascii_case("none") => Self::None,
+            Some(("openai", name)) => Self::Service(Arc::new(OpenAiEmbedder::new(
+                url(OPENAI_URL),
+                name,
+                service(settings, Some("OPENAI_API_KEY")),
+            ))),
+            Some(("ollama", name)) => {
+                Self::Service(Arc::new(OpenAiEmbedder::new(url(OLLAMA_URL), name, service(settings, None))))
+            }
+            Some(("gemini", name)) => Self::Service(Arc::new(GeminiEmbedder::new(
+                url(GEMINI_URL),
+                name,
+                service(settings, Some("GEMINI_API_KEY")),
+            ))),
+            _ => Self::Local(Arc::new(LocalEmbedder::new(name, local(settings)?))),
+        })
+    }
+
+    pub fn embedder(&self) -> Option<Arc<dyn Embedder>> {
+        match self {
+            Self::None => None,
+            Self::Local(local) => Some(local.clone()),
+            Self::Service(service) => Some(service.clone()),
+        }
+    }
+}
+
+fn local(settings: &Settings) -> Result<LocalOptions> {
+    let mut options = LocalOptions::new(settings.model_dir()?);
+    options.downloads = !settings.offline.is_some_and(|offline| offline.0);
+    options.threads = settings.threads.map(NonZeroUsize::get);
+    options.proxy = proxy();
+    options.progress = Some(Arc::new(progress::downloads()));
+    if let Some(url) = settings.hub_url.clone().or_else(|| variable("HF_ENDPOINT")) {
+        options.hub_url = url;
+    }
+    Ok(options)
+}
+
+fn service(settings: &Settings, key_variable: Option<&str>) -> ServiceOptions {
+    let mut options = ServiceOptions::default();
+    options.api_key = settings.embedding_api_key.clone();
+    options.dimensions = settings.embedding_dimensions.map(NonZeroUsize::get);
+    // A maker's own key goes only to that maker, never to whatever else `embedding_url` names.
+    if let (None, Some(name)) = (&settings.embedding_url, key_variable) {
+        options.api_key = options.api_key.or_else(|| variable(name));
+        options.proxy = proxy();
+    }
+    options
+}
+
+fn proxy() -> Option<String> {
+    variable("HTTPS_PROXY").or_else(|| variable("https_proxy"))
+}

@@ -1,0 +1,36 @@
+//! The `heirloom` command. It translates arguments into calls on the library, and answers into text.
+
+mod arguments;
+mod commands;
+mod embedder;
+mod output;
+mod progress;
+mod session;
+mod settings;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::Global;
+use crate::commands::Command;
+use crate::output::Output;
+
+/// Long-term memory for AI agents.
+#[derive(Parser)]
+#[command(name = "heirloom", version, max_term_width = 110, after_help = "Try `heirloom demo` first.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let output = Output::new(cli.global.json);
+    cli.command.run(&cli.global, output).unwrap_or_else(|error| {
+        output.error(&error);
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,177 @@
+//! Settings: a flag wins over a `HEIRLOOM_*` variable, which wins over the TOML file.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use etcetera::BaseStrategy;
+use heirloom::{Error, ErrorCode, Result};
+
+use crate::arguments::{Global, Length};
+
+/// Declares each setting once: its key in the file, and in capitals after `HEIRLOOM_`, its variable.
+macro_rules! settings {
+    ($($key:ident: $kind:ty,)+) => {
+        /// What the user has set. `docs/settings.md` describes each.
+        #[derive(Clone, Default)]
+        pub struct Settings {
+            $(pub $key: Option<$kind>,)+
+            /// The file that was read, if there was one.
+            pub file: Option<PathBuf>,
+        }
+
+        impl Settings {
+            const KEYS: &[&str] = &[$(stringify!($key)),+];
+
+            fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+                match key {
+                    $(stringify!($key) => self.$key = Some(parse(value)?),)+
+                    _ => return Err(format!("there is no such setting; the settings are {}", Self::KEYS.join(", "))),
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+settings! {
+    db: String,
+    space: String,
+    lock_timeout: Length,
+    model: String,
+    model_dir: PathBuf,
+    offline: Switch,
+    hub_url: String,
+    threads: std::num::NonZeroUsize,
+    embedding_url: String,
+    embedding_api_key: String,
+    embedding_dimensions: std::num::NonZeroUsize,
+    working_cap: std::num::NonZeroUsize,
+    working_ttl: Length,
+}
+
+/// Settings that may name a file, which in a settings file is relative to that file.
+const PATH_KEYS: &[&str] = &["db", "model_dir"];
+
+impl Settings {
+    pub fn load(flags: &Global) -> Result<Self> {
+        let mut settings = Self::default();
+        let named = flags.config.clone().or_else(|| variable("HEIRLOOM_CONFIG").map(PathBuf::from));
+        let usual = || {
+            folders().ok().map(|folders| folders.config_dir().join("heirloom/config.toml")).filter(|file| file.exists())
+        };
+        if let Some(file) = named.or_else(usual) {
+            settings.read_file(&file)?;
+            settings.file = Some(file);
+        }
+        for key in Self::KEYS {
+            let name = format!("HEIRLOOM_{}", key.to_uppercase());
+            if let Some(value) = variable(&name) {
+                settings.set(key, &expand_home(key, value)).map_err(|cause| bad_setting(&name, cause))?;
+            }
+        }
+        settings.db = flags.db.clone().map(|db| expand_home("db", db)).or(settings.db);
+        settings.space = flags.space.clone().or(settings.space);
+        settings.model = flags.model.clone().or(settings.model);
+        settings.offline = flags.offline.then_some(Switch(true)).or(settings.offline);
+        Ok(settings)
+    }
+
+    pub fn space(&self) -> &str {
+        self.space.as_deref().unwrap_or("default")
+    }
+
+    pub fn db(&self) -> Result<PathBuf> {
+        self.db.as_ref().map_or_else(|| Ok(folders()?.data_dir().join("heirloom/memory.db")), |db| Ok(db.into()))
+    }
+
+    pub fn model_dir(&self) -> Result<PathBuf> {
+        self.model_dir.clone().map_or_else(|| Ok(folders()?.cache_dir().join("heirloom/models")), Ok)
+    }
+
+    fn read_file(&mut self, file: &Path) -> Result<()> {
+        let fault = |cause: &dyn Display| bad_setting(&file.display().to_string(), cause);
+        let text =
+            decode(&std::fs::read(file).map_err(|cause| fault(&cause))?).ok_or_else(|| fault(&"it is not UTF-8"))?;
+        let table: toml::Table = text.parse().map_err(|cause: toml::de::Error| {
+            // The parser's own message quotes the line, which may hold a key.
+            let line =
+                cause.span().and_then(|span| text.get(..span.start)).map_or(1, |before| before.split('\n').count());
+            fault(&format_args!("line {line}: {}", cause.message()))
+        })?;
+        for (key, value) in table {
+            let value = match value {
+                toml::Value::String(text) => Ok(resolve_path(&key, expand_home(&key, text), file)),
+                toml::Value::Integer(number) => Ok(number.to_string()),
+                toml::Value::Float(number) => Ok(number.to_string()),
+                toml::Value::Boolean(flag) => Ok(flag.to_string()),
+                _ => Err("expected text, a number, true or false; the file has no sections".to_owned()),
+            };
+            value.and_then(|value| self.set(&key, &value)).map_err(|cause| fault(&format_args!("`{key}`: {cause}")))?;
+        }
+        Ok(())
+    }
+}
+
+/// On or off, in the usual spellings.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Switch(pub bool);
+
+impl FromStr for Switch {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_lowercase().as_str() {
+            "1" | "true" | "yes" | "on" => Ok(Self(true)),
+            "0" | "false" | "no" | "off" => Ok(Self(false)),
+            _ => Err("expected true or false"),
+        }
+    }
+}
+
+/// An empty variable counts as unset.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+pub fn folders() -> Result<impl BaseStrategy> {
+    etcetera::choose_base_strategy().map_err(|_| {
+        Error::new(ErrorCode::Unavailable, "there is no home folder")
+            .with_hint("set HEIRLOOM_DB and HEIRLOOM_MODEL_DIR")
+    })
+}
+
+fn parse<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {
+    value.trim().parse().map_err(|cause: T::Err| cause.to_string())
+}
+
+/// As editors save it: UTF-8 with or without a mark, or UTF-16 with one.
+fn decode(bytes: &[u8]) -> Option<String> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
+    }
+}
+
+/// No shell has seen a value that comes from a file or a host's settings.
+fn expand_home(key: &str, value: String) -> String {
+    match (value.strip_prefix("~/"), etcetera::home_dir()) {
+        (Some(rest), Ok(home)) if key == "model" || PATH_KEYS.contains(&key) => home.join(rest).display().to_string(),
+        _ => value,
+    }
+}
+
+fn resolve_path(key: &str, value: String, file: &Path) -> String {
+    match file.parent() {
+        Some(folder) if PATH_KEYS.contains(&key) && !value.contains("://") => folder.join(value).display().to_string(),
+        _ => value,
+    }
+}
+
+fn bad_setting(place: &str, cause: impl Display) -> Error {
+    Error::new(ErrorCode::InvalidInput, format!("bad settings in {place}: {cause}"))
+}

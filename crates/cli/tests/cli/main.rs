@@ -1,0 +1,7 @@
+//! The binary, driven as a user's script would.
+
+mod commands;
+mod model;
+mod settings;
+mod support;
+mod writers;
