@@ -59,6 +59,7 @@ fn simple(cursor: &mut Cursor, today: Date, is_expected: bool) -> Option<Period>
         .or_else(|| cursor.attempt(|cursor| counted(cursor, today)))
         .or_else(|| cursor.attempt(|cursor| stepped(cursor, today)))
         .or_else(|| cursor.attempt(|cursor| near_day(cursor, today)))
+        .or_else(|| cursor.attempt(|cursor| bare_day(cursor, today)))
         .or_else(|| cursor.attempt(|cursor| bare_year(cursor, is_expected)))
 }
 
@@ -86,7 +87,7 @@ fn numeric(cursor: &mut Cursor) -> Option<Period> {
 fn named(cursor: &mut Cursor, today: Date, is_expected: bool) -> Option<Period> {
     let start = *cursor;
     if cursor.word_as(weekday).is_some() {
-        cursor.any(&[","]);
+        cursor.any(&[",", "("]);
     }
     let (first, last, is_sure) = cursor.attempt(days_of_month).or_else(|| {
         let (yearly, is_sure) = month_or_season(cursor, is_expected)?;
@@ -174,6 +175,21 @@ fn year_after(cursor: &mut Cursor, today: Date) -> Option<(i32, Anchor)> {
     cursor.any_word(&["year"]).map(|_| (i32::from(today.year()) + direction, Anchor::Today))
 }
 
+/// "On the 17th", but not "on the 3rd floor".
+fn bare_day(cursor: &mut Cursor, today: Date) -> Option<Period> {
+    let start = *cursor;
+    cursor.any_word(&["the"]).filter(|_| matches!(start.previous_word(), "on" | "until" | "till" | "since" | "by"))?;
+    let day = cursor.digits(1..=2)?;
+    cursor.any_word(&["st", "nd", "rd", "th"])?;
+    if !matches!(cursor.next_word(), "" | "and" | "but" | "so" | "at" | "to" | "for" | "with" | "after" | "i" | "we") {
+        return None;
+    }
+    let step = if tense(start) == Tense::Past { -1 } else { 1 };
+    (0..62)
+        .filter_map(|count| Unit::Day.period(today, count * step))
+        .find(|period| i32::from(period.first.day()) == day)
+}
+
 fn bare_year(cursor: &mut Cursor, is_expected: bool) -> Option<Period> {
     let is_expected = is_expected || matches!(cursor.previous_word(), "year" | "of" | "from" | "by" | "around");
     let year = cursor.digits(4..=4).filter(|&year| is_expected && (1900..2100).contains(&year))?;
@@ -230,7 +246,10 @@ fn stepped(cursor: &mut Cursor, today: Date) -> Option<Period> {
             let is_rolling = (has_article || word == "past") && unit != Unit::Weekend;
             let looks_back = step == 0 && unit == Unit::Weekend && tense(start) == Tense::Past;
             match unit.period(today, step)? {
-                _ if is_rolling => Amount { count: 1, unit, is_vague: false }.stretch(today, step),
+                _ if is_rolling => {
+                    let count = if name.ends_with('s') { 3 } else { 1 };
+                    Amount { count, unit, is_vague: false }.stretch(today, step)
+                }
                 period if looks_back && period.first > today => unit.period(today, -1),
                 period => Some(period),
             }

@@ -32,6 +32,7 @@ fn english_calendar_dates() {
         ("the 7th of May last year", "2023-05-07"),
         ("Sept. 3-5 2021", "2021-09-03 2021-09-05"),
         ("at «2023-05-07»T10:00", "2023-05-07"),
+        ("«Monday (March 25»)", "2024-03-25"),
         ("25/12/2023", "2023-12-25"),
         ("February 2024", "2024-02-01 2024-02-29"),
         ("the first week of June 2022", "2022-06-01 2022-06-07"),
@@ -61,6 +62,8 @@ fn english_relative_dates() {
         ("3 years ago", "2021-01-01 2021-12-31"),
         ("a few days ago", "2024-07-13 2024-07-15"),
         ("It ships «in ten days»", "2024-07-27"),
+        ("We flew home on «the 29th».", "2024-06-29"),
+        ("in «the coming weeks»", "2024-07-17 2024-08-07"),
         ("next Friday", "2024-07-19"),
         ("last Wednesday", "2024-07-10"),
         ("I called on «Monday»", "2024-07-15"),
@@ -93,7 +96,7 @@ fn chinese_dates() {
 fn other_words_and_numbers_are_no_dates() {
     for text in [
         "You may go, and this may help. May I? These 2 may fail.",
-        "They march 20 miles. April and June came with Jan.",
+        "They march 20 miles on the 3rd day. April and June came with Jan.",
         "Listen on port 2022, pay $2019, finish in 2000 ms, 1999 euros",
         "version 1.2.2023.4 at 10.0.0.1, 01/02/2026, 2023-02-30",
         "The kiln fires on Fridays and every Monday. Beans in Spring Boot fall over.",
