@@ -9,11 +9,8 @@ use crate::session::Session;
 use crate::settings::Settings;
 
 const CONVERSATION: &str = include_str!("demo.jsonl");
-const QUESTIONS: [&str; 3] = [
-    "What is Noor's dog called?",
-    "Does Noor have any food allergies?",
-    "Where does KILN_E42 come from?",
-];
+const QUESTIONS: [&str; 3] =
+    ["What is Noor's dog called?", "Does Noor have any food allergies?", "Where does KILN_E42 come from?"];
 const ON_TOPIC: &str = "Help me pick a birthday present for my father.";
 const OFF_TOPIC: &str = "How do I invert a binary tree?";
 

@@ -385,9 +385,8 @@ fn tense(cursor: Cursor) -> Tense {
         "will" | "ll" | "going" | "gonna" | "plan" | "plans" | "planning" | "planned" | "due" | "until" | "till"
         | "scheduled" | "booked" | "upcoming" | "hope" | "want" => Some(Tense::Future),
         "did" | "was" | "were" | "had" | "went" | "got" | "took" | "made" | "saw" | "met" | "bought" | "sold"
-        | "came" | "left" | "ran" | "won" | "lost" | "began" | "built" | "wrote" | "since" | "been" => {
-            Some(Tense::Past)
-        }
+        | "came" | "left" | "ran" | "won" | "lost" | "began" | "built" | "wrote" | "flew" | "drove" | "ate"
+        | "gave" | "found" | "told" | "spent" | "paid" | "broke" | "since" | "been" => Some(Tense::Past),
         "excited" | "tired" | "interested" | "supposed" => None,
         _ => (word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed")).then_some(Tense::Past),
     };
