@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 use crate::mock::{Mock, Reply, Request, stopped_server};
 use crate::support::unavailable;
 
+type MakeReply = fn() -> Reply;
+
 const KEY: &str = "key-of-the-blue-heron";
 
 fn options() -> ServiceOptions {
@@ -150,7 +152,7 @@ fn a_bad_setting_makes_the_service_unavailable_and_the_key_stays_hidden() {
 
 #[test]
 fn the_requested_wait_is_kept() {
-    let replies: [fn() -> Reply; 4] = [
+    let replies: [MakeReply; 4] = [
         || error(429, "busy").header("retry-after", "1"),
         || error(429, "busy").header("retry-after-ms", "1000"),
         || {
@@ -173,7 +175,7 @@ fn the_requested_wait_is_kept() {
 
 #[test]
 fn only_passing_failures_are_retried() {
-    let cases: [(fn() -> Reply, Purpose, usize); 6] = [
+    let cases: [(MakeReply, Purpose, usize); 6] = [
         (|| error(503, "busy"), Purpose::Passage, 2),
         (|| Reply::bytes(200, b"{\"data\": []}").broken_off(), Purpose::Passage, 2),
         (|| Reply::json(429, json!({ "error": { "code": "insufficient_quota" } })), Purpose::Passage, 1),

@@ -53,7 +53,7 @@ pub(crate) fn gelu<K: Kernel>(values: &mut [f32]) {
     for value in values {
         let z = value.abs() * std::f32::consts::FRAC_1_SQRT_2;
         let mut power = 4.306_38e-5;
-        for coefficient in [2.765_672e-4, 1.520_143e-4, 9.270_527e-3, 4.228_201_2e-2, 7.052_308e-2, 1.0] {
+        for coefficient in [2.765_672e-4, 1.520_143e-4, 9.270_527e-3, 4.228_201e-2, 7.052_308e-2, 1.0] {
             power = K::mul_add(power, z, coefficient);
         }
         for _ in 0..4 {

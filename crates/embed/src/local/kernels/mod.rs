@@ -19,7 +19,7 @@ pub(super) const PANEL: usize = 16;
 const GROUP: usize = 8;
 /// Rows in a tile, as many as fit the registers.
 const F32_ROWS: usize = 6;
-const INT8_ROWS: usize = 4;
+const INT8_ROWS: usize = if cfg!(target_arch = "x86_64") { 3 } else { 4 };
 
 pub(super) trait Kernel: Copy {
     /// Taken from each quantized input. With 128 the bytes are signed.
