@@ -14,7 +14,7 @@ use crate::session::Session;
 
 #[derive(Args)]
 pub struct Import {
-    /// JSON Lines or JSON files of messages, or exports; `-` is standard input
+    /// Files, folders or ZIP archives of messages, past chats or exports; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Exit once all is stored and found by keyword; later commands embed it
@@ -63,6 +63,12 @@ fn import_path(session: &Session, path: &Path, report: &mut Report) -> Result<()
         return Ok(());
     }
     let name = path.display().to_string();
+    let is_json = path.extension().is_some_and(|ending| ending == "json" || ending == "jsonl");
+    if path.is_dir() || path.is_file() && !is_json && File::open(path).is_ok() {
+        let mut progress = Progress::new(format!("Reading {name}"), None);
+        report.add(&name, session.space.import_path(path, |done| progress.set(done.stored + done.duplicates))?);
+        return Ok(());
+    }
     match File::open(path) {
         Ok(file) => {
             let size = file.metadata().ok().map(|metadata| metadata.len()).filter(|size| *size > 0);
@@ -85,8 +91,13 @@ fn embed(session: &Session) -> Result<()> {
 
 impl Report {
     fn add(&mut self, file: &str, imported: Imported) {
-        let locate =
-            |problem: Problem| Located { file: file.to_owned(), line: Some(problem.line), cause: problem.cause };
+        let locate = |problem: Problem| Located {
+            file: problem
+                .file
+                .map_or_else(|| file.to_owned(), |inner| format!("{}/{inner}", file.trim_end_matches('/'))),
+            line: Some(problem.line).filter(|line| *line > 0),
+            cause: problem.cause,
+        };
         self.stored += imported.stored;
         self.duplicates += imported.duplicates;
         self.skipped += imported.skipped;

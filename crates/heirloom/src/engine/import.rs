@@ -60,8 +60,10 @@ impl Space {
     }
 
     /// Imports a file as [`Space::import`] does, or a folder, a ZIP archive or OpenClaw's database.
-    pub fn import_path(&self, path: impl AsRef<Path>) -> Result<Imported> {
-        let mut importer = Importer::new(self);
+    ///
+    /// `progress` sees the figures so far, each time that a batch has been stored.
+    pub fn import_path(&self, path: impl AsRef<Path>, mut progress: impl FnMut(&Imported)) -> Result<Imported> {
+        let mut importer = Importer { progress: Some(&mut progress), ..Importer::new(self) };
         import::read_path(path.as_ref(), &mut importer)?;
         importer.finish()
     }
@@ -77,6 +79,7 @@ struct Importer<'a> {
     line_numbers: Vec<u64>,
     bytes: usize,
     report: Imported,
+    progress: Option<&'a mut dyn FnMut(&Imported)>,
 }
 
 impl<'a> Importer<'a> {
@@ -90,6 +93,7 @@ impl<'a> Importer<'a> {
             line_numbers: Vec::new(),
             bytes: 0,
             report: Imported::default(),
+            progress: None,
         }
     }
 
@@ -138,6 +142,9 @@ impl<'a> Importer<'a> {
             }
         }
         self.bytes = 0;
+        if let Some(progress) = &mut self.progress {
+            progress(&self.report);
+        }
         Ok(())
     }
 }

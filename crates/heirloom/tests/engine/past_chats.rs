@@ -19,7 +19,7 @@ fn import(space: &Space, files: &[(&str, Vec<u8>)], target: &str) -> Imported {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
-    space.import_path(folder.path().join(target)).unwrap()
+    space.import_path(folder.path().join(target), |_| {}).unwrap()
 }
 
 fn stored(space: &Space) -> Vec<Value> {
@@ -240,7 +240,7 @@ fn openclaw_reads_the_same_from_its_database_and_from_lines() {
     }
     let store = TestStore::new();
     let space = store.space("a");
-    assert_eq!(space.import_path(folder.path()).unwrap().errors, []);
+    assert_eq!(space.import_path(folder.path(), |_| {}).unwrap().errors, []);
     assert_eq!(
         speech(&space),
         ["2026-03-01T09:30:00Z user: I keep bees.", "2026-03-01T09:30:00Z assistant: How many hives?"]
