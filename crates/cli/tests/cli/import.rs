@@ -84,6 +84,12 @@ fn a_bad_file_gives_one_error_and_spares_the_others() {
 }
 
 #[test]
+fn an_empty_file_is_pointed_out() {
+    let ran = User::new().run(&["import", "-"]);
+    assert!(ran.code == 0 && ran.stderr.contains("<stdin>: there are no messages"), "{}", ran.stderr);
+}
+
+#[test]
 fn an_agents_folder_gives_its_transcripts() {
     let user = User::new();
     let row = json!({

@@ -78,6 +78,7 @@ struct Importer<'a> {
     exported: Vec<Line>,
     line_numbers: Vec<u64>,
     bytes: usize,
+    has_records: bool,
     report: Imported,
     progress: Option<&'a mut dyn FnMut(&Imported)>,
 }
@@ -92,6 +93,7 @@ impl<'a> Importer<'a> {
             exported: Vec::new(),
             line_numbers: Vec::new(),
             bytes: 0,
+            has_records: false,
             report: Imported::default(),
             progress: None,
         }
@@ -99,6 +101,10 @@ impl<'a> Importer<'a> {
 
     fn finish(mut self) -> Result<Imported> {
         self.flush()?;
+        // A failed export leaves an empty file, which should not pass in silence.
+        if !self.has_records && self.report.broken == 0 {
+            list(&mut self.report.warnings, &None, Fault { line: 0, cause: "there are no messages in it".into() });
+        }
         Ok(self.report)
     }
 
@@ -159,6 +165,7 @@ impl Sink for Importer<'_> {
     }
 
     fn record(&mut self, Record { line, fields }: Record) -> Result<()> {
+        self.has_records = true;
         let is_exported = fields.contains_key(FORMAT_KEY) && fields.contains_key("kind");
         let is_full = self.line_numbers.len() >= BATCH_RECORDS || self.bytes >= BATCH_BYTES;
         if is_full || is_exported == self.exported.is_empty() {

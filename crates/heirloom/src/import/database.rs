@@ -8,7 +8,7 @@ use rusqlite::{Connection, OpenFlags, Row};
 use ruzstd::decoding::StreamingDecoder;
 
 use super::chats::Translator;
-use super::records::parse;
+use super::parse::parse;
 use super::scan::LARGEST_CHAT_RECORD;
 use super::stream::{Sink, deliver};
 use super::{Fault, Record};

@@ -110,7 +110,7 @@ fn label(value: Value) -> Result<String, String> {
     }
 }
 
-fn role_named(name: &str) -> Option<Role> {
+pub(super) fn role_named(name: &str) -> Option<Role> {
     match &*name.trim().to_lowercase() {
         "user" | "human" | "customer" | "用户" => Some(Role::User),
         "assistant" | "ai" | "model" | "bot" | "chatbot" | "agent" | "gpt" | "助手" => Some(Role::Assistant),

@@ -9,6 +9,7 @@ mod choice;
 mod database;
 mod encoding;
 mod message;
+mod parse;
 mod path;
 mod records;
 mod recover;

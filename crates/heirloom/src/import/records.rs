@@ -5,6 +5,7 @@ use std::io::Read;
 use serde_json::{Map, Value};
 
 use super::message::{conversation_id, set_default_thread};
+use super::parse::parse;
 use super::path::{SQLITE_START, ZIP_START};
 use super::recover::skip_record;
 use super::scan::{self, DEEPEST, Flaw, LARGEST_RECORD, Scan};
@@ -77,6 +78,8 @@ impl<R: Read> Records<R> {
     fn step(&mut self) -> Result<Option<Record>, Fault> {
         self.window.skip_blanks();
         let is_first = self.read + self.faults == 0 && self.lists.is_empty();
+        // A comment, or the fence around JSON that was copied from a chat.
+        let is_remark = [&b"#"[..], b"//", b"```"].iter().any(|start| self.window.has_at(0, start));
         match (self.window.peek(0), self.lists.last_mut()) {
             (None, _) => {
                 self.is_done = true;
@@ -91,6 +94,7 @@ impl<R: Read> Records<R> {
             (Some(b'['), None) if matches!(self.window.peek_past_blanks(1), Some(b'{' | b']' | b'n')) => {
                 self.open_list(0, None)
             }
+            _ if is_remark => self.window.skip_line(),
             (Some(b'{'), _) => return self.object(),
             _ if is_first && let Some(cause) = other_kind(self.window.first(SNIFFED_BYTES)) => {
                 self.is_done = true;
@@ -211,33 +215,4 @@ fn other_kind(start: &[u8]) -> Option<&'static str> {
         [b'[', ..] => Some("this is not a list of JSON objects"),
         _ => Some("this file is not JSON"),
     }
-}
-
-/// The object, or the offset and cause of what is wrong with it.
-pub(super) fn parse(bytes: &[u8]) -> Result<Map<String, Value>, (usize, String)> {
-    let not_utf8 = "the text is not valid UTF-8; save the file as UTF-8";
-    let text = str::from_utf8(bytes).map_err(|error| (error.valid_up_to(), not_utf8.to_owned()))?;
-    serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text))).map_err(|error| {
-        let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        (line_start + error.column().saturating_sub(1), format!("invalid JSON: {cause}"))
-    })
-}
-
-/// JavaScript writes half of a pair when it cuts a text inside an emoji. Such a half becomes U+FFFD.
-fn without_lone_surrogates(text: &str) -> String {
-    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let mut mended = text.to_owned();
-    let mut at = 0;
-    while let Some(offset) = text.as_bytes().get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'\\')) {
-        at += offset;
-        match (unit(at), unit(at + 6)) {
-            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => at += 6,
-            (Some(0xD800..0xE000), _) => mended.replace_range(at..at + 6, "\\ufffd"),
-            _ => {}
-        }
-        at += 2;
-    }
-    mended
 }

@@ -32,9 +32,8 @@ pub(super) struct Scan {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Next {
     Value,
-    FirstValue,
+    Element,
     Key,
-    FirstKey,
     Colon,
     Separator,
 }
@@ -83,20 +82,20 @@ impl<'a, R: Read> Scanner<'a, R> {
         let closer = self.closers.last().copied();
         self.next = match (self.next, byte) {
             (next, _) if byte.is_ascii_whitespace() => next,
-            (Next::FirstKey | Next::FirstValue | Next::Separator, _) if Some(byte) == closer => self.close(),
-            (Next::Value | Next::FirstValue, b'{' | b'[') => self.open(byte)?,
-            (Next::Value | Next::FirstValue, b'"') => self.string().map(|_| Next::Separator)?,
-            (Next::Value | Next::FirstValue, b'-' | b'0'..=b'9' | b't' | b'f' | b'n') => self.literal()?,
-            (Next::Value | Next::FirstValue, _) => return Err(Flaw::Expected("a value")),
-            (Next::Key | Next::FirstKey, b'"') => {
+            (Next::Key | Next::Element | Next::Separator, _) if Some(byte) == closer => self.close(),
+            (Next::Value | Next::Element, b'{' | b'[') => self.open(byte)?,
+            (Next::Value | Next::Element, b'"') => self.string().map(|_| Next::Separator)?,
+            (Next::Value | Next::Element, b'-' | b'0'..=b'9' | b't' | b'f' | b'n' | b'N' | b'I') => self.literal()?,
+            (Next::Value | Next::Element, _) => return Err(Flaw::Expected("a value")),
+            (Next::Key, b'"') => {
                 self.key = self.string()?;
                 Next::Colon
             }
-            (Next::Key | Next::FirstKey, _) => return Err(Flaw::Expected("a name in double quotes")),
+            (Next::Key, _) => return Err(Flaw::Expected("a name in double quotes")),
             (Next::Colon, b':') => Next::Value,
             (Next::Colon, _) => return Err(Flaw::Expected("a colon")),
             (Next::Separator, b',') if closer == Some(b'}') => Next::Key,
-            (Next::Separator, b',') => Next::Value,
+            (Next::Separator, b',') => Next::Element,
             (Next::Separator, _) => return Err(Flaw::Expected("a comma or a closing bracket")),
         };
         self.scan.end += 1;
@@ -117,7 +116,7 @@ impl<'a, R: Read> Scanner<'a, R> {
             }
         }
         self.closers.push(if bracket == b'{' { b'}' } else { b']' });
-        Ok(if bracket == b'{' { Next::FirstKey } else { Next::FirstValue })
+        Ok(if bracket == b'{' { Next::Key } else { Next::Element })
     }
 
     fn close(&mut self) -> Next {

@@ -57,6 +57,13 @@ fn every_shape_is_read() {
 }
 
 #[test]
+fn slips_with_one_meaning_are_forgiven() {
+    assert_reads("```json\n// mine\n{'text':'a',}\n# {'text':'b'}\n```", &["3:a"]);
+    assert_reads(r"{'text':'NaN \',]','thread':NaN,'x':[-Infinity, ]}", &["1:NaN \",]"]);
+    assert_reads("{'text':'a','x':None}\n{'text':}", &["1!invalid JSON", "2!expected a value"]);
+}
+
+#[test]
 fn a_conversation_lends_its_id() {
     let one = "{'id':'x','messages':[{'text':'a'},{'text':'b','thread':'own'}]}";
     let other = "{'messages':[{'text':'c'}],'session_id':'y'}";

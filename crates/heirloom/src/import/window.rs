@@ -86,6 +86,12 @@ impl<R: Read> Window<R> {
         self.passed += length as u64;
     }
 
+    pub fn skip_line(&mut self) {
+        while self.peek(0).is_some_and(|byte| !matches!(byte, b'\n' | b'\r')) {
+            self.advance(1);
+        }
+    }
+
     /// Passes white space, byte order marks (`cat` leaves them mid-file), record separators and DOS's end mark.
     pub fn skip_blanks(&mut self) {
         while let Some(byte) = self.peek(0) {

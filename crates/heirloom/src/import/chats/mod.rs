@@ -9,6 +9,7 @@ mod openclaw;
 use serde_json::{Map, Value, json};
 
 use super::Record;
+use crate::Role;
 
 /// What a record turned out to be.
 pub(super) enum Translation {
@@ -134,9 +135,9 @@ fn host_of(row: &Value) -> Option<Host> {
 
 /// The two roles that speak.
 fn speaking_role(role: &Value) -> Option<&'static str> {
-    match role.as_str()? {
-        "user" | "human" => Some("user"),
-        "assistant" => Some("assistant"),
+    match super::message::role_named(role.as_str()?)? {
+        Role::User => Some("user"),
+        Role::Assistant => Some("assistant"),
         _ => None,
     }
 }
