@@ -17,6 +17,9 @@ pub struct Global {
     /// Whose memory to use [env: HEIRLOOM_SPACE] [default: default]
     #[arg(long, global = true, value_name = "NAME")]
     pub space: Option<String>,
+    /// Use the space of the project that this folder is in, as its agents do
+    #[arg(long, global = true, conflicts_with = "space")]
+    pub project: bool,
     /// The embedding model: a name, a folder, openai:NAME, ollama:NAME, gemini:NAME or none [env: HEIRLOOM_MODEL]
     #[arg(long, global = true, value_name = "MODEL")]
     pub model: Option<String>,

@@ -5,6 +5,7 @@ mod commands;
 mod embedder;
 mod output;
 mod progress;
+mod project;
 mod session;
 mod settings;
 

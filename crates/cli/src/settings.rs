@@ -18,6 +18,8 @@ macro_rules! settings {
             $(pub $key: Option<$kind>,)+
             /// The file that was read, if there was one.
             pub file: Option<PathBuf>,
+            /// A flag or a variable named the space, so agents use it alone. The file only names the personal one.
+            pub is_space_chosen: bool,
         }
 
         impl Settings {
@@ -71,7 +73,10 @@ impl Settings {
             }
         }
         settings.db = flags.db.clone().map(|db| expand_home("db", db)).or(settings.db);
-        settings.space = flags.space.clone().or(settings.space);
+        let project = flags.project.then(|| crate::project::Project::of(Path::new(".")).space());
+        let chosen = flags.space.clone().or(project);
+        settings.is_space_chosen = chosen.is_some() || variable("HEIRLOOM_SPACE").is_some();
+        settings.space = chosen.or(settings.space);
         settings.model = flags.model.clone().or(settings.model);
         settings.offline = flags.offline.then_some(Switch(true)).or(settings.offline);
         Ok(settings)

@@ -20,6 +20,8 @@
 //! All calls block. The library never prints and never reads the environment.
 #![warn(missing_docs)]
 
+#[doc(hidden)]
+pub mod agents;
 mod engine;
 mod error;
 mod import;

@@ -1,0 +1,85 @@
+//! Who sees what: the space of a project, and the personal space that is read beside it.
+#![allow(dead_code, unused_imports)]
+
+mod git;
+mod scope;
+
+use std::path::{Path, PathBuf};
+
+pub use scope::{Gathered, Homes, Place, Scope};
+use sha2::{Digest, Sha256};
+
+/// What the name of a project's space starts with.
+pub const PREFIX: &str = "project:";
+/// A space's name may have 200 bytes.
+const LONGEST_NAME: usize = 160;
+
+/// A repository with all its work trees and clones or, outside one, a folder.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Project {
+    /// The real path of the main work tree, or of the folder.
+    pub root: PathBuf,
+    /// The remote as `host/path`.
+    pub remote: Option<String>,
+}
+
+impl Project {
+    /// The project that a folder is in. The folder need not exist any longer.
+    pub fn of(folder: &Path) -> Self {
+        let folder = real_path(folder);
+        git::repository_of(&folder).unwrap_or(Self { root: folder, remote: None })
+    }
+
+    pub fn space(&self) -> String {
+        match &self.remote {
+            Some(remote) => space_name(remote, remote.as_bytes()),
+            None => self.space_by_path(),
+        }
+    }
+
+    /// The space that the project has as long as it has no remote.
+    pub fn space_by_path(&self) -> String {
+        space_name(&self.root.to_string_lossy(), self.root.as_os_str().as_encoded_bytes())
+    }
+}
+
+/// Readable where it can be, and never the same for two identities.
+fn space_name(spelling: &str, identity: &[u8]) -> String {
+    let readable = spelling.replace(char::is_control, "?");
+    let readable = readable[..readable.floor_char_boundary(LONGEST_NAME)].trim_end();
+    if readable.as_bytes() == identity {
+        format!("{PREFIX}{readable}")
+    } else {
+        format!("{PREFIX}{readable}#{}", fingerprint(identity))
+    }
+}
+
+/// Sixteen hexadecimal digits that stand for some bytes.
+pub fn fingerprint(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The path with links resolved, as far as it exists.
+pub fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolved = |start: &Path| {
+        let rest = path.strip_prefix(start).ok()?;
+        Some(start.canonicalize().ok()?.components().chain(rest.components()).collect())
+    };
+    path.ancestors().find_map(resolved).unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_that_cannot_be_spelled_out_still_differ() {
+        let long = "/深".repeat(200);
+        let paths = [format!("{long}/a"), format!("{long}/b"), "/a\n".into(), "/a?".into(), "/a ".into(), "/a".into()];
+        let names: std::collections::HashSet<String> =
+            paths.iter().map(|path| Project { root: path.into(), remote: None }.space()).collect();
+        assert_eq!(names.len(), paths.len());
+        assert!(names.iter().all(|name| name.len() <= 200 && name.trim() == name && !name.contains('\n')));
+    }
+}
