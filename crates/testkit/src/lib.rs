@@ -1,6 +1,7 @@
 //! What the tests of Heirloom's crates share.
 
 mod embedder;
+mod postgres;
 mod store;
 
 use std::path::{Path, PathBuf};
@@ -8,6 +9,8 @@ use std::path::{Path, PathBuf};
 pub use embedder::WordEmbedder;
 use heirloom::{Message, Recall, Space, Time};
 pub use store::TestStore;
+
+pub use crate::postgres::PostgresServer;
 
 /// Where tests keep the real models, so that they are downloaded once.
 pub fn model_dir() -> PathBuf {

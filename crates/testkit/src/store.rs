@@ -6,9 +6,16 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use heirloom::{Embedder, Engine, Options, Space, Time};
 use tempfile::TempDir;
 
+use crate::postgres::{self, Schema};
+
+enum Place {
+    Folder(TempDir),
+    Schema(Schema),
+}
+
 /// An empty store that is removed with this value. Its clock stands at 2026-03-01T12:00:00Z until it is moved.
 pub struct TestStore {
-    folder: TempDir,
+    place: Place,
     location: String,
     micros: Arc<AtomicI64>,
 }
@@ -17,14 +24,35 @@ impl TestStore {
     /// On the database that the suite is being run for.
     #[expect(clippy::new_without_default, reason = "making a database is no default")]
     pub fn new() -> Self {
-        Self::sqlite()
+        match std::env::var("HEIRLOOM_TEST_BACKEND").unwrap_or_default().as_str() {
+            "" | "sqlite" => Self::sqlite(),
+            "postgres" => Self::postgres().expect("HEIRLOOM_TEST_POSTGRES must name a server"),
+            other => panic!("HEIRLOOM_TEST_BACKEND must be sqlite or postgres, not {other}"),
+        }
     }
 
     /// On SQLite, whatever the suite is being run for.
     pub fn sqlite() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let location = folder.path().join("memory.db").to_str().unwrap().to_owned();
-        Self { folder, location, micros: Arc::new(crate::time("2026-03-01T12:00:00Z").unix_micros().into()) }
+        Self::at(Place::Folder(folder), location)
+    }
+
+    /// In a schema of its own on PostgreSQL, unless the suite is being run for SQLite.
+    pub fn postgres() -> Option<Self> {
+        let schema = Schema::new(postgres::shared_url()?);
+        let location = schema.url();
+        Some(Self::at(Place::Schema(schema), location))
+    }
+
+    fn at(place: Place, location: String) -> Self {
+        Self { place, location, micros: Arc::new(crate::time("2026-03-01T12:00:00Z").unix_micros().into()) }
+    }
+
+    /// Runs SQL in a PostgreSQL store's schema, and returns the first column as text.
+    pub fn sql(&self, sql: &str) -> Vec<String> {
+        let Place::Schema(schema) = &self.place else { panic!("the store is not on PostgreSQL") };
+        schema.sql(sql)
     }
 
     /// What `--db` takes.
@@ -61,10 +89,15 @@ impl TestStore {
         self.advance_seconds(days * 24 * 60 * 60);
     }
 
-    /// All that the store holds, in lower case: every byte of its files.
+    /// All that the store holds, in lower case: every byte of its files, or every value of its tables.
     pub fn raw_contents(&self) -> String {
-        let files = std::fs::read_dir(self.folder.path()).unwrap();
-        let bytes: Vec<u8> = files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
+        let bytes: Vec<u8> = match &self.place {
+            Place::Folder(folder) => {
+                let files = std::fs::read_dir(folder.path()).unwrap();
+                files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect()
+            }
+            Place::Schema(schema) => schema.dump(),
+        };
         String::from_utf8_lossy(&bytes.to_ascii_lowercase()).into_owned()
     }
 }

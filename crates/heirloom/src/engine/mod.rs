@@ -45,9 +45,9 @@ struct Shared {
 }
 
 impl Engine {
-    /// Opens the SQLite file at `location`, creating or migrating it as needed.
+    /// Opens the SQLite file or the `postgres://` URL at `location`, creating or migrating the store as needed.
     ///
-    /// A file that is newer than this library, or not Heirloom's, is refused and left untouched.
+    /// A store that is newer than this library, or not Heirloom's, is refused and left untouched.
     pub fn open(location: impl AsRef<Path>, options: Options) -> Result<Self> {
         let store = Store::open(location.as_ref(), options.lock_timeout)?;
         Ok(Self(Arc::new(Shared { store, options })))

@@ -48,7 +48,7 @@ impl SpaceDb<'_> {
                    VALUES ($1, $2, $3, $4, $5, $6, $7)";
         for (num, p) in self.take_numbers(PASSAGES, passages.len())?.zip(&mut passages) {
             p.num = num;
-            self.sql.execute(sql, &[&num, &p.item, &p.bytes.start, &p.bytes.end, &p.thread, &p.position])?;
+            self.sql.insert(sql, &[&num, &p.item, &p.bytes.start, &p.bytes.end, &p.thread, &p.position])?;
         }
         Ok(passages)
     }

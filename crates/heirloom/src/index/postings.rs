@@ -76,7 +76,7 @@ impl SpaceDb<'_> {
         }
         let sql = "INSERT INTO postings (space, term, through, block) VALUES ($1, $2, $3, $4)
                    ON CONFLICT (space, term, through) DO UPDATE SET block = excluded.block";
-        self.sql.execute(sql, &[&term, &through, &block.bytes]).map(drop)
+        self.sql.insert(sql, &[&term, &through, &block.bytes])
     }
 }
 

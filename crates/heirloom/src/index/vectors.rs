@@ -92,7 +92,7 @@ impl SpaceDb<'_> {
         for (passage, vector) in &vectors {
             let bytes: Vec<u8> = vector.iter().map(|x| x.cast_unsigned()).collect();
             let sql = "INSERT INTO vectors (space, model, passage, vector) VALUES ($1, $2, $3, $4)";
-            self.sql.execute(sql, &[&model.num, passage, &bytes])?;
+            self.sql.insert(sql, &[&model.num, passage, &bytes])?;
         }
         let vectors: Vec<(i64, &[i8])> =
             vectors.iter().map(|(passage, vector)| (*passage, vector.as_slice())).collect();

@@ -32,11 +32,26 @@ pub(crate) trait Transaction {
     /// Returns the number of rows changed.
     fn execute(&self, sql: &str, params: &[Param<'_>]) -> Result<u64>;
 
+    /// An `INSERT … VALUES (…)` that may wait, to be sent with others before the next statement of another kind.
+    fn insert(&self, sql: &str, params: &[Param<'_>]) -> Result<()> {
+        self.execute(sql, params).map(drop)
+    }
+
     /// `visit` must not use the transaction.
     fn query(&self, sql: &str, params: &[Param<'_>], visit: &mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<()>;
 
     /// Keeps other writers out of the space with this name, which need not exist, until the transaction ends.
     fn lock_space(&self, name: &str) -> Result<()>;
+
+    /// Keeps all other writers out until the transaction ends, where a write does not do so already.
+    fn lock_store(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// For work whose length grows with the whole store.
+    fn lift_time_limit(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// Makes passages findable by `nearest`.
     fn add_vectors(&self, set: VectorSet, vectors: &[(i64, &[i8])]) -> Result<()>;

@@ -35,7 +35,7 @@ impl SpaceDb<'_> {
         let items: Vec<Item> = numbers.zip(memories).map(|(num, memory)| Item { num, memory }).collect();
         for Item { num, memory: m } in &items {
             #[rustfmt::skip]
-            self.sql.execute(&sql, &[
+            self.sql.insert(&sql, &[
                 &m.wording(), num, &m.id, &m.kind, &m.reference, &m.thread, &m.role, &m.speaker, &m.agent, &m.source,
                 &m.author, &m.time.unix_micros(), &m.time.offset_minutes(), &m.recorded_at.unix_micros(),
                 &m.importance, &m.status, &m.valid_from.unix_micros(), &micros(m.valid_to), &m.pinned, &m.thread_only,
@@ -44,7 +44,7 @@ impl SpaceDb<'_> {
             ])?;
             for tag in &m.tags {
                 let sql = "INSERT INTO tags (space, tag, item) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
-                self.sql.execute(sql, &[tag, num])?;
+                self.sql.insert(sql, &[tag, num])?;
             }
         }
         Ok(items)

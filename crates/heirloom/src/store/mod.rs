@@ -3,6 +3,7 @@
 mod backend;
 mod items;
 mod jobs;
+mod postgres;
 mod schema;
 mod scrub;
 mod spaces;
@@ -23,7 +24,7 @@ pub(crate) use tombstones::{Alias, Tombstone};
 pub(crate) use value::Any;
 pub(crate) use visibility::View;
 
-use crate::Result;
+use crate::{Error, ErrorCode, Result};
 
 pub(crate) struct Store {
     backend: Box<dyn Backend>,
@@ -33,7 +34,16 @@ pub(crate) struct Store {
 impl Store {
     /// Opens or creates the store, and migrates it.
     pub fn open(location: &std::path::Path, patience: Duration) -> Result<Self> {
-        Ok(Self { backend: Box::new(sqlite::Sqlite::open(location, patience)?), patience })
+        let backend: Box<dyn Backend> = match location.to_str() {
+            Some(url) if postgres::is_url(url) => Box::new(postgres::Postgres::open(url, patience)?),
+            // Taken for a path, it would become folders that are named after its password.
+            Some(url) if url.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/')) => {
+                return Err(Error::new(ErrorCode::InvalidInput, "the store's URL is of an unknown kind")
+                    .with_hint("give the path of a file, or a URL that starts with postgres://"));
+            }
+            _ => Box::new(sqlite::Sqlite::open(location, patience)?),
+        };
+        Ok(Self { backend, patience })
     }
 
     /// Reads one snapshot.

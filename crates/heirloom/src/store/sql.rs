@@ -33,6 +33,12 @@ impl<'a> Db<'a> {
         self.transaction.execute(sql, &self.bind(params))
     }
 
+    /// For inserts in a loop, which then share a round trip. The statement is `INSERT … VALUES (…)` with only
+    /// parameters and constants in the brackets, and no parameter after them. One loop must not update a row twice.
+    pub fn insert(&self, sql: &str, params: &[&dyn ToParam]) -> Result<()> {
+        self.transaction.insert(sql, &self.bind(params))
+    }
+
     /// `visit` must not use the transaction.
     pub fn each(&self, sql: &str, params: &[&dyn ToParam], mut visit: impl FnMut(Row<'_>) -> Result<()>) -> Result<()> {
         self.transaction.query(sql, &self.bind(params), &mut visit)

@@ -1,5 +1,9 @@
 //! The store's format, as the steps that build it. A released step never changes.
 
+mod tables;
+
+pub(crate) use tables::tables;
+
 use crate::{Error, ErrorCode, Result};
 
 /// A store of version `n` has had the first `n` steps.

@@ -1,0 +1,83 @@
+//! One schema of a PostgreSQL database, shared by many machines.
+
+mod address;
+mod connection;
+mod errors;
+mod inserts;
+mod migrate;
+mod planner;
+mod pool;
+mod signs;
+mod tls;
+mod transaction;
+mod value;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use address::Address;
+pub(super) use address::is_url;
+use pool::{Access, Pool};
+use transaction::PostgresTransaction;
+
+use super::Db;
+use super::backend::{Backend, Transaction};
+use crate::Result;
+
+pub(super) struct Postgres {
+    address: Arc<Address>,
+    pool: Pool,
+    patience: Duration,
+    /// The schema that holds pgvector, quoted.
+    pgvector: String,
+    growth: planner::Growth,
+}
+
+impl Postgres {
+    pub fn open(url: &str, patience: Duration) -> Result<Self> {
+        let address = Arc::new(Address::parse(url)?);
+        let pool = Pool::new(address.clone());
+        let mut postgres = Self { address, pool, patience, pgvector: String::new(), growth: Default::default() };
+        postgres.pgvector = postgres.migrate()?;
+        Ok(postgres)
+    }
+
+    fn begin(&self, access: Access, patience: Duration) -> Result<PostgresTransaction<'_>> {
+        PostgresTransaction::begin(self, access, patience)
+    }
+}
+
+impl Backend for Postgres {
+    fn begin_read(&self) -> Result<Box<dyn Transaction + '_>> {
+        Ok(Box::new(self.begin(Access::Read, self.patience)?))
+    }
+
+    fn begin_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>> {
+        Ok(Box::new(self.begin(Access::Write, patience)?))
+    }
+
+    /// The rows are gone already. The planner's samples hold no text, but may hold hashes of it.
+    fn scrub(&self, patience: Duration) -> Result<()> {
+        let transaction = self.begin(Access::Write, patience)?;
+        planner::analyze_all(&transaction)?;
+        transaction.finish()
+    }
+
+    fn integrity_faults(&self) -> Result<Vec<String>> {
+        let transaction = self.begin(Access::Read, self.patience)?;
+        transaction.lift_time_limit()?;
+        let mut faults = migrate::missing_parts(Db::new(&transaction))?;
+        if faults.is_empty() {
+            faults.extend(signs::fault(Db::new(&transaction))?);
+        }
+        Ok(faults)
+    }
+
+    fn location(&self) -> String {
+        self.address.shown.clone()
+    }
+}
+
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}

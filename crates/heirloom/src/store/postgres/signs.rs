@@ -1,0 +1,159 @@
+//! Nearest vectors by their sign bits, as on SQLite, so that both databases pick the same candidates.
+//!
+//! Every set is in `signs`, and a small one is read whole. A large one also gets a table of its own with an HNSW
+//! index, its graph. No graph holds two sets, so no space's vectors can crowd out another's.
+
+use std::collections::HashSet;
+
+use super::transaction::PostgresTransaction;
+use super::value::Value;
+use crate::Result;
+use crate::store::{Any, Db, VectorSet};
+
+pub(super) const SCHEMA: &str = "CREATE TABLE signs (
+    space BIGINT NOT NULL, model BIGINT NOT NULL, passage BIGINT NOT NULL, bits VARBIT NOT NULL,
+    PRIMARY KEY (space, model, passage))";
+
+/// Up to this many vectors are compared one by one.
+const LARGEST_SCAN: usize = 20_000;
+/// An entry of the index must fit in a page, so a graph goes by the first 16,384 dimensions.
+const LONGEST_GRAPH_BYTES: usize = 2048;
+/// How many more to ask of a graph when a filter will drop some.
+const FILTER_ALLOWANCE: usize = 4;
+
+pub(super) fn add(transaction: &PostgresTransaction<'_>, set: VectorSet, vectors: &[(i64, &[i8])]) -> Result<()> {
+    if vectors.is_empty() {
+        return Ok(());
+    }
+    let (db, passages) = (Db::new(transaction), Vec::from_iter(vectors.iter().map(|(passage, _)| *passage)));
+    let signs = vectors.iter().map(|(_, vector)| Value::Bits(bits(set, vector.iter().map(|x| *x > 0))));
+    transaction.change(
+        "INSERT INTO signs (space, model, passage, bits) SELECT $1, $2, unnest($3), unnest($4)",
+        vec![Value::Int(set.space), Value::Int(set.model), list(&passages), Value::List(signs.collect())],
+    )?;
+    if has_graph(db, set)? {
+        let sql = format!("INSERT INTO {} {} AND passage = ANY($1)", graph(set), graph_rows(set));
+        return db.execute(&sql, &[&Any(&passages)]).map(drop);
+    }
+    let sql = "SELECT COUNT(*) > $3 AND has_schema_privilege(current_schema(), 'CREATE')
+               FROM signs WHERE space = $1 AND model = $2";
+    // Passages are numbered from 1, so low numbers spare the count.
+    let may_be_large = passages.iter().any(|passage| *passage > LARGEST_SCAN as i64);
+    if may_be_large && db.value(sql, &[&set.space, &set.model, &LARGEST_SCAN])? {
+        build_graph(transaction, set)?;
+    }
+    Ok(())
+}
+
+pub(super) fn remove(transaction: &PostgresTransaction<'_>, set: VectorSet, passages: Option<&[i64]>) -> Result<()> {
+    let db = Db::new(transaction);
+    let Some(passages) = passages else {
+        transaction.script(&format!("DROP TABLE IF EXISTS {}", graph(set)))?;
+        return db.execute("DELETE FROM signs WHERE space = $1 AND model = $2", &[&set.space, &set.model]).map(drop);
+    };
+    if has_graph(db, set)? {
+        db.execute(&format!("DELETE FROM {} WHERE passage = ANY($1)", graph(set)), &[&Any(passages)])?;
+    }
+    let sql = "DELETE FROM signs WHERE space = $1 AND model = $2 AND passage = ANY($3)";
+    db.execute(sql, &[&set.space, &set.model, &Any(passages)]).map(drop)
+}
+
+pub(super) fn nearest(
+    transaction: &PostgresTransaction<'_>,
+    set: VectorSet,
+    query: &[f32],
+    count: usize,
+    among: Option<&HashSet<i64>>,
+) -> Result<Vec<i64>> {
+    let query = bits(set, query.iter().map(|x| *x > 0.0));
+    if among.is_none_or(|among| among.len() > LARGEST_SCAN) && has_graph(Db::new(transaction), set)? {
+        let asked = if among.is_some() { count.saturating_mul(FILTER_ALLOWANCE) } else { count };
+        let mut found = walk_graph(transaction, set, &query, asked)?;
+        found.retain(|passage| among.is_none_or(|among| among.contains(passage)));
+        // Filters, erasures and a snapshot older than the graph can all leave it short.
+        if found.len() >= count {
+            found.truncate(count);
+            return Ok(found);
+        }
+    }
+    let filter = if among.is_some() { "AND passage = ANY($5)" } else { "" };
+    let sql = format!(
+        "SELECT passage FROM signs WHERE space = $1 AND model = $2 {filter}
+         ORDER BY bits OPERATOR({}.<~>) $3, passage LIMIT $4",
+        transaction.store.pgvector
+    );
+    let mut values = vec![Value::Int(set.space), Value::Int(set.model), Value::Bits(query), limit(count)];
+    values.extend(among.map(list));
+    passages(transaction, &sql, values)
+}
+
+/// Says so if some vectors cannot be found.
+pub(super) fn fault(db: Db<'_>) -> Result<Option<String>> {
+    let sql = "SELECT COUNT(*) FROM vectors FULL JOIN signs USING (space, model, passage)
+               WHERE vectors.space IS NULL OR signs.space IS NULL";
+    let strays: i64 = db.value(sql, &[])?;
+    Ok((strays > 0).then(|| format!("the vectors and their index differ in {strays} rows")))
+}
+
+/// Nearest first.
+fn walk_graph(transaction: &PostgresTransaction<'_>, set: VectorSet, query: &[u8], count: usize) -> Result<Vec<i64>> {
+    let breadth = count.saturating_mul(2).clamp(200, 1000);
+    transaction
+        .script(&format!("SET LOCAL hnsw.ef_search = {breadth}; SET LOCAL hnsw.iterative_scan = relaxed_order"))?;
+    let (graph, pgvector) = (graph(set), &transaction.store.pgvector);
+    let sql = format!("SELECT passage FROM {graph} ORDER BY bits OPERATOR({pgvector}.<~>) $1 LIMIT $2");
+    passages(transaction, &sql, vec![Value::Bits(query[..graph_bytes(set)].to_vec()), limit(count)])
+}
+
+fn build_graph(transaction: &PostgresTransaction<'_>, set: VectorSet) -> Result<()> {
+    let (graph, pgvector) = (graph(set), &transaction.store.pgvector);
+    // A parallel build needs more shared memory than a container has by default.
+    transaction.script(&format!(
+        "CREATE TABLE {graph} (passage BIGINT PRIMARY KEY, bits BIT({}) NOT NULL);
+         ALTER TABLE {graph} ALTER bits SET STATISTICS 0;
+         INSERT INTO {graph} {};
+         SET LOCAL max_parallel_maintenance_workers = 0;
+         CREATE INDEX {graph}_hnsw ON {graph} USING hnsw (bits {pgvector}.bit_hamming_ops)",
+        8 * graph_bytes(set),
+        graph_rows(set),
+    ))
+}
+
+fn has_graph(db: Db<'_>, set: VectorSet) -> Result<bool> {
+    db.value("SELECT to_regclass($1) IS NOT NULL", &[&graph(set)])
+}
+
+fn graph(set: VectorSet) -> String {
+    format!("signs_{}_{}", set.space.cast_unsigned(), set.model)
+}
+
+fn graph_rows(set: VectorSet) -> String {
+    let (space, model, length) = (set.space, set.model, 8 * graph_bytes(set));
+    format!("SELECT passage, bits::bit({length}) FROM signs WHERE space = {space} AND model = {model}")
+}
+
+fn graph_bytes(set: VectorSet) -> usize {
+    set.dimensions.div_ceil(8).min(LONGEST_GRAPH_BYTES)
+}
+
+fn bits(set: VectorSet, signs: impl Iterator<Item = bool>) -> Vec<u8> {
+    let mut bytes = vec![0; set.dimensions.div_ceil(8)];
+    for (n, positive) in signs.take(set.dimensions).enumerate() {
+        bytes[n / 8] |= u8::from(positive) << (n % 8);
+    }
+    bytes
+}
+
+fn passages(transaction: &PostgresTransaction<'_>, sql: &str, values: Vec<Value>) -> Result<Vec<i64>> {
+    let mut found = Vec::new();
+    transaction.run(sql, values, &mut |row| row.get(0).map(|passage| found.push(passage)))?;
+    Ok(found)
+}
+
+fn list<'a>(passages: impl IntoIterator<Item = &'a i64>) -> Value {
+    Value::List(passages.into_iter().copied().map(Value::Int).collect())
+}
+
+fn limit(count: usize) -> Value {
+    Value::Int(count.try_into().unwrap_or(i64::MAX))
+}
