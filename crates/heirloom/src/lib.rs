@@ -24,6 +24,7 @@
 pub mod agents;
 mod engine;
 mod error;
+mod folders;
 mod import;
 mod index;
 mod limits;
@@ -37,6 +38,7 @@ mod text;
 
 pub use engine::*;
 pub use error::{Error, ErrorCode, Result};
+pub use folders::{Indexed, SkipReason, SkippedFile};
 pub use heirloom_embed::{
     DEFAULT_MODEL, DownloadProgress, EmbedError, Embedder, Embedding, GeminiEmbedder, LocalEmbedder, LocalOptions,
     OpenAiEmbedder, Precision, Purpose, ServiceOptions, Token,

@@ -5,6 +5,7 @@ mod doctor;
 mod export;
 mod forget;
 mod import;
+mod index;
 mod list;
 mod recall;
 mod remember;
@@ -29,6 +30,8 @@ pub enum Command {
     Demo,
     /// Store messages from files, or restore an export
     Import(import::Import),
+    /// Make a folder's files searchable as notes
+    Index(index::Index),
     /// Store a fact, or a working item
     Remember(remember::Remember),
     /// Find the memories that best answer a query
@@ -73,6 +76,7 @@ impl Command {
             Self::Doctor => return doctor::run(settings(), output),
             Self::Import(command) => return command.run(&session()?),
             Self::Demo => demo::run(settings()?, output),
+            Self::Index(command) => command.run(&session()?),
             Self::Remember(command) => command.run(&session()?),
             Self::Recall(command) => command.run(&session()?),
             Self::Context(command) => command.run(&session()?),

@@ -90,7 +90,7 @@ impl Context {
 }
 
 pub(super) fn hit_lines(hit: &Hit) -> Vec<String> {
-    let who = hit.speaker.as_deref().map(|name| one_line(name, 40));
+    let who = hit.location().or_else(|| hit.speaker.clone()).map(|name| one_line(&name, 200));
     let origin = who.into_iter().chain((hit.kind != Kind::Episode).then(|| hit.kind.to_string())).collect::<Vec<_>>();
     let origin = if origin.is_empty() { hit.role.to_string() } else { origin.join(", ") };
     let status =

@@ -2,6 +2,7 @@
 
 mod commands;
 mod import;
+mod index;
 mod model;
 mod settings;
 mod support;

@@ -40,6 +40,7 @@ impl Space {
         }
         let items = db.insert_items(memories)?;
         index::add(db, &items)?;
+        crate::folders::register_notes(db, &items)?;
         if let Some(embedder) = self.embedder() {
             db.queue_embedding(embedder.id(), self.now())?;
         }

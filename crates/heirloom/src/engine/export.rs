@@ -42,7 +42,7 @@ struct Marked<'a> {
 impl Line {
     /// Reads a record that has the format key. An export may have been edited, so it is checked like any input.
     pub fn read(fields: Map<String, Value>) -> Result<Self> {
-        if fields.get(FORMAT_KEY).and_then(Value::as_u64).is_none_or(|format| format > FORMAT) {
+        if fields.get(FORMAT_KEY).and_then(Value::as_f64).is_some_and(|format| format > FORMAT as f64) {
             return Err(
                 Error::new(ErrorCode::NewerFormat, "it was exported by a newer version").with_hint("upgrade Heirloom")
             );

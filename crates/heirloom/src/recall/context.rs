@@ -88,7 +88,11 @@ fn pack(hits: impl Iterator<Item = Hit>, characters: usize) -> ContextBlock {
     let mut room = characters.saturating_sub(head.len() + foot.len());
     let (mut lines, mut shown, mut seen) = (String::new(), Vec::new(), HashSet::new());
     for hit in hits.filter(|hit| seen.insert(hit.text.to_lowercase())) {
-        let origin = hit.speaker.as_deref().map_or_else(|| hit.role.to_string(), wrapper::escape);
+        let origin = hit
+            .location()
+            .or_else(|| hit.speaker.clone())
+            .as_deref()
+            .map_or_else(|| hit.role.to_string(), wrapper::escape);
         let status = if hit.status == Status::Current { String::new() } else { format!(" ({})", hit.status) };
         let line = format!("- {} {origin}{status}: {}\n", hit.time.date(), wrapper::escape(&hit.text));
         if let Some(left) = room.checked_sub(line.chars().count()) {

@@ -123,6 +123,11 @@ pub struct Hit {
 }
 
 impl Hit {
+    /// For a note, where it is: `path:3-9`, or `path, page 2`.
+    pub fn location(&self) -> Option<String> {
+        crate::folders::location(&self.metadata).filter(|_| self.kind == Kind::Note)
+    }
+
     pub(crate) fn new(memory: Memory, text: String, score: f64) -> Self {
         let Memory { id, reference, kind, speaker, time, status, role, thread, agent, tags, metadata, .. } = memory;
         let explanation = Vec::new();

@@ -1,6 +1,7 @@
 //! Every query, written once for both databases.
 
 mod backend;
+mod files;
 mod items;
 mod jobs;
 mod postgres;
@@ -17,6 +18,7 @@ use std::time::Duration;
 
 use backend::Backend;
 pub(crate) use backend::VectorSet;
+pub(crate) use files::FileRow;
 pub(crate) use items::Item;
 pub(crate) use jobs::Queue;
 pub(crate) use sql::{Db, SpaceDb};

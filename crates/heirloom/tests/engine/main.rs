@@ -4,6 +4,7 @@ mod embedding;
 mod erase;
 mod export;
 mod file;
+mod folders;
 mod past_chats;
 mod reading;
 mod record;

@@ -7,7 +7,8 @@ pub(crate) use tables::tables;
 use crate::{Error, ErrorCode, Result};
 
 /// A store of version `n` has had the first `n` steps.
-const STEPS: &[&str] = &[include_str!("001_memories.sql"), include_str!("002_index.sql")];
+const STEPS: &[&str] =
+    &[include_str!("001_memories.sql"), include_str!("002_index.sql"), include_str!("007_files.sql")];
 
 pub(super) const VERSION: i64 = STEPS.len() as i64;
 
@@ -15,6 +16,7 @@ pub(super) const VERSION: i64 = STEPS.len() as i64;
 pub(super) const SPACE_TABLES: &[&str] = &[
     "aliases",
     "counters",
+    "files",
     "items",
     "jobs",
     "models",

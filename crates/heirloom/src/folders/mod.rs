@@ -1,0 +1,103 @@
+//! Indexed folders: files as notes. The files are the truth, and their notes follow them.
+
+mod epub;
+mod notes;
+mod read;
+mod sections;
+mod update;
+mod walk;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use notes::{location, register_notes};
+
+use crate::{Error, ErrorCode, Result, Space};
+
+/// Past this, skipped files are only counted.
+const LISTED_SKIPS: usize = 100;
+
+/// Why a file was not indexed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SkipReason {
+    /// It is not text, PDF or EPUB.
+    Binary,
+    /// It could not be opened, or is damaged or locked with a password.
+    Unreadable,
+    /// It is past the limit on size.
+    Oversized,
+    /// It is a symbolic link, which could lead out of the folder.
+    Link,
+}
+
+crate::model::spelled_as_in_json!(SkipReason: "reason");
+
+/// A file that was not indexed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SkippedFile {
+    /// Its path.
+    pub path: String,
+    /// Why.
+    pub reason: SkipReason,
+}
+
+/// What indexing a folder did, counted in files.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Indexed {
+    /// New ones.
+    pub added: u64,
+    /// Those whose text has changed.
+    pub updated: u64,
+    /// Those that moved, and kept their notes.
+    pub renamed: u64,
+    /// Those that are gone, or are now ignored.
+    pub removed: u64,
+    /// Those that are as they were.
+    pub unchanged: u64,
+    /// Those that were not indexed, by reason.
+    pub skipped: BTreeMap<SkipReason, u64>,
+    /// The first hundred of those.
+    pub skipped_files: Vec<SkippedFile>,
+}
+
+impl Indexed {
+    fn skip(&mut self, path: String, reason: SkipReason) {
+        *self.skipped.entry(reason).or_default() += 1;
+        if self.skipped_files.len() < LISTED_SKIPS {
+            self.skipped_files.push(SkippedFile { path, reason });
+        }
+    }
+}
+
+impl Space {
+    /// Brings the space's notes in step with the files in a folder, reading only those that changed.
+    ///
+    /// `progress` is told how many files have been read, and how many are to be. [`Space::work`] embeds the notes.
+    pub fn index_folder(&self, folder: &Path, mut progress: impl FnMut(u64, u64)) -> Result<Indexed> {
+        // A folder that is missing may only be unmounted, so its notes stay.
+        let root = folder.canonicalize().and_then(|root| root.read_dir().map(|_| root)).map_err(|cause| {
+            Error::new(ErrorCode::NotFound, format!("cannot read the folder {}: {cause}", folder.display()))
+                .with_hint("name a folder that exists; `heirloom index --remove` drops the notes of one that is gone")
+        })?;
+        update::update(self, &root, &mut progress)
+    }
+
+    /// Drops the notes of all files in a folder, which need not exist any more. Returns the number of files.
+    pub fn unindex_folder(&self, folder: &Path) -> Result<u64> {
+        let root = folder.canonicalize().or_else(|_| std::path::absolute(folder))?;
+        self.change(|db| {
+            let mut count = 0;
+            for file in db.files()?.iter().filter(|file| Path::new(&file.path).starts_with(&root)) {
+                notes::remove(db, &file.key)?;
+                count += u64::from(file.skipped.is_none());
+            }
+            Ok(count)
+        })
+    }
+}

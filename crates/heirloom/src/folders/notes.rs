@@ -1,0 +1,93 @@
+//! One file's notes in the store.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::{Map, Value, json};
+
+use super::sections::{Place, Section};
+use super::walk::Found;
+use crate::store::{FileRow, Item, SpaceDb};
+use crate::{Id, Kind, Memory, Result, Role, Space, index};
+
+/// Where a note is, as `path:3-9` or `path, page 2`.
+pub(crate) fn location(metadata: &Map<String, Value>) -> Option<String> {
+    let path = metadata.get("path")?.as_str()?;
+    let numbered = |name: &str| Some(format!("{path}, {name} {}", metadata.get(name)?.as_u64()?));
+    let lines = || metadata.get("lines").map(|lines| format!("{path}:{}-{}", lines[0], lines[1]));
+    numbered("page").or_else(|| numbered("chapter")).or_else(lines)
+}
+
+/// Makes the files of notes known, so that notes from an export follow their files too.
+pub(crate) fn register_notes(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
+    let notes = items.iter().map(|item| &item.memory).filter(|memory| memory.kind == Kind::Note);
+    let files: HashMap<&str, &str> =
+        notes.filter_map(|note| note.thread.as_deref().zip(note.metadata.get("path")?.as_str())).collect();
+    files.into_iter().try_for_each(|(key, path)| {
+        let path = path.replace('\0', "");
+        db.save_file(&FileRow { key: key.to_owned(), path, stamp: String::new(), digest: None, skipped: None })
+    })
+}
+
+/// Makes the file's notes those of `sections`, and returns the ones to add.
+///
+/// A section that is as it was keeps its note, with its vector and whatever the user decided about it.
+pub(super) fn reconcile(
+    space: &Space,
+    db: SpaceDb<'_>,
+    key: &str,
+    file: &Found,
+    sections: Vec<Section>,
+) -> Result<Vec<Memory>> {
+    let mut wanted = notes_for(space, key, file, sections);
+    let places: HashMap<Id, &Map<String, Value>> = wanted.iter().map(|note| (note.id, &note.metadata)).collect();
+    let (kept, stale): (Vec<Item>, Vec<Item>) =
+        db.notes_of(key)?.into_iter().partition(|note| places.contains_key(&note.memory.id));
+    delete(db, &stale)?;
+    let mut settled: HashSet<Id> = db.erased_ids(&wanted.iter().map(|note| note.id).collect::<Vec<_>>())?;
+    for mut note in kept {
+        settled.insert(note.memory.id);
+        if note.memory.metadata != *places[&note.memory.id] {
+            note.memory.metadata.clone_from(places[&note.memory.id]);
+            db.move_note(&note)?;
+        }
+    }
+    wanted.retain(|note| !settled.contains(&note.id));
+    Ok(wanted)
+}
+
+/// Drops a file and its notes. They leave no tombstones, since the file may come back.
+pub(super) fn remove(db: SpaceDb<'_>, key: &str) -> Result<()> {
+    delete(db, &db.notes_of(key)?)?;
+    db.delete_file(key)
+}
+
+fn delete(db: SpaceDb<'_>, notes: &[Item]) -> Result<()> {
+    if notes.is_empty() {
+        return Ok(());
+    }
+    index::remove(db, notes)?;
+    db.delete_items(notes)
+}
+
+fn notes_for(space: &Space, key: &str, file: &Found, sections: Vec<Section>) -> Vec<Memory> {
+    let mut occurrences = HashMap::<Id, u32>::new();
+    let note = |Section { text, place }| {
+        let wording = Id::derive(&["note", key, &text]);
+        let occurrence = occurrences.entry(wording).or_default();
+        *occurrence += 1;
+        let place = match place {
+            Place::Lines(first, last) => ("lines".to_owned(), json!([first, last])),
+            Place::Page(page) => ("page".to_owned(), json!(page)),
+            Place::Chapter(chapter) => ("chapter".to_owned(), json!(chapter)),
+        };
+        let id = Id::derive(&[&wording.to_string(), &occurrence.to_string()]);
+        Memory {
+            thread: Some(key.to_owned()),
+            // Anyone may have written a file, so it is never the user's own word.
+            role: Role::Tool,
+            metadata: Map::from_iter([place, ("path".to_owned(), json!(file.path))]),
+            ..Memory::new(id, Kind::Note, text, file.modified, space.now())
+        }
+    };
+    sections.into_iter().map(note).collect()
+}

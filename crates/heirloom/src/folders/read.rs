@@ -1,0 +1,112 @@
+//! A file's text, whatever its format and encoding.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use pdf_extract::{Document, PlainTextOutput, output_doc_page};
+
+use super::sections::{self, Layout, Section};
+use super::{SkipReason, epub};
+
+const TEXT_FILE_BYTES: u64 = 4 << 20;
+const BOOK_FILE_BYTES: u64 = 128 << 20;
+/// The text inside a PDF or an EPUB.
+pub(super) const BOOK_TEXT_BYTES: u64 = 32 << 20;
+/// Enough of a file to tell text from anything else.
+const SAMPLE_BYTES: u64 = 4096;
+
+const MARKDOWN: &[&str] = &["md", "markdown", "mdx", "mdown", "qmd", "rmd"];
+const PROSE: &[&str] = &["txt", "text", "rst", "adoc", "org", "tex", "log", "csv", "tsv", ""];
+
+pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let mut file = File::open(path).map_err(|_| SkipReason::Unreadable)?;
+    let size = file.metadata().map_err(|_| SkipReason::Unreadable)?.len();
+    let layout = match extension.as_str() {
+        "pdf" | "epub" if size > BOOK_FILE_BYTES => return Err(SkipReason::Oversized),
+        "pdf" => return pdf(&at_most(file, BOOK_FILE_BYTES)?),
+        "epub" => return epub::sections(file),
+        name if MARKDOWN.contains(&name) => Layout::Markdown,
+        name if PROSE.contains(&name) => Layout::Prose,
+        _ => Layout::Source,
+    };
+    let mut sample = Vec::new();
+    file.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample).map_err(|_| SkipReason::Unreadable)?;
+    decode(&sample)?;
+    Ok(sections::of_lines(&decode(&at_most(sample.chain(file), TEXT_FILE_BYTES)?)?, layout))
+}
+
+pub(super) fn at_most(input: impl Read, limit: u64) -> Result<Vec<u8>, SkipReason> {
+    let mut bytes = Vec::new();
+    input.take(limit + 1).read_to_end(&mut bytes).map_err(|_| SkipReason::Unreadable)?;
+    if bytes.len() as u64 > limit { Err(SkipReason::Oversized) } else { Ok(bytes) }
+}
+
+/// Text with plain line ends.
+pub(super) fn decode(bytes: &[u8]) -> Result<String, SkipReason> {
+    let text = encoding_of(bytes).decode(bytes).0;
+    let odd = text.chars().filter(|c| c.is_control() && !c.is_whitespace() && *c != '\u{1b}').count();
+    if text.contains('\0') || odd > 1 + text.len() / 50 {
+        return Err(SkipReason::Binary);
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// A byte order mark overrides this when the text is decoded.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let zeros = |parity: usize| bytes.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
+    match (zeros(0), zeros(1)) {
+        (even, odd) if odd > bytes.len() / 4 && even < odd / 8 + 1 => UTF_16LE,
+        (even, odd) if even > bytes.len() / 4 && odd < even / 8 + 1 => UTF_16BE,
+        _ if is_mostly_utf8(bytes) => encoding_rs::UTF_8,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, false);
+            detector.guess(None, Utf8Detection::Allow)
+        }
+    }
+}
+
+/// One damaged character must not turn all the others into another encoding's.
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let (mut sound, mut damaged) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        damaged += usize::from(!chunk.invalid().is_empty());
+    }
+    sound >= 4 * damaged
+}
+
+fn pdf(bytes: &[u8]) -> Result<Vec<Section>, SkipReason> {
+    let document = contained(|| {
+        let mut document = Document::load_mem(bytes).ok()?;
+        // Many are encrypted with an empty password, only to restrict printing.
+        (!document.is_encrypted() || document.decrypt("").is_ok()).then_some(document)
+    });
+    let document = document.ok_or(SkipReason::Unreadable)?;
+    let (mut found, mut size, mut is_damaged) = (Vec::new(), 0, false);
+    for page in document.get_pages().into_keys() {
+        let mut text = String::new();
+        is_damaged |=
+            contained(|| output_doc_page(&document, &mut PlainTextOutput::new(&mut text), page).ok()).is_none();
+        size += text.len() as u64;
+        if size > BOOK_TEXT_BYTES {
+            return Err(SkipReason::Oversized);
+        }
+        found.extend(sections::of_page(&text, page as usize));
+    }
+    match (found.is_empty(), is_damaged) {
+        (false, _) => Ok(found),
+        (true, true) => Err(SkipReason::Unreadable),
+        // A scan holds only pictures of its text.
+        (true, false) => Err(SkipReason::Binary),
+    }
+}
+
+/// The PDF library panics on some damaged pages, and one of them must not stop the folder.
+fn contained<T>(read: impl FnOnce() -> Option<T>) -> Option<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)).ok().flatten()
+}
