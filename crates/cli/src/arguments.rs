@@ -14,6 +14,12 @@ pub struct Global {
     /// The store [env: HEIRLOOM_DB] [default: in your data folder]
     #[arg(long, global = true, value_name = "FILE")]
     pub db: Option<String>,
+    /// Use this server instead of a store [env: HEIRLOOM_SERVER]
+    #[arg(long, global = true, value_name = "URL", conflicts_with = "db")]
+    pub server: Option<String>,
+    /// The token for the server; the variable keeps it out of the list of processes [env: HEIRLOOM_TOKEN]
+    #[arg(long, global = true, value_name = "TOKEN")]
+    pub token: Option<String>,
     /// Whose memory to use [env: HEIRLOOM_SPACE] [default: default]
     #[arg(long, global = true, value_name = "NAME")]
     pub space: Option<String>,

@@ -78,6 +78,6 @@ fn service(settings: &Settings, key_variable: Option<&str>) -> ServiceOptions {
     options
 }
 
-fn proxy() -> Option<String> {
+pub fn proxy() -> Option<String> {
     variable("HTTPS_PROXY").or_else(|| variable("https_proxy"))
 }

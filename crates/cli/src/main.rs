@@ -6,8 +6,10 @@ mod embedder;
 mod output;
 mod progress;
 mod project;
+mod remote;
 mod session;
 mod settings;
+mod target;
 
 use std::process::ExitCode;
 

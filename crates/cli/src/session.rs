@@ -1,47 +1,65 @@
 //! What a command works with: the settings, the store and the output.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use heirloom::operations::Operation;
-use heirloom::{Engine, Options, Result, Space};
+use heirloom::{Engine, Error, ErrorCode, Options, Result, Space};
 
 use crate::embedder::Model;
 use crate::output::Output;
 use crate::progress::Progress;
+use crate::remote::Remote;
 use crate::settings::Settings;
+use crate::target::{AnySpace, AnyStore};
 
 /// How long one stretch of work runs before the progress is shown again.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
+/// How often a server is asked how far its workers are.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// A server that finishes no job for this long is not waited for.
+const LONGEST_STALL: Duration = Duration::from_secs(30);
 
 pub struct Session {
     pub output: Output,
-    pub engine: Engine,
-    pub space: Space,
+    pub engine: AnyStore,
+    pub space: AnySpace,
 }
 
 impl Session {
     pub fn open(settings: &Settings, output: Output) -> Result<Self> {
-        let engine = Engine::open(settings.db()?, options(settings)?)?;
+        let engine = match &settings.server {
+            Some(url) => AnyStore::Remote(Remote::new(url, settings.token.as_deref())?),
+            None => AnyStore::Local(Engine::open(settings.db()?, options(settings)?)?),
+        };
         Ok(Self { output, space: engine.space(settings.space())?, engine })
     }
 
     pub fn call<O: Operation>(&self, request: &O::Request) -> Result<O::Reply> {
-        O::run(&self.space, request)
+        self.space.call::<O>(request)
+    }
+
+    /// For a command that needs the store itself.
+    pub fn local(&self, command: &str) -> Result<(&Engine, &Space)> {
+        match (&self.engine, &self.space) {
+            (AnyStore::Local(engine), AnySpace::Local(space)) => Ok((engine, space)),
+            _ => Err(Error::new(ErrorCode::InvalidInput, format!("`{command}` does not work through a server"))
+                .with_hint("run it with --db, where the server's store can be reached")),
+        }
     }
 
     /// With no daemon, commands do the jobs in passing. That never fails the command.
     pub fn work_in_passing(&self, budget: Duration) -> Vec<String> {
-        self.space
-            .work(budget)
-            .map_or_else(|error| vec![format!("jobs are waiting: {error}")], |worked| worked.warnings)
+        let AnySpace::Local(space) = &self.space else { return Vec::new() };
+        space.work(budget).map_or_else(|error| vec![format!("jobs are waiting: {error}")], |worked| worked.warnings)
     }
 
     /// Does all due jobs, showing progress. Returns how many were done, and why any were not.
     pub fn work_with_progress(&self) -> Result<(u64, Vec<String>)> {
+        let AnySpace::Local(space) = &self.space else { return self.wait_for_server() };
         let mut progress = Progress::new("Embedding", Some(self.space.stats()?.pending_jobs));
         let mut done = 0;
         loop {
-            let worked = self.space.work(PROGRESS_INTERVAL)?;
+            let worked = space.work(PROGRESS_INTERVAL)?;
             done += worked.done;
             progress.set(done);
             if !worked.more || worked.done == 0 && worked.failed > 0 {
@@ -49,9 +67,26 @@ impl Session {
             }
         }
     }
+
+    /// Others may go on writing, so this waits only for as many jobs as there are now.
+    fn wait_for_server(&self) -> Result<(u64, Vec<String>)> {
+        let mut stats = self.space.stats()?;
+        let (total, mut done, mut last_change) = (stats.pending_jobs, 0, Instant::now());
+        let mut progress = Progress::new("Embedding", Some(total));
+        while done < total && stats.failing_jobs.is_empty() && last_change.elapsed() < LONGEST_STALL {
+            std::thread::sleep(POLL_INTERVAL);
+            let before = std::mem::replace(&mut stats, self.space.stats()?).pending_jobs;
+            if stats.pending_jobs < before {
+                (done, last_change) = (done + before - stats.pending_jobs, Instant::now());
+            }
+            progress.set(done);
+        }
+        let failing = stats.failing_jobs.iter().map(|jobs| format!("the server cannot {}: {}", jobs.kind, jobs.cause));
+        Ok((done, failing.collect()))
+    }
 }
 
-fn options(settings: &Settings) -> Result<Options> {
+pub fn options(settings: &Settings) -> Result<Options> {
     let mut options = Options::default();
     options.embedder = Model::from_settings(settings)?.embedder();
     options.lock_timeout = settings.lock_timeout.map_or(options.lock_timeout, |length| length.0);

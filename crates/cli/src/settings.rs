@@ -38,6 +38,8 @@ macro_rules! settings {
 
 settings! {
     db: String,
+    server: String,
+    token: String,
     space: String,
     lock_timeout: Length,
     model: String,
@@ -48,6 +50,14 @@ settings! {
     embedding_url: String,
     embedding_api_key: String,
     embedding_dimensions: std::num::NonZeroUsize,
+    listen: String,
+    allow_unauthenticated: Switch,
+    allow_hosts: String,
+    sleep_every: Length,
+    client_timeout: Length,
+    max_connections: std::num::NonZeroUsize,
+    max_waiting: usize,
+    log_requests: Switch,
     working_cap: std::num::NonZeroUsize,
     working_ttl: Length,
 }
@@ -66,6 +76,8 @@ impl Settings {
             settings.read_file(&file)?;
             settings.file = Some(file);
         }
+        // A store that is named more directly wins over a server, as one store wins over another.
+        settings.server.take_if(|_| variable("HEIRLOOM_DB").is_some());
         for key in Self::KEYS {
             let name = format!("HEIRLOOM_{}", key.to_uppercase());
             if let Some(value) = variable(&name) {
@@ -77,6 +89,8 @@ impl Settings {
         let chosen = flags.space.clone().or(project);
         settings.is_space_chosen = chosen.is_some() || variable("HEIRLOOM_SPACE").is_some();
         settings.space = chosen.or(settings.space);
+        settings.server = flags.server.clone().or(settings.server.filter(|_| flags.db.is_none()));
+        settings.token = flags.token.clone().or(settings.token);
         settings.model = flags.model.clone().or(settings.model);
         settings.offline = flags.offline.then_some(Switch(true)).or(settings.offline);
         Ok(settings)

@@ -64,6 +64,16 @@ enum Retry {
     After(Duration),
 }
 
+/// A client for `url` that leaves statuses to the caller and follows no redirect.
+pub fn agent(url: &str, proxy: Option<&str>) -> Result<Agent, String> {
+    Ok(net::config(url, proxy)?.max_redirects(0).build().into())
+}
+
+/// The scheme, host and port of `url`, for messages.
+pub fn origin(url: &str) -> String {
+    net::origin(url)
+}
+
 /// Posts to one URL.
 pub struct JsonClient {
     url: String,

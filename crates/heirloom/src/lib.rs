@@ -44,4 +44,5 @@ pub use heirloom_embed::{
     OpenAiEmbedder, Precision, Purpose, ServiceOptions, Token,
 };
 pub use model::*;
+pub use operations::Access;
 pub use recall::*;

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use crate::import::{read_message, relay_path};
 use crate::{Result, Space};
 
 /// What a caller must be allowed. Each level includes those before it.
@@ -22,6 +23,11 @@ pub enum Access {
 }
 
 crate::model::spelled_as_in_json!(Access: "access");
+
+/// Refuses a name that no space can have, without a store.
+pub fn check_space_name(name: &str) -> Result<()> {
+    crate::limits::space_name("space", name)
+}
 
 /// One call on a space.
 pub trait Operation: 'static {

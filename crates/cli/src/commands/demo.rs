@@ -1,6 +1,6 @@
 //! `demo`: the main job, on a bundled conversation.
 
-use heirloom::{Context, Hit, Recall, Result};
+use heirloom::{Context, Hit, Recall, Result, operations};
 use serde::Serialize;
 
 use super::recall::hit_lines;
@@ -36,7 +36,7 @@ struct Injected {
 pub fn run(settings: Settings, output: Output) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let db = Some(folder.path().join("demo.db").display().to_string());
-    let session = Session::open(&Settings { db, ..settings }, output)?;
+    let session = Session::open(&Settings { db, server: None, ..settings }, output)?;
     let stored = session.space.import(CONVERSATION.as_bytes())?.stored;
     output.warn(session.work_with_progress()?.1);
 
@@ -44,12 +44,12 @@ pub fn run(settings: Settings, output: Output) -> Result<()> {
     for question in QUESTIONS {
         let mut request = Recall::new(question);
         request.k = 1;
-        demo.answers.push(Answer { question, hits: session.space.recall(&request)?.hits });
+        demo.answers.push(Answer { question, hits: session.call::<operations::Recall>(&request)?.hits });
     }
     for prompt in [ON_TOPIC, OFF_TOPIC] {
         let mut request = Context::new(prompt);
         request.budget = 130;
-        demo.contexts.push(Injected { prompt, text: session.space.context(&request)?.text });
+        demo.contexts.push(Injected { prompt, text: session.call::<operations::Context>(&request)?.text });
     }
     output.answer(&demo, lines)
 }

@@ -7,8 +7,10 @@ use serde::Serialize;
 
 use crate::embedder::Model;
 use crate::output::{BAD, DOUBTFUL, GOOD, Output, count, memories, plain};
+use crate::remote::Remote;
 use crate::session::Session;
 use crate::settings::Settings;
+use crate::target::AnyStore;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,26 +50,47 @@ pub fn run(settings: Result<Settings>, output: Output) -> Result<ExitCode> {
 
 fn all_checks(settings: &Settings, output: Output) -> Vec<Check> {
     let source = settings.file.as_ref().map_or("no settings file".into(), |file| file.display().to_string());
-    let mut checks = vec![check("settings", Health::Ok, source), model(settings)];
+    let mut checks = vec![check("settings", Health::Ok, source)];
+    // A server has its own model.
+    checks.extend(settings.server.is_none().then(|| model(settings)));
     match Session::open(settings, output).and_then(|session| store(&session)) {
         Ok(found) => checks.extend(found),
-        Err(error) => checks.push(check("store", Health::Failed, error)),
+        Err(error) => {
+            checks.push(check(if settings.server.is_some() { "server" } else { "store" }, Health::Failed, error))
+        }
     }
     checks
 }
 
 fn store(session: &Session) -> Result<Vec<Check>> {
-    let (location, faults) = (session.engine.location(), session.engine.check_integrity()?);
+    let engine = match &session.engine {
+        AnyStore::Local(engine) => engine,
+        AnyStore::Remote(remote) => return Ok([server(remote)?].into_iter().chain(space(session)?).collect()),
+    };
+    let (location, faults) = (engine.location(), engine.check_integrity()?);
     if !faults.is_empty() {
         let detail = format!("{location} is damaged ({}); keep a copy, and export what can be read", faults.join("; "));
         return Ok(vec![check("store", Health::Failed, detail)]);
     }
-    let stats = session.space.stats()?;
-    let contents = format!("`{}` holds {}", session.space.name(), memories(stats.total));
     let mut checks = vec![check("store", Health::Ok, &location)];
     checks.extend(privacy(&location));
-    checks.extend([check("space", Health::Ok, contents), jobs(&stats)]);
+    checks.extend(space(session)?);
     Ok(checks)
+}
+
+fn server(remote: &Remote) -> Result<Check> {
+    let identity: serde_json::Value = remote.get("/v1/whoami")?;
+    let who = match (identity["token"]["person"].as_str(), identity["token"]["access"].as_str()) {
+        (Some(person), Some(access)) => format!("as {person}, with {access} access"),
+        _ => "which asks for no token".into(),
+    };
+    Ok(check("server", Health::Ok, format!("{}, {who}", remote.origin())))
+}
+
+fn space(session: &Session) -> Result<[Check; 2]> {
+    let stats = session.space.stats()?;
+    let contents = format!("`{}` holds {}", session.space.name(), memories(stats.total));
+    Ok([check("space", Health::Ok, contents), jobs(&stats)])
 }
 
 #[cfg(unix)]

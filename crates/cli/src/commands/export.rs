@@ -18,7 +18,7 @@ impl Export {
     pub fn run(self, session: &Session) -> Result<()> {
         let mut stdout = Watched { output: std::io::stdout().lock(), closed: false };
         let exported = session.space.export(&self.filter.into(), BufWriter::new(&mut stdout));
-        if stdout.closed { Ok(()) } else { exported.map(drop) }
+        if stdout.closed { Ok(()) } else { exported }
     }
 }
 

@@ -35,14 +35,15 @@ pub struct Index {
 
 impl Index {
     pub fn run(self, session: &Session) -> Result<()> {
+        let (engine, space) = session.local("index")?;
         if self.remove {
-            let removed = session.space.unindex_folder(&self.folder)?;
+            let removed = space.unindex_folder(&self.folder)?;
             let line = format!("Dropped the notes of {}.", count(removed, "file", "files"));
             return session.output.answer(&serde_json::json!({ "removed": removed }), |_| vec![line]);
         }
         // Watching starts first, so that a change during the first pass is not missed.
         let watching =
-            (self.watch && self.folder.is_dir()).then(|| watch(&self.folder, session.engine.location())).transpose()?;
+            (self.watch && self.folder.is_dir()).then(|| watch(&self.folder, engine.location())).transpose()?;
         session.output.answer(&self.pass(session)?, lines)?;
         let Some((_watcher, changes)) = watching else { return Ok(()) };
         while wait_for_burst(&changes) {
@@ -58,7 +59,7 @@ impl Index {
 
     fn pass(&self, session: &Session) -> Result<Indexed> {
         let mut progress = None;
-        let indexed = session.space.index_folder(&self.folder, move |done, total| {
+        let indexed = session.local("index")?.1.index_folder(&self.folder, move |done, total| {
             progress.get_or_insert_with(|| Progress::new("Reading files", Some(total))).set(done);
         })?;
         if !self.no_wait {

@@ -9,9 +9,11 @@ mod index;
 mod list;
 mod recall;
 mod remember;
+mod serve;
 mod sleep;
 mod space;
 mod stats;
+mod token;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -59,6 +61,11 @@ pub enum Command {
     /// List, rename or merge spaces
     #[command(subcommand)]
     Space(space::SpaceCommand),
+    /// Serve the store over HTTP
+    Serve(serve::Serve),
+    /// Make, list or revoke the tokens that a server asks for
+    #[command(subcommand)]
+    Token(token::TokenCommand),
     /// Check the settings, the store and the model
     Doctor,
     /// Print a completion script for a shell
@@ -90,6 +97,8 @@ impl Command {
             Self::Stats => stats::run(&session()?),
             Self::Sleep(command) => command.run(&session()?),
             Self::Space(command) => command.run(&session()?),
+            Self::Serve(command) => command.run(&settings()?, output),
+            Self::Token(command) => command.run(&session()?),
             Self::Completions { shell } => print_completions(shell),
         }?;
         Ok(ExitCode::SUCCESS)

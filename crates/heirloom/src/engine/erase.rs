@@ -27,6 +27,7 @@ impl Space {
         let erased = self.change(|db| {
             let count = if selection.all {
                 let count = db.count_items()?;
+                db.withdraw_grants(self.author.as_deref())?;
                 db.delete()?;
                 count
             } else {

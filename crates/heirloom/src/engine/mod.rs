@@ -14,6 +14,7 @@ mod selection;
 mod sleep;
 mod spaces;
 mod stats;
+mod tokens;
 mod work;
 
 use std::path::Path;
@@ -30,6 +31,7 @@ pub use selection::Selection;
 pub use sleep::{Sleep, Slept};
 pub use spaces::{Merged, SpaceSummary};
 pub use stats::{FailingJobs, Stats};
+pub use tokens::{IssuedToken, NewToken, TokenInfo};
 pub use work::Worked;
 
 use crate::store::{SpaceDb, Store};

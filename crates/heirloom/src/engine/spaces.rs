@@ -40,7 +40,7 @@ impl Engine {
 }
 
 impl Space {
-    /// Gives the space a name that no other has. Ids stay as they are.
+    /// Gives the space a name that no other has. Ids stay as they are, and its tokens follow it.
     pub fn rename(&self, name: &str) -> Result<()> {
         self.store().write(|db| {
             let space = self.lock_with(db, name)?;
@@ -48,13 +48,15 @@ impl Space {
                 let error = Error::new(ErrorCode::Conflict, format!("a space named `{name}` exists"));
                 return Err(error.with_hint("choose another name, or join the two with `heirloom space merge`"));
             }
+            space.move_grants(name)?;
             space.rename(name)
         })
     }
 
     /// Moves all of this space into another, in one transaction, and removes this one.
     ///
-    /// A memory whose id means something else there gets a new id. Vectors are made again.
+    /// A memory whose id means something else there gets a new id. Vectors are made again. Tokens lose this
+    /// space, and do not gain the other.
     pub fn merge_into(&self, name: &str) -> Result<Merged> {
         self.store().write(|db| {
             let from = self.lock_with(db, name)?;
@@ -69,6 +71,7 @@ impl Space {
                 }
                 Ok(())
             })?;
+            from.withdraw_grants(None)?;
             from.delete()?;
             Ok(merged)
         })

@@ -13,6 +13,7 @@ mod parse;
 mod path;
 mod records;
 mod recover;
+mod relay;
 mod scan;
 mod stream;
 #[cfg(test)]
@@ -24,6 +25,7 @@ use serde_json::{Map, Value};
 pub(crate) use message::message;
 pub(crate) use path::read_path;
 use records::records;
+pub use relay::{read_message, relay_path};
 pub(crate) use stream::{Sink, read_stream};
 
 /// One JSON object, and the line on which it starts, counted from 1.

@@ -10,6 +10,7 @@ mod scrub;
 mod spaces;
 mod sql;
 mod sqlite;
+mod tokens;
 mod tombstones;
 mod value;
 mod visibility;

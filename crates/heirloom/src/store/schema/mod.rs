@@ -7,8 +7,12 @@ pub(crate) use tables::tables;
 use crate::{Error, ErrorCode, Result};
 
 /// A store of version `n` has had the first `n` steps.
-const STEPS: &[&str] =
-    &[include_str!("001_memories.sql"), include_str!("002_index.sql"), include_str!("007_files.sql")];
+const STEPS: &[&str] = &[
+    include_str!("001_memories.sql"),
+    include_str!("002_index.sql"),
+    include_str!("003_tokens.sql"),
+    include_str!("007_files.sql"),
+];
 
 pub(super) const VERSION: i64 = STEPS.len() as i64;
 

@@ -13,7 +13,7 @@ const PREFIXES: &[(&str, usize)] = &[
     ("GOCSPX-", 20), ("hf_", 30), ("npm_", 30), ("pypi-", 40), ("gsk_", 30), ("xai-", 30), ("pplx-", 30), ("r8_", 30),
     ("dop_v1_", 30), ("shpat_", 30), ("shpss_", 30), ("lin_api_", 30), ("ntn_", 30), ("secret_", 40), ("sbp_", 30),
     ("sb_secret_", 20), ("dckr_pat_", 20), ("tskey-", 20), ("tvly-", 20), ("m0-", 30), ("nvapi-", 30), ("ATATT", 40),
-    ("AGE-SECRET-KEY-", 40),
+    ("AGE-SECRET-KEY-", 40), ("heirloom_", 48),
 ];
 
 /// The secret that starts at this word, or that the word introduces.

@@ -1,0 +1,102 @@
+//! Reads input here for a store that is elsewhere, behind a server.
+
+use std::fs::File;
+use std::io::{BufWriter, Read, Seek, Write};
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use super::{Fault, Record, Sink, message, read_path};
+use crate::{Error, Imported, Message, Problem, Result};
+
+const LISTED_PROBLEMS: usize = 100;
+
+/// Reads one message as an import does. One that says nothing has an empty text, and is skipped when recorded.
+pub fn read_message(fields: Map<String, Value>) -> Result<Message> {
+    message(fields).map(Option::unwrap_or_default).map_err(|cause| {
+        match cause.strip_prefix("field \"").and_then(|rest| rest.split_once("\": ")) {
+            Some((field, fault)) => Error::invalid(field, format_args!("is not usable: {fault}")),
+            None => Error::invalid("text", "is missing").with_hint("add `text` or `content`, with what was said"),
+        }
+    })
+}
+
+/// Imports a folder, archive or file by handing `send` the records of each file in it, as JSON Lines.
+///
+/// Only speech leaves this machine, and problems name the lines of the original files.
+pub fn relay_path(
+    path: &Path,
+    send: &mut dyn FnMut(&mut dyn Read) -> Result<Imported>,
+    mut progress: impl FnMut(&Imported),
+) -> Result<Imported> {
+    let spool = BufWriter::new(tempfile::tempfile()?);
+    let mut relay =
+        Relay { send, progress: &mut progress, spool, file: None, lines: Vec::new(), report: Imported::default() };
+    read_path(path, &mut relay)?;
+    relay.flush()?;
+    Ok(relay.report)
+}
+
+struct Relay<'a> {
+    send: &'a mut dyn FnMut(&mut dyn Read) -> Result<Imported>,
+    progress: &'a mut dyn FnMut(&Imported),
+    spool: BufWriter<File>,
+    file: Option<String>,
+    /// For each line of the spool, the line that it came from.
+    lines: Vec<u64>,
+    report: Imported,
+}
+
+impl Relay<'_> {
+    fn flush(&mut self) -> Result<()> {
+        if self.lines.is_empty() {
+            return Ok(());
+        }
+        self.spool.rewind()?;
+        let Imported { stored, duplicates, skipped, broken, errors, warnings } = (self.send)(self.spool.get_mut())?;
+        self.spool.rewind()?;
+        self.spool.get_ref().set_len(0)?;
+        let (report, lines) = (&mut self.report, std::mem::take(&mut self.lines));
+        report.stored += stored;
+        report.duplicates += duplicates;
+        report.skipped += skipped;
+        report.broken += broken;
+        for (problems, listed) in [(errors, &mut report.errors), (warnings, &mut report.warnings)] {
+            for Problem { line, cause, .. } in problems {
+                let line = line.checked_sub(1).and_then(|at| lines.get(at as usize)).copied().unwrap_or(0);
+                list(listed, &self.file, Fault { line, cause });
+            }
+        }
+        (self.progress)(report);
+        Ok(())
+    }
+}
+
+impl Sink for Relay<'_> {
+    fn start_file(&mut self, name: Option<&str>) -> Result<()> {
+        self.flush()?;
+        self.file = name.map(str::to_owned);
+        Ok(())
+    }
+
+    fn record(&mut self, Record { line, fields }: Record) -> Result<()> {
+        self.lines.push(line);
+        Ok(writeln!(self.spool, "{}", Value::Object(fields))?)
+    }
+
+    fn fault(&mut self, fault: Fault) {
+        self.report.skipped += 1;
+        self.report.broken += 1;
+        list(&mut self.report.errors, &self.file, fault);
+    }
+
+    fn warn(&mut self, warning: Fault) {
+        list(&mut self.report.warnings, &self.file, warning);
+    }
+}
+
+fn list(problems: &mut Vec<Problem>, file: &Option<String>, Fault { line, cause }: Fault) {
+    if problems.len() < LISTED_PROBLEMS {
+        problems.push(Problem { file: file.clone(), line, cause });
+    }
+}

@@ -1,0 +1,84 @@
+//! Tokens, and the spaces that they name.
+
+use super::value::ToParam;
+use super::{Db, SpaceDb};
+use crate::{Error, Result, Time, TokenInfo};
+
+impl Db<'_> {
+    pub fn insert_token(self, token: &TokenInfo, hash: &[u8]) -> Result<()> {
+        let (access, created_at) = (token.access.to_string(), token.created_at.unix_micros());
+        self.execute(
+            "INSERT INTO tokens (id, hash, person, access, all_spaces, created_at) VALUES ($1, $2, $3, $4, $5, $6)",
+            &[&token.id, &hash, &token.person, &access, &token.all_spaces, &created_at],
+        )?;
+        let sql = "INSERT INTO grants (token, space_name) VALUES ($1, $2)";
+        token.spaces.iter().try_for_each(|space| self.execute(sql, &[&token.id, space]).map(drop))
+    }
+
+    /// Revoked ones count.
+    pub fn has_tokens(self) -> Result<bool> {
+        Ok(!self.column::<String>("SELECT id FROM tokens LIMIT 1", &[])?.is_empty())
+    }
+
+    /// All tokens, the oldest first.
+    pub fn tokens(self) -> Result<Vec<TokenInfo>> {
+        self.tokens_where("1 = 1", &[])
+    }
+
+    pub fn token_with_id(self, id: &str) -> Result<Option<TokenInfo>> {
+        Ok(self.tokens_where("id = $1", &[&id])?.pop())
+    }
+
+    pub fn live_token_with_hash(self, hash: &[u8]) -> Result<Option<TokenInfo>> {
+        Ok(self.tokens_where("hash = $1 AND revoked_at IS NULL", &[&hash])?.pop())
+    }
+
+    pub fn revoke_token(self, id: &str, now: Time) -> Result<()> {
+        let sql = "UPDATE tokens SET revoked_at = $2 WHERE id = $1 AND revoked_at IS NULL";
+        self.execute(sql, &[&id, &now.unix_micros()]).map(drop)
+    }
+
+    fn tokens_where(self, condition: &str, params: &[&dyn ToParam]) -> Result<Vec<TokenInfo>> {
+        let sql = format!(
+            "SELECT id, person, access, all_spaces, created_at, revoked_at, space_name
+             FROM tokens LEFT JOIN grants ON grants.token = tokens.id WHERE {condition} ORDER BY created_at, hash"
+        );
+        let mut tokens: Vec<TokenInfo> = Vec::new();
+        self.each(&sql, params, |row| {
+            let (id, space): (&str, Option<String>) = (row.get(0)?, row.get(6)?);
+            match tokens.last_mut().filter(|token| token.id == id) {
+                Some(token) => token.spaces.extend(space),
+                None => tokens.push(TokenInfo {
+                    id: id.to_owned(),
+                    person: row.get(1)?,
+                    access: row.get::<&str>(2)?.parse().map_err(Error::corrupt)?,
+                    all_spaces: row.get(3)?,
+                    spaces: Vec::from_iter(space),
+                    created_at: Time::from_unix_micros(row.get(4)?),
+                    revoked_at: row.get::<Option<i64>>(5)?.map(Time::from_unix_micros),
+                }),
+            }
+            Ok(())
+        })?;
+        // The databases collate differently.
+        tokens.iter_mut().for_each(|token| token.spaces.sort());
+        Ok(tokens)
+    }
+}
+
+impl SpaceDb<'_> {
+    /// Before a rename: the space's tokens follow it to that name.
+    pub fn move_grants(&self, to: &str) -> Result<()> {
+        let sql = "UPDATE grants SET space_name = $2 WHERE space_name IN (SELECT name FROM spaces WHERE id = $1)
+                   AND token NOT IN (SELECT token FROM grants WHERE space_name = $2)";
+        self.sql.execute(sql, &[&to])?;
+        self.withdraw_grants(None)
+    }
+
+    /// Before a deletion: the next space of this name may be someone else's, so tokens lose it, except `keeper`'s.
+    pub fn withdraw_grants(&self, keeper: Option<&str>) -> Result<()> {
+        let sql = "DELETE FROM grants WHERE space_name IN (SELECT name FROM spaces WHERE id = $1)
+                   AND token NOT IN (SELECT id FROM tokens WHERE person = $2)";
+        self.sql.execute(sql, &[&keeper.unwrap_or_default()]).map(drop)
+    }
+}

@@ -1,0 +1,141 @@
+//! Reading a request, with errors that name the faulty field.
+
+use axum::extract::{FromRequestParts, RawPathParams};
+use axum::http::request::Parts;
+use heirloom::operations::read_message;
+use heirloom::{Error, Message, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::error::Failure;
+
+/// A fault may quote what was sent, which may be long.
+const QUOTED_CHARACTERS: usize = 300;
+
+/// The values in a route's path, decoded.
+pub(super) struct InPath(RawPathParams);
+
+impl InPath {
+    pub fn get(&self, name: &str) -> &str {
+        self.all().find(|(key, _)| *key == name).map_or("", |(_, value)| value)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter()
+    }
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for InPath {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        let values = RawPathParams::from_request_parts(parts, state).await;
+        values.map(Self).map_err(|_| Error::invalid("path", "is not UTF-8 once it is decoded").into())
+    }
+}
+
+/// A body as `T`.
+pub(super) fn parse<T: Serialize + DeserializeOwned>(body: &[u8]) -> Result<T> {
+    convert(object(body)?)
+}
+
+/// A body's fields, whatever content type it claims. No body is no fields.
+pub(super) fn object(body: &[u8]) -> Result<Map<String, Value>> {
+    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+    if body.trim_ascii().is_empty() {
+        return Ok(Map::new());
+    }
+    match serde_json::from_slice(body) {
+        Ok(Value::Object(fields)) => Ok(fields),
+        Ok(_) => Err(Error::invalid("body", "must be a JSON object")),
+        Err(cause) => {
+            // Tracking the place costs time, so it is only done for a body that fails.
+            let tracked = serde_path_to_error::deserialize::<_, Value>(&mut serde_json::Deserializer::from_slice(body));
+            let place = tracked.err().map(|error| error.path().to_string()).unwrap_or_default();
+            let place = place.trim_end_matches(['?', '.']);
+            Err(fault_in(if place.is_empty() { "body" } else { place }, format_args!("is not valid JSON: {cause}")))
+        }
+    }
+}
+
+pub(super) fn convert<T: Serialize + DeserializeOwned>(fields: Map<String, Value>) -> Result<T> {
+    let given = Value::Object(fields);
+    let request: T = serde_path_to_error::deserialize(&given).map_err(|error| {
+        let (place, cause) = (error.path().to_string(), error.inner().to_string());
+        match cause.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`')) {
+            Some(name) => fault_in(format!("{place}.{name}").trim_start_matches('.'), "is missing"),
+            None => fault_in(if place == "." { "body" } else { &place }, format_args!("is not usable: {cause}")),
+        }
+    })?;
+    match misshapen(&given, &serde_json::to_value(&request).unwrap_or_default()) {
+        Some(place) => Err(fault_in(place.trim_start_matches('.'), "has the wrong type")),
+        None => Ok(request),
+    }
+}
+
+/// Serde also takes a list for a struct and an object for a word. Writing the request out again shows where it did.
+fn misshapen(given: &Value, understood: &Value) -> Option<String> {
+    match (given, understood) {
+        (Value::Array(_), Value::Object(_)) | (Value::Object(_), Value::String(_)) => Some(String::new()),
+        (Value::Object(fields), _) => {
+            fields.iter().find_map(|(name, value)| Some(format!(".{name}{}", misshapen(value, &understood[name])?)))
+        }
+        (Value::Array(values), _) => {
+            let mut values = values.iter().enumerate();
+            values.find_map(|(at, value)| misshapen(value, &understood[at]).map(|rest| format!("[{at}]{rest}")))
+        }
+        _ => None,
+    }
+}
+
+/// The body of `POST /messages`. Each is read as an import reads it, so both store it under the same id.
+pub(super) fn messages(body: &[u8]) -> Result<Vec<Message>> {
+    let mut fields = object(body)?;
+    let messages = match fields.remove("messages") {
+        Some(Value::Array(messages)) => messages,
+        Some(_) => return Err(Error::invalid("messages", "must be a list")),
+        None => return Err(Error::invalid("messages", "is missing").with_hint(r#"send {"messages": [{"text": "…"}]}"#)),
+    };
+    if let Some(name) = fields.keys().next() {
+        return Err(fault_in(name, "is not known here").with_hint("put it in each message"));
+    }
+    let read = |(index, message)| {
+        let Value::Object(fields) = message else {
+            return Err(Error::invalid(&format!("messages[{index}]"), "must be an object"));
+        };
+        check_types(&fields).and_then(|()| read_message(fields)).map_err(|mut error| {
+            error.field = error.field.map(|field| format!("messages[{index}].{field}"));
+            error.message = format!("messages[{index}]: {:.QUOTED_CHARACTERS$}", error.message);
+            error
+        })
+    };
+    messages.into_iter().enumerate().map(read).collect()
+}
+
+/// An import makes the best of a file. A program that sends the wrong type should hear of it.
+fn check_types(fields: &Map<String, Value>) -> Result<()> {
+    for (name, value) in fields {
+        let expected = match (name.as_str(), value) {
+            ("text", Value::Null) if !fields.contains_key("content") => "a string",
+            (_, Value::Null)
+            | ("text" | "content" | "role" | "speaker" | "agent" | "source", Value::String(_))
+            | ("content", Value::Array(_))
+            | ("importance", Value::Number(_))
+            | ("metadata", Value::Object(_)) => continue,
+            ("tags", Value::Array(tags)) if tags.iter().all(Value::is_string) => continue,
+            ("text" | "role" | "speaker" | "agent" | "source", _) => "a string",
+            ("content", _) => "a string, or a list of blocks",
+            ("importance", _) => "a number from 0 to 1",
+            ("metadata", _) => "an object",
+            ("tags", _) => "a list of strings",
+            _ => continue,
+        };
+        return Err(Error::invalid(name, format_args!("must be {expected}")));
+    }
+    Ok(())
+}
+
+fn fault_in(field: &str, fault: impl ToString) -> Error {
+    Error::invalid(&format!("{field:.QUOTED_CHARACTERS$}"), format!("{:.QUOTED_CHARACTERS$}", fault.to_string()))
+}

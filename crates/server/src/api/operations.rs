@@ -1,0 +1,62 @@
+//! A route for each of the library's operations.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::http::{Method, Uri};
+use axum::response::{IntoResponse, Response};
+use heirloom::operations::{self, Operation, Visitor};
+
+use super::document::Entry;
+use super::input::{self, InPath};
+use super::query::Parameters;
+use super::{Api, Json};
+use crate::caller::Caller;
+use crate::error::Result;
+use crate::transport::read_body;
+
+pub(super) fn add(api: &mut Api) {
+    operations::visit_all(api);
+    add_get::<operations::Stats>(api, "stats");
+    add_get::<operations::List>(api, "memories");
+    add_get::<operations::Show>(api, "memories/{id}");
+    add_get::<operations::Facts>(api, "facts");
+}
+
+impl Visitor for Api {
+    fn visit<O: Operation>(&mut self) {
+        let entry = Entry::in_space(Method::POST, O::PATH, O::PATH, O::SUMMARY, O::ACCESS);
+        let entry = entry.takes::<O::Request>().gives::<O::Reply>();
+        if O::PATH == operations::Record::PATH { self.add(entry, record) } else { self.add(entry, post::<O>) }
+    }
+}
+
+/// Parsing and printing happen with the call, off the threads that move everyone's bytes.
+async fn post<O: Operation>(caller: Caller, path: InPath, body: Body) -> Result<Response> {
+    let space = caller.space_for::<O>(path.get("space"))?;
+    let body = read_body(body).await?;
+    space.run(move |space| Ok(Json(O::run(space, &input::parse(&body)?)?).into_response())).await
+}
+
+async fn record(caller: Caller, path: InPath, body: Body) -> Result<Response> {
+    let space = caller.space_for::<operations::Record>(path.get("space"))?;
+    let body = read_body(body).await?;
+    space.run(move |space| Ok(Json(space.record(&input::messages(&body)?)?).into_response())).await
+}
+
+/// A second route for an operation that only reads, with its fields in the path and the query string.
+fn add_get<O: Operation>(api: &mut Api, path: &str) {
+    let id = format!("get_{}", path.replace("/{id}", "_by_id"));
+    let entry = Entry::in_space(Method::GET, path, &id, O::SUMMARY, O::ACCESS);
+    let parameters = Arc::new(Parameters::of::<O::Request>());
+    api.add(entry.takes_in_query::<O::Request>().gives::<O::Reply>(), move |caller, path, uri| {
+        get::<O>(caller, path, uri, parameters)
+    });
+}
+
+async fn get<O: Operation>(caller: Caller, path: InPath, uri: Uri, parameters: Arc<Parameters>) -> Result<Response> {
+    let space = caller.space_for::<O>(path.get("space"))?;
+    let mut fields = parameters.read(uri.query().unwrap_or_default())?;
+    fields.extend(path.all().filter(|(name, _)| *name != "space").map(|(name, value)| (name.into(), value.into())));
+    space.run(move |space| Ok(Json(O::run(space, &input::convert(fields)?)?).into_response())).await
+}

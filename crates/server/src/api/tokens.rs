@@ -1,0 +1,58 @@
+//! Managing tokens, for an admin of all spaces.
+
+use axum::body::Body;
+use axum::http::Method;
+use heirloom::{Access, IssuedToken, NewToken, TokenInfo};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::document::Entry;
+use super::input::{self, InPath};
+use super::{Api, Json};
+use crate::caller::Caller;
+use crate::error::Result;
+use crate::transport::read_body;
+
+/// All tokens, revoked ones too.
+#[derive(Serialize, ToSchema)]
+struct TokenList {
+    /// The oldest first.
+    tokens: Vec<TokenInfo>,
+}
+
+/// Who is asking.
+#[derive(Serialize, ToSchema)]
+struct Identity {
+    /// Null on a server that asks for no token, where anyone may do anything.
+    token: Option<TokenInfo>,
+}
+
+pub(super) fn add(api: &mut Api) {
+    let entry = |method, path: &str, id, summary: &str| {
+        Entry::new(method, path, id, &format!("{summary} It takes an admin of all spaces.")).needs(Access::Admin)
+    };
+    api.add(entry(Method::GET, "/v1/tokens", "list_tokens", "List the tokens.").gives::<TokenList>(), list);
+    let creating = entry(Method::POST, "/v1/tokens", "create_token", "Make a token.");
+    api.add(creating.takes::<NewToken>().gives::<IssuedToken>(), create);
+    api.add(entry(Method::DELETE, "/v1/tokens/{id}", "revoke_token", "Revoke a token.").gives::<TokenInfo>(), revoke);
+    let asking = Entry::new(Method::GET, "/v1/whoami", "whoami", "Describe the caller's own token.");
+    api.add(asking.needs(Access::Read).gives::<Identity>(), whoami);
+}
+
+async fn list(caller: Caller) -> Result<Json<TokenList>> {
+    caller.store()?.run(|engine| Ok(Json(TokenList { tokens: engine.tokens()? }))).await
+}
+
+async fn create(caller: Caller, body: Body) -> Result<Json<IssuedToken>> {
+    let store = caller.store()?;
+    let body = read_body(body).await?;
+    store.run(move |engine| Ok(Json(engine.create_token(&input::parse(&body)?)?))).await
+}
+
+async fn revoke(caller: Caller, path: InPath) -> Result<Json<TokenInfo>> {
+    caller.store()?.run(move |engine| Ok(Json(engine.revoke_token(path.get("id"))?))).await
+}
+
+async fn whoami(caller: Caller) -> Json<Identity> {
+    Json(Identity { token: caller.token().cloned() })
+}

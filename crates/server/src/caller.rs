@@ -1,0 +1,164 @@
+//! Who is asking, and the one way from a handler to memory.
+
+use std::sync::{Arc, OnceLock};
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, header};
+use heirloom::operations::{self, Operation};
+use heirloom::{Access, Engine, ErrorCode, Space, TokenInfo};
+
+use crate::app::App;
+use crate::error::{Failure, Result};
+
+/// Someone who may use this server: the holder of a token or, while the store has never had one, anyone.
+///
+/// As a handler's argument it refuses everyone else, before the body is read. Take `Result<Caller, Failure>` to give
+/// that refusal another shape.
+#[derive(Clone)]
+pub(crate) struct Caller {
+    app: App,
+    token: Option<Arc<TokenInfo>>,
+}
+
+/// Where a request's caller leaves their name for the log.
+#[derive(Clone, Default)]
+pub(crate) struct Signature(pub Arc<OnceLock<String>>);
+
+impl FromRequestParts<App> for Caller {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let caller = Self::identify(app, bearer(&parts.headers)?).await?;
+        match (&caller.token, parts.extensions.get::<Signature>()) {
+            (None, _) => app.hosts.check_name(&parts.headers)?,
+            (Some(token), Some(signature)) => drop(signature.0.set(token.person.clone())),
+            (Some(_), None) => {}
+        }
+        Ok(caller)
+    }
+}
+
+impl Caller {
+    /// Asks the store every time, so that a new or revoked token counts at once on every server.
+    pub async fn identify(app: &App, secret: Option<String>) -> Result<Self> {
+        let engine = app.engine.clone();
+        let unauthorized = |message, hint| Failure::new(ErrorCode::Unauthorized, message, hint);
+        let token = app.lanes.checks.run(move || match secret {
+            Some(secret) => engine.find_token(&secret)?.map(Some).ok_or_else(|| {
+                unauthorized("the token is unknown or was revoked", "ask for a new one: `heirloom token create`")
+            }),
+            None if engine.has_tokens()? => Err(unauthorized(
+                "this server needs a token",
+                "send `Authorization: Bearer TOKEN`, or give --token; `heirloom token create` makes one",
+            )),
+            None => Ok(None),
+        });
+        Ok(Self { app: app.clone(), token: token.await?.map(Arc::new) })
+    }
+
+    /// `None` on a server that is open to anyone.
+    pub fn token(&self) -> Option<&TokenInfo> {
+        self.token.as_deref()
+    }
+
+    pub fn may(&self, access: Access, space: &str) -> bool {
+        self.token().is_none_or(|token| {
+            token.access >= access && (token.all_spaces || token.spaces.iter().any(|name| name == space))
+        })
+    }
+
+    /// The space, acting as this person, if they have this access to it. Its calls block: make them in `run`.
+    pub fn space(&self, name: &str, access: Access) -> Result<Permitted> {
+        let space = self.app.engine.space(name)?;
+        if !self.may(access, name) {
+            // The same whether or not the space exists.
+            let message = format!("this token has no {access} access to space `{name}`");
+            return Err(Failure::new(ErrorCode::Forbidden, message, "ask an admin for one that has"));
+        }
+        let space = match self.token() {
+            Some(token) => space.acting_as(&token.person)?,
+            None => space,
+        };
+        Ok(Permitted { app: self.app.clone(), space, access, is_long: access == Access::Admin })
+    }
+
+    /// The space, if this person may make that operation's call on it.
+    pub fn space_for<O: Operation>(&self, name: &str) -> Result<Permitted> {
+        let space = self.space(name, O::ACCESS)?;
+        Ok(if O::PATH == operations::Sleep::PATH { space.for_long() } else { space })
+    }
+
+    /// The names and sizes of the spaces that this person may read.
+    pub async fn spaces(&self) -> Result<Vec<heirloom::SpaceSummary>> {
+        let engine = self.app.engine.clone();
+        let mut spaces = self.app.lanes.reads.run(move || Ok(engine.spaces()?)).await?;
+        spaces.retain(|space| self.may(Access::Read, &space.name));
+        Ok(spaces)
+    }
+
+    /// The whole store, if this person is an admin of all spaces.
+    pub fn store(&self) -> Result<WholeStore> {
+        if self.token().is_some_and(|token| !token.all_spaces || token.access < Access::Admin) {
+            let hint = "use a token made with `--access admin --all-spaces`";
+            return Err(Failure::new(ErrorCode::Forbidden, "only an admin of all spaces may do this", hint));
+        }
+        Ok(WholeStore(self.app.clone()))
+    }
+}
+
+/// A space that the caller may use.
+pub(crate) struct Permitted {
+    app: App,
+    space: Space,
+    access: Access,
+    is_long: bool,
+}
+
+impl Permitted {
+    /// For a call that may take minutes.
+    pub fn for_long(self) -> Self {
+        Self { is_long: true, ..self }
+    }
+
+    /// Runs blocking calls under the overload limit. After a write, the workers look at the space.
+    pub async fn run<T: Send + 'static>(self, call: impl FnOnce(&Space) -> Result<T> + Send + 'static) -> Result<T> {
+        let app = self.app.clone();
+        let lane = match self.access {
+            _ if self.is_long => &app.lanes.long,
+            Access::Read => &app.lanes.reads,
+            _ => &app.lanes.writes,
+        };
+        lane.run(move || {
+            let outcome = call(&self.space);
+            if self.access > Access::Read {
+                self.app.agenda.note_write(self.space.name());
+            }
+            outcome
+        })
+        .await
+    }
+}
+
+/// The store, for a caller who may do anything in it.
+pub(crate) struct WholeStore(App);
+
+impl WholeStore {
+    /// Runs blocking calls under the overload limit.
+    pub async fn run<T: Send + 'static>(self, call: impl FnOnce(&Engine) -> Result<T> + Send + 'static) -> Result<T> {
+        let engine = self.0.engine.clone();
+        self.0.lanes.writes.run(move || call(&engine)).await
+    }
+}
+
+fn bearer(headers: &HeaderMap) -> Result<Option<String>> {
+    let Some(value) = headers.get(header::AUTHORIZATION) else { return Ok(None) };
+    match value.to_str().ok().and_then(|value| value.split_once(' ')) {
+        Some((scheme, secret)) if scheme.eq_ignore_ascii_case("bearer") => Ok(Some(secret.trim().to_owned())),
+        _ => Err(Failure::new(
+            ErrorCode::Unauthorized,
+            "the Authorization header holds no token",
+            "send `Authorization: Bearer TOKEN`",
+        )),
+    }
+}

@@ -1,0 +1,24 @@
+//! Heirloom's HTTP server. It translates requests into calls on the library, and keeps no state of its own.
+//!
+//! A request passes `transport` (connections), `guard` (origin, body limits, logs and metrics) and one of the
+//! `routes`. A handler reaches memory only through a `Caller`, which checks the token, records the author, waits its
+//! turn in a lane and wakes the workers. Threads named in `workers` do the jobs that writes leave.
+#![warn(missing_docs)]
+
+mod api;
+mod app;
+mod caller;
+mod config;
+mod error;
+mod guard;
+mod lanes;
+mod log;
+mod metrics;
+mod origin;
+mod routes;
+mod server;
+mod transport;
+mod workers;
+
+pub use config::Config;
+pub use server::{Server, Stopper};

@@ -1,0 +1,131 @@
+//! A server's life: bind, run, stop.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::time::{Duration, Instant};
+
+use heirloom::{Engine, Error, ErrorCode, Result};
+use serde_json::json;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::runtime::Runtime;
+
+use crate::app::{App, Shared};
+use crate::{Config, origin, routes, transport, workers};
+
+/// How long requests that have begun may take once the server is told to stop. Containers are killed after ten seconds.
+const GRACE: Duration = Duration::from_secs(7);
+/// The same for a batch of jobs. One that is cut off is done again when its lease ends.
+const WORKERS_GRACE: Duration = Duration::from_secs(2);
+const LOG_GRACE: Duration = Duration::from_millis(500);
+const BACKLOG: u32 = 1024;
+
+/// A server that has its port.
+pub struct Server {
+    app: App,
+    listener: TcpListener,
+    address: SocketAddr,
+    max_connections: usize,
+    sleep_every: Duration,
+    runtime: Runtime,
+}
+
+/// Stops a server from another thread.
+#[derive(Clone)]
+pub struct Stopper(App);
+
+impl Stopper {
+    /// Makes [`Server::run`] finish the requests that have begun, and return.
+    pub fn stop(&self) {
+        self.0.stop();
+    }
+}
+
+impl Server {
+    /// Takes the port. It refuses one beyond loopback that would be open to anyone, unless the config allows that.
+    pub fn bind(engine: Engine, config: Config) -> Result<Self> {
+        let address = resolve(&config.listen)?;
+        let on_loopback = address.ip().to_canonical().is_loopback();
+        if !on_loopback && !config.allow_unauthenticated && !engine.has_tokens()? {
+            let message = format!("anyone who reaches {address} could read and erase every memory, as no token exists");
+            return Err(Error::new(ErrorCode::Forbidden, message).with_hint(
+                "run `heirloom token create` first or, inside a private network, add --allow-unauthenticated",
+            ));
+        }
+        if let Some(host) = config.allowed_hosts.iter().find(|host| origin::authority(host).is_none()) {
+            return Err(Error::invalid("allow_hosts", format_args!("holds {host:?}, which is no host name")));
+        }
+        // These threads only move bytes. Calls on the engine run on others.
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).div_ceil(4);
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
+        let listener = runtime.block_on(async { listen(address) }).map_err(|cause| {
+            Error::new(ErrorCode::Unavailable, format!("cannot listen on {address}: {cause}"))
+                .with_hint("choose another address with --listen")
+        })?;
+        let Config { max_connections, sleep_every, .. } = config;
+        let (address, app) = (listener.local_addr()?, Shared::new(engine, config, on_loopback)?);
+        Ok(Self { app, listener, address, max_connections, sleep_every, runtime })
+    }
+
+    /// Where it listens, with the port that it got.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// A way to stop it from another thread.
+    pub fn stopper(&self) -> Stopper {
+        Stopper(self.app.clone())
+    }
+
+    /// From now on Ctrl-C and, on Unix, SIGTERM stop it.
+    pub fn stop_on_signals(&self) -> Result<()> {
+        let _inside = self.runtime.enter();
+        #[cfg(unix)]
+        let signals = {
+            use tokio::signal::unix::{SignalKind, signal};
+            [signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]
+        };
+        #[cfg(windows)]
+        let signals = [tokio::signal::windows::ctrl_c()?];
+        for mut signal in signals {
+            let app = self.app.clone();
+            tokio::spawn(async move { signal.recv().await.inspect(|()| app.stop()) });
+        }
+        Ok(())
+    }
+
+    /// Serves until it is stopped.
+    pub fn run(self) -> Result<()> {
+        let Self { app, listener, address, max_connections, sleep_every, runtime } = self;
+        let workers = workers::start(&app, sleep_every)?;
+        app.log.write("listening", json!({ "url": format!("http://{address}") }));
+        let cut_off = runtime.block_on(async {
+            let mut connections = transport::accept(&app, listener, routes::router(&app), max_connections).await;
+            let _ = tokio::time::timeout(GRACE, async { while connections.join_next().await.is_some() {} }).await;
+            connections.len()
+        });
+        runtime.shutdown_background();
+        let deadline = Instant::now() + WORKERS_GRACE;
+        while workers.iter().any(|worker| !worker.is_finished()) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        app.log.write("stopped", json!({ "requests_cut_off": cut_off }));
+        app.log.flush(LOG_GRACE);
+        Ok(())
+    }
+}
+
+/// A bare port means loopback.
+fn resolve(listen: &str) -> Result<SocketAddr> {
+    let bare_port = listen.trim_start_matches(':').parse().ok().map(|port| SocketAddr::from(([127, 0, 0, 1], port)));
+    bare_port.or_else(|| listen.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6)).ok_or_else(|| {
+        Error::invalid("listen", format_args!("is {listen:?}, which is no address of this machine"))
+            .with_hint("give a host and a port, such as 127.0.0.1:7411")
+    })
+}
+
+fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this would let another program take the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}

@@ -1,0 +1,128 @@
+//! Limits on the size and pace of a request's body, whoever reads it.
+
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use axum::body::{Body, Bytes};
+use axum::extract::Request;
+use axum::http::StatusCode;
+use heirloom::ErrorCode;
+use http_body_util::BodyExt;
+use hyper::body::{Body as HttpBody, Frame, SizeHint};
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::{Instant, Sleep};
+
+use crate::app::App;
+use crate::error::{Failure, Result};
+
+const BODY_BYTES: u64 = 16 << 20;
+/// What all bodies together may hold.
+pub(crate) const BUFFERED_BYTES: usize = 64 << 20;
+/// The start of each body is free, so that large requests cannot crowd out queries.
+const FREE_BYTES: u64 = 32 << 10;
+/// Each so many bytes earn a body another second.
+const SLOWEST_BYTES_PER_SECOND: u64 = 32 << 10;
+
+/// A request's part of the budget for bodies. Keep it until the request is answered.
+#[derive(Clone, Default)]
+pub(crate) struct Share(Arc<Mutex<Vec<OwnedSemaphorePermit>>>);
+
+/// Puts the limits on a request's body. A stream is never held whole, so it only must not stall.
+pub(crate) fn meter(app: &App, request: Request, is_stream: bool) -> (Request, Share) {
+    let share = Share::default();
+    if request.body().is_end_stream() {
+        return (request, share);
+    }
+    let metered = |body| {
+        let (app, share) = (app.clone(), share.clone());
+        Body::new(Metered { body, app, share, is_stream, received: 0, started: None, timer: None })
+    };
+    (request.map(metered), share)
+}
+
+/// The whole body.
+pub(crate) async fn read_body(body: Body) -> Result<Bytes> {
+    body.collect().await.map(|body| body.to_bytes()).map_err(failure_of)
+}
+
+/// Why a body could not be read.
+pub(crate) fn failure_of(error: axum::Error) -> Failure {
+    error.into_inner().downcast().map_or_else(|_| broke_off(), |failure| *failure)
+}
+
+struct Metered {
+    body: Body,
+    app: App,
+    share: Share,
+    is_stream: bool,
+    received: u64,
+    started: Option<Instant>,
+    /// Runs while the next piece is awaited.
+    timer: Option<Pin<Box<Sleep>>>,
+}
+
+impl Metered {
+    fn deadline(&mut self) -> Instant {
+        let now = Instant::now();
+        let earned = Duration::from_secs(self.received / SLOWEST_BYTES_PER_SECOND);
+        let from = if self.is_stream { now } else { now.min(*self.started.get_or_insert(now) + earned) };
+        from.checked_add(self.app.client_timeout).unwrap_or(now + Duration::from_secs(u32::MAX.into()))
+    }
+
+    fn check_size(&self, more: u64) -> Result<()> {
+        if self.is_stream || self.received.saturating_add(more) <= BODY_BYTES {
+            return Ok(());
+        }
+        let message = format!("the body is larger than {} MiB", BODY_BYTES >> 20);
+        let mut failure = Failure::new(ErrorCode::TooLarge, message, "send it in parts, or stream it to /import");
+        failure.error.field = Some("body".into());
+        Err(failure)
+    }
+
+    fn count(&mut self, bytes: usize) -> Result<()> {
+        self.check_size(bytes as u64)?;
+        self.received += bytes as u64;
+        if !self.is_stream && self.received > FREE_BYTES {
+            let permit = self.app.body_budget.clone().try_acquire_many_owned(bytes as u32);
+            let permit = permit.map_err(|_| Failure::overloaded())?;
+            let mut share = self.share.0.lock().unwrap_or_else(PoisonError::into_inner);
+            match share.first_mut() {
+                Some(held) => held.merge(permit),
+                None => share.push(permit),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl HttpBody for Metered {
+    type Data = Bytes;
+    type Error = Failure;
+
+    fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>>>> {
+        self.check_size(self.body.size_hint().lower())?;
+        let Poll::Ready(frame) = Pin::new(&mut self.body).poll_frame(context) else {
+            let deadline = self.deadline();
+            let timer = self.timer.get_or_insert_with(|| Box::pin(tokio::time::sleep_until(deadline)));
+            ready!(timer.as_mut().poll(context));
+            let failure = Failure::new(ErrorCode::Unavailable, "the body came too slowly", "send the request again");
+            return Poll::Ready(Some(Err(failure.with_status(StatusCode::REQUEST_TIMEOUT))));
+        };
+        self.timer = None;
+        Poll::Ready(frame.map(|frame| {
+            let frame = frame.map_err(|_| broke_off())?;
+            self.count(frame.data_ref().map_or(0, Bytes::len))?;
+            Ok(frame)
+        }))
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        self.body.size_hint()
+    }
+}
+
+fn broke_off() -> Failure {
+    Failure::new(ErrorCode::InvalidInput, "the body broke off before its end", "send the request again")
+}

@@ -1,0 +1,166 @@
+//! The two background threads: one does jobs, and one tidies up when there are none.
+
+use std::collections::{BTreeSet, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use heirloom::{Error, ErrorCode, Result, Sleep};
+use serde_json::json;
+
+use crate::app::{App, Shared};
+use crate::guard::loggable_cause;
+
+/// How often the store is asked for jobs that other processes left, or that are due again.
+const POLL_INTERVAL: Duration = Duration::from_secs(2);
+/// One space's turn, so that a large import does not hold up the others.
+const TURN: Duration = Duration::from_millis(500);
+/// Lets a burst of writes gather into one batch.
+const GATHERING: Duration = Duration::from_millis(10);
+
+/// What the workers have been told. It is only a hint: the jobs themselves are in the store.
+#[derive(Default)]
+pub(crate) struct Agenda {
+    state: Mutex<State>,
+    /// Signals a write, or the end.
+    woken: Condvar,
+    /// Signals only the end.
+    closed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// The spaces that may have jobs.
+    due: BTreeSet<String>,
+    /// Those that were written to since they were last tidied up.
+    changed: BTreeSet<String>,
+    is_working: bool,
+    is_closed: bool,
+}
+
+impl Agenda {
+    pub fn note_write(&self, space: &str) {
+        let mut state = self.state();
+        state.due.insert(space.to_owned());
+        state.changed.insert(space.to_owned());
+        self.woken.notify_one();
+    }
+
+    pub fn close(&self) {
+        self.state().is_closed = true;
+        self.woken.notify_all();
+        self.closed.notify_all();
+    }
+
+    /// Waits for spaces that may have jobs, at most that long. `None` at the end.
+    fn take_due(&self, patience: Duration) -> Option<BTreeSet<String>> {
+        let mut state = self.state();
+        state.is_working = !state.due.is_empty();
+        let waited = self.woken.wait_timeout_while(state, patience, |state| state.due.is_empty() && !state.is_closed);
+        drop(waited);
+        self.pause(GATHERING).then(|| {
+            let mut state = self.state();
+            state.is_working = !state.due.is_empty();
+            std::mem::take(&mut state.due)
+        })
+    }
+
+    /// False if the end came first.
+    fn pause(&self, length: Duration) -> bool {
+        let waited = self.closed.wait_timeout_while(self.state(), length, |state| !state.is_closed);
+        !waited.unwrap_or_else(PoisonError::into_inner).0.is_closed
+    }
+
+    /// False if the end came first.
+    fn wait_until_idle(&self) -> bool {
+        while self.state().is_working && self.pause(TURN) {}
+        !self.state().is_closed
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(crate) fn start(app: &App, sleep_every: Duration) -> std::io::Result<[JoinHandle<()>; 2]> {
+    let spawn = |name: &str, body: fn(&Shared, Duration), interval| {
+        let app = app.clone();
+        std::thread::Builder::new().name(name.into()).spawn(move || {
+            give_way();
+            body(&app, interval);
+        })
+    };
+    Ok([spawn("jobs", do_jobs, POLL_INTERVAL)?, spawn("upkeep", tidy_up, sleep_every)?])
+}
+
+/// Lowers this thread's priority, and that of the threads it starts, so that queries get the processor first.
+fn give_way() {
+    // Elsewhere the call would apply to the whole process.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(5);
+}
+
+fn do_jobs(app: &Shared, poll_interval: Duration) {
+    let mut next_poll = Instant::now();
+    while let Some(due) = app.agenda.take_due(next_poll.saturating_duration_since(Instant::now())) {
+        for name in due.into_iter().take_while(|_| !app.is_stopping()) {
+            if attempt(app, "jobs", || take_turn(app, &name)) == Some(true) {
+                app.agenda.state().due.insert(name);
+            }
+        }
+        if Instant::now() >= next_poll {
+            let spaces = attempt(app, "jobs", || app.engine.spaces_with_work()).unwrap_or_default();
+            spaces.iter().for_each(|space| app.agenda.note_write(space.name()));
+            next_poll = Instant::now() + poll_interval;
+        }
+    }
+}
+
+/// Says whether the space should have another turn soon.
+fn take_turn(app: &Shared, name: &str) -> Result<bool> {
+    let worked = app.engine.space(name)?.work(TURN)?;
+    app.metrics.jobs_done.fetch_add(worked.done, Ordering::Relaxed);
+    app.metrics.jobs_failed.fetch_add(worked.failed, Ordering::Relaxed);
+    if worked.failed > 0 {
+        // A model's own words may quote the text, so the cause stays in the store.
+        let hint = "`heirloom stats` shows why";
+        app.log.write("jobs_failed", json!({ "space": name, "count": worked.failed, "hint": hint }));
+    }
+    Ok(worked.more && (worked.done > 0 || worked.failed == 0))
+}
+
+fn tidy_up(app: &Shared, interval: Duration) {
+    // Sizes show what other processes wrote. None is known at first, so a restart leaves no space out.
+    let mut sizes = HashMap::new();
+    while app.agenda.pause(interval) {
+        let Some(spaces) = attempt(app, "upkeep", || app.engine.spaces()) else { continue };
+        let changed = std::mem::take(&mut app.agenda.state().changed);
+        let before = std::mem::take(&mut sizes);
+        for space in spaces {
+            let is_tidy = !changed.contains(&space.name) && before.get(&space.name) == Some(&space.memories);
+            if !is_tidy && !app.agenda.wait_until_idle() {
+                return;
+            }
+            if is_tidy || attempt(app, "upkeep", || sleep(app, &space.name)).is_some() {
+                sizes.insert(space.name, space.memories);
+            }
+        }
+    }
+}
+
+fn sleep(app: &Shared, name: &str) -> Result<()> {
+    app.engine.space(name)?.sleep(&Sleep::default())?;
+    app.metrics.sleeps.fetch_add(1, Ordering::Relaxed);
+    Ok(())
+}
+
+/// A worker outlives any failure, even a panic.
+fn attempt<T>(app: &Shared, worker: &str, step: impl FnOnce() -> Result<T>) -> Option<T> {
+    let outcome = catch_unwind(AssertUnwindSafe(step)).unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "")));
+    let report = |error: &Error| {
+        app.log.write("worker_failed", json!({ "worker": worker, "code": error.code, "cause": loggable_cause(error) }));
+    };
+    outcome.inspect_err(report).ok()
+}
