@@ -24,6 +24,7 @@
 pub mod agents;
 mod engine;
 mod error;
+mod facts;
 mod folders;
 mod import;
 mod index;

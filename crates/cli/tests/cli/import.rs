@@ -17,7 +17,7 @@ fn stored(contents: impl AsRef<[u8]>) -> Vec<Value> {
         let line: Value = serde_json::from_str(line).unwrap();
         ["id", "ref", "thread", "role", "time", "text", "metadata"].map(|key| line[key].clone()).into()
     };
-    user.text(&["export"]).lines().map(essentials).collect()
+    user.text(&["export", "--kind", "episode"]).lines().map(essentials).collect()
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_bad_file_gives_one_error_and_spares_the_others() {
         let ran = user.run(&["import", "bad", "good.jsonl"]);
         assert!(ran.code != 0 && ran.stderr.contains(words), "{}", ran.stderr);
         assert_eq!(ran.stderr.matches("bad:").count(), 1);
-        assert_eq!(user.json(&["stats"])["total"], 2);
+        assert_eq!(user.json(&["stats"])["kinds"]["episode"], 2);
     }
 }
 

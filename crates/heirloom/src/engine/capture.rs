@@ -33,8 +33,17 @@ pub(crate) fn clean(memory: &mut Memory) -> Result<()> {
 }
 
 impl Space {
-    /// Stores clean memories whose ids are new, with their keywords and their jobs.
+    /// Stores clean memories whose ids are new, with their keywords and their jobs. Facts go through `insert_facts`.
     pub(crate) fn insert(&self, db: SpaceDb<'_>, memories: Vec<Memory>) -> Result<Vec<Item>> {
+        let items = self.insert_unread(db, memories)?;
+        if !items.is_empty() {
+            self.queue_extraction(db)?;
+        }
+        Ok(items)
+    }
+
+    /// The same, for a caller that knows which of them need not be read for facts, and then queues the rest.
+    pub(crate) fn insert_unread(&self, db: SpaceDb<'_>, memories: Vec<Memory>) -> Result<Vec<Item>> {
         if memories.is_empty() {
             return Ok(Vec::new());
         }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::store::{Alias, SpaceDb, Tombstone};
-use crate::{Result, Selection, Space, index, limits};
+use crate::{Result, Selection, Space, facts, index, limits};
 
 /// The answer to an erasure.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -44,6 +44,7 @@ impl Space {
         Ok(Erased { erased, scrubbed: warnings.is_empty(), warnings })
     }
 
+    /// Every item that is erased passes through here, unless its whole space goes.
     fn erase_items(&self, db: SpaceDb<'_>, nums: &[i64]) -> Result<()> {
         let (items, mut aliases) = (db.items(nums)?, db.aliases_of(nums)?);
         for item in &items {
@@ -57,6 +58,7 @@ impl Space {
             }
         }
         index::remove(db, &items)?;
-        db.delete_items(&items)
+        db.delete_items(&items)?;
+        facts::unfile_facts(db, &items)
     }
 }

@@ -1,6 +1,6 @@
 //! A space as JSON Lines, and back. Exporting what was restored gives the same bytes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
 
 use serde::{Deserialize, Serialize};
@@ -8,8 +8,11 @@ use serde_json::{Map, Value};
 
 use super::capture;
 use super::record::Fate;
-use crate::store::{Alias, SpaceDb, Tombstone, View};
-use crate::{Error, ErrorCode, Filter, Id, Memory, Result, Space, Time, limits};
+use crate::facts::{self, Reading, Stated};
+use crate::rules::Statement;
+use crate::store::{Alias, Extractions, SpaceDb, Tombstone, View};
+use crate::text::mask_secrets;
+use crate::{Error, ErrorCode, Filter, Id, Kind, Memory, Result, Space, Time, limits};
 
 /// The key that marks a line as ours. Its value is the line's format.
 pub(super) const FORMAT_KEY: &str = "heirloom";
@@ -30,6 +33,39 @@ pub(super) struct MemoryLine {
     pub memory: Memory,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<Alias>,
+    #[serde(default, skip_serializing_if = "Extractions::is_empty")]
+    pub extracted: Extractions,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reading: Option<Reading>,
+}
+
+impl MemoryLine {
+    fn check(&mut self) -> Result<()> {
+        capture::clean(&mut self.memory)?;
+        self.aliases.iter().try_for_each(|alias| limits::name("source", alias.source.as_deref()))?;
+        self.extracted.keys().try_for_each(|name| limits::name("extracted", Some(name)))?;
+        self.memory.fact.take_if(|_| self.memory.kind != Kind::Fact);
+        let Some(fact) = &mut self.memory.fact else { return Ok(()) };
+        for part in [&mut fact.subject, &mut fact.predicate, &mut fact.object].into_iter().flatten() {
+            limits::text("fact", part)?;
+            *part = mask_secrets(part).into_owned();
+        }
+        limits::within("confidence", fact.confidence, 0.0..=1.0)
+    }
+
+    /// A fact's statement. It is read afresh only if the line has none, or has been edited.
+    fn statement(&mut self) -> Option<Statement> {
+        let memory = Some(&mut self.memory).filter(|memory| memory.kind == Kind::Fact)?;
+        self.reading.as_ref().and_then(|reading| reading.statement(memory)).or_else(|| {
+            let statement = facts::interpret(memory);
+            memory.describe(&statement);
+            Some(statement)
+        })
+    }
+
+    fn source(&self) -> Option<Id> {
+        self.memory.fact.as_ref()?.source()
+    }
 }
 
 #[derive(Serialize)]
@@ -59,8 +95,7 @@ impl Line {
             }
             _ => {
                 let mut line: Box<MemoryLine> = serde_json::from_value(fields.into()).map_err(malformed)?;
-                capture::clean(&mut line.memory)?;
-                line.aliases.iter().try_for_each(|alias| limits::name("source", alias.source.as_deref()))?;
+                line.check()?;
                 Ok(Self::Memory(line))
             }
         }
@@ -100,10 +135,11 @@ impl Space {
     /// Stores exported lines. What the space already has, or has erased, stays as it is.
     pub(super) fn store_lines(&self, db: SpaceDb<'_>, lines: Vec<Line>) -> Result<Vec<Fate>> {
         let ids: Vec<Id> = lines.iter().map(Line::id).collect();
-        let mut erased = db.erased_ids(&ids)?;
+        let sources = lines.iter().filter_map(|line| if let Line::Memory(line) = line { line.source() } else { None });
+        let mut erased = db.erased_ids(&sources.chain(ids.iter().copied()).collect::<Vec<_>>())?;
         let mut present: HashSet<Id> = db.items_with_ids(&ids)?.iter().map(|item| item.memory.id).collect();
         present.extend(db.resolve_aliases(&ids)?.into_iter().map(|(alias, _)| alias));
-        let (mut fates, mut memories, mut aliases) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut fates, mut fresh) = (Vec::new(), Vec::new());
         for (id, line) in ids.into_iter().zip(lines) {
             fates.push(match line {
                 // Only `erase` destroys, so a tombstone does not remove a memory that is here.
@@ -114,18 +150,31 @@ impl Space {
                     Fate::Noted
                 }
                 Line::Memory(_) if erased.contains(&id) => Fate::Skipped,
+                Line::Memory(line) if line.source().is_some_and(|source| erased.contains(&source)) => Fate::Skipped,
                 Line::Memory(_) if !present.insert(id) => Fate::Duplicate(id),
                 Line::Memory(line) => {
-                    memories.push(line.memory);
-                    aliases.push(line.aliases);
+                    fresh.push(*line);
                     Fate::Stored(id)
                 }
             });
         }
-        for (item, aliases) in self.insert(db, memories)?.iter().zip(aliases) {
-            aliases.iter().try_for_each(|alias| db.insert_alias(item.num, alias))?;
-        }
+        self.restore_memories(db, fresh)?;
         Ok(fates)
+    }
+
+    fn restore_memories(&self, db: SpaceDb<'_>, mut lines: Vec<MemoryLine>) -> Result<()> {
+        let statements: Vec<_> = lines.iter_mut().map(MemoryLine::statement).collect();
+        let items = self.insert_unread(db, lines.iter().map(|line| line.memory.clone()).collect())?;
+        let (mut stated, mut read) = (Vec::new(), BTreeMap::<(String, u32), Vec<i64>>::new());
+        for ((item, line), statement) in items.into_iter().zip(lines).zip(statements) {
+            line.aliases.iter().try_for_each(|alias| db.insert_alias(item.num, alias))?;
+            line.extracted.into_iter().for_each(|extractor| read.entry(extractor).or_default().push(item.num));
+            let rulings = line.reading.map(|reading| reading.rulings).unwrap_or_default();
+            stated.extend(statement.map(|statement| Stated { item, statement, rulings }));
+        }
+        read.iter().try_for_each(|((extractor, version), nums)| db.mark_read(nums, extractor, *version))?;
+        self.queue_extraction(db)?;
+        self.file_facts(db, stated).map(drop)
     }
 }
 
@@ -137,9 +186,12 @@ pub(super) fn visit_lines(
     visit: &mut dyn FnMut(Vec<Line>) -> Result<()>,
 ) -> Result<()> {
     for nums in db.visible_numbers(&View::everything(now, filter))?.chunks(limits::PAGE) {
-        let mut aliases = db.aliases_of(nums)?;
-        let lines = db.items(nums)?.into_iter().map(|item| {
+        let (items, mut aliases, mut extractions) = (db.items(nums)?, db.aliases_of(nums)?, db.extractions_of(nums)?);
+        let mut readings = db.readings(&items.iter().map(|item| item.memory.id).collect::<Vec<_>>())?;
+        let lines = items.into_iter().map(|item| {
             Line::Memory(Box::new(MemoryLine {
+                extracted: extractions.remove(&item.num).unwrap_or_default(),
+                reading: readings.remove(&item.memory.id).map(|(_, reading)| reading),
                 memory: item.memory,
                 aliases: aliases.remove(&item.num).unwrap_or_default(),
             }))

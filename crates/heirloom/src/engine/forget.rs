@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Action, Event, Id, Memory, Result, Selection, Space, limits};
+use crate::{Action, Event, Id, Memory, Result, Selection, Space, facts, limits};
 
 /// The memories that a call changed. Those that were already as asked are left out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -57,6 +57,7 @@ impl Space {
                     }
                 }
             }
+            facts::settle(db, &ids)?;
             Ok(Changed { ids })
         })
     }

@@ -33,6 +33,7 @@ pub use spaces::{Merged, SpaceSummary};
 pub use stats::{FailingJobs, Stats};
 pub use tokens::{IssuedToken, NewToken, TokenInfo};
 pub use work::Worked;
+pub(crate) use work::{Batch, Step};
 
 use crate::store::{SpaceDb, Store};
 use crate::{Embedder, Result, Time, limits};

@@ -6,8 +6,8 @@ use utoipa::ToSchema;
 
 use super::capture;
 use crate::model::{USUAL_IMPORTANCE, spelled_as_in_json};
-use crate::store::{Item, SpaceDb, View};
-use crate::{Action, Error, Filter, Id, Kind, Memory, Result, Space, Time, limits};
+use crate::store::{Item, SpaceDb, Tie, View};
+use crate::{Action, Error, Filter, Id, Kind, Memory, Origin, Result, Space, Time, facts, limits};
 
 /// A hundred years.
 const LONGEST_TTL_SECONDS: u64 = 3_155_760_000;
@@ -64,6 +64,10 @@ pub enum Outcome {
     Stored,
     /// The space already held it.
     Duplicate,
+    /// It changed or ended an earlier fact.
+    Replaced,
+    /// It may contradict another fact. Both hold until someone settles it.
+    Review,
 }
 
 spelled_as_in_json!(Outcome: "outcome");
@@ -76,30 +80,69 @@ pub struct Remembered {
     pub id: Id,
     /// What became of it.
     pub outcome: Outcome,
+    /// The earlier facts that it changed or ended.
+    #[serde(default)]
+    pub replaced: Vec<Id>,
+    /// A fact that was said later, and has already changed or ended it.
+    pub replaced_by: Option<Id>,
+    /// The facts that it may contradict.
+    #[serde(default)]
+    pub disputed_with: Vec<Id>,
+}
+
+impl Remembered {
+    fn new(id: Id, outcome: Outcome) -> Self {
+        Self { id, outcome, replaced: Vec::new(), replaced_by: None, disputed_with: Vec::new() }
+    }
 }
 
 impl Space {
     /// Stores a fact or a working item. It is durable and found by keyword when this returns.
+    ///
+    /// What a fact does to those already known is decided at once.
     pub fn remember(&self, request: &Remember) -> Result<Remembered> {
-        let mut memory = self.told(request)?;
+        let memory = self.told(request)?;
         self.write(|db| {
             let view = View::new(self.now(), None, &Filter::default());
-            if let Some(twin) = db.items_worded(memory.wording(), &view)?.pop() {
+            // Otherwise a repeat is stored too: an older change may yet arrive, and fall between the two.
+            let adds_nothing = |twin: &Item| {
+                let is_passing = twin.memory.expires_at.is_some();
+                twin.memory.person() == memory.person() && (is_passing || twin.memory.time == memory.time)
+            };
+            if let Some(twin) = db.items_worded(memory.wording(), &view)?.into_iter().rfind(adds_nothing) {
                 return self.repeat(db, twin, &memory, request);
             }
-            // Not from the text: an id outlives erasure, and saying a thing again must store it.
-            let number = db.add_to_counter("told", 1)?;
-            memory.id = Id::derive(&["told", self.name(), &memory.recorded_at.to_string(), &number.to_string()]);
-            let (id, thread) = (memory.id, memory.thread.clone());
-            self.insert(db, vec![memory])?;
             if request.working {
-                self.displace_working_items(db, thread)?;
+                let id = self.told_id(db, &memory)?;
+                self.insert(db, vec![Memory { id, ..memory.clone() }])?;
+                self.displace_working_items(db, memory.thread)?;
+                return Ok(Remembered::new(id, Outcome::Stored));
             }
-            Ok(Remembered { id, outcome: Outcome::Stored })
+            let id = self.tell(db, memory.clone(), request)?;
+            let told = outcome_of(db, id)?;
+            match db.items_with_ids(&[told.id])?.pop().filter(|_| told.id != id) {
+                Some(original) => self.repeat(db, original, &memory, request).map(|_| told),
+                None => Ok(told),
+            }
         })
     }
 
-    fn told(&self, request: &Remember) -> Result<Memory> {
+    /// Stores a fact that `told` made, and gives its id.
+    pub(crate) fn tell(&self, db: SpaceDb<'_>, mut memory: Memory, request: &Remember) -> Result<Id> {
+        let (id, statement) = (self.told_id(db, &memory)?, facts::interpret(&memory));
+        memory.state(&statement, Origin::Told, None);
+        (memory.id, memory.importance) = (id, request.importance.unwrap_or(memory.importance));
+        self.insert_facts(db, vec![(memory, statement)])?;
+        Ok(id)
+    }
+
+    /// Not from the text: an id outlives erasure, and saying a thing again must store it.
+    fn told_id(&self, db: SpaceDb<'_>, memory: &Memory) -> Result<Id> {
+        let number = db.add_to_counter("told", 1)?;
+        Ok(Id::derive(&["told", self.name(), &memory.recorded_at.to_string(), &number.to_string()]))
+    }
+
+    pub(crate) fn told(&self, request: &Remember) -> Result<Memory> {
         let (now, request) = (self.now(), request.clone());
         let said_at = request.at.unwrap_or(now);
         request.ttl_seconds.map_or(Ok(()), |ttl| limits::within("ttl_seconds", ttl, 1..=LONGEST_TTL_SECONDS))?;
@@ -137,9 +180,13 @@ impl Space {
             self.note(&mut twin.memory, Action::Pinned);
         }
         twin.memory.importance = request.importance.unwrap_or(twin.memory.importance);
-        twin.memory.expires_at = twin.memory.expires_at.zip(again.expires_at).map(|(old, new)| old.max(new));
+        let old_end = twin.memory.expires_at;
+        twin.memory.expires_at = old_end.zip(again.expires_at).map(|(old, new)| old.max(new));
         db.update_item(&twin)?;
-        Ok(Remembered { id: twin.memory.id, outcome: Outcome::Duplicate })
+        if twin.memory.expires_at != old_end {
+            facts::settle(db, &[twin.memory.id])?;
+        }
+        Ok(Remembered::new(twin.memory.id, Outcome::Duplicate))
     }
 
     /// The oldest items past the thread's cap expire.
@@ -154,4 +201,20 @@ impl Space {
         }
         Ok(())
     }
+}
+
+/// What became of a fact that was just stored.
+pub(crate) fn outcome_of(db: SpaceDb<'_>, id: Id) -> Result<Remembered> {
+    let fact = db.items_with_ids(&[id])?.pop().and_then(|item| item.memory.fact).unwrap_or_default();
+    let retired = db.items_tied_to(Tie::ReplacedBy, &[id])?.into_iter().map(|item| item.memory);
+    let replaced: Vec<Id> =
+        retired.filter(|old| !old.is_merged() && old.forgotten_at.is_none()).map(|old| old.id).collect();
+    let outcome = match fact.merged_into {
+        _ if !replaced.is_empty() => Outcome::Replaced,
+        Some(_) => Outcome::Duplicate,
+        None if fact.disputed_with.is_empty() => Outcome::Stored,
+        None => Outcome::Review,
+    };
+    let id = fact.merged_into.unwrap_or(id);
+    Ok(Remembered { id, outcome, replaced, replaced_by: fact.replaced_by, disputed_with: fact.disputed_with })
 }

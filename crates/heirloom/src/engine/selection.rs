@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::store::{Item, SpaceDb, View};
+use crate::store::{Item, SpaceDb, Tie, View};
 use crate::{Error, ErrorCode, Filter, Id, Result, Space, limits};
 
 /// Some memories: by id, by filter, or all of a space. Exactly one of the three must be given.
@@ -51,10 +51,17 @@ impl Selection {
 impl Space {
     /// The numbers of the selected items, hidden ones too, in order. One unknown id fails the whole selection.
     pub(super) fn select(&self, db: SpaceDb<'_>, selection: &Selection) -> Result<Vec<i64>> {
-        if selection.ids.is_empty() {
-            return db.visible_numbers(&View::everything(self.now(), &selection.filter));
+        let mut nums = match selection.ids.as_slice() {
+            [] => db.visible_numbers(&View::everything(self.now(), &selection.filter))?,
+            ids => ids.iter().map(|id| Ok(self.find(db, id)?.num)).collect::<Result<Vec<_>>>()?,
+        };
+        for part in nums.clone().chunks(limits::PAGE) {
+            let ids: Vec<Id> = db.items(part)?.iter().map(|item| item.memory.id).collect();
+            nums.extend(db.items_tied_to(Tie::Source, &ids)?.iter().map(|item| item.num));
+            if !selection.ids.is_empty() {
+                nums.extend(db.items_tied_to(Tie::MergedInto, &ids)?.iter().map(|item| item.num));
+            }
         }
-        let mut nums = selection.ids.iter().map(|id| Ok(self.find(db, id)?.num)).collect::<Result<Vec<_>>>()?;
         nums.sort_unstable();
         nums.dedup();
         Ok(nums)

@@ -55,7 +55,7 @@ pub(crate) struct Batch {
 type Worker = fn(&Space, Batch, &mut Worked) -> Result<Step>;
 
 /// In order: earlier kinds may leave jobs for later ones.
-const WORKERS: &[Worker] = &[Space::embed_batch];
+const WORKERS: &[Worker] = &[Space::extract_batch, Space::embed_batch];
 
 impl Space {
     /// Does the jobs that are due, until none is left or `budget` is spent. One batch may run over.

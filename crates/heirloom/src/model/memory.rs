@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use super::{Id, Role, Time};
+use super::{Fact, Id, Role, Time};
 
 /// The importance of a memory that nobody has rated.
 pub(crate) const USUAL_IMPORTANCE: f64 = 0.5;
@@ -98,6 +98,9 @@ pub struct Memory {
     pub injections: u32,
     /// What was done to it, oldest first.
     pub events: Vec<Event>,
+    /// What it has beyond this, if it is a fact.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fact: Option<Box<Fact>>,
 }
 
 impl Memory {
@@ -129,6 +132,7 @@ impl Memory {
             last_recalled_at: None,
             injections: 0,
             events: Vec::new(),
+            fact: None,
         }
     }
 
@@ -169,6 +173,10 @@ pub enum Action {
     Restored,
     /// Kept from fading.
     Pinned,
+    /// Left to fade again.
+    Unpinned,
+    /// The user ruled on how it bears on another fact.
+    Reviewed,
     /// Pushed out of its thread's working memory by newer items.
     Displaced,
 }

@@ -1,6 +1,7 @@
 //! The values that go into the engine and come out of it.
 
 mod category;
+mod fact;
 mod filter;
 mod id;
 mod memory;
@@ -10,6 +11,7 @@ mod time_spelling;
 mod words;
 
 pub use category::Category;
+pub use fact::{Emotion, Fact, Origin};
 pub use filter::Filter;
 pub use id::Id;
 pub(crate) use memory::USUAL_IMPORTANCE;

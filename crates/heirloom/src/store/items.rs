@@ -14,7 +14,7 @@ pub(crate) struct Item {
 
 const COLUMNS: &str = "num, id, kind, ref, thread, role, speaker, agent, source, author, said_at, said_offset, \
     recorded_at, importance, status, valid_from, valid_to, pinned, thread_only, expires_at, forgotten_at, recalls, \
-    last_recalled_at, injections, events, tags, metadata, text";
+    last_recalled_at, injections, events, tags, metadata, text, fact";
 
 impl Memory {
     /// What two records of one message share, whatever their sources call it.
@@ -24,13 +24,17 @@ impl Memory {
         let speaker = self.speaker.as_deref().unwrap_or_default();
         Id::derive(&[&self.kind.to_string(), thread, &self.role.to_string(), speaker, self.text.trim()])
     }
+
+    pub(crate) fn is_merged(&self) -> bool {
+        self.fact.as_ref().is_some_and(|fact| fact.merged_into.is_some())
+    }
 }
 
 impl SpaceDb<'_> {
     /// Stores memories whose ids are new to the space. The caller indexes them.
     pub fn insert_items(&self, memories: Vec<Memory>) -> Result<Vec<Item>> {
-        let placeholders: String = (2..=30).map(|n| format!(", ${n}")).collect();
-        let sql = format!("INSERT INTO items (space, wording, {COLUMNS}) VALUES ($1{placeholders})");
+        let placeholders: String = (2..=32).map(|n| format!(", ${n}")).collect();
+        let sql = format!("INSERT INTO items (space, wording, {COLUMNS}, merged) VALUES ($1{placeholders})");
         let numbers = self.take_numbers("items", memories.len())?;
         let items: Vec<Item> = numbers.zip(memories).map(|(num, memory)| Item { num, memory }).collect();
         for Item { num, memory: m } in &items {
@@ -41,6 +45,7 @@ impl SpaceDb<'_> {
                 &m.importance, &m.status, &m.valid_from.unix_micros(), &micros(m.valid_to), &m.pinned, &m.thread_only,
                 &micros(m.expires_at), &micros(m.forgotten_at), &m.recalls, &micros(m.last_recalled_at),
                 &m.injections, &Json(&m.events), &Json(&m.tags), &Json(&m.metadata), &m.text,
+                &m.fact.as_ref().map(Json), &m.is_merged(),
             ])?;
             for tag in &m.tags {
                 let sql = "INSERT INTO tags (space, tag, item) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
@@ -53,11 +58,13 @@ impl SpaceDb<'_> {
     /// Saves the parts of an item that can change. What was said is never rewritten.
     pub fn update_item(&self, Item { num, memory: m }: &Item) -> Result<()> {
         let sql = "UPDATE items SET importance = $3, status = $4, valid_from = $5, valid_to = $6, pinned = $7,
-                   expires_at = $8, forgotten_at = $9, events = $10 WHERE space = $1 AND num = $2";
+                   expires_at = $8, forgotten_at = $9, events = $10, fact = $11, merged = $12
+                   WHERE space = $1 AND num = $2";
         #[rustfmt::skip]
         self.sql.execute(sql, &[
             num, &m.importance, &m.status, &m.valid_from.unix_micros(), &micros(m.valid_to), &m.pinned,
-            &micros(m.expires_at), &micros(m.forgotten_at), &Json(&m.events),
+            &micros(m.expires_at), &micros(m.forgotten_at), &Json(&m.events), &m.fact.as_ref().map(Json),
+            &m.is_merged(),
         ])?;
         Ok(())
     }
@@ -198,6 +205,7 @@ fn read_item(row: Row<'_>) -> Result<Item> {
         tags: row.get::<Json<_>>(25)?.0,
         metadata: row.get::<Json<_>>(26)?.0,
         text: row.get(27)?,
+        fact: row.get::<Option<Json<_>>>(28)?.map(|fact| fact.0),
     };
     Ok(Item { num: row.get(0)?, memory })
 }

@@ -1,6 +1,8 @@
 //! Every query, written once for both databases.
 
 mod backend;
+mod extractions;
+mod facts;
 mod files;
 mod items;
 mod jobs;
@@ -19,6 +21,8 @@ use std::time::Duration;
 
 use backend::Backend;
 pub(crate) use backend::VectorSet;
+pub(crate) use extractions::{Extractions, Reader};
+pub(crate) use facts::{Tie, Turn};
 pub(crate) use files::FileRow;
 pub(crate) use items::Item;
 pub(crate) use jobs::Queue;

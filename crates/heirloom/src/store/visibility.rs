@@ -12,7 +12,7 @@ pub(crate) struct View {
     pub looks_back: bool,
     /// Also sees what was replaced or has expired.
     pub history: bool,
-    /// Also sees what was forgotten.
+    /// Also sees what was forgotten, and facts that were merged into others.
     pub forgotten: bool,
     /// For what is volunteered: the thread it is for, if any. Other threads' own items are left out.
     pub volunteered_in: Option<Option<String>>,
@@ -47,7 +47,7 @@ impl View {
         let mut condition = Condition { sql: "items.space = $1".to_owned(), params: Vec::new() };
         let moment = || Param::Int(self.moment.unix_micros());
         if !self.forgotten {
-            condition.sql += " AND items.forgotten_at IS NULL";
+            condition.sql += " AND items.forgotten_at IS NULL AND items.merged = 0";
         }
         if !self.history {
             condition.and("(items.expires_at IS NULL OR items.expires_at > ?)", moment());

@@ -43,7 +43,10 @@ CREATE TABLE items (
     recalls BIGINT NOT NULL,
     last_recalled_at BIGINT,
     injections BIGINT NOT NULL,
-    -- The last four can be long, and reading a column means reading those before it.
+    -- A fact that repeats an earlier one.
+    merged BIGINT NOT NULL,
+    -- The last five can be long, and reading a column means reading those before it.
+    fact TEXT,
     events TEXT NOT NULL,
     tags TEXT NOT NULL,
     metadata TEXT NOT NULL,

@@ -11,6 +11,7 @@ const STEPS: &[&str] = &[
     include_str!("001_memories.sql"),
     include_str!("002_index.sql"),
     include_str!("003_tokens.sql"),
+    include_str!("004_facts.sql"),
     include_str!("007_files.sql"),
 ];
 
@@ -20,6 +21,9 @@ pub(super) const VERSION: i64 = STEPS.len() as i64;
 pub(super) const SPACE_TABLES: &[&str] = &[
     "aliases",
     "counters",
+    "extractions",
+    "fact_keys",
+    "facts",
     "files",
     "items",
     "jobs",

@@ -1,0 +1,130 @@
+//! A stored fact with its reading, and a cache of them for one transaction.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::Reading;
+use crate::rules::{self, Statement};
+use crate::store::{Item, SpaceDb, Turn};
+use crate::{Fact, Id, Memory, Result, Time};
+
+/// A fact of many sentences is looked up by this many of its keys.
+const MOST_KEYS: usize = 128;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub item: Item,
+    pub turn: Turn,
+    pub reading: Reading,
+    /// Only its claims, which is enough to compare it.
+    pub statement: Statement,
+}
+
+impl Entry {
+    pub fn id(&self) -> Id {
+        self.item.memory.id
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.item.memory
+    }
+
+    pub fn fact(&self) -> &Fact {
+        self.item.memory.fact.as_deref().expect("an entry is made only of a fact")
+    }
+
+    pub fn fact_mut(&mut self) -> &mut Fact {
+        self.item.memory.fact.get_or_insert_default()
+    }
+
+    /// No two facts have the same.
+    pub fn order(&self) -> (Turn, i64) {
+        (self.turn, self.item.num)
+    }
+
+    /// Whether it bears on other facts. What the user had forgotten does not.
+    pub fn counts(&self) -> bool {
+        self.memory().forgotten_at.is_none()
+    }
+
+    /// Whether it stands for itself, and nothing has replaced it.
+    pub fn is_open(&self) -> bool {
+        self.counts() && self.fact().merged_into.is_none() && self.fact().replaced_by.is_none()
+    }
+
+    /// When its own words say that it ends.
+    pub fn stated_end(&self) -> Option<Time> {
+        self.reading.holds_until.or(self.reading.told_as_over.then_some(self.memory().time))
+    }
+
+    /// When it ends if nothing replaces it, in microseconds.
+    pub fn end(&self) -> i64 {
+        let ends = [self.stated_end(), self.memory().expires_at];
+        ends.into_iter().flatten().map(Time::unix_micros).min().unwrap_or(i64::MAX)
+    }
+}
+
+pub(super) fn keys(statement: &Statement) -> Vec<i64> {
+    let hash =
+        |key: &String| Id::derive(&[key]).as_bytes()[..8].iter().fold(0, |hash, byte| hash << 8 | i64::from(*byte));
+    rules::keys(statement).iter().take(MOST_KEYS).map(hash).collect()
+}
+
+/// The facts that one transaction has read. They must be written through it too.
+pub(crate) struct Entries<'a> {
+    pub db: SpaceDb<'a>,
+    known: HashMap<Id, Option<Rc<Entry>>>,
+}
+
+impl<'a> Entries<'a> {
+    pub fn new(db: SpaceDb<'a>) -> Self {
+        Self { db, known: HashMap::new() }
+    }
+
+    pub fn get(&mut self, id: Id) -> Result<Option<Rc<Entry>>> {
+        Ok(self.all(&[id])?.pop())
+    }
+
+    /// Those of these ids that are facts, each once, in the order in which they were said.
+    pub fn all(&mut self, ids: &[Id]) -> Result<Vec<Rc<Entry>>> {
+        let missing: Vec<Id> = ids.iter().copied().filter(|id| !self.known.contains_key(id)).collect();
+        if !missing.is_empty() {
+            self.load(&missing)?;
+        }
+        let mut entries: Vec<Rc<Entry>> = ids.iter().filter_map(|id| self.known[id].clone()).collect();
+        entries.sort_by_key(|entry| entry.order());
+        entries.dedup_by_key(|entry| entry.order());
+        Ok(entries)
+    }
+
+    /// The facts that may bear on this one or it on them, with `also`, in the order in which they were said.
+    pub fn around(&mut self, entry: &Entry, also: &[Id]) -> Result<Vec<Rc<Entry>>> {
+        let fact = entry.fact();
+        let mut ids = self.db.rivals(&keys(&entry.statement), entry.turn)?;
+        ids.extend(also.iter().chain(&fact.replaced_by).chain(&fact.merged_into).chain(&fact.disputed_with));
+        ids.push(entry.id());
+        // A ruling can tie facts that share no key, and it holds for their repeats too.
+        let near = self.all(&ids)?;
+        ids.extend(near.iter().flat_map(|near| &near.reading.rulings).map(|(other, _)| *other));
+        ids.retain(|id| *id != entry.id());
+        self.all(&ids)
+    }
+
+    pub fn save(&mut self, entry: Entry) -> Result<()> {
+        self.db.update_item(&entry.item)?;
+        self.known.insert(entry.id(), Some(Rc::new(entry)));
+        Ok(())
+    }
+
+    fn load(&mut self, ids: &[Id]) -> Result<()> {
+        self.known.extend(ids.iter().map(|id| (*id, None)));
+        let mut readings = self.db.readings(ids)?;
+        for item in self.db.items_with_ids(ids)?.into_iter().filter(|item| item.memory.fact.is_some()) {
+            if let Some((turn, reading)) = readings.remove(&item.memory.id) {
+                let statement = reading.claims.clone().into();
+                self.known.insert(item.memory.id, Some(Rc::new(Entry { item, turn, reading, statement })));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! The one way in for facts, and the one way out.
+
+use std::collections::{HashMap, HashSet};
+
+use super::entry::{Entries, keys};
+use super::ledger::Ledger;
+use super::reading::Ruling;
+use super::{RULES, Reading, Tally};
+use crate::rules::Statement;
+use crate::store::{Item, SpaceDb, Tie, Turn};
+use crate::{Id, Memory, Result, Space, Status};
+
+/// Recorded as an extractor of a message that lost a fact to erasure. Nothing more is derived from that message.
+pub(super) const CLOSED: &str = "erased";
+
+/// A stored item of kind fact, with what it says.
+pub(crate) struct Stated {
+    pub item: Item,
+    pub statement: Statement,
+    pub rulings: Vec<(Id, Ruling)>,
+}
+
+impl Space {
+    /// Stores new facts, whose memories are clean and describe their statements.
+    pub(crate) fn insert_facts(&self, db: SpaceDb<'_>, facts: Vec<(Memory, Statement)>) -> Result<Tally> {
+        if facts.is_empty() {
+            return Ok(Tally::default());
+        }
+        let (memories, statements): (Vec<_>, Vec<_>) = facts.into_iter().unzip();
+        let items = self.insert_unread(db, memories)?;
+        db.mark_read(&items.iter().map(|item| item.num).collect::<Vec<_>>(), RULES.name, RULES.version)?;
+        self.queue_extraction(db)?;
+        let stated =
+            items.into_iter().zip(statements).map(|(item, statement)| Stated { item, statement, rulings: Vec::new() });
+        self.file_facts(db, stated.collect())
+    }
+
+    /// Every fact passes through here with its statement: told, derived, restored, or read again by newer rules.
+    pub(crate) fn file_facts(&self, db: SpaceDb<'_>, mut facts: Vec<Stated>) -> Result<Tally> {
+        if facts.is_empty() {
+            return Ok(Tally::default());
+        }
+        let ids: Vec<Id> = facts.iter().map(|fact| fact.item.memory.id).collect();
+        let source_of = |item: &Item| item.memory.fact.as_ref().and_then(|fact| fact.source());
+        let sources: Vec<Id> = facts.iter().filter_map(|fact| source_of(&fact.item)).collect();
+        let places: HashMap<Id, i64> =
+            db.items_with_ids(&sources)?.iter().map(|item| (item.memory.id, item.num)).collect();
+        let mut ledger = Ledger::new(db);
+        db.delete_facts(&ids)?;
+        for Stated { item, statement, rulings } in &mut facts {
+            untie(db, item, &mut ledger)?;
+            let place = source_of(item).and_then(|source| places.get(&source).copied()).unwrap_or(item.num);
+            let turn = Turn { said_at: item.memory.time.unix_micros(), place };
+            db.insert_fact(
+                item,
+                turn,
+                &Reading::new(&item.memory, statement, std::mem::take(rulings)),
+                &keys(statement),
+            )?;
+        }
+        ledger.announce(&ids)?;
+        ledger.finish()
+    }
+}
+
+/// Ties that a fact comes with are worked out again, since the other facts may not be here.
+fn untie(db: SpaceDb<'_>, item: &mut Item, ledger: &mut Ledger<'_>) -> Result<()> {
+    let memory = &mut item.memory;
+    let Some(fact) = memory.fact.as_mut() else { return Ok(()) };
+    if fact.repeats > 0 || fact.sources.len() > usize::from(fact.source().is_some()) {
+        ledger.originals.insert(memory.id);
+    }
+    if fact.replaced_by.is_none() && fact.merged_into.is_none() {
+        return Ok(());
+    }
+    ledger.originals.extend(fact.merged_into);
+    ledger.sources.extend(fact.source());
+    fact.merged_into.take_if(|_| memory.forgotten_at.is_none());
+    (fact.replaced_by, memory.status, memory.valid_to) = (None, Status::Current, None);
+    db.update_item(item)
+}
+
+/// Takes items that are being erased out of all other facts. They have already been deleted themselves.
+pub(crate) fn unfile_facts(db: SpaceDb<'_>, erased: &[Item]) -> Result<()> {
+    db.delete_extractions(&erased.iter().map(|item| item.num).collect::<Vec<_>>())?;
+    let facts: Vec<_> = erased.iter().filter_map(|item| Some((item.memory.id, item.memory.fact.as_deref()?))).collect();
+    let ids: Vec<Id> = facts.iter().map(|(id, _)| *id).collect();
+    if ids.is_empty() {
+        return Ok(());
+    }
+    let readings = db.readings(&ids)?;
+    db.delete_facts(&ids)?;
+    let mut touched = [db.facts_tied_to(Tie::ReplacedBy, &ids)?, db.facts_tied_to(Tie::MergedInto, &ids)?].concat();
+    touched.extend(readings.values().flat_map(|(_, reading)| &reading.rulings).map(|(other, _)| *other));
+    touched.extend(facts.iter().flat_map(|(_, fact)| &fact.disputed_with));
+    drop_mentions(db, &touched, &ids.iter().copied().collect())?;
+
+    let mut ledger = Ledger::new(db);
+    ledger.originals.extend(facts.iter().filter_map(|(_, fact)| fact.merged_into));
+    ledger.sources.extend(facts.iter().filter_map(|(_, fact)| fact.source()));
+    let survivors = db.items_with_ids(&Vec::from_iter(ledger.sources.iter().copied()))?;
+    db.mark_read(&survivors.iter().map(|item| item.num).collect::<Vec<_>>(), CLOSED, 1)?;
+    // What replaced an erased fact may now replace the one before it.
+    touched.extend(facts.iter().filter_map(|(_, fact)| fact.replaced_by));
+    ledger.announce(&touched)?;
+    ledger.finish().map(drop)
+}
+
+/// The ledger works out all other mentions afresh.
+fn drop_mentions(db: SpaceDb<'_>, ids: &[Id], erased: &HashSet<Id>) -> Result<()> {
+    let mut entries = Entries::new(db);
+    for entry in entries.all(ids)? {
+        let mut next = super::Entry::clone(&entry);
+        next.reading.rulings.retain(|(other, _)| !erased.contains(other));
+        if next.reading != entry.reading {
+            db.update_reading(next.id(), &next.reading)?;
+        }
+        if next.fact_mut().merged_into.take_if(|original| erased.contains(original)).is_some() {
+            next.fact_mut().replaced_by = None;
+            db.update_ties(next.id(), None, None, i64::MAX)?;
+            entries.save(next)?;
+        }
+    }
+    Ok(())
+}

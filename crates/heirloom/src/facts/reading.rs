@@ -1,0 +1,130 @@
+//! A statement as it is stored: partly in its memory, for callers to see, and partly in a reading.
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::{self, Claims, Relation, Statement, Utterance};
+use crate::{Emotion, Fact, Id, Memory, Origin, Time};
+
+const EMOTIONS: &str = "joy excitement pride love gratitude calm curiosity focus satisfaction frustration warning \
+    danger suspicion sadness fear";
+
+/// What the rules read in a fact beyond what its memory shows, and what the user ruled about it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Reading {
+    /// A hash of whose words were read, so that the reading of an edited export is not trusted.
+    of: Option<Id>,
+    pub claims: Claims,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holds_until: Option<Time>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub told_as_over: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    relations: Vec<(String, String, String, bool)>,
+    /// Each is kept on both of its facts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rulings: Vec<(Id, Ruling)>,
+}
+
+/// What the user decided about two facts. It goes before the rules.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Ruling {
+    BothHold,
+    LaterReplaces,
+    LaterRepeats,
+}
+
+impl Reading {
+    pub fn new(memory: &Memory, statement: &Statement, rulings: Vec<(Id, Ruling)>) -> Self {
+        let relations = statement.relations.iter().cloned();
+        Self {
+            of: Some(fingerprint(memory)),
+            claims: statement.claims.clone(),
+            holds_until: statement.holds_until,
+            told_as_over: statement.told_as_over,
+            relations: relations.map(|edge| (edge.subject, edge.predicate, edge.object, edge.single_valued)).collect(),
+            rulings,
+        }
+    }
+
+    /// The statement that this and the memory were made from, unless the memory has been edited since.
+    pub fn statement(&self, memory: &Memory) -> Option<Statement> {
+        let fact = memory.fact.clone().filter(|_| self.of == Some(fingerprint(memory)))?;
+        let emotion = fact.emotion.and_then(|Emotion { name, intensity }| {
+            let name = EMOTIONS.split_whitespace().find(|known| *known == name)?;
+            Some(rules::Emotion { name, intensity: intensity as f32 })
+        });
+        let relation =
+            |(subject, predicate, object, single_valued)| Relation { subject, predicate, object, single_valued };
+        Some(Statement {
+            text: memory.text.clone(),
+            category: fact.category,
+            confidence: fact.confidence as f32,
+            importance: memory.importance as f32,
+            emotion,
+            subject: fact.subject,
+            predicate: fact.predicate,
+            object: fact.object,
+            holds_from: Some(memory.valid_from).filter(|from| *from != memory.time),
+            holds_until: self.holds_until,
+            due: fact.due,
+            told_as_over: self.told_as_over,
+            thread_only: memory.thread_only,
+            enduring: fact.enduring,
+            relations: self.relations.iter().cloned().map(relation).collect(),
+            ..self.claims.clone().into()
+        })
+    }
+}
+
+impl Memory {
+    /// Who "I" is: the speaker or, without one, whoever's token wrote it.
+    pub(crate) fn person(&self) -> Option<&str> {
+        self.speaker.as_deref().or(self.author.as_deref())
+    }
+
+    pub(crate) fn utterance(&self) -> Utterance<'_> {
+        Utterance { text: &self.text, speaker: self.person(), time: self.time }
+    }
+
+    /// Takes on what the statement says, and keeps where the fact came from.
+    pub(crate) fn describe(&mut self, statement: &Statement) {
+        let emotion =
+            statement.emotion.map(|felt| Emotion { name: felt.name.into(), intensity: share(felt.intensity) });
+        self.valid_from = statement.holds_from.unwrap_or(self.time);
+        self.fact = Some(Box::new(Fact {
+            category: statement.category,
+            confidence: share(statement.confidence),
+            emotion,
+            subject: statement.subject.clone(),
+            predicate: statement.predicate.clone(),
+            object: statement.object.clone(),
+            due: statement.due,
+            enduring: statement.enduring,
+            ..self.fact.take().map(|fact| *fact).unwrap_or_default()
+        }));
+    }
+
+    /// Makes a new memory the fact that the statement says.
+    pub(crate) fn state(&mut self, statement: &Statement, origin: Origin, source: Option<Id>) {
+        self.fact = Some(Box::new(Fact { origin, sources: source.into_iter().collect(), ..Fact::default() }));
+        self.importance = share(statement.importance);
+        self.thread_only = statement.thread_only && self.thread.is_some();
+        self.describe(statement);
+    }
+}
+
+/// Reads a fact's whole text as one statement.
+pub(crate) fn interpret(memory: &Memory) -> Statement {
+    rules::interpret(&memory.utterance())
+}
+
+fn fingerprint(memory: &Memory) -> Id {
+    Id::derive(&[&memory.text, memory.person().unwrap_or_default(), &memory.time.to_string()])
+}
+
+/// From 0 to 1, in hundredths, so that it prints as it was meant.
+fn share(value: f32) -> f64 {
+    (f64::from(value).clamp(0.0, 1.0) * 100.0).round() / 100.0
+}

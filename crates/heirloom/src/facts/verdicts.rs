@@ -1,0 +1,71 @@
+//! What one stored fact does to another: the user's ruling or, without one, what the rules say within bounds.
+
+use super::entry::{Entries, Entry};
+use super::reading::Ruling;
+use crate::rules::{self, Verdict};
+use crate::{Origin, Result};
+
+impl Entries<'_> {
+    /// What `later` does to `earlier`.
+    pub fn verdict(&mut self, earlier: &Entry, later: &Entry) -> Result<Verdict> {
+        Ok(match self.ruling(earlier, later)? {
+            Some(Ruling::BothHold) => Verdict::Unrelated,
+            Some(Ruling::LaterReplaces) => Verdict::Replacement("the user said so"),
+            Some(Ruling::LaterRepeats) => Verdict::Duplicate("the user said so"),
+            None => bounded(rules::compare(&earlier.statement, &later.statement), earlier, later),
+        })
+    }
+
+    /// The same for two facts in either order.
+    pub fn verdict_between(&mut self, one: &Entry, other: &Entry) -> Result<Verdict> {
+        if one.order() < other.order() { self.verdict(one, other) } else { self.verdict(other, one) }
+    }
+
+    /// A ruling also holds for what repeats either of its facts, or saying a thing twice would overturn it.
+    fn ruling(&mut self, earlier: &Entry, later: &Entry) -> Result<Option<Ruling>> {
+        if let Some((_, ruling)) = later.reading.rulings.iter().find(|(other, _)| *other == earlier.id()) {
+            return Ok(Some(*ruling));
+        }
+        for (id, ruling) in &later.reading.rulings {
+            if self.get(*id)?.is_some_and(|ruled| ruled.order() < later.order() && are_alike(&ruled, earlier)) {
+                return Ok(Some(*ruling));
+            }
+        }
+        for (id, ruling) in &earlier.reading.rulings {
+            if self.get(*id)?.is_some_and(|ruled| ruled.order() > earlier.order() && are_alike(&ruled, later)) {
+                return Ok(Some(*ruling));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn are_alike(one: &Entry, other: &Entry) -> bool {
+    let (earlier, later) = if one.order() < other.order() { (one, other) } else { (other, one) };
+    matches!(rules::compare(&earlier.statement, &later.statement), Verdict::Duplicate(_))
+}
+
+/// The rules see only words. How long each fact lasts, and how it was learned, limit what they may do.
+fn bounded(verdict: Verdict, earlier: &Entry, later: &Entry) -> Verdict {
+    let (old, new) = (earlier.memory(), later.memory());
+    let shares_scope = old.thread_only && new.thread_only && old.thread == new.thread;
+    let is_passing = new.thread_only && !shares_scope || new.expires_at.is_some() && old.expires_at.is_none();
+    let source = later.fact().source();
+    match verdict {
+        Verdict::Unrelated | Verdict::Refinement(_) => verdict,
+        Verdict::Duplicate(_) => {
+            let are_both_over = earlier.reading.told_as_over && later.reading.told_as_over;
+            let outlasts = earlier.end() >= later.end() && !later.reading.told_as_over;
+            if (are_both_over || outlasts) && (shares_scope || !old.thread_only) { verdict } else { Verdict::Unrelated }
+        }
+        _ if is_passing || old.thread_only && old.thread != new.thread => Verdict::Unrelated,
+        _ if earlier.end() <= later.turn.said_at => Verdict::Unrelated,
+        Verdict::Update(_) if source.is_some() && source == earlier.fact().source() => {
+            Verdict::Unsure("one message gives both values")
+        }
+        _ if verdict.retires() && later.fact().origin == Origin::Promoted => {
+            Verdict::Unsure("the later message may not be meant as a fact")
+        }
+        _ => verdict,
+    }
+}

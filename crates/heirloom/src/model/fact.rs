@@ -1,0 +1,84 @@
+//! What a fact has beyond other memories.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Category, Id, Time};
+
+/// Under this confidence a fact is shown with a caveat.
+const CERTAIN: f64 = 0.6;
+
+/// What a fact has beyond other memories.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Fact {
+    /// What sort of thing it says.
+    pub category: Category,
+    /// From 0 to 1.
+    pub confidence: f64,
+    /// How it came to be a fact.
+    pub origin: Origin,
+    /// The feeling that it was said with.
+    pub emotion: Option<Emotion>,
+    /// Who or what it is about, where known.
+    pub subject: Option<String>,
+    /// What it says of the subject, where known.
+    pub predicate: Option<String>,
+    /// The value, where known.
+    pub object: Option<String>,
+    /// The start of the day that a plan, an appointment or a deadline names.
+    pub due: Option<Time>,
+    /// A standing instruction, a health constraint or who someone is: it does not fade.
+    pub enduring: bool,
+    /// The first twenty messages that state it, beginning with the one that it came from.
+    pub sources: Vec<Id>,
+    /// How often it was said again.
+    pub repeats: u32,
+    /// The later fact that changed or ended it.
+    pub replaced_by: Option<Id>,
+    /// The earlier fact that it repeats. Only that one is listed and found.
+    pub merged_into: Option<Id>,
+    /// The facts that may contradict it.
+    pub disputed_with: Vec<Id>,
+}
+
+impl Fact {
+    /// Whether it should be shown with a caveat.
+    pub fn is_uncertain(&self) -> bool {
+        self.confidence < CERTAIN
+    }
+
+    /// The message that it was derived from.
+    pub(crate) fn source(&self) -> Option<Id> {
+        self.sources.first().copied().filter(|_| self.origin != Origin::Told)
+    }
+}
+
+/// How something came to be a fact.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// Someone told it outright.
+    #[default]
+    Told,
+    /// The language rules found it in a message.
+    Extracted,
+    /// An extractor found it in a message.
+    Proposed,
+    /// It is a whole message that is important, is often recalled or asks to be remembered.
+    Promoted,
+}
+
+super::spelled_as_in_json!(Origin: "origin");
+
+/// The feeling that something was said with.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Emotion {
+    /// Such as `joy` or `frustration`.
+    pub name: String,
+    /// From 0 to 1.
+    pub intensity: f64,
+}

@@ -1,0 +1,82 @@
+//! Which items have been read for facts, and which are still to be.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::value::Any;
+use super::{Queue, SpaceDb};
+use crate::Result;
+
+/// For each extractor that has read an item, its version.
+pub(crate) type Extractions = BTreeMap<String, u32>;
+
+/// One version of something that finds facts.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    pub name: &'a str,
+    pub version: u32,
+    pub queue: Queue,
+    /// Whether it also reads facts again, and not only the user's messages.
+    pub reads_facts: bool,
+}
+
+impl Reader<'_> {
+    /// The counter that holds the last item that it has read or has a job for.
+    fn mark(&self) -> String {
+        format!("{} queued for {} {}", self.queue.kind, self.name, self.version)
+    }
+}
+
+impl SpaceDb<'_> {
+    pub fn has_unread(&self, reader: Reader<'_>) -> Result<bool> {
+        Ok(self.counter(&reader.mark())? < self.counter("items")?)
+    }
+
+    /// Makes a job for each item that the reader has yet to meet.
+    pub fn queue_unread(&self, reader: Reader<'_>) -> Result<()> {
+        let (queued, last) = (self.counter(&reader.mark())?, self.counter("items")?);
+        if queued >= last {
+            return Ok(());
+        }
+        let facts = if reader.reads_facts { "OR kind = 'fact'" } else { "" };
+        let sql = format!(
+            "INSERT INTO jobs (space, kind, model, target) SELECT space, '{}', 0, num FROM items
+             WHERE space = $1 AND num > $2 AND (kind = 'episode' AND role = 'user' {facts})
+             AND NOT EXISTS (SELECT 1 FROM extractions WHERE extractions.space = $1 AND item = items.num
+                             AND extractor = $3 AND version >= $4)
+             ON CONFLICT DO NOTHING",
+            reader.queue.kind
+        );
+        self.sql.execute(&sql, &[&queued, &reader.name, &reader.version])?;
+        self.add_to_counter(&reader.mark(), last - queued).map(drop)
+    }
+
+    /// Drops a queue that nobody serves. Whoever serves it next finds the same items again.
+    pub fn drop_unread(&self, queue: Queue) -> Result<()> {
+        if self.sql.execute("DELETE FROM jobs WHERE space = $1 AND kind = $2", &[&queue.kind])? > 0 {
+            let marks = format!("{} queued for %", queue.kind);
+            self.sql.execute("DELETE FROM counters WHERE space = $1 AND name LIKE $2", &[&marks])?;
+        }
+        Ok(())
+    }
+
+    pub fn mark_read(&self, items: &[i64], extractor: &str, version: u32) -> Result<()> {
+        let sql = "INSERT INTO extractions (space, item, extractor, version)
+                   SELECT space, num, CAST($3 AS TEXT), CAST($4 AS BIGINT) FROM items WHERE space = $1 AND num = ANY($2)
+                   ON CONFLICT (space, item, extractor) DO UPDATE SET version = excluded.version";
+        self.sql.execute(sql, &[&Any(items), &extractor, &version]).map(drop)
+    }
+
+    pub fn extractions_of(&self, items: &[i64]) -> Result<HashMap<i64, Extractions>> {
+        let mut found = HashMap::<i64, Extractions>::new();
+        let sql = "SELECT item, extractor, version FROM extractions WHERE space = $1 AND item = ANY($2)";
+        self.sql.each(sql, &[&Any(items)], |row| {
+            found.entry(row.get(0)?).or_default().insert(row.get(1)?, row.get(2)?);
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    pub fn delete_extractions(&self, items: &[i64]) -> Result<()> {
+        self.sql.execute("DELETE FROM extractions WHERE space = $1 AND item = ANY($2)", &[&Any(items)]).map(drop)
+    }
+}

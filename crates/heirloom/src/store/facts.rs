@@ -1,0 +1,125 @@
+//! The rows that tie facts to their sources and to each other.
+
+use std::collections::HashMap;
+
+use super::value::{Any, Json};
+use super::{Item, SpaceDb};
+use crate::facts::Reading;
+use crate::{Id, Result};
+
+/// Up to this many facts under a statement's keys, it is compared with them all.
+const ALL_RIVALS: usize = 256;
+/// Past that, with this many on either side of it under each key.
+const NEAREST_RIVALS: usize = 64;
+
+/// Where a statement stands in the order in which things were said.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Turn {
+    pub said_at: i64,
+    pub place: i64,
+}
+
+/// A way in which a fact points to another memory.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Tie {
+    Source,
+    ReplacedBy,
+    MergedInto,
+}
+
+impl SpaceDb<'_> {
+    /// Stores a fact's row and keys, in place of any that it had.
+    pub fn insert_fact(&self, item: &Item, turn: Turn, reading: &Reading, keys: &[i64]) -> Result<()> {
+        let (id, fact) = (item.memory.id, item.memory.fact.as_deref());
+        let sql = "INSERT INTO facts (space, id, source, merged_into, said_at, place, reading)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7)";
+        let (source, original) = (fact.and_then(|fact| fact.source()), fact.and_then(|fact| fact.merged_into));
+        self.sql.execute(sql, &[&id, &source, &original, &turn.said_at, &turn.place, &Json(reading)])?;
+        let sql = "INSERT INTO fact_keys (space, fact, hash, said_at, place, open_until)
+                   VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
+        for key in keys {
+            self.sql.execute(sql, &[&id, key, &turn.said_at, &turn.place, &i64::MAX])?;
+        }
+        Ok(())
+    }
+
+    pub fn update_ties(&self, id: Id, replaced_by: Option<Id>, merged_into: Option<Id>, open_until: i64) -> Result<()> {
+        let sql = "UPDATE facts SET replaced_by = $3, merged_into = $4 WHERE space = $1 AND id = $2";
+        self.sql.execute(sql, &[&id, &replaced_by, &merged_into])?;
+        let sql = "UPDATE fact_keys SET open_until = $3 WHERE space = $1 AND fact = $2";
+        self.sql.execute(sql, &[&id, &open_until]).map(drop)
+    }
+
+    pub fn update_reading(&self, id: Id, reading: &Reading) -> Result<()> {
+        let sql = "UPDATE facts SET reading = $3 WHERE space = $1 AND id = $2";
+        self.sql.execute(sql, &[&id, &Json(reading)]).map(drop)
+    }
+
+    pub fn delete_facts(&self, ids: &[Id]) -> Result<()> {
+        self.sql.execute("DELETE FROM fact_keys WHERE space = $1 AND fact = ANY($2)", &[&Any(ids)])?;
+        self.sql.execute("DELETE FROM facts WHERE space = $1 AND id = ANY($2)", &[&Any(ids)]).map(drop)
+    }
+
+    pub fn readings(&self, ids: &[Id]) -> Result<HashMap<Id, (Turn, Reading)>> {
+        let sql = "SELECT id, said_at, place, reading FROM facts WHERE space = $1 AND id = ANY($2)";
+        let rows = self.sql.rows(sql, &[&Any(ids)], |row| {
+            Ok((row.get(0)?, (Turn { said_at: row.get(1)?, place: row.get(2)? }, row.get::<Json<_>>(3)?.0)))
+        })?;
+        Ok(rows.into_iter().collect())
+    }
+
+    /// The facts that point to any of these memories in this way, in no order.
+    pub fn facts_tied_to(&self, tie: Tie, ids: &[Id]) -> Result<Vec<Id>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let column = match tie {
+            Tie::Source => "source",
+            Tie::ReplacedBy => "replaced_by",
+            Tie::MergedInto => "merged_into",
+        };
+        self.sql.column(&format!("SELECT id FROM facts WHERE space = $1 AND {column} = ANY($2)"), &[&Any(ids)])
+    }
+
+    /// The same, whole, in the order that they were stored.
+    pub fn items_tied_to(&self, tie: Tie, ids: &[Id]) -> Result<Vec<Item>> {
+        let tied = self.facts_tied_to(tie, ids)?;
+        let mut items = if tied.is_empty() { Vec::new() } else { self.items_with_ids(&tied)? };
+        items.sort_by_key(|item| item.num);
+        Ok(items)
+    }
+
+    /// How many facts are merged into this one, and the first messages that they came from.
+    pub fn repeats_of(&self, id: Id, limit: usize) -> Result<(u32, Vec<Id>)> {
+        let count = self.sql.value("SELECT COUNT(*) FROM facts WHERE space = $1 AND merged_into = $2", &[&id])?;
+        let sql = "SELECT source FROM facts WHERE space = $1 AND merged_into = $2 AND source IS NOT NULL
+                   ORDER BY said_at, place LIMIT $3";
+        Ok((count, self.sql.column(sql, &[&id, &limit])?))
+    }
+
+    /// The facts under these keys that were still open at `turn`, or were said after it. An id may come twice.
+    pub fn rivals(&self, keys: &[i64], turn: Turn) -> Result<Vec<Id>> {
+        let sql = "SELECT fact FROM fact_keys WHERE space = $1 AND hash = ANY($2) AND open_until >= $3 LIMIT $4";
+        let mut ids = self.sql.column(sql, &[&Any(keys), &turn.said_at, &(ALL_RIVALS + 1)])?;
+        if ids.len() <= ALL_RIVALS {
+            return Ok(ids);
+        }
+        ids.clear();
+        let before = "SELECT fact FROM fact_keys WHERE space = $1 AND hash = $2 AND open_until >= $3
+                      AND (said_at < $3 OR said_at = $3 AND place <= $4)
+                      ORDER BY open_until DESC, said_at DESC, place DESC LIMIT $5";
+        let after = "SELECT fact FROM fact_keys WHERE space = $1 AND hash = $2 AND (said_at, place) >= ($3, $4)
+                     ORDER BY said_at, place LIMIT $5";
+        for (key, sql) in keys.iter().flat_map(|key| [(key, before), (key, after)]) {
+            ids.extend(self.sql.column::<Id>(sql, &[key, &turn.said_at, &turn.place, &NEAREST_RIVALS])?);
+        }
+        Ok(ids)
+    }
+
+    /// The facts that are in dispute, the last said first.
+    pub fn disputed_facts(&self) -> Result<Vec<Id>> {
+        let sql = "SELECT id FROM items WHERE space = $1 AND kind = 'fact' AND status = 'disputed'
+                   ORDER BY said_at DESC, num DESC";
+        self.sql.column(sql, &[])
+    }
+}
