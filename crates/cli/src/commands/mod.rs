@@ -1,5 +1,6 @@
 //! The commands. Each module turns its arguments into a request, and the reply into lines.
 
+mod copy;
 mod demo;
 mod doctor;
 mod export;
@@ -66,6 +67,8 @@ pub enum Command {
     /// Make, list or revoke the tokens that a server asks for
     #[command(subcommand)]
     Token(token::TokenCommand),
+    /// Copy the whole store to an empty file or PostgreSQL database, and verify it
+    Copy(copy::Copy),
     /// Check the settings, the store and the model
     Doctor,
     /// Print a completion script for a shell
@@ -99,6 +102,7 @@ impl Command {
             Self::Space(command) => command.run(&session()?),
             Self::Serve(command) => command.run(&settings()?, output),
             Self::Token(command) => command.run(&session()?),
+            Self::Copy(command) => command.run(&settings()?, output),
             Self::Completions { shell } => print_completions(shell),
         }?;
         Ok(ExitCode::SUCCESS)

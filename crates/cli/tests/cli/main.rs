@@ -1,6 +1,7 @@
 //! The binary, driven as a user's script would.
 
 mod commands;
+mod copy;
 mod import;
 mod index;
 mod model;

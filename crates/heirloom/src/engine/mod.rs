@@ -1,6 +1,7 @@
 //! The engine: what can be done with a store and with a space, one file for each job.
 
 mod capture;
+mod copy;
 mod embedding;
 mod erase;
 mod export;
@@ -20,6 +21,7 @@ mod work;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use copy::Copied;
 pub use erase::Erased;
 pub use forget::Changed;
 pub use import::{Imported, Problem};

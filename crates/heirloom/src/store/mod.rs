@@ -1,6 +1,7 @@
 //! Every query, written once for both databases.
 
 mod backend;
+mod copy;
 mod extractions;
 mod facts;
 mod files;

@@ -1,11 +1,13 @@
 //! The engine, from a public write to a public read. `scripts/test` runs this suite on each database.
 
+mod copy;
 mod embedding;
 mod erase;
 mod export;
 mod file;
 mod folders;
 mod past_chats;
+mod postgres;
 mod reading;
 mod record;
 mod remember;

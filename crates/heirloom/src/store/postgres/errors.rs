@@ -10,10 +10,7 @@ use crate::{Error, ErrorCode};
 const CHECK_SERVER: &str = "check that PostgreSQL is running there, and try again";
 
 pub(super) fn explain(address: &Address, failure: &Failure) -> Error {
-    let (schema, user) = (quoted(&address.schema), quoted(address.user()));
-    let grant = format!(
-        "as an administrator, run `GRANT ALL ON SCHEMA {schema} TO {user}; GRANT ALL ON ALL TABLES IN SCHEMA {schema} TO {user}`"
-    );
+    let grant = grant(address);
     let (code, fault, hint) = match state(failure) {
         _ if failure.is_lost_connection() => (ErrorCode::Unavailable, "stopped answering", CHECK_SERVER),
         "55P03" | "40P01" | "40001" => (ErrorCode::Busy, "is locked by another writer", "try again"),
@@ -45,6 +42,13 @@ pub(super) fn explain_connecting(address: &Address, failure: &Failure) -> Error 
         _ => "check the URL, and that PostgreSQL is running there".into(),
     };
     Error::new(ErrorCode::Unavailable, format!("cannot connect to {} ({cause})", address.shown)).with_hint(hint)
+}
+
+pub(super) fn grant(address: &Address) -> String {
+    let (schema, user) = (quoted(&address.schema), quoted(address.user()));
+    let grants =
+        format!("GRANT ALL ON SCHEMA {schema} TO {user}; GRANT ALL ON ALL TABLES IN SCHEMA {schema} TO {user}");
+    format!("as an administrator, run `{grants}`")
 }
 
 pub(super) fn is_from_tls(cause: &postgres::Error) -> bool {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::pool::Access;
 use super::transaction::PostgresTransaction;
-use super::{Postgres, planner, quoted, signs};
+use super::{Postgres, errors, planner, quoted, signs};
 use crate::store::backend::Transaction;
 use crate::store::{Db, schema};
 use crate::{Error, ErrorCode, Result};
@@ -33,6 +33,9 @@ impl Postgres {
         if let Found { steps: [], pgvector: Some(pgvector), .. } = self.inspect(Db::new(&transaction))? {
             return Ok(pgvector);
         }
+        drop(transaction);
+        // A transaction that has read the catalog already may go on trusting its cache of it.
+        let transaction = self.begin(Access::Write, patience)?;
         transaction.lift_time_limit()?;
         // One lock for the database, since its stores share the extension.
         transaction.lock(&["migration"])?;
@@ -65,7 +68,7 @@ impl Postgres {
                 return Err(self.not_a_store());
             }
             if !may_use {
-                return Err(self.no_right_to_schema());
+                return Err(self.unfit("does not let this user into its schema", &errors::grant(&self.address)));
             }
             Ok((has_schema, is_ours, row.get::<Option<&str>>(7)?.map(quoted)))
         })?;
@@ -131,14 +134,6 @@ impl Postgres {
 
     fn unfit(&self, fault: &str, hint: &str) -> Error {
         Error::new(ErrorCode::Unavailable, format!("{} {fault}", self.address.shown)).with_hint(hint)
-    }
-
-    fn no_right_to_schema(&self) -> Error {
-        let (schema, user) = (quoted(&self.address.schema), quoted(self.address.user()));
-        let hint = format!(
-            "as an administrator, run `GRANT ALL ON SCHEMA {schema} TO {user}; GRANT ALL ON ALL TABLES IN SCHEMA {schema} TO {user}`"
-        );
-        self.unfit("does not let this user into its schema", &hint)
     }
 
     fn not_a_store(&self) -> Error {

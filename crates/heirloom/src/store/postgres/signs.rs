@@ -97,10 +97,15 @@ pub(super) fn fault(db: Db<'_>) -> Result<Option<String>> {
 
 /// Nearest first.
 fn walk_graph(transaction: &PostgresTransaction<'_>, set: VectorSet, query: &[u8], count: usize) -> Result<Vec<i64>> {
-    let breadth = count.saturating_mul(2).clamp(200, 1000);
-    transaction
-        .script(&format!("SET LOCAL hnsw.ef_search = {breadth}; SET LOCAL hnsw.iterative_scan = relaxed_order"))?;
     let (graph, pgvector) = (graph(set), &transaction.store.pgvector);
+    let breadth = count.saturating_mul(2).clamp(200, 1000);
+    // A writer may be dropping the graph, while this snapshot still has the signs.
+    if !transaction.attempt(&format!(
+        "LOCK TABLE {graph} IN ACCESS SHARE MODE NOWAIT;
+         SET LOCAL hnsw.ef_search = {breadth}; SET LOCAL hnsw.iterative_scan = relaxed_order"
+    ))? {
+        return Ok(Vec::new());
+    }
     let sql = format!("SELECT passage FROM {graph} ORDER BY bits OPERATOR({pgvector}.<~>) $1 LIMIT $2");
     passages(transaction, &sql, vec![Value::Bits(query[..graph_bytes(set)].to_vec()), limit(count)])
 }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::connection::Reply;
+use super::connection::{Failure, Reply};
 use super::inserts::Inserts;
 use super::pool::{Access, Lease};
 use super::value::Value;
@@ -63,6 +63,17 @@ impl<'a> PostgresTransaction<'a> {
         self.lease.connection().script(sql.to_owned(), self.limit.get()).map_err(|failure| self.fail(&failure))
     }
 
+    /// As `script`, but a refusal is undone, and the transaction goes on.
+    pub fn attempt(&self, sql: &str) -> Result<bool> {
+        self.send_inserts()?;
+        let script = format!("SAVEPOINT attempt; {sql}; RELEASE attempt");
+        match self.lease.connection().script(script, self.limit.get()) {
+            Ok(()) => Ok(true),
+            Err(failure) if failure.is_lost_connection() => Err(self.fail(&failure)),
+            Err(_) => self.script("ROLLBACK TO attempt").map(|()| false),
+        }
+    }
+
     /// Returns the number of rows changed or read.
     pub fn run(&self, sql: &str, values: Vec<Value>, visit: &mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<u64> {
         self.send_inserts()?;
@@ -112,7 +123,7 @@ impl<'a> PostgresTransaction<'a> {
         })
     }
 
-    fn fail(&self, failure: &super::connection::Failure) -> Error {
+    fn fail(&self, failure: &Failure) -> Error {
         self.failure.borrow_mut().get_or_insert_with(|| errors::explain(&self.store.address, failure)).clone()
     }
 }

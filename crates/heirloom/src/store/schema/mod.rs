@@ -2,7 +2,7 @@
 
 mod tables;
 
-pub(crate) use tables::tables;
+pub(crate) use tables::{Table, tables};
 
 use crate::{Error, ErrorCode, Result};
 

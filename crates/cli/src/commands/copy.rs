@@ -1,0 +1,30 @@
+//! `copy`.
+
+use clap::Args;
+use heirloom::{Engine, Options, Result};
+
+use crate::output::{Output, count, memories};
+use crate::settings::Settings;
+
+#[derive(Args)]
+pub struct Copy {
+    /// The empty store to fill: a file, or a postgres:// URL
+    #[arg(long, value_name = "DB")]
+    to: String,
+}
+
+impl Copy {
+    pub fn run(self, settings: &Settings, output: Output) -> Result<()> {
+        let mut options = Options::default();
+        options.lock_timeout = settings.lock_timeout.map_or(options.lock_timeout, |length| length.0);
+        let source = Engine::open(settings.db()?, options.clone())?;
+        let target = Engine::open(&self.to, options)?;
+        output.answer(&source.copy_to(&target)?, |copied| {
+            let (memories, spaces) = (memories(copied.memories), count(copied.spaces, "space", "spaces"));
+            vec![
+                format!("Copied {memories} in {spaces} to {}, and verified the copy.", target.location()),
+                format!("{} is unchanged. To use the copy, set HEIRLOOM_DB or pass --db.", source.location()),
+            ]
+        })
+    }
+}
