@@ -1,9 +1,10 @@
 //! `copy`.
 
 use clap::Args;
-use heirloom::{Engine, Options, Result};
+use heirloom::{Engine, Result};
 
 use crate::output::{Output, count, memories};
+use crate::session::{Session, options};
 use crate::settings::Settings;
 
 #[derive(Args)]
@@ -15,10 +16,9 @@ pub struct Copy {
 
 impl Copy {
     pub fn run(self, settings: &Settings, output: Output) -> Result<()> {
-        let mut options = Options::default();
-        options.lock_timeout = settings.lock_timeout.map_or(options.lock_timeout, |length| length.0);
-        let source = Engine::open(settings.db()?, options.clone())?;
-        let target = Engine::open(&self.to, options)?;
+        let session = Session::open(settings, output)?;
+        let (source, _) = session.local("copy")?;
+        let target = Engine::open(&self.to, options(settings)?)?;
         output.answer(&source.copy_to(&target)?, |copied| {
             let (memories, spaces) = (memories(copied.memories), count(copied.spaces, "space", "spaces"));
             vec![
