@@ -1,0 +1,111 @@
+//! The small words of English. In all tables "a_b" is a phrase, and "a=b" says that b means a.
+
+use super::lexicon::Part;
+use crate::rules::claim::Marks;
+
+#[rustfmt::skip]
+pub(super) const PARTS: &[(Part, &str)] = &[
+    (Part::I, "i"),
+    (Part::We, "we"),
+    (Part::My, "my"),
+    (Part::Our, "our"),
+    (Part::Me, "me us myself ourselves"),
+    (Part::You, "you your yours yourself u ya y'all"),
+    (Part::Pointer, "it he she they them him this that these those there here such the_following the_above mine ours theirs hers itself"),
+    (Part::Their, "his her their its"),
+    (Part::The, "the"),
+    (Part::A, "a an some any another"),
+    (Part::Be, "be am is are was were been being"),
+    (Part::Have, "have has had"),
+    (Part::Do, "do does did"),
+    (Part::May, "can may must should shall"),
+    (Part::Will, "will gonna"),
+    (Part::Unreal, "would could might wanna gotta"),
+    (Part::And, "and & plus or nor"),
+    (Part::But, "but so yet then however"),
+    (Part::If, "if unless whether in_case as_long_as provided_that assuming supposing"),
+    (Part::When, "when whenever while once wherever every_time"),
+    (Part::Because, "because cause cuz which who whom whose where although though whereas so_that considering given_that \
+        especially including such_as"),
+    (Part::Asks, "what why how"),
+    (Part::Link, "in=inside=within on=upon at to=into=onto=towards=toward from for of with without by about=regarding \
+        as like under=underneath=beneath behind beside=next_to near above below over between among through=via during=throughout \
+        before after until=till=til around across against outside than except per \
+        since=starting=starting_from=starting_on=as_of=effective instead=instead_of=rather_than=in_place_of named=called"),
+    (Part::Aside, "oh ah wow hey hi hello yeah yes yep yup nope ok okay well hmm um lol haha btw by_the_way anyway anyways \
+        sorry thanks honestly frankly personally please guess_what good_news big_news funny_enough sure also_btw"),
+    (Part::Adverb, "just really very quite pretty super kinda kind_of sort_of a_bit a_little even already still ever \
+        usually often mostly only all both back up down out off away forward together approximately roughly almost \
+        nearly at_all a_lot very_much so_much for_sure of_course somewhat rather indeed soon later ago first_of_all \
+        years_old year_old o'clock for_good at_last in_fact own"),
+];
+
+#[rustfmt::skip]
+pub(super) const MARKS: &[(Marks, &str)] = &[
+    (Marks::NOT, "not no"),
+    (Marks::NOT.and(Marks::STANDING), "never"),
+    (Marks::NOT.and(Marks::NOW), "no_longer no_more"),
+    (Marks::NOW, "now nowadays these_days anymore any_more any_longer currently presently actually instead right_now \
+        at_the_moment at_present lately after_all correction update_: scratch_that change_of_plan change_of_plans \
+        on_second_thought on_second_thoughts turns_out"),
+    (Marks::NOW.and(Marks::STANDING), "from_now_on going_forward in_future in_the_future henceforth from_here_on"),
+    (Marks::STANDING, "always by_default at_all_times as_a_rule"),
+    (Marks::BEGUN, "again recently finally"),
+    (Marks::ALSO, "also too as_well additionally in_addition on_the_side part-time part_time"),
+    (Marks::PASSING, "sometimes occasionally rarely seldom hardly barely temporarily briefly not_always at_times"),
+    (Marks::PASSING.and(Marks::FOR_NOW), "for_now for_the_moment for_the_time_being just_this_once this_time \
+        in_this_chat in_this_conversation for_this_conversation in_this_session for_this_session for_this_chat"),
+    (Marks::HEDGED, "probably likely possibly maybe perhaps hopefully i_think i_guess i_believe i_suppose i_reckon"),
+    (Marks::CUED, "remember_this remember_that remember_: remember_, note_that note_: important_: keep_in_mind \
+        bear_in_mind fyi for_the_record for_your_information just_so_you_know for_future_reference heads_up \
+        do_not_forget_that reminder_: can_you_remember_that could_you_remember_that you_should_know_that"),
+];
+
+pub(super) const CONTRACTIONS: &[(&str, &str)] =
+    &[("n't", "not"), ("'m", "am"), ("'re", "are"), ("'ve", "have"), ("'ll", "will"), ("'d", "would"), ("'s", "'s")];
+
+/// Contractions that do not split by rule, and those typed without the apostrophe.
+#[rustfmt::skip]
+pub(super) const FUSED: &[(&str, &str, &str)] = &[
+    ("can't", "can", "not"), ("cannot", "can", "not"), ("cant", "can", "not"), ("won't", "will", "not"),
+    ("dont", "do", "not"), ("doesnt", "does", "not"), ("didnt", "did", "not"), ("isnt", "is", "not"),
+    ("im", "i", "am"), ("ive", "i", "have"), ("let's", "we", "will"),
+];
+
+pub(super) const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
+    fourteen fifteen sixteen seventeen eighteen nineteen twenty";
+pub(super) const TENS: &str = "thirty forty fifty sixty seventy eighty ninety";
+pub(super) const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
+pub(super) const SCALES: &[(&str, f64)] =
+    &[("k", 1e3), ("hundred", 1e2), ("thousand", 1e3), ("million", 1e6), ("billion", 1e9)];
+
+#[rustfmt::skip]
+pub(super) const UNITS: &[(&str, &str)] = &[
+    ("duration", "ms=millisecond second=sec=s minute=min hour=hr=h day week month year=yr night"),
+    ("money", "dollar=$=usd=buck euro=€=eur pound=£=gbp=quid yen=¥ yuan franc rupee krona cent"),
+    ("mass", "mcg mg=milligram g=gram kg=kilo=kilogram lb=lbs oz=ounce stone iu"),
+    ("length", "mm cm m=metre=meter km=kilometre=kilometer mile ft=foot=feet inch"),
+    ("volume", "ml litre=liter=l gallon"),
+    ("data", "kb mb gb=gig=gigabyte tb mbps"),
+    ("share", "percent=%"),
+    ("heat", "degree=°=°c=°f"),
+];
+
+pub(super) const MONTHS: &str = "january=jan february=feb March april=apr May june=jun july=jul August=aug \
+    september=sep=sept october=oct november=nov december=dec";
+pub(super) const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday weekday weekend";
+pub(super) const PERIODS: &str = "second minute hour day week fortnight month quarter year sprint semester term";
+pub(super) const DAY_PARTS: &str = "morning afternoon evening night summer winter spring autumn fall";
+
+/// Words of time, by their sort.
+#[rustfmt::skip]
+pub(super) const DAYS: &[(&str, &str)] = &[
+    ("past", "yesterday the_other_day a_while_ago a_while_back"),
+    ("near", "today tonight"),
+    ("coming", "tomorrow"),
+];
+pub(super) const RATES: &str = "hourly daily nightly weekly fortnightly biweekly monthly quarterly yearly=annually";
+
+/// Openings after which nothing in the message is the user's own claim.
+pub(super) const MAKE_BELIEVE: &str = "imagine pretend suppose hypothetically roleplay role-play translate proofread \
+    rewrite rephrase paraphrase summarize summarise";

@@ -1,0 +1,591 @@
+//! Reads one English clause: who, does what, to what, and how surely.
+
+use super::lexicon::{Form, Part};
+use super::split::{find_verb, lead_length};
+use super::tokens::Token;
+use super::verbs::{CHOOSING, DISLIKES, FONDNESS, PHRASAL, REPORTING, STANDING};
+use super::worth;
+use crate::rules::claim::{Kind, Marks, Term, Voice};
+use crate::rules::clause::{Clause, INSTEAD, Owner, Tense};
+use crate::rules::meanings::{self, listed};
+
+pub(super) enum Parsed {
+    Clause(Box<Clause>, Subject),
+    /// A wish, a condition or someone else's word, which may govern the clauses after it.
+    Unreal,
+    Nothing,
+}
+
+/// Where the subject stands in the sentence, in bytes.
+pub(super) type Subject = std::ops::Range<usize>;
+
+/// A clause's tokens, by their job.
+#[derive(Default)]
+pub(super) struct Layout<'a> {
+    pub context: &'a [Token],
+    pub subject: &'a [Token],
+    pub verbs: &'a [Token],
+    pub rest: &'a [Token],
+    /// From "because" or "which" on.
+    pub tail: &'a [Token],
+}
+
+pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
+    let (context, body) = tokens.split_at(context_length(tokens));
+    let mut clause = Clause::default();
+    let Some(verb) = find_subject(&mut clause, context, body) else { return Parsed::Nothing };
+    let (subject, predicate) = body.split_at(verb);
+    let context_terms = terms(context, &mut clause.marks, "in");
+    let Some(length) = verb_group(&mut clause, predicate) else { return Parsed::Unreal };
+    let (verbs, rest) = predicate.split_at(length);
+    let (rest, tail) =
+        rest.split_at(rest.iter().position(|token| token.is_any(&[Part::Because, Part::Asks])).unwrap_or(rest.len()));
+    let is_conditional = context.iter().chain(rest).any(|token| token.is(Part::If));
+    let is_reported = listed(REPORTING, &clause.verb)
+        || context.iter().chain(rest).any(|token| listed("according apparently supposedly allegedly", &token.text));
+    if clause.voice != Voice::Order && (is_conditional || is_reported) {
+        return Parsed::Unreal;
+    }
+    // In "they moved the exam" it does not matter who did.
+    let is_anyone = matches!(subject, [they] if they.text == "they")
+        && (meanings::is_change(&clause.verb) || clause.verb == "cancel")
+        && rest.first().is_some_and(|first| first.is_any(&[Part::The, Part::My, Part::Our]));
+    if clause.verb.is_empty()
+        || !is_anyone && subject.iter().any(|token| token.is_any(&[Part::You, Part::Pointer, Part::Their]))
+    {
+        return Parsed::Nothing;
+    }
+    read_subject(&mut clause, subject);
+    clause.terms = terms(rest, &mut clause.marks, "");
+    if !context.iter().any(|token| token.entry.marks.has(Marks::CUED) || token.text == "remember") {
+        clause.marks.remove(Marks::CUED);
+    } else {
+        clause.marks.add(Marks::CUED);
+    }
+    read_object(&mut clause, rest);
+    clause.terms.extend(context_terms);
+    idioms(&mut clause, rest);
+    let layout = Layout { context, subject, verbs, rest, tail };
+    clause.worth = worth::is_worth_keeping(&clause, &layout);
+    clause.says_more |= !tail.is_empty();
+    set_text(&mut clause, sentence, tokens, &layout);
+    let span = subject.first().zip(subject.last()).map_or(0..0, |(first, last)| {
+        first.start
+            ..first.start
+                + first.text.len().min(last.end - first.start).max(if subject.len() > 1 {
+                    last.end - first.start
+                } else {
+                    0
+                })
+    });
+    Parsed::Clause(Box::new(clause), span)
+}
+
+/// The lead, and a phrase such as "in this repo," or "when I ask for code,".
+fn context_length(tokens: &[Token]) -> usize {
+    let lead = lead_length(tokens);
+    if !tokens.get(lead).is_some_and(|first| first.is_any(&[Part::Link, Part::When, Part::If, Part::Because])) {
+        return lead;
+    }
+    let comma = tokens[lead..].iter().position(|token| token.is(Part::Comma));
+    let pronoun = tokens[lead..].iter().skip(2).position(|token| token.is_any(&[Part::I, Part::We])).map(|at| at + 2);
+    comma.or(pronoun).map_or(lead, |end| lead + end + lead_length(&tokens[lead + end..]))
+}
+
+/// The length of the subject. Without one, it is an order or a note that leaves out "I".
+fn find_subject(clause: &mut Clause, context: &[Token], body: &[Token]) -> Option<usize> {
+    let first = body.first()?;
+    let next = body.get(1)?;
+    let is_marked = context.iter().any(|token| token.entry.marks.has(Marks::STANDING));
+    let found = find_verb(body);
+    let has_auxiliary = found
+        .is_some_and(|verb| body[verb..].iter().find(|token| !token.is(Part::Adverb)).is_some_and(Token::is_auxiliary));
+    let is_plain =
+        first.form() == Some(Form::Plain) || first.form().is_some() && first.verb() == first.text || first.text == "be";
+    let opens_with_verb = found.is_none()
+        || !has_auxiliary && (is_marked || listed(STANDING, &first.text))
+        || next.is_determiner() && !next.is(Part::Possessive)
+        || next.is(Part::Me);
+    let is_unknown_order = is_marked
+        && found.is_none()
+        && first.is_kind(Kind::Word)
+        && first.form().is_none()
+        && !first.is_plural
+        && !first.entry.is_listed;
+    let is_about_past = first.form() == Some(Form::Past) && !is_marked;
+    if first.text == "do" && next.text == "not"
+        || is_plain && opens_with_verb && !is_about_past && !next.is(Part::Colon)
+        || is_unknown_order
+    {
+        clause.voice = Voice::Order;
+        return Some(0);
+    }
+    let drops_subject =
+        matches!(first.form(), Some(Form::Past | Form::Third)) && opens_with_verb || first.text == "been";
+    if drops_subject {
+        return Some(0);
+    }
+    found.or_else(|| body.iter().take(5).position(|token| token.is(Part::Colon)))
+}
+
+fn read_subject(clause: &mut Clause, subject: &[Token]) {
+    let Some(first) = subject.first() else { return };
+    let is_user = |token: &Token| token.text == "user";
+    let user = subject.iter().take(2).position(is_user).filter(|&at| {
+        subject.get(at + 1).is_none_or(|next| next.is(Part::Possessive)) && (at == 0 || first.is(Part::The))
+    });
+    if subject.len() > 1 && subject.last().is_some_and(|last| last.is(Part::I)) {
+        (clause.voice, clause.says_more) = (Voice::Group, true);
+        return;
+    }
+    clause.voice = match () {
+        () if user.is_some() || subject.iter().any(|token| token.is_any(&[Part::I, Part::My])) => Voice::Own,
+        () if subject.iter().any(|token| token.is_any(&[Part::We, Part::Our])) => Voice::Group,
+        () => Voice::Plain,
+    };
+    clause.subject = terms(&subject[user.map_or(0, |at| at + 1)..], &mut clause.marks, "");
+    let has = |clause: &Clause, words: &str| clause.subject.iter().any(|term| listed(words, &term.word));
+    if has(clause, "old previous former original ex") && clause.tense == Tense::Present || first.is(Part::A) {
+        clause.marks.add(Marks::ALSO);
+    }
+    if has(clause, "new current updated") && clause.subject.len() > 1 {
+        clause.marks.add(Marks::NOW);
+        clause.subject.retain(|term| !listed("new current updated", &term.word));
+    }
+    if has(clause, "today tonight tomorrow") {
+        clause.marks.add(Marks::PASSING);
+    }
+}
+
+/// Reads auxiliaries and verbs up to the main one, and gives their number. Nothing, for what is only wished.
+fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize> {
+    let mut at = 0;
+    let mut is_perfect = false;
+    let skip_adverbs =
+        |at: usize| at + tokens[at.min(tokens.len())..].iter().take_while(|token| token.is(Part::Adverb)).count();
+    loop {
+        let verb = skip_adverbs(at);
+        tokens[at.min(tokens.len())..verb.min(tokens.len())]
+            .iter()
+            .for_each(|token| add_marks(&mut clause.marks, token));
+        if tokens.iter().take(verb).skip(at).any(|token| listed("almost nearly", &token.text)) {
+            return None;
+        }
+        let Some(token) = tokens.get(verb) else { return Some(tokens.len()) };
+        let after = skip_adverbs(verb + 1);
+        let next = tokens.get(after);
+        let infinitive = next
+            .filter(|next| next.text == "to")
+            .and(tokens.get(after + 1))
+            .filter(|verb| verb.form() == Some(Form::Plain) || verb.verb() == verb.text || verb.text == "be");
+        let gerund = next.filter(|next| {
+            next.text.ends_with("ing")
+                && next.text.len() > 4
+                && !next.entry.is_feeling
+                && !next.entry.is_vague
+                && next.entry.kind != Kind::Name
+        });
+        let participle = next.filter(|next| {
+            next.is(Part::Content)
+                && next.entry.kind != Kind::Name
+                && (matches!(next.form(), Some(Form::Past | Form::Participle))
+                    || next.text.ends_with("ed")
+                    || listed("run come become", &next.text))
+        });
+        let is_past = token.form() == Some(Form::Past)
+            && (token.verb() != token.text || is_perfect || token.text != "read" && token.text != "cost")
+            || listed("was were", &token.text);
+        at = verb + 1;
+        match (token.entry.part, token.verb()) {
+            (Part::Unreal, _) if next.is_some_and(|next| next.verb() == "prefer") => {}
+            (Part::Unreal, _) => return None,
+            (Part::May, _)
+                if token.text == "may"
+                    && tokens.len() > at
+                    && clause.voice != Voice::Order
+                    && next.is_some_and(|next| listed("be have move", &next.text)) =>
+            {
+                return None;
+            }
+            (Part::May, _) => clause.marks.add(Marks::RULE),
+            (Part::Will, _) => clause.tense = Tense::Future,
+            (Part::Do, _)
+                if next.is_some_and(|next| {
+                    next.form() == Some(Form::Plain) && after > at
+                        || next.is_any(&[Part::Have, Part::Do, Part::Be])
+                        || tokens[at..after].iter().any(|token| token.entry.marks.has(Marks::NOT))
+                }) =>
+            {
+                clause.tense = if is_past { Tense::Past } else { clause.tense };
+            }
+            (Part::Have, _)
+                if next.is_some_and(|next| next.text == "got")
+                    && tokens.get(after + 1).is_some_and(|next| next.is(Part::A) || next.is_kind(Kind::Amount)) =>
+            {
+                return finish(clause, "have", after + 1);
+            }
+            (Part::Have, _) if participle.is_some() || next.is_some_and(|next| listed("been had done", &next.text)) => {
+                (is_perfect, clause.looks_back) = (true, true)
+            }
+            (Part::Have, _) | (_, "need") if infinitive.is_some() => {
+                (at, _) = (after + 1, clause.marks.add(Marks::RULE))
+            }
+            (Part::Be, _) if next.is_some_and(|next| next.is(Part::Will)) => {}
+            (Part::Be, _)
+                if gerund.is_some_and(|next| next.form().is_some() || !next.entry.is_listed)
+                    && clause.voice != Voice::Order
+                    && !is_activity_value(tokens, after) =>
+            {
+                clause.tense = if is_past {
+                    Tense::Former
+                } else if clause.tense == Tense::Future {
+                    Tense::Future
+                } else {
+                    Tense::Ongoing
+                };
+                is_perfect = false;
+            }
+            (Part::Be, _) | (_, "get") if participle.is_some_and(|next| is_passive(next, tokens.get(after + 1))) => {
+                tokens[at..after].iter().for_each(|token| add_marks(&mut clause.marks, token));
+                clause.passive = true;
+                clause.tense = if is_past || is_perfect { Tense::Past } else { clause.tense };
+                if listed("allowed permitted", &tokens[after].text) {
+                    (at, clause.passive) = (after + 2, false);
+                    clause.marks.add(Marks::RULE);
+                    continue;
+                }
+                return main_verb(clause, tokens, after);
+            }
+            (Part::Be | Part::Colon, _) => {
+                clause.tense = if is_past {
+                    Tense::Past
+                } else if is_perfect && next.is_some_and(|next| next.text == "to") {
+                    Tense::Past
+                } else {
+                    clause.tense
+                };
+                return finish(
+                    clause,
+                    if is_perfect && next.is_some_and(|next| next.text == "to") { "go" } else { "be" },
+                    at,
+                );
+            }
+            (_, "use") if token.text == "used" && next.is_some_and(|next| next.text == "to") => {
+                (at, clause.tense) = (after + 1, Tense::Former)
+            }
+            (_, "go" | "plan" | "intend")
+                if infinitive.is_some() && (token.verb() != "go" || clause.tense == Tense::Ongoing) =>
+            {
+                (at, clause.tense) = (after + 1, Tense::Future)
+            }
+            (_, "plan") if next.is_some_and(|next| next.text == "on") => {
+                (at, clause.tense) = (after + 1, Tense::Future)
+            }
+            (_, "decide" | "agree" | "choose" | "opt") if infinitive.is_some() => {
+                clause.marks.add(Marks::DECIDED);
+                (at, clause.tense, is_perfect) = (after + 1, Tense::Future, false);
+            }
+            (_, "come" | "grow") if infinitive.is_some_and(|verb| listed("like prefer hate dislike", verb.verb())) => {
+                clause.marks.add(Marks::NOW);
+                (at, is_perfect) = (after + 1, false);
+            }
+            (_, "go")
+                if gerund.is_some_and(|next| next.form().is_some())
+                    && after == at
+                    && clause.tense != Tense::Ongoing =>
+            {
+                clause.tense = if is_past { Tense::Past } else { clause.tense };
+            }
+            (_, "start" | "begin") if (gerund.is_some() || infinitive.is_some()) && (is_past || is_perfect) => {
+                let is_slot = tokens[after..]
+                    .iter()
+                    .take(2)
+                    .any(|token| listed("work live date drive study report", token.verb()));
+                clause.marks.add(if is_slot { Marks::NOW } else { Marks::BEGUN });
+                (at, is_perfect) = (if gerund.is_some() { at } else { after + 1 }, false);
+            }
+            (_, "stop" | "quit" | "give" | "finish")
+                if gerund.is_some() && clause.tense != Tense::Future && (token.verb() != "give" || after > at) =>
+            {
+                clause.marks.negate();
+                clause.marks.add(Marks::NOW);
+                (clause.tense, is_perfect) = (Tense::Present, false);
+            }
+            (Part::Content | Part::Have | Part::Do | Part::Link, _) => {
+                let lasts = is_perfect
+                    && tokens[at..].iter().any(|token| listed("for since", &token.word))
+                    && (meanings::is_stative(token.verb()) || listed("own know play teach drive", token.verb()));
+                let is_unknown_past = token.form().is_none() && token.text.ends_with("ed");
+                if (is_past || is_perfect || is_unknown_past)
+                    && !lasts
+                    && clause.tense == Tense::Present
+                    && clause.voice != Voice::Order
+                    && !clause.marks.has(Marks::RULE)
+                {
+                    clause.tense = Tense::Past;
+                }
+                return main_verb(clause, tokens, verb);
+            }
+            _ => return Some(verb),
+        }
+    }
+}
+
+/// "My hobby is knitting": nothing follows, so the gerund is a noun.
+fn is_activity_value(tokens: &[Token], gerund: usize) -> bool {
+    tokens[gerund + 1..].iter().all(|token| token.is(Part::Adverb)) && tokens[0].text == "is"
+}
+
+fn is_passive(participle: &Token, next: Option<&Token>) -> bool {
+    let takes_object =
+        next.is_some_and(|next| next.text == "to") && listed("married engaged allowed permitted", &participle.text);
+    takes_object || participle.entry.kind == Kind::Word && participle.entry.sort.is_empty()
+}
+
+fn finish(clause: &mut Clause, verb: &str, length: usize) -> Option<usize> {
+    clause.verb = verb.into();
+    Some(length)
+}
+
+fn main_verb(clause: &mut Clause, tokens: &[Token], at: usize) -> Option<usize> {
+    let token = &tokens[at];
+    let stem = || {
+        ["ing", "ed", "es", "s", "e"].iter().find_map(|ending| token.text.strip_suffix(ending)).unwrap_or(&token.text)
+    };
+    let verb = match token.entry.part {
+        Part::Have => "have",
+        _ if token.verb().is_empty() => stem(),
+        _ => token.verb(),
+    };
+    let phrase = tokens
+        .get(at + 1)
+        .filter(|next| !next.is_determiner())
+        .map(|next| format!("{verb}_{}", next.text))
+        .unwrap_or_default();
+    let phrasal = PHRASAL.split_whitespace().find(|group| group.split('=').any(|known| known == phrase));
+    match phrasal.and_then(|group| group.split('=').next()) {
+        Some(meaning) => finish(clause, meaning, at + 2),
+        None => finish(clause, verb, at + 1),
+    }
+}
+
+fn add_marks(marks: &mut Marks, token: &Token) {
+    let was_denied = marks.has(Marks::NOT);
+    marks.add(token.entry.marks);
+    if was_denied && listed("only just", &token.text) {
+        marks.negate();
+        marks.add(Marks::ALSO);
+    }
+}
+
+/// The content words, each under the link before it.
+fn terms(tokens: &[Token], marks: &mut Marks, first_link: &str) -> Vec<Term> {
+    let mut terms: Vec<Term> = Vec::new();
+    let (mut link, mut is_fresh) = (first_link, false);
+    for (at, token) in tokens.iter().enumerate() {
+        match token.entry.part {
+            Part::Link
+                if token.word == "of"
+                    && terms.last().is_some_and(|last| last.kind == Kind::Amount || last.kind == Kind::Day) =>
+            {
+                is_fresh = true
+            }
+            Part::Link if token.word == "of" && !link.is_empty() => {}
+            Part::Link => (link, is_fresh) = (&token.word, true),
+            Part::When | Part::If => (link, is_fresh) = ("when", true),
+            Part::Adverb if token.text == "not" && terms.iter().any(|term| !term.is_time()) => link = INSTEAD,
+            Part::Adverb
+                if token.text == "no"
+                    && (!terms.is_empty() || tokens.get(at + 1).is_some_and(|next| next.is(Part::Comma))) => {}
+            Part::Adverb => add_marks(marks, token),
+            Part::Content => {
+                let keeps_link = !token.is_time() || is_fresh || terms.last().is_some_and(Term::is_time);
+                let link = if keeps_link { link } else { "" };
+                let is_activity = token.form() == Some(Form::Ing) && token.entry.kind == Kind::Word;
+                let word = if is_activity { token.verb() } else { &token.word };
+                terms.push(Term {
+                    link: link.into(),
+                    span: (token.start, token.end),
+                    ..Term::new(word, token.entry.kind, token.entry.sort)
+                });
+                is_fresh = false;
+            }
+            _ => {}
+        }
+    }
+    terms
+}
+
+/// What the object's articles and shape say.
+fn read_object(clause: &mut Clause, rest: &[Token]) {
+    let rest = &rest[rest.iter().take_while(|token| token.is(Part::Adverb)).count()..];
+    let length =
+        rest.iter().skip(1).position(|token| token.is(Part::Link) || token.is_time()).map_or(rest.len(), |at| at + 1);
+    let Some(first) = rest.first() else { return };
+    clause.definite =
+        first.is_any(&[Part::The, Part::My, Part::Our]) || rest.get(1).is_some_and(|next| next.is(Part::Possessive));
+    clause.owner = match first.entry.part {
+        Part::My => Owner::Speaker,
+        Part::Our => Owner::Group,
+        Part::Their => Owner::Subject,
+        _ => Owner::Unsaid,
+    };
+    if first.is(Part::A) {
+        clause.marks.add(Marks::INDEFINITE);
+    }
+    if rest[..length].iter().any(|token| token.is(Part::And)) {
+        clause.marks.add(Marks::LIST);
+    }
+    if rest[..length].iter().any(|token| listed("another second extra side", &token.text)) {
+        clause.marks.add(Marks::ALSO);
+    }
+    if clause.definite
+        && clause.verb == "be"
+        && clause.terms.first().is_some_and(|term| listed("new current", &term.word))
+    {
+        clause.terms.remove(0);
+        clause.marks.add(Marks::NOW);
+    }
+    // Without capitals to go by, a bare unknown word after a link is taken for a name.
+    if !rest.iter().any(|token| token.is_capital) && listed("live move work relocate study call base", &clause.verb) {
+        let is_bare = |pair: &&[Token]| {
+            listed("in at to for me", &pair[0].text)
+                && pair[1].is_kind(Kind::Word)
+                && !pair[1].entry.is_listed
+                && !pair[1].is_plural
+                && pair[1].form().is_none()
+        };
+        for pair in rest.windows(2).filter(is_bare).filter(|pair| !listed("home school sea", &pair[1].text)) {
+            clause.terms.iter_mut().filter(|term| term.span.0 == pair[1].start).for_each(|term| term.kind = Kind::Name);
+        }
+    }
+}
+
+/// Other ways to say "like", "be" and "use".
+fn idioms(clause: &mut Clause, rest: &[Token]) {
+    let first = rest.iter().find(|token| !token.is(Part::Adverb));
+    let relink = |clause: &mut Clause, from: &str| {
+        clause.terms.iter_mut().filter(|term| term.link == from).for_each(|term| term.link.clear())
+    };
+    let fondness = clause
+        .terms
+        .iter()
+        .take(3)
+        .position(|term| listed(FONDNESS, &term.word))
+        .filter(|&at| clause.terms.get(at + 1).is_some_and(|next| !next.link.is_empty()));
+    let is_state = |term: &Term| term.kind == Kind::State || listed("health identity", &term.sort);
+    let becomes = match clause.verb.as_str() {
+        "become" => true,
+        "get" | "go" => {
+            clause.object().count() == 1
+                && clause.object().all(is_state)
+                && first.is_some_and(|first| first.is(Part::Content))
+        }
+        "turn" => clause.terms.first().is_some_and(|term| term.kind == Kind::Amount || is_state(term)),
+        _ => false,
+    };
+    let choice = CHOOSING.iter().find(|(verb, link)| {
+        *verb == clause.verb
+            && clause.terms.first().is_some_and(|term| {
+                term.link == *link
+                    && (*verb != "go"
+                        || clause.tense != Tense::Present
+                            && (!term.sort.is_empty() && term.is_value() || clause.under("for").next().is_some()))
+            })
+    });
+    if listed(DISLIKES, &clause.verb) {
+        clause.verb = "like".into();
+        clause.marks.negate();
+    } else if clause.verb == "stand" && clause.marks.has(Marks::NOT) {
+        clause.verb = "like".into();
+        clause.marks.remove(Marks::RULE);
+    } else if clause.verb == "avoid" {
+        clause.verb = "use".into();
+        clause.marks.negate();
+    } else if clause.verb == "be" && (fondness.is_some() || first.is_some_and(|first| first.text == "into")) {
+        clause.terms.drain(..fondness.map_or(0, |at| at + 1));
+        let link = clause.terms.first().map(|term| term.link.clone()).unwrap_or_default();
+        relink(clause, &link);
+        clause.verb = "like".into();
+        clause.marks.remove(Marks::INDEFINITE);
+    } else if becomes && clause.tense == Tense::Past {
+        (clause.verb, clause.tense) = ("be".into(), Tense::Present);
+        clause.marks.add(Marks::NOW);
+        clause.terms.iter_mut().filter(|term| term.kind == Kind::Day).for_each(|term| term.sort = "past".into());
+    } else if listed("call address refer", &clause.verb)
+        && rest.iter().take(2).any(|token| token.is(Part::Me))
+        && clause.terms.iter().any(|term| term.kind == Kind::Name)
+    {
+        clause.verb = "call_me".into();
+        relink(clause, "as");
+    } else if clause.passive && listed("plan schedule set book hold", &clause.verb) && clause.tense != Tense::Past {
+        (clause.verb, clause.passive) = ("be".into(), false);
+        relink(clause, "to");
+        clause
+            .terms
+            .iter_mut()
+            .filter(|term| term.link == "for" && term.is_time())
+            .for_each(|term| term.link = "on".into());
+    } else if let Some((_, link)) = choice {
+        (clause.verb, clause.tense) = ("use".into(), Tense::Present);
+        clause.marks.add(Marks::DECIDED);
+        relink(clause, link);
+    }
+    if listed("like prefer", &clause.verb) && first.is_some_and(|first| first.text == "to") {
+        relink(clause, "to");
+    }
+    let is_settled =
+        clause.marks.has(Marks::DECIDED) || clause.voice == Voice::Group && listed("use switch", &clause.verb);
+    if clause.tense == Tense::Future
+        && is_settled
+        && (listed("use keep host store run call name", &clause.verb) || meanings::is_change(&clause.verb))
+    {
+        clause.marks.add(Marks::DECIDED);
+        clause.tense = if meanings::is_change(&clause.verb) { Tense::Future } else { Tense::Present };
+    }
+}
+
+/// The clause in the speaker's words, without asides, and with its tail only if that can stand alone.
+fn set_text(clause: &mut Clause, sentence: &str, tokens: &[Token], layout: &Layout) {
+    let is_aside = |token: &Token| {
+        let is_opener = token.is(Part::Adverb)
+            && !token.entry.marks.has(Marks::NOT.and(Marks::STANDING).and(Marks::HEDGED).and(Marks::PASSING))
+            && !listed("now currently lately recently nowadays these_days", &token.text);
+        is_opener
+            || !token.is_any(&[Part::Content, Part::Link, Part::When, Part::If, Part::Because, Part::Adverb])
+            || token.text == "remember"
+    };
+    let first = layout.context.iter().take_while(|token| is_aside(token)).count();
+    let end = tokens.len() - if worth::keeps_tail(layout.tail) { 0 } else { layout.tail.len() };
+    let last = tokens[first..end].iter().rfind(|token| {
+        !token.is_any(&[Part::Comma, Part::Colon, Part::And, Part::But, Part::Aside])
+            && (!token.is(Part::Break) || token.text == ")")
+    });
+    let start = tokens[first].start;
+    let text = &sentence[start..last.map_or(start, |last| last.end)];
+    let prefix = match layout.verbs.first() {
+        Some(verb) if layout.subject.is_empty() && clause.voice == Voice::Own && verb.start == start => {
+            if verb.text == "been" {
+                "I've "
+            } else {
+                "I "
+            }
+        }
+        _ => "",
+    };
+    clause.text = [prefix, text].concat();
+    if let Some(initial) = clause.text.get_mut(prefix.len()..prefix.len() + 1).filter(|_| !prefix.is_empty()) {
+        initial.make_ascii_lowercase();
+    }
+    if let Some(initial) = clause
+        .text
+        .get_mut(..1)
+        .filter(|_| prefix.is_empty() && !tokens[first].is(Part::Content) || clause.voice == Voice::Order)
+    {
+        initial.make_ascii_uppercase();
+    }
+    for term in clause.subject.iter_mut().chain(&mut clause.terms) {
+        term.span =
+            ((term.span.0 + prefix.len()).saturating_sub(start), (term.span.1 + prefix.len()).saturating_sub(start));
+    }
+}

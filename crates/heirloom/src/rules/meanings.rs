@@ -1,0 +1,179 @@
+//! What relations mean. Every language maps its verbs to these English names.
+
+/// The relation of "switched to" and "went up to", which fits whatever relation the old value had.
+pub(super) const CHANGE: &str = "change";
+
+/// A relation with one value at a time.
+pub(super) struct Slot {
+    pub name: &'static str,
+    /// Each verb with the link that its value stands under.
+    pub verbs: &'static [(&'static str, &'static str)],
+    /// "My employer is".
+    pub nouns: &'static str,
+    /// Its name in the graph.
+    pub predicate: &'static str,
+}
+
+#[rustfmt::skip]
+pub(super) const SLOTS: &[Slot] = &[
+    Slot { name: "home", predicate: "lives_in", nouns: "home city residence", verbs: &[
+        ("live", "in"), ("live", "on"), ("live", "at"), ("base", "in"), ("settle", "in"),
+    ] },
+    Slot { name: "employer", predicate: "works_at", nouns: "employer workplace", verbs: &[
+        ("work", "at"), ("work", "for"), ("employ", "by"), ("employ", "at"), ("hire", "by"), ("hire", "at"),
+    ] },
+    Slot { name: "occupation", predicate: "works_as", nouns: "job occupation profession role title position", verbs: &[
+        ("work", "as"), ("promote", "to"), ("employ", "as"), ("hire", "as"), ("retrain", "as"),
+    ] },
+    Slot { name: "school", predicate: "studies_at", nouns: "school university college", verbs: &[
+        ("study", "at"), ("enrol", "at"),
+    ] },
+    Slot { name: "partner", predicate: "partner", nouns: "", verbs: &[
+        ("marry", "to"), ("marry", ""), ("date", ""), ("engage", "to"),
+    ] },
+    Slot { name: "vehicle", predicate: "drives", nouns: "car", verbs: &[("drive", "")] },
+    Slot { name: "nickname", predicate: "goes_by", nouns: "nickname", verbs: &[("go", "by"), ("call_me", "")] },
+    Slot { name: "origin", predicate: "is_from", nouns: "hometown birthplace", verbs: &[("be", "from"), ("come", "from")] },
+    Slot { name: "commute", predicate: "commutes_by", nouns: "", verbs: &[("commute", "by")] },
+];
+
+/// Verbs that only restate a noun: "I report to Ada" is "my manager is Ada". Verb, link, noun.
+pub(super) const NOUN_VERBS: &[(&str, &str, &str)] = &[
+    ("report", "to", "manager"),
+    ("earn", "", "salary"),
+    ("weigh", "", "weight"),
+    ("bank", "with", "bank"),
+    ("bank", "at", "bank"),
+    ("major", "in", "major"),
+    ("name", "", "name"),
+    ("call", "", "name"),
+];
+
+/// Verbs whose outcome is a state of their object. Verb, state, class.
+pub(super) const OUTCOMES: &[(&str, &str, &str)] = &[
+    ("enable", "enabled", "switch"),
+    ("turn_on", "enabled", "switch"),
+    ("disable", "disabled", "switch"),
+    ("turn_off", "disabled", "switch"),
+    ("ban", "forbidden", "permission"),
+    ("reopen", "open", "opening"),
+    ("fix", "working", "repair"),
+    ("repair", "working", "repair"),
+];
+
+/// What else a state says. State, whether it denies, relation, objects.
+pub(super) const IMPLICATIONS: &[(&str, bool, &str, &str)] = &[
+    ("vegetarian", true, "eat", "meat"),
+    ("vegan", true, "eat", "meat"),
+    ("teetotal", true, "drink", "alcohol"),
+    ("unemployed", true, "employer", ""),
+    ("smoker", false, "smoke", ""),
+];
+
+/// A way in which something ends.
+pub(super) struct Ending {
+    pub name: &'static str,
+    pub verbs: &'static str,
+    /// The relations that it ends.
+    pub ends: &'static str,
+    /// Whether it also ends what was said of the thing itself: a cancelled meeting has no time.
+    pub ends_subject: bool,
+}
+
+#[rustfmt::skip]
+pub(super) const ENDINGS: &[Ending] = &[
+    Ending { name: "quit", verbs: "quit give_up cut_out come_off", ends_subject: false, ends: "employer occupation \
+        school be drink eat play use take do go smoke study learn practise attend volunteer sing train coach teach" },
+    Ending { name: "leave", verbs: "leave resign retire step_down lay_off fire", ends_subject: false,
+        ends: "employer occupation school be volunteer sing play lead" },
+    Ending { name: "graduate", verbs: "graduate drop_out", ends_subject: false, ends: "school study attend go" },
+    Ending { name: "move_out", verbs: "move_out", ends_subject: false, ends: "home rent live" },
+    Ending { name: "dispose", verbs: "sell give_away get_rid scrap trade_in rehome", ends_subject: true,
+        ends: "have vehicle ride use keep run rent" },
+    Ending { name: "drop", verbs: "drop ditch abandon uninstall remove decommission", ends_subject: false,
+        ends: "use run study learn take support host work" },
+    Ending { name: "cancel", verbs: "cancel call_off unsubscribe close shut_down delete", ends_subject: true,
+        ends: "have subscribe use pay be go attend run bank" },
+    Ending { name: "separate", verbs: "break_up divorce", ends_subject: false, ends: "partner" },
+    Ending { name: "die", verbs: "die", ends_subject: false, ends: "have keep" },
+    Ending { name: "finish", verbs: "finish", ends_subject: false, ends: "read watch write study take work build" },
+    Ending { name: "recover", verbs: "recover outgrow pay_off", ends_subject: false, ends: "have suffer be owe" },
+];
+
+/// Verbs that give something a new value, which follows "to".
+const CHANGES: &str = "change switch move migrate upgrade downgrade update rename raise lower increase decrease reduce \
+    cut bump push postpone reschedule delay extend shorten shift set reset adjust revise rise fall drop grow go_up \
+    go_down bring_forward convert port transfer relocate double halve jump climb shrink swap replace slip";
+
+/// Verbs that say little by themselves, so that one may stand for another.
+const LIGHT: &str = "be have use run take pay cost host hold schedule store keep change start happen deploy wear \
+    build write locate base stand";
+
+/// Relations that take any number of objects at once.
+const ADDITIVE: &str = "like speak know support accept include contain offer sell visit read watch collect learn \
+    understand need want follow teach cover serve handle allow provide depend help buy grow make";
+
+/// Verbs whose subject is the one value: one person leads a team.
+const OFFICES: &str = "lead own manage head chair maintain run";
+
+/// Verbs that describe how things are, so that deciding on them makes them so.
+const STATIVE: &str = "use be have live work keep host store run prefer like call name";
+
+/// Nouns that add nothing to a topic: the time of a meeting is when the meeting is.
+const FILLERS: &str = "due time date day dose dosage version amount price number age count size length";
+
+/// Nouns that add nothing to what ends: cancelling a gym membership ends going to the gym.
+const TIES: &str = "job role position post subscription membership account member plan habit lesson class";
+
+/// Classes from which a purpose has one at a time. A project has one package manager, but many languages.
+const SOLE: &str = "database package_manager ci cloud editor tracker chat browser shell vcs licence region phone \
+    carrier indentation units payments mail_host test_runner web_server";
+
+pub(super) fn listed(list: &str, word: &str) -> bool {
+    !word.is_empty()
+        && list.match_indices(word).any(|(at, _)| is_gap(list, at.wrapping_sub(1)) && is_gap(list, at + word.len()))
+}
+
+fn is_gap(list: &str, at: usize) -> bool {
+    list.as_bytes().get(at).is_none_or(u8::is_ascii_whitespace)
+}
+
+pub(super) fn slot(relation: &str) -> Option<&'static Slot> {
+    SLOTS.iter().find(|slot| slot.name == relation)
+}
+
+pub(super) fn is_change(verb: &str) -> bool {
+    listed(CHANGES, verb)
+}
+
+pub(super) fn is_light(relation: &str) -> bool {
+    listed(LIGHT, relation)
+}
+
+pub(super) fn is_additive(relation: &str) -> bool {
+    listed(ADDITIVE, relation)
+}
+
+pub(super) fn is_office(verb: &str) -> bool {
+    listed(OFFICES, verb)
+}
+
+pub(super) fn is_stative(verb: &str) -> bool {
+    listed(STATIVE, verb)
+}
+
+pub(super) fn is_filler(word: &str) -> bool {
+    listed(FILLERS, word)
+}
+
+pub(super) fn is_tie(word: &str) -> bool {
+    listed(TIES, word)
+}
+
+pub(super) fn is_sole(class: &str) -> bool {
+    listed(SOLE, class)
+}
+
+pub(super) fn is_locative(link: &str) -> bool {
+    listed("in on at under behind inside beside near above below", link)
+}

@@ -1,0 +1,39 @@
+//! Reads a text sentence by sentence, each with the rules of its language.
+
+use super::clause::Clause;
+use super::{chinese, english, prose};
+
+#[derive(Default)]
+pub(super) struct Reading {
+    pub clauses: Vec<Clause>,
+    /// Some of the text is in none of the clauses.
+    pub says_more: bool,
+    /// It has an "I", "my" or "we".
+    pub personal: bool,
+    /// Who "he" or "she" would be.
+    pub person: Option<String>,
+    stopped: bool,
+}
+
+impl Reading {
+    pub fn of(text: &str) -> Self {
+        let prose = prose::own_words(text);
+        let mut reading = Self { says_more: prose.trim().len() != text.trim().len(), ..Self::default() };
+        for sentence in prose::sentences(&prose) {
+            if sentence.chars().any(chinese::is_han) && chinese::is_chinese(sentence) {
+                chinese::read(sentence, &mut reading);
+            } else {
+                english::read(sentence, &mut reading);
+            }
+            if reading.stopped {
+                break;
+            }
+        }
+        reading
+    }
+
+    /// What follows is make-believe, or material to work on.
+    pub fn stop(&mut self) {
+        (self.stopped, self.says_more) = (true, true);
+    }
+}

@@ -1,0 +1,326 @@
+//! Whether two claims give different values to one thing that can have only one.
+
+use super::Verdict::{self, Unrelated, Unsure, Update};
+use super::claim::{About, Claim, Kind, Marks, Term, Voice};
+use super::meanings::{self, CHANGE, listed};
+use super::places;
+use super::rivals::same_subject;
+
+const UPDATE: Verdict = Update("it gives the same thing another value");
+const MAYBE: Verdict = Unsure("it gives the same thing another value, but both may hold");
+
+pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
+    if meanings::slot(&old.relation).is_some() || meanings::slot(&new.relation).is_some() {
+        return slot(old, new);
+    }
+    let (gone, come) = (old.beyond(new), new.beyond(old));
+    // A club meets in one place and a server listens on one port, but a person does either with many.
+    let is_additive = |claim: &Claim| {
+        meanings::is_additive(&claim.relation)
+            || claim.about.is_person()
+                && listed("meet listen", &claim.relation)
+                && !come.iter().all(|term| term.is_time())
+    };
+    if gone.is_empty() || come.is_empty() || is_additive(old) || is_additive(new) {
+        return Unrelated;
+    }
+    let typed = if same_topic(old, new) { typed(old, new, &gone, &come) } else { Unrelated };
+    let verdict = if typed == Unrelated && same_subject(old, new) { untyped(old, new, &gone, &come) } else { typed };
+    let leaves_list = old.has(Marks::LIST) && !new.has(Marks::LIST) && come[0].is_object() && new.relation != CHANGE;
+    if verdict.retires() && leaves_list { MAYBE } else { verdict }
+}
+
+fn if_marked(new: &Claim) -> Verdict {
+    if new.has(Marks::NOW) { UPDATE } else { MAYBE }
+}
+
+fn slot(old: &Claim, new: &Claim) -> Verdict {
+    let gone: Vec<&Term> = old.object().filter(|term| !new.object().any(|other| other.word == term.word)).collect();
+    let come: Vec<&Term> = new.object().filter(|term| !old.object().any(|other| other.word == term.word)).collect();
+    let limits = |claim: &Claim| -> Vec<String> {
+        let is_limit = |term: &&Term| {
+            term.kind == Kind::Often || term.link == "during" || term.sort == "weekday" && !claim.has(Marks::NOW)
+        };
+        claim.terms.iter().filter(is_limit).map(|term| term.word.clone()).collect()
+    };
+    let same_limits = limits(old) == limits(new) || limits(new).is_empty() && new.has(Marks::NOW);
+    if old.relation != new.relation || !same_subject(old, new) || gone.is_empty() || come.is_empty() || !same_limits {
+        return Unrelated;
+    }
+    let is_name = |terms: &[&Term]| terms.iter().any(|term| matches!(term.kind, Kind::Name | Kind::Amount));
+    match (old.relation.as_str(), is_name(&gone), is_name(&come)) {
+        _ if old.has(Marks::LIST.and(Marks::HEDGED)) => MAYBE,
+        ("occupation", ..) if old.has(Marks::INDEFINITE) || new.has(Marks::INDEFINITE) => if_marked(new),
+        ("occupation" | "commute" | "nickname", ..) => UPDATE,
+        ("home" | "origin", true, true) => place(old, new, &gone, &come),
+        ("vehicle", true, true) if old.beyond(new).iter().chain(&new.beyond(old)).any(|term| !term.is_object()) => {
+            if_marked(new)
+        }
+        (_, true, true) => UPDATE,
+        ("partner", ..) | ("origin", ..) => Unrelated,
+        (_, false, false) if new.has(Marks::NOW) && gone.iter().chain(&come).all(|term| term.kind != Kind::Quality) => {
+            UPDATE
+        }
+        (_, false, false) if gone.last().map(|term| &term.sort) == come.last().map(|term| &term.sort) => if_marked(new),
+        _ if new.has(Marks::NOW) => MAYBE,
+        _ => Unrelated,
+    }
+}
+
+/// Leeds does not rule out England, nor a street a town.
+fn place(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
+    let level = |claim: &Claim, terms: &[&Term]| {
+        let is_street = claim.terms.iter().any(|term| term.sort == "street");
+        if is_street {
+            "street".to_owned()
+        } else {
+            terms.iter().map(|term| term.sort.clone()).find(|sort| places::is_place(sort)).unwrap_or_default()
+        }
+    };
+    let (from, to) = (level(old, gone), level(new, come));
+    if gone.iter().any(|one| come.iter().any(|other| places::overlap(&one.word, &other.word))) {
+        return Unrelated;
+    }
+    let is_town = |level: &str| level.is_empty() || level == "city";
+    let are_apart = [&from, &to].iter().all(|level| places::is_place(level));
+    if from == to || are_apart || is_town(&from) && is_town(&to) {
+        UPDATE
+    } else if !new.has(Marks::NOW) {
+        Unrelated
+    } else if to == "street" || is_town(&to) && from != "street" {
+        MAYBE
+    } else {
+        UPDATE
+    }
+}
+
+fn same_topic(old: &Claim, new: &Claim) -> bool {
+    let (before, after) = (old.topic(), new.topic());
+    let is_change = new.relation == CHANGE || old.relation == CHANGE;
+    let both_light = meanings::is_light(&old.relation) && meanings::is_light(&new.relation);
+    let same_relation = old.relation == new.relation || is_change || both_light && !before.is_empty();
+    // "I have a dog in Leeds" is not "my dog is in York", but a setting is the same however it is put.
+    let same_holder = same_subject(old, new) || !(old.about.is_person() && new.about.is_person()) || is_change;
+    let drops_detail = new.has(Marks::NOW)
+        && same_subject(old, new)
+        && after.iter().all(|word| before.contains(word))
+        && (!after.is_empty() || new.relation == CHANGE);
+    same_relation && same_holder && (before == after || drops_detail)
+        || is_change && before.is_empty() && after == [old.relation.as_str()]
+}
+
+/// Values of one family can stand in for each other.
+fn family(term: &Term) -> (Kind, &str) {
+    match term.kind {
+        Kind::Name | Kind::Day => (term.kind, ""),
+        _ => (term.kind, &term.sort),
+    }
+}
+
+fn typed(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
+    let marked = new.has(Marks::NOW);
+    let has_rate = old.terms.iter().any(|term| term.kind == Kind::Often);
+    let is_dated = |term: &Term| marked && listed("past near", &term.sort) || term.sort == "per" && !has_rate;
+    let come: Vec<&Term> = come.iter().copied().filter(|term| term.is_value() && !is_dated(term)).collect();
+    let Some(&first) = come.first() else { return Unrelated };
+    let is_loose = |one: &Term, other: &Term| {
+        one.kind == Kind::Amount && one.sort.is_empty() && matches!(other.kind, Kind::Amount | Kind::Clock)
+    };
+    let rivals = |one: &Term, other: &Term| {
+        family(one) == family(other)
+            || marked && same_subject(old, new) && (is_loose(one, other) || is_loose(other, one))
+    };
+    let is_schedule = listed("be change schedule hold start", &new.relation)
+        && !new.subject.is_empty()
+        && come.iter().all(|term| term.is_time());
+    let is_schedule = is_schedule && (marked || old.terms.iter().chain(&new.terms).all(|term| term.is_time()));
+    let has_version = first.kind == Kind::Name && !first.sort.is_empty();
+    let belongs = |term: &Term| {
+        rivals(first, term)
+            || is_schedule && term.is_time()
+            || has_version && term.kind == Kind::Amount && term.sort.is_empty()
+    };
+    let (before, spare): (Vec<&Term>, Vec<&Term>) =
+        gone.iter().copied().filter(|term| term.is_value()).partition(|term| belongs(term));
+    let each_has_rival =
+        come.iter().all(|term| belongs(term) && (before.iter().any(|other| rivals(term, other)) || marked));
+    if before.is_empty() || !each_has_rival || !marked && spare.iter().any(|term| !listed("past per rate", &term.sort))
+    {
+        return Unrelated;
+    }
+    // "At 3" and "at 3pm", "900" and "900 euros".
+    let restates = |short: &Term, long: &Term| {
+        long.word.strip_prefix(&short.word).is_some_and(|rest| rest.starts_with(' ') || listed("am pm", rest))
+    };
+    if come.iter().all(|term| before.iter().any(|other| restates(term, other) || restates(other, term))) {
+        return Unrelated;
+    }
+    let bound =
+        |term: &Term| Some(term.link.clone()).filter(|link| listed("from to until before after by with for", link));
+    if new.relation != CHANGE && old.relation != CHANGE && !before.iter().any(|term| bound(term) == bound(first)) {
+        return Unrelated;
+    }
+    let may_be_another = old.has(Marks::INDEFINITE) && new.has(Marks::INDEFINITE);
+    match first.kind {
+        Kind::Name => names(old, new, &before, &come),
+        Kind::Choice => choices(old, new, &first.sort),
+        Kind::State if may_be_another && new.relation != "be" => Unrelated,
+        Kind::State if listed("be change use prefer keep", &new.relation) || new.voice == Voice::Order => UPDATE,
+        Kind::State => {
+            if marked {
+                UPDATE
+            } else {
+                Unrelated
+            }
+        }
+        Kind::Amount if may_be_another && first.is_object() && new.relation == "have" => Unrelated,
+        Kind::Amount => UPDATE,
+        Kind::Code => {
+            if may_be_another {
+                if_marked(new)
+            } else {
+                UPDATE
+            }
+        }
+        _ if may_be_another && !marked => Unrelated,
+        Kind::Clock => UPDATE,
+        Kind::Often if first.sort == "rate" => UPDATE,
+        _ if is_schedule && before.iter().any(|term| term.sort == first.sort) => UPDATE,
+        _ if is_schedule || !old.about.is_person() => if_marked(new),
+        _ => {
+            if marked {
+                UPDATE
+            } else {
+                Unrelated
+            }
+        }
+    }
+}
+
+fn names(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
+    let class =
+        |terms: &[&Term]| terms.iter().map(|term| term.sort.clone()).find(|sort| !sort.is_empty()).unwrap_or_default();
+    let (from, to) = (class(gone), class(come));
+    let is_change = new.relation == CHANGE;
+    let is_setting = old.about == About::Setting
+        || new.about == About::Setting
+        || new.terms.iter().any(|term| term.sort == "setting");
+    let same_link = gone[0].link == come[0].link || is_change || old.relation == CHANGE || !same_subject(old, new);
+    let is_place = places::is_place(&from) || places::is_place(&to);
+    let is_copula = listed("be change", &old.relation) && listed("be change", &new.relation);
+    if is_copula && same_link && is_setting && new.about != About::Named {
+        return UPDATE;
+    }
+    if is_place
+        && meanings::is_locative(&gone[0].link)
+        && (same_link || is_change)
+        && (is_copula || new.has(Marks::NOW))
+    {
+        let is_somewhere = old.about.is_person() && is_copula;
+        return if is_somewhere && !new.has(Marks::NOW) { Unrelated } else { place(old, new, gone, come) };
+    }
+    if !from.is_empty() && !to.is_empty() && from != to {
+        return Unrelated;
+    }
+    let has_topic = !new.topic().is_empty();
+    match old.about {
+        About::Holder | About::Thing
+            if is_copula && same_link && (from != "language" && to != "language" || from == to) =>
+        {
+            if old.has(Marks::INDEFINITE) && from.is_empty() || come[0].link == "with" {
+                if_marked(new)
+            } else {
+                UPDATE
+            }
+        }
+        _ if is_copula && !is_change && old.about.is_person() && come[0].link.is_empty() => Unrelated,
+        _ if !from.is_empty() && from == to => choices(old, new, &from),
+        _ if is_change && has_topic && !new.about.is_person() => UPDATE,
+        _ if !same_link || !has_topic && come[0].link.is_empty() && new.relation != "prefer" => Unrelated,
+        _ if new.terms.iter().any(|term| !term.link.is_empty()) && !listed("with named", &come[0].link) => {
+            if new.has(Marks::NOW) {
+                UPDATE
+            } else if has_topic {
+                MAYBE
+            } else {
+                Unrelated
+            }
+        }
+        _ => {
+            if new.has(Marks::NOW) {
+                MAYBE
+            } else {
+                Unrelated
+            }
+        }
+    }
+}
+
+/// Two members of one class: two databases, two drinks.
+fn choices(old: &Claim, new: &Claim, class: &str) -> Verdict {
+    let has_purpose = !new.topic().is_empty() || new.terms.iter().any(|term| term.kind == Kind::Often);
+    let is_pick = new.relation == "prefer" || new.relation == CHANGE || new.voice == Voice::Order;
+    let is_sole = meanings::is_sole(class);
+    match new.has(Marks::NOW) {
+        _ if is_pick && (new.voice != Voice::Order || is_sole || class == "language" || new.has(Marks::NOW)) => UPDATE,
+        true if is_sole
+            || has_purpose && old.about == About::Speaker
+            || old.relation == "use" && old.about == About::Speaker =>
+        {
+            UPDATE
+        }
+        true if old.relation != "use" && !old.about.is_person() => UPDATE,
+        true => MAYBE,
+        false
+            if is_sole
+                && has_purpose
+                && (old.about == About::Speaker || class != "database" || old.relation != "use") =>
+        {
+            UPDATE
+        }
+        false if is_sole => MAYBE,
+        false => Unrelated,
+    }
+}
+
+/// Values that are ordinary words. They count only where the frame leaves no doubt.
+fn untyped(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
+    let marked = new.has(Marks::NOW);
+    let come: Vec<&Term> = come.iter().copied().filter(|term| !(marked && term.sort == "past")).collect();
+    let one_link =
+        |terms: &[&Term]| terms.iter().all(|term| !term.is_time() && (term.link == terms[0].link || term.link == "of"));
+    if come.is_empty() || !one_link(gone) || !one_link(&come) {
+        return Unrelated;
+    }
+    let (from, to) = (gone[0], come[0]);
+    let is_change = new.relation == CHANGE;
+    let is_copula = listed("be change", &old.relation) && listed("be change", &new.relation);
+    let describes = |terms: &[&Term]| terms.iter().all(|term| matches!(term.kind, Kind::Quality | Kind::State));
+    let has = |terms: &[&Term], kind: Kind| terms.iter().any(|term| term.kind == kind);
+    if is_copula && old.about == About::Setting && from.link == to.link && !describes(gone) && !describes(&come) {
+        let are_alike =
+            has(gone, Kind::Name) == has(&come, Kind::Name) && old.has(Marks::INDEFINITE) == new.has(Marks::INDEFINITE);
+        let mixes_numbers = (has(gone, Kind::Amount) || has(&come, Kind::Amount)) && !has(gone, Kind::Name);
+        return if are_alike && !mixes_numbers || marked { UPDATE } else { Unrelated };
+    }
+    let is_put = meanings::is_locative(&from.link) && (meanings::is_locative(&to.link) || is_change);
+    let is_abstract = gone.iter().chain(&come).any(|term| {
+        listed("condition", &term.sort) || matches!(term.kind, Kind::Amount | Kind::Quality) && from.link != to.link
+    });
+    let has_moved = marked && old.relation == new.relation && from.link == to.link && to.link != "on";
+    if (is_copula || has_moved) && !old.about.is_person() && is_put && !is_abstract {
+        let is_room = |terms: &[&Term]| terms.iter().any(|term| term.sort == "room" || term.kind == Kind::Name);
+        return if from.link == to.link && is_room(gone) == is_room(&come) { UPDATE } else { if_marked(new) };
+    }
+    // "Toast for breakfast", then "porridge for breakfast now".
+    let shares_frame = new.terms.iter().any(|term| old.mentions(&term.word));
+    let is_swap = (old.relation == new.relation || is_change) && from.link == to.link && shares_frame && !is_copula;
+    let is_typed = gone.iter().chain(&come).any(|term| matches!(term.kind, Kind::Name | Kind::Amount | Kind::State));
+    let shares_purpose =
+        new.terms.iter().any(|term| old.mentions(&term.word) && !term.link.is_empty() && term.link != to.link);
+    match is_swap && !is_typed && marked {
+        true if shares_purpose && to.link.is_empty() || new.relation == "prefer" || is_change => UPDATE,
+        true => MAYBE,
+        false => Unrelated,
+    }
+}
