@@ -164,7 +164,9 @@ fn place_in_time(statement: &mut Statement, clause: &Clause, claim: &Claim, said
         {
             statement.holds_from = Some(start(date.first)).filter(|_| date.first < today);
         } else if is_coming && is_outing && link(date) != Some("since") {
-            (statement.due, statement.holds_until, is_passing) = (Some(start(date.first)), Some(end(date.last)), true);
+            (statement.due, statement.holds_until) = (Some(start(date.first)), Some(end(date.last)));
+            // In "the deadline is tomorrow" the day is the value, not an exception to it.
+            is_passing = !is_value || claim.terms.iter().any(|term| term.is_value() && term.kind != Kind::Day);
             if statement.category == Category::Attribute && date.first > today {
                 statement.category = Category::Plan;
             }

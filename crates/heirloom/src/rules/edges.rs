@@ -73,6 +73,12 @@ pub(super) fn relations(clause: &Clause, claims: &[Claim], speaker: &str) -> Vec
         let is_slot = meanings::slot(&claim.relation).is_some();
         for names in name_runs(&claim.terms).filter(|names| !is_slot || names[0].link.is_empty()).take(4) {
             let (link, Some(object)) = (names[0].link.as_str(), written(clause, names)) else { continue };
+            // In "a Rust compiler" the name only describes.
+            let end = names[names.len() - 1].span.1;
+            if claim.terms.iter().any(|next| next.kind == Kind::Word && next.span.0 == end + 1 && next.sort != "street")
+            {
+                continue;
+            }
             let is_value = listed("be change", &claim.relation) && link.is_empty();
             let relation =
                 if is_value && claim.voice == Voice::Own && claim.about != About::Named && !claim.subject.is_empty() {

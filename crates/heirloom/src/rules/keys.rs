@@ -1,6 +1,6 @@
 //! Lookup keys. `compare` relates only statements that share one, so an index of them misses no rival.
 
-use super::claim::{About, Claim, Claims, Kind, Marks, Mode, Voice};
+use super::claim::{About, Claim, Claims, Kind, Mode, Voice};
 use super::meanings::{self, CHANGE};
 
 const WORDS_PER_CLAIM: usize = 4;
@@ -71,12 +71,16 @@ fn details(claim: &Claim) -> Vec<String> {
     if !meanings::is_additive(relation) {
         details.extend(terms().filter(|term| term.is_value() && !term.sort.is_empty()).map(|term| term.sort.clone()));
     }
-    if claim.object().all(|term| term.kind == Kind::Amount) || claim.has(Marks::NOT) && claim.terms.is_empty() {
+    if claim.object().all(|term| term.kind == Kind::Amount) || relation == "prefer" && claim.terms.len() == 1 {
         details.push(format!("{relation}:"));
     }
-    let is_thing = !matches!(claim.about, About::Speaker | About::Named);
-    if is_thing || claim.about == About::Named && claim.terms.iter().any(|term| term.is_time()) {
-        details = vec![String::new()];
+    match claim.about {
+        About::Speaker => {}
+        About::Named => {
+            details.extend((relation == "be" || claim.terms.iter().any(|term| term.is_time())).then(String::new))
+        }
+        // Little is said of one thing, so its name is key enough.
+        _ => details = vec![String::new()],
     }
     details
 }

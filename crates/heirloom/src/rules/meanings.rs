@@ -28,7 +28,7 @@ pub(super) const SLOTS: &[Slot] = &[
     Slot { name: "school", predicate: "studies_at", nouns: "school university college", verbs: &[
         ("study", "at"), ("enrol", "at"),
     ] },
-    Slot { name: "partner", predicate: "partner", nouns: "", verbs: &[
+    Slot { name: "partner", predicate: "partner", nouns: "wife husband spouse girlfriend boyfriend fiancé fiancée", verbs: &[
         ("marry", "to"), ("marry", ""), ("date", ""), ("engage", "to"),
     ] },
     Slot { name: "vehicle", predicate: "drives", nouns: "car", verbs: &[("drive", "")] },
@@ -85,8 +85,8 @@ pub(super) const ENDINGS: &[Ending] = &[
     Ending { name: "quit", verbs: "quit give_up cut_out come_off", ends_subject: false, ends: "employer occupation \
         school be drink eat play use take do go smoke study learn practise attend volunteer sing train coach teach" },
     Ending { name: "leave", verbs: "leave resign retire step_down lay_off fire", ends_subject: false,
-        ends: "employer occupation school be volunteer sing play lead" },
-    Ending { name: "graduate", verbs: "graduate drop_out", ends_subject: false, ends: "school study attend go" },
+        ends: "employer occupation school be volunteer sing play lead teach coach" },
+    Ending { name: "graduate", verbs: "graduate drop_out", ends_subject: false, ends: "school occupation study attend go" },
     Ending { name: "move_out", verbs: "move_out", ends_subject: false, ends: "home rent live" },
     Ending { name: "dispose", verbs: "sell give_away get_rid scrap trade_in rehome", ends_subject: true,
         ends: "have vehicle ride use keep run rent" },
@@ -103,15 +103,17 @@ pub(super) const ENDINGS: &[Ending] = &[
 /// Verbs that give something a new value, which follows "to".
 const CHANGES: &str = "change switch move migrate upgrade downgrade update rename raise lower increase decrease reduce \
     cut bump push postpone reschedule delay extend shorten shift set reset adjust revise rise fall drop grow go_up \
-    go_down bring_forward convert port transfer relocate double halve jump climb shrink swap replace slip";
+    go_down bring_forward convert port transfer relocate double halve jump climb shrink swap replace slip \
+    rebuild rewrite";
 
 /// Verbs that say little by themselves, so that one may stand for another.
 const LIGHT: &str = "be have use run take pay cost host hold schedule store keep change start happen deploy wear \
     build write locate base stand";
 
 /// Relations that take any number of objects at once.
-const ADDITIVE: &str = "like speak know support accept include contain offer sell visit read watch collect learn \
-    understand need want follow teach cover serve handle allow provide depend help buy grow make";
+const ADDITIVE: &str = "like speak know support accept include contain offer sell visit read watch learn \
+    understand need want follow teach cover serve handle allow provide depend help buy grow make \
+    subscribe invest contribute donate belong suffer integrate";
 
 /// Verbs whose subject is the one value: one person leads a team.
 const OFFICES: &str = "lead own manage head chair maintain run";
@@ -120,7 +122,7 @@ const OFFICES: &str = "lead own manage head chair maintain run";
 const STATIVE: &str = "use be have live work keep host store run prefer like call name";
 
 /// Nouns that add nothing to a topic: the time of a meeting is when the meeting is.
-const FILLERS: &str = "due time date day dose dosage version amount price number age count size length";
+const FILLERS: &str = "due fee time date day dose dosage version amount price number age count size length";
 
 /// Nouns that add nothing to what ends: cancelling a gym membership ends going to the gym.
 const TIES: &str = "job role position post subscription membership account member plan habit lesson class";

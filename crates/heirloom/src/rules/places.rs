@@ -40,7 +40,16 @@ norway country scandinavia : oslo bergen trondheim
 denmark country scandinavia : copenhagen aarhus
 iceland country europe : reykjavik
 turkey country asia : istanbul ankara
-usa country north_america : boston chicago philadelphia atlanta detroit minneapolis nashville phoenix las_vegas baltimore new_york
+usa country north_america : new_york
+massachusetts region usa : boston
+illinois region usa : chicago
+pennsylvania region usa : philadelphia pittsburgh
+michigan region usa : detroit
+minnesota region usa : minneapolis
+tennessee region usa : nashville memphis
+arizona region usa : phoenix tucson
+nevada region usa : las_vegas reno
+maryland region usa : baltimore
 new_york city usa : brooklyn manhattan queens bronx harlem
 california region usa : los_angeles san_francisco san_diego san_jose oakland sacramento
 texas region usa : austin houston dallas
@@ -60,6 +69,9 @@ peru country south_america : lima
 colombia country south_america : bogota medellin
 china country asia : beijing shanghai shenzhen guangzhou hangzhou chengdu wuhan nanjing suzhou chongqing tianjin hong_kong
 japan country asia : tokyo osaka kyoto yokohama
+tokyo city japan : shibuya shinjuku
+paris city france : montmartre belleville
+los_angeles city california : hollywood
 korea country asia : seoul busan
 india country asia : delhi mumbai bangalore chennai hyderabad pune kolkata
 pakistan country asia : karachi lahore
@@ -92,18 +104,35 @@ south_africa country africa : cape_town johannesburg
 德国 country - : 柏林
 ";
 
+/// Regions whose towns are not listed, after what they lie in.
+const REGIONS: &str = "
+usa : alabama alaska arkansas connecticut delaware hawaii idaho indiana iowa kansas kentucky louisiana maine mississippi missouri montana nebraska new_jersey new_mexico north_carolina south_carolina oklahoma utah vermont virginia wisconsin wyoming
+england : yorkshire cornwall devon kent essex sussex surrey norfolk somerset
+canada : alberta british_columbia manitoba nova_scotia
+germany : bavaria saxony
+france : provence brittany normandy
+spain : catalonia andalusia galicia
+italy : tuscany sicily lombardy
+australia : queensland tasmania new_south_wales
+india : kerala karnataka maharashtra punjab gujarat
+";
+
 /// Each place, with its level and what it lies in.
 pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    PLACES.lines().filter_map(|line| line.split_once(':')).flat_map(|(head, parts)| {
+    let lines = |table: &'static str| table.lines().filter_map(|line| line.split_once(':'));
+    let regions = lines(REGIONS)
+        .flat_map(|(within, regions)| regions.split_whitespace().map(move |region| (region, "area", within.trim())));
+    let places = lines(PLACES).flat_map(|(head, parts)| {
         let mut head = head.split_whitespace();
         let [name, level, within] = [(); 3].map(|()| head.next().unwrap_or_default());
         let part_level = if level == "city" { "district" } else { "city" };
         [(name, level, within)].into_iter().chain(parts.split_whitespace().map(move |part| (part, part_level, name)))
-    })
+    });
+    places.chain(regions)
 }
 
 pub(super) fn is_place(sort: &str) -> bool {
-    matches!(sort, "district" | "city" | "region" | "country" | "continent")
+    matches!(sort, "district" | "city" | "area" | "region" | "country" | "continent")
 }
 
 /// Whether one is known to lie within the other.

@@ -79,11 +79,12 @@ fn ends(old: &Claim, new: &Claim) -> Verdict {
         let is_job = listed("employer occupation", &old.relation)
             && new.terms.iter().all(|term| listed("job role position post", &term.word));
         let is_vague = new.terms.is_empty();
-        let is_all = listed("graduate separate", ending.name) && meanings::slot(&old.relation).is_some();
+        let is_all = listed("graduate separate", ending.name)
+            && (listed("school partner", &old.relation) || old.mentions("student"));
         return match (is_job, is_vague) {
+            _ if is_all && new.terms.is_empty() => ended,
             (true, true) => Unsure("it may end this, but does not say what has ended"),
             (true, false) => ended,
-            _ if is_all => ended,
             _ => Unrelated,
         };
     }

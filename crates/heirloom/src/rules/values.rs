@@ -14,20 +14,43 @@ pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
         return slot(old, new);
     }
     let (gone, come) = (old.beyond(new), new.beyond(old));
-    // A club meets in one place and a server listens on one port, but a person does either with many.
-    let is_additive = |claim: &Claim| {
-        meanings::is_additive(&claim.relation)
-            || claim.about.is_person()
-                && listed("meet listen", &claim.relation)
-                && !come.iter().all(|term| term.is_time())
-    };
-    if gone.is_empty() || come.is_empty() || is_additive(old) || is_additive(new) {
+    if gone.is_empty()
+        || come.is_empty()
+        || condition(old) != condition(new) && !condition(new).is_empty()
+        || is_additive(old, &come)
+        || is_additive(new, &come)
+    {
+        return Unrelated;
+    }
+    // "My dentist is Irish" does not say who my dentist is.
+    let is_nationality = |terms: &[&Term]| terms.iter().any(|term| term.sort == "language");
+    if old.relation == "be"
+        && is_nationality(&gone) != is_nationality(&come)
+        && !old.subject.iter().any(|word| listed("language cuisine food subject", word))
+    {
         return Unrelated;
     }
     let typed = if same_topic(old, new) { typed(old, new, &gone, &come) } else { Unrelated };
     let verdict = if typed == Unrelated && same_subject(old, new) { untyped(old, new, &gone, &come) } else { typed };
     let leaves_list = old.has(Marks::LIST) && !new.has(Marks::LIST) && come[0].is_object() && new.relation != CHANGE;
     if verdict.retires() && leaves_list { MAYBE } else { verdict }
+}
+
+fn condition(claim: &Claim) -> Vec<&str> {
+    let start = claim.terms.iter().position(|term| term.link == "when").unwrap_or(claim.terms.len());
+    claim.terms[start..].iter().map(|term| term.word.as_str()).collect()
+}
+
+/// Whether the new terms only add to the old ones.
+fn is_additive(claim: &Claim, come: &[&Term]) -> bool {
+    let is_measure = come.iter().all(|term| term.is_time() || term.kind == Kind::Amount);
+    // A club meets in one place and a server listens on one port, but a person does either with many.
+    let is_pursuit = listed("meet listen collect", &claim.relation);
+    // "Allergic to", "fluent in", "a member of".
+    let is_trait = claim.relation == "be"
+        && claim.object().any(|term| !term.is_value() && term.sort != "setting")
+        && !come[0].link.is_empty();
+    meanings::is_additive(&claim.relation) || claim.about.is_person() && !is_measure && (is_pursuit || is_trait)
 }
 
 fn if_marked(new: &Claim) -> Verdict {
@@ -39,7 +62,9 @@ fn slot(old: &Claim, new: &Claim) -> Verdict {
     let come: Vec<&Term> = new.object().filter(|term| !old.object().any(|other| other.word == term.word)).collect();
     let limits = |claim: &Claim| -> Vec<String> {
         let is_limit = |term: &&Term| {
-            term.kind == Kind::Often || term.link == "during" || term.sort == "weekday" && !claim.has(Marks::NOW)
+            term.kind == Kind::Often
+                || term.link == "during"
+                || (term.sort == "weekday" || listed("when within", &term.link)) && !claim.has(Marks::NOW)
         };
         claim.terms.iter().filter(is_limit).map(|term| term.word.clone()).collect()
     };
@@ -51,6 +76,7 @@ fn slot(old: &Claim, new: &Claim) -> Verdict {
     match (old.relation.as_str(), is_name(&gone), is_name(&come)) {
         _ if old.has(Marks::LIST.and(Marks::HEDGED)) => MAYBE,
         ("occupation", ..) if old.has(Marks::INDEFINITE) || new.has(Marks::INDEFINITE) => if_marked(new),
+        ("employer", true, true) if old.has(Marks::INDEFINITE) != new.has(Marks::INDEFINITE) => if_marked(new),
         ("occupation" | "commute" | "nickname", ..) => UPDATE,
         ("home" | "origin", true, true) => place(old, new, &gone, &come),
         ("vehicle", true, true) if old.beyond(new).iter().chain(&new.beyond(old)).any(|term| !term.is_object()) => {
@@ -71,8 +97,13 @@ fn slot(old: &Claim, new: &Claim) -> Verdict {
 fn place(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
     let level = |claim: &Claim, terms: &[&Term]| {
         let is_street = claim.terms.iter().any(|term| term.sort == "street");
+        let is_area = terms
+            .iter()
+            .any(|term| term.word.ends_with("shire") || listed("county province valley region coast area", &term.word));
         if is_street {
             "street".to_owned()
+        } else if is_area {
+            "area".to_owned()
         } else {
             terms.iter().map(|term| term.sort.clone()).find(|sort| places::is_place(sort)).unwrap_or_default()
         }
@@ -82,12 +113,12 @@ fn place(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
         return Unrelated;
     }
     let is_town = |level: &str| level.is_empty() || level == "city";
-    let are_apart = [&from, &to].iter().all(|level| places::is_place(level));
+    let are_apart = [&from, &to].iter().all(|level| places::is_place(level) && *level != "area");
     if from == to || are_apart || is_town(&from) && is_town(&to) {
         UPDATE
     } else if !new.has(Marks::NOW) {
         Unrelated
-    } else if to == "street" || is_town(&to) && from != "street" {
+    } else if to == "street" || from == "area" || is_town(&to) && from != "street" {
         MAYBE
     } else {
         UPDATE
@@ -224,9 +255,7 @@ fn names(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
     }
     let has_topic = !new.topic().is_empty();
     match old.about {
-        About::Holder | About::Thing
-            if is_copula && same_link && (from != "language" && to != "language" || from == to) =>
-        {
+        About::Holder | About::Thing if is_copula && same_link => {
             if old.has(Marks::INDEFINITE) && from.is_empty() || come[0].link == "with" {
                 if_marked(new)
             } else {
@@ -311,6 +340,22 @@ fn untyped(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict 
     if (is_copula || has_moved) && !old.about.is_person() && is_put && !is_abstract {
         let is_room = |terms: &[&Term]| terms.iter().any(|term| term.sort == "room" || term.kind == Kind::Name);
         return if from.link == to.link && is_room(gone) == is_room(&come) { UPDATE } else { if_marked(new) };
+    }
+    // "On the night shift", then "on the day shift".
+    let shares_setting = new.terms.iter().any(|term| {
+        (term.sort == "setting" || term.word == "team") && old.mentions(&term.word) && term.link == to.link
+    });
+    if shares_setting && (old.relation == new.relation && from.link == to.link || is_change) && old.relation != "have" {
+        return if_marked(new);
+    }
+    if new.relation == "prefer"
+        && old.relation == "prefer"
+        && marked
+        && [old, new].iter().all(|claim| claim.terms.len() == 1)
+        && from.kind == to.kind
+        && from.sort == to.sort
+    {
+        return if from.sort.is_empty() { MAYBE } else { UPDATE };
     }
     // "Toast for breakfast", then "porridge for breakfast now".
     let shares_frame = new.terms.iter().any(|term| old.mentions(&term.word));

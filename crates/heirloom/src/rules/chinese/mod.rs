@@ -176,7 +176,7 @@ fn read_predicate(clause: &mut Clause, tokens: &[Token]) {
     }
     clause.passive = clause.verb == "call";
     clause.definite = clause.verb == "be" && clause.object().last().is_some_and(|head| head.sort == "holder")
-        || clause.verb == "lead";
+        || listed("lead keep", &clause.verb);
 }
 
 fn settle_tense(clause: &mut Clause, is_done: bool) {

@@ -49,7 +49,7 @@ pub(super) const LINKS: &[(&str, &str)] = &[
 /// The English verb, the link of what follows it, and the words. A minus denies the verb.
 #[rustfmt::skip]
 pub(super) const VERBS: &[(&str, &str, &str)] = &[
-    ("be", "", "是 设为 定为 当 担任"), ("be", "at", "位于 放在 定在 安排在 存放在"), ("be", "from", "来自"),
+    ("be", "", "是 设为 定为 当 担任"), ("be", "at", "位于 定在 安排在"), ("keep", "at", "放在 存放在 放到"), ("be", "from", "来自"),
     ("have", "", "有 养 拥有 患有"), ("live", "at", "住 住在 居住在 定居 定居在 生活在"),
     ("work", "at", "工作 上班 任职 就职于 任职于 工作在 入职"), ("study", "at", "上学 读书 就读于"),
     ("move", "to", "搬到 搬去 搬家到 搬来 移居"), ("hire", "at", "跳槽到 跳槽去"),

@@ -28,12 +28,13 @@ pub(super) const PARTS: &[(Part, &str)] = &[
     (Part::Because, "because cause cuz which who whom whose where although though whereas so_that considering given_that \
         especially including such_as"),
     (Part::Asks, "what why how"),
-    (Part::Link, "in=inside=within on=upon at to=into=onto=towards=toward from for of with without by about=regarding \
+    (Part::Link, "in=inside=within on=upon at to=into=onto=towards=toward=in_favour_of=in_favor_of from for of with without by about=regarding \
         as like under=underneath=beneath behind beside=next_to near above below over between among through=via during=throughout \
         before after until=till=til around across against outside than except per \
         since=starting=starting_from=starting_on=as_of=effective instead=instead_of=rather_than=in_place_of named=called"),
     (Part::Aside, "oh ah wow hey hi hello yeah yes yep yup nope ok okay well hmm um lol haha btw by_the_way anyway anyways \
-        sorry thanks honestly frankly personally please guess_what good_news big_news funny_enough sure also_btw"),
+        sorry thanks honestly frankly personally please guess_what good_news big_news funny_enough sure \
+        i_want_you_to i_need_you_to i_would_like_you_to make_sure_to be_sure_to"),
     (Part::Adverb, "just really very quite pretty super kinda kind_of sort_of a_bit a_little even already still ever \
         usually often mostly only all both back up down out off away forward together approximately roughly almost \
         nearly at_all a_lot very_much so_much for_sure of_course somewhat rather indeed soon later ago first_of_all \
@@ -50,6 +51,7 @@ pub(super) const MARKS: &[(Marks, &str)] = &[
         on_second_thought on_second_thoughts turns_out"),
     (Marks::NOW.and(Marks::STANDING), "from_now_on going_forward in_future in_the_future henceforth from_here_on"),
     (Marks::STANDING, "always by_default at_all_times as_a_rule"),
+    (Marks::STANDING.and(Marks::CUED), "can_you_always could_you_always"),
     (Marks::BEGUN, "again recently finally"),
     (Marks::ALSO, "also too as_well additionally in_addition on_the_side part-time part_time"),
     (Marks::PASSING, "sometimes occasionally rarely seldom hardly barely temporarily briefly not_always at_times"),

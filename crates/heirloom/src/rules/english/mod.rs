@@ -1,9 +1,11 @@
 //! English: tables of words, and a small clause parser over them.
 
 mod grammar;
+mod idioms;
 mod lexicon;
 mod nouns;
 mod parse;
+mod predicate;
 mod quantities;
 mod split;
 mod tokens;

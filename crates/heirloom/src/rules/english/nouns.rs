@@ -9,9 +9,9 @@ pub(super) const ROLES: &[(&str, &str)] = &[
         grandson granddaughter aunt uncle niece nephew twin family roommate=flatmate=housemate dog=puppy=pup \
         cat=kitten pet rabbit hamster horse parrot turtle snake"),
     ("many", "friend=buddy colleague=coworker=co-worker neighbour=neighbor cousin client customer teammate classmate \
-        guest member hobby interest allergy"),
+        guest member hobby interest"),
     ("singling", "favourite=favorite=fave=fav default preferred primary main go-to usual"),
-    ("setting", "name surname username handle password passcode pin code address email=e-mail number zone timezone \
+    ("setting", "name surname username handle password passcode pin code address email=e-mail number zone timezone=time_zone \
         level status title theme tier plan floor size colour=color codename nickname pronoun currency region branch \
         provider major bank venue format font carrier grade ssid hostname shift desk"),
     ("occupation", "accountant actor analyst architect artist assistant attorney baker banker barber barista bartender \
@@ -22,14 +22,14 @@ pub(super) const ROLES: &[(&str, &str)] = &[
         principal producer professor programmer psychologist receptionist recruiter researcher scientist secretary \
         solicitor student surgeon teacher technician tester therapist trainer translator tutor vet=veterinarian waiter \
         waitress welder worker writer"),
-    ("health", "allergic intolerant intolerance asthma asthmatic diabetes diabetic coeliac=celiac epilepsy migraine \
+    ("health", "allergic allergy intolerant intolerance asthma asthmatic diabetes diabetic coeliac=celiac epilepsy migraine \
         arthritis adhd autism autistic dyslexia dyslexic depression insomnia hypertension cancer eczema pregnant \
         medication insulin inhaler wheelchair deaf blind colourblind=colorblind=colour-blind=color-blind gluten lactose \
         halal kosher teetotal sober smoker afraid phobia gluten-free dairy-free pacemaker blood"),
     ("identity", "left-handed right-handed gay lesbian bisexual trans=transgender nonbinary=non-binary muslim jewish \
-        christian catholic hindu buddhist atheist unemployed self-employed veteran bilingual widow woman man"),
+        christian catholic hindu buddhist atheist unemployed self-employed veteran bilingual widow woman man born"),
     ("dwelling", "flat=apartment home house cottage studio bungalow condo dorm village town suburb countryside"),
-    ("street", "street=st road=rd avenue=ave lane boulevard"),
+    ("street", "street road avenue=ave lane boulevard"),
     ("room", "kitchen garage bedroom bathroom hall hallway attic basement cellar shed garden office lobby"),
     ("condition", "condition shape progress use stock maintenance review repair warranty sale hold track order demand"),
 ];
@@ -97,7 +97,7 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("browser", "firefox Chrome Safari Edge Brave"),
     ("shell", "bash zsh nushell powershell"),
     ("vcs", "github gitlab bitbucket gitea"),
-    ("licence", "apache gpl agpl bsd"),
+    ("licence", "mit gpl agpl bsd"),
     ("phone", "iphone Pixel android samsung Galaxy"),
     ("computer", "macbook thinkpad Dell chromebook"),
     ("system", "linux macos Windows ubuntu debian Fedora Arch nixos"),
@@ -106,7 +106,7 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("backend", "django Flask fastapi Rails laravel Express"),
     ("bundler", "webpack vite esbuild Rollup"),
     ("test_runner", "Jest vitest Mocha pytest unittest"),
-    ("web_server", "nginx Caddy traefik"),
+    ("web_server", "nginx apache Caddy traefik"),
     ("containers", "docker podman"),
     ("payments", "Stripe paypal adyen braintree"),
     ("mail_host", "gmail Outlook fastmail protonmail"),
@@ -143,7 +143,7 @@ pub(super) const VAGUE: &str = "thing stuff something anything everything nothin
     inspiration encouragement advice tip word pic picture photo memory vibe peace happiness purpose heart mind \
     future past side end start matter approach example error situation result lesson connection growth success \
     setback nature back forward again touch folks guy reminder break run news update priority comfort clue \
-    fan mistake function project plan potential balance common best unknown hurdle obstacle stride spirit faith passion";
+    fan option story component mistake function project plan potential balance common best unknown hurdle obstacle stride spirit faith passion";
 
 /// Endings that make an adjective.
 pub(super) const QUALITY_ENDINGS: [&str; 6] = ["ful", "ous", "less", "able", "ible", "ical"];

@@ -106,7 +106,7 @@ fn number(before: &[Token], rest: &[Token]) -> Option<Found> {
             next.is(Part::Content) && matches!(next.entry.kind, Kind::Word | Kind::Quality | Kind::Choice | Kind::State)
         })
     };
-    if previous == "the"
+    if listed("the in", previous)
         && token.text.len() > 4
         && let Some(place) = ORDINALS.split(' ').position(|known| known == token.text)
     {

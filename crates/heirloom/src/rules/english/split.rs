@@ -209,6 +209,13 @@ fn verb_strength(previous: &Token, token: &Token, next: Option<&Token>, is_secon
         Some(Form::Third | Form::Past) => 2 + u8::from(has_value),
         Some(Form::Plain) if previous.is_plural => 3 + u8::from(has_object || is_person),
         Some(Form::Plain) if previous.is_kind(Kind::Name) && has_value && !is_second => 1,
+        None if previous.is_plural
+            && !token.entry.is_listed
+            && !token.is_plural
+            && !listed("like prefer eat drink play take use", previous.verb()) =>
+        {
+            u8::from(has_value)
+        }
         None if !token.entry.is_listed && !is_imperative_object && (token.is_plural || token.text.ends_with("ed")) => {
             u8::from(has_object || has_value || is_person && next.is_some())
         }

@@ -6,7 +6,7 @@ use super::{nouns, quantities};
 use crate::rules::claim::{Kind, Marks};
 use crate::rules::meanings::listed;
 
-const LONGEST_PHRASE: usize = 4;
+const LONGEST_PHRASE: usize = 5;
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
@@ -267,6 +267,7 @@ fn settle_ambiguities(tokens: &mut [Token]) {
             });
         match token.text.as_str() {
             "'s" if follows(&[Part::Pointer, Part::Asks])
+                || next.is_some_and(|next| listed("now not no_longer", &next.text))
                 || precedes(&[Part::A, Part::The, Part::My, Part::Our])
                     && before.len() < 4
                     && !before.iter().any(|token| token.is(Part::I)) =>
@@ -316,6 +317,13 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                     .is_some_and(|next| next.text.starts_with(|c: char| c.is_ascii_digit() || "$€£".contains(c))) =>
             {
                 token.entry.part = Part::Adverb;
+            }
+            _ if token.is_kind(Kind::Quality)
+                && !token.entry.is_feeling
+                && follows(&[Part::The])
+                && !precedes(&[Part::Content, Part::Comma, Part::And]) =>
+            {
+                token.entry.kind = Kind::Word
             }
             "this"
                 if next.is_some_and(|next| {

@@ -7,7 +7,7 @@ pub(super) const IRREGULAR: &str = "become:became begin:began:begun break:broke:
     forget:forgot:forgotten get:got:gotten give:gave:given go:went:gone grow:grew:grown have:had hear:heard \
     hide:hid:hidden hit:hit hold:held hurt:hurt keep:kept know:knew:known lay:laid lead:led learn:learnt leave:left \
     lend:lent let:let lose:lost make:made mean:meant meet:met outgrow:outgrew:outgrown pay:paid put:put quit:quit \
-    read:read reset:reset ride:rode:ridden rise:rose:risen run:ran say:said see:saw:seen sell:sold send:sent set:set \
+    read:read rebuild:rebuilt rewrite:rewrote:rewritten reset:reset ride:rode:ridden rise:rose:risen run:ran say:said see:saw:seen sell:sold send:sent set:set \
     shoot:shot shrink:shrank:shrunk shut:shut sing:sang:sung sit:sat sleep:slept speak:spoke:spoken spend:spent \
     split:split stand:stood stick:stuck swim:swam:swum take:took:taken teach:taught tell:told think:thought \
     throw:threw:thrown understand:understood wake:woke:woken wear:wore:worn win:won write:wrote:written";
@@ -41,8 +41,15 @@ pub(super) const DISLIKES: &str = "hate dislike detest loathe despise";
 pub(super) const FONDNESS: &str = "fan fond keen passionate obsessed";
 
 /// Verbs that choose what follows their link. Verb, link.
-pub(super) const CHOOSING: &[(&str, &str)] =
-    &[("choose", ""), ("decide", "on"), ("settle", "on"), ("opt", "for"), ("go", "with"), ("stick", "with")];
+pub(super) const CHOOSING: &[(&str, &str)] = &[
+    ("choose", ""),
+    ("pick", ""),
+    ("decide", "on"),
+    ("settle", "on"),
+    ("opt", "for"),
+    ("go", "with"),
+    ("stick", "with"),
+];
 
 /// What follows these is someone's word, or wished for, and not the speaker's claim.
 pub(super) const REPORTING: &str = "say tell claim mention hear think believe reckon assume suggest recommend insist \
@@ -52,7 +59,7 @@ pub(super) const REPORTING: &str = "say tell claim mention hear think believe re
 pub(super) const CHATTER: &str = "feel appreciate agree try see know mean understand remember forget look sound seem \
     thank admire worry struggle figure realize=realise notice consider wait miss care let matter inspire motivate \
     encourage remind value cherish deserve promise focus aim intend debate explore discover face deal stress relate \
-    need talk catch check keep_up stay push continue show give bring help ensure calculate solve get_it";
+    need talk catch check keep_up push continue show give bring help ensure calculate solve encounter";
 
 /// Verbs whose present tense tells of a habit or a lasting state, however little follows.
 pub(super) const HABITS: &str = "live work study teach speak play drive ride cycle walk commute eat drink smoke take \

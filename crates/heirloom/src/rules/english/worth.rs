@@ -6,11 +6,13 @@ use super::tokens::Token;
 use super::verbs::{CHATTER, HABITS, STANDING};
 use crate::rules::claim::{Kind, Marks, Voice};
 use crate::rules::clause::{Clause, Tense};
-use crate::rules::meanings::{self, ENDINGS, listed};
+use crate::rules::meanings::{self, ENDINGS, OUTCOMES, listed};
 
 const MOST_WORDS: usize = 36;
 /// Verbs of which even a bare object is news.
 const MILESTONES: &str = "buy adopt win marry join start open launch publish break injure found lose";
+/// Said of a thing, these report a passing fault.
+const TROUBLE: &str = "fail crash throw return hang print freeze";
 const LONGEST_TAIL: usize = 12;
 
 pub(super) fn is_worth_keeping(clause: &Clause, layout: &Layout) -> bool {
@@ -43,7 +45,12 @@ fn dangles(clause: &Clause, layout: &Layout) -> bool {
                 .any(|token| token.is_kind(Kind::Name) || listed("kin holder many", token.entry.sort))
     };
     let points = |(at, token): (usize, &Token)| match token.entry.part {
-        Part::Pointer => true,
+        Part::Pointer => {
+            token.text != "it"
+                || !layout.rest.get(at + 1).is_some_and(|next| next.is(Part::When))
+                || at > 0
+                || clause.verb != "like"
+        }
         Part::Their => !has_antecedent(at),
         Part::You => clause.voice != Voice::Order,
         _ => {
@@ -52,11 +59,12 @@ fn dangles(clause: &Clause, layout: &Layout) -> bool {
                     && layout.rest.get(at + 1).is_none_or(|next| !next.is(Part::Content) && next.text != "of")
         }
     };
-    let ends_open = layout
-        .rest
-        .iter()
-        .rfind(|token| !token.is_any(&[Part::Adverb, Part::Comma]))
-        .is_some_and(|last| last.is(Part::Link) || last.is_determiner() && !last.is(Part::Possessive));
+    let ends_open =
+        layout.rest.iter().rfind(|token| !token.is_any(&[Part::Adverb, Part::Comma, Part::Colon])).is_some_and(
+            |last| {
+                last.is(Part::Link) && clause.verb != "turn_on" || last.is_determiner() && !last.is(Part::Possessive)
+            },
+        );
     let context_points = layout.context.iter().any(|token| {
         token.is_any(&[Part::Pointer, Part::Their]) && token.text != "that"
             || token.is(Part::You) && clause.voice != Voice::Order
@@ -99,7 +107,9 @@ fn is_standing_order(clause: &Clause, layout: &Layout) -> bool {
         && !clause.marks.has(Marks::INDEFINITE)
         && !clause.definite
         && layout.rest.len() < 12
-        && (layout.rest.iter().any(|token| token.is(Part::Link) || is_exact(token)) || clause.verb != "use");
+        && (layout.rest.iter().any(|token| token.is(Part::Link) || is_exact(token))
+            || clause.verb != "use"
+            || clause.marks.has(Marks::NOT));
     let is_general = clause.marks.has(Marks::STANDING.and(Marks::FOR_NOW).and(Marks::NOW))
         || layout.context.iter().any(|token| listed("whenever every_time", &token.text));
     let is_cheer = listed(
@@ -137,15 +147,28 @@ impl Substance {
     }
 }
 
+fn is_change(clause: &Clause) -> bool {
+    meanings::is_change(&clause.verb) && clause.under("to").next().is_some()
+        || clause.verb == "take_over"
+        || OUTCOMES.iter().any(|(verb, ..)| *verb == clause.verb && *verb != "fix")
+}
+
 fn is_about_self(clause: &Clause, layout: &Layout) -> bool {
     let said = Substance::of(clause, layout);
     let is_habit = listed(HABITS, &clause.verb);
     let is_changed = clause.marks.has(Marks::NOW.and(Marks::BEGUN));
     let first = layout.rest.iter().find(|token| !token.is(Part::Adverb));
     // "The report" is one that the listener knows of, and a later reader does not.
-    let is_allusive = first.is_some_and(|first| first.is(Part::The)) && !said.is_exact && !said.has_time;
-    let head = clause.object().last().and_then(|head| layout.rest.iter().find(|token| token.start == head.span.0));
-    let has_vague_object = head.is_some_and(|head| !is_particular(head)) && !said.is_exact;
+    let is_allusive = first.is_some_and(|first| first.is(Part::The))
+        && !said.is_exact
+        && !said.has_time
+        && !clause.marks.has(Marks::NOW);
+    let in_object =
+        |token: &&Token| clause.object().any(|term| term.span.0 == token.start) && token.entry.sort != "count";
+    let mut object = layout.rest.iter().filter(in_object).peekable();
+    let has_vague_object = object.peek().is_some()
+        && !object.any(is_particular)
+        && !layout.rest.iter().any(|token| token.is_kind(Kind::Name));
     let is_fragment = layout.subject.is_empty()
         && (clause.tense == Tense::Present && !is_changed
             || !said.is_exact && !said.has_date && !clause.marks.has(Marks::INDEFINITE));
@@ -172,19 +195,25 @@ fn is_about_self(clause: &Clause, layout: &Layout) -> bool {
         _ if said.particulars == 0 => is_told_by_verb(clause, layout, &said),
         _ if has_vague_object => false,
         _ if said.is_exact || said.has_time || clause.marks.has(Marks::DECIDED) => true,
-        _ if said.is_ending || meanings::is_change(&clause.verb) && clause.under("to").next().is_some() => true,
+        _ if said.is_ending || is_change(clause) => true,
         (_, Tense::Past) => {
             !is_allusive
                 && clause.voice == Voice::Own
                 && (said.particulars > 1 || clause.marks.has(Marks::BEGUN) || listed(MILESTONES, &clause.verb))
         }
-        ("have", _) => !is_allusive,
+        ("have", _) => {
+            !is_allusive && (clause.voice == Voice::Own || clause.marks.has(Marks::INDEFINITE.and(Marks::NOT)))
+        }
         _ if is_habit => {
             clause.voice == Voice::Own || clause.terms.iter().any(|term| !term.link.is_empty()) || clause.verb == "use"
         }
+        _ if is_allusive => false,
+        (_, Tense::Ongoing) => is_changed || clause.voice == Voice::Own && said.particulars > 1,
+        // "I breed sheep" is a habit; "I make sure of the terms" is a turn of speech.
         _ => {
-            !is_allusive
-                && (clause.voice == Voice::Own && said.particulars > 1 || clause.marks.has(Marks::NOT) || is_changed)
+            is_changed
+                || clause.marks.has(Marks::NOT)
+                || clause.voice == Voice::Own && layout.rest.len() <= 3 && first.is_some_and(is_particular)
         }
     }
 }
@@ -213,7 +242,8 @@ fn is_told_by_verb(clause: &Clause, layout: &Layout, said: &Substance) -> bool {
         && clause.tense == Tense::Present;
     let is_bare = layout.rest.iter().all(|token| token.is(Part::Adverb));
     let goes_to_work = clause.under("to").any(|term| term.word == "work");
-    has_no_object
+    let is_habit = is_habit || clause.verb == "prefer";
+    (has_no_object || clause.verb == "prefer")
         && (is_habit && (is_bare || said.has_time || goes_to_work)
             || said.has_time && clause.tense == Tense::Present && !listed("have do go get make take", &clause.verb))
         || (said.is_ending || clause.passive)
@@ -227,11 +257,18 @@ fn is_about_other(clause: &Clause, layout: &Layout) -> bool {
     let is_named =
         subject.iter().all(|token| token.is_kind(Kind::Name) && !token.is_quoted || token.is(Part::Possessive));
     let is_owned = clause.voice != Voice::Plain || subject.iter().any(|token| token.is(Part::Possessive));
-    let is_person = is_named || is_owned && has_role("kin holder many occupation");
+    // A capital at the start does not make a name, so what is said must be what is said of people.
+    let is_personal = listed(HABITS, &clause.verb)
+        || clause.verb == "like"
+        || clause.verb == "be" && clause.definite
+        || clause.object().any(|term| !term.sort.is_empty())
+        || clause.tense == Tense::Past;
+    let is_person = is_named && is_personal || is_owned && has_role("kin holder many occupation");
     let is_exact = said.is_exact || said.has_time;
     let is_vague =
         !subject.iter().any(|token| is_particular(token) || token.entry.sort == "setting" || token.text == "they")
-            && !(is_exact && subject.len() > 1);
+            && !(is_exact && first.is_determiner());
+    let is_fragment = first.is(Part::Content) && !first.is_capital && first.start > 0 && layout.context.is_empty();
     let is_heading = first.is(Part::A)
         || first.is_kind(Kind::Amount)
         || first.is_kind(Kind::Code) && first.entry.sort == "id"
@@ -241,10 +278,10 @@ fn is_about_other(clause: &Clause, layout: &Layout) -> bool {
             && !layout.verbs.iter().any(Token::is_auxiliary)
             && !said.has_time;
     let is_praise = said.has_feeling || layout.rest.iter().any(|token| token.is(Part::Me));
-    if is_vague || is_heading || is_praise {
+    if is_vague || is_heading || is_fragment || is_praise || listed(TROUBLE, &clause.verb) {
         return false;
     }
-    let is_change = meanings::is_change(&clause.verb) && clause.under("to").next().is_some();
+    let is_change = is_change(clause);
     if clause.tense == Tense::Past && !is_change {
         return said.is_ending
             || is_exact && (is_person || clause.verb != "be" || clause.object().any(|term| term.kind == Kind::Amount))
@@ -260,5 +297,11 @@ fn is_about_other(clause: &Clause, layout: &Layout) -> bool {
         has_role("setting singling") && clause.verb == "be" || clause.passive && listed("call name", &clause.verb);
     is_exact
         || is_setting && !clause.terms.is_empty()
-        || said.particulars > 0 && (is_change || is_placed || is_rule || is_person || clause.marks.has(Marks::NOW))
+        || said.particulars > 0
+            && (is_change
+                || is_placed
+                || is_rule
+                || is_person
+                || first.is_determiner() && listed("require use allow accept support", &clause.verb)
+                || clause.marks.has(Marks::NOW))
 }

@@ -2,7 +2,12 @@
 
 use super::*;
 
-const BATCHES: [(&str, &str); 2] = [("first", include_str!("first.tsv")), ("second", include_str!("second.tsv"))];
+const BATCHES: [(&str, &str); 4] = [
+    ("first", include_str!("first.tsv")),
+    ("second", include_str!("second.tsv")),
+    ("third", include_str!("third.tsv")),
+    ("fourth", include_str!("fourth.tsv")),
+];
 const LEAST_CAUGHT: f64 = 0.85;
 
 type Route = fn(&Utterance) -> Vec<Statement>;

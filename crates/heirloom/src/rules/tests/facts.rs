@@ -17,7 +17,10 @@ fn day(date: &str) -> Option<Time> {
 
 #[test]
 fn finds_statements_inside_longer_messages() {
-    let cases: [(&str, &[&str]); 12] = [
+    let cases: [(&str, &[&str]); 15] = [
+        ("I want you to always answer in French.", &["Always answer in French"]),
+        ("I was born in Lagos on May 1, 1988.", &["I was born in Lagos on May 1, 1988"]),
+        ("Releases thaw on Mondays", &["Releases thaw on Mondays"]),
         ("I keep bees", &["I keep bees"]),
         ("Hi! I'm allergic to walnuts, can you suggest a cake?", &["I'm allergic to walnuts"]),
         ("Thanks Mo, I live in Turku and work at Pellam.", &["I live in Turku", "I work at Pellam"]),
@@ -61,6 +64,8 @@ fn finds_nothing_in_what_is_not_the_users_claim() {
         "Write a poem about my dog.",
         "Please fix the failing test.",
         "I love it!",
+        "The function returns None on Windows",
+        "I'm having trouble with the build",
         "I painted that last week.",
         "You are a great friend.",
         "Never give up!",
