@@ -27,7 +27,7 @@ pub(super) const ROLES: &[(&str, &str)] = &[
         medication insulin inhaler wheelchair deaf blind colourblind=colorblind=colour-blind=color-blind gluten lactose \
         halal kosher teetotal sober smoker afraid phobia gluten-free dairy-free pacemaker blood"),
     ("identity", "left-handed right-handed gay lesbian bisexual trans=transgender nonbinary=non-binary muslim jewish \
-        christian catholic hindu buddhist atheist unemployed self-employed veteran bilingual widow woman man born"),
+        christian catholic hindu buddhist atheist unemployed self-employed veteran bilingual widow woman born"),
     ("dwelling", "flat=apartment home house cottage studio bungalow condo dorm village town suburb countryside"),
     ("street", "street road avenue=ave lane boulevard"),
     ("room", "kitchen garage bedroom bathroom hall hallway attic basement cellar shed garden office lobby"),
@@ -143,7 +143,7 @@ pub(super) const VAGUE: &str = "thing stuff something anything everything nothin
     inspiration encouragement advice tip word pic picture photo memory vibe peace happiness purpose heart mind \
     future past side end start matter approach example error situation result lesson connection growth success \
     setback nature back forward again touch folks guy reminder break run news update priority comfort clue \
-    fan option story component mistake function project plan potential balance common best unknown hurdle obstacle stride spirit faith passion";
+    fan event concept option story component mistake function project plan potential balance common best unknown hurdle obstacle stride spirit faith passion";
 
 /// Endings that make an adjective.
 pub(super) const QUALITY_ENDINGS: [&str; 6] = ["ful", "ous", "less", "able", "ible", "ical"];

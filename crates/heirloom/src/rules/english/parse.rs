@@ -78,6 +78,8 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
     clause.worth = worth::is_worth_keeping(&clause, &layout);
     clause.says_more |= !tail.is_empty();
     set_text(&mut clause, sentence, tokens, &layout);
+    // A formula is part of a problem, not of a life.
+    clause.worth &= !clause.text.contains("\\(");
     let span = subject.first().zip(subject.last()).map_or(0..0, |(first, last)| {
         first.start
             ..first.start

@@ -80,8 +80,12 @@ fn cut(current: &[Token], joint: &[Token], rest: &[Token], continues: bool) -> O
     let has_infinitive = body.windows(2).any(|pair| pair[0].text == "to" && pair[1].form() == Some(Form::Plain));
     let takes_more =
         next.get(1).is_some_and(|token| !token.is_any(&[Part::Comma, Part::And, Part::Adverb]) && token.text != "of");
-    let is_verb = first.is_auxiliary()
-        || first.entry.kind != Kind::Name
+    // In "I'll rest and then move on" the second verb is still under "will".
+    let is_governed = own_verb.is_any(&[Part::Will, Part::May, Part::Unreal, Part::Do])
+        || body.iter().any(|token| token.is_any(&[Part::Will, Part::Unreal]));
+    let is_verb = first.is_auxiliary() && first.text != "be" && !(is_governed && first.is(Part::Have))
+        || !is_governed
+            && first.entry.kind != Kind::Name
             && takes_more
             && match first.form() {
                 Some(Form::Past) => own_verb.form() == Some(Form::Past) || next[1].is_determiner(),
@@ -96,7 +100,7 @@ fn cut(current: &[Token], joint: &[Token], rest: &[Token], continues: bool) -> O
                 Some(Form::Third) => own_verb.form() == Some(Form::Third) || own_verb.text == "is",
                 _ => false,
             };
-    if is_verb && !joint.last()?.is(Part::Comma) {
+    if is_verb && !joint.last()?.is(Part::Comma) && joint.iter().all(|token| token.text != "or") {
         return Some(verb > 0 || continues);
     }
     joint.iter().any(|token| token.is(Part::But)).then_some(false)

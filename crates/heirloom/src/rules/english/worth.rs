@@ -18,7 +18,9 @@ const LONGEST_TAIL: usize = 12;
 pub(super) fn is_worth_keeping(clause: &Clause, layout: &Layout) -> bool {
     let words = || layout.context.iter().chain(layout.subject).chain(layout.rest);
     let is_quotation = |token: &Token| token.is_quoted && token.text.split(' ').count() > 7;
-    if words().count() > MOST_WORDS || words().any(is_quotation) || dangles(clause, layout) {
+    let is_fault = listed("get keep have see", &clause.verb)
+        && words().any(|token| listed("error bug exception", &token.word) || token.is_quoted);
+    if words().count() > MOST_WORDS || is_fault || words().any(is_quotation) || dangles(clause, layout) {
         return false;
     }
     if clause.marks.has(Marks::CUED) {
@@ -69,7 +71,13 @@ fn dangles(clause: &Clause, layout: &Layout) -> bool {
         token.is_any(&[Part::Pointer, Part::Their]) && token.text != "that"
             || token.is(Part::You) && clause.voice != Voice::Order
     });
-    let is_cut_short = layout.tail.first().is_some_and(|first| first.is(Part::Asks));
+    let is_bare =
+        clause.marks.has(Marks::INDEFINITE) || layout.rest.iter().rev().take(2).any(|token| token.is(Part::A));
+    let needs_tail = |first: &Token| {
+        first.is(Part::Asks)
+            || first.text == "that" && is_bare && !keeps_tail(layout.tail) && !layout.rest.iter().any(is_exact)
+    };
+    let is_cut_short = layout.tail.first().is_some_and(needs_tail);
     layout.rest.iter().enumerate().any(points) || is_cut_short || ends_open || context_points
 }
 
@@ -138,7 +146,11 @@ impl Substance {
     fn of(clause: &Clause, layout: &Layout) -> Self {
         Self {
             particulars: layout.rest.iter().filter(|token| is_particular(token)).count(),
-            is_exact: layout.rest.iter().any(|token| is_exact(token) && !token.is_time()),
+            is_exact: layout.rest.iter().any(|token| {
+                is_exact(token)
+                    && !token.is_time()
+                    && (!token.is_kind(Kind::State) || listed("be use prefer make", &clause.verb))
+            }),
             has_date: clause.terms.iter().any(|term| term.kind == Kind::Day),
             has_time: clause.terms.iter().any(|term| term.is_time()),
             has_feeling: layout.rest.iter().any(|token| token.entry.is_feeling),

@@ -64,6 +64,7 @@ fn finds_nothing_in_what_is_not_the_users_claim() {
         "Write a poem about my dog.",
         "Please fix the failing test.",
         "I love it!",
+        "I might sell up and move to Oulu.",
         "The function returns None on Windows",
         "I'm having trouble with the build",
         "I painted that last week.",
@@ -118,6 +119,7 @@ fn reads_times_against_the_messages_own() {
     {
         assert_eq!(overheard(lasting).holds_until, None, "{lasting}");
     }
+    assert!(!facts("I'll finish the roof and then live in Oulu").contains(&"I live in Oulu".to_owned()));
     assert!(overheard("I used to live in Oulu").told_as_over);
     assert!(!overheard("I quit Pellam on Friday").told_as_over);
     let for_now = overheard("For now, reply in Swedish");
