@@ -51,6 +51,13 @@ pub struct Token {
     pub vector: Vec<f32>,
 }
 
+impl Token {
+    /// A token that stands for these bytes of the text.
+    pub fn new(span: Range<usize>, known: bool, vector: Vec<f32>) -> Self {
+        Self { span, known, vector }
+    }
+}
+
 /// Why texts were not embedded. The message names the cause and the next step.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

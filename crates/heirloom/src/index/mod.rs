@@ -3,19 +3,26 @@
 //! Removal finds an item's postings by splitting its text again, so a release that changes how text is split into
 //! terms must rebuild the index in a migration.
 
+mod candidates;
 mod passages;
 mod postings;
+mod speakers;
+mod traits;
 mod vectors;
+mod word_signs;
 
 use std::collections::BTreeMap;
 
-pub(crate) use passages::Passage;
-use postings::Posting;
+pub(crate) use candidates::Candidate;
+pub(crate) use passages::{PASSAGES, Passage};
+pub(crate) use postings::Posting;
+pub(crate) use traits::{Traits, day_number, pairs};
 pub(crate) use vectors::Model;
+pub(crate) use word_signs::{WordMatcher, words};
 
 use crate::Result;
 use crate::store::{Item, SpaceDb};
-use crate::text;
+use crate::text::{self, Term};
 
 /// Counters for BM25.
 pub(crate) const PASSAGE_COUNT: &str = "indexed passages";
@@ -23,38 +30,54 @@ pub(crate) const TERM_COUNT: &str = "indexed terms";
 
 /// Makes new items findable by keyword.
 pub(crate) fn add(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
-    let passages = db.insert_passages(items)?;
-    let (postings, terms) = postings_of(items, &passages);
-    db.append_postings(&postings)?;
+    let passages = db.number_passages(items)?;
+    let (mut postings, mut traits) = (Postings::default(), Vec::new());
+    for passage in &passages {
+        let text = passage.text_in(items);
+        let terms = text::terms(text);
+        traits.extend(passage.item_in(items).map(|item| Traits::of(text, &terms, item.memory.time)));
+        postings.add(passage.num, terms);
+    }
+    for first_holder in db.append_postings(&postings.lists)? {
+        let new_terms = &mut traits[(first_holder - passages[0].num) as usize].new_terms;
+        *new_terms = new_terms.saturating_add(1);
+    }
+    db.insert_passages(&passages, &traits)?;
+    db.count_speakers(items, 1)?;
     db.add_to_counter(PASSAGE_COUNT, passages.len() as i64)?;
-    db.add_to_counter(TERM_COUNT, terms).map(drop)
+    db.add_to_counter(TERM_COUNT, postings.terms).map(drop)
 }
 
 /// Leaves nothing of these items in the index. They are in the order that they were stored.
 pub(crate) fn remove(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
     let passages = db.passages_of(&items.iter().map(|item| item.num).collect::<Vec<_>>())?;
-    let (postings, terms) = postings_of(items, &passages);
-    db.remove_postings(&postings)?;
+    let mut postings = Postings::default();
+    passages.iter().for_each(|passage| postings.add(passage.num, text::terms(passage.text_in(items))));
+    db.remove_postings(&postings.lists)?;
+    db.count_speakers(items, -1)?;
     db.delete_vectors(&passages.iter().map(|passage| passage.num).collect::<Vec<_>>())?;
     db.delete_passages(items)?;
     db.add_to_counter(PASSAGE_COUNT, -(passages.len() as i64))?;
-    db.add_to_counter(TERM_COUNT, -terms).map(drop)
+    db.add_to_counter(TERM_COUNT, -postings.terms).map(drop)
 }
 
-/// Each term's postings, and the number of terms in all.
-fn postings_of(items: &[Item], passages: &[Passage]) -> (BTreeMap<String, Vec<Posting>>, i64) {
-    let (mut postings, mut total) = (BTreeMap::<String, Vec<Posting>>::new(), 0);
-    for passage in passages {
-        let terms = text::terms(passage.text_in(items));
+#[derive(Default)]
+struct Postings {
+    lists: BTreeMap<String, Vec<Posting>>,
+    /// How many terms the passages have in all.
+    terms: i64,
+}
+
+impl Postings {
+    fn add(&mut self, passage: i64, terms: Vec<Term>) {
         let length = terms.len() as u32;
-        total += i64::from(length);
+        self.terms += i64::from(length);
         for term in terms {
-            let list = postings.entry(term.text).or_default();
+            let list = self.lists.entry(term.text).or_default();
             match list.last_mut() {
-                Some(last) if last.passage == passage.num => last.count += 1,
-                _ => list.push(Posting { passage: passage.num, count: 1, length }),
+                Some(last) if last.passage == passage => last.count += 1,
+                _ => list.push(Posting { passage, count: 1, length }),
             }
         }
     }
-    (postings, total)
 }

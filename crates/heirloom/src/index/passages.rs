@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::Traits;
 use crate::store::{Any, Item, SpaceDb};
 use crate::{Kind, Result, text};
 
 /// The counter that numbers passages.
-pub(super) const PASSAGES: &str = "passages";
+pub(crate) const PASSAGES: &str = "passages";
+/// How many places a thread has.
+const POSITIONS: i64 = 1 << 32;
 
 /// The unit of search: a whole short text, or a part of a long one.
 #[derive(Debug, Clone)]
@@ -15,10 +18,9 @@ pub(crate) struct Passage {
     pub num: i64,
     pub item: i64,
     pub bytes: Range<usize>,
-    /// 0 for whatever is not a message in a thread.
-    pub thread: i64,
-    /// Of its message in the thread.
-    pub position: i64,
+    /// Its number among the item's passages.
+    part: usize,
+    place: i64,
 }
 
 impl Passage {
@@ -33,24 +35,29 @@ impl Passage {
 }
 
 impl SpaceDb<'_> {
-    pub(super) fn insert_passages(&self, items: &[Item]) -> Result<Vec<Passage>> {
-        let mut places = self.take_positions(items)?;
+    /// Splits new items into passages with consecutive numbers.
+    pub(super) fn number_passages(&self, items: &[Item]) -> Result<Vec<Passage>> {
+        let mut free = self.take_positions(items)?;
         let mut passages = Vec::new();
         for item in items {
-            let (thread, position) = thread_of(item).and_then(|name| places.get_mut(name)).map_or((0, 0), |place| {
-                place.1 += 1;
-                (place.0, place.1 - 1)
+            let place = thread_of(item).and_then(|name| free.get_mut(name)).map_or(0, |(thread, position)| {
+                *position += 1;
+                place(*thread, *position - 1)
             });
-            let parts = text::passages(&item.memory.text).into_iter();
-            passages.extend(parts.map(|bytes| Passage { num: 0, item: item.num, bytes, thread, position }));
+            let parts = text::passages(&item.memory.text).into_iter().enumerate();
+            passages.extend(parts.map(|(part, bytes)| Passage { num: 0, item: item.num, bytes, part, place }));
         }
-        let sql = "INSERT INTO passages (space, num, item, first_byte, end_byte, thread, position)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7)";
-        for (num, p) in self.take_numbers(PASSAGES, passages.len())?.zip(&mut passages) {
-            p.num = num;
-            self.sql.insert(sql, &[&num, &p.item, &p.bytes.start, &p.bytes.end, &p.thread, &p.position])?;
-        }
+        self.take_numbers(PASSAGES, passages.len())?.zip(&mut passages).for_each(|(num, passage)| passage.num = num);
         Ok(passages)
+    }
+
+    pub(super) fn insert_passages(&self, passages: &[Passage], traits: &[Traits]) -> Result<()> {
+        let sql = "INSERT INTO passages (space, num, item, first_byte, end_byte, part, place, traits)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
+        for (Passage { num, item, bytes, part, place }, traits) in passages.iter().zip(traits) {
+            self.sql.insert(sql, &[num, item, &bytes.start, &bytes.end, part, place, &traits.to_bytes()])?;
+        }
+        Ok(())
     }
 
     /// Also deletes the threads that this leaves empty, since a thread's name can be telling.
@@ -59,8 +66,9 @@ impl SpaceDb<'_> {
         self.sql.execute("DELETE FROM passages WHERE space = $1 AND item = ANY($2)", &[&Any(&nums)])?;
         let names: Vec<&str> = items.iter().filter_map(thread_of).collect();
         let sql = "DELETE FROM threads WHERE space = $1 AND name = ANY($2)
-                   AND NOT EXISTS (SELECT 1 FROM passages WHERE passages.space = $1 AND passages.thread = threads.num)";
-        self.sql.execute(sql, &[&Any(&names)]).map(drop)
+                   AND NOT EXISTS (SELECT 1 FROM passages WHERE passages.space = $1 
+                                   AND place >= threads.num * $3 AND place < (threads.num + 1) * $3)";
+        self.sql.execute(sql, &[&Any(&names), &POSITIONS]).map(drop)
     }
 
     /// These passages, in order.
@@ -75,11 +83,11 @@ impl SpaceDb<'_> {
 
     fn passages_by(&self, column: &str, nums: &[i64]) -> Result<Vec<Passage>> {
         let sql = format!(
-            "SELECT num, item, first_byte, end_byte, thread, position FROM passages WHERE space = $1 AND {column} = ANY($2)"
+            "SELECT num, item, first_byte, end_byte, part, place FROM passages WHERE space = $1 AND {column} = ANY($2)"
         );
         let mut passages = self.sql.rows(&sql, &[&Any(nums)], |row| {
             let bytes = row.get(2)?..row.get(3)?;
-            Ok(Passage { num: row.get(0)?, item: row.get(1)?, bytes, thread: row.get(4)?, position: row.get(5)? })
+            Ok(Passage { num: row.get(0)?, item: row.get(1)?, bytes, part: row.get(4)?, place: row.get(5)? })
         })?;
         passages.sort_by_key(|passage| passage.num);
         Ok(passages)
@@ -106,6 +114,15 @@ impl SpaceDb<'_> {
         }
         Ok(places)
     }
+}
+
+/// One number, so that one query can ask for many places.
+pub(super) fn place(thread: i64, position: i64) -> i64 {
+    thread * POSITIONS + position
+}
+
+pub(super) fn thread_and_position(place: i64) -> (i64, i64) {
+    (place / POSITIONS, place % POSITIONS)
 }
 
 /// Messages without a thread are unrelated to each other, so they get no neighbours.

@@ -28,8 +28,8 @@ impl SpaceDb<'_> {
         Ok(lists)
     }
 
-    /// The passages are newer than all that are indexed.
-    pub(super) fn append_postings(&self, added: &BTreeMap<String, Vec<Posting>>) -> Result<()> {
+    /// The passages are newer than all that are indexed. Returns the first passage of each term that is new to the space.
+    pub(super) fn append_postings(&self, added: &BTreeMap<String, Vec<Posting>>) -> Result<Vec<i64>> {
         let terms: Vec<&String> = added.keys().collect();
         let sql = "SELECT term, block FROM postings WHERE space = $1 AND term = ANY($2) AND through = $3";
         let mut open = HashMap::<String, Vec<Posting>>::new();
@@ -45,7 +45,11 @@ impl SpaceDb<'_> {
             }
             self.save_block(term, OPEN, &block)?;
         }
-        Ok(())
+        Ok(added
+            .iter()
+            .filter(|(term, _)| !open.contains_key(*term))
+            .map(|(_, postings)| postings[0].passage)
+            .collect())
     }
 
     pub(super) fn remove_postings(&self, removed: &BTreeMap<String, Vec<Posting>>) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Passages' vectors, kept apart by model.
 
 use super::passages::PASSAGES;
+use super::word_signs::{self, WordMatcher};
 use crate::store::{Any, Queue, SpaceDb, VectorSet};
 use crate::{Embedding, Result, Time};
 
@@ -81,6 +82,7 @@ impl SpaceDb<'_> {
     pub fn delete_model(&self, model: &Model) -> Result<()> {
         self.sql.transaction.remove_vectors(self.vector_set(model), None)?;
         self.sql.execute("DELETE FROM vectors WHERE space = $1 AND model = $2", &[&model.num])?;
+        self.sql.execute("DELETE FROM word_signs WHERE space = $1 AND model = $2", &[&model.num])?;
         self.sql.execute("DELETE FROM jobs WHERE space = $1 AND model = $2", &[&model.num])?;
         self.sql.execute("DELETE FROM models WHERE space = $1 AND num = $2", &[&model.num]).map(drop)
     }
@@ -94,6 +96,10 @@ impl SpaceDb<'_> {
             let sql = "INSERT INTO vectors (space, model, passage, vector) VALUES ($1, $2, $3, $4)";
             self.sql.insert(sql, &[&model.num, passage, &bytes])?;
         }
+        for (passage, text, embedding) in entries.iter().filter(|entry| !entry.2.tokens.is_empty()) {
+            let sql = "INSERT INTO word_signs (space, model, passage, signs) VALUES ($1, $2, $3, $4)";
+            self.sql.insert(sql, &[&model.num, passage, &word_signs::pack(text, &embedding.tokens)])?;
+        }
         let vectors: Vec<(i64, &[i8])> =
             vectors.iter().map(|(passage, vector)| (*passage, vector.as_slice())).collect();
         self.sql.transaction.add_vectors(self.vector_set(model), &vectors)
@@ -103,6 +109,8 @@ impl SpaceDb<'_> {
     pub(super) fn delete_vectors(&self, passages: &[i64]) -> Result<()> {
         for model in self.models()? {
             self.finish_jobs(model.queue(), passages)?;
+            let sql = "DELETE FROM word_signs WHERE space = $1 AND model = $2 AND passage = ANY($3)";
+            self.sql.execute(sql, &[&model.num, &Any(passages)])?;
             let sql = "DELETE FROM vectors WHERE space = $1 AND model = $2 AND passage = ANY($3) RETURNING passage";
             let embedded = self.sql.column(sql, &[&model.num, &Any(passages)])?;
             self.sql.transaction.remove_vectors(self.vector_set(&model), Some(&embedded))?;
@@ -113,13 +121,20 @@ impl SpaceDb<'_> {
     /// The cosine of `query` with each of these passages that has a vector.
     pub fn cosines(&self, model: &Model, query: &[f32], passages: &[i64]) -> Result<Vec<(i64, f32)>> {
         let sql = "SELECT passage, vector FROM vectors WHERE space = $1 AND model = $2 AND passage = ANY($3)";
-        let query_length = query.iter().map(|x| x * x).sum::<f32>().sqrt();
+        let query = quantize(query);
+        let query_square = query.iter().map(|&x| i32::from(x).pow(2)).sum::<i32>() as f32;
         self.sql.rows(sql, &[&model.num, &Any(passages)], |row| {
-            let vector = row.get::<&[u8]>(1)?.iter().map(|byte| f32::from(byte.cast_signed()));
+            let vector = row.get::<&[u8]>(1)?.iter().map(|byte| i32::from(byte.cast_signed()));
             let (dot, square) =
-                vector.zip(query).fold((0.0, 0.0), |(dot, square), (x, q)| (dot + x * q, square + x * x));
-            Ok((row.get(0)?, dot / (f32::sqrt(square) * query_length).max(f32::MIN_POSITIVE)))
+                vector.zip(&query).fold((0, 0), |(dot, square), (x, &q)| (dot + x * i32::from(q), square + x * x));
+            Ok((row.get(0)?, dot as f32 / (square as f32 * query_square).sqrt().max(1.0)))
         })
+    }
+
+    /// For each of these passages whose words are embedded, the best cosine of each of the matcher's tokens.
+    pub fn word_cosines(&self, model: &Model, matcher: &WordMatcher, passages: &[i64]) -> Result<Vec<(i64, Vec<f32>)>> {
+        let sql = "SELECT passage, signs FROM word_signs WHERE space = $1 AND model = $2 AND passage = ANY($3)";
+        self.sql.rows(sql, &[&model.num, &Any(passages)], |row| Ok((row.get(0)?, matcher.best_cosines(row.get(1)?))))
     }
 
     pub fn vector_set(&self, model: &Model) -> VectorSet {

@@ -1,9 +1,18 @@
 //! Finding the few memories that matter.
 
 mod context;
+mod cues;
+mod excerpt;
+mod features;
+mod matches;
+mod meaning;
+mod query;
 mod request;
+mod score;
 mod search;
+mod sources;
 mod standing;
+mod weights;
 
 use std::time::Duration;
 

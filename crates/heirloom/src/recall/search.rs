@@ -1,109 +1,173 @@
-//! Gathering candidates and ranking them.
+//! One search: read the query, gather candidates, rank them, and make hits of the best.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-use super::{Contribution, Hit, Method, Recall, Recalled, standing};
-use crate::index::{Model, PASSAGE_COUNT, TERM_COUNT};
-use crate::store::{SpaceDb, View};
-use crate::{Purpose, Result, Space, text};
+use super::features::Features;
+use super::matches::{Column, Layout, scaled};
+use super::meaning::{Meaning, Vectors};
+use super::query::Query;
+use super::sources::{self, Pool, Search};
+use super::weights::weight;
+use super::{Contribution, Hit, Method, Recall, Recalled, score, standing};
+use crate::store::{Item, SpaceDb, View};
+use crate::{Kind, Memory, Result, Space};
 
-const CANDIDATES: usize = 200;
+/// Standing can lift a memory into the hits from this far below them.
+const RUNNERS_UP: usize = 20;
+/// How many of the newest candidates may be the prompt itself.
+const JUST_RECORDED: usize = 8;
+/// Puts a ranking by meaning alone on the scale of the others.
+const MEANING_ALONE: f32 = 10.0;
 
 pub(super) fn search(space: &Space, request: &Recall, view: &View) -> Result<Recalled> {
-    let query = text::mask_secrets(&request.query);
-    let mut warnings = Vec::new();
-    let mut meaning = None;
-    if request.method != Method::Keyword {
-        match embed_query(space, &query, &mut warnings)? {
-            Ok(found) => meaning = found,
-            Err(cause) => warnings.push(format!("searched by keyword only: {cause}")),
-        }
-    }
-    let method = if meaning.is_some() { request.method } else { Method::Keyword };
-    let hits = space.read(|db| {
-        let among = match view.is_narrow() {
-            true => Some(db.passages_of(&db.visible_numbers(view)?)?.iter().map(|passage| passage.num).collect()),
-            false => None::<HashSet<i64>>,
-        };
-        let mut words = if method == Method::Vector { HashMap::new() } else { bm25(db, &query)? };
-        words.retain(|passage, _| among.as_ref().is_none_or(|among| among.contains(passage)));
-        let mut candidates: Vec<i64> = words.keys().copied().collect();
-        let mut cosines = HashMap::new();
-        if let Some((model, vector)) = &meaning {
-            let count = CANDIDATES.max(2 * request.k);
-            candidates.extend(db.sql.transaction.nearest(db.vector_set(model), vector, count, among.as_ref())?);
-            cosines.extend(db.cosines(model, vector, &candidates)?);
-        }
-        let passages = db.passages(&candidates)?;
-        let mut items = db.visible_items(&passages.iter().map(|passage| passage.item).collect::<Vec<_>>(), view)?;
-        items.sort_by_key(|item| item.num);
-        let mut hits = Vec::new();
-        for passage in &passages {
-            let Some(item) = passage.item_in(&items) else { continue };
-            let mut parts = standing::contributions(&item.memory);
-            let cosine = cosines.get(&passage.num).copied().unwrap_or(0.0).into();
-            parts.push(Contribution { feature: "meaning".into(), value: cosine, weight: 0.6 });
-            let value = words.get(&passage.num).copied().unwrap_or(0.0);
-            parts.push(Contribution { feature: "words".into(), value, weight: 0.8 });
-            let score = parts.iter().map(|part| part.value * part.weight).sum::<f64>().clamp(0.0, 1.0);
-            let mut hit = Hit::new(item.memory.clone().seen_at(view.moment), passage.text_in(&items).to_owned(), score);
-            if request.explain {
-                hit.explanation = parts;
-            }
-            hits.push(hit);
-        }
-        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let mut seen = HashSet::new();
-        Ok(hits.into_iter().filter(|hit| seen.insert(hit.id)).take(request.k).collect())
+    let embedder = space.embedder().filter(|_| request.method != Method::Keyword);
+    let (query, vectors) = space.read(|db| {
+        let vectors = embedder.map(|embedder| Vectors::of(db, embedder)).transpose()?;
+        Ok((Query::read(db, &request.query, view.moment)?, vectors))
     })?;
+    let mut warnings = Vec::new();
+    let catch_up = "`heirloom sleep` catches up";
+    // No transaction is open while the model runs.
+    let meaning = match embedder.zip(vectors) {
+        None if request.method == Method::Keyword => Ok(None),
+        None => Err("no embedding model is set".to_owned()),
+        Some((_, Vectors::Needless)) => Ok(None),
+        Some((embedder, Vectors::Missing)) => {
+            Err(format!("nothing is embedded with {} yet; {catch_up}", embedder.id()))
+        }
+        Some((embedder, Vectors::Stored { model, is_behind })) => {
+            warnings.extend(
+                is_behind.then(|| format!("some memories are not embedded with {} yet; {catch_up}", model.name)),
+            );
+            let text = if request.method == Method::Vector { &query.text } else { &query.nameless };
+            Meaning::of(embedder, model, text, &query).map(Some)
+        }
+    };
+    let meaning = meaning.unwrap_or_else(|cause| {
+        warnings.push(format!("searched by keyword only: {cause}"));
+        None
+    });
+    let meaning = meaning.filter(|meaning| meaning.trust > 0.0 || request.method == Method::Vector);
+    let method = if meaning.is_some() { request.method } else { Method::Keyword };
+    let meaning =
+        meaning.map(|meaning| if method == Method::Vector { Meaning { trust: 1.0, ..meaning } } else { meaning });
+    let search = Search {
+        query: &query,
+        meaning: meaning.as_ref(),
+        view,
+        uses_words: method != Method::Vector,
+        hits: request.k,
+    };
+    let hits = space.read(|db| hits(db, &search, request))?;
     Ok(Recalled { hits, method, warnings })
 }
 
-/// The inner error says why there is no vector. An empty space needs none.
-fn embed_query(
-    space: &Space,
-    query: &str,
-    warnings: &mut Vec<String>,
-) -> Result<Result<Option<(Model, Vec<f32>)>, String>> {
-    let Some(embedder) = space.embedder() else { return Ok(Err("no embedding model is set".into())) };
-    let (model, passages, behind) = space.read(|db| {
-        let model = db.model(embedder.id())?;
-        let far_future = crate::Time::from_unix_micros(i64::MAX);
-        let has_jobs = model.as_ref().map_or(Ok(false), |model| db.has_due_jobs(model.queue(), far_future))?;
-        let behind = has_jobs || db.has_unqueued(model.as_ref())?;
-        Ok((model, db.counter(PASSAGE_COUNT)?, behind))
-    })?;
-    let Some(model) = model.filter(|model| model.dimensions > 0) else {
-        let cause = format!("nothing is embedded with {} yet; `heirloom sleep` catches up", embedder.id());
-        return Ok(if passages == 0 { Ok(None) } else { Err(cause) });
-    };
-    if behind {
-        warnings.push(format!("some memories are not embedded with {} yet; `heirloom sleep` catches up", model.name));
-    }
-    Ok(match embedder.embed(&[query], Purpose::Query).map(|mut embeddings| embeddings.pop()) {
-        Ok(Some(embedding)) if embedding.vector.len() == model.dimensions => Ok(Some((model, embedding.vector))),
-        Ok(_) => Err(format!("{} no longer gives vectors of {} dimensions", model.name, model.dimensions)),
-        Err(cause) => Err(cause.to_string()),
-    })
+/// A feature with its weight.
+type Weighted = (&'static str, Column, f32);
+
+/// A memory, by its best passage.
+struct Ranked {
+    /// In the pool.
+    index: usize,
+    rank: f64,
+    memory: Memory,
+    standing: Vec<Contribution>,
 }
 
-/// Each matching passage's score, as a share of the most that the query's terms could give.
-fn bm25(db: SpaceDb<'_>, query: &str) -> Result<HashMap<i64, f64>> {
-    let terms = text::terms(query);
-    let terms: HashSet<&str> = terms.iter().map(|term| term.text.as_str()).collect();
-    let terms: Vec<&str> = terms.into_iter().collect();
-    let passages = db.counter(PASSAGE_COUNT)? as f64;
-    let usual_length = db.counter(TERM_COUNT)? as f64 / passages;
-    let rarity = |holders: usize| (1.0 + (passages - holders as f64 + 0.5) / (holders as f64 + 0.5)).ln();
-    let lists = db.postings(&terms)?;
-    let most: f64 = terms.iter().map(|term| rarity(lists.get(*term).map_or(1, Vec::len))).sum();
-    let mut scores = HashMap::<i64, f64>::new();
-    for list in lists.values() {
-        for posting in list {
-            let (count, length) = (f64::from(posting.count), f64::from(posting.length));
-            let saturation = count / (count + 0.6 * (0.6 + 0.4 * length / usual_length));
-            *scores.entry(posting.passage).or_default() += rarity(list.len()) * saturation / most;
+fn hits(db: SpaceDb<'_>, search: &Search<'_>, request: &Recall) -> Result<Vec<Hit>> {
+    let mut pool = sources::gather(db, search)?;
+    if let Some(Some(thread)) = &search.view.volunteered_in {
+        drop_echo(db, &mut pool, thread, &request.query)?;
+    }
+    let features = if search.uses_words { weighted_features(search, &pool) } else { vec![meaning_alone(&pool)] };
+    let mut ranked = rank(db, search, &pool, &features)?;
+    let mut told = HashSet::new();
+    ranked.retain(|found| is_first_telling(&found.memory, &mut told));
+    let order: Vec<usize> = ranked.iter().map(|found| found.index).collect();
+    let fit = score::fit(search.query, search.meaning, &pool, &order);
+    let first_rank = ranked.first().map_or(0.0, |first| first.rank);
+    let hit = |Ranked { index, rank, memory, standing }| {
+        let text = memory.text.get(pool.candidates[index].bytes.clone()).unwrap_or_default().to_owned();
+        let explanation = if request.explain { explanation(&features, index, standing) } else { Vec::new() };
+        Hit { explanation, ..Hit::new(memory, text, score::score(fit, first_rank - rank)) }
+    };
+    Ok(ranked.into_iter().take(search.hits).map(hit).collect())
+}
+
+/// A prompt may have been recorded a moment before its context is asked for, and would match itself best.
+fn drop_echo(db: SpaceDb<'_>, pool: &mut Pool, thread: &str, prompt: &str) -> Result<()> {
+    let items: BTreeSet<i64> = pool.candidates.iter().map(|candidate| candidate.item).collect();
+    for Item { num, memory } in db.items(&items.into_iter().rev().take(JUST_RECORDED).collect::<Vec<_>>())? {
+        let is_here = memory.kind == Kind::Episode && memory.thread.as_deref() == Some(thread);
+        if is_here && memory.text.trim() == prompt.trim() {
+            pool.candidates.retain(|candidate| candidate.item != num);
         }
     }
-    Ok(scores)
+    Ok(())
+}
+
+fn weighted_features(search: &Search<'_>, pool: &Pool) -> Vec<Weighted> {
+    let layout = Layout(&pool.candidates);
+    let has_tokens = !pool.nearness.tokens.is_empty();
+    let embedded = pool.candidates.iter().filter(|candidate| pool.nearness.cosines.contains_key(&candidate.num));
+    let embedded_share = embedded.count() as f32 / pool.candidates.len().max(1) as f32;
+    let trust = search.meaning.map_or(0.0, |meaning| meaning.trust * embedded_share);
+    let columns = Features::of(search.query, search.meaning, pool, &layout).columns;
+    columns.into_iter().map(|(name, column)| (name, column, weight(name, has_tokens, trust))).collect()
+}
+
+fn meaning_alone(pool: &Pool) -> Weighted {
+    let cosines = pool.candidates.iter().map(|candidate| pool.nearness.cosines.get(&candidate.num).unwrap_or(&0.0));
+    let cosines: Column = cosines.copied().collect();
+    let least = cosines.iter().copied().fold(pool.nearness.usual_cosine(), f32::min);
+    ("meaning", scaled(cosines, least, 0.2 * (1.0 - least)), MEANING_ALONE)
+}
+
+/// The best memories, the best first. Of equals, the one stored later leads.
+fn rank(db: SpaceDb<'_>, search: &Search<'_>, pool: &Pool, features: &[Weighted]) -> Result<Vec<Ranked>> {
+    let item_of = |index: usize| pool.candidates[index].item;
+    let rank_of = |index: usize| features.iter().map(|(_, column, weight)| f64::from(column[index] * weight)).sum();
+    let mut best: Vec<(usize, f64)> = (0..pool.candidates.len()).map(|index| (index, rank_of(index))).collect();
+    best.sort_by(|a, b| b.1.total_cmp(&a.1).then(item_of(b.0).cmp(&item_of(a.0))));
+    let mut seen = HashSet::new();
+    best.retain(|(index, _)| seen.insert(item_of(*index)));
+    best.truncate(search.hits + RUNNERS_UP);
+    let mut items = db.items(&best.iter().map(|(index, _)| item_of(*index)).collect::<Vec<_>>())?;
+    let mut ranked = Vec::new();
+    for (index, rank) in best {
+        let Ok(at) = items.binary_search_by_key(&item_of(index), |item| item.num) else { continue };
+        let Item { memory, .. } = items.remove(at);
+        let memory = memory.seen_at(search.view.moment);
+        let standing = standing::contributions(&memory);
+        let rank = rank + standing.iter().map(|part| part.value * part.weight).sum::<f64>();
+        ranked.push(Ranked { index, rank, memory, standing });
+    }
+    ranked.sort_by(|a, b| b.rank.total_cmp(&a.rank));
+    Ok(ranked)
+}
+
+/// A fact and the message that it came from are one hit, which is whichever ranks higher.
+fn is_first_telling(memory: &Memory, told: &mut HashSet<(Option<String>, String, Kind)>) -> bool {
+    let Some(reference) = &memory.reference else { return true };
+    let key = |kind: Kind| (memory.thread.clone(), reference.clone(), kind);
+    let is_told = match memory.kind {
+        Kind::Fact => told.contains(&key(Kind::Episode)),
+        Kind::Episode => told.contains(&key(Kind::Fact)),
+        _ => false,
+    };
+    if !is_told {
+        told.insert(key(memory.kind));
+    }
+    !is_told
+}
+
+fn explanation(features: &[Weighted], index: usize, mut parts: Vec<Contribution>) -> Vec<Contribution> {
+    parts.extend(features.iter().map(|(name, column, weight)| Contribution {
+        feature: (*name).into(),
+        value: column[index].into(),
+        weight: (*weight).into(),
+    }));
+    parts.retain(|part| part.value != 0.0);
+    parts.sort_by(|a, b| (b.value * b.weight).abs().total_cmp(&(a.value * a.weight).abs()));
+    parts
 }

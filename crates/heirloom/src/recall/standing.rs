@@ -4,7 +4,8 @@ use super::Contribution;
 use crate::Memory;
 use crate::model::USUAL_IMPORTANCE;
 
-const IMPORTANCE_WEIGHT: f64 = 0.1;
+/// In units of rank, where near ties are within about 0.5 and a clear match leads by 3 or more.
+const IMPORTANCE_WEIGHT: f64 = 1.0;
 
 pub(super) fn contributions(memory: &Memory) -> Vec<Contribution> {
     vec![Contribution {

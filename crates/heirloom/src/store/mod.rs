@@ -29,8 +29,8 @@ pub(crate) use items::Item;
 pub(crate) use jobs::Queue;
 pub(crate) use sql::{Db, SpaceDb};
 pub(crate) use tombstones::{Alias, Tombstone};
-pub(crate) use value::Any;
-pub(crate) use visibility::View;
+pub(crate) use value::{Any, Param, Row};
+pub(crate) use visibility::{Condition, View};
 
 use crate::{Error, ErrorCode, Result};
 

@@ -86,6 +86,14 @@ impl SpaceDb<'_> {
         Ok(self.sql.column("SELECT value FROM counters WHERE space = $1 AND name = $2", &[&name])?.pop().unwrap_or(0))
     }
 
+    /// Several counters in one query.
+    pub fn counters<const N: usize>(&self, names: [&str; N]) -> Result<[i64; N]> {
+        let sql = "SELECT name, value FROM counters WHERE space = $1 AND name = ANY($2)";
+        let rows: Vec<(String, i64)> =
+            self.sql.rows(sql, &[&super::Any(&names)], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        Ok(names.map(|name| rows.iter().find(|row| row.0 == name).map_or(0, |row| row.1)))
+    }
+
     /// Returns the new value.
     pub fn add_to_counter(&self, name: &str, amount: i64) -> Result<i64> {
         let sql = "INSERT INTO counters (space, name, value) VALUES ($1, $2, $3)

@@ -10,6 +10,7 @@ pub(crate) mod wrapper;
 
 pub(crate) use dates::{DateMention, DurationMention, dates, durations};
 pub(crate) use english::is_stop_word;
+pub(crate) use fold::is_dense;
 pub(crate) use passages::passages;
 pub(crate) use secrets::{mask_json, mask_secrets};
 pub(crate) use terms::{Term, terms};

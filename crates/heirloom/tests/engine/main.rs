@@ -1,5 +1,6 @@
 //! The engine, from a public write to a public read. `scripts/test` runs this suite on each database.
 
+mod context;
 mod copy;
 mod embedding;
 mod erase;
@@ -9,6 +10,7 @@ mod folders;
 mod past_chats;
 mod postgres;
 mod reading;
+mod recall;
 mod record;
 mod remember;
 mod spaces;

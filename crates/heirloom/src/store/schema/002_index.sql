@@ -16,13 +16,25 @@ CREATE TABLE passages (
     item BIGINT NOT NULL,
     first_byte BIGINT NOT NULL,
     end_byte BIGINT NOT NULL,
-    -- 0 for whatever is not a message in a thread.
-    thread BIGINT NOT NULL,
-    position BIGINT NOT NULL,
+    -- Its number among the item's passages, from 0.
+    part BIGINT NOT NULL,
+    -- Its thread's number times 2^32, plus its message's position there. 0 for whatever is not a message in a thread.
+    place BIGINT NOT NULL,
+    -- What ranking knows of its wording, packed.
+    traits BYTEA NOT NULL,
     PRIMARY KEY (space, num)
 ) WITHOUT ROWID;
 CREATE INDEX passages_by_item ON passages (space, item);
-CREATE INDEX passages_by_position ON passages (space, thread, position);
+CREATE INDEX passages_by_place ON passages (space, place, part);
+
+-- Each speaker, under each term of their name.
+CREATE TABLE speakers (
+    space BIGINT NOT NULL,
+    term TEXT NOT NULL,
+    name TEXT NOT NULL,
+    items BIGINT NOT NULL,
+    PRIMARY KEY (space, term, name)
+) WITHOUT ROWID;
 
 -- Packed lists of the passages that hold a term. `through` is the block's last passage, or the largest
 -- BIGINT for the block that is still growing.
@@ -52,5 +64,15 @@ CREATE TABLE vectors (
     passage BIGINT NOT NULL,
     -- One signed byte a dimension.
     vector BYTEA NOT NULL,
+    PRIMARY KEY (space, model, passage)
+);
+
+-- Apart from the vectors, since far fewer of these rows are read.
+CREATE TABLE word_signs (
+    space BIGINT NOT NULL,
+    model BIGINT NOT NULL,
+    passage BIGINT NOT NULL,
+    -- For each content word, one bit a dimension.
+    signs BYTEA NOT NULL,
     PRIMARY KEY (space, model, passage)
 );

@@ -30,10 +30,12 @@ pub(super) const SPACE_TABLES: &[&str] = &[
     "models",
     "passages",
     "postings",
+    "speakers",
     "tags",
     "threads",
     "tombstones",
     "vectors",
+    "word_signs",
 ];
 
 /// The steps that a store of this version still needs.

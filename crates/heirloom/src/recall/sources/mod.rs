@@ -1,0 +1,148 @@
+//! Gathering a few hundred candidates, in a fixed number of queries whatever the size of the space.
+//!
+//! A source proposes passages by number. `gather` reads those that the view admits, then the messages around the
+//! most promising. A new source adds its numbers to `proposed`, and keeps what it knows of them in `Pool`, where a
+//! feature can read it.
+
+mod keywords;
+mod vectors;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+pub(super) use keywords::Keywords;
+pub(super) use vectors::{Nearness, mean};
+
+use super::meaning::Meaning;
+use super::query::Query;
+use crate::index::{Candidate, day_number};
+use crate::store::{SpaceDb, View};
+use crate::{Result, Role};
+
+/// How many passages keywords and vectors propose together, unless more hits are wanted.
+const PROPOSED: usize = 120;
+/// How many passages each named date proposes.
+const PROPOSED_BY_DATE: usize = 60;
+/// What happened on a day is often told in the days after.
+const DAYS_TOLD_AFTER: i32 = 3;
+/// So many of the most promising candidates bring the messages at these distances.
+const SURROUNDINGS: [(usize, RangeInclusive<i64>); 2] = [(16, -4..=4), (48, -1..=1)];
+
+/// The candidates, and what the sources know of them.
+pub(super) struct Pool {
+    /// Ordered by thread, position and number.
+    pub candidates: Vec<Candidate>,
+    pub keywords: Keywords,
+    pub nearness: Nearness,
+}
+
+pub(super) struct Search<'a> {
+    pub query: &'a Query,
+    pub meaning: Option<&'a Meaning>,
+    pub view: &'a View,
+    /// False for a search by meaning alone.
+    pub uses_words: bool,
+    pub hits: usize,
+}
+
+pub(super) fn gather(db: SpaceDb<'_>, search: &Search<'_>) -> Result<Pool> {
+    let keywords = Keywords::read(db, search.query)?;
+    let mut pool = Pool { candidates: Vec::new(), keywords, nearness: Nearness::default() };
+    let mut promise = HashMap::new();
+    for is_narrow in [false, true].into_iter().skip(usize::from(search.view.is_narrow())) {
+        let among = if is_narrow { Some(db.visible_passages(search.view)?) } else { None };
+        promise = propose(db, search, &mut pool, among.as_ref())?;
+        let proposed = best(promise.iter().map(|(passage, promise)| (*passage, *promise)).collect(), wanted(search));
+        pool.candidates = db.candidates(&proposed, search.view)?;
+        // If what is hidden crowds out the rest, the search starts again from what is visible.
+        if proposed.len() < wanted(search) || pool.candidates.len() >= proposed.len() / 4 {
+            break;
+        }
+    }
+    if search.uses_words {
+        add_dated(db, search, &mut pool)?;
+        add_surroundings(db, search, &mut pool, &promise)?;
+    }
+    pool.candidates.sort_by_key(|candidate| (candidate.thread, candidate.position, candidate.num));
+    pool.candidates.dedup_by_key(|candidate| candidate.num);
+    if let Some(meaning) = search.meaning {
+        pool.nearness.complete(db, meaning, pool.candidates.iter().map(|candidate| candidate.num).collect())?;
+    }
+    Ok(pool)
+}
+
+fn wanted(search: &Search<'_>) -> usize {
+    PROPOSED.max(search.hits + search.hits / 5)
+}
+
+/// A first, rough score of the passages that keywords and vectors find. Each gives its best passage 1.
+fn propose(
+    db: SpaceDb<'_>,
+    search: &Search<'_>,
+    pool: &mut Pool,
+    among: Option<&HashSet<i64>>,
+) -> Result<HashMap<i64, f32>> {
+    let scores = if search.uses_words { pool.keywords.scores(among) } else { Vec::new() };
+    let top_score = scores.iter().map(|entry| entry.1).fold(f32::MIN_POSITIVE, f32::max);
+    let by_words = |passage: i64| {
+        scores.binary_search_by_key(&passage, |entry| entry.0).map_or(0.0, |at| scores[at].1 / top_score)
+    };
+    let worded = best(scores.clone(), wanted(search));
+    let mut promise: HashMap<i64, f32> = worded.iter().map(|&passage| (passage, by_words(passage))).collect();
+    let Some(meaning) = search.meaning else { return Ok(promise) };
+    pool.nearness = Nearness::search(db, meaning, wanted(search), pool.keywords.last_passage, among, &worded)?;
+    let usual = pool.nearness.usual_cosine();
+    let spread = pool.nearness.cosines.values().map(|cosine| cosine - usual).fold(0.01, f32::max);
+    // A passage without a vector is taken to be as near as its words suggest.
+    promise.values_mut().for_each(|promise| *promise *= 1.0 + meaning.trust);
+    for (&passage, cosine) in &pool.nearness.cosines {
+        if among.is_none_or(|among| among.contains(&passage)) {
+            promise.insert(passage, by_words(passage) + meaning.trust * (cosine - usual) / spread);
+        }
+    }
+    Ok(promise)
+}
+
+fn add_dated(db: SpaceDb<'_>, search: &Search<'_>, pool: &mut Pool) -> Result<()> {
+    // A date without a year is looked for around the middle of what else was found.
+    let mut days: Vec<i32> = pool.candidates.iter().map(|candidate| candidate.day).collect();
+    days.sort_unstable();
+    let around = days.get(days.len() / 2).copied().unwrap_or_else(|| day_number(search.view.moment.date()));
+    for days in search.query.dates.iter().map(|date| date.near(around)) {
+        let days = *days.start()..=days.end() + DAYS_TOLD_AFTER;
+        pool.candidates.extend(db.candidates_said_on(days, PROPOSED_BY_DATE, search.view)?);
+    }
+    Ok(())
+}
+
+fn add_surroundings(db: SpaceDb<'_>, search: &Search<'_>, pool: &mut Pool, promise: &HashMap<i64, f32>) -> Result<()> {
+    let promise = |candidate: &Candidate| {
+        let is_named = |date: &super::query::NamedDays| date.near(candidate.day).contains(&candidate.day);
+        let bonus = if search.query.dates.iter().any(is_named) { 0.5 } else { 0.0 };
+        promise.get(&candidate.num).unwrap_or(&0.0) + bonus + if candidate.role == Role::User { 0.2 } else { 0.0 }
+    };
+    let mut leaders: Vec<(f32, &Candidate)> =
+        pool.candidates.iter().filter(|c| c.thread != 0).map(|c| (promise(c), c)).collect();
+    leaders.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.num.cmp(&a.1.num)));
+    let mut places = HashSet::new();
+    for (count, distances) in SURROUNDINGS {
+        for (_, leader) in leaders.iter().take(count) {
+            places.extend(distances.clone().map(|distance| (leader.thread, leader.position + distance)));
+        }
+    }
+    for known in &pool.candidates {
+        places.remove(&(known.thread, known.position));
+    }
+    let places: Vec<(i64, i64)> = places.into_iter().filter(|place| place.1 >= 0).collect();
+    pool.candidates.extend(db.candidates_at(&places, search.view)?);
+    Ok(())
+}
+
+/// The passages with the highest scores, in no order. Of equals, the later are kept.
+fn best(mut scores: Vec<(i64, f32)>, count: usize) -> Vec<i64> {
+    if scores.len() > count {
+        scores.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        scores.truncate(count);
+    }
+    scores.into_iter().map(|(passage, _)| passage).collect()
+}
