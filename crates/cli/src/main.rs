@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod embedder;
+mod fading;
 mod output;
 mod progress;
 mod project;

@@ -92,5 +92,6 @@ pub fn options(settings: &Settings) -> Result<Options> {
     options.lock_timeout = settings.lock_timeout.map_or(options.lock_timeout, |length| length.0);
     options.working_cap = settings.working_cap.map_or(options.working_cap, Into::into);
     options.working_ttl = settings.working_ttl.map_or(options.working_ttl, |length| length.0);
+    (options.fading, options.weights) = (crate::fading::curve(settings), crate::fading::weights(settings));
     Ok(options)
 }

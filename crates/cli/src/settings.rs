@@ -60,6 +60,11 @@ settings! {
     log_requests: Switch,
     working_cap: std::num::NonZeroUsize,
     working_ttl: Length,
+    fading: crate::fading::CurveName,
+    half_life: Length,
+    relevance_weight: f64,
+    recency_weight: f64,
+    importance_weight: f64,
 }
 
 /// Settings that may name a file, which in a settings file is relative to that file.

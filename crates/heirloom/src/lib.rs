@@ -25,13 +25,16 @@ pub mod agents;
 mod engine;
 mod error;
 mod facts;
+mod fading;
 mod folders;
+mod graph;
 mod import;
 mod index;
 mod limits;
 mod model;
 #[doc(hidden)]
 pub mod operations;
+mod profile;
 mod recall;
 mod rules;
 mod store;
@@ -39,11 +42,14 @@ mod text;
 
 pub use engine::*;
 pub use error::{Error, ErrorCode, Result};
+pub use fading::*;
 pub use folders::{Indexed, SkipReason, SkippedFile};
+pub use graph::*;
 pub use heirloom_embed::{
     DEFAULT_MODEL, DownloadProgress, EmbedError, Embedder, Embedding, GeminiEmbedder, LocalEmbedder, LocalOptions,
     OpenAiEmbedder, Precision, Purpose, ServiceOptions, Token,
 };
 pub use model::*;
 pub use operations::Access;
+pub use profile::{Digest, Profile};
 pub use recall::*;

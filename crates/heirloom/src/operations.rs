@@ -113,6 +113,26 @@ operations! {
     Restore, "restore", Write: crate::Selection => crate::Changed = Space::restore;
     /// Destroy memories.
     Erase, "erase", Admin: crate::Selection => crate::Erased = Space::erase;
+    /// Forget what has faded, or undo that.
+    Prune, "prune", Write: crate::Prune => crate::Pruned = Space::prune;
+    /// Pack what is known of one person into a block for a model.
+    Profile, "profile", Read: crate::Profile => crate::Digest = Space::profile;
+    /// Read the graph, or the part around an entity.
+    Graph, "graph", Read: crate::Explore => crate::Graph = Space::graph;
+    /// Find the paths between two entities.
+    Paths, "graph/paths", Read: crate::FindPaths => crate::Paths = Space::paths;
+    /// List the groups of connected entities.
+    Components, "graph/components", Read: crate::Explore => crate::Components = Space::components;
+    /// Count entities, edges and components.
+    GraphStats, "graph/stats", Read: crate::Explore => crate::GraphStats = Space::graph_stats;
+    /// State a relation.
+    Relate, "graph/relate", Write: crate::Relate => crate::Related = Space::relate;
+    /// Say that a relation no longer holds.
+    EndRelation, "graph/end", Write: crate::EndRelation => crate::EndedRelation = Space::end_relation;
+    /// Make a name stand for an entity.
+    MergeEntities, "graph/merge", Write: crate::MergeEntities => crate::Regrouped = Space::merge_entities;
+    /// Undo a merge of entities.
+    SplitEntity, "graph/split", Write: crate::SplitEntity => crate::Regrouped = Space::split_entity;
     /// Count memories and jobs.
     Stats, "stats", Read: Nothing => crate::Stats = |space, _| space.stats();
     /// Finish all jobs and tidy up.

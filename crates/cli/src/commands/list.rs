@@ -109,6 +109,7 @@ fn details(memory: &Memory) -> Vec<String> {
         ("tags", (!memory.tags.is_empty()).then(|| memory.tags.join(", "))),
         ("metadata", serde_json::to_string(&memory.metadata).ok().filter(|_| !memory.metadata.is_empty())),
         ("importance", Some(format!("{}{}", memory.importance, if memory.pinned { ", pinned" } else { "" }))),
+        ("strength", memory.strength.map(|strength| format!("{strength:.2}"))),
         ("holds from", time(Some(memory.valid_from).filter(|from| *from != memory.time))),
         ("holds until", time(memory.valid_to)),
         ("expires", time(memory.expires_at)),

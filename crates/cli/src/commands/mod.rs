@@ -5,9 +5,12 @@ mod demo;
 mod doctor;
 mod export;
 mod forget;
+mod graph;
 mod import;
 mod index;
 mod list;
+mod profile;
+mod prune;
 mod recall;
 mod remember;
 mod serve;
@@ -47,6 +50,13 @@ pub enum Command {
     Show(list::Show),
     /// List the facts that hold
     Facts(list::Facts),
+    /// Print a short digest of one person: standing instructions, near plans and the strongest facts
+    Profile(profile::Profile),
+    /// Read and edit the graph of entities and their relations
+    #[command(subcommand)]
+    Graph(graph::GraphCommand),
+    /// Forget what has faded; `--undo` brings it back
+    Prune(prune::Prune),
     /// Hide memories; `restore` brings them back
     Forget(forget::Forget),
     /// Bring back memories that were forgotten or have expired
@@ -55,7 +65,7 @@ pub enum Command {
     Erase(forget::Erase),
     /// Print the space as JSON Lines that `import` restores
     Export(export::Export),
-    /// Count memories and pending jobs
+    /// Count memories by strength, kind and agent, and pending jobs
     Stats,
     /// Finish all jobs and tidy up
     Sleep(sleep::Sleep),
@@ -93,6 +103,9 @@ impl Command {
             Self::List(command) => command.run(&session()?),
             Self::Show(command) => command.run(&session()?),
             Self::Facts(command) => command.run(&session()?),
+            Self::Profile(command) => command.run(&session()?),
+            Self::Graph(command) => command.run(&session()?),
+            Self::Prune(command) => command.run(&session()?),
             Self::Forget(command) => command.run(&session()?),
             Self::Restore(command) => command.run(&session()?),
             Self::Erase(command) => command.run(&session()?),

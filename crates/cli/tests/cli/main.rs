@@ -2,6 +2,7 @@
 
 mod commands;
 mod copy;
+mod graph;
 mod import;
 mod index;
 mod model;

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::capture;
 use super::record::Fate;
 use crate::facts::{self, Reading, Stated};
+use crate::graph::{self, AliasLine};
 use crate::rules::Statement;
 use crate::store::{Alias, Extractions, SpaceDb, Tombstone, View};
 use crate::text::mask_secrets;
@@ -23,6 +24,7 @@ const FORMAT: u64 = 1;
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(super) enum Line {
     Tombstone(Tombstone),
+    EntityAlias(AliasLine),
     #[serde(untagged)]
     Memory(Box<MemoryLine>),
 }
@@ -93,6 +95,11 @@ impl Line {
                 limits::name("erased_by", stone.erased_by.as_deref())?;
                 Ok(Self::Tombstone(stone))
             }
+            Some("entity_alias") => {
+                let mut alias: AliasLine = serde_json::from_value(fields.into()).map_err(malformed)?;
+                alias.check()?;
+                Ok(Self::EntityAlias(alias))
+            }
             _ => {
                 let mut line: Box<MemoryLine> = serde_json::from_value(fields.into()).map_err(malformed)?;
                 line.check()?;
@@ -104,6 +111,7 @@ impl Line {
     pub fn id(&self) -> Id {
         match self {
             Self::Tombstone(stone) => stone.id,
+            Self::EntityAlias(_) => Id::UNSET,
             Self::Memory(line) => line.memory.id,
         }
     }
@@ -148,6 +156,11 @@ impl Space {
                     erased.insert(id);
                     db.insert_tombstone(&stone)?;
                     Fate::Noted
+                }
+                Line::EntityAlias(alias) => {
+                    // Its entities may be in this very batch.
+                    self.restore_memories(db, std::mem::take(&mut fresh))?;
+                    if alias.restore(db)? { Fate::Noted } else { Fate::Skipped }
                 }
                 Line::Memory(_) if erased.contains(&id) => Fate::Skipped,
                 Line::Memory(line) if line.source().is_some_and(|source| erased.contains(&source)) => Fate::Skipped,
@@ -199,6 +212,9 @@ pub(super) fn visit_lines(
         visit(lines.collect())?;
     }
     if filter.is_empty() {
+        for aliases in graph::alias_lines(db)?.chunks(limits::PAGE) {
+            visit(aliases.iter().cloned().map(Line::EntityAlias).collect())?;
+        }
         for stones in db.tombstones()?.chunks(limits::PAGE) {
             visit(stones.iter().cloned().map(Line::Tombstone).collect())?;
         }

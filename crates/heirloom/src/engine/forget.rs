@@ -18,7 +18,7 @@ impl Space {
     pub fn forget(&self, selection: &Selection) -> Result<Changed> {
         let now = self.now();
         self.change_each(selection, Action::Forgotten, |memory| {
-            let was_visible = memory.forgotten_at.is_none();
+            let was_visible = memory.forgotten_at.is_none() || memory.is_pruned();
             memory.forgotten_at.get_or_insert(now);
             was_visible
         })

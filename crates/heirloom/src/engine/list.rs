@@ -98,7 +98,7 @@ impl Space {
 
     /// One memory, whole, even if it is hidden.
     pub fn show(&self, request: &Show) -> Result<Memory> {
-        self.read(|db| Ok(self.find(db, &request.id)?.memory.seen_at(self.now())))
+        self.read(|db| Ok(self.shown(self.find(db, &request.id)?.memory, self.now())))
     }
 
     /// A page of facts: those that hold, unless all are asked for.
@@ -119,7 +119,7 @@ impl Space {
         items.truncate(limit);
         let next =
             items.last().filter(|_| has_more).map(|last| format!("{}_{}", last.memory.time.unix_micros(), last.num));
-        Ok(Page { memories: items.into_iter().map(|item| item.memory.seen_at(view.moment)).collect(), next })
+        Ok(Page { memories: items.into_iter().map(|item| self.shown(item.memory, view.moment)).collect(), next })
     }
 }
 

@@ -28,6 +28,7 @@ pub use import::{Imported, Problem};
 pub use list::{FactList, Facts, List, Page, Show};
 pub use options::{Clock, Options};
 pub use record::Recorded;
+pub(crate) use remember::outcome_of;
 pub use remember::{Outcome, Remember, Remembered};
 pub use selection::Selection;
 pub use sleep::{Sleep, Slept};
@@ -54,6 +55,7 @@ impl Engine {
     ///
     /// A store that is newer than this library, or not Heirloom's, is refused and left untouched.
     pub fn open(location: impl AsRef<Path>, options: Options) -> Result<Self> {
+        crate::fading::check(&options)?;
         let store = Store::open(location.as_ref(), options.lock_timeout)?;
         Ok(Self(Arc::new(Shared { store, options })))
     }
@@ -102,6 +104,10 @@ impl Space {
 
     pub(crate) fn now(&self) -> Time {
         self.engine.now()
+    }
+
+    pub(crate) fn author(&self) -> Option<&str> {
+        self.author.as_deref()
     }
 
     pub(crate) fn options(&self) -> &Options {

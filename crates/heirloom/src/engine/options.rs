@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::{Embedder, Time};
+use crate::{Curve, Embedder, Time, Weights};
 
 /// Tells the time.
 pub type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
@@ -22,6 +22,10 @@ pub struct Options {
     pub working_cap: usize,
     /// How long a working item lives, unless it is given a time of its own.
     pub working_ttl: Duration,
+    /// How memories lose strength.
+    pub fading: Curve,
+    /// What relevance, strength and importance count for in recall.
+    pub weights: Weights,
 }
 
 impl Default for Options {
@@ -32,6 +36,8 @@ impl Default for Options {
             lock_timeout: Duration::from_secs(60),
             working_cap: 50,
             working_ttl: Duration::from_secs(24 * 60 * 60),
+            fading: Curve::default(),
+            weights: Weights::default(),
         }
     }
 }

@@ -137,7 +137,7 @@ impl Space {
     }
 
     /// Not from the text: an id outlives erasure, and saying a thing again must store it.
-    fn told_id(&self, db: SpaceDb<'_>, memory: &Memory) -> Result<Id> {
+    pub(crate) fn told_id(&self, db: SpaceDb<'_>, memory: &Memory) -> Result<Id> {
         let number = db.add_to_counter("told", 1)?;
         Ok(Id::derive(&["told", self.name(), &memory.recorded_at.to_string(), &number.to_string()]))
     }

@@ -23,7 +23,9 @@ pub struct Sleep {}
 pub struct Slept {
     /// How many jobs were finished.
     pub jobs_done: u64,
-    /// How many are still owed.
+    /// How many links were made from facts to the entities that they mention.
+    pub linked: u64,
+    /// How many jobs are still owed.
     pub pending_jobs: u64,
     /// What could not be done, and why.
     pub warnings: Vec<String>,
@@ -34,6 +36,10 @@ impl Space {
     pub fn sleep(&self, _request: &Sleep) -> Result<Slept> {
         self.change(|db| db.make_jobs_due())?;
         let worked = self.work(Duration::MAX)?;
+        let mut linked = 0;
+        while let Some(links) = self.change(|db| crate::graph::link(db, crate::limits::PAGE))? {
+            linked += links;
+        }
         let pending_jobs = self.change(|db| {
             let pending = self.pending_jobs(db)?;
             if pending == 0 {
@@ -43,7 +49,7 @@ impl Space {
         })?;
         let mut warnings = worked.warnings;
         warnings.extend(self.store().scrub().err().map(|cause| cause.to_string()));
-        Ok(Slept { jobs_done: worked.done, pending_jobs, warnings })
+        Ok(Slept { jobs_done: worked.done, linked, pending_jobs, warnings })
     }
 
     fn drop_unused_models(&self, db: SpaceDb<'_>) -> Result<()> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::store::{SpaceDb, View};
-use crate::{Filter, Kind, Result, Space};
+use crate::{Filter, Kind, Result, Space, Strengths};
 
 /// Counts that describe a space.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -17,6 +17,8 @@ pub struct Stats {
     /// The same, by kind.
     #[schema(value_type = BTreeMap<String, u64>)]
     pub kinds: BTreeMap<Kind, u64>,
+    /// The same, by strength.
+    pub strength: Strengths,
     /// Those that were forgotten or replaced, or have expired.
     pub hidden: u64,
     /// Slow work that is still owed.
@@ -46,13 +48,16 @@ impl Space {
     pub fn stats(&self) -> Result<Stats> {
         let model = self.embedder().map(|embedder| embedder.id().to_owned());
         self.read(|db| {
-            let kinds = BTreeMap::from_iter(db.count_by_kind(&View::new(self.now(), None, &Filter::default()))?);
-            let total = kinds.values().sum();
+            let strength =
+                Strengths::read(db, &View::new(self.now(), None, &Filter::default()), self.options().fading)?;
+            let (total, kinds) =
+                (strength.all.count, strength.kinds.iter().map(|(kind, bands)| (*kind, bands.count)).collect());
             let others =
                 db.models()?.into_iter().filter(|other| other.dimensions > 0 && Some(&other.name) != model.as_ref());
             Ok(Stats {
                 total,
                 kinds,
+                strength,
                 hidden: db.count_items()? - total,
                 pending_jobs: self.pending_jobs(db)?,
                 failing_jobs: self.failing_jobs(db)?,

@@ -16,7 +16,7 @@ pub(crate) struct Entry {
     pub item: Item,
     pub turn: Turn,
     pub reading: Reading,
-    /// Only its claims, which is enough to compare it.
+    /// Only its claims and relations, which is enough to compare it.
     pub statement: Statement,
 }
 
@@ -64,10 +64,10 @@ impl Entry {
     }
 }
 
-pub(super) fn keys(statement: &Statement) -> Vec<i64> {
+pub(super) fn keys(memory: &Memory, statement: &Statement) -> Vec<i64> {
     let hash =
         |key: &String| Id::derive(&[key]).as_bytes()[..8].iter().fold(0, |hash, byte| hash << 8 | i64::from(*byte));
-    rules::keys(statement).iter().take(MOST_KEYS).map(hash).collect()
+    crate::graph::keys(memory, statement).iter().chain(&rules::keys(statement)).take(MOST_KEYS).map(hash).collect()
 }
 
 /// The facts that one transaction has read. They must be written through it too.
@@ -100,7 +100,7 @@ impl<'a> Entries<'a> {
     /// The facts that may bear on this one or it on them, with `also`, in the order in which they were said.
     pub fn around(&mut self, entry: &Entry, also: &[Id]) -> Result<Vec<Rc<Entry>>> {
         let fact = entry.fact();
-        let mut ids = self.db.rivals(&keys(&entry.statement), entry.turn)?;
+        let mut ids = self.db.rivals(&keys(entry.memory(), &entry.statement), entry.turn)?;
         ids.extend(also.iter().chain(&fact.replaced_by).chain(&fact.merged_into).chain(&fact.disputed_with));
         ids.push(entry.id());
         // A ruling can tie facts that share no key, and it holds for their repeats too.
@@ -121,7 +121,7 @@ impl<'a> Entries<'a> {
         let mut readings = self.db.readings(ids)?;
         for item in self.db.items_with_ids(ids)?.into_iter().filter(|item| item.memory.fact.is_some()) {
             if let Some((turn, reading)) = readings.remove(&item.memory.id) {
-                let statement = reading.claims.clone().into();
+                let statement = Statement { relations: reading.relations(), ..reading.claims.clone().into() };
                 self.known.insert(item.memory.id, Some(Rc::new(Entry { item, turn, reading, statement })));
             }
         }

@@ -49,15 +49,17 @@ impl Space {
         db.delete_facts(&ids)?;
         for Stated { item, statement, rulings } in &mut facts {
             untie(db, item, &mut ledger)?;
+            db.save_profile_fact(item)?;
             let place = source_of(item).and_then(|source| places.get(&source).copied()).unwrap_or(item.num);
             let turn = Turn { said_at: item.memory.time.unix_micros(), place };
             db.insert_fact(
                 item,
                 turn,
                 &Reading::new(&item.memory, statement, std::mem::take(rulings)),
-                &keys(statement),
+                &keys(&item.memory, statement),
             )?;
         }
+        crate::graph::file(db, &facts)?;
         ledger.announce(&ids)?;
         ledger.finish()
     }
@@ -82,7 +84,10 @@ fn untie(db: SpaceDb<'_>, item: &mut Item, ledger: &mut Ledger<'_>) -> Result<()
 
 /// Takes items that are being erased out of all other facts. They have already been deleted themselves.
 pub(crate) fn unfile_facts(db: SpaceDb<'_>, erased: &[Item]) -> Result<()> {
-    db.delete_extractions(&erased.iter().map(|item| item.num).collect::<Vec<_>>())?;
+    let nums: Vec<i64> = erased.iter().map(|item| item.num).collect();
+    db.delete_extractions(&nums)?;
+    db.delete_profile_facts(&nums)?;
+    crate::graph::unfile(db, &nums)?;
     let facts: Vec<_> = erased.iter().filter_map(|item| Some((item.memory.id, item.memory.fact.as_deref()?))).collect();
     let ids: Vec<Id> = facts.iter().map(|(id, _)| *id).collect();
     if ids.is_empty() {

@@ -231,6 +231,7 @@ impl<'a> Ledger<'a> {
             sources.truncate(LISTED_SOURCES);
             let mut next = Entry::clone(&entry);
             (next.fact_mut().repeats, next.fact_mut().sources) = (repeats, sources);
+            next.fact_mut().repeated_at = self.entries.db.last_repeat_of(entry.id())?;
             self.save(&entry, next)?;
         }
         Ok(())

@@ -15,4 +15,4 @@ pub(crate) use entry::Entry;
 pub(crate) use extraction::RULES;
 pub(crate) use filing::{Stated, unfile_facts};
 pub(crate) use ledger::{Tally, settle};
-pub(crate) use reading::{Reading, interpret};
+pub(crate) use reading::{Reading, Ruling, interpret};

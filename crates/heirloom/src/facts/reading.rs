@@ -48,6 +48,12 @@ impl Reading {
         }
     }
 
+    pub fn relations(&self) -> Vec<Relation> {
+        let relation =
+            |(subject, predicate, object, single_valued)| Relation { subject, predicate, object, single_valued };
+        self.relations.iter().cloned().map(relation).collect()
+    }
+
     /// The statement that this and the memory were made from, unless the memory has been edited since.
     pub fn statement(&self, memory: &Memory) -> Option<Statement> {
         let fact = memory.fact.clone().filter(|_| self.of == Some(fingerprint(memory)))?;
@@ -55,8 +61,6 @@ impl Reading {
             let name = EMOTIONS.split_whitespace().find(|known| *known == name)?;
             Some(rules::Emotion { name, intensity: intensity as f32 })
         });
-        let relation =
-            |(subject, predicate, object, single_valued)| Relation { subject, predicate, object, single_valued };
         Some(Statement {
             text: memory.text.clone(),
             category: fact.category,
@@ -72,7 +76,7 @@ impl Reading {
             told_as_over: self.told_as_over,
             thread_only: memory.thread_only,
             enduring: fact.enduring,
-            relations: self.relations.iter().cloned().map(relation).collect(),
+            relations: self.relations(),
             ..self.claims.clone().into()
         })
     }
@@ -117,7 +121,7 @@ impl Memory {
 
 /// Reads a fact's whole text as one statement.
 pub(crate) fn interpret(memory: &Memory) -> Statement {
-    rules::interpret(&memory.utterance())
+    crate::graph::statement(memory).unwrap_or_else(|| rules::interpret(&memory.utterance()))
 }
 
 fn fingerprint(memory: &Memory) -> Id {

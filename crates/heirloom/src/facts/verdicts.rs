@@ -12,7 +12,10 @@ impl Entries<'_> {
             Some(Ruling::BothHold) => Verdict::Unrelated,
             Some(Ruling::LaterReplaces) => Verdict::Replacement("the user said so"),
             Some(Ruling::LaterRepeats) => Verdict::Duplicate("the user said so"),
-            None => bounded(rules::compare(&earlier.statement, &later.statement), earlier, later),
+            None => {
+                let by_rules = || rules::compare(&earlier.statement, &later.statement);
+                bounded(crate::graph::verdict(earlier, later).unwrap_or_else(by_rules), earlier, later)
+            }
         })
     }
 

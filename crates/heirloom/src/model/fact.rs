@@ -27,6 +27,8 @@ pub struct Fact {
     pub predicate: Option<String>,
     /// The value, where known.
     pub object: Option<String>,
+    /// If it was told as a relation, what it does to the edge from its subject to its object.
+    pub edge: Option<crate::EdgeChange>,
     /// The start of the day that a plan, an appointment or a deadline names.
     pub due: Option<Time>,
     /// A standing instruction, a health constraint or who someone is: it does not fade.
@@ -35,6 +37,8 @@ pub struct Fact {
     pub sources: Vec<Id>,
     /// How often it was said again.
     pub repeats: u32,
+    /// When it was last said again.
+    pub repeated_at: Option<Time>,
     /// The later fact that changed or ended it.
     pub replaced_by: Option<Id>,
     /// The earlier fact that it repeats. Only that one is listed and found.

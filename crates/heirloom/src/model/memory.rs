@@ -70,6 +70,9 @@ pub struct Memory {
     pub metadata: Map<String, Value>,
     /// From 0 to 1.
     pub importance: f64,
+    /// How vivid it is at the time of reading, from 0 to 1. It is computed, so an export does not have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strength: Option<f64>,
     /// Who named `ref`.
     pub source: Option<String>,
     /// Whether it still holds.
@@ -118,6 +121,7 @@ impl Memory {
             tags: Vec::new(),
             metadata: Map::new(),
             importance: USUAL_IMPORTANCE,
+            strength: None,
             source: None,
             status: Status::Current,
             valid_from: time,
@@ -171,6 +175,10 @@ pub enum Action {
     Forgotten,
     /// Brought back.
     Restored,
+    /// Hidden because it had faded.
+    Pruned,
+    /// Brought back by undoing a prune.
+    Unpruned,
     /// Kept from fading.
     Pinned,
     /// Left to fade again.

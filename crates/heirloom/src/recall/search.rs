@@ -55,6 +55,7 @@ pub(super) fn search(space: &Space, request: &Recall, view: &View) -> Result<Rec
         query: &query,
         meaning: meaning.as_ref(),
         view,
+        options: space.options(),
         uses_words: method != Method::Vector,
         hits: request.k,
     };
@@ -131,6 +132,9 @@ fn rank(db: SpaceDb<'_>, search: &Search<'_>, pool: &Pool, features: &[Weighted]
     best.sort_by(|a, b| b.1.total_cmp(&a.1).then(item_of(b.0).cmp(&item_of(a.0))));
     let mut seen = HashSet::new();
     best.retain(|(index, _)| seen.insert(item_of(*index)));
+    let mut lifts = pool.trails.lifts(best.iter().map(|(index, rank)| (item_of(*index), *rank)));
+    let lifted = |(index, rank): &(usize, f64)| rank + lifts.get(&item_of(*index)).map_or(0.0, |lift| lift.value);
+    best.sort_by(|a, b| lifted(b).total_cmp(&lifted(a)));
     best.truncate(search.hits + RUNNERS_UP);
     let mut items = db.items(&best.iter().map(|(index, _)| item_of(*index)).collect::<Vec<_>>())?;
     let mut ranked = Vec::new();
@@ -138,7 +142,8 @@ fn rank(db: SpaceDb<'_>, search: &Search<'_>, pool: &Pool, features: &[Weighted]
         let Ok(at) = items.binary_search_by_key(&item_of(index), |item| item.num) else { continue };
         let Item { memory, .. } = items.remove(at);
         let memory = memory.seen_at(search.view.moment);
-        let standing = standing::contributions(&memory);
+        let mut standing = standing::contributions(&memory, search.options, search.view.moment);
+        standing.extend(lifts.remove(&item_of(index)));
         let rank = rank + standing.iter().map(|part| part.value * part.weight).sum::<f64>();
         ranked.push(Ranked { index, rank, memory, standing });
     }

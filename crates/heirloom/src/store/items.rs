@@ -149,13 +149,6 @@ impl SpaceDb<'_> {
         self.items_where(&condition, &format!("ORDER BY said_at DESC, num DESC LIMIT {limit}"))
     }
 
-    /// How many items of each kind are visible.
-    pub fn count_by_kind(&self, view: &View) -> Result<Vec<(Kind, u64)>> {
-        let condition = view.condition();
-        let sql = format!("SELECT kind, COUNT(*) FROM items WHERE {} GROUP BY kind", condition.sql);
-        self.sql.rows(&sql, &condition.params(), |row| Ok((row.get(0)?, row.get(1)?)))
-    }
-
     pub fn count_items(&self) -> Result<u64> {
         self.sql.value("SELECT COUNT(*) FROM items WHERE space = $1", &[])
     }
@@ -191,6 +184,7 @@ fn read_item(row: Row<'_>) -> Result<Item> {
         time: local(row.get(10)?),
         recorded_at: Time::from_unix_micros(row.get(12)?),
         importance: row.get(13)?,
+        strength: None,
         status: row.get(14)?,
         valid_from: local(row.get(15)?),
         valid_to: row.get::<Option<i64>>(16)?.map(local),

@@ -2,12 +2,15 @@
 
 mod backend;
 mod copy;
+mod edges;
+mod entities;
 mod extractions;
 mod facts;
 mod files;
 mod items;
 mod jobs;
 mod postgres;
+mod profiles;
 mod schema;
 mod scrub;
 mod spaces;
@@ -15,6 +18,7 @@ mod sql;
 mod sqlite;
 mod tokens;
 mod tombstones;
+mod traces;
 mod value;
 mod visibility;
 
@@ -22,6 +26,8 @@ use std::time::Duration;
 
 use backend::Backend;
 pub(crate) use backend::VectorSet;
+pub(crate) use edges::{Direction, EdgeRow, Link};
+pub(crate) use entities::Name;
 pub(crate) use extractions::{Extractions, Reader};
 pub(crate) use facts::{Tie, Turn};
 pub(crate) use files::FileRow;

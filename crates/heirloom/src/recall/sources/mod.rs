@@ -4,12 +4,14 @@
 //! most promising. A new source adds its numbers to `proposed`, and keeps what it knows of them in `Pool`, where a
 //! feature can read it.
 
+mod graph;
 mod keywords;
 mod vectors;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
+use graph::Trails;
 pub(super) use keywords::Keywords;
 pub(super) use vectors::{Nearness, mean};
 
@@ -17,7 +19,7 @@ use super::meaning::Meaning;
 use super::query::Query;
 use crate::index::{Candidate, day_number};
 use crate::store::{SpaceDb, View};
-use crate::{Result, Role};
+use crate::{Options, Result, Role};
 
 /// How many passages keywords and vectors propose together, unless more hits are wanted.
 const PROPOSED: usize = 120;
@@ -34,12 +36,14 @@ pub(super) struct Pool {
     pub candidates: Vec<Candidate>,
     pub keywords: Keywords,
     pub nearness: Nearness,
+    pub trails: Trails,
 }
 
 pub(super) struct Search<'a> {
     pub query: &'a Query,
     pub meaning: Option<&'a Meaning>,
     pub view: &'a View,
+    pub options: &'a Options,
     /// False for a search by meaning alone.
     pub uses_words: bool,
     pub hits: usize,
@@ -47,7 +51,7 @@ pub(super) struct Search<'a> {
 
 pub(super) fn gather(db: SpaceDb<'_>, search: &Search<'_>) -> Result<Pool> {
     let keywords = Keywords::read(db, search.query)?;
-    let mut pool = Pool { candidates: Vec::new(), keywords, nearness: Nearness::default() };
+    let mut pool = Pool { candidates: Vec::new(), keywords, nearness: Nearness::default(), trails: Trails::default() };
     let mut promise = HashMap::new();
     for is_narrow in [false, true].into_iter().skip(usize::from(search.view.is_narrow())) {
         let among = if is_narrow { Some(db.visible_passages(search.view)?) } else { None };
@@ -62,6 +66,7 @@ pub(super) fn gather(db: SpaceDb<'_>, search: &Search<'_>) -> Result<Pool> {
     if search.uses_words {
         add_dated(db, search, &mut pool)?;
         add_surroundings(db, search, &mut pool, &promise)?;
+        pool.trails = Trails::follow(db, search, &mut pool, &promise)?;
     }
     pool.candidates.sort_by_key(|candidate| (candidate.thread, candidate.position, candidate.num));
     pool.candidates.dedup_by_key(|candidate| candidate.num);

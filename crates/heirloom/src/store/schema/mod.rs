@@ -12,6 +12,8 @@ const STEPS: &[&str] = &[
     include_str!("002_index.sql"),
     include_str!("003_tokens.sql"),
     include_str!("004_facts.sql"),
+    include_str!("005_graph.sql"),
+    include_str!("006_profiles.sql"),
     include_str!("007_files.sql"),
 ];
 
@@ -21,15 +23,19 @@ pub(super) const VERSION: i64 = STEPS.len() as i64;
 pub(super) const SPACE_TABLES: &[&str] = &[
     "aliases",
     "counters",
+    "edges",
+    "entities",
     "extractions",
     "fact_keys",
     "facts",
     "files",
     "items",
     "jobs",
+    "mentions",
     "models",
     "passages",
     "postings",
+    "profile_facts",
     "speakers",
     "tags",
     "threads",

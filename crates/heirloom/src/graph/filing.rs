@@ -1,0 +1,51 @@
+//! Keeping edges and entities in step with the facts that state them.
+
+use std::collections::HashSet;
+
+use super::{aliases, names};
+use crate::Result;
+use crate::facts::Stated;
+use crate::rules::Relation;
+use crate::store::{EdgeRow, SpaceDb};
+
+/// A fact that states more is a pasted list.
+const EDGES_PER_FACT: usize = 32;
+
+/// Gives facts the edges that they state. Those that they already have keep their numbers.
+pub(crate) fn file(db: SpaceDb<'_>, facts: &[Stated]) -> Result<()> {
+    let mut stale = db.edge_rows(&facts.iter().map(|fact| fact.item.num).collect::<Vec<_>>())?;
+    for Stated { item, statement, .. } in facts {
+        for words in statement.relations.iter().filter_map(words).take(EDGES_PER_FACT) {
+            if let Some(at) = stale.iter().position(|edge| edge.item == item.num && edge.words == words) {
+                stale.swap_remove(at);
+                continue;
+            }
+            let name = |name| aliases::find(db, name)?.map_or_else(|| db.insert_name(&names::key(name), name), Ok);
+            db.insert_edge(item.num, &name(&words[0])?, &name(&words[2])?, &words)?;
+        }
+    }
+    remove(db, &stale)
+}
+
+/// Leaves nothing of erased items in the graph.
+pub(crate) fn unfile(db: SpaceDb<'_>, items: &[i64]) -> Result<()> {
+    db.delete_mentions_by(items)?;
+    remove(db, &db.edge_rows(items)?)
+}
+
+/// A relation may come from an edited export or from a model, so it is checked like any input.
+fn words(relation: &Relation) -> Option<[String; 3]> {
+    let checked = |name: &str| names::checked("name", name).ok();
+    let (subject, object) = (checked(&relation.subject)?, checked(&relation.object)?);
+    let predicate = checked(&names::predicate_key(&relation.predicate))?;
+    (names::key(&subject) != names::key(&object)).then_some([subject, predicate, object])
+}
+
+fn remove(db: SpaceDb<'_>, edges: &[EdgeRow]) -> Result<()> {
+    if edges.is_empty() {
+        return Ok(());
+    }
+    db.delete_edges(edges)?;
+    let roots: HashSet<i64> = edges.iter().flat_map(|edge| edge.roots).collect();
+    aliases::drop_orphans(db, &Vec::from_iter(roots), &edges.iter().flat_map(|edge| edge.names).collect())
+}

@@ -1,0 +1,172 @@
+//! Spreading activation: the facts that lie a few edges beyond the entities that a query names.
+
+use std::collections::{HashMap, HashSet};
+
+use super::names::{self, Phrases, UNNAMED_SPEAKER};
+use crate::Result;
+use crate::store::{Direction, Link, Name, SpaceDb, View};
+
+/// An entity with more edges than this in one direction is a hub, and passes nothing on that way.
+const WIDEST_FAN: usize = 12;
+/// Past this many stored edges, repeats and hidden ones among them, it is taken for a hub without reading them.
+const MOST_READ: i64 = 48;
+/// How many entities pass activation on at each step.
+const WIDEST_FRONT: usize = 16;
+/// Steps after the first.
+const FURTHER_STEPS: usize = 2;
+/// The share of activation that goes on in the direction that it came in, as from a person over a city to its country.
+const ONWARD: f64 = 0.25;
+/// The share that turns back, as to others in that city, or goes to a fact that only mentions it.
+const ASIDE: f64 = 0.02;
+/// What a fact gets for naming the query's entity by another name.
+const BY_ALIAS: f64 = 0.25;
+
+/// One way in which activation reached a fact.
+pub(crate) struct Trail {
+    pub item: i64,
+    /// The fact before it. Without one, the trail starts here.
+    pub after: Option<i64>,
+    /// The share that it gets of that fact's activation or, at the start, of the best match's.
+    pub share: f64,
+    /// The whole way, in words.
+    pub path: String,
+}
+
+/// Where a trail ends, and so where it may go on.
+struct Tip {
+    entity: i64,
+    /// Whether it arrived along the edge's direction.
+    forwards: bool,
+    item: i64,
+    path: String,
+}
+
+/// The trails from the entities that `query` names, each after those that it continues.
+///
+/// `leads` are the facts that already match the query best. From a hub, and from "I", only their edges are followed.
+pub(crate) fn spread(db: SpaceDb<'_>, query: &str, leads: &[i64], view: &View) -> Result<Vec<Trail>> {
+    let phrases = Phrases::of(query);
+    let known = db.names_with_keys(&phrases.keys())?;
+    let named = phrases.names(|key| key != UNNAMED_SPEAKER && known.iter().any(|name| name.key == key));
+    let seeds: Vec<i64> = known.iter().filter(|name| named.contains(&&*name.key)).map(|name| name.root).collect();
+    let from_self = phrases.speaks_of_self() && !leads.is_empty();
+    if seeds.is_empty() && !from_self {
+        return Ok(Vec::new());
+    }
+    let mut spread =
+        Spread { db, view, visited: seeds.iter().copied().collect(), taken: HashSet::new(), trails: Vec::new() };
+    let mut first = db.links_of(leads, view)?;
+    first.sort_by_key(|link| leads.iter().position(|lead| *lead == link.item));
+    first.extend(Around::read(db, &seeds[..seeds.len().min(WIDEST_FRONT)], view)?.links);
+    let mut tips = spread.start(first, &seeds, &named, from_self);
+    for _ in 0..FURTHER_STEPS {
+        tips = spread.step(tips)?;
+    }
+    Ok(spread.trails)
+}
+
+struct Spread<'a> {
+    db: SpaceDb<'a>,
+    view: &'a View,
+    /// Entities that have passed activation on.
+    visited: HashSet<i64>,
+    /// Edges that earlier steps took.
+    taken: HashSet<i64>,
+    trails: Vec<Trail>,
+}
+
+impl Spread<'_> {
+    fn start(&mut self, links: Vec<Link>, seeds: &[i64], named: &[&str], from_self: bool) -> Vec<Tip> {
+        let fan = links.len().max(1) as f64;
+        let mut tips = Vec::new();
+        for link in links {
+            let is_own = from_self && link.edge.subject == link.person.as_deref().unwrap_or(UNNAMED_SPEAKER);
+            let forwards = is_own || seeds.contains(&link.subject);
+            if !(forwards || seeds.contains(&link.object)) || !self.taken.insert(link.num) {
+                continue;
+            }
+            self.visited.insert(if forwards { link.subject } else { link.object });
+            // A fact that spells the name as the query does is found by its words.
+            let is_spelled =
+                [&link.edge.subject, &link.edge.object].iter().any(|end| named.contains(&&*names::key(end)));
+            let share = if is_own || is_spelled { 0.0 } else { BY_ALIAS / fan };
+            tips.push(self.follow(&link, forwards, None, share));
+        }
+        tips
+    }
+
+    fn step(&mut self, mut tips: Vec<Tip>) -> Result<Vec<Tip>> {
+        tips.retain(|tip| !self.visited.contains(&tip.entity));
+        tips.truncate(WIDEST_FRONT);
+        let entities: Vec<i64> = tips.iter().map(|tip| tip.entity).collect();
+        let around = Around::read(self.db, &entities, self.view)?;
+        let mentions = around.mentions(self.db)?;
+        let mut next = Vec::new();
+        for tip in &tips {
+            for forwards in [true, false] {
+                let starts_here = |link: &&Link| tip.entity == if forwards { link.subject } else { link.object };
+                let links: Vec<&Link> =
+                    around.links.iter().filter(starts_here).filter(|link| !self.taken.contains(&link.num)).collect();
+                let share = if forwards == tip.forwards { ONWARD } else { ASIDE } / links.len() as f64;
+                next.extend(links.into_iter().map(|link| self.follow(link, forwards, Some(tip), share)));
+            }
+            let mentions: Vec<_> = mentions.iter().filter(|(name, _)| name.root == tip.entity).collect();
+            self.trails.extend(mentions.iter().map(|(name, item)| Trail {
+                item: *item,
+                after: Some(tip.item),
+                share: ASIDE / mentions.len() as f64,
+                path: format!("{}, a mention of {}", tip.path, name.name),
+            }));
+        }
+        self.visited.extend(entities);
+        self.taken.extend(around.links.iter().map(|link| link.num));
+        Ok(next)
+    }
+
+    fn follow(&mut self, link: &Link, forwards: bool, from: Option<&Tip>, share: f64) -> Tip {
+        let path = from.map_or_else(|| link.edge.to_string(), |tip| format!("{}, {}", tip.path, link.edge));
+        self.trails.push(Trail { item: link.item, after: from.map(|tip| tip.item), share, path: path.clone() });
+        Tip { entity: if forwards { link.object } else { link.subject }, forwards, item: link.item, path }
+    }
+}
+
+/// The names and edges of some entities, without the wide side of any hub.
+#[derive(Default)]
+struct Around {
+    names: Vec<Name>,
+    links: Vec<Link>,
+}
+
+impl Around {
+    fn read(db: SpaceDb<'_>, entities: &[i64], view: &View) -> Result<Self> {
+        if entities.is_empty() {
+            return Ok(Self::default());
+        }
+        let (names, mut links) = (db.names_of(entities)?, Vec::new());
+        for direction in [Direction::Out, Direction::In] {
+            let mut fans = HashMap::<i64, i64>::new();
+            for name in &names {
+                *fans.entry(name.root).or_default() +=
+                    if direction == Direction::Out { name.edges_out } else { name.edges_in };
+            }
+            let narrow: Vec<i64> =
+                fans.into_iter().filter(|fan| (1..=MOST_READ).contains(&fan.1)).map(|fan| fan.0).collect();
+            let end = |link: &Link| if direction == Direction::Out { link.subject } else { link.object };
+            let found = db.links_at(&narrow, direction, view, WIDEST_FRONT * MOST_READ as usize)?;
+            links.extend(
+                found.chunk_by(|a, b| end(a) == end(b)).filter(|fan| fan.len() <= WIDEST_FAN).flatten().cloned(),
+            );
+        }
+        links.sort_by_key(|link: &Link| link.num);
+        links.dedup_by_key(|link| link.num);
+        Ok(Self { names, links })
+    }
+
+    /// They may be hidden.
+    fn mentions(&self, db: SpaceDb<'_>) -> Result<Vec<(&Name, i64)>> {
+        let nums: Vec<i64> = self.names.iter().map(|name| name.num).collect();
+        let mentions = if nums.is_empty() { Vec::new() } else { db.mentions_of(&nums)? };
+        let named = |(num, item)| Some((self.names.iter().find(|name| name.num == num)?, item));
+        Ok(mentions.into_iter().filter_map(named).collect())
+    }
+}
