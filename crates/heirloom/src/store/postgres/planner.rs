@@ -13,9 +13,11 @@ use crate::Result;
 use crate::store::Db;
 
 /// A generic plan assumes a usual space, where a custom one would take a new space for empty. The cost of a row
-/// makes the index that fetches the fewest win.
+/// makes the index that fetches the fewest win. Joins look each row up, as in SQLite, where a hash join would read
+/// one side of the space whole.
 pub(super) const SETTINGS: &str = "SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off;
     SET LOCAL enable_bitmapscan = off; SET LOCAL cpu_tuple_cost = 10; SET LOCAL random_page_cost = 1;
+    SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_material = off;
     SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0";
 
 const ROWS_BETWEEN_CHECKS: u64 = 500;
@@ -57,11 +59,12 @@ fn analyze(transaction: &PostgresTransaction<'_>, condition: &str) -> Result<()>
 }
 
 /// Statistics quote sample values, which erasure cannot reach, so none are kept of text and what is made from it.
-/// Kinds and indexed hashes are the exceptions that plans need.
+/// Kinds and indexed hashes are the exceptions that plans need. Threads get none either: one long thread would make
+/// the planner expect every row to match any other.
 pub(super) fn configure_columns(transaction: &PostgresTransaction<'_>) -> Result<()> {
     let sql = format!(
         "SELECT relname, attname FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
-         WHERE {OWN_TABLES} AND attnum > 0 AND NOT attisdropped AND (attname = 'space'
+         WHERE {OWN_TABLES} AND attnum > 0 AND NOT attisdropped AND (attname IN ('space', 'thread')
              OR atttypid IN ('text'::regtype, 'varbit'::regtype) AND attname <> 'kind'
              OR atttypid = 'bytea'::regtype
                 AND NOT EXISTS (SELECT 1 FROM pg_index WHERE indrelid = attrelid AND attnum = ANY(indkey)))"

@@ -1,8 +1,9 @@
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use heirloom::{EmbedError, Embedder, Embedding, Engine, Message, Method, Purpose, Recall, Selection, Space};
-use heirloom_testkit::{TestStore, found, said, with};
+use heirloom_testkit::{TestStore, said, with};
 
 /// Gives a random vector for the number that a text ends with.
 struct Numbers(usize);
@@ -36,49 +37,59 @@ fn by_meaning(space: &Space, number: usize, thread: Option<&str>) -> Vec<String>
     space.recall(&request).unwrap().hits.into_iter().map(|hit| hit.text).collect()
 }
 
-/// How far a statistic of the server moves through `calls`. A connection reports for certain only as it ends.
-fn counted(store: &TestStore, statistic: &str, calls: impl FnOnce(&Engine)) -> u64 {
-    let read = || store.sql(&format!("{statistic} AND schemaname = current_schema()"))[0].parse().unwrap_or(0u64);
+/// The most that `calls` add to any row of a statistic. A connection reports for certain only as it ends.
+fn counted(store: &TestStore, statistic: &str, calls: impl FnOnce(&Engine)) -> (u64, String) {
+    let read = || -> HashMap<String, u64> {
+        let sql = format!(
+            "SELECT concat(name, ' ', count) FROM ({statistic} AND schemaname = current_schema()) AS s (name, count)"
+        );
+        let rows = store.sql(&sql);
+        rows.iter()
+            .flat_map(|row| row.split_once(' '))
+            .map(|(name, count)| (name.into(), count.parse().unwrap()))
+            .collect()
+    };
     let (before, name) = (read(), store.location().rsplit('=').next().unwrap());
     let options = with(store.options(), |options| options.embedder = Some(Arc::new(Numbers(64))));
     calls(&Engine::open(format!("{}&application_name={name}", store.location()), options).unwrap());
     while !store.sql(&format!("SELECT pid FROM pg_stat_activity WHERE application_name = '{name}'")).is_empty() {
         std::thread::sleep(Duration::from_millis(20));
     }
-    read() - before
+    read().into_iter().map(|(name, count)| (count - before.get(&name).unwrap_or(&0), name)).max().unwrap_or_default()
 }
 
 #[test]
 fn new_tables_and_new_spaces_are_never_read_whole() {
-    const ROWS_READ: &str = "SELECT SUM(seq_tup_read + idx_tup_fetch) FROM pg_stat_user_tables
-                             WHERE relname IN ('items', 'passages', 'postings')";
+    const ROWS_READ: &str =
+        "SELECT relname, seq_tup_read + COALESCE(idx_tup_fetch, 0) FROM pg_stat_user_tables WHERE relname <> 'signs'";
     let Some(store) = TestStore::postgres() else { return };
     for name in ["first", "second"] {
-        let importing = counted(&store, ROWS_READ, |engine| {
+        let (importing, table) = counted(&store, ROWS_READ, |engine| {
             let space = engine.space(name).unwrap();
-            lots(0..4000, "t").chunks(100).for_each(|batch| drop(space.record(batch).unwrap()));
+            lots(0..4000, "t").chunks(50).for_each(|batch| fill(&space, batch));
         });
-        // One query that read the space for each batch would add 80,000.
-        assert!(importing < 40_000, "{name}: {importing} rows read by an import");
-        let using = counted(&store, ROWS_READ, |engine| {
+        // One query that read the space for each batch would add 160,000.
+        assert!(importing < 80_000, "{name}: {importing} rows of {table} read by an import");
+        let (using, table) = counted(&store, ROWS_READ, |engine| {
             let space = engine.space(name).unwrap();
-            let id = space.record(&[said("t", "new", "The auction ends at dusk")]).unwrap().ids[0];
-            assert_eq!(found(&space, "auction dusk")[0], "The auction ends at dusk");
+            let id = space.record(&[said("u", "new", "The auction ends at dusk")]).unwrap().ids[0];
+            let request = with(Recall::new("auction dusk"), |recall| recall.method = Method::Keyword);
+            assert_eq!(Some(space.recall(&request).unwrap().hits[0].id), id);
             space.erase(&Selection::ids(id)).unwrap();
         });
-        assert!((1..1000).contains(&using), "{name}: {using} rows read by three small calls");
+        assert!((1..1000).contains(&using), "{name}: {using} rows of {table} read by three small calls");
     }
 }
 
 #[test]
 fn a_large_space_is_searched_by_its_index_and_filters_and_neighbours_get_full_results() {
-    const INDEX_SCANS: &str = "SELECT SUM(idx_scan) FROM pg_stat_user_indexes WHERE indexrelname LIKE '%hnsw'";
+    const INDEX_SCANS: &str = "SELECT indexrelname, idx_scan FROM pg_stat_user_indexes WHERE indexrelname LIKE '%hnsw'";
     let Some(store) = TestStore::postgres() else { return };
     counted(&store, INDEX_SCANS, |engine| {
         fill(&engine.space("large").unwrap(), &[lots(0..12, "rare"), lots(12..20_600, "usual")].concat());
         fill(&engine.space("small").unwrap(), &lots(50_000..50_012, "t"));
     });
-    let scans = counted(&store, INDEX_SCANS, |engine| {
+    let (scans, _) = counted(&store, INDEX_SCANS, |engine| {
         // The last was added after the index was built.
         for number in [40, 9000, 20_599] {
             assert_eq!(by_meaning(&engine.space("large").unwrap(), number, None)[0], format!("lot {number}"));
