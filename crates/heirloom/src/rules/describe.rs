@@ -18,7 +18,11 @@ pub(super) fn statement(text: String, clauses: &[Clause], utterance: &Utterance)
     let claims = Claims {
         speaker: utterance.speaker.unwrap_or_default().trim().to_lowercase(),
         wording: wording(&text),
-        personal: clauses.iter().any(|clause| clause.voice != Voice::Plain),
+        personal: clauses.iter().any(|clause| {
+            clause.voice != Voice::Plain
+                || clause.text.split(' ').any(|word| listed("my me our us", word))
+                || clause.text.contains('我')
+        }),
         said: day_number(utterance.time.date()),
         says_more: clauses.iter().any(|clause| clause.says_more),
         clauses: clauses.iter().map(Clause::claims).collect(),

@@ -92,9 +92,11 @@ pub(super) const ENDINGS: &[Ending] = &[
         ends: "have vehicle ride use keep run rent" },
     Ending { name: "drop", verbs: "drop ditch abandon uninstall remove decommission", ends_subject: false,
         ends: "use run study learn take support host work" },
-    Ending { name: "cancel", verbs: "cancel call_off unsubscribe close shut_down delete", ends_subject: true,
+    Ending { name: "cancel", verbs: "cancel call_off unsubscribe", ends_subject: true,
         ends: "have subscribe use pay be go attend run bank" },
-    Ending { name: "separate", verbs: "break_up divorce", ends_subject: false, ends: "partner" },
+    Ending { name: "close", verbs: "close shut_down delete", ends_subject: true, ends: "have run bank" },
+   
+Ending { name: "separate", verbs: "break_up divorce", ends_subject: false, ends: "partner" },
     Ending { name: "die", verbs: "die", ends_subject: false, ends: "have keep" },
     Ending { name: "finish", verbs: "finish", ends_subject: false, ends: "read watch write study take work build" },
     Ending { name: "recover", verbs: "recover outgrow pay_off", ends_subject: false, ends: "have suffer be owe" },
@@ -104,7 +106,7 @@ pub(super) const ENDINGS: &[Ending] = &[
 const CHANGES: &str = "change switch move migrate upgrade downgrade update rename raise lower increase decrease reduce \
     cut bump push postpone reschedule delay extend shorten shift set reset adjust revise rise fall drop grow go_up \
     go_down bring_forward convert port transfer relocate double halve jump climb shrink swap replace slip \
-    rebuild rewrite";
+    rebuild rewrite scale resize";
 
 /// Verbs that say little by themselves, so that one may stand for another.
 const LIGHT: &str = "be have use run take pay cost host hold schedule store keep change start happen deploy wear \
@@ -129,7 +131,10 @@ const TIES: &str = "job role position post subscription membership account membe
 
 /// Classes from which a purpose has one at a time. A project has one package manager, but many languages.
 const SOLE: &str = "database package_manager ci cloud editor tracker chat browser shell vcs licence region phone \
-    carrier indentation units payments mail_host test_runner web_server";
+    carrier indentation units payments mail_host test_runner web_server quotes";
+
+/// Where one moves to without changing homes.
+const DEPARTMENTS: &str = "engineering marketing sales finance legal hr support product design operations research";
 
 pub(super) fn listed(list: &str, word: &str) -> bool {
     !word.is_empty()
@@ -162,6 +167,10 @@ pub(super) fn is_office(verb: &str) -> bool {
 
 pub(super) fn is_stative(verb: &str) -> bool {
     listed(STATIVE, verb)
+}
+
+pub(super) fn is_department(word: &str) -> bool {
+    listed(DEPARTMENTS, word)
 }
 
 pub(super) fn is_filler(word: &str) -> bool {

@@ -170,8 +170,7 @@ fn displaces(old: &Claim, new: &Claim) -> Option<Verdict> {
     if !(fits && same_scope && same_holder) {
         return None;
     }
-    let is_narrower =
-        new.subject.is_empty() && new.relation != CHANGE && old.beyond(new).iter().any(|term| is_scope(term));
+    let is_narrower = new.subject.is_empty() && new.relation != CHANGE && old.beyond(new).iter().any(is_scope);
     Some(match reach(old, &words) {
         Some(Unrelated) if new.beyond(old).len() < new.terms.len() => {
             Update("it names the earlier value as the one that gave way")

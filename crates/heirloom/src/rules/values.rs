@@ -10,6 +10,10 @@ const UPDATE: Verdict = Update("it gives the same thing another value");
 const MAYBE: Verdict = Unsure("it gives the same thing another value, but both may hold");
 
 pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
+    // What can or should be does not rule out what is.
+    if new.has(Marks::RULE) && !old.has(Marks::RULE) && new.voice != Voice::Order {
+        return Unrelated;
+    }
     if meanings::slot(&old.relation).is_some() || meanings::slot(&new.relation).is_some() {
         return slot(old, new);
     }
@@ -50,7 +54,11 @@ fn is_additive(claim: &Claim, come: &[&Term]) -> bool {
     let is_trait = claim.relation == "be"
         && claim.object().any(|term| !term.is_value() && term.sort != "setting")
         && !come[0].link.is_empty();
-    meanings::is_additive(&claim.relation) || claim.about.is_person() && !is_measure && (is_pursuit || is_trait)
+    // "Needs two approvals" has one number, though the verb takes many objects.
+    let is_quota = listed("need allow include contain", &claim.relation)
+        && come.iter().all(|term| term.kind == Kind::Amount && !term.sort.is_empty());
+    meanings::is_additive(&claim.relation) && !is_quota
+        || claim.about.is_person() && !is_measure && (is_pursuit || is_trait)
 }
 
 fn if_marked(new: &Claim) -> Verdict {
@@ -333,9 +341,18 @@ fn untyped(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict 
         return if are_alike && !mixes_numbers || marked { UPDATE } else { Unrelated };
     }
     let is_put = meanings::is_locative(&from.link) && (meanings::is_locative(&to.link) || is_change);
-    let is_abstract = gone.iter().chain(&come).any(|term| {
-        listed("condition", &term.sort) || matches!(term.kind, Kind::Amount | Kind::Quality) && from.link != to.link
-    });
+    let is_address = has(gone, Kind::Name)
+        && come.iter().any(|term| term.sort == "street")
+        && gone.iter().any(|term| term.sort == "street");
+    let are_places = has(gone, Kind::Name)
+        && has(&come, Kind::Name)
+        && gone.iter().chain(&come).any(|term| places::is_place(&term.sort));
+    let is_abstract = are_places
+        || !is_address
+            && gone.iter().chain(&come).any(|term| {
+                listed("condition", &term.sort)
+                    || matches!(term.kind, Kind::Amount | Kind::Quality) && from.link != to.link
+            });
     let has_moved = marked && old.relation == new.relation && from.link == to.link && to.link != "on";
     if (is_copula || has_moved) && !old.about.is_person() && is_put && !is_abstract {
         let is_room = |terms: &[&Term]| terms.iter().any(|term| term.sort == "room" || term.kind == Kind::Name);

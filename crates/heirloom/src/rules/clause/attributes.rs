@@ -1,6 +1,6 @@
 //! Clauses that give someone or something an attribute, however they put it.
 
-use super::{Clause, NAMED, Tense, fill, now, set_subject};
+use super::{Clause, NAMED, Owner, Tense, fill, now, set_subject};
 use crate::rules::claim::{About, Claim, Kind, Marks, Mode, Term, Voice};
 use crate::rules::meanings::{self, NOUN_VERBS, SLOTS, listed};
 
@@ -173,8 +173,8 @@ impl Clause {
 
     /// "Ada is the team lead" gives a value to "team lead".
     pub(super) fn office(&self, plain: &Claim) -> Option<Vec<Claim>> {
-        let is_holder = plain.about == About::Named && self.definite
-            || self.subject.is_empty() && self.definite && self.verb == "be";
+        let is_singled_out = self.verb == "be" && self.object().any(|term| term.sort == "singling");
+        let is_holder = self.definite && (plain.about == About::Named || is_singled_out);
         let takes_over = self.verb == "take_over" && self.is_done();
         let is_office =
             self.verb == "be" && self.object().next().is_some() || meanings::is_office(&self.verb) || takes_over;
@@ -187,6 +187,11 @@ impl Clause {
         }
         let mut claim = if takes_over { now(plain, "be") } else { Claim { relation: "be".into(), ..plain.clone() } };
         set_subject(&mut claim, &office);
+        claim.voice = match self.owner {
+            Owner::Speaker => Voice::Own,
+            Owner::Group => Voice::Group,
+            _ => Voice::Plain,
+        };
         claim.terms =
             self.subject.iter().chain(plain.terms.iter().filter(|term| term.kind == Kind::Often)).cloned().collect();
         if self.verb != "be" && !takes_over {

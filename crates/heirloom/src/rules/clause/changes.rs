@@ -52,7 +52,9 @@ impl Clause {
     pub(super) fn moving(&self, plain: &Claim) -> Option<Vec<Claim>> {
         let goal: Vec<&Term> = self.under("to").filter(|term| !term.is_time()).collect();
         let is_known = goal.iter().any(|term| places::is_place(&term.sort) || term.sort == "dwelling");
-        let is_name = goal.iter().all(|term| term.kind == Kind::Name && term.sort.is_empty());
+        let is_name = goal
+            .iter()
+            .all(|term| term.kind == Kind::Name && term.sort.is_empty() && !meanings::is_department(&term.word));
         let is_home =
             is_known || is_name && !goal.is_empty() && self.under("for").all(|term| listed("work job", &term.word));
         if !(listed("move relocate", &self.verb)

@@ -11,7 +11,7 @@ pub(super) const PARTS: &[(Part, &str)] = &[
     (Part::Our, "our"),
     (Part::Me, "me us myself ourselves"),
     (Part::You, "you your yours yourself u ya y'all"),
-    (Part::Pointer, "it he she they them him this that these those there here such the_following the_above mine ours theirs hers itself"),
+    (Part::Pointer, "it he she they them him this that these those there such the_following the_above mine ours theirs hers itself"),
     (Part::Their, "his her their its"),
     (Part::The, "the"),
     (Part::A, "a an some any another"),
@@ -38,7 +38,7 @@ pub(super) const PARTS: &[(Part, &str)] = &[
     (Part::Adverb, "just really very quite pretty super kinda kind_of sort_of a_bit a_little even already still ever \
         usually often mostly only all both back up down out off away forward together approximately roughly almost \
         nearly at_all a_lot very_much so_much for_sure of_course somewhat rather indeed soon later ago first_of_all \
-        years_old year_old o'clock for_good at_last in_fact own"),
+        years_old year_old o'clock for_good at_last in_fact own here"),
 ];
 
 #[rustfmt::skip]

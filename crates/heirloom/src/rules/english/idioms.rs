@@ -54,6 +54,30 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
         clause.verb = format!("turn_{}", particle.text);
     } else if clause.verb == "be" && first.is_some_and(|first| first.text == "born") {
         clause.tense = Tense::Present;
+    } else if clause.verb == "be" && clause.terms.len() > 1 && listed("charge responsible", &clause.terms[0].word) {
+        clause.terms.remove(0);
+        let link = clause.terms[0].link.clone();
+        relink(clause, &link);
+        (clause.verb, clause.definite) = ("lead".into(), true);
+    } else if clause.verb == "be"
+        && rest.iter().take(2).any(|token| listed("up down", &token.text))
+        && clause.under("to").any(|term| term.kind == Kind::Amount)
+    {
+        (clause.verb, clause.tense) = ("change".into(), Tense::Past);
+    } else if clause.verb == "go"
+        && clause.looks_back
+        && rest.first().is_some_and(|first| first.text == "off")
+        && clause.object().next().is_some()
+    {
+        (clause.verb, clause.tense) = ("like".into(), Tense::Present);
+        clause.marks.add(Marks::NOT.and(Marks::NOW));
+    } else if listed("prefer like", &clause.verb)
+        && rest.iter().take(3).any(|token| token.text == "called")
+        && first.is_some_and(|first| first.text == "to")
+    {
+        clause.verb = "call_me".into();
+        clause.terms.retain(|term| term.kind == Kind::Name);
+        clause.terms.iter_mut().for_each(|term| term.link.clear());
     } else if clause.verb == "avoid" {
         clause.verb = "use".into();
         clause.marks.negate();
@@ -105,7 +129,8 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
         clause.marks.has(Marks::DECIDED) || clause.voice == Voice::Group && listed("use switch", &clause.verb);
     if clause.tense == Tense::Future
         && is_settled
-        && (listed("use keep host store run call name", &clause.verb) || meanings::is_change(&clause.verb))
+        && (listed("use keep host store run call name write build deploy", &clause.verb)
+            || meanings::is_change(&clause.verb))
     {
         clause.marks.add(Marks::DECIDED);
         clause.tense = if meanings::is_change(&clause.verb) { Tense::Future } else { Tense::Present };

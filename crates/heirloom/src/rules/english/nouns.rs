@@ -25,7 +25,7 @@ pub(super) const ROLES: &[(&str, &str)] = &[
     ("health", "allergic allergy intolerant intolerance asthma asthmatic diabetes diabetic coeliac=celiac epilepsy migraine \
         arthritis adhd autism autistic dyslexia dyslexic depression insomnia hypertension cancer eczema pregnant \
         medication insulin inhaler wheelchair deaf blind colourblind=colorblind=colour-blind=color-blind gluten lactose \
-        halal kosher teetotal sober smoker afraid phobia gluten-free dairy-free pacemaker blood"),
+        halal kosher teetotal sober smoker afraid phobia diet gluten-free dairy-free pacemaker blood"),
     ("identity", "left-handed right-handed gay lesbian bisexual trans=transgender nonbinary=non-binary muslim jewish \
         christian catholic hindu buddhist atheist unemployed self-employed veteran bilingual widow woman born"),
     ("dwelling", "flat=apartment home house cottage studio bungalow condo dorm village town suburb countryside"),

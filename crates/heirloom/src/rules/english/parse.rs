@@ -43,7 +43,9 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
     let (rest, tail) =
         rest.split_at(rest.iter().position(|token| token.is_any(&[Part::Because, Part::Asks])).unwrap_or(rest.len()));
     let is_conditional = context.iter().chain(rest).any(|token| token.is(Part::If));
+    let is_attributed = rest.windows(2).any(|pair| pair[0].is(Part::Comma) && listed("said says", &pair[1].text));
     let is_reported = listed(REPORTING, &clause.verb)
+        || is_attributed
         || context.iter().chain(rest).any(|token| listed("according apparently supposedly allegedly", &token.text));
     if clause.voice != Voice::Order && (is_conditional || is_reported) {
         return Parsed::Unreal;

@@ -86,7 +86,7 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                     && clause.voice != Voice::Order
                     && !is_activity_value(tokens, after) =>
             {
-                clause.tense = if is_past {
+                clause.tense = if is_past || tokens[..verb].iter().any(|token| token.text == "had") {
                     Tense::Former
                 } else if clause.tense == Tense::Future {
                     Tense::Future
@@ -107,18 +107,9 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 return main_verb(clause, tokens, after);
             }
             (Part::Be | Part::Colon, _) => {
-                clause.tense = if is_past {
-                    Tense::Past
-                } else if is_perfect && next.is_some_and(|next| next.text == "to") {
-                    Tense::Past
-                } else {
-                    clause.tense
-                };
-                return finish(
-                    clause,
-                    if is_perfect && next.is_some_and(|next| next.text == "to") { "go" } else { "be" },
-                    at,
-                );
+                let has_been_to = is_perfect && next.is_some_and(|next| next.text == "to");
+                clause.tense = if is_past || has_been_to { Tense::Past } else { clause.tense };
+                return finish(clause, if has_been_to { "go" } else { "be" }, at);
             }
             (_, "use") if token.text == "used" && next.is_some_and(|next| next.text == "to") => {
                 (at, clause.tense) = (after + 1, Tense::Former)

@@ -177,7 +177,9 @@ fn amount(before: &[Token], rest: &[Token], figure: &str, unit: &str, has_noun: 
     }
     let is_hour = figure.parse::<u8>().is_ok_and(|hour| hour <= 24);
     if is_hour
-        && (before.last().is_some_and(|last| listed("at until by", &last.word)) && !has_noun
+        && (before.last().is_some_and(|last| listed("at until by", &last.word))
+            && !has_noun
+            && !rest.iter().take(4).any(|token| token.entry.sort == "street")
             || listed("am pm o'clock", word(rest, 1)))
     {
         return clock(&format!("{figure}:00"), "", word(rest, 1));

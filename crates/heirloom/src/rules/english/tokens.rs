@@ -147,6 +147,7 @@ fn word_length(text: &str) -> usize {
             _ if char.is_alphanumeric() => true,
             ',' => previous.is_ascii_digit() && next().is_ascii_digit(),
             '$' | '€' | '£' | '¥' | '%' | '°' | '+' | '#' => at > 0 || next().is_alphanumeric(),
+            '@' if at == 0 => next().is_alphanumeric(),
             '/' | '~' => next().is_alphanumeric() || "/.".contains(next()),
             '.' => next().is_alphanumeric() && previous != '.',
             '-' | ':' | '@' | '_' | '\'' | '’' | '=' => at > 0 && (next().is_alphanumeric() || next() == '/'),
@@ -234,7 +235,8 @@ fn look_up(token: &mut Token, is_first: bool) {
         && (token.is(Part::Content) || listed("will us", &token.text))
         && !(token.entry.kind == Kind::Choice || listed("holder kin health", token.entry.sort))
     {
-        token.set(token.word.clone(), Kind::Name, "");
+        token.set(token.text.clone(), Kind::Name, "");
+        token.is_plural = false;
     } else if !token.entry.is_listed && token.entry.kind == Kind::Word {
         guess(token);
     }
@@ -324,6 +326,17 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                 && !precedes(&[Part::Content, Part::Comma, Part::And]) =>
             {
                 token.entry.kind = Kind::Word
+            }
+            // "Lucas lives" is not the plural of "Luca", as "Signups are" is of "signup".
+            _ if token.is_kind(Kind::Name)
+                && token.is_plural
+                && next.is_some_and(|next| {
+                    next.is_any(&[Part::Possessive, Part::Adverb])
+                        || listed("is was has does", &next.text)
+                        || matches!(next.form(), Some(Form::Third | Form::Past))
+                }) =>
+            {
+                (token.word, token.is_plural) = (token.text.clone(), false)
             }
             "this"
                 if next.is_some_and(|next| {

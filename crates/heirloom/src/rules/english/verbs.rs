@@ -24,7 +24,7 @@ pub(super) const REGULAR: &str = "abandon accept access achieve add address adju
     organise=organize owe own paint park pass perform pick plan plant play port post postpone practise=practice prefer \
     prepare present print promote provide publish push raise reach receive record recover reduce refer register rehome \
     reject release relocate remove rename renew rent reopen repair replace reply report request require reschedule \
-    resign respond restart retire retrain return review revise rotate sail save schedule scrap seat serve settle share \
+    resign respond restart retire retrain return review revise rotate sail save scale resize step schedule scrap seat serve settle share \
     shift ship shop shorten show sign slip ski smoke spell start stay stop store study submit subscribe suffer support surf \
     swap switch sync talk target test track trade train transfer travel turn uninstall unsubscribe update upgrade use \
     visit volunteer vote walk watch weigh work hate dislike detest loathe despise";

@@ -29,6 +29,9 @@ pub(super) fn is_worth_keeping(clause: &Clause, layout: &Layout) -> bool {
     match clause.voice {
         Voice::Order => is_standing_order(clause, layout),
         _ if listed(CHATTER, &clause.verb)
+            && !(clause.verb == "need"
+                && clause.voice == Voice::Plain
+                && clause.object().any(|term| term.kind == Kind::Amount))
             && !(clause.verb == "push" && clause.under("to").any(|term| term.is_time())) =>
         {
             false
@@ -55,11 +58,7 @@ fn dangles(clause: &Clause, layout: &Layout) -> bool {
         }
         Part::Their => !has_antecedent(at),
         Part::You => clause.voice != Voice::Order,
-        _ => {
-            listed("one ones", &token.text) && token.entry.kind != Kind::Amount
-                || token.text == "one"
-                    && layout.rest.get(at + 1).is_none_or(|next| !next.is(Part::Content) && next.text != "of")
-        }
+        _ => token.word == "one" || token.text == "here",
     };
     let ends_open =
         layout.rest.iter().rfind(|token| !token.is_any(&[Part::Adverb, Part::Comma, Part::Colon])).is_some_and(
@@ -225,7 +224,9 @@ fn is_about_self(clause: &Clause, layout: &Layout) -> bool {
         _ => {
             is_changed
                 || clause.marks.has(Marks::NOT)
-                || clause.voice == Voice::Own && layout.rest.len() <= 3 && first.is_some_and(is_particular)
+                || clause.voice == Voice::Own
+                    && layout.rest.len() <= 3
+                    && first.is_some_and(|first| is_particular(first) || first.is(Part::My))
         }
     }
 }
@@ -241,7 +242,7 @@ fn is_description(clause: &Clause, said: &Substance) -> bool {
         && said.particulars > 0;
     let is_placed = clause.object().next().is_none()
         && (said.is_exact
-            || clause.terms.iter().any(|term| term.sort == "setting")
+            || clause.terms.iter().any(|term| listed("setting health", &term.sort))
             || said.has_time && said.particulars > 0);
     !said.has_feeling && (is_role || is_noun || is_placed)
 }
@@ -277,9 +278,8 @@ fn is_about_other(clause: &Clause, layout: &Layout) -> bool {
         || clause.tense == Tense::Past;
     let is_person = is_named && is_personal || is_owned && has_role("kin holder many occupation");
     let is_exact = said.is_exact || said.has_time;
-    let is_vague =
-        !subject.iter().any(|token| is_particular(token) || token.entry.sort == "setting" || token.text == "they")
-            && !(is_exact && first.is_determiner());
+    let names_something = |token: &Token| is_particular(token) || token.entry.sort == "setting" || token.text == "they";
+    let is_vague = !(subject.iter().any(names_something) || is_exact && first.is_determiner());
     let is_fragment = first.is(Part::Content) && !first.is_capital && first.start > 0 && layout.context.is_empty();
     let is_heading = first.is(Part::A)
         || first.is_kind(Kind::Amount)
@@ -309,6 +309,7 @@ fn is_about_other(clause: &Clause, layout: &Layout) -> bool {
         has_role("setting singling") && clause.verb == "be" || clause.passive && listed("call name", &clause.verb);
     is_exact
         || is_setting && !clause.terms.is_empty()
+        || is_rule && clause.passive
         || said.particulars > 0
             && (is_change
                 || is_placed

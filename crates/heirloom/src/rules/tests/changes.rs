@@ -2,11 +2,12 @@
 
 use super::*;
 
-const BATCHES: [(&str, &str); 4] = [
+const BATCHES: [(&str, &str); 5] = [
     ("first", include_str!("first.tsv")),
     ("second", include_str!("second.tsv")),
     ("third", include_str!("third.tsv")),
     ("fourth", include_str!("fourth.tsv")),
+    ("fifth", include_str!("fifth.tsv")),
 ];
 const LEAST_CAUGHT: f64 = 0.85;
 
@@ -104,6 +105,7 @@ fn one_person_never_retires_what_is_anothers() {
         ("I prefer dark mode", "I prefer light mode"),
         ("Use npm here", "Use pnpm instead of npm"),
         ("Call me Kit", "Call me Kate"),
+        ("Sven is my manager", "Aiko is my manager"),
         ("我住在苏州", "我搬到南京了"),
     ];
     for (first, second) in changes {
@@ -120,6 +122,8 @@ fn a_name_and_its_owners_i_are_one_person() {
     assert!(compare(&told("Dana lives in Turku", MARCH), &told_by("Dana", "I moved to Oulu", JUNE)).retires());
     assert!(compare(&own, &told("Dana lives in Oulu", JUNE)).retires());
     assert!(matches!(compare(&own, &told_by("Eli", "Dana lives in Oulu", JUNE)), Verdict::Unsure(_)));
+    assert!(compare(&told("Lucas lives in Turku", MARCH), &told_by("Lucas", "I moved to Oulu", JUNE)).retires());
+    assert_eq!(verdict("Luca lives in Turku", "Lucas lives in Oulu"), Verdict::Unrelated);
     assert!(verdict("I prefer dark mode", "The user prefers light mode").retires());
     assert!(
         compare(&told_by("Dana", "The retro is at 4pm", MARCH), &told_by("Eli", "The retro is at 5pm", JUNE)).retires()
