@@ -160,8 +160,11 @@ fn displaces(old: &Claim, new: &Claim) -> Option<Verdict> {
     let is_known = |word: &String| {
         old.mentions(word) || old.subject.contains(word) || *word == old.relation || meanings::is_filler(word)
     };
-    let is_scope =
-        |term: &&Term| !term.link.is_empty() && !term.is_value() || term.kind == Kind::Often && !term.link.is_empty();
+    let value_link = new.terms.iter().find(|term| !term.is_time()).map_or("", |term| &term.link);
+    let is_scope = |term: &&Term| {
+        !term.link.is_empty()
+            && (!term.is_value() || term.kind == Kind::Often || term.kind == Kind::Name && term.link != value_link)
+    };
     let same_scope = new.subject.iter().all(is_known)
         && (new.terms.iter().filter(is_scope).all(|term| is_known(&term.word))
             || meanings::slot(&new.relation).is_some());

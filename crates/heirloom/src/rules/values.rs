@@ -80,12 +80,24 @@ fn slot(old: &Claim, new: &Claim) -> Verdict {
     if old.relation != new.relation || !same_subject(old, new) || gone.is_empty() || come.is_empty() || !same_limits {
         return Unrelated;
     }
-    let is_name = |terms: &[&Term]| terms.iter().any(|term| matches!(term.kind, Kind::Name | Kind::Amount));
-    match (old.relation.as_str(), is_name(&gone), is_name(&come)) {
+    // "A Georgian house" and "Block C" hold a name, but are not one.
+    let is_name = |claim: &Claim, terms: &[&Term]| {
+        let head = claim
+            .object()
+            .last()
+            .filter(|head| head.kind == Kind::Name && head.word.chars().count() > 1 || head.sort == "street");
+        (head.is_some() || claim.relation == "vehicle")
+            && terms.iter().any(|term| matches!(term.kind, Kind::Name | Kind::Amount))
+    };
+    let is_title = |terms: &[&Term]| terms.iter().any(|term| term.kind == Kind::Name || term.sort == "occupation");
+    let is_qualified = new.beyond(old).iter().any(|term| listed("at for on", &term.link) && term.kind == Kind::Word);
+    match (old.relation.as_str(), is_name(old, &gone), is_name(new, &come)) {
         _ if old.has(Marks::LIST.and(Marks::HEDGED)) => MAYBE,
         ("occupation", ..) if old.has(Marks::INDEFINITE) || new.has(Marks::INDEFINITE) => if_marked(new),
         ("employer", true, true) if old.has(Marks::INDEFINITE) != new.has(Marks::INDEFINITE) => if_marked(new),
+        ("occupation", ..) if !is_title(&gone) || !is_title(&come) => if_marked(new),
         ("occupation" | "commute" | "nickname", ..) => UPDATE,
+        ("home", true, true) if is_qualified && !new.has(Marks::NOW) => Unrelated,
         ("home" | "origin", true, true) => place(old, new, &gone, &come),
         ("vehicle", true, true) if old.beyond(new).iter().chain(&new.beyond(old)).any(|term| !term.is_object()) => {
             if_marked(new)
@@ -183,7 +195,12 @@ fn typed(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
         gone.iter().copied().filter(|term| term.is_value()).partition(|term| belongs(term));
     let each_has_rival =
         come.iter().all(|term| belongs(term) && (before.iter().any(|other| rivals(term, other)) || marked));
-    if before.is_empty() || !each_has_rival || !marked && spare.iter().any(|term| !listed("past per rate", &term.sort))
+    // Two differences, as in "npm in Atlas" and "pnpm in Zephyr", make two facts.
+    let differs_twice = come.iter().any(|term| !term.is_time() && term.link != first.link);
+    if before.is_empty()
+        || differs_twice
+        || !each_has_rival
+        || !marked && spare.iter().any(|term| !listed("past per rate", &term.sort))
     {
         return Unrelated;
     }

@@ -71,6 +71,13 @@ impl Clause {
 
     pub fn claims(&self) -> Vec<Claim> {
         let plain = self.plain();
+        let is_long_ago = self
+            .terms
+            .iter()
+            .any(|term| term.link == "when" || term.link == "as" && listed("child student teenager", &term.word));
+        if self.tense == Tense::Past && is_long_ago {
+            return vec![plain];
+        }
         if self.tense == Tense::Former || self.tense == Tense::Past && self.marks.has(Marks::NOT) {
             return self.slots(&plain).unwrap_or_else(|| vec![plain]);
         }

@@ -38,7 +38,9 @@ pub(super) const PARTS: &[(Part, &str)] = &[
     (Part::Adverb, "just really very quite pretty super kinda kind_of sort_of a_bit a_little even already still ever \
         usually often mostly only all both back up down out off away forward together approximately roughly almost \
         nearly at_all a_lot very_much so_much for_sure of_course somewhat rather indeed soon later ago first_of_all \
-        years_old year_old o'clock for_good at_last in_fact own here"),
+        years_old year_old o'clock for_good at_last in_fact own here \
+        definitely absolutely officially completely entirely totally permanently unfortunately sadly literally basically \
+        exactly normally generally typically regularly strictly"),
 ];
 
 #[rustfmt::skip]
@@ -97,7 +99,7 @@ pub(super) const MONTHS: &str = "january=jan february=feb March april=apr May ju
     september=sep=sept october=oct november=nov december=dec";
 pub(super) const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday weekday weekend";
 pub(super) const PERIODS: &str = "second minute hour day week fortnight month quarter year sprint semester term";
-pub(super) const DAY_PARTS: &str = "morning afternoon evening night summer winter spring autumn fall";
+pub(super) const DAY_PARTS: &str = "morning afternoon evening night summer winter spring autumn fall christmas easter";
 
 /// Words of time, by their sort.
 #[rustfmt::skip]

@@ -1,6 +1,6 @@
 //! Turns of English speech that come to a plainer verb.
 
-use super::lexicon::Part;
+use super::lexicon::{self, Part};
 use super::tokens::Token;
 use super::verbs::{CHOOSING, DISLIKES, FONDNESS};
 use crate::rules::claim::{Kind, Marks, Term, Voice};
@@ -78,6 +78,10 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
         clause.verb = "call_me".into();
         clause.terms.retain(|term| term.kind == Kind::Name);
         clause.terms.iter_mut().for_each(|term| term.link.clear());
+    } else if clause.verb == "give" && clause.definite && rest.iter().any(|token| token.text == "away") {
+        clause.verb = "give_away".into();
+    } else if is_unknown_change(clause) {
+        clause.verb = "change".into();
     } else if clause.verb == "avoid" {
         clause.verb = "use".into();
         clause.marks.negate();
@@ -135,4 +139,15 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
         clause.marks.add(Marks::DECIDED);
         clause.tense = if meanings::is_change(&clause.verb) { Tense::Future } else { Tense::Present };
     }
+}
+
+/// Whatever was done to "the budget" that took it "to $300", it changed.
+fn is_unknown_change(clause: &Clause) -> bool {
+    let is_unknown = !clause.verb.contains('_')
+        && lexicon::entry(&clause.verb).is_none_or(|entry| entry.verb.is_none() && entry.part == Part::Content);
+    let has_goal = clause
+        .under("to")
+        .next()
+        .is_some_and(|goal| goal.is_time() || goal.kind == Kind::Amount && goal.sort != "count");
+    is_unknown && has_goal && clause.tense == Tense::Past && (clause.definite || clause.passive)
 }

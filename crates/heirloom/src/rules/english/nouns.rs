@@ -9,7 +9,7 @@ pub(super) const ROLES: &[(&str, &str)] = &[
         grandson granddaughter aunt uncle niece nephew twin family roommate=flatmate=housemate dog=puppy=pup \
         cat=kitten pet rabbit hamster horse parrot turtle snake"),
     ("many", "friend=buddy colleague=coworker=co-worker neighbour=neighbor cousin client customer teammate classmate \
-        guest member hobby interest"),
+        guest member employee visitor tenant contractor hobby interest"),
     ("singling", "favourite=favorite=fave=fav default preferred primary main go-to usual"),
     ("setting", "name surname username handle password passcode pin code address email=e-mail number zone timezone=time_zone \
         level status title theme tier plan floor size colour=color codename nickname pronoun currency region branch \
@@ -146,7 +146,7 @@ pub(super) const VAGUE: &str = "thing stuff something anything everything nothin
     fan event concept option story component mistake function project plan potential balance common best unknown hurdle obstacle stride spirit faith passion";
 
 /// Endings that make an adjective.
-pub(super) const QUALITY_ENDINGS: [&str; 6] = ["ful", "ous", "less", "able", "ible", "ical"];
+pub(super) const QUALITY_ENDINGS: [&str; 7] = ["itive", "ful", "ous", "less", "able", "ible", "ical"];
 
 /// Words in -ly that are not adverbs.
 pub(super) const NOT_ADVERBS: &str = "assembly supply rally jelly belly butterfly lily ally anomaly poly";

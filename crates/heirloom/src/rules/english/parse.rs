@@ -40,9 +40,12 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
     let context_terms = terms(context, &mut clause.marks, "in");
     let Some(length) = verb_group(&mut clause, predicate) else { return Parsed::Unreal };
     let (verbs, rest) = predicate.split_at(length);
-    let (rest, tail) =
-        rest.split_at(rest.iter().position(|token| token.is_any(&[Part::Because, Part::Asks])).unwrap_or(rest.len()));
-    let is_conditional = context.iter().chain(rest).any(|token| token.is(Part::If));
+    let (rest, tail) = rest.split_at(tail_start(rest));
+    let is_conditional = context
+        .iter()
+        .chain(rest)
+        .chain(tail.iter().filter(|_| tail[0].is(Part::Comma)))
+        .any(|token| token.is(Part::If));
     let is_attributed = rest.windows(2).any(|pair| pair[0].is(Part::Comma) && listed("said says", &pair[1].text));
     let is_reported = listed(REPORTING, &clause.verb)
         || is_attributed
@@ -78,7 +81,12 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
     idioms(&mut clause, rest);
     let layout = Layout { context, subject, verbs, rest, tail };
     clause.worth = worth::is_worth_keeping(&clause, &layout);
-    clause.says_more |= !tail.is_empty();
+    // Words that the claims leave out must not make two statements look the same.
+    let is_left_out = |token: &Token| {
+        token.is_any(&[Part::Pointer, Part::You, Part::Their])
+            || listed("up down out off away only all or here", &token.text)
+    };
+    clause.says_more |= !tail.is_empty() || clause.marks.has(Marks::RULE) || predicate.iter().any(is_left_out);
     set_text(&mut clause, sentence, tokens, &layout);
     // A formula is part of a problem, not of a life.
     clause.worth &= !clause.text.contains("\\(");
@@ -92,6 +100,18 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
                 })
     });
     Parsed::Clause(Box::new(clause), span)
+}
+
+/// Where "because ..." or ", still unpacking" begins.
+fn tail_start(rest: &[Token]) -> usize {
+    let opens_aside = |at: usize| {
+        let next = rest[at + 1..].iter().find(|token| !token.is(Part::Adverb));
+        let is_listing = rest[..at].iter().any(|token| token.text.ends_with("ing"));
+        rest[at].is(Part::Comma)
+            && !is_listing
+            && next.is_some_and(|next| next.is_kind(Kind::Word) && next.text.ends_with("ing") && !next.entry.is_vague)
+    };
+    (0..rest.len()).find(|&at| rest[at].is_any(&[Part::Because, Part::Asks]) || opens_aside(at)).unwrap_or(rest.len())
 }
 
 /// The lead, and a phrase such as "in this repo," or "when I ask for code,".
@@ -174,6 +194,7 @@ fn read_subject(clause: &mut Clause, subject: &[Token]) {
 fn terms(tokens: &[Token], marks: &mut Marks, first_link: &str) -> Vec<Term> {
     let mut terms: Vec<Term> = Vec::new();
     let (mut link, mut is_fresh) = (first_link, false);
+    let is_after_verb = first_link.is_empty();
     for (at, token) in tokens.iter().enumerate() {
         match token.entry.part {
             Part::Link
@@ -189,16 +210,33 @@ fn terms(tokens: &[Token], marks: &mut Marks, first_link: &str) -> Vec<Term> {
             Part::Adverb
                 if token.text == "no"
                     && (!terms.is_empty() || tokens.get(at + 1).is_some_and(|next| next.is(Part::Comma))) => {}
+            Part::Adverb | Part::Aside
+                if is_after_verb
+                    && (!token.entry.is_listed || listed("well often a_lot", &token.text) && marks.has(Marks::NOT)) =>
+            {
+                terms.push(Term {
+                    link: "how".into(),
+                    span: (token.start, token.end),
+                    ..Term::new(&token.word, Kind::Quality, "")
+                });
+            }
             Part::Adverb => add_marks(marks, token),
             Part::Content => {
                 let keeps_link = !token.is_time() || is_fresh || terms.last().is_some_and(Term::is_time);
                 let link = if keeps_link { link } else { "" };
                 let is_activity = token.form() == Some(Form::Ing) && token.entry.kind == Kind::Word;
                 let word = if is_activity { token.verb() } else { &token.word };
+                // "In an Airbnb" names a sort of place, not a place.
+                let is_common = token.entry.kind == Kind::Name
+                    && token.entry.sort.is_empty()
+                    && listed("in at", link)
+                    && at > 0
+                    && tokens[at - 1].is(Part::A);
+                let kind = if is_common { Kind::Word } else { token.entry.kind };
                 terms.push(Term {
                     link: link.into(),
                     span: (token.start, token.end),
-                    ..Term::new(word, token.entry.kind, token.entry.sort)
+                    ..Term::new(word, kind, token.entry.sort)
                 });
                 is_fresh = false;
             }

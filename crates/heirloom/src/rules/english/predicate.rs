@@ -77,6 +77,9 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
             (Part::Have, _) if participle.is_some() || next.is_some_and(|next| listed("been had done", &next.text)) => {
                 (is_perfect, clause.looks_back) = (true, true)
             }
+            (Part::Have, _) if infinitive.is_some() && token.text == "had" => {
+                (at, clause.tense) = (after + 1, Tense::Past)
+            }
             (Part::Have, _) | (_, "need") if infinitive.is_some() => {
                 (at, _) = (after + 1, clause.marks.add(Marks::RULE))
             }
@@ -144,6 +147,11 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                     .any(|token| listed("work live date drive study report", token.verb()));
                 clause.marks.add(if is_slot { Marks::NOW } else { Marks::BEGUN });
                 (at, is_perfect) = (if gerund.is_some() { at } else { after + 1 }, false);
+            }
+            (_, "stop" | "quit" | "give" | "finish")
+                if clause.marks.has(Marks::RULE) && clause.voice != Voice::Order =>
+            {
+                return None;
             }
             (_, "stop" | "quit" | "give" | "finish")
                 if gerund.is_some() && clause.tense != Tense::Future && (token.verb() != "give" || after > at) =>
@@ -215,7 +223,9 @@ fn main_verb(clause: &mut Clause, tokens: &[Token], at: usize) -> Option<usize> 
 pub(super) fn add_marks(marks: &mut Marks, token: &Token) {
     let was_denied = marks.has(Marks::NOT);
     marks.add(token.entry.marks);
-    if was_denied && listed("only just", &token.text) {
+    if was_denied && listed("usually often normally regularly", &token.text) {
+        marks.add(Marks::PASSING);
+    } else if was_denied && listed("only just", &token.text) {
         marks.negate();
         marks.add(Marks::ALSO);
     }

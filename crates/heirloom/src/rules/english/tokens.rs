@@ -293,7 +293,7 @@ fn settle_ambiguities(tokens: &mut [Token]) {
             {
                 (token.entry.part, token.entry.marks) = (Part::Adverb, Marks::NONE);
             }
-            "on" | "off"
+            "on" | "off" | "up" | "down"
                 if follows(&[Part::Be, Part::Adverb])
                     && before.iter().any(|token| token.is(Part::Be))
                     && !precedes(&[
@@ -304,9 +304,16 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                         Part::Our,
                         Part::Pointer,
                         Part::Their,
-                    ]) =>
+                    ])
+                    && next.is_none_or(|next| next.text != "to") =>
             {
-                token.set(if token.text == "on" { "enabled" } else { "disabled" }.into(), Kind::State, "switch");
+                let state = match token.text.as_str() {
+                    "on" => "enabled",
+                    "off" => "disabled",
+                    "up" => "online",
+                    _ => "offline",
+                };
+                token.set(state.into(), Kind::State, lexicon::entry(state).map_or("", |entry| entry.sort));
             }
             "since" | "as" | "after" | "before" | "until" | "like"
                 if precedes(&[Part::I, Part::We, Part::You])

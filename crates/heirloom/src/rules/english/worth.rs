@@ -303,7 +303,9 @@ fn is_about_other(clause: &Clause, layout: &Layout) -> bool {
         && clause.terms.first().is_some_and(|term| meanings::is_locative(&term.link))
         && first.is_determiner();
     let is_rule = clause.marks.has(Marks::RULE)
-        && (first.is_plural && subject.len() == 1 && layout.rest.iter().any(|token| token.is(Part::The))
+        && (first.is_plural
+            && subject.len() == 1
+            && (has_role("many occupation") || layout.rest.iter().any(|token| token.is(Part::The)))
             || layout.verbs.iter().any(|token| listed("may must allowed permitted not", &token.text)));
     let is_setting =
         has_role("setting singling") && clause.verb == "be" || clause.passive && listed("call name", &clause.verb);

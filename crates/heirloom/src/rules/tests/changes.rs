@@ -2,12 +2,13 @@
 
 use super::*;
 
-const BATCHES: [(&str, &str); 5] = [
+const BATCHES: [(&str, &str); 6] = [
     ("first", include_str!("first.tsv")),
     ("second", include_str!("second.tsv")),
     ("third", include_str!("third.tsv")),
     ("fourth", include_str!("fourth.tsv")),
     ("fifth", include_str!("fifth.tsv")),
+    ("sixth", include_str!("sixth.tsv")),
 ];
 const LEAST_CAUGHT: f64 = 0.85;
 
@@ -91,6 +92,15 @@ fn tells_duplicates_refinements_updates_and_doubts_apart() {
     assert!(matches!(verdict("I'm a plumber", "I'm a writer"), Verdict::Unsure(_)));
     assert!(matches!(verdict("I live in Turku and work at Pellam", "I moved to Oulu"), Verdict::Unsure(_)));
     assert!(matches!(verdict("I live in Turku", "I think I live in Oulu"), Verdict::Unsure(_)));
+    for (first, second) in [
+        ("I drive slowly", "I drive quickly"),
+        ("Guests may wear ties", "Guests must wear ties"),
+        ("I trust him", "I trust her"),
+    ] {
+        assert_eq!(verdict(first, second), Verdict::Unrelated, "{second}");
+    }
+    assert!(verdict("The server is up", "The server is down").retires());
+    assert_eq!(verdict("Use npm in Atlas", "Use pnpm instead of npm in Zephyr"), Verdict::Unrelated);
     assert_eq!(verdict("I like coffee shops", "I like coffee"), Verdict::Unrelated);
     assert_eq!(verdict("I flew from Oslo to Rome", "I flew from Rome to Oslo"), Verdict::Unrelated);
     assert_eq!(verdict("I swam 2 km yesterday", "I swam 2 km yesterday"), Verdict::Unrelated);
