@@ -14,6 +14,8 @@ use crate::embedder::proxy;
 
 /// How often a call that a busy server refused is made again, a second apart.
 const RETRIES: u32 = 3;
+/// Longer than a server lets a call wait for its turn and for a lock.
+const USUAL_TIMEOUT: Duration = Duration::from_secs(90);
 
 #[derive(Clone)]
 pub struct Remote {
@@ -21,6 +23,7 @@ pub struct Remote {
     url: String,
     authorization: Option<HeaderValue>,
     agent: Agent,
+    timeout: Option<Duration>,
 }
 
 impl Remote {
@@ -34,7 +37,12 @@ impl Remote {
         let authorization = token.map(|token| HeaderValue::from_str(&format!("Bearer {}", token.trim()))).transpose();
         let authorization = authorization
             .map_err(|_| Error::invalid("token", "holds characters that no token has").with_hint("copy it again"))?;
-        Ok(Self { url, authorization, agent })
+        Ok(Self { url, authorization, agent, timeout: Some(USUAL_TIMEOUT) })
+    }
+
+    /// The same server with another limit on each request, or with none.
+    pub fn with_timeout(&self, timeout: Option<Duration>) -> Self {
+        Self { timeout, ..self.clone() }
     }
 
     /// The scheme, host and port, for messages.
@@ -101,6 +109,7 @@ impl Remote {
     fn send(&self, request: ureq::http::request::Builder, body: impl AsSendBody) -> Result<Response<Body>> {
         let request =
             request.body(body).map_err(|cause| Error::invalid("server", format_args!("is no URL: {cause}")))?;
+        let request = self.agent.configure_request(request).timeout_global(self.timeout).build();
         self.agent.run(request).map_err(|cause| self.unreachable("cannot be reached", cause))
     }
 

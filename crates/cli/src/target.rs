@@ -5,7 +5,7 @@ use std::path::Path;
 
 use heirloom::operations::{self, Operation};
 use heirloom::{
-    Engine, Filter, Imported, IssuedToken, Merged, NewToken, Result, Space, SpaceSummary, Stats, TokenInfo,
+    Access, Engine, Filter, Imported, IssuedToken, Merged, NewToken, Result, Space, SpaceSummary, Stats, TokenInfo,
 };
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -85,6 +85,10 @@ impl AnySpace {
     pub fn call<O: Operation>(&self, request: &O::Request) -> Result<O::Reply> {
         match self {
             Self::Local(space) => O::run(space, request),
+            // These take time in proportion to the store.
+            Self::Remote(remote, name) if O::ACCESS == Access::Admin || O::PATH == operations::Sleep::PATH => {
+                remote.with_timeout(None).post(&in_space(name, O::PATH), request)
+            }
             Self::Remote(remote, name) => remote.post(&in_space(name, O::PATH), request),
         }
     }
@@ -96,7 +100,7 @@ impl AnySpace {
     pub fn import(&self, input: impl Read) -> Result<Imported> {
         match self {
             Self::Local(space) => space.import(input),
-            Self::Remote(remote, name) => remote.upload(&in_space(name, "import"), input),
+            Self::Remote(remote, name) => remote.with_timeout(None).upload(&in_space(name, "import"), input),
         }
     }
 
@@ -110,7 +114,7 @@ impl AnySpace {
     pub fn export(&self, filter: &Filter, output: impl Write) -> Result<()> {
         match self {
             Self::Local(space) => space.export(filter, output).map(drop),
-            Self::Remote(remote, name) => remote.download(&in_space(name, "export"), filter, output),
+            Self::Remote(remote, name) => remote.with_timeout(None).download(&in_space(name, "export"), filter, output),
         }
     }
 
@@ -126,7 +130,9 @@ impl AnySpace {
     pub fn merge_into(&self, to: &str) -> Result<Merged> {
         match self {
             Self::Local(space) => space.merge_into(to),
-            Self::Remote(remote, name) => remote.post(&in_space(name, "merge"), &json!({ "to": to })),
+            Self::Remote(remote, name) => {
+                remote.with_timeout(None).post(&in_space(name, "merge"), &json!({ "to": to }))
+            }
         }
     }
 }

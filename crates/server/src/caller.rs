@@ -45,10 +45,10 @@ impl Caller {
         let engine = app.engine.clone();
         let unauthorized = |message, hint| Failure::new(ErrorCode::Unauthorized, message, hint);
         let token = app.lanes.checks.run(move || match secret {
-            Some(secret) => engine.find_token(&secret)?.map(Some).ok_or_else(|| {
+            Some(secret) => engine.find_token(&secret).map_err(unexplained)?.map(Some).ok_or_else(|| {
                 unauthorized("the token is unknown or was revoked", "ask for a new one: `heirloom token create`")
             }),
-            None if engine.has_tokens()? => Err(unauthorized(
+            None if engine.has_tokens().map_err(unexplained)? => Err(unauthorized(
                 "this server needs a token",
                 "send `Authorization: Bearer TOKEN`, or give --token; `heirloom token create` makes one",
             )),
@@ -80,7 +80,7 @@ impl Caller {
             Some(token) => space.acting_as(&token.person)?,
             None => space,
         };
-        Ok(Permitted { app: self.app.clone(), space, access, is_long: access == Access::Admin })
+        Ok(Permitted { app: self.app.clone(), space, access, is_long: false })
     }
 
     /// The space, if this person may make that operation's call on it.
@@ -149,6 +149,11 @@ impl WholeStore {
         let engine = self.0.engine.clone();
         self.0.lanes.writes.run(move || call(&engine)).await
     }
+}
+
+/// The cause names the database, and this caller may be anyone. The workers log it.
+fn unexplained(error: heirloom::Error) -> Failure {
+    Failure::new(error.code, "the server's store does not answer", "try again in a moment; the server's log says why")
 }
 
 fn bearer(headers: &HeaderMap) -> Result<Option<String>> {

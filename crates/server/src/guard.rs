@@ -22,14 +22,16 @@ pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Ne
     let signature = Signature::default();
     request.extensions_mut().insert(signature.clone());
 
+    let (request, reading) = meter(&app, request, route == IMPORT_ROUTE);
     let mut response = match app.hosts.check(&request) {
-        Ok(()) => {
-            let (request, _share) = meter(&app, request, route == IMPORT_ROUTE);
-            next.run(request).await
-        }
+        Ok(()) => next.run(request).await,
         Err(failure) => failure.into_response(),
     };
     let headers = response.headers_mut();
+    if !reading.is_whole() {
+        // The rest of the body is in the way of another request, and the client must know that before it sends one.
+        headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
 

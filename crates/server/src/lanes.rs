@@ -18,7 +18,7 @@ pub(crate) struct Lanes {
     pub checks: Lane,
     pub reads: Lane,
     pub writes: Lane,
-    /// Imports, exports, upkeep and the like, which may take minutes.
+    /// Imports, exports and upkeep, which may take minutes.
     pub long: Lane,
 }
 

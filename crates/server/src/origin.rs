@@ -79,3 +79,15 @@ pub(crate) fn authority(place: &str) -> Option<Authority> {
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn beyond_loopback_a_container_may_be_called_by_its_name() {
+        let hosts = Hosts::new(&[], false);
+        assert!(["heirloom", "host.docker.internal", "192.0.2.1"].iter().all(|name| hosts.is_ours(name)));
+        assert!(!hosts.is_ours("shop.example") && !hosts.is_ours("internal.shop.example"));
+    }
+}

@@ -43,13 +43,7 @@ impl Server {
     /// Takes the port. It refuses one beyond loopback that would be open to anyone, unless the config allows that.
     pub fn bind(engine: Engine, config: Config) -> Result<Self> {
         let address = resolve(&config.listen)?;
-        let on_loopback = address.ip().to_canonical().is_loopback();
-        if !on_loopback && !config.allow_unauthenticated && !engine.has_tokens()? {
-            let message = format!("anyone who reaches {address} could read and erase every memory, as no token exists");
-            return Err(Error::new(ErrorCode::Forbidden, message).with_hint(
-                "run `heirloom token create` first or, inside a private network, add --allow-unauthenticated",
-            ));
-        }
+        check_exposure(address, config.allow_unauthenticated || engine.has_tokens()?)?;
         if let Some(host) = config.allowed_hosts.iter().find(|host| origin::authority(host).is_none()) {
             return Err(Error::invalid("allow_hosts", format_args!("holds {host:?}, which is no host name")));
         }
@@ -61,7 +55,7 @@ impl Server {
                 .with_hint("choose another address with --listen")
         })?;
         let Config { max_connections, sleep_every, .. } = config;
-        let (address, app) = (listener.local_addr()?, Shared::new(engine, config, on_loopback)?);
+        let (address, app) = (listener.local_addr()?, Shared::new(engine, config, is_loopback(address))?);
         Ok(Self { app, listener, address, max_connections, sleep_every, runtime })
     }
 
@@ -113,6 +107,19 @@ impl Server {
     }
 }
 
+fn is_loopback(address: SocketAddr) -> bool {
+    address.ip().to_canonical().is_loopback()
+}
+
+fn check_exposure(address: SocketAddr, may_be_exposed: bool) -> Result<()> {
+    if may_be_exposed || is_loopback(address) {
+        return Ok(());
+    }
+    let message = format!("anyone who reaches {address} could read and erase every memory, as no token exists");
+    let hint = "run `heirloom token create` first or, inside a private network, add --allow-unauthenticated";
+    Err(Error::new(ErrorCode::Forbidden, message).with_hint(hint))
+}
+
 /// A bare port means loopback.
 fn resolve(listen: &str) -> Result<SocketAddr> {
     let bare_port = listen.trim_start_matches(':').parse().ok().map(|port| SocketAddr::from(([127, 0, 0, 1], port)));
@@ -128,4 +135,22 @@ fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     socket.listen(BACKLOG)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    // No socket is opened, so that a broken guard exposes nothing.
+    #[test]
+    fn only_loopback_may_be_open_to_anyone() {
+        let check = |listen, may_be_exposed| check_exposure(resolve(listen).unwrap(), may_be_exposed);
+        for listen in ["127.0.0.1:0", "[::1]:80", "[::ffff:127.0.0.1]:80", "7411", ":7411"] {
+            assert_eq!(check(listen, false), Ok(()), "{listen}");
+        }
+        for listen in ["0.0.0.0:7411", "[::]:7411", "192.0.2.1:80"] {
+            assert_eq!(check(listen, false).unwrap_err().code, ErrorCode::Forbidden, "{listen}");
+            assert_eq!(check(listen, true), Ok(()), "{listen}");
+        }
+    }
 }

@@ -1,11 +1,13 @@
 //! What the tests of Heirloom's crates share.
 
+mod client;
 mod embedder;
 mod postgres;
 mod store;
 
 use std::path::{Path, PathBuf};
 
+pub use client::{Client, Reply};
 pub use embedder::WordEmbedder;
 use heirloom::{Message, Recall, Space, Time};
 pub use store::TestStore;

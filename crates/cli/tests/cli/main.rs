@@ -6,6 +6,8 @@ mod graph;
 mod import;
 mod index;
 mod model;
+mod restarts;
+mod server;
 mod settings;
 mod support;
 mod writers;

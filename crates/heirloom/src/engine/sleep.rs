@@ -1,7 +1,5 @@
 //! Upkeep. Running it twice equals running it once.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -34,8 +32,7 @@ pub struct Slept {
 impl Space {
     /// Finishes all jobs, also those that failed before or that a stopped process had taken, and tidies up.
     pub fn sleep(&self, _request: &Sleep) -> Result<Slept> {
-        self.change(|db| db.make_jobs_due())?;
-        let worked = self.work(Duration::MAX)?;
+        let worked = self.work_off()?;
         let mut linked = 0;
         while let Some(links) = self.change(|db| crate::graph::link(db, crate::limits::PAGE))? {
             linked += links;

@@ -11,6 +11,7 @@ use crate::{Engine, ErrorCode, Result, Space};
 /// A batch starts small, so that a short deadline is kept, and grows while there is time.
 const FIRST_BATCH: usize = 8;
 const LARGEST_BATCH: usize = 256;
+const ROUNDS_OF_TAKING_BACK: usize = 5;
 const LEAST_PATIENCE: Duration = Duration::from_millis(50);
 
 /// The answer to [`Space::work`].
@@ -83,6 +84,19 @@ impl Space {
             }
         }
         Ok(worked)
+    }
+
+    /// Does every job, due or not. A server's worker may lease some meanwhile, so those are taken back, a few times.
+    pub(super) fn work_off(&self) -> Result<Worked> {
+        let (mut done, mut round) = (0, 0);
+        loop {
+            self.change(|db| db.make_jobs_due())?;
+            let worked = self.work(Duration::MAX)?;
+            (done, round) = (done + worked.done, round + 1);
+            if round == ROUNDS_OF_TAKING_BACK || worked.failed > 0 || self.read(|db| self.pending_jobs(db))? == 0 {
+                return Ok(Worked { done, ..worked });
+            }
+        }
     }
 
     /// Leases due jobs. Looking first spares an idle space the write lock.

@@ -1,5 +1,7 @@
 //! The OpenAPI document, made from the types that the routes take and give.
 
+use std::collections::HashSet;
+
 use axum::http::Method;
 use heirloom::Access;
 use serde_json::{Map, Value, json};
@@ -26,6 +28,8 @@ pub(super) struct Entry {
     pub path: String,
     operation: Value,
     schemas: Map<String, Value>,
+    /// The names of those that are in the reply.
+    given: Vec<String>,
 }
 
 impl Entry {
@@ -41,7 +45,7 @@ impl Entry {
             "security": [],
             "responses": { "403": error_response("403"), "503": error_response("503") },
         });
-        Self { method, path, operation, schemas: Map::new() }
+        Self { method, path, operation, schemas: Map::new(), given: Vec::new() }
     }
 
     /// A route under a space.
@@ -66,8 +70,9 @@ impl Entry {
         self
     }
 
-    pub fn takes_any(mut self, media_type: &str) -> Self {
-        self.operation["requestBody"] = json!({ "content": { media_type: { "schema": { "type": "string" } } } });
+    pub fn takes_file(mut self) -> Self {
+        let schema = json!({ "type": "string", "format": "binary" });
+        self.operation["requestBody"] = json!({ "content": { "application/octet-stream": { "schema": schema } } });
         self
     }
 
@@ -82,6 +87,7 @@ impl Entry {
 
     pub fn gives<T: ToSchema>(mut self) -> Self {
         let schema = self.refer_to::<T>();
+        self.given.extend(schemas_of::<T>().map(|(name, _)| name));
         self.success(json!({ JSON: { "schema": schema } }))
     }
 
@@ -104,11 +110,13 @@ impl Entry {
 pub(super) struct Document {
     paths: Map<String, Value>,
     schemas: Map<String, Value>,
+    given: HashSet<String>,
 }
 
 impl Document {
     pub fn add(&mut self, entry: Entry) {
         self.paths.entry(entry.path).or_insert(Value::Null)[entry.method.as_str().to_lowercase()] = entry.operation;
+        self.given.extend(entry.given);
         for (name, schema) in entry.schemas {
             debug_assert!(self.schemas.get(&name).is_none_or(|known| *known == schema), "two types are named {name}");
             self.schemas.insert(name, schema);
@@ -120,6 +128,12 @@ impl Document {
         if let Some(message) = self.schemas.get_mut("Message") {
             widen_message(message);
         }
+        let taken = self.schemas.iter_mut().filter(|(name, _)| !self.given.contains(*name));
+        taken.chain(&mut self.paths).for_each(|(_, schema)| widen_times(schema));
+        let spellings =
+            json!([{ "type": "string", "format": "date-time" }, { "type": "number" }, { "type": "string" }]);
+        let description = "RFC 3339, Unix time, or another spelling that leaves no doubt, such as a bare date.";
+        self.schemas.insert("TimeInput".into(), json!({ "anyOf": spellings, "description": description }));
         let content = json!({ JSON: { "schema": { "$ref": "#/components/schemas/Failure" } } });
         let responses = ERRORS.map(|(status, description)| {
             (format!("Error{status}"), json!({ "description": description, "content": content }))
@@ -153,6 +167,16 @@ fn schemas_of<T: ToSchema>() -> impl Iterator<Item = (String, Value)> {
     schemas.into_iter().map(|(name, schema)| (name, json!(schema)))
 }
 
+/// A reply's times are RFC 3339. A request may spell them in other ways.
+fn widen_times(schema: &mut Value) {
+    match schema {
+        Value::String(name) if name == "#/components/schemas/Time" => name.push_str("Input"),
+        Value::Array(values) => values.iter_mut().for_each(widen_times),
+        Value::Object(fields) => fields.values_mut().for_each(widen_times),
+        _ => {}
+    }
+}
+
 /// A message is read as an import reads it, which takes more than the library's type says.
 fn widen_message(message: &mut Value) {
     let properties = &mut message["properties"];
@@ -164,6 +188,13 @@ fn widen_message(message: &mut Value) {
     for name in ["id", "thread"] {
         properties[name]["type"] = json!(["string", "number", "null"]);
     }
+    for name in ["text", "tags", "metadata"] {
+        properties[name]["type"] = json!([properties[name]["type"], "null"]);
+    }
+    properties["role"] = json!({
+        "anyOf": [{ "$ref": "#/components/schemas/Role" }, { "type": ["string", "null"] }],
+        "description": "Who it came from. Other programs' words, such as `human` and `model`, are understood.",
+    });
     message["required"] = json!([]);
     message["description"] = json!("One message, with `text` or `content`. Unknown fields join its metadata.");
 }

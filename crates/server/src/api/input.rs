@@ -104,13 +104,25 @@ pub(super) fn messages(body: &[u8]) -> Result<Vec<Message>> {
         let Value::Object(fields) = message else {
             return Err(Error::invalid(&format!("messages[{index}]"), "must be an object"));
         };
-        check_types(&fields).and_then(|()| read_message(fields)).map_err(|mut error| {
+        message_of(fields).map_err(|mut error| {
             error.field = error.field.map(|field| format!("messages[{index}].{field}"));
             error.message = format!("messages[{index}]: {:.QUOTED_CHARACTERS$}", error.message);
             error
         })
     };
     messages.into_iter().enumerate().map(read).collect()
+}
+
+fn message_of(fields: Map<String, Value>) -> Result<Message> {
+    check_types(&fields)?;
+    let says_something = |name| fields.get(name).and_then(Value::as_str).is_some_and(|text| !text.trim().is_empty());
+    if !says_something("text") && !says_something("content") {
+        // An import skips a blank message unread, which would hide its other faults.
+        let mut filled = fields.clone();
+        filled.insert("text".into(), "-".into());
+        read_message(filled)?;
+    }
+    read_message(fields)
 }
 
 /// An import makes the best of a file. A program that sends the wrong type should hear of it.

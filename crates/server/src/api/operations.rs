@@ -58,5 +58,11 @@ async fn get<O: Operation>(caller: Caller, path: InPath, uri: Uri, parameters: A
     let space = caller.space_for::<O>(path.get("space"))?;
     let mut fields = parameters.read(uri.query().unwrap_or_default())?;
     fields.extend(path.all().filter(|(name, _)| *name != "space").map(|(name, value)| (name.into(), value.into())));
-    space.run(move |space| Ok(Json(O::run(space, &input::convert(fields)?)?).into_response())).await
+    let request = input::convert(fields).map_err(|mut error| {
+        // In a query string, the filter's conditions have no `filter.` before them.
+        error.field = error.field.map(|field| field.replacen("filter.", "", 1));
+        error.message = error.message.replacen("`filter.", "`", 1);
+        error
+    })?;
+    space.run(move |space| Ok(Json(O::run(space, &request)?).into_response())).await
 }

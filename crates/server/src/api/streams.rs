@@ -29,7 +29,7 @@ const CHUNKS_AHEAD: usize = 4;
 pub(super) fn add(api: &mut Api) {
     let summary = "Stream in messages, past chats or an export. Broken records are reported, and the others stored.";
     let importing = Entry::new(Method::POST, IMPORT_ROUTE, "import", summary).needs(Access::Write);
-    api.add(importing.takes_any(JSON_LINES).gives::<Imported>(), import);
+    api.add(importing.takes_file().gives::<Imported>(), import);
     let exporting = |method, id| {
         let summary = "Stream out the space, or the part that meets a filter, as JSON Lines that an import restores.";
         Entry::in_space(method, "export", id, summary, Access::Admin).gives_any(JSON_LINES)
@@ -90,7 +90,7 @@ async fn export(space: Permitted, filter: Filter) -> Result<Response> {
     let (sender, mut chunks) = mpsc::channel(CHUNKS_AHEAD);
     let output = BufWriter::with_capacity(CHUNK_BYTES, Chunks(sender.clone()));
     tokio::spawn(async move {
-        if let Err(failure) = space.run(move |space| Ok(space.export(&filter, output)?)).await {
+        if let Err(failure) = space.for_long().run(move |space| Ok(space.export(&filter, output)?)).await {
             let _ = sender.send(Err(failure)).await;
         }
     });

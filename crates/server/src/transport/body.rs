@@ -1,6 +1,7 @@
 //! Limits on the size and pace of a request's body, whoever reads it.
 
 use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
@@ -25,21 +26,32 @@ const FREE_BYTES: u64 = 32 << 10;
 /// Each so many bytes earn a body another second.
 const SLOWEST_BYTES_PER_SECOND: u64 = 32 << 10;
 
-/// A request's part of the budget for bodies. Keep it until the request is answered.
-#[derive(Clone, Default)]
-pub(crate) struct Share(Arc<Mutex<Vec<OwnedSemaphorePermit>>>);
+/// What became of a request's body. Keep it until the request is answered.
+#[derive(Default)]
+pub(crate) struct Reading {
+    /// Its part of the budget for bodies.
+    share: Mutex<Option<OwnedSemaphorePermit>>,
+    is_whole: AtomicBool,
+}
+
+impl Reading {
+    pub fn is_whole(&self) -> bool {
+        self.is_whole.load(Ordering::Relaxed)
+    }
+}
 
 /// Puts the limits on a request's body. A stream is never held whole, so it only must not stall.
-pub(crate) fn meter(app: &App, request: Request, is_stream: bool) -> (Request, Share) {
-    let share = Share::default();
+pub(crate) fn meter(app: &App, request: Request, is_stream: bool) -> (Request, Arc<Reading>) {
+    let reading = Arc::new(Reading::default());
     if request.body().is_end_stream() {
-        return (request, share);
+        reading.is_whole.store(true, Ordering::Relaxed);
+        return (request, reading);
     }
     let metered = |body| {
-        let (app, share) = (app.clone(), share.clone());
-        Body::new(Metered { body, app, share, is_stream, received: 0, started: None, timer: None })
+        let (app, reading) = (app.clone(), reading.clone());
+        Body::new(Metered { body, app, reading, is_stream, received: 0, started: None, timer: None })
     };
-    (request.map(metered), share)
+    (request.map(metered), reading)
 }
 
 /// The whole body.
@@ -55,7 +67,7 @@ pub(crate) fn failure_of(error: axum::Error) -> Failure {
 struct Metered {
     body: Body,
     app: App,
-    share: Share,
+    reading: Arc<Reading>,
     is_stream: bool,
     received: u64,
     started: Option<Instant>,
@@ -87,10 +99,10 @@ impl Metered {
         if !self.is_stream && self.received > FREE_BYTES {
             let permit = self.app.body_budget.clone().try_acquire_many_owned(bytes as u32);
             let permit = permit.map_err(|_| Failure::overloaded())?;
-            let mut share = self.share.0.lock().unwrap_or_else(PoisonError::into_inner);
-            match share.first_mut() {
+            let mut share = self.reading.share.lock().unwrap_or_else(PoisonError::into_inner);
+            match share.as_mut() {
                 Some(held) => held.merge(permit),
-                None => share.push(permit),
+                None => *share = Some(permit),
             }
         }
         Ok(())
@@ -111,6 +123,7 @@ impl HttpBody for Metered {
             return Poll::Ready(Some(Err(failure.with_status(StatusCode::REQUEST_TIMEOUT))));
         };
         self.timer = None;
+        self.reading.is_whole.store(frame.is_none(), Ordering::Relaxed);
         Poll::Ready(frame.map(|frame| {
             let frame = frame.map_err(|_| broke_off())?;
             self.count(frame.data_ref().map_or(0, Bytes::len))?;

@@ -1,0 +1,10 @@
+//! A real server on loopback, driven over HTTP.
+
+mod api;
+mod bad_input;
+mod load;
+mod operating;
+mod origins;
+mod permissions;
+mod support;
+mod walk;
