@@ -103,6 +103,15 @@ impl Clause {
                 fill(&Claim { marks: plain.marks.and(doubt), ..plain.clone() }, slot, &plain.terms[0].link)
             });
             claims.extend([plain.clone()].into_iter().chain(filled));
+        } else if self.verb == "be"
+            && plain.has(Marks::INDEFINITE)
+            && !head.0.is_empty()
+            && self.under("at").any(|term| term.kind == Kind::Name)
+        {
+            // An occupation that we do not know, or only "a regular at Rosie's".
+            let mut employer = fill(plain, "employer", "at");
+            employer.marks.add(Marks::HEDGED);
+            claims.extend([plain.clone(), employer]);
         } else if takes_job
             || is_new
                 && self.verb == "start"

@@ -78,8 +78,9 @@ fn cut(current: &[Token], joint: &[Token], rest: &[Token], continues: bool) -> O
     }
     let own_verb = body[verb..].iter().find(|token| !token.is(Part::Adverb))?;
     let has_infinitive = body.windows(2).any(|pair| pair[0].text == "to" && pair[1].form() == Some(Form::Plain));
-    let takes_more =
-        next.get(1).is_some_and(|token| !token.is_any(&[Part::Comma, Part::And, Part::Adverb]) && token.text != "of");
+    let takes_more = next.get(1).is_some_and(|token| {
+        !token.is_any(&[Part::Comma, Part::And, Part::Adverb, Part::I, Part::We]) && token.text != "of"
+    });
     // In "I'll rest and then move on" the second verb is still under "will".
     let is_governed = own_verb.is_any(&[Part::Will, Part::May, Part::Unreal, Part::Do])
         || body.iter().any(|token| token.is_any(&[Part::Will, Part::Unreal]));

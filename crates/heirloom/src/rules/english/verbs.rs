@@ -59,7 +59,7 @@ pub(super) const REPORTING: &str = "say tell claim mention hear think believe re
 pub(super) const CHATTER: &str = "feel appreciate agree try see know mean understand remember forget look sound seem \
     thank admire worry struggle figure realize=realise notice consider wait miss care let matter inspire motivate \
     encourage remind value cherish deserve promise focus aim intend debate explore discover face deal stress relate \
-    need talk catch check keep_up push continue show give bring help ensure calculate solve encounter";
+    need talk catch check keep_up push continue show give help ensure calculate solve encounter";
 
 /// Verbs whose present tense tells of a habit or a lasting state, however little follows.
 pub(super) const HABITS: &str = "live work study teach speak play drive ride cycle walk commute eat drink smoke take \

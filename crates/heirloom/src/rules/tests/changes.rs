@@ -2,13 +2,14 @@
 
 use super::*;
 
-const BATCHES: [(&str, &str); 6] = [
+const BATCHES: [(&str, &str); 7] = [
     ("first", include_str!("first.tsv")),
     ("second", include_str!("second.tsv")),
     ("third", include_str!("third.tsv")),
     ("fourth", include_str!("fourth.tsv")),
     ("fifth", include_str!("fifth.tsv")),
     ("sixth", include_str!("sixth.tsv")),
+    ("last", include_str!("last.tsv")),
 ];
 const LEAST_CAUGHT: f64 = 0.85;
 
