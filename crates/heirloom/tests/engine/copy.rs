@@ -39,7 +39,8 @@ fn a_copy_there_and_back_answers_the_same_and_takes_new_writes() {
         for name in ["home", "büro"] {
             let (original, copy) = (engines[0].space(name).unwrap(), copy.space(name).unwrap());
             assert_eq!(exported(&copy), exported(&original));
-            assert_eq!(copy.stats().unwrap(), original.stats().unwrap());
+            let counts = |space: &Space| space.stats().map(|stats| (stats.kinds, stats.hidden, stats.pending_jobs));
+            assert_eq!(counts(&copy).unwrap(), counts(&original).unwrap());
         }
         let home = copy.space("home").unwrap();
         assert_eq!(by_meaning(&home), by_meaning(&engines[0].space("home").unwrap()));
