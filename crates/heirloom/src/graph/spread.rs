@@ -80,7 +80,7 @@ impl Spread<'_> {
         let fan = links.len().max(1) as f64;
         let mut tips = Vec::new();
         for link in links {
-            let is_own = from_self && link.edge.subject == link.person.as_deref().unwrap_or(UNNAMED_SPEAKER);
+            let is_own = from_self && link.edge.subject == speaker(&link);
             let forwards = is_own || seeds.contains(&link.subject);
             if !(forwards || seeds.contains(&link.object)) || !self.taken.insert(link.num) {
                 continue;
@@ -90,7 +90,7 @@ impl Spread<'_> {
             let is_spelled =
                 [&link.edge.subject, &link.edge.object].iter().any(|end| named.contains(&&*names::key(end)));
             let share = if is_own || is_spelled { 0.0 } else { BY_ALIAS / fan };
-            tips.push(self.follow(&link, forwards, None, share));
+            tips.extend(self.follow(&link, forwards, None, share));
         }
         tips
     }
@@ -108,7 +108,7 @@ impl Spread<'_> {
                 let links: Vec<&Link> =
                     around.links.iter().filter(starts_here).filter(|link| !self.taken.contains(&link.num)).collect();
                 let share = if forwards == tip.forwards { ONWARD } else { ASIDE } / links.len() as f64;
-                next.extend(links.into_iter().map(|link| self.follow(link, forwards, Some(tip), share)));
+                next.extend(links.into_iter().filter_map(|link| self.follow(link, forwards, Some(tip), share)));
             }
             let mentions: Vec<_> = mentions.iter().filter(|(name, _)| name.root == tip.entity).collect();
             self.trails.extend(mentions.iter().map(|(name, item)| Trail {
@@ -123,11 +123,18 @@ impl Spread<'_> {
         Ok(next)
     }
 
-    fn follow(&mut self, link: &Link, forwards: bool, from: Option<&Tip>, share: f64) -> Tip {
+    /// A trail ends at the speaker, who is joined to all that they speak of.
+    fn follow(&mut self, link: &Link, forwards: bool, from: Option<&Tip>, share: f64) -> Option<Tip> {
         let path = from.map_or_else(|| link.edge.to_string(), |tip| format!("{}, {}", tip.path, link.edge));
         self.trails.push(Trail { item: link.item, after: from.map(|tip| tip.item), share, path: path.clone() });
-        Tip { entity: if forwards { link.object } else { link.subject }, forwards, item: link.item, path }
+        let (entity, name) =
+            if forwards { (link.object, &link.edge.object) } else { (link.subject, &link.edge.subject) };
+        (name != speaker(link)).then_some(Tip { entity, forwards, item: link.item, path })
     }
+}
+
+fn speaker(link: &Link) -> &str {
+    link.person.as_deref().unwrap_or(UNNAMED_SPEAKER)
 }
 
 /// The names and edges of some entities, without the wide side of any hub.

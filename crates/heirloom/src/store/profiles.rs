@@ -14,7 +14,7 @@ impl SpaceDb<'_> {
                    ON CONFLICT (space, item) DO UPDATE SET enduring = excluded.enduring, due_at = excluded.due_at";
         let (enduring, due) = memory.fact.as_ref().map_or((false, None), |fact| (fact.enduring, fact.due));
         let (person, said_at) = (memory.person().unwrap_or_default(), memory.time.unix_micros());
-        self.sql.execute(sql, &[num, &person, &enduring, &said_at, &due.map(Time::unix_micros)]).map(drop)
+        self.sql.insert(sql, &[num, &person, &enduring, &said_at, &due.map(Time::unix_micros)])
     }
 
     pub fn delete_profile_facts(&self, items: &[i64]) -> Result<()> {

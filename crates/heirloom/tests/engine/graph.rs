@@ -267,6 +267,17 @@ fn a_hub_passes_on_only_what_the_query_asks_about() {
 }
 
 #[test]
+fn nothing_spreads_through_the_speaker() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    for text in ["I know Ana", "I own Kayak", "Ana works_at Quillon", "Quillon is_in Porto"] {
+        add(&space, text);
+    }
+    let hits = found(&space, "Ana").join(". ");
+    assert!(hits.contains("Porto") && !hits.contains("Kayak"), "{hits}");
+}
+
+#[test]
 fn sleep_links_facts_to_the_entities_that_they_mention() {
     let store = TestStore::new();
     let space = store.space("a");

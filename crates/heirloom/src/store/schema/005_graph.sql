@@ -1,3 +1,5 @@
+-- Entities and edges keep their row ids: without them SQLite scans a space's rows rather than use another index.
+
 -- A name. Names that the user has joined share a root, which is the entity that readers see.
 CREATE TABLE entities (
     space BIGINT NOT NULL,
@@ -12,7 +14,7 @@ CREATE TABLE entities (
     edges_out BIGINT NOT NULL,
     edges_in BIGINT NOT NULL,
     PRIMARY KEY (space, num)
-) WITHOUT ROWID;
+);
 CREATE UNIQUE INDEX entities_by_name ON entities (space, folded);
 CREATE INDEX entities_by_root ON entities (space, root);
 
@@ -30,7 +32,7 @@ CREATE TABLE edges (
     predicate TEXT NOT NULL,
     object_name TEXT NOT NULL,
     PRIMARY KEY (space, num)
-) WITHOUT ROWID;
+);
 CREATE INDEX edges_by_item ON edges (space, item, num);
 CREATE INDEX edges_by_subject ON edges (space, subject_root, num);
 CREATE INDEX edges_by_object ON edges (space, object_root, num);
