@@ -11,8 +11,6 @@ use crate::{Kind, Role};
 
 /// The cosine of a vector with its own signs.
 pub(super) const SAME_WORD: f32 = 0.8;
-/// A word in no more passages than this singles them out.
-const RARE: usize = 2;
 
 /// Every feature's name, and its value for each candidate.
 pub(super) struct Features<'a> {
@@ -56,8 +54,6 @@ impl<'a> Features<'a> {
         self.push("words held", scaled(held, 0.0, 0.0));
         self.push_window("words nearby", "words held", scaled(matches.within(NEAR, &weights), 0.0, 0.0));
         self.push_window("words further off", "words held", scaled(matches.within(WIDE, &weights), 0.0, 0.0));
-        let rare = keywords.lists.iter().map(|list| if list.postings.len() <= RARE { list.weight / all } else { 0.0 });
-        self.push("rare word", matches.own(&rare.collect::<Vec<_>>()));
         let identifiers = query.keywords.iter().zip(&keywords.lists);
         let identifiers = identifiers
             .map(|(word, list)| flag(word.spelling == Spelling::Identifier) / list.postings.len().max(1) as f32);
