@@ -19,10 +19,12 @@ const MODEL_DOUBT: f32 = 3.5;
 pub(super) fn fit(query: &Query, meaning: Option<&Meaning>, pool: &Pool, order: &[usize]) -> f64 {
     let best = Best { query, pool, indexes: &order[..order.len().min(JUDGED)] };
     let by_words = best.by_words();
+    // The larger the space, the likelier a likeness by chance.
+    let chance = 0.35 * (pool.keywords.passages / 100.0).clamp(1.0, 300.0).ln();
     let has_vector = best.passages().next().is_some_and(|first| pool.nearness.cosines.contains_key(&first));
     let odds = match meaning.filter(|_| has_vector) {
         Some(meaning) => {
-            let by_both = best.by_meaning(meaning).max(by_words - MODEL_DOUBT);
+            let by_both = (best.by_meaning(meaning) - chance).max(by_words - MODEL_DOUBT);
             meaning.trust * by_both + (1.0 - meaning.trust) * by_words
         }
         None => by_words,
@@ -65,7 +67,7 @@ impl Best<'_> {
         // A long prompt shares only a little of itself with any memory, but several rare words are telling.
         let rare_words = (held / (keywords.passages + 20.0).ln()).min(4.0);
         // The larger the space, the likelier a match by chance.
-        9.0 * share + rare_words - 0.3 * keywords.passages.ln() - 3.0
+        9.0 * share + rare_words - 0.3 * keywords.passages.ln() - 3.3
     }
 
     fn by_meaning(&self, meaning: &Meaning) -> f32 {

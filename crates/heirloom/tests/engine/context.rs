@@ -42,9 +42,9 @@ fn without_a_model_shared_words_decide() {
 fn a_tiny_space_shows_only_the_memory_that_fits() {
     let store = TestStore::new();
     let space = store.space_with("a", real_model());
-    load(&space, &["I drive an old Volvo.", "My dentist is in Ghent.", "I am allergic to walnuts."].map(Message::new));
+    load(&space, &["I drive an old Volvo", "My dentist is in Ghent", "I am allergic to walnuts"].map(Message::new));
     let hits = block(&space, "Do I have a nut allergy?", |_| {}).hits;
-    assert_eq!(hits.iter().map(|hit| &*hit.text).collect::<Vec<_>>(), ["I am allergic to walnuts."]);
+    assert_eq!(hits.iter().map(|hit| &*hit.text).collect::<Vec<_>>(), ["I am allergic to walnuts"]);
     assert_eq!(block(&space, "Sort this list in Python", |_| {}).text, "");
 }
 

@@ -113,7 +113,7 @@ fn a_fact_without_neighbours_ranks_as_well_as_a_message() {
 #[test]
 fn three_memories_are_told_apart_by_meaning_alone() {
     let store = TestStore::new();
-    let texts = ["I drive an old Volvo.", "My dentist is in Ghent.", "Peanuts make my throat swell."];
+    let texts = ["I drive an old Volvo", "My dentist is in Ghent", "Peanuts make my throat swell"];
     for space in &spaces(&store)[..2] {
         load(space, &texts.map(Message::new));
         for (query, text) in ["Which car do I own?", "Who checks my teeth?", "Any food allergies?"].iter().zip(texts) {
@@ -131,8 +131,8 @@ fn an_answer_is_found_through_its_question_and_its_speaker() {
     let lines = [
         ("Ines", "Which instrument do you play?"),
         ("Tomas", "Oboe, since school."),
-        ("Ines", "I live in Porto."),
-        ("Tomas", "I live in Bergen."),
+        ("Ines", "I live in Porto"),
+        ("Tomas", "I live in Bergen"),
     ];
     for space in spaces(&store) {
         load(&space, &[gardening(), spoken("t", "2025-04-01T10:00:00Z", &lines)].concat());
