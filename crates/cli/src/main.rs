@@ -4,12 +4,14 @@ mod arguments;
 mod commands;
 mod embedder;
 mod fading;
+mod hooks;
 mod output;
 mod progress;
 mod project;
 mod remote;
 mod session;
 mod settings;
+mod setup;
 mod target;
 
 use std::process::ExitCode;
@@ -31,7 +33,10 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(refusal) => return hooks::despite(&refusal).unwrap_or_else(|| refusal.exit()),
+    };
     let output = Output::new(cli.global.json);
     cli.command.run(&cli.global, output).unwrap_or_else(|error| {
         output.error(&error);

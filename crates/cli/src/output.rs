@@ -91,6 +91,11 @@ pub fn day(time: Time) -> String {
     time.to_string()[..10].to_owned()
 }
 
+/// The day and the minute, on the clock of whoever gave the time.
+pub fn minute(time: Time) -> String {
+    time.to_string()[..16].replace('T', " ")
+}
+
 pub fn count(number: impl TryInto<u64>, one: &str, many: &str) -> String {
     let number = number.try_into().unwrap_or(u64::MAX);
     format!("{number} {}", if number == 1 { one } else { many })

@@ -65,6 +65,11 @@ settings! {
     relevance_weight: f64,
     recency_weight: f64,
     importance_weight: f64,
+    hook_budget: usize,
+    hook_deadline: Length,
+    team_server: String,
+    team_projects: String,
+    share: crate::project::Sharing,
 }
 
 /// Settings that may name a file, which in a settings file is relative to that file.

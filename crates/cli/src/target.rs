@@ -1,7 +1,6 @@
 //! A store and a space in it, here or behind a server. Commands need not know which.
 
 use std::io::{Read, Write};
-use std::path::Path;
 
 use heirloom::operations::{self, Operation};
 use heirloom::{
@@ -101,13 +100,6 @@ impl AnySpace {
         match self {
             Self::Local(space) => space.import(input),
             Self::Remote(remote, name) => remote.with_timeout(None).upload(&in_space(name, "import"), input),
-        }
-    }
-
-    pub fn import_path(&self, path: &Path, progress: impl FnMut(&Imported)) -> Result<Imported> {
-        match self {
-            Self::Local(space) => space.import_path(path, progress),
-            Self::Remote(..) => operations::relay_path(path, &mut |records| self.import(records), progress),
         }
     }
 

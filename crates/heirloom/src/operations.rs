@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub use crate::import::{read_message, relay_path};
+pub use crate::import::{read_message, relay};
 use crate::{Result, Space};
 
 /// What a caller must be allowed. Each level includes those before it.
@@ -97,6 +97,8 @@ operations! {
     Record, "messages", Write: Messages => crate::Recorded = |space, request| space.record(&request.messages);
     /// Store a fact or a working item.
     Remember, "remember", Write: crate::Remember => crate::Remembered = Space::remember;
+    /// Keep the digest of a conversation with an agent.
+    KeepDigest, "digests", Write: crate::agents::WorkDigest => crate::Changed = Space::keep_digest;
     /// Find the memories that best answer a query.
     Recall, "recall", Read: crate::Recall => crate::Recalled = Space::recall;
     /// Pack the memories that bear on a prompt into a block for a model.

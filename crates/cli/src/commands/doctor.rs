@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use heirloom::{Embedder, Purpose, Result, Stats};
 use serde::Serialize;
 
+use crate::arguments::Global;
 use crate::embedder::Model;
 use crate::output::{BAD, DOUBTFUL, GOOD, Output, count, memories, plain};
 use crate::remote::Remote;
@@ -14,7 +15,7 @@ use crate::target::AnyStore;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Health {
+pub enum Health {
     Ok,
     /// Heirloom works, but less well than it could.
     Warning,
@@ -22,7 +23,7 @@ enum Health {
 }
 
 #[derive(Serialize)]
-struct Check {
+pub struct Check {
     name: &'static str,
     status: Health,
     detail: String,
@@ -34,15 +35,17 @@ struct Report {
     checks: Vec<Check>,
 }
 
-fn check(name: &'static str, status: Health, detail: impl ToString) -> Check {
+pub fn check(name: &'static str, status: Health, detail: impl ToString) -> Check {
     Check { name, status, detail: detail.to_string() }
 }
 
-pub fn run(settings: Result<Settings>, output: Output) -> Result<ExitCode> {
-    let checks = match settings {
+pub fn run(global: &Global, settings: Result<Settings>, output: Output) -> Result<ExitCode> {
+    let links = crate::setup::links::checks(global, settings.as_ref().ok());
+    let mut checks = match settings {
         Ok(settings) => all_checks(&settings, output),
         Err(error) => vec![check("settings", Health::Failed, error)],
     };
+    checks.extend(links);
     let report = Report { ok: checks.iter().all(|check| check.status != Health::Failed), checks };
     output.answer(&report, |report| report.checks.iter().map(line).collect())?;
     Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -153,5 +156,5 @@ fn line(check: &Check) -> String {
         Health::Warning => (DOUBTFUL, "warning"),
         Health::Failed => (BAD, "failed"),
     };
-    format!("{style}{word:8}{style:#}{:10}{}", check.name, plain(&check.detail))
+    format!("{style}{word:8}{style:#}{:13}{}", check.name, plain(&check.detail))
 }

@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
+use heirloom::agents::Source;
 use heirloom::{Imported, Problem, Result, operations};
 use serde::Serialize;
 
-use crate::output::{count, memories};
+use crate::output::{count, memories, plain};
 use crate::progress::Progress;
+use crate::project::Arrivals;
 use crate::session::Session;
+use crate::settings::Settings;
 
 #[derive(Args)]
 pub struct Import {
@@ -31,6 +34,9 @@ struct Report {
     broken: u64,
     errors: Vec<Located>,
     warnings: Vec<Located>,
+    /// The spaces that agents' transcripts went to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    projects: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -41,14 +47,16 @@ struct Located {
 }
 
 impl Import {
-    pub fn run(self, session: &Session) -> Result<ExitCode> {
-        let mut report = Report::default();
+    pub fn run(self, session: &Session, settings: &Settings) -> Result<ExitCode> {
+        let (mut report, mut arrivals) = (Report::default(), Arrivals::new(settings)?);
         for path in &self.paths {
-            import_path(session, path, &mut report)?;
+            import_path(session, &mut arrivals, path, &mut report)?;
         }
+        report.projects = arrivals.projects().into_iter().collect();
         report.errors.iter().for_each(|error| session.output.fault(error));
         session.output.warn(&report.warnings);
         if !self.no_wait {
+            arrivals.settle(session)?;
             embed(session)?;
         }
         session.output.answer(&report, Report::lines)?;
@@ -56,23 +64,25 @@ impl Import {
     }
 }
 
-fn import_path(session: &Session, path: &Path, report: &mut Report) -> Result<()> {
+fn import_path(session: &Session, arrivals: &mut Arrivals, path: &Path, report: &mut Report) -> Result<()> {
     if path == Path::new("-") {
-        let input = Progress::of_bytes("Reading", None).reading(std::io::stdin().lock());
-        report.add("<stdin>", session.space.import(input)?);
+        let mut input = Progress::of_bytes("Reading", None).reading(std::io::stdin().lock());
+        report.add("<stdin>", arrivals.import(&session.space, Source::Stream(&mut input), |_| {})?);
         return Ok(());
     }
     let name = path.display().to_string();
     let is_json = path.extension().is_some_and(|ending| ending == "json" || ending == "jsonl");
     if path.is_dir() || path.is_file() && !is_json && File::open(path).is_ok() {
         let mut progress = Progress::new(format!("Reading {name}"), None);
-        report.add(&name, session.space.import_path(path, |done| progress.set(done.stored + done.duplicates))?);
+        let show = |done: &Imported| progress.set(done.stored + done.duplicates);
+        report.add(&name, arrivals.import(&session.space, Source::Path(path), show)?);
         return Ok(());
     }
     match File::open(path) {
         Ok(file) => {
             let size = file.metadata().ok().map(|metadata| metadata.len()).filter(|size| *size > 0);
-            report.add(&name, session.space.import(Progress::of_bytes(format!("Reading {name}"), size).reading(file))?);
+            let mut input = Progress::of_bytes(format!("Reading {name}"), size).reading(file);
+            report.add(&name, arrivals.import(&session.space, Source::Stream(&mut input), |_| {})?);
         }
         Err(cause) => report.errors.push(Located { file: name, line: None, cause: format!("cannot be read: {cause}") }),
     }
@@ -113,6 +123,7 @@ impl Report {
             self.duplicates,
             self.skipped
         )];
+        lines.extend(self.projects.iter().map(|space| format!("Transcripts went to `{}`.", plain(space))));
         if self.broken > 0 {
             let broken = count(self.broken, "broken record", "broken records");
             lines.push(format!("Mend the {broken} and import again: nothing is stored twice."));

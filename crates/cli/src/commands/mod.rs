@@ -1,14 +1,16 @@
 //! The commands. Each module turns its arguments into a request, and the reply into lines.
 
+mod consent;
 mod copy;
 mod demo;
-mod doctor;
+pub mod doctor;
 mod export;
 mod forget;
 mod graph;
 mod import;
 mod index;
 mod list;
+mod moving;
 mod profile;
 mod prune;
 mod recall;
@@ -18,6 +20,7 @@ mod sleep;
 mod space;
 mod stats;
 mod token;
+mod why;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -26,6 +29,7 @@ use clap::{CommandFactory, Subcommand};
 use heirloom::Result;
 
 use crate::arguments::Global;
+use crate::hooks;
 use crate::output::{Output, ignore_closed_pipe};
 use crate::session::Session;
 use crate::settings::Settings;
@@ -34,6 +38,9 @@ use crate::settings::Settings;
 pub enum Command {
     /// Answer questions from an example conversation, in a throwaway store
     Demo,
+    /// Plug Heirloom into an agent
+    #[command(subcommand)]
+    Setup(crate::setup::Setup),
     /// Store messages from files, or restore an export
     Import(import::Import),
     /// Make a folder's files searchable as notes
@@ -79,6 +86,20 @@ pub enum Command {
     Token(token::TokenCommand),
     /// Copy the whole store to an empty file or PostgreSQL database, and verify it
     Copy(copy::Copy),
+    /// Show what an agent's last turns were given, and what was learned from them
+    Why(why::Why),
+    /// Show the space that agents use in this folder
+    Project,
+    /// Move memories between a project and the personal space
+    Move(moving::Move),
+    /// Stop capturing conversations with agents
+    Pause(consent::Pause),
+    /// Capture them again
+    Resume,
+    /// Keep what happens in some folders out of memory
+    Exclude(consent::Exclude),
+    /// Answer an agent host's hook; `setup` installs it
+    Hook(hooks::Hook),
     /// Check the settings, the store and the model
     Doctor,
     /// Print a completion script for a shell
@@ -91,10 +112,12 @@ pub enum Command {
 impl Command {
     pub fn run(self, global: &Global, output: Output) -> Result<ExitCode> {
         let settings = || Settings::load(global);
-        let session = || Session::open(&settings()?, output);
+        let caught_up = || settings().inspect(|settings| output.warn(hooks::catch_up(global, settings).err()));
+        let session = || Session::open(&caught_up()?, output);
         match self {
-            Self::Doctor => return doctor::run(settings(), output),
-            Self::Import(command) => return command.run(&session()?),
+            Self::Doctor => return doctor::run(global, settings(), output),
+            Self::Hook(command) => return Ok(command.run(global)),
+            Self::Import(command) => return command.run(&session()?, &settings()?),
             Self::Demo => demo::run(settings()?, output),
             Self::Index(command) => command.run(&session()?),
             Self::Remember(command) => command.run(&session()?),
@@ -115,7 +138,14 @@ impl Command {
             Self::Space(command) => command.run(&session()?),
             Self::Serve(command) => command.run(&settings()?, output),
             Self::Token(command) => command.run(&session()?),
-            Self::Copy(command) => command.run(&settings()?, output),
+            Self::Copy(command) => command.run(&caught_up()?, output),
+            Self::Setup(command) => command.run(global, output),
+            Self::Why(command) => command.run(&caught_up()?, output),
+            Self::Project => consent::project(&settings()?, output),
+            Self::Move(command) => command.run(global, &caught_up()?, output),
+            Self::Pause(command) => command.run(output),
+            Self::Resume => consent::resume(output),
+            Self::Exclude(command) => command.run(output),
             Self::Completions { shell } => print_completions(shell),
         }?;
         Ok(ExitCode::SUCCESS)

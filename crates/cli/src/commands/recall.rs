@@ -7,6 +7,7 @@ use heirloom::{Hit, Kind, Method, Result, Status, Time, operations};
 
 use crate::arguments::{FilterArgs, end_of};
 use crate::output::{BOLD, DIM, DOUBTFUL, day, one_line, plain, short};
+use crate::project::{Gathered, Located, Place, Scope};
 use crate::session::Session;
 
 /// Someone is waiting, so a backlog gets only this much.
@@ -37,6 +38,9 @@ pub struct Recall {
     /// Say why each hit ranks where it does
     #[arg(long)]
     explain: bool,
+    /// Also search every project's space
+    #[arg(long)]
+    all_projects: bool,
     #[command(flatten)]
     filter: FilterArgs,
 }
@@ -50,6 +54,9 @@ impl Recall {
         if request.method != Method::Keyword {
             session.output.warn(session.work_in_passing(WORK_BEFORE_READING));
         }
+        if self.all_projects {
+            return recall_everywhere(session, &request);
+        }
         let recalled = session.call::<operations::Recall>(&request)?;
         session.output.warn(&recalled.warnings);
         session.output.answer(&recalled, |recalled| match recalled.hits.as_slice() {
@@ -57,6 +64,20 @@ impl Recall {
             hits => hits.iter().flat_map(hit_lines).collect(),
         })
     }
+}
+
+fn recall_everywhere(session: &Session, request: &heirloom::Recall) -> Result<()> {
+    let scope = Scope::of(Place::new("", session.space.clone())).with_other_projects(&session.engine)?;
+    let Gathered { found, faults } = scope.recall(request);
+    faults.into_iter().next().map_or(Ok(()), Err)?;
+    session.output.warn(&found.warnings);
+    let lines = |found: &Located| {
+        hit_lines(&found.hit).into_iter().chain([format!("      {DIM}{}{DIM:#}", plain(&found.space))])
+    };
+    session.output.answer(&found, |found| match found.hits.as_slice() {
+        [] => vec!["Nothing found in any project.".into()],
+        hits => hits.iter().flat_map(lines).collect(),
+    })
 }
 
 #[derive(Args)]

@@ -1,13 +1,19 @@
 //! Who sees what: the space of a project, and the personal space that is read beside it.
-#![allow(dead_code, unused_imports)]
 
+mod arrivals;
+mod consent;
 mod git;
 mod scope;
+mod team;
 
 use std::path::{Path, PathBuf};
 
-pub use scope::{Gathered, Homes, Place, Scope};
+pub use arrivals::Arrivals;
+pub use consent::Consent;
+use heirloom::{Engine, ErrorCode, List, Result, Space};
+pub use scope::{Gathered, Homes, Located, Place, Scope};
 use sha2::{Digest, Sha256};
+pub use team::{Sharing, Team};
 
 /// What the name of a project's space starts with.
 pub const PREFIX: &str = "project:";
@@ -37,8 +43,21 @@ impl Project {
         }
     }
 
+    /// A project that has just got a remote keeps what it knew, unless a clone elsewhere has a space already.
+    pub fn follow_new_remote(&self, engine: &Engine) -> Result<()> {
+        let (earlier, mut one) = (engine.space(&self.space_by_path())?, List::default());
+        one.limit = 1;
+        let is_empty = |space: &Space| space.list(&one).map(|page| page.memories.is_empty());
+        if self.remote.is_none() || is_empty(&earlier)? || !is_empty(&engine.space(&self.space())?)? {
+            return Ok(());
+        }
+        earlier
+            .rename(&self.space())
+            .or_else(|error| if error.code == ErrorCode::Conflict { Ok(()) } else { Err(error) })
+    }
+
     /// The space that the project has as long as it has no remote.
-    pub fn space_by_path(&self) -> String {
+    fn space_by_path(&self) -> String {
         space_name(&self.root.to_string_lossy(), self.root.as_os_str().as_encoded_bytes())
     }
 }

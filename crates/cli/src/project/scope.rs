@@ -1,16 +1,18 @@
 //! The spaces that an agent at work in a folder reads and writes.
 
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Instant;
 
 use heirloom::agents::{Joined, Section, join};
 use heirloom::operations::{self, Operation};
-use heirloom::{Context, Engine, Error, ErrorCode, Hit, Recall, Result, Show, Space};
+use heirloom::{Context, Engine, Error, ErrorCode, Hit, List, Recall, Recalled, Result, Show};
 use serde::{Deserialize, Serialize};
 
-use super::Project;
+use super::{Project, Team};
+use crate::remote::Remote;
 use crate::settings::Settings;
+use crate::target::{AnySpace, AnyStore};
 
 /// With no hit this good left, the others only shared a word with one that was left out.
 const LEAST_BEST_SCORE: f64 = 0.35;
@@ -38,20 +40,49 @@ impl Homes {
 pub struct Place {
     /// What a model is told of where its memories are from.
     pub heading: String,
-    space: Space,
+    pub is_personal: bool,
+    space: AnySpace,
+    /// For a space that the user's token may not cover: what the server said when it was first asked.
+    admission: Option<Arc<OnceLock<Result<()>>>>,
 }
 
 impl Place {
-    pub fn new(heading: &str, space: Space) -> Self {
-        Self { heading: heading.to_owned(), space }
+    pub fn new(heading: &str, space: AnySpace) -> Self {
+        Self { heading: heading.to_owned(), is_personal: false, space, admission: None }
+    }
+
+    /// The server learns only the space's name until it has shown that the token covers it.
+    pub(super) fn on_server(heading: &str, server: &Remote, name: &str) -> Self {
+        Self {
+            admission: Some(Arc::default()),
+            ..Self::new(heading, AnySpace::Remote(server.clone(), name.to_owned()))
+        }
+    }
+
+    pub(super) fn personal(self) -> Self {
+        Self { is_personal: true, ..self }
     }
 
     pub fn name(&self) -> &str {
         self.space.name()
     }
 
+    pub fn is_on_server(&self) -> bool {
+        matches!(self.space, AnySpace::Remote(..))
+    }
+
     pub fn call<O: Operation>(&self, request: &O::Request) -> Result<O::Reply> {
-        O::run(&self.space, request)
+        if let Some(admission) = &self.admission {
+            let mut one = List::default();
+            one.limit = 1;
+            admission.get_or_init(|| self.space.call::<operations::List>(&one).map(drop)).clone()?;
+        }
+        self.space.call::<O>(request)
+    }
+
+    /// A project that the token does not cover is simply not shared.
+    fn is_fault(&self, error: &Error) -> bool {
+        self.admission.is_none() || error.code != ErrorCode::Forbidden
     }
 }
 
@@ -70,21 +101,44 @@ pub struct Gathered<T> {
     pub faults: Vec<Error>,
 }
 
+/// The hits of several spaces, best first.
+#[derive(Default, Serialize)]
+pub struct Found {
+    pub hits: Vec<Located>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Located {
+    pub space: String,
+    #[serde(flatten)]
+    pub hit: Hit,
+}
+
 impl Scope {
+    pub fn of(main: Place) -> Self {
+        Self { main, personal: None, others: Vec::new() }
+    }
+
     pub fn open(engine: &Engine, homes: &Homes) -> Result<Self> {
-        let personal = homes.personal.as_deref().map(|name| engine.space(name)).transpose()?;
-        Ok(Self {
-            main: Place::new(if personal.is_some() { "This project" } else { "" }, engine.space(&homes.main)?),
-            personal: personal.map(|space| Place::new("The user, in all projects", space)),
-            others: Vec::new(),
-        })
+        let place = |heading, name| Ok::<_, Error>(Place::new(heading, AnySpace::Local(engine.space(name)?)));
+        let Some(personal) = &homes.personal else { return Ok(Self::of(place("", &homes.main)?)) };
+        let personal = Some(place("The user, in all projects", personal)?.personal());
+        Ok(Self { personal, ..Self::of(place("This project", &homes.main)?) })
+    }
+
+    /// Also reads what is shared through the team's server.
+    pub fn with_team(mut self, team: Option<&Team>, homes: &Homes) -> Self {
+        self.others
+            .extend(team.into_iter().flat_map(|team| team.project(homes).into_iter().chain(team.personal(homes))));
+        self
     }
 
     /// Also reads every other project in the store.
-    pub fn with_other_projects(mut self, engine: &Engine) -> Result<Self> {
-        for space in engine.spaces()? {
+    pub fn with_other_projects(mut self, store: &AnyStore) -> Result<Self> {
+        for space in store.spaces()? {
             if space.name.starts_with(super::PREFIX) && self.places().all(|place| place.name() != space.name) {
-                self.others.push(Place::new(&space.name, engine.space(&space.name)?));
+                self.others.push(Place::new(&space.name, store.space(&space.name)?));
             }
         }
         Ok(self)
@@ -98,7 +152,7 @@ impl Scope {
     pub fn holding(&self, id: &str) -> Result<&Place> {
         for place in self.places() {
             match place.call::<operations::Show>(&Show::new(id)) {
-                Err(error) if error.code == ErrorCode::NotFound => {}
+                Err(error) if error.code == ErrorCode::NotFound || !place.is_fault(&error) => {}
                 shown => return shown.map(|_| place),
             }
         }
@@ -106,17 +160,21 @@ impl Scope {
         Err(Error::new(ErrorCode::NotFound, format!("there is no memory {id} in {}", names.join(" or "))))
     }
 
-    /// The best hits of all places, each with the name of its space.
-    pub fn recall(&self, request: &Recall) -> Gathered<Vec<(String, Hit)>> {
-        let (mut found, mut faults) = (Vec::new(), Vec::new());
+    /// The best hits of all places.
+    pub fn recall(&self, request: &Recall) -> Gathered<Found> {
+        let (mut found, mut faults) = (Found::default(), Vec::new());
         for place in self.places() {
             match place.call::<operations::Recall>(request) {
-                Ok(recalled) => found.extend(recalled.hits.into_iter().map(|hit| (place.name().to_owned(), hit))),
-                Err(error) => faults.push(error),
+                Ok(Recalled { hits, warnings, .. }) => {
+                    found.hits.extend(hits.into_iter().map(|hit| Located { space: place.name().to_owned(), hit }));
+                    found.warnings.extend(warnings);
+                }
+                Err(error) => faults.extend(place.is_fault(&error).then_some(error)),
             }
         }
-        found.sort_by(|(_, one), (_, other)| other.score.total_cmp(&one.score));
-        found.truncate(request.k);
+        found.hits.sort_by(|one, other| other.hit.score.total_cmp(&one.hit.score));
+        found.hits.truncate(request.k);
+        found.warnings.dedup();
         Gathered { found, faults }
     }
 
@@ -155,9 +213,10 @@ impl Scope {
         let answers: Vec<_> = self.places().map(start).collect();
         let (mut found, mut faults) = (Vec::new(), Vec::new());
         for (place, answer) in self.places().zip(answers) {
-            let late = |_| Err(Error::new(ErrorCode::Busy, format!("`{}` did not answer in time", place.name())));
+            let source = if place.is_on_server() { "the team's server" } else { "the store" };
+            let late = |_| Err(Error::new(ErrorCode::Busy, format!("{source} did not answer in time")));
             let answer = answer.recv_timeout(until.saturating_duration_since(Instant::now())).unwrap_or_else(late);
-            found.push(answer.map_err(|error| faults.push(error)).ok());
+            found.push(answer.map_err(|error| faults.extend(place.is_fault(&error).then_some(error))).ok());
         }
         Gathered { found, faults }
     }

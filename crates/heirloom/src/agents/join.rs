@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::text::wrapper::{self, TAG};
-use crate::{ContextBlock, Hit, Memory, Status};
+use crate::{ContextBlock, Hit, Id, Memory, Status};
 
 const CHARACTERS_PER_TOKEN: usize = 4;
 /// Hosts cut injected text that is longer than 10,000 bytes, closing tag and all.
@@ -23,7 +23,8 @@ impl Section {
     /// Memories that no search found. The first gets room before the second, and so on.
     pub fn of_memories(heading: &str, memories: Vec<Memory>) -> Self {
         let hit = |(place, memory): (usize, Memory)| {
-            let text = memory.text.clone();
+            let is_uncertain = memory.fact.as_ref().is_some_and(|fact| fact.is_uncertain());
+            let text = format!("{}{}", memory.text, if is_uncertain { " (uncertain)" } else { "" });
             Hit::new(memory, text, 1.0 / (place + 1) as f64)
         };
         Self { heading: heading.to_owned(), hits: memories.into_iter().enumerate().map(hit).collect() }
@@ -37,6 +38,8 @@ pub struct Joined {
     pub block: ContextBlock,
     /// For each of the block's hits, the index of its section.
     pub sections: Vec<usize>,
+    /// The hits that were left out because another says the same.
+    pub repeats: Vec<Id>,
 }
 
 /// Packs the best hits of all sections into `budget` tokens. What two sections both hold is shown once.
@@ -51,11 +54,17 @@ pub fn join(sections: Vec<Section>, budget: usize) -> Joined {
     let mut room = Room { characters: budget.saturating_mul(CHARACTERS_PER_TOKEN), bytes: MOST_BYTES };
     let has_room = room.take(&[&*head, &foot].concat());
     let (mut bodies, mut said) = (vec![String::new(); headings.len()], HashSet::new());
+    let mut repeats = Vec::new();
     hits.retain(|(index, hit)| {
+        if said.contains(&words(&hit.text)) {
+            repeats.push(hit.id);
+            return false;
+        }
         let added = if bodies[*index].is_empty() { headings[*index].clone() + &line(hit) } else { line(hit) };
-        let is_shown = has_room && said.insert(words(&hit.text)) && room.take(&added);
+        let is_shown = has_room && room.take(&added);
         if is_shown {
             bodies[*index] += &added;
+            said.insert(words(&hit.text));
         }
         is_shown
     });
@@ -63,7 +72,7 @@ pub fn join(sections: Vec<Section>, budget: usize) -> Joined {
 
     let text = if hits.is_empty() { String::new() } else { head + &bodies.concat() + &foot };
     let (sections, hits) = hits.into_iter().unzip();
-    Joined { block: ContextBlock { text, hits, ..ContextBlock::default() }, sections }
+    Joined { block: ContextBlock { text, hits, ..ContextBlock::default() }, sections, repeats }
 }
 
 struct Room {
@@ -83,7 +92,8 @@ fn heading(section: &Section) -> String {
 }
 
 fn line(hit: &Hit) -> String {
-    let origin = hit.speaker.as_deref().map_or_else(|| hit.role.to_string(), wrapper::escape);
+    let origin = hit.location().or_else(|| hit.speaker.clone());
+    let origin = origin.as_deref().map_or_else(|| hit.role.to_string(), wrapper::escape);
     let status = if hit.status == Status::Current { String::new() } else { format!(" ({})", hit.status) };
     format!("- {} {origin}{status}: {}\n", hit.time.date(), wrapper::escape(&hit.text))
 }
@@ -95,7 +105,7 @@ fn words(text: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Id, Kind, Time};
+    use crate::{Kind, Time};
 
     fn section(heading: &str, texts: &[&str]) -> Section {
         let time = Time::from_unix_micros(0);

@@ -45,7 +45,7 @@ impl Space {
     }
 
     /// Every item that is erased passes through here, unless its whole space goes.
-    fn erase_items(&self, db: SpaceDb<'_>, nums: &[i64]) -> Result<()> {
+    pub(super) fn erase_items(&self, db: SpaceDb<'_>, nums: &[i64]) -> Result<()> {
         let (items, mut aliases) = (db.items(nums)?, db.aliases_of(nums)?);
         for item in &items {
             let memory = &item.memory;

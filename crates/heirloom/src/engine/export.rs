@@ -199,17 +199,7 @@ pub(super) fn visit_lines(
     visit: &mut dyn FnMut(Vec<Line>) -> Result<()>,
 ) -> Result<()> {
     for nums in db.visible_numbers(&View::everything(now, filter))?.chunks(limits::PAGE) {
-        let (items, mut aliases, mut extractions) = (db.items(nums)?, db.aliases_of(nums)?, db.extractions_of(nums)?);
-        let mut readings = db.readings(&items.iter().map(|item| item.memory.id).collect::<Vec<_>>())?;
-        let lines = items.into_iter().map(|item| {
-            Line::Memory(Box::new(MemoryLine {
-                extracted: extractions.remove(&item.num).unwrap_or_default(),
-                reading: readings.remove(&item.memory.id).map(|(_, reading)| reading),
-                memory: item.memory,
-                aliases: aliases.remove(&item.num).unwrap_or_default(),
-            }))
-        });
-        visit(lines.collect())?;
+        visit(lines_of(db, nums)?)?;
     }
     if filter.is_empty() {
         for aliases in graph::alias_lines(db)?.chunks(limits::PAGE) {
@@ -220,4 +210,18 @@ pub(super) fn visit_lines(
         }
     }
     Ok(())
+}
+
+pub(super) fn lines_of(db: SpaceDb<'_>, nums: &[i64]) -> Result<Vec<Line>> {
+    let (items, mut aliases, mut extractions) = (db.items(nums)?, db.aliases_of(nums)?, db.extractions_of(nums)?);
+    let mut readings = db.readings(&items.iter().map(|item| item.memory.id).collect::<Vec<_>>())?;
+    let lines = items.into_iter().map(|item| {
+        Line::Memory(Box::new(MemoryLine {
+            extracted: extractions.remove(&item.num).unwrap_or_default(),
+            reading: readings.remove(&item.memory.id).map(|(_, reading)| reading),
+            memory: item.memory,
+            aliases: aliases.remove(&item.num).unwrap_or_default(),
+        }))
+    });
+    Ok(lines.collect())
 }

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 
 use super::export::{FORMAT_KEY, Line};
 use super::record::{CLASH, Fate, Incoming, Occurrences};
+use crate::agents::{Destination, Sorter, Source, Spoken};
 use crate::import::{self, Fault, Record, Sink};
 use crate::{Result, Space};
 
@@ -67,10 +68,26 @@ impl Space {
         import::read_path(path.as_ref(), &mut importer)?;
         importer.finish()
     }
+
+    /// Imports, and puts each message of an agent's transcript where `sorter` says.
+    #[doc(hidden)]
+    pub fn import_sorted(
+        &self,
+        source: Source,
+        sorter: Sorter,
+        mut progress: impl FnMut(&Imported),
+    ) -> Result<Imported> {
+        let mut importer = Importer { progress: Some(&mut progress), sorter: Some(sorter), ..Importer::new(self) };
+        source.read(&mut importer)?;
+        importer.finish()
+    }
 }
 
 struct Importer<'a> {
     space: &'a Space,
+    sorter: Option<Sorter<'a>>,
+    /// Where the batch goes, if not to `space`.
+    elsewhere: Option<String>,
     file: Option<String>,
     occurrences: Occurrences,
     /// At most one of `messages` and `exported` holds anything, so that order is kept.
@@ -87,6 +104,8 @@ impl<'a> Importer<'a> {
     fn new(space: &'a Space) -> Self {
         Self {
             space,
+            sorter: None,
+            elsewhere: None,
             file: None,
             occurrences: Occurrences::default(),
             messages: Vec::new(),
@@ -131,8 +150,9 @@ impl<'a> Importer<'a> {
         if self.line_numbers.is_empty() {
             return Ok(());
         }
-        let (space, messages, exported) =
-            (self.space, std::mem::take(&mut self.messages), std::mem::take(&mut self.exported));
+        let other = self.elsewhere.as_deref().map(|name| self.space.engine.space(name)).transpose()?;
+        let space = other.as_ref().unwrap_or(self.space);
+        let (messages, exported) = (std::mem::take(&mut self.messages), std::mem::take(&mut self.exported));
         let fates = space.write(|db| {
             if exported.is_empty() { space.store_messages(db, messages) } else { space.store_lines(db, exported) }
         })?;
@@ -168,9 +188,18 @@ impl Sink for Importer<'_> {
         self.has_records = true;
         let is_exported = fields.contains_key(FORMAT_KEY) && fields.contains_key("kind");
         let is_full = self.line_numbers.len() >= BATCH_RECORDS || self.bytes >= BATCH_BYTES;
-        if is_full || is_exported == self.exported.is_empty() {
+        let elsewhere = match self.sorter.as_mut().and_then(|sorter| Spoken::of(&fields).map(sorter)) {
+            Some(Destination::Nowhere) => {
+                self.report.skipped += 1;
+                return Ok(());
+            }
+            Some(Destination::Space(name)) => Some(name),
+            Some(Destination::Here) | None => None,
+        };
+        if is_full || is_exported == self.exported.is_empty() || elsewhere != self.elsewhere {
             self.flush()?;
         }
+        self.elsewhere = elsewhere;
         let queued = if is_exported { self.queue_exported(fields) } else { self.queue_message(fields) };
         match queued {
             Ok(true) => self.line_numbers.push(line),

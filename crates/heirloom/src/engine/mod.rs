@@ -2,12 +2,14 @@
 
 mod capture;
 mod copy;
+mod digest;
 mod embedding;
 mod erase;
 mod export;
 mod forget;
 mod import;
 mod list;
+mod moving;
 mod options;
 mod record;
 mod remember;
@@ -16,6 +18,7 @@ mod sleep;
 mod spaces;
 mod stats;
 mod tokens;
+mod turn;
 mod work;
 
 use std::path::Path;

@@ -56,7 +56,9 @@ impl Space {
             ids => ids.iter().map(|id| Ok(self.find(db, id)?.num)).collect::<Result<Vec<_>>>()?,
         };
         for part in nums.clone().chunks(limits::PAGE) {
-            let ids: Vec<Id> = db.items(part)?.iter().map(|item| item.memory.id).collect();
+            let items = db.items(part)?;
+            let ids: Vec<Id> = items.iter().map(|item| item.memory.id).collect();
+            nums.extend(self.quoting(db, &items)?);
             nums.extend(db.items_tied_to(Tie::Source, &ids)?.iter().map(|item| item.num));
             if !selection.ids.is_empty() {
                 nums.extend(db.items_tied_to(Tie::MergedInto, &ids)?.iter().map(|item| item.num));

@@ -78,7 +78,7 @@ impl Space {
     }
 
     /// Locks this space, which must exist, and another. A fixed order keeps two such calls from blocking each other.
-    fn lock_with<'a>(&self, db: Db<'a>, other: &str) -> Result<SpaceDb<'a>> {
+    pub(super) fn lock_with<'a>(&self, db: Db<'a>, other: &str) -> Result<SpaceDb<'a>> {
         limits::space_name("to", other)?;
         if other == self.name() {
             return Err(Error::invalid("to", "is the same space").with_hint("name another"));

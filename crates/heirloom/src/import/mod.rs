@@ -22,10 +22,11 @@ mod window;
 
 use serde_json::{Map, Value};
 
+pub(crate) use chats::{typed_in_claude_code, typed_in_codex};
 pub(crate) use message::message;
 pub(crate) use path::read_path;
 use records::records;
-pub use relay::{read_message, relay_path};
+pub use relay::{read_message, relay};
 pub(crate) use stream::{Sink, read_stream};
 
 /// One JSON object, and the line on which it starts, counted from 1.

@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Read, Seek, Write};
-use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::{Fault, Record, Sink, message, read_path};
+use super::{Fault, Record, Sink, message};
+use crate::agents::{Destination, Sorter, Source, Spoken};
 use crate::{Error, Imported, Message, Problem, Result};
 
 const LISTED_PROBLEMS: usize = 100;
@@ -24,20 +24,30 @@ pub fn read_message(fields: Map<String, Value>) -> Result<Message> {
 /// Imports a folder, archive or file by handing `send` the records of each file in it, as JSON Lines.
 ///
 /// Only speech leaves this machine, and problems name the lines of the original files.
-pub fn relay_path(
-    path: &Path,
+/// Messages of transcripts that `sorter` sends nowhere are skipped.
+pub fn relay(
+    source: Source,
+    sorter: Sorter,
     send: &mut dyn FnMut(&mut dyn Read) -> Result<Imported>,
     mut progress: impl FnMut(&Imported),
 ) -> Result<Imported> {
     let spool = BufWriter::new(tempfile::tempfile()?);
-    let mut relay =
-        Relay { send, progress: &mut progress, spool, file: None, lines: Vec::new(), report: Imported::default() };
-    read_path(path, &mut relay)?;
+    let mut relay = Relay {
+        send,
+        sorter,
+        progress: &mut progress,
+        spool,
+        file: None,
+        lines: Vec::new(),
+        report: Imported::default(),
+    };
+    source.read(&mut relay)?;
     relay.flush()?;
     Ok(relay.report)
 }
 
 struct Relay<'a> {
+    sorter: Sorter<'a>,
     send: &'a mut dyn FnMut(&mut dyn Read) -> Result<Imported>,
     progress: &'a mut dyn FnMut(&Imported),
     spool: BufWriter<File>,
@@ -80,6 +90,10 @@ impl Sink for Relay<'_> {
     }
 
     fn record(&mut self, Record { line, fields }: Record) -> Result<()> {
+        if Spoken::of(&fields).map(&mut self.sorter) == Some(Destination::Nowhere) {
+            self.report.skipped += 1;
+            return Ok(());
+        }
         self.lines.push(line);
         Ok(writeln!(self.spool, "{}", Value::Object(fields))?)
     }

@@ -73,6 +73,8 @@ pub enum Origin {
     Proposed,
     /// It is a whole message that is important, is often recalled or asks to be remembered.
     Promoted,
+    /// The assistant proposed it, and the user accepted.
+    Accepted,
 }
 
 super::spelled_as_in_json!(Origin: "origin");

@@ -83,7 +83,8 @@ impl Space {
             View { volunteered_in: Some(request.thread.clone()), ..View::new(self.now(), None, &request.filter) };
         let characters = request.budget * CHARACTERS_PER_TOKEN;
         let k = (10 + characters / SHORT_LINE_CHARACTERS + request.exclude.len().min(50)).min(limits::PAGE);
-        let found = search::search(self, &Recall { k, ..Recall::new(&request.prompt) }, &view)?;
+        let mut found = search::search(self, &Recall { k, ..Recall::new(&request.prompt) }, &view)?;
+        self.lead_with_last_work(&request.prompt, &view, &mut found.hits)?;
         let best = found.hits.first().map_or(0.0, |hit| hit.score);
         let relevant = found.hits.into_iter().filter(|hit| best >= OPENING_SCORE && hit.score >= best * RELEVANT_SHARE);
         let block = ContextBlock {

@@ -35,7 +35,9 @@ impl Space {
         request.filter.check()?;
         let now = self.now();
         let view = View { history: request.history, ..View::new(now, request.as_of, &request.filter) };
-        let recalled = search::search(self, request, &view)?;
+        let mut recalled = search::search(self, request, &view)?;
+        self.lead_with_last_work(&request.query, &view, &mut recalled.hits)?;
+        recalled.hits.truncate(request.k);
         if !request.peek {
             let used = recalled.hits.iter().filter(|hit| hit.score >= REINFORCED_SCORE);
             self.reinforce(used, |db, ids| db.count_recalls(ids, now));

@@ -149,6 +149,10 @@ impl SpaceDb<'_> {
         self.items_where(&condition, &format!("ORDER BY said_at DESC, num DESC LIMIT {limit}"))
     }
 
+    pub fn numbers_of_facts_after(&self, num: i64) -> Result<Vec<i64>> {
+        self.sql.column("SELECT num FROM items WHERE space = $1 AND num > $2 AND kind = 'fact' ORDER BY num", &[&num])
+    }
+
     pub fn count_items(&self) -> Result<u64> {
         self.sql.value("SELECT COUNT(*) FROM items WHERE space = $1", &[])
     }

@@ -90,6 +90,10 @@ impl SpaceDb<'_> {
         Ok(self.sql.execute(sql, &[&stone.id, &stone.turn, &stone.source, &said_at, &erased_at, &stone.erased_by])? > 0)
     }
 
+    pub fn delete_tombstones(&self, ids: &[Id]) -> Result<()> {
+        self.sql.execute("DELETE FROM tombstones WHERE space = $1 AND id = ANY($2)", &[&Any(ids)]).map(drop)
+    }
+
     /// Those of these ids that were erased.
     pub fn erased_ids(&self, ids: &[Id]) -> Result<HashSet<Id>> {
         let sql = "SELECT id FROM tombstones WHERE space = $1 AND id = ANY($2)";

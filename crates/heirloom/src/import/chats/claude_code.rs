@@ -13,6 +13,9 @@ const HOST_TEXTS: &[&str] = &[
     "<bash-",
     "<task-notification>",
     "<teammate-message",
+    "<cross-session-message",
+    "<scheduled-task",
+    "<subagent_notification>",
     "[Request interrupted by user",
 ];
 /// Tags around what the host adds to the user's words.
@@ -36,12 +39,15 @@ pub(super) fn speech(row: &Value) -> Option<Speech> {
     if NOT_SPEECH.iter().any(|flag| row[flag] == true) || row["message"]["model"] == "<synthetic>" {
         return None;
     }
-    let mut text = text_of(&row["message"]["content"]);
-    if role == "user" {
-        text = HOST_TAGS.iter().fold(text, |text, tag| without_element(&text, tag));
-    }
-    let is_spoken = role != "user" || !starts_with_any(&text, HOST_TEXTS);
-    is_spoken.then(|| Speech { id: row["uuid"].clone(), role, text, time: row["timestamp"].clone(), speaker: None })
+    let text = text_of(&row["message"]["content"]);
+    let text = if role == "user" { typed(&text).filter(|_| row["promptSource"] != "system")? } else { text };
+    Some(Speech { id: row["uuid"].clone(), role, text, time: row["timestamp"].clone(), speaker: None })
+}
+
+/// What the user typed of a prompt, if anything.
+pub(crate) fn typed(prompt: &str) -> Option<String> {
+    let text = HOST_TAGS.iter().fold(prompt.to_owned(), |text, tag| without_element(&text, tag));
+    (!starts_with_any(&text, HOST_TEXTS)).then_some(text)
 }
 
 fn without_element(mut text: &str, tag: &str) -> String {

@@ -55,8 +55,7 @@ impl Session {
         if is_repeat {
             return None;
         }
-        let request = text.split_once(REQUEST_HEADING).filter(|_| role == "user" && text.starts_with('#'));
-        let text = request.map_or(&*text, |(_, request)| request).to_owned();
+        let text = if role == "user" { typed(&text).to_owned() } else { text };
         Some(Speech { id: self.id_at(time), role, text, time: time.clone(), speaker: None })
     }
 
@@ -65,4 +64,9 @@ impl Session {
         self.moment = (time.clone(), if self.moment.0 == *time { self.moment.1 + 1 } else { 1 });
         time.as_str().map(|time| format!("{time}#{}", self.moment.1)).into()
     }
+}
+
+/// What the user typed of a prompt.
+pub(crate) fn typed(prompt: &str) -> &str {
+    prompt.split_once(REQUEST_HEADING).filter(|_| prompt.starts_with('#')).map_or(prompt, |(_, request)| request)
 }

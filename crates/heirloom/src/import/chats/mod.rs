@@ -6,6 +6,8 @@ mod claude_code;
 mod codex;
 mod openclaw;
 
+pub(crate) use claude_code::typed as typed_in_claude_code;
+pub(crate) use codex::typed as typed_in_codex;
 use serde_json::{Map, Value, json};
 
 use super::Record;

@@ -1,0 +1,50 @@
+//! `move`.
+
+use std::path::Path;
+
+use clap::Args;
+use heirloom::{Engine, Error, ErrorCode, Result, Selection};
+use serde_json::json;
+
+use crate::arguments::Global;
+use crate::output::{Output, memories, plain};
+use crate::project::{Homes, Project, Scope};
+use crate::session;
+use crate::settings::Settings;
+
+#[derive(Args)]
+pub struct Move {
+    /// Ids, or their first six or more digits, in this folder's project or the personal space
+    #[arg(required = true, value_name = "ID")]
+    ids: Vec<String>,
+    /// `personal`, `project` for this folder's, or the name of a space
+    #[arg(long, value_name = "SPACE")]
+    to: String,
+}
+
+impl Move {
+    pub fn run(self, global: &Global, settings: &Settings, output: Output) -> Result<()> {
+        if settings.server.is_some() {
+            return Err(Error::new(ErrorCode::InvalidInput, "memories cannot be moved through a server")
+                .with_hint("name the store with --db"));
+        }
+        let to = match self.to.as_str() {
+            "personal" => Settings::load(&Global { space: None, project: false, ..global.clone() })?.space().to_owned(),
+            "project" => Project::of(Path::new(".")).space(),
+            name => name.to_owned(),
+        };
+        let engine = Engine::open(settings.db()?, session::options(settings)?)?;
+        let scope = Scope::open(&engine, &Homes::of(settings, Path::new(".")))?;
+        let homes = self.ids.iter().map(|id| Ok((scope.holding(id)?.name(), id))).collect::<Result<Vec<_>>>()?;
+        let mut moved = Vec::new();
+        for from in scope.places().map(|place| place.name()).filter(|from| *from != to) {
+            let ids = Selection::ids(homes.iter().filter(|(home, _)| *home == from).map(|(_, id)| id));
+            if !ids.ids.is_empty() {
+                moved.extend(engine.space(from)?.move_to(&ids, &to)?.ids);
+            }
+        }
+        output.warn(engine.space(&to)?.work(std::time::Duration::from_millis(500))?.warnings);
+        let said = format!("Moved {} to `{}`.", memories(moved.len()), plain(&to));
+        output.answer(&json!({ "ids": moved, "space": to }), |_| vec![said])
+    }
+}

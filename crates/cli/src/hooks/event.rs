@@ -1,0 +1,87 @@
+//! What a host tells a hook, and how a hook answers. Claude Code and Codex speak almost alike.
+
+use std::io::{BufReader, Read};
+use std::path::PathBuf;
+
+use heirloom::{Error, ErrorCode, Result};
+use serde_json::{Value, json};
+
+use crate::project::fingerprint;
+
+const LARGEST_INPUT: u64 = 64 << 20;
+/// The store takes names of 512 bytes, and a turn's id is only part of one.
+const LONGEST_ID: usize = 200;
+/// The event that `doctor` sends. It stores nothing.
+pub const PROBE: &str = "HeirloomProbe";
+
+pub enum Moment {
+    /// A conversation starts or goes on. After compaction the model has lost what it was told.
+    Start {
+        is_compacted: bool,
+    },
+    Prompt(String),
+    /// The assistant has answered, and these prompts are scheduled to come in the user's name.
+    Stop {
+        reply: String,
+        scheduled: Vec<String>,
+    },
+    End,
+}
+
+pub struct Event {
+    pub name: String,
+    pub moment: Moment,
+    pub thread: String,
+    pub turn: Option<String>,
+    pub folder: PathBuf,
+    pub transcript: Option<PathBuf>,
+}
+
+/// Reads one value and does not wait for the input to close.
+pub fn read(input: impl Read) -> Result<Value> {
+    let first = serde_json::Deserializer::from_reader(BufReader::new(input.take(LARGEST_INPUT))).into_iter().next();
+    first.ok_or_else(|| unusable("is empty"))?.map_err(|cause| unusable(&format!("is not JSON: {cause}")))
+}
+
+impl Event {
+    /// Nothing for an event that is not ours, or that comes from a subagent.
+    pub fn of(input: &Value) -> Result<Option<Self>> {
+        let text = |key: &str| input[key].as_str().filter(|text| !text.is_empty());
+        let owned = |key| text(key).unwrap_or_default().to_owned();
+        let name = text("hook_event_name").ok_or_else(|| unusable("has no `hook_event_name`"))?;
+        let moment = match name {
+            _ if text("agent_id").is_some() => return Ok(None),
+            "SessionStart" => Moment::Start { is_compacted: matches!(text("source"), Some("compact" | "clear")) },
+            "UserPromptSubmit" => Moment::Prompt(owned("prompt")),
+            "Stop" => {
+                let tasks = input["session_crons"].as_array().into_iter().flatten();
+                let scheduled = tasks.filter_map(|task| task["prompt"].as_str().map(str::to_owned)).collect();
+                Moment::Stop { reply: owned("last_assistant_message"), scheduled }
+            }
+            "SessionEnd" => Moment::End,
+            _ => return Ok(None),
+        };
+        Ok(Some(Self {
+            name: name.to_owned(),
+            moment,
+            thread: storable(text("session_id").ok_or_else(|| unusable("has no `session_id`"))?),
+            turn: text("prompt_id").or(text("turn_id")).map(storable),
+            folder: text("cwd").unwrap_or(".").into(),
+            transcript: text("transcript_path").map(PathBuf::from),
+        }))
+    }
+
+    /// Codex drops an answer that has any other field.
+    pub fn answer(&self, context: &str) -> Option<Value> {
+        (!context.is_empty())
+            .then(|| json!({ "hookSpecificOutput": { "hookEventName": self.name, "additionalContext": context } }))
+    }
+}
+
+fn storable(id: &str) -> String {
+    if id.len() > LONGEST_ID || id.contains('\0') { fingerprint(id.as_bytes()) } else { id.to_owned() }
+}
+
+fn unusable(fault: &str) -> Error {
+    Error::new(ErrorCode::InvalidInput, format!("the host's input {fault}"))
+}

@@ -1,0 +1,50 @@
+//! The last failures of hooks. A host does not show them, so `doctor` does.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use heirloom::{Result, Time};
+use serde::{Deserialize, Serialize};
+
+use super::{files, now};
+use crate::output::one_line;
+
+const KEPT: usize = 10;
+const CAUSE_CHARACTERS: usize = 400;
+
+/// Threads of one hook fail together when the store does.
+static WRITING: Mutex<()> = Mutex::new(());
+
+#[derive(Serialize, Deserialize)]
+pub struct Fault {
+    /// When it last happened.
+    pub time: Time,
+    pub times: u32,
+    pub cause: String,
+}
+
+fn file() -> Result<PathBuf> {
+    Ok(files::folder()?.join("faults.json"))
+}
+
+/// The latest comes last.
+pub fn recent() -> Vec<Fault> {
+    file().and_then(|file| files::read_json(&file)).ok().flatten().unwrap_or_default()
+}
+
+pub fn note(cause: impl Display) {
+    let cause = one_line(&heirloom::agents::clean(&cause.to_string()), CAUSE_CHARACTERS);
+    let _alone = WRITING.lock();
+    let mut faults = recent();
+    let before: u32 = faults.extract_if(.., |fault| fault.cause == cause).map(|fault| fault.times).sum();
+    faults.push(Fault { time: now(), times: before.saturating_add(1), cause: cause.clone() });
+    let _ = file().and_then(|file| files::write_json(&file, &&faults[faults.len().saturating_sub(KEPT)..]));
+    let _ = writeln!(std::io::stderr(), "heirloom: {cause}");
+}
+
+/// The value, if there is one. A hook goes on without it.
+pub fn noted<T>(result: Result<T>) -> Option<T> {
+    result.map_err(note).ok()
+}

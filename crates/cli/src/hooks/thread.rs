@@ -1,0 +1,127 @@
+//! What hooks know of a conversation. It holds ids and times but no text, so erasing need not reach it.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use heirloom::{Id, Result, Time};
+use serde::{Deserialize, Serialize};
+
+use super::files::{self, StoreFolder};
+use crate::project::fingerprint;
+
+const KEPT_TURNS: usize = 20;
+const KEPT_GIVEN: usize = 500;
+const KEPT_SCHEDULED: usize = 50;
+/// A host may cut a scheduled prompt short when it lists it.
+const SCHEDULED_CHARACTERS: usize = 200;
+const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Thread {
+    pub id: String,
+    pub agent: String,
+    /// Where it began. That decides its project, wherever the agent goes later.
+    pub folder: PathBuf,
+    /// The model still has what was said since.
+    pub compacted_at: Option<Time>,
+    /// The memories that the model still has.
+    pub given: Vec<Id>,
+    /// How much of the transcript has been dealt with, in bytes.
+    pub read_to: u64,
+    pub turns: Vec<Turn>,
+    scheduled: Vec<String>,
+}
+
+/// A prompt, or the start of a conversation.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Turn {
+    pub id: String,
+    pub time: Time,
+    pub kind: TurnKind,
+    pub given: Vec<Given>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TurnKind {
+    Start,
+    Captured,
+    /// The host wrote the prompt.
+    Machine,
+    /// Capture was paused, or the folder is excluded.
+    Withheld,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Given {
+    pub id: Id,
+    pub space: String,
+    pub is_on_server: bool,
+}
+
+impl Thread {
+    pub fn new(id: &str, agent: &str, folder: PathBuf) -> Self {
+        let (id, agent) = (id.to_owned(), agent.to_owned());
+        Self { id, agent, folder, compacted_at: None, given: vec![], read_to: 0, turns: vec![], scheduled: vec![] }
+    }
+
+    /// A damaged file is as good as none.
+    pub fn load(store: &StoreFolder, id: &str) -> Option<Self> {
+        files::read_json(&file(store, id)).ok().flatten()
+    }
+
+    /// The one with the latest turn comes first.
+    pub fn all(store: &StoreFolder) -> Vec<Self> {
+        let read = |file: &PathBuf| files::read_json::<Self>(file).ok().flatten();
+        let mut threads: Vec<Self> = files::listed(&store.join("threads")).iter().filter_map(read).collect();
+        threads.sort_by_key(|thread| std::cmp::Reverse(thread.turns.last().map(|turn| turn.time.unix_micros())));
+        threads
+    }
+
+    pub fn save(&mut self, store: &StoreFolder) -> Result<()> {
+        keep_last(&mut self.turns, KEPT_TURNS);
+        keep_last(&mut self.given, KEPT_GIVEN);
+        keep_last(&mut self.scheduled, KEPT_SCHEDULED);
+        files::write_json(&file(store, &self.id), self)
+    }
+
+    pub fn drop_old(store: &StoreFolder) {
+        let threads = files::listed(&store.join("threads"));
+        for file in threads.iter().filter(|file| files::is_older_than(file, LIFETIME)) {
+            let _ = std::fs::remove_file(file);
+        }
+    }
+
+    /// Compaction can start a conversation again in the middle of a turn.
+    pub fn last_prompt(&mut self) -> Option<&mut Turn> {
+        self.turns.iter_mut().rfind(|turn| turn.kind != TurnKind::Start)
+    }
+
+    pub fn skip_to_end_of(&mut self, transcript: Option<&Path>) {
+        self.read_to = transcript.and_then(|file| file.metadata().ok()).map_or(0, |file| file.len());
+    }
+
+    /// When it comes, a scheduled prompt looks just like one that was typed.
+    pub fn expect_scheduled(&mut self, prompt: &str) {
+        if !self.is_scheduled(prompt) {
+            self.scheduled.push(mark(prompt));
+        }
+    }
+
+    pub fn is_scheduled(&self, prompt: &str) -> bool {
+        self.scheduled.contains(&mark(prompt))
+    }
+}
+
+fn file(store: &StoreFolder, id: &str) -> PathBuf {
+    store.join("threads").join(fingerprint(id.as_bytes()))
+}
+
+/// Too short to confirm a guess at the text with any certainty.
+fn mark(prompt: &str) -> String {
+    fingerprint(prompt.trim().chars().take(SCHEDULED_CHARACTERS).collect::<String>().as_bytes())[..6].to_owned()
+}
+
+fn keep_last<T>(list: &mut Vec<T>, count: usize) {
+    list.drain(..list.len().saturating_sub(count));
+}

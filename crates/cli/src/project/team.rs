@@ -1,0 +1,169 @@
+//! Sharing through a server. All is stored here first, and what may be shared follows from here.
+
+use std::str::FromStr;
+
+use heirloom::agents::WorkDigest;
+use heirloom::{Engine, ErrorCode, Kind, Memory, Message, Remember, Result, Space, Time, operations};
+use serde::{Deserialize, Serialize};
+
+use super::{Homes, PREFIX, Place, fingerprint};
+use crate::hooks::files::{self, StoreFolder};
+use crate::remote::Remote;
+use crate::settings::Settings;
+
+/// How much goes to the server. Each level includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+pub enum Sharing {
+    /// A project's facts and digests.
+    Facts,
+    /// Its messages.
+    Turns,
+    /// The personal space.
+    All,
+}
+
+impl FromStr for Sharing {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_lowercase().as_str() {
+            "facts" => Ok(Self::Facts),
+            "turns" => Ok(Self::Turns),
+            "all" => Ok(Self::All),
+            _ => Err("expected facts, turns or all"),
+        }
+    }
+}
+
+pub struct Team {
+    server: Remote,
+    sharing: Sharing,
+    /// Only projects whose remote is under one of these are shared, if there are any.
+    projects: Vec<String>,
+    /// Plain commands use the server, so what the user tells them is there.
+    has_personal_space: bool,
+}
+
+/// How far one space has been sent.
+#[derive(Serialize, Deserialize)]
+struct Sent {
+    /// What was said before sharing began stays here.
+    since: Time,
+    position: i64,
+}
+
+impl Team {
+    pub fn of(settings: &Settings) -> Result<Option<Self>> {
+        let Some(url) = settings.team_server.as_ref().or(settings.server.as_ref()) else { return Ok(None) };
+        let listed = settings.team_projects.iter().flat_map(|list| list.split(','));
+        let sharing = settings.share.unwrap_or(Sharing::Facts);
+        Ok(Some(Self {
+            server: Remote::new(url, settings.token.as_deref())?,
+            sharing,
+            projects: listed.map(|start| start.trim().trim_end_matches('/').to_lowercase()).collect(),
+            has_personal_space: sharing == Sharing::All || settings.server.as_ref() == Some(url),
+        }))
+    }
+
+    /// The project's space on the server, unless the project is this user's alone.
+    pub fn project(&self, homes: &Homes) -> Option<Place> {
+        let is_listed = |remote: &str| {
+            let is_under = |start: &String| {
+                remote.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            };
+            self.projects.is_empty() || self.projects.iter().any(is_under)
+        };
+        let is_path = |name: &str| name.starts_with('\\') || std::path::Path::new(name).is_absolute();
+        let is_shared = homes.main.strip_prefix(PREFIX).is_none_or(|name| !is_path(name) && is_listed(name));
+        is_shared.then(|| Place::on_server("The team, on this project", &self.server, &homes.main))
+    }
+
+    pub fn personal(&self, homes: &Homes) -> Option<Place> {
+        let name = homes.personal.as_ref().filter(|_| self.has_personal_space)?;
+        Some(Place::on_server("The user, in all projects", &self.server, name).personal())
+    }
+
+    /// Sends what is new. What cannot be sent now is sent after a later turn.
+    pub fn share(&self, engine: &Engine, homes: &Homes, store: &StoreFolder, since: Time) -> Result<()> {
+        let personal = self.personal(homes).filter(|_| self.sharing == Sharing::All);
+        for place in self.project(homes).into_iter().chain(personal) {
+            let key = fingerprint(format!("{} {}", self.server.origin(), place.name()).as_bytes());
+            let file = store.join("sent").join(key);
+            let mut sent = files::read_json(&file).ok().flatten().unwrap_or(Sent { since, position: 0 });
+            files::write_json(&file, &sent)?;
+            match self.send_new(&engine.space(place.name())?, &place, &mut sent, |sent| files::write_json(&file, sent))
+            {
+                // The token decides which projects are shared. If it comes to cover this one, sharing begins then.
+                Err(error) if error.code == ErrorCode::Forbidden => std::fs::remove_file(&file)?,
+                outcome => outcome?,
+            }
+        }
+        Ok(())
+    }
+
+    fn send_new(&self, from: &Space, to: &Place, sent: &mut Sent, save: impl Fn(&Sent) -> Result<()>) -> Result<()> {
+        loop {
+            let (memories, end) = from.news(sent.position, sent.since, self.sharing >= Sharing::Turns)?;
+            for (position, memory) in memories {
+                match send(to, memory) {
+                    Err(error) if !matches!(error.code, ErrorCode::InvalidInput | ErrorCode::TooLarge) => {
+                        return Err(error);
+                    }
+                    _ => sent.position = position,
+                }
+                save(sent)?;
+            }
+            if std::mem::replace(&mut sent.position, end) == end {
+                return save(sent);
+            }
+        }
+    }
+
+    /// What others will see, in sentences.
+    pub fn disclosure(&self) -> Vec<String> {
+        let which = match self.projects.as_slice() {
+            [] => "that has a git remote".to_owned(),
+            starts => format!("under {}", starts.join(" or ")),
+        };
+        let mut lines = vec![
+            format!(
+                "Shared through {}, from now on, for each project {which} and that your token covers:",
+                self.server.origin()
+            ),
+            "  its facts, except those about you;".into(),
+            "  digests of work that changed files or ran commands: the start of your request, the files, the commands \
+             and the start of the last answer."
+                .into(),
+            "  Your prompts there also go to the server as searches, masked, and are not stored.".into(),
+        ];
+        lines.push(match self.sharing {
+            Sharing::Facts => "Your messages and your personal space stay on this machine.".into(),
+            Sharing::Turns => "Every message there is shared too, word for word. Your personal space is not.".into(),
+            Sharing::All => "Every message there is shared too, word for word, and so is your personal space.".into(),
+        });
+        lines
+    }
+}
+
+/// Sending a memory twice adds nothing.
+fn send(to: &Place, memory: Memory) -> Result<()> {
+    match memory.kind {
+        Kind::Episode => {
+            let mut message = Message::new(memory.text);
+            (message.id, message.thread, message.role) = (memory.reference, memory.thread, memory.role);
+            (message.time, message.agent, message.source) = (Some(memory.time), memory.agent, memory.source);
+            to.call::<operations::Record>(&operations::Messages { messages: vec![message] }).map(drop)
+        }
+        Kind::Fact => {
+            let mut fact = Remember::new(memory.text);
+            (fact.at, fact.pin, fact.tags) = (Some(memory.time), memory.pinned, memory.tags);
+            (fact.thread, fact.agent, fact.speaker) = (memory.thread, memory.agent, memory.speaker);
+            to.call::<operations::Remember>(&fact).map(drop)
+        }
+        _ => {
+            let (thread, time) = (memory.thread.unwrap_or_default(), Some(memory.time));
+            to.call::<operations::KeepDigest>(&WorkDigest { thread, text: memory.text, agent: memory.agent, time })
+                .map(drop)
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The `hooks` object, which has one shape in Claude Code's `settings.json` and in Codex's `hooks.json`.
+
+use serde_json::{Value, json};
+
+use super::Wiring;
+use super::file::JsonEdit;
+use super::json::JsonText;
+use super::launch::is_ours;
+use crate::hooks::Host;
+
+pub const EVENTS: [&str; 4] = ["SessionStart", "UserPromptSubmit", "Stop", "SessionEnd"];
+/// Codex allows no more at the end of a session.
+const ENDING_TIMEOUT_SECONDS: u64 = 3;
+
+/// One of our hooks, and where it is.
+pub struct Entry {
+    pub group: usize,
+    pub index: usize,
+    /// The program and its arguments.
+    pub words: Vec<String>,
+    hook: Value,
+    is_alone: bool,
+}
+
+pub fn find(json: &JsonText, host: Host, event: &str) -> Vec<Entry> {
+    let groups = json.get(&["hooks", event]).unwrap_or_default();
+    let mut found = Vec::new();
+    for (group, hooks) in groups.as_array().into_iter().flatten().map(|group| &group["hooks"]).enumerate() {
+        let hooks = hooks.as_array().map_or(&[][..], Vec::as_slice);
+        for (index, hook) in hooks.iter().enumerate() {
+            let words = hook["command"].as_str().and_then(shlex::split).unwrap_or_default();
+            if words.split_first().is_some_and(|(program, rest)| is_ours(program, rest, &["hook", host.name()])) {
+                found.push(Entry { group, index, words, hook: hook.clone(), is_alone: hooks.len() == 1 });
+            }
+        }
+    }
+    found
+}
+
+/// A hook that is there is changed in its place, since Codex remembers trust by position.
+pub fn install(edit: &mut JsonEdit, host: Host, wiring: &Wiring) -> Result<(), String> {
+    let command = wiring.launch.command_line(&["hook", host.name()]);
+    for event in EVENTS {
+        let timeout = if event == "SessionEnd" { ENDING_TIMEOUT_SECONDS } else { wiring.timeout_seconds };
+        let found = find(&edit.json, host, event);
+        found.iter().skip(1).rev().for_each(|extra| take_out(edit, event, extra));
+        match found.first() {
+            None => {
+                let hook = json!({ "type": "command", "command": command, "timeout": timeout });
+                edit.push(&["hooks", event], &json!({ "hooks": [hook] }))?;
+                edit.file.changes.push(format!("add the {event} hook: {command}"));
+            }
+            Some(entry) if entry.hook["command"] == command && entry.hook["timeout"] == timeout => {}
+            Some(entry) => {
+                let (group, index) = (entry.group.to_string(), entry.index.to_string());
+                for (key, value) in [("command", json!(command)), ("timeout", json!(timeout))] {
+                    edit.set(&["hooks", event, &group, "hooks", &index, key], &value)?;
+                }
+                edit.file.changes.push(format!("change the {event} hook to: {command}"));
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn remove(edit: &mut JsonEdit, host: Host) {
+    for event in EVENTS {
+        find(&edit.json, host, event).iter().rev().for_each(|entry| take_out(edit, event, entry));
+    }
+}
+
+fn take_out(edit: &mut JsonEdit, event: &str, entry: &Entry) {
+    let (group, index) = (entry.group.to_string(), entry.index.to_string());
+    let path = ["hooks", event, &group, "hooks", &index];
+    edit.remove(if entry.is_alone { &path[..3] } else { &path });
+    edit.file.changes.push(format!("remove the {event} hook"));
+}

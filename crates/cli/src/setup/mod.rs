@@ -1,0 +1,232 @@
+//! `setup`: plugs Heirloom into an agent's host, and takes it out again.
+//!
+//! A host's module plans its edits in memory, so that one file that cannot be used leaves all of them as they are.
+
+mod claude_code;
+mod codex;
+mod file;
+mod hook_entries;
+mod json;
+mod launch;
+pub mod links;
+mod past_chats;
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use heirloom::{Error, ErrorCode, Result};
+use serde::Serialize;
+use serde_json::json;
+
+use self::file::SettingsFile;
+use self::launch::Launch;
+use crate::arguments::Global;
+use crate::embedder::Model;
+use crate::hooks::{Host, USUAL_LIMIT};
+use crate::output::{BOLD, Output, count, memories, plain};
+use crate::project::Team;
+use crate::settings::{Settings, variable};
+
+/// The name under which hosts know `heirloom mcp`.
+const SERVER: &str = "heirloom";
+/// The tools that a model may call unasked. `forget` hides memories, so the host asks first.
+const TRUSTED_TOOLS: [&str; 5] = ["recall", "remember", "history", "profile", "graph"];
+const FOREIGN_SERVER: &str = "There already is another MCP server named `heirloom`, which was left as it is.";
+/// How much longer than a hook's own deadline its host waits.
+const GRACE_SECONDS: u64 = 4;
+
+#[derive(Subcommand)]
+pub enum Setup {
+    /// Add hooks, tools and their permissions to Claude Code
+    ClaudeCode(HostSetup),
+    /// Add hooks, tools and their permissions to Codex
+    Codex(HostSetup),
+    /// Print the entry for any other MCP client
+    Mcp,
+}
+
+#[derive(Args)]
+pub struct HostSetup {
+    /// Show the changes without making them
+    #[arg(long)]
+    dry_run: bool,
+    /// Take Heirloom out of the host's settings; memories stay
+    #[arg(long)]
+    remove: bool,
+    /// Import the host's past conversations without asking
+    #[arg(long, conflicts_with = "remove")]
+    import: bool,
+    /// Do not offer to import them
+    #[arg(long, conflicts_with = "import")]
+    no_import: bool,
+}
+
+/// What a host is given.
+struct Wiring {
+    launch: Launch,
+    timeout_seconds: u64,
+}
+
+struct Plan {
+    files: Vec<SettingsFile>,
+    /// What is left for the user to do.
+    next: Vec<String>,
+}
+
+/// What a host's settings say of Heirloom.
+struct Inspection {
+    hooks: SettingsFile,
+    /// Why the host would not run hooks that are there.
+    obstacle: Option<String>,
+    /// If there is an entry for the MCP server: its program, if that is Heirloom.
+    server: Option<Option<String>>,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    dry_run: bool,
+    changes: Vec<FileChanges>,
+    imported: Option<past_chats::Brought>,
+    /// What is captured, and who sees it.
+    privacy: Vec<String>,
+    next: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct FileChanges {
+    file: String,
+    changes: Vec<String>,
+}
+
+impl Setup {
+    pub fn run(self, global: &Global, output: Output) -> Result<()> {
+        let report = match self {
+            Self::ClaudeCode(setup) => setup.run(Host::ClaudeCode, global, output),
+            Self::Codex(setup) => setup.run(Host::Codex, global, output),
+            Self::Mcp => return print_mcp_entry(global, output),
+        }?;
+        output.answer(&report, Report::lines)
+    }
+}
+
+impl HostSetup {
+    fn run(&self, host: Host, global: &Global, output: Output) -> Result<Report> {
+        // Taking Heirloom out must work while its own settings are broken.
+        if self.remove {
+            let plan = if host == Host::Codex { codex::remove() } else { claude_code::remove() }?;
+            return self.carry_out(plan, SettingsFile::save_removed);
+        }
+        let settings = Settings::load(global)?;
+        let deadline = settings.hook_deadline.map_or(USUAL_LIMIT, |limit| limit.0);
+        let wiring = Wiring {
+            launch: Launch::new(global, &settings)?,
+            timeout_seconds: deadline.as_secs().saturating_add(GRACE_SECONDS),
+        };
+        let privacy = privacy(&settings)?;
+        let plan = if host == Host::Codex { codex::install(&wiring) } else { claude_code::install(&wiring) }?;
+        let mut report = Report { privacy, ..self.carry_out(plan, SettingsFile::save_installed)? };
+        report.next.extend(unshared_settings(global));
+        if !self.dry_run {
+            report.next.extend(fetch_model(&settings)?);
+        }
+        self.offer_import(host, &settings, output, &mut report)?;
+        Ok(report)
+    }
+
+    fn carry_out(&self, Plan { mut files, next }: Plan, save: fn(&mut SettingsFile) -> Result<()>) -> Result<Report> {
+        if !self.dry_run {
+            files.iter_mut().try_for_each(save)?;
+        }
+        let changed = files.into_iter().filter(|file| !file.changes.is_empty());
+        let changes = changed.map(|file| FileChanges { file: file.path.display().to_string(), changes: file.changes });
+        Ok(Report { dry_run: self.dry_run, changes: changes.collect(), next, ..Report::default() })
+    }
+
+    fn offer_import(&self, host: Host, settings: &Settings, output: Output, report: &mut Report) -> Result<()> {
+        if self.no_import {
+            return Ok(());
+        }
+        let folders = if host == Host::Codex { codex::transcripts() } else { claude_code::transcripts() }?;
+        let found = past_chats::transcripts_in(&folders);
+        if found.is_empty() {
+            return Ok(());
+        }
+        if !self.dry_run && (self.import || past_chats::ask(found.len(), output) == Some(true)) {
+            report.imported = Some(past_chats::import(&found, settings, output)?);
+        } else {
+            let found = count(found.len(), "past conversation", "past conversations");
+            report.next.push(format!("To remember the host's {found}: heirloom setup {} --import", host.name()));
+        }
+        Ok(())
+    }
+}
+
+fn privacy(settings: &Settings) -> Result<Vec<String>> {
+    let mut lines = vec![
+        match settings.is_space_chosen {
+            true => format!("Your prompts and the answers are remembered in space `{}`.", settings.space()),
+            false => "Your prompts and the answers are remembered, apart for each project.".into(),
+        },
+        "To keep things out, use <private> tags, `heirloom pause` or `heirloom exclude FOLDER`.".into(),
+    ];
+    lines.extend(
+        Team::of(settings)?.map_or_else(|| vec!["Nothing is shared with a team.".into()], |team| team.disclosure()),
+    );
+    Ok(lines)
+}
+
+fn unshared_settings(global: &Global) -> Option<String> {
+    let mut names = launch::variables_left_behind();
+    names.extend(global.token.as_ref().map(|_| "--token".to_owned()));
+    let advice = "Put them in Heirloom's settings file, since the host may not have them";
+    (!names.is_empty()).then(|| format!("These settings are only this shell's: {}. {advice}.", names.join(", ")))
+}
+
+/// Hooks never download. If this fails they work by keyword, and the answer says what to do.
+fn fetch_model(settings: &Settings) -> Result<Option<String>> {
+    let Model::Local(model) = Model::from_settings(settings)? else { return Ok(None) };
+    let advice = |cause| format!("Recall works by keyword until you run this again and it gets the model: {cause}");
+    Ok(model.install().err().map(advice))
+}
+
+fn print_mcp_entry(global: &Global, output: Output) -> Result<()> {
+    let launch = Launch::new(global, &Settings::load(global)?)?;
+    let entry = json!({ "mcpServers": { SERVER: { "command": launch.program, "args": launch.arguments(&["mcp"]) } } });
+    output.warn(unshared_settings(global));
+    output.answer(&entry, |entry| vec![format!("{entry:#}")])
+}
+
+/// The folder that a host's variable names, or its usual one in the home folder.
+fn host_folder(name: &str, usual: &str) -> Result<PathBuf> {
+    let homeless = |_| Error::new(ErrorCode::Unavailable, "there is no home folder").with_hint(format!("set {name}"));
+    match variable(name) {
+        Some(folder) => Ok(std::path::absolute(folder)?),
+        None => Ok(etcetera::home_dir().map_err(homeless)?.join(usual)),
+    }
+}
+
+impl Report {
+    fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for FileChanges { file, changes } in &self.changes {
+            lines.push(format!(
+                "{BOLD}{} {}{BOLD:#}",
+                if self.dry_run { "Would change" } else { "Changed" },
+                plain(file)
+            ));
+            lines.extend(changes.iter().map(|change| format!("  {}", plain(change))));
+        }
+        if lines.is_empty() {
+            lines.push("The host's settings need no change.".into());
+        }
+        if let Some(imported) = &self.imported {
+            let (stored, projects) = (memories(imported.stored), count(imported.projects.len(), "project", "projects"));
+            lines.push(format!("Imported {stored} in {projects}; {} already there.", imported.duplicates));
+        }
+        for (heading, sentences) in [("Who sees what", &self.privacy), ("Left for you", &self.next)] {
+            lines.extend((!sentences.is_empty()).then(|| format!("\n{BOLD}{heading}{BOLD:#}")));
+            lines.extend(sentences.iter().map(|sentence| format!("  {}", plain(sentence))));
+        }
+        lines
+    }
+}

@@ -1,0 +1,93 @@
+//! Importing a host's own transcripts, so that memory is of use from the first minute.
+
+use std::fs::File;
+use std::io::{BufReader, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use heirloom::Result;
+use heirloom::agents::{Activity, Destination, Source, Turn};
+use serde::Serialize;
+
+use crate::hooks::files;
+use crate::output::{Output, count};
+use crate::progress::Progress;
+use crate::project::Arrivals;
+use crate::session::Session;
+use crate::settings::Settings;
+use crate::target::AnySpace;
+
+/// Codex files its transcripts by year, month and day.
+const DEEPEST: usize = 4;
+
+#[derive(Default, Serialize)]
+pub struct Brought {
+    pub stored: u64,
+    pub duplicates: u64,
+    pub skipped: u64,
+    pub projects: Vec<String>,
+}
+
+/// Subagents' transcripts hold nothing that the user said or heard.
+pub fn transcripts_in(folders: &[PathBuf]) -> Vec<PathBuf> {
+    let mut level = folders.to_vec();
+    let mut found = Vec::new();
+    for _ in 0..DEEPEST {
+        let entries = level.iter().flat_map(|folder| files::listed(folder)).filter(|path| !path.ends_with("subagents"));
+        let (folders, files): (Vec<_>, Vec<_>) = entries.partition(|path| path.is_dir());
+        found.extend(files.into_iter().filter(|file| file.extension().is_some_and(|ending| ending == "jsonl")));
+        level = folders;
+    }
+    found
+}
+
+/// Nothing if there is no one to ask.
+pub fn ask(transcripts: usize, output: Output) -> Option<bool> {
+    if output.is_json() || !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
+        return None;
+    }
+    let found = count(transcripts, "past conversation", "past conversations");
+    anstream::eprint!("Import {found}, each into its project's memory? [y/N] ");
+    let mut answer = String::new();
+    std::io::stdin().read_line(&mut answer).ok()?;
+    Some(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
+pub fn import(transcripts: &[PathBuf], settings: &Settings, output: Output) -> Result<Brought> {
+    // Messages stay on this machine, as those that hooks capture do.
+    let settings = Settings { server: None, ..settings.clone() };
+    let (session, mut arrivals) = (Session::open(&settings, output)?, Arrivals::new(&settings)?);
+    let (mut brought, mut progress) = (Brought::default(), Progress::new("Reading", Some(transcripts.len() as u64)));
+    for (done, file) in transcripts.iter().enumerate() {
+        let Ok(mut input) = File::open(file).map_err(|cause| output.warn([format!("{}: {cause}", file.display())]))
+        else {
+            continue;
+        };
+        let imported = arrivals.import(&session.space, Source::Stream(&mut input), |_| {})?;
+        output.warn(imported.errors.first().map(|error| format!("{}:{}: {}", file.display(), error.line, error.cause)));
+        brought.stored += imported.stored;
+        brought.duplicates += imported.duplicates;
+        brought.skipped += imported.skipped;
+        if imported.stored > 0 {
+            digest(&session, &arrivals, file)?;
+        }
+        progress.set(done as u64 + 1);
+    }
+    drop(progress);
+    arrivals.settle(&session)?;
+    output.warn(session.work_with_progress()?.1);
+    Ok(Brought { projects: arrivals.projects().into_iter().collect(), ..brought })
+}
+
+fn digest(session: &Session, arrivals: &Arrivals, transcript: &Path) -> Result<()> {
+    let Some((thread, conversation)) = arrivals.threads.get_key_value(&arrivals.last_thread) else { return Ok(()) };
+    let space = match &conversation.destination {
+        Destination::Space(name) => session.engine.space(name)?,
+        Destination::Here => session.space.clone(),
+        Destination::Nowhere => return Ok(()),
+    };
+    let folder = conversation.folder.as_deref().unwrap_or(Path::new(""));
+    let is_allowed = |folder: Option<&Path>, time| arrivals.consent.allows(folder, time);
+    let activity = Some(Activity::read(BufReader::new(File::open(transcript)?), folder, &is_allowed));
+    let AnySpace::Local(space) = &space else { return Ok(()) };
+    space.record_turn(&Turn { thread: thread.to_owned(), messages: Vec::new(), activity })
+}

@@ -1,0 +1,128 @@
+//! Transcripts of agent hosts: reading the newest part of one, and deciding where an import puts their messages.
+
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use super::activity::{Activity, Reader};
+use crate::import::{self, Fault, Record, Sink};
+use crate::{Message, Result, Time};
+
+/// Says whether what happened in a folder at a time may be captured.
+pub type Allowed<'a> = &'a dyn Fn(Option<&Path>, Option<Time>) -> bool;
+
+/// What some lines of a transcript hold.
+#[derive(Debug, Default)]
+pub struct Transcript {
+    /// The speech, as an import would store it.
+    pub messages: Vec<Message>,
+    /// What the agent did.
+    pub activity: Activity,
+    /// The ids of the turns whose prompts the host wrote.
+    pub machine_turns: Vec<String>,
+}
+
+/// Reads whole lines of a Claude Code or Codex transcript, and passes over those that it does not know.
+pub fn read_transcript(lines: &[u8], folder: &Path, allowed: Allowed) -> Transcript {
+    let (mut reader, mut transcript) = (Reader::new(folder), Transcript::default());
+    for row in lines.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Value>(line).ok()) {
+        if row["promptSource"] == "system" {
+            transcript.machine_turns.extend(row["promptId"].as_str().map(str::to_owned));
+        }
+        if is_allowed(&row, allowed) {
+            reader.take(&row);
+        }
+    }
+    let mut speech = Speech { messages: Vec::new(), allowed };
+    // Bytes in memory cannot fail to be read, and this sink never fails.
+    let _ = import::read_stream(lines, &mut speech);
+    Transcript { messages: speech.messages, activity: reader.activity, ..transcript }
+}
+
+pub(super) fn is_allowed(row: &Value, allowed: Allowed) -> bool {
+    allowed(row["cwd"].as_str().map(Path::new), row["timestamp"].as_str().and_then(|time| time.parse().ok()))
+}
+
+/// What the user wrote in a prompt, as an import of the transcript reads it. Nothing if the host wrote all of it.
+pub fn users_words(prompt: &str) -> Option<String> {
+    import::typed_in_claude_code(import::typed_in_codex(prompt))
+}
+
+struct Speech<'a> {
+    messages: Vec<Message>,
+    allowed: Allowed<'a>,
+}
+
+impl Sink for Speech<'_> {
+    fn start_file(&mut self, _name: Option<&str>) -> Result<()> {
+        Ok(())
+    }
+
+    fn record(&mut self, Record { fields, .. }: Record) -> Result<()> {
+        if Spoken::of(&fields).is_some_and(|spoken| (self.allowed)(spoken.folder, spoken.time)) {
+            self.messages.extend(import::message(fields).ok().flatten());
+        }
+        Ok(())
+    }
+
+    fn fault(&mut self, _fault: Fault) {}
+
+    fn warn(&mut self, _warning: Fault) {}
+}
+
+/// Where and when a message of a transcript was said.
+#[derive(Debug, Clone, Copy)]
+pub struct Spoken<'a> {
+    /// The host, such as `codex`.
+    pub agent: &'a str,
+    /// The conversation.
+    pub thread: &'a str,
+    /// The agent's working folder.
+    pub folder: Option<&'a Path>,
+    /// When.
+    pub time: Option<Time>,
+}
+
+impl<'a> Spoken<'a> {
+    /// Nothing for a record that is not from a transcript. A line of an export is not, whatever its source was.
+    pub(crate) fn of(fields: &'a Map<String, Value>) -> Option<Self> {
+        let text = |key| fields.get(key).and_then(Value::as_str);
+        Some(Self {
+            agent: text("source")?.strip_suffix("-transcript").filter(|_| fields.contains_key("cwd"))?,
+            thread: text("thread").unwrap_or_default(),
+            folder: text("cwd").map(Path::new),
+            time: text("time").and_then(|time| time.parse().ok()),
+        })
+    }
+}
+
+/// Where an import puts a message of a transcript.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Destination {
+    /// In the space that is importing.
+    Here,
+    /// In the space of this name.
+    Space(String),
+    /// It is skipped.
+    Nowhere,
+}
+
+/// Is asked about each message of a transcript, in order.
+pub type Sorter<'a> = &'a mut dyn FnMut(Spoken) -> Destination;
+
+/// What an import reads.
+pub enum Source<'a> {
+    /// A stream of records.
+    Stream(&'a mut dyn std::io::Read),
+    /// A file, folder or archive.
+    Path(&'a Path),
+}
+
+impl Source<'_> {
+    pub(crate) fn read(self, sink: &mut dyn Sink) -> Result<()> {
+        match self {
+            Self::Stream(input) => import::read_stream(input, sink),
+            Self::Path(path) => import::read_path(path, sink),
+        }
+    }
+}
