@@ -42,6 +42,10 @@ mod text;
 
 pub use engine::*;
 pub use error::{Error, ErrorCode, Result};
+pub use facts::{
+    Decision, Doubt, Doubts, Effect, EffectKind, Extractor, History, Learned, Proposal, Review, Settle, Supersede,
+    Version,
+};
 pub use fading::*;
 pub use folders::{Indexed, SkipReason, SkippedFile};
 pub use graph::*;

@@ -46,6 +46,11 @@ pub trait Operation: 'static {
     fn run(space: &Space, request: &Self::Request) -> Result<Self::Reply>;
 }
 
+/// Whether facts can be found in text of this language without an extractor.
+pub fn has_language_rules(text: &str) -> bool {
+    crate::rules::language_has_rules(text)
+}
+
 /// Is shown each operation in turn.
 pub trait Visitor {
     /// Called once for each operation.
@@ -109,6 +114,18 @@ operations! {
     Show, "show", Read: crate::Show => crate::Memory = Space::show;
     /// List facts.
     Facts, "facts", Read: crate::Facts => crate::FactList = Space::facts;
+    /// Replace a fact outright.
+    Supersede, "supersede", Write: crate::Supersede => crate::Remembered = Space::supersede;
+    /// Show the facts before and after a memory, with reasons.
+    History, "history", Read: crate::Show => crate::History = Space::history;
+    /// List the pairs of facts that may contradict each other.
+    Review, "review", Read: crate::Review => crate::Doubts = Space::review;
+    /// Settle a doubtful pair, or undo a replacement or a merge.
+    Settle, "settle", Write: crate::Settle => crate::Changed = Space::settle;
+    /// Keep memories from fading.
+    Pin, "pin", Write: crate::Selection => crate::Changed = Space::pin;
+    /// Let memories fade again.
+    Unpin, "unpin", Write: crate::Selection => crate::Changed = Space::unpin;
     /// Hide memories.
     Forget, "forget", Write: crate::Selection => crate::Changed = Space::forget;
     /// Bring back hidden memories.

@@ -90,10 +90,22 @@ fn server(remote: &Remote) -> Result<Check> {
     Ok(check("server", Health::Ok, format!("{}, {who}", remote.origin())))
 }
 
-fn space(session: &Session) -> Result<[Check; 2]> {
+fn space(session: &Session) -> Result<Vec<Check>> {
     let stats = session.space.stats()?;
     let contents = format!("`{}` holds {}", session.space.name(), memories(stats.total));
-    Ok([check("space", Health::Ok, contents), jobs(&stats)])
+    Ok([check("space", Health::Ok, contents), jobs(&stats)].into_iter().chain(language(session)?).collect())
+}
+
+/// Judged by the user's latest messages and facts.
+fn language(session: &Session) -> Result<Option<Check>> {
+    let mut request = heirloom::List::default();
+    request.filter.kinds = vec![heirloom::Kind::Episode, heirloom::Kind::Fact];
+    let mut said = session.call::<heirloom::operations::List>(&request)?.memories;
+    said.retain(|memory| memory.role == heirloom::Role::User);
+    let foreign = said.iter().filter(|memory| !heirloom::operations::has_language_rules(&memory.text)).count();
+    let detail = "facts are found and compared only in English and Chinese, and most recent messages are in neither; \
+        recall still finds them, `heirloom remember` stores a fact and `heirloom supersede` changes one";
+    Ok((2 * foreign > said.len()).then(|| check("language", Health::Warning, detail)))
 }
 
 #[cfg(unix)]

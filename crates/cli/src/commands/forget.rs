@@ -1,63 +1,167 @@
-//! `forget`, `restore` and `erase`.
+//! `forget`, `restore`, `erase`, `pin` and `unpin`.
+
+use std::io::{IsTerminal, Write};
 
 use clap::Args;
-use heirloom::{Error, ErrorCode, Result, Selection, operations};
+use heirloom::operations::{self, Operation};
+use heirloom::{Changed, Cover, Covered, Error, ErrorCode, Filter, Kind, Result, Selection};
 
-use crate::output::memories;
+use crate::arguments::FilterArgs;
+use crate::output::{DIM, day, memories, one_line, short};
 use crate::session::Session;
 
+/// `--dry-run` lists all that the reply has.
+const LISTED: usize = 20;
+const LISTED_CHARACTERS: usize = 90;
+
+/// Names memories by id, or by what they are about and by filters.
 #[derive(Args)]
-pub struct Forget {
-    /// Ids, or their first six or more digits
-    #[arg(required = true, value_name = "ID")]
+pub struct Choice {
+    /// Ids, or their first six or more digits; `heirloom list --all` shows hidden ones
+    #[arg(value_name = "ID")]
     ids: Vec<String>,
+    /// All that holds these words, with the messages behind it and the assistant's echoes
+    #[arg(long, value_name = "TEXT")]
+    about: Option<String>,
+    /// Only show what it covers
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
-impl Forget {
-    pub fn run(self, session: &Session) -> Result<()> {
-        let changed = session.call::<operations::Forget>(&Selection::ids(self.ids))?;
+impl Choice {
+    fn selection(self, all: bool) -> Result<Selection> {
+        let mut selection = Selection::ids(self.ids);
+        (selection.about, selection.filter, selection.dry_run) = (self.about, self.filter.into(), self.dry_run);
+        selection.all = all;
+        let is_described = selection.about.is_some() || selection.filter != Filter::default();
+        let fault = match [!selection.ids.is_empty(), is_described, all].iter().filter(|way| **way).count() {
+            1 => return Ok(selection),
+            0 => "nothing is selected",
+            _ => "memories are selected in more than one way",
+        };
+        Err(Error::new(ErrorCode::InvalidInput, fault)
+            .with_hint("give either ids, or --about and filters such as --thread"))
+    }
+
+    pub fn forget(self, session: &Session) -> Result<()> {
+        self.change::<operations::Forget>(session, "Would forget", "Forgot", " `heirloom restore` undoes it.")
+    }
+
+    pub fn restore(self, session: &Session) -> Result<()> {
+        self.change::<operations::Restore>(session, "Would restore", "Restored", "")
+    }
+
+    fn change<O: Operation<Request = Selection, Reply = Changed>>(
+        self,
+        session: &Session,
+        would: &str,
+        did: &str,
+        afterword: &str,
+    ) -> Result<()> {
+        let selection = self.selection(false)?;
+        let changed = session.call::<O>(&selection)?;
+        session.output.warn(&changed.warnings);
         session.output.answer(&changed, |changed| {
-            vec![format!("Forgot {}. `heirloom restore` undoes it.", memories(changed.ids.len()))]
+            let (count, mut lines) = (changed.ids.len(), rows(&changed.covered, changed.ids.len(), selection.dry_run));
+            lines.push(match selection.dry_run {
+                true => format!("{would} {}.", memories(count)),
+                false => format!("{did} {}.{}", memories(count), if count == 0 { "" } else { afterword }),
+            });
+            lines
         })
     }
 }
 
 #[derive(Args)]
-pub struct Restore {
-    /// Ids, or their first six or more digits; `heirloom list --all` shows hidden ones
-    #[arg(required = true, value_name = "ID")]
-    ids: Vec<String>,
-}
-
-impl Restore {
-    pub fn run(self, session: &Session) -> Result<()> {
-        let changed = session.call::<operations::Restore>(&Selection::ids(self.ids))?;
-        session.output.answer(&changed, |changed| vec![format!("Restored {}.", memories(changed.ids.len()))])
-    }
-}
-
-#[derive(Args)]
 pub struct Erase {
-    /// Ids, or their first six or more digits
-    #[arg(required_unless_present = "all", conflicts_with = "all", value_name = "ID")]
-    ids: Vec<String>,
     /// Erase the whole space; other spaces stay
     #[arg(long)]
     all: bool,
-    /// Confirm `--all`
+    /// Do not ask first; only erasing by id never asks
     #[arg(long, short)]
     yes: bool,
+    #[command(flatten)]
+    choice: Choice,
 }
 
 impl Erase {
     pub fn run(self, session: &Session) -> Result<()> {
-        if self.all && !self.yes {
-            let message = format!("this would destroy all of space `{}` for good", session.space.name());
-            return Err(Error::new(ErrorCode::InvalidInput, message).with_hint("add --yes to go ahead"));
+        let selection = self.choice.selection(self.all)?;
+        if !(self.yes || selection.dry_run || !selection.ids.is_empty()) {
+            confirm(session, &selection)?;
         }
-        let erased =
-            session.call::<operations::Erase>(&if self.all { Selection::all() } else { Selection::ids(self.ids) })?;
+        let erased = session.call::<operations::Erase>(&selection)?;
         session.output.warn(&erased.warnings);
-        session.output.answer(&erased, |erased| vec![format!("Erased {}.", memories(erased.erased))])
+        session.output.answer(&erased, |erased| match selection.dry_run {
+            true => {
+                let total = format!("Would erase {}.", memories(erased.erased));
+                rows(&erased.covered, erased.erased as usize, true).into_iter().chain([total]).collect()
+            }
+            false => vec![format!("Erased {}.", memories(erased.erased))],
+        })
+    }
+}
+
+/// Shows what would go, and asks if there is someone to ask.
+fn confirm(session: &Session, selection: &Selection) -> Result<()> {
+    let mut stderr = anstream::stderr();
+    let what = if selection.all {
+        format!("all of space `{}`", session.space.name())
+    } else {
+        let mut rehearsal = selection.clone();
+        rehearsal.dry_run = true;
+        let preview = session.call::<operations::Erase>(&rehearsal)?;
+        if preview.erased == 0 {
+            return Ok(());
+        }
+        rows(&preview.covered, preview.erased as usize, false).iter().try_for_each(|row| writeln!(stderr, "{row}"))?;
+        memories(preview.erased)
+    };
+    if !(std::io::stdin().is_terminal() && std::io::stderr().is_terminal()) {
+        let error = Error::new(ErrorCode::InvalidInput, format!("this would destroy {what} for good"));
+        return Err(error.with_hint("add --yes to go ahead"));
+    }
+    write!(stderr, "Destroy {what} for good? [y/N] ")?;
+    let mut answer = String::new();
+    std::io::stdin().read_line(&mut answer)?;
+    match answer.trim().to_lowercase().as_str() {
+        "y" | "yes" => Ok(()),
+        _ => Err(Error::new(ErrorCode::InvalidInput, "nothing was erased")),
+    }
+}
+
+fn rows(covered: &[Covered], total: usize, lists_all: bool) -> Vec<String> {
+    let shown = if lists_all { covered } else { &covered[..covered.len().min(LISTED)] };
+    let row = |memory: &Covered| {
+        let label = match (memory.reason, memory.kind) {
+            (Cover::Repeat | Cover::Source | Cover::Echo, _) => memory.reason.to_string(),
+            (_, Kind::Episode) => memory.role.to_string(),
+            (_, kind) => kind.to_string(),
+        };
+        let text = one_line(&memory.text, LISTED_CHARACTERS);
+        format!("{DIM}{}  {}  {label:10}{DIM:#}{text}", short(memory.id), day(memory.time))
+    };
+    let rest = (total > shown.len()).then(|| format!("{DIM}and {} more{DIM:#}", total - shown.len()));
+    shown.iter().map(row).chain(rest).collect()
+}
+
+#[derive(Args)]
+pub struct Pin {
+    /// Ids, or their first six or more digits
+    #[arg(required = true, value_name = "ID")]
+    ids: Vec<String>,
+}
+
+impl Pin {
+    pub fn pin(self, session: &Session) -> Result<()> {
+        let changed = session.call::<operations::Pin>(&Selection::ids(self.ids))?;
+        session.output.answer(&changed, |changed| vec![format!("Pinned {}.", memories(changed.ids.len()))])
+    }
+
+    pub fn unpin(self, session: &Session) -> Result<()> {
+        let changed = session.call::<operations::Unpin>(&Selection::ids(self.ids))?;
+        session.output.answer(&changed, |changed| vec![format!("Unpinned {}.", memories(changed.ids.len()))])
     }
 }

@@ -1,7 +1,7 @@
 //! `list`, `show` and `facts`.
 
 use clap::Args;
-use heirloom::{Memory, Result, Status, Time, operations};
+use heirloom::{Fact, Id, Memory, Result, Status, Time, operations};
 
 use crate::arguments::{FilterArgs, end_of};
 use crate::output::{BOLD, DIM, DOUBTFUL, count, day, one_line, plain, short};
@@ -84,8 +84,11 @@ impl Show {
 /// A memory in one line of a list.
 pub(super) fn row(memory: &Memory, label: &str) -> String {
     let speaker = memory.speaker.as_deref().map(|name| format!("{}: ", one_line(name, 40))).unwrap_or_default();
+    let fact = memory.fact.as_deref();
     let state = match (memory.forgotten_at, memory.status) {
         (Some(_), _) => format!("  {DOUBTFUL}forgotten{DOUBTFUL:#}"),
+        _ if fact.is_some_and(|fact| fact.merged_into.is_some()) => format!("  {DIM}repeat{DIM:#}"),
+        (None, Status::Current) if fact.is_some_and(Fact::is_uncertain) => format!("  {DOUBTFUL}uncertain{DOUBTFUL:#}"),
         (None, Status::Current) => String::new(),
         (None, status) => format!("  {DOUBTFUL}{status}{DOUBTFUL:#}"),
     };
@@ -120,7 +123,27 @@ fn details(memory: &Memory) -> Vec<String> {
         let by = event.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
         (event.action.to_string(), format!("{}{by}", event.at))
     });
-    let fields = fields.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).chain(events);
+    let fields = fields.into_iter().chain(memory.fact.iter().flat_map(|fact| fact_details(fact)));
+    let fields = fields.filter_map(|(name, value)| Some((name.to_owned(), value?))).chain(events);
     let lines = fields.map(|(name, value)| format!("{BOLD}{name:12}{BOLD:#}{}", one_line(&value, usize::MAX)));
     lines.chain([String::new(), plain(&memory.text)]).collect()
+}
+
+fn fact_details(fact: &Fact) -> [(&'static str, Option<String>); 11] {
+    let ids = |ids: &[Id]| (!ids.is_empty()).then(|| ids.iter().map(|id| short(*id)).collect::<Vec<_>>().join(", "));
+    let parts: Vec<&str> =
+        [&fact.subject, &fact.predicate, &fact.object].into_iter().flatten().map(String::as_str).collect();
+    [
+        ("origin", Some(fact.origin.to_string())),
+        ("category", Some(fact.category.to_string())),
+        ("confidence", Some(fact.confidence.to_string())),
+        ("emotion", fact.emotion.as_ref().map(|emotion| emotion.name.clone())),
+        ("reads as", (!parts.is_empty()).then(|| parts.join(" | "))),
+        ("due", fact.due.map(day)),
+        ("sources", ids(&fact.sources)),
+        ("repeated", (fact.repeats > 0).then(|| count(fact.repeats, "time", "times"))),
+        ("repeats", ids(fact.merged_into.as_slice())),
+        ("replaced by", ids(fact.replaced_by.as_slice())),
+        ("disputed by", ids(&fact.disputed_with)),
+    ]
 }

@@ -7,6 +7,7 @@ pub mod doctor;
 mod export;
 mod forget;
 mod graph;
+mod history;
 mod import;
 mod index;
 mod list;
@@ -15,6 +16,7 @@ mod profile;
 mod prune;
 mod recall;
 mod remember;
+mod review;
 mod serve;
 mod sleep;
 mod space;
@@ -64,10 +66,20 @@ pub enum Command {
     Graph(graph::GraphCommand),
     /// Forget what has faded; `--undo` brings it back
     Prune(prune::Prune),
+    /// Replace a fact outright
+    Supersede(remember::Supersede),
+    /// Show how a fact has changed, and why
+    History(history::History),
+    /// List and settle facts that may contradict each other, or undo a replacement
+    Review(review::Review),
+    /// Keep memories from fading
+    Pin(forget::Pin),
+    /// Let memories fade again
+    Unpin(forget::Pin),
     /// Hide memories; `restore` brings them back
-    Forget(forget::Forget),
+    Forget(forget::Choice),
     /// Bring back memories that were forgotten or have expired
-    Restore(forget::Restore),
+    Restore(forget::Choice),
     /// Destroy memories for good, with all that was derived from them
     Erase(forget::Erase),
     /// Print the space as JSON Lines that `import` restores
@@ -129,8 +141,13 @@ impl Command {
             Self::Profile(command) => command.run(&session()?),
             Self::Graph(command) => command.run(&session()?),
             Self::Prune(command) => command.run(&session()?),
-            Self::Forget(command) => command.run(&session()?),
-            Self::Restore(command) => command.run(&session()?),
+            Self::Supersede(command) => command.run(&session()?),
+            Self::History(command) => command.run(&session()?),
+            Self::Review(command) => command.run(&session()?),
+            Self::Pin(command) => command.pin(&session()?),
+            Self::Unpin(command) => command.unpin(&session()?),
+            Self::Forget(command) => command.forget(&session()?),
+            Self::Restore(command) => command.restore(&session()?),
             Self::Erase(command) => command.run(&session()?),
             Self::Export(command) => command.run(&session()?),
             Self::Stats => stats::run(&session()?),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use heirloom::{Hit, Kind, Method, Result, Status, Time, operations};
+use heirloom::{Hit, Kind, Method, Result, Time, operations};
 
 use crate::arguments::{FilterArgs, end_of};
 use crate::output::{BOLD, DIM, DOUBTFUL, day, one_line, plain, short};
@@ -114,8 +114,7 @@ pub(super) fn hit_lines(hit: &Hit) -> Vec<String> {
     let who = hit.location().or_else(|| hit.speaker.clone()).map(|name| one_line(&name, 200));
     let origin = who.into_iter().chain((hit.kind != Kind::Episode).then(|| hit.kind.to_string())).collect::<Vec<_>>();
     let origin = if origin.is_empty() { hit.role.to_string() } else { origin.join(", ") };
-    let status =
-        if hit.status == Status::Current { String::new() } else { format!("  {DOUBTFUL}{}{DOUBTFUL:#}", hit.status) };
+    let status = hit.caveat().map(|caveat| format!("  {DOUBTFUL}{caveat}{DOUBTFUL:#}")).unwrap_or_default();
     let mut lines = vec![
         format!("{BOLD}{:.2}{BOLD:#}  {}", hit.score, one_line(&hit.text, usize::MAX)),
         format!("      {DIM}{}  {origin}  {}{DIM:#}{status}", day(hit.time), short(hit.id)),

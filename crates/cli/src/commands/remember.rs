@@ -1,10 +1,11 @@
-//! `remember`.
+//! `remember` and `supersede`.
 
 use std::time::Duration;
 
 use clap::Args;
-use heirloom::{Outcome, Result, Time, operations};
+use heirloom::{Id, Outcome, Remembered, Result, Show, Time, operations};
 
+use super::list::row;
 use crate::arguments::Length;
 use crate::output::short;
 use crate::session::Session;
@@ -54,14 +55,51 @@ impl Remember {
         (request.thread, request.speaker, request.agent, request.tags) =
             (self.thread, self.speaker, self.agent, self.tags);
         request.ttl_seconds = self.ttl.map(|ttl| ttl.0.as_secs().max(1));
-        let remembered = session.call::<operations::Remember>(&request)?;
-        session.output.answer(&remembered, |remembered| {
-            vec![match remembered.outcome {
-                Outcome::Duplicate => format!("Already known as {}.", short(remembered.id)),
-                _ => format!("Remembered as {}.", short(remembered.id)),
-            }]
-        })?;
-        session.output.warn(session.work_in_passing(WORK_AFTER_WRITING));
-        Ok(())
+        report(session, &session.call::<operations::Remember>(&request)?)
     }
+}
+
+#[derive(Args)]
+pub struct Supersede {
+    /// The id of the fact or of the message that states it, or its first six or more digits
+    id: String,
+    /// What holds instead
+    #[arg(required = true)]
+    text: Vec<String>,
+    /// Since when [default: now]
+    #[arg(long, value_name = "TIME")]
+    at: Option<Time>,
+}
+
+impl Supersede {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let mut request = heirloom::Supersede::new(self.id, self.text.join(" "));
+        request.at = self.at;
+        report(session, &session.call::<operations::Supersede>(&request)?)
+    }
+}
+
+fn report(session: &Session, remembered: &Remembered) -> Result<()> {
+    session.output.answer(remembered, |remembered| {
+        let id = short(remembered.id);
+        let mut lines = vec![match remembered.outcome {
+            Outcome::Duplicate => format!("Already known as {id}."),
+            _ => format!("Remembered as {id}."),
+        }];
+        let others = [
+            ("It replaces this; `heirloom review undo ID` keeps both:", remembered.replaced.as_slice()),
+            ("It may contradict this; `heirloom review` settles it:", &remembered.disputed_with),
+            ("This was said later, and has replaced it:", remembered.replaced_by.as_slice()),
+        ];
+        for (heading, ids) in others.into_iter().filter(|(_, ids)| !ids.is_empty()) {
+            // The write has succeeded, so a failure to show the other fact is no failure of the command.
+            let shown = |id: &Id| {
+                session.call::<operations::Show>(&Show::new(id)).map_or_else(|_| short(*id), |fact| row(&fact, ""))
+            };
+            lines.extend([heading.to_owned()].into_iter().chain(ids.iter().map(shown)));
+        }
+        lines
+    })?;
+    session.output.warn(session.work_in_passing(WORK_AFTER_WRITING));
+    Ok(())
 }

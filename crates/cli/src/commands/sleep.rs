@@ -1,23 +1,78 @@
 //! `sleep`.
 
+use std::time::Duration;
+
 use clap::Args;
-use heirloom::{Result, operations};
+use heirloom::{Result, Slept, Space, Worked, operations};
 
 use crate::output::count;
+use crate::progress::Progress;
 use crate::session::Session;
 
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
+
 #[derive(Args)]
-pub struct Sleep {}
+pub struct Sleep {
+    /// Change nothing, and say what it would do
+    #[arg(long)]
+    dry_run: bool,
+}
 
 impl Sleep {
     pub fn run(self, session: &Session) -> Result<()> {
-        // Sleep would do these jobs too, but without showing progress.
-        let (done, _) = session.work_with_progress()?;
-        let mut slept = session.call::<operations::Sleep>(&heirloom::Sleep::default())?;
-        slept.jobs_done += done;
+        let ahead = match session.local("sleep") {
+            Ok((_, space)) if !self.dry_run => work_with_progress(space)?,
+            _ if self.dry_run => Worked::default(),
+            _ => {
+                let mut waited = Worked::default();
+                waited.done = session.work_with_progress()?.0;
+                waited
+            }
+        };
+        let mut request = heirloom::Sleep::default();
+        request.dry_run = self.dry_run;
+        let mut slept = session.call::<operations::Sleep>(&request)?;
+        slept.jobs_done += ahead.done;
+        slept.facts += ahead.facts;
+        slept.linked += ahead.linked;
         session.output.warn(&slept.warnings);
-        session.output.answer(&slept, |slept| {
-            vec![format!("Finished {}; {} pending.", count(slept.jobs_done, "job", "jobs"), slept.pending_jobs)]
-        })
+        session.output.answer(&slept, |slept| lines(slept, self.dry_run))
     }
+}
+
+/// Sleep would do these jobs too, but without showing progress.
+fn work_with_progress(space: &Space) -> Result<Worked> {
+    let (mut progress, mut total) = (Progress::new("Working", Some(space.stats()?.pending_jobs)), Worked::default());
+    loop {
+        let worked = space.work(PROGRESS_INTERVAL)?;
+        total.done += worked.done;
+        total.facts += worked.facts;
+        total.linked += worked.linked;
+        progress.set(total.done);
+        if !worked.more || worked.done == 0 && worked.failed > 0 {
+            return Ok(total);
+        }
+    }
+}
+
+fn lines(slept: &Slept, is_dry_run: bool) -> Vec<String> {
+    let facts = slept.facts;
+    let head = match is_dry_run {
+        true => format!("Would finish {}.", count(slept.pending_jobs, "job", "jobs")),
+        false => format!("Finished {}; {} pending.", count(slept.jobs_done, "job", "jobs"), slept.pending_jobs),
+    };
+    let parts = [
+        (facts.extracted, "fact", "facts", "found in messages"),
+        (facts.promoted, "message", "messages", "promoted to facts"),
+        (facts.merged, "repeat", "repeats", "merged"),
+        (facts.replaced, "fact", "facts", "replaced"),
+        (facts.disputed, "fact", "facts", "in dispute: see `heirloom review`"),
+        (slept.linked, "link", "links", "from facts to the entities that they mention"),
+        (slept.expired, "working item", "working items", "expired"),
+    ];
+    let parts = parts.into_iter().filter(|part| part.0 > 0);
+    [head]
+        .into_iter()
+        .chain(parts.map(|(number, one, many, what)| format!("  {} {what}", count(number, one, many))))
+        .collect()
 }

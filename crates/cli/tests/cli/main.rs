@@ -3,6 +3,7 @@
 mod agents;
 mod commands;
 mod copy;
+mod facts;
 mod graph;
 mod import;
 mod index;

@@ -9,6 +9,11 @@ fn the_demo_answers_its_questions_and_leaves_no_store() {
     for (answer, expected) in demo["answers"].as_array().unwrap().iter().zip(["Biscuit", "hazelnuts", "thermocouple"]) {
         assert!(texts(&answer["hits"])[0].contains(expected), "{answer}");
     }
+    let change = &demo["change"];
+    assert!(
+        change["now"]["text"].to_string().contains("Porto") && change["before"]["text"].to_string().contains("Ghent")
+    );
+    assert_eq!(change["history"]["versions"][0]["memory"]["status"], "replaced");
     assert!(texts(&demo["contexts"])[0].contains("maritime charts") && texts(&demo["contexts"])[1].is_empty());
     assert_eq!(std::fs::read_dir(user.home()).unwrap().count(), 0);
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::text::wrapper::{self, TAG};
-use crate::{ContextBlock, Hit, Id, Memory, Status};
+use crate::{ContextBlock, Hit, Id, Memory};
 
 const CHARACTERS_PER_TOKEN: usize = 4;
 /// Hosts cut injected text that is longer than 10,000 bytes, closing tag and all.
@@ -94,7 +94,7 @@ fn heading(section: &Section) -> String {
 fn line(hit: &Hit) -> String {
     let origin = hit.location().or_else(|| hit.speaker.clone());
     let origin = origin.as_deref().map_or_else(|| hit.role.to_string(), wrapper::escape);
-    let status = if hit.status == Status::Current { String::new() } else { format!(" ({})", hit.status) };
+    let status = hit.caveat().map(|caveat| format!(" ({caveat})")).unwrap_or_default();
     format!("- {} {origin}{status}: {}\n", hit.time.date(), wrapper::escape(&hit.text))
 }
 

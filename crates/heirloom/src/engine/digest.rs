@@ -26,7 +26,7 @@ impl Space {
                 return Err(Error::invalid(field, "is empty"));
             }
         }
-        self.write(|db| Ok(Changed { ids: Vec::from_iter(self.replace_digest(db, digest)?) }))
+        self.write(|db| Ok(Changed { ids: Vec::from_iter(self.replace_digest(db, digest)?), ..Changed::default() }))
     }
 
     pub(super) fn update_digest(&self, db: SpaceDb<'_>, thread: &str, activity: &Activity) -> Result<()> {

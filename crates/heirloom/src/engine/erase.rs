@@ -3,18 +3,25 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::selection::source_warning;
 use crate::store::{Alias, SpaceDb, Tombstone};
-use crate::{Result, Selection, Space, facts, index, limits};
+use crate::{Covered, Id, Result, Selection, Space, facts, index, limits};
 
 /// The answer to an erasure.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct Erased {
-    /// How many memories are gone.
+    /// How many memories are gone or, in a dry run, would go.
     pub erased: u64,
     /// False if the store's files may still hold their bytes.
     pub scrubbed: bool,
-    /// If so, why, and what to do.
+    /// The messages that stay, and still hold the words of an erased fact. No fact is derived from them again.
+    #[serde(default)]
+    pub sources: Vec<Id>,
+    /// In a dry run, the first thousand memories that would go.
+    #[serde(default)]
+    pub covered: Vec<Covered>,
+    /// What may be left, and what to do.
     pub warnings: Vec<String>,
 }
 
@@ -24,24 +31,43 @@ impl Space {
     /// Erasing the whole space also drops that guard, with the space itself.
     pub fn erase(&self, selection: &Selection) -> Result<Erased> {
         selection.check()?;
-        let erased = self.change(|db| {
-            let count = if selection.all {
+        if selection.dry_run {
+            return self.read(|db| self.preview_erasure(db, selection));
+        }
+        let (erased, sources) = self.change(|db| {
+            let (count, sources) = if selection.all {
                 let count = db.count_items()?;
                 db.withdraw_grants(self.author.as_deref())?;
                 db.delete()?;
-                count
+                (count, Vec::new())
             } else {
-                let nums = self.select(db, selection)?;
+                let coverage = self.select(db, selection)?;
+                let (nums, sources) = (coverage.nums(), coverage.spared_sources(db)?);
                 nums.chunks(limits::PAGE).try_for_each(|nums| self.erase_items(db, nums))?;
-                nums.len() as u64
+                (nums.len() as u64, sources)
             };
             if count > 0 {
                 db.sql.owe_scrub()?;
             }
-            Ok(count)
+            Ok((count, sources))
         })?;
-        let warnings = Vec::from_iter(self.store().scrub().err().map(|cause| cause.to_string()));
-        Ok(Erased { erased, scrubbed: warnings.is_empty(), warnings })
+        let fault = self.store().scrub().err().map(|cause| cause.to_string());
+        let (scrubbed, warnings) =
+            (fault.is_none(), fault.into_iter().chain(source_warning(&sources, "erase")).collect());
+        Ok(Erased { erased, scrubbed, sources, covered: Vec::new(), warnings })
+    }
+
+    fn preview_erasure(&self, db: SpaceDb<'_>, selection: &Selection) -> Result<Erased> {
+        let coverage = self.select(db, selection)?;
+        let (nums, sources) = (coverage.nums(), coverage.spared_sources(db)?);
+        let shown = db.items(&nums[..nums.len().min(limits::PAGE)])?;
+        Ok(Erased {
+            erased: nums.len() as u64,
+            scrubbed: false,
+            covered: shown.iter().map(|item| Covered::new(&item.memory, coverage.0[&item.num])).collect(),
+            warnings: source_warning(&sources, "erase").into_iter().collect(),
+            sources,
+        })
     }
 
     /// Every item that is erased passes through here, unless its whole space goes.

@@ -33,7 +33,7 @@ pub use options::{Clock, Options};
 pub use record::Recorded;
 pub(crate) use remember::outcome_of;
 pub use remember::{Outcome, Remember, Remembered};
-pub use selection::Selection;
+pub use selection::{Cover, Covered, Selection};
 pub use sleep::{Sleep, Slept};
 pub use spaces::{Merged, SpaceSummary};
 pub use stats::{FailingJobs, Stats};

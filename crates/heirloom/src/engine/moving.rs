@@ -16,9 +16,12 @@ impl Space {
     #[doc(hidden)]
     pub fn move_to(&self, selection: &Selection, name: &str) -> Result<Changed> {
         selection.check()?;
+        if selection.dry_run {
+            return Err(Error::invalid("dry_run", "is not available for a move"));
+        }
         self.store().write(|db| {
             let from = self.lock_with(db, name)?;
-            self.move_items(from, db.created_space(name, self.now())?, &self.select(from, selection)?)
+            self.move_items(from, db.created_space(name, self.now())?, &self.select(from, selection)?.nums())
         })
     }
 
@@ -72,7 +75,7 @@ impl Space {
         }
         self.store_lines(into, lines)?;
         nums.chunks(limits::PAGE).try_for_each(|nums| self.erase_items(from, nums))?;
-        Ok(Changed { ids })
+        Ok(Changed { ids, ..Changed::default() })
     }
 }
 

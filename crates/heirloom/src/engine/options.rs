@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::{Curve, Embedder, Time, Weights};
+use crate::{Curve, Embedder, Extractor, Time, Weights};
 
 /// Tells the time.
 pub type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
@@ -14,6 +14,8 @@ pub type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
 pub struct Options {
     /// Without one, recall works by keyword.
     pub embedder: Option<Arc<dyn Embedder>>,
+    /// Finds facts beyond those that the language rules find.
+    pub extractor: Option<Arc<dyn Extractor>>,
     /// The system's, unless you give another.
     pub clock: Clock,
     /// How long a write waits for other writers before it fails as busy.
@@ -32,6 +34,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             embedder: None,
+            extractor: None,
             clock: Arc::new(|| Time::from_unix_micros(jiff::Timestamp::now().as_microsecond())),
             lock_timeout: Duration::from_secs(60),
             working_cap: 50,

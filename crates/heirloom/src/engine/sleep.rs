@@ -4,16 +4,24 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::store::SpaceDb;
-use crate::{Result, Space};
+use crate::{Error, ErrorCode, Learned, Result, Space, facts};
 
 /// Until then, going back to the model before costs nothing.
 const UNUSED_MODEL_SECONDS: i64 = 30 * 24 * 60 * 60;
+
+/// A dry run holds the write lock, so it reads no more than this.
+const REHEARSED_JOBS: usize = 2_000;
+/// The counter that holds the time up to which expiries have been reported.
+const EXPIRED_THROUGH: &str = "expiries reported through";
 
 /// A request for upkeep.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Sleep {}
+pub struct Sleep {
+    /// Changes nothing, and says what the language rules would make of the next 2,000 messages.
+    pub dry_run: bool,
+}
 
 /// What upkeep did.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -25,28 +33,67 @@ pub struct Slept {
     pub linked: u64,
     /// How many jobs are still owed.
     pub pending_jobs: u64,
+    /// What it did to the facts.
+    #[serde(default)]
+    pub facts: Learned,
+    /// How many working items have expired since the last sleep.
+    #[serde(default)]
+    pub expired: u64,
     /// What could not be done, and why.
     pub warnings: Vec<String>,
 }
 
 impl Space {
     /// Finishes all jobs, also those that failed before or that a stopped process had taken, and tidies up.
-    pub fn sleep(&self, _request: &Sleep) -> Result<Slept> {
+    pub fn sleep(&self, request: &Sleep) -> Result<Slept> {
+        if request.dry_run {
+            return self.rehearse_sleep();
+        }
         let worked = self.work_off()?;
-        let mut linked = 0;
+        let mut linked = worked.linked;
         while let Some(links) = self.change(|db| crate::graph::link(db, crate::limits::PAGE))? {
             linked += links;
         }
-        let pending_jobs = self.change(|db| {
+        let (pending_jobs, expired) = self.change(|db| {
+            if self.options().extractor.is_none() {
+                db.drop_unread(facts::PROPOSALS)?;
+            }
             let pending = self.pending_jobs(db)?;
             if pending == 0 {
                 self.drop_unused_models(db)?;
             }
-            Ok(pending)
+            Ok((pending, self.newly_expired(db)?))
         })?;
         let mut warnings = worked.warnings;
         warnings.extend(self.store().scrub().err().map(|cause| cause.to_string()));
-        Ok(Slept { jobs_done: worked.done, linked, pending_jobs, warnings })
+        Ok(Slept { jobs_done: worked.done, linked, pending_jobs, facts: worked.facts, expired, warnings })
+    }
+
+    /// Does the work that needs no model, and rolls it back.
+    fn rehearse_sleep(&self) -> Result<Slept> {
+        let mut slept = None;
+        let rolled_back = self.change(|db| {
+            db.queue_unread(facts::RULES)?;
+            let pending_jobs = self.pending_jobs(db)?;
+            let (_, mut facts) = self.extract(db, REHEARSED_JOBS)?;
+            facts += self.promote(db)?;
+            // Linking takes one step for new names, and one for new facts.
+            let linked =
+                (0..2).map(|_| Ok(crate::graph::link(db, REHEARSED_JOBS)?.unwrap_or(0))).sum::<Result<u64>>()?;
+            slept = Some(Slept { linked, pending_jobs, facts, expired: self.newly_expired(db)?, ..Slept::default() });
+            Err(Error::new(ErrorCode::Internal, "a dry run is never committed"))
+        });
+        slept.map_or(rolled_back, Ok)
+    }
+
+    /// Expiry takes effect when a memory is read, so there is only counting left to do.
+    fn newly_expired(&self, db: SpaceDb<'_>) -> Result<u64> {
+        let (reported, now) = (db.counter(EXPIRED_THROUGH)?, self.now().unix_micros());
+        let expired = db.count_expired(reported, now)?;
+        if db.exists() && now > reported {
+            db.add_to_counter(EXPIRED_THROUGH, now - reported)?;
+        }
+        Ok(expired)
     }
 
     fn drop_unused_models(&self, db: SpaceDb<'_>) -> Result<()> {

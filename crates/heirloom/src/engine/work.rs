@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::store::Queue;
-use crate::{Engine, ErrorCode, Result, Space};
+use crate::{Engine, ErrorCode, Learned, Result, Space};
 
 /// A batch starts small, so that a short deadline is kept, and grows while there is time.
 const FIRST_BATCH: usize = 8;
@@ -22,6 +22,12 @@ pub struct Worked {
     pub done: u64,
     /// How many failed. They stay, and are tried again.
     pub failed: u64,
+    /// What it did to the facts.
+    #[serde(default)]
+    pub facts: Learned,
+    /// How many links were made from facts to the entities that they mention.
+    #[serde(default)]
+    pub linked: u64,
     /// Time ran out, so another call may have more to do.
     pub more: bool,
     /// The causes of the failures.
@@ -56,7 +62,14 @@ pub(crate) struct Batch {
 type Worker = fn(&Space, Batch, &mut Worked) -> Result<Step>;
 
 /// In order: earlier kinds may leave jobs for later ones.
-const WORKERS: &[Worker] = &[Space::extract_batch, Space::embed_batch];
+const WORKERS: &[Worker] = &[
+    Space::extract_batch,
+    Space::promote_batch,
+    Space::embed_batch,
+    Space::propose_batch,
+    Space::embed_proposed,
+    Space::link_batch,
+];
 
 impl Space {
     /// Does the jobs that are due, until none is left or `budget` is spent. One batch may run over.
@@ -88,15 +101,35 @@ impl Space {
 
     /// Does every job, due or not. A server's worker may lease some meanwhile, so those are taken back, a few times.
     pub(super) fn work_off(&self) -> Result<Worked> {
-        let (mut done, mut round) = (0, 0);
+        let (mut total, mut round) = (Worked::default(), 0);
         loop {
             self.change(|db| db.make_jobs_due())?;
             let worked = self.work(Duration::MAX)?;
-            (done, round) = (done + worked.done, round + 1);
+            (total.done, round) = (total.done + worked.done, round + 1);
+            total.facts += worked.facts;
+            total.linked += worked.linked;
             if round == ROUNDS_OF_TAKING_BACK || worked.failed > 0 || self.read(|db| self.pending_jobs(db))? == 0 {
-                return Ok(Worked { done, ..worked });
+                return Ok(Worked { done: total.done, facts: total.facts, linked: total.linked, ..worked });
             }
         }
+    }
+
+    /// An extractor may be slow, so it runs after embedding, and what it finds is embedded after it.
+    fn embed_proposed(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
+        let has_news = self.options().extractor.is_some() && worked.facts.extracted > 0;
+        if has_news { self.embed_batch(batch, worked) } else { Ok(Step::Stop) }
+    }
+
+    /// Only after other work, so that an idle space is not locked. Sleep links whatever this leaves.
+    fn link_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
+        if worked.done == 0 {
+            return Ok(Step::Stop);
+        }
+        let links = self
+            .store()
+            .write_within(batch.patience, |db| crate::graph::link(db.locked_space(self.name())?, batch.jobs))?;
+        worked.linked += links.unwrap_or(0);
+        Ok(if links.is_some() { Step::Again } else { Step::Stop })
     }
 
     /// Leases due jobs. Looking first spares an idle space the write lock.

@@ -1,6 +1,6 @@
 //! A stored fact with its reading, and a cache of them for one transaction.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::Reading;
@@ -42,7 +42,12 @@ impl Entry {
         (self.turn, self.item.num)
     }
 
-    /// Whether it bears on other facts. What the user had forgotten does not.
+    /// Whether it can retire another fact. An update that has faded still does, or the old value would return.
+    pub fn can_retire(&self) -> bool {
+        self.counts() || self.memory().is_pruned()
+    }
+
+    /// Whether it can take in repeats and be disputed. What is hidden cannot.
     pub fn counts(&self) -> bool {
         self.memory().forgotten_at.is_none()
     }
@@ -67,7 +72,8 @@ impl Entry {
 pub(super) fn keys(memory: &Memory, statement: &Statement) -> Vec<i64> {
     let hash =
         |key: &String| Id::derive(&[key]).as_bytes()[..8].iter().fold(0, |hash, byte| hash << 8 | i64::from(*byte));
-    crate::graph::keys(memory, statement).iter().chain(&rules::keys(statement)).take(MOST_KEYS).map(hash).collect()
+    let keys = [crate::graph::keys(memory, statement), rules::keys(statement)].concat();
+    keys.iter().take(MOST_KEYS).map(hash).collect::<BTreeSet<i64>>().into_iter().collect()
 }
 
 /// The facts that one transaction has read. They must be written through it too.

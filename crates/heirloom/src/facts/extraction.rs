@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::filing::CLOSED;
-use super::{Stated, Tally, interpret};
+use super::promotion::promotion;
+use super::{Learned, Stated, interpret};
 use crate::engine::{Batch, Step};
 use crate::rules::{self, Statement};
 use crate::store::{Item, Queue, Reader, SpaceDb, Tie};
@@ -25,7 +26,8 @@ pub(super) struct Finding {
 
 impl Space {
     pub(crate) fn queue_extraction(&self, db: SpaceDb<'_>) -> Result<()> {
-        db.queue_unread(RULES)
+        db.queue_unread(RULES)?;
+        self.queue_proposals(db)
     }
 
     pub(crate) fn extract_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
@@ -34,14 +36,15 @@ impl Space {
             return Ok(Step::Stop);
         }
         // The rules are quick, so one transaction takes the jobs and does them, and a crash leaves no lease.
-        let done =
+        let (done, learned) =
             self.store().write_within(batch.patience, |db| self.extract(db.locked_space(self.name())?, batch.jobs))?;
         worked.done += done as u64;
+        worked.facts += learned;
         Ok(if done < batch.jobs { Step::Stop } else { Step::Again })
     }
 
-    /// Does up to `limit` jobs, and says how many.
-    pub(crate) fn extract(&self, db: SpaceDb<'_>, limit: usize) -> Result<usize> {
+    /// Does up to `limit` jobs, and says how many and to what effect.
+    pub(crate) fn extract(&self, db: SpaceDb<'_>, limit: usize) -> Result<(usize, Learned)> {
         db.queue_unread(RULES)?;
         let nums = db.finish_jobs(RULES.queue, &db.claim_jobs(RULES.queue, self.now(), limit)?)?;
         let (facts, messages): (Vec<_>, Vec<_>) =
@@ -50,15 +53,14 @@ impl Space {
         let told =
             facts.into_iter().filter(|item| item.memory.fact.as_ref().is_none_or(|fact| fact.source().is_none()));
         self.restate(db, told.map(|item| (interpret(&item.memory), item)).collect())?;
-        self.derive(db, messages.into_iter().map(find).collect())?;
-        Ok(nums.len())
+        Ok((nums.len(), self.derive(db, messages.into_iter().map(find).collect())?))
     }
 
     /// Stores what was found. Whoever found it, it passes the same checks here.
-    pub(super) fn derive(&self, db: SpaceDb<'_>, mut findings: Vec<Finding>) -> Result<Tally> {
+    pub(super) fn derive(&self, db: SpaceDb<'_>, mut findings: Vec<Finding>) -> Result<Learned> {
         findings.retain(|finding| !finding.statements.is_empty());
         if findings.is_empty() {
-            return Ok(Tally::default());
+            return Ok(Learned::default());
         }
         let read = db.extractions_of(&findings.iter().map(|finding| finding.source.num).collect::<Vec<_>>())?;
         findings.retain(|finding| !read.get(&finding.source.num).is_some_and(|by| by.contains_key(CLOSED)));
@@ -91,7 +93,9 @@ impl Space {
             }
         }
         self.restate(db, again)?;
-        self.insert_facts(db, fresh)
+        let is_promoted = |memory: &Memory| memory.fact.as_ref().is_some_and(|fact| fact.origin == Origin::Promoted);
+        let promoted = fresh.iter().filter(|(memory, _)| is_promoted(memory)).count() as u64;
+        Ok(Learned { extracted: fresh.len() as u64 - promoted, promoted, ..self.insert_facts(db, fresh)? })
     }
 
     fn derived(&self, id: Id, source: &Memory, statement: &Statement, origin: Origin) -> Memory {
@@ -132,12 +136,27 @@ impl Space {
 }
 
 fn find(source: Item) -> Finding {
-    Finding { statements: rules::extract(&source.memory.utterance()), origin: Origin::Extracted, source }
+    match rules::extract(&source.memory.utterance()) {
+        statements if statements.is_empty() => promotion(source),
+        statements => Finding { source, origin: Origin::Extracted, statements },
+    }
 }
 
-fn is_sound(text: &str) -> bool {
+pub(super) fn find_or_take_whole(source: Item) -> Finding {
+    let mut finding = find(source);
+    if finding.statements.is_empty() {
+        finding.statements.push(interpret(&finding.source.memory));
+    }
+    finding
+}
+
+pub(super) fn is_sound(text: &str) -> bool {
     let is_question = text.trim_end().ends_with(['?', '？']);
-    !is_question && !text.contains('\0') && text.chars().count() <= FACT_CHARACTERS && !rules::is_small_talk(text)
+    !is_question
+        && !text.trim().is_empty()
+        && !text.contains('\0')
+        && text.chars().count() <= FACT_CHARACTERS
+        && !rules::is_small_talk(text)
 }
 
 /// Never from the text, since an id outlives erasure. A merged space may have brought one that is taken.

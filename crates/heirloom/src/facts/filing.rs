@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 use super::entry::{Entries, keys};
 use super::ledger::Ledger;
 use super::reading::Ruling;
-use super::{RULES, Reading, Tally};
+use super::{Learned, RULES, Reading};
 use crate::rules::Statement;
 use crate::store::{Item, SpaceDb, Tie, Turn};
 use crate::{Id, Memory, Result, Space, Status};
 
 /// Recorded as an extractor of a message that lost a fact to erasure. Nothing more is derived from that message.
-pub(super) const CLOSED: &str = "erased";
+pub(crate) const CLOSED: &str = "erased";
 
 /// A stored item of kind fact, with what it says.
 pub(crate) struct Stated {
@@ -22,9 +22,9 @@ pub(crate) struct Stated {
 
 impl Space {
     /// Stores new facts, whose memories are clean and describe their statements.
-    pub(crate) fn insert_facts(&self, db: SpaceDb<'_>, facts: Vec<(Memory, Statement)>) -> Result<Tally> {
+    pub(crate) fn insert_facts(&self, db: SpaceDb<'_>, facts: Vec<(Memory, Statement)>) -> Result<Learned> {
         if facts.is_empty() {
-            return Ok(Tally::default());
+            return Ok(Learned::default());
         }
         let (memories, statements): (Vec<_>, Vec<_>) = facts.into_iter().unzip();
         let items = self.insert_unread(db, memories)?;
@@ -36,9 +36,9 @@ impl Space {
     }
 
     /// Every fact passes through here with its statement: told, derived, restored, or read again by newer rules.
-    pub(crate) fn file_facts(&self, db: SpaceDb<'_>, mut facts: Vec<Stated>) -> Result<Tally> {
+    pub(crate) fn file_facts(&self, db: SpaceDb<'_>, mut facts: Vec<Stated>) -> Result<Learned> {
         if facts.is_empty() {
-            return Ok(Tally::default());
+            return Ok(Learned::default());
         }
         let ids: Vec<Id> = facts.iter().map(|fact| fact.item.memory.id).collect();
         let source_of = |item: &Item| item.memory.fact.as_ref().and_then(|fact| fact.source());

@@ -7,6 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
 use super::entry::{Entries, Entry};
 use crate::rules::Verdict;
 use crate::store::{SpaceDb, Tie, Turn};
@@ -14,16 +17,34 @@ use crate::{Id, Result, Status};
 
 const LISTED_SOURCES: usize = 20;
 
-/// How many facts came to each state.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Tally {
+/// What some work did to a space's facts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Learned {
+    /// How many statements were found in messages.
+    pub extracted: u64,
+    /// How many whole messages became facts.
+    pub promoted: u64,
+    /// How many facts turned out to repeat others.
     pub merged: u64,
+    /// How many were changed or ended by later ones.
     pub replaced: u64,
+    /// How many came into dispute.
     pub disputed: u64,
 }
 
+impl std::ops::AddAssign for Learned {
+    fn add_assign(&mut self, more: Self) {
+        self.extracted += more.extracted;
+        self.promoted += more.promoted;
+        self.merged += more.merged;
+        self.replaced += more.replaced;
+        self.disputed += more.disputed;
+    }
+}
+
 /// Brings up to date these facts, which are new or changed, and all that depends on them.
-pub(crate) fn settle(db: SpaceDb<'_>, changed: &[Id]) -> Result<Tally> {
+pub(crate) fn settle(db: SpaceDb<'_>, changed: &[Id]) -> Result<Learned> {
     let mut ledger = Ledger::new(db);
     ledger.announce(changed)?;
     ledger.finish()
@@ -65,7 +86,7 @@ impl<'a> Ledger<'a> {
         self.enqueue(&db.facts_tied_to(Tie::MergedInto, changed)?)
     }
 
-    pub fn finish(mut self) -> Result<Tally> {
+    pub fn finish(mut self) -> Result<Learned> {
         while let Some((_, id)) = self.queue.pop_first() {
             self.visit(id)?;
         }
@@ -115,7 +136,7 @@ impl<'a> Ledger<'a> {
     /// Queues the earlier facts that this one may retire, and says whether there were any.
     fn reopen(&mut self, earlier: &[Rc<Entry>], news: &Entry) -> Result<bool> {
         let mut any = false;
-        for old in earlier.iter().filter(|old| news.counts() && old.fact().merged_into.is_none()) {
+        for old in earlier.iter().filter(|old| news.can_retire() && old.fact().merged_into.is_none()) {
             let was_open = self.replacement_of(old.id())?.is_none_or(|by| by.order() > news.order());
             if was_open && self.entries.verdict(old, news)?.retires() {
                 self.leads.entry(old.id()).or_default().push(news.id());
@@ -153,7 +174,7 @@ impl<'a> Ledger<'a> {
     }
 
     fn first_to_retire(&mut self, entry: &Entry, later: &[Rc<Entry>]) -> Result<Option<Rc<Entry>>> {
-        for new in later.iter().filter(|new| new.counts()) {
+        for new in later.iter().filter(|new| new.can_retire()) {
             if self.entries.verdict(entry, new)?.retires() {
                 return Ok(Some(new.clone()));
             }
@@ -256,8 +277,8 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    fn tally(&mut self) -> Result<Tally> {
-        let mut tally = Tally::default();
+    fn tally(&mut self) -> Result<Learned> {
+        let mut tally = Learned::default();
         for now in self.entries.all(&Vec::from_iter(self.before.keys().copied()))? {
             let was = &self.before[&now.id()];
             let became = |status| u64::from(now.memory().status == status && was.memory().status != status);

@@ -50,7 +50,7 @@ impl Space {
         limits::within("below", request.below, 0.0..=1.0)?;
         request.filter.check()?;
         // A message may state something enduring, which must be a fact of its own before the message goes.
-        while !request.dry_run && !request.undo && self.change(|db| self.extract(db, limits::PAGE))? > 0 {}
+        while !request.dry_run && !request.undo && self.change(|db| self.extract(db, limits::PAGE))?.0 > 0 {}
         let mut pruned = Pruned::default();
         let nums = self.read(|db| if request.undo { self.forgotten(db, request) } else { self.faded(db, request) })?;
         // A transaction for each batch lets other writers in, so each memory is judged again as it then is.

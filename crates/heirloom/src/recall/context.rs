@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use super::{Hit, Recall, excerpt, search};
 use crate::store::View;
 use crate::text::wrapper::{self, TAG};
-use crate::{Filter, Id, Result, Space, Status, limits};
+use crate::{Filter, Id, Result, Space, limits};
 
 const CHARACTERS_PER_TOKEN: usize = 4;
 const LARGEST_BUDGET: usize = 100_000;
@@ -116,7 +116,7 @@ fn pack(hits: impl Iterator<Item = Hit>, prompt: &str, characters: usize) -> Con
     for mut hit in hits {
         let origin = hit.location().or_else(|| hit.speaker.clone());
         let origin = origin.as_deref().map_or_else(|| hit.role.to_string(), wrapper::escape);
-        let status = if hit.status == Status::Current { String::new() } else { format!(" ({})", hit.status) };
+        let status = hit.caveat().map(|caveat| format!(" ({caveat})")).unwrap_or_default();
         let label = format!("- {} {origin}{status}: ", hit.time.date());
         let most = match shown.is_empty() {
             true => room.saturating_sub(label.chars().count() + 1).max(LEAST_CHARACTERS),

@@ -40,7 +40,7 @@ impl Space {
         recalled.hits.truncate(request.k);
         if !request.peek {
             let used = recalled.hits.iter().filter(|hit| hit.score >= REINFORCED_SCORE);
-            self.reinforce(used, |db, ids| db.count_recalls(ids, now));
+            self.reinforce(used, |db, ids| db.count_recalls(&crate::facts::hits::with_their_facts(db, ids)?, now));
         }
         Ok(recalled)
     }

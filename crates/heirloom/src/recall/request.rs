@@ -106,6 +106,9 @@ pub struct Hit {
     pub score: f64,
     /// Whether it still holds.
     pub status: Status,
+    /// It states a fact of low confidence.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub uncertain: bool,
     /// Who it came from.
     pub role: Role,
     /// The conversation.
@@ -123,6 +126,14 @@ pub struct Hit {
 }
 
 impl Hit {
+    /// Why it should not be taken as it stands, in a word: its status, or `uncertain`.
+    pub fn caveat(&self) -> Option<String> {
+        match self.status {
+            Status::Current => self.uncertain.then(|| "uncertain".into()),
+            status => Some(status.to_string()),
+        }
+    }
+
     /// For a note, where it is: `path:3-9`, or `path, page 2`.
     pub fn location(&self) -> Option<String> {
         crate::folders::location(&self.metadata).filter(|_| self.kind == Kind::Note)
@@ -140,6 +151,7 @@ impl Hit {
             time,
             score,
             status,
+            uncertain: false,
             role,
             thread,
             agent,

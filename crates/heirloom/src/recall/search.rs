@@ -9,8 +9,8 @@ use super::query::Query;
 use super::sources::{self, Pool, Search};
 use super::weights::weight;
 use super::{Contribution, Hit, Method, Recall, Recalled, score, standing};
-use crate::store::{Item, SpaceDb, View};
-use crate::{Kind, Memory, Result, Space};
+use crate::store::{Item, SpaceDb, Tie, View};
+use crate::{Kind, Memory, Result, Space, facts};
 
 /// Standing can lift a memory into the hits from this far below them.
 const RUNNERS_UP: usize = 20;
@@ -81,18 +81,18 @@ fn hits(db: SpaceDb<'_>, search: &Search<'_>, request: &Recall) -> Result<Vec<Hi
         drop_echo(db, &mut pool, thread, &request.query)?;
     }
     let features = if search.uses_words { weighted_features(search, &pool) } else { vec![meaning_alone(&pool)] };
-    let mut ranked = rank(db, search, &pool, &features)?;
-    let mut told = HashSet::new();
-    ranked.retain(|found| is_first_telling(&found.memory, &mut told));
+    let ranked = rank(db, search, &pool, &features)?;
     let order: Vec<usize> = ranked.iter().map(|found| found.index).collect();
     let fit = score::fit(search.query, search.meaning, &pool, &order);
     let first_rank = ranked.first().map_or(0.0, |first| first.rank);
-    let hit = |Ranked { index, rank, memory, standing }| {
+    let hit = |Ranked { index, rank, mut memory, standing }| {
+        let fact = memory.fact.take();
         let text = memory.text.get(pool.candidates[index].bytes.clone()).unwrap_or_default().to_owned();
         let explanation = if request.explain { explanation(&features, index, standing) } else { Vec::new() };
-        Hit { explanation, ..Hit::new(memory, text, score::score(fit, first_rank - rank)) }
+        (Hit { explanation, ..Hit::new(memory, text, score::score(fit, first_rank - rank)) }, fact)
     };
-    Ok(ranked.into_iter().take(search.hits).map(hit).collect())
+    let hits = facts::hits::one_each(db, search.view, ranked.into_iter().map(hit).collect())?;
+    facts::hits::bring_up_to_date(db, search.view, &request.query, hits, search.hits)
 }
 
 /// A prompt may have been recorded a moment before its context is asked for, and would match itself best.
@@ -101,7 +101,8 @@ fn drop_echo(db: SpaceDb<'_>, pool: &mut Pool, thread: &str, prompt: &str) -> Re
     for Item { num, memory } in db.items(&items.into_iter().rev().take(JUST_RECORDED).collect::<Vec<_>>())? {
         let is_here = memory.kind == Kind::Episode && memory.thread.as_deref() == Some(thread);
         if is_here && memory.text.trim() == prompt.trim() {
-            pool.candidates.retain(|candidate| candidate.item != num);
+            let facts = db.items_tied_to(Tie::Source, &[memory.id])?;
+            pool.candidates.retain(|found| found.item != num && facts.iter().all(|fact| fact.num != found.item));
         }
     }
     Ok(())
@@ -135,7 +136,8 @@ fn rank(db: SpaceDb<'_>, search: &Search<'_>, pool: &Pool, features: &[Weighted]
     let mut lifts = pool.trails.lifts(best.iter().map(|(index, rank)| (item_of(*index), *rank)));
     let lifted = |(index, rank): &(usize, f64)| rank + lifts.get(&item_of(*index)).map_or(0.0, |lift| lift.value);
     best.sort_by(|a, b| lifted(b).total_cmp(&lifted(a)));
-    best.truncate(search.hits + RUNNERS_UP);
+    // A fact and its message take two places here, and become one hit.
+    best.truncate(2 * search.hits + RUNNERS_UP);
     let mut items = db.items(&best.iter().map(|(index, _)| item_of(*index)).collect::<Vec<_>>())?;
     let mut ranked = Vec::new();
     for (index, rank) in best {
@@ -149,21 +151,6 @@ fn rank(db: SpaceDb<'_>, search: &Search<'_>, pool: &Pool, features: &[Weighted]
     }
     ranked.sort_by(|a, b| b.rank.total_cmp(&a.rank));
     Ok(ranked)
-}
-
-/// A fact and the message that it came from are one hit, which is whichever ranks higher.
-fn is_first_telling(memory: &Memory, told: &mut HashSet<(Option<String>, String, Kind)>) -> bool {
-    let Some(reference) = &memory.reference else { return true };
-    let key = |kind: Kind| (memory.thread.clone(), reference.clone(), kind);
-    let is_told = match memory.kind {
-        Kind::Fact => told.contains(&key(Kind::Episode)),
-        Kind::Episode => told.contains(&key(Kind::Fact)),
-        _ => false,
-    };
-    if !is_told {
-        told.insert(key(memory.kind));
-    }
-    !is_told
 }
 
 fn explanation(features: &[Weighted], index: usize, mut parts: Vec<Contribution>) -> Vec<Contribution> {

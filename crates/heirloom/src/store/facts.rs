@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::value::{Any, Json};
 use super::{Item, SpaceDb};
-use crate::facts::Reading;
-use crate::{Id, Result};
+use crate::facts::{CLOSED, Reading};
+use crate::{Id, Kind, Result, Role};
 
 /// Up to this many facts under a statement's keys, it is compared with them all.
 const ALL_RIVALS: usize = 256;
@@ -28,7 +28,7 @@ pub(crate) enum Tie {
 }
 
 impl SpaceDb<'_> {
-    /// Stores a fact's row and keys, in place of any that it had.
+    /// Stores a fact's row and its distinct keys.
     pub fn insert_fact(&self, item: &Item, turn: Turn, reading: &Reading, keys: &[i64]) -> Result<()> {
         let (id, fact) = (item.memory.id, item.memory.fact.as_deref());
         let sql = "INSERT INTO facts (space, id, source, merged_into, said_at, place, reading)
@@ -36,9 +36,9 @@ impl SpaceDb<'_> {
         let (source, original) = (fact.and_then(|fact| fact.source()), fact.and_then(|fact| fact.merged_into));
         self.sql.execute(sql, &[&id, &source, &original, &turn.said_at, &turn.place, &Json(reading)])?;
         let sql = "INSERT INTO fact_keys (space, fact, hash, said_at, place, open_until)
-                   VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
+                   VALUES ($1, $2, $3, $4, $5, $6)";
         for key in keys {
-            self.sql.execute(sql, &[&id, key, &turn.said_at, &turn.place, &i64::MAX])?;
+            self.sql.insert(sql, &[&id, key, &turn.said_at, &turn.place, &i64::MAX])?;
         }
         Ok(())
     }
@@ -114,6 +114,40 @@ impl SpaceDb<'_> {
             ids.extend(self.sql.column::<Id>(sql, &[key, &turn.said_at, &turn.place, &NEAREST_RIVALS])?);
         }
         Ok(ids)
+    }
+
+    /// The user's messages, recalled five times or more and last at `since` or later, from which no fact was ever
+    /// derived; and the last time of recall that this looked at.
+    pub fn often_recalled_without_facts(&self, since: i64, limit: usize) -> Result<(Vec<i64>, i64)> {
+        let sql =
+            "SELECT num, last_recalled_at, CAST(CASE WHEN kind = 'episode' AND role = 'user' AND forgotten_at IS NULL
+                       AND NOT EXISTS (SELECT 1 FROM facts WHERE facts.space = $1 AND facts.source = items.id)
+                       AND NOT EXISTS (SELECT 1 FROM extractions WHERE extractions.space = $1 AND item = items.num
+                                       AND extractor = $4)
+                       THEN 1 ELSE 0 END AS BIGINT)
+                   FROM items WHERE space = $1 AND recalls >= 5 AND last_recalled_at >= $2
+                   ORDER BY last_recalled_at LIMIT $3";
+        let rows: Vec<(i64, i64, bool)> =
+            self.sql.rows(sql, &[&since, &limit, &CLOSED], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
+        let last = rows.last().map_or(since, |(_, recalled_at, _)| *recalled_at);
+        Ok((rows.into_iter().filter(|(.., is_bare)| *is_bare).map(|(num, ..)| num).collect(), last))
+    }
+
+    /// How many working items expired after the one time and up to the other.
+    pub fn count_expired(&self, after: i64, until: i64) -> Result<u64> {
+        let sql = "SELECT kind FROM items WHERE space = $1 AND expires_at > $2 AND expires_at <= $3";
+        let kinds: Vec<Kind> = self.sql.column(sql, &[&after, &until])?;
+        Ok(kinds.iter().filter(|kind| **kind == Kind::Working).count() as u64)
+    }
+
+    /// What follows a message in its thread before the user speaks again.
+    pub fn replies_to(&self, thread: &str, num: i64) -> Result<Vec<i64>> {
+        let sql =
+            "SELECT num, kind, role FROM items WHERE space = $1 AND thread = $2 AND num > $3 ORDER BY num LIMIT 64";
+        let rows: Vec<(i64, Kind, Role)> =
+            self.sql.rows(sql, &[&thread, &num], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
+        let messages = rows.into_iter().filter(|(_, kind, _)| *kind == Kind::Episode);
+        Ok(messages.take_while(|(.., role)| *role != Role::User).map(|(num, ..)| num).collect())
     }
 
     /// The facts that are in dispute, the last said first.

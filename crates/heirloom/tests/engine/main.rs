@@ -5,6 +5,7 @@ mod copy;
 mod embedding;
 mod erase;
 mod export;
+mod facts;
 mod fading;
 mod file;
 mod folders;

@@ -1,0 +1,156 @@
+//! What facts do to a list of hits: what holds now leads, and what is uncertain says so.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::about::telling_terms;
+use crate::store::{SpaceDb, Tie, View};
+use crate::{Contribution, Fact, Hit, Id, Kind, Memory, Origin, Result, Status, text};
+
+/// A chain of replacements is followed this far.
+const LONGEST_CHAIN: usize = 64;
+
+/// Makes one hit of a fact and its message, in the place of the better. It is the message, where that may be seen:
+/// the message keeps the fact's context, and forgetting it takes the fact along.
+pub(crate) fn one_each(db: SpaceDb<'_>, view: &View, found: Vec<(Hit, Option<Box<Fact>>)>) -> Result<Vec<Hit>> {
+    let messages: HashMap<Id, Hit> =
+        found.iter().filter(|(hit, _)| hit.kind == Kind::Episode).map(|(hit, _)| (hit.id, hit.clone())).collect();
+    let sources = found.iter().filter_map(|(_, fact)| fact.as_ref()?.source());
+    let unranked = visible(db, view, &sources.filter(|id| !messages.contains_key(id)).collect::<Vec<_>>())?;
+    let (mut hits, mut seen) = (Vec::new(), HashSet::new());
+    for (hit, fact) in found {
+        let message = fact.as_ref().and_then(|fact| match fact.source() {
+            Some(id) => {
+                messages.get(&id).cloned().or_else(|| Some(passage_stating(unranked.get(&id)?.clone(), &hit.text)))
+            }
+            // A told fact is one hit with a message that repeats it.
+            None => fact.sources.iter().find_map(|id| messages.get(id).cloned()),
+        });
+        let hit = match message {
+            Some(message) => Hit { score: hit.score, explanation: hit.explanation, ..message },
+            None => hit,
+        };
+        hits.extend(seen.insert(hit.id).then_some(hit));
+    }
+    Ok(hits)
+}
+
+/// These hits and the facts that they stand for, since recalling a message is recalling what it states.
+pub(crate) fn with_their_facts(db: SpaceDb<'_>, hits: &[Id]) -> Result<Vec<Id>> {
+    let facts = db.items_tied_to(Tie::Source, hits)?.into_iter().map(|item| item.memory);
+    let facts = facts.filter(|memory| memory.forgotten_at.is_none());
+    let originals = facts.map(|memory| memory.fact.and_then(|fact| fact.merged_into).unwrap_or(memory.id));
+    Ok(hits.iter().copied().chain(originals).collect::<BTreeSet<Id>>().into_iter().collect())
+}
+
+/// Puts the update of each outdated hit before it, marks uncertain hits, and keeps the first `count`.
+pub(crate) fn bring_up_to_date(
+    db: SpaceDb<'_>,
+    view: &View,
+    query: &str,
+    mut hits: Vec<Hit>,
+    count: usize,
+) -> Result<Vec<Hit>> {
+    let first = &hits[..hits.len().min(count)];
+    let ids = |kind: Kind| first.iter().filter(|hit| hit.kind == kind).map(|hit| hit.id).collect::<Vec<_>>();
+    let ids = [ids(Kind::Fact), db.facts_tied_to(Tie::Source, &ids(Kind::Episode))?].concat();
+    let mut facts = if ids.is_empty() { Vec::new() } else { db.items_with_ids(&ids)? };
+    facts.sort_by_key(|fact| fact.num);
+    let facts: Vec<Memory> = facts.into_iter().map(|fact| fact.memory.seen_at(view.moment)).collect();
+    let asked = if facts.is_empty() { BTreeSet::new() } else { telling_terms(query) };
+    let mut at = 0;
+    while at < hits.len().min(count) {
+        let hit = &hits[at];
+        let stated: Vec<&Memory> =
+            facts.iter().filter(|fact| is_shown_by(fact, hit) && is_asked_for(fact, hit, &asked)).collect();
+        hits[at].uncertain |= !stated.is_empty() && stated.iter().all(|fact| is_uncertain(fact, hits[at].kind));
+        for outdated in stated.into_iter().filter(|fact| fact.status == Status::Replaced) {
+            if let Some(update) = update_of(db, view, outdated)? {
+                at += usize::from(put_before(&mut hits, at, update));
+            }
+        }
+        at += 1;
+    }
+    hits.truncate(count);
+    Ok(hits)
+}
+
+fn is_shown_by(fact: &Memory, hit: &Hit) -> bool {
+    let is_its_source =
+        fact.forgotten_at.is_none() && fact.fact.as_ref().and_then(|fact| fact.source()) == Some(hit.id);
+    // The hit may be another passage of a long message.
+    fact.id == hit.id
+        || is_its_source && (is_proposed(fact) || !telling_terms(&fact.text).is_disjoint(&telling_terms(&hit.text)))
+}
+
+fn is_proposed(fact: &Memory) -> bool {
+    fact.fact.as_ref().is_some_and(|fact| fact.origin == Origin::Proposed)
+}
+
+/// It is, unless the query's words are only in the rest of the hit.
+fn is_asked_for(fact: &Memory, hit: &Hit, asked: &BTreeSet<String>) -> bool {
+    !telling_terms(&fact.text).is_disjoint(asked) || is_proposed(fact) || telling_terms(&hit.text).is_disjoint(asked)
+}
+
+/// A promotion doubts that the message is a fact, not what the message says.
+fn is_uncertain(fact: &Memory, shown_as: Kind) -> bool {
+    fact.fact
+        .as_ref()
+        .is_some_and(|fact| fact.is_uncertain() && (shown_as == Kind::Fact || fact.origin != Origin::Promoted))
+}
+
+/// The end of the fact's chain as a hit: the message that says it, or else the fact.
+fn update_of(db: SpaceDb<'_>, view: &View, outdated: &Memory) -> Result<Option<Hit>> {
+    let mut fact = outdated.clone();
+    for _ in 0..LONGEST_CHAIN {
+        let Some(next) =
+            fact.fact.as_ref().and_then(|part| part.replaced_by).filter(|_| fact.status == Status::Replaced)
+        else {
+            break;
+        };
+        let Some(next) = db.items_with_ids(&[next])?.pop() else { break };
+        fact = next.memory.seen_at(view.moment);
+    }
+    let part = fact.fact.clone().unwrap_or_default();
+    let ids: Vec<Id> = part.source().into_iter().chain([part.merged_into.unwrap_or(fact.id)]).collect();
+    let mut shown = visible(db, view, &ids)?;
+    let update = ids.iter().find_map(|id| shown.remove(id)).filter(|_| fact.id != outdated.id);
+    Ok(update.map(|memory| Hit { uncertain: part.is_uncertain(), ..passage_stating(memory, &fact.text) }))
+}
+
+/// The memory as a hit, by the passage that has most of the fact's words.
+fn passage_stating(memory: Memory, fact: &str) -> Hit {
+    let (passages, wanted) = (text::passages(&memory.text), telling_terms(fact));
+    let passages = passages.into_iter().rev().filter_map(|bytes| memory.text.get(bytes));
+    let best = passages.max_by_key(|passage| telling_terms(passage).intersection(&wanted).count());
+    let text = best.unwrap_or(fact).to_owned();
+    Hit::new(memory, text, 0.0)
+}
+
+fn visible(db: SpaceDb<'_>, view: &View, ids: &[Id]) -> Result<HashMap<Id, Memory>> {
+    if ids.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let nums: Vec<i64> = db.items_with_ids(ids)?.iter().map(|item| item.num).collect();
+    Ok(db
+        .visible_items(&nums, view)?
+        .into_iter()
+        .map(|item| (item.memory.id, item.memory.seen_at(view.moment)))
+        .collect())
+}
+
+/// False if the update already leads.
+fn put_before(hits: &mut Vec<Hit>, at: usize, mut update: Hit) -> bool {
+    match hits.iter().position(|hit| hit.id == update.id) {
+        Some(own) if own <= at => return false,
+        Some(own) => update.explanation = hits.remove(own).explanation,
+        None => {}
+    }
+    update.score = hits[at].score;
+    if !hits[at].explanation.is_empty() {
+        let total = |parts: &[Contribution]| parts.iter().map(|part| part.value * part.weight).sum::<f64>();
+        let weight = total(&hits[at].explanation) - total(&update.explanation);
+        update.explanation.insert(0, Contribution { feature: "updates the hit below".into(), value: 1.0, weight });
+    }
+    hits.insert(at, update);
+    true
+}
