@@ -1,7 +1,7 @@
 //! What the model is given: at the start, and before each prompt.
 
 use heirloom::agents::{self, Joined, Section};
-use heirloom::{Context, Hit, Id, Kind, List, Memory, Profile, Result, operations};
+use heirloom::{Context, Hit, Id, Kind, List, Memory, Profile, Result, Role, operations};
 
 use super::faults;
 use super::run::Run;
@@ -56,12 +56,10 @@ impl Run {
         request.thread = Some(self.thread.id.clone());
         request.exclude = faults::noted(self.own_memories(&scope.main)).unwrap_or_default();
         request.exclude.extend(&self.thread.given);
-        let is_news = |hit: &Hit| !self.was_just_said(hit.kind, hit.thread.as_deref(), hit.time);
+        let is_news =
+            |hit: &Hit| !self.was_just_said(hit.kind, hit.thread.as_deref(), hit.time) && !is_idle(hit, prompt);
         let Gathered { found, faults } = scope.context(&request, self.deadline.at(ANSWER_BY), is_news);
         faults.iter().for_each(faults::note);
-        if self.has_model() {
-            found.block.warnings.iter().for_each(faults::note);
-        }
         self.give(found, &scope.places().collect::<Vec<_>>())
     }
 
@@ -112,6 +110,11 @@ fn digests(place: &Place, thread: &str, is_compacted: bool) -> Result<Vec<Memory
     request.filter.thread = is_compacted.then(|| thread.to_owned());
     let digests = place.call::<operations::List>(&request)?.memories.into_iter();
     Ok(digests.filter(|digest| is_compacted || digest.thread.as_deref() != Some(thread)).collect())
+}
+
+/// The same prompt from an earlier conversation, or a bare "yes", tells the model nothing.
+fn is_idle(hit: &Hit, prompt: &str) -> bool {
+    hit.kind == Kind::Episode && hit.role == Role::User && (hit.text == prompt || agents::is_small_talk(&hit.text))
 }
 
 /// A long prompt has its question at the start or at the end.

@@ -43,6 +43,10 @@ impl Embedder for Hurried {
             return answer.clone();
         }
         let texts: Vec<String> = texts.iter().map(|text| (*text).to_owned()).collect();
-        last.insert((texts.clone(), self.embed_in_time(texts))).1.clone()
+        let answer = self.embed_in_time(texts.clone());
+        if let Err(cause) = &answer {
+            super::faults::note(format_args!("it searched by keyword only: {cause}"));
+        }
+        last.insert((texts, answer)).1.clone()
     }
 }

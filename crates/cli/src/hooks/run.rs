@@ -183,8 +183,4 @@ impl Run {
     fn scope(&self, engine: &Engine) -> Result<Scope> {
         Ok(Scope::open(engine, &self.homes)?.with_team(noted(self.team()).flatten().as_ref(), &self.homes))
     }
-
-    pub(super) fn has_model(&self) -> bool {
-        !self.settings.model.as_deref().is_some_and(|model| model.eq_ignore_ascii_case("none"))
-    }
 }

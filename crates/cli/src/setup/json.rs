@@ -119,7 +119,10 @@ impl JsonText {
     fn entries(&self, opening: usize) -> Vec<Entry> {
         let (mut entries, mut at) = (Vec::new(), opening + 1);
         let kind = self.0.as_bytes()[opening];
-        while matches!(kind, b'{' | b'[') {
+        if !matches!(kind, b'{' | b'[') {
+            return entries;
+        }
+        loop {
             let start = self.skip(at);
             let key = if kind == b'{' { self.read(start) } else { Some((entries.len().to_string(), start)) };
             let Some((key, key_end)) = key else { break };

@@ -32,3 +32,8 @@ pub struct Turn {
 pub fn clean(text: &str) -> String {
     mask_secrets(&wrapper::strip_uncaptured(&text.replace('\0', ""))).trim().to_owned()
 }
+
+/// Whether a message is only a greeting, thanks or an acknowledgement.
+pub fn is_small_talk(text: &str) -> bool {
+    crate::rules::is_small_talk(text)
+}

@@ -16,7 +16,6 @@ const OURSELVES: &str = "我们";
 const FAMILY: &str = "wife|husband|partner|spouse|girlfriend|boyfriend|son|daughter|child|children|kid|kids|mother|\
     mom|mum|father|dad|parents|sister|brother|grandmother|grandfather|dog|cat|\
     妻子|老婆|丈夫|老公|儿子|女儿|孩子|妈妈|爸爸|姐姐|妹妹|哥哥|弟弟";
-/// Programs have children and parents too, so kin count only at the start of a statement.
 const LIFE: &str = "i live|i now live|i'm living|i am living|i'm based|i am based|i was born|i grew up|i speak|\
     my name|call me|my pronouns|my birthday|my time zone|my timezone|my native language|i work at|i work for|\
     i now work at|i now work for|我住在|我现在住在|我叫|我的名字|我的生日";
@@ -46,15 +45,20 @@ pub(crate) fn is_personal(fact: &Memory, source: &str) -> bool {
     if is_everywhere(&sentence) {
         return true;
     }
-    let is_of_life = match details.category {
-        Category::Health | Category::Identity => true,
-        Category::Relationship => words.has(FAMILY),
-        _ => is_about_life(&words) || details.predicate.as_deref().is_some_and(|verb| HOME_OR_WORK.contains(&verb)),
-    };
-    is_of_life && is_about_oneself(&words) && !sentence.has(HERE)
+    is_of_life(&words, details.category, details.predicate.as_deref()) && !sentence.has(HERE)
 }
 
-fn is_about_life(words: &Words) -> bool {
+fn is_of_life(words: &Words, category: Category, predicate: Option<&str>) -> bool {
+    let is_private = match category {
+        Category::Health | Category::Identity => true,
+        Category::Relationship => words.has(FAMILY),
+        _ => names_life(words) || predicate.is_some_and(|verb| HOME_OR_WORK.contains(&verb)),
+    };
+    is_private && is_about_oneself(words)
+}
+
+/// Programs have children and parents too, so kin count only at the start of a statement.
+fn names_life(words: &Words) -> bool {
     let is_kin = |kin: &str| words.starts_with(&format!("my {kin}|my {kin}'s|我{kin}|我的{kin}"));
     let is_code = words.has("process|class|component|node|thread|task|element|module|command");
     words.has(LIFE) || !is_code && FAMILY.split('|').any(is_kin)
@@ -76,7 +80,7 @@ pub(crate) fn may_share(fact: &Memory) -> bool {
 /// Whether a sentence tells of the speaker's own life, and so has no place in a digest that others may read.
 pub(super) fn tells_of_life(sentence: &str, time: crate::Time) -> bool {
     let found = crate::rules::extract(&crate::rules::Utterance { text: sentence, speaker: None, time });
-    let is_private = |category| matches!(category, Category::Health | Category::Identity);
     let words = Words::of(sentence);
-    is_about_oneself(&words) && (is_about_life(&words) || found.iter().any(|fact| is_private(fact.category)))
+    is_of_life(&words, Category::Other, None)
+        || found.iter().any(|fact| is_of_life(&words, fact.category, fact.predicate.as_deref()))
 }

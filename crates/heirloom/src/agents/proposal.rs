@@ -67,6 +67,9 @@ fn chosen_place(words: &Words) -> Option<Choice> {
     }
 }
 
+/// A line's place in its list if it is numbered, and its text.
+type ListLine<'a> = (Option<usize>, &'a str);
+
 struct List<'a> {
     /// The line before it.
     topic: &'a str,
@@ -76,7 +79,7 @@ struct List<'a> {
 impl<'a> List<'a> {
     /// Numbered lines are the options if there are any, and bullets under them are their details.
     fn last_in(text: &'a str) -> Option<Self> {
-        let last_list = |item: fn(&'a str) -> Option<(Option<usize>, &'a str)>| {
+        let last_list = |item: fn(&'a str) -> Option<ListLine<'a>>| {
             let (mut list, mut before, mut is_open) = (None::<Self>, "", false);
             for line in prose_lines(text).filter(|line| !line.starts_with("  ") && !line.starts_with('\t')) {
                 match (item(line), &mut list) {
@@ -104,7 +107,7 @@ impl<'a> List<'a> {
 }
 
 /// A line such as `2. text`, `**B)** text` or `### Option 2: text`, with its place counted from 0.
-fn numbered(line: &str) -> Option<(Option<usize>, &str)> {
+fn numbered(line: &str) -> Option<ListLine<'_>> {
     let line = line.trim_start_matches(['#', '*', '-', '(', ' ']);
     let line =
         ["Option ", "option ", "Approach ", "方案"].iter().find_map(|word| line.strip_prefix(word)).unwrap_or(line);

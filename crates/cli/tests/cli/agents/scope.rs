@@ -143,7 +143,7 @@ fn a_team_shares_facts_and_digests_but_no_turns_and_nothing_personal() {
     assert!(oda.text(&["setup", "codex"]).contains("Your messages and your personal space stay on this machine"));
 
     let mut chat = Chat::new(&oda, &hers);
-    chat.ask("I am allergic to sesame. Add the order table.");
+    chat.ask("I am allergic to sesame. I moved to Lisbon last week. Add the order table.");
     chat.use_tool("Write", json!({ "file_path": hers.join("orders.sql") }), false);
     chat.answer("It is added.");
     Chat::new(&oda, &hers).turn("We decided to use Quillbase for orders. Is Zelinda being slow?", "Perhaps.");
@@ -154,7 +154,8 @@ fn a_team_shares_facts_and_digests_but_no_turns_and_nothing_personal() {
     assert!(Chat::new(&ruan, &his).ask("Did we decide to use Quillbase for orders?").contains("Quillbase"));
     let shared = admin.store.raw_contents();
     assert!(
-        shared.contains("quillbase") && ["sesame", "zelinda", "marzipan"].iter().all(|word| !shared.contains(word))
+        shared.contains("quillbase")
+            && ["sesame", "lisbon", "zelinda", "marzipan"].iter().all(|word| !shared.contains(word))
     );
     assert!(!oda.run(&["doctor"]).stdout.contains("hooks   "), "an uncovered project is no failure");
 

@@ -17,7 +17,8 @@ fn what_one_conversation_was_told_is_given_to_the_next_once() {
     assert_eq!(first.turn(QUESTION, "You said so."), "", "it has just been said");
 
     let mut second = Chat::new(&user, &here);
-    assert!(second.turn(QUESTION, "At the end of the week.").contains(KILN));
+    let given = second.turn(QUESTION, "At the end of the week.");
+    assert!(given.contains(KILN) && !given.lines().any(|line| line.ends_with(&format!("user: {QUESTION}"))), "{given}");
     assert!(!second.turn(QUESTION, "As I said.").contains(KILN));
     assert_eq!(second.turn("Why does my linker fail?", "No idea."), "");
 
