@@ -65,7 +65,7 @@ impl MemoryLine {
         })
     }
 
-    fn source(&self) -> Option<Id> {
+    pub fn source(&self) -> Option<Id> {
         self.memory.fact.as_ref()?.source()
     }
 }

@@ -1,5 +1,6 @@
 //! Reading a stream of messages, or an export, into a space.
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
@@ -8,9 +9,10 @@ use utoipa::ToSchema;
 
 use super::export::{FORMAT_KEY, Line};
 use super::record::{CLASH, Fate, Incoming, Occurrences};
+use super::restore::EXPORTED_CLASH;
 use crate::agents::{Destination, Sorter, Source, Spoken};
 use crate::import::{self, Fault, Record, Sink};
-use crate::{Result, Space};
+use crate::{Id, Result, Space};
 
 /// A batch is one transaction: large enough to be quick, small enough to let other writers in.
 const BATCH_RECORDS: usize = 2_000;
@@ -93,6 +95,7 @@ struct Importer<'a> {
     /// At most one of `messages` and `exported` holds anything, so that order is kept.
     messages: Vec<Incoming>,
     exported: Vec<Line>,
+    clashed: HashSet<Id>,
     line_numbers: Vec<u64>,
     bytes: usize,
     has_records: bool,
@@ -110,6 +113,7 @@ impl<'a> Importer<'a> {
             occurrences: Occurrences::default(),
             messages: Vec::new(),
             exported: Vec::new(),
+            clashed: HashSet::new(),
             line_numbers: Vec::new(),
             bytes: 0,
             has_records: false,
@@ -153,8 +157,13 @@ impl<'a> Importer<'a> {
         let other = self.elsewhere.as_deref().map(|name| self.space.engine.space(name)).transpose()?;
         let space = other.as_ref().unwrap_or(self.space);
         let (messages, exported) = (std::mem::take(&mut self.messages), std::mem::take(&mut self.exported));
+        let clash = if exported.is_empty() { CLASH } else { EXPORTED_CLASH };
         let fates = space.write(|db| {
-            if exported.is_empty() { space.store_messages(db, messages) } else { space.store_lines(db, exported) }
+            if exported.is_empty() {
+                space.store_messages(db, messages)
+            } else {
+                space.restore_lines(db, exported, &mut self.clashed)
+            }
         })?;
         for (line, fate) in self.line_numbers.drain(..).zip(fates) {
             match fate {
@@ -164,7 +173,7 @@ impl<'a> Importer<'a> {
                 Fate::Noted => {}
             }
             if matches!(fate, Fate::Clash(_)) {
-                list(&mut self.report.warnings, &self.file, Fault { line, cause: CLASH.to_owned() });
+                list(&mut self.report.warnings, &self.file, Fault { line, cause: clash.to_owned() });
             }
         }
         self.bytes = 0;

@@ -13,6 +13,7 @@ mod moving;
 mod options;
 mod record;
 mod remember;
+mod restore;
 mod selection;
 mod sleep;
 mod spaces;

@@ -62,3 +62,37 @@ fn newer_and_damaged_lines_are_reported_and_the_rest_restored() {
     assert!(imported.errors[0].cause.contains("newer version"));
     assert!(imported.errors[1].line == 2 && imported.errors[1].cause.contains("`text`"), "{:?}", imported.errors);
 }
+
+#[test]
+fn a_message_whose_id_is_taken_is_reported_and_leaves_no_fact_behind() {
+    let store = TestStore::new();
+    let (old, new) = (store.space("old"), store.space("new"));
+    old.record(&[said("t", "1", "I live in Tavira."), said("t", "2", "hello")]).unwrap();
+    old.sleep(&Default::default()).unwrap();
+    assert!(exported(&old).contains(r#""kind":"fact""#));
+    new.record(&[said("t", "1", "something else")]).unwrap();
+
+    let imported = new.import(exported(&old).as_bytes()).unwrap();
+    assert_eq!((imported.stored, imported.warnings.len()), (1, 1), "{imported:?}");
+    assert!(imported.warnings[0].line == 1 && imported.warnings[0].cause.contains("space merge"));
+    assert!(!exported(&new).contains("Tavira"));
+}
+
+#[test]
+fn an_export_does_not_bring_back_what_was_erased_under_another_id() {
+    let from = |source: &str| {
+        with(said("t", source, "I live in Tavira."), |message| {
+            (message.source, message.time) = (Some(source.into()), Some(time("2025-11-02T08:00:00Z")));
+        })
+    };
+    for sources in [&["hook"][..], &["hook", "log"]] {
+        let store = TestStore::new();
+        let (old, new) = (store.space("old"), store.space("new"));
+        old.record(&sources.iter().copied().map(from).chain([said("u", "1", "hello")]).collect::<Vec<_>>()).unwrap();
+        old.sleep(&Default::default()).unwrap();
+        new.erase(&Selection::ids(new.record(&[from("log")]).unwrap().ids[0])).unwrap();
+
+        assert_eq!(new.import(exported(&old).as_bytes()).unwrap().stored, 1, "{sources:?}");
+        assert!(!exported(&new).contains("Tavira"));
+    }
+}
