@@ -18,6 +18,8 @@ use crate::{Error, ErrorCode, Filter, Id, Kind, Memory, Result, Space, Time, lim
 /// The key that marks a line as ours. Its value is the line's format.
 pub(super) const FORMAT_KEY: &str = "heirloom";
 const FORMAT: u64 = 1;
+/// Leaves a count of recalls or injections room to grow.
+const MOST_USES: u32 = u32::MAX / 2;
 
 /// One line of an export.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -45,6 +47,9 @@ impl MemoryLine {
     fn check(&mut self) -> Result<()> {
         capture::clean(&mut self.memory)?;
         self.aliases.iter().try_for_each(|alias| limits::name("source", alias.source.as_deref()))?;
+        self.memory.events.iter().try_for_each(|event| limits::name("by", event.by.as_deref()))?;
+        limits::within("recalls", self.memory.recalls, 0..=MOST_USES)?;
+        limits::within("injections", self.memory.injections, 0..=MOST_USES)?;
         self.extracted.keys().try_for_each(|name| limits::name("extracted", Some(name)))?;
         self.memory.fact.take_if(|_| self.memory.kind != Kind::Fact);
         let Some(fact) = &mut self.memory.fact else { return Ok(()) };
@@ -105,6 +110,18 @@ impl Line {
                 line.check()?;
                 Ok(Self::Memory(line))
             }
+        }
+    }
+
+    /// Whoever writes with a token cannot write, forget or erase in another's name.
+    pub fn sign(&mut self, author: &str) {
+        match self {
+            Self::Tombstone(stone) => stone.erased_by = Some(author.into()),
+            Self::Memory(line) => {
+                line.memory.author = Some(author.into());
+                line.memory.events.iter_mut().for_each(|event| event.by = Some(author.into()));
+            }
+            Self::EntityAlias(_) => {}
         }
     }
 

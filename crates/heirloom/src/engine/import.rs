@@ -134,9 +134,13 @@ impl<'a> Importer<'a> {
     fn queue_exported(&mut self, fields: serde_json::Map<String, serde_json::Value>) -> Result<bool, String> {
         let mut line = Line::read(fields).map_err(|error| error.to_string())?;
         if let Line::Memory(line) = &mut line {
+            if line.memory.text.trim().is_empty() {
+                return Ok(false);
+            }
             self.bytes += line.memory.text.len();
-            // Whoever writes with a token cannot write in another's name.
-            line.memory.author = self.space.author.clone().or(line.memory.author.take());
+        }
+        if let Some(author) = self.space.author() {
+            line.sign(author);
         }
         self.exported.push(line);
         Ok(true)

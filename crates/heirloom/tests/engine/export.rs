@@ -96,3 +96,31 @@ fn an_export_does_not_bring_back_what_was_erased_under_another_id() {
         assert!(!exported(&new).contains("Tavira"));
     }
 }
+
+#[test]
+fn an_edited_line_cannot_store_a_blank_or_a_count_that_would_overflow() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    space.record(&["one", "two", "three", "four"].map(|word| said("t", word, word))).unwrap();
+    let mut lines: Vec<Value> = exported(&space).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    (lines[0]["text"], lines[1]["recalls"]) = (json!(" "), json!(u32::MAX));
+    lines[2]["injections"] = json!(u32::MAX);
+
+    let imported = store.space("b").import(json!(lines).to_string().as_bytes()).unwrap();
+    assert_eq!((imported.stored, imported.skipped, imported.broken), (1, 3, 2));
+    assert!(imported.errors[0].cause.contains("`recalls`") && imported.errors[1].cause.contains("`injections`"));
+}
+
+#[test]
+fn an_import_with_a_token_carries_no_other_name() {
+    let store = TestStore::new();
+    let space = store.space("a").acting_as("kim").unwrap();
+    fill(&space);
+    let copy = store.space("b").acting_as("lou").unwrap();
+    copy.import(exported(&space).as_bytes()).unwrap();
+    for field in ["author", "by", "erased_by"] {
+        let names = |space, name| exported(space).matches(&format!(r#""{field}":"{name}""#)).count();
+        assert!(names(&space, "kim") > 0 && names(&copy, "lou") > 0, "{field}");
+        assert_eq!(names(&copy, "kim"), 0, "{field}");
+    }
+}
