@@ -85,6 +85,7 @@ impl Space {
         }
         index::remove(db, &items)?;
         db.delete_items(&items)?;
+        db.clear_causes_of_failure()?;
         facts::unfile_facts(db, &items)
     }
 }

@@ -51,6 +51,12 @@ impl SpaceDb<'_> {
         self.sql.execute(&sql, &[&queue.kind, &queue.model, &Any(targets), &cause, &now.unix_micros()]).map(drop)
     }
 
+    /// A model's complaint about a batch may quote any text in it, and stays with all of the batch's jobs.
+    pub fn clear_causes_of_failure(&self) -> Result<()> {
+        let sql = "UPDATE jobs SET last_error = $2 WHERE space = $1 AND failures > 0";
+        self.sql.execute(sql, &[&"an erasure cleared the cause; `heirloom sleep` tries again"]).map(drop)
+    }
+
     /// Ends every lease and every wait.
     pub fn make_jobs_due(&self) -> Result<()> {
         self.sql.execute("UPDATE jobs SET due_at = 0 WHERE space = $1 AND due_at > 0", &[]).map(drop)

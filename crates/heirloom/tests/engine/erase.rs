@@ -106,3 +106,26 @@ fn no_import_brings_back_what_was_erased() {
         assert!(found(&space, "bassoon").is_empty());
     }
 }
+
+#[test]
+fn a_models_complaint_does_not_keep_an_erased_text() {
+    struct Quoting;
+    impl heirloom::Embedder for Quoting {
+        fn id(&self) -> &str {
+            "quoting"
+        }
+
+        fn embed(&self, _: &[&str], _: heirloom::Purpose) -> Result<Vec<heirloom::Embedding>, heirloom::EmbedError> {
+            Err(heirloom::EmbedError::Unavailable("cannot embed `vexmoor`".into()))
+        }
+    }
+    let store = TestStore::new();
+    let space = store.space_with("a", std::sync::Arc::new(Quoting));
+    let id = space.record(&[said("t", "1", "vexmoor"), said("t", "2", "garage")]).unwrap().ids[0];
+    space.sleep(&Default::default()).unwrap();
+    assert!(space.stats().unwrap().failing_jobs[0].cause.contains("vexmoor"));
+
+    space.erase(&Selection::ids(id)).unwrap();
+    assert!(!store.raw_contents().contains("vexmoor"));
+    assert_eq!(space.stats().unwrap().failing_jobs[0].count, 1);
+}
