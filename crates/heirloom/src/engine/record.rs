@@ -98,8 +98,10 @@ impl Space {
         memory.id = match &memory.reference {
             Some(reference) => Id::derive(&["episode", memory.thread.as_deref().unwrap_or_default(), reference]),
             None => {
-                let said_at = time.map(|time| time.unix_micros().to_string()).unwrap_or_default();
-                let key = Id::derive(&[&memory.wording().to_string(), &said_at]);
+                // With no time and no speaker, only the token tells two people's "I" apart.
+                let writer = || self.author().filter(|_| memory.speaker.is_none()).map(|name| format!("by {name}"));
+                let occasion = time.map(|time| time.unix_micros().to_string()).or_else(writer).unwrap_or_default();
+                let key = Id::derive(&[&memory.wording().to_string(), &occasion]);
                 let occurrence = occurrences.0.entry(key).or_default();
                 *occurrence += 1;
                 Id::derive(&["unnamed episode", &key.to_string(), &occurrence.to_string()])

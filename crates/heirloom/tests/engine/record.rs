@@ -171,3 +171,13 @@ fn concurrent_writers_store_each_message_once() {
     });
     assert_eq!((stored, episodes(&store.space("a"))), (25, 25));
 }
+
+#[test]
+fn two_people_who_write_the_same_bare_message_each_keep_theirs() {
+    let store = TestStore::new();
+    let stored = |person| {
+        let space = store.space("team").acting_as(person).unwrap();
+        space.record(&[Message::new("I am allergic to sesame.")]).unwrap().stored
+    };
+    assert_eq!(["ada", "ben", "ada"].map(stored), [1, 1, 0]);
+}
