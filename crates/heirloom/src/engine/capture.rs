@@ -25,11 +25,21 @@ pub(crate) fn clean(memory: &mut Memory) -> Result<()> {
     memory.text = mask_secrets(&wrapper::strip_uncaptured(&memory.text)).into_owned();
     memory.tags.iter_mut().for_each(|tag| *tag = mask_secrets(tag).into_owned());
     let mut metadata = std::mem::take(&mut memory.metadata).into();
+    strip_uncaptured(&mut metadata);
     mask_json(&mut metadata);
     if let serde_json::Value::Object(masked) = metadata {
         memory.metadata = masked;
     }
     Ok(())
+}
+
+fn strip_uncaptured(value: &mut serde_json::Value) {
+    match value {
+        serde_json::Value::String(text) => *text = wrapper::strip_uncaptured(text).into_owned(),
+        serde_json::Value::Array(values) => values.iter_mut().for_each(strip_uncaptured),
+        serde_json::Value::Object(fields) => fields.values_mut().for_each(strip_uncaptured),
+        _ => {}
+    }
 }
 
 impl Space {

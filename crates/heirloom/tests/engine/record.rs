@@ -181,3 +181,12 @@ fn two_people_who_write_the_same_bare_message_each_keep_theirs() {
     };
     assert_eq!(["ada", "ben", "ada"].map(stored), [1, 1, 0]);
 }
+
+#[test]
+fn private_text_is_dropped_from_metadata_too() {
+    let store = TestStore::new();
+    let line = r#"{"text":"Hello","drafts":[{"title":"Visit <private>to the vexclinic</private>"}]}"#;
+    store.space("a").import(line.as_bytes()).unwrap();
+    assert!(heirloom_testkit::exported(&store.space("a")).contains(r#""title":"Visit""#));
+    assert!(!store.raw_contents().contains("vexclinic"));
+}
