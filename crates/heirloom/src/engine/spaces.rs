@@ -97,8 +97,13 @@ impl Space {
         visit_lines(from, &Filter::default(), self.now(), &mut |lines| {
             let ids: Vec<Id> = lines.iter().map(Line::id).collect();
             let erased = into.erased_ids(&ids)?;
-            let there: HashMap<Id, Id> =
-                into.items_with_ids(&ids)?.iter().map(|item| (item.memory.id, item.memory.wording())).collect();
+            let aliases = into.resolve_aliases(&ids)?;
+            let named: Vec<Id> = ids.iter().copied().chain(aliases.iter().map(|(_, original)| *original)).collect();
+            let mut there: HashMap<Id, Id> =
+                into.items_with_ids(&named)?.iter().map(|item| (item.memory.id, item.memory.wording())).collect();
+            for (alias, original) in aliases {
+                there.extend(there.get(&original).map(|wording| (alias, *wording)));
+            }
             for line in &lines {
                 let Line::Memory(line) = line else { continue };
                 let id = line.memory.id;

@@ -75,3 +75,14 @@ fn merging_loses_nothing_whose_id_clashes() {
     assert_eq!(b.record(&[erased_in_a]).unwrap().skipped, 1);
     assert_eq!(names(&store), [("b".into(), 4)]);
 }
+
+#[test]
+fn a_merge_keeps_a_message_whose_id_is_another_ones_alias() {
+    let store = TestStore::new();
+    let (from, into) = (store.space("from"), store.space("into"));
+    let hooked = with(said("t", "h", "apples"), |message| message.source = Some("hook".into()));
+    assert_eq!(into.record(&[hooked, said("t", "1", "apples")]).unwrap().duplicates, 1);
+    from.record(&[said("t", "1", "pears")]).unwrap();
+    assert_eq!(from.merge_into("into").unwrap().moved, 1);
+    assert_eq!(found(&into, "pears")[0], "pears");
+}
