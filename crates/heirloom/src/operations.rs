@@ -154,6 +154,8 @@ operations! {
     SplitEntity, "graph/split", Write: crate::SplitEntity => crate::Regrouped = Space::split_entity;
     /// Count memories and jobs.
     Stats, "stats", Read: Nothing => crate::Stats = |space, _| space.stats();
+    /// Count pending and failing jobs.
+    Jobs, "jobs", Read: Nothing => crate::Jobs = |space, _| space.jobs();
     /// Finish all jobs and tidy up.
     Sleep, "sleep", Write: crate::Sleep => crate::Slept = Space::sleep;
 }

@@ -37,7 +37,7 @@ pub use remember::{Outcome, Remember, Remembered};
 pub use selection::{Cover, Covered, Selection};
 pub use sleep::{Sleep, Slept};
 pub use spaces::{Merged, SpaceSummary};
-pub use stats::{FailingJobs, Stats};
+pub use stats::{FailingJobs, Jobs, Stats};
 pub use tokens::{IssuedToken, NewToken, TokenInfo};
 pub use work::Worked;
 pub(crate) use work::{Batch, Step};

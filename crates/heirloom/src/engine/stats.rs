@@ -31,6 +31,16 @@ pub struct Stats {
     pub other_models: Vec<String>,
 }
 
+/// The slow work that a space still owes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Jobs {
+    /// How many there are.
+    pub pending_jobs: u64,
+    /// Those that have failed at least once, by cause.
+    pub failing_jobs: Vec<FailingJobs>,
+}
+
 /// Jobs that failed for one cause. They are tried again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
@@ -65,6 +75,11 @@ impl Space {
                 model,
             })
         })
+    }
+
+    /// The jobs that [`Space::stats`] counts, without reading any memory, so it can be asked often.
+    pub fn jobs(&self) -> Result<Jobs> {
+        self.read(|db| Ok(Jobs { pending_jobs: self.pending_jobs(db)?, failing_jobs: self.failing_jobs(db)? }))
     }
 
     /// Jobs of other embedding models are not this engine's to do, and do not count.

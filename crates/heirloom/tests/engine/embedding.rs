@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use heirloom::{EmbedError, Message, Method, Recall, Recalled, Selection, Space};
-use heirloom_testkit::{TestStore, WordEmbedder, found, with};
+use heirloom_testkit::{TestStore, WordEmbedder, found, said, with};
 
 const WORDS: [&str; 10] = ["anvil", "bobbin", "chisel", "dowel", "easel", "flask", "gimlet", "hasp", "ingot", "jig"];
 
@@ -120,4 +120,15 @@ fn an_erased_memory_is_never_sent_to_the_model() {
     space.erase(&Selection::ids(ids[0])).unwrap();
     assert_eq!(space.sleep(&Default::default()).unwrap().pending_jobs, 0);
     assert_eq!(embedder.seen(), ["bobbin"]);
+}
+
+#[test]
+fn jobs_are_counted_as_stats_counts_them() {
+    let store = TestStore::new();
+    let space = store.space_with("a", WordEmbedder::new("m"));
+    space.record(&[said("t", "1", "apples"), said("t", "2", "pears")]).unwrap();
+    let pending = space.jobs().unwrap().pending_jobs;
+    assert!(pending >= 2 && pending == space.stats().unwrap().pending_jobs);
+    space.sleep(&Default::default()).unwrap();
+    assert_eq!(space.jobs().unwrap().pending_jobs, 0);
 }

@@ -18,6 +18,7 @@ use crate::transport::read_body;
 pub(super) fn add(api: &mut Api) {
     operations::visit_all(api);
     add_get::<operations::Stats>(api, "stats");
+    add_get::<operations::Jobs>(api, "jobs");
     add_get::<operations::List>(api, "memories");
     add_get::<operations::Show>(api, "memories/{id}");
     add_get::<operations::Facts>(api, "facts");
