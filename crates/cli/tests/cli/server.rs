@@ -134,6 +134,13 @@ fn tokens_are_made_used_and_revoked() {
     admin.text(&["remember", "Firing day is Friday."]);
     assert_eq!(admin.text(&["export", "--author", "ben"]).lines().count(), 2);
 
+    assert_eq!(code(&["--token", token, "erase", "--author", "ada", "--yes"]), "forbidden");
+    assert!(admin.run(&["erase", "--author", "ben"]).stderr.contains("--yes"));
+    assert!(admin.json(&["erase", "--author", "ben", "--yes"])["erased"].as_u64().unwrap() >= 2);
+    assert_eq!(texts(&admin.json(&["list", "--all"])["memories"]), ["Firing day is Friday."]);
+    let export = admin.text(&["export"]);
+    assert!(export.contains(r#""erased_by":"ada""#) && !export.contains("kiln"), "{export}");
+
     admin.text(&["token", "revoke", issued["id"].as_str().unwrap()]);
     assert_eq!(code(&["--token", token, "stats"]), "unauthorized");
     let listed = host.text(&["token", "list"]);
