@@ -96,6 +96,10 @@ impl AnySpace {
         self.call::<operations::Stats>(&operations::Nothing {})
     }
 
+    pub fn jobs(&self) -> Result<heirloom::Jobs> {
+        self.call::<operations::Jobs>(&operations::Nothing {})
+    }
+
     pub fn import(&self, input: impl Read) -> Result<Imported> {
         match self {
             Self::Local(space) => space.import(input),
