@@ -1,10 +1,11 @@
-//! The embedding model that the settings name.
+//! The embedding model and the LLM that the settings name.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use heirloom::{
-    DEFAULT_MODEL, Embedder, GeminiEmbedder, LocalEmbedder, LocalOptions, OpenAiEmbedder, Result, ServiceOptions,
+    Chat, DEFAULT_MODEL, Embedder, Error, GeminiEmbedder, LocalEmbedder, LocalOptions, OpenAiChat, OpenAiEmbedder,
+    Result, ServiceOptions,
 };
 
 use crate::progress;
@@ -54,6 +55,24 @@ impl Model {
     }
 }
 
+/// There is none unless the user names one.
+pub fn chat(settings: &Settings) -> Result<Option<Arc<dyn Chat>>> {
+    let Some(name) = settings.llm.as_deref().filter(|name| !name.eq_ignore_ascii_case("none")) else { return Ok(None) };
+    let (usual_url, key_variable, model) = match name.split_once(':') {
+        Some(("openai", model)) => (OPENAI_URL, Some("OPENAI_API_KEY"), model),
+        Some(("ollama", model)) => (OLLAMA_URL, None, model),
+        _ => {
+            let hint = format!("write `ollama:{name}`, or for any other server with OpenAI's API, `openai:{name}`");
+            return Err(Error::invalid("llm", "does not say which service to use").with_hint(hint));
+        }
+    };
+    let mut options = access(&settings.llm_url, &settings.llm_api_key, key_variable);
+    options.timeout = settings.llm_timeout.map_or(options.timeout, |length| length.0);
+    // Its jobs are tried again anyway, and one attempt can already take a minute.
+    options.retries = 1;
+    Ok(Some(Arc::new(OpenAiChat::new(settings.llm_url.as_deref().unwrap_or(usual_url), model, options))))
+}
+
 fn local(settings: &Settings) -> Result<LocalOptions> {
     let mut options = LocalOptions::new(settings.model_dir()?);
     options.downloads = !settings.offline.is_some_and(|offline| offline.0);
@@ -67,11 +86,16 @@ fn local(settings: &Settings) -> Result<LocalOptions> {
 }
 
 fn service(settings: &Settings, key_variable: Option<&str>) -> ServiceOptions {
-    let mut options = ServiceOptions::default();
-    options.api_key = settings.embedding_api_key.clone();
+    let mut options = access(&settings.embedding_url, &settings.embedding_api_key, key_variable);
     options.dimensions = settings.embedding_dimensions.map(NonZeroUsize::get);
-    // A maker's own key goes only to that maker, never to whatever else `embedding_url` names.
-    if let (None, Some(name)) = (&settings.embedding_url, key_variable) {
+    options
+}
+
+fn access(url: &Option<String>, key: &Option<String>, key_variable: Option<&str>) -> ServiceOptions {
+    let mut options = ServiceOptions::default();
+    options.api_key = key.clone();
+    // A maker's own key goes only to that maker, never to another address.
+    if let (None, Some(name)) = (url, key_variable) {
         options.api_key = options.api_key.or_else(|| variable(name));
         options.proxy = proxy();
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use heirloom::operations::Operation;
-use heirloom::{Engine, Error, ErrorCode, Options, Result, Space};
+use heirloom::{Engine, Error, ErrorCode, Options, Result, Space, Worked};
 
 use crate::embedder::Model;
 use crate::output::Output;
@@ -53,26 +53,27 @@ impl Session {
         space.work(budget).map_or_else(|error| vec![format!("jobs are waiting: {error}")], |worked| worked.warnings)
     }
 
-    /// Does all due jobs, showing progress. Returns how many were done, and why any were not.
-    pub fn work_with_progress(&self) -> Result<(u64, Vec<String>)> {
+    /// Does all due jobs, showing progress.
+    pub fn work_with_progress(&self) -> Result<Worked> {
         let AnySpace::Local(space) = &self.space else { return self.wait_for_server() };
-        let mut progress = Progress::new("Embedding", Some(self.space.stats()?.pending_jobs));
-        let mut done = 0;
+        let (mut progress, mut total) =
+            (Progress::new("Working", Some(space.stats()?.pending_jobs)), Worked::default());
         loop {
-            let worked = space.work(PROGRESS_INTERVAL)?;
-            done += worked.done;
-            progress.set(done);
-            if !worked.more || worked.done == 0 && worked.failed > 0 {
-                return Ok((done, worked.warnings));
+            let worked = space.work_with_llm(PROGRESS_INTERVAL)?;
+            let is_stuck = worked.done == 0 && worked.failed > 0;
+            total += worked;
+            progress.set(total.done);
+            if !total.more || is_stuck {
+                return Ok(total);
             }
         }
     }
 
     /// Others may go on writing, so this waits only for as many jobs as there are now.
-    fn wait_for_server(&self) -> Result<(u64, Vec<String>)> {
+    fn wait_for_server(&self) -> Result<Worked> {
         let mut stats = self.space.stats()?;
         let (total, mut done, mut last_change) = (stats.pending_jobs, 0, Instant::now());
-        let mut progress = Progress::new("Embedding", Some(total));
+        let mut progress = Progress::new("Working", Some(total));
         while done < total && stats.failing_jobs.is_empty() && last_change.elapsed() < LONGEST_STALL {
             std::thread::sleep(POLL_INTERVAL);
             let before = std::mem::replace(&mut stats, self.space.stats()?).pending_jobs;
@@ -82,13 +83,16 @@ impl Session {
             progress.set(done);
         }
         let failing = stats.failing_jobs.iter().map(|jobs| format!("the server cannot {}: {}", jobs.kind, jobs.cause));
-        Ok((done, failing.collect()))
+        let mut worked = Worked::default();
+        (worked.done, worked.warnings) = (done, failing.collect());
+        Ok(worked)
     }
 }
 
 pub fn options(settings: &Settings) -> Result<Options> {
     let mut options = Options::default();
     options.embedder = Model::from_settings(settings)?.embedder();
+    (options.chat, options.fact_language) = (crate::embedder::chat(settings)?, settings.fact_language.clone());
     options.lock_timeout = settings.lock_timeout.map_or(options.lock_timeout, |length| length.0);
     options.working_cap = settings.working_cap.map_or(options.working_cap, Into::into);
     options.working_ttl = settings.working_ttl.map_or(options.working_ttl, |length| length.0);

@@ -31,6 +31,7 @@ mod graph;
 mod import;
 mod index;
 mod limits;
+mod llm;
 mod model;
 #[doc(hidden)]
 pub mod operations;
@@ -53,6 +54,7 @@ pub use heirloom_embed::{
     DEFAULT_MODEL, DownloadProgress, EmbedError, Embedder, Embedding, GeminiEmbedder, LocalEmbedder, LocalOptions,
     OpenAiEmbedder, Precision, Purpose, ServiceOptions, Token,
 };
+pub use llm::{Chat, ChatRequest, OpenAiChat, Reflect, Reflection};
 pub use model::*;
 pub use operations::Access;
 pub use profile::{Digest, Profile};

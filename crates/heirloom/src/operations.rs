@@ -108,6 +108,8 @@ operations! {
     Recall, "recall", Read: crate::Recall => crate::Recalled = Space::recall;
     /// Pack the memories that bear on a prompt into a block for a model.
     Context, "context", Read: crate::Context => crate::ContextBlock = Space::context;
+    /// Have the LLM answer a question, citing memories.
+    Reflect, "reflect", Read: crate::Reflect => crate::Reflection = Space::reflect;
     /// List memories, the last said first.
     List, "list", Read: crate::List => crate::Page = Space::list;
     /// Show one memory.

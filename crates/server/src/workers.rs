@@ -1,4 +1,4 @@
-//! The two background threads: one does jobs, and one tidies up when there are none.
+//! The background threads: one does jobs, one waits for the LLM, and one tidies up when there are no jobs.
 
 use std::collections::{BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -7,7 +7,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use heirloom::{Error, ErrorCode, Result, Sleep};
+use heirloom::{Error, ErrorCode, Result, Sleep, Space, Worked};
 use serde_json::json;
 
 use crate::app::{App, Shared};
@@ -36,6 +36,8 @@ struct State {
     due: BTreeSet<String>,
     /// Those that were written to since they were last tidied up.
     changed: BTreeSet<String>,
+    /// Those that may have jobs for the LLM.
+    due_for_llm: BTreeSet<String>,
     is_working: bool,
     is_closed: bool,
 }
@@ -84,7 +86,7 @@ impl Agenda {
     }
 }
 
-pub(crate) fn start(app: &App, sleep_every: Duration) -> std::io::Result<[JoinHandle<()>; 2]> {
+pub(crate) fn start(app: &App, sleep_every: Duration) -> std::io::Result<[JoinHandle<()>; 3]> {
     let spawn = |name: &str, body: fn(&Shared, Duration), interval| {
         let app = app.clone();
         std::thread::Builder::new().name(name.into()).spawn(move || {
@@ -92,7 +94,11 @@ pub(crate) fn start(app: &App, sleep_every: Duration) -> std::io::Result<[JoinHa
             body(&app, interval);
         })
     };
-    Ok([spawn("jobs", do_jobs, POLL_INTERVAL)?, spawn("upkeep", tidy_up, sleep_every)?])
+    Ok([
+        spawn("jobs", do_jobs, POLL_INTERVAL)?,
+        spawn("llm", do_llm_jobs, TURN)?,
+        spawn("upkeep", tidy_up, sleep_every)?,
+    ])
 }
 
 /// Lowers this thread's priority, and that of the threads it starts, so that queries get the processor first.
@@ -106,8 +112,10 @@ fn do_jobs(app: &Shared, poll_interval: Duration) {
     let mut next_poll = Instant::now();
     while let Some(due) = app.agenda.take_due(next_poll.saturating_duration_since(Instant::now())) {
         for name in due.into_iter().take_while(|_| !app.is_stopping()) {
-            if attempt(app, "jobs", || take_turn(app, &name)) == Some(true) {
+            if attempt(app, "jobs", || take_turn(app, &name, Space::work)) == Some(true) {
                 app.agenda.state().due.insert(name);
+            } else if app.engine.has_llm() {
+                app.agenda.state().due_for_llm.insert(name);
             }
         }
         if Instant::now() >= next_poll {
@@ -118,9 +126,20 @@ fn do_jobs(app: &Shared, poll_interval: Duration) {
     }
 }
 
+/// Apart from the other jobs, so that a slow answer never holds up embedding.
+fn do_llm_jobs(app: &Shared, interval: Duration) {
+    let mut unfinished = BTreeSet::new();
+    while app.engine.has_llm() && app.agenda.pause(if unfinished.is_empty() { interval } else { Duration::ZERO }) {
+        unfinished.append(&mut app.agenda.state().due_for_llm);
+        unfinished.retain(|name| {
+            !app.is_stopping() && attempt(app, "llm", || take_turn(app, name, Space::work_with_llm)) == Some(true)
+        });
+    }
+}
+
 /// Says whether the space should have another turn soon.
-fn take_turn(app: &Shared, name: &str) -> Result<bool> {
-    let worked = app.engine.space(name)?.work(TURN)?;
+fn take_turn(app: &Shared, name: &str, work: fn(&Space, Duration) -> Result<Worked>) -> Result<bool> {
+    let worked = work(&app.engine.space(name)?, TURN)?;
     app.metrics.jobs_done.fetch_add(worked.done, Ordering::Relaxed);
     app.metrics.jobs_failed.fetch_add(worked.failed, Ordering::Relaxed);
     if worked.failed > 0 {

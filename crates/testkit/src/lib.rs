@@ -2,6 +2,7 @@
 
 mod client;
 mod embedder;
+pub mod mock;
 mod postgres;
 mod store;
 

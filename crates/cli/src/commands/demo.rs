@@ -50,9 +50,9 @@ struct Injected {
 pub fn run(settings: Settings, output: Output) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let db = Some(folder.path().join("demo.db").display().to_string());
-    let session = Session::open(&Settings { db, server: None, ..settings }, output)?;
+    let session = Session::open(&Settings { db, llm: None, server: None, ..settings }, output)?;
     let stored = session.space.import(CONVERSATION.as_bytes())?.stored;
-    output.warn(session.work_with_progress()?.1);
+    output.warn(session.work_with_progress()?.warnings);
 
     let mut demo = Demo { stored, answers: Vec::new(), change: change(&session)?, contexts: Vec::new() };
     for question in QUESTIONS {

@@ -90,7 +90,7 @@ fn import_path(session: &Session, arrivals: &mut Arrivals, path: &Path, report: 
 }
 
 fn embed(session: &Session) -> Result<()> {
-    let (_, mut warnings) = session.work_with_progress()?;
+    let mut warnings = session.work_with_progress()?.warnings;
     // What is left was taken by an import that was stopped, or failed before.
     if warnings.is_empty() && session.space.jobs()?.pending_jobs > 0 {
         warnings = session.call::<operations::Sleep>(&Default::default())?.warnings;

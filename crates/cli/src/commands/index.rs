@@ -63,7 +63,7 @@ impl Index {
             progress.get_or_insert_with(|| Progress::new("Reading files", Some(total))).set(done);
         })?;
         if !self.no_wait {
-            session.output.warn(session.work_with_progress()?.1);
+            session.output.warn(session.work_with_progress()?.warnings);
         }
         Ok(indexed)
     }

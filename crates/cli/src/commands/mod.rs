@@ -15,6 +15,7 @@ mod moving;
 mod profile;
 mod prune;
 mod recall;
+mod reflect;
 mod remember;
 mod review;
 mod serve;
@@ -53,6 +54,8 @@ pub enum Command {
     Recall(recall::Recall),
     /// Print the memories to put in front of a model for a prompt, or nothing if none is relevant
     Context(recall::Context),
+    /// Have your LLM answer a question from memory, with citations
+    Reflect(reflect::Reflect),
     /// List memories, the last said first
     List(list::List),
     /// Show one memory in full
@@ -135,6 +138,7 @@ impl Command {
             Self::Remember(command) => command.run(&session()?),
             Self::Recall(command) => command.run(&session()?),
             Self::Context(command) => command.run(&session()?),
+            Self::Reflect(command) => command.run(&session()?),
             Self::List(command) => command.run(&session()?),
             Self::Show(command) => command.run(&session()?),
             Self::Facts(command) => command.run(&session()?),

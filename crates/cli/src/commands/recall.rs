@@ -23,7 +23,7 @@ pub struct Recall {
     /// The most hits to show
     #[arg(short, default_value_t = 10, value_name = "COUNT")]
     k: usize,
-    /// hybrid, keyword or vector
+    /// hybrid, keyword, vector, or with an LLM, agentic
     #[arg(long, default_value_t)]
     method: Method,
     /// Answer as things stood at this time

@@ -1,15 +1,10 @@
 //! `sleep`.
 
-use std::time::Duration;
-
 use clap::Args;
-use heirloom::{Result, Slept, Space, Worked, operations};
+use heirloom::{Result, Slept, Worked, operations};
 
 use crate::output::count;
-use crate::progress::Progress;
 use crate::session::Session;
-
-const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Args)]
 pub struct Sleep {
@@ -20,15 +15,8 @@ pub struct Sleep {
 
 impl Sleep {
     pub fn run(self, session: &Session) -> Result<()> {
-        let ahead = match session.local("sleep") {
-            Ok((_, space)) if !self.dry_run => work_with_progress(space)?,
-            _ if self.dry_run => Worked::default(),
-            _ => {
-                let mut waited = Worked::default();
-                waited.done = session.work_with_progress()?.0;
-                waited
-            }
-        };
+        // Sleep would do these jobs too, but without showing progress.
+        let ahead = if self.dry_run { Worked::default() } else { session.work_with_progress()? };
         let mut request = heirloom::Sleep::default();
         request.dry_run = self.dry_run;
         let mut slept = session.call::<operations::Sleep>(&request)?;
@@ -37,21 +25,6 @@ impl Sleep {
         slept.linked += ahead.linked;
         session.output.warn(&slept.warnings);
         session.output.answer(&slept, |slept| lines(slept, self.dry_run))
-    }
-}
-
-/// Sleep would do these jobs too, but without showing progress.
-fn work_with_progress(space: &Space) -> Result<Worked> {
-    let (mut progress, mut total) = (Progress::new("Working", Some(space.stats()?.pending_jobs)), Worked::default());
-    loop {
-        let worked = space.work(PROGRESS_INTERVAL)?;
-        total.done += worked.done;
-        total.facts += worked.facts;
-        total.linked += worked.linked;
-        progress.set(total.done);
-        if !worked.more || worked.done == 0 && worked.failed > 0 {
-            return Ok(total);
-        }
     }
 }
 

@@ -78,7 +78,7 @@ impl Arrivals {
     pub fn settle(&self, personal: &Session) -> Result<()> {
         for name in self.projects() {
             let session = Session::open(&Settings { space: Some(name), ..self.settings.clone() }, personal.output)?;
-            personal.output.warn(session.work_with_progress()?.1);
+            personal.output.warn(session.work_with_progress()?.warnings);
             if let AnySpace::Local(space) = &session.space {
                 space.move_personal_facts(personal.space.name())?;
             }

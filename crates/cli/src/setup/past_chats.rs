@@ -74,7 +74,7 @@ pub fn import(transcripts: &[PathBuf], settings: &Settings, output: Output) -> R
     }
     drop(progress);
     arrivals.settle(&session)?;
-    output.warn(session.work_with_progress()?.1);
+    output.warn(session.work_with_progress()?.warnings);
     Ok(Brought { projects: arrivals.projects().into_iter().collect(), ..brought })
 }
 

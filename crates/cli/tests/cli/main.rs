@@ -7,6 +7,7 @@ mod facts;
 mod graph;
 mod import;
 mod index;
+mod llm;
 mod model;
 mod restarts;
 mod server;

@@ -9,9 +9,9 @@ use heirloom_embed::{DEFAULT_MODEL, Embedder, LocalEmbedder, LocalOptions, Purpo
 use ring::digest::{SHA1_FOR_LEGACY_USE_ONLY, SHA256, digest};
 use tempfile::TempDir;
 
-use crate::mock::{Mock, Reply, Request, stopped_server};
 use crate::support::{embed_one, unavailable};
 use crate::tiny_model::{self, Files, flip_bit};
+use heirloom_testkit::mock::{Mock, Reply, Request, stopped_server};
 
 const MODEL: &str = "orchard/tiny";
 const WEIGHTS: &str = "model.safetensors";

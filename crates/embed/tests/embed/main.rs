@@ -2,7 +2,6 @@
 
 mod downloads;
 mod folders;
-mod mock;
 mod services;
 mod support;
 mod tiny_model;

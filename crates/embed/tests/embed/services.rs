@@ -5,8 +5,8 @@ use std::time::Duration;
 use heirloom_embed::{EmbedError, Embedder, GeminiEmbedder, OpenAiEmbedder, Purpose, ServiceOptions};
 use serde_json::{Value, json};
 
-use crate::mock::{Mock, Reply, Request, stopped_server};
 use crate::support::unavailable;
+use heirloom_testkit::mock::{Mock, Reply, Request, stopped_server};
 
 type MakeReply = fn() -> Reply;
 

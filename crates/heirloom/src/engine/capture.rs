@@ -23,6 +23,10 @@ pub(crate) fn clean(memory: &mut Memory) -> Result<()> {
         name.take_if(|name| name.is_empty());
     }
     memory.text = mask_secrets(&wrapper::strip_uncaptured(&memory.text)).into_owned();
+    if let Some(original) = memory.fact.as_mut().and_then(|fact| fact.original.as_mut()) {
+        limits::text("original", original)?;
+        *original = mask_secrets(original).into_owned();
+    }
     memory.tags.iter_mut().for_each(|tag| *tag = mask_secrets(tag).into_owned());
     let mut metadata = std::mem::take(&mut memory.metadata).into();
     strip_uncaptured(&mut metadata);
@@ -58,11 +62,14 @@ impl Space {
             return Ok(Vec::new());
         }
         let items = db.insert_items(memories)?;
-        index::add(db, &items)?;
+        self.index(db, &items)?;
         crate::folders::register_notes(db, &items)?;
-        if let Some(embedder) = self.embedder() {
-            db.queue_embedding(embedder.id(), self.now())?;
-        }
         Ok(items)
+    }
+
+    /// Makes stored items findable by keyword now, and by meaning once their jobs are done.
+    pub(crate) fn index(&self, db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
+        index::add(db, items)?;
+        self.embedder().map_or(Ok(()), |embedder| db.queue_embedding(embedder.id(), self.now()))
     }
 }

@@ -58,7 +58,10 @@ impl Engine {
     /// Opens the SQLite file or the `postgres://` URL at `location`, creating or migrating the store as needed.
     ///
     /// A store that is newer than this library, or not Heirloom's, is refused and left untouched.
-    pub fn open(location: impl AsRef<Path>, options: Options) -> Result<Self> {
+    pub fn open(location: impl AsRef<Path>, mut options: Options) -> Result<Self> {
+        limits::name("fact_language", options.fact_language.as_deref())?;
+        options.extractor =
+            options.extractor.or_else(|| Some(Arc::new(crate::llm::ChatExtractor(options.chat.clone()?))));
         crate::fading::check(&options)?;
         let store = Store::open(location.as_ref(), options.lock_timeout)?;
         Ok(Self(Arc::new(Shared { store, options })))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::{Curve, Embedder, Extractor, Time, Weights};
+use crate::{Chat, Curve, Embedder, Extractor, Time, Weights};
 
 /// Tells the time.
 pub type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
@@ -14,7 +14,11 @@ pub type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
 pub struct Options {
     /// Without one, recall works by keyword.
     pub embedder: Option<Arc<dyn Embedder>>,
-    /// Finds facts beyond those that the language rules find.
+    /// An LLM, to find, judge and translate facts, and for agentic recall and reflection.
+    pub chat: Option<Arc<dyn Chat>>,
+    /// The language that the LLM translates facts into, such as `Chinese`.
+    pub fact_language: Option<String>,
+    /// Finds facts beyond those that the language rules find. Without one, the LLM does.
     pub extractor: Option<Arc<dyn Extractor>>,
     /// The system's, unless you give another.
     pub clock: Clock,
@@ -34,6 +38,8 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             embedder: None,
+            chat: None,
+            fact_language: None,
             extractor: None,
             clock: Arc::new(|| Time::from_unix_micros(jiff::Timestamp::now().as_microsecond())),
             lock_timeout: Duration::from_secs(60),

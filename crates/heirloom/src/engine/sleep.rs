@@ -49,15 +49,13 @@ impl Space {
         if request.dry_run {
             return self.rehearse_sleep();
         }
+        self.change(|db| self.drop_unserved_llm_jobs(db))?;
         let worked = self.work_off()?;
         let mut linked = worked.linked;
         while let Some(links) = self.change(|db| crate::graph::link(db, crate::limits::PAGE))? {
             linked += links;
         }
         let (pending_jobs, expired) = self.change(|db| {
-            if self.options().extractor.is_none() {
-                db.drop_unread(facts::PROPOSALS)?;
-            }
             let pending = self.pending_jobs(db)?;
             if pending == 0 {
                 self.drop_unused_models(db)?;

@@ -43,6 +43,18 @@ impl Worked {
     }
 }
 
+/// Adds what a later call did.
+impl std::ops::AddAssign for Worked {
+    fn add_assign(&mut self, later: Self) {
+        self.done += later.done;
+        self.failed += later.failed;
+        self.facts += later.facts;
+        self.linked += later.linked;
+        self.more = later.more;
+        later.warnings.into_iter().for_each(|warning| self.fail(0, warning));
+    }
+}
+
 /// Whether a kind of job is worth another batch.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Step {
@@ -62,23 +74,32 @@ pub(crate) struct Batch {
 type Worker = fn(&Space, Batch, &mut Worked) -> Result<Step>;
 
 /// In order: earlier kinds may leave jobs for later ones.
-const WORKERS: &[Worker] = &[
-    Space::extract_batch,
-    Space::promote_batch,
-    Space::embed_batch,
-    Space::propose_batch,
-    Space::embed_proposed,
-    Space::link_batch,
-];
+const WORKERS: &[Worker] = &[Space::extract_batch, Space::promote_batch, Space::embed_batch, Space::link_batch];
+/// Those that may take seconds for one job.
+const SLOW_WORKERS: &[Worker] = &[Space::propose_batch, Space::judge_batch, Space::translate_batch];
 
 impl Space {
     /// Does the jobs that are due, until none is left or `budget` is spent. One batch may run over.
     ///
     /// A failing model is no error: its jobs wait, and the answer says why.
+    /// Jobs for an LLM or an extractor are left to [`Space::work_with_llm`].
     pub fn work(&self, budget: Duration) -> Result<Worked> {
+        self.run_workers(WORKERS, budget)
+    }
+
+    /// As [`Space::work`], and also the jobs for an LLM or an extractor, one of which can run far over `budget`.
+    pub fn work_with_llm(&self, budget: Duration) -> Result<Worked> {
+        if !self.engine.has_llm() {
+            return self.work(budget);
+        }
+        // What the LLM finds needs the quick jobs in turn.
+        self.run_workers(&[WORKERS, SLOW_WORKERS, WORKERS].concat(), budget)
+    }
+
+    fn run_workers(&self, workers: &[Worker], budget: Duration) -> Result<Worked> {
         let started = Instant::now();
         let mut worked = Worked::default();
-        for worker in WORKERS {
+        for worker in workers {
             let mut batch = Batch { jobs: FIRST_BATCH, patience: budget.max(LEAST_PATIENCE) };
             loop {
                 let batch_started = Instant::now();
@@ -101,23 +122,15 @@ impl Space {
 
     /// Does every job, due or not. A server's worker may lease some meanwhile, so those are taken back, a few times.
     pub(super) fn work_off(&self) -> Result<Worked> {
-        let (mut total, mut round) = (Worked::default(), 0);
-        loop {
+        let mut total = Worked::default();
+        for _ in 0..ROUNDS_OF_TAKING_BACK {
             self.change(|db| db.make_jobs_due())?;
-            let worked = self.work(Duration::MAX)?;
-            (total.done, round) = (total.done + worked.done, round + 1);
-            total.facts += worked.facts;
-            total.linked += worked.linked;
-            if round == ROUNDS_OF_TAKING_BACK || worked.failed > 0 || self.read(|db| self.pending_jobs(db))? == 0 {
-                return Ok(Worked { done: total.done, facts: total.facts, linked: total.linked, ..worked });
+            total += self.work_with_llm(Duration::MAX)?;
+            if total.failed > 0 || self.read(|db| self.pending_jobs(db))? == 0 {
+                break;
             }
         }
-    }
-
-    /// An extractor may be slow, so it runs after embedding, and what it finds is embedded after it.
-    fn embed_proposed(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
-        let has_news = self.options().extractor.is_some() && worked.facts.extracted > 0;
-        if has_news { self.embed_batch(batch, worked) } else { Ok(Step::Stop) }
+        Ok(total)
     }
 
     /// Only after other work, so that an idle space is not locked. Sleep links whatever this leaves.
@@ -143,6 +156,11 @@ impl Space {
 }
 
 impl Engine {
+    /// Whether an LLM or an extractor is set, so that there is work for [`Space::work_with_llm`].
+    pub fn has_llm(&self) -> bool {
+        self.0.options.extractor.is_some()
+    }
+
     /// The spaces that may have jobs to do.
     pub fn spaces_with_work(&self) -> Result<Vec<Space>> {
         let model = self.0.options.embedder.as_deref().map(|embedder| embedder.id());

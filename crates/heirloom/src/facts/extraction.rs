@@ -78,10 +78,10 @@ impl Space {
                 statements.into_iter().filter(|found| is_sound(&found.text) && texts.insert(found.text.clone()));
             for statement in sound.take(FACTS_PER_MESSAGE) {
                 let overlaps = |old: &&Item| {
-                    old.memory.text.contains(&statement.text) || statement.text.contains(&old.memory.text)
+                    old.memory.as_said().contains(&statement.text) || statement.text.contains(old.memory.as_said())
                 };
                 match known.iter().find(overlaps) {
-                    Some(old) if origin == Origin::Extracted && old.memory.text == statement.text => {
+                    Some(old) if origin == Origin::Extracted && old.memory.as_said() == statement.text => {
                         again.push((statement, old.clone()))
                     }
                     Some(_) => {}

@@ -79,7 +79,7 @@ fn is_shown_by(fact: &Memory, hit: &Hit) -> bool {
         fact.forgotten_at.is_none() && fact.fact.as_ref().and_then(|fact| fact.source()) == Some(hit.id);
     // The hit may be another passage of a long message.
     fact.id == hit.id
-        || is_its_source && (is_proposed(fact) || !telling_terms(&fact.text).is_disjoint(&telling_terms(&hit.text)))
+        || is_its_source && (is_proposed(fact) || !telling_terms(fact.as_said()).is_disjoint(&telling_terms(&hit.text)))
 }
 
 fn is_proposed(fact: &Memory) -> bool {
@@ -88,7 +88,9 @@ fn is_proposed(fact: &Memory) -> bool {
 
 /// It is, unless the query's words are only in the rest of the hit.
 fn is_asked_for(fact: &Memory, hit: &Hit, asked: &BTreeSet<String>) -> bool {
-    !telling_terms(&fact.text).is_disjoint(asked) || is_proposed(fact) || telling_terms(&hit.text).is_disjoint(asked)
+    !telling_terms(fact.as_said()).is_disjoint(asked)
+        || is_proposed(fact)
+        || telling_terms(&hit.text).is_disjoint(asked)
 }
 
 /// A promotion doubts that the message is a fact, not what the message says.
@@ -114,7 +116,7 @@ fn update_of(db: SpaceDb<'_>, view: &View, outdated: &Memory) -> Result<Option<H
     let ids: Vec<Id> = part.source().into_iter().chain([part.merged_into.unwrap_or(fact.id)]).collect();
     let mut shown = visible(db, view, &ids)?;
     let update = ids.iter().find_map(|id| shown.remove(id)).filter(|_| fact.id != outdated.id);
-    Ok(update.map(|memory| Hit { uncertain: part.is_uncertain(), ..passage_stating(memory, &fact.text) }))
+    Ok(update.map(|memory| Hit { uncertain: part.is_uncertain(), ..passage_stating(memory, fact.as_said()) }))
 }
 
 /// The memory as a hit, by the passage that has most of the fact's words.

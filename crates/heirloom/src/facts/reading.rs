@@ -33,6 +33,9 @@ pub(crate) enum Ruling {
     BothHold,
     LaterReplaces,
     LaterRepeats,
+    /// These two are the LLM's, about a pair that was in dispute.
+    JudgedToHold,
+    JudgedToReplace,
 }
 
 impl Reading {
@@ -62,7 +65,7 @@ impl Reading {
             Some(rules::Emotion { name, intensity: intensity as f32 })
         });
         Some(Statement {
-            text: memory.text.clone(),
+            text: memory.as_said().to_owned(),
             category: fact.category,
             confidence: fact.confidence as f32,
             importance: memory.importance as f32,
@@ -88,8 +91,13 @@ impl Memory {
         self.speaker.as_deref().or(self.author.as_deref())
     }
 
+    /// Its text before any translation.
+    pub(crate) fn as_said(&self) -> &str {
+        self.fact.as_ref().and_then(|fact| fact.original.as_deref()).unwrap_or(&self.text)
+    }
+
     pub(crate) fn utterance(&self) -> Utterance<'_> {
-        Utterance { text: &self.text, speaker: self.person(), time: self.time }
+        Utterance { text: self.as_said(), speaker: self.person(), time: self.time }
     }
 
     /// Takes on what the statement says, and keeps where the fact came from.
@@ -125,7 +133,7 @@ pub(crate) fn interpret(memory: &Memory) -> Statement {
 }
 
 fn fingerprint(memory: &Memory) -> Id {
-    Id::derive(&[&memory.text, memory.person().unwrap_or_default(), &memory.time.to_string()])
+    Id::derive(&[memory.as_said(), memory.person().unwrap_or_default(), &memory.time.to_string()])
 }
 
 /// From 0 to 1, in hundredths, so that it prints as it was meant.

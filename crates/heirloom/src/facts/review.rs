@@ -192,13 +192,14 @@ impl Space {
         }
     }
 
-    fn rule(&self, db: SpaceDb<'_>, one: Id, other: Id, ruling: Ruling) -> Result<()> {
+    pub(crate) fn rule(&self, db: SpaceDb<'_>, one: Id, other: Id, ruling: Ruling) -> Result<()> {
         let mut entries = Entries::new(db);
         for entry in entries.all(&[one, other])? {
             let (mut entry, partner) = (Entry::clone(&entry), if entry.id() == one { other } else { one });
             entry.reading.rulings.retain(|(id, _)| *id != partner);
             entry.reading.rulings.push((partner, ruling));
-            self.note(&mut entry.item.memory, Action::Reviewed);
+            let is_judged = matches!(ruling, Ruling::JudgedToHold | Ruling::JudgedToReplace);
+            self.note(&mut entry.item.memory, if is_judged { Action::Judged } else { Action::Reviewed });
             db.update_reading(entry.id(), &entry.reading)?;
             entries.save(entry)?;
         }

@@ -9,7 +9,8 @@ impl Entries<'_> {
     /// What `later` does to `earlier`.
     pub fn verdict(&mut self, earlier: &Entry, later: &Entry) -> Result<Verdict> {
         Ok(match self.ruling(earlier, later)? {
-            Some(Ruling::BothHold) => Verdict::Unrelated,
+            Some(Ruling::BothHold | Ruling::JudgedToHold) => Verdict::Unrelated,
+            Some(Ruling::JudgedToReplace) => Verdict::Replacement("the LLM judged so"),
             Some(Ruling::LaterReplaces) => Verdict::Replacement("the user said so"),
             Some(Ruling::LaterRepeats) => Verdict::Duplicate("the user said so"),
             None => {

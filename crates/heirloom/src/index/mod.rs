@@ -36,7 +36,7 @@ pub(crate) fn add(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
         let text = passage.text_in(items);
         let terms = text::terms(text);
         traits.extend(passage.item_in(items).map(|item| Traits::of(text, &terms, item.memory.time)));
-        postings.add(passage.num, terms);
+        postings.add(passage.num, with_original(terms, passage, items));
     }
     for first_holder in db.append_postings(&postings.lists)? {
         let new_terms = &mut traits[(first_holder - passages[0].num) as usize].new_terms;
@@ -52,13 +52,22 @@ pub(crate) fn add(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
 pub(crate) fn remove(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
     let passages = db.passages_of(&items.iter().map(|item| item.num).collect::<Vec<_>>())?;
     let mut postings = Postings::default();
-    passages.iter().for_each(|passage| postings.add(passage.num, text::terms(passage.text_in(items))));
+    passages.iter().for_each(|passage| {
+        postings.add(passage.num, with_original(text::terms(passage.text_in(items)), passage, items))
+    });
     db.remove_postings(&postings.lists)?;
     db.count_speakers(items, -1)?;
     db.delete_vectors(&passages.iter().map(|passage| passage.num).collect::<Vec<_>>())?;
     db.delete_passages(items)?;
     db.add_to_counter(PASSAGE_COUNT, -(passages.len() as i64))?;
     db.add_to_counter(TERM_COUNT, -postings.terms).map(drop)
+}
+
+/// A translated fact is still found by the words that it was said in.
+fn with_original(mut terms: Vec<Term>, passage: &Passage, items: &[Item]) -> Vec<Term> {
+    let original = passage.item_in(items).and_then(|item| item.memory.fact.as_ref()?.original.as_deref());
+    terms.extend(original.into_iter().flat_map(text::terms));
+    terms
 }
 
 #[derive(Default)]

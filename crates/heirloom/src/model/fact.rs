@@ -19,6 +19,9 @@ pub struct Fact {
     pub confidence: f64,
     /// How it came to be a fact.
     pub origin: Origin,
+    /// Its words as they were said, if its text is a translation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub original: Option<String>,
     /// The feeling that it was said with.
     pub emotion: Option<Emotion>,
     /// Who or what it is about, where known.

@@ -185,6 +185,8 @@ pub enum Action {
     Unpinned,
     /// The user ruled on how it bears on another fact.
     Reviewed,
+    /// The LLM ruled on a pair that was in dispute.
+    Judged,
     /// Pushed out of its thread's working memory by newer items.
     Displaced,
 }

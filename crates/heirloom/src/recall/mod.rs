@@ -35,7 +35,11 @@ impl Space {
         request.filter.check()?;
         let now = self.now();
         let view = View { history: request.history, ..View::new(now, request.as_of, &request.filter) };
-        let mut recalled = search::search(self, request, &view)?;
+        let search = |request: &Recall| search::search(self, request, &view);
+        let mut recalled = match request.method {
+            Method::Agentic => crate::llm::agentic::recall(self, request, search)?,
+            _ => search(request)?,
+        };
         self.lead_with_last_work(&request.query, &view, &mut recalled.hits)?;
         recalled.hits.truncate(request.k);
         if !request.peek {

@@ -19,6 +19,8 @@ pub enum Method {
     Keyword,
     /// Meaning alone.
     Vector,
+    /// Hybrid, fused with sub-queries that the LLM writes.
+    Agentic,
 }
 
 spelled_as_in_json!(Method: "method");

@@ -50,6 +50,28 @@ impl SpaceDb<'_> {
         self.add_to_counter(&reader.mark(), last - queued).map(drop)
     }
 
+    /// Some of the facts that have neither this mark nor a job in this queue.
+    pub fn unmet_facts(&self, queue: Queue, mark: &str, only_disputed: bool) -> Result<Vec<i64>> {
+        let disputed = if only_disputed { "AND status = 'disputed'" } else { "" };
+        let sql = format!(
+            "SELECT num FROM items WHERE space = $1 AND kind = 'fact' AND forgotten_at IS NULL {disputed}
+             AND NOT EXISTS (SELECT 1 FROM extractions WHERE extractions.space = $1 AND item = items.num
+                             AND extractor = $2)
+             AND NOT EXISTS (SELECT 1 FROM jobs WHERE jobs.space = $1 AND jobs.kind = $3 AND model = 0
+                             AND target = items.num)
+             LIMIT 10000"
+        );
+        self.sql.column(&sql, &[&mark, &queue.kind])
+    }
+
+    /// Makes a job for each of these items that still exists.
+    pub fn queue_items(&self, queue: Queue, items: &[i64]) -> Result<()> {
+        let sql = "INSERT INTO jobs (space, kind, model, target)
+                   SELECT space, CAST($2 AS TEXT), 0, num FROM items WHERE space = $1 AND num = ANY($3)
+                   ON CONFLICT DO NOTHING";
+        self.sql.execute(sql, &[&queue.kind, &Any(items)]).map(drop)
+    }
+
     /// Drops a queue that nobody serves. Whoever serves it next finds the same items again.
     pub fn drop_unread(&self, queue: Queue) -> Result<()> {
         if self.sql.execute("DELETE FROM jobs WHERE space = $1 AND kind = $2", &[&queue.kind])? > 0 {

@@ -22,7 +22,7 @@ impl Memory {
         // A fact is the same fact in any thread.
         let thread = self.thread.as_deref().filter(|_| self.kind != Kind::Fact).unwrap_or_default();
         let speaker = self.speaker.as_deref().unwrap_or_default();
-        Id::derive(&[&self.kind.to_string(), thread, &self.role.to_string(), speaker, self.text.trim()])
+        Id::derive(&[&self.kind.to_string(), thread, &self.role.to_string(), speaker, self.as_said().trim()])
     }
 
     pub(crate) fn is_merged(&self) -> bool {
@@ -67,6 +67,12 @@ impl SpaceDb<'_> {
             &m.is_merged(),
         ])?;
         Ok(())
+    }
+
+    /// Saves a fact's text in another language. The caller indexes it again.
+    pub fn update_translation(&self, Item { num, memory }: &Item) -> Result<()> {
+        let sql = "UPDATE items SET text = $3, fact = $4 WHERE space = $1 AND num = $2";
+        self.sql.execute(sql, &[num, &memory.text, &memory.fact.as_ref().map(Json)]).map(drop)
     }
 
     /// Deletes items, with their tags, aliases and jobs. The caller has taken them out of the index.

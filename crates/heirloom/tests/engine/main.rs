@@ -10,6 +10,7 @@ mod fading;
 mod file;
 mod folders;
 mod graph;
+mod llm;
 mod past_chats;
 mod postgres;
 mod profile;

@@ -1,0 +1,27 @@
+//! Giving a model a task, and reading its reply however it is wrapped.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::prompts::Prompt;
+use super::{Chat, ChatRequest};
+use crate::{Error, ErrorCode, Result};
+
+/// Prose before the object may hold braces of its own, but not without end.
+const OPENINGS_TRIED: usize = 20;
+
+/// Users' text travels as JSON values, apart from the instructions, so that it stays text.
+pub(super) fn ask<T: DeserializeOwned>(chat: &dyn Chat, prompt: Prompt, input: &Value) -> Result<T> {
+    let reply = chat.reply(&ChatRequest {
+        instructions: prompt.instructions.into(),
+        input: input.to_string(),
+        schema: (prompt.schema)(),
+    })?;
+    let reply = reply.rsplit("</think>").next().unwrap_or_default();
+    let object_at = |(at, _)| serde_json::Deserializer::from_str(&reply[at..]).into_iter().next()?.ok();
+    reply.match_indices('{').take(OPENINGS_TRIED).find_map(object_at).ok_or_else(|| {
+        // The reply may quote a memory, and this message is stored and logged.
+        let fault = if reply.trim().is_empty() { "was empty" } else { "was not the JSON that it was asked for" };
+        Error::new(ErrorCode::InvalidInput, format!("the LLM's reply {fault}"))
+    })
+}

@@ -1,0 +1,67 @@
+//! Facts in the user's chosen language. The words as said are kept, and are still what the rules compare.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::jobs::Task;
+use super::{Chat, ask::ask, prompts};
+use crate::store::{Item, Queue, SpaceDb};
+use crate::text::{mask_secrets, wrapper};
+use crate::{Error, ErrorCode, Result, Space, index};
+
+/// Chinese into German, say, grows about this much at most.
+const MOST_GROWTH: usize = 8;
+/// A longer text is a document, not a statement.
+const LONGEST_FACT: usize = 2_000;
+
+/// Into this language.
+pub(super) struct Translate<'a>(pub &'a str);
+
+#[derive(Deserialize)]
+struct Reply {
+    translation: String,
+}
+
+impl Task for Translate<'_> {
+    const QUEUE: Queue = Queue { kind: "translate", model: 0 };
+    const UNDONE: &'static str = "some facts are not translated yet";
+    const ONLY_DISPUTED: bool = false;
+    type Question = String;
+    type Answer = String;
+
+    fn mark(&self) -> String {
+        format!("llm translation to {}", self.0.to_lowercase())
+    }
+
+    fn question(&self, _db: SpaceDb<'_>, fact: &Item) -> Result<Option<String>> {
+        let said = fact.memory.as_said();
+        Ok((said.chars().count() <= LONGEST_FACT && !fact.memory.is_merged()).then(|| said.to_owned()))
+    }
+
+    fn ask(&self, chat: &dyn Chat, said: &String) -> Result<String> {
+        let reply: Reply = ask(chat, prompts::TRANSLATE, &json!({ "language": self.0, "text": said }))?;
+        let translation = mask_secrets(wrapper::strip_uncaptured(&reply.translation).trim()).into_owned();
+        let fits = (1..=MOST_GROWTH * said.chars().count()).contains(&translation.chars().count());
+        let has_digits_of =
+            |number: &str| translation.replace([',', '.', ' '], "").contains(number.trim_start_matches('0'));
+        // One digit is often spelled out, and an hour may move to the other clock.
+        let keeps_numbers =
+            said.split(|c: char| !c.is_ascii_digit()).filter(|number| number.len() > 2).all(has_digits_of);
+        if fits && keeps_numbers && !translation.contains('\0') {
+            return Ok(translation);
+        }
+        Err(Error::new(ErrorCode::InvalidInput, "the LLM's translation is empty, far too long or has lost a number"))
+    }
+
+    fn apply(&self, space: &Space, db: SpaceDb<'_>, mut fact: Item, translation: String) -> Result<()> {
+        if translation == fact.memory.text {
+            return Ok(());
+        }
+        index::remove(db, std::slice::from_ref(&fact))?;
+        let said = fact.memory.as_said().to_owned();
+        fact.memory.fact.get_or_insert_default().original = Some(said).filter(|said| *said != translation);
+        fact.memory.text = translation;
+        db.update_translation(&fact)?;
+        space.index(db, &[fact])
+    }
+}
