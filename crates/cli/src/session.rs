@@ -56,8 +56,7 @@ impl Session {
     /// Does all due jobs, showing progress.
     pub fn work_with_progress(&self) -> Result<Worked> {
         let AnySpace::Local(space) = &self.space else { return self.wait_for_server() };
-        let (mut progress, mut total) =
-            (Progress::new("Working", Some(space.stats()?.pending_jobs)), Worked::default());
+        let (mut progress, mut total) = (Progress::new("Working", Some(space.jobs()?.pending_jobs)), Worked::default());
         loop {
             let worked = space.work_with_llm(PROGRESS_INTERVAL)?;
             let is_stuck = worked.done == 0 && worked.failed > 0;
@@ -71,18 +70,18 @@ impl Session {
 
     /// Others may go on writing, so this waits only for as many jobs as there are now.
     fn wait_for_server(&self) -> Result<Worked> {
-        let mut stats = self.space.stats()?;
-        let (total, mut done, mut last_change) = (stats.pending_jobs, 0, Instant::now());
+        let mut jobs = self.space.jobs()?;
+        let (total, mut done, mut last_change) = (jobs.pending_jobs, 0, Instant::now());
         let mut progress = Progress::new("Working", Some(total));
-        while done < total && stats.failing_jobs.is_empty() && last_change.elapsed() < LONGEST_STALL {
+        while done < total && jobs.failing_jobs.is_empty() && last_change.elapsed() < LONGEST_STALL {
             std::thread::sleep(POLL_INTERVAL);
-            let before = std::mem::replace(&mut stats, self.space.stats()?).pending_jobs;
-            if stats.pending_jobs < before {
-                (done, last_change) = (done + before - stats.pending_jobs, Instant::now());
+            let before = std::mem::replace(&mut jobs, self.space.jobs()?).pending_jobs;
+            if jobs.pending_jobs < before {
+                (done, last_change) = (done + before - jobs.pending_jobs, Instant::now());
             }
             progress.set(done);
         }
-        let failing = stats.failing_jobs.iter().map(|jobs| format!("the server cannot {}: {}", jobs.kind, jobs.cause));
+        let failing = jobs.failing_jobs.iter().map(|some| format!("the server cannot {}: {}", some.kind, some.cause));
         let mut worked = Worked::default();
         (worked.done, worked.warnings) = (done, failing.collect());
         Ok(worked)
