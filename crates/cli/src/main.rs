@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod compat;
 mod embedder;
 mod fading;
 mod hooks;
@@ -33,6 +34,9 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    if let Some(code) = compat::run_by_name() {
+        return code;
+    }
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(refusal) => return hooks::despite(&refusal).unwrap_or_else(|| refusal.exit()),

@@ -63,6 +63,13 @@ settings! {
     max_connections: std::num::NonZeroUsize,
     max_waiting: usize,
     log_requests: Switch,
+    socket: PathBuf,
+    open_spaces: String,
+    evermemos_flat: Switch,
+    neo4j_url: String,
+    neo4j_database: String,
+    neo4j_user: String,
+    neo4j_password: String,
     working_cap: std::num::NonZeroUsize,
     working_ttl: Length,
     fading: crate::fading::CurveName,
@@ -78,7 +85,7 @@ settings! {
 }
 
 /// Settings that may name a file, which in a settings file is relative to that file.
-const PATH_KEYS: &[&str] = &["db", "model_dir"];
+const PATH_KEYS: &[&str] = &["db", "model_dir", "socket"];
 
 impl Settings {
     pub fn load(flags: &Global) -> Result<Self> {
@@ -180,7 +187,7 @@ fn parse<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {
 }
 
 /// As editors save it: UTF-8 with or without a mark, or UTF-16 with one.
-fn decode(bytes: &[u8]) -> Option<String> {
+pub fn decode(bytes: &[u8]) -> Option<String> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
     };

@@ -22,6 +22,8 @@
 
 #[doc(hidden)]
 pub mod agents;
+#[doc(hidden)]
+pub mod compat;
 mod engine;
 mod error;
 mod facts;

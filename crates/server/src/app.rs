@@ -29,11 +29,14 @@ pub(crate) struct Shared {
     pub client_timeout: Duration,
     /// One permit for each byte of request bodies that may be held at once.
     pub body_budget: Arc<Semaphore>,
+    pub dialects: crate::Dialects,
+    /// Of PostgreSQL and pgvector, as they were at the start.
+    pub database_versions: [String; 2],
     stopping: watch::Sender<bool>,
 }
 
 impl Shared {
-    pub fn new(engine: Engine, config: Config, on_loopback: bool) -> std::io::Result<App> {
+    pub fn new(engine: Engine, config: Config, on_loopback: bool) -> heirloom::Result<App> {
         Ok(Arc::new(Self {
             hosts: Hosts::new(&config.allowed_hosts, on_loopback),
             lanes: Lanes::new(config.max_waiting),
@@ -43,6 +46,8 @@ impl Shared {
             log_requests: config.log_requests,
             client_timeout: config.client_timeout,
             body_budget: Arc::new(Semaphore::new(BUFFERED_BYTES)),
+            dialects: config.dialects,
+            database_versions: heirloom::compat::database_versions(&engine)?,
             stopping: watch::Sender::new(false),
             engine,
         }))

@@ -57,6 +57,11 @@ impl Caller {
         Ok(Self { app: app.clone(), token: token.await?.map(Arc::new) })
     }
 
+    /// Someone without a token, for whom the server's settings have already opened the space.
+    pub fn anyone(app: &App) -> Self {
+        Self { app: app.clone(), token: None }
+    }
+
     /// `None` on a server that is open to anyone.
     pub fn token(&self) -> Option<&TokenInfo> {
         self.token.as_deref()

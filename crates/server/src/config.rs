@@ -24,6 +24,8 @@ pub struct Config {
     pub log: Box<dyn Write + Send>,
     /// Logs every request, and not only those that the server failed.
     pub log_requests: bool,
+    /// How the clients of Ethos, MemVault and EverMemOS are served.
+    pub dialects: crate::Dialects,
 }
 
 impl Default for Config {
@@ -38,6 +40,7 @@ impl Default for Config {
             max_waiting: 256,
             log: Box::new(std::io::sink()),
             log_requests: true,
+            dialects: crate::Dialects::default(),
         }
     }
 }

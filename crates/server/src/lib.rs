@@ -8,6 +8,7 @@
 mod api;
 mod app;
 mod caller;
+mod compat;
 mod config;
 mod error;
 mod guard;
@@ -20,5 +21,6 @@ mod server;
 mod transport;
 mod workers;
 
+pub use compat::{Dialect, Dialects};
 pub use config::Config;
 pub use server::{Server, Stopper};

@@ -1,20 +1,24 @@
 //! The one place where routers are merged. All that is merged here falls under the guard.
 
-use axum::extract::DefaultBodyLimit;
-use axum::http::StatusCode;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{StatusCode, Uri};
 use axum::{Router, middleware};
 use heirloom::ErrorCode;
 
 use crate::app::App;
 use crate::error::Failure;
-use crate::{api, guard};
+use crate::{api, compat, guard};
 
 const SEE_THE_DOCUMENT: &str = "/openapi.json lists the routes";
 
 pub(crate) fn router(app: &App) -> Router {
     Router::new()
         .merge(api::router())
-        .fallback(async || Failure::new(ErrorCode::NotFound, "there is no such route", SEE_THE_DOCUMENT))
+        .merge(compat::router())
+        .fallback(async |State(app): State<App>, uri: Uri| {
+            compat::not_found(&app, &uri)
+                .ok_or_else(|| Failure::new(ErrorCode::NotFound, "there is no such route", SEE_THE_DOCUMENT))
+        })
         .method_not_allowed_fallback(async || {
             Failure::new(ErrorCode::InvalidInput, "this route does not take that method", SEE_THE_DOCUMENT)
                 .with_status(StatusCode::METHOD_NOT_ALLOWED)

@@ -9,6 +9,7 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
 
 use crate::app::{App, Shared};
+use crate::compat::Socket;
 use crate::{Config, origin, routes, transport, workers};
 
 /// How long requests that have begun may take once the server is told to stop. Containers are killed after ten seconds.
@@ -22,6 +23,7 @@ const BACKLOG: u32 = 1024;
 pub struct Server {
     app: App,
     listener: TcpListener,
+    socket: Option<Socket>,
     address: SocketAddr,
     max_connections: usize,
     sleep_every: Duration,
@@ -54,9 +56,10 @@ impl Server {
             Error::new(ErrorCode::Unavailable, format!("cannot listen on {address}: {cause}"))
                 .with_hint("choose another address with --listen")
         })?;
+        let socket = runtime.block_on(async { config.dialects.socket.as_deref().map(Socket::bind).transpose() })?;
         let Config { max_connections, sleep_every, .. } = config;
         let (address, app) = (listener.local_addr()?, Shared::new(engine, config, is_loopback(address))?);
-        Ok(Self { app, listener, address, max_connections, sleep_every, runtime })
+        Ok(Self { app, listener, socket, address, max_connections, sleep_every, runtime })
     }
 
     /// Where it listens, with the port that it got.
@@ -88,13 +91,21 @@ impl Server {
 
     /// Serves until it is stopped.
     pub fn run(self) -> Result<()> {
-        let Self { app, listener, address, max_connections, sleep_every, runtime } = self;
+        let Self { app, listener, socket, address, max_connections, sleep_every, runtime } = self;
         let workers = workers::start(&app, sleep_every)?;
         app.log.write("listening", json!({ "url": format!("http://{address}") }));
         let cut_off = runtime.block_on(async {
-            let mut connections = transport::accept(&app, listener, routes::router(&app), max_connections).await;
-            let _ = tokio::time::timeout(GRACE, async { while connections.join_next().await.is_some() {} }).await;
-            connections.len()
+            let listener = (!app.dialects.socket_only).then_some(listener);
+            let http = async { Some(transport::accept(&app, listener?, routes::router(&app), max_connections).await) };
+            let frames = async { Some(socket?.accept(app.clone(), max_connections).await) };
+            let mut connections = <[_; 2]>::from(tokio::join!(http, frames)).map(Option::unwrap_or_default);
+            let finishing = async {
+                for open in &mut connections {
+                    while open.join_next().await.is_some() {}
+                }
+            };
+            let _ = tokio::time::timeout(GRACE, finishing).await;
+            connections.iter().map(|open| open.len()).sum::<usize>()
         });
         runtime.shutdown_background();
         let deadline = Instant::now() + WORKERS_GRACE;

@@ -55,6 +55,8 @@ pub enum GraphCommand {
     },
     /// Print the graph for Graphviz, Gephi or NetworkX
     Export(Export),
+    /// Make a Neo4j database mirror the graph
+    Sync(super::graph_sync::GraphSync),
 }
 
 #[derive(Args)]
@@ -147,8 +149,9 @@ enum Format {
 }
 
 impl GraphCommand {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, session: &Session, settings: &crate::settings::Settings) -> Result<()> {
         match self {
+            Self::Sync(sync) => sync.run(session, settings),
             Self::Add(statement) => statement.run(session, false),
             Self::Replace(statement) => statement.run(session, true),
             Self::End(triple) => triple.end(session),

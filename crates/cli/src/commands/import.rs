@@ -9,7 +9,7 @@ use heirloom::agents::Source;
 use heirloom::{Imported, Problem, Result, operations};
 use serde::Serialize;
 
-use crate::output::{count, memories, plain};
+use crate::output::{count, memories, one_line, plain};
 use crate::progress::Progress;
 use crate::project::Arrivals;
 use crate::session::Session;
@@ -17,7 +17,8 @@ use crate::settings::Settings;
 
 #[derive(Args)]
 pub struct Import {
-    /// Files, folders or ZIP archives of messages, past chats or exports; `-` is standard input
+    /// Files, folders or ZIP archives of messages, past chats or exports; `-` is standard input;
+    /// also agent-memory's file, EverMemOS's collections, or the URL of Ethos's or MemVault's database
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Exit once all is stored and found by keyword; later commands embed it
@@ -28,6 +29,7 @@ pub struct Import {
 /// The sum over all files.
 #[derive(Default, Serialize)]
 struct Report {
+    read: u64,
     stored: u64,
     duplicates: u64,
     skipped: u64,
@@ -37,6 +39,9 @@ struct Report {
     /// The spaces that agents' transcripts went to.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     projects: Vec<String>,
+    /// The other spaces that a database's users went to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    spaces: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -58,6 +63,9 @@ impl Import {
         if !self.no_wait {
             arrivals.settle(session)?;
             embed(session)?;
+            for name in &report.spaces {
+                embed(&Session { space: session.engine.space(name)?, engine: session.engine.clone(), ..*session })?;
+            }
         }
         session.output.answer(&report, Report::lines)?;
         Ok(if report.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -71,6 +79,15 @@ fn import_path(session: &Session, arrivals: &mut Arrivals, path: &Path, report: 
         return Ok(());
     }
     let name = path.display().to_string();
+    if name.starts_with("postgres") && name.contains("://") {
+        let (mut progress, (_, own)) = (Progress::new("Reading the database", None), session.local("import URL")?);
+        for (space, imported) in own.import_database(&name, |done| progress.set(done.stored + done.duplicates))? {
+            // The URL may hold a password, so the space stands for it.
+            report.add(&space, imported);
+            report.spaces.extend((space != own.name()).then_some(space));
+        }
+        return Ok(());
+    }
     let is_json = path.extension().is_some_and(|ending| ending == "json" || ending == "jsonl");
     if path.is_dir() || path.is_file() && !is_json && File::open(path).is_ok() {
         let mut progress = Progress::new(format!("Reading {name}"), None);
@@ -108,6 +125,7 @@ impl Report {
             line: Some(problem.line).filter(|line| *line > 0),
             cause: problem.cause,
         };
+        self.read += imported.stored + imported.duplicates + imported.skipped;
         self.stored += imported.stored;
         self.duplicates += imported.duplicates;
         self.skipped += imported.skipped;
@@ -124,6 +142,9 @@ impl Report {
             self.skipped
         )];
         lines.extend(self.projects.iter().map(|space| format!("Transcripts went to `{}`.", plain(space))));
+        if !self.spaces.is_empty() {
+            lines.push(format!("Users have their own spaces: {}", one_line(&self.spaces.join(", "), 400)));
+        }
         if self.broken > 0 {
             let broken = count(self.broken, "broken record", "broken records");
             lines.push(format!("Mend the {broken} and import again: nothing is stored twice."));

@@ -7,6 +7,7 @@ pub mod doctor;
 mod export;
 mod forget;
 mod graph;
+mod graph_sync;
 mod history;
 mod import;
 mod index;
@@ -115,6 +116,8 @@ pub enum Command {
     Exclude(consent::Exclude),
     /// Answer an agent host's hook; `setup` installs it
     Hook(hooks::Hook),
+    /// Take the arguments of a program that Heirloom replaces
+    As(crate::compat::As),
     /// Check the settings, the store and the model
     Doctor,
     /// Print a completion script for a shell
@@ -133,6 +136,7 @@ impl Command {
             Self::Doctor => return doctor::run(global, settings(), output),
             Self::Hook(command) => return Ok(command.run(global)),
             Self::Import(command) => return command.run(&session()?, &settings()?),
+            Self::As(command) => return command.run(global),
             Self::Demo => demo::run(settings()?, output),
             Self::Index(command) => command.run(&session()?),
             Self::Remember(command) => command.run(&session()?),
@@ -143,7 +147,7 @@ impl Command {
             Self::Show(command) => command.run(&session()?),
             Self::Facts(command) => command.run(&session()?),
             Self::Profile(command) => command.run(&session()?),
-            Self::Graph(command) => command.run(&session()?),
+            Self::Graph(command) => command.run(&session()?, &settings()?),
             Self::Prune(command) => command.run(&session()?),
             Self::Supersede(command) => command.run(&session()?),
             Self::History(command) => command.run(&session()?),

@@ -4,12 +4,12 @@ use std::io::Write;
 
 use clap::Args;
 use heirloom::{Engine, Purpose, Result};
-use heirloom_server::{Config, Server};
+use heirloom_server::{Config, Dialects, Server};
 use serde_json::json;
 
 use crate::output::Output;
 use crate::session;
-use crate::settings::Settings;
+use crate::settings::{Settings, Switch};
 
 #[derive(Args)]
 pub struct Serve {
@@ -24,13 +24,20 @@ pub struct Serve {
     /// [env: HEIRLOOM_ALLOW_HOSTS]
     #[arg(long = "allow-host", value_name = "NAME", value_delimiter = ',')]
     allow_hosts: Vec<String>,
+    #[command(flatten)]
+    others: crate::compat::ServeAs,
 }
 
 impl Serve {
     pub fn run(self, settings: &Settings, output: Output) -> Result<()> {
+        let settings = &mut settings.clone();
+        settings.allow_unauthenticated =
+            self.allow_unauthenticated.then_some(Switch(true)).or(settings.allow_unauthenticated);
+        let dialects = self.others.adopt(settings, output)?;
+        let only_socket = dialects.socket.clone().filter(|_| dialects.socket_only);
         let options = session::options(settings)?;
         let embedder = options.embedder.clone();
-        let server = Server::bind(Engine::open(settings.db()?, options)?, self.config(settings))?;
+        let server = Server::bind(Engine::open(settings.db()?, options)?, self.config(settings, dialects))?;
         server.stop_on_signals()?;
         std::panic::set_hook(Box::new(|panic| {
             // The usual message may quote a memory.
@@ -47,19 +54,20 @@ impl Serve {
             });
         }
         let (url, port) = (format!("http://{}", server.address()), server.address().port());
+        let url = only_socket.map_or(url, |path| format!("unix:{}", path.display()));
         output.answer(&json!({ "url": url, "port": port }), |_| vec![format!("Listening on {url}")])?;
         server.run()
     }
 
-    fn config(self, settings: &Settings) -> Config {
+    fn config(self, settings: &Settings, dialects: Dialects) -> Config {
         let mut config = Config::default();
+        config.dialects = dialects;
         let listed = settings.allow_hosts.iter().flat_map(|hosts| hosts.split([',', ' ']));
         config.allowed_hosts =
             if self.allow_hosts.is_empty() { listed.map(str::to_owned).collect() } else { self.allow_hosts };
         config.allowed_hosts.retain(|host| !host.is_empty());
         config.listen = self.listen.or_else(|| settings.listen.clone()).unwrap_or(config.listen);
-        config.allow_unauthenticated =
-            self.allow_unauthenticated || settings.allow_unauthenticated.is_some_and(|switch| switch.0);
+        config.allow_unauthenticated = settings.allow_unauthenticated.is_some_and(|switch| switch.0);
         config.sleep_every = settings.sleep_every.map_or(config.sleep_every, |length| length.0);
         config.client_timeout = settings.client_timeout.map_or(config.client_timeout, |length| length.0);
         config.max_connections = settings.max_connections.map_or(config.max_connections, Into::into);

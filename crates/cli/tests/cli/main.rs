@@ -2,6 +2,7 @@
 
 mod agents;
 mod commands;
+mod compat;
 mod copy;
 mod facts;
 mod graph;

@@ -14,7 +14,7 @@ impl Space {
         self.embedder().map_or(Ok(None), |embedder| db.model(embedder.id()))
     }
 
-    pub(super) fn embed_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
+    pub(crate) fn embed_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
         let Some(embedder) = self.embedder() else { return Ok(Step::Stop) };
         let (space_id, model, behind) = self.read(|db| {
             let model = self.own_model(db)?;

@@ -83,6 +83,16 @@ impl Space {
         source.read(&mut importer)?;
         importer.finish()
     }
+
+    pub(crate) fn import_from(
+        &self,
+        progress: &mut dyn FnMut(&Imported),
+        read: impl FnOnce(&mut dyn Sink) -> Result<()>,
+    ) -> Result<Imported> {
+        let mut importer = Importer { progress: Some(progress), ..Importer::new(self) };
+        read(&mut importer)?;
+        importer.finish()
+    }
 }
 
 struct Importer<'a> {
@@ -226,6 +236,11 @@ impl Sink for Importer<'_> {
         self.report.skipped += 1;
         self.report.broken += 1;
         list(&mut self.report.errors, &self.file, fault);
+    }
+
+    fn leave_out(&mut self, records: u64, why: Fault) {
+        self.report.skipped += records;
+        self.warn(why);
     }
 
     fn warn(&mut self, warning: Fault) {

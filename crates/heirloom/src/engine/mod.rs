@@ -1,6 +1,6 @@
 //! The engine: what can be done with a store and with a space, one file for each job.
 
-mod capture;
+pub(crate) mod capture;
 mod copy;
 mod digest;
 mod embedding;
@@ -83,6 +83,10 @@ impl Engine {
         self.0.store.integrity_faults()
     }
 
+    pub(crate) fn store(&self) -> &Store {
+        &self.0.store
+    }
+
     /// The time by the engine's clock.
     pub fn now(&self) -> Time {
         (self.0.options.clock)().with_offset_minutes(0)
@@ -115,6 +119,10 @@ impl Space {
 
     pub(crate) fn author(&self) -> Option<&str> {
         self.author.as_deref()
+    }
+
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     pub(crate) fn options(&self) -> &Options {

@@ -190,7 +190,7 @@ impl Space {
     }
 
     /// The oldest items past the thread's cap expire.
-    fn displace_working_items(&self, db: SpaceDb<'_>, thread: Option<String>) -> Result<()> {
+    pub(crate) fn displace_working_items(&self, db: SpaceDb<'_>, thread: Option<String>) -> Result<()> {
         let now = self.now();
         let view = View::new(now, None, &Filter { kinds: vec![Kind::Working], thread, ..Filter::default() });
         let cap = self.options().working_cap;

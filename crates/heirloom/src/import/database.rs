@@ -18,6 +18,9 @@ const EVENTS: &str = "SELECT * FROM transcript_events ORDER BY session_id, seq";
 
 /// A row's number stands in for a line.
 pub(super) fn read_database(path: &Path, sink: &mut dyn Sink) -> Result<()> {
+    if crate::compat::migrate::read_agent_memory(path, sink)? {
+        return Ok(());
+    }
     read_events(path, sink).unwrap_or_else(|error| {
         sink.fault(Fault::of_file(format!("cannot read this database as OpenClaw's transcripts: {error}")));
         Ok(())

@@ -104,6 +104,11 @@ impl Sink for Relay<'_> {
         list(&mut self.report.errors, &self.file, fault);
     }
 
+    fn leave_out(&mut self, records: u64, why: Fault) {
+        self.report.skipped += records;
+        self.warn(why);
+    }
+
     fn warn(&mut self, warning: Fault) {
         list(&mut self.report.warnings, &self.file, warning);
     }

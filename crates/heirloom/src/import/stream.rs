@@ -13,6 +13,10 @@ pub(crate) trait Sink {
     fn start_file(&mut self, name: Option<&str>) -> Result<()>;
     fn record(&mut self, record: Record) -> Result<()>;
     fn fault(&mut self, fault: Fault);
+    /// Sound records that are not stored, and count as skipped.
+    fn leave_out(&mut self, _records: u64, why: Fault) {
+        self.warn(why);
+    }
     /// Something was left out on purpose.
     fn warn(&mut self, warning: Fault);
 }
@@ -30,6 +34,13 @@ pub(crate) fn read_stream(input: impl Read, sink: &mut dyn Sink) -> Result<()> {
 }
 
 pub(super) fn deliver(record: Result<Record, Fault>, translator: &mut Translator, sink: &mut dyn Sink) -> Result<()> {
+    if let Ok(Record { line, fields }) = &record
+        && let Some(lines) = crate::compat::migrate::read_document(fields)
+    {
+        let line = *line;
+        let lines = lines.inspect_err(|why| sink.leave_out(1, Fault { line, cause: (*why).into() }));
+        return lines.into_iter().flatten().try_for_each(|fields| sink.record(Record { line, fields }));
+    }
     match record.map(|record| (record.line, translator.translate(record))) {
         Ok((_, Translation::Foreign(record))) => sink.record(record)?,
         Ok((_, Translation::Speech(records))) => records.into_iter().try_for_each(|record| sink.record(record))?,

@@ -89,7 +89,8 @@ fn hits(db: SpaceDb<'_>, search: &Search<'_>, request: &Recall) -> Result<Vec<Hi
         let fact = memory.fact.take();
         let text = memory.text.get(pool.candidates[index].bytes.clone()).unwrap_or_default().to_owned();
         let explanation = if request.explain { explanation(&features, index, standing) } else { Vec::new() };
-        (Hit { explanation, ..Hit::new(memory, text, score::score(fit, first_rank - rank)) }, fact)
+        let cosine = pool.nearness.cosines.get(&pool.candidates[index].num).copied();
+        (Hit { explanation, cosine, ..Hit::new(memory, text, score::score(fit, first_rank - rank)) }, fact)
     };
     let hits = facts::hits::one_each(db, search.view, ranked.into_iter().map(hit).collect())?;
     facts::hits::bring_up_to_date(db, search.view, &request.query, hits, search.hits)

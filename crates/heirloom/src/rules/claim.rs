@@ -31,6 +31,13 @@ pub(crate) struct Claims {
     pub(super) clauses: Vec<Vec<Claim>>,
 }
 
+impl Claims {
+    /// Claims that bear on no others, as long as `name` is theirs alone.
+    pub fn apart(name: &str) -> Self {
+        Self { wording: name.to_owned(), ..Self::default() }
+    }
+}
+
 /// A subject, a relation and its terms.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

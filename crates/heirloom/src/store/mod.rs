@@ -33,6 +33,7 @@ pub(crate) use facts::{Tie, Turn};
 pub(crate) use files::FileRow;
 pub(crate) use items::Item;
 pub(crate) use jobs::Queue;
+pub(crate) use postgres::Foreign;
 pub(crate) use sql::{Db, SpaceDb};
 pub(crate) use tombstones::{Alias, Tombstone};
 pub(crate) use value::{Any, Param, Row};

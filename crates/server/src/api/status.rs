@@ -21,7 +21,7 @@ const STORE_PATIENCE: Duration = Duration::from_secs(2);
 /// The server is well.
 #[derive(Serialize, ToSchema)]
 struct Health {
-    /// Always `ok`.
+    /// `ok` or, in `/health`, which also has the fields that other systems' clients read, `healthy`.
     status: &'static str,
     /// Heirloom's version.
     version: &'static str,
@@ -31,7 +31,7 @@ const WELL: Json<Health> = Json(Health { status: "ok", version: env!("CARGO_PKG_
 
 pub(super) fn add(api: &mut Api) {
     let entry = |path: &str, summary| Entry::new(Method::GET, path, &path[1..], summary);
-    api.add(entry("/health", "Say that the process is alive.").gives::<Health>(), async || WELL);
+    api.add(entry("/health", "Say that the process is alive.").gives::<Health>(), crate::compat::health);
     api.add(entry("/ready", "Say whether the store answers.").gives::<Health>(), ready);
     api.add(entry("/metrics", "Give counts for Prometheus.").gives_any("text/plain"), metrics);
 }

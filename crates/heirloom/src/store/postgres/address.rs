@@ -11,7 +11,7 @@ use postgres::config::Host;
 use super::tls::Tls;
 use crate::{Error, ErrorCode, Result};
 
-const DEFAULT_SCHEMA: &str = "heirloom";
+pub(super) const DEFAULT_SCHEMA: &str = "heirloom";
 const DEFAULT_POOL_SIZE: usize = 16;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long the network may be silent before a connection is probed, or given up.

@@ -41,6 +41,9 @@ impl Postgres {
         transaction.lock(&["migration"])?;
         // Another server may have done it while this one waited.
         let found = self.inspect(Db::new(&transaction))?;
+        if !found.has_schema && self.address.schema == super::address::DEFAULT_SCHEMA {
+            super::foreign::refuse_as_store(Db::new(&transaction), &self.address)?;
+        }
         if found.pgvector.is_none() {
             self.create_extension(&transaction)?;
         }

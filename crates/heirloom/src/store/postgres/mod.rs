@@ -3,6 +3,7 @@
 mod address;
 mod connection;
 mod errors;
+mod foreign;
 mod inserts;
 mod migrate;
 mod planner;
@@ -17,6 +18,7 @@ use std::time::Duration;
 
 use address::Address;
 pub(super) use address::is_url;
+pub(crate) use foreign::Foreign;
 use pool::{Access, Pool};
 use transaction::PostgresTransaction;
 

@@ -90,8 +90,17 @@ impl Sqlite {
             (APPLICATION_ID, version, _) | (0, version @ 0, 0) => {
                 schema::steps_after(version, &self.path.display().to_string())
             }
-            _ => Err(errors::not_a_store(&self.path)),
+            _ => self.spare_foreign_log().and(Err(errors::not_a_store(&self.path))),
         }
+    }
+
+    /// Closing the connection would otherwise move another program's log into its file.
+    fn spare_foreign_log(&self) -> Result<()> {
+        let mut log = self.path.clone().into_os_string();
+        log.push("-wal");
+        let has_log = std::fs::metadata(log).is_ok_and(|log| log.len() > 0);
+        let setting = rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
+        self.with_connection(self.patience, |connection| connection.set_db_config(setting, has_log).map(drop))
     }
 }
 

@@ -1,0 +1,268 @@
+//! agent-memory's records. A scope and key are a thread, and a record's number is its `ref`.
+//!
+//! Nothing replaces a record unasked. A superseded fact is replaced; other kinds cannot be, and are forgotten.
+
+use std::collections::HashMap;
+
+use super::verbatim::Verbatim;
+use super::writing::make_findable;
+use super::{Match, Search, memories_in};
+use crate::facts::Ruling;
+use crate::store::{SpaceDb, Tie, View};
+use crate::{Action, Error, ErrorCode, Filter, Id, Kind, Memory, Result, Selection, Space, Status, Time, limits, text};
+
+const SOURCE: &str = "agent-memory";
+/// Counters: the highest number so far, and the last item that was looked at for it.
+const HIGHEST_NUMBER: &str = "agent-memory number";
+const NUMBERS_READ: &str = "agent-memory numbers read";
+const HITS: usize = 5;
+const LEAST_RELEVANCE: f64 = 0.1;
+const HALF_LIFE_MICROS: f64 = 7.0 * 86_400e6;
+const CUES: &str =
+    "always,never,important,prefer,user is,i am,must,priority,重要,务必,记住,关键,喜欢,不喜欢,讨厌,用户是,我是,核心";
+
+/// Whose records: a user's, a session's or an agent's.
+pub struct Scope<'a> {
+    /// `user`, `session` or `agent`.
+    pub scope: &'a str,
+    /// Which one.
+    pub key: &'a str,
+}
+
+/// A record that was recalled.
+pub struct Recalled {
+    /// The record.
+    pub memory: Memory,
+    /// The weighted sum of the other two and its importance.
+    pub score: f64,
+    /// How similar it is to the query.
+    pub relevance: f64,
+    /// It halves each week.
+    pub recency: f64,
+}
+
+/// A record's number.
+pub fn number(memory: &Memory) -> Option<u64> {
+    memory.reference.as_ref().filter(|_| memory.source.as_deref() == Some(SOURCE))?.parse().ok()
+}
+
+impl Scope<'_> {
+    /// Stores a record, and returns it once a search finds it.
+    pub fn add(&self, space: &Space, kind: Kind, content: &str) -> Result<Memory> {
+        let memory = space.write(|db| self.insert(space, db, kind, content))?;
+        make_findable(space, &[memory.id]);
+        Ok(memory)
+    }
+
+    /// Stores a record of the same kind in place of an old one.
+    pub fn supersede(&self, space: &Space, old: u64, content: &str) -> Result<Memory> {
+        let new = space.write(|db| {
+            let old = find(db, old, Some(&self.thread()))?;
+            if is_superseded(&old) {
+                return Err(Error::new(ErrorCode::Conflict, "that record was already superseded"));
+            }
+            let new = self.insert(space, db, old.kind, content)?;
+            retire(space, db, &old, &new).map(|()| new)
+        })?;
+        make_findable(space, &[new.id]);
+        Ok(new)
+    }
+
+    /// The records that hold, the oldest first.
+    pub fn records(&self, space: &Space) -> Result<Vec<Memory>> {
+        let mut all = self.stored(space)?;
+        all.retain(|memory| !is_superseded(memory) && !has_expired(memory, space.now()));
+        all.sort_by_key(|memory| (memory.time, number(memory)));
+        Ok(all)
+    }
+
+    /// How many records are working, episodic, semantic and superseded. Expired ones count until they are pruned.
+    pub fn counts(&self, space: &Space) -> Result<[usize; 4]> {
+        let all = self.stored(space)?;
+        let kinds = all.iter().map(|memory| (!is_superseded(memory)).then_some(memory.kind));
+        let count = |wanted: Option<Kind>| kinds.clone().filter(|kind| *kind == wanted).count();
+        Ok([Some(Kind::Working), Some(Kind::Episode), Some(Kind::Fact), None].map(count))
+    }
+
+    fn stored(&self, space: &Space) -> Result<Vec<Memory>> {
+        stored(space, &self.filter()?)
+    }
+
+    /// The best five that bear on the query. They count as asked for.
+    pub fn recall(&self, space: &Space, query: &str) -> Result<Vec<Recalled>> {
+        let search = Search { query: query.into(), wanted: 10 * HITS, filter: self.filter()?, ..Search::default() };
+        let mut matches = search.run(space)?;
+        matches.retain(|found| found.similarity >= LEAST_RELEVANCE && number(&found.memory).is_some());
+        let age = |memory: &Memory| (space.now().unix_micros() - memory.time.unix_micros()).max(0) as f64;
+        let recalled = |Match { memory, similarity: relevance, .. }: Match| {
+            let recency = (-age(&memory) / HALF_LIFE_MICROS).exp2();
+            Recalled { score: 0.33 * recency + 0.44 * relevance + 0.23 * memory.importance, relevance, recency, memory }
+        };
+        let mut scored: Vec<(Recalled, Match)> = matches.into_iter().map(|one| (recalled(one.clone()), one)).collect();
+        scored.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
+        scored.truncate(HITS);
+        Match::reinforce(space, scored.iter().map(|(_, found)| found));
+        Ok(scored.into_iter().map(|(recalled, _)| recalled).collect())
+    }
+
+    /// Of two facts whose words have at least this cosine, the newer supersedes the older. Says how many it retired.
+    pub fn consolidate(&self, space: &Space, threshold: f64) -> Result<usize> {
+        limits::within("threshold", threshold, 0.0..=1.0)?;
+        let mut facts = self.records(space)?;
+        facts.retain(|memory| memory.kind == Kind::Fact);
+        let pairs = near_pairs(&facts, threshold);
+        space.change(|db| pairs.iter().try_for_each(|(old, new)| retire(space, db, old, new)))?;
+        Ok(pairs.len())
+    }
+
+    pub(super) fn record(&self, number: u64, kind: Kind, content: &str, time: Time) -> Memory {
+        // With the time, two files' records stay apart although their numbers are the same.
+        let id = Id::derive(&[SOURCE, &self.thread(), &number.to_string(), &time.to_string()]);
+        Memory {
+            reference: Some(number.to_string()),
+            source: Some(SOURCE.into()),
+            thread: Some(self.thread()),
+            speaker: (self.scope == "user").then(|| self.key.into()),
+            agent: (self.scope == "agent").then(|| self.key.into()),
+            importance: importance(content),
+            thread_only: kind == Kind::Working,
+            ..Memory::new(id, kind, content.into(), time, time)
+        }
+    }
+
+    fn insert(&self, space: &Space, db: SpaceDb<'_>, kind: Kind, content: &str) -> Result<Memory> {
+        let record = Verbatim::new(self.record(next_number(db)?, kind, content, space.now()))?;
+        let memory = record.memory.clone();
+        if memory.text.trim().is_empty() {
+            return Err(Error::invalid("text", "is empty"));
+        }
+        record.store(space, db)?;
+        if kind == Kind::Working {
+            space.displace_working_items(db, memory.thread.clone())?;
+        }
+        Ok(memory)
+    }
+
+    fn thread(&self) -> String {
+        format!("{}:{}", self.scope, self.key)
+    }
+
+    fn filter(&self) -> Result<Filter> {
+        let filter = Filter { thread: Some(self.thread()), ..Filter::default() };
+        filter.check().map(|()| filter)
+    }
+}
+
+/// Erases a record. Those that it superseded stay hidden.
+pub fn forget(space: &Space, number: u64) -> Result<()> {
+    erase(space, &[space.read(|db| find(db, number, None))?.id])
+}
+
+/// Erases the records whose time to live has run out, and says how many.
+pub fn prune(space: &Space) -> Result<usize> {
+    let all = stored(space, &Filter::default())?;
+    let ids: Vec<Id> = all.iter().filter(|memory| has_expired(memory, space.now())).map(|memory| memory.id).collect();
+    ids.chunks(limits::BATCH).try_for_each(|ids| erase(space, ids))?;
+    Ok(ids.len())
+}
+
+/// All records but the working items that newer ones have pushed out.
+fn stored(space: &Space, filter: &Filter) -> Result<Vec<Memory>> {
+    let mut all = memories_in(space, &View::everything(space.now(), filter))?;
+    let is_displaced = |memory: &Memory| memory.events.last().is_some_and(|event| event.action == Action::Displaced);
+    all.retain(|memory| number(memory).is_some() && !is_displaced(memory));
+    Ok(all)
+}
+
+fn erase(space: &Space, ids: &[Id]) -> Result<()> {
+    let retired = space.read(|db| db.items_tied_to(Tie::ReplacedBy, ids))?;
+    if !retired.is_empty() {
+        space.forget(&Selection::ids(retired.iter().map(|item| item.memory.id)))?;
+    }
+    space.erase(&Selection::ids(ids)).map(drop)
+}
+
+fn is_superseded(memory: &Memory) -> bool {
+    memory.forgotten_at.is_some() || memory.kind == Kind::Fact && memory.status == Status::Replaced
+}
+
+fn has_expired(memory: &Memory, now: Time) -> bool {
+    memory.expires_at.is_some_and(|end| end <= now)
+}
+
+fn retire(space: &Space, db: SpaceDb<'_>, old: &Memory, new: &Memory) -> Result<()> {
+    if old.kind == Kind::Fact && old.time <= new.time {
+        return space.rule(db, old.id, new.id, Ruling::LaterReplaces);
+    }
+    for mut item in db.items_with_ids(&[old.id])? {
+        item.memory.forgotten_at = Some(space.now());
+        space.note(&mut item.memory, Action::Forgotten);
+        db.update_item(&item)?;
+    }
+    Ok(())
+}
+
+fn find(db: SpaceDb<'_>, number: u64, thread: Option<&str>) -> Result<Memory> {
+    let sql = "SELECT num FROM items WHERE space = $1 AND source = $2 AND ref = $3";
+    let mut found = db.items(&db.sql.column(sql, &[&SOURCE, &number.to_string()])?)?;
+    found.retain(|item| thread.is_none() || item.memory.thread.as_deref() == thread);
+    match found.as_slice() {
+        [item] => Ok(item.memory.clone()),
+        [] => Err(Error::new(ErrorCode::NotFound, format!("there is no record #{number} here"))),
+        _ => Err(Error::new(ErrorCode::Conflict, format!("records from several files have the number {number}"))
+            .with_hint("name one by its id, which `heirloom list --all` shows, in `heirloom erase`")),
+    }
+}
+
+/// Imports bring numbers of their own, so the items that came since the last time are looked at first.
+fn next_number(db: SpaceDb<'_>) -> Result<u64> {
+    let (highest, read) = (db.counter(HIGHEST_NUMBER)?, db.counter(NUMBERS_READ)?);
+    let sql = "SELECT num, ref FROM items WHERE space = $1 AND num > $2 AND source = $3 AND ref IS NOT NULL";
+    let new: Vec<(i64, String)> = db.sql.rows(sql, &[&read, &SOURCE], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    db.add_to_counter(NUMBERS_READ, new.iter().map(|(num, _)| num - read).max().unwrap_or(0))?;
+    let taken = new.iter().filter_map(|(_, number)| number.parse::<u32>().ok()).map(i64::from).fold(highest, i64::max);
+    Ok(db.add_to_counter(HIGHEST_NUMBER, taken + 1 - highest)? as u64)
+}
+
+/// In 32 bits, so that halves round as they did.
+fn importance(content: &str) -> f64 {
+    let lower = content.to_lowercase();
+    let cues = CUES.split(',').filter(|cue| lower.contains(cue)).count() as f32;
+    (0.5 + 0.12 * cues + (content.chars().count() as f32 / 200.0).min(0.2)).min(1.0).into()
+}
+
+/// Each fact with the first later one that is near it.
+fn near_pairs(facts: &[Memory], threshold: f64) -> Vec<(&Memory, &Memory)> {
+    let mut later = HashMap::<String, Vec<(usize, f64)>>::new();
+    let mut pairs = Vec::new();
+    for (index, fact) in facts.iter().enumerate().rev() {
+        let mut cosines = HashMap::<usize, f64>::new();
+        for (word, weight) in word_vector(&fact.text) {
+            let others = later.entry(word).or_default();
+            others.iter().for_each(|(other, theirs)| *cosines.entry(*other).or_default() += weight * theirs);
+            others.push((index, weight));
+        }
+        let near = cosines.into_iter().filter(|(_, cosine)| *cosine >= threshold - 1e-9).map(|(other, _)| other);
+        pairs.extend(near.min().map(|other| (fact, &facts[other])));
+    }
+    pairs
+}
+
+/// Counts of words and, in scripts without spaces, of characters and their pairs, scaled to length 1.
+fn word_vector(content: &str) -> HashMap<String, f64> {
+    let mut counts = HashMap::<String, f64>::new();
+    let characters: Vec<char> = content.to_lowercase().chars().collect();
+    for run in characters
+        .chunk_by(|a, b| (a.is_alphanumeric(), text::is_dense(*a)) == (b.is_alphanumeric(), text::is_dense(*b)))
+    {
+        let words: Vec<&[char]> = match run[0] {
+            first if !first.is_alphanumeric() => continue,
+            first if text::is_dense(first) => run.windows(1).chain(run.windows(2)).collect(),
+            _ => vec![run],
+        };
+        words.into_iter().for_each(|word| *counts.entry(word.iter().collect()).or_default() += 1.0);
+    }
+    let length = counts.values().map(|count| count * count).sum::<f64>().sqrt();
+    counts.values_mut().for_each(|count| *count /= length);
+    counts
+}
