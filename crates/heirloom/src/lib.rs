@@ -35,6 +35,7 @@ mod index;
 mod limits;
 mod llm;
 mod model;
+mod notebook;
 #[doc(hidden)]
 pub mod operations;
 mod profile;
@@ -58,6 +59,7 @@ pub use heirloom_embed::{
 };
 pub use llm::{Chat, ChatRequest, OpenAiChat, Reflect, Reflection};
 pub use model::*;
+pub use notebook::{NotebookMode, NotebookPass, NotebookReport};
 pub use operations::Access;
 pub use profile::{Digest, Profile};
 pub use recall::*;

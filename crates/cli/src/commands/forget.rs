@@ -92,7 +92,15 @@ impl Erase {
         if !(self.yes || selection.dry_run || !selection.ids.is_empty()) {
             confirm(session, &selection)?;
         }
-        let erased = session.call::<operations::Erase>(&selection)?;
+        // Afterwards, a space that is erased whole no longer knows them.
+        let notebooks = session.local("erase").map_or(Ok(Vec::new()), |(_, space)| space.notebooks())?;
+        let mut erased = session.call::<operations::Erase>(&selection)?;
+        if selection.all {
+            let kept = |folder: &std::path::PathBuf| format!("the notebook {} stays; delete it too", folder.display());
+            erased.warnings.extend(notebooks.iter().map(kept));
+        } else if !selection.dry_run {
+            super::notebook::sync_known(session, heirloom::NotebookPass::Quick)?;
+        }
         session.output.warn(&erased.warnings);
         session.output.answer(&erased, |erased| match selection.dry_run {
             true => {

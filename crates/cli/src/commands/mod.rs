@@ -13,6 +13,7 @@ mod import;
 mod index;
 mod list;
 mod moving;
+mod notebook;
 mod profile;
 mod prune;
 mod recall;
@@ -49,6 +50,9 @@ pub enum Command {
     Import(import::Import),
     /// Make a folder's files searchable as notes
     Index(index::Index),
+    /// Keep a folder of Markdown, which you can read and edit, in step with a space
+    #[command(subcommand)]
+    Notebook(notebook::NotebookCommand),
     /// Store a fact, or a working item
     Remember(remember::Remember),
     /// Find the memories that best answer a query
@@ -138,6 +142,7 @@ impl Command {
             Self::Import(command) => return command.run(&session()?, &settings()?),
             Self::As(command) => return command.run(global),
             Self::Demo => demo::run(settings()?, output),
+            Self::Notebook(command) => command.run(&settings()?, output),
             Self::Index(command) => command.run(&session()?),
             Self::Remember(command) => command.run(&session()?),
             Self::Recall(command) => command.run(&session()?),

@@ -1,7 +1,7 @@
 //! `sleep`.
 
 use clap::Args;
-use heirloom::{Result, Slept, Worked, operations};
+use heirloom::{NotebookPass, Result, Slept, Worked, operations};
 
 use crate::output::count;
 use crate::session::Session;
@@ -24,7 +24,14 @@ impl Sleep {
         slept.facts += ahead.facts;
         slept.linked += ahead.linked;
         session.output.warn(&slept.warnings);
-        session.output.answer(&slept, |slept| lines(slept, self.dry_run))
+        let notebooks =
+            if self.dry_run { Vec::new() } else { super::notebook::sync_known(session, NotebookPass::Sleep)? };
+        let mut answer = serde_json::json!(slept);
+        if !notebooks.is_empty() {
+            answer["notebooks"] = serde_json::json!(notebooks);
+        }
+        let about_notebooks = notebooks.iter().flat_map(super::notebook::lines);
+        session.output.answer(&answer, |_| lines(&slept, self.dry_run).into_iter().chain(about_notebooks).collect())
     }
 }
 

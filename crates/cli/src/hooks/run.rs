@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use heirloom::{Engine, Result, Time};
+use heirloom::{Engine, NotebookPass, Result, Time};
 use serde_json::{Value, json};
 
 use super::event::{self, Event, Moment};
@@ -114,9 +114,23 @@ impl Run {
                 noted(self.capture_transcript(true));
                 Thread::drop_old(&self.store);
                 self.spool.drop_abandoned();
-                self.close_turn().map(|()| String::new())
+                let closed = self.close_turn();
+                noted(self.sync_notebooks());
+                closed.map(|()| String::new())
             }
         }
+    }
+
+    /// A sync may stop anywhere, so one that runs out of time is left to the next.
+    fn sync_notebooks(&mut self) -> Result<()> {
+        let Some(engine) = self.engine()? else { return Ok(()) };
+        self.deadline.begin("syncing notebooks");
+        for name in self.homes.personal.iter().chain([&self.homes.main]) {
+            for synced in engine.space(name)?.sync_notebooks(NotebookPass::Quick)? {
+                noted(synced);
+            }
+        }
+        Ok(())
     }
 
     fn on_start(&mut self, is_compacted: bool) -> Result<String> {

@@ -10,6 +10,7 @@ mod import;
 mod index;
 mod llm;
 mod model;
+mod notebook;
 mod restarts;
 mod server;
 mod settings;

@@ -25,5 +25,5 @@ pub(crate) use filing::{CLOSED, Stated, unfile_facts};
 pub use history::{Effect, EffectKind, History, Version};
 pub use ledger::Learned;
 pub(crate) use ledger::settle;
-pub(crate) use reading::{Reading, Ruling, interpret};
+pub(crate) use reading::{EMOTIONS, Reading, Ruling, interpret};
 pub use review::{Decision, Doubt, Doubts, Review, Settle, Supersede};

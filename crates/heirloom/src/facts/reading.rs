@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::rules::{self, Claims, Relation, Statement, Utterance};
 use crate::{Emotion, Fact, Id, Memory, Origin, Time};
 
-const EMOTIONS: &str = "joy excitement pride love gratitude calm curiosity focus satisfaction frustration warning \
+pub(crate) const EMOTIONS: &str = "joy excitement pride love gratitude calm curiosity focus satisfaction frustration warning \
     danger suspicion sadness fear";
 
 /// What the rules read in a fact beyond what its memory shows, and what the user ruled about it.

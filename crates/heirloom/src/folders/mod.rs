@@ -13,6 +13,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use notes::{location, register_notes};
+pub(crate) use read::decode;
 
 use crate::{Error, ErrorCode, Result, Space};
 

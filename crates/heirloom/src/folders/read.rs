@@ -36,7 +36,9 @@ pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
     let mut sample = Vec::new();
     file.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample).map_err(|_| SkipReason::Unreadable)?;
     decode(&sample)?;
-    Ok(sections::of_lines(&decode(&at_most(sample.chain(file), TEXT_FILE_BYTES)?)?, layout))
+    let text = decode(&at_most(sample.chain(file), TEXT_FILE_BYTES)?)?;
+    let text = if extension == "md" { crate::notebook::without_own_lines(text) } else { text };
+    Ok(sections::of_lines(&text, layout))
 }
 
 pub(super) fn at_most(input: impl Read, limit: u64) -> Result<Vec<u8>, SkipReason> {
@@ -46,7 +48,7 @@ pub(super) fn at_most(input: impl Read, limit: u64) -> Result<Vec<u8>, SkipReaso
 }
 
 /// Text with plain line ends.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, SkipReason> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, SkipReason> {
     let text = encoding_of(bytes).decode(bytes).0;
     let odd = text.chars().filter(|c| c.is_control() && !c.is_whitespace() && *c != '\u{1b}').count();
     if text.contains('\0') || odd > 1 + text.len() / 50 {

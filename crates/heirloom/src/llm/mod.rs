@@ -9,6 +9,7 @@ mod jobs;
 mod judge;
 mod prompts;
 mod reflect;
+mod summarize;
 mod translate;
 
 pub use chat::{Chat, ChatRequest, OpenAiChat};

@@ -84,10 +84,25 @@ impl Space {
         others.retain(|other| !other.is_empty() && *other != person);
         let memories = items.into_iter().rev().map(|item| self.shown(item.memory, now));
         let mut facts: Vec<_> = memories.filter_map(|memory| Some((part_of(&memory, &dates)?, memory))).collect();
-        facts.sort_by(|a, b| a.0.cmp(&b.0).then(claim(b).total_cmp(&claim(a))).then(b.1.time.cmp(&a.1.time)));
+        facts.sort_by(by_claim);
         let speaker = Some(person).filter(|name| !name.is_empty());
         Ok(Digest { others, ..layout::pack(speaker, facts, request.budget) })
     }
+}
+
+/// Those of these facts that a profile has however much time passes, in its order.
+pub(crate) fn lasting<'a, T>(facts: impl Iterator<Item = (T, &'a Memory)>) -> Vec<T> {
+    let placed = facts.filter_map(|(name, memory)| {
+        let part = part_of(memory, &(memory.time..memory.time)).filter(|part| *part != Part::Recent)?;
+        Some(((part, memory.clone()), name))
+    });
+    let mut facts: Vec<_> = placed.collect();
+    facts.sort_by(|(a, _), (b, _)| by_claim(a, b));
+    facts.into_iter().map(|(_, name)| name).collect()
+}
+
+fn by_claim(a: &(Part, Memory), b: &(Part, Memory)) -> std::cmp::Ordering {
+    a.0.cmp(&b.0).then(claim(b).total_cmp(&claim(a))).then(b.1.time.cmp(&a.1.time))
 }
 
 /// Where a fact belongs, if anywhere. `dates` are those of the plans that are near.

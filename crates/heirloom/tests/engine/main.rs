@@ -11,6 +11,7 @@ mod file;
 mod folders;
 mod graph;
 mod llm;
+mod notebook;
 mod past_chats;
 mod postgres;
 mod profile;

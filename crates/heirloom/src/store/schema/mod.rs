@@ -15,6 +15,7 @@ const STEPS: &[&str] = &[
     include_str!("005_graph.sql"),
     include_str!("006_profiles.sql"),
     include_str!("007_files.sql"),
+    include_str!("008_notebooks.sql"),
 ];
 
 pub(super) const VERSION: i64 = STEPS.len() as i64;
@@ -33,6 +34,7 @@ pub(super) const SPACE_TABLES: &[&str] = &[
     "jobs",
     "mentions",
     "models",
+    "notebooks",
     "passages",
     "postings",
     "profile_facts",

@@ -1,0 +1,173 @@
+//! `notebook`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Subcommand;
+use heirloom::{Engine, Error, ErrorCode, NotebookMode, NotebookPass, NotebookReport, Result, Space};
+
+use crate::output::{Output, count, one_line};
+use crate::project::Homes;
+use crate::session::Session;
+use crate::settings::Settings;
+use crate::target::AnySpace;
+
+#[derive(Subcommand)]
+pub enum NotebookCommand {
+    /// Make a folder a notebook, adopting what is in it; on a notebook, write again what is missing
+    Init {
+        /// The folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// `personal`, or `work` for one that a team shares through git [default: personal]
+        #[arg(long)]
+        mode: Option<NotebookMode>,
+        /// Leave out what was said to other agents
+        #[arg(long, value_name = "NAME")]
+        agent: Option<String>,
+    },
+    /// Learn the notebook's edits and inbox, and write what is new
+    Sync {
+        /// The folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// Forget the facts of removed lines, however many they are
+        #[arg(long)]
+        force: bool,
+    },
+    /// Store a fact, and sync
+    Remember {
+        /// The folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// A short statement
+        text: String,
+    },
+    /// Learn a note or a transcript from anywhere, and sync
+    Process {
+        /// The folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// The file, which stays where it is
+        file: PathBuf,
+    },
+    /// Finish all jobs, review the tiers, and report on the concept pages
+    Sleep {
+        /// The folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Stop syncing a notebook; its files and facts stay
+    Remove {
+        /// The folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+}
+
+impl NotebookCommand {
+    pub fn run(self, settings: &Settings, output: Output) -> Result<()> {
+        let session = Session::open(settings, output)?;
+        let (engine, _) = session.local("notebook")?;
+        let (Self::Init { folder, .. }
+        | Self::Sync { folder, .. }
+        | Self::Remember { folder, .. }
+        | Self::Process { folder, .. }
+        | Self::Sleep { folder }
+        | Self::Remove { folder }) = &self;
+        let mode = match (&self, NotebookMode::of_folder(folder)?) {
+            (Self::Remove { .. }, _) => return remove(engine, folder, output),
+            (Self::Init { mode, .. }, found) => mode.or(found).unwrap_or_default(),
+            (_, Some(found)) => found,
+            (_, None) => {
+                let error = Error::new(ErrorCode::NotFound, format!("{} is not a notebook", folder.display()));
+                return Err(error.with_hint("run `heirloom notebook init` on it"));
+            }
+        };
+        let space = space_for(engine, settings, folder, mode)?;
+        let report = match &self {
+            Self::Init { agent, .. } => space.init_notebook(folder, mode, agent.as_deref()),
+            Self::Sync { force: true, .. } => space.sync_notebook(folder, NotebookPass::Forced),
+            Self::Remember { text, .. } => {
+                space.remember(&heirloom::Remember::new(text))?;
+                space.sync_notebook(folder, NotebookPass::Full)
+            }
+            Self::Process { file, .. } => {
+                space.learn_file(file)?;
+                space.sync_notebook(folder, NotebookPass::Full)
+            }
+            Self::Sleep { .. } => {
+                output.warn(space.sleep(&heirloom::Sleep::default())?.warnings);
+                space.sync_notebook(folder, NotebookPass::Sleep)
+            }
+            _ => space.sync_notebook(folder, NotebookPass::Full),
+        }?;
+        output.warn(&report.warnings);
+        output.warn(Session { space: AnySpace::Local(space), ..session }.work_with_progress()?.warnings);
+        output.answer(&report, lines)
+    }
+}
+
+/// The space that was asked for, else the one that the notebook has, else the project's for work and the user's own.
+fn space_for(engine: &Engine, settings: &Settings, folder: &Path, mode: NotebookMode) -> Result<Space> {
+    match engine.space_of_notebook(folder)? {
+        Some(space) if !settings.is_space_chosen => Ok(space),
+        _ if mode == NotebookMode::Work => {
+            std::fs::create_dir_all(folder)?;
+            engine.space(&Homes::of(settings, &folder.canonicalize()?).main)
+        }
+        _ => engine.space(settings.space()),
+    }
+}
+
+fn remove(engine: &Engine, folder: &Path, output: Output) -> Result<()> {
+    let mut removed = false;
+    for space in engine.spaces()? {
+        removed |= engine.space(&space.name)?.remove_notebook(folder)?;
+    }
+    let line = if removed { "It is no longer synced. Its files stay." } else { "No notebook is known there." };
+    output.answer(&serde_json::json!({ "removed": removed }), |_| vec![line.into()])
+}
+
+/// Syncs the notebooks of the session's space in passing, so that one that fails is only a warning.
+pub fn sync_known(session: &Session, pass: NotebookPass) -> Result<Vec<NotebookReport>> {
+    let AnySpace::Local(space) = &session.space else { return Ok(Vec::new()) };
+    let mut reports = Vec::new();
+    for synced in space.sync_notebooks(pass)? {
+        match synced {
+            Ok(report) => reports.push(report),
+            Err(error) => session.output.warn([format!("a notebook was not synced: {error}")]),
+        }
+    }
+    session.output.warn(reports.iter().flat_map(|report| &report.warnings));
+    if pass == NotebookPass::Sleep && !reports.is_empty() {
+        session.output.warn(session.work_with_progress()?.warnings);
+    }
+    Ok(reports)
+}
+
+pub fn lines(report: &NotebookReport) -> Vec<String> {
+    let changed = count(report.written.len(), "file", "files");
+    let head =
+        format!("{} is in step with space `{}`; {changed} changed.", one_line(&report.folder, 200), report.space);
+    let counts = [
+        (report.added, "learned"),
+        (report.reworded, "reworded"),
+        (report.moved, "moved to another tier"),
+        (report.forgotten, "removed and forgotten; putting a line back undoes it"),
+        (report.promoted, "promoted"),
+        (report.demoted, "demoted"),
+        (report.merged, "merged"),
+    ];
+    let counts = counts.into_iter().filter(|(number, _)| *number > 0);
+    let files = [
+        ("processed", &report.processed),
+        ("stale", &report.stale),
+        ("orphaned", &report.orphaned),
+        ("doubled", &report.doubled),
+    ];
+    let files = files
+        .into_iter()
+        .flat_map(|(what, paths)| paths.iter().map(move |path| format!("  {what}: {}", one_line(path, 200))));
+    let counts = counts.map(|(number, what)| format!("  {} {what}", count(number, "line", "lines")));
+    [head].into_iter().chain(counts).chain(files).collect()
+}

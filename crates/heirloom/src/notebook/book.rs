@@ -1,0 +1,127 @@
+//! All pages of a notebook, and the record of how the last sync left them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::NotebookMode;
+use super::folder::{Folder, Sheet};
+use super::line::Key;
+use super::page::{Page, Section};
+use crate::{Category, ErrorCode, Id, Memory, Result, Time};
+
+pub(super) const SETTINGS: &str = ".notebook.json";
+pub(super) const STATE: &str = ".heirloom/state.json";
+const MEMORY: &str = "memory.md";
+const OPENCLAW_MEMORY: &str = "MEMORY.md";
+const OVERFLOW: &str = "overflow.md";
+
+/// What all copies of a notebook share.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Settings {
+    pub mode: NotebookMode,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+}
+
+impl Settings {
+    pub fn is_work(&self) -> bool {
+        self.mode == NotebookMode::Work
+    }
+
+    /// Whether a memory may be written into this notebook.
+    pub fn admits(&self, memory: &Memory) -> bool {
+        let is_others = self.agent.is_some() && memory.agent.is_some() && self.agent != memory.agent;
+        let is_private =
+            memory.fact.as_ref().is_some_and(|fact| matches!(fact.category, Category::Health | Category::Identity));
+        let is_passing = memory.thread_only || memory.expires_at.is_some();
+        !(is_others || is_passing || self.is_work() && is_private && !super::learn::was_written(memory))
+    }
+}
+
+/// The third side of the merge. It lives in the folder, so that a new clone starts without one.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct State {
+    /// Ties this copy to one space of one store.
+    pub token: Option<Id>,
+    /// False until the first sync is over.
+    pub is_kept: bool,
+    /// The keys of each file's entries.
+    pub listed: BTreeMap<String, BTreeSet<Key>>,
+    /// Entries that a sync was taking out of a file when it stopped. Nothing follows from their being there or not.
+    pub in_flight: BTreeSet<Key>,
+    pub tiers: BTreeMap<Key, Option<Section>>,
+    /// When someone else last chose an entry's tier.
+    pub placed: BTreeMap<Key, Time>,
+    /// Entries that someone took out of Core.
+    pub not_core: BTreeSet<Key>,
+    /// Facts that hold, and have had their turn in Short-term.
+    pub passed: BTreeSet<Key>,
+    /// The quotes that each concept page has had, so that one that was deleted stays away.
+    pub quoted: BTreeMap<String, BTreeSet<String>>,
+    /// The number of the last memory that the diary has seen.
+    pub diary_through: i64,
+    pub slept_at: Option<Time>,
+}
+
+pub(super) struct Book {
+    pub memory: Sheet,
+    pub overflow: Sheet,
+    pub concepts: Vec<Sheet>,
+    pub diary: Vec<Sheet>,
+}
+
+impl Book {
+    pub fn read(folder: &Folder, state: &State) -> Result<Self> {
+        let names = folder.list("")?;
+        let has = |name: &str| names.iter().any(|(found, _)| found == name);
+        let is_openclaw = has(OPENCLAW_MEMORY) && !has(MEMORY);
+        let mut book = Self {
+            memory: folder.sheet(if is_openclaw { OPENCLAW_MEMORY } else { MEMORY }, Section::TIERS, is_openclaw)?,
+            overflow: folder.sheet(OVERFLOW, &[Section::Overflow], false)?,
+            concepts: folder.sheets("concepts", Section::OF_CONCEPT)?,
+            diary: folder.sheets("events", &[])?,
+        };
+        for (sheet, names) in [(&book.memory, &[MEMORY, OPENCLAW_MEMORY][..]), (&book.overflow, &[OVERFLOW][..])] {
+            let had_entries = |name: &&str| state.listed.get(*name).is_some_and(|keys| !keys.is_empty());
+            if sheet.page.is_blank() && names.iter().any(had_entries) {
+                let fault =
+                    folder.fault(ErrorCode::Conflict, &sheet.path, "is empty or missing, so nothing was synced");
+                return Err(fault.with_hint("put it back, or have `heirloom notebook init` write it again"));
+            }
+        }
+        if book.memory.page.is_blank() {
+            book.memory.page = Page::new("Memory", Section::TIERS);
+        }
+        Ok(book)
+    }
+
+    /// The tiers come first.
+    pub fn sheets(&self) -> impl Iterator<Item = &Sheet> {
+        self.tiers().chain(&self.concepts).chain(&self.diary)
+    }
+
+    pub fn sheets_mut(&mut self) -> impl Iterator<Item = &mut Sheet> {
+        [&mut self.memory, &mut self.overflow].into_iter().chain(&mut self.concepts).chain(&mut self.diary)
+    }
+
+    pub fn tiers(&self) -> impl Iterator<Item = &Sheet> {
+        [&self.memory, &self.overflow].into_iter()
+    }
+
+    pub fn tier_of_each(&self) -> BTreeMap<Key, Option<Section>> {
+        let entries = [&self.overflow, &self.memory].into_iter().flat_map(|sheet| sheet.page.entries());
+        entries.filter_map(|(section, entry)| Some((entry.key()?.to_owned(), section))).collect()
+    }
+
+    pub fn listed(&self) -> BTreeMap<String, BTreeSet<Key>> {
+        let keys = |sheet: &Sheet| sheet.page.keys().map(str::to_owned).collect::<BTreeSet<_>>();
+        self.sheets().map(|sheet| (sheet.path.clone(), keys(sheet))).filter(|(_, keys)| !keys.is_empty()).collect()
+    }
+}
+
+/// A fact has one line in the tiers, which take two files, and one on each other page that it belongs on.
+pub(super) fn list_of(path: &str) -> &str {
+    if path.contains('/') { path } else { MEMORY }
+}

@@ -1,0 +1,104 @@
+//! `events/YYYY/MM/DD.md`: what the user said or, in a work notebook, what was done and decided.
+
+use std::collections::HashMap;
+
+use super::book::Book;
+use super::folder::Sheet;
+use super::learn::was_written;
+use super::line::{Quote, escaped, key_of, plain};
+use super::page::{Line, Page};
+use super::sync::Run;
+use crate::store::{Item, View};
+use crate::{Category, Filter, Kind, Memory, Result, Role, limits, rules};
+
+const LONGEST_CHARACTERS: usize = 500;
+/// The parts of a digest that quote no prompt.
+const SHARED_PARTS: [&str; 2] = ["Outcome:", "Files changed:"];
+
+impl Run<'_> {
+    pub fn write_diary(&mut self, book: &mut Book) -> Result<()> {
+        for Sheet { page, .. } in &mut book.diary {
+            page.drop_quotes(|quote| {
+                self.known.erased.contains(&quote.key) || quote.is_ours && self.known.forgotten.contains(&quote.key)
+            });
+        }
+        let mut days: HashMap<String, usize> =
+            book.diary.iter().enumerate().map(|(at, sheet)| (sheet.path.clone(), at)).collect();
+        for (memory, text) in self.news()? {
+            let (day, quote) =
+                (memory.time.date().to_string(), Quote::new("said", &key_of(memory.id), &format!("- {text}")));
+            let path = format!("events/{}.md", day.replace('-', "/"));
+            let at = *days.entry(path.clone()).or_insert_with(|| {
+                book.diary.push(Sheet::new(path, Page::default()));
+                book.diary.len() - 1
+            });
+            let page = &mut book.diary[at].page;
+            if page.is_blank() {
+                *page = Page::new(&day, &[]);
+            }
+            // A digest changes as its conversation goes on.
+            page.drop_quotes(|old| old.key == quote.key && old.is_ours && old.line != quote.line);
+            if page.quotes().all(|old| old.key != quote.key) {
+                page.add(None, Line::Quote(quote));
+            }
+        }
+        book.diary.iter_mut().filter(|sheet| sheet.page.is_bare()).for_each(|sheet| sheet.page = Page::default());
+        Ok(())
+    }
+
+    /// What the diary has not seen yet, the first said first, each with its line.
+    fn news(&mut self) -> Result<Vec<(Memory, String)>> {
+        let of_kind = |kind| Filter { kinds: vec![kind], ..Filter::default() };
+        let filters = match self.settings.is_work() {
+            true => vec![of_kind(Kind::Fact), Filter { tags: vec!["digest".into()], ..of_kind(Kind::Note) }],
+            false => vec![of_kind(Kind::Episode)],
+        };
+        let (now, seen, mut news) = (self.space.now(), self.state.diary_through, Vec::new());
+        self.state.diary_through = self.space.read(|db| {
+            let mut last = seen;
+            for filter in &filters {
+                let mut nums = db.visible_numbers(&View::new(now, None, filter))?;
+                nums.retain(|num| *num > seen);
+                for nums in nums.chunks(limits::PAGE) {
+                    for Item { num, memory } in db.items(nums)? {
+                        last = last.max(num);
+                        let may_show = self.settings.admits(&memory) && !self.known.erased.contains(&key_of(memory.id));
+                        news.extend(line(&memory).filter(|_| may_show).map(|line| (memory, line)));
+                    }
+                }
+            }
+            Ok(last)
+        })?;
+        news.sort_by_key(|(memory, _)| memory.time.unix_micros());
+        Ok(news)
+    }
+}
+
+fn line(memory: &Memory) -> Option<String> {
+    match memory.kind {
+        Kind::Fact => {
+            let is_decision = memory.fact.as_ref()?.category == Category::Decision && !was_written(memory);
+            is_decision.then(|| format!("Decision: {}", trimmed(memory.as_said())))
+        }
+        Kind::Note => {
+            let parts = SHARED_PARTS.iter().filter_map(|part| memory.text.lines().find(|line| line.starts_with(part)));
+            Some(parts.map(trimmed).collect::<Vec<_>>().join(" ")).filter(|line| !line.is_empty())
+        }
+        _ => {
+            let words = trimmed(&memory.text);
+            let is_worth = memory.role == Role::User && !words.is_empty() && !rules::is_small_talk(&memory.text);
+            let speaker = memory.speaker.as_deref().map(|name| format!("{}: ", escaped(name))).unwrap_or_default();
+            let time = memory.time.to_string();
+            is_worth.then(|| format!("{} {speaker}{words}", time.split_once('T').map_or("", |(_, clock)| &clock[..5])))
+        }
+    }
+}
+
+/// Without pasted code, and cut short if it runs on.
+fn trimmed(text: &str) -> String {
+    let prose = plain(&text.split("```").step_by(2).collect::<Vec<_>>().join(" "));
+    match prose.char_indices().nth(LONGEST_CHARACTERS) {
+        Some((end, _)) => escaped(&prose[..end]) + "…",
+        None => escaped(&prose),
+    }
+}

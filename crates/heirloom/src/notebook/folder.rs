@@ -1,0 +1,238 @@
+//! A notebook's files: reading them as people save them, and replacing them without losing an edit.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{ErrorKind, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::page::{Page, Section};
+use crate::{Error, ErrorCode, Result};
+
+/// What belongs to one copy of the notebook, and stays out of git.
+pub(super) const PRIVATE: &str = ".heirloom";
+const LARGEST_FILE_BYTES: u64 = 32 << 20;
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+pub(super) struct Folder {
+    pub root: PathBuf,
+}
+
+/// A page, and the file that it was read from.
+pub(super) struct Sheet {
+    pub path: String,
+    pub page: Page,
+    pub as_read: Page,
+    bytes: Option<Vec<u8>>,
+}
+
+impl Sheet {
+    pub fn new(path: String, page: Page) -> Self {
+        Self { path, page, as_read: Page::default(), bytes: None }
+    }
+
+    /// In UTF-8, with the line ends that the file had.
+    fn encoded(&self) -> Vec<u8> {
+        let old = self.bytes.as_deref().unwrap_or_default();
+        let has_mark = old.starts_with(BYTE_ORDER_MARK.as_bytes()) || str::from_utf8(old).is_err();
+        let text = format!("{}{}", if has_mark { BYTE_ORDER_MARK } else { "" }, self.page);
+        if old.contains(&b'\r') { text.replace('\n', "\r\n") } else { text }.into_bytes()
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.page.to_string() != self.as_read.to_string()
+    }
+}
+
+impl Folder {
+    pub fn at(path: &Path) -> Result<Self> {
+        let root = path.canonicalize().map_err(|cause| {
+            Error::new(ErrorCode::NotFound, format!("cannot read the notebook {}: {cause}", path.display()))
+                .with_hint("`heirloom notebook init` makes one, and `heirloom notebook remove` lets go of one")
+        })?;
+        root.to_str().ok_or_else(|| Error::invalid("folder", "has a name that is not Unicode"))?;
+        Ok(Self { root })
+    }
+
+    pub fn name(&self) -> String {
+        self.root.display().to_string()
+    }
+
+    pub fn fault(&self, code: ErrorCode, path: &str, what: impl std::fmt::Display) -> Error {
+        Error::new(code, format!("{} {what}", self.root.join(path).display()))
+    }
+
+    /// A link that came with a clone could lead anywhere, so none is followed.
+    pub fn path(&self, path: &str) -> Result<PathBuf> {
+        let full = self.root.join(path);
+        if full.ancestors().take_while(|part| *part != self.root).any(Path::is_symlink) {
+            let fault = self.fault(ErrorCode::InvalidInput, path, "is reached through a symbolic link");
+            return Err(fault.with_hint("put the file or folder itself there"));
+        }
+        Ok(full)
+    }
+
+    /// Held until it is dropped.
+    pub fn lock(&self) -> Result<File> {
+        self.ensure_line(&format!("{PRIVATE}/.gitignore"), "*")?;
+        let path = self.path(&format!("{PRIVATE}/lock"))?;
+        let file = File::options().create(true).write(true).truncate(false).open(path)?;
+        // A process that is being started holds its parent's locks for a moment.
+        for _ in 0..50 {
+            match file.try_lock() {
+                Ok(()) => return Ok(file),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(std::time::Duration::from_millis(40)),
+                Err(TryLockError::Error(cause)) => return Err(cause.into()),
+            }
+        }
+        Err(self.fault(ErrorCode::Busy, "", "is being synced by another process").with_hint("try again"))
+    }
+
+    pub fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let full = self.path(path)?;
+        match fs::metadata(&full) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+            Ok(found) if !found.is_file() => Err(self.fault(ErrorCode::InvalidInput, path, "is not a file")),
+            Ok(found) if found.len() > LARGEST_FILE_BYTES => {
+                Err(self.fault(ErrorCode::TooLarge, path, "is larger than 32 MiB"))
+            }
+            _ => fs::read(full)
+                .map(Some)
+                .map_err(|cause| self.fault(ErrorCode::Io, path, format_args!("cannot be read: {cause}"))),
+        }
+    }
+
+    pub fn sheet(&self, path: &str, sections: &[Section], anywhere: bool) -> Result<Sheet> {
+        let bytes = self.bytes(path)?;
+        let raw = bytes.as_deref().unwrap_or_default();
+        // Writing a damaged file back would destroy the bytes that could not be read.
+        let is_whole = |text: &String| str::from_utf8(raw).is_ok() || !text.contains(char::REPLACEMENT_CHARACTER);
+        let text = crate::folders::decode(raw).ok().filter(is_whole).ok_or_else(|| {
+            self.fault(ErrorCode::InvalidInput, path, "is not text, or is damaged").with_hint("save it as UTF-8")
+        })?;
+        if let Some(at) = text.lines().position(is_conflict_marker) {
+            let what = format!("has a merge conflict at line {}", at + 1);
+            return Err(self.fault(ErrorCode::Conflict, path, what).with_hint("resolve it, and sync again"));
+        }
+        let page = Page::read(&text, sections, anywhere);
+        Ok(Sheet { path: path.into(), as_read: page.clone(), page, bytes })
+    }
+
+    /// The names in a folder that are not hidden or links, in order, each with whether it is a folder.
+    pub fn list(&self, path: &str) -> Result<Vec<(String, bool)>> {
+        let entries = match fs::read_dir(self.path(path)?) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(|cause| self.fault(ErrorCode::Io, path, format!("cannot be read: {cause}")))?,
+        };
+        let mut names = Vec::new();
+        for entry in entries {
+            let entry = entry?;
+            let (kind, name) = (entry.file_type()?, entry.file_name().into_string().ok());
+            let name = name.filter(|name| !name.starts_with('.') && (kind.is_dir() || kind.is_file()));
+            names.extend(name.map(|name| (name, kind.is_dir())));
+        }
+        names.sort();
+        Ok(names)
+    }
+
+    /// The Markdown files below a folder.
+    pub fn sheets(&self, path: &str, sections: &[Section]) -> Result<Vec<Sheet>> {
+        let mut sheets = Vec::new();
+        for (name, is_folder) in self.list(path)? {
+            let path = format!("{path}/{name}");
+            if is_folder {
+                sheets.extend(self.sheets(&path, sections)?);
+            } else if name.to_lowercase().ends_with(".md") {
+                sheets.push(self.sheet(&path, sections, false)?);
+            }
+        }
+        Ok(sheets)
+    }
+
+    /// Writes a sheet, or removes its file if the page has no lines. False if someone has changed the file since it
+    /// was read, in which case theirs stays.
+    pub fn save(&self, sheet: &Sheet) -> Result<bool> {
+        let path = self.path(&sheet.path)?;
+        let draft = self.draft(&path, &sheet.encoded())?;
+        let Some(as_read) = &sheet.bytes else {
+            return match draft.persist_noclobber(&path) {
+                Err(refused) if refused.error.kind() == ErrorKind::AlreadyExists => Ok(false),
+                persisted => Ok(persisted.map(|_| true).map_err(|refused| refused.error)?),
+            };
+        };
+        let mut old = match File::open(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(false),
+            old => old?,
+        };
+        if contents(&mut old)? != *as_read {
+            return Ok(false);
+        }
+        if sheet.page.lines.is_empty() {
+            fs::remove_file(&path)?;
+        } else {
+            draft.persist(&path).map_err(|refused| refused.error)?;
+        }
+        // The old file is still open, and shows a write that came between the look and the renaming.
+        let last = contents(&mut old)?;
+        if last != *as_read {
+            self.write(&sheet.path, &last)?;
+        }
+        Ok(last == *as_read)
+    }
+
+    pub fn json<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
+        let read = |bytes: Vec<u8>| {
+            serde_json::from_str(String::from_utf8_lossy(&bytes).trim_start_matches(BYTE_ORDER_MARK)).map_err(|cause| {
+                self.fault(ErrorCode::InvalidInput, path, format_args!("is damaged: {cause}"))
+                    .with_hint("delete it, and run `heirloom notebook init`")
+            })
+        };
+        self.bytes(path)?.map(read).transpose()
+    }
+
+    pub fn write_json(&self, path: &str, value: &impl Serialize) -> Result<()> {
+        let json = serde_json::to_string(value).map_err(std::io::Error::from)? + "\n";
+        if self.bytes(path)?.as_deref() == Some(json.as_bytes()) { Ok(()) } else { self.write(path, json.as_bytes()) }
+    }
+
+    pub fn ensure_line(&self, path: &str, line: &str) -> Result<()> {
+        let mut bytes = self.bytes(path)?.unwrap_or_default();
+        if String::from_utf8_lossy(&bytes).lines().any(|old| old.trim() == line) {
+            return Ok(());
+        }
+        if bytes.last().is_some_and(|last| *last != b'\n') {
+            bytes.push(b'\n');
+        }
+        self.write(path, &[&bytes[..], line.as_bytes(), &b"\n"[..]].concat())
+    }
+
+    fn write(&self, path: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.path(path)?;
+        Ok(self.draft(&path, bytes)?.persist(&path).map(drop).map_err(|refused| refused.error)?)
+    }
+
+    /// A whole file on disk, ready to take the place and the permissions of `path`.
+    fn draft(&self, path: &Path, bytes: &[u8]) -> Result<tempfile::NamedTempFile> {
+        let private = self.path(PRIVATE)?;
+        fs::create_dir_all(&private)?;
+        fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
+        let mut draft = tempfile::NamedTempFile::new_in(private)?;
+        draft.write_all(bytes)?;
+        if let Ok(old) = fs::metadata(path) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.as_file().sync_data()?;
+        Ok(draft)
+    }
+}
+
+fn contents(file: &mut File) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes).map(|_| bytes)
+}
+
+fn is_conflict_marker(line: &str) -> bool {
+    ["<<<<<<<", ">>>>>>>"].contains(&line.split(' ').next().unwrap_or_default())
+}

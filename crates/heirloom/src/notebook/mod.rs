@@ -1,0 +1,215 @@
+//! The notebook: a folder of Markdown that people read and edit, kept in step with a space.
+//!
+//! A sync merges three things: the files, the store, and the keys that the last sync left in each file. A line whose
+//! words differ from its fact's was reworded, since facts never change; a key that was there and is not was removed.
+//!
+//! None of this is an operation, and an export has none of it, so no request to a server can name a folder.
+
+mod book;
+mod concepts;
+mod diary;
+mod folder;
+mod inbox;
+mod known;
+mod learn;
+mod line;
+mod names;
+mod page;
+mod sync;
+mod tiers;
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use book::{SETTINGS, STATE, Settings, State};
+use folder::Folder;
+pub(crate) use page::without_own_lines;
+
+use crate::store::NotebookRow;
+use crate::{Engine, Error, ErrorCode, Id, Result, Space, limits};
+
+/// The space that is a person's own unless they name another.
+const PERSONAL_SPACE: &str = "default";
+
+/// Who a notebook is for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum NotebookMode {
+    /// One person and their agent.
+    #[default]
+    Personal,
+    /// A team that shares it through git.
+    Work,
+}
+
+crate::model::spelled_as_in_json!(NotebookMode: "mode");
+
+/// How much a sync does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NotebookPass {
+    /// Only the pages, for a caller with a deadline.
+    Quick,
+    /// The pages and the inbox. Whatever else the folder holds is indexed.
+    Full,
+    /// As `Full`, and takes the removal of most entries as meant.
+    Forced,
+    /// As `Full`, and also promotes, demotes, merges, reviews Core and reports on the concept pages.
+    Sleep,
+}
+
+/// What a sync did. Paths are from the notebook's folder.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NotebookReport {
+    /// The notebook.
+    pub folder: String,
+    /// The space that it is in step with.
+    pub space: String,
+    /// How many lines became facts, or brought one back.
+    pub added: u64,
+    /// How many lines replaced their facts.
+    pub reworded: u64,
+    /// How many lines someone had moved to another tier.
+    pub moved: u64,
+    /// How many facts were forgotten because their lines were removed.
+    pub forgotten: u64,
+    /// How many entries rose.
+    pub promoted: u64,
+    /// How many entries sank.
+    pub demoted: u64,
+    /// How many entries went because they repeated another.
+    pub merged: u64,
+    /// The files that were learned from the inbox.
+    pub processed: Vec<String>,
+    /// The files that were changed.
+    pub written: Vec<String>,
+    /// Concept pages whose facts have all faded.
+    pub stale: Vec<String>,
+    /// Concept pages with no fact, to which no other links.
+    pub orphaned: Vec<String>,
+    /// Concept pages that are about the same thing as another.
+    pub doubled: Vec<String>,
+    /// What could not be done, and why.
+    pub warnings: Vec<String>,
+}
+
+impl NotebookMode {
+    /// The mode of the notebook in a folder, if there is one.
+    pub fn of_folder(folder: &Path) -> Result<Option<Self>> {
+        let Ok(folder) = Folder::at(folder) else { return Ok(None) };
+        Ok(folder.json::<Settings>(SETTINGS)?.map(|settings| settings.mode))
+    }
+}
+
+impl Engine {
+    /// The space that the notebook in a folder is kept in step with, if it is one of this store's.
+    pub fn space_of_notebook(&self, folder: &Path) -> Result<Option<Space>> {
+        let state = Folder::at(folder).and_then(|folder| folder.json::<State>(STATE)).ok().flatten();
+        let Some(token) = state.and_then(|state| state.token) else { return Ok(None) };
+        let name = self.space(PERSONAL_SPACE)?.store().read(|db| db.space_of_notebook(token))?;
+        name.map(|name| self.space(&name)).transpose()
+    }
+}
+
+impl Space {
+    /// Makes a folder this space's notebook, with all that is in it, and syncs it. It forgets nothing: on a notebook
+    /// that has lost lines or files, it writes them again.
+    ///
+    /// A personal notebook with an `agent` leaves out what was said to other agents.
+    pub fn init_notebook(&self, folder: &Path, mode: NotebookMode, agent: Option<&str>) -> Result<NotebookReport> {
+        limits::name("agent", agent)?;
+        if mode == NotebookMode::Work && agent.is_some() {
+            return Err(Error::invalid("agent", "is only for a personal notebook"));
+        }
+        self.check_mode(mode)?;
+        std::fs::create_dir_all(folder)
+            .map_err(|cause| Error::new(ErrorCode::Io, format!("cannot make {}: {cause}", folder.display())))?;
+        let folder = Folder::at(folder)?;
+        let _lock = folder.lock()?;
+        let old: Option<Settings> = folder.json(SETTINGS)?;
+        if let Some(old) = old.as_ref().filter(|old| old.mode != mode) {
+            let fault = folder.fault(ErrorCode::Conflict, "", format_args!("is a {} notebook", old.mode));
+            return Err(fault.with_hint("a notebook keeps its mode, so use another folder"));
+        }
+        let settings = Settings { mode, agent: agent.map(Into::into).or(old.and_then(|old| old.agent)) };
+        folder.write_json(SETTINGS, &settings)?;
+        folder.ensure_line(".foldignore", "inbox/")?;
+        if settings.is_work() {
+            folder.ensure_line(".gitignore", "/inbox/")?;
+            for pages in ["/memory.md", "/overflow.md", "/concepts/**/*.md", "/events/**/*.md"] {
+                folder.ensure_line(".gitattributes", &format!("{pages} merge=union"))?;
+            }
+        }
+        self.adopt(&folder, mode)?;
+        sync::sync(self, &folder, &settings, NotebookPass::Full)
+    }
+
+    /// Takes a notebook's edits into the space, and the space's changes into the notebook. A fresh clone of a work
+    /// notebook needs no more than this. [`Space::work`] embeds what was learned.
+    pub fn sync_notebook(&self, folder: &Path, pass: NotebookPass) -> Result<NotebookReport> {
+        let folder = Folder::at(folder)?;
+        let settings: Settings = folder.json(SETTINGS)?.ok_or_else(|| {
+            folder.fault(ErrorCode::NotFound, "", "is not a notebook").with_hint("run `heirloom notebook init` on it")
+        })?;
+        self.check_mode(settings.mode)?;
+        let _lock = folder.lock()?;
+        let token = folder.json::<State>(STATE)?.and_then(|state| state.token);
+        match self.read(|db| db.notebooks())?.into_iter().find(|row| Some(row.token) == token) {
+            Some(row) if row.path == folder.name() => {}
+            Some(row) => self.write(|db| db.save_notebook(&NotebookRow { path: folder.name(), ..row }))?,
+            None if token.is_none() && settings.is_work() => self.adopt(&folder, settings.mode)?,
+            None => {
+                let what = format!("is not a notebook of space `{}` in this store", self.name());
+                let fault = folder.fault(ErrorCode::Conflict, "", what);
+                return Err(fault.with_hint("name its space, or make it this one's with `heirloom notebook init`"));
+            }
+        }
+        sync::sync(self, &folder, &settings, pass)
+    }
+
+    /// Syncs each notebook that the space knows. One that fails does not stop the others.
+    pub fn sync_notebooks(&self, pass: NotebookPass) -> Result<Vec<Result<NotebookReport>>> {
+        Ok(self.notebooks()?.iter().map(|folder| self.sync_notebook(folder, pass)).collect())
+    }
+
+    /// The folders of the notebooks that the space knows.
+    pub fn notebooks(&self) -> Result<Vec<PathBuf>> {
+        let mut folders: Vec<PathBuf> =
+            self.read(|db| db.notebooks())?.into_iter().map(|row| row.path.into()).collect();
+        folders.sort();
+        folders.dedup();
+        Ok(folders)
+    }
+
+    /// Stops keeping a notebook, whose folder need not exist any more. Its files and facts stay. False if it was not
+    /// known.
+    pub fn remove_notebook(&self, folder: &Path) -> Result<bool> {
+        let root = folder.canonicalize().or_else(|_| std::path::absolute(folder))?;
+        self.change(|db| db.delete_notebook(&root.to_string_lossy()))
+    }
+
+    /// Begins with no record of earlier syncs, so that nothing counts as removed.
+    fn adopt(&self, folder: &Folder, mode: NotebookMode) -> Result<()> {
+        std::fs::create_dir_all(folder.path("inbox")?)?;
+        let mut random = [0; 16];
+        getrandom::fill(&mut random).map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))?;
+        let token = Id::derive(&[&format!("{random:?}")]);
+        self.write(|db| db.save_notebook(&NotebookRow { token, path: folder.name(), mode }))?;
+        folder.write_json(STATE, &State { token: Some(token), ..State::default() })
+    }
+
+    /// A space is a person's or a team's, never both.
+    fn check_mode(&self, mode: NotebookMode) -> Result<()> {
+        let other = self.read(|db| db.notebooks())?.into_iter().find(|row| row.mode != mode);
+        let reason = match other {
+            Some(other) => format!("has the {} notebook {}", other.mode, other.path),
+            None if mode == NotebookMode::Work && self.name() == PERSONAL_SPACE => "is personal".to_owned(),
+            None => return Ok(()),
+        };
+        let message = format!("space `{}` {reason}, so it cannot have a {mode} notebook", self.name());
+        Err(Error::new(ErrorCode::Conflict, message).with_hint("choose another space with --space"))
+    }
+}

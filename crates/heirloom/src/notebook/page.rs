@@ -1,0 +1,276 @@
+//! A Markdown file as a list of lines. Whatever is not an entry or a quote comes out as it went in.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::line::{Entry, Quote, bullet, escaped, plain};
+
+/// On the title of a page that we began.
+const OWN_TITLE: &str = "<!-- notebook -->";
+
+/// A part of a page that we keep.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Section {
+    Core,
+    Conscious,
+    Subconscious,
+    ShortTerm,
+    Archive,
+    Overflow,
+    Summary,
+    Facts,
+    History,
+    Links,
+}
+
+impl Section {
+    pub const TIERS: &[Self] = &[Self::Core, Self::Conscious, Self::Subconscious, Self::ShortTerm, Self::Archive];
+    pub const OF_CONCEPT: &[Self] = &[Self::Summary, Self::Facts, Self::History, Self::Links];
+
+    fn heading(self) -> String {
+        if self == Self::ShortTerm { "Short-term".into() } else { format!("{self:?}") }
+    }
+
+    /// Whatever its case, hyphens, numbering and suffix.
+    fn is_named_by(self, heading: &str) -> bool {
+        let (lower, name) = (heading.to_lowercase(), format!("{self:?}").to_lowercase());
+        let mut words = lower.split(|char: char| !char.is_alphabetic()).filter(|word| !["", "tier"].contains(word));
+        let first = words.next().unwrap_or_default();
+        first == name || first.to_owned() + words.next().unwrap_or_default() == name
+    }
+
+    fn holds_facts(self) -> bool {
+        !matches!(self, Self::Summary | Self::History | Self::Links)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Line {
+    Text(String),
+    Heading(String),
+    Entry(Entry),
+    Quote(Quote),
+}
+
+impl Line {
+    fn is_blank(&self) -> bool {
+        matches!(self, Self::Text(text) if text.trim().is_empty())
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) | Self::Heading(text) => out.write_str(text),
+            Self::Entry(entry) => entry.fmt(out),
+            Self::Quote(quote) => out.write_str(&quote.line),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Page {
+    pub lines: Vec<(Option<Section>, Line)>,
+}
+
+impl Page {
+    pub fn new(title: &str, sections: &[Section]) -> Self {
+        let mut page = Self { lines: vec![(None, Line::Heading(format!("# {} {OWN_TITLE}", escaped(title))))] };
+        sections.iter().for_each(|section| page.add_heading(*section));
+        page
+    }
+
+    /// A new bullet is an entry in those `sections` that hold facts or, if `anywhere`, all over the page. A line with
+    /// a key is one wherever it is, so that no slip in the layout can look like its removal.
+    pub fn read(text: &str, sections: &[Section], anywhere: bool) -> Self {
+        let lines: Vec<&str> = text.lines().collect();
+        let (mut page, mut at, mut verbatim_until) = (Self::default(), 0, 0);
+        let mut open: Option<(Section, usize)> = None;
+        while let Some(&line) = lines.get(at) {
+            if at >= verbatim_until {
+                verbatim_until = end_of_verbatim(&lines, at).unwrap_or(0);
+            }
+            let is_verbatim = at < verbatim_until;
+            let takes_new = !is_verbatim && open.map_or(anywhere, |(section, _)| section.holds_facts());
+            let (read, length) = match heading(line).filter(|_| !is_verbatim && !has_key(line)) {
+                Some((level, name)) => {
+                    let named = sections.iter().find(|section| section.is_named_by(name));
+                    open = named.map(|section| (*section, level)).or(open.filter(|(_, outer)| level > *outer));
+                    (Line::Heading(line.into()), 1)
+                }
+                None => item(&lines[at..if is_verbatim { at + 1 } else { lines.len() }], takes_new),
+            };
+            page.lines.push((open.map(|(section, _)| section), read));
+            at += length;
+        }
+        page
+    }
+
+    pub fn title(&self) -> Option<String> {
+        self.lines.iter().find_map(|(_, line)| match line {
+            Line::Heading(text) => {
+                Some(plain(&heading(text).filter(|(level, _)| *level == 1)?.1.replace(OWN_TITLE, "")))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.lines.iter().all(|(_, line)| line.is_blank())
+    }
+
+    /// Whether we began it, and all that is left are our headings.
+    pub fn is_bare(&self) -> bool {
+        let is_frame = |(section, line): &(Option<Section>, Line)| match line {
+            Line::Heading(text) => section.is_some_and(|section| *text == format!("## {}", section.heading())),
+            line => line.is_blank(),
+        };
+        matches!(self.lines.first(), Some((_, Line::Heading(title))) if title.ends_with(OWN_TITLE))
+            && self.lines[1..].iter().all(is_frame)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (Option<Section>, &Entry)> {
+        self.lines.iter().filter_map(|(section, line)| match line {
+            Line::Entry(entry) => Some((*section, entry)),
+            _ => None,
+        })
+    }
+
+    pub fn entries_mut(&mut self) -> impl Iterator<Item = (Option<Section>, &mut Entry)> {
+        self.lines.iter_mut().filter_map(|(section, line)| match line {
+            Line::Entry(entry) => Some((*section, entry)),
+            _ => None,
+        })
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.entries().filter_map(|(_, entry)| entry.key())
+    }
+
+    pub fn quotes(&self) -> impl Iterator<Item = &Quote> {
+        self.lines.iter().filter_map(|(_, line)| if let Line::Quote(quote) = line { Some(quote) } else { None })
+    }
+
+    pub fn take_entries(&mut self, mut goes: impl FnMut(&Entry) -> bool) -> Vec<Entry> {
+        let taken = self.lines.extract_if(.., |(_, line)| matches!(line, Line::Entry(entry) if goes(entry)));
+        taken.filter_map(|(_, line)| if let Line::Entry(entry) = line { Some(entry) } else { None }).collect()
+    }
+
+    pub fn drop_quotes(&mut self, mut goes: impl FnMut(&Quote) -> bool) {
+        self.lines.retain(|(_, line)| !matches!(line, Line::Quote(quote) if goes(quote)));
+    }
+
+    /// After the last line of its kind in the section or, without one, at the section's end.
+    pub fn add(&mut self, section: Option<Section>, new: Line) {
+        let is_peer = |line: &Line| std::mem::discriminant(line) == std::mem::discriminant(&new);
+        if let Some(last) = self.lines.iter().rposition(|(own, line)| *own == section && is_peer(line)) {
+            return self.lines.insert(last + 1, (section, new));
+        }
+        if let Some(missing) = section.filter(|_| self.lines.iter().all(|(own, _)| *own != section)) {
+            self.add_heading(missing);
+        }
+        let last = self.lines.iter().rposition(|(own, line)| *own == section && !line.is_blank());
+        let at = last.map_or(0, |last| last + 1);
+        if !self.lines.get(at).is_some_and(|(_, line)| line.is_blank()) {
+            self.lines.insert(at, (section, Line::Text(String::new())));
+        }
+        self.lines.insert(at + 1, (section, new));
+        if self.lines.get(at + 2).is_some_and(|(_, line)| !line.is_blank()) {
+            self.lines.insert(at + 2, (section, Line::Text(String::new())));
+        }
+    }
+
+    fn add_heading(&mut self, section: Section) {
+        if let Some(last) = self.lines.last().filter(|(_, line)| !line.is_blank()).map(|(section, _)| *section) {
+            self.lines.push((last, Line::Text(String::new())));
+        }
+        self.lines.push((Some(section), Line::Heading(format!("## {}", section.heading()))));
+    }
+}
+
+impl fmt::Display for Page {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines.iter().try_for_each(|(_, line)| writeln!(out, "{line}"))
+    }
+}
+
+pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
+    let line = line.trim();
+    let name = line.trim_start_matches('#');
+    let level = line.len() - name.len();
+    ((1..=6).contains(&level) && (level > 1 || name.starts_with(char::is_whitespace))).then(|| (level, name.trim()))
+}
+
+fn has_key(line: &str) -> bool {
+    line.contains("id:") && Entry::read(line).key().is_some()
+}
+
+/// Where the code, comment or front matter that opens here is over. One that is never closed is none.
+fn end_of_verbatim(lines: &[&str], at: usize) -> Option<usize> {
+    let line = lines[at].trim();
+    let close = match ["```", "~~~"].into_iter().find(|fence| line.starts_with(fence)) {
+        Some(fence) if !line[3..].trim_start_matches(['`', '~']).contains(fence) => fence,
+        None if line.starts_with("<!--") && !line.contains("-->") => "-->",
+        None if at == 0 && line == "---" => "---",
+        _ => return None,
+    };
+    let closes = |line: &&str| match close {
+        "-->" => line.contains(close) && !line.contains("<!--"),
+        _ => line.trim().starts_with(close),
+    };
+    lines[at + 1..].iter().position(closes).map(|inside| at + inside + 2)
+}
+
+/// What the first of these lines begins, and how many it takes: a long entry may be wrapped onto indented lines.
+fn item(lines: &[&str], takes_new: bool) -> (Line, usize) {
+    let first = lines[0];
+    if let Some(quote) = Quote::read(first) {
+        return (Line::Quote(quote), 1);
+    }
+    let mut joined = first.to_owned();
+    let mut length = 1;
+    while let Some(next) = lines.get(length).filter(|_| bullet(first).is_some()) {
+        let begins_more = bullet(next).is_some() || heading(next).is_some() || Quote::read(next).is_some();
+        let is_wrapped = next.starts_with([' ', '\t']) && !next.trim().is_empty() && !begins_more;
+        if !is_wrapped || end_of_verbatim(lines, length).is_some() || has_key(next) && has_key(&joined) {
+            break;
+        }
+        joined = format!("{joined}\n{next}");
+        length += 1;
+    }
+    let entry = Entry::read(&joined);
+    let is_entry = match entry.key() {
+        Some(_) => !entry.text().is_empty(),
+        None => takes_new && bullet(first).is_some() && entry.text().contains(char::is_alphanumeric),
+    };
+    if is_entry { (Line::Entry(entry), length) } else { (Line::Text(first.into()), 1) }
+}
+
+/// A notebook's page with only what people wrote in it beside the facts. Lines keep their numbers.
+pub(crate) fn without_own_lines(text: String) -> String {
+    if !text.contains("<!--") {
+        return text;
+    }
+    let lines = Page::read(&text, &[], false).lines;
+    if !text.contains(OWN_TITLE) && lines.iter().all(|(_, line)| matches!(line, Line::Text(_) | Line::Heading(_))) {
+        return text;
+    }
+    // From the end, so that a heading knows whether anything is left under it.
+    let (mut kept, mut needs_heading_above) = (Vec::new(), 0);
+    for (_, line) in lines.iter().rev() {
+        let level = if let Line::Heading(text) = line { heading(text).map(|(level, _)| level) } else { None };
+        let stays = match line {
+            Line::Entry(_) => false,
+            Line::Quote(quote) => !quote.is_ours,
+            _ => level.map_or(!line.is_blank(), |level| level < needs_heading_above),
+        };
+        let text = line.to_string();
+        if stays {
+            needs_heading_above = level.unwrap_or(usize::MAX);
+        }
+        kept.push(if stays { text.replace(OWN_TITLE, "") } else { "\n".repeat(text.matches('\n').count()) });
+    }
+    kept.reverse();
+    kept.join("\n")
+}

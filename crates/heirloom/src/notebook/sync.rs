@@ -1,0 +1,91 @@
+//! One sync: read the files, bring the store up to date with them, and then the files with the store.
+
+use std::collections::HashSet;
+
+use super::book::{Book, STATE, Settings, State};
+use super::folder::Folder;
+use super::known::Known;
+use super::{NotebookPass, NotebookReport, inbox};
+use crate::{ErrorCode, Result, Space, limits};
+
+/// How often a sync begins again because a file changed under it.
+const ATTEMPTS: usize = 3;
+
+pub(super) struct Run<'a> {
+    pub space: &'a Space,
+    pub folder: &'a Folder,
+    pub settings: &'a Settings,
+    pub pass: NotebookPass,
+    pub state: State,
+    pub known: Known,
+    /// The emotions that `soul.md` names.
+    pub favoured: HashSet<String>,
+    pub report: &'a mut NotebookReport,
+}
+
+/// The caller holds the folder's lock, and has made sure that its state is this space's.
+pub(super) fn sync(space: &Space, folder: &Folder, settings: &Settings, pass: NotebookPass) -> Result<NotebookReport> {
+    let mut report = NotebookReport { folder: folder.name(), space: space.name().into(), ..NotebookReport::default() };
+    if pass != NotebookPass::Quick {
+        inbox::process(space, folder, "inbox", &mut report)?;
+        while space.change(|db| space.extract(db, limits::PAGE))?.0 == limits::PAGE {}
+    }
+    for _ in 0..ATTEMPTS {
+        let state: State = folder.json(STATE)?.unwrap_or_default();
+        let book = Book::read(folder, &state)?;
+        let (known, favoured) = (Known::read(space)?, favoured(folder, settings));
+        if (Run { space, folder, settings, pass, state, known, favoured, report: &mut report }).merge(book)? {
+            if pass != NotebookPass::Quick {
+                space.index_folder(&folder.root, |_, _| ())?;
+            }
+            return Ok(report);
+        }
+    }
+    Err(folder.fault(ErrorCode::Busy, "", "keeps changing, and was left as it is").with_hint("sync again"))
+}
+
+/// Engram keeps `soul.md` beside the notebook, and OpenClaw in it.
+fn favoured(folder: &Folder, settings: &Settings) -> HashSet<String> {
+    let places = folder.root.ancestors().take(2).flat_map(|place| [place.join("soul.md"), place.join("SOUL.md")]);
+    let soul = places.filter(|path| !settings.is_work() && path.is_file()).find_map(|path| std::fs::read(path).ok());
+    let soul = soul.and_then(|bytes| crate::folders::decode(&bytes).ok()).unwrap_or_default().to_lowercase();
+    let is_emotion = |word: &&str| crate::facts::EMOTIONS.split_whitespace().any(|emotion| emotion == *word);
+    soul.split(|char: char| !char.is_alphabetic()).filter(is_emotion).map(str::to_owned).collect()
+}
+
+impl Run<'_> {
+    /// False if a file changed meanwhile. What was learned stays learned.
+    fn merge(mut self, mut book: Book) -> Result<bool> {
+        let mut before = self.state.clone();
+        self.learn(&mut book)?;
+        while self.space.change(|db| crate::graph::link(db, limits::PAGE))?.is_some() {}
+        let on_disk = book.listed();
+        self.drop_outdated(&mut book);
+        self.arrange_tiers(&mut book);
+        self.write_concepts(&mut book)?;
+        self.write_diary(&mut book)?;
+
+        // If this stops half way, the lines that it took out must not look like someone's removals.
+        let listed = book.listed();
+        for (path, keys) in on_disk {
+            let has_left = |key: &String| !listed.get(&path).is_some_and(|now| now.contains(key));
+            before.in_flight.extend(keys.into_iter().filter(has_left));
+        }
+        self.folder.write_json(STATE, &before)?;
+        // A line is written to its new file before it leaves the old one.
+        let sheets = [&book.overflow, &book.memory].into_iter().chain(&book.concepts).chain(&book.diary);
+        for sheet in sheets.filter(|sheet| sheet.is_changed()) {
+            if !self.folder.save(sheet)? {
+                return Ok(false);
+            }
+            self.report.written.push(sheet.path.clone());
+        }
+
+        let tiers = book.tier_of_each();
+        self.state.placed.retain(|key, _| tiers.contains_key(key));
+        self.state.not_core.retain(|key| self.known.standing(key).is_some());
+        let slept_at = if self.pass == NotebookPass::Sleep { Some(self.space.now()) } else { self.state.slept_at };
+        let state = State { is_kept: true, listed, in_flight: Default::default(), tiers, slept_at, ..self.state };
+        self.folder.write_json(STATE, &state).map(|()| true)
+    }
+}
