@@ -14,6 +14,8 @@ mod error;
 mod guard;
 mod lanes;
 mod log;
+#[doc(hidden)]
+pub mod mcp;
 mod metrics;
 mod origin;
 mod routes;

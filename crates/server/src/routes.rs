@@ -7,13 +7,14 @@ use heirloom::ErrorCode;
 
 use crate::app::App;
 use crate::error::Failure;
-use crate::{api, compat, guard};
+use crate::{api, compat, guard, mcp};
 
 const SEE_THE_DOCUMENT: &str = "/openapi.json lists the routes";
 
 pub(crate) fn router(app: &App) -> Router {
     Router::new()
         .merge(api::router())
+        .merge(mcp::router())
         .merge(compat::router())
         .fallback(async |State(app): State<App>, uri: Uri| {
             compat::not_found(&app, &uri)

@@ -57,7 +57,17 @@ def responses_events(reply: Reply, number: int) -> Iterator[Json]:
     yield {"type": "response.completed", "response": {"id": f"resp_{number}", "usage": usage}}
 
 
+def completions_events(reply: Reply, number: int) -> Iterator[Json]:
+    delta: Json = {"role": "assistant", "content": reply.text}
+    if reply.tool:
+        function = {"name": reply.tool, "arguments": json.dumps(reply.input)}
+        delta["tool_calls"] = [{"index": 0, "id": f"call_{number}", "type": "function", "function": function}]
+    choice = {"index": 0, "delta": delta, "finish_reason": "tool_calls" if reply.tool else "stop"}
+    yield {"type": "message", "id": f"chat_{number}", "choices": [choice]}
+
+
 DIALECTS: dict[str, Callable[[Reply, int], Iterator[Json]]] = {
+    "/v1/chat/completions": completions_events,
     "/v1/messages": anthropic_events,
     "/v1/responses": responses_events,
 }

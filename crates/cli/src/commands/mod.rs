@@ -12,8 +12,10 @@ mod history;
 mod import;
 mod index;
 mod list;
+mod mcp;
 mod moving;
 mod notebook;
+mod plugin;
 mod profile;
 mod prune;
 mod recall;
@@ -118,6 +120,11 @@ pub enum Command {
     Resume,
     /// Keep what happens in some folders out of memory
     Exclude(consent::Exclude),
+    /// Offer memory as MCP tools, on stdin and stdout
+    Mcp,
+    /// Answer one call of the OpenClaw plugin
+    #[command(hide = true)]
+    Plugin,
     /// Answer an agent host's hook; `setup` installs it
     Hook(hooks::Hook),
     /// Take the arguments of a program that Heirloom replaces
@@ -170,6 +177,8 @@ impl Command {
             Self::Token(command) => command.run(&session()?),
             Self::Copy(command) => command.run(&caught_up()?, output),
             Self::Setup(command) => command.run(global, output),
+            Self::Mcp => mcp::run(settings()?, output),
+            Self::Plugin => plugin::run(global, settings()?, output),
             Self::Why(command) => command.run(&caught_up()?, output),
             Self::Project => consent::project(&settings()?, output),
             Self::Move(command) => command.run(global, &caught_up()?, output),

@@ -31,6 +31,7 @@ pub fn checks(global: &Global, settings: Option<&Settings>) -> Vec<Check> {
     // Trying a host's command may note a failure, which its own check reports.
     let failures = failures();
     checks.extend(Host::ALL.into_iter().flat_map(host));
+    checks.extend(super::openclaw::checks());
     checks.extend(failures);
     checks
 }

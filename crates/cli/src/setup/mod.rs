@@ -9,6 +9,7 @@ mod hook_entries;
 mod json;
 mod launch;
 pub mod links;
+mod openclaw;
 mod past_chats;
 
 use std::path::PathBuf;
@@ -41,6 +42,8 @@ pub enum Setup {
     ClaudeCode(HostSetup),
     /// Add hooks, tools and their permissions to Codex
     Codex(HostSetup),
+    /// Install the memory plugin in OpenClaw
+    Openclaw(openclaw::OpenClaw),
     /// Print the entry for any other MCP client
     Mcp,
 }
@@ -103,6 +106,7 @@ impl Setup {
         let report = match self {
             Self::ClaudeCode(setup) => setup.run(Host::ClaudeCode, global, output),
             Self::Codex(setup) => setup.run(Host::Codex, global, output),
+            Self::Openclaw(setup) => setup.run(global),
             Self::Mcp => return print_mcp_entry(global, output),
         }?;
         output.answer(&report, Report::lines)

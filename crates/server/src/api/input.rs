@@ -59,7 +59,7 @@ pub(super) fn object(body: &[u8]) -> Result<Map<String, Value>> {
     }
 }
 
-pub(super) fn convert<T: Serialize + DeserializeOwned>(fields: Map<String, Value>) -> Result<T> {
+pub(crate) fn convert<T: Serialize + DeserializeOwned>(fields: Map<String, Value>) -> Result<T> {
     let given = Value::Object(fields);
     let request: T = serde_path_to_error::deserialize(&given).map_err(|error| {
         let (place, cause) = (error.path().to_string(), error.inner().to_string());

@@ -1,7 +1,7 @@
 //! Heirloom's own API. A route is added together with its entry in the OpenAPI document, so the two cannot differ.
 
 mod document;
-mod input;
+pub(crate) mod input;
 mod operations;
 mod query;
 mod spaces;

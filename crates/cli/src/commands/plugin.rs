@@ -1,0 +1,94 @@
+//! `plugin`: one of the HTTP API's calls, as JSON on stdin and stdout, for a host's plugin that has no server.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use heirloom::agents::{self, Turn};
+use heirloom::operations::{self, Access, Messages, Operation, Visitor};
+use heirloom::{Error, Result};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::arguments::Global;
+use crate::hooks;
+use crate::hooks::files::StoreFolder;
+use crate::hooks::spool::{Capture, Spool};
+use crate::output::Output;
+use crate::project::{Consent, Homes};
+use crate::session::Session;
+use crate::settings::{Settings, Switch};
+
+const WORK_AFTER_WRITING: Duration = Duration::from_secs(1);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Call {
+    space: String,
+    /// The space for those facts in captured messages that are true of the user everywhere.
+    personal: Option<String>,
+    /// The route under `/v1/spaces/{space}/`.
+    path: String,
+    request: Value,
+}
+
+pub fn run(global: &Global, mut settings: Settings, output: Output) -> Result<()> {
+    let call: Call =
+        serde_json::from_reader(std::io::stdin().lock()).map_err(|cause| Error::invalid("input", cause))?;
+    // Someone is waiting for a reply, so no model is downloaded.
+    (settings.space, settings.offline) = (Some(call.space.clone()), Some(Switch(true)));
+    let is_capture = call.path == operations::Record::PATH;
+    let reply = if is_capture && Consent::load()?.pause_at(hooks::now()).is_some() {
+        json!({})
+    } else if is_capture && settings.server.is_none() {
+        capture(call, global, &settings, output)?
+    } else {
+        let mut dispatch = Dispatch { session: Session::open(&settings, output)?, call, reply: None };
+        operations::visit_all(&mut dispatch);
+        dispatch.reply.unwrap_or_else(|| Err(Error::invalid("path", "names no call")))?
+    };
+    output.answer(&reply, |reply| vec![reply.to_string()])
+}
+
+/// The messages are spooled first, so that a locked or broken store loses none.
+fn capture(call: Call, global: &Global, settings: &Settings, output: Output) -> Result<Value> {
+    let mut messages = request_of::<Messages>(call.request)?.messages;
+    messages.iter_mut().for_each(|message| message.text = agents::clean(&message.text));
+    let thread = messages.first().and_then(|message| message.thread.clone());
+    let thread = thread.ok_or_else(|| Error::invalid("messages", "must name their thread"))?;
+    let homes = Homes { main: call.space, personal: call.personal };
+    let turn = Turn { thread, messages, activity: None };
+    Spool::of(&StoreFolder::of(settings)?)
+        .add(hooks::now(), &Capture { homes: homes.clone(), folder: PathBuf::from("/"), turn })?;
+    hooks::catch_up(global, settings)?;
+
+    let session = Session::open(settings, output)?;
+    let (engine, _) = session.local("plugin")?;
+    for name in homes.personal.iter().chain([&homes.main]) {
+        output.warn(engine.space(name)?.work(WORK_AFTER_WRITING)?.warnings);
+    }
+    Ok(json!({}))
+}
+
+struct Dispatch {
+    session: Session,
+    call: Call,
+    reply: Option<Result<Value>>,
+}
+
+impl Visitor for Dispatch {
+    fn visit<O: Operation>(&mut self) {
+        if O::PATH != self.call.path {
+            return;
+        }
+        let reply = request_of(self.call.request.take()).and_then(|request| self.session.call::<O>(&request));
+        if reply.is_ok() && O::ACCESS == Access::Write {
+            self.session.output.warn(self.session.work_in_passing(WORK_AFTER_WRITING));
+        }
+        self.reply = Some(reply.map(|reply| json!(reply)));
+    }
+}
+
+fn request_of<T: DeserializeOwned>(request: Value) -> Result<T> {
+    serde_json::from_value(request).map_err(|cause| Error::invalid("request", cause))
+}

@@ -1,0 +1,98 @@
+//! `mcp`, as a client drives it. tests/hosts calls every tool with the official client, on both transports.
+
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::{User, texts};
+
+struct Client {
+    server: Child,
+    replies: Lines<BufReader<ChildStdout>>,
+}
+
+impl Client {
+    fn start(user: &User, folder: &str, flags: &[&str]) -> Self {
+        let folder = user.home().join(Path::new(folder));
+        std::fs::create_dir_all(&folder).unwrap();
+        let mut command = user.command(&[&["mcp"], flags].concat());
+        let mut server = command.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut client = Self { replies: BufReader::new(server.stdout.take().unwrap()).lines(), server };
+        let who = json!({ "name": "tests", "version": "1" });
+        client.ask("initialize", json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": who }));
+        client.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
+        client
+    }
+
+    fn send(&mut self, message: Value) {
+        writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }));
+        serde_json::from_str(&self.replies.next().unwrap().unwrap()).unwrap()
+    }
+
+    fn call(&mut self, tool: &str, arguments: Value) -> Value {
+        self.ask("tools/call", json!({ "name": tool, "arguments": arguments }))["result"]["structuredContent"].take()
+    }
+
+    fn found(&mut self, arguments: Value) -> Vec<String> {
+        texts(&self.call("recall", arguments)["hits"])
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        drop(self.server.stdin.take());
+        let ended = self.server.wait().unwrap();
+        assert!(ended.success() || std::thread::panicking());
+    }
+}
+
+#[test]
+fn a_project_keeps_its_facts_and_the_user_is_known_in_all() {
+    let user = User::new();
+    let (mut shop, mut blog) = (Client::start(&user, "shop", &[]), Client::start(&user, "blog", &[]));
+    shop.call("remember", json!({ "text": "The till runs on Alpine." }));
+    shop.call("remember", json!({ "text": "I write with a fountain pen.", "everywhere": true, "replaces": null }));
+
+    assert_eq!(shop.found(json!({ "query": "till" })), ["The till runs on Alpine."]);
+    assert!(blog.found(json!({ "query": "till" })).is_empty());
+    assert_eq!(blog.found(json!({ "query": "till", "all_projects": true })), ["The till runs on Alpine."]);
+    assert_eq!(blog.found(json!({ "query": "fountain pen" })), ["I write with a fountain pen."]);
+    assert_eq!(user.found("fountain pen"), ["I write with a fountain pen."]);
+
+    let mut apart = Client::start(&user, "shop", &["--space", "apart"]);
+    assert!(apart.found(json!({ "query": "till pen", "all_projects": true })).is_empty());
+}
+
+#[test]
+fn a_bad_call_names_its_fault_and_changes_nothing() {
+    let user = User::new();
+    let mut client = Client::start(&user, "shop", &[]);
+    let id = client.call("remember", json!({ "text": "The till runs on Alpine." }))["id"].take();
+    assert_eq!(client.call("forget", json!({ "ids": [id, "0123456789ab"] }))["error"]["code"], "not_found");
+    assert_eq!(client.call("recall", json!({}))["error"]["field"], "query");
+    assert_eq!(client.call("recall", json!({ "query": "till", "limit": 51 }))["error"]["field"], "limit");
+    assert_eq!(client.ask("tools/call", json!({ "name": "erase" }))["error"]["code"], -32602);
+    assert_eq!(client.found(json!({ "query": "till" })).len(), 1);
+}
+
+#[test]
+fn nothing_is_stored_during_a_pause() {
+    let user = User::new();
+    let (mut client, fact) = (Client::start(&user, "shop", &[]), json!({ "text": "The till runs on Alpine." }));
+    user.text(&["pause"]);
+    assert_eq!(client.call("remember", fact.clone())["error"]["code"], "forbidden");
+    user.text(&["resume"]);
+    assert_eq!(client.call("remember", fact)["outcome"], "stored");
+}
+
+#[test]
+fn the_server_ends_with_an_input_that_never_began() {
+    let ran = User::new().run(&["mcp"]);
+    assert_eq!((ran.code, ran.stdout.as_str()), (0, ""));
+}

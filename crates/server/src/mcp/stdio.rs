@@ -1,0 +1,69 @@
+//! The tools for one client that started this process.
+
+use std::sync::Arc;
+
+use heirloom::{Access, Error, ErrorCode, Result};
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+use serde_json::Value;
+
+use super::{Door, Handler, Place, Reach};
+
+/// The memory of whoever runs the process. Both methods may block.
+pub trait Local: Send + Sync + 'static {
+    /// Its spaces.
+    type Place: Place;
+
+    /// Asked at each call, so that a store that was broken or busy is tried again.
+    fn reach(&self) -> Result<Reach<Self::Place>>;
+
+    /// With no daemon, the jobs that a write leaves are done here.
+    fn after_write(&self, reach: &Reach<Self::Place>);
+}
+
+/// Answers on stdin and stdout until the input ends.
+pub fn serve_stdio(memory: impl Local) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let served = runtime.block_on(async {
+        match Handler(Own(Arc::new(memory))).serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(internal),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(cause) => Err(Error::new(ErrorCode::InvalidInput, format!("the input is not MCP: {cause}"))
+                .with_hint("an MCP client starts this command; `heirloom setup mcp` prints its entry")),
+        }
+    });
+    // A call that still waits for a lock or a model must not keep the process alive.
+    runtime.shutdown_background();
+    served
+}
+
+struct Own<L>(Arc<L>);
+
+impl<L: Local> Door for Own<L> {
+    type Place = L::Place;
+
+    fn may(&self, _: Access) -> bool {
+        true
+    }
+
+    async fn enter(
+        &self,
+        access: Access,
+        call: impl FnOnce(&Reach<L::Place>) -> Result<Value> + Send + 'static,
+    ) -> Result<Value> {
+        let memory = self.0.clone();
+        let answer = tokio::task::spawn_blocking(move || -> Result<Value> {
+            let reach = memory.reach()?;
+            let answer = call(&reach)?;
+            if access > Access::Read {
+                memory.after_write(&reach);
+            }
+            Ok(answer)
+        });
+        answer.await.map_err(internal)?
+    }
+}
+
+fn internal(cause: tokio::task::JoinError) -> Error {
+    Error::new(ErrorCode::Internal, format!("the call failed inside Heirloom: {cause}"))
+}

@@ -1,0 +1,58 @@
+/** The calls of Heirloom's HTTP API, made on a server or through the program. */
+import { execFile } from "node:child_process";
+/** A refusal by Heirloom, with its stable code. */
+export class Refusal extends Error {
+    code;
+    constructor({ code, message, hint }) {
+        super(hint ? `${message}; ${hint}` : message);
+        this.code = code;
+    }
+}
+const LONGEST_REPLY_BYTES = 64 << 20;
+export async function call(settings, sent, timeoutMs = settings.timeoutMs) {
+    const text = await (settings.server ? post(settings, sent, timeoutMs) : run(settings, sent, timeoutMs));
+    if (!text.startsWith("{"))
+        throw new Error("the answer is not Heirloom's");
+    const reply = JSON.parse(text);
+    if (reply.error)
+        throw new Refusal(reply.error);
+    return reply;
+}
+export function causeOf(error) {
+    if (!(error instanceof Error))
+        return String(error);
+    return error.cause ? `${error.message}: ${causeOf(error.cause)}` : error.message;
+}
+async function post({ server = "", token }, sent, timeoutMs) {
+    const response = await fetch(`${server.replace(/\/+$/, "")}/v1/spaces/${encodeURIComponent(sent.space)}/${sent.path}`, {
+        method: "POST",
+        headers: { "content-type": "application/json", ...(token ? { authorization: `Bearer ${token}` } : {}) },
+        body: json(sent.request),
+        redirect: "error",
+        signal: AbortSignal.timeout(timeoutMs),
+    });
+    const text = await response.text();
+    if (!response.ok && !text.startsWith('{"error":{'))
+        throw new Error(`the server answered ${response.status}`);
+    return text;
+}
+/** Text goes on stdin, where neither a shell nor the list of processes sees it. */
+function run({ command: [program = "", ...flags] }, sent, timeout) {
+    return new Promise((resolve, reject) => {
+        const options = { timeout, maxBuffer: LONGEST_REPLY_BYTES, windowsHide: true };
+        const child = execFile(program, [...flags, "--json", "plugin"], options, (error, stdout) => {
+            if (error?.killed)
+                reject(new Error(`Heirloom did not answer in ${timeout} ms`));
+            else if (error && !stdout)
+                reject(new Error(`${error.message.trim()}; run \`heirloom setup openclaw\` again`));
+            else
+                resolve(stdout);
+        });
+        // A program that fails early does not read, and says why.
+        child.stdin?.on("error", () => { }).end(json(sent));
+    });
+}
+/** Half of a surrogate pair, as a cut message may end in, is not valid JSON text for Heirloom. */
+function json(value) {
+    return JSON.stringify(value, (_, field) => (typeof field === "string" ? field.replace(/\p{Cs}|\0/gu, "") : field));
+}
