@@ -155,6 +155,20 @@ fn mongoexport_files_keep_their_types() {
 }
 
 #[test]
+fn a_later_version_of_a_profile_adds_only_its_new_entries() {
+    let user = User::new();
+    let import = |owner: &str, version: u8, interests: &[&str]| {
+        let data = json!({ "interests": interests });
+        let profile = json!({ "_id": owner, "user_id": owner, "profile_data": data, "version": version });
+        user.file("user_profiles.json", profile.to_string());
+        user.json(&["import", "user_profiles.json"])["stored"].clone()
+    };
+    assert_eq!(import("dana", 1, &["weaving", "curling"]), 2);
+    assert_eq!(import("dana", 2, &["origami", "curling", "weaving"]), 1);
+    assert_eq!(import("femi", 1, &["weaving"]), 1);
+}
+
+#[test]
 fn an_ethos_database_is_refused_as_a_store_and_imported_whole() {
     let Some(source) = PostgresServer::start() else { return };
     let user = User::new();

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use super::Row;
 use crate::compat::evermemos::{MemoryType, SOURCE, TYPE_KEY};
 use crate::compat::verbatim::Verbatim;
+use crate::text::mask_secrets;
 use crate::{Category, Id, Kind, Memory, Result, Time};
 
 /// The parts of a profile that say where it came from, and nothing of the person.
@@ -92,8 +93,13 @@ fn memory(row: &Row, memory_type: MemoryType, at: usize, text: String) -> Result
     let made = own_id.get(..8).and_then(|hex| i64::from_str_radix(hex, 16).ok()).unwrap_or(0);
     let time = ["timestamp", "created_at", "updated_at"].iter().find_map(|key| row.time(key));
     let time = time.unwrap_or(Time::from_unix_micros(0).plus_seconds(made));
-    let id =
-        Id::derive(&[SOURCE, memory_type.name(), &own_id, &row.text("version").unwrap_or_default(), &at.to_string()]);
+    let id = if memory_type == MemoryType::Profile {
+        // Each version of a profile repeats most of the last one's entries, in any order.
+        let [user, group] = ["user_id", "group_id"].map(|key| row.text(key).unwrap_or_default());
+        Id::derive(&[SOURCE, memory_type.name(), &user, &group, &mask_secrets(&text)])
+    } else {
+        Id::derive(&[SOURCE, memory_type.name(), &own_id, &at.to_string()])
+    };
     let kind = if memory_type == MemoryType::Episodic { Kind::Episode } else { Kind::Fact };
     let mut metadata = row.pick(&["subject", "summary", "participants", "group_name", "evidence", "parent_id"]);
     metadata.insert(TYPE_KEY.into(), memory_type.name().into());
