@@ -5,13 +5,14 @@ use std::time::Instant;
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderValue, Method, header};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use heirloom::{Error, ErrorCode};
 use serde_json::json;
 
 use crate::api::IMPORT_ROUTE;
 use crate::app::App;
 use crate::caller::Signature;
+use crate::compat;
 use crate::transport::meter;
 
 pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Next) -> Response {
@@ -25,7 +26,7 @@ pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Ne
     let (request, reading) = meter(&app, request, route == IMPORT_ROUTE);
     let mut response = match app.hosts.check(&request) {
         Ok(()) => next.run(request).await,
-        Err(failure) => failure.into_response(),
+        Err(failure) => compat::refuse(&app, request.uri(), failure),
     };
     let headers = response.headers_mut();
     if !reading.is_whole() {

@@ -101,13 +101,28 @@ pub(crate) async fn health(State(app): State<App>) -> Response {
 
 /// The answer to an unknown route, if a dialect's client is likely to have asked.
 pub(crate) fn not_found(app: &App, uri: &Uri) -> Option<Response> {
-    let prefixes = PREFIXES.into_iter().chain([("/api/v1", Dialect::EverMemOs)]);
-    let by_path = prefixes.filter(|(prefix, _)| uri.path().starts_with(prefix)).map(|(_, dialect)| dialect).next();
-    let dialect = by_path.or(app.dialects.own.filter(|_| !uri.path().starts_with("/v1/")))?;
+    let dialect = Dialect::of(uri).or(app.dialects.own.filter(|_| !uri.path().starts_with("/v1/")))?;
     Some(dialect.refuse(app, uri, Error::new(ErrorCode::NotFound, "Not Found").into()))
 }
 
+/// A refusal that comes before any handler, in the shape that the route's clients read.
+pub(crate) fn refuse(app: &App, uri: &Uri, failure: Failure) -> Response {
+    match Dialect::of(uri) {
+        Some(dialect) => dialect.refuse(app, uri, failure),
+        None => failure.into_response(),
+    }
+}
+
 impl Dialect {
+    fn of(uri: &Uri) -> Option<Self> {
+        match uri.path() {
+            "/version" | "/search" | "/ingest" | "/consolidate" => Some(Self::Ethos),
+            "/memorize" | "/retrieve" | "/decay" | "/stats" | "/categories" => Some(Self::MemVault),
+            path if path.starts_with("/api/v1") => Some(Self::EverMemOs),
+            path => PREFIXES.into_iter().find(|(prefix, _)| path.starts_with(prefix)).map(|(_, dialect)| dialect),
+        }
+    }
+
     fn routes(self) -> Router<App> {
         let routes = match self {
             Self::Ethos => ethos::routes(),

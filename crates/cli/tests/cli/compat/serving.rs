@@ -43,6 +43,19 @@ fn other_origins_are_refused_and_a_foreign_key_is_not() {
 }
 
 #[test]
+fn the_origin_check_refuses_in_each_dialects_shape() {
+    let user = User::new();
+    let server = Served::start(&user, &[]);
+    for (path, key) in
+        [("/search", "error"), ("/retrieve", "detail"), ("/memvault/decay", "detail"), ("/api/v1/memories", "message")]
+    {
+        let (status, body) = server.send("POST", path, &[JSON, ("origin", "https://elsewhere.example")], "");
+        let body: Value = serde_json::from_str(&body).unwrap();
+        assert!(status == 403 && body[key].as_str().is_some_and(|text| text.contains("origin")), "{path}: {body}");
+    }
+}
+
+#[test]
 fn once_tokens_exist_only_opened_spaces_need_none() {
     let user = User::new();
     let issued = user.json(&["token", "create", "reader", "--access", "read"]);
