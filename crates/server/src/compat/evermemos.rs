@@ -177,7 +177,9 @@ fn profile(filter: &Filter, facts: &[Memory]) -> Value {
 }
 
 fn delete(_: &App, space: &Space, fields: &Fields) -> Result<(String, Value)> {
-    let (filter, event) = (filter(fields)?, narrowing(fields, "event_id")?);
+    // Ignoring another name for the id would erase all of a user's memories instead of one.
+    let event = narrowing(fields, "event_id")?.or(narrowing(fields, "memory_id")?).or(narrowing(fields, "id")?);
+    let filter = filter(fields)?;
     let names = [("event_id", &event), ("user_id", &filter.speaker), ("group_id", &filter.thread)];
     let filters: Vec<&str> = names.iter().filter(|(_, value)| value.is_some()).map(|(name, _)| *name).collect();
     if filters.is_empty() {

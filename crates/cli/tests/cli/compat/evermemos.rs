@@ -131,6 +131,19 @@ fn delete_takes_what_was_derived_and_needs_a_filter() {
 }
 
 #[test]
+fn a_delete_that_names_one_memory_spares_the_others() {
+    let user = User::new();
+    let server = Served::start(&user, &[]);
+    store(&server, "m1", "dana", None, "The kiln is cooling");
+    for name in ["event_id", "memory_id", "id"] {
+        store(&server, "m2", "dana", None, "The glaze ran");
+        let id = fetch(&server, "user_id=dana")["memories"][0]["id"].clone();
+        assert_eq!(server.ok("DELETE", MEMORIES, json!({ name: id, "user_id": "dana" }))["result"]["count"], 1);
+        assert_eq!(column(&fetch(&server, "user_id=dana")["memories"], "episode"), ["The kiln is cooling"]);
+    }
+}
+
+#[test]
 fn errors_have_its_envelope() {
     let user = User::new();
     let server = Served::start(&user, &[]);
