@@ -71,6 +71,13 @@ impl mcp::Local for Tools {
         let scope = Scope::open(&engine, &homes)?.with_team(team.as_ref(), &homes);
         let mut reach = Reach::of(scope.main.clone());
         (reach.personal, reach.others, reach.refusal) = (scope.personal.clone(), scope.others.clone(), refusal);
+        for name in [&homes.main].into_iter().chain(&homes.personal) {
+            let (space, folder) = (engine.space(name)?, self.folder.clone());
+            if !space.notebooks()?.is_empty() {
+                reach.notebook = Some(Box::new(move |request| super::notebook::answer(&space, &folder, request)));
+                break;
+            }
+        }
         // Whoever names a space means that one alone.
         if !self.settings.is_space_chosen {
             let store = AnyStore::Local(engine);

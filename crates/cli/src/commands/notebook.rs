@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use heirloom::{Engine, Error, ErrorCode, NotebookMode, NotebookPass, NotebookReport, Result, Space};
+use serde_json::json;
 
 use crate::output::{Output, count, one_line};
 use crate::project::Homes;
@@ -125,7 +126,7 @@ fn remove(engine: &Engine, folder: &Path, output: Output) -> Result<()> {
         removed |= engine.space(&space.name)?.remove_notebook(folder)?;
     }
     let line = if removed { "It is no longer synced. Its files stay." } else { "No notebook is known there." };
-    output.answer(&serde_json::json!({ "removed": removed }), |_| vec![line.into()])
+    output.answer(&json!({ "removed": removed }), |_| vec![line.into()])
 }
 
 /// Syncs the notebooks of the session's space in passing, so that one that fails is only a warning.
@@ -143,6 +144,35 @@ pub fn sync_known(session: &Session, pass: NotebookPass) -> Result<Vec<NotebookR
         session.output.warn(session.work_with_progress()?.warnings);
     }
     Ok(reports)
+}
+
+/// Does an agent's `Remember: TEXT`, `Process PATH` or `Sleep`, and syncs the space's notebooks.
+pub fn answer(space: &Space, project: &Path, request: &str) -> Result<serde_json::Value> {
+    let request = request.trim();
+    let (verb, rest) = request.split_once(|char: char| char == ':' || char.is_whitespace()).unwrap_or((request, ""));
+    let (mut answer, pass) = match verb.trim_end_matches('.').to_lowercase().as_str() {
+        "remember" => (json!(space.remember(&heirloom::Remember::new(rest))?), NotebookPass::Full),
+        "process" => {
+            (json!({ "stored": space.learn_file(&file_in_reach(space, project, rest.trim())?)? }), NotebookPass::Full)
+        }
+        "sleep" => (json!(space.sleep(&heirloom::Sleep::default())?), NotebookPass::Sleep),
+        _ => return Err(Error::invalid("request", "is not `Remember: TEXT`, `Process PATH` or `Sleep`")),
+    };
+    let shown =
+        |synced: Result<NotebookReport>| synced.map_or_else(|error| json!({ "error": error }), |report| json!(report));
+    answer["notebooks"] = space.sync_notebooks(pass)?.into_iter().map(shown).collect();
+    Ok(answer)
+}
+
+/// A model may have been talked into naming any file, so it reaches only the project's and the notebooks'.
+fn file_in_reach(space: &Space, project: &Path, name: &str) -> Result<PathBuf> {
+    let project = project.canonicalize().ok().filter(|project| project.parent().is_some());
+    let folders: Vec<PathBuf> = project.into_iter().chain(space.notebooks()?).collect();
+    let mut files = folders.iter().filter_map(|folder| folder.join(name).canonicalize().ok());
+    files.find(|file| folders.iter().any(|folder| file.starts_with(folder))).ok_or_else(|| {
+        Error::invalid("request", "names no file in the project or the notebook")
+            .with_hint("the user can run `heirloom notebook process` on any other")
+    })
 }
 
 pub fn lines(report: &NotebookReport) -> Vec<String> {

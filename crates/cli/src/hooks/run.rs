@@ -114,9 +114,8 @@ impl Run {
                 noted(self.capture_transcript(true));
                 Thread::drop_old(&self.store);
                 self.spool.drop_abandoned();
-                let closed = self.close_turn();
-                noted(self.sync_notebooks());
-                closed.map(|()| String::new())
+                self.close_turn()?;
+                self.sync_notebooks().map(|()| String::new())
             }
         }
     }

@@ -82,6 +82,26 @@ fn a_bad_call_names_its_fault_and_changes_nothing() {
 }
 
 #[test]
+fn a_notebook_takes_engrams_three_requests() {
+    let user = User::new();
+    let mut client = Client::start(&user, "shop", &[]);
+    let is_offered = |client: &mut Client| client.ask("tools/list", json!({})).to_string().contains(r#""notebook""#);
+    assert!(!is_offered(&mut client));
+    user.text(&["notebook", "init", "notes"]);
+    assert!(is_offered(&mut client));
+
+    user.file("shop/call.md", "I am allergic to sesame.");
+    user.file("elsewhere.md", "I live in Oslo.");
+    let mut ask = |request: &str| client.call("notebook", json!({ "request": request }));
+    assert_eq!(ask("Remember: The till runs on Alpine")["outcome"], "stored");
+    assert_eq!(ask("Process call.md")["stored"], 1);
+    assert_eq!(ask("Process ../elsewhere.md")["error"]["field"], "request");
+    assert_eq!(ask("Sleep")["notebooks"][0]["promoted"], 1);
+    let memory = std::fs::read_to_string(user.home().join("notes/memory.md")).unwrap();
+    assert!(memory.contains("- The till runs on Alpine") && memory.contains("## Core\n\n- I am allergic to sesame"));
+}
+
+#[test]
 fn nothing_is_stored_during_a_pause() {
     let user = User::new();
     let (mut client, fact) = (Client::start(&user, "shop", &[]), json!({ "text": "The till runs on Alpine." }));

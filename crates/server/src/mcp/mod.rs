@@ -26,6 +26,7 @@ const INSTRUCTIONS: &str = "Long-term memory of the user and their work, across 
 /// One client's way to memory.
 trait Door: Send + Sync + 'static {
     type Place: Place;
+    const IS_LOCAL: bool = false;
 
     fn may(&self, access: Access) -> bool;
 
@@ -51,7 +52,14 @@ impl<D: Door> ServerHandler for Handler<D> {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
+        let has_notebook = D::IS_LOCAL
+            && self
+                .0
+                .enter(Access::Read, |reach| Ok(reach.notebook.is_some().into()))
+                .await
+                .is_ok_and(|has| has == true);
         let allowed = tools::all::<D::Place>().into_iter().filter(|tool| self.0.may(tool.access));
+        let allowed = allowed.filter(|tool| has_notebook || tool.name != tools::NOTEBOOK);
         Ok(ListToolsResult::with_all_items(allowed.map(|tool| (tool.describe)()).collect()))
     }
 

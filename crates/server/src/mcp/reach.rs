@@ -25,7 +25,11 @@ pub struct Reach<P> {
     pub other_projects: Box<dyn Fn() -> Result<Vec<P>>>,
     /// Why nothing new may be stored now.
     pub refusal: Option<Error>,
+    /// Answers a request to the user's notebook. A server never has one, since a request may name a file.
+    pub notebook: Option<NotebookKeeper>,
 }
+
+type NotebookKeeper = Box<dyn Fn(&str) -> Result<serde_json::Value>>;
 
 /// What each place answered, and why any did not.
 pub(super) struct Answers<'a, T> {
@@ -36,7 +40,14 @@ pub(super) struct Answers<'a, T> {
 impl<P: Place> Reach<P> {
     /// One space alone.
     pub fn of(main: P) -> Self {
-        Self { main, personal: None, others: Vec::new(), other_projects: Box::new(|| Ok(Vec::new())), refusal: None }
+        Self {
+            main,
+            personal: None,
+            others: Vec::new(),
+            other_projects: Box::new(|| Ok(Vec::new())),
+            refusal: None,
+            notebook: None,
+        }
     }
 
     pub(super) fn places(&self) -> impl Iterator<Item = &P> {

@@ -41,6 +41,7 @@ struct Own<L>(Arc<L>);
 
 impl<L: Local> Door for Own<L> {
     type Place = L::Place;
+    const IS_LOCAL: bool = true;
 
     fn may(&self, _: Access) -> bool {
         true

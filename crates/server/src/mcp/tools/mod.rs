@@ -1,5 +1,6 @@
 //! The tools. To add one, write a struct of its arguments that implements `Tool`, and list it in `all`.
 
+mod notebook;
 mod reading;
 mod writing;
 
@@ -16,6 +17,8 @@ use crate::api::input;
 
 /// A message may have a megabyte, and a model's context is dear.
 const SHOWN_CHARACTERS: usize = 2_000;
+/// The one tool that is listed only where it has something to work on.
+pub(super) const NOTEBOOK: &str = "notebook";
 
 pub(super) fn all<P: Place>() -> Vec<Entry<P>> {
     vec![
@@ -26,6 +29,7 @@ pub(super) fn all<P: Place>() -> Vec<Entry<P>> {
         Entry::of::<writing::Settle>(),
         Entry::of::<reading::Profile>(),
         Entry::of::<reading::Graph>(),
+        Entry::of::<notebook::Notebook>(),
     ]
 }
 
