@@ -24,8 +24,10 @@ fn holder(clause: &Clause, claim: &Claim, speaker: &str) -> Option<String> {
     }
 }
 
-fn predicate(claim: &Claim, link: &str) -> String {
+fn predicate(clause: &Clause, claim: &Claim, link: &str) -> String {
     match (meanings::slot(&claim.relation), claim.relation.as_str()) {
+        // A name may be a firm's.
+        (Some(_), _) if link.is_empty() && clause.verb == "base" && claim.about == About::Named => "based_in".into(),
         (Some(slot), _) if link.is_empty() => slot.predicate.into(),
         (_, relation) => {
             let verb = match relation {
@@ -58,7 +60,7 @@ pub(super) fn triple(
             .filter(|term| term.link == link && first.is_some_and(|first| first.is_time() == term.is_time())),
     );
     let denial = if claim.has(Marks::NOT) { "not_" } else { "" };
-    (holder(clause, claim, speaker), Some(format!("{denial}{}", predicate(claim, link))), object)
+    (holder(clause, claim, speaker), Some(format!("{denial}{}", predicate(clause, claim, link))), object)
 }
 
 pub(super) fn relations(clause: &Clause, claims: &[Claim], speaker: &str) -> Vec<Relation> {
@@ -80,18 +82,21 @@ pub(super) fn relations(clause: &Clause, claims: &[Claim], speaker: &str) -> Vec
                 continue;
             }
             let is_value = listed("be change", &claim.relation) && link.is_empty();
-            let relation =
-                if is_value && claim.voice == Voice::Own && claim.about != About::Named && !claim.subject.is_empty() {
-                    // "My manager is Ada" is an edge from the speaker.
-                    let single_valued = matches!(claim.about, About::Holder | About::Setting);
-                    Relation { subject: speaker.into(), predicate: claim.subject.join("_"), object, single_valued }
-                } else if link != NAMED && !(is_value && claim.about == About::Speaker) {
-                    let single_valued = is_slot && !claim.has(Marks::LIST.and(Marks::ALSO))
-                        || is_value && !matches!(claim.about, About::Named | About::Kin | About::OneOfMany);
-                    Relation { subject: subject.clone(), predicate: predicate(claim, link), object, single_valued }
-                } else {
-                    continue;
-                };
+            let relation = if is_value
+                && claim.voice == Voice::Own
+                && claim.about != About::Named
+                && !claim.subject.is_empty()
+            {
+                // "My manager is Ada" is an edge from the speaker.
+                let single_valued = matches!(claim.about, About::Holder | About::Setting);
+                Relation { subject: speaker.into(), predicate: claim.subject.join("_"), object, single_valued }
+            } else if link != NAMED && !(is_value && claim.about == About::Speaker) {
+                let single_valued = is_slot && !claim.has(Marks::LIST.and(Marks::ALSO))
+                    || is_value && !matches!(claim.about, About::Named | About::Kin | About::OneOfMany);
+                Relation { subject: subject.clone(), predicate: predicate(clause, claim, link), object, single_valued }
+            } else {
+                continue;
+            };
             // "Leeds, England" is one home.
             let is_second_value = relation.single_valued
                 && relations

@@ -114,6 +114,7 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
         clause.marks.add(Marks::DECIDED);
         relink(clause, link);
     }
+    brevity(clause, rest);
     if listed("like prefer", &clause.verb) && first.is_some_and(|first| first.text == "to") {
         relink(clause, "to");
     }
@@ -138,6 +139,16 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
     {
         clause.marks.add(Marks::DECIDED);
         clause.tense = if meanings::is_change(&clause.verb) { Tense::Future } else { Tense::Present };
+    }
+}
+
+/// In an order, "briefly" says how, and not for how long.
+fn brevity(clause: &mut Clause, rest: &[Token]) {
+    let Some(token) = rest.iter().find(|token| token.text == "briefly" && clause.voice == Voice::Order) else { return };
+    let manner = Term::new(&token.word, Kind::Quality, "");
+    clause.terms.push(Term { link: "how".into(), span: (token.start, token.end), ..manner });
+    if !clause.marks.has(Marks::FOR_NOW) {
+        clause.marks.remove(Marks::PASSING);
     }
 }
 

@@ -145,7 +145,11 @@ fn find_subject(clause: &mut Clause, context: &[Token], body: &[Token]) -> Optio
         && first.form().is_none()
         && !first.is_plural
         && !first.entry.is_listed;
-    let is_about_past = first.form() == Some(Form::Past) && !is_marked;
+    // "Set", "put" and "cut" are their own past, so only "just" or a past day makes them a report.
+    let is_dated = context.iter().any(|token| listed("just already finally recently", &token.text))
+        || body.iter().any(|token| token.entry.sort == "past" || token.text == "ago");
+    let may_be_order = first.verb() == first.text && !listed("quit hurt hit cost", &first.text) && !is_dated;
+    let is_about_past = first.form() == Some(Form::Past) && !is_marked && !may_be_order;
     if first.text == "do" && next.text == "not"
         || is_plain && opens_with_verb && !is_about_past && !next.is(Part::Colon)
         || is_unknown_order

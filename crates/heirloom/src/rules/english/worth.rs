@@ -125,7 +125,10 @@ fn is_standing_order(clause: &Clause, layout: &Layout) -> bool {
     ) && !layout.rest.iter().any(|token| token.is_kind(Kind::State));
     let is_just_now =
         layout.context.iter().any(|token| listed("now actually", &token.text)) && !clause.marks.has(Marks::STANDING);
+    let is_manner =
+        listed("answer reply respond explain write speak", &clause.verb) && clause.under("how").next().is_some();
     clause.verb == "call_me"
+        || is_general && !is_just_now && is_manner
         || (is_general && !is_just_now || is_rule || is_about_replies)
             && !is_cheer
             && layout.rest.iter().any(|token| is_particular(token) || token.is_time())
@@ -186,7 +189,22 @@ fn is_about_self(clause: &Clause, layout: &Layout) -> bool {
     let is_musing = clause.marks.has(Marks::HEDGED) && !said.is_exact
         || clause.marks.has(Marks::RULE)
             && (!is_habit || clause.voice == Voice::Group && !clause.marks.has(Marks::NOT));
-    if is_fragment || is_musing || said.has_feeling && !said.is_exact && (said.particulars < 2 || !said.has_date) {
+    // "Let's have fun tomorrow" only cheers, and "we had a rough time" tells of a mood.
+    let is_cheer = clause.tense == Tense::Future
+        && !clause.marks.has(Marks::DECIDED)
+        && clause.voice == Voice::Group
+        && listed("make have keep get do", &clause.verb)
+        && !said.is_exact;
+    let is_mood = clause.verb == "have"
+        && clause.tense == Tense::Past
+        && !said.is_exact
+        && clause.object().any(|term| listed("blast time experience incident moment fun", &term.word));
+    if is_cheer
+        || is_mood
+        || is_fragment
+        || is_musing
+        || said.has_feeling && !said.is_exact && (said.particulars < 2 || !said.has_date)
+    {
         return false;
     }
     match (clause.verb.as_str(), clause.tense) {

@@ -17,7 +17,9 @@ fn day(date: &str) -> Option<Time> {
 
 #[test]
 fn finds_statements_inside_longer_messages() {
-    let cases: [(&str, &[&str]); 15] = [
+    let cases: [(&str, &[&str]); 17] = [
+        ("Just set up a Mastodon account", &["I set up a Mastodon account"]),
+        ("Put the logs in S3 yesterday", &["I put the logs in S3 yesterday"]),
         ("I want you to always answer in French.", &["Always answer in French"]),
         ("I was born in Lagos on May 1, 1988.", &["I was born in Lagos on May 1, 1988"]),
         ("Releases thaw on Mondays", &["Releases thaw on Mondays"]),
@@ -63,6 +65,11 @@ fn finds_nothing_in_what_is_not_the_users_claim() {
         "Translate into German: I live in Turku.",
         "Write a poem about my dog.",
         "Please fix the failing test.",
+        "Set up CI",
+        "Put the logs in S3",
+        "Answer briefly.",
+        "Let's make some noise tomorrow at the fair",
+        "I had a rough time with my lodger last week",
         "I love it!",
         "I might sell up and move to Oulu.",
         "The function returns None on Windows",
@@ -92,6 +99,9 @@ fn sorts_facts_and_knows_which_endure() {
         ("I bought a kayak", Category::Event, false),
         ("I'm going to repaint the porch next week", Category::Plan, false),
         ("Always reply in Finnish", Category::Instruction, true),
+        ("Always answer briefly", Category::Instruction, true),
+        ("From now on reply concisely", Category::Instruction, true),
+        ("For now, answer briefly", Category::Instruction, false),
         ("I am allergic to sesame", Category::Health, true),
         ("My name is Dana", Category::Identity, true),
         ("我对花生过敏", Category::Health, true),
@@ -128,7 +138,9 @@ fn reads_times_against_the_messages_own() {
 
 #[test]
 fn gives_edges_with_i_resolved() {
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 11] = [
+        ("Pellam is based in Porto", &["Pellam based_in Porto (one)"]),
+        ("I'm based in Porto", &["Dana lives_in Porto (one)"]),
         ("Shanghai is in China", &["Shanghai is_in China"]),
         ("Alice lives in Shanghai", &["Alice lives_in Shanghai (one)"]),
         ("I moved to New York last month", &["Dana lives_in New York (one)"]),
