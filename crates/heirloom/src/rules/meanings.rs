@@ -165,6 +165,10 @@ pub(super) fn is_office(verb: &str) -> bool {
     listed(OFFICES, verb)
 }
 
+pub(super) fn offices() -> impl Iterator<Item = &'static str> {
+    OFFICES.split_whitespace()
+}
+
 pub(super) fn is_stative(verb: &str) -> bool {
     listed(STATIVE, verb)
 }

@@ -131,6 +131,19 @@ pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str, &'stati
     places.chain(regions)
 }
 
+/// What the last word of a name says of a place that is not listed. A Chinese name is one word, so its end counts.
+#[rustfmt::skip]
+const SHAPES: &[(&str, &str)] = &[
+    ("street", "cottage house hall tower towers farm estate building apartments 路 街 巷 胡同 小区 大厦 花园"),
+    ("quarter", "district quarter borough downtown midtown uptown 区"),
+    ("area", "north south east west northeast northwest southeast southwest midlands midwest highlands 省 南方 北方"),
+];
+
+pub(super) fn level_by_shape(word: &str) -> &'static str {
+    let fits = |ending: &str| word == ending || !ending.is_ascii() && word.ends_with(ending);
+    SHAPES.iter().find(|(_, endings)| endings.split_whitespace().any(fits)).map_or("", |(level, _)| level)
+}
+
 pub(super) fn is_place(sort: &str) -> bool {
     matches!(sort, "district" | "city" | "area" | "region" | "country" | "continent")
 }

@@ -57,7 +57,12 @@ fn is_additive(claim: &Claim, come: &[&Term]) -> bool {
     // "Needs two approvals" has one number, though the verb takes many objects.
     let is_quota = listed("need allow include contain", &claim.relation)
         && come.iter().all(|term| term.kind == Kind::Amount && !term.sort.is_empty());
+    // "Available in French", "compatible with Linux".
+    let is_range = claim.relation == "be"
+        && claim.object().any(|term| term.sort == "supply" || term.kind == Kind::Quality)
+        && come.iter().all(|term| term.kind == Kind::Name && !term.link.is_empty());
     meanings::is_additive(&claim.relation) && !is_quota
+        || is_range
         || claim.about.is_person() && !is_measure && (is_pursuit || is_trait)
 }
 
@@ -102,6 +107,7 @@ fn slot(old: &Claim, new: &Claim) -> Verdict {
         ("vehicle", true, true) if old.beyond(new).iter().chain(&new.beyond(old)).any(|term| !term.is_object()) => {
             if_marked(new)
         }
+        ("employer" | "school", true, true) if is_mere_place(&gone) != is_mere_place(&come) => MAYBE,
         (_, true, true) => UPDATE,
         ("partner", ..) | ("origin", ..) => Unrelated,
         (_, false, false) if new.has(Marks::NOW) && gone.iter().chain(&come).all(|term| term.kind != Kind::Quality) => {
@@ -113,21 +119,28 @@ fn slot(old: &Claim, new: &Claim) -> Verdict {
     }
 }
 
+/// Chinese has one word for "at" a firm and "in" a town.
+fn is_mere_place(terms: &[&Term]) -> bool {
+    terms.iter().all(|term| places::is_place(&term.sort) && !term.word.is_ascii())
+}
+
+/// How large a place is, by the tables or else by the shape of its name. Empty if neither says.
+fn level(claim: &Claim, terms: &[&Term]) -> String {
+    let known = terms.iter().map(|term| term.sort.as_str()).find(|sort| places::is_place(sort));
+    let shape = terms.last().map_or("", |head| places::level_by_shape(&head.word));
+    let is_area = terms
+        .iter()
+        .any(|term| term.word.ends_with("shire") || listed("county province valley region coast area", &term.word));
+    match known {
+        _ if claim.terms.iter().any(|term| term.sort == "street") => "street",
+        _ if is_area => "area",
+        known => known.unwrap_or(shape),
+    }
+    .to_owned()
+}
+
 /// Leeds does not rule out England, nor a street a town.
 fn place(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
-    let level = |claim: &Claim, terms: &[&Term]| {
-        let is_street = claim.terms.iter().any(|term| term.sort == "street");
-        let is_area = terms
-            .iter()
-            .any(|term| term.word.ends_with("shire") || listed("county province valley region coast area", &term.word));
-        if is_street {
-            "street".to_owned()
-        } else if is_area {
-            "area".to_owned()
-        } else {
-            terms.iter().map(|term| term.sort.clone()).find(|sort| places::is_place(sort)).unwrap_or_default()
-        }
-    };
     let (from, to) = (level(old, gone), level(new, come));
     if gone.iter().any(|one| come.iter().any(|other| places::overlap(&one.word, &other.word))) {
         return Unrelated;
@@ -138,7 +151,7 @@ fn place(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
         UPDATE
     } else if !new.has(Marks::NOW) {
         Unrelated
-    } else if to == "street" || from == "area" || is_town(&to) && from != "street" {
+    } else if listed("street quarter", &to) || from == "area" || is_town(&to) && !listed("street quarter", &from) {
         MAYBE
     } else {
         UPDATE
@@ -239,6 +252,7 @@ fn typed(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
             }
         }
         _ if may_be_another && !marked => Unrelated,
+        Kind::Clock if !is_schedule && old.about.is_person() && are_far_apart(before[0], first) => if_marked(new),
         Kind::Clock => UPDATE,
         Kind::Often if first.sort == "rate" => UPDATE,
         _ if is_schedule && before.iter().any(|term| term.sort == first.sort) => UPDATE,
@@ -251,6 +265,21 @@ fn typed(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
             }
         }
     }
+}
+
+/// What one does in the morning one may do again in the evening.
+fn are_far_apart(one: &Term, other: &Term) -> bool {
+    let hour = |term: &Term| {
+        let hour: u32 = term.word.split_once(':')?.0.parse().ok()?;
+        Some(if term.word.ends_with("pm") {
+            hour % 12 + 12
+        } else if term.word.ends_with("am") {
+            hour % 12
+        } else {
+            hour
+        })
+    };
+    hour(one).zip(hour(other)).is_some_and(|(one, other)| (6..=18).contains(&one.abs_diff(other)))
 }
 
 fn names(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {

@@ -222,7 +222,15 @@ fn find_names(clause: &mut Clause) {
     }
     let takes_name = has_home || listed("call call_me resign leave drive", &clause.verb);
     let is_described = clause.terms.iter().any(|term| term.sort == "dwelling" || listed("夜班 晚班", &term.word));
-    for term in clause.terms.iter_mut().filter(|term| is_unknown(term)) {
+    let drives = clause.verb == "drive";
+    let is_common = |word: &str| {
+        listed(words::COMMON_PLACES, word)
+            || words::COMMON_ENDINGS.iter().any(|ending| word.ends_with(ending))
+            || drives && word.ends_with(words::BUSINESSES)
+    };
+    for term in
+        clause.terms.iter_mut().filter(|term| is_unknown(term) && (term.link == NAMED || !is_common(&term.word)))
+    {
         if takes_name && !is_described && (!has_home || !term.link.is_empty())
             || term.link == NAMED
             || looks_named(term) && listed("be change marry break_up", &clause.verb)

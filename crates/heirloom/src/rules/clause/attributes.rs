@@ -131,7 +131,10 @@ impl Clause {
                 claims[0].marks.add(Marks::HEDGED);
             }
         } else if listed("attend go", &self.verb)
-            && self.terms.iter().any(|term| listed("school university college academy", &term.word))
+            && self
+                .terms
+                .iter()
+                .any(|term| listed("school university college academy primary secondary elementary", &term.word))
             && self.tense == Tense::Present
         {
             claims.push(fill(&base, "school", if self.verb == "go" { "to" } else { "" }));
@@ -180,6 +183,28 @@ impl Clause {
         Some(vec![claim])
     }
 
+    /// "Ada replaced Bo as treasurer", "Ada took over from Bo as treasurer".
+    pub(super) fn succession(&self, plain: &Claim) -> Option<Vec<Claim>> {
+        let office: Vec<Term> = self
+            .under("as")
+            .map(|term| Term { link: String::new(), ..term.clone() })
+            .filter(|term| !term.is_time())
+            .collect();
+        let leaving: Vec<&Term> = self.object().chain(self.under("from")).collect();
+        let is_plain =
+            self.terms.iter().all(|term| term.is_time() || term.is_object() || listed("as from", &term.link));
+        let succeeds = listed("replace take_over", &self.verb) && self.is_done() && !self.passive && is_plain;
+        let are_named = plain.about == About::Named && leaving.iter().all(|term| term.kind == Kind::Name);
+        if !succeeds || !are_named || office.is_empty() || leaving.is_empty() {
+            return None;
+        }
+        let mut claim = now(plain, "be");
+        set_subject(&mut claim, &office);
+        claim.terms = self.subject.clone();
+        claim.displaced = leaving.into_iter().map(|term| term.word.clone()).collect();
+        Some(vec![claim, plain.clone()])
+    }
+
     /// "Ada is the team lead" gives a value to "team lead".
     pub(super) fn office(&self, plain: &Claim) -> Option<Vec<Claim>> {
         let is_singled_out = self.verb == "be" && self.object().any(|term| term.sort == "singling");
@@ -208,6 +233,10 @@ impl Clause {
             claim.about = About::Thing;
             claim.marks.add(Marks::INDEFINITE);
         }
-        Some(vec![claim, plain.clone()])
+        // Whoever takes a thing over leads, owns or runs it.
+        let held = |verb: &str| Claim { subject: [&claim.subject[..], &[verb.into()]].concat(), ..claim.clone() };
+        let is_whole = takes_over && self.terms.iter().all(|term| term.is_object() || term.is_time());
+        let offices: Vec<Claim> = meanings::offices().filter(|_| is_whole).map(held).collect();
+        Some([vec![claim, plain.clone()], offices].concat())
     }
 }

@@ -81,8 +81,16 @@ impl Clause {
         if self.tense == Tense::Former || self.tense == Tense::Past && self.marks.has(Marks::NOT) {
             return self.slots(&plain).unwrap_or_else(|| vec![plain]);
         }
-        let readings =
-            [Self::outcome, Self::moving, Self::change, Self::ending, Self::slots, Self::restated, Self::office];
+        let readings = [
+            Self::outcome,
+            Self::moving,
+            Self::change,
+            Self::ending,
+            Self::slots,
+            Self::restated,
+            Self::succession,
+            Self::office,
+        ];
         let mut claims = readings.iter().find_map(|reading| reading(self, &plain)).unwrap_or_else(|| vec![plain]);
         let implied: Vec<Claim> = claims.iter().flat_map(implications).collect();
         claims.extend(implied);

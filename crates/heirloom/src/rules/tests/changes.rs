@@ -2,7 +2,7 @@
 
 use super::*;
 
-const BATCHES: [(&str, &str); 7] = [
+const BATCHES: [(&str, &str); 8] = [
     ("first", include_str!("first.tsv")),
     ("second", include_str!("second.tsv")),
     ("third", include_str!("third.tsv")),
@@ -10,6 +10,7 @@ const BATCHES: [(&str, &str); 7] = [
     ("fifth", include_str!("fifth.tsv")),
     ("sixth", include_str!("sixth.tsv")),
     ("last", include_str!("last.tsv")),
+    ("everyday", include_str!("everyday.tsv")),
 ];
 const LEAST_CAUGHT: f64 = 0.85;
 
