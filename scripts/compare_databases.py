@@ -78,7 +78,7 @@ def main() -> None:
         raise SystemExit("no question has a hit, so there is nothing to compare")
 
     shared = mean(map(overlap, sqlite, postgres))
-    same = sum(keys(ours) == keys(theirs) for ours, theirs in zip(sqlite, postgres))
+    same = sum(keys(ours) == keys(theirs) for ours, theirs in zip(sqlite, postgres, strict=True))
     recalls = [mean(map(recall, hits, questions)) for hits in (sqlite, postgres)]
     print(f"top-{TOP} overlap  {shared:.4f}  ({same} of {len(questions)} questions in the same order)")
     print(f"recall@{TOP}  SQLite {recalls[0]:.4f}  PostgreSQL {recalls[1]:.4f}")

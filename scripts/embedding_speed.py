@@ -61,8 +61,10 @@ def main() -> None:
             [own(sys.argv[1:], "int8"), onnx(int8, texts), own(sys.argv[1:], "f32"), onnx(f32, texts)]
             for _ in range(ROUNDS)
         ]
-    for name, results in zip(["own int8", "onnxruntime int8", "own f32", "onnxruntime f32"], zip(*rounds)):
-        queries, batches = zip(*results)
+    for name, results in zip(
+        ["own int8", "onnxruntime int8", "own f32", "onnxruntime f32"], zip(*rounds, strict=True), strict=True
+    ):
+        queries, batches = zip(*results, strict=True)
         print(f"{name}: query {min(queries):.2f} ms, {max(batches):.0f} texts/s")
 
 

@@ -81,6 +81,6 @@ impl Space {
 }
 
 fn numbered((number, hit): (usize, &Hit)) -> Value {
-    let from = hit.location().or_else(|| hit.speaker.clone()).unwrap_or_else(|| hit.role.to_string());
+    let from = crate::recall::block::origin(hit);
     json!({ "number": number, "date": hit.time.date().to_string(), "from": from, "status": hit.status, "text": hit.text })
 }

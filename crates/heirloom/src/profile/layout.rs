@@ -1,10 +1,9 @@
 //! A profile as text, within its budget.
 
 use super::{Digest, Part};
+use crate::recall::block::CHARACTERS_PER_TOKEN;
 use crate::text::wrapper::{self, TAG};
 use crate::{Memory, Status};
-
-const CHARACTERS_PER_TOKEN: usize = 4;
 
 impl Part {
     fn heading(self) -> &'static str {

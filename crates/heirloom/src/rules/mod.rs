@@ -2,7 +2,6 @@
 //!
 //! `prose` keeps a user's own sentences. A language's parser makes each a `Clause`, whose claims are the same for
 //! every language. `describe` makes the `Statement`, and `compare` sees only the claims.
-#![allow(dead_code)]
 
 mod chinese;
 mod claim;
