@@ -99,7 +99,7 @@ fn run(Arguments { data, model, model_dir, cache, command }: Arguments) -> Resul
 }
 
 fn check(bench: &Bench, folder: &std::path::Path) -> Result<()> {
-    let recall = |set: &Set| Ok::<_, Box<dyn std::error::Error>>(measure::recall(&bench.load_all(set)?, Mode::Tokens)?);
+    let recall = |set: &Set| measure::recall(&bench.load_all(set)?, Mode::Tokens);
     let mut figures = vec![("chinese: evidence comes first", recall(&cases::chinese())?.first(), 0.7)];
     if folder.exists() {
         let [locomo, beam] = data::development_sets(folder)?;
