@@ -39,11 +39,23 @@ fn main() -> ExitCode {
     }
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(refusal) => return hooks::despite(&refusal).unwrap_or_else(|| refusal.exit()),
+        Err(refusal) => return hooks::despite(&refusal).unwrap_or_else(|| refuse(&refusal)),
     };
     let output = Output::new(cli.global.json);
     cli.command.run(&cli.global, output).unwrap_or_else(|error| {
         output.error(&error);
         ExitCode::FAILURE
     })
+}
+
+/// Help and the version are also errors to the parser. A script that asked for JSON gets its object.
+fn refuse(refusal: &clap::Error) -> ! {
+    let wants_json = std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json");
+    if wants_json && refusal.use_stderr() {
+        let text = refusal.to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        let error = heirloom::Error::new(heirloom::ErrorCode::InvalidInput, cause);
+        let _ = Output::new(true).answer(&serde_json::json!({ "error": error }), |_| Vec::new());
+    }
+    refusal.exit()
 }

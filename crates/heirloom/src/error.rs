@@ -19,7 +19,7 @@ pub enum ErrorCode {
     TooLarge,
     /// No such memory or space.
     NotFound,
-    /// The request contradicts what is stored.
+    /// The request contradicts what is stored or set.
     Conflict,
     /// A token is missing or unknown.
     Unauthorized,

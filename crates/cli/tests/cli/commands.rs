@@ -126,3 +126,11 @@ fn doctor_passes_a_sound_store_and_names_a_foreign_file() {
     let ran = user.run(&["--db", "notes.txt", "doctor"]);
     assert!(ran.code == 1 && ran.stdout.contains("not a Heirloom store"), "{}", ran.stdout);
 }
+
+#[test]
+fn a_bad_argument_is_an_error_object_too() {
+    let ran = User::new().run(&["remember", "--ttl", "soon", "--json", "x"]);
+    let error = &serde_json::from_str::<Value>(&ran.stdout).unwrap()["error"];
+    assert_eq!((ran.code, &error["code"]), (2, &json!("invalid_input")));
+    assert!(error["message"].as_str().unwrap().contains("--ttl"));
+}

@@ -21,7 +21,7 @@ use crate::{Error, ErrorCode, Result, Space};
 impl Space {
     fn chat(&self) -> Result<&dyn Chat> {
         self.options().chat.as_deref().ok_or_else(|| {
-            Error::new(ErrorCode::ModelUnavailable, "no LLM is set")
+            Error::new(ErrorCode::Conflict, "no LLM is set")
                 .with_hint("set `llm` to a model, such as `ollama:qwen3` or `openai:gpt-5-mini`")
         })
     }

@@ -229,5 +229,5 @@ fn a_reflection_cites_only_memories_that_it_was_shown() {
 
     chat.always(Ok(r#"{"answer": "The queen's."}"#));
     assert!(space.reflect(&Reflect::new("Whose dinghy is it?")).unwrap().warnings.concat().contains("cites no memory"));
-    assert_eq!(store.space("a").reflect(&Reflect::new("Whose?")).unwrap_err().code, ErrorCode::ModelUnavailable);
+    assert_eq!(store.space("a").reflect(&Reflect::new("Whose?")).unwrap_err().code, ErrorCode::Conflict);
 }

@@ -3,6 +3,7 @@
 mod document;
 pub(crate) mod input;
 mod operations;
+mod paging;
 mod query;
 mod spaces;
 mod status;

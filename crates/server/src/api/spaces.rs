@@ -1,13 +1,14 @@
 //! Listing, renaming and merging spaces.
 
 use axum::body::Body;
-use axum::http::Method;
+use axum::http::{Method, Uri};
 use heirloom::{Access, Merged, SpaceSummary};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::document::Entry;
 use super::input::{self, InPath};
+use super::paging::Paging;
 use super::{Api, Json};
 use crate::caller::{Caller, Permitted};
 use crate::error::Result;
@@ -18,6 +19,8 @@ use crate::transport::read_body;
 struct SpaceList {
     /// By name.
     spaces: Vec<SpaceSummary>,
+    /// The cursor of the next page, if there is one.
+    next: Option<String>,
 }
 
 /// Where a space goes.
@@ -38,7 +41,7 @@ struct Renamed {
 
 pub(super) fn add(api: &mut Api) {
     let entry = Entry::new(Method::GET, "/v1/spaces", "list_spaces", "List the spaces that the token may read.");
-    api.add(entry.needs(Access::Read).gives::<SpaceList>(), list);
+    api.add(entry.needs(Access::Read).takes_in_query::<Paging>().gives::<SpaceList>(), list);
     let moving = |path, summary| {
         Entry::in_space(Method::POST, path, &format!("{path}_space"), summary, Access::Admin).takes::<Destination>()
     };
@@ -46,8 +49,10 @@ pub(super) fn add(api: &mut Api) {
     api.add(moving("merge", "Move all of the space into another. Its tokens lose it.").gives::<Merged>(), merge);
 }
 
-async fn list(caller: Caller) -> Result<Json<SpaceList>> {
-    Ok(Json(SpaceList { spaces: caller.spaces().await? }))
+async fn list(caller: Caller, uri: Uri) -> Result<Json<SpaceList>> {
+    let (paging, mut spaces) = (Paging::of(&uri)?, caller.spaces().await?);
+    spaces.retain(|space| Some(&space.name) > paging.cursor.as_ref());
+    Ok(Json(SpaceList { next: paging.cut(&mut spaces, |space| &space.name), spaces }))
 }
 
 async fn rename(caller: Caller, path: InPath, body: Body) -> Result<Json<Renamed>> {

@@ -1,13 +1,14 @@
 //! Managing tokens, for an admin of all spaces.
 
 use axum::body::Body;
-use axum::http::Method;
+use axum::http::{Method, Uri};
 use heirloom::{Access, IssuedToken, NewToken, TokenInfo};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::document::Entry;
 use super::input::{self, InPath};
+use super::paging::Paging;
 use super::{Api, Json};
 use crate::caller::Caller;
 use crate::error::Result;
@@ -18,6 +19,8 @@ use crate::transport::read_body;
 struct TokenList {
     /// The oldest first.
     tokens: Vec<TokenInfo>,
+    /// The cursor of the next page, if there is one.
+    next: Option<String>,
 }
 
 /// Who is asking.
@@ -31,7 +34,12 @@ pub(super) fn add(api: &mut Api) {
     let entry = |method, path: &str, id, summary: &str| {
         Entry::new(method, path, id, &format!("{summary} It takes an admin of all spaces.")).needs(Access::Admin)
     };
-    api.add(entry(Method::GET, "/v1/tokens", "list_tokens", "List the tokens.").gives::<TokenList>(), list);
+    api.add(
+        entry(Method::GET, "/v1/tokens", "list_tokens", "List the tokens.")
+            .takes_in_query::<Paging>()
+            .gives::<TokenList>(),
+        list,
+    );
     let creating = entry(Method::POST, "/v1/tokens", "create_token", "Make a token.");
     api.add(creating.takes::<NewToken>().gives::<IssuedToken>(), create);
     api.add(entry(Method::DELETE, "/v1/tokens/{id}", "revoke_token", "Revoke a token.").gives::<TokenInfo>(), revoke);
@@ -39,8 +47,14 @@ pub(super) fn add(api: &mut Api) {
     api.add(asking.needs(Access::Read).gives::<Identity>(), whoami);
 }
 
-async fn list(caller: Caller) -> Result<Json<TokenList>> {
-    caller.store()?.run(|engine| Ok(Json(TokenList { tokens: engine.tokens()? }))).await
+async fn list(caller: Caller, uri: Uri) -> Result<Json<TokenList>> {
+    let (store, paging) = (caller.store()?, Paging::of(&uri)?);
+    let mut tokens = store.run(|engine| Ok(engine.tokens()?)).await?;
+    if let Some(cursor) = &paging.cursor {
+        // A token's row is never deleted, so a true cursor is always found.
+        tokens = tokens.into_iter().skip_while(|token| token.id != *cursor).skip(1).collect();
+    }
+    Ok(Json(TokenList { next: paging.cut(&mut tokens, |token| &token.id), tokens }))
 }
 
 async fn create(caller: Caller, body: Body) -> Result<Json<IssuedToken>> {

@@ -71,3 +71,23 @@ fn unknown_routes_and_methods_get_the_usual_errors() {
     assert_eq!(reply.refusal(), (405, "invalid_input"));
     assert_eq!(reply.headers["allow"], "POST");
 }
+
+#[test]
+fn spaces_and_tokens_are_paged() {
+    let server = Running::new();
+    for name in ["a", "b"] {
+        server
+            .holder(name, heirloom::Access::Write, &[name])
+            .post(&format!("/v1/spaces/{name}/remember"), json!({ "text": "Fire on Monday" }))
+            .ok();
+    }
+    let owner = server.owner();
+    for list in ["spaces", "tokens"] {
+        let all = owner.get(&format!("/v1/{list}")).ok();
+        let first = owner.get(&format!("/v1/{list}?limit=1")).ok();
+        let rest = owner.get(&format!("/v1/{list}?limit=5&cursor={}", first["next"].as_str().unwrap())).ok();
+        let entries = |page: &serde_json::Value| page[list].as_array().unwrap().clone();
+        assert_eq!([entries(&first), entries(&rest)].concat(), entries(&all));
+        assert!(entries(&first).len() == 1 && rest["next"].is_null());
+    }
+}

@@ -83,6 +83,11 @@ pub(super) fn after_name(text: &str, word: Range<usize>) -> Option<Range<usize>>
         return after_user_flag(text, word.end);
     }
     let before = &text.as_bytes()[..word.start];
+    if name.len() > 2 && name.starts_with("-p") && is_in_mysql_command(before) {
+        return Some(
+            word.start + 2..text[word.start..].find(char::is_whitespace).map_or(text.len(), |at| word.start + at),
+        );
+    }
     let follows =
         |first: &str| before[before.len().saturating_sub(first.len())..].eq_ignore_ascii_case(first.as_bytes());
     let is_spaced_key = name.eq_ignore_ascii_case("key") && ["api ", "secret ", "access "].into_iter().any(follows);
@@ -103,6 +108,14 @@ pub(super) fn after_cjk_name(text: &str, at: usize) -> Option<Range<usize>> {
     assigned(text, end, name, kind)
         .or_else(|| told_in_cjk(text, end, kind))
         .or_else(|| value(text, skip_blanks(text, end), kind, |value, _| value.len() >= 6 && looks_made_up(value)))
+}
+
+/// MySQL's clients take the password joined to `-p`, which to other programs means other things.
+fn is_in_mysql_command(before: &[u8]) -> bool {
+    let near = &before[before.len().saturating_sub(200)..];
+    let command = near.rsplit(|byte| b"\n;|&".contains(byte)).next().unwrap_or_default();
+    let is_client = |word: &[u8]| [&b"mysql"[..], b"mysqldump", b"mysqladmin", b"mariadb"].contains(&word);
+    command.ends_with(b" ") && command.split(|byte| b" /`".contains(byte)).any(is_client)
 }
 
 /// `curl -u user:password`.

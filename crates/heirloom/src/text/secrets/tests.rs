@@ -129,3 +129,9 @@ fn masking_twice_equals_masking_once() {
         assert_eq!(mask_secrets(&once), once, "{text:?}");
     }
 }
+
+#[test]
+fn a_password_joined_to_mysqls_flag_is_masked() {
+    assert_masks("Run `mysql -u app -p«Tr1cky!pw» shop` first");
+    assert_masks("mysql -u app -p shop; cp -pr a b");
+}
