@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use axum::http::Uri;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
@@ -12,7 +12,7 @@ use super::query::Parameters;
 use crate::error::Result;
 
 /// Which part of a list to give.
-#[derive(Deserialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub(super) struct Paging {
     /// The most to return. Without it, all.
     #[schema(value_type = Option<usize>, minimum = 1)]
