@@ -38,6 +38,19 @@ pub struct Imported {
     pub warnings: Vec<Problem>,
 }
 
+impl Imported {
+    /// Counts a broken record.
+    pub(crate) fn reject(&mut self, file: &Option<String>, fault: Fault) {
+        self.skipped += 1;
+        self.broken += 1;
+        Problem::list(&mut self.errors, file, fault);
+    }
+
+    pub(crate) fn warn(&mut self, file: &Option<String>, warning: Fault) {
+        Problem::list(&mut self.warnings, file, warning);
+    }
+}
+
 /// Something wrong with one record.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
@@ -136,7 +149,7 @@ impl<'a> Importer<'a> {
         self.flush()?;
         // A failed export leaves an empty file, which should not pass in silence.
         if !self.has_records && self.report.broken == 0 {
-            list(&mut self.report.warnings, &None, Fault { line: 0, cause: "there are no messages in it".into() });
+            self.report.warn(&None, Fault { line: 0, cause: "there are no messages in it".into() });
         }
         Ok(self.report)
     }
@@ -187,7 +200,7 @@ impl<'a> Importer<'a> {
                 Fate::Noted => {}
             }
             if matches!(fate, Fate::Clash(_)) {
-                list(&mut self.report.warnings, &self.file, Fault { line, cause: clash.to_owned() });
+                self.report.warn(&self.file, Fault { line, cause: clash.to_owned() });
             }
         }
         self.bytes = 0;
@@ -233,9 +246,7 @@ impl Sink for Importer<'_> {
     }
 
     fn fault(&mut self, fault: Fault) {
-        self.report.skipped += 1;
-        self.report.broken += 1;
-        list(&mut self.report.errors, &self.file, fault);
+        self.report.reject(&self.file, fault);
     }
 
     fn leave_out(&mut self, records: u64, why: Fault) {
@@ -244,12 +255,14 @@ impl Sink for Importer<'_> {
     }
 
     fn warn(&mut self, warning: Fault) {
-        list(&mut self.report.warnings, &self.file, warning);
+        self.report.warn(&self.file, warning);
     }
 }
 
-fn list(problems: &mut Vec<Problem>, file: &Option<String>, Fault { line, cause }: Fault) {
-    if problems.len() < LISTED_PROBLEMS {
-        problems.push(Problem { file: file.clone(), line, cause });
+impl Problem {
+    pub(crate) fn list(problems: &mut Vec<Self>, file: &Option<String>, Fault { line, cause }: Fault) {
+        if problems.len() < LISTED_PROBLEMS {
+            problems.push(Self { file: file.clone(), line, cause });
+        }
     }
 }

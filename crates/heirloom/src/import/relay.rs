@@ -9,8 +9,6 @@ use super::{Fault, Record, Sink, message};
 use crate::agents::{Destination, Sorter, Source, Spoken};
 use crate::{Error, Imported, Message, Problem, Result};
 
-const LISTED_PROBLEMS: usize = 100;
-
 /// Reads one message as an import does. One that says nothing has an empty text, and is skipped when recorded.
 pub fn read_message(fields: Map<String, Value>) -> Result<Message> {
     message(fields).map(Option::unwrap_or_default).map_err(|cause| {
@@ -74,7 +72,7 @@ impl Relay<'_> {
         for (problems, listed) in [(errors, &mut report.errors), (warnings, &mut report.warnings)] {
             for Problem { line, cause, .. } in problems {
                 let line = line.checked_sub(1).and_then(|at| lines.get(at as usize)).copied().unwrap_or(0);
-                list(listed, &self.file, Fault { line, cause });
+                Problem::list(listed, &self.file, Fault { line, cause });
             }
         }
         (self.progress)(report);
@@ -99,9 +97,7 @@ impl Sink for Relay<'_> {
     }
 
     fn fault(&mut self, fault: Fault) {
-        self.report.skipped += 1;
-        self.report.broken += 1;
-        list(&mut self.report.errors, &self.file, fault);
+        self.report.reject(&self.file, fault);
     }
 
     fn leave_out(&mut self, records: u64, why: Fault) {
@@ -110,12 +106,6 @@ impl Sink for Relay<'_> {
     }
 
     fn warn(&mut self, warning: Fault) {
-        list(&mut self.report.warnings, &self.file, warning);
-    }
-}
-
-fn list(problems: &mut Vec<Problem>, file: &Option<String>, Fault { line, cause }: Fault) {
-    if problems.len() < LISTED_PROBLEMS {
-        problems.push(Problem { file: file.clone(), line, cause });
+        self.report.warn(&self.file, warning);
     }
 }
