@@ -10,6 +10,7 @@ mod output;
 mod progress;
 mod project;
 mod remote;
+mod service;
 mod session;
 mod settings;
 mod setup;

@@ -103,6 +103,9 @@ pub enum Command {
     Space(space::SpaceCommand),
     /// Serve the store over HTTP
     Serve(serve::Serve),
+    /// Keep the server running, with systemd or launchd
+    #[command(subcommand)]
+    Service(crate::service::ServiceCommand),
     /// Make, list or revoke the tokens that a server asks for
     #[command(subcommand)]
     Token(token::TokenCommand),
@@ -174,6 +177,7 @@ impl Command {
             Self::Sleep(command) => command.run(&session()?),
             Self::Space(command) => command.run(&session()?),
             Self::Serve(command) => command.run(&settings()?, output),
+            Self::Service(command) => command.run(global, output),
             Self::Token(command) => command.run(&session()?),
             Self::Copy(command) => command.run(&caught_up()?, output),
             Self::Setup(command) => command.run(global, output),

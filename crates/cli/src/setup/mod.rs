@@ -7,7 +7,7 @@ mod codex;
 mod file;
 mod hook_entries;
 mod json;
-mod launch;
+pub mod launch;
 pub mod links;
 mod openclaw;
 mod past_chats;

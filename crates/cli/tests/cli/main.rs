@@ -13,8 +13,11 @@ mod mcp;
 mod model;
 mod notebook;
 mod openclaw;
+mod reference;
 mod restarts;
 mod server;
+#[cfg(unix)]
+mod service;
 mod settings;
 mod support;
 mod writers;
