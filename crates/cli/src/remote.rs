@@ -45,6 +45,11 @@ impl Remote {
         Self { timeout, ..self.clone() }
     }
 
+    /// Without a slash at its end.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
     /// The scheme, host and port, for messages.
     pub fn origin(&self) -> String {
         http::origin(&self.url)

@@ -114,6 +114,10 @@ operations! {
     List, "list", Read: crate::List => crate::Page = Space::list;
     /// Show one memory.
     Show, "show", Read: crate::Show => crate::Memory = Space::show;
+    /// Give a memory's forgetting curve.
+    Forecast, "forecast", Read: crate::Show => crate::Forecast = Space::forecast;
+    /// List conversations, the last active first.
+    Threads, "threads", Read: crate::Threads => crate::ThreadList = Space::threads;
     /// List facts.
     Facts, "facts", Read: crate::Facts => crate::FactList = Space::facts;
     /// Replace a fact outright.
@@ -156,6 +160,8 @@ operations! {
     SplitEntity, "graph/split", Write: crate::SplitEntity => crate::Regrouped = Space::split_entity;
     /// Count memories and jobs.
     Stats, "stats", Read: Nothing => crate::Stats = |space, _| space.stats();
+    /// Count memories by the day on which they were said.
+    Growth, "growth", Read: Nothing => crate::Growth = |space, _| space.growth();
     /// Count pending and failing jobs.
     Jobs, "jobs", Read: Nothing => crate::Jobs = |space, _| space.jobs();
     /// Finish all jobs and tidy up.

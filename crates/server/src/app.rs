@@ -30,6 +30,7 @@ pub(crate) struct Shared {
     /// One permit for each byte of request bodies that may be held at once.
     pub body_budget: Arc<Semaphore>,
     pub dialects: crate::Dialects,
+    pub hook_health: Box<dyn Fn() -> crate::HookHealth + Send + Sync>,
     /// Of PostgreSQL and pgvector, as they were at the start.
     pub database_versions: [String; 2],
     stopping: watch::Sender<bool>,
@@ -47,6 +48,7 @@ impl Shared {
             client_timeout: config.client_timeout,
             body_budget: Arc::new(Semaphore::new(BUFFERED_BYTES)),
             dialects: config.dialects,
+            hook_health: config.hook_health,
             database_versions: heirloom::compat::database_versions(&engine)?,
             stopping: watch::Sender::new(false),
             engine,

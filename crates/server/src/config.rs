@@ -26,6 +26,9 @@ pub struct Config {
     pub log_requests: bool,
     /// How the clients of Ethos, MemVault and EverMemOS are served.
     pub dialects: crate::Dialects,
+    /// Looks at the hooks on this machine, for the dashboard. It is not part of the stable interface.
+    #[doc(hidden)]
+    pub hook_health: Box<dyn Fn() -> crate::HookHealth + Send + Sync>,
 }
 
 impl Default for Config {
@@ -41,6 +44,7 @@ impl Default for Config {
             log: Box::new(std::io::sink()),
             log_requests: true,
             dialects: crate::Dialects::default(),
+            hook_health: Box::new(crate::HookHealth::default),
         }
     }
 }

@@ -10,6 +10,7 @@ mod app;
 mod caller;
 mod compat;
 mod config;
+mod dashboard;
 mod error;
 mod guard;
 mod lanes;
@@ -23,6 +24,8 @@ mod server;
 mod transport;
 mod workers;
 
+#[doc(hidden)]
+pub use api::hooks::{HookFault, HookHealth};
 pub use compat::{Dialect, Dialects};
 pub use config::Config;
 pub use server::{Server, Stopper};

@@ -7,7 +7,7 @@ use heirloom::ErrorCode;
 
 use crate::app::App;
 use crate::error::Failure;
-use crate::{api, compat, guard, mcp};
+use crate::{api, compat, dashboard, guard, mcp};
 
 const SEE_THE_DOCUMENT: &str = "/openapi.json lists the routes";
 
@@ -15,6 +15,7 @@ pub(crate) fn router(app: &App) -> Router {
     Router::new()
         .merge(api::router())
         .merge(mcp::router())
+        .merge(dashboard::router())
         .merge(compat::router())
         .fallback(async |State(app): State<App>, uri: Uri| {
             compat::not_found(&app, &uri)

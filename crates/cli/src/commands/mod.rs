@@ -27,6 +27,7 @@ mod sleep;
 mod space;
 mod stats;
 mod token;
+mod ui;
 mod why;
 
 use std::io::Write;
@@ -101,6 +102,8 @@ pub enum Command {
     /// List, rename or merge spaces
     #[command(subcommand)]
     Space(space::SpaceCommand),
+    /// Open the dashboard in your browser
+    Ui(ui::Ui),
     /// Serve the store over HTTP
     Serve(serve::Serve),
     /// Keep the server running, with systemd or launchd
@@ -176,6 +179,7 @@ impl Command {
             Self::Stats => stats::run(&session()?),
             Self::Sleep(command) => command.run(&session()?),
             Self::Space(command) => command.run(&session()?),
+            Self::Ui(command) => command.run(&caught_up()?, output),
             Self::Serve(command) => command.run(&settings()?, output),
             Self::Service(command) => command.run(global, output),
             Self::Token(command) => command.run(&session()?),

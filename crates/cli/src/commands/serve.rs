@@ -35,24 +35,7 @@ impl Serve {
             self.allow_unauthenticated.then_some(Switch(true)).or(settings.allow_unauthenticated);
         let dialects = self.others.adopt(settings, output)?;
         let only_socket = dialects.socket.clone().filter(|_| dialects.socket_only);
-        let options = session::options(settings)?;
-        let embedder = options.embedder.clone();
-        let server = Server::bind(Engine::open(settings.db()?, options)?, self.config(settings, dialects))?;
-        server.stop_on_signals()?;
-        std::panic::set_hook(Box::new(|panic| {
-            // The usual message may quote a memory.
-            let line = json!({ "event": "panic", "at": panic.location().map(ToString::to_string) });
-            let _ = writeln!(std::io::stderr(), "{line}");
-        }));
-        if let Some(embedder) = embedder {
-            // Loads the model, so that the first query does not wait for it.
-            std::thread::spawn(move || {
-                if let Err(cause) = embedder.embed(&["Good morning."], Purpose::Query) {
-                    let line = json!({ "event": "model_unavailable", "cause": cause.to_string() });
-                    let _ = writeln!(std::io::stderr(), "{line}");
-                }
-            });
-        }
+        let (_, server) = bind(settings, self.config(settings, dialects))?;
         let (url, port) = (format!("http://{}", server.address()), server.address().port());
         let url = only_socket.map_or(url, |path| format!("unix:{}", path.display()));
         output.answer(&json!({ "url": url, "port": port }), |_| vec![format!("Listening on {url}")])?;
@@ -76,4 +59,29 @@ impl Serve {
         config.log = Box::new(std::io::stderr());
         config
     }
+}
+
+/// Opens the store and takes the port.
+pub(super) fn bind(settings: &Settings, mut config: Config) -> Result<(Engine, Server)> {
+    let options = session::options(settings)?;
+    let embedder = options.embedder.clone();
+    let (engine, settings) = (Engine::open(settings.db()?, options)?, settings.clone());
+    config.hook_health = Box::new(move || crate::hooks::health(&settings));
+    let server = Server::bind(engine.clone(), config)?;
+    server.stop_on_signals()?;
+    std::panic::set_hook(Box::new(|panic| {
+        // The usual message may quote a memory.
+        let line = json!({ "event": "panic", "at": panic.location().map(ToString::to_string) });
+        let _ = writeln!(std::io::stderr(), "{line}");
+    }));
+    if let Some(embedder) = embedder {
+        // Loads the model, so that the first query does not wait for it.
+        std::thread::spawn(move || {
+            if let Err(cause) = embedder.embed(&["Good morning."], Purpose::Query) {
+                let line = json!({ "event": "model_unavailable", "cause": cause.to_string() });
+                let _ = writeln!(std::io::stderr(), "{line}");
+            }
+        });
+    }
+    Ok((engine, server))
 }

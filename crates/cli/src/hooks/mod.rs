@@ -7,6 +7,7 @@ mod capture;
 mod event;
 pub mod faults;
 pub mod files;
+mod health;
 mod hurried;
 mod run;
 pub mod spool;
@@ -21,6 +22,7 @@ use std::time::Duration;
 
 use clap::{Args, CommandFactory, ValueEnum};
 pub use event::PROBE;
+pub use health::health;
 use heirloom::{Engine, Result, Time};
 pub use watchdog::USUAL_LIMIT;
 

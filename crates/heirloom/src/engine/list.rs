@@ -15,6 +15,8 @@ pub struct List {
     pub filter: Filter,
     /// Also those that were forgotten or replaced, or have expired.
     pub all: bool,
+    /// Only those that were forgotten.
+    pub forgotten: bool,
     /// The most to return.
     #[schema(minimum = 1, maximum = 1000)]
     pub limit: usize,
@@ -24,7 +26,7 @@ pub struct List {
 
 impl Default for List {
     fn default() -> Self {
-        Self { filter: Filter::default(), all: false, limit: 50, cursor: None }
+        Self { filter: Filter::default(), all: false, forgotten: false, limit: 50, cursor: None }
     }
 }
 
@@ -91,8 +93,10 @@ pub struct FactList {
 impl Space {
     /// A page of memories.
     pub fn list(&self, request: &List) -> Result<Page> {
-        let view =
-            View { history: request.all, forgotten: request.all, ..View::new(self.now(), None, &request.filter) };
+        let view = match request.all || request.forgotten {
+            true => View { only_forgotten: request.forgotten, ..View::everything(self.now(), &request.filter) },
+            false => View::new(self.now(), None, &request.filter),
+        };
         self.page(&view, request.cursor.as_deref(), request.limit)
     }
 
@@ -117,13 +121,16 @@ impl Space {
         let mut items = self.read(|db| db.newest_items(view, after, limit + 1))?;
         let has_more = items.len() > limit;
         items.truncate(limit);
-        let next =
-            items.last().filter(|_| has_more).map(|last| format!("{}_{}", last.memory.time.unix_micros(), last.num));
+        let next = items.last().filter(|_| has_more).map(|last| cursor_at(last.memory.time, last.num));
         Ok(Page { memories: items.into_iter().map(|item| self.shown(item.memory, view.moment)).collect(), next })
     }
 }
 
-fn read_cursor(cursor: &str) -> Result<(i64, i64)> {
+pub(super) fn cursor_at(time: Time, num: i64) -> String {
+    format!("{}_{num}", time.unix_micros())
+}
+
+pub(super) fn read_cursor(cursor: &str) -> Result<(i64, i64)> {
     let parts = cursor.split_once('_').and_then(|(time, num)| time.parse().ok().zip(num.parse().ok()));
     parts.ok_or_else(|| Error::invalid("cursor", "is malformed").with_hint("pass the `next` of the page before"))
 }

@@ -65,9 +65,12 @@ impl Strengths {
         db.each_trace(view, |row| {
             let strength = curve.strength_of(&row.trace, view.moment);
             let Self { all, kinds, agents } = &mut strengths;
-            for bands in
-                [all, kinds.entry(row.kind).or_default(), agents.entry(row.agent.unwrap_or_default()).or_default()]
-            {
+            let agent = row.agent.unwrap_or_default();
+            // Copying the name for every row would cost more than the curve does.
+            if !agents.contains_key(agent) {
+                agents.insert(agent.to_owned(), Bands::default());
+            }
+            for bands in [all, kinds.entry(row.kind).or_default()].into_iter().chain(agents.get_mut(agent)) {
                 bands.add(strength, row.recalls);
             }
         })?;

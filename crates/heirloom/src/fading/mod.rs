@@ -2,10 +2,12 @@
 
 mod bands;
 mod curve;
+mod forecast;
 mod prune;
 
 pub use bands::{Bands, Strengths};
 pub use curve::Curve;
+pub use forecast::{Forecast, ForecastPoint};
 pub use prune::{Prune, Pruned};
 
 use crate::{Action, Error, Event, Fact, Kind, Memory, Options, Result, Space, Time, limits};

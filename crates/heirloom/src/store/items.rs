@@ -152,7 +152,9 @@ impl SpaceDb<'_> {
             let num = condition.bind(Param::Int(num));
             condition.and(&format!("(said_at, num) < (?, {num})"), Param::Int(said_at));
         }
-        self.items_where(&condition, &format!("ORDER BY said_at DESC, num DESC LIMIT {limit}"))
+        // Sorting one thread is quicker than searching the whole space in order, so `+ 0` hides the index of times.
+        let time = if view.filter.thread.is_some() { "said_at + 0" } else { "said_at" };
+        self.items_where(&condition, &format!("ORDER BY {time} DESC, num DESC LIMIT {limit}"))
     }
 
     pub fn numbers_of_facts_after(&self, num: i64) -> Result<Vec<i64>> {

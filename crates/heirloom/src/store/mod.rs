@@ -17,6 +17,7 @@ mod scrub;
 mod spaces;
 mod sql;
 mod sqlite;
+mod timeline;
 mod tokens;
 mod tombstones;
 mod traces;

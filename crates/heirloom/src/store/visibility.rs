@@ -14,6 +14,8 @@ pub(crate) struct View {
     pub history: bool,
     /// Also sees what was forgotten, and facts that were merged into others.
     pub forgotten: bool,
+    /// Sees nothing but what was forgotten.
+    pub only_forgotten: bool,
     /// For what is volunteered: the thread it is for, if any. Other threads' own items are left out.
     pub volunteered_in: Option<Option<String>>,
     pub filter: Filter,
@@ -27,6 +29,7 @@ impl View {
             looks_back: as_of.is_some(),
             history: false,
             forgotten: false,
+            only_forgotten: false,
             volunteered_in: None,
             filter: filter.clone(),
         }
@@ -48,6 +51,9 @@ impl View {
         let moment = || Param::Int(self.moment.unix_micros());
         if !self.forgotten {
             condition.sql += " AND items.forgotten_at IS NULL AND items.merged = 0";
+        }
+        if self.only_forgotten {
+            condition.sql += " AND items.forgotten_at IS NOT NULL";
         }
         if !self.history {
             condition.and("(items.expires_at IS NULL OR items.expires_at > ?)", moment());

@@ -20,3 +20,4 @@ mod recall;
 mod record;
 mod remember;
 mod spaces;
+mod timeline;

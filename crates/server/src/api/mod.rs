@@ -1,6 +1,7 @@
 //! Heirloom's own API. A route is added together with its entry in the OpenAPI document, so the two cannot differ.
 
 mod document;
+pub(crate) mod hooks;
 pub(crate) mod input;
 mod operations;
 mod paging;
@@ -28,6 +29,7 @@ pub(crate) fn router() -> Router<App> {
     streams::add(&mut api);
     spaces::add(&mut api);
     tokens::add(&mut api);
+    hooks::add(&mut api);
     status::add(&mut api);
     let entry = Entry::new(Method::GET, "/openapi.json", "openapi", "Describe this API.").gives_any(JSON);
     api.document.add(entry);

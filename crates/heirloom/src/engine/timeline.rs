@@ -1,0 +1,115 @@
+//! A space over time: its conversations, and how it grew.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::list::{cursor_at, read_cursor};
+use crate::store::View;
+use crate::{Filter, Kind, Result, Space, Time, limits};
+
+const MOST_THREADS: usize = 200;
+const OPENING_CHARACTERS: usize = 200;
+
+/// A request for a page of conversations, the last active first.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Threads {
+    /// Which messages count. Its `kinds` are ignored.
+    pub filter: Filter,
+    /// The most to return.
+    #[schema(minimum = 1, maximum = 200)]
+    pub limit: usize,
+    /// The `next` of the page before.
+    pub cursor: Option<String>,
+}
+
+impl Default for Threads {
+    fn default() -> Self {
+        Self { filter: Filter::default(), limit: 50, cursor: None }
+    }
+}
+
+/// A page of conversations.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct ThreadList {
+    /// The last active first.
+    pub threads: Vec<ThreadSummary>,
+    /// The cursor of the next page, if there is one.
+    pub next: Option<String>,
+}
+
+/// One conversation. Only the messages that a read can find count.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct ThreadSummary {
+    /// Its name.
+    pub thread: String,
+    /// How many messages it has.
+    pub messages: u64,
+    /// When the last was said.
+    pub last_time: Time,
+    /// The first 200 characters of the user's first message or, if they wrote none, of the first of all.
+    pub opening: String,
+    /// The agent that took part in that message.
+    pub agent: Option<String>,
+}
+
+/// How the memories that a read can find spread over time.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Growth {
+    /// The days on which any was said, the earliest first.
+    pub days: Vec<GrowthDay>,
+}
+
+/// What was said on one day.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct GrowthDay {
+    /// The day on the speaker's calendar, such as `2026-03-01`.
+    pub day: String,
+    /// How many memories, by kind.
+    #[schema(value_type = BTreeMap<String, u64>)]
+    pub kinds: BTreeMap<Kind, u64>,
+}
+
+impl Space {
+    /// A page of conversations.
+    pub fn threads(&self, request: &Threads) -> Result<ThreadList> {
+        limits::within("limit", request.limit, 1..=MOST_THREADS)?;
+        request.filter.check()?;
+        let after = request.cursor.as_deref().map(read_cursor).transpose()?;
+        let view = View::new(self.now(), None, &Filter { kinds: Vec::new(), ..request.filter.clone() });
+        self.read(|db| {
+            let mut rows = db.latest_threads(&view, after, request.limit + 1)?;
+            let has_more = rows.len() > request.limit;
+            rows.truncate(request.limit);
+            let next = rows.last().filter(|_| has_more).map(|last| cursor_at(last.last_time, last.opening));
+            let openings = db.items(&rows.iter().map(|row| row.opening).collect::<Vec<_>>())?;
+            let threads = rows.into_iter().filter_map(|row| {
+                let opening = &openings.iter().find(|item| item.num == row.opening)?.memory;
+                Some(ThreadSummary {
+                    thread: row.thread,
+                    messages: row.messages,
+                    last_time: row.last_time,
+                    opening: opening.text.chars().take(OPENING_CHARACTERS).collect(),
+                    agent: opening.agent.clone(),
+                })
+            });
+            Ok(ThreadList { threads: threads.collect(), next })
+        })
+    }
+
+    /// How many memories were said on each day.
+    pub fn growth(&self) -> Result<Growth> {
+        let mut days = BTreeMap::<_, BTreeMap<Kind, u64>>::new();
+        for (day, kind, count) in self.read(|db| db.count_by_day(&View::new(self.now(), None, &Filter::default())))? {
+            days.entry(day.date()).or_default().insert(kind, count);
+        }
+        Ok(Growth { days: days.into_iter().map(|(day, kinds)| GrowthDay { day: day.to_string(), kinds }).collect() })
+    }
+}

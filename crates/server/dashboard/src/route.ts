@@ -1,0 +1,51 @@
+// All that a view shows follows from the address, such as `#/facts?space=work&on=2026-03-01`.
+// Browsers do not send that part, so a query reaches no proxy's log.
+import { useLayoutEffect, useState } from "preact/hooks";
+
+/** An empty value takes a parameter out. */
+type Params = Record<string, string | undefined>;
+
+export interface Route {
+  view: string;
+  params: Params;
+}
+
+function current(): Route {
+  const [, view = "", query = ""] = /^#\/([^?]*)\??(.*)$/.exec(location.hash) ?? [];
+  return { view, params: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+function spell({ view, params }: Route): string {
+  const query = new URLSearchParams(Object.entries(params).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+  return `#/${view}${query.size ? `?${query}` : ""}`;
+}
+
+export function useRoute(): Route {
+  const [route, setRoute] = useState(current);
+  useLayoutEffect(() => {
+    const follow = (): void => setRoute(current());
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  return route;
+}
+
+/** The address of a view of the same space. */
+export function linkTo(view: string, params: Params = {}): string {
+  return spell({ view, params: { space: current().params.space, ...params } });
+}
+
+/** The address of this view with some parameters changed. */
+export function linkWith(changes: Params): string {
+  const { view, params } = current();
+  return spell({ view, params: { ...params, ...changes } });
+}
+
+export function go(changes: Params): void {
+  location.hash = linkWith(changes);
+}
+
+/** As `go`, but leaves no step for the back button. */
+export function adjust(changes: Params): void {
+  location.replace(linkWith(changes));
+}

@@ -1,0 +1,73 @@
+import { h, type VNode } from "preact";
+import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
+import { Failure } from "./api/client.js";
+import type { SpaceSummary, Token } from "./api/types.js";
+import { MemoryPanel } from "./memory/panel.js";
+import { Notices } from "./parts/notices.js";
+import { Failed } from "./parts/states.js";
+import { linkTo, type Route, useRoute } from "./route.js";
+import { type Notice, SessionContext } from "./session.js";
+import { Sidebar } from "./sidebar.js";
+import { type View, viewNamed } from "./views/index.js";
+
+export function Shell({ token, spaces }: { token: Token | null; spaces: SpaceSummary[] }): VNode {
+  const { view: name, params } = useRoute();
+  const [revision, setRevision] = useState(0);
+  const [notice, notify] = useState<Notice | undefined>(undefined);
+  const main = useRef<HTMLElement>(null);
+  const largest = spaces.toSorted((one, other) => other.memories - one.memories)[0];
+  const space = params.space ?? largest?.name ?? token?.spaces[0] ?? "default";
+  const names = [...new Set([...spaces.map(({ name }) => name), ...(token?.spaces ?? []), space])];
+  const view = viewNamed(name);
+  const refresh = (): void => setRevision((last) => last + 1);
+
+  const shown = useRef(view);
+  useEffect(() => {
+    document.title = `${view.title} · ${space} · Heirloom`;
+    notify(undefined);
+    // A screen reader then starts at the new view, unless that has put the focus in one of its fields.
+    if (shown.current !== view && !main.current?.contains(document.activeElement)) main.current?.focus();
+    shown.current = view;
+    scrollTo(0, 0);
+  }, [view, space]);
+  useEffect(() => {
+    const onReturn = (): unknown => document.hidden || refresh();
+    document.addEventListener("visibilitychange", onReturn);
+    addEventListener("keydown", searchOnSlash);
+    return () => {
+      document.removeEventListener("visibilitychange", onReturn);
+      removeEventListener("keydown", searchOnSlash);
+    };
+  }, []);
+
+  return (
+    <SessionContext.Provider value={{ space, token, revision, refresh, notice, notify }}>
+      <div class="shell">
+        <Sidebar view={view} spaces={names} skip={() => main.current?.focus()} />
+        <main ref={main} tabIndex={-1}>
+          <header class="page-head">
+            <h1>{view.title}</h1>
+            <p>{view.summary}</p>
+          </header>
+          <Content key={`${view.name} ${space}`} view={view} params={params} />
+          <Notices isMuted={Boolean(params.memory)} />
+        </main>
+      </div>
+      {params.memory && <MemoryPanel id={params.memory} />}
+    </SessionContext.Provider>
+  );
+}
+
+function Content({ view, params }: { view: View; params: Route["params"] }): VNode {
+  const [error, retry] = useErrorBoundary();
+  return error ? <Failed failure={Failure.of(error)} retry={retry} /> : <view.Page params={params} />;
+}
+
+function searchOnSlash(event: KeyboardEvent): void {
+  const isTaken = (event.target as Element).closest("input, textarea, select, dialog");
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || isTaken) return;
+  event.preventDefault();
+  const field = document.getElementById("query");
+  if (field) field.focus();
+  else location.hash = linkTo("search");
+}

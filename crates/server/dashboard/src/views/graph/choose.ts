@@ -1,0 +1,37 @@
+// A picture of thousands of entities shows nothing, so these pick the part to draw.
+import type { Edge } from "../../api/types.js";
+
+const MOST_ENTITIES = 90;
+const MOST_EDGES = 180;
+
+/** How many edges each entity has. */
+export function degrees(edges: Edge[]): Map<string, number> {
+  const found = new Map<string, number>();
+  for (const name of edges.flatMap(ends)) found.set(name, (found.get(name) ?? 0) + 1);
+  return found;
+}
+
+export function ends({ subject, object }: Edge): string[] {
+  return [subject, object];
+}
+
+/** The edges that join well connected entities come first. */
+export function byConnection(edges: Edge[], degree: Map<string, number>): Edge[] {
+  const weight = (edge: Edge): number => (degree.get(edge.subject) ?? 0) * (degree.get(edge.object) ?? 0);
+  return edges.toSorted((one, other) => weight(other) - weight(one));
+}
+
+/** As many of the edges as can be read in one picture, the first ones first. */
+export function drawable(edges: Edge[]): Edge[] {
+  const [names, chosen] = [new Set<string>(), [] as Edge[]];
+  for (const edge of edges) {
+    if (chosen.length === MOST_EDGES) break;
+    if (names.size + ends(edge).filter((name) => !names.has(name)).length > MOST_ENTITIES) continue;
+    names.add(edge.subject).add(edge.object);
+    chosen.push(edge);
+  }
+  return chosen;
+}
+
+export const holds = (edge: Edge): boolean => edge.status === "current" || edge.status === "disputed";
+export const predicate = (edge: Edge): string => edge.predicate.replaceAll("_", " ");
