@@ -64,7 +64,7 @@ const CONVERSATIONS: [number, string, string, ...string[]][] = [
     "the-move",
     "I moved to Rotterdam. The boxes are everywhere.",
     "Welcome to Rotterdam! Shall I list who needs your new address?",
-    "Yes. My brother Sami lives in Rotterdam too. Sami works at Maas Ferries.",
+    "Yes. My brother Sami lives in Rotterdam too. Sami works at Waterbus.",
     "Start with the bank, the vet and your employer.",
   ],
   [
@@ -121,6 +121,14 @@ const CONVERSATIONS: [number, string, string, ...string[]][] = [
     "Lovely. I drink oat milk in my coffee.",
     "Oat milk is on the shopping list.",
   ],
+];
+
+/** Two pairs that go to review. */
+export const DOUBTS = [
+  "I live in Ghent",
+  "Maybe I live in Porto",
+  "I work at Kestrel Labs",
+  "Maybe I work at Heron Press",
 ];
 
 export function demoMessages(): object[] {

@@ -7,7 +7,7 @@ import { GraphPage } from "./graph/page.js";
 import { Overview } from "./overview/page.js";
 import { Preview } from "./preview.js";
 import { Review } from "./review.js";
-import { Search } from "./search.js";
+import { Search } from "./search/page.js";
 import { Timeline } from "./timeline.js";
 
 export interface View {
@@ -20,7 +20,7 @@ export interface View {
 export const VIEWS: [View, ...View[]] = [
   { name: "overview", title: "Overview", summary: "What this space holds, and how it is doing.", Page: Overview },
   { name: "search", title: "Search", summary: "Find a memory, and see why it ranks where it does.", Page: Search },
-  { name: "preview", title: "Agent’s view", summary: "The very text that a model is given.", Page: Preview },
+  { name: "preview", title: "Agent’s view", summary: "Exactly what a model is given from this space.", Page: Preview },
   { name: "timeline", title: "Timeline", summary: "Conversations, and what was learned from them.", Page: Timeline },
   { name: "facts", title: "Facts", summary: "What holds now, and what held on any day before.", Page: Facts },
   { name: "review", title: "Review", summary: "Facts that may conflict. Both hold until you decide.", Page: Review },

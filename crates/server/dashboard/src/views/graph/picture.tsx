@@ -9,6 +9,7 @@ import { Failed } from "../../parts/states.js";
 import { go } from "../../route.js";
 import { styleOf, useTheme } from "../../theme.js";
 import { degrees, holds, predicate } from "./choose.js";
+import { layOut } from "./layout.js";
 
 /** With more edges than this, one is named only under the pointer. */
 const MOST_NAMED_EDGES = 40;
@@ -32,7 +33,7 @@ export function Picture({ edges, focus }: { edges: Edge[]; focus?: string }): VN
       autounselectify: true,
     });
     picture.current = drawn;
-    if (drawn) arrange(drawn);
+    if (drawn) activate(drawn);
     return () => drawn?.destroy();
   }, [library.value, focus, JSON.stringify(edges)]);
   useEffect(() => void picture.current?.style(style()), [theme]);
@@ -64,15 +65,9 @@ function elements(edges: Edge[], focus?: string): cytoscape.ElementDefinition[] 
   const degree = [...degrees(edges)].sort(([, one], [, other]) => other - one);
   // Ids are numbers, since the library reads some strings as selectors.
   const ids = new Map(degree.map(([name], at) => [name, `n${at}`]));
-  // Starting from a spiral makes the layout the same every time.
-  const spiral = (at: number): cytoscape.Position => ({
-    x: 70 * Math.sqrt(at) * Math.cos(2.4 * at),
-    y: 45 * Math.sqrt(at) * Math.sin(2.4 * at),
-  });
   return [
-    ...degree.map(([name, count], at) => ({
+    ...degree.map(([name, count]) => ({
       data: { id: ids.get(name), name, label: clip(name, 24), size: Math.min(40, 7 + 6 * Math.sqrt(count)) },
-      position: spiral(at),
       classes: name === focus ? "focus" : "",
     })),
     ...edges.map((edge) => ({
@@ -82,15 +77,8 @@ function elements(edges: Edge[], focus?: string): cytoscape.ElementDefinition[] 
   ];
 }
 
-function arrange(drawn: cytoscape.Core): void {
-  const options = {
-    name: "cose",
-    animate: false,
-    randomize: false,
-    nodeDimensionsIncludeLabels: true,
-    numIter: 400,
-  } as const;
-  drawn.layout({ ...options, idealEdgeLength: () => 70, nodeRepulsion: () => 20_000, componentSpacing: 60 }).run();
+function activate(drawn: cytoscape.Core): void {
+  layOut(drawn);
   fit(drawn);
   drawn.on("tap", "node", ({ target }) => go({ entity: target.data("name") }));
   drawn.on("tap", "edge", ({ target }) => go({ memory: target.data("fact") }));

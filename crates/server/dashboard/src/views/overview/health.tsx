@@ -32,7 +32,9 @@ export function Health({ model }: { model: string | null }): VNode {
   const findings: Record<string, Finding> = {
     Jobs: once(jobs, ofJobs),
     Hooks: once(hooks, ofHooks),
-    Model: model ? { level: "well", text: model } : { level: "idle", text: "None, so recall works by keyword" },
+    Model: model
+      ? { level: "well", text: model.replace(/^.*\//, "") }
+      : { level: "idle", text: "None, so recall works by keyword" },
   };
   return (
     <section class="card">

@@ -31,6 +31,7 @@ export function Strength({ stats: { strength } }: { stats: Stats }): VNode {
             ))}
           </tbody>
         </table>
+        <hr />
         <table class="figures" aria-label="Strength by kind">
           <tbody>
             {ALL_KINDS.map((kind) => (

@@ -1,13 +1,13 @@
 import { Fragment, h, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useCall } from "../api/load.js";
-import type { Hit } from "../api/types.js";
-import { ALL_KINDS, capital, count, KINDS } from "../format.js";
-import { Gauge, MemoryRow } from "../memory/row.js";
-import { Choice, Meter, submitting, Toggle, useDraft } from "../parts/controls.js";
-import { Icon } from "../parts/icon.js";
-import { Empty, Loaded, More, Warnings } from "../parts/states.js";
-import { go, linkTo, type Route } from "../route.js";
+import { useCall } from "../../api/load.js";
+import { ALL_KINDS, count, KINDS } from "../../format.js";
+import { Gauge, MemoryRow } from "../../memory/row.js";
+import { Choice, submitting, Toggle, useDraft } from "../../parts/controls.js";
+import { Icon } from "../../parts/icon.js";
+import { Empty, Loaded, More, Warnings } from "../../parts/states.js";
+import { go, linkTo, type Route } from "../../route.js";
+import { Explanation } from "./explanation.js";
 
 const FIRST_HITS = 20;
 const MOST_HITS = 100;
@@ -100,40 +100,5 @@ function Results({ params: { q, kind, method, history } }: Pick<Route, "params">
         </Fragment>
       )}
     </Loaded>
-  );
-}
-
-function Explanation({ hit, place }: { hit: Hit; place: number }): VNode | null {
-  const all = (hit.explanation ?? []).map(({ feature, value, weight }) => ({ feature, points: value * weight }));
-  const parts = all.filter(({ points }) => Math.abs(points) >= 0.005).sort((one, other) => other.points - one.points);
-  if (!parts.length) return null;
-  const largest = Math.max(...parts.map(({ points }) => Math.abs(points)));
-  const leading = parts.filter(({ points }) => points > 0).slice(0, 3);
-  return (
-    <details class="why">
-      <summary>
-        <b>Why no. {place}</b> {leading.map(({ feature }) => feature).join(" · ")}
-      </summary>
-      <table>
-        <caption>Hits are ranked by the sum of their points.</caption>
-        <tbody>
-          {parts.map(({ feature, points }) => (
-            <tr key={feature} class={points < 0 ? "against" : ""}>
-              <th scope="row">{capital(feature)}</th>
-              <td>
-                <Meter share={Math.abs(points) / largest} />
-              </td>
-              <td>{`${points < 0 ? "−" : "+"}${Math.abs(points).toFixed(2)}`}</td>
-            </tr>
-          ))}
-        </tbody>
-        <tfoot>
-          <tr>
-            <th scope="row">Sum</th>
-            <td colSpan={2}>{all.reduce((sum, { points }) => sum + points, 0).toFixed(2)}</td>
-          </tr>
-        </tfoot>
-      </table>
-    </details>
   );
 }
