@@ -45,9 +45,9 @@ impl Remote {
         Self { timeout, ..self.clone() }
     }
 
-    /// Without a slash at its end.
-    pub fn url(&self) -> &str {
-        &self.url
+    /// The address without any password, and without a slash at its end.
+    pub fn public_url(&self) -> String {
+        self.origin() + self.url.parse::<ureq::http::Uri>().unwrap_or_default().path().trim_end_matches('/')
     }
 
     /// The scheme, host and port, for messages.

@@ -59,7 +59,7 @@ impl Ui {
         }
         remote.get::<IgnoredAny>("/health")?;
         // A token in the address would show in the list of processes and in the browser's history.
-        let url = page(remote.url(), &AnyStore::Remote(remote.clone()), settings);
+        let url = page(&remote.public_url(), &AnyStore::Remote(remote.clone()), settings);
         self.show(&url, "It asks for your token if the server needs one.", output)
     }
 
@@ -68,8 +68,10 @@ impl Ui {
         if self.no_open {
             return Ok(());
         }
-        let browser = variable("BROWSER").unwrap_or_else(|| OPENER.into());
-        let mut command = Command::new(&browser);
+        let chosen = variable("BROWSER").and_then(|line| shlex::split(&line)).unwrap_or_default();
+        let browser = chosen.first().map_or(OPENER, String::as_str);
+        let mut command = Command::new(browser);
+        command.args(chosen.iter().skip(1).filter(|argument| *argument != "%s"));
         match command.arg(url).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn() {
             Ok(mut child) => drop(std::thread::spawn(move || child.wait())),
             Err(cause) => output.warn([format!("cannot start `{browser}` ({cause}); open the address yourself")]),

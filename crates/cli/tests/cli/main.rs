@@ -20,4 +20,5 @@ mod server;
 mod service;
 mod settings;
 mod support;
+mod ui;
 mod writers;

@@ -1,6 +1,7 @@
 import { h, type VNode } from "preact";
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
-import { Failure } from "./api/client.js";
+import { Failure, request } from "./api/client.js";
+import { useLoad } from "./api/load.js";
 import type { SpaceSummary, Token } from "./api/types.js";
 import { MemoryPanel } from "./memory/panel.js";
 import { Notices } from "./parts/notices.js";
@@ -17,7 +18,11 @@ export function Shell({ token, spaces }: { token: Token | null; spaces: SpaceSum
   const main = useRef<HTMLElement>(null);
   const largest = spaces.toSorted((one, other) => other.memories - one.memories)[0];
   const space = params.space ?? largest?.name ?? token?.spaces[0] ?? "default";
-  const names = [...new Set([...spaces.map(({ name }) => name), ...(token?.spaces ?? []), space])];
+  // A project's space appears when an agent first works there.
+  const latest = useLoad(revision, async (signal) =>
+    revision ? (await request<{ spaces: SpaceSummary[] }>("v1/spaces", undefined, signal)).spaces : spaces,
+  );
+  const names = [...new Set([...(latest.value ?? spaces).map(({ name }) => name), ...(token?.spaces ?? []), space])];
   const view = viewNamed(name);
   const refresh = (): void => setRevision((last) => last + 1);
 

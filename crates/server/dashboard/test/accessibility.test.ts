@@ -50,13 +50,16 @@ describe("accessibility", () => {
   it("meets axe's rules in the light theme", () => at("overview", walk));
 
   it("has enough contrast in the dark theme, and fits a phone", () =>
-    at("overview", (page) => walk(page, { runOnly: ["color-contrast", "scrollable-region-focusable"] }), {
-      colorScheme: "dark",
-      viewport: { width: 375, height: 740 },
+    at("overview", async (page) => {
+      await page.emulateMedia({ colorScheme: "dark" });
+      await page.setViewportSize({ width: 375, height: 740 });
+      await page.locator("html[data-theme=dark]").waitFor();
+      await walk(page, { runOnly: ["color-contrast", "scrollable-region-focusable"] });
     }));
 
   it("keeps a chosen theme", () =>
     at("review", async (page) => {
+      await page.emulateMedia({ colorScheme: "light" });
       await press(page, "Dark theme");
       await page.reload();
       await page.locator("html[data-theme=dark]").waitFor();

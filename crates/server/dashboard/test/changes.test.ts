@@ -34,6 +34,13 @@ describe("changing", () => {
       await press(page, "Restore");
       await see(page, "Nothing is forgotten");
       assert.deepEqual(await facts(), ["The kiln is in the cellar"]);
+
+      await follow(page, "Facts");
+      await page.getByLabel("Include what no longer holds").check();
+      await follow(page, "The kiln is in the shed");
+      await press(page, "It still holds");
+      await see(page, "It holds again");
+      assert.equal((await facts()).length, 2);
     }));
 
   it("erases only after showing what would go", async () => {

@@ -115,18 +115,20 @@ export async function settled(page: Page): Promise<void> {
 
 export interface Suite {
   heirloom: Heirloom;
-  /** Runs `body` on a new page at this route, and fails on any fault of the page. */
-  at(route: string, body: (page: Page) => Promise<void>, options?: BrowserContextOptions): Promise<void>;
+  /** Loads the page afresh at this route, runs `body`, and fails on any fault of the page. */
+  at(route: string, body: (page: Page) => Promise<void>): Promise<void>;
 }
 
-/** A server and a browser for the tests of one `describe`. */
+/** A server and a tab for the tests of one `describe`. A new tab for each would double their time. */
 export function suite(prepare?: (heirloom: Heirloom) => Promise<unknown>, args?: string[]): Suite {
   const heirloom = new Heirloom();
   let browser: Browser;
+  let tab: Visit;
   before(async () => {
     browser = await launch();
     await heirloom.start(args);
     await prepare?.(heirloom);
+    tab = await visit(browser, `${heirloom.url}/`);
   });
   after(async () => {
     heirloom.stop();
@@ -134,14 +136,19 @@ export function suite(prepare?: (heirloom: Heirloom) => Promise<unknown>, args?:
   });
   return {
     heirloom,
-    async at(route, body, options) {
-      const { page, faults } = await visit(browser, `${heirloom.url}/#/${route}`, options);
+    async at(route, body) {
+      const { page, faults } = tab;
+      await page.evaluate((route) => {
+        localStorage.clear();
+        sessionStorage.clear();
+        history.replaceState(null, "", `/#/${route}`);
+      }, route);
       try {
+        await page.reload();
         await settled(page);
         await body(page);
       } finally {
-        await page.close();
-        assert.deepEqual(faults, []);
+        assert.deepEqual(faults.splice(0), []);
       }
     },
   };

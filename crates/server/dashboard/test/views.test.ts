@@ -133,7 +133,7 @@ describe("reading", () => {
     await at("review", async (page) => {
       // Storing so many would take most of this suite's time. tools/speed.ts does.
       const json = { edges, entities: names.map((name) => ({ name, aliases: [] })), truncated: false };
-      await page.route("**/graph", (route) => route.fulfill({ json }));
+      await page.route("**/graph", (route) => route.fulfill({ json }), { times: 1 });
       await follow(page, "Graph");
       await see(page, /The \d\d best connected of 5,200 entities/);
       await page.getByLabel("Find an entity").fill("guest 4999");

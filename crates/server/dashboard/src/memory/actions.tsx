@@ -36,6 +36,7 @@ export function Actions({ memory }: { memory: Memory }): VNode {
 
   const { id, fact, pinned } = memory;
   const isHidden = Boolean(memory.forgotten_at || (memory.expires_at && Date.parse(memory.expires_at) <= Date.now()));
+  const objection = fact?.merged_into ? "It is no repeat" : fact?.replaced_by && "It still holds";
   const close = (): void => setOpen(undefined);
   async function correct(text: string): Promise<void> {
     const reply = await change("supersede", { id, text }, () => ({
@@ -48,9 +49,9 @@ export function Actions({ memory }: { memory: Memory }): VNode {
     <Fragment>
       <div class="actions">
         {fact && !isHidden && (
-          <button type="button" onClick={fact.replaced_by ? revive : () => setOpen("correct")}>
-            <Icon name={fact.replaced_by ? "review" : "edit"} />
-            {fact.replaced_by ? "It still holds" : "Correct"}
+          <button type="button" onClick={objection ? revive : () => setOpen("correct")}>
+            <Icon name={objection ? "review" : "edit"} />
+            {objection || "Correct"}
           </button>
         )}
         <button type="button" onClick={() => apply(pinned ? "unpin" : "pin", id)}>

@@ -8,7 +8,7 @@ import { StatementForm } from "../memory/statement-form.js";
 import { Toggle, useDraft } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
 import { Empty, Loaded, More } from "../parts/states.js";
-import { adjust, type Route } from "../route.js";
+import { adjust, linkTo, type Route } from "../route.js";
 import { useMay } from "../session.js";
 
 const OUTCOMES = {
@@ -29,8 +29,11 @@ export function Facts({ params }: Pick<Route, "params">): VNode {
   return (
     <Fragment>
       <DayControl on={asOf && params.on} />
-      <div class="spread">
+      <div class="filters">
         <Toggle label="Include what no longer holds" param="all" value={params.all} />
+        <a class="last" href={linkTo("search", { kind: "fact" })}>
+          Search the facts
+        </a>
         {useMay("write") && (
           <button type="button" onClick={() => setAdding(true)}>
             <Icon name="plus" />

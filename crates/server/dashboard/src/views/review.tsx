@@ -2,7 +2,7 @@ import { Fragment, h, type VNode } from "preact";
 import { useChange } from "../api/change.js";
 import { useCall } from "../api/load.js";
 import type { Doubt, Memory } from "../api/types.js";
-import { capital, clip, day } from "../format.js";
+import { capital, clip, day, who } from "../format.js";
 import { MemoryLink } from "../memory/row.js";
 import { Empty, Loaded } from "../parts/states.js";
 import { useMay } from "../session.js";
@@ -45,7 +45,7 @@ function Pair({ pair: { earlier, later, reason }, isStale }: { pair: Doubt; isSt
   );
   const side = (memory: Memory, when: string, fate: string): VNode => (
     <div class="side">
-      <p class="eyebrow">{`${capital(when)} · ${day(memory.time)}`}</p>
+      <p class="eyebrow">{`${capital(when)} · ${day(memory.time)} · ${who(memory)}`}</p>
       <MemoryLink memory={memory} />
       {maySettle && button(`Keep the ${when}`, memory, "keep", `Kept “${clip(memory.text, 60)}” ${fate}`)}
     </div>

@@ -1,8 +1,8 @@
 // A picture of thousands of entities shows nothing, so these pick the part to draw.
 import type { Edge } from "../../api/types.js";
 
-const MOST_ENTITIES = 90;
-const MOST_EDGES = 180;
+const MOST_ENTITIES = 70;
+const MOST_EDGES = 120;
 
 /** How many edges each entity has. */
 export function degrees(edges: Edge[]): Map<string, number> {

@@ -1,8 +1,11 @@
 import type cytoscape from "cytoscape";
 
 const RING = 110;
-/** How much wider than high the layout may be stretched, to fill its frame. */
-const MOST_STRETCH = 1.6;
+/** So many nodes fit the frame with their labels at full size. */
+const ROOMY = 40;
+const MARGIN = 130;
+/** A few nodes are not pulled into the corners. */
+const MOST_STRETCH = 1.7;
 
 /** Lets forces settle the nodes, starting from trees, which have no crossings and are the same every time. */
 export function layOut(drawn: cytoscape.Core): void {
@@ -19,9 +22,11 @@ export function layOut(drawn: cytoscape.Core): void {
     nodeRepulsion: () => 40_000,
   };
   drawn.layout(forces).run();
-  const { w, h } = drawn.nodes().boundingBox();
-  const stretch = Math.max(1, Math.min(MOST_STRETCH, drawn.width() / drawn.height() / (w / h)));
-  drawn.nodes().positions((node) => ({ x: node.position("x") * stretch, y: node.position("y") }));
+  const { w, h } = drawn.nodes().boundingBox({ includeLabels: false });
+  const room = Math.max(1, Math.sqrt(drawn.nodes().length / ROOMY));
+  const stretch = (frame: number, size: number): number => Math.min(MOST_STRETCH, ((frame - MARGIN) * room) / size);
+  const [wider, higher] = [stretch(drawn.width(), w), stretch(drawn.height(), h)];
+  drawn.nodes().positions((node) => ({ x: node.position("x") * wider, y: node.position("y") * higher }));
 }
 
 /** The best connected node is in the middle, and each other gets an arc as wide as what hangs from it. */

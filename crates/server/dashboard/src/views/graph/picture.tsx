@@ -13,7 +13,7 @@ import { layOut } from "./layout.js";
 
 /** With more edges than this, one is named only under the pointer. */
 const MOST_NAMED_EDGES = 40;
-const PADDING = 36;
+const PADDING = 24;
 const CLOSEST_FIT = 1.15;
 
 export function Picture({ edges, focus }: { edges: Edge[]; focus?: string }): VNode {

@@ -4,13 +4,13 @@ import { Meter } from "../../parts/controls.js";
 
 /** The ranking has dozens of signals. Each goes under the first heading that matches its name, else under `OTHER`. */
 const HEADINGS: [string, RegExp][] = [
+  ["Related entities", /^graph/],
   ["The conversation around it", /nearby|further off|before|after|^thread/],
   ["Its meaning", /meaning|similar/],
   ["The kind of answer it gives", /^tells/],
   ["Who said it", /speaker|user|assistant/],
   ["Its date", /\bdate/],
-  ["Its standing", /strength|recency|importance|replaced|confidence/],
-  ["Related entities", /graph|entit/],
+  ["Its standing", /strength|importance|^updates/],
   ["Its words", /^(all the )?words|phrase|identifier/],
 ];
 const OTHER = "The sort of text it is";
@@ -51,7 +51,7 @@ export function Explanation({ hit, place }: { hit: Hit; place: number }): VNode 
                 <Meter share={Math.abs(points) / largest} />
               </td>
               <td class="points">{signed(points)}</td>
-              <td>{parts.map((part) => `${part.name} ${signed(part.points)}`).join(", ")}</td>
+              <td class="signals">{parts.map((part) => `${part.name}\u00a0${signed(part.points)}`).join(", ")}</td>
             </tr>
           ))}
         </tbody>
