@@ -135,7 +135,7 @@ describe("reading", () => {
       const json = { edges, entities: names.map((name) => ({ name, aliases: [] })), truncated: false };
       await page.route("**/graph", (route) => route.fulfill({ json }), { times: 1 });
       await follow(page, "Graph");
-      await see(page, /The \d\d best connected of 5,200 entities/);
+      await see(page, /\d\d of 5,200 entities/);
       await page.getByLabel("Find an entity").fill("guest 4999");
       assert.deepEqual(await texts(page, ".finder li a"), ["Guest 4999"]);
     });

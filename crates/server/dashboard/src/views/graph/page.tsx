@@ -69,7 +69,7 @@ function Explorer({ graph, entity }: { graph: Graph; entity?: string }): VNode {
           <h2 dir="auto">{focus ?? "The whole graph"}</h2>
           <p role="status">
             {edges.length < graph.edges.length
-              ? `The ${number(degrees(edges).size)} ${focus ? "nearest" : "best connected"} of ${all}`
+              ? `${number(degrees(edges).size)} of ${all}, ${focus ? "the nearest" : "around the best connected"}`
               : `${all}, ${count(edges.length, "relation")}`}
           </p>
         </header>

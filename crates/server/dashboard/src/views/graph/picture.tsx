@@ -13,6 +13,7 @@ import { layOut } from "./layout.js";
 
 /** With more edges than this, one is named only under the pointer. */
 const MOST_NAMED_EDGES = 40;
+const LABEL_SIZE = 13;
 const PADDING = 24;
 const CLOSEST_FIT = 1.15;
 
@@ -80,6 +81,8 @@ function elements(edges: Edge[], focus?: string): cytoscape.ElementDefinition[] 
 function activate(drawn: cytoscape.Core): void {
   layOut(drawn);
   fit(drawn);
+  // Labels stop growing, so that zooming in parts those that overlap.
+  drawn.on("zoom", () => drawn.nodes().style("font-size", LABEL_SIZE / Math.max(1, drawn.zoom())));
   drawn.on("tap", "node", ({ target }) => go({ entity: target.data("name") }));
   drawn.on("tap", "edge", ({ target }) => go({ memory: target.data("fact") }));
   drawn.on("mouseover mouseout", "node, edge", ({ target, type }) => {
@@ -110,7 +113,7 @@ function style(): cytoscape.StylesheetJson {
         height: "data(size)",
         color: styleOf("text"),
         "background-color": styleOf("episode"),
-        "font-size": 13,
+        "font-size": LABEL_SIZE,
         "text-valign": "bottom",
         "text-margin-y": 5,
       },

@@ -52,7 +52,7 @@ export function Overview(): VNode {
 
 function Totals({ stats: { total, kinds, hidden, strength } }: { stats: Stats }): VNode {
   const totals: [string, number, string][] = [
-    ["Memories", total, `${number(hidden)} more hidden or replaced`],
+    ["Memories", total, hidden ? `${number(hidden)} more hidden or replaced` : "None hidden or replaced"],
     ["Messages", kinds.episode ?? 0, "Kept word for word"],
     ["Facts", kinds.fact ?? 0, `${number(strength.kinds.fact?.strong ?? 0)} of them strong`],
     ["Recalls", strength.all.recalls, "Times a memory was asked for"],

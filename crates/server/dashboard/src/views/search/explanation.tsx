@@ -61,7 +61,7 @@ export function Explanation({ hit, place }: { hit: Hit; place: number }): VNode 
               Points in all
             </th>
             <td class="points">{sum(signals).toFixed(2)}</td>
-            <td>Hits are ranked by this sum.</td>
+            <td class="signals">Hits are ranked by this sum.</td>
           </tr>
         </tfoot>
       </table>
