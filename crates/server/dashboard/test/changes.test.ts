@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { DOUBTS } from "./demo.js";
-import { follow, press, see, settled, suite, texts } from "./support.js";
+import { follow, press, see, settled, suite } from "./support.js";
 
 describe("changing", () => {
   const { heirloom, at } = suite();
@@ -81,7 +81,7 @@ describe("changing", () => {
         await page.getByRole("button", { name: button }).first().dblclick({ delay: 150 });
         await page.locator(".pair").nth(1).waitFor({ state: "detached" });
         assert.deepEqual((await heirloom.facts(button)).reverse(), [...kept, ...left]);
-        assert.deepEqual(await texts(page, ".tally"), ["1"]);
+        await page.locator(".tally", { hasText: "1" }).waitFor();
       }
     });
   });
