@@ -11,7 +11,7 @@ use heirloom::{Filter, Kind, Time};
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
-    /// The store [env: HEIRLOOM_DB] [default: in your data folder]
+    /// The store: a file or a postgres:// URL [env: HEIRLOOM_DB] [default: in your data folder]
     #[arg(long, global = true, value_name = "FILE")]
     pub db: Option<String>,
     /// Use this server instead of a store [env: HEIRLOOM_SERVER]

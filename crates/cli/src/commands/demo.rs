@@ -111,8 +111,9 @@ fn lines(demo: &Demo) -> Vec<String> {
             text.clone()
         });
     }
+    lines.push("\nTo give an agent this memory: `heirloom setup claude-code`, or codex, openclaw or mcp.".into());
     lines.push(
-        "\nNow your own: `heirloom remember \"…\"` or `heirloom import FILE`, then `heirloom recall \"…\"`.".into(),
+        "Or try your own: `heirloom remember \"…\"` or `heirloom import FILE`, then `heirloom recall \"…\"`.".into(),
     );
     lines
 }

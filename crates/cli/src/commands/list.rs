@@ -3,6 +3,7 @@
 use clap::Args;
 use heirloom::{Fact, Id, Memory, Result, Status, Time, operations};
 
+use super::space::nothing_here;
 use crate::arguments::{FilterArgs, end_of};
 use crate::output::{BOLD, DIM, DOUBTFUL, count, day, one_line, plain, short};
 use crate::session::Session;
@@ -31,7 +32,7 @@ impl List {
             (self.all, self.limit, self.cursor, self.filter.into());
         session.output.answer(&session.call::<operations::List>(&request)?, |page| {
             if page.memories.is_empty() {
-                return vec![format!("No such memories in space `{}`.", session.space.name())];
+                return nothing_here(session, "No such memories");
             }
             let rows = page.memories.iter().map(|memory| row(memory, &format!("{:8}", memory.kind.to_string())));
             rows.chain(page.next.iter().map(|next| format!("{DIM}For more, add --cursor {next}{DIM:#}"))).collect()
@@ -63,7 +64,7 @@ impl Facts {
             all.next = page.next;
         }
         session.output.answer(&all, |all| match all.facts.as_slice() {
-            [] => vec![format!("No such facts in space `{}`.", session.space.name())],
+            [] => nothing_here(session, "No such facts"),
             facts => facts.iter().map(|fact| row(fact, "")).collect(),
         })
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use heirloom::{Hit, Kind, Method, Result, Time, operations};
 
+use super::space::nothing_here;
 use crate::arguments::{FilterArgs, end_of};
 use crate::output::{BOLD, DIM, DOUBTFUL, day, one_line, plain, short};
 use crate::project::{Gathered, Located, Place, Scope};
@@ -60,7 +61,7 @@ impl Recall {
         let recalled = session.call::<operations::Recall>(&request)?;
         session.output.warn(&recalled.warnings);
         session.output.answer(&recalled, |recalled| match recalled.hits.as_slice() {
-            [] => vec![format!("Nothing found in space `{}`.", session.space.name())],
+            [] => nothing_here(session, "Nothing found"),
             hits => hits.iter().flat_map(hit_lines).collect(),
         })
     }

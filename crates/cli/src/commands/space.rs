@@ -53,3 +53,12 @@ impl SpaceCommand {
         }
     }
 }
+
+/// An empty answer. What a new user looks for is often in a project's space, where their agent put it.
+pub(super) fn nothing_here(session: &Session, nothing: &str) -> Vec<String> {
+    let (name, is_project) = (session.space.name(), |name: &str| name.starts_with(crate::project::PREFIX));
+    let has_projects = || session.engine.spaces().is_ok_and(|all| all.iter().any(|space| is_project(&space.name)));
+    let advice = "Agents keep a space for each project: add --project in its folder, or see `heirloom space list`.";
+    let advice = (!is_project(name) && has_projects()).then(|| advice.to_owned());
+    [format!("{nothing} in space `{name}`.")].into_iter().chain(advice).collect()
+}

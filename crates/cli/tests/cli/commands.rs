@@ -134,3 +134,19 @@ fn a_bad_argument_is_an_error_object_too() {
     assert_eq!((ran.code, &error["code"]), (2, &json!("invalid_input")));
     assert!(error["message"].as_str().unwrap().contains("--ttl"));
 }
+
+#[test]
+fn an_empty_answer_points_to_the_spaces_of_projects() {
+    let user = User::new();
+    assert_eq!(user.text(&["list"]), "No such memories in space `default`.\n");
+    user.text(&["--space", "project:mill", "remember", "Deploys freeze on Fridays"]);
+    for command in [&["list"][..], &["facts"], &["recall", "deploys"]] {
+        assert!(user.text(command).contains("add --project"), "{command:?}");
+    }
+    assert!(!user.text(&["--space", "project:wheel", "list"]).contains("add --project"));
+}
+
+#[test]
+fn words_in_place_of_an_id_point_to_about() {
+    assert!(user_with_chat().run(&["forget", "tram"]).stderr.contains("--about"));
+}

@@ -55,6 +55,10 @@ impl Selection {
         limits::at_most("ids", self.ids.len(), limits::BATCH, "ids")?;
         limits::name("about", self.about.as_deref())?;
         self.filter.check()?;
+        if self.ids.iter().any(|id| Id::range_of_prefix(id).is_none()) {
+            let hint = "give an id as `list` or `recall` shows it, or select by words with `about` (--about)";
+            return Err(Error::invalid("id", "is not a memory's id").with_hint(hint));
+        }
         if self.about.as_deref().is_some_and(|words| about::telling_terms(words).is_empty()) {
             return Err(
                 Error::invalid("about", "has no word to look for").with_hint("name a person, a place or a thing")
