@@ -1,0 +1,15 @@
+"""For mypy. In strict mode, an ignore that is not needed is an error too."""
+
+from typing import assert_type
+
+from heirloom import AsyncClient, Client, types
+
+
+async def check() -> None:
+    assert_type(Client().space().recall("tea", k=3), types.Recalled)
+    assert_type(await AsyncClient().space().recall("tea", k=3), types.Recalled)
+    assert_type(Client().space().recall("tea")["hits"][0]["score"], float)
+    Client().space().recall("tea", k="3")  # type: ignore[arg-type]
+    Client().space().recall("tea", method="guess")  # type: ignore[arg-type]
+    Client().space().recall("tea", filter={"tag": "a"})  # type: ignore[arg-type]
+    await Client().spaces()  # type: ignore[misc]
