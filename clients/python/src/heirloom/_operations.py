@@ -206,6 +206,7 @@ class SpaceOperations:
         all: bool | None = None,
         cursor: str | None = None,
         filter: t.Filter | None = None,
+        forgotten: bool | None = None,
         limit: int | None = None,
     ) -> Call[t.Page]:
         """List memories, the last said first.
@@ -213,9 +214,12 @@ class SpaceOperations:
         all: Also those that were forgotten or replaced, or have expired.
         cursor: The `next` of the page before.
         filter: Which memories.
+        forgotten: Only those that were forgotten.
         limit: The most to return.
         """
-        return Call("POST", "/list", {"all": all, "cursor": cursor, "filter": filter, "limit": limit})
+        return Call(
+            "POST", "/list", {"all": all, "cursor": cursor, "filter": filter, "forgotten": forgotten, "limit": limit}
+        )
 
     @operation
     def show(self, id: str) -> Call[t.Memory]:
