@@ -29,6 +29,8 @@ mod error;
 mod facts;
 mod fading;
 mod folders;
+#[doc(hidden)]
+pub mod fuzzing;
 mod graph;
 mod import;
 mod index;

@@ -9,6 +9,7 @@ mod book;
 mod concepts;
 mod diary;
 mod folder;
+pub(crate) mod fuzzing;
 mod inbox;
 mod known;
 mod learn;
