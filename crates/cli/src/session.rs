@@ -42,8 +42,7 @@ impl Session {
     pub fn local(&self, command: &str) -> Result<(&Engine, &Space)> {
         match (&self.engine, &self.space) {
             (AnyStore::Local(engine), AnySpace::Local(space)) => Ok((engine, space)),
-            _ => Err(Error::new(ErrorCode::InvalidInput, format!("`{command}` does not work through a server"))
-                .with_hint("run it with --db, where the server's store can be reached")),
+            _ => Err(not_through_a_server(command)),
         }
     }
 
@@ -88,10 +87,16 @@ impl Session {
     }
 }
 
+pub fn not_through_a_server(command: &str) -> Error {
+    Error::new(ErrorCode::InvalidInput, format!("`{command}` does not work through a server"))
+        .with_hint("run it with --db, where the server's store can be reached")
+}
+
 pub fn options(settings: &Settings) -> Result<Options> {
     let mut options = Options::default();
     options.embedder = Model::from_settings(settings)?.embedder();
     (options.chat, options.fact_language) = (crate::embedder::chat(settings)?, settings.fact_language.clone());
+    options.key = settings.key()?;
     options.lock_timeout = settings.lock_timeout.map_or(options.lock_timeout, |length| length.0);
     options.working_cap = settings.working_cap.map_or(options.working_cap, Into::into);
     options.working_ttl = settings.working_ttl.map_or(options.working_ttl, |length| length.0);

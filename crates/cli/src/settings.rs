@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use etcetera::BaseStrategy;
-use heirloom::{Error, ErrorCode, Result};
+use heirloom::{Error, ErrorCode, Key, Result};
 
 use crate::arguments::{Global, Length};
 
@@ -41,6 +41,8 @@ settings! {
     server: String,
     token: String,
     space: String,
+    key: Key,
+    key_file: PathBuf,
     lock_timeout: Length,
     model: String,
     model_dir: PathBuf,
@@ -85,7 +87,7 @@ settings! {
 }
 
 /// Settings that may name a file, which in a settings file is relative to that file.
-const PATH_KEYS: &[&str] = &["db", "model_dir", "socket"];
+const PATH_KEYS: &[&str] = &["db", "key_file", "model_dir", "socket"];
 
 impl Settings {
     pub fn load(flags: &Global) -> Result<Self> {
@@ -100,6 +102,7 @@ impl Settings {
         }
         // A store that is named more directly wins over a server, as one store wins over another.
         settings.server.take_if(|_| variable("HEIRLOOM_DB").is_some());
+        settings.key.take_if(|_| variable("HEIRLOOM_KEY_FILE").is_some());
         for key in Self::KEYS {
             let name = format!("HEIRLOOM_{}", key.to_uppercase());
             if let Some(value) = variable(&name) {
@@ -124,6 +127,21 @@ impl Settings {
 
     pub fn db(&self) -> Result<PathBuf> {
         self.db.as_ref().map_or_else(|| Ok(folders()?.data_dir().join("heirloom/memory.db")), |db| Ok(db.into()))
+    }
+
+    /// For a command that opens the store in its own way.
+    pub fn local_db(&self, command: &str) -> Result<PathBuf> {
+        if self.server.is_some() { Err(crate::session::not_through_a_server(command)) } else { self.db() }
+    }
+
+    /// The store's key, if one is set.
+    pub fn key(&self) -> Result<Option<Key>> {
+        let Some(file) = self.key_file.as_ref().filter(|_| self.key.is_none()) else { return Ok(self.key.clone()) };
+        let fault = |cause: &dyn Display| {
+            Error::new(ErrorCode::Unavailable, format!("cannot use the key file {}: {cause}", file.display()))
+        };
+        let text = decode(&std::fs::read(file).map_err(|cause| fault(&cause))?).unwrap_or_default();
+        text.parse().map(Some).map_err(|cause| fault(&cause))
     }
 
     pub fn model_dir(&self) -> Result<PathBuf> {

@@ -12,13 +12,18 @@ pub struct Copy {
     /// The empty store to fill: a file, or a postgres:// URL
     #[arg(long, value_name = "DB")]
     to: String,
+    /// Leave the copy of an encrypted store unencrypted
+    #[arg(long)]
+    decrypt: bool,
 }
 
 impl Copy {
     pub fn run(self, settings: &Settings, output: Output) -> Result<()> {
         let session = Session::open(settings, output)?;
         let (source, _) = session.local("copy")?;
-        let target = Engine::open(&self.to, options(settings)?)?;
+        let mut options = options(settings)?;
+        options.key.take_if(|_| self.decrypt);
+        let target = Engine::open(&self.to, options)?;
         output.answer(&source.copy_to(&target)?, |copied| {
             let (memories, spaces) = (memories(copied.memories), count(copied.spaces, "space", "spaces"));
             vec![

@@ -1,15 +1,17 @@
 //! `doctor`: each thing that Heirloom depends on, tried in turn.
 
+use std::path::Path;
 use std::process::ExitCode;
 
-use heirloom::{Embedder, Purpose, Result, Stats};
+use clap::Args;
+use heirloom::{Embedder, Engine, Purpose, Result, Stats};
 use serde::Serialize;
 
 use crate::arguments::Global;
 use crate::embedder::Model;
-use crate::output::{BAD, DOUBTFUL, GOOD, Output, count, memories, plain};
+use crate::output::{BAD, DOUBTFUL, GOOD, Output, count, memories, one_line, plain};
 use crate::remote::Remote;
-use crate::session::Session;
+use crate::session::{self, Session};
 use crate::settings::Settings;
 use crate::target::AnyStore;
 
@@ -39,16 +41,44 @@ pub fn check(name: &'static str, status: Health, detail: impl ToString) -> Check
     Check { name, status, detail: detail.to_string() }
 }
 
-pub fn run(global: &Global, settings: Result<Settings>, output: Output) -> Result<ExitCode> {
-    let links = crate::setup::links::checks(global, settings.as_ref().ok());
-    let mut checks = match settings {
-        Ok(settings) => all_checks(&settings, output),
-        Err(error) => vec![check("settings", Health::Failed, error)],
-    };
-    checks.extend(links);
-    let report = Report { ok: checks.iter().all(|check| check.status != Health::Failed), checks };
-    output.answer(&report, |report| report.checks.iter().map(line).collect())?;
-    Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+#[derive(Args)]
+pub struct Doctor {
+    /// First rebuild the index, the vectors and all else that derives from the memories, in every space
+    #[arg(long)]
+    repair: bool,
+}
+
+impl Doctor {
+    pub fn run(self, global: &Global, settings: Result<Settings>, output: Output) -> Result<ExitCode> {
+        let repairs = settings.iter().filter(|_| self.repair).map(|settings| repair(settings, output));
+        let mut checks: Vec<Check> =
+            repairs.map(|done| done.unwrap_or_else(|error| check("repair", Health::Failed, error))).collect();
+        let links = crate::setup::links::checks(global, settings.as_ref().ok());
+        match settings {
+            Ok(settings) => checks.extend(all_checks(&settings, output)),
+            Err(error) => checks.push(check("settings", Health::Failed, error)),
+        }
+        checks.extend(links);
+        let report = Report { ok: checks.iter().all(|check| check.status != Health::Failed), checks };
+        output.answer(&report, |report| report.checks.iter().map(line).collect())?;
+        Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+fn repair(settings: &Settings, output: Output) -> Result<Check> {
+    let repaired = Engine::repair(settings.local_db("doctor --repair")?, session::options(settings)?)?;
+    let mut session = Session::open(settings, output)?;
+    for space in session.engine.spaces()? {
+        session.space = session.engine.space(&space.name)?;
+        output.warn(session.work_with_progress()?.warnings);
+    }
+    let (memories, spaces) = (memories(repaired.memories), count(repaired.spaces, "space", "spaces"));
+    let mut detail = format!("rebuilt all that derives from {memories} in {spaces}");
+    if let Some(file) = repaired.damaged_file {
+        detail +=
+            &format!("; the damaged file is now {}, which erasing does not reach, so delete it soon", file.display());
+    }
+    Ok(check("repair", Health::Ok, detail))
 }
 
 fn all_checks(settings: &Settings, output: Output) -> Vec<Check> {
@@ -56,7 +86,7 @@ fn all_checks(settings: &Settings, output: Output) -> Vec<Check> {
     let mut checks = vec![check("settings", Health::Ok, source)];
     // A server has its own model.
     checks.extend(settings.server.is_none().then(|| model(settings)));
-    match Session::open(settings, output).and_then(|session| store(&session)) {
+    match Session::open(settings, output).and_then(|session| store(&session, settings)) {
         Ok(found) => checks.extend(found),
         Err(error) => {
             checks.push(check(if settings.server.is_some() { "server" } else { "store" }, Health::Failed, error))
@@ -65,18 +95,21 @@ fn all_checks(settings: &Settings, output: Output) -> Vec<Check> {
     checks
 }
 
-fn store(session: &Session) -> Result<Vec<Check>> {
+fn store(session: &Session, settings: &Settings) -> Result<Vec<Check>> {
     let engine = match &session.engine {
         AnyStore::Local(engine) => engine,
         AnyStore::Remote(remote) => return Ok([server(remote)?].into_iter().chain(space(session)?).collect()),
     };
     let (location, faults) = (engine.location(), engine.check_integrity()?);
     if !faults.is_empty() {
-        let detail = format!("{location} is damaged ({}); keep a copy, and export what can be read", faults.join("; "));
+        let detail =
+            format!("{location} is damaged ({}); run `heirloom doctor --repair`", one_line(&faults.join("; "), 300));
         return Ok(vec![check("store", Health::Failed, detail)]);
     }
     let mut checks = vec![check("store", Health::Ok, &location)];
-    checks.extend(privacy(&location));
+    checks.extend(settings.key()?.map(|_| check("encryption", Health::Ok, "the store is encrypted")));
+    checks.extend(privacy(location.as_ref()));
+    checks.extend(settings.key_file.as_deref().and_then(privacy));
     checks.extend(space(session)?);
     Ok(checks)
 }
@@ -109,13 +142,14 @@ fn language(session: &Session) -> Result<Option<Check>> {
 }
 
 #[cfg(unix)]
-fn privacy(file: &str) -> Option<Check> {
+fn privacy(file: &Path) -> Option<Check> {
     let mode = std::os::unix::fs::MetadataExt::mode(&std::fs::metadata(file).ok()?);
-    (mode & 0o077 != 0).then(|| check("privacy", Health::Warning, "other users may read the store; `chmod 600` it"))
+    let detail = format!("other users may read {}; `chmod 600` it", file.display());
+    (mode & 0o077 != 0).then(|| check("privacy", Health::Warning, detail))
 }
 
 #[cfg(not(unix))]
-fn privacy(_file: &str) -> Option<Check> {
+fn privacy(_file: &Path) -> Option<Check> {
     None
 }
 

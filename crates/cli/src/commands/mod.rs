@@ -1,9 +1,11 @@
 //! The commands. Each module turns its arguments into a request, and the reply into lines.
 
+mod backup;
 mod consent;
 mod copy;
 mod demo;
 pub mod doctor;
+mod encrypt;
 mod export;
 mod forget;
 mod graph;
@@ -114,6 +116,10 @@ pub enum Command {
     Token(token::TokenCommand),
     /// Copy the whole store to an empty file or PostgreSQL database, and verify it
     Copy(copy::Copy),
+    /// Save a verified copy of the whole store, which may be in use
+    Backup(backup::Backup),
+    /// Encrypt the store with the key that is set
+    Encrypt,
     /// Show what an agent's last turns were given, and what was learned from them
     Why(why::Why),
     /// Show the space that agents use in this folder
@@ -136,7 +142,7 @@ pub enum Command {
     /// Take the arguments of a program that Heirloom replaces
     As(crate::compat::As),
     /// Check the settings, the store and the model
-    Doctor,
+    Doctor(doctor::Doctor),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -150,7 +156,7 @@ impl Command {
         let caught_up = || settings().inspect(|settings| output.warn(hooks::catch_up(global, settings).err()));
         let session = || Session::open(&caught_up()?, output);
         match self {
-            Self::Doctor => return doctor::run(global, settings(), output),
+            Self::Doctor(command) => return command.run(global, settings(), output),
             Self::Hook(command) => return Ok(command.run(global)),
             Self::Import(command) => return command.run(&session()?, &settings()?),
             Self::As(command) => return command.run(global),
@@ -184,6 +190,8 @@ impl Command {
             Self::Service(command) => command.run(global, output),
             Self::Token(command) => command.run(&session()?),
             Self::Copy(command) => command.run(&caught_up()?, output),
+            Self::Backup(command) => command.run(&session()?),
+            Self::Encrypt => encrypt::run(global, &settings()?, output),
             Self::Setup(command) => command.run(global, output),
             Self::Mcp => mcp::run(settings()?, output),
             Self::Plugin => plugin::run(global, settings()?, output),

@@ -118,7 +118,9 @@ pub fn server(words: Vec<String>, global: &Global) -> ExitCode {
 }
 
 fn check_store(global: &Global) -> Result<Vec<String>> {
-    let engine = Engine::open(Settings::load(global)?.db()?, Options::default())?;
+    let (settings, mut options) = (Settings::load(global)?, Options::default());
+    options.key = settings.key()?;
+    let engine = Engine::open(settings.db()?, options)?;
     let [postgresql, pgvector] = heirloom::compat::database_versions(&engine)?;
     Ok(vec![
         format!("PostgreSQL: {postgresql}"),

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
-use heirloom::{Error, ErrorCode, Result};
+use heirloom::{Error, ErrorCode, Key, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
@@ -20,22 +20,26 @@ pub fn folder() -> Result<PathBuf> {
 
 /// The files that belong to one store.
 #[derive(Clone)]
-pub struct StoreFolder(PathBuf);
+pub struct StoreFolder {
+    path: PathBuf,
+    /// The key that the settings name, which may be wrong.
+    pub key: Result<Option<Key>>,
+}
 
 impl StoreFolder {
     pub fn of(settings: &Settings) -> Result<Self> {
         let db = settings.db()?;
         let db = if db.to_string_lossy().contains("://") { db } else { real_path(&db) };
-        Ok(Self(folder()?.join(fingerprint(db.as_os_str().as_encoded_bytes()))))
+        Ok(Self { path: folder()?.join(fingerprint(db.as_os_str().as_encoded_bytes())), key: settings.key() })
     }
 
     /// For whichever store the settings name once they are mended.
     pub fn unsettled() -> Result<Self> {
-        Ok(Self(folder()?.join("unsettled")))
+        Ok(Self { path: folder()?.join("unsettled"), key: Ok(None) })
     }
 
     pub fn join(&self, name: &str) -> PathBuf {
-        self.0.join(name)
+        self.path.join(name)
     }
 }
 

@@ -10,6 +10,8 @@ pub mod files;
 mod health;
 mod hurried;
 mod run;
+#[cfg_attr(not(feature = "encryption"), path = "no_seal.rs")]
+mod seal;
 pub mod spool;
 pub mod thread;
 mod watchdog;
@@ -147,15 +149,22 @@ pub fn waiting(flags: &Global, settings: &Settings) -> Vec<PathBuf> {
     spools(flags, settings).iter().flat_map(Spool::waiting).collect()
 }
 
-/// Stores the captures that hooks have left, so that a command sees all that was said.
+/// Stores the captures that hooks have left, so that a command sees all that was said, and tells hooks how to seal.
 pub fn catch_up(flags: &Global, settings: &Settings) -> Result<()> {
-    let waiting = waiting(flags, settings);
-    if waiting.is_empty() {
+    let (waiting, spools) = (waiting(flags, settings), spools(flags, settings));
+    let is_followed = |key: Option<_>| spools.iter().all(|spool| spool.follows(key.as_ref()));
+    if waiting.is_empty() && (settings.server.is_some() || settings.key().map_or(true, is_followed)) {
         return Ok(());
     }
     let mut options = session::options(settings)?;
     options.lock_timeout = options.lock_timeout.min(PATIENCE_IN_PASSING);
-    spool::drain(&Engine::open(settings.db()?, options)?, &waiting, None)
+    let engine = match Engine::open(settings.db()?, options.clone()) {
+        // The command says what is wrong with the store.
+        Err(_) if waiting.is_empty() => return Ok(()),
+        opened => opened?,
+    };
+    spools.iter().try_for_each(|spool| spool.follow(options.key.as_ref()))?;
+    spool::drain(&engine, settings, &waiting, None)
 }
 
 /// Holds the time at which the host last called.

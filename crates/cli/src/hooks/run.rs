@@ -155,7 +155,7 @@ impl Run {
     fn close_turn(&mut self) -> Result<()> {
         let Some(engine) = self.engine()? else { return Ok(()) };
         self.deadline.begin("storing");
-        spool::drain(&engine, &self.spool.waiting(), Some(self.deadline.at(STORE_BY)))?;
+        spool::drain(&engine, &self.settings, &self.spool.waiting(), Some(self.deadline.at(STORE_BY)))?;
         let (sender, shared) = std::sync::mpsc::channel();
         if let Some(team) = noted(self.team()).flatten() {
             let (engine, homes, store) = (engine.clone(), self.homes.clone(), self.store.clone());
@@ -177,6 +177,9 @@ impl Run {
     fn engine(&mut self) -> Result<Option<Engine>> {
         noted(self.thread.save(&self.store));
         let engine = self.is_settled.then(|| open(&self.settings, &self.deadline)).transpose()?;
+        if engine.is_some() {
+            noted(self.settings.key().and_then(|key| self.spool.follow(key.as_ref())));
+        }
         if let Some(engine) = engine.as_ref().filter(|_| self.homes.personal.is_some()) {
             noted(Project::of(&self.thread.folder).follow_new_remote(engine));
         }
@@ -185,7 +188,7 @@ impl Run {
 
     fn catch_up(&self, engine: &Engine) {
         self.deadline.begin("storing earlier captures");
-        noted(spool::drain(engine, &self.earlier, Some(self.deadline.at(CATCH_UP_BY))));
+        noted(spool::drain(engine, &self.settings, &self.earlier, Some(self.deadline.at(CATCH_UP_BY))));
     }
 
     /// A prompt that is not to be captured does not leave the machine as a query either.

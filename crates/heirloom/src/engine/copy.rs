@@ -1,8 +1,11 @@
-//! Moving a whole store to another database.
+//! Copies of a whole store: in another database, as a backup, or encrypted in its own place.
+
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Engine, Result};
+use crate::store::{Draft, Store};
+use crate::{Engine, Error, ErrorCode, Options, Result};
 
 /// The answer to [`Engine::copy_to`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -28,5 +31,42 @@ impl Engine {
                 verified_rows,
             })
         })
+    }
+
+    /// Copies the store, from either database, to a new SQLite file that appears only once it is whole and verified.
+    ///
+    /// The file has this store's key, if there is one. This store may be in use.
+    pub fn back_up(&self, file: impl AsRef<Path>) -> Result<Copied> {
+        let draft = Draft::of_new(file.as_ref())?;
+        let copied = self.copy_to(&Self::open(draft.path(), self.0.options.clone())?)?;
+        draft.keep_as_new().map(|()| copied)
+    }
+
+    /// Replaces a file that is not encrypted with a verified copy under `options.key`, and overwrites the old bytes.
+    ///
+    /// Nothing else may have the file open. If this is stopped, the file is either as it was or encrypted.
+    pub fn encrypt(file: impl AsRef<Path>, options: Options) -> Result<Copied> {
+        if options.key.is_none() {
+            return Err(Error::invalid("key", "is missing")
+                .with_hint("make one with `openssl rand -hex 32`, and name its file in the setting `key_file`"));
+        }
+        let refusal = match Self::open(&file, options.clone()) {
+            Ok(engine) if engine.spaces()?.is_empty() => return Ok(Copied::default()),
+            Ok(engine) => {
+                return Err(Error::new(ErrorCode::Conflict, format!("{} is encrypted already", engine.location())));
+            }
+            Err(refusal) => refusal,
+        };
+        // Any other fault would be told in terms of a missing key.
+        if refusal.code != ErrorCode::Conflict {
+            return Err(refusal);
+        }
+        let plain = Self::open_with(file.as_ref(), Options { key: None, ..options.clone() }, Store::open_alone)?;
+        let draft = Draft::of_replacement(plain.location().as_ref())?;
+        let copied = match plain.copy_to(&Self::open(draft.path(), options)?) {
+            Err(nothing) if nothing.code == ErrorCode::NotFound => Copied::default(),
+            copied => copied?,
+        };
+        draft.replace(None).map(|()| copied)
     }
 }

@@ -13,6 +13,7 @@ mod moving;
 mod options;
 mod record;
 mod remember;
+mod repair;
 mod restore;
 mod selection;
 mod sleep;
@@ -35,6 +36,7 @@ pub use options::{Clock, Options};
 pub use record::Recorded;
 pub(crate) use remember::outcome_of;
 pub use remember::{Outcome, Remember, Remembered};
+pub use repair::Repaired;
 pub use selection::{Cover, Covered, Selection};
 pub use sleep::{Sleep, Slept};
 pub use spaces::{Merged, SpaceSummary};
@@ -60,12 +62,16 @@ impl Engine {
     /// Opens the SQLite file or the `postgres://` URL at `location`, creating or migrating the store as needed.
     ///
     /// A store that is newer than this library, or not Heirloom's, is refused and left untouched.
-    pub fn open(location: impl AsRef<Path>, mut options: Options) -> Result<Self> {
+    pub fn open(location: impl AsRef<Path>, options: Options) -> Result<Self> {
+        Self::open_with(location.as_ref(), options, Store::open)
+    }
+
+    fn open_with(location: &Path, mut options: Options, open: fn(&Path, &Options) -> Result<Store>) -> Result<Self> {
         limits::name("fact_language", options.fact_language.as_deref())?;
         options.extractor =
             options.extractor.or_else(|| Some(Arc::new(crate::llm::ChatExtractor(options.chat.clone()?))));
         crate::fading::check(&options)?;
-        let store = Store::open(location.as_ref(), options.lock_timeout)?;
+        let store = open(location, &options)?;
         Ok(Self(Arc::new(Shared { store, options })))
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::{Chat, Curve, Embedder, Extractor, Time, Weights};
+use crate::{Chat, Curve, Embedder, Extractor, Key, Time, Weights};
 
 /// Tells the time.
 pub type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
@@ -20,6 +20,8 @@ pub struct Options {
     pub fact_language: Option<String>,
     /// Finds facts beyond those that the language rules find. Without one, the LLM does.
     pub extractor: Option<Arc<dyn Extractor>>,
+    /// Opens an encrypted file, and encrypts a new one. It needs the Cargo feature `encryption`.
+    pub key: Option<Key>,
     /// The system's, unless you give another.
     pub clock: Clock,
     /// How long a write waits for other writers before it fails as busy.
@@ -41,6 +43,7 @@ impl Default for Options {
             chat: None,
             fact_language: None,
             extractor: None,
+            key: None,
             clock: Arc::new(|| Time::from_unix_micros(jiff::Timestamp::now().as_microsecond())),
             lock_timeout: Duration::from_secs(60),
             working_cap: 50,

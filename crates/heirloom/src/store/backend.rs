@@ -23,6 +23,11 @@ pub(crate) trait Backend: Send + Sync {
     /// The faults that the database finds in itself.
     fn integrity_faults(&self) -> Result<Vec<String>>;
 
+    /// Whether it is one file, which can be replaced whole.
+    fn is_file(&self) -> bool {
+        false
+    }
+
     /// Where the store is, with no password.
     fn location(&self) -> String;
 }

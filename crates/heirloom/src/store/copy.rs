@@ -108,7 +108,7 @@ fn index_vectors(from: Db<'_>, to: Db<'_>) -> Result<()> {
     Ok(())
 }
 
-fn param<'a>(cell: &Cell<'a>) -> Param<'a> {
+pub(super) fn param<'a>(cell: &Cell<'a>) -> Param<'a> {
     match *cell {
         Cell::Null => Param::Null,
         Cell::Int(n) => Param::Int(n),

@@ -37,7 +37,7 @@ impl SpaceDb<'_> {
         let sql = format!("INSERT INTO items (space, wording, {COLUMNS}, merged) VALUES ($1{placeholders})");
         let numbers = self.take_numbers("items", memories.len())?;
         let items: Vec<Item> = numbers.zip(memories).map(|(num, memory)| Item { num, memory }).collect();
-        for Item { num, memory: m } in &items {
+        for item @ Item { num, memory: m } in &items {
             #[rustfmt::skip]
             self.sql.insert(&sql, &[
                 &m.wording(), num, &m.id, &m.kind, &m.reference, &m.thread, &m.role, &m.speaker, &m.agent, &m.source,
@@ -47,12 +47,14 @@ impl SpaceDb<'_> {
                 &m.injections, &Json(&m.events), &Json(&m.tags), &Json(&m.metadata), &m.text,
                 &m.fact.as_ref().map(Json), &m.is_merged(),
             ])?;
-            for tag in &m.tags {
-                let sql = "INSERT INTO tags (space, tag, item) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
-                self.sql.insert(sql, &[tag, num])?;
-            }
+            self.insert_tags(item)?;
         }
         Ok(items)
+    }
+
+    pub fn insert_tags(&self, Item { num, memory }: &Item) -> Result<()> {
+        let sql = "INSERT INTO tags (space, tag, item) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
+        memory.tags.iter().try_for_each(|tag| self.sql.insert(sql, &[tag, num]))
     }
 
     /// Saves the parts of an item that can change. What was said is never rewritten.

@@ -12,6 +12,7 @@ mod jobs;
 mod notebooks;
 mod postgres;
 mod profiles;
+mod repair;
 mod schema;
 mod scrub;
 mod spaces;
@@ -24,6 +25,7 @@ mod traces;
 mod value;
 mod visibility;
 
+use std::path::Path;
 use std::time::Duration;
 
 use backend::Backend;
@@ -38,11 +40,12 @@ pub(crate) use jobs::Queue;
 pub(crate) use notebooks::NotebookRow;
 pub(crate) use postgres::Foreign;
 pub(crate) use sql::{Db, SpaceDb};
+pub(crate) use sqlite::Draft;
 pub(crate) use tombstones::{Alias, Tombstone};
 pub(crate) use value::{Any, Param, Row};
 pub(crate) use visibility::{Condition, View};
 
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Options, Result};
 
 pub(crate) struct Store {
     backend: Box<dyn Backend>,
@@ -51,17 +54,33 @@ pub(crate) struct Store {
 
 impl Store {
     /// Opens or creates the store, and migrates it.
-    pub fn open(location: &std::path::Path, patience: Duration) -> Result<Self> {
+    pub fn open(location: &Path, options: &Options) -> Result<Self> {
+        let patience = options.lock_timeout;
         let backend: Box<dyn Backend> = match location.to_str() {
+            Some(url) if postgres::is_url(url) && options.key.is_some() => {
+                return Err(Error::new(ErrorCode::Unavailable, "a key encrypts a file, and not PostgreSQL").with_hint(
+                    "unset the key and encrypt the server's disk; `heirloom copy --decrypt` moves a store there",
+                ));
+            }
             Some(url) if postgres::is_url(url) => Box::new(postgres::Postgres::open(url, patience)?),
             // Taken for a path, it would become folders that are named after its password.
             Some(url) if url.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/')) => {
                 return Err(Error::new(ErrorCode::InvalidInput, "the store's URL is of an unknown kind")
                     .with_hint("give the path of a file, or a URL that starts with postgres://"));
             }
-            _ => Box::new(sqlite::Sqlite::open(location, patience)?),
+            _ => Box::new(sqlite::Sqlite::open(location, options)?),
         };
         Ok(Self { backend, patience })
+    }
+
+    /// Opens a file, and keeps every other program out of it until this is dropped.
+    pub fn open_alone(file: &Path, options: &Options) -> Result<Self> {
+        Ok(Self { backend: Box::new(sqlite::Sqlite::open_alone(file, options)?), patience: options.lock_timeout })
+    }
+
+    /// Opens a file that may be cut short, only to read it.
+    pub fn open_leniently(file: &Path, options: &Options) -> Result<Self> {
+        Ok(Self { backend: Box::new(sqlite::Sqlite::open_leniently(file, options)?), patience: options.lock_timeout })
     }
 
     /// Reads one snapshot.
@@ -84,6 +103,10 @@ impl Store {
 
     pub fn integrity_faults(&self) -> Result<Vec<String>> {
         self.backend.integrity_faults()
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.backend.is_file()
     }
 
     pub fn location(&self) -> String {

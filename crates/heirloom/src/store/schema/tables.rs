@@ -10,6 +10,17 @@ pub(crate) struct Table {
     pub columns: Vec<String>,
 }
 
+/// With the tables of the index's step, these hold nothing that the items and the facts' readings do not.
+const DERIVED: &[&str] = &["fact_keys", "mentions", "profile_facts", "tags"];
+const INDEX_STEP: &str = include_str!("002_index.sql");
+
+impl Table {
+    /// Whether a repair may empty it.
+    pub fn is_derived(&self) -> bool {
+        DERIVED.contains(&self.name.as_str()) || INDEX_STEP.contains(&format!("CREATE TABLE {} ", self.name))
+    }
+}
+
 /// In the order that they were made. Each backend's own tables are not among them.
 pub(crate) fn tables() -> &'static [Table] {
     static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| build().expect("the steps are valid SQL"));

@@ -1,43 +1,49 @@
 //! One SQLite file, shared by many processes.
 
+mod draft;
 mod errors;
 mod open;
 mod signs;
 mod transaction;
 mod writer_lock;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+pub(crate) use draft::Draft;
 use rusqlite::Connection;
 use transaction::SqliteTransaction;
 use writer_lock::WriterLock;
 
 use super::backend::{Backend, Transaction};
-use crate::{Error, Result};
+use crate::{Error, ErrorCode, Key, Result};
 
 const IDLE_CONNECTIONS: usize = 16;
 /// Readers are brief, so one that outlasts this is not about to end.
 const SCRUB_PATIENCE: Duration = Duration::from_secs(3);
 
+#[derive(Clone, Copy)]
+enum Mode {
+    Shared,
+    /// Its connection keeps the file locked.
+    Alone,
+    /// Only reads, and also from a file that is cut short.
+    Lenient,
+}
+
 pub(super) struct Sqlite {
     path: PathBuf,
     patience: Duration,
+    key: Option<Key>,
+    mode: Mode,
     idle: Mutex<Vec<Connection>>,
 }
 
 impl Sqlite {
-    pub fn open(path: &Path, patience: Duration) -> Result<Self> {
-        let sqlite = Self { path: open::create_private(path)?, patience, idle: Mutex::default() };
-        sqlite.migrate()?;
-        Ok(sqlite)
-    }
-
     fn take_connection(&self, patience: Duration) -> Result<Connection> {
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let connection =
-            idle.map_or_else(|| open::connect(&self.path, patience), Ok).map_err(|cause| self.error(cause))?;
+        let connection = idle.map_or_else(|| self.connect(patience), Ok).map_err(|cause| self.error(cause))?;
         connection.busy_timeout(patience).map_err(|cause| self.error(cause))?;
         Ok(connection)
     }
@@ -85,15 +91,23 @@ impl Backend for Sqlite {
             // A reader that blocks the checkpoint shows in the result, not as an error.
             connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| Ok(row.get::<_, i64>(0)? == 0))
         })?;
-        if emptied { Ok(()) } else { Err(Error::new(crate::ErrorCode::Busy, "another program is reading it")) }
+        if emptied { Ok(()) } else { Err(Error::new(ErrorCode::Busy, "another program is reading it")) }
     }
 
     fn integrity_faults(&self) -> Result<Vec<String>> {
-        self.with_connection(self.patience, |connection| {
+        let faults = self.with_connection(self.patience, |connection| {
             let mut statement = connection.prepare("PRAGMA integrity_check(20)")?;
             let lines = statement.query_map([], |row| row.get::<_, String>(0))?;
             lines.filter(|line| !matches!(line.as_deref(), Ok("ok"))).collect()
-        })
+        });
+        match faults {
+            Err(error) if error.code == ErrorCode::Corrupt => Ok(vec!["some of its pages cannot be read".into()]),
+            faults => faults,
+        }
+    }
+
+    fn is_file(&self) -> bool {
+        true
     }
 
     fn location(&self) -> String {

@@ -3,16 +3,22 @@
 use std::fs::{DirBuilder, OpenOptions};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
-use super::{Sqlite, WriterLock, errors, signs};
-use crate::Result;
+use super::{Mode, Sqlite, WriterLock, errors, signs};
 use crate::store::schema;
+use crate::{Error, ErrorCode, Options, Result};
 
 /// "HLOM", in the file's header.
 const APPLICATION_ID: i64 = 0x484c_4f4d;
+/// Every page size that a store can have is a multiple of this.
+const PAGE_BYTES: u64 = 4096;
+/// Hooks are brief, and servers do not leave by themselves.
+const PATIENCE_TO_BE_ALONE: Duration = Duration::from_secs(3);
 
 /// Options that create a file only its owner can read. SQLite gives its own side files the same mode.
 pub(super) fn private_file() -> OpenOptions {
@@ -24,7 +30,7 @@ pub(super) fn private_file() -> OpenOptions {
 }
 
 /// Creates the file and its folders if need be, and returns its real path.
-pub(super) fn create_private(path: &Path) -> Result<PathBuf> {
+fn create_private(path: &Path) -> Result<PathBuf> {
     let mut folders = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
@@ -42,23 +48,95 @@ pub(super) fn create_private(path: &Path) -> Result<PathBuf> {
     create().map_err(|cause| errors::cannot_open(path, &cause))
 }
 
-pub(super) fn connect(path: &Path, patience: Duration) -> rusqlite::Result<Connection> {
-    let connection =
-        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_timeout(patience)?;
-    // Temporary tables stay in memory, so that no text reaches a file that erasure does not know.
-    connection.execute_batch(
-        "PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY;
-         PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 16777216;",
-    )?;
-    connection.set_prepared_statement_cache_capacity(128);
-    rusqlite::vtab::array::load_module(&connection)?;
-    Ok(connection)
+pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut path = path.as_os_str().to_owned();
+    path.push(suffix);
+    path.into()
+}
+
+/// Whether writes may be waiting in the log beside the file.
+pub(super) fn has_log(path: &Path) -> bool {
+    length(&with_suffix(path, "-wal")) > 0
+}
+
+fn length(path: &Path) -> u64 {
+    path.metadata().map_or(0, |file| file.len())
 }
 
 impl Sqlite {
+    pub fn open(path: &Path, options: &Options) -> Result<Self> {
+        let open = || Self::unopened(path, options)?.opened();
+        // A repair may have replaced the file while this waited for it.
+        open().or_else(|error| if error.code == ErrorCode::Busy { Err(error) } else { open() })
+    }
+
+    /// Leaves all that was written in the file itself.
+    pub fn open_alone(path: &Path, options: &Options) -> Result<Self> {
+        let patience = options.lock_timeout.min(PATIENCE_TO_BE_ALONE);
+        let opened =
+            Self { mode: Mode::Alone, patience, ..Self::unopened(path, options)? }.opened().and_then(|sqlite| {
+                sqlite.with_connection(patience, |connection| {
+                    // By the time that it closes, the log may be that of the file's replacement.
+                    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+                    connection.execute_batch("BEGIN EXCLUSIVE; COMMIT")?;
+                    connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
+                })?;
+                Ok(sqlite)
+            });
+        opened.map_err(|error| if error.code == ErrorCode::Busy { errors::in_use(path) } else { error })
+    }
+
+    pub fn open_leniently(path: &Path, options: &Options) -> Result<Self> {
+        let sqlite = Self { mode: Mode::Lenient, ..Self::unopened(path, options)? };
+        if length(path) == 0 || !matches!(sqlite.header()?, (APPLICATION_ID, schema::VERSION, _)) {
+            return Err(errors::cut_short(path));
+        }
+        Ok(sqlite)
+    }
+
+    fn unopened(path: &Path, options: &Options) -> Result<Self> {
+        if options.key.is_some() && !cfg!(feature = "encryption") {
+            return Err(errors::no_encryption());
+        }
+        let (patience, key) = (options.lock_timeout, options.key.clone());
+        Ok(Self { path: create_private(path)?, patience, key, mode: Mode::Shared, idle: Mutex::default() })
+    }
+
+    fn opened(self) -> Result<Self> {
+        // SQLite would take it for a new file, and delete the log.
+        if has_log(&self.path) && length(&self.path) == 0 {
+            return Err(errors::cut_short(&self.path));
+        }
+        self.migrate().map(|()| self)
+    }
+
+    pub(super) fn connect(&self, patience: Duration) -> rusqlite::Result<Connection> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(&self.path, flags)?;
+        connection.busy_timeout(patience)?;
+        if let Some(key) = &self.key {
+            // SQLCipher would print its complaints. In this form it takes the key as it is, without stretching it.
+            connection.pragma_update(None, "cipher_log_level", "NONE")?;
+            connection.pragma_update(None, "key", format!("x'{}'", key.expose()))?;
+        }
+        match self.mode {
+            Mode::Shared => {}
+            Mode::Alone => connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?,
+            // The first makes SQLite believe the file's length and not its header.
+            Mode::Lenient => connection.execute_batch("PRAGMA writable_schema = ON; PRAGMA query_only = ON")?,
+        }
+        // Temporary tables stay in memory, so that no text reaches a file that erasure does not know.
+        connection.execute_batch(
+            "PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY;
+             PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 16777216;",
+        )?;
+        connection.set_prepared_statement_cache_capacity(128);
+        rusqlite::vtab::array::load_module(&connection)?;
+        Ok(connection)
+    }
+
     /// Brings the file up to this version's format. A newer or foreign file is only read.
-    pub(super) fn migrate(&self) -> Result<()> {
+    fn migrate(&self) -> Result<()> {
         if self.missing_steps()?.is_empty() {
             return Ok(());
         }
@@ -81,12 +159,11 @@ impl Sqlite {
     }
 
     fn missing_steps(&self) -> Result<&'static [&'static str]> {
-        let sql = "SELECT application_id, user_version, (SELECT COUNT(*) FROM sqlite_schema)
-                   FROM pragma_application_id, pragma_user_version";
-        let header: (i64, i64, i64) = self.with_connection(self.patience, |connection| {
-            connection.query_row(sql, [], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))
-        })?;
-        match header {
+        match self.header().map_err(|error| self.explain_unreadable(error))? {
+            // SQLite would read the missing end of the last page as zeros.
+            (APPLICATION_ID, ..) if !length(&self.path).is_multiple_of(PAGE_BYTES) && !has_log(&self.path) => {
+                Err(errors::cut_short(&self.path))
+            }
             (APPLICATION_ID, version, _) | (0, version @ 0, 0) => {
                 schema::steps_after(version, &self.path.display().to_string())
             }
@@ -94,12 +171,35 @@ impl Sqlite {
         }
     }
 
+    /// Whose file it is, its format, and how many tables and indexes it has.
+    fn header(&self) -> Result<(i64, i64, i64)> {
+        let sql = "SELECT application_id, user_version, (SELECT COUNT(*) FROM sqlite_schema)
+                   FROM pragma_application_id, pragma_user_version";
+        self.with_connection(self.patience, |connection| {
+            connection.query_row(sql, [], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))
+        })
+    }
+
+    /// Without its key a store looks like noise, and only its length tells it from another program's file.
+    fn explain_unreadable(&self, error: Error) -> Error {
+        let without_key = || Self { path: self.path.clone(), key: None, idle: Mutex::default(), ..*self };
+        match error.code {
+            ErrorCode::Corrupt => errors::cut_short(&self.path),
+            ErrorCode::NotAStore if !length(&self.path).is_multiple_of(PAGE_BYTES) => error,
+            ErrorCode::NotAStore if self.key.is_none() => errors::no_key(&self.path),
+            ErrorCode::NotAStore => match without_key().header() {
+                Ok((APPLICATION_ID, ..)) => errors::not_encrypted(&self.path),
+                Ok(_) => error,
+                Err(other) if other.code == ErrorCode::NotAStore => errors::wrong_key(&self.path),
+                Err(other) => other,
+            },
+            _ => error,
+        }
+    }
+
     /// Closing the connection would otherwise move another program's log into its file.
     fn spare_foreign_log(&self) -> Result<()> {
-        let mut log = self.path.clone().into_os_string();
-        log.push("-wal");
-        let has_log = std::fs::metadata(log).is_ok_and(|log| log.len() > 0);
-        let setting = rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
+        let (setting, has_log) = (DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log(&self.path));
         self.with_connection(self.patience, |connection| connection.set_db_config(setting, has_log).map(drop))
     }
 }

@@ -15,9 +15,8 @@ pub(super) struct WriterLock {
 
 impl WriterLock {
     pub fn acquire(store: &Path, patience: Duration) -> Result<Self> {
-        let mut path = store.as_os_str().to_owned();
-        path.push("-lock");
-        let cannot_open = |cause| errors::cannot_open(path.as_ref(), &cause);
+        let path = open::with_suffix(store, "-lock");
+        let cannot_open = |cause| errors::cannot_open(&path, &cause);
         let file = open::private_file().create(true).open(&path).map_err(cannot_open)?;
         match file.try_lock() {
             Ok(()) => return Ok(Self { _file: file }),

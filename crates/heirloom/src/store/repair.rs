@@ -1,0 +1,107 @@
+//! Emptying what is derived, and carrying the rest out of a damaged file.
+
+use super::copy::param;
+use super::schema::{Table, tables};
+use super::value::Cell;
+use super::{Db, SpaceDb, Store, VectorSet};
+use crate::{Error, ErrorCode, Result};
+
+/// Derived too, but mended and not emptied: callers know edges by their numbers, and a job may be running.
+const MENDED: &[&str] = &["edges", "jobs"];
+/// Without all of these, numbers would be used twice, or a server would let anyone in.
+const ESSENTIAL: &[&str] = &["counters", "grants", "spaces", "tokens"];
+
+/// Run in this order, after which filing the facts adds the edges that are missing.
+const MENDING: &[&str] = &[
+    "DELETE FROM jobs WHERE space = $1 AND model <> 0",
+    // Totals, and how far upkeep has got. The counters that hand out numbers stay.
+    "DELETE FROM counters WHERE space = $1 AND (name LIKE 'indexed %' OR name LIKE 'linked%' OR name LIKE '% queued for %')",
+    "DELETE FROM edges WHERE space = $1 AND NOT (
+         EXISTS (SELECT 1 FROM items WHERE items.space = $1 AND items.num = edges.item)
+         AND EXISTS (SELECT 1 FROM entities WHERE entities.space = $1 AND entities.num = edges.subject)
+         AND EXISTS (SELECT 1 FROM entities WHERE entities.space = $1 AND entities.num = edges.object))",
+    "UPDATE entities SET parent = NULL, root = num WHERE space = $1
+     AND NOT EXISTS (SELECT 1 FROM entities AS kept WHERE kept.space = $1 AND kept.num = entities.root)",
+    "UPDATE edges SET
+         subject_root = (SELECT root FROM entities WHERE entities.space = $1 AND entities.num = edges.subject),
+         object_root = (SELECT root FROM entities WHERE entities.space = $1 AND entities.num = edges.object)
+     WHERE space = $1",
+    "UPDATE entities SET
+         edges_out = (SELECT COUNT(*) FROM edges
+                      WHERE edges.space = $1 AND subject_root = entities.root AND subject = entities.num),
+         edges_in = (SELECT COUNT(*) FROM edges
+                     WHERE edges.space = $1 AND object_root = entities.root AND object = entities.num)
+     WHERE space = $1",
+];
+
+impl SpaceDb<'_> {
+    /// Leaves the space without an index, and its facts unfiled. The caller has read their readings.
+    pub fn clear_derived(&self) -> Result<()> {
+        self.sql.transaction.lift_time_limit()?;
+        // By number, since the list of models may be what is damaged.
+        for model in 1..=self.counter("models")? {
+            self.sql.transaction.remove_vectors(VectorSet { space: self.id, model, dimensions: 0 }, None)?;
+        }
+        for table in tables().iter().filter(|table| table.is_derived() || table.name == "facts") {
+            self.sql.execute(&format!("DELETE FROM {} WHERE space = $1", table.name), &[])?;
+        }
+        MENDING.iter().try_for_each(|sql| self.sql.execute(sql, &[]).map(drop))
+    }
+
+    /// The numbers of all items, in order.
+    pub fn all_numbers(&self) -> Result<Vec<i64>> {
+        self.sql.column("SELECT num FROM items WHERE space = $1 ORDER BY num", &[])
+    }
+}
+
+impl Store {
+    /// Copies all that cannot be derived into an empty store, or fails. No index of this store is read.
+    pub fn carry_over_to(&self, target: &Store) -> Result<()> {
+        self.copy_readable(target, |table| !MENDED.contains(&table))
+    }
+
+    /// The same, but leaves behind the rows that cannot be read.
+    pub fn salvage_to(&self, target: &Store) -> Result<()> {
+        self.copy_readable(target, |table| ESSENTIAL.contains(&table))
+    }
+
+    fn copy_readable(&self, target: &Store, must_be_whole: fn(&str) -> bool) -> Result<()> {
+        let mut tables: Vec<&Table> = tables().iter().filter(|table| !table.is_derived()).collect();
+        // An encrypted file is read no further after its first fault.
+        tables.sort_by_key(|table| !must_be_whole(&table.name));
+        target.write(|to| {
+            for table in tables {
+                if self.copy_rows(to, table, "")? {
+                    continue;
+                }
+                if must_be_whole(&table.name) {
+                    let (store, name) = (self.location(), &table.name);
+                    let message = format!("{store} is damaged in `{name}`, and was left as it is");
+                    return Err(Error::new(ErrorCode::Corrupt, message).with_hint("keep it, and restore a backup"));
+                }
+                // What lies beyond the fault, in the tables that have row ids.
+                self.copy_rows(to, table, "ORDER BY rowid DESC")?;
+            }
+            Ok(())
+        })
+    }
+
+    /// False if a fault in this store stopped it.
+    fn copy_rows(&self, to: Db<'_>, Table { name, columns }: &Table, order: &str) -> Result<bool> {
+        let values = Vec::from_iter((1..=columns.len()).map(|n| format!("${n}"))).join(", ");
+        let (insert, columns) = (format!("INSERT INTO {name} VALUES ({values})"), columns.join(", "));
+        let copied = self.read(|from| {
+            from.each(&format!("SELECT {columns} FROM {name} {order}"), &[], |row| {
+                // No text holds a NUL, but the lost end of a page reads as zeros.
+                if row.0.iter().any(|cell| matches!(cell, Cell::Text(text) if text.ends_with('\0'))) {
+                    return Err(Error::corrupt("a row is cut short"));
+                }
+                to.transaction.insert(&insert, &Vec::from_iter(row.0.iter().map(param)))
+            })
+        });
+        match copied {
+            Err(error) if matches!(error.code, ErrorCode::Corrupt | ErrorCode::Internal) => Ok(false),
+            copied => copied.map(|()| true),
+        }
+    }
+}
