@@ -75,6 +75,17 @@ fn sleep_reports_what_it_would_do_and_did() {
 }
 
 #[test]
+fn doctor_tells_a_german_speaker_what_to_do() {
+    let user = User::new();
+    let said = ["Ich wohne in Berlin", "Wir nutzen Postgres und Docker", "Danke!", "Was ist die beste Lösung?"];
+    let more = ["Ich bin nach Hamburg gezogen", "Meine Schwester hat einen Hund", "Ich arbeite jetzt in Dresden"];
+    import(&user, &[], said.iter().chain(&more).map(|text| json!({"text": text})).collect());
+    let report = user.text(&["doctor"]);
+    assert!(facts(&user).is_empty());
+    assert!(report.contains("only in English and Chinese") && report.contains("heirloom supersede"), "{report}");
+}
+
+#[test]
 fn doctor_says_when_the_language_has_no_rules() {
     for (text, has_rules) in
         [("I have lived by the river for years", true), ("Ich wohne seit Jahren unten am Fluss", false)]

@@ -248,7 +248,10 @@ impl Claim {
         let mut topic: Vec<&str> = self.subject.iter().chain(words).map(String::as_str).collect();
         topic.retain(|word| !meanings::is_filler(word));
         topic.sort_unstable();
-        topic.dedup();
+        // "My boss's boss" is not "my boss".
+        if !self.about.is_person() {
+            topic.dedup();
+        }
         topic
     }
 }

@@ -95,8 +95,7 @@ pub(super) const ENDINGS: &[Ending] = &[
     Ending { name: "cancel", verbs: "cancel call_off unsubscribe", ends_subject: true,
         ends: "have subscribe use pay be go attend run bank" },
     Ending { name: "close", verbs: "close shut_down delete", ends_subject: true, ends: "have run bank" },
-   
-Ending { name: "separate", verbs: "break_up divorce", ends_subject: false, ends: "partner" },
+    Ending { name: "separate", verbs: "break_up divorce", ends_subject: false, ends: "partner" },
     Ending { name: "die", verbs: "die", ends_subject: false, ends: "have keep" },
     Ending { name: "finish", verbs: "finish", ends_subject: false, ends: "read watch write study take work build" },
     Ending { name: "recover", verbs: "recover outgrow pay_off", ends_subject: false, ends: "have suffer be owe" },
@@ -124,7 +123,7 @@ const OFFICES: &str = "lead own manage head chair maintain run";
 const STATIVE: &str = "use be have live work keep host store run prefer like call name";
 
 /// Nouns that add nothing to a topic: the time of a meeting is when the meeting is.
-const FILLERS: &str = "due fee time date day dose dosage version amount price number age count size length";
+const FILLERS: &str = "due deadline fee time date day dose dosage version amount price number age count size length";
 
 /// Nouns that add nothing to what ends: cancelling a gym membership ends going to the gym.
 const TIES: &str = "job role position post subscription membership account member plan habit lesson class";
@@ -133,8 +132,12 @@ const TIES: &str = "job role position post subscription membership account membe
 const SOLE: &str = "database package_manager ci cloud editor tracker chat browser shell vcs licence region phone \
     carrier indentation units payments mail_host test_runner web_server quotes";
 
+/// What one may be beside one's occupation.
+const SIDELINES: &str = "student volunteer amateur";
+
 /// Where one moves to without changing homes.
-const DEPARTMENTS: &str = "engineering marketing sales finance legal hr support product design operations research";
+const DEPARTMENTS: &str = "engineering marketing sales finance legal hr support product design operations research \
+    reception headquarters hq accounts";
 
 pub(super) fn listed(list: &str, word: &str) -> bool {
     !word.is_empty()
@@ -175,6 +178,10 @@ pub(super) fn is_stative(verb: &str) -> bool {
 
 pub(super) fn is_department(word: &str) -> bool {
     listed(DEPARTMENTS, word)
+}
+
+pub(super) fn is_sideline(word: &str) -> bool {
+    listed(SIDELINES, word)
 }
 
 pub(super) fn is_filler(word: &str) -> bool {

@@ -27,7 +27,7 @@ use reading::Reading;
 pub(crate) use statement::{Emotion, Relation, Statement, Utterance, Verdict};
 
 /// Rises whenever the rules would read a stored message differently.
-pub(crate) const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 3;
 
 const MOST_FACTS_PER_MESSAGE: usize = 20;
 /// A told text with more clauses than this is a document, which no sentence retires.

@@ -39,7 +39,7 @@ pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
 
 pub(super) fn same_subject(one: &Claim, other: &Claim) -> bool {
     let within = |a: &Claim, b: &Claim| a.subject.iter().all(|word| b.subject.contains(word));
-    within(one, other) && within(other, one)
+    one.subject.len() == other.subject.len() && within(one, other) && within(other, one)
 }
 
 /// Whether `words` pick out the whole of what `old` is about. "Tennis" is not "table tennis".

@@ -98,6 +98,7 @@ fn slot(old: &Claim, new: &Claim) -> Verdict {
     let is_qualified = new.beyond(old).iter().any(|term| listed("at for on", &term.link) && term.kind == Kind::Word);
     match (old.relation.as_str(), is_name(old, &gone), is_name(new, &come)) {
         _ if old.has(Marks::LIST.and(Marks::HEDGED)) => MAYBE,
+        ("occupation", ..) if is_qualified || come.iter().any(|term| meanings::is_sideline(&term.word)) => MAYBE,
         ("occupation", ..) if old.has(Marks::INDEFINITE) || new.has(Marks::INDEFINITE) => if_marked(new),
         ("employer", true, true) if old.has(Marks::INDEFINITE) != new.has(Marks::INDEFINITE) => if_marked(new),
         ("occupation", ..) if !is_title(&gone) || !is_title(&come) => if_marked(new),
@@ -108,6 +109,7 @@ fn slot(old: &Claim, new: &Claim) -> Verdict {
             if_marked(new)
         }
         ("employer" | "school", true, true) if is_mere_place(&gone) != is_mere_place(&come) => MAYBE,
+        ("employer" | "school" | "vehicle", true, true) if !are_peers(&gone, &come) => if_marked(new),
         (_, true, true) => UPDATE,
         ("partner", ..) | ("origin", ..) => Unrelated,
         (_, false, false) if new.has(Marks::NOW) && gone.iter().chain(&come).all(|term| term.kind != Kind::Quality) => {
@@ -117,6 +119,18 @@ fn slot(old: &Claim, new: &Claim) -> Verdict {
         _ if new.has(Marks::NOW) => MAYBE,
         _ => Unrelated,
     }
+}
+
+/// The class of a name, or nothing if it is unknown.
+fn class<'a>(terms: &[&'a Term]) -> &'a str {
+    let sort = |term: &&'a Term| if meanings::is_department(&term.word) { "department" } else { term.sort.as_str() };
+    terms.iter().map(sort).find(|sort| !sort.is_empty()).unwrap_or_default()
+}
+
+/// Names of different classes may name one thing, as a make and a model do, or a part of it and the whole.
+fn are_peers(gone: &[&Term], come: &[&Term]) -> bool {
+    let head = |terms: &[&Term]| class(&terms[terms.len().saturating_sub(1)..]).to_owned();
+    class(gone) == class(come) || head(gone) == head(come)
 }
 
 /// Chinese has one word for "at" a firm and "in" a town.
@@ -146,12 +160,17 @@ fn place(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
         return Unrelated;
     }
     let is_town = |level: &str| level.is_empty() || level == "city";
-    let are_apart = [&from, &to].iter().all(|level| places::is_place(level) && *level != "area");
-    if from == to || are_apart || is_town(&from) && is_town(&to) {
+    let is_small = |level: &str| listed("street building quarter", level);
+    let are_apart = gone.iter().any(|one| come.iter().any(|other| places::are_apart(&one.word, &other.word)));
+    let may_be_peers = from == to || is_town(&from) && is_town(&to);
+    if are_apart && !is_small(&from) && !is_small(&to) || from == "street" && to == "street" {
         UPDATE
+    } else if may_be_peers {
+        // A name that we do not know may be a district or a region.
+        if_marked(new)
     } else if !new.has(Marks::NOW) {
         Unrelated
-    } else if listed("street quarter", &to) || from == "area" || is_town(&to) && !listed("street quarter", &from) {
+    } else if is_small(&to) || from == "area" || is_town(&to) && !is_small(&from) {
         MAYBE
     } else {
         UPDATE
@@ -224,6 +243,12 @@ fn typed(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
     if come.iter().all(|term| before.iter().any(|other| restates(term, other) || restates(other, term))) {
         return Unrelated;
     }
+    // "In June" and "on the 14th" give different parts of one date.
+    let is_figure = |term: &Term| term.word.starts_with(|first: char| first.is_ascii_digit());
+    let shares_part = |term: &&Term| before.iter().any(|other| is_figure(other) == is_figure(term));
+    if !marked && come.iter().chain(&before).all(|term| term.sort == "date") && !come.iter().any(shares_part) {
+        return Unrelated;
+    }
     let bound =
         |term: &Term| Some(term.link.clone()).filter(|link| listed("from to until before after by with for", link));
     if new.relation != CHANGE && old.relation != CHANGE && !before.iter().any(|term| bound(term) == bound(first)) {
@@ -283,15 +308,13 @@ fn are_far_apart(one: &Term, other: &Term) -> bool {
 }
 
 fn names(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
-    let class =
-        |terms: &[&Term]| terms.iter().map(|term| term.sort.clone()).find(|sort| !sort.is_empty()).unwrap_or_default();
     let (from, to) = (class(gone), class(come));
     let is_change = new.relation == CHANGE;
     let is_setting = old.about == About::Setting
         || new.about == About::Setting
         || new.terms.iter().any(|term| term.sort == "setting");
     let same_link = gone[0].link == come[0].link || is_change || old.relation == CHANGE || !same_subject(old, new);
-    let is_place = places::is_place(&from) || places::is_place(&to);
+    let is_place = places::is_place(from) || places::is_place(to);
     let is_copula = listed("be change", &old.relation) && listed("be change", &new.relation);
     if is_copula && same_link && is_setting && new.about != About::Named {
         return UPDATE;
@@ -310,14 +333,15 @@ fn names(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict {
     let has_topic = !new.topic().is_empty();
     match old.about {
         About::Holder | About::Thing if is_copula && same_link => {
-            if old.has(Marks::INDEFINITE) && from.is_empty() || come[0].link == "with" {
+            let is_unlike = old.about == About::Thing && from != to;
+            if old.has(Marks::INDEFINITE) && from.is_empty() || come[0].link == "with" || is_unlike {
                 if_marked(new)
             } else {
                 UPDATE
             }
         }
         _ if is_copula && !is_change && old.about.is_person() && come[0].link.is_empty() => Unrelated,
-        _ if !from.is_empty() && from == to => choices(old, new, &from),
+        _ if !from.is_empty() && from == to => choices(old, new, from),
         _ if is_change && has_topic && !new.about.is_person() => UPDATE,
         _ if !same_link || !has_topic && come[0].link.is_empty() && new.relation != "prefer" => Unrelated,
         _ if new.terms.iter().any(|term| !term.link.is_empty()) && !listed("with named", &come[0].link) => {
@@ -401,8 +425,10 @@ fn untyped(old: &Claim, new: &Claim, gone: &[&Term], come: &[&Term]) -> Verdict 
             });
     let has_moved = marked && old.relation == new.relation && from.link == to.link && to.link != "on";
     if (is_copula || has_moved) && !old.about.is_person() && is_put && !is_abstract {
-        let is_room = |terms: &[&Term]| terms.iter().any(|term| term.sort == "room" || term.kind == Kind::Name);
-        return if from.link == to.link && is_room(gone) == is_room(&come) { UPDATE } else { if_marked(new) };
+        // An envelope may lie in a drawer, but one room is not in another.
+        let is_room = |terms: &[&Term]| terms.last().is_some_and(|head| head.sort == "room");
+        let are_apart = is_address || is_room(gone) && is_room(&come);
+        return if from.link == to.link && are_apart { UPDATE } else { if_marked(new) };
     }
     // "On the night shift", then "on the day shift".
     let shares_setting = new.terms.iter().any(|term| {

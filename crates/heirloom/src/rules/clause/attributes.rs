@@ -34,8 +34,8 @@ impl Clause {
                 |(verb, link): &&(&str, &str)| *verb == self.verb && self.under(link).any(|term| !term.is_time());
             if let Some((_, link)) = slot.verbs.iter().find(fits) {
                 let mut claim = fill(plain, slot.name, link);
-                // One works for a company, but also for a person in it.
-                claim.marks.add(if *link == "for" { Marks::INDEFINITE } else { Marks::NONE });
+                // One works for a company, but also for a person in it, and as a doctor, but also as a surgeon.
+                claim.marks.add(if listed("for as", link) { Marks::INDEFINITE } else { Marks::NONE });
                 claims.push(claim);
             }
         }

@@ -109,6 +109,8 @@ impl Clause {
         let gives_way = |term: &Term| term.link == INSTEAD || self.verb == "prefer" && listed("over to", &term.link);
         let (displaced, mut terms): (Vec<Term>, Vec<Term>) = self.terms.iter().cloned().partition(gives_way);
         let is_start = |term: &Term| term.link == "from" && term.kind == Kind::Day && self.marks.has(Marks::NOW);
+        // "As of last week" says that it is new.
+        let is_new = terms.iter().any(|term| term.link == "since" && term.sort == "past");
         terms.retain(|term| term.link != "since" && !is_start(term));
         let displaced = displaced.into_iter().map(|term| term.word).collect();
         let mut claim = Claim {
@@ -117,7 +119,7 @@ impl Clause {
             terms,
             displaced,
             mode,
-            marks: self.marks,
+            marks: self.marks.and(if is_new { Marks::NOW } else { Marks::NONE }),
             ..Claim::default()
         };
         set_subject(&mut claim, &self.subject);

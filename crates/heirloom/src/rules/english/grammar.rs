@@ -34,6 +34,8 @@ pub(super) const PARTS: &[(Part, &str)] = &[
         since=starting=starting_from=starting_on=as_of=effective instead=instead_of=rather_than=in_place_of named=called"),
     (Part::Aside, "oh ah wow hey hi hello yeah yes yep yup nope ok okay well hmm um lol haha btw by_the_way anyway anyways \
         sorry thanks honestly frankly personally please guess_what good_news big_news funny_enough sure \
+        on_another_note on_a_different_note on_a_side_note in_other_news since_we_last_spoke since_we_last_talked \
+        since_we_last_chatted since_we_spoke since_we_talked since_we_chatted since_we_chatted_last \
         i_want_you_to i_need_you_to i_would_like_you_to make_sure_to be_sure_to"),
     (Part::Adverb, "just really very quite pretty super kinda kind_of sort_of a_bit a_little even already still ever \
         usually often mostly only all both back up down out off away forward together approximately roughly almost \
@@ -109,6 +111,9 @@ pub(super) const DAYS: &[(&str, &str)] = &[
     ("coming", "tomorrow"),
 ];
 pub(super) const RATES: &str = "hourly daily nightly weekly fortnightly biweekly monthly quarterly yearly=annually";
+
+/// What one calls the listener.
+pub(super) const ADDRESSES: &str = "buddy bud mate man dude bro pal friend guys folks dear honey sir";
 
 /// Openings after which nothing in the message is the user's own claim.
 pub(super) const MAKE_BELIEVE: &str = "imagine pretend suppose hypothetically roleplay role-play translate proofread \

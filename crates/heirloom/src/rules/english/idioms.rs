@@ -32,6 +32,7 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
     };
     let choice = CHOOSING.iter().find(|(verb, link)| {
         *verb == clause.verb
+            && (clause.tense != Tense::Ongoing || listed("go stick", verb))
             && clause.terms.first().is_some_and(|term| {
                 term.link == *link
                     && (!listed("go pick", verb)

@@ -132,7 +132,7 @@ fn add_grammar(words: &mut Words) {
 }
 
 fn add_verbs(words: &mut Words) {
-    for table in [verbs::CHATTER, verbs::REPORTING, grammar::MAKE_BELIEVE, verbs::REGULAR] {
+    for table in [verbs::CHATTER, verbs::STEPS, verbs::REPORTING, grammar::MAKE_BELIEVE, verbs::REGULAR] {
         add(words, table, |entry, verb| entry.verb = Some((verb, Form::Plain)));
     }
     for forms in verbs::IRREGULAR.split_whitespace() {

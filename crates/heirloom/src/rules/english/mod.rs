@@ -2,6 +2,7 @@
 
 mod grammar;
 mod idioms;
+mod junk;
 mod lexicon;
 mod nouns;
 mod parse;
@@ -15,13 +16,15 @@ mod worth;
 use self::lexicon::Part;
 use self::parse::Parsed;
 use self::tokens::Token;
-use super::claim::{Marks, Term, Voice};
+use super::claim::{Kind, Marks, Term, Voice};
 use super::clause::Clause;
 use super::meanings::listed;
 use super::reading::Reading;
 
+/// Whether it is an English word. Names of places and products are every language's.
 pub(super) fn knows(word: &str) -> bool {
-    lexicon::entry(word).is_some_and(|entry| entry.is_listed) || lexicon::inflected(word).is_some()
+    let is_name = |entry: &lexicon::Entry| entry.kind == Kind::Name && !entry.needs_capital;
+    lexicon::entry(word).is_some_and(|entry| entry.is_listed && !is_name(entry)) || lexicon::inflected(word).is_some()
 }
 
 /// The terms of a few Latin words within another language's sentence.
@@ -55,6 +58,7 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
             .is_some_and(|last| listed("say claim write", last.verb()) && last.text != last.verb());
     let asserted = if is_attributed { 0 } else { question.unwrap_or(if asks { 0 } else { pieces.len() }) };
     reading.says_more |= asserted < pieces.len();
+    let is_exercise = junk::is_exercise(&tokens);
     let mut is_unreal = false;
     let mut subject = String::new();
     for piece in &pieces[..asserted] {
@@ -67,7 +71,11 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
             None => parse::parse(sentence, piece.tokens),
         };
         match parsed {
-            Parsed::Clause(clause, span) => {
+            Parsed::Clause(mut clause, span) => {
+                let has_figure = clause.text.contains(|c: char| c.is_ascii_digit());
+                clause.worth &= !(is_exercise && has_figure)
+                    || clause.marks.has(Marks::CUED.and(Marks::STANDING))
+                    || clause.verb == "be" && clause.subject.is_empty();
                 subject = restated.as_deref().unwrap_or(sentence).get(span).unwrap_or_default().into();
                 reading.person = person(&clause, &subject);
                 reading.clauses.push(*clause);

@@ -112,7 +112,7 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("mail_host", "gmail Outlook fastmail protonmail"),
     ("music", "spotify apple_music Tidal deezer"),
     ("car", "toyota honda Ford tesla volvo bmw audi volkswagen=vw subaru mazda nissan kia hyundai skoda renault peugeot \
-        Fiat corolla Civic prius camry"),
+        Fiat mercedes lexus Jeep chevrolet citroen dacia suzuki mitsubishi porsche opel vauxhall"),
 ];
 
 /// Other spellings.
@@ -132,7 +132,7 @@ pub(super) const FEELINGS: &str = "good great nice cool awesome amazing wonderfu
     proud grateful thankful excited exciting thrilled stoked pumped blessed lucky sorry sure unsure curious worried \
     nervous anxious stressed confused stuck hard tough difficult rough crazy wild true right fine inspiring inspired \
     rewarding fulfilling meaningful powerful positive supportive determined motivated confident helpful worth interesting \
-    blast stunning cute adorable priceless concerned overwhelmed frustrated hopeful eager blessing";
+    blast stunning cute adorable priceless concerned overwhelmed frustrated hopeful eager blessing tempted";
 
 /// Nouns that name nothing in particular.
 pub(super) const VAGUE: &str = "thing stuff something anything everything nothing someone anyone everyone somebody \

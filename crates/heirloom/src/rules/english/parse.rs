@@ -1,7 +1,8 @@
 //! Reads one English clause: who, does what, to what, and how surely.
 
+use super::grammar::ADDRESSES;
 use super::idioms::idioms;
-use super::lexicon::{Form, Part};
+use super::lexicon::{Entry, Form, Part};
 use super::predicate::{add_marks, verb_group};
 use super::split::{find_verb, lead_length};
 use super::tokens::Token;
@@ -106,12 +107,37 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
 fn tail_start(rest: &[Token]) -> usize {
     let opens_aside = |at: usize| {
         let next = rest[at + 1..].iter().find(|token| !token.is(Part::Adverb));
-        let is_listing = rest[..at].iter().any(|token| token.text.ends_with("ing"));
+        let is_listing = rest[..at].iter().any(|token| token.text.ends_with("ing"))
+            || rest.get(at + 2).is_some_and(|after| after.is_any(&[Part::Comma, Part::And]));
         rest[at].is(Part::Comma)
             && !is_listing
             && next.is_some_and(|next| next.is_kind(Kind::Word) && next.text.ends_with("ing") && !next.entry.is_vague)
     };
-    (0..rest.len()).find(|&at| rest[at].is_any(&[Part::Because, Part::Asks]) || opens_aside(at)).unwrap_or(rest.len())
+    let opens_tail = |at: usize| {
+        rest[at].is_any(&[Part::Because, Part::Asks])
+            || opens_aside(at)
+            || rest[at].is(Part::Comma) && is_afterthought(&rest[..at], &rest[at + 1..])
+    };
+    (0..rest.len()).find(|&at| opens_tail(at)).unwrap_or(rest.len())
+}
+
+/// After a comma: whom it is said to, or the opening of a clause that was cut off.
+fn is_afterthought(before: &[Token], after: &[Token]) -> bool {
+    let is_list = before.iter().any(|token| token.is(Part::Comma));
+    // "A dog, Fig" and "Portland, Oregon" name what went before, which a time or a plural cannot be.
+    let cannot_be_named = |last: &Token| last.is_time() || last.is(Part::Adverb) || last.is_plural && !last.is_capital;
+    match after {
+        [only] | [Token { entry: Entry { part: Part::My, .. }, .. }, only] if listed(ADDRESSES, &only.text) => true,
+        [name] => {
+            name.is_kind(Kind::Name)
+                && name.entry.sort.is_empty()
+                && !is_list
+                && before.last().is_some_and(|last| cannot_be_named(last) || last.form() == Some(Form::Ing))
+        }
+        [and, next, ..] if and.is(Part::And) => !is_list && next.is_any(&[Part::Link, Part::When, Part::The]),
+        [verb, next, ..] => !is_list && verb.form() == Some(Form::Plain) && next.is(Part::A),
+        [] => false,
+    }
 }
 
 /// The lead, and a phrase such as "in this repo," or "when I ask for code,".
@@ -310,6 +336,7 @@ fn set_text(clause: &mut Clause, sentence: &str, tokens: &[Token], layout: &Layo
     let last = tokens[first..end].iter().rfind(|token| {
         !token.is_any(&[Part::Comma, Part::Colon, Part::And, Part::But, Part::Aside])
             && (!token.is(Part::Break) || token.text == ")")
+            || token.text == "well"
     });
     let start = tokens[first].start;
     let text = &sentence[start..last.map_or(start, |last| last.end)];

@@ -71,6 +71,10 @@ fn cut(current: &[Token], joint: &[Token], rest: &[Token], continues: bool) -> O
                 && (next[verb].is_auxiliary()
                     || next[verb].form().is_some_and(|form| form != Form::Plain) && verb + 1 < next.len())
         });
+    // Neither side of an "or" is asserted alone.
+    if joint.iter().all(|token| listed("or nor", &token.text)) {
+        return None;
+    }
     if has_subject && !is_aside
         || first.is_any(&[Part::If, Part::When]) && joint.iter().any(|token| !token.is(Part::Comma))
     {
@@ -96,12 +100,15 @@ fn cut(current: &[Token], joint: &[Token], rest: &[Token], continues: bool) -> O
                         && (!next[1].is_kind(Kind::Word)
                             || own_verb.form() == Some(Form::Plain)
                                 && first.entry.sort.is_empty()
+                                && !body.get(verb + 1).is_some_and(|object| object.is(Part::The))
                                 && listed("like use speak prefer have drink eat hate", first.verb()))
                 }
                 Some(Form::Third) => own_verb.form() == Some(Form::Third) || own_verb.text == "is",
                 _ => false,
             };
-    if is_verb && !joint.last()?.is(Part::Comma) && joint.iter().all(|token| token.text != "or") {
+    // In "my app, which is slow and has bugs" the second verb is not the speaker's.
+    let is_relative = body[verb..].iter().any(|token| token.is(Part::Because));
+    if is_verb && !is_relative && !joint.last()?.is(Part::Comma) && joint.iter().all(|token| token.text != "or") {
         return Some(verb > 0 || continues);
     }
     joint.iter().any(|token| token.is(Part::But)).then_some(false)

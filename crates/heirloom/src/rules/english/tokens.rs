@@ -20,6 +20,8 @@ pub(super) struct Token {
     pub is_capital: bool,
     pub is_plural: bool,
     pub is_quoted: bool,
+    /// Quoted in backticks.
+    pub is_code: bool,
 }
 
 impl Token {
@@ -90,6 +92,7 @@ fn split(sentence: &str) -> Vec<Token> {
             is_capital,
             is_plural: false,
             is_quoted,
+            is_code: is_quoted && sentence[start..].starts_with('`'),
         });
     };
     let mut start = 0;
@@ -244,9 +247,8 @@ fn look_up(token: &mut Token, is_first: bool) {
 
 /// What the look of an unknown word says.
 fn guess(token: &mut Token) {
-    if token.text.len() > 4 && token.text.ends_with("ly") && !token.is_capital
-        || token.text.len() > 7 && token.text.ends_with("ly")
-    {
+    let ends_like_adverb = token.text.ends_with("ly") && token.text.chars().all(char::is_alphabetic);
+    if ends_like_adverb && (token.text.len() > 7 || token.text.len() > 4 && !token.is_capital) {
         token.entry.part = Part::Adverb;
     } else if token.text.len() > 6 && nouns::QUALITY_ENDINGS.iter().any(|ending| token.text.ends_with(ending)) {
         token.entry.kind = Kind::Quality;
@@ -275,6 +277,9 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                     && !before.iter().any(|token| token.is(Part::I)) =>
             {
                 (token.text, token.entry.part) = ("is".into(), Part::Be);
+            }
+            "cause" if before.iter().rev().take(2).any(Token::is_determiner) && !precedes(&[Part::I, Part::We]) => {
+                token.entry.part = Part::Content
             }
             "like" | "own" if is_before_verb => token.entry.part = Part::Content,
             "called" | "named" | "starting"
@@ -305,7 +310,9 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                         Part::Pointer,
                         Part::Their,
                     ])
-                    && next.is_none_or(|next| next.text != "to") =>
+                    && next.is_none_or(|next| next.text != "to")
+                    && !(next.is_some_and(|next| next.text == "for")
+                        && before.iter().any(|token| token.is_any(&[Part::I, Part::We]))) =>
             {
                 let state = match token.text.as_str() {
                     "on" => "enabled",

@@ -27,7 +27,7 @@ pub(super) const REGULAR: &str = "abandon accept access achieve add address adju
     resign respond restart retire retrain return review revise rotate sail save scale resize step schedule scrap seat serve settle share \
     shift ship shop shorten show sign slip ski smoke spell start stay stop store study submit subscribe suffer support surf \
     swap switch sync talk target test track trade train transfer travel turn uninstall unsubscribe update upgrade use \
-    visit volunteer vote walk watch weigh work hate dislike detest loathe despise";
+    visit volunteer vote walk watch weigh work hate dislike detest loathe despise allocate budget inherit participate";
 
 /// A verb and its particle, and what they mean together.
 pub(super) const PHRASAL: &str = "give_up cut_out come_off step_down lay_off drop_out move_out=move_away give_away \
@@ -59,7 +59,12 @@ pub(super) const REPORTING: &str = "say tell claim mention hear think believe re
 pub(super) const CHATTER: &str = "feel appreciate agree try see know mean understand remember forget look sound seem \
     thank admire worry struggle figure realize=realise notice consider wait miss care let matter inspire motivate \
     encourage remind value cherish deserve promise focus aim intend debate explore discover face deal stress relate \
-    need talk catch check keep_up push continue show give help ensure calculate solve encounter";
+    need talk catch check keep_up push continue show give help ensure calculate solve encounter lean";
+
+/// Steps of a task, which tomorrow's steps overtake.
+pub(super) const STEPS: &str = "add define configure implement test finalize finalise identify check verify include \
+    create use try fix review research prepare draft correct tag install import export reach manage develop come improve \
+    track emphasize emphasise edit debug refactor deploy handle integrate";
 
 /// Verbs whose present tense tells of a habit or a lasting state, however little follows.
 pub(super) const HABITS: &str = "live work study teach speak play drive ride cycle walk commute eat drink smoke take \

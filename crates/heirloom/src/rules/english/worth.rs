@@ -1,5 +1,6 @@
 //! Whether an overheard English clause is worth keeping: it stands alone, and says something in particular.
 
+use super::junk::{is_junk, is_platitude};
 use super::lexicon::{Form, Part};
 use super::parse::Layout;
 use super::tokens::Token;
@@ -10,7 +11,11 @@ use crate::rules::meanings::{self, ENDINGS, OUTCOMES, listed};
 
 const MOST_WORDS: usize = 36;
 /// Verbs of which even a bare object is news.
-const MILESTONES: &str = "buy adopt win marry join start open launch publish break injure found lose";
+const MILESTONES: &str = "buy adopt win marry join start open launch publish break injure found lose apply pass \
+    enrol accept hire diagnose inherit rent sign_up take_up";
+/// Verbs that are news with a name or an amount.
+pub(super) const EXPERIENCES: &str = "meet go travel attend read watch play book schedule save budget allocate pay earn receive \
+    sign register submit live work teach run climb participate set_up";
 /// Said of a thing, these report a passing fault.
 const TROUBLE: &str = "fail crash throw return hang print freeze";
 const LONGEST_TAIL: usize = 12;
@@ -19,14 +24,16 @@ pub(super) fn is_worth_keeping(clause: &Clause, layout: &Layout) -> bool {
     let words = || layout.context.iter().chain(layout.subject).chain(layout.rest);
     let is_quotation = |token: &Token| token.is_quoted && token.text.split(' ').count() > 7;
     let is_fault = listed("get keep have see", &clause.verb)
-        && words().any(|token| listed("error bug exception", &token.word) || token.is_quoted);
+        && words().any(|token| listed("error bug exception response", &token.word) || token.is_quoted)
+        || layout.subject.last().is_some_and(|head| listed("error bug exception", &head.word));
     if words().count() > MOST_WORDS || is_fault || words().any(is_quotation) || dangles(clause, layout) {
         return false;
     }
     if clause.marks.has(Marks::CUED) {
-        return true;
+        return !is_platitude(clause, layout);
     }
     match clause.voice {
+        _ if is_junk(clause, layout) => false,
         Voice::Order => is_standing_order(clause, layout),
         _ if listed(CHATTER, &clause.verb)
             && !(clause.verb == "need"
@@ -88,7 +95,7 @@ pub(super) fn keeps_tail(tail: &[Token]) -> bool {
     restricts && (3..=LONGEST_TAIL).contains(&tail.len()) && !tail.iter().any(is_loose)
 }
 
-fn is_particular(token: &Token) -> bool {
+pub(super) fn is_particular(token: &Token) -> bool {
     let is_talk = token
         .entry
         .verb
@@ -148,8 +155,14 @@ impl Substance {
     fn of(clause: &Clause, layout: &Layout) -> Self {
         Self {
             particulars: layout.rest.iter().filter(|token| is_particular(token)).count(),
-            is_exact: layout.rest.iter().any(|token| {
+            is_exact: layout.rest.iter().enumerate().any(|(at, token)| {
+                // In "MVP goals" the name only says what kind.
+                let is_modifier = token.is_kind(Kind::Name)
+                    && token.entry.sort.is_empty()
+                    && clause.voice == Voice::Plain
+                    && layout.rest.get(at + 1).is_some_and(|next| next.is_kind(Kind::Word) && next.entry.is_vague);
                 is_exact(token)
+                    && !is_modifier
                     && !token.is_time()
                     && (!token.is_kind(Kind::State) || listed("be use prefer make", &clause.verb))
             }),
@@ -161,8 +174,19 @@ impl Substance {
     }
 }
 
-fn is_change(clause: &Clause) -> bool {
-    meanings::is_change(&clause.verb) && clause.under("to").next().is_some()
+pub(super) fn is_milestone(clause: &Clause) -> bool {
+    listed(MILESTONES, &clause.verb)
+}
+
+pub(super) fn is_change(clause: &Clause) -> bool {
+    let is_news = clause.tense != Tense::Present || clause.passive || clause.marks.has(Marks::NOW);
+    let has_goal = clause.under("to").next().is_some()
+        || listed("replace swap rebuild rewrite", &clause.verb)
+            && clause.terms.iter().any(|term| term.kind == Kind::Name && !term.link.is_empty());
+    meanings::is_change(&clause.verb) && is_news && has_goal
+        || clause.verb == "make"
+            && clause.definite
+            && clause.object().last().is_some_and(|last| last.kind == Kind::State)
         || clause.verb == "take_over"
         || OUTCOMES.iter().any(|(verb, ..)| *verb == clause.verb && *verb != "fix")
 }
@@ -223,12 +247,22 @@ fn is_about_self(clause: &Clause, layout: &Layout) -> bool {
         }
         _ if said.particulars == 0 => is_told_by_verb(clause, layout, &said),
         _ if has_vague_object => false,
-        _ if said.is_exact || said.has_time || clause.marks.has(Marks::DECIDED) => true,
-        _ if said.is_ending || is_change(clause) => true,
+        _ if said.is_ending || is_change(clause) || clause.marks.has(Marks::DECIDED) => true,
+        // What was done, but not when, matters only if it is the kind of thing that lasts.
+        (verb, Tense::Past) if said.is_exact && !said.has_time => {
+            clause.marks.has(Marks::NOT.and(Marks::BEGUN))
+                || clause.passive
+                || is_milestone(clause)
+                || is_of_a_life(clause)
+                || listed(EXPERIENCES, verb)
+        }
+        _ if said.is_exact || said.has_time => true,
         (_, Tense::Past) => {
             !is_allusive
                 && clause.voice == Voice::Own
-                && (said.particulars > 1 || clause.marks.has(Marks::BEGUN) || listed(MILESTONES, &clause.verb))
+                && (said.particulars > 1 && (clause.marks.has(Marks::NOT) || clause.passive || is_of_a_life(clause))
+                    || clause.marks.has(Marks::BEGUN)
+                    || is_milestone(clause))
         }
         ("have", _) => {
             !is_allusive && (clause.voice == Voice::Own || clause.marks.has(Marks::INDEFINITE.and(Marks::NOT)))
@@ -237,16 +271,26 @@ fn is_about_self(clause: &Clause, layout: &Layout) -> bool {
             clause.voice == Voice::Own || clause.terms.iter().any(|term| !term.link.is_empty()) || clause.verb == "use"
         }
         _ if is_allusive => false,
-        (_, Tense::Ongoing) => is_changed || clause.voice == Voice::Own && said.particulars > 1,
+        (_, Tense::Ongoing) => {
+            let is_lasting = clause.looks_back || clause.marks.has(Marks::INDEFINITE) || is_of_a_life(clause);
+            is_changed || clause.voice == Voice::Own && said.particulars > 1 && is_lasting
+        }
         // "I breed sheep" is a habit; "I make sure of the terms" is a turn of speech.
         _ => {
             is_changed
                 || clause.marks.has(Marks::NOT)
                 || clause.voice == Voice::Own
                     && layout.rest.len() <= 3
+                    && !meanings::is_change(&clause.verb)
                     && first.is_some_and(|first| is_particular(first) || first.is(Part::My))
         }
     }
+}
+
+/// Whether it bears on the speaker's people, health, work or home.
+fn is_of_a_life(clause: &Clause) -> bool {
+    listed("study grow_up get decide complete build write visit", &clause.verb)
+        || clause.terms.iter().any(|term| listed("kin holder health occupation dwelling", &term.sort))
 }
 
 /// "I'm a vet", "I'm allergic to figs", but not "I'm glad".
@@ -261,7 +305,8 @@ fn is_description(clause: &Clause, said: &Substance) -> bool {
     let is_placed = clause.object().next().is_none()
         && (said.is_exact
             || clause.terms.iter().any(|term| listed("setting health", &term.sort))
-            || said.has_time && said.particulars > 0);
+            || said.has_time && said.particulars > 0
+            || clause.voice == Voice::Own && said.particulars > 1 && clause.under("on").count() == clause.terms.len());
     !said.has_feeling && (is_role || is_noun || is_placed)
 }
 
@@ -307,7 +352,7 @@ fn is_about_other(clause: &Clause, layout: &Layout) -> bool {
             && subject.len() > 1
             && !layout.verbs.iter().any(Token::is_auxiliary)
             && !said.has_time;
-    let is_praise = said.has_feeling || layout.rest.iter().any(|token| token.is(Part::Me));
+    let is_praise = said.has_feeling || first.entry.is_feeling || layout.rest.iter().any(|token| token.is(Part::Me));
     if is_vague || is_heading || is_fragment || is_praise || listed(TROUBLE, &clause.verb) {
         return false;
     }
@@ -329,7 +374,7 @@ fn is_about_other(clause: &Clause, layout: &Layout) -> bool {
         has_role("setting singling") && clause.verb == "be" || clause.passive && listed("call name", &clause.verb);
     is_exact
         || is_setting && !clause.terms.is_empty()
-        || is_rule && clause.passive
+        || is_rule && (clause.passive || layout.verbs.iter().any(|token| listed("allowed permitted", &token.text)))
         || said.particulars > 0
             && (is_change
                 || is_placed

@@ -2,15 +2,18 @@
 
 use super::*;
 
-const BATCHES: [(&str, &str); 8] = [
+const BATCHES: [(&str, &str); 11] = [
     ("first", include_str!("first.tsv")),
     ("second", include_str!("second.tsv")),
     ("third", include_str!("third.tsv")),
     ("fourth", include_str!("fourth.tsv")),
     ("fifth", include_str!("fifth.tsv")),
     ("sixth", include_str!("sixth.tsv")),
-    ("last", include_str!("last.tsv")),
+    ("seventh", include_str!("seventh.tsv")),
     ("everyday", include_str!("everyday.tsv")),
+    ("nested", include_str!("nested.tsv")),
+    ("near", include_str!("near.tsv")),
+    ("unseen", include_str!("unseen.tsv")),
 ];
 const LEAST_CAUGHT: f64 = 0.85;
 
@@ -106,6 +109,19 @@ fn tells_duplicates_refinements_updates_and_doubts_apart() {
     assert_eq!(verdict("I like coffee shops", "I like coffee"), Verdict::Unrelated);
     assert_eq!(verdict("I flew from Oslo to Rome", "I flew from Rome to Oslo"), Verdict::Unrelated);
     assert_eq!(verdict("I swam 2 km yesterday", "I swam 2 km yesterday"), Verdict::Unrelated);
+}
+
+#[test]
+fn what_may_lie_within_the_earlier_place_goes_to_review_unless_it_moved() {
+    for (first, second) in [
+        ("I live in Copenhagen", "I live in Valby"),
+        ("I live in Jutland", "I live in Aarhus"),
+        ("The deed is in the drawer", "The deed is in a blue envelope"),
+        ("I drive a Skoda", "I drive an Octavia"),
+    ] {
+        assert!(matches!(verdict(first, second), Verdict::Unsure(_)), "{second}");
+        assert!(verdict(first, &format!("{second} now")).retires(), "{second}");
+    }
 }
 
 #[test]

@@ -90,6 +90,64 @@ fn finds_nothing_in_what_is_not_the_users_claim() {
 }
 
 #[test]
+fn drops_what_only_looks_like_a_fact() {
+    let messages = [
+        "The probability of rolling two sixes is 1/36.",
+        "I have a triangle with sides of 5, 12 and 13 cm.",
+        "I've defined the Order model with 4 fields.",
+        "I've tested the GET request against Stripe.",
+        "I've completed 30 exercises.",
+        "I've saved up, and I've reached 70%.",
+        "I've been practising for two months now.",
+        "I had a massive problem last week.",
+        "I've been doing some marketing for my bakery.",
+        "I love seeing my pupils thrive.",
+        "I think I'll go with Redis.",
+        "We're still deciding on Postgres.",
+        "Remember that everything gets easier with practice.",
+        "Never stop dreaming, pal!",
+        "I'm up for the climb.",
+        "The base is 8 cm, so what is the area of the triangle?",
+        "I reordered 3 chapters on May 2.",
+        "I'm using the `retry` flag for uploads.",
+        "I'm watching a series that I really like.",
+        "I wore my Arsenal shirt.",
+        "Happy to hear my tips made a difference, Jo.",
+        "Holidays are full of love.",
+        "I love the idea Jo",
+        "The cage is large enough now.",
+        "I can use the Firefox profiler to find the leak.",
+        "I chose 8am over 10am.",
+        "I had a lovely chat with Priya.",
+    ];
+    for message in messages {
+        assert_eq!(facts(message), [""; 0], "{message}");
+    }
+}
+
+#[test]
+fn keeps_the_fact_and_not_what_surrounds_it() {
+    let cases = [
+        ("I bought a kayak last week, Jo!", "I bought a kayak last week"),
+        (
+            "I've never used Vue or handled DOM events in this app",
+            "I've never used Vue or handled DOM events in this app",
+        ),
+        ("I keep bees, mate", "I keep bees"),
+        ("I live in Portland, Oregon", "I live in Portland, Oregon"),
+        ("I have a dog, Fig", "I have a dog, Fig"),
+        ("On another note, I adopted a greyhound", "I adopted a greyhound"),
+        ("I ran a raffle last week for a good cause", "I ran a raffle last week for a good cause"),
+        ("I use Caddy, which is fast and has 3 plugins", "I use Caddy"),
+        ("I completed my PhD in Leiden", "I completed my PhD in Leiden"),
+        ("I've never tested a payment flow", "I've never tested a payment flow"),
+    ];
+    for (message, expected) in cases {
+        assert_eq!(facts(message), [expected], "{message}");
+    }
+}
+
+#[test]
 fn sorts_facts_and_knows_which_endure() {
     let cases = [
         ("I love figs", Category::Preference, false),
@@ -174,6 +232,8 @@ fn knows_small_talk_cues_and_languages() {
     assert!(["I moved to Porto and started a new job", "我搬到上海了"].into_iter().all(language_has_rules));
     let others = [
         "Ich wohne seit drei Jahren in Berlin",
+        "Ich wohne in Berlin",
+        "Wir nutzen Postgres und Docker",
         "Vivo en Madrid con mi hermana",
         "来週は京都で会議です",
         "Я живу в Казани",
