@@ -46,7 +46,7 @@ impl Space {
     /// Does up to `limit` jobs, and says how many and to what effect.
     pub(crate) fn extract(&self, db: SpaceDb<'_>, limit: usize) -> Result<(usize, Learned)> {
         db.queue_unread(RULES)?;
-        let nums = db.finish_jobs(RULES.queue, &db.claim_jobs(RULES.queue, self.now(), limit)?)?;
+        let nums = db.finish_jobs(RULES.queue, &db.next_to_read(RULES.queue, self.now(), limit)?)?;
         let (facts, messages): (Vec<_>, Vec<_>) =
             db.items(&nums)?.into_iter().partition(|item| item.memory.kind == Kind::Fact);
         db.mark_read(&nums, RULES.name, RULES.version)?;

@@ -8,7 +8,7 @@ use super::reading::Ruling;
 use super::{Learned, RULES, Reading};
 use crate::rules::Statement;
 use crate::store::{Item, SpaceDb, Tie, Turn};
-use crate::{Id, Memory, Result, Space, Status};
+use crate::{Action, Id, Memory, Result, Space, Status};
 
 /// Recorded as an extractor of a message that lost a fact to erasure. Nothing more is derived from that message.
 pub(crate) const CLOSED: &str = "erased";
@@ -43,9 +43,12 @@ impl Space {
         let ids: Vec<Id> = facts.iter().map(|fact| fact.item.memory.id).collect();
         let source_of = |item: &Item| item.memory.fact.as_ref().and_then(|fact| fact.source());
         let sources: Vec<Id> = facts.iter().filter_map(|fact| source_of(&fact.item)).collect();
-        let places: HashMap<Id, i64> =
-            db.items_with_ids(&sources)?.iter().map(|item| (item.memory.id, item.num)).collect();
+        let sources = db.items_with_ids(&sources)?;
+        let places: HashMap<Id, i64> = sources.iter().map(|item| (item.memory.id, item.num)).collect();
         let mut ledger = Ledger::new(db);
+        // An outdated message may be gaining a fact that holds.
+        let outdated = sources.iter().filter(|item| item.memory.status == Status::Replaced);
+        ledger.sources.extend(outdated.map(|item| item.memory.id));
         db.delete_facts(&ids)?;
         for Stated { item, statement, rulings } in &mut facts {
             untie(db, item, &mut ledger)?;
@@ -119,10 +122,15 @@ fn drop_mentions(db: SpaceDb<'_>, ids: &[Id], erased: &HashSet<Id>) -> Result<()
         next.reading.rulings.retain(|(other, _)| !erased.contains(other));
         if next.reading != entry.reading {
             db.update_reading(next.id(), &next.reading)?;
+            if next.reading.rulings.is_empty() {
+                next.item.memory.events.retain(|event| !matches!(event.action, Action::Reviewed | Action::Judged));
+            }
         }
         if next.fact_mut().merged_into.take_if(|original| erased.contains(original)).is_some() {
             next.fact_mut().replaced_by = None;
             db.update_ties(next.id(), None, None, i64::MAX)?;
+        }
+        if next.memory() != entry.memory() {
             entries.save(next)?;
         }
     }

@@ -42,7 +42,7 @@ pub(crate) fn with_their_facts(db: SpaceDb<'_>, hits: &[Id]) -> Result<Vec<Id>> 
     Ok(hits.iter().copied().chain(originals).collect::<BTreeSet<Id>>().into_iter().collect())
 }
 
-/// Puts the update of each outdated hit before it, marks uncertain hits, and keeps the first `count`.
+/// Puts the update of each outdated hit before it, marks outdated and uncertain hits, and keeps the first `count`.
 pub(crate) fn bring_up_to_date(
     db: SpaceDb<'_>,
     view: &View,
@@ -63,6 +63,10 @@ pub(crate) fn bring_up_to_date(
         let stated: Vec<&Memory> =
             facts.iter().filter(|fact| is_shown_by(fact, hit) && is_asked_for(fact, hit, &asked)).collect();
         hits[at].uncertain |= !stated.is_empty() && stated.iter().all(|fact| is_uncertain(fact, hits[at].kind));
+        // Of a message with several facts, what counts is the part that was asked for.
+        if !stated.is_empty() && stated.iter().all(|fact| fact.status == Status::Replaced) {
+            hits[at].status = Status::Replaced;
+        }
         for outdated in stated.into_iter().filter(|fact| fact.status == Status::Replaced) {
             if let Some(update) = update_of(db, view, outdated)? {
                 at += usize::from(put_before(&mut hits, at, update));

@@ -258,7 +258,7 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    /// A message is outdated from when the first of its facts was replaced.
+    /// A message is outdated from when the last of its facts was replaced.
     fn mark_sources(&mut self) -> Result<()> {
         let (db, ids) = (self.entries.db, Vec::from_iter(std::mem::take(&mut self.sources)));
         if ids.is_empty() {
@@ -267,12 +267,16 @@ impl<'a> Ledger<'a> {
         let mut ends = HashMap::<_, Vec<_>>::new();
         for entry in self.entries.all(&db.facts_tied_to(Tie::Source, &ids)?)? {
             let end = entry.memory().valid_to.filter(|_| entry.memory().status == Status::Replaced);
-            ends.entry(entry.fact().source()).or_default().extend(end);
+            ends.entry(entry.fact().source()).or_default().push(end);
         }
         for mut item in db.items_with_ids(&ids)? {
-            let end = ends.get(&Some(item.memory.id)).and_then(|ends| ends.iter().min().copied());
-            (item.memory.status, item.memory.valid_to) = (end.map_or(Status::Current, |_| Status::Replaced), end);
-            db.update_item(&item)?;
+            let ends = ends.get(&Some(item.memory.id)).filter(|ends| ends.iter().all(Option::is_some));
+            let end = ends.and_then(|ends| ends.iter().flatten().max().copied());
+            let standing = (end.map_or(Status::Current, |_| Status::Replaced), end);
+            if (item.memory.status, item.memory.valid_to) != standing {
+                (item.memory.status, item.memory.valid_to) = standing;
+                db.update_item(&item)?;
+            }
         }
         Ok(())
     }

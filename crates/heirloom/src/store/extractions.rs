@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::value::Any;
 use super::{Queue, SpaceDb};
-use crate::Result;
+use crate::{Result, Time};
 
 /// For each extractor that has read an item, its version.
 pub(crate) type Extractions = BTreeMap<String, u32>;
@@ -48,6 +48,29 @@ impl SpaceDb<'_> {
         );
         self.sql.execute(&sql, &[&queued, &reader.name, &reader.version])?;
         self.add_to_counter(&reader.mark(), last - queued).map(drop)
+    }
+
+    /// Up to `limit` due jobs, from the end of the queue that was said first. The space must be locked.
+    ///
+    /// A statement that is older than those already read makes them all be judged again, so reading a history that
+    /// arrived newest first in its order of arrival would take quadratic time.
+    pub fn next_to_read(&self, queue: Queue, now: Time, limit: usize) -> Result<Vec<i64>> {
+        let end = |order: &str| {
+            let sql = format!(
+                "SELECT target FROM jobs WHERE space = $1 AND kind = $2 AND model = 0 AND due_at <= $3
+                 ORDER BY target {order} LIMIT $4"
+            );
+            self.sql.column::<i64>(&sql, &[&queue.kind, &now.unix_micros(), &limit])
+        };
+        let front = end("ASC")?;
+        if front.len() < limit {
+            return Ok(front);
+        }
+        let back = end("DESC")?;
+        let said_at = |end: &[i64]| {
+            self.sql.column::<i64>("SELECT said_at FROM items WHERE space = $1 AND num = $2", &[&end.first().copied()])
+        };
+        Ok(if said_at(&back)? < said_at(&front)? { back } else { front })
     }
 
     /// Some of the facts that have neither this mark nor a job in this queue.

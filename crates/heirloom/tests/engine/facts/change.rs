@@ -93,6 +93,40 @@ fn a_change_reaches_a_fact_behind_hundreds_of_repeats() {
 }
 
 #[test]
+fn repeats_that_arrive_newest_first_are_each_merged_once() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    let at = |n: i64| with(said("t", &n.to_string(), "I keep bees"), |m| m.time = Some(day("01-01").plus_seconds(n)));
+    space.record(&(0..300).rev().map(at).collect::<Vec<_>>()).unwrap();
+    // The first step must already find the fact that the others are merged into.
+    space.work(std::time::Duration::from_nanos(1)).unwrap();
+    assert_eq!(listed(&space, |_| {})[0].time, day("01-01"));
+    space.sleep(&Sleep::default()).unwrap();
+    let [fact] = &listed(&space, |request| request.all = true)[..] else { panic!("{:?}", current(&space)) };
+    assert_eq!((fact.time, fact.fact.as_ref().unwrap().repeats), (day("01-01"), 299));
+}
+
+#[test]
+fn a_message_is_outdated_only_as_far_as_its_facts_are() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    let old = hear(&space, "03-01", "I live in Ghent. I work at Norvale.");
+    let moved = hear(&space, "06-01", "I moved to Porto");
+    let ask = |query| {
+        let hits = space.recall(&Recall::new(query)).unwrap().hits;
+        hits.iter().map(|hit| (hit.id, hit.status)).collect::<Vec<_>>()
+    };
+    assert_eq!(status(&space, old), Status::Current);
+    assert_eq!(ask("Do I work at Norvale?")[0], (old, Status::Current));
+    assert_eq!(ask("Do I live in Ghent?"), [(moved, Status::Current), (old, Status::Replaced)]);
+
+    let hired = hear(&space, "07-01", "I now work at Quillon");
+    assert_eq!((status(&space, old), shown(&space, old).valid_to), (Status::Replaced, Some(day("07-01"))));
+    space.forget(&heirloom::Selection::ids([hired])).unwrap();
+    assert_eq!(status(&space, old), Status::Current);
+}
+
+#[test]
 fn what_is_passing_does_not_retire_what_lasts() {
     let store = TestStore::new();
     let space = store.space("a");

@@ -31,6 +31,17 @@ fn erasing_or_forgetting_the_newer_fact_leaves_the_older_as_it_was() {
 }
 
 #[test]
+fn erasing_a_correction_leaves_no_sign_that_there_was_one() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    let old = tell(&space, "03-01", "The gate is green").id;
+    let before = shown(&space, old);
+    let new = space.supersede(&heirloom::Supersede::new(old, "The gate is gone")).unwrap().id;
+    space.erase(&Selection::ids([new])).unwrap();
+    assert_eq!(shown(&space, old), before);
+}
+
+#[test]
 fn erasing_the_middle_of_a_chain_joins_its_ends() {
     let store = TestStore::new();
     let space = store.space("a");
