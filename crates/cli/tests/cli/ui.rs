@@ -1,7 +1,5 @@
 //! `ui`. The page itself is tested in a browser, by `scripts/test-dashboard`.
 
-use serde_json::Value;
-
 use crate::server::Served;
 use crate::support::User;
 
@@ -15,7 +13,7 @@ fn the_browser_is_sent_to_the_space_on_loopback() {
     // This browser notes the address, and stops the command as Ctrl-C would.
     let user = User::new().with("BROWSER", r#"/bin/sh -c 'echo "$0" > opened; kill -INT $PPID' %s"#);
     let ran = user.run_with_input(&["--json", "--space", "my/studio ü", "ui"], "");
-    let printed: Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
+    let printed: serde_json::Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
     let opened = std::fs::read_to_string(user.home().join("opened")).unwrap();
     assert_eq!((ran.code, printed["url"].as_str()), (0, Some(opened.trim())));
     assert!(opened.starts_with("http://127.0.0.1:") && opened.ends_with("?space=my%2Fstudio%20%C3%BC\n"), "{opened}");
