@@ -65,12 +65,9 @@ impl Strengths {
         db.each_trace(view, |row| {
             let strength = curve.strength_of(&row.trace, view.moment);
             let Self { all, kinds, agents } = &mut strengths;
-            let agent = row.agent.unwrap_or_default();
-            // Copying the name for every row would cost more than the curve does.
-            if !agents.contains_key(agent) {
-                agents.insert(agent.to_owned(), Bands::default());
-            }
-            for bands in [all, kinds.entry(row.kind).or_default()].into_iter().chain(agents.get_mut(agent)) {
+            for bands in
+                [all, kinds.entry(row.kind).or_default(), agents.entry(row.agent.unwrap_or_default()).or_default()]
+            {
                 bands.add(strength, row.recalls);
             }
         })?;

@@ -5,25 +5,25 @@ use super::{SpaceDb, View};
 use crate::fading::{Record, Trace};
 use crate::{Event, Fact, Id, Kind, Result, Time};
 
-pub(crate) struct TraceRow<'a> {
+pub(crate) struct TraceRow {
     pub num: i64,
     pub kind: Kind,
-    pub agent: Option<&'a str>,
+    pub agent: Option<String>,
     pub recalls: u32,
     pub trace: Trace,
 }
 
 impl SpaceDb<'_> {
     /// Visits every visible item, in no order.
-    pub fn each_trace(&self, view: &View, mut visit: impl FnMut(TraceRow<'_>)) -> Result<()> {
+    pub fn each_trace(&self, view: &View, mut visit: impl FnMut(TraceRow)) -> Result<()> {
         let condition = view.condition();
         let sql = format!(
-            "SELECT num, kind, agent, said_at, importance, pinned, recalls, last_recalled_at, injections,
-             NULLIF(events, '[]'), CASE WHEN kind = 'fact' THEN fact END FROM items WHERE {}",
+            "SELECT num, kind, agent, said_at, importance, pinned, recalls, last_recalled_at, injections, events,
+             CASE WHEN kind = 'fact' THEN fact END FROM items WHERE {}",
             condition.sql
         );
         self.sql.each(&sql, &condition.params(), |row| {
-            let (events, fact) = (row.get::<Option<Json<Vec<Event>>>>(9)?, row.get::<Option<Json<Fact>>>(10)?);
+            let (Json::<Vec<Event>>(events), fact) = (row.get(9)?, row.get::<Option<Json<Fact>>>(10)?);
             let record = Record {
                 kind: row.get(1)?,
                 said_at: Time::from_unix_micros(row.get(3)?),
@@ -32,7 +32,7 @@ impl SpaceDb<'_> {
                 recalls: row.get(6)?,
                 last_recalled_at: row.get::<Option<i64>>(7)?.map(Time::from_unix_micros),
                 injections: row.get(8)?,
-                events: events.as_ref().map_or(&[][..], |events| &events.0),
+                events: &events,
                 fact: fact.as_ref().map(|fact| &fact.0),
             };
             let (kind, recalls) = (record.kind, record.recalls);
