@@ -143,7 +143,7 @@ mod with_the_feature {
         let (before, user) = (fs::read(&file).unwrap(), user.with("HEIRLOOM_KEY", &KEY.replace('7', "8")));
         for args in [&["remember", "more"][..], &["encrypt"]] {
             let message = refusal(&user, args);
-            assert!(message.contains("the key does not open") && message.lines().count() == 1, "{message}");
+            assert!(message.contains("the key does not open") && message.lines().count() == 2, "{message}");
         }
         assert_says(&refusal(&user.with("HEIRLOOM_KEY", ""), &["stats"]), "is encrypted");
         assert!(fs::read(&file).unwrap() == before);
