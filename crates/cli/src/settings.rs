@@ -20,6 +20,8 @@ macro_rules! settings {
             pub file: Option<PathBuf>,
             /// A flag or a variable named the space, so agents use it alone. The file only names the personal one.
             pub is_space_chosen: bool,
+            /// The space that the file names.
+            pub own_space: Option<String>,
         }
 
         impl Settings {
@@ -98,7 +100,7 @@ impl Settings {
         };
         if let Some(file) = named.or_else(usual) {
             settings.read_file(&file)?;
-            settings.file = Some(file);
+            (settings.file, settings.own_space) = (Some(file), settings.space.clone());
         }
         // A store that is named more directly wins over a server, as one store wins over another.
         settings.server.take_if(|_| variable("HEIRLOOM_DB").is_some());
@@ -123,6 +125,12 @@ impl Settings {
 
     pub fn space(&self) -> &str {
         self.space.as_deref().unwrap_or("default")
+    }
+
+    /// The spaces that get what is true of the user everywhere, whichever space this command works on.
+    pub fn personal_spaces(&self) -> Vec<String> {
+        let in_openclaw = crate::project::Audiences::load().ok().and_then(|audiences| audiences.plugin.user);
+        [self.own_space.as_deref().unwrap_or("default").to_owned()].into_iter().chain(in_openclaw).collect()
     }
 
     pub fn db(&self) -> Result<PathBuf> {

@@ -49,5 +49,5 @@ function replyIn(message) {
 function textOf({ content = "" }) {
     if (typeof content === "string")
         return content;
-    return content.flatMap((block) => (block.type === "text" && block.text ? [block.text] : [])).join("\n\n");
+    return content.flatMap((block) => (block.type === "text" && block.text?.trim() ? [block.text] : [])).join("\n");
 }

@@ -8,9 +8,12 @@ export class Refusal extends Error {
         this.code = code;
     }
 }
+class NoProgram extends Error {
+}
 const LONGEST_REPLY_BYTES = 64 << 20;
+const WRITES = ["messages", "remember", "supersede", "erase"];
 export async function call(settings, sent, timeoutMs = settings.timeoutMs) {
-    const text = await (settings.server ? post(settings, sent, timeoutMs) : run(settings, sent, timeoutMs));
+    const text = await answer(settings, sent, timeoutMs);
     if (!text.startsWith("{"))
         throw new Error("the answer is not Heirloom's");
     const reply = JSON.parse(text);
@@ -22,6 +25,19 @@ export function causeOf(error) {
     if (!(error instanceof Error))
         return String(error);
     return error.cause ? `${error.message}: ${causeOf(error.cause)}` : error.message;
+}
+/** Writes go to a server through the program too, which obeys a pause and keeps a capture until the server has it. */
+async function answer(settings, sent, timeoutMs) {
+    if (settings.server && !WRITES.includes(sent.path))
+        return post(settings, sent, timeoutMs);
+    try {
+        return await run(settings, sent, timeoutMs);
+    }
+    catch (error) {
+        if (settings.server && error instanceof NoProgram)
+            return post(settings, sent, timeoutMs);
+        throw error;
+    }
 }
 async function post({ server = "", token }, sent, timeoutMs) {
     const response = await fetch(`${server.replace(/\/+$/, "")}/v1/spaces/${encodeURIComponent(sent.space)}/${sent.path}`, {
@@ -37,19 +53,20 @@ async function post({ server = "", token }, sent, timeoutMs) {
     return text;
 }
 /** Text goes on stdin, where neither a shell nor the list of processes sees it. */
-function run({ command: [program = "", ...flags] }, sent, timeout) {
+function run({ command: [program = "", ...flags], server, token }, sent, timeout) {
     return new Promise((resolve, reject) => {
         const options = { timeout, maxBuffer: LONGEST_REPLY_BYTES, windowsHide: true };
         const child = execFile(program, [...flags, "--json", "plugin"], options, (error, stdout) => {
+            const Fault = error?.code === "ENOENT" ? NoProgram : Error;
             if (error?.killed)
                 reject(new Error(`Heirloom did not answer in ${timeout} ms`));
             else if (error && !stdout)
-                reject(new Error(`${error.message.trim()}; run \`heirloom setup openclaw\` again`));
+                reject(new Fault(`${error.message.trim()}; run \`heirloom setup openclaw\` again`));
             else
                 resolve(stdout);
         });
         // A program that fails early does not read, and says why.
-        child.stdin?.on("error", () => { }).end(json(sent));
+        child.stdin?.on("error", () => { }).end(json({ ...sent, server, token }));
     });
 }
 /** Half of a surrogate pair, as a cut message may end in, is not valid JSON text for Heirloom. */

@@ -43,7 +43,7 @@ export function audienceOf(origin: Origin, settings: Settings, config: HostConfi
   const [, keyChannel = channel, kind, peer] = CHAT.exec(session) ?? [];
   if (kind === "group" || kind === "channel") {
     const speaker = sender ? (personOf(sender, settings) ?? sender.toLowerCase()) : channel ? "unknown" : OWNER;
-    return { space: spaceName(agent, `group:${keyChannel}:${peer}`), speaker };
+    return { space: spaceName(agent, `group:${keyChannel ?? "unknown"}:${peer}`), speaker };
   }
   if (kind) return directChat(agent, sender ?? `${keyChannel ?? "unknown"}:${peer}`, settings);
 

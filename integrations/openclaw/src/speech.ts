@@ -65,5 +65,5 @@ function replyIn(message: HostMessage): string {
 
 function textOf({ content = "" }: HostMessage): string {
   if (typeof content === "string") return content;
-  return content.flatMap((block) => (block.type === "text" && block.text ? [block.text] : [])).join("\n\n");
+  return content.flatMap((block) => (block.type === "text" && block.text?.trim() ? [block.text] : [])).join("\n");
 }

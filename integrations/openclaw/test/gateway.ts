@@ -13,7 +13,7 @@ import type { Settings } from "../src/settings.js";
 
 type Hook = (event: object, context: TurnContext) => Promise<{ prependContext: string } | undefined>;
 
-const BINARY = process.env.HEIRLOOM_TEST_BINARY ?? "HEIRLOOM_TEST_BINARY is not set";
+const BINARY = process.env.HEIRLOOM_BIN ?? "HEIRLOOM_BIN is not set";
 
 export class Home {
   readonly path: string;
@@ -37,8 +37,8 @@ export class Home {
     return memories.map((memory: { text: string }) => memory.text).sort();
   }
 
-  async serve(): Promise<string> {
-    const words = [...this.command.slice(1), "--json", "serve", "--listen", "127.0.0.1:0"];
+  async serve(port = 0): Promise<string> {
+    const words = [...this.command.slice(1), "--json", "serve", "--listen", `127.0.0.1:${port}`];
     const server = spawn("/usr/bin/env", words, { stdio: ["ignore", "pipe", "ignore"] });
     this.#test.signal.addEventListener("abort", () => server.kill("SIGKILL"));
     const [line] = await once(createInterface(server.stdout), "line");

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { chat, Gateway, Home, said } from "./gateway.js";
@@ -40,6 +42,7 @@ test("only a person's own words in a finished turn are captured", async (t) => {
   await new Gateway(home, { autoCapture: false }).say(owner, "Switched off.");
   home.heirloom("pause");
   await gateway.say(owner, "Paused.");
+  assert.match(await gateway.tool(owner, "memory_store", { text: "Paused too." }), /has paused memory/);
   home.heirloom("resume");
   const context = 'Conversation info: ⟦openclaw:ctx⟧\n```json\n{"id":1}\n```\n\nEarlier: ⟦openclaw:ctx⟧\nKai: Hi\n\n';
   await gateway.say(owner, `${context}[Fri 2026-03-06 09:30 UTC] Oars are oiled.\ud83d <private>Not this.</private>`);
@@ -97,4 +100,22 @@ test("a turn outlives a broken store", async (t) => {
   assert.equal(gateway.warnings.length, 1);
   rmSync(store);
   assert.deepEqual(home.messages(OWN), ["Oars are oiled."]);
+});
+
+test("a turn outlives a server that is down, and a refused one holds up no other", async (t) => {
+  const [host, client, probe] = [new Home(t), new Home(t), createServer().listen(0, "127.0.0.1")];
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  const { token } = JSON.parse(host.heirloom("token", "create", "claw", "--access", "write", "--space", OWN));
+  const gateway = new Gateway(client, { server: `http://127.0.0.1:${port}`, token, captureStrategy: "user_only" });
+  await gateway.say(chat("main", "telegram:8"), "Not covered.");
+  await gateway.say(owner, "Oars are oiled.");
+  assert.match(gateway.warnings.join(), /captures are waiting/);
+
+  await host.serve(port);
+  await gateway.say(owner, "Sails are dry.");
+  assert.deepEqual(host.messages(OWN), ["Oars are oiled.", "Sails are dry."]);
+  assert.match(gateway.warnings.at(-1) ?? "", /no write access/);
+  assert.deepEqual(client.messages(OWN), []);
 });

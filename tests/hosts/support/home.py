@@ -21,7 +21,7 @@ def given(name: str) -> Path:
 class Home:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
-        self.binary = given("HEIRLOOM_TEST_BINARY")
+        self.binary = given("HEIRLOOM_BIN")
         self.packages = given("HEIRLOOM_TEST_PACKAGES")
         # Only these programs are on the path, so the machine's own hosts cannot be started by mistake.
         tools = self.folder("bin")

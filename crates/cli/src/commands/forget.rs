@@ -7,8 +7,10 @@ use heirloom::operations::{self, Operation};
 use heirloom::{Changed, Cover, Covered, Error, ErrorCode, Filter, Kind, Result, Selection};
 
 use crate::arguments::FilterArgs;
-use crate::output::{DIM, day, memories, one_line, short};
+use crate::output::{DIM, day, memories, one_line, plain, short};
+use crate::project::{self, Change};
 use crate::session::Session;
+use crate::settings::Settings;
 
 /// `--dry-run` lists all that the reply has.
 const LISTED: usize = 20;
@@ -45,33 +47,50 @@ impl Choice {
             .with_hint("give either ids, or --about and filters such as --thread"))
     }
 
-    pub fn forget(self, session: &Session) -> Result<()> {
-        self.change::<operations::Forget>(session, "Would forget", "Forgot", " `heirloom restore` undoes it.")
-    }
-
-    pub fn restore(self, session: &Session) -> Result<()> {
-        self.change::<operations::Restore>(session, "Would restore", "Restored", "")
-    }
-
-    fn change<O: Operation<Request = Selection, Reply = Changed>>(
-        self,
-        session: &Session,
-        would: &str,
-        did: &str,
-        afterword: &str,
-    ) -> Result<()> {
+    pub fn forget(self, session: &Session, settings: &Settings) -> Result<()> {
         let selection = self.selection(false)?;
-        let changed = session.call::<O>(&selection)?;
-        session.output.warn(&changed.warnings);
-        session.output.answer(&changed, |changed| {
-            let (count, mut lines) = (changed.ids.len(), rows(&changed.covered, changed.ids.len(), selection.dry_run));
-            lines.push(match selection.dry_run {
-                true => format!("{would} {}.", memories(count)),
-                false => format!("{did} {}.{}", memories(count), if count == 0 { "" } else { afterword }),
-            });
-            lines
-        })
+        let moved = follow(session, settings, &selection, Change::Forget)?;
+        change::<operations::Forget>(
+            session,
+            &selection,
+            moved,
+            ["Would forget", "Forgot", " `heirloom restore` undoes it."],
+        )
     }
+
+    pub fn restore(self, session: &Session, settings: &Settings) -> Result<()> {
+        let selection = self.selection(false)?;
+        let moved = follow(session, settings, &selection, Change::Restore)?;
+        change::<operations::Restore>(session, &selection, moved, ["Would restore", "Restored", ""])
+    }
+}
+
+/// Makes the change in the other spaces that it bears on, and gives a line for each.
+fn follow(session: &Session, settings: &Settings, selection: &Selection, change: Change) -> Result<Vec<String>> {
+    let Ok((engine, space)) = session.local("") else { return Ok(Vec::new()) };
+    let followed = project::follow(engine, settings, space, selection, change)?;
+    session.output.warn(followed.warnings);
+    let line =
+        |(name, count): &(String, u64)| format!("Also {} that had moved to `{}`.", memories(*count), plain(name));
+    Ok(followed.moved.iter().map(line).collect())
+}
+
+fn change<O: Operation<Request = Selection, Reply = Changed>>(
+    session: &Session,
+    selection: &Selection,
+    moved: Vec<String>,
+    [would, did, afterword]: [&str; 3],
+) -> Result<()> {
+    let changed = session.call::<O>(selection)?;
+    session.output.warn(&changed.warnings);
+    session.output.answer(&changed, |changed| {
+        let (count, mut lines) = (changed.ids.len(), rows(&changed.covered, changed.ids.len(), selection.dry_run));
+        lines.push(match selection.dry_run {
+            true => format!("{would} {}.", memories(count)),
+            false => format!("{did} {}.{}", memories(count), if count == 0 { "" } else { afterword }),
+        });
+        [lines, moved].concat()
+    })
 }
 
 #[derive(Args)]
@@ -87,13 +106,14 @@ pub struct Erase {
 }
 
 impl Erase {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, session: &Session, settings: &Settings) -> Result<()> {
         let selection = self.choice.selection(self.all)?;
         if !(self.yes || selection.dry_run || !selection.ids.is_empty()) {
             confirm(session, &selection)?;
         }
         // Afterwards, a space that is erased whole no longer knows them.
         let notebooks = session.local("erase").map_or(Ok(Vec::new()), |(_, space)| space.notebooks())?;
+        let moved = follow(session, settings, &selection, Change::Erase)?;
         let mut erased = session.call::<operations::Erase>(&selection)?;
         if selection.all {
             let kept = |folder: &std::path::PathBuf| format!("the notebook {} stays; delete it too", folder.display());
@@ -105,9 +125,9 @@ impl Erase {
         session.output.answer(&erased, |erased| match selection.dry_run {
             true => {
                 let total = format!("Would erase {}.", memories(erased.erased));
-                rows(&erased.covered, erased.erased as usize, true).into_iter().chain([total]).collect()
+                rows(&erased.covered, erased.erased as usize, true).into_iter().chain([total]).chain(moved).collect()
             }
-            false => vec![format!("Erased {}.", memories(erased.erased))],
+            false => [vec![format!("Erased {}.", memories(erased.erased))], moved].concat(),
         })
     }
 }

@@ -57,7 +57,7 @@ impl Import {
         for path in &self.paths {
             import_path(session, &mut arrivals, path, &mut report)?;
         }
-        report.projects = arrivals.projects().into_iter().collect();
+        report.projects = arrivals.spaces().into_iter().collect();
         report.errors.iter().for_each(|error| session.output.fault(error));
         session.output.warn(&report.warnings);
         if !self.no_wait {
@@ -75,7 +75,7 @@ impl Import {
 fn import_path(session: &Session, arrivals: &mut Arrivals, path: &Path, report: &mut Report) -> Result<()> {
     if path == Path::new("-") {
         let mut input = Progress::of_bytes("Reading", None).reading(std::io::stdin().lock());
-        report.add("<stdin>", arrivals.import(&session.space, Source::Stream(&mut input), |_| {})?);
+        report.add("<stdin>", arrivals.import(session, Source::Stream(&mut input), |_| {})?);
         return Ok(());
     }
     let name = path.display().to_string();
@@ -92,14 +92,14 @@ fn import_path(session: &Session, arrivals: &mut Arrivals, path: &Path, report: 
     if path.is_dir() || path.is_file() && !is_json && File::open(path).is_ok() {
         let mut progress = Progress::new(format!("Reading {name}"), None);
         let show = |done: &Imported| progress.set(done.stored + done.duplicates);
-        report.add(&name, arrivals.import(&session.space, Source::Path(path), show)?);
+        report.add(&name, arrivals.import(session, Source::Path(path), show)?);
         return Ok(());
     }
     match File::open(path) {
         Ok(file) => {
             let size = file.metadata().ok().map(|metadata| metadata.len()).filter(|size| *size > 0);
             let mut input = Progress::of_bytes(format!("Reading {name}"), size).reading(file);
-            report.add(&name, arrivals.import(&session.space, Source::Stream(&mut input), |_| {})?);
+            report.add(&name, arrivals.import(session, Source::Stream(&mut input), |_| {})?);
         }
         Err(cause) => report.errors.push(Located { file: name, line: None, cause: format!("cannot be read: {cause}") }),
     }

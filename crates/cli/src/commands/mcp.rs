@@ -10,7 +10,7 @@ use heirloom_server::mcp::{self, Reach};
 
 use crate::hooks::files::StoreFolder;
 use crate::output::Output;
-use crate::project::{Consent, Homes, Place, Project, Scope, Team};
+use crate::project::{self, Change, Consent, Homes, Place, Project, Scope, Team};
 use crate::settings::Settings;
 use crate::target::AnyStore;
 use crate::{hooks, session};
@@ -53,7 +53,9 @@ impl Tools {
         for name in names {
             self.output.warn(engine.space(name)?.work(WORK_AFTER_WRITING)?.warnings);
         }
-        let Some(team) = Team::of(&self.settings)?.filter(|_| refusal(&self.folder).is_none()) else { return Ok(()) };
+        let Some(team) = Team::of(&self.settings)?.filter(|_| refusal(Some(&self.folder)).is_none()) else {
+            return Ok(());
+        };
         team.share(&engine, &self.homes(), &StoreFolder::of(&self.settings)?, self.started)
     }
 }
@@ -62,7 +64,7 @@ impl mcp::Local for Tools {
     type Place = Place;
 
     fn reach(&self) -> Result<Reach<Place>> {
-        let (engine, homes, refusal) = (self.engine()?, self.homes(), refusal(&self.folder));
+        let (engine, homes, refusal) = (self.engine()?, self.homes(), refusal(Some(&self.folder)));
         if homes.personal.is_some() {
             self.output.warn(Project::of(&self.folder).follow_new_remote(&engine).err());
         }
@@ -78,6 +80,10 @@ impl mcp::Local for Tools {
                 break;
             }
         }
+        let (store, settings) = (engine.clone(), self.settings.clone());
+        reach.forget_copies = Box::new(move |name, selection| {
+            Ok(project::follow(&store, &settings, &store.space(name)?, selection, Change::Forget)?.warnings)
+        });
         // Whoever names a space means that one alone.
         if !self.settings.is_space_chosen {
             let store = AnyStore::Local(engine);
@@ -104,9 +110,9 @@ impl mcp::Place for Place {
 }
 
 /// A model may call `remember` unasked, so it obeys a pause as the hooks do.
-fn refusal(folder: &Path) -> Option<Error> {
+pub(super) fn refusal(folder: Option<&Path>) -> Option<Error> {
     match Consent::load() {
-        Ok(consent) if consent.allows(Some(folder), Some(hooks::now())) => None,
+        Ok(consent) if consent.allows(folder, Some(hooks::now())) => None,
         Ok(_) => Some(
             Error::new(ErrorCode::Forbidden, "the user has paused memory, or excluded this folder")
                 .with_hint("they can still store it themselves, with `heirloom remember`"),

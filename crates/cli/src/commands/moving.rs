@@ -7,8 +7,9 @@ use heirloom::{Engine, Error, ErrorCode, Result, Selection};
 use serde_json::json;
 
 use crate::arguments::Global;
+use crate::hooks::files::StoreFolder;
 use crate::output::{Output, memories, plain};
-use crate::project::{Homes, Project, Scope};
+use crate::project::{Change, Homes, Project, Scope, Team};
 use crate::session;
 use crate::settings::Settings;
 
@@ -40,7 +41,13 @@ impl Move {
         for from in scope.places().map(|place| place.name()).filter(|from| *from != to) {
             let ids = Selection::ids(homes.iter().filter(|(home, _)| *home == from).map(|(_, id)| id));
             if !ids.ids.is_empty() {
-                moved.extend(engine.space(from)?.move_to(&ids, &to)?.ids);
+                let space = engine.space(from)?;
+                let covered = space.covered(&ids)?;
+                // Afterwards the space no longer knows them.
+                if let Some(team) = Team::of(settings)? {
+                    output.warn(team.pass_on(&space, &covered, Change::Erase, &StoreFolder::of(settings)?)?);
+                }
+                moved.extend(space.move_to(&ids, &to)?.ids);
             }
         }
         output.warn(engine.space(&to)?.work(std::time::Duration::from_millis(500))?.warnings);

@@ -1,11 +1,11 @@
-//! `plugin`: one of the HTTP API's calls, as JSON on stdin and stdout, for a host's plugin that has no server.
+//! `plugin`: one of the HTTP API's calls, as JSON on stdin and stdout, for a host's plugin.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use heirloom::agents::{self, Turn};
 use heirloom::operations::{self, Access, Messages, Operation, Visitor};
-use heirloom::{Error, Result};
+use heirloom::{Error, Message, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use crate::arguments::Global;
 use crate::hooks;
 use crate::hooks::files::StoreFolder;
+use crate::hooks::outbox::Outbox;
 use crate::hooks::spool::{Capture, Spool};
 use crate::output::Output;
 use crate::project::{Consent, Homes};
@@ -30,6 +31,9 @@ struct Call {
     /// The route under `/v1/spaces/{space}/`.
     path: String,
     request: Value,
+    /// The plugin's own server and token, in place of those of the settings.
+    server: Option<String>,
+    token: Option<String>,
 }
 
 pub fn run(global: &Global, mut settings: Settings, output: Output) -> Result<()> {
@@ -37,12 +41,27 @@ pub fn run(global: &Global, mut settings: Settings, output: Output) -> Result<()
         serde_json::from_reader(std::io::stdin().lock()).map_err(|cause| Error::invalid("input", cause))?;
     // Someone is waiting for a reply, so no model is downloaded.
     (settings.space, settings.offline) = (Some(call.space.clone()), Some(Switch(true)));
-    let is_capture = call.path == operations::Record::PATH;
-    let reply = if is_capture && Consent::load()?.pause_at(hooks::now()).is_some() {
+    if call.server.is_some() {
+        (settings.server, settings.token) = (call.server.clone(), call.token.clone());
+    }
+    let outbox = settings.server.as_ref().map(|url| Outbox::of(url, settings.token.as_deref())).transpose()?;
+    let reply = if call.path == operations::Record::PATH {
+        match (Consent::load()?.pause_at(hooks::now()), outbox) {
+            (Some(_), _) => {}
+            (None, Some(outbox)) => {
+                outbox.add(call.space, Messages { messages: cleaned(call.request)? })?;
+                outbox.send()?;
+            }
+            (None, None) => capture(call, global, &settings, output)?,
+        }
         json!({})
-    } else if is_capture && settings.server.is_none() {
-        capture(call, global, &settings, output)?
     } else {
+        if [operations::Remember::PATH, operations::Supersede::PATH].contains(&call.path.as_str()) {
+            super::mcp::refusal(None).map_or(Ok(()), Err)?;
+        } else if call.path == operations::Erase::PATH {
+            // What is waiting would otherwise come after the erasure.
+            output.warn(outbox.map_or_else(|| hooks::catch_up(global, &settings), |outbox| outbox.send()).err());
+        }
         let mut dispatch = Dispatch { session: Session::open(&settings, output)?, call, reply: None };
         operations::visit_all(&mut dispatch);
         dispatch.reply.unwrap_or_else(|| Err(Error::invalid("path", "names no call")))?
@@ -51,9 +70,8 @@ pub fn run(global: &Global, mut settings: Settings, output: Output) -> Result<()
 }
 
 /// The messages are spooled first, so that a locked or broken store loses none.
-fn capture(call: Call, global: &Global, settings: &Settings, output: Output) -> Result<Value> {
-    let mut messages = request_of::<Messages>(call.request)?.messages;
-    messages.iter_mut().for_each(|message| message.text = agents::clean(&message.text));
+fn capture(call: Call, global: &Global, settings: &Settings, output: Output) -> Result<()> {
+    let messages = cleaned(call.request)?;
     let thread = messages.first().and_then(|message| message.thread.clone());
     let thread = thread.ok_or_else(|| Error::invalid("messages", "must name their thread"))?;
     let homes = Homes { main: call.space, personal: call.personal };
@@ -67,7 +85,13 @@ fn capture(call: Call, global: &Global, settings: &Settings, output: Output) -> 
     for name in homes.personal.iter().chain([&homes.main]) {
         output.warn(engine.space(name)?.work(WORK_AFTER_WRITING)?.warnings);
     }
-    Ok(json!({}))
+    Ok(())
+}
+
+fn cleaned(request: Value) -> Result<Vec<Message>> {
+    let mut messages = request_of::<Messages>(request)?.messages;
+    messages.iter_mut().for_each(|message| message.text = agents::clean(&message.text));
+    Ok(messages)
 }
 
 struct Dispatch {

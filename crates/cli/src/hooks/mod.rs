@@ -9,6 +9,7 @@ pub mod faults;
 pub mod files;
 mod health;
 mod hurried;
+pub mod outbox;
 mod run;
 #[cfg_attr(not(feature = "encryption"), path = "no_seal.rs")]
 mod seal;

@@ -1,15 +1,20 @@
 //! Who sees what: the space of a project, and the personal space that is read beside it.
 
 mod arrivals;
+mod audience;
 mod consent;
+mod copies;
 mod git;
 mod scope;
 mod team;
+mod withdrawals;
 
 use std::path::{Path, PathBuf};
 
 pub use arrivals::Arrivals;
+pub use audience::Audiences;
 pub use consent::Consent;
+pub use copies::{Change, follow};
 use heirloom::{Engine, ErrorCode, List, Result, Space};
 pub use scope::{Gathered, Homes, Located, Place, Scope};
 use sha2::{Digest, Sha256};

@@ -1,15 +1,20 @@
 //! Sharing through a server. All is stored here first, and what may be shared follows from here.
 
+use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
 use heirloom::agents::WorkDigest;
-use heirloom::{Engine, ErrorCode, Kind, Memory, Message, Remember, Result, Space, Time, operations};
+use heirloom::{Covered, Engine, ErrorCode, Kind, Memory, Message, Remember, Result, Space, Time, operations};
 use serde::{Deserialize, Serialize};
 
-use super::{Homes, PREFIX, Place, fingerprint};
+use super::{Change, Homes, PREFIX, Place, fingerprint, withdrawals};
 use crate::hooks::files::{self, StoreFolder};
 use crate::remote::Remote;
 use crate::settings::Settings;
+
+/// A person or a model is waiting, and what a silent server misses it gets later.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// How much goes to the server. Each level includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
@@ -58,7 +63,7 @@ impl Team {
         let listed = settings.team_projects.iter().flat_map(|list| list.split(','));
         let sharing = settings.share.unwrap_or(Sharing::Facts);
         Ok(Some(Self {
-            server: Remote::new(url, settings.token.as_deref())?,
+            server: Remote::new(url, settings.token.as_deref())?.with_timeout(Some(PATIENCE)),
             sharing,
             projects: listed.map(|start| start.trim().trim_end_matches('/').to_lowercase()).collect(),
             has_personal_space: sharing == Sharing::All || settings.server.as_ref() == Some(url),
@@ -87,18 +92,41 @@ impl Team {
     pub fn share(&self, engine: &Engine, homes: &Homes, store: &StoreFolder, since: Time) -> Result<()> {
         let personal = self.personal(homes).filter(|_| self.sharing == Sharing::All);
         for place in self.project(homes).into_iter().chain(personal) {
-            let key = fingerprint(format!("{} {}", self.server.origin(), place.name()).as_bytes());
-            let file = store.join("sent").join(key);
+            let file = self.record(store, "sent", place.name());
             let mut sent = files::read_json(&file).ok().flatten().unwrap_or(Sent { since, position: 0 });
             files::write_json(&file, &sent)?;
-            match self.send_new(&engine.space(place.name())?, &place, &mut sent, |sent| files::write_json(&file, sent))
-            {
+            let (space, save) = (engine.space(place.name())?, |sent: &Sent| files::write_json(&file, sent));
+            let withdrawn = withdrawals::carry_out(&self.record(store, "withdrawn", place.name()), &place);
+            match self.send_new(&space, &place, &mut sent, save).and(withdrawn.map(drop)) {
                 // The token decides which projects are shared. If it comes to cover this one, sharing begins then.
                 Err(error) if error.code == ErrorCode::Forbidden => std::fs::remove_file(&file)?,
                 outcome => outcome?,
             }
         }
         Ok(())
+    }
+
+    /// Makes a change to the copies of these memories, now or after a later turn. The answer is what the user should
+    /// know.
+    pub fn pass_on(
+        &self,
+        space: &Space,
+        memories: &[Covered],
+        change: Change,
+        store: &StoreFolder,
+    ) -> Result<Vec<String>> {
+        let sent = files::read_json::<Sent>(&self.record(store, "sent", space.name())).ok().flatten();
+        let Some(Sent { since, .. }) = sent else { return Ok(Vec::new()) };
+        let folder = self.record(store, "withdrawn", space.name());
+        let shared = memories.iter().filter(|memory| memory.time.unix_micros() >= since.unix_micros());
+        withdrawals::note(&folder, space, shared, change)?;
+        let waiting = |error| vec![format!("the team's copies stay until a later turn reaches the server: {error}")];
+        Ok(withdrawals::carry_out(&folder, &Place::on_server("", &self.server, space.name())).unwrap_or_else(waiting))
+    }
+
+    /// Where something is kept for one space of this server.
+    fn record(&self, store: &StoreFolder, what: &str, space: &str) -> PathBuf {
+        store.join(what).join(fingerprint(format!("{} {space}", self.server.origin()).as_bytes()))
     }
 
     fn send_new(&self, from: &Space, to: &Place, sent: &mut Sent, save: impl Fn(&Sent) -> Result<()>) -> Result<()> {

@@ -21,6 +21,7 @@ use serde_json::json;
 
 use self::file::SettingsFile;
 use self::launch::Launch;
+pub use self::openclaw::settings_files as openclaw_settings_files;
 use crate::arguments::Global;
 use crate::embedder::Model;
 use crate::hooks::{Host, USUAL_LIMIT};
@@ -43,7 +44,7 @@ pub enum Setup {
     /// Add hooks, tools and their permissions to Codex
     Codex(HostSetup),
     /// Install the memory plugin in OpenClaw
-    Openclaw(openclaw::OpenClaw),
+    Openclaw(HostSetup),
     /// Print the entry for any other MCP client
     Mcp,
 }
@@ -106,7 +107,7 @@ impl Setup {
         let report = match self {
             Self::ClaudeCode(setup) => setup.run(Host::ClaudeCode, global, output),
             Self::Codex(setup) => setup.run(Host::Codex, global, output),
-            Self::Openclaw(setup) => setup.run(global),
+            Self::Openclaw(setup) => openclaw::run(&setup, global, output),
             Self::Mcp => return print_mcp_entry(global, output),
         }?;
         output.answer(&report, Report::lines)
@@ -155,13 +156,17 @@ impl HostSetup {
         if found.is_empty() {
             return Ok(());
         }
-        if !self.dry_run && (self.import || past_chats::ask(found.len(), output) == Some(true)) {
+        let number = count(found.len(), "past conversation", "past conversations");
+        if self.is_import_wanted(&format!("Import {number}, each into its project's memory?"), output) {
             report.imported = Some(past_chats::import(&found, settings, output)?);
         } else {
-            let found = count(found.len(), "past conversation", "past conversations");
-            report.next.push(format!("To remember the host's {found}: heirloom setup {} --import", host.name()));
+            report.next.push(format!("To remember the host's {number}: heirloom setup {} --import", host.name()));
         }
         Ok(())
+    }
+
+    fn is_import_wanted(&self, question: &str, output: Output) -> bool {
+        !self.dry_run && (self.import || past_chats::ask(question, output) == Some(true))
     }
 }
 
@@ -224,8 +229,8 @@ impl Report {
             lines.push("The host's settings need no change.".into());
         }
         if let Some(imported) = &self.imported {
-            let (stored, projects) = (memories(imported.stored), count(imported.projects.len(), "project", "projects"));
-            lines.push(format!("Imported {stored} in {projects}; {} already there.", imported.duplicates));
+            let (stored, spaces) = (memories(imported.stored), count(imported.spaces.len(), "space", "spaces"));
+            lines.push(format!("Imported {stored} in {spaces}; {} already there.", imported.duplicates));
         }
         for (heading, sentences) in [("Who sees what", &self.privacy), ("Left for you", &self.next)] {
             lines.extend((!sentences.is_empty()).then(|| format!("\n{BOLD}{heading}{BOLD:#}")));

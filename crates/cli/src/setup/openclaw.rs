@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
 use heirloom::Result;
 use serde_json::{Value, json};
 
 use super::file::{JsonEdit, SettingsFile};
 use super::launch::Launch;
-use super::{HostSetup, Plan, Report, fetch_model, host_folder, unshared_settings};
+use super::{HostSetup, Plan, Report, fetch_model, host_folder, past_chats, unshared_settings};
 use crate::arguments::Global;
 use crate::commands::doctor::{Check, Health, check};
+use crate::hooks::files;
+use crate::output::Output;
 use crate::settings::{Settings, variable};
 
 const ID: &str = "heirloom";
@@ -45,37 +46,39 @@ const PLUGIN: &[(&str, &str)] = plugin_files![
     "dist/" "tools.js",
 ];
 
-#[derive(Args)]
-pub struct OpenClaw {
-    /// Show the changes without making them
-    #[arg(long)]
-    dry_run: bool,
-    /// Take Heirloom out of the host's settings; memories stay
-    #[arg(long)]
-    remove: bool,
+pub(super) fn run(setup: &HostSetup, global: &Global, output: Output) -> Result<Report> {
+    if setup.remove {
+        return setup.carry_out(remove()?, SettingsFile::save_removed);
+    }
+    let settings = Settings::load(global)?;
+    let plan = install(&Launch::new(global, &settings)?, settings.space())?;
+    let mut report = setup.carry_out(plan, SettingsFile::save_installed)?;
+    report.privacy = vec![
+        "Each agent, direct chat and group has a memory of its own. A group never reads a direct chat's.".into(),
+        format!("Your own chats also use space `{}`, which your other agents read.", settings.space()),
+        "To count a messenger account as yours, list it in the plugin's setting `links.owner`.".into(),
+        "To keep things out, use <private> tags, an incognito chat or `heirloom pause`.".into(),
+    ];
+    report.next.extend(unshared_settings(global));
+    if !setup.dry_run {
+        report.next.extend(fetch_model(&settings)?);
+    }
+    let databases = if setup.no_import { Vec::new() } else { databases()? };
+    if databases.is_empty() {
+        return Ok(report);
+    }
+    if setup.is_import_wanted("Import OpenClaw's past chats, each into its audience's memory?", output) {
+        report.imported = Some(past_chats::import_openclaw(&databases, &settings, output)?);
+    } else {
+        report.next.push("To remember past chats, once accounts are linked: heirloom setup openclaw --import".into());
+    }
+    Ok(report)
 }
 
-impl OpenClaw {
-    pub(super) fn run(self, global: &Global) -> Result<Report> {
-        let setup = HostSetup { dry_run: self.dry_run, remove: self.remove, import: false, no_import: true };
-        if self.remove {
-            return setup.carry_out(remove()?, SettingsFile::save_removed);
-        }
-        let settings = Settings::load(global)?;
-        let plan = install(&Launch::new(global, &settings)?, settings.space())?;
-        let mut report = setup.carry_out(plan, SettingsFile::save_installed)?;
-        report.privacy = vec![
-            "Each agent, direct chat and group has a memory of its own. A group never reads a direct chat's.".into(),
-            format!("Your own chats also use space `{}`, which your other agents read.", settings.space()),
-            "To count a messenger account as yours, list it in the plugin's setting `links.owner`.".into(),
-            "To keep things out, use <private> tags, an incognito chat or `heirloom pause`.".into(),
-        ];
-        report.next.extend(unshared_settings(global));
-        if !self.dry_run {
-            report.next.extend(fetch_model(&settings)?);
-        }
-        Ok(report)
-    }
+/// Each agent keeps its transcripts in one.
+fn databases() -> Result<Vec<PathBuf>> {
+    let agents = files::listed(&state_folder()?.join("agents"));
+    Ok(agents.iter().map(|agent| agent.join("agent/openclaw-agent.sqlite")).filter(|file| file.is_file()).collect())
 }
 
 /// For `doctor`. There is nothing to say unless the plugin is installed.
@@ -115,17 +118,28 @@ fn wanted() -> impl Iterator<Item = (&'static [&'static str], Value)> {
     SWITCHES.into_iter().map(|(path, value)| (path, json!(value))).chain([(slot, json!(ID))])
 }
 
-/// The plugin's folder, and OpenClaw's settings.
-fn places() -> Result<(PathBuf, SettingsFile)> {
+fn state_folder() -> Result<PathBuf> {
     let profile = variable("OPENCLAW_PROFILE").filter(|name| name != "default");
     let usual = profile.map_or_else(|| ".openclaw".to_owned(), |name| format!(".openclaw-{name}"));
-    let state = match variable("OPENCLAW_HOME").filter(|_| variable("OPENCLAW_STATE_DIR").is_none()) {
-        Some(home) => std::path::absolute(home)?.join(usual),
-        None => host_folder("OPENCLAW_STATE_DIR", &usual)?,
-    };
-    let config =
-        variable("OPENCLAW_CONFIG_PATH").map_or_else(|| Ok(state.join("openclaw.json")), std::path::absolute)?;
-    Ok((state.join("extensions").join(ID), SettingsFile::read(config)?))
+    match variable("OPENCLAW_HOME").filter(|_| variable("OPENCLAW_STATE_DIR").is_none()) {
+        Some(home) => Ok(std::path::absolute(home)?.join(usual)),
+        None => host_folder("OPENCLAW_STATE_DIR", &usual),
+    }
+}
+
+fn plugin_folder() -> Result<PathBuf> {
+    Ok(state_folder()?.join("extensions").join(ID))
+}
+
+/// OpenClaw's own, and what `setup` leaves beside the plugin.
+pub fn settings_files() -> Result<(PathBuf, PathBuf)> {
+    let usual = state_folder()?.join("openclaw.json");
+    Ok((variable("OPENCLAW_CONFIG_PATH").map_or(Ok(usual), std::path::absolute)?, plugin_folder()?.join(LAUNCH)))
+}
+
+/// The plugin's folder, and OpenClaw's settings.
+fn places() -> Result<(PathBuf, SettingsFile)> {
+    Ok((plugin_folder()?, SettingsFile::read(settings_files()?.0)?))
 }
 
 /// OpenClaw also reads JSON5 and `$include`, which only its own command can edit.

@@ -4,14 +4,14 @@ use std::fs::File;
 use std::io::{BufReader, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use heirloom::Result;
 use heirloom::agents::{Activity, Destination, Source, Turn};
+use heirloom::{Imported, Result};
 use serde::Serialize;
 
 use crate::hooks::files;
-use crate::output::{Output, count};
+use crate::output::Output;
 use crate::progress::Progress;
-use crate::project::Arrivals;
+use crate::project::{Arrivals, Audiences};
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::target::AnySpace;
@@ -24,7 +24,25 @@ pub struct Brought {
     pub stored: u64,
     pub duplicates: u64,
     pub skipped: u64,
-    pub projects: Vec<String>,
+    pub spaces: Vec<String>,
+}
+
+impl Brought {
+    fn add(&mut self, file: &Path, imported: &Imported, output: Output) {
+        output.warn(imported.errors.first().map(|error| format!("{}:{}: {}", file.display(), error.line, error.cause)));
+        self.stored += imported.stored;
+        self.duplicates += imported.duplicates;
+        self.skipped += imported.skipped;
+    }
+
+    fn settle(self, arrivals: &Arrivals, session: &Session) -> Result<Self> {
+        arrivals.settle(session)?;
+        // A server works by itself, and its token need not cover the personal space.
+        if let AnySpace::Local(_) = session.space {
+            session.output.warn(session.work_with_progress()?.warnings);
+        }
+        Ok(Self { spaces: arrivals.spaces().into_iter().collect(), ..self })
+    }
 }
 
 /// Subagents' transcripts hold nothing that the user said or heard.
@@ -41,12 +59,11 @@ pub fn transcripts_in(folders: &[PathBuf]) -> Vec<PathBuf> {
 }
 
 /// Nothing if there is no one to ask.
-pub fn ask(transcripts: usize, output: Output) -> Option<bool> {
+pub fn ask(question: &str, output: Output) -> Option<bool> {
     if output.is_json() || !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
         return None;
     }
-    let found = count(transcripts, "past conversation", "past conversations");
-    anstream::eprint!("Import {found}, each into its project's memory? [y/N] ");
+    anstream::eprint!("{question} [y/N] ");
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer).ok()?;
     Some(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
@@ -62,26 +79,38 @@ pub fn import(transcripts: &[PathBuf], settings: &Settings, output: Output) -> R
         else {
             continue;
         };
-        let imported = arrivals.import(&session.space, Source::Stream(&mut input), |_| {})?;
-        output.warn(imported.errors.first().map(|error| format!("{}:{}: {}", file.display(), error.line, error.cause)));
-        brought.stored += imported.stored;
-        brought.duplicates += imported.duplicates;
-        brought.skipped += imported.skipped;
+        let imported = arrivals.import(&session, Source::Stream(&mut input), |_| {})?;
+        brought.add(file, &imported, output);
         if imported.stored > 0 {
             digest(&session, &arrivals, file)?;
         }
         progress.set(done as u64 + 1);
     }
     drop(progress);
-    arrivals.settle(&session)?;
-    output.warn(session.work_with_progress()?.warnings);
-    Ok(Brought { projects: arrivals.projects().into_iter().collect(), ..brought })
+    brought.settle(&arrivals, &session)
+}
+
+/// They go where the plugin sends what it captures, which may be a server.
+pub fn import_openclaw(databases: &[PathBuf], settings: &Settings, output: Output) -> Result<Brought> {
+    let plugin = Audiences::load()?.plugin;
+    let mut settings = Settings { is_space_chosen: false, ..settings.clone() };
+    if plugin.server.is_some() {
+        (settings.server, settings.token) = (plugin.server, plugin.token);
+    }
+    let (session, mut arrivals) = (Session::open(&settings, output)?, Arrivals::new(&settings)?);
+    let (mut brought, mut progress) = (Brought::default(), Progress::new("Reading", None));
+    for file in databases {
+        let imported = arrivals.import(&session, Source::Path(file), |done| progress.set(done.stored))?;
+        brought.add(file, &imported, output);
+    }
+    drop(progress);
+    brought.settle(&arrivals, &session)
 }
 
 fn digest(session: &Session, arrivals: &Arrivals, transcript: &Path) -> Result<()> {
     let Some((thread, conversation)) = arrivals.threads.get_key_value(&arrivals.last_thread) else { return Ok(()) };
     let space = match &conversation.destination {
-        Destination::Space(name) => session.engine.space(name)?,
+        Destination::Space(name) | Destination::Chat { space: name, .. } => session.engine.space(name)?,
         Destination::Here => session.space.clone(),
         Destination::Nowhere => return Ok(()),
     };

@@ -6,6 +6,7 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
 
+use crate::agents::team::Server;
 use crate::support::{User, texts};
 
 struct Client {
@@ -115,4 +116,18 @@ fn nothing_is_stored_during_a_pause() {
 fn the_server_ends_with_an_input_that_never_began() {
     let ran = User::new().run(&["mcp"]);
     assert_eq!((ran.code, ran.stdout.as_str()), (0, ""));
+}
+
+#[test]
+fn what_a_model_remembers_and_forgets_reaches_the_team() {
+    let server = Server::start();
+    let [(oda, _), (ruan, _)] = ["oda", "ruan"].map(|name| server.member(name, "write"));
+    let (mut hers, mut his) = (Client::start(&oda, "wheel", &[]), Client::start(&ruan, "wheel", &[]));
+    let id = hers.call("remember", json!({ "text": "The till runs on Alpine." }))["id"].take();
+    hers.call("remember", json!({ "text": "I ring up the till with my left hand.", "everywhere": true }));
+    assert_eq!(his.found(json!({ "query": "till" })), ["The till runs on Alpine."]);
+    assert_eq!(hers.call("recall", json!({ "query": "Alpine" }))["hits"][0]["id"], id);
+    assert_eq!(hers.found(json!({ "query": "Alpine" })).len(), 1);
+    hers.call("forget", json!({ "ids": [id] }));
+    assert_eq!(server.shown(), "");
 }

@@ -12,7 +12,7 @@ pub use activity::Activity;
 pub use digest::{WorkDigest, digests, last_work};
 pub use join::{Joined, Section, join};
 use serde::{Deserialize, Serialize};
-pub use transcript::{Allowed, Destination, Sorter, Source, Spoken, Transcript, read_transcript, users_words};
+pub use transcript::{Allowed, Destination, Origin, Sorter, Source, Spoken, Transcript, read_transcript, users_words};
 
 use crate::Message;
 use crate::text::{mask_secrets, wrapper};

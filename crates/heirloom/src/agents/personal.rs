@@ -70,11 +70,14 @@ fn is_about_oneself(words: &Words) -> bool {
 
 /// Whether a fact is for the team: one about the project, or a decision.
 pub(crate) fn may_share(fact: &Memory) -> bool {
-    let Some(details) = fact.fact.as_ref().filter(|_| !fact.thread_only && fact.expires_at.is_none()) else {
-        return false;
-    };
-    let is_private = matches!(details.category, Category::Health | Category::Identity) || is_personal(fact, "");
-    !is_private && (details.category == Category::Decision || !is_about_oneself(&Words::of(&fact.text)))
+    let is_decision = fact.fact.as_ref().is_some_and(|details| details.category == Category::Decision);
+    !is_private(fact) && (is_decision || !is_about_oneself(&Words::of(&fact.text)))
+}
+
+/// Whether a fact is about anyone's health or identity, or belongs in its speaker's personal space.
+pub(crate) fn is_private(fact: &Memory) -> bool {
+    let category = fact.fact.as_ref().map(|details| details.category);
+    matches!(category, Some(Category::Health | Category::Identity)) || is_personal(fact, "")
 }
 
 /// Whether a sentence tells of the speaker's own life, and so has no place in a digest that others may read.

@@ -81,17 +81,38 @@ pub struct Spoken<'a> {
     pub folder: Option<&'a Path>,
     /// When.
     pub time: Option<Time>,
+    /// Whether the user said it.
+    pub is_users: bool,
+    /// In OpenClaw, where its turn came from.
+    pub chat: Option<Origin<'a>>,
+}
+
+/// Where a turn with OpenClaw came from.
+#[derive(Debug, Clone, Copy)]
+pub struct Origin<'a> {
+    /// The session's key.
+    pub session: &'a str,
+    /// The messenger, or the web chat.
+    pub channel: Option<&'a str>,
+    /// The account on that channel.
+    pub sender: Option<&'a str>,
 }
 
 impl<'a> Spoken<'a> {
     /// Nothing for a record that is not from a transcript. A line of an export is not, whatever its source was.
     pub(crate) fn of(fields: &'a Map<String, Value>) -> Option<Self> {
         let text = |key| fields.get(key).and_then(Value::as_str);
+        let origin = |chat: &'a Value| {
+            let (channel, sender) = (chat["channel"].as_str(), chat["sender"].as_str());
+            Some(Origin { session: chat["session"].as_str()?, channel, sender })
+        };
         Some(Self {
             agent: text("source")?.strip_suffix("-transcript").filter(|_| fields.contains_key("cwd"))?,
             thread: text("thread").unwrap_or_default(),
             folder: text("cwd").map(Path::new),
             time: text("time").and_then(|time| time.parse().ok()),
+            is_users: text("role") == Some("user"),
+            chat: fields.get("chat").and_then(origin),
         })
     }
 }
@@ -103,8 +124,36 @@ pub enum Destination {
     Here,
     /// In the space of this name.
     Space(String),
+    /// In the space of a chat's audience, labelled as the plugin labels it.
+    Chat {
+        /// The space's name.
+        space: String,
+        /// Who "I" is, in a group.
+        speaker: Option<String>,
+        /// Labels to filter by.
+        tags: Vec<String>,
+    },
     /// It is skipped.
     Nowhere,
+}
+
+impl Destination {
+    /// Asks the sorter about a record, and labels the record as it says.
+    pub(crate) fn of(fields: &mut Map<String, Value>, sorter: Sorter) -> Self {
+        let destination = Spoken::of(fields).map_or(Self::Here, sorter);
+        if let Self::Chat { speaker, tags, .. } = &destination {
+            fields.extend([("speaker".into(), speaker.clone().into()), ("tags".into(), tags.clone().into())]);
+        }
+        destination
+    }
+
+    /// The space's name, unless it is the importing one or none.
+    pub fn space(&self) -> Option<&str> {
+        match self {
+            Self::Space(space) | Self::Chat { space, .. } => Some(space),
+            Self::Here | Self::Nowhere => None,
+        }
+    }
 }
 
 /// Is asked about each message of a transcript, in order.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, json};
 
+use super::moving::MOVED;
 use super::{Changed, capture};
 use crate::agents::digest::{self, PARTS, Parts, TAG};
 use crate::agents::{self, Activity, WorkDigest, proposal};
@@ -84,13 +85,13 @@ impl Space {
         self.insert(db, vec![digest]).map(|_| Some(id))
     }
 
-    /// The digests and accepted proposals that quote any of these items, and so share their fate.
+    /// The digests, accepted proposals and facts that were moved back which quote any of these items, and so share their fate.
     pub(super) fn quoting(&self, db: SpaceDb<'_>, items: &[Item]) -> Result<Vec<i64>> {
         let is_said_to_agent = |memory: &&Memory| memory.kind == Kind::Episode && memory.thread.is_some();
         let ids: HashSet<Id> =
             items.iter().map(|item| &item.memory).filter(is_said_to_agent).map(|memory| memory.id).collect();
         let mut quoting = Vec::new();
-        for tag in [TAG, proposal::TAG].into_iter().filter(|_| !ids.is_empty()) {
+        for tag in [TAG, proposal::TAG, MOVED].into_iter().filter(|_| !ids.is_empty()) {
             let view = View::everything(self.now(), &Filter { tags: vec![tag.to_owned()], ..Filter::default() });
             for nums in db.visible_numbers(&view)?.chunks(limits::PAGE) {
                 let quotes = |item: &Item| quoted_by(&item.memory).iter().any(|id| ids.contains(id));
@@ -120,6 +121,7 @@ impl Space {
 }
 
 fn quoted_by(memory: &Memory) -> Vec<Id> {
-    let proposal = || memory.metadata.get(proposal::TAG)?.as_str()?.parse().ok();
-    Parts::of(memory).map_or_else(|| Vec::from_iter(proposal()), |parts| parts.sources)
+    let named = |key: &str| memory.metadata.get(key)?.as_str()?.parse().ok();
+    Parts::of(memory)
+        .map_or_else(|| [proposal::TAG, MOVED].into_iter().filter_map(named).collect(), |parts| parts.sources)
 }

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use super::export::{FORMAT_KEY, Line};
 use super::record::{CLASH, Fate, Incoming, Occurrences};
 use super::restore::EXPORTED_CLASH;
-use crate::agents::{Destination, Sorter, Source, Spoken};
+use crate::agents::{Destination, Sorter, Source};
 use crate::import::{self, Fault, Record, Sink};
 use crate::{Id, Result, Space};
 
@@ -220,18 +220,17 @@ impl Sink for Importer<'_> {
         Ok(())
     }
 
-    fn record(&mut self, Record { line, fields }: Record) -> Result<()> {
+    fn record(&mut self, Record { line, mut fields }: Record) -> Result<()> {
         self.has_records = true;
         let is_exported = fields.contains_key(FORMAT_KEY) && fields.contains_key("kind");
         let is_full = self.line_numbers.len() >= BATCH_RECORDS || self.bytes >= BATCH_BYTES;
-        let elsewhere = match self.sorter.as_mut().and_then(|sorter| Spoken::of(&fields).map(sorter)) {
-            Some(Destination::Nowhere) => {
-                self.report.skipped += 1;
-                return Ok(());
-            }
-            Some(Destination::Space(name)) => Some(name),
-            Some(Destination::Here) | None => None,
-        };
+        let destination =
+            self.sorter.as_mut().map_or(Destination::Here, |sorter| Destination::of(&mut fields, *sorter));
+        if destination == Destination::Nowhere {
+            self.report.skipped += 1;
+            return Ok(());
+        }
+        let elsewhere = destination.space().map(str::to_owned);
         if is_full || is_exported == self.exported.is_empty() || elsewhere != self.elsewhere {
             self.flush()?;
         }

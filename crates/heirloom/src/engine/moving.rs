@@ -5,11 +5,13 @@ use std::collections::{HashMap, HashSet};
 use super::export::{Line, lines_of};
 use super::{Changed, Selection};
 use crate::agents::personal;
-use crate::store::{Item, SpaceDb, Tie};
-use crate::{Error, ErrorCode, Id, Kind, Origin, Result, Space, limits};
+use crate::store::{Item, SpaceDb, Tie, View};
+use crate::{Error, ErrorCode, Filter, Id, Kind, Origin, Result, Space, limits};
 
 /// The number of the last item that was looked at for being personal.
 const SORTED: &str = "sorted for the personal space";
+/// The tag of a fact that left its message behind, and the key of its metadata that names the message.
+pub(super) const MOVED: &str = "moved";
 
 impl Space {
     /// Moves memories, with what was derived from them, in one transaction. No import brings them back here.
@@ -48,6 +50,18 @@ impl Space {
         })
     }
 
+    /// The numbers of the facts that came from these messages, and left them behind.
+    pub(super) fn moved_here(&self, db: SpaceDb<'_>, messages: &[Id]) -> Result<Vec<i64>> {
+        let messages: HashSet<String> = messages.iter().map(Id::to_string).collect();
+        let source = |item: &Item| Some(messages.contains(item.memory.metadata.get(MOVED)?.as_str()?));
+        let filter = Filter { kinds: vec![Kind::Fact], tags: vec![MOVED.into()], ..Filter::default() };
+        let mut moved = Vec::new();
+        for nums in db.visible_numbers(&View::everything(self.now(), &filter))?.chunks(limits::PAGE) {
+            moved.extend(db.items(nums)?.iter().filter(|item| source(item) == Some(true)).map(|item| item.num));
+        }
+        Ok(moved)
+    }
+
     fn move_items(&self, from: SpaceDb<'_>, into: SpaceDb<'_>, nums: &[i64]) -> Result<Changed> {
         let mut lines = Vec::new();
         for nums in nums.chunks(limits::PAGE) {
@@ -68,6 +82,9 @@ impl Space {
             if let Some(fact) =
                 memory.fact.as_mut().filter(|fact| fact.source().is_some_and(|id| !moving.contains(&id)))
             {
+                memory.metadata.insert(MOVED.into(), fact.source().map(|id| id.to_string()).into());
+                memory.tags.retain(|tag| tag != MOVED);
+                memory.tags.push(MOVED.into());
                 (fact.origin, fact.sources, memory.reference) = (Origin::Told, Vec::new(), None);
             }
             // What was moved away from there left these, and may now come back.

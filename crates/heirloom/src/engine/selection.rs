@@ -28,6 +28,9 @@ pub struct Selection {
     pub all: bool,
     /// Only says what would be covered.
     pub dry_run: bool,
+    /// The facts that came from these messages of another space, and were moved here.
+    #[serde(skip)]
+    pub(crate) moved_from: Vec<Id>,
 }
 
 impl Selection {
@@ -51,6 +54,12 @@ impl Selection {
         Self { about: Some(words.into()), ..Self::default() }
     }
 
+    /// The facts that came from these messages of another space, and were moved here.
+    #[doc(hidden)]
+    pub fn moved_from(messages: Vec<Id>) -> Self {
+        Self { moved_from: messages, ..Self::default() }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         limits::at_most("ids", self.ids.len(), limits::BATCH, "ids")?;
         limits::name("about", self.about.as_deref())?;
@@ -64,7 +73,12 @@ impl Selection {
                 Error::invalid("about", "has no word to look for").with_hint("name a person, a place or a thing")
             );
         }
-        let ways = [!self.ids.is_empty(), !self.filter.is_empty() || self.about.is_some(), self.all];
+        let ways = [
+            !self.ids.is_empty(),
+            !self.filter.is_empty() || self.about.is_some(),
+            self.all,
+            !self.moved_from.is_empty(),
+        ];
         let message = match ways.iter().filter(|set| **set).count() {
             1 => return Ok(()),
             0 => "nothing is selected",
@@ -171,11 +185,27 @@ pub(super) fn source_warning(sources: &[Id], verb: &str) -> Option<String> {
 }
 
 impl Space {
+    /// All that a selection covers, however much that is.
+    #[doc(hidden)]
+    pub fn covered(&self, selection: &Selection) -> Result<Vec<Covered>> {
+        selection.check()?;
+        self.read(|db| {
+            let (coverage, mut covered) = (self.select(db, selection)?, Vec::new());
+            for nums in coverage.nums().chunks(limits::PAGE) {
+                covered.extend(db.items(nums)?.iter().map(|item| Covered::new(&item.memory, coverage.0[&item.num])));
+            }
+            Ok(covered)
+        })
+    }
+
     /// One unknown id fails the whole selection.
     pub(super) fn select(&self, db: SpaceDb<'_>, selection: &Selection) -> Result<Coverage> {
         let mut coverage = Coverage::default();
         match (&selection.about, selection.ids.as_slice()) {
             (Some(words), _) => self.select_about(db, words, &selection.filter, &mut coverage)?,
+            _ if !selection.moved_from.is_empty() => {
+                coverage.add(self.moved_here(db, &selection.moved_from)?, Cover::Selected)
+            }
             (None, []) => {
                 coverage.add(db.visible_numbers(&View::everything(self.now(), &selection.filter))?, Cover::Selected)
             }

@@ -96,6 +96,8 @@ impl Space {
     #[doc(hidden)]
     pub fn news(&self, after: i64, since: Time, with_messages: bool) -> Result<(Vec<(i64, Memory)>, i64)> {
         let may_share = |memory: &Memory| match memory.kind {
+            // A copy would outlive its thread or its time.
+            Kind::Fact if memory.thread_only || memory.expires_at.is_some() => false,
             Kind::Fact => with_messages || personal::may_share(memory),
             // Without files or commands, a digest is only a quotation of messages.
             Kind::Note => {

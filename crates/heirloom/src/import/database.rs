@@ -1,5 +1,6 @@
-//! OpenClaw's database. It also holds credentials, so nothing but the table of transcripts is read.
+//! OpenClaw's database. It also holds credentials, so nothing is read but the transcripts and whose sessions they are.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 
@@ -7,14 +8,15 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Row};
 use ruzstd::decoding::StreamingDecoder;
 
-use super::chats::Translator;
+use super::chats::{Route, Translator};
 use super::parse::parse;
 use super::scan::LARGEST_CHAT_RECORD;
-use super::stream::{Sink, deliver};
+use super::stream::{Sink, deliver, finish};
 use super::{Fault, Record};
 use crate::Result;
 
 const EVENTS: &str = "SELECT * FROM transcript_events ORDER BY session_id, seq";
+const ROUTES: &str = "SELECT session_id, session_key, channel FROM session_windows";
 
 /// A row's number stands in for a line.
 pub(super) fn read_database(path: &Path, sink: &mut dyn Sink) -> Result<()> {
@@ -32,6 +34,7 @@ fn read_events(path: &Path, sink: &mut dyn Sink) -> rusqlite::Result<Result<()>>
     let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     // A view of that name could read any other table.
     database.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
+    let mut routes = routes(&database)?;
     let mut statement = database.prepare(EVENTS)?;
     let mut rows = statement.query([])?;
     let (mut session, mut translator, mut line) = (None, Translator::default(), 0);
@@ -39,7 +42,10 @@ fn read_events(path: &Path, sink: &mut dyn Sink) -> rusqlite::Result<Result<()>>
         line += 1;
         let id: String = row.get("session_id")?;
         if session.as_ref() != Some(&id) {
-            translator = Translator::of_openclaw_session(&id);
+            let next = Translator::of_openclaw_session(&id, routes.remove(&id).unwrap_or_default());
+            if let Err(error) = finish(std::mem::replace(&mut translator, next), sink) {
+                return Ok(Err(error));
+            }
             session = Some(id);
         }
         let fields = event(row).and_then(|bytes| parse(&bytes).map_err(|(_, cause)| cause));
@@ -48,7 +54,15 @@ fn read_events(path: &Path, sink: &mut dyn Sink) -> rusqlite::Result<Result<()>>
             return Ok(Err(error));
         }
     }
-    Ok(Ok(()))
+    Ok(finish(translator, sink))
+}
+
+fn routes(database: &Connection) -> rusqlite::Result<HashMap<String, Route>> {
+    if !database.table_exists(None, "session_windows")? {
+        return Ok(HashMap::new());
+    }
+    let route = |row: &Row| Ok((row.get(0)?, Route { key: row.get(1)?, channel: row.get(2)? }));
+    database.prepare(ROUTES)?.query_map([], route)?.collect()
 }
 
 fn event(row: &Row) -> Result<Vec<u8>, String> {

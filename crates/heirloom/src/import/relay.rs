@@ -6,7 +6,7 @@ use std::io::{BufWriter, Read, Seek, Write};
 use serde_json::{Map, Value};
 
 use super::{Fault, Record, Sink, message};
-use crate::agents::{Destination, Sorter, Source, Spoken};
+use crate::agents::{Destination, Sorter, Source};
 use crate::{Error, Imported, Message, Problem, Result};
 
 /// Reads one message as an import does. One that says nothing has an empty text, and is skipped when recorded.
@@ -19,22 +19,21 @@ pub fn read_message(fields: Map<String, Value>) -> Result<Message> {
     })
 }
 
-/// Imports a folder, archive or file by handing `send` the records of each file in it, as JSON Lines.
+/// Takes records as JSON Lines, and the name of their space if the sorter gave one.
+type Sender<'a> = &'a mut dyn FnMut(Option<&str>, &mut dyn Read) -> Result<Imported>;
+
+/// Imports a folder, archive or file by handing `send` the records of each file in it.
 ///
 /// Only speech leaves this machine, and problems name the lines of the original files.
 /// Messages of transcripts that `sorter` sends nowhere are skipped.
-pub fn relay(
-    source: Source,
-    sorter: Sorter,
-    send: &mut dyn FnMut(&mut dyn Read) -> Result<Imported>,
-    mut progress: impl FnMut(&Imported),
-) -> Result<Imported> {
+pub fn relay(source: Source, sorter: Sorter, send: Sender, mut progress: impl FnMut(&Imported)) -> Result<Imported> {
     let spool = BufWriter::new(tempfile::tempfile()?);
     let mut relay = Relay {
         send,
         sorter,
         progress: &mut progress,
         spool,
+        space: None,
         file: None,
         lines: Vec::new(),
         report: Imported::default(),
@@ -46,9 +45,11 @@ pub fn relay(
 
 struct Relay<'a> {
     sorter: Sorter<'a>,
-    send: &'a mut dyn FnMut(&mut dyn Read) -> Result<Imported>,
+    send: Sender<'a>,
     progress: &'a mut dyn FnMut(&Imported),
     spool: BufWriter<File>,
+    /// Where the spool goes.
+    space: Option<String>,
     file: Option<String>,
     /// For each line of the spool, the line that it came from.
     lines: Vec<u64>,
@@ -61,7 +62,8 @@ impl Relay<'_> {
             return Ok(());
         }
         self.spool.rewind()?;
-        let Imported { stored, duplicates, skipped, broken, errors, warnings } = (self.send)(self.spool.get_mut())?;
+        let Imported { stored, duplicates, skipped, broken, errors, warnings } =
+            (self.send)(self.space.as_deref(), self.spool.get_mut())?;
         self.spool.rewind()?;
         self.spool.get_ref().set_len(0)?;
         let (report, lines) = (&mut self.report, std::mem::take(&mut self.lines));
@@ -87,10 +89,15 @@ impl Sink for Relay<'_> {
         Ok(())
     }
 
-    fn record(&mut self, Record { line, fields }: Record) -> Result<()> {
-        if Spoken::of(&fields).map(&mut self.sorter) == Some(Destination::Nowhere) {
+    fn record(&mut self, Record { line, mut fields }: Record) -> Result<()> {
+        let destination = Destination::of(&mut fields, self.sorter);
+        if destination == Destination::Nowhere {
             self.report.skipped += 1;
             return Ok(());
+        }
+        if destination.space() != self.space.as_deref() {
+            self.flush()?;
+            self.space = destination.space().map(str::to_owned);
         }
         self.lines.push(line);
         Ok(writeln!(self.spool, "{}", Value::Object(fields))?)

@@ -30,7 +30,11 @@ pub(crate) fn read_stream(input: impl Read, sink: &mut dyn Sink) -> Result<()> {
             records.limit = LARGEST_CHAT_RECORD;
         }
     }
-    Ok(())
+    finish(translator, sink)
+}
+
+pub(super) fn finish(mut translator: Translator, sink: &mut dyn Sink) -> Result<()> {
+    translator.end_turn().into_iter().try_for_each(|record| sink.record(record))
 }
 
 pub(super) fn deliver(record: Result<Record, Fault>, translator: &mut Translator, sink: &mut dyn Sink) -> Result<()> {

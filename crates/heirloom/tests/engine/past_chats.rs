@@ -219,11 +219,14 @@ fn openclaw_reads_the_same_from_its_database_and_from_lines() {
             "Conversation info (untrusted metadata):\n```json\n{}\n```\n\n[Sun 2026-03-01 09:30 UTC] I keep bees.",
         ),
         row(2, "toolResult", "3 files"),
+        row(7, "assistant", "Let me look."),
         row(3, "assistant", "[[reply_to_current]] How many hives?"),
         json!({"type": "compaction", "summary": "Bees"}),
         row(4, "user", "/status"),
         row(5, "user", "Read HEARTBEAT.md and act on it."),
         row(6, "assistant", "Nothing is due."),
+        row(8, "user", "This turn fails."),
+        json!({"type": "message", "id": "9", "parentId": null, "message": {"role": "assistant", "stopReason": "error"}}),
     ];
     let folder = TempDir::new().unwrap();
     let database = rusqlite::Connection::open(folder.path().join("openclaw-agent.sqlite")).unwrap();

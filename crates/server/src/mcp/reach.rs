@@ -1,7 +1,7 @@
 //! The spaces that a tool reads and writes.
 
 use heirloom::operations::{self, Operation};
-use heirloom::{Error, ErrorCode, Result, Show};
+use heirloom::{Error, ErrorCode, Result, Selection, Show};
 
 /// One space, here or behind a server.
 pub trait Place: 'static {
@@ -27,8 +27,11 @@ pub struct Reach<P> {
     pub refusal: Option<Error>,
     /// Answers a request to the user's notebook. A server never has one, since a request may name a file.
     pub notebook: Option<NotebookKeeper>,
+    /// Forgets what other spaces were given of these memories of a space, and gives its warnings.
+    pub forget_copies: CopyKeeper,
 }
 
+type CopyKeeper = Box<dyn Fn(&str, &Selection) -> Result<Vec<String>>>;
 type NotebookKeeper = Box<dyn Fn(&str) -> Result<serde_json::Value>>;
 
 /// What each place answered, and why any did not.
@@ -47,6 +50,7 @@ impl<P: Place> Reach<P> {
             other_projects: Box::new(|| Ok(Vec::new())),
             refusal: None,
             notebook: None,
+            forget_copies: Box::new(|_, _| Ok(Vec::new())),
         }
     }
 

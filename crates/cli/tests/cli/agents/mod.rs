@@ -4,4 +4,5 @@ mod faults;
 mod host;
 mod scope;
 mod setup;
+pub mod team;
 mod turns;

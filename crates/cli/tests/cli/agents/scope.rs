@@ -1,10 +1,8 @@
 //! Who sees what.
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::host::{Chat, all_bytes, folder, json_in, repository, stored, user};
 use crate::support::{User, texts};
@@ -118,48 +116,23 @@ fn paused_turns_and_excluded_folders_stay_out_of_hooks_and_imports() {
     assert_eq!(stored(&user, &closed, "episode").len(), 2);
 }
 
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 #[test]
-fn a_team_shares_facts_and_digests_but_no_turns_and_nothing_personal() {
-    const SPACE: &str = "project:git.example.org/mill/wheel";
-    let admin = user();
-    let token =
-        |person| admin.json(&["token", "create", person, "--space", SPACE])["token"].as_str().unwrap().to_owned();
-    let tokens = ["oda", "ruan"].map(token);
-    let mut serve = admin.command(&["--json", "serve", "--listen", "127.0.0.1:0"]);
-    let mut server = Server(serve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-    let listening = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let url = serde_json::from_str::<Value>(&listening).unwrap()["url"].as_str().unwrap().to_owned();
-    let [oda, ruan] = tokens.map(|token| user().with("HEIRLOOM_TEAM_SERVER", &url).with("HEIRLOOM_TOKEN", &token));
-    let [hers, his] = [&oda, &ruan].map(|user| repository(user, "wheel", "git@git.example.org:mill/wheel"));
-    assert!(oda.text(&["setup", "codex"]).contains("Your messages and your personal space stay on this machine"));
+fn a_fact_that_was_moved_shares_the_fate_of_its_message() {
+    let user = user();
+    let (here, there) = (folder(&user, "here"), folder(&user, "there"));
+    Chat::new(&user, &here).turn("I am allergic to sesame. I live in Porto.", "Noted.");
+    Chat::new(&user, &there).turn("I live in Porto.", "Noted.");
+    user.text(&["notebook", "init", ".local/notes"]);
+    let known = || texts(&user.json(&["facts"])["facts"]).join(" ");
+    let change = |verb: &[&str]| json_in(&user, &here, &[verb, &["--project", "--about", "sesame"]].concat());
 
-    let mut chat = Chat::new(&oda, &hers);
-    chat.ask("I am allergic to sesame. I moved to Lisbon last week. Add the order table.");
-    chat.use_tool("Write", json!({ "file_path": hers.join("orders.sql") }), false);
-    chat.answer("It is added.");
-    Chat::new(&oda, &hers).turn("We decided to use Quillbase for orders. Is Zelinda being slow?", "Perhaps.");
-    let hobby = repository(&oda, "hobby", "git@git.example.org:oda/hobby");
-    Chat::new(&oda, &hobby).turn("We decided to use Marzipan for drawing.", "Noted.");
-
-    assert!(Chat::new(&ruan, &his).start("startup").contains("orders.sql"));
-    assert!(Chat::new(&ruan, &his).ask("Did we decide to use Quillbase for orders?").contains("Quillbase"));
-    let shared = admin.store.raw_contents();
-    assert!(
-        shared.contains("quillbase")
-            && ["sesame", "lisbon", "zelinda", "marzipan"].iter().all(|word| !shared.contains(word))
-    );
-    assert!(!oda.run(&["doctor"]).stdout.contains("hooks   "), "an uncovered project is no failure");
-
-    let oda = oda.with("HEIRLOOM_SHARE", "turns");
-    Chat::new(&oda, &hers).turn("Is Tamsin back yet?", "No.");
-    assert!(admin.store.raw_contents().contains("tamsin"));
+    change(&["erase", "--dry-run"]);
+    assert!(known().contains("sesame"));
+    change(&["forget"]);
+    assert!(!known().contains("sesame"));
+    change(&["restore"]);
+    assert!(known().contains("sesame"));
+    change(&["erase", "--yes"]);
+    assert!(!all_bytes(&user).contains("sesame"));
+    assert!(known().contains("Porto"), "it was also said in another project");
 }

@@ -31,7 +31,7 @@ pub(super) fn speech(row: &Value) -> Vec<Speech> {
             && message["metadata"]["is_visually_hidden_from_conversation"] != true;
         let role = speaking_role(&message["author"]["role"]).filter(|_| is_shown)?;
         let text = without_markers(&text(&message["content"])?);
-        Some(Speech { id: id.into(), role, text, time: time.clone(), speaker: None })
+        Some(Speech { id: id.into(), role, text, time: time.clone(), speaker: None, chat: None })
     });
     spoken.collect()
 }

@@ -29,6 +29,7 @@ pub(super) fn speech(row: &Value) -> Vec<Speech> {
             text,
             time,
             speaker: None,
+            chat: None,
         })
     });
     spoken.collect()

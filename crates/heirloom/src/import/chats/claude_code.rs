@@ -41,7 +41,7 @@ pub(super) fn speech(row: &Value) -> Option<Speech> {
     }
     let text = text_of(&row["message"]["content"]);
     let text = if role == "user" { typed(&text).filter(|_| row["promptSource"] != "system")? } else { text };
-    Some(Speech { id: row["uuid"].clone(), role, text, time: row["timestamp"].clone(), speaker: None })
+    Some(Speech { id: row["uuid"].clone(), role, text, time: row["timestamp"].clone(), speaker: None, chat: None })
 }
 
 /// What the user typed of a prompt, if anything.

@@ -56,7 +56,7 @@ impl Session {
             return None;
         }
         let text = if role == "user" { typed(&text).to_owned() } else { text };
-        Some(Speech { id: self.id_at(time), role, text, time: time.clone(), speaker: None })
+        Some(Speech { id: self.id_at(time), role, text, time: time.clone(), speaker: None, chat: None })
     }
 
     /// Older events have no id, so the time serves for all.

@@ -8,6 +8,7 @@ mod openclaw;
 
 pub(crate) use claude_code::typed as typed_in_claude_code;
 pub(crate) use codex::typed as typed_in_codex;
+pub(super) use openclaw::Route;
 use serde_json::{Map, Value, json};
 
 use super::Record;
@@ -31,6 +32,8 @@ struct Speech {
     text: String,
     time: Value,
     speaker: Option<String>,
+    /// In OpenClaw: the session, channel and sender that decide whose memory it is.
+    chat: Option<Value>,
 }
 
 /// What the messages of a conversation share.
@@ -54,16 +57,24 @@ pub(super) struct Translator {
     host: Option<Host>,
     codex: codex::Session,
     openclaw: openclaw::Session,
+    /// Where the OpenClaw turn that is under way began.
+    turn_line: u64,
 }
 
 impl Translator {
     /// For the rows of one session in OpenClaw's database.
-    pub fn of_openclaw_session(id: &str) -> Self {
-        Self { host: Some(Host::OpenClaw), openclaw: openclaw::Session::with_id(id), ..Self::default() }
+    pub fn of_openclaw_session(id: &str, route: Route) -> Self {
+        Self { host: Some(Host::OpenClaw), openclaw: openclaw::Session::new(id, route), ..Self::default() }
     }
 
     pub fn is_in_transcript(&self) -> bool {
         self.host.is_some()
+    }
+
+    /// What is held back until a turn is known not to have failed. The end of a transcript ends its turn.
+    pub fn end_turn(&mut self) -> Vec<Record> {
+        let speech = self.openclaw.end_turn();
+        records("openclaw", "openclaw-transcript", &self.openclaw.thread, speech, self.turn_line)
     }
 
     pub fn translate(&mut self, Record { line, fields }: Record) -> Translation {
@@ -72,12 +83,8 @@ impl Translator {
         }
         let row = Value::Object(fields);
         self.host = host_of(&row).or(self.host);
-        let records = |agent, source, thread: &Thread, speech: Vec<Speech>| {
-            let said = speech.into_iter().filter(|speech| !speech.text.trim().is_empty());
-            Translation::Speech(
-                said.map(|speech| Record { line, fields: speech.fields(agent, source, thread) }).collect(),
-            )
-        };
+        let records =
+            |agent, source, thread: &Thread, speech| Translation::Speech(records(agent, source, thread, speech, line));
         match self.host.filter(|_| row["type"].is_string()) {
             Some(Host::ClaudeCode) => {
                 let speech = Vec::from_iter(claude_code::speech(&row));
@@ -88,8 +95,10 @@ impl Translator {
                 records("codex", "codex-transcript", &self.codex.thread, speech)
             }
             Some(Host::OpenClaw) => {
-                let speech = Vec::from_iter(self.openclaw.speech(&row));
-                records("openclaw", "openclaw-transcript", &self.openclaw.thread, speech)
+                let ended = if openclaw::ends_turn(&row) { self.end_turn() } else { Vec::new() };
+                self.turn_line = if openclaw::ends_turn(&row) { line } else { self.turn_line };
+                self.openclaw.take(&row);
+                Translation::Speech(ended)
             }
             None if chatgpt::is_conversation(&row) && row["is_do_not_remember"] == true => {
                 Translation::Withheld("a conversation that ChatGPT marks as not to be remembered was left out")
@@ -108,12 +117,22 @@ impl Translator {
     }
 }
 
+fn records(agent: &str, source: &str, thread: &Thread, speech: Vec<Speech>, line: u64) -> Vec<Record> {
+    let said = speech.into_iter().filter(|speech| !speech.text.trim().is_empty());
+    said.map(|speech| Record { line, fields: speech.fields(agent, source, thread) }).collect()
+}
+
 impl Speech {
+    fn new(id: Value, role: &'static str, text: String, time: Value) -> Self {
+        Self { id, role, text, time, speaker: None, chat: None }
+    }
+
     fn fields(self, agent: &str, source: &str, thread: &Thread) -> Map<String, Value> {
         let mut fields = into_fields(json!({
             "id": self.id, "role": self.role, "speaker": self.speaker, "time": self.time,
             "thread": thread.id, "cwd": thread.cwd, "title": thread.title, "agent": agent, "source": source,
         }));
+        fields.extend(self.chat.map(|chat| ("chat".to_owned(), chat)));
         // The store refuses NUL, and nobody can be asked to mend an export.
         fields.insert("text".into(), self.text.trim().replace('\0', "").into());
         fields

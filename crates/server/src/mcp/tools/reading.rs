@@ -55,10 +55,12 @@ impl Tool for Recall {
             hits.extend(recalled.hits.into_iter().map(|hit| (space, hit)));
             warnings.extend(recalled.warnings);
         }
-        hits.sort_by(|(_, one), (_, other)| other.score.total_cmp(&one.score));
-        // A team's server has copies of what was shared from here.
+        // A team's server has copies of what was shared from here, under other ids. The originals come first.
         let mut seen = HashSet::new();
-        hits.retain(|(space, hit)| seen.insert((*space, hit.id)));
+        hits.retain(|(space, hit)| {
+            seen.insert((*space, hit.time.unix_micros(), hit.speaker.clone(), hit.text.clone()))
+        });
+        hits.sort_by(|(_, one), (_, other)| other.score.total_cmp(&one.score));
         let hits: Vec<Value> = hits.iter().take(request.k).map(|(space, hit)| shown_hit(space, hit)).collect();
         Ok(with_warnings(json!({ "hits": hits }), warnings))
     }

@@ -87,6 +87,9 @@ impl Tool for Forget {
                 let changed = place.call::<operations::Forget>(&selection)?;
                 forgotten.extend(changed.ids);
                 warnings.extend(changed.warnings);
+                if reach.others.iter().all(|other| !std::ptr::eq(other, place)) {
+                    warnings.extend((reach.forget_copies)(place.name(), &selection)?);
+                }
             }
         }
         Ok(with_warnings(json!({ "forgotten": forgotten }), warnings))
