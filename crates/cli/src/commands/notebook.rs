@@ -85,6 +85,10 @@ impl NotebookCommand {
             }
         };
         let space = space_for(engine, settings, folder, mode)?;
+        if mode == NotebookMode::Work && settings.personal_spaces().iter().any(|name| name == space.name()) {
+            let message = format!("space `{}` is personal, so it cannot have a work notebook", space.name());
+            return Err(Error::new(ErrorCode::Conflict, message).with_hint("choose another space with --space"));
+        }
         let report = match &self {
             Self::Init { agent, .. } => space.init_notebook(folder, mode, agent.as_deref()),
             Self::Sync { force: true, .. } => space.sync_notebook(folder, NotebookPass::Forced),

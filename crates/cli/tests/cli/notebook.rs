@@ -106,3 +106,15 @@ fn the_end_of_a_conversation_syncs() {
     assert_eq!(user.run_with_input(&["hook", "claude-code"], &end.to_string()).code, 0);
     assert!(read(&user, "notes/memory.md").contains("ladder"));
 }
+
+#[test]
+fn no_personal_space_gets_a_work_notebook() {
+    let user = User::new();
+    user.file(".config/heirloom/config.toml", "space = 'oda'");
+    user.text(&["--space", "hers", "setup", "openclaw"]);
+    let init = |space: &str| user.run(&["--space", space, "notebook", "init", "notes", "--mode", "work"]);
+    for space in ["oda", "hers", "default", "openclaw:main:owner", "openclaw:main:direct:irc:kai", "openclaw:#00"] {
+        assert!(init(space).stderr.contains("is personal"), "{space}");
+    }
+    assert_eq!(init("openclaw:main:group:irc:mill").code, 0);
+}

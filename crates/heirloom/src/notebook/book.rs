@@ -8,7 +8,8 @@ use super::NotebookMode;
 use super::folder::{Folder, Sheet};
 use super::line::Key;
 use super::page::{Page, Section};
-use crate::{Category, ErrorCode, Id, Memory, Result, Time};
+use crate::agents::{digest, personal};
+use crate::{ErrorCode, Id, Memory, Result, Time};
 
 pub(super) const SETTINGS: &str = ".notebook.json";
 pub(super) const STATE: &str = ".heirloom/state.json";
@@ -32,10 +33,11 @@ impl Settings {
     /// Whether a memory may be written into this notebook.
     pub fn admits(&self, memory: &Memory) -> bool {
         let is_others = self.agent.is_some() && memory.agent.is_some() && self.agent != memory.agent;
-        let is_private =
-            memory.fact.as_ref().is_some_and(|fact| matches!(fact.category, Category::Health | Category::Identity));
         let is_passing = memory.thread_only || memory.expires_at.is_some();
-        !(is_others || is_passing || self.is_work() && is_private && !super::learn::was_written(memory))
+        // Without files or commands, a digest only quotes an answer.
+        let is_private =
+            || digest::is_only_talk(memory) || !super::learn::was_written(memory) && personal::is_private(memory);
+        !(is_others || is_passing || self.is_work() && is_private())
     }
 }
 
@@ -51,6 +53,8 @@ pub(super) struct State {
     pub listed: BTreeMap<String, BTreeSet<Key>>,
     /// Entries that a sync was taking out of a file when it stopped. Nothing follows from their being there or not.
     pub in_flight: BTreeSet<Key>,
+    /// The concept pages and the diary's days.
+    pub pages: BTreeSet<String>,
     pub tiers: BTreeMap<Key, Option<Section>>,
     /// When someone else last chose an entry's tier.
     pub placed: BTreeMap<Key, Time>,
@@ -95,6 +99,31 @@ impl Book {
             book.memory.page = Page::new("Memory", Section::TIERS);
         }
         Ok(book)
+    }
+
+    /// An empty page is what a crash or a full disk leaves, since we remove ours and people delete theirs.
+    pub fn check_for_emptied_pages(&self, folder: &Folder, state: &State) -> Result<()> {
+        let is_emptied = |sheet: &&Sheet| sheet.page.is_blank() && state.pages.contains(&sheet.path);
+        let Some(sheet) = self.concepts.iter().chain(&self.diary).find(is_emptied) else { return Ok(()) };
+        let fault = folder.fault(ErrorCode::Conflict, &sheet.path, "is empty, so nothing was synced");
+        Err(fault.with_hint("put it back, delete it, or have `heirloom notebook init` write it again"))
+    }
+
+    /// The pages that are gone since the last sync, and were neither moved nor renamed.
+    pub fn missing_pages<'a>(&self, state: &'a State) -> Vec<&'a str> {
+        let (pages, name) = (self.pages(), |path: &str| path.rsplit('/').next().map(str::to_owned));
+        let new: Vec<&Sheet> = self.concepts.iter().filter(|sheet| !state.pages.contains(&sheet.path)).collect();
+        let is_now = |path: &str, sheet: &Sheet| {
+            let had = |key: &str| state.listed.get(path).is_some_and(|keys| keys.contains(key));
+            name(&sheet.path) == name(path) || sheet.page.keys().any(had)
+        };
+        let gone = state.pages.iter().filter(|path| !pages.contains(*path)).map(String::as_str);
+        gone.filter(|path| !new.iter().any(|sheet| is_now(path, sheet))).collect()
+    }
+
+    pub fn pages(&self) -> BTreeSet<String> {
+        let sheets = self.concepts.iter().chain(&self.diary);
+        sheets.filter(|sheet| !sheet.page.is_blank()).map(|sheet| sheet.path.clone()).collect()
     }
 
     /// The tiers come first.

@@ -12,6 +12,7 @@ use crate::{Error, ErrorCode, Result};
 
 /// What belongs to one copy of the notebook, and stays out of git.
 pub(super) const PRIVATE: &str = ".heirloom";
+const DRAFT: &str = "draft-";
 const LARGEST_FILE_BYTES: u64 = 32 << 20;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -81,12 +82,19 @@ impl Folder {
         // A process that is being started holds its parent's locks for a moment.
         for _ in 0..50 {
             match file.try_lock() {
-                Ok(()) => return Ok(file),
+                Ok(()) => return self.drop_drafts().map(|()| file),
                 Err(TryLockError::WouldBlock) => std::thread::sleep(std::time::Duration::from_millis(40)),
                 Err(TryLockError::Error(cause)) => return Err(cause.into()),
             }
         }
         Err(self.fault(ErrorCode::Busy, "", "is being synced by another process").with_hint("try again"))
+    }
+
+    /// A sync that was stopped may have left one, with words that have since been erased.
+    fn drop_drafts(&self) -> Result<()> {
+        let files = fs::read_dir(self.path(PRIVATE)?)?.flatten();
+        let mut drafts = files.filter(|file| file.file_name().to_string_lossy().starts_with(DRAFT));
+        Ok(drafts.try_for_each(|draft| fs::remove_file(draft.path()))?)
     }
 
     pub fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>> {
@@ -217,7 +225,7 @@ impl Folder {
         let private = self.path(PRIVATE)?;
         fs::create_dir_all(&private)?;
         fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
-        let mut draft = tempfile::NamedTempFile::new_in(private)?;
+        let mut draft = tempfile::NamedTempFile::with_prefix_in(DRAFT, private)?;
         draft.write_all(bytes)?;
         if let Ok(old) = fs::metadata(path) {
             draft.as_file().set_permissions(old.permissions())?;

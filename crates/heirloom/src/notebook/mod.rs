@@ -207,10 +207,16 @@ impl Space {
         let other = self.read(|db| db.notebooks())?.into_iter().find(|row| row.mode != mode);
         let reason = match other {
             Some(other) => format!("has the {} notebook {}", other.mode, other.path),
-            None if mode == NotebookMode::Work && self.name() == PERSONAL_SPACE => "is personal".to_owned(),
+            None if mode == NotebookMode::Work && is_personal(self.name()) => "is personal".to_owned(),
             None => return Ok(()),
         };
         let message = format!("space `{}` {reason}, so it cannot have a {mode} notebook", self.name());
         Err(Error::new(ErrorCode::Conflict, message).with_hint("choose another space with --space"))
     }
+}
+
+/// Of OpenClaw's spaces, only a group's is more than one person's.
+fn is_personal(space: &str) -> bool {
+    let chat = space.strip_prefix("openclaw:").map(|rest| rest.split_once(':').map_or("", |(_, chat)| chat));
+    space == PERSONAL_SPACE || chat.is_some_and(|chat| !chat.starts_with("group:"))
 }

@@ -33,8 +33,12 @@ pub(super) fn sync(space: &Space, folder: &Folder, settings: &Settings, pass: No
     for _ in 0..ATTEMPTS {
         let state: State = folder.json(STATE)?.unwrap_or_default();
         let book = Book::read(folder, &state)?;
+        book.check_for_emptied_pages(folder, &state)?;
+        // In a work notebook, pages come and go with every pull.
+        let warning = missing(&book.missing_pages(&state)).filter(|_| !settings.is_work());
         let (known, favoured) = (Known::read(space)?, favoured(folder, settings));
         if (Run { space, folder, settings, pass, state, known, favoured, report: &mut report }).merge(book)? {
+            report.warnings.extend(warning);
             if pass != NotebookPass::Quick {
                 space.index_folder(&folder.root, |_, _| ())?;
             }
@@ -42,6 +46,15 @@ pub(super) fn sync(space: &Space, folder: &Folder, settings: &Settings, pass: No
         }
     }
     Err(folder.fault(ErrorCode::Busy, "", "keeps changing, and was left as it is").with_hint("sync again"))
+}
+
+fn missing(pages: &[&str]) -> Option<String> {
+    let which = match pages {
+        [] => return None,
+        [only] => format!("{only} was"),
+        [first, more @ ..] => format!("{first} and {} more were", more.len()),
+    };
+    Some(format!("{which} missing; nothing was forgotten, and `heirloom notebook init` writes the diary again"))
 }
 
 /// Engram keeps `soul.md` beside the notebook, and OpenClaw in it.
@@ -85,7 +98,9 @@ impl Run<'_> {
         self.state.placed.retain(|key, _| tiers.contains_key(key));
         self.state.not_core.retain(|key| self.known.standing(key).is_some());
         let slept_at = if self.pass == NotebookPass::Sleep { Some(self.space.now()) } else { self.state.slept_at };
-        let state = State { is_kept: true, listed, in_flight: Default::default(), tiers, slept_at, ..self.state };
+        let pages = book.pages();
+        let state =
+            State { is_kept: true, listed, pages, in_flight: Default::default(), tiers, slept_at, ..self.state };
         self.folder.write_json(STATE, &state).map(|()| true)
     }
 }

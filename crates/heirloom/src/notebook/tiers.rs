@@ -75,10 +75,8 @@ impl Run<'_> {
             self.promote_and_demote(book, &mut places);
         }
         self.fill_short_term(book, &mut places);
-        if is_sleep {
-            self.trim(book, &mut places, Conscious, Subconscious);
-            self.trim(book, &mut places, Subconscious, Archive);
-        }
+        self.trim(book, &mut places, Conscious, Subconscious);
+        self.trim(book, &mut places, Subconscious, Archive);
         let listed = self.originals_in(&places);
         let unlisted =
             self.known.originals().filter(|(key, fact)| !listed.contains(*key) && self.settings.admits(fact));
@@ -261,10 +259,13 @@ impl Run<'_> {
         }
     }
 
+    /// The fewest hits leave, and last of all the lines that someone has just put there.
     fn trim(&mut self, book: &mut Book, places: &mut Places, tier: Section, below: Section) {
         let mut keys = keys_in(book, places, tier);
         keys.reverse();
-        keys.sort_by_key(|key| Reverse(self.weight_of(key, places)));
+        let just_put =
+            |key: &Key| self.state.placed.contains_key(key) && self.state.tiers.get(key) != Some(&Some(tier));
+        keys.sort_by_key(|key| Reverse((just_put(key), self.weight_of(key, places))));
         for key in keys.iter().skip(TIER_SIZE) {
             self.report.demoted += 1;
             self.place(book, places, key, below);

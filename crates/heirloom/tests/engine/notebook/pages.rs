@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use heirloom::agents::{Activity, Turn};
 use heirloom::{Chat, NotebookMode, NotebookPass, Relate, Role, Selection};
 use heirloom_testkit::{found, said, with};
 
@@ -46,7 +47,8 @@ fn a_page_that_is_moved_or_deleted_forgets_nothing() {
     for path in [ILSE, "concepts/places/lille.md"] {
         std::fs::remove_file(desk.folder.path().join(path)).unwrap();
     }
-    assert_eq!(desk.sync().forgotten, 0);
+    let report = desk.sync();
+    assert!(report.forgotten == 0 && report.warnings[0].contains("missing; nothing was forgotten"), "{report:?}");
     assert!(!desk.pages().contains_key(ILSE) && desk.read("concepts/places/lille.md").contains("Ilse"));
 }
 
@@ -114,11 +116,52 @@ fn the_diary_has_the_users_words_without_the_noise() {
 #[test]
 fn a_work_diary_has_decisions_and_no_prompts() {
     let desk = Desk::new(NotebookMode::Work);
-    let texts = ["Why is this wretched build red?", "We decided to use Redis for sessions.", "I am allergic to soot."];
+    let texts = [
+        "Why is this wretched build red?",
+        "We decided to use Redis for sessions.",
+        "I am allergic to soot.",
+        "I live in Ghent.",
+    ];
     desk.space.record(&texts.map(|text| said("t", text, text))).unwrap();
     desk.sync();
     assert!(desk.read("events/2026/03/01.md").contains("Decision: We decided to use Redis"));
-    assert!(["wretched", "soot", "focus", "calm"].iter().all(|word| !desk.everything().contains(word)));
+    assert!(["wretched", "soot", "Ghent", "focus", "calm"].iter().all(|word| !desk.everything().contains(word)));
+}
+
+#[test]
+fn a_work_diary_has_one_line_for_each_conversation_that_did_something() {
+    let desk = Desk::new(NotebookMode::Work);
+    let turn = |thread: &str, prompt: &str, reply: &str, files: &[&str]| {
+        desk.store.advance_seconds(60);
+        let answer = with(said(thread, reply, reply), |message| message.role = Role::Assistant);
+        let activity: Activity = serde_json::from_value(serde_json::json!({ "files": files, "commands": [] })).unwrap();
+        let messages = vec![said(thread, prompt, prompt), answer];
+        desk.space.record_turn(&Turn { thread: thread.into(), messages, activity: Some(activity) }).unwrap();
+        desk.sync();
+    };
+    turn("work", "Mend this wretched build.", "The linker flag is gone.", &["build.rs"]);
+    turn("work", "Now mend the wretched tests.", "All tests pass.", &["check.rs"]);
+    turn("talk", "How do I ask for a raise?", "Bring figures to the talk about your raise.", &[]);
+    let day = desk.read("events/2026/03/01.md");
+    assert!(day.contains("- Outcome: All tests pass. Files changed: build.rs, check.rs <!--"), "{day}");
+    assert!(["wretched", "linker", "raise"].iter().all(|word| !desk.everything().contains(word)), "{day}");
+    desk.space.erase(&Selection::about("wretched")).unwrap();
+    desk.sync();
+    assert!(!desk.everything().contains("check.rs"));
+}
+
+#[test]
+fn an_emptied_page_or_day_stops_the_sync_and_forgets_nothing() {
+    let desk = with_ilse();
+    desk.space.record(&[said("t", "1", "The tram was late again.")]).unwrap();
+    desk.sync();
+    let (facts, pages) = (desk.facts(), desk.pages());
+    for path in pages.keys().filter(|path| *path == ILSE || path.starts_with("events/")) {
+        desk.write(path, "\n");
+        assert!(desk.pass(NotebookPass::Forced).unwrap_err().message.contains(&format!("{path} is empty")));
+        desk.init(NotebookMode::Personal);
+        assert_eq!((&desk.facts(), &desk.read(path)), (&facts, &pages[path]));
+    }
 }
 
 struct Summarizer;

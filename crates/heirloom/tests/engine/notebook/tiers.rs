@@ -80,3 +80,18 @@ fn in_a_work_notebook_hits_change_only_at_sleep() {
     desk.sleep();
     assert!(desk.read("memory.md").contains("green <!-- hits:2 id:"));
 }
+
+#[test]
+fn every_sync_keeps_the_tiers_to_size_and_a_line_where_it_was_just_put() {
+    let desk = Desk::personal(&[]);
+    let lines =
+        |first: usize| (first..first + 36).map(|number| format!("- {} <!-- hits:{number} -->\n", phrase(number)));
+    desk.put("Conscious", &lines(200).collect::<String>());
+    desk.put("Subconscious", &lines(100).collect::<String>());
+    desk.sync();
+    desk.put("Conscious", "- Mind the sluice");
+    assert_eq!(desk.sync().demoted, 2);
+    assert!(desk.tier("Conscious").contains("sluice") && desk.tier("Subconscious").contains(&phrase(200)));
+    assert!(desk.tier("Archive").contains(&phrase(100)) && desk.facts().len() == 73);
+    assert!(desk.sync().written.is_empty());
+}
