@@ -91,13 +91,16 @@ def test_the_host_answers_while_heirloom_is_broken(host: Host, home: Home, model
     assert "marrowfat" in memories_given(model)
 
 
-def test_claude_code_is_briefed_again_after_compaction(home: Home, model: MockModel) -> None:
-    claude, project = ClaudeCode(home, model), home.project("shop")
-    claude.set_up()
-    conversation = claude.say("Rename the marrowfat module.", project)
-    claude.say("/compact", project, conversation)
-    claude.say("Go on.", project, conversation)
+def test_the_model_is_briefed_again_after_compaction(host: Host, home: Home, model: MockModel) -> None:
+    host.set_up()
+    project = home.project("shop")
+    host.compact(project, host.say("Rename the marrowfat module.", project))
     assert "Asked: Rename the marrowfat module." in memories_given(model)
+
+    # Neither the summary nor what the host repeats after it was said by anyone.
+    assert home.heirloom("import", str(host.transcripts()))["stored"] == 0
+    said = home.heirloom("list", "--project", "--kind", "episode", folder=project)["memories"]
+    assert [message["text"] for message in said] == ["Noted.", "Go on.", "Noted.", "Rename the marrowfat module."]
 
 
 def test_each_host_reads_the_entry_for_the_tools(home: Home, model: MockModel) -> None:

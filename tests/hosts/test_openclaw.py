@@ -7,6 +7,12 @@ from support.openclaw import OpenClaw, wait_until
 
 OWN = "openclaw:main:owner"
 ASKED = "Where do we keep the spare key?"
+TURNS = 7
+
+
+def messages(home: Home, *where: str) -> list[tuple[str, ...]]:
+    listed = home.heirloom("list", "--kind", "episode", *where)["memories"]
+    return [tuple(message[field] for field in ("thread", "role", "speaker", "text")) for message in listed]
 
 
 def test_openclaw_remembers_for_the_right_audience_and_tells_other_hosts(home: Home, model: MockModel) -> None:
@@ -35,9 +41,22 @@ def test_openclaw_remembers_for_the_right_audience_and_tells_other_hosts(home: H
 
         claw.send("The oars are in the loft.", "first")
         wait_for("'The oars are in the loft.'", "list", "--space", OWN)
+        model.script.append(Reply("Let me look.", "memory_search", {"query": "ferry"}))
+        claw.say("The ferry leaves at nine.", "openai-user:kai")
+        wait_for("ferry", "list", "--space", "openclaw:main:direct:openai:kai")
         claw.send("/memory store The boat is called Marigold.", "first")
         wait_for("Marigold", "facts", "--space", OWN)
 
+    # What the real gateway wrote holds nothing that the plugin missed, and leads to the same spaces without it.
+    again = home.heirloom("setup", "openclaw", "--import")["imported"]
+    assert (again["stored"], again["duplicates"]) == (0, 2 * TURNS)
+    fresh = ("--db", str(home.path / "fresh.db"))
+    assert home.heirloom(*fresh, "import", ".openclaw/agents")["stored"] == 2 * TURNS
+    for space in again["spaces"]:
+        assert messages(home, "--space", space, *fresh) == messages(home, "--space", space)
+    assert "walnuts" in str(home.heirloom(*fresh, "facts"))
+
+    assert "need no change" in claw.run("heirloom", "setup")
     assert "Marigold" in claw.run("heirloom", "search", "boat")
     assert f"Memories in {OWN}" in claw.run("heirloom", "status")
     claw.run("heirloom", "wipe", "--yes")

@@ -26,6 +26,10 @@ class Host(ABC):
         """Takes one turn in a new conversation, or in the given one. Returns the conversation's id."""
 
     @abstractmethod
+    def compact(self, folder: Path, conversation: str) -> None:
+        """Has the host put a summary in place of a conversation, and then takes one more turn in it."""
+
+    @abstractmethod
     def transcripts(self) -> Path:
         """The folder in which the host keeps its conversations."""
 
@@ -56,6 +60,10 @@ class ClaudeCode(Host):
         resume = ["--resume", conversation] if conversation else []
         flags = ["--allowedTools", "Write,Bash(touch:*)", "--permission-mode", "default", "--output-format", "json"]
         return str(json.loads(self.run(["-p", prompt, *flags, *resume], folder))["session_id"])
+
+    def compact(self, folder: Path, conversation: str) -> None:
+        self.say("/compact", folder, conversation)
+        self.say("Go on.", folder, conversation)
 
     def transcripts(self) -> Path:
         return self.home.path / ".claude/projects"
@@ -132,6 +140,12 @@ wire_api = "responses"
         resume = ["resume", conversation] if conversation else []
         events = self.home.run([self.program, "exec", "--skip-git-repo-check", "--json", *resume, prompt], folder)
         return str(json.loads(events.splitlines()[0])["thread_id"])
+
+    def compact(self, folder: Path, conversation: str) -> None:
+        # The mock says that each answer took more tokens than this.
+        limit = ["--config", "model_auto_compact_token_limit=5"]
+        self.home.run([self.program, *limit, "exec", "--skip-git-repo-check", "resume", conversation, "Go on."], folder)
+        assert any('"type":"compacted"' in file.read_text() for file in self.transcripts().rglob("*.jsonl"))
 
     def transcripts(self) -> Path:
         return self.home.path / ".codex/sessions"

@@ -89,6 +89,7 @@ impl Session {
     fn chat_of(&self, message: &Value) -> Option<Value> {
         let about = &message["__openclaw"];
         let named = about["transport"]["channel"].as_str().or(about["senderIdentity"]["pluginId"].as_str());
+        let named = named.or(about["transport"].get("clients").map(|_| "webchat"));
         let channel = named.or(self.route.channel.as_deref().filter(|_| about["senderIsOwner"] != true));
         Some(json!({ "session": self.route.key.as_ref()?, "channel": channel, "sender": about["senderId"] }))
     }
