@@ -35,6 +35,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    hush_pdf_panics();
     if let Some(code) = compat::run_by_name() {
         return code;
     }
@@ -47,6 +48,16 @@ fn main() -> ExitCode {
         output.error(&error);
         ExitCode::FAILURE
     })
+}
+
+/// The engine catches them, and reads the page another way or counts the file as unreadable.
+fn hush_pdf_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().name() != Some("pdf") {
+            report(panic);
+        }
+    }));
 }
 
 /// Help and the version are also errors to the parser. A script that asked for JSON gets its object.

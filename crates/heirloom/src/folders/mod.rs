@@ -2,6 +2,7 @@
 
 mod epub;
 mod notes;
+mod pdf;
 mod read;
 mod sections;
 mod update;
@@ -13,7 +14,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use notes::{location, register_notes};
-pub(crate) use read::decode;
+pub(crate) use read::{decode, without_colours};
 
 use crate::{Error, ErrorCode, Result, Space};
 

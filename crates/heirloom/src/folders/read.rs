@@ -3,13 +3,14 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use pdf_extract::{Document, PlainTextOutput, output_doc_page};
+use regex::Regex;
 
 use super::sections::{self, Layout, Section};
-use super::{SkipReason, epub};
+use super::{SkipReason, epub, pdf};
 
 const TEXT_FILE_BYTES: u64 = 4 << 20;
 const BOOK_FILE_BYTES: u64 = 128 << 20;
@@ -27,7 +28,7 @@ pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
     let size = file.metadata().map_err(|_| SkipReason::Unreadable)?.len();
     let layout = match extension.as_str() {
         "pdf" | "epub" if size > BOOK_FILE_BYTES => return Err(SkipReason::Oversized),
-        "pdf" => return pdf(&at_most(file, BOOK_FILE_BYTES)?),
+        "pdf" => return pdf::sections(&at_most(file, BOOK_FILE_BYTES)?),
         "epub" => return epub::sections(file),
         name if MARKDOWN.contains(&name) => Layout::Markdown,
         name if PROSE.contains(&name) => Layout::Prose,
@@ -35,8 +36,8 @@ pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
     };
     let mut sample = Vec::new();
     file.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample).map_err(|_| SkipReason::Unreadable)?;
-    decode(&sample)?;
-    let text = decode(&at_most(sample.chain(file), TEXT_FILE_BYTES)?)?;
+    decode_with_nul(&sample)?;
+    let text = without_colours(&decode_with_nul(&at_most(sample.chain(file), TEXT_FILE_BYTES)?)?);
     let text = if extension == "md" { crate::notebook::without_own_lines(text) } else { text };
     Ok(sections::of_lines(&text, layout))
 }
@@ -49,9 +50,20 @@ pub(super) fn at_most(input: impl Read, limit: u64) -> Result<Vec<u8>, SkipReaso
 
 /// Text with plain line ends.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, SkipReason> {
+    Some(decode_with_nul(bytes)?).filter(|text| !text.contains('\0')).ok_or(SkipReason::Binary)
+}
+
+/// A log, or a transcript that was copied from a terminal, has their codes in front of words.
+pub(crate) fn without_colours(text: &str) -> String {
+    static CODE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("it is a valid pattern"));
+    CODE.replace_all(text, "").into_owned()
+}
+
+/// A stray NUL, as exports and logs have, does not make a file binary.
+fn decode_with_nul(bytes: &[u8]) -> Result<String, SkipReason> {
     let text = encoding_of(bytes).decode(bytes).0;
     let odd = text.chars().filter(|c| c.is_control() && !c.is_whitespace() && *c != '\u{1b}').count();
-    if text.contains('\0') || odd > 1 + text.len() / 50 {
+    if odd > 1 + text.len() / 50 {
         return Err(SkipReason::Binary);
     }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
@@ -80,35 +92,4 @@ fn is_mostly_utf8(bytes: &[u8]) -> bool {
         damaged += usize::from(!chunk.invalid().is_empty());
     }
     sound >= 4 * damaged
-}
-
-fn pdf(bytes: &[u8]) -> Result<Vec<Section>, SkipReason> {
-    let document = contained(|| {
-        let mut document = Document::load_mem(bytes).ok()?;
-        // Many are encrypted with an empty password, only to restrict printing.
-        (!document.is_encrypted() || document.decrypt("").is_ok()).then_some(document)
-    });
-    let document = document.ok_or(SkipReason::Unreadable)?;
-    let (mut found, mut size, mut is_damaged) = (Vec::new(), 0, false);
-    for page in document.get_pages().into_keys() {
-        let mut text = String::new();
-        is_damaged |=
-            contained(|| output_doc_page(&document, &mut PlainTextOutput::new(&mut text), page).ok()).is_none();
-        size += text.len() as u64;
-        if size > BOOK_TEXT_BYTES {
-            return Err(SkipReason::Oversized);
-        }
-        found.extend(sections::of_page(&text, page as usize));
-    }
-    match (found.is_empty(), is_damaged) {
-        (false, _) => Ok(found),
-        (true, true) => Err(SkipReason::Unreadable),
-        // A scan holds only pictures of its text.
-        (true, false) => Err(SkipReason::Binary),
-    }
-}
-
-/// The PDF library panics on some damaged pages, and one of them must not stop the folder.
-fn contained<T>(read: impl FnOnce() -> Option<T>) -> Option<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)).ok().flatten()
 }

@@ -3,10 +3,7 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
-use std::sync::LazyLock;
 use std::time::UNIX_EPOCH;
-
-use regex::Regex;
 
 use super::NotebookReport;
 use super::folder::Folder;
@@ -20,8 +17,6 @@ const IMPORTED: [&str; 4] = ["json", "jsonl", "ndjson", "zip"];
 const USERS: [&str; 4] = ["user", "human", "me", "you"];
 const ASSISTANTS: [&str; 7] = ["assistant", "ai", "agent", "bot", "claude", "chatgpt", "codex"];
 const LONGEST_LABEL: usize = 30;
-/// A transcript that was copied from a terminal has these.
-static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("it is a valid pattern"));
 
 impl Space {
     /// Learns a note or a transcript as if it were in a notebook's inbox, and leaves it where it is.
@@ -51,7 +46,7 @@ impl Space {
     }
 
     fn learn_note(&self, thread: &str, text: &str) -> Result<u64> {
-        let text = &COLOUR_CODE.replace_all(text, "").replace('\u{a0}', " ");
+        let text = &crate::folders::without_colours(text).replace('\u{a0}', " ");
         // Before it is split, since a private part or a key may span paragraphs.
         let text = crate::text::mask_secrets(&crate::text::wrapper::strip_uncaptured(text)).into_owned();
         let (intent, lines) = intent_and_rest(&text);

@@ -226,20 +226,33 @@ fn a_missing_folder_keeps_its_notes_until_they_are_dropped() {
     assert_eq!((folder.space.unindex_folder(&folder.path("disk")).unwrap(), folder.notes().len()), (1, 1));
 }
 
-fn pdf(pages: &[&str]) -> String {
-    let kids: String = (0..pages.len()).map(|n| format!("{} 0 R ", 4 + 2 * n)).collect();
+#[test]
+fn a_log_reads_without_its_colour_codes_and_stray_nul() {
+    let folder = Folder::new();
+    folder.write("build.log", "\x1b[32mLinking\x1b[0m took an hour.\0\n");
+    folder.index();
+    assert_eq!(folder.note("Linking").text, "Linking took an hour.");
+}
+
+/// Each page is a string to show, and any operators that come after it.
+fn pdf(pages: &[(&str, &str)]) -> String {
+    const RESOURCES: &str = "/Font << /F 3 0 R /Song 4 0 R >> /XObject << /Stamp 5 0 R /Logo 6 0 R >>";
+    let stream =
+        |keys: &str, content: &str| format!("<< {keys} /Length {} >>\nstream\n{content}\nendstream", content.len());
+    let kids: String = (0..pages.len()).map(|n| format!("{} 0 R ", 7 + 2 * n)).collect();
     let mut objects = vec![
         "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
         format!("<< /Type /Pages /Kids [{kids}] /Count {} /MediaBox [0 0 600 800] >>", pages.len()),
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>".to_owned(),
+        "<< /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H /DescendantFonts [<< >>] >>"
+            .to_owned(),
+        stream("/Subtype /Form", "BT /F 9 Tf (Stamped by the notary) Tj ET /Stamp Do"),
+        stream("/Subtype /Image", "1 Tj"),
     ];
-    for text in pages {
-        let stream = format!("BT /F 12 Tf 50 700 Td ({text}) Tj ET");
-        objects.push(format!(
-            "<< /Type /Page /Parent 2 0 R /Resources << /Font << /F 3 0 R >> >> /Contents {} 0 R >>",
-            objects.len() + 2
-        ));
-        objects.push(format!("<< /Length {} >>\nstream\n{stream}\nendstream", stream.len()));
+    for (text, more) in pages {
+        let content = objects.len() + 2;
+        objects.push(format!("<< /Type /Page /Parent 2 0 R /Resources << {RESOURCES} >> /Contents {content} 0 R >>"));
+        objects.push(stream("", &format!("BT /F 12 Tf 14 TL 50 700 Td ({text}) Tj {more} ET")));
     }
     let (mut file, mut table) =
         ("%PDF-1.4\n".to_owned(), format!("xref\n0 {}\n0000000000 65535 f \n", objects.len() + 1));
@@ -253,12 +266,27 @@ fn pdf(pages: &[&str]) -> String {
 #[test]
 fn a_pdfs_notes_know_their_page() {
     let folder = Folder::new();
-    folder.write("Lease.PDF", pdf(&["The deposit is two months.", "Pets need written consent."]));
+    folder.write("Lease.PDF", pdf(&[("The deposit is two months.", ""), ("Pets need written consent.", "")]));
     folder.index();
     assert_eq!(
         (&folder.note("deposit").metadata["page"], &folder.note("written consent").metadata["page"]),
         (&json!(1), &json!(2))
     );
+}
+
+#[test]
+fn no_picture_colour_or_font_costs_a_pdf_its_words() {
+    let folder = Folder::new();
+    let pages = [
+        ("The land-", "(lord mends the roof.) '"),
+        ("Rent is due.", "/Logo Do /Unknown cs ( Keys are returned.) Tj /Stamp Do"),
+        ("Signed in", "/Song 12 Tf <53174EAC> Tj"),
+    ];
+    folder.write("lease.pdf", pdf(&pages));
+    folder.index();
+    for (words, page) in [("landlord mends", 1), ("Keys are returned", 2), ("notary", 2), ("北京", 3)] {
+        assert_eq!(folder.note(words).metadata["page"], page, "{words}");
+    }
 }
 
 fn epub(second_chapter: &str) -> Vec<u8> {
