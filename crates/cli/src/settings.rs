@@ -158,8 +158,7 @@ impl Settings {
 
     fn read_file(&mut self, file: &Path) -> Result<()> {
         let fault = |cause: &dyn Display| bad_setting(&file.display().to_string(), cause);
-        let text =
-            decode(&std::fs::read(file).map_err(|cause| fault(&cause))?).ok_or_else(|| fault(&"it is not UTF-8"))?;
+        let text = read_text(file).map_err(|cause| fault(&cause))?;
         let table: toml::Table = text.parse().map_err(|cause: toml::de::Error| {
             // The parser's own message quotes the line, which may hold a key.
             let line =
@@ -212,8 +211,12 @@ fn parse<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {
     value.trim().parse().map_err(|cause: T::Err| cause.to_string())
 }
 
+pub fn read_text(file: impl AsRef<Path>) -> std::io::Result<String> {
+    decode(&std::fs::read(file)?).ok_or_else(|| std::io::Error::other("it is not UTF-8"))
+}
+
 /// As editors save it: UTF-8 with or without a mark, or UTF-16 with one.
-pub fn decode(bytes: &[u8]) -> Option<String> {
+fn decode(bytes: &[u8]) -> Option<String> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
     };

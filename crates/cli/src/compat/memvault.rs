@@ -9,7 +9,7 @@ use ureq::http::Method;
 
 use super::{client, finish};
 use crate::arguments::Global;
-use crate::settings::{decode, variable};
+use crate::settings::{read_text, variable};
 
 const TIMEOUT: Duration = Duration::from_secs(300);
 const HELP: &str = "\
@@ -63,6 +63,6 @@ fn run(words: &[String]) -> Result<String> {
 fn conversation(file: &str) -> Result<Value> {
     let fault =
         |cause: &dyn std::fmt::Display| Error::new(ErrorCode::InvalidInput, format!("cannot read {file}: {cause}"));
-    let text = decode(&std::fs::read(file).map_err(|cause| fault(&cause))?).ok_or_else(|| fault(&"it is not UTF-8"))?;
+    let text = read_text(file).map_err(|cause| fault(&cause))?;
     serde_json::from_str(&text).map_err(|cause| fault(&cause))
 }

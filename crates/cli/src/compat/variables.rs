@@ -5,7 +5,7 @@ use std::path::Path;
 
 use heirloom::{Error, ErrorCode, Result};
 
-use crate::settings::{decode, variable};
+use crate::settings::{read_text, variable};
 
 pub struct Variables(HashMap<String, String>);
 
@@ -27,7 +27,7 @@ pub fn read_settings(named: Option<&Path>, usual: &str) -> Result<String> {
     let fault = |cause: &dyn std::fmt::Display| {
         Error::new(ErrorCode::InvalidInput, format!("cannot read {}: {cause}", file.display()))
     };
-    decode(&std::fs::read(file).map_err(|cause| fault(&cause))?).ok_or_else(|| fault(&"it is not UTF-8"))
+    read_text(file).map_err(|cause| fault(&cause))
 }
 
 fn assignment(line: &str) -> Option<(String, String)> {

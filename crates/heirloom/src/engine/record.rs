@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::capture;
-use crate::model::USUAL_IMPORTANCE;
 use crate::store::{Alias, SpaceDb};
 use crate::{Id, Kind, Memory, Message, Result, Space, limits};
 
@@ -79,21 +78,9 @@ impl Space {
     }
 
     pub(super) fn prepare(&self, message: Message, occurrences: &mut Occurrences) -> Result<Incoming> {
-        let now = self.now();
-        let Message { text, id, thread, role, speaker, agent, time, tags, metadata, importance, source } = message;
-        let mut memory = Memory {
-            reference: id,
-            thread,
-            role,
-            speaker,
-            agent,
-            tags,
-            metadata,
-            source,
-            importance: importance.unwrap_or(USUAL_IMPORTANCE),
-            author: self.author.clone(),
-            ..Memory::new(Id::UNSET, Kind::Episode, text, time.unwrap_or(now), now)
-        };
+        let time = message.time;
+        let mut memory = Memory::of_message(Id::UNSET, Kind::Episode, message, self.now());
+        memory.author.clone_from(&self.author);
         capture::clean(&mut memory)?;
         memory.id = match &memory.reference {
             Some(reference) => Id::derive(&["episode", memory.thread.as_deref().unwrap_or_default(), reference]),

@@ -80,14 +80,7 @@ impl Space {
     }
 
     fn fact_from(&self, source: &Memory, label: &str, text: String) -> Memory {
-        Memory {
-            reference: source.reference.clone(),
-            thread: source.thread.clone(),
-            speaker: source.speaker.clone(),
-            agent: source.agent.clone(),
-            author: source.author.clone(),
-            ..Memory::new(Id::derive(&[label, &source.id.to_string()]), Kind::Fact, text, source.time, self.now())
-        }
+        source.derived_fact(Id::derive(&[label, &source.id.to_string()]), text, self.now())
     }
 
     /// What a team may see of the memories that were stored after a position and said since a time.

@@ -100,14 +100,9 @@ impl Space {
 
     fn derived(&self, id: Id, source: &Memory, statement: &Statement, origin: Origin) -> Memory {
         let mut memory = Memory {
-            reference: source.reference.clone(),
-            thread: source.thread.clone(),
-            speaker: source.speaker.clone(),
-            agent: source.agent.clone(),
-            author: source.author.clone(),
             tags: source.tags.clone(),
             forgotten_at: source.forgotten_at,
-            ..Memory::new(id, Kind::Fact, statement.text.clone(), source.time, self.now())
+            ..source.derived_fact(id, statement.text.clone(), self.now())
         };
         memory.state(statement, origin, Some(source.id));
         if source.importance != crate::model::USUAL_IMPORTANCE {

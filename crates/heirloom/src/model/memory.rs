@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use super::{Fact, Id, Role, Time};
+use super::{Fact, Id, Message, Role, Time};
 
 /// The importance of a memory that nobody has rated.
 pub(crate) const USUAL_IMPORTANCE: f64 = 0.5;
@@ -137,6 +137,36 @@ impl Memory {
             injections: 0,
             events: Vec::new(),
             fact: None,
+        }
+    }
+
+    /// A message without a time was said when it was recorded.
+    pub(crate) fn of_message(id: Id, kind: Kind, message: Message, recorded_at: Time) -> Self {
+        let Message { text, id: reference, thread, role, speaker, agent, time, tags, metadata, importance, source } =
+            message;
+        Self {
+            reference,
+            thread,
+            role,
+            speaker,
+            agent,
+            tags,
+            metadata,
+            source,
+            importance: importance.unwrap_or(USUAL_IMPORTANCE),
+            ..Self::new(id, kind, text, time.unwrap_or(recorded_at), recorded_at)
+        }
+    }
+
+    /// A fact that was said where, when and by whom this was.
+    pub(crate) fn derived_fact(&self, id: Id, text: String, recorded_at: Time) -> Self {
+        Self {
+            reference: self.reference.clone(),
+            thread: self.thread.clone(),
+            speaker: self.speaker.clone(),
+            agent: self.agent.clone(),
+            author: self.author.clone(),
+            ..Self::new(id, Kind::Fact, text, self.time, recorded_at)
         }
     }
 

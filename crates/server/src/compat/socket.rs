@@ -4,7 +4,6 @@ use std::fs;
 use std::io::ErrorKind;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use heirloom::{Error, ErrorCode, Result};
 use serde::Deserialize;
@@ -17,13 +16,13 @@ use tokio::task::JoinSet;
 use super::client::Client;
 use super::ethos::{VERSION, act, misshapen};
 use crate::app::App;
+use crate::transport::ACCEPT_PAUSE;
 
 const FRAME_BYTES: u32 = 8 << 20;
 const NESTING: usize = 100;
 /// A client may send this many requests before it reads a reply.
 const UNREAD_REPLIES: usize = 4_096;
 const BACKLOG: u32 = 1_024;
-const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
 /// A socket that is listened on. Its file goes with it.
 pub(crate) struct Socket {

@@ -26,7 +26,7 @@ const LINGER: Duration = Duration::from_secs(2);
 /// How many connections past the limit may be being told so. Others are just closed.
 const REFUSALS: usize = 128;
 /// After a failed `accept`, as when the process has no file descriptors left.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
+pub(crate) const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
 /// Serves connections until the server is told to stop, and returns those that are still open.
 pub(crate) async fn accept(app: &App, listener: TcpListener, router: Router, most: usize) -> JoinSet<()> {

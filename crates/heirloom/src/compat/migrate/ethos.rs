@@ -11,7 +11,7 @@ use crate::import::{Fault, Sink};
 use crate::rules::Relation;
 use crate::store::Foreign;
 use crate::text::mask_secrets;
-use crate::{Category, Id, Kind, Memory, Message, Result, Time};
+use crate::{Category, Id, Kind, Memory, Result, Time};
 
 const UNREAD_TABLES: [(&str, &str); 2] = [
     ("session_events", "they are copies of the rows of memory_vectors"),
@@ -107,22 +107,14 @@ impl Reader {
     ) -> Memory {
         let id = id_of("ethos", &row.text("id").unwrap_or_default());
         let links = self.links.remove(&id).unwrap_or_default();
-        let Message { text, thread, role, speaker, agent, tags, metadata, source, .. } =
-            message(&text.unwrap_or_default(), source.as_deref().unwrap_or("user"), metadata, links);
+        let said = message(&text.unwrap_or_default(), source.as_deref().unwrap_or("user"), metadata, links);
         let time = row.time("created_at").unwrap_or(self.now);
         Memory {
             reference: row.text("id"),
-            thread,
-            role,
-            speaker,
-            agent,
-            tags,
-            metadata,
-            source,
             expires_at: row.time("expires_at"),
             recalls: row.count("retrieval_count"),
             last_recalled_at: row.time("last_retrieved_at"),
-            ..Memory::new(id, kind, text, time, time)
+            ..Memory::of_message(id, kind, said, time)
         }
     }
 }
