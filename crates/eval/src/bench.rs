@@ -1,6 +1,7 @@
 //! Loads histories into throwaway stores, and asks them questions.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 
 use heirloom::{Engine, Hit, Method, Options, Recall, Recalled, Remember, Sleep, Space};
@@ -12,7 +13,7 @@ use crate::cache::Cached;
 use crate::data::{History, Set};
 
 const STORE: &str = "memory.db";
-const SPACE: &str = "eval";
+pub const SPACE: &str = "eval";
 
 /// What the ranking has to go on. Each has its own column of weights.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,7 +27,11 @@ pub enum Mode {
 pub const MODES: [Mode; 3] = [Mode::Tokens, Mode::Vectors, Mode::Keywords];
 
 pub struct Bench {
-    embedder: Arc<dyn Embedder>,
+    pub model: Arc<dyn Embedder>,
+    /// The same, with what it gives kept on disk.
+    pub cached: Arc<dyn Embedder>,
+    name: String,
+    model_dir: PathBuf,
 }
 
 /// A history in a store of its own.
@@ -41,9 +46,16 @@ impl Bench {
     pub fn new(model: &str, model_dir: PathBuf, cache: &Path) -> Result<Self> {
         let folder = cache.join("embeddings");
         std::fs::create_dir_all(&folder).map_err(|cause| format!("cannot create {}: {cause}", folder.display()))?;
-        Ok(Self {
-            embedder: Arc::new(Cached { embedder: LocalEmbedder::new(model, LocalOptions::new(model_dir)), folder }),
-        })
+        let model_dir = std::path::absolute(model_dir)?;
+        let local = || LocalEmbedder::new(model, LocalOptions::new(model_dir.clone()));
+        let (real, cached) = (Arc::new(local()), Arc::new(Cached { embedder: local(), folder }));
+        Ok(Self { model: real, cached, name: model.to_owned(), model_dir })
+    }
+
+    /// Has the binary use this model, and nothing else of the user's.
+    pub fn isolate<'a>(&self, command: &'a mut Command, home: &Path) -> &'a mut Command {
+        command.env_clear().current_dir(home).env("HOME", home);
+        command.env("HEIRLOOM_MODEL", &self.name).env("HEIRLOOM_MODEL_DIR", &self.model_dir)
     }
 
     pub fn load_all(&self, set: &Set) -> Result<Vec<Loaded>> {
@@ -51,13 +63,15 @@ impl Bench {
     }
 
     pub fn load(&self, history: History) -> Result<Loaded> {
+        self.load_after(None, history)
+    }
+
+    /// Into a copy of a store, if one is given.
+    pub fn load_after(&self, earlier: Option<&Path>, history: History) -> Result<Loaded> {
         let folder = TempDir::new()?;
-        let open = |embedder: Arc<dyn Embedder>| {
-            let mut options = Options::default();
-            options.embedder = Some(embedder);
-            Engine::open(folder.path().join(STORE), options)?.space(SPACE)
-        };
-        let space = open(self.embedder.clone())?;
+        let store = folder.path().join(STORE);
+        earlier.map(|earlier| std::fs::copy(earlier, &store)).transpose()?;
+        let space = open(&store, self.cached.clone())?.space(SPACE)?;
         for messages in history.messages.chunks(1_000) {
             space.record(messages)?;
         }
@@ -68,7 +82,7 @@ impl Bench {
         if slept.pending_jobs > 0 {
             return Err(format!("{} is not fully embedded: {}", history.id, slept.warnings.join("; ")).into());
         }
-        let without_tokens = open(Arc::new(WithoutTokens(self.embedder.clone())))?;
+        let without_tokens = open(&store, Arc::new(WithoutTokens(self.cached.clone())))?.space(SPACE)?;
         Ok(Loaded { history, space, without_tokens, folder })
     }
 }
@@ -90,6 +104,12 @@ impl Loaded {
             None => Ok(recalled),
         }
     }
+}
+
+pub fn open(location: impl AsRef<Path>, embedder: Arc<dyn Embedder>) -> Result<Engine> {
+    let mut options = Options::default();
+    options.embedder = Some(embedder);
+    Ok(Engine::open(location, options)?)
 }
 
 /// Which piece of the evidence a hit is. The pieces of a chopped message count as the message.

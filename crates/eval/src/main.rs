@@ -1,4 +1,4 @@
-//! Measures recall through the engine's public interface, and fits the ranking weights.
+//! Measures recall and speed through the engine's public interface, and fits the ranking weights.
 
 mod bench;
 mod cache;
@@ -8,6 +8,7 @@ mod fit;
 mod locomo;
 mod measure;
 mod refit;
+mod speed;
 mod weights;
 
 use std::path::PathBuf;
@@ -65,6 +66,8 @@ enum Command {
     },
     /// Fails if a figure is under its floor. Without the development sets it checks the bundled cases alone
     Check,
+    /// Prints times and sizes, each ratio beside its limit
+    Speed(speed::Speed),
 }
 
 fn main() -> ExitCode {
@@ -94,6 +97,7 @@ fn run(Arguments { data, model, model_dir, cache, command }: Arguments) -> Resul
         Command::Fit { weights, write } => {
             refit::run(&bench, &cases::with_derived(data::development_sets(&data)?), &weights, write)
         }
+        Command::Speed(speed) => speed.run(&bench, &data, &cache),
         Command::Check => check(&bench, &data),
     }
 }

@@ -123,7 +123,7 @@ pub fn print_silence(bench: &Bench, set: &Set, off_topic: &[String]) -> Result<(
     row("chinese", &bench.load_all(&cases::chinese())?, &cases::off_topic(true))
 }
 
-fn share(hits: &[Hit], evidence: &[String]) -> f64 {
+pub fn share(hits: &[Hit], evidence: &[String]) -> f64 {
     let found: HashSet<usize> = hits.iter().filter_map(|hit| evidence_index(hit, evidence)).collect();
     found.len() as f64 / evidence.len() as f64
 }

@@ -57,10 +57,12 @@ impl SpaceDb<'_> {
         self.candidates_where(FROM_ITEMS, &condition, &format!("ORDER BY items.said_at, items.num LIMIT {limit}"))
     }
 
-    pub fn visible_passages(&self, view: &View) -> Result<HashSet<i64>> {
-        let condition = view.condition();
-        let sql = format!("SELECT passages.num FROM {FROM_ITEMS} AND {}", condition.sql);
-        Ok(self.sql.column(&sql, &condition.params())?.into_iter().collect())
+    /// Nothing if there are more than `most`.
+    pub fn visible_passages(&self, view: &View, most: Option<usize>) -> Result<Option<HashSet<i64>>> {
+        let (condition, limit) = (view.condition(), most.map(|most| format!("LIMIT {}", most + 1)).unwrap_or_default());
+        let sql = format!("SELECT passages.num FROM {FROM_ITEMS} AND {} {limit}", condition.sql);
+        let nums: Vec<i64> = self.sql.column(&sql, &condition.params())?;
+        Ok(most.is_none_or(|most| nums.len() <= most).then(|| nums.into_iter().collect()))
     }
 
     fn candidates_where(&self, from: &str, condition: &Condition<'_>, tail: &str) -> Result<Vec<Candidate>> {

@@ -4,6 +4,7 @@
 //! terms must rebuild the index in a migration.
 
 mod candidates;
+mod packed;
 mod passages;
 mod postings;
 mod speakers;
@@ -14,10 +15,10 @@ mod word_signs;
 use std::collections::BTreeMap;
 
 pub(crate) use candidates::Candidate;
+pub(crate) use packed::{Packed, Posting};
 pub(crate) use passages::{PASSAGES, Passage};
-pub(crate) use postings::Posting;
 pub(crate) use traits::{Traits, day_number, pairs};
-pub(crate) use vectors::Model;
+pub(crate) use vectors::{Model, Probe};
 pub(crate) use word_signs::{WordMatcher, words};
 
 use crate::Result;

@@ -2,29 +2,28 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::packed::{Block, Packed, Posting};
+use crate::Result;
 use crate::store::{Any, SpaceDb};
-use crate::{Error, Result};
 
 /// The key of the block that is still growing.
 const OPEN: i64 = i64::MAX;
 /// A full block still fits in one SQLite page's cell.
 const BLOCK_BYTES: usize = 800;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Posting {
-    pub passage: i64,
-    /// How often the passage holds the term.
-    pub count: u32,
-    /// How many terms the passage has.
-    pub length: u32,
-}
-
 impl SpaceDb<'_> {
     /// The postings of those of these terms that have any, each list ordered by passage.
     pub fn postings(&self, terms: &[&str]) -> Result<HashMap<String, Vec<Posting>>> {
-        let sql = "SELECT term, block FROM postings WHERE space = $1 AND term = ANY($2) ORDER BY term, through";
-        let mut lists = HashMap::<String, Vec<Posting>>::new();
-        self.sql.each(sql, &[&Any(terms)], |row| unpack(row.get(1)?, lists.entry(row.get(0)?).or_default()))?;
+        Ok(self.packed_postings(terms)?.into_iter().map(|(term, packed)| (term, packed.all())).collect())
+    }
+
+    pub fn packed_postings(&self, terms: &[&str]) -> Result<HashMap<String, Packed>> {
+        let sql =
+            "SELECT term, through, block FROM postings WHERE space = $1 AND term = ANY($2) ORDER BY term, through";
+        let mut lists = HashMap::<String, Packed>::new();
+        self.sql.each(sql, &[&Any(terms)], |row| {
+            lists.entry(row.get(0)?).or_default().add_block(row.get(1)?, row.get(2)?)
+        })?;
         Ok(lists)
     }
 
@@ -32,8 +31,8 @@ impl SpaceDb<'_> {
     pub(super) fn append_postings(&self, added: &BTreeMap<String, Vec<Posting>>) -> Result<Vec<i64>> {
         let terms: Vec<&String> = added.keys().collect();
         let sql = "SELECT term, block FROM postings WHERE space = $1 AND term = ANY($2) AND through = $3";
-        let mut open = HashMap::<String, Vec<Posting>>::new();
-        self.sql.each(sql, &[&Any(&terms), &OPEN], |row| unpack(row.get(1)?, open.entry(row.get(0)?).or_default()))?;
+        let open = self.sql.rows(sql, &[&Any(&terms), &OPEN], |row| Ok((row.get(0)?, unpack(row.get(1)?)?)))?;
+        let open: HashMap<String, Vec<Posting>> = open.into_iter().collect();
         for (term, postings) in added {
             let mut block = Block::default();
             for posting in open.get(term).into_iter().flatten().chain(postings) {
@@ -63,8 +62,7 @@ impl SpaceDb<'_> {
             {
                 let here;
                 (here, rest) = rest.split_at(rest.partition_point(|posting| posting.passage <= through));
-                let (mut stored, mut block) = (Vec::new(), Block::default());
-                unpack(&bytes, &mut stored)?;
+                let (mut stored, mut block) = (unpack(&bytes)?, Block::default());
                 stored.retain(|posting| here.binary_search_by_key(&posting.passage, |gone| gone.passage).is_err());
                 stored.iter().for_each(|posting| block.push(posting));
                 self.save_block(term, through, &block)?;
@@ -84,44 +82,7 @@ impl SpaceDb<'_> {
     }
 }
 
-/// Postings as LEB128 numbers: the step from the passage before, the count and the length.
-#[derive(Default)]
-struct Block {
-    bytes: Vec<u8>,
-    last_passage: i64,
-}
-
-impl Block {
-    fn push(&mut self, posting: &Posting) {
-        for mut number in [(posting.passage - self.last_passage) as u64, posting.count.into(), posting.length.into()] {
-            while number >= 0x80 {
-                self.bytes.push(number as u8 | 0x80);
-                number >>= 7;
-            }
-            self.bytes.push(number as u8);
-        }
-        self.last_passage = posting.passage;
-    }
-}
-
-fn unpack(mut bytes: &[u8], postings: &mut Vec<Posting>) -> Result<()> {
-    let mut passage = 0i64;
-    while !bytes.is_empty() {
-        let mut next = || take_number(&mut bytes).ok_or_else(|| Error::corrupt("a block of keywords is cut short"));
-        passage = passage.wrapping_add(next()? as i64);
-        postings.push(Posting { passage, count: next()? as u32, length: next()? as u32 });
-    }
-    Ok(())
-}
-
-fn take_number(bytes: &mut &[u8]) -> Option<u64> {
-    let mut number = 0;
-    for shift in (0..64).step_by(7) {
-        let byte = *bytes.split_off_first()?;
-        number |= u64::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Some(number);
-        }
-    }
-    None
+fn unpack(block: &[u8]) -> Result<Vec<Posting>> {
+    let mut packed = Packed::default();
+    packed.add_block(OPEN, block).map(|()| packed.all())
 }

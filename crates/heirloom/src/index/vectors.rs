@@ -121,14 +121,8 @@ impl SpaceDb<'_> {
     /// The cosine of `query` with each of these passages that has a vector.
     pub fn cosines(&self, model: &Model, query: &[f32], passages: &[i64]) -> Result<Vec<(i64, f32)>> {
         let sql = "SELECT passage, vector FROM vectors WHERE space = $1 AND model = $2 AND passage = ANY($3)";
-        let query = quantize(query);
-        let query_square = query.iter().map(|&x| i32::from(x).pow(2)).sum::<i32>() as f32;
-        self.sql.rows(sql, &[&model.num, &Any(passages)], |row| {
-            let vector = row.get::<&[u8]>(1)?.iter().map(|byte| i32::from(byte.cast_signed()));
-            let (dot, square) =
-                vector.zip(&query).fold((0, 0), |(dot, square), (x, &q)| (dot + x * i32::from(q), square + x * x));
-            Ok((row.get(0)?, dot as f32 / (square as f32 * query_square).sqrt().max(1.0)))
-        })
+        let probe = Probe::new(query);
+        self.sql.rows(sql, &[&model.num, &Any(passages)], |row| Ok((row.get(0)?, probe.cosine(row.get(1)?))))
     }
 
     /// For each of these passages whose words are embedded, the best cosine of each of the matcher's tokens.
@@ -139,6 +133,27 @@ impl SpaceDb<'_> {
 
     pub fn vector_set(&self, model: &Model) -> VectorSet {
         VectorSet { space: self.id, model: model.num, dimensions: model.dimensions }
+    }
+}
+
+/// A query, prepared for comparison with stored vectors.
+pub(crate) struct Probe {
+    /// In 16 bits, which every processor multiplies in pairs.
+    vector: Vec<i16>,
+    square: f32,
+}
+
+impl Probe {
+    pub fn new(query: &[f32]) -> Self {
+        let vector: Vec<i16> = quantize(query).into_iter().map(i16::from).collect();
+        Self { square: vector.iter().map(|&x| i32::from(x).pow(2)).sum::<i32>() as f32, vector }
+    }
+
+    pub fn cosine(&self, stored: &[u8]) -> f32 {
+        let stored = || stored.iter().map(|byte| i32::from(byte.cast_signed()));
+        let dot: i32 = stored().zip(&self.vector).map(|(x, &q)| x * i32::from(q)).sum();
+        let square: i32 = stored().map(|x| x * x).sum();
+        dot as f32 / (square as f32 * self.square).sqrt().max(1.0)
     }
 }
 

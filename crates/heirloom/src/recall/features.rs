@@ -55,8 +55,8 @@ impl<'a> Features<'a> {
         self.push_window("words nearby", "words held", scaled(matches.within(NEAR, &weights), 0.0, 0.0));
         self.push_window("words further off", "words held", scaled(matches.within(WIDE, &weights), 0.0, 0.0));
         let identifiers = query.keywords.iter().zip(&keywords.lists);
-        let identifiers = identifiers
-            .map(|(word, list)| flag(word.spelling == Spelling::Identifier) / list.postings.len().max(1) as f32);
+        let identifiers =
+            identifiers.map(|(word, list)| flag(word.spelling == Spelling::Identifier) / list.holders.max(1) as f32);
         self.push("identifier", matches.own(&identifiers.collect::<Vec<_>>()).iter().map(|x| x.min(1.0)).collect());
         let phrases = self.pool.candidates.iter().zip(&matches.rows).map(|(candidate, row)| {
             let held = query

@@ -1,5 +1,6 @@
 //! Finding the few memories that matter.
 
+mod audit;
 pub(crate) mod block;
 mod context;
 mod cues;

@@ -15,6 +15,7 @@ mod profiles;
 mod repair;
 mod schema;
 mod scrub;
+mod signs;
 mod spaces;
 mod sql;
 mod sqlite;

@@ -227,3 +227,21 @@ fn no_query_is_an_error() {
         }
     }
 }
+
+#[test]
+fn a_filter_that_admits_thousands_still_finds_its_best_behind_better_ones() {
+    let store = TestStore::new();
+    let space = store.space("depot");
+    let lot = |agent: &str, number: usize, text: &str| {
+        with(Message::new(format!("{text} {number}")), |message| message.agent = Some(agent.into()))
+    };
+    let mut messages: Vec<Message> = (0..4_100).map(|number| lot("clerk", number, "shelf")).collect();
+    messages.push(lot("clerk", 7, "a dented drum of solvent in bay"));
+    messages.extend((0..600).map(|number| lot("driver", number, "drum")));
+    space.record(&messages).unwrap();
+
+    let of_clerk = |query| hits(&space, query, |request| request.filter.agent = Some("clerk".into()));
+    assert_eq!(of_clerk("drum")[0].text, "a dented drum of solvent in bay 7");
+    assert_eq!(of_clerk("shelf 1234")[0].text, "shelf 1234");
+    assert!(of_clerk("drum shelf").iter().all(|hit| hit.agent.as_deref() == Some("clerk")));
+}

@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{F32_ROWS, GROUP, INT8_ROWS, Job, Kernel, PANEL};
+use super::{F32_ROWS, GROUP, Job, Kernel, PANEL};
 
 /// Proof that the processor has AVX2 and FMA.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn tile_int8(self, rows: [&[u8]; INT8_ROWS], panel: &[i8]) -> [[i32; PANEL]; INT8_ROWS] {
+    fn tile_int8<const ROWS: usize>(self, rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS] {
         // SAFETY: `self` proves the features.
         unsafe { tile_int8(rows, panel) }
     }
@@ -66,11 +66,11 @@ fn tile_f32(rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PA
 /// Adds two pairs of products in 16 bits before widening them. `layout::quantize` leaves the room for that.
 #[inline]
 #[target_feature(enable = "avx2,fma")]
-fn tile_int8(rows: [&[u8]; INT8_ROWS], panel: &[i8]) -> [[i32; PANEL]; INT8_ROWS] {
+fn tile_int8<const ROWS: usize>(rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS] {
     let depth = rows[0].len();
     assert!(rows.iter().all(|row| row.len() == depth) && panel.len() == depth * PANEL);
     let ones = _mm256_set1_epi16(1);
-    let mut tile = [[_mm256_setzero_si256(); 2]; INT8_ROWS];
+    let mut tile = [[_mm256_setzero_si256(); 2]; ROWS];
     for group in 0..depth / GROUP {
         // SAFETY: the assertion covers every read.
         unsafe {

@@ -5,6 +5,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 pub(super) mod elementwise;
 pub(super) mod layout;
 #[cfg(target_arch = "aarch64")]
@@ -20,10 +22,13 @@ const GROUP: usize = 8;
 /// Rows in a tile, as many as fit the registers.
 const F32_ROWS: usize = 6;
 const INT8_ROWS: usize = if cfg!(target_arch = "x86_64") { 3 } else { 4 };
+const TALL_INT8_ROWS: usize = 8;
 
 pub(super) trait Kernel: Copy {
     /// Taken from each quantized input. With 128 the bytes are signed.
     const INPUT_ZERO: u8 = 0;
+    /// Whether its int8 tiles have `TALL_INT8_ROWS`.
+    const HAS_TALL_TILES: bool = false;
 
     /// `a * b + c`, fused only where the processor can do that.
     fn mul_add(a: f32, b: f32, c: f32) -> f32;
@@ -32,7 +37,7 @@ pub(super) trait Kernel: Copy {
     fn tile_f32(self, rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PANEL]; F32_ROWS];
 
     /// Multiplies rows of one length by a panel of quantized weights.
-    fn tile_int8(self, rows: [&[u8]; INT8_ROWS], panel: &[i8]) -> [[i32; PANEL]; INT8_ROWS];
+    fn tile_int8<const ROWS: usize>(self, rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS];
 }
 
 /// Work for any kernel. `run` must be `#[inline(always)]` to be compiled for the kernel's processor.
@@ -46,21 +51,29 @@ pub(super) enum Processor {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
 }
 
 impl Processor {
     pub fn detect() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = avx2::Avx2::detect() {
-            return Self::Avx2(kernel);
-        }
-        #[cfg(target_arch = "aarch64")]
-        if let Some(kernel) = neon::Neon::detect() {
-            return Self::Neon(kernel);
-        }
-        Self::Portable
+        Self::available().next().unwrap_or(Self::Portable)
+    }
+
+    /// The fastest first.
+    fn available() -> impl Iterator<Item = Self> {
+        let kernels = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Self::Neon),
+            Some(Self::Portable),
+        ];
+        kernels.into_iter().flatten()
     }
 
     pub fn run(self, job: impl Job) {
@@ -68,6 +81,8 @@ impl Processor {
             Self::Portable => job.run(Portable),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(kernel) => kernel.run(job),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(kernel) => kernel.run(job),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(kernel) => job.run(kernel),
         }
@@ -101,7 +116,7 @@ impl Kernel for Portable {
         tile
     }
 
-    fn tile_int8(self, rows: [&[u8]; INT8_ROWS], panel: &[i8]) -> [[i32; PANEL]; INT8_ROWS] {
+    fn tile_int8<const ROWS: usize>(self, rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS] {
         rows.map(|row| {
             let mut sums = [0; PANEL];
             for (inputs, outputs) in row.as_chunks::<4>().0.iter().zip(panel.as_chunks::<{ 4 * PANEL }>().0) {

@@ -4,7 +4,7 @@
 use std::arch::aarch64::*;
 use std::arch::{asm, is_aarch64_feature_detected};
 
-use super::{F32_ROWS, INT8_ROWS, Kernel, PANEL};
+use super::{F32_ROWS, Kernel, PANEL};
 
 /// Proof that the processor has the dot-product instructions.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl Kernel for Neon {
     }
 
     #[inline(always)]
-    fn tile_int8(self, rows: [&[u8]; INT8_ROWS], panel: &[i8]) -> [[i32; PANEL]; INT8_ROWS] {
+    fn tile_int8<const ROWS: usize>(self, rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS] {
         // SAFETY: `self` proves the features.
         unsafe { tile_int8(rows, panel) }
     }
@@ -60,10 +60,10 @@ fn tile_f32(rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PA
 }
 
 #[target_feature(enable = "neon,dotprod")]
-fn tile_int8(rows: [&[u8]; INT8_ROWS], panel: &[i8]) -> [[i32; PANEL]; INT8_ROWS] {
+fn tile_int8<const ROWS: usize>(rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS] {
     let depth = rows[0].len();
     assert!(rows.iter().all(|row| row.len() == depth) && panel.len() == depth * PANEL);
-    let mut tile = [[vdupq_n_s32(0); 4]; INT8_ROWS];
+    let mut tile = [[vdupq_n_s32(0); 4]; ROWS];
     for step in 0..depth / 8 {
         // SAFETY: the assertion covers every read, and `sdot` touches only its registers.
         unsafe {
@@ -86,5 +86,5 @@ fn tile_int8(rows: [&[u8]; INT8_ROWS], panel: &[i8]) -> [[i32; PANEL]; INT8_ROWS
         }
     }
     // SAFETY: both types are the same plain numbers.
-    unsafe { std::mem::transmute::<[[int32x4_t; 4]; INT8_ROWS], [[i32; PANEL]; INT8_ROWS]>(tile) }
+    unsafe { std::mem::transmute_copy::<[[int32x4_t; 4]; ROWS], [[i32; PANEL]; ROWS]>(&tile) }
 }

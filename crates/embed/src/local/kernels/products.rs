@@ -1,7 +1,7 @@
 //! Linear layers and attention, built from tiles.
 
 use super::elementwise::{Steps, quantize, softmax};
-use super::{F32_ROWS, INT8_ROWS, Kernel, PANEL};
+use super::{F32_ROWS, INT8_ROWS, Kernel, PANEL, TALL_INT8_ROWS};
 
 /// Rows that stay in the cache while all panels pass over them.
 const BLOCK_ROWS: usize = 48;
@@ -52,6 +52,14 @@ pub(crate) struct Int8Layer<'a> {
 /// Each row of the input is quantized by its own range.
 #[inline(always)]
 pub(crate) fn linear_int8<K: Kernel>(kernel: K, input: &[f32], layer: &Int8Layer, output: &mut [f32]) {
+    match K::HAS_TALL_TILES {
+        true => in_int8_tiles::<K, TALL_INT8_ROWS>(kernel, input, layer, output),
+        false => in_int8_tiles::<K, INT8_ROWS>(kernel, input, layer, output),
+    }
+}
+
+#[inline(always)]
+fn in_int8_tiles<K: Kernel, const ROWS: usize>(kernel: K, input: &[f32], layer: &Int8Layer, output: &mut [f32]) {
     let (inputs, outputs) = (layer.panels.len() / layer.bias.len(), layer.bias.len());
     let mut bytes = vec![0; input.len().min(BLOCK_ROWS * inputs)];
     let mut steps = [Steps::default(); BLOCK_ROWS];
@@ -63,8 +71,8 @@ pub(crate) fn linear_int8<K: Kernel>(kernel: K, input: &[f32], layer: &Int8Layer
         for (index, panel) in layer.panels.chunks(inputs * PANEL).enumerate() {
             let [scales, sums, bias] =
                 [layer.scales, layer.sums, layer.bias].map(|all| &all.as_chunks::<PANEL>().0[index]);
-            for first in (0..count).step_by(INT8_ROWS) {
-                let tile = kernel.tile_int8(tile_rows(&bytes, first, count, inputs, inputs), panel);
+            for first in (0..count).step_by(ROWS) {
+                let tile = kernel.tile_int8::<ROWS>(tile_rows(&bytes, first, count, inputs, inputs), panel);
                 for (row, products) in (first..count).zip(&tile) {
                     let Steps { zero, step } = steps[row];
                     let mut results = [0.0; PANEL];

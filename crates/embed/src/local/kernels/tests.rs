@@ -5,9 +5,8 @@ use super::layout::{interleave, quantize};
 use super::products::{Int8Layer, attend, linear_f32, linear_int8};
 use super::{Job, Kernel, Processor};
 
-fn on_both(job: impl Job + Copy) {
-    Processor::Portable.run(job);
-    Processor::detect().run(job);
+fn on_each(job: impl Job + Copy) {
+    Processor::available().for_each(|processor| processor.run(job));
 }
 
 /// Seeded values between -1 and 1.
@@ -50,7 +49,7 @@ fn f32_layers_are_right_for_any_number_of_rows() {
             }
         }
     }
-    on_both(Check);
+    on_each(Check);
 }
 
 /// Every pattern of signs in a group of weights meets the largest inputs, so an overflow in 16 bits would show.
@@ -76,8 +75,8 @@ fn int8_layers_are_exact_on_whole_numbers() {
             assert_close(&output, &linear(&input, &weights, layer.bias), 0.0);
         }
     }
-    on_both(Check([1.0; 8]));
-    on_both(Check([0.9, 0.31, 0.0, 2.0, 0.47, 0.66, 0.0, 0.1]));
+    on_each(Check([1.0; 8]));
+    on_each(Check([0.9, 0.31, 0.0, 2.0, 0.47, 0.66, 0.0, 0.1]));
 }
 
 #[test]
@@ -99,7 +98,7 @@ fn attention_is_right_for_any_length() {
             }
         }
     }
-    on_both(Check);
+    on_each(Check);
 }
 
 #[test]
@@ -113,5 +112,5 @@ fn gelu_is_right_far_into_both_tails() {
             assert_close(&values, &[0.0, -0.045_500_3, -0.158_655_3, 0.0, 0.841_344_7, 1.954_499_7, 1e6], 2e-6);
         }
     }
-    on_both(Check);
+    on_each(Check);
 }

@@ -13,7 +13,8 @@ use std::ops::RangeInclusive;
 
 use graph::Trails;
 pub(super) use keywords::Keywords;
-pub(super) use vectors::{Nearness, mean};
+use keywords::Scores;
+pub(super) use vectors::{Nearness, mean, search_depth};
 
 use super::meaning::Meaning;
 use super::query::Query;
@@ -22,7 +23,11 @@ use crate::store::{SpaceDb, View};
 use crate::{Options, Result, Role};
 
 /// How many passages keywords and vectors propose together, unless more hits are wanted.
-const PROPOSED: usize = 120;
+pub(super) const PROPOSED: usize = 120;
+/// A filter that admits up to so many passages is listed first. One that admits more is tried on what is found.
+const MOST_LISTED: usize = 4_000;
+/// How many times as much is proposed when most of it may be hidden.
+const HIDDEN_ALLOWANCE: usize = 4;
 /// How many passages each named date proposes.
 const PROPOSED_BY_DATE: usize = 60;
 /// What happened on a day is often told in the days after.
@@ -52,17 +57,7 @@ pub(super) struct Search<'a> {
 pub(super) fn gather(db: SpaceDb<'_>, search: &Search<'_>) -> Result<Pool> {
     let keywords = Keywords::read(db, search.query)?;
     let mut pool = Pool { candidates: Vec::new(), keywords, nearness: Nearness::default(), trails: Trails::default() };
-    let mut promise = HashMap::new();
-    for is_narrow in [false, true].into_iter().skip(usize::from(search.view.is_narrow())) {
-        let among = if is_narrow { Some(db.visible_passages(search.view)?) } else { None };
-        promise = propose(db, search, &mut pool, among.as_ref())?;
-        let proposed = best(promise.iter().map(|(passage, promise)| (*passage, *promise)).collect(), wanted(search));
-        pool.candidates = db.candidates(&proposed, search.view)?;
-        // If what is hidden crowds out the rest, the search starts again from what is visible.
-        if proposed.len() < wanted(search) || pool.candidates.len() >= proposed.len() / 4 {
-            break;
-        }
-    }
+    let promise = add_proposed(db, search, &mut pool)?;
     if search.uses_words {
         add_dated(db, search, &mut pool)?;
         add_surroundings(db, search, &mut pool, &promise)?;
@@ -70,14 +65,31 @@ pub(super) fn gather(db: SpaceDb<'_>, search: &Search<'_>) -> Result<Pool> {
     }
     pool.candidates.sort_by_key(|candidate| (candidate.thread, candidate.position, candidate.num));
     pool.candidates.dedup_by_key(|candidate| candidate.num);
+    let passages: Vec<i64> = pool.candidates.iter().map(|candidate| candidate.num).collect();
+    pool.keywords.unpack_for(passages.clone());
     if let Some(meaning) = search.meaning {
-        pool.nearness.complete(db, meaning, pool.candidates.iter().map(|candidate| candidate.num).collect())?;
+        pool.nearness.complete(db, meaning, passages)?;
     }
     Ok(pool)
 }
 
-fn wanted(search: &Search<'_>) -> usize {
-    PROPOSED.max(search.hits + search.hits / 5)
+/// Makes candidates of the visible passages that keywords and vectors find, and returns what each promises.
+fn add_proposed(db: SpaceDb<'_>, search: &Search<'_>, pool: &mut Pool) -> Result<HashMap<i64, f32>> {
+    let (view, wanted) = (search.view, PROPOSED.max(search.hits + search.hits / 5));
+    let mut among = if view.is_narrow() { db.visible_passages(view, Some(MOST_LISTED))? } else { None };
+    loop {
+        let count = if view.is_narrow() && among.is_none() { HIDDEN_ALLOWANCE * wanted } else { wanted };
+        let promise = propose(db, search, pool, count, among.as_ref())?;
+        let proposed = best(promise.iter().map(|(passage, promise)| (*passage, *promise)).collect(), count);
+        pool.candidates = db.candidates(&proposed, view)?;
+        if among.is_some() || proposed.len() < count || pool.candidates.len() >= count / HIDDEN_ALLOWANCE {
+            let kept = best(pool.candidates.iter().map(|found| (found.num, promise[&found.num])).collect(), wanted);
+            pool.candidates.retain(|candidate| kept.contains(&candidate.num));
+            return Ok(promise);
+        }
+        // What is hidden crowds out the rest, so the search starts again from what is visible.
+        among = db.visible_passages(view, None)?;
+    }
 }
 
 /// A first, rough score of the passages that keywords and vectors find. Each gives its best passage 1.
@@ -85,17 +97,22 @@ fn propose(
     db: SpaceDb<'_>,
     search: &Search<'_>,
     pool: &mut Pool,
+    count: usize,
     among: Option<&HashSet<i64>>,
 ) -> Result<HashMap<i64, f32>> {
-    let scores = if search.uses_words { pool.keywords.scores(among) } else { Vec::new() };
-    let top_score = scores.iter().map(|entry| entry.1).fold(f32::MIN_POSITIVE, f32::max);
-    let by_words = |passage: i64| {
-        scores.binary_search_by_key(&passage, |entry| entry.0).map_or(0.0, |at| scores[at].1 / top_score)
-    };
-    let worded = best(scores.clone(), wanted(search));
+    if let Some(meaning) = search.meaning {
+        pool.nearness = Nearness::search(db, meaning, count, pool.keywords.last_passage, among)?;
+    }
+    let near = pool.nearness.cosines.keys().copied().collect();
+    let Scores { best, asked: mut scores } =
+        if search.uses_words { pool.keywords.scores(count, near, among) } else { Scores::default() };
+    let top_score = best.iter().map(|entry| entry.1).fold(f32::MIN_POSITIVE, f32::max);
+    scores.extend(best.iter().copied());
+    let by_words = |passage: i64| scores.get(&passage).map_or(0.0, |score| score / top_score);
+    let worded: Vec<i64> = best.into_iter().map(|(passage, _)| passage).collect();
     let mut promise: HashMap<i64, f32> = worded.iter().map(|&passage| (passage, by_words(passage))).collect();
     let Some(meaning) = search.meaning else { return Ok(promise) };
-    pool.nearness = Nearness::search(db, meaning, wanted(search), pool.keywords.last_passage, among, &worded)?;
+    pool.nearness.add_cosines(db, meaning, &worded)?;
     let usual = pool.nearness.usual_cosine();
     let spread = pool.nearness.cosines.values().map(|cosine| cosine - usual).fold(0.01, f32::max);
     // A passage without a vector is taken to be as near as its words suggest.
@@ -143,11 +160,15 @@ fn add_surroundings(db: SpaceDb<'_>, search: &Search<'_>, pool: &mut Pool, promi
     Ok(())
 }
 
-/// The passages with the highest scores, in no order. Of equals, the later are kept.
 fn best(mut scores: Vec<(i64, f32)>, count: usize) -> Vec<i64> {
+    keep_best(&mut scores, count);
+    scores.into_iter().map(|(passage, _)| passage).collect()
+}
+
+/// Keeps the passages with the highest scores, in no order. Of equals, the later are kept.
+pub(super) fn keep_best(scores: &mut Vec<(i64, f32)>, count: usize) {
     if scores.len() > count {
         scores.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
         scores.truncate(count);
     }
-    scores.into_iter().map(|(passage, _)| passage).collect()
 }

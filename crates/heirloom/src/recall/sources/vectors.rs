@@ -21,29 +21,32 @@ pub(crate) struct Nearness {
 }
 
 impl Nearness {
-    /// Looks at the sample, at `also`, and at enough passages to hold the `count` nearest.
+    /// Looks at the sample, and at enough passages to hold the `count` nearest.
     pub fn search(
         db: SpaceDb<'_>,
         meaning: &Meaning,
         count: usize,
         last_passage: i64,
         among: Option<&HashSet<i64>>,
-        also: &[i64],
     ) -> Result<Self> {
-        // The rough search errs more, the more passages crowd the nearest.
-        let depth = count + (last_passage as f64).sqrt().min(1_000.0) as usize;
+        let depth = search_depth(count, last_passage);
         let mut passages = db.sql.transaction.nearest(db.vector_set(&meaning.model), &meaning.vector, depth, among)?;
         let mut sample: Vec<i64> = (0..SAMPLE).map(|n| 1 + (2 * n + 1) * last_passage / (2 * SAMPLE)).collect();
         sample.dedup();
-        passages.extend(sample.iter().chain(also));
+        passages.extend(&sample);
         let cosines = db.cosines(&meaning.model, &meaning.vector, &passages)?.into_iter().collect();
         Ok(Self { cosines, tokens: HashMap::new(), sample })
     }
 
-    /// Adds all that is not yet known of these passages.
-    pub fn complete(&mut self, db: SpaceDb<'_>, meaning: &Meaning, mut passages: Vec<i64>) -> Result<()> {
+    pub fn add_cosines(&mut self, db: SpaceDb<'_>, meaning: &Meaning, passages: &[i64]) -> Result<()> {
         let new: Vec<i64> = passages.iter().copied().filter(|passage| !self.cosines.contains_key(passage)).collect();
         self.cosines.extend(db.cosines(&meaning.model, &meaning.vector, &new)?);
+        Ok(())
+    }
+
+    /// Adds all that is not yet known of these passages.
+    pub fn complete(&mut self, db: SpaceDb<'_>, meaning: &Meaning, mut passages: Vec<i64>) -> Result<()> {
+        self.add_cosines(db, meaning, &passages)?;
         if !meaning.tokens.is_empty() {
             passages.extend(&self.sample);
             self.tokens.extend(db.word_cosines(&meaning.model, &meaning.matcher, &passages)?);
@@ -62,6 +65,11 @@ impl Nearness {
     pub fn usual_cosine(&self) -> f32 {
         mean(self.sample.iter().filter_map(|passage| self.cosines.get(passage).copied()))
     }
+}
+
+/// How many passages the rough search must give to hold the `count` nearest. It errs more in a larger space.
+pub(crate) fn search_depth(count: usize, last_passage: i64) -> usize {
+    count + (last_passage as f64).sqrt().min(250.0) as usize
 }
 
 pub(crate) fn mean(values: impl Iterator<Item = f32>) -> f32 {

@@ -8,14 +8,13 @@ use std::collections::HashSet;
 use super::transaction::PostgresTransaction;
 use super::value::Value;
 use crate::Result;
+use crate::store::signs::LARGEST_PLAIN_SCAN;
 use crate::store::{Any, Db, VectorSet};
 
 pub(super) const SCHEMA: &str = "CREATE TABLE signs (
     space BIGINT NOT NULL, model BIGINT NOT NULL, passage BIGINT NOT NULL, bits VARBIT NOT NULL,
     PRIMARY KEY (space, model, passage))";
 
-/// Up to this many vectors are compared one by one.
-const LARGEST_SCAN: usize = 20_000;
 /// An entry of the index must fit in a page, so a graph goes by the first 16,384 dimensions.
 const LONGEST_GRAPH_BYTES: usize = 2048;
 /// How many more to ask of a graph when a filter will drop some.
@@ -38,8 +37,8 @@ pub(super) fn add(transaction: &PostgresTransaction<'_>, set: VectorSet, vectors
     let sql = "SELECT COUNT(*) > $3 AND has_schema_privilege(current_schema(), 'CREATE')
                FROM signs WHERE space = $1 AND model = $2";
     // Passages are numbered from 1, so low numbers spare the count.
-    let may_be_large = passages.iter().any(|passage| *passage > LARGEST_SCAN as i64);
-    if may_be_large && db.value(sql, &[&set.space, &set.model, &LARGEST_SCAN])? {
+    let may_be_large = passages.iter().any(|passage| *passage > LARGEST_PLAIN_SCAN as i64);
+    if may_be_large && db.value(sql, &[&set.space, &set.model, &LARGEST_PLAIN_SCAN])? {
         build_graph(transaction, set)?;
     }
     Ok(())
@@ -66,7 +65,7 @@ pub(super) fn nearest(
     among: Option<&HashSet<i64>>,
 ) -> Result<Vec<i64>> {
     let query = bits(set, query.iter().map(|x| *x > 0.0));
-    if among.is_none_or(|among| among.len() > LARGEST_SCAN) && has_graph(Db::new(transaction), set)? {
+    if among.is_none_or(|among| among.len() > LARGEST_PLAIN_SCAN) && has_graph(Db::new(transaction), set)? {
         let asked = if among.is_some() { count.saturating_mul(FILTER_ALLOWANCE) } else { count };
         let mut found = walk_graph(transaction, set, &query, asked)?;
         found.retain(|passage| among.is_none_or(|among| among.contains(passage)));

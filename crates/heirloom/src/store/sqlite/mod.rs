@@ -38,6 +38,7 @@ pub(super) struct Sqlite {
     key: Option<Key>,
     mode: Mode,
     idle: Mutex<Vec<Connection>>,
+    signs: signs::Cache,
 }
 
 impl Sqlite {

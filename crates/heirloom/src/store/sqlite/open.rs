@@ -99,7 +99,14 @@ impl Sqlite {
             return Err(errors::no_encryption());
         }
         let (patience, key) = (options.lock_timeout, options.key.clone());
-        Ok(Self { path: create_private(path)?, patience, key, mode: Mode::Shared, idle: Mutex::default() })
+        Ok(Self {
+            path: create_private(path)?,
+            patience,
+            key,
+            mode: Mode::Shared,
+            idle: Mutex::default(),
+            signs: signs::Cache::default(),
+        })
     }
 
     fn opened(self) -> Result<Self> {
@@ -182,7 +189,13 @@ impl Sqlite {
 
     /// Without its key a store looks like noise, and only its length tells it from another program's file.
     fn explain_unreadable(&self, error: Error) -> Error {
-        let without_key = || Self { path: self.path.clone(), key: None, idle: Mutex::default(), ..*self };
+        let without_key = || Self {
+            path: self.path.clone(),
+            key: None,
+            idle: Mutex::default(),
+            signs: signs::Cache::default(),
+            ..*self
+        };
         match error.code {
             ErrorCode::Corrupt => errors::cut_short(&self.path),
             ErrorCode::NotAStore if !length(&self.path).is_multiple_of(PAGE_BYTES) => error,

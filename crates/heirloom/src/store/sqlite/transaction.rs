@@ -78,7 +78,7 @@ impl Transaction for SqliteTransaction<'_> {
     }
 
     fn nearest(&self, set: VectorSet, query: &[f32], count: usize, among: Option<&HashSet<i64>>) -> Result<Vec<i64>> {
-        signs::nearest(Db::new(self), set, query, count, among)
+        signs::nearest(Db::new(self), &self.store.signs, set, query, count, among)
     }
 
     fn commit(self: Box<Self>) -> Result<()> {

@@ -1,0 +1,19 @@
+//! Evidence recall when each conversation shares its space with filler that was made from the other set.
+
+use super::report::figure;
+use super::stores::Stores;
+use crate::Result;
+use crate::bench::Mode;
+use crate::data::Set;
+use crate::measure::recall;
+
+const FILLER: usize = 100_000;
+
+pub fn run(filler: &Stores, set: &Set) -> Result<()> {
+    let (bench, file) = (filler.bench, filler.file(FILLER)?);
+    let buried = set.histories.iter().map(|history| bench.load_after(Some(&file), history.clone()));
+    let buried = recall(&buried.collect::<Result<Vec<_>>>()?, Mode::Tokens)?;
+    figure(&format!("{}: recall@10 alone", set.name), recall(&bench.load_all(set)?, Mode::Tokens)?.at_ten(), "");
+    figure(&format!("{}: recall@10 among {FILLER} others", set.name), buried.at_ten(), "");
+    Ok(())
+}

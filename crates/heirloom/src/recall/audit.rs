@@ -1,0 +1,36 @@
+//! How much the rough search for near vectors misses, for the benchmarks.
+
+use super::sources::{PROPOSED, keep_best, search_depth};
+use crate::index::{PASSAGES, Probe};
+use crate::{Error, Result, Space};
+
+const COMPARED: usize = 10;
+
+impl Space {
+    /// The share of each query's ten nearest passages that recall looks at. It compares every stored vector.
+    #[doc(hidden)]
+    pub fn share_of_nearest_found(&self, queries: &[Vec<f32>]) -> Result<f64> {
+        self.read(|db| {
+            db.sql.transaction.lift_time_limit()?;
+            let model = self.own_model(db)?.ok_or_else(|| Error::invalid("space", "has no vectors"))?;
+            let mut exact: Vec<_> = queries.iter().map(|query| (Probe::new(query), Vec::new())).collect();
+            let sql = "SELECT passage, vector FROM vectors WHERE space = $1 AND model = $2";
+            db.sql.each(sql, &[&model.num], |row| {
+                for (probe, best) in &mut exact {
+                    best.push((row.get(0)?, probe.cosine(row.get(1)?)));
+                    if best.len() > 100 * COMPARED {
+                        keep_best(best, COMPARED);
+                    }
+                }
+                Ok(())
+            })?;
+            let (depth, mut found) = (search_depth(PROPOSED, db.counter(PASSAGES)?), 0);
+            for (query, (_, mut best)) in queries.iter().zip(exact) {
+                keep_best(&mut best, COMPARED);
+                let rough = db.sql.transaction.nearest(db.vector_set(&model), query, depth, None)?;
+                found += best.iter().filter(|(passage, _)| rough.contains(passage)).count();
+            }
+            Ok(found as f64 / (COMPARED * queries.len()) as f64)
+        })
+    }
+}

@@ -1,0 +1,159 @@
+//! The kernel that finds the slots whose bits differ least from a query's.
+#![allow(unsafe_code)]
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use super::cache::Block;
+use crate::store::signs::{SHORTLIST, Weights};
+
+/// Fewer blocks than this are scanned before another thread has started.
+const BLOCKS_PER_THREAD: usize = 128;
+const BLOCKS_AT_A_TIME: usize = 16;
+/// The slot of a model with 384 dimensions, for which the loop is unrolled.
+const USUAL_SLOT: usize = 49;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Found {
+    differing: u32,
+    passage: i64,
+    weighed: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct Scan<'a> {
+    /// As a slot.
+    query: Vec<u8>,
+    count: usize,
+    among: Option<&'a HashSet<i64>>,
+    weights: Option<Weights>,
+    found: Vec<Found>,
+    /// No slot that differs in more bits can make the shortlist.
+    most_differing: u32,
+}
+
+impl<'a> Scan<'a> {
+    pub fn new(query: Vec<u8>, count: usize, among: Option<&'a HashSet<i64>>) -> Self {
+        Self { query, count, among, weights: None, found: Vec::new(), most_differing: u32::MAX }
+    }
+
+    /// Keeps a longer shortlist, and lets the size of the query's dimensions choose from it.
+    pub fn weigh_by(&mut self, query: &[f32]) {
+        self.weights = Some(Weights::of(query));
+    }
+
+    pub fn over_all_cores(mut self, blocks: &[Block]) -> Self {
+        static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+        let taken = AtomicUsize::new(0);
+        let work = |mut scan: Self| {
+            while let Some(run) = blocks.chunks(BLOCKS_AT_A_TIME).nth(taken.fetch_add(1, Ordering::Relaxed)) {
+                run.iter().for_each(|block| scan.read(block.first_passage, &block.slots));
+            }
+            scan.found
+        };
+        self.found = thread::scope(|scope| {
+            // If no thread can be started, this one does all the work.
+            let start = |_| thread::Builder::new().spawn_scoped(scope, || work(self.clone())).ok();
+            let others: Vec<_> = (1..CORES.min(blocks.len() / BLOCKS_PER_THREAD)).filter_map(start).collect();
+            let own = work(self.clone());
+            others.into_iter().flat_map(|other| other.join().expect("a scan does not panic")).chain(own).collect()
+        });
+        self
+    }
+
+    pub fn read(&mut self, first_passage: i64, slots: &[u8]) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("popcnt") {
+            #[target_feature(enable = "popcnt")]
+            fn read(scan: &mut Scan<'_>, first_passage: i64, slots: &[u8]) {
+                scan.read_portably(first_passage, slots);
+            }
+            // SAFETY: the processor has the instruction.
+            return unsafe { read(self, first_passage, slots) };
+        }
+        self.read_portably(first_passage, slots);
+    }
+
+    /// In no order.
+    pub fn best(mut self) -> Vec<i64> {
+        self.cut_to_shortlist();
+        if self.found.len() > self.count {
+            self.found.select_nth_unstable_by_key(self.count, |found| (found.weighed, found.passage));
+        }
+        self.found.iter().take(self.count).map(|found| found.passage).collect()
+    }
+
+    #[inline(always)]
+    fn read_portably(&mut self, first_passage: i64, slots: &[u8]) {
+        match <[u8; USUAL_SLOT]>::try_from(&self.query[..]) {
+            Ok(query) => self.compare(&query, first_passage, slots),
+            Err(_) => self.compare(&self.query.clone(), first_passage, slots),
+        }
+    }
+
+    #[inline(always)]
+    fn compare(&mut self, query: &[u8], first_passage: i64, slots: &[u8]) {
+        for (passage, slot) in (first_passage..).zip(slots.chunks_exact(query.len())) {
+            let words = slot[1..].as_chunks::<8>().0.iter().zip(query[1..].as_chunks::<8>().0);
+            let differing = words.map(|(a, b)| (u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)).count_ones()).sum();
+            if differing <= self.most_differing && slot[0] != 0 {
+                self.consider(passage, differing, &slot[1..]);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn consider(&mut self, passage: i64, differing: u32, bits: &[u8]) {
+        if self.among.is_none_or(|among| among.contains(&passage)) {
+            let weighed = self.weights.as_ref().map_or(0, |weights| weights.distance(bits));
+            self.found.push(Found { differing, passage, weighed });
+            if self.found.len() > self.shortlist().saturating_mul(2) {
+                self.cut_to_shortlist();
+            }
+        }
+    }
+
+    fn shortlist(&self) -> usize {
+        self.count.saturating_mul(if self.weights.is_some() { SHORTLIST } else { 1 })
+    }
+
+    fn cut_to_shortlist(&mut self) {
+        let length = self.shortlist();
+        if self.found.len() > length {
+            self.most_differing = self.found.select_nth_unstable(length).1.differing;
+            self.found.truncate(length);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kernel_finds_what_counting_bit_by_bit_finds() {
+        let mut random = fastrand::Rng::with_seed(8);
+        for width in [9, USUAL_SLOT, 97] {
+            let mut bytes = |count: usize| (0..count).map(|_| random.u8(..)).collect::<Vec<u8>>();
+            let (query, slots) = (bytes(width), bytes(3_000 * width));
+            let differing =
+                |slot: &[u8]| (8..8 * width).filter(|n| (slot[n / 8] ^ query[n / 8]) >> (n % 8) & 1 == 1).count();
+            let used = slots.chunks(width).zip(0_i64..).filter(|(slot, _)| slot[0] != 0);
+            let mut expected: Vec<_> = used.map(|(slot, passage)| (differing(slot), passage)).collect();
+            expected.sort_unstable();
+            let expected: HashSet<i64> = expected[..40].iter().map(|(_, passage)| *passage).collect();
+
+            let new = || Scan::new(query.clone(), 40, None);
+            let (mut tuned, mut portable) = (new(), new());
+            tuned.read(0, &slots);
+            portable.read_portably(0, &slots);
+            let blocks = slots.chunks(10 * width).zip((0..).step_by(10));
+            let blocks: Vec<Block> = blocks.map(|(slots, first)| Block::new(first, 0, slots.to_vec())).collect();
+            for scan in [tuned, portable, new().over_all_cores(&blocks)] {
+                assert_eq!(HashSet::from_iter(scan.best()), expected);
+            }
+        }
+    }
+}
