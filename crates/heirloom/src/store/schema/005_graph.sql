@@ -1,5 +1,3 @@
--- Entities and edges keep their row ids: without them SQLite scans a space's rows rather than use another index.
-
 -- A name. Names that the user has joined share a root, which is the entity that readers see.
 CREATE TABLE entities (
     space BIGINT NOT NULL,

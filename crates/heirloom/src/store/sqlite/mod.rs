@@ -3,6 +3,7 @@
 mod draft;
 mod errors;
 mod open;
+mod planner;
 mod signs;
 mod transaction;
 mod writer_lock;

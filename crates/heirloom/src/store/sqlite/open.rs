@@ -159,6 +159,7 @@ impl Sqlite {
                 rusqlite::Transaction::new_unchecked(connection, rusqlite::TransactionBehavior::Immediate)?;
             steps.iter().try_for_each(|step| transaction.execute_batch(step))?;
             transaction.execute_batch(signs::SCHEMA)?;
+            transaction.execute_batch(super::planner::STATISTICS)?;
             transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
             transaction.pragma_update(None, "user_version", schema::VERSION)?;
             transaction.commit()

@@ -61,6 +61,12 @@ impl Transaction for SqliteTransaction<'_> {
                 (0..columns).map(|column| cell(row.get_ref(column).map_err(explain)?)).collect();
             visit(Row(&cells?))?;
         }
+        #[cfg(test)]
+        {
+            drop(rows);
+            let steps = statement.reset_status(rusqlite::StatementStatus::VmStep);
+            super::planner::tests::STEPS.with(|all| all.update(|all| all + i64::from(steps)));
+        }
         Ok(())
     }
 

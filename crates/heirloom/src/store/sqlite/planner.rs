@@ -1,0 +1,62 @@
+//! Fixed statistics for SQLite's planner.
+//!
+//! Without any, it takes the first column of an index to pick ten rows, and so reads a whole space rather than use a
+//! better index. Measured ones would go stale, and would describe no space in a store that has large and small ones.
+
+/// Says of every index that a space, a model and a kind pick a million rows, and that any other column picks a few.
+pub(super) const STATISTICS: &str = "
+    ANALYZE sqlite_schema;
+    DELETE FROM sqlite_stat1;
+    INSERT INTO sqlite_stat1
+    SELECT made.name, iif(made.wr AND own.origin = 'pk', made.name, own.name), '100000000 ' || (
+        SELECT group_concat(CASE
+            WHEN own.\"unique\" AND seqno = (SELECT MAX(seqno) FROM pragma_index_info(own.name)) THEN 1
+            WHEN name = 'space' THEN 1000000
+            WHEN name IN ('model', 'kind') THEN 500000
+            ELSE 4 END, ' ' ORDER BY seqno)
+        FROM pragma_index_info(own.name)) || ' noskipscan'
+    FROM pragma_table_list AS made, pragma_index_list(made.name) AS own
+    WHERE made.schema = 'main' AND made.name NOT LIKE 'sqlite%';
+    ANALYZE sqlite_schema;";
+
+#[cfg(test)]
+pub(super) mod tests {
+    use std::cell::Cell;
+
+    use crate::{Context, Engine, List, Message, Options, Sleep, Space};
+
+    thread_local! {
+        /// The instructions that SQLite has run for this thread's queries.
+        pub static STEPS: Cell<i64> = const { Cell::new(0) };
+    }
+
+    fn message(number: i64, text: &str) -> Message {
+        let time = crate::Time::from_unix_micros(number * 3_600_000_000);
+        Message { thread: Some(format!("talk {}", number / 10)), time: Some(time), ..Message::new(text) }
+    }
+
+    fn steps_of_a_turn(space: &Space) -> i64 {
+        STEPS.set(0);
+        assert!(!space.context(&Context::new("Where was the heron on 2 January 1970?")).unwrap().hits.is_empty());
+        let mut request = List::default();
+        request.filter.thread = Some("talk 2".into());
+        assert_eq!(space.list(&request).unwrap().memories.len(), 10);
+        space.record(&[message(35, "I live in Ghent.")]).unwrap();
+        space.sleep(&Sleep::default()).unwrap();
+        STEPS.get()
+    }
+
+    #[test]
+    fn a_turn_reads_no_more_of_a_large_space_than_of_a_small_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let engine = Engine::open(folder.path().join("db"), Options::default()).unwrap();
+        let [small, large] = [200, 2_000].map(|size| {
+            let space = engine.space(&format!("of-{size}")).unwrap();
+            let said = |number| message(number, if number == 25 { "A heron stood by the weir." } else { "Quite so." });
+            space.record(&(0..size).map(said).collect::<Vec<_>>()).unwrap();
+            space.sleep(&Sleep::default()).unwrap();
+            steps_of_a_turn(&space)
+        });
+        assert!(small > 0 && large < small * 11 / 10, "{small} steps, then {large}");
+    }
+}
