@@ -7,8 +7,6 @@ use crate::data::Set;
 /// A long message counts as several texts.
 const LONGEST_TEXT_WORDS: usize = 48;
 const THREAD_LENGTH: usize = 24;
-/// Only the user's messages are read for facts. Splices by a few speakers repeat themselves as no people do.
-const USER_EVERY: usize = 20;
 /// The messages are spread over the four years from 2021, which hold the dates that the questions name.
 const FIRST_SECOND: i64 = 1_609_459_200;
 const SECONDS: i64 = 4 * 365 * 86_400;
@@ -36,7 +34,7 @@ pub fn messages(texts: &[Text], count: usize, seed: u64) -> impl Iterator<Item =
         let mut message = Message::new([&start.words[..until], &end.words[from..]].concat().join(" "));
         message.id = Some(format!("filler {seed} {number}"));
         message.thread = Some(format!("filler {seed} {}", number / THREAD_LENGTH));
-        message.role = if number % USER_EVERY == 0 { Role::User } else { Role::Assistant };
+        message.role = if number % 2 == 0 { Role::User } else { Role::Assistant };
         message.speaker.clone_from(&start.speaker);
         let second = FIRST_SECOND + SECONDS * number as i64 / count as i64;
         message.time = Some(Time::from_unix_micros(second * 1_000_000));

@@ -17,9 +17,7 @@ const PROMPTS_A_ROUND: usize = 10;
 
 pub fn run(stores: &Stores, binary: &Path) -> Result<()> {
     let (home, binary, small) = (tempfile::tempdir()?, binary.canonicalize()?, stores.space(1_000)?);
-    let store = home.path().join("memory.db");
-    std::fs::copy(stores.file(SIZE)?, &store)?;
-    std::fs::File::open(&store)?.sync_all()?;
+    let store = stores.copy(SIZE, home.path())?;
     let hook = |mut command: Command, event: &str, thread: usize, prompt: &str| {
         stores.bench.isolate(&mut command, home.path()).env("HEIRLOOM_DB", &store).env("HEIRLOOM_SPACE", SPACE);
         let input = json!({

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 use std::path::Path;
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
 use heirloom::{Embedding, List, Message, Purpose, Role, Sleep, Space};
 
@@ -21,11 +21,12 @@ const NEIGHBOUR_MESSAGES: usize = 100;
 
 /// Writes the median times to `table`, for the plot.
 pub fn run(stores: &Stores, sizes: &[usize], table: &Path) -> Result<()> {
-    let spaces = sizes.iter().map(|size| stores.space(*size)).collect::<Result<Vec<_>>>()?;
+    let folder = tempfile::tempdir()?;
+    let copy = |size: &usize| Ok(stores.open(stores.copy(*size, folder.path())?)?.space(SPACE)?);
+    let spaces = sizes.iter().map(copy).collect::<Result<Vec<_>>>()?;
     sizes.iter().zip(&spaces).try_for_each(|(size, space)| disk(space, &stores.file(*size)?, *size))?;
     let recalls = warm_recalls(stores, &spaces)?;
-    let mut fresh: Vec<Message> =
-        filler::messages(&stores.texts, 2 * WRITES, UNIX_EPOCH.elapsed()?.as_secs()).collect();
+    let mut fresh: Vec<Message> = filler::messages(&stores.texts, 2 * WRITES, 1).collect();
     fresh.iter_mut().for_each(|message| (message.role, message.time) = (Role::User, None));
     let record = |space: &Space, message: &Message| Result::Ok(space.record(std::slice::from_ref(message)).map(drop)?);
     let sleep = |space: &Space| Result::Ok(space.sleep(&Sleep::default()).map(drop)?);
@@ -105,8 +106,7 @@ pub fn kept_of_exact(stores: &Stores, space: &Space, place: &str) -> Result<()> 
 
 pub fn neighbours(stores: &Stores, postgres: Option<&str>) -> Result<()> {
     let (alone, folder) = (stores.file(1_000)?, tempfile::tempdir()?);
-    let crowded = folder.path().join("crowded.db");
-    std::fs::copy(&alone, &crowded)?;
+    let crowded = stores.copy(1_000, folder.path())?;
     let engine = open(&crowded, stores.derived()?)?;
     (1..=NEIGHBOURS).try_for_each(|n| stores.fill(&engine, &format!("neighbour-{n}"), NEIGHBOUR_MESSAGES, n))?;
     let files = [stores.open(alone)?, stores.open(crowded)?];

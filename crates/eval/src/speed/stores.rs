@@ -52,7 +52,15 @@ impl<'a> Stores<'a> {
         Ok(file)
     }
 
-    /// That space, with the real model.
+    /// A copy to write to. It is on the disk already, so that writing it there slows no measurement.
+    pub fn copy(&self, size: usize, folder: &Path) -> Result<PathBuf> {
+        let copy = folder.join(format!("{size}.db"));
+        std::fs::copy(self.file(size)?, &copy)?;
+        std::fs::File::options().write(true).open(&copy)?.sync_all()?;
+        Ok(copy)
+    }
+
+    /// Its space, with the real model.
     pub fn space(&self, size: usize) -> Result<Space> {
         Ok(self.open(self.file(size)?)?.space(SPACE)?)
     }

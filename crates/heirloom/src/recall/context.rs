@@ -15,6 +15,9 @@ const LARGEST_BUDGET: usize = 100_000;
 const OPENING_SCORE: f64 = 0.5;
 /// Once something is shown, so are the hits that score this share of the first.
 const RELEVANT_SHARE: f64 = 0.2;
+/// A hit under this share of the first must also be this near the prompt itself, if it has a vector.
+const CLEAR_SHARE: f64 = 0.5;
+const LEAST_COSINE: f32 = 0.15;
 /// For telling how many hits a budget may hold.
 const SHORT_LINE_CHARACTERS: usize = 80;
 /// Of any hit but the first only so many characters are shown, to leave room for others.
@@ -84,7 +87,7 @@ impl Space {
         let mut found = search::search(self, &Recall { k, ..Recall::new(&request.prompt) }, &view)?;
         self.lead_with_last_work(&request.prompt, &view, &mut found.hits)?;
         let best = found.hits.first().map_or(0.0, |hit| hit.score);
-        let relevant = found.hits.into_iter().filter(|hit| best >= OPENING_SCORE && hit.score >= best * RELEVANT_SHARE);
+        let relevant = found.hits.into_iter().filter(|hit| best >= OPENING_SCORE && is_relevant(hit, best));
         let block = ContextBlock {
             warnings: found.warnings,
             ..pack(unrepeated(relevant, &request.exclude), &request.prompt, characters)
@@ -94,6 +97,12 @@ impl Space {
         }
         Ok(block)
     }
+}
+
+/// In a small space even unrelated memories rank close to the best, for want of others.
+fn is_relevant(hit: &Hit, best: f64) -> bool {
+    let is_near = hit.cosine.is_none_or(|cosine| cosine >= LEAST_COSINE);
+    hit.score >= best * if is_near { RELEVANT_SHARE } else { CLEAR_SHARE }
 }
 
 /// Leaves out what the model already has, and what a speaker is shown to have said before in the same words.

@@ -138,6 +138,8 @@ impl Sqlite {
              PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 16777216;",
         )?;
         connection.set_prepared_statement_cache_capacity(128);
+        // Otherwise a statement is planned again for each new value of a parameter.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         rusqlite::vtab::array::load_module(&connection)?;
         Ok(connection)
     }
