@@ -54,6 +54,8 @@ impl Run {
         let mut request = Context::new(shortened(prompt));
         request.budget = self.settings.hook_budget.unwrap_or(USUAL_BUDGET);
         request.thread = Some(self.thread.id.clone());
+        // What is given is counted when the turn ends, so that the prompt waits for no write.
+        request.peek = true;
         request.exclude = faults::noted(self.own_memories(&scope.main)).unwrap_or_default();
         request.exclude.extend(&self.thread.given);
         let is_news =
@@ -89,6 +91,8 @@ impl Run {
         self.thread.given.extend(joined.block.hits.iter().map(|hit| hit.id).chain(joined.repeats));
         if let Some(turn) = self.thread.turns.last_mut() {
             turn.given = given.collect();
+            let counts = |given: &&Given| turn.kind != TurnKind::Start && !given.is_on_server;
+            self.thread.uncounted.extend(turn.given.iter().filter(counts).cloned());
         }
         joined.block.text
     }

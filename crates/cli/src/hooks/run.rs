@@ -165,8 +165,11 @@ impl Run {
             let _ = sender.send(Ok(()));
         }
         self.deadline.begin("embedding");
+        let given = std::mem::take(&mut self.thread.uncounted);
         for name in self.homes.personal.iter().chain([&self.homes.main]) {
-            let worked = noted(engine.space(name)?.work(self.deadline.left_of(WORK_BY)));
+            let space = engine.space(name)?;
+            space.count_injections(given.iter().filter(|given| given.space == *name).map(|given| given.id));
+            let worked = noted(space.work(self.deadline.left_of(WORK_BY)));
             worked.iter().flat_map(|worked| &worked.warnings).for_each(super::faults::note);
         }
         let late = |_| Err(heirloom::Error::new(heirloom::ErrorCode::Busy, "the team's server did not answer in time"));

@@ -26,6 +26,9 @@ pub struct Thread {
     pub compacted_at: Option<Time>,
     /// The memories that the model still has.
     pub given: Vec<Id>,
+    /// What prompts were given from the local store since a turn last ended.
+    #[serde(default)]
+    pub uncounted: Vec<Given>,
     /// How much of the transcript has been dealt with, in bytes.
     pub read_to: u64,
     pub turns: Vec<Turn>,
@@ -62,7 +65,17 @@ pub struct Given {
 impl Thread {
     pub fn new(id: &str, agent: &str, folder: PathBuf) -> Self {
         let (id, agent) = (id.to_owned(), agent.to_owned());
-        Self { id, agent, folder, compacted_at: None, given: vec![], read_to: 0, turns: vec![], scheduled: vec![] }
+        Self {
+            id,
+            agent,
+            folder,
+            compacted_at: None,
+            given: vec![],
+            uncounted: vec![],
+            read_to: 0,
+            turns: vec![],
+            scheduled: vec![],
+        }
     }
 
     /// A damaged file is as good as none.
@@ -81,6 +94,7 @@ impl Thread {
     pub fn save(&mut self, store: &StoreFolder) -> Result<()> {
         keep_last(&mut self.turns, KEPT_TURNS);
         keep_last(&mut self.given, KEPT_GIVEN);
+        keep_last(&mut self.uncounted, KEPT_GIVEN);
         keep_last(&mut self.scheduled, KEPT_SCHEDULED);
         files::write_json(&file(store, &self.id), self)
     }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::writing::{make_findable, says_something};
 use super::{Match, Search};
-use crate::store::{Any, SpaceDb, View};
+use crate::store::{Any, Depth, SpaceDb, View};
 use crate::{Error, Filter, Id, Memory, Message, Result, Role, Show, Space};
 
 /// The key in a memory's metadata for what Ethos keeps beside the metadata.
@@ -191,7 +191,8 @@ fn nearest(space: &Space, db: SpaceDb<'_>, memory: &Memory, view: &View) -> Resu
     else {
         return Ok(Vec::new());
     };
-    let rough = db.sql.transaction.nearest(db.vector_set(&model), &vector, 10 * LINKS_PER_MEMORY, None)?;
+    let depth = Depth { wanted: 10 * LINKS_PER_MEMORY, spare: 0 };
+    let rough = db.sql.transaction.nearest(db.vector_set(&model), &vector, depth, None)?;
     let mut cosines = db.cosines(&model, &vector, &rough)?;
     cosines.retain(|(_, cosine)| *cosine >= LEAST_LINK_COSINE);
     cosines.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));

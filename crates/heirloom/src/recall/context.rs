@@ -93,9 +93,15 @@ impl Space {
             ..pack(unrepeated(relevant, &request.exclude), &request.prompt, characters)
         };
         if !request.peek {
-            self.reinforce(block.hits.iter(), |db, ids| db.count_injections(ids));
+            self.count_injections(block.hits.iter().map(|hit| hit.id));
         }
         Ok(block)
+    }
+
+    /// For a caller that peeked, so that its model did not wait for this write.
+    #[doc(hidden)]
+    pub fn count_injections(&self, shown: impl Iterator<Item = Id>) {
+        self.reinforce(shown, |db, ids| db.count_injections(ids));
     }
 }
 

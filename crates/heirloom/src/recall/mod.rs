@@ -45,15 +45,15 @@ impl Space {
         self.lead_with_last_work(&request.query, &view, &mut recalled.hits)?;
         recalled.hits.truncate(request.k);
         if !request.peek {
-            let used = recalled.hits.iter().filter(|hit| hit.score >= REINFORCED_SCORE);
+            let used = recalled.hits.iter().filter(|hit| hit.score >= REINFORCED_SCORE).map(|hit| hit.id);
             self.reinforce(used, |db, ids| db.count_recalls(&crate::facts::hits::with_their_facts(db, ids)?, now));
         }
         Ok(recalled)
     }
 
     /// A read must succeed on a busy or read-only store, so a failure here is dropped.
-    fn reinforce<'a>(&self, hits: impl Iterator<Item = &'a Hit>, count: impl FnOnce(SpaceDb<'_>, &[Id]) -> Result<()>) {
-        let ids: Vec<Id> = hits.map(|hit| hit.id).collect();
+    fn reinforce(&self, ids: impl Iterator<Item = Id>, count: impl FnOnce(SpaceDb<'_>, &[Id]) -> Result<()>) {
+        let ids: Vec<Id> = ids.collect();
         if !ids.is_empty() {
             let _ = self.store().write_within(REINFORCING_PATIENCE, |db| count(db.locked_space(self.name())?, &ids));
         }

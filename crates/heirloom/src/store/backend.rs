@@ -9,6 +9,9 @@ use std::time::Duration;
 use super::value::{Param, Row};
 use crate::Result;
 
+/// Up to this many vectors, both databases compare every one by its differing bits, and so pick the same.
+pub(super) const LARGEST_PLAIN_SCAN: usize = 20_000;
+
 /// An open database whose schema is up to date.
 pub(crate) trait Backend: Send + Sync {
     /// A transaction that sees one snapshot, and never waits for a writer.
@@ -64,8 +67,8 @@ pub(crate) trait Transaction {
     /// Leaves nothing of these passages' vectors, or with `None`, of the whole set.
     fn remove_vectors(&self, set: VectorSet, passages: Option<&[i64]>) -> Result<()>;
 
-    /// Roughly the `count` passages nearest to `query`, in no order. The caller rescores them.
-    fn nearest(&self, set: VectorSet, query: &[f32], count: usize, among: Option<&HashSet<i64>>) -> Result<Vec<i64>>;
+    /// Roughly the passages nearest to `query`, in no order. The caller rescores them.
+    fn nearest(&self, set: VectorSet, query: &[f32], depth: Depth, among: Option<&HashSet<i64>>) -> Result<Vec<i64>>;
 
     fn commit(self: Box<Self>) -> Result<()>;
 }
@@ -76,4 +79,18 @@ pub(crate) struct VectorSet {
     pub space: i64,
     pub model: i64,
     pub dimensions: usize,
+}
+
+/// How many passages a rough search gives.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Depth {
+    pub wanted: usize,
+    /// As many more as make up for the errors of counting bits. A finer search may give fewer.
+    pub spare: usize,
+}
+
+impl Depth {
+    pub fn count(self) -> usize {
+        self.wanted + self.spare
+    }
 }

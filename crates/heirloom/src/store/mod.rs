@@ -15,7 +15,6 @@ mod profiles;
 mod repair;
 mod schema;
 mod scrub;
-mod signs;
 mod spaces;
 mod sql;
 mod sqlite;
@@ -30,7 +29,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use backend::Backend;
-pub(crate) use backend::VectorSet;
+pub(crate) use backend::{Depth, VectorSet};
 pub(crate) use edges::{Direction, EdgeRow, Link};
 pub(crate) use entities::Name;
 pub(crate) use extractions::{Extractions, Reader};

@@ -27,6 +27,24 @@ fn what_one_conversation_was_told_is_given_to_the_next_once() {
 }
 
 #[test]
+fn what_a_prompt_was_given_is_counted_once_when_its_turn_ends() {
+    let user = user();
+    let here = folder(&user, "pottery");
+    Chat::new(&user, &here).turn(KILN, "Noted.");
+    let injections = || {
+        let listed = json_in(&user, &here, &["--project", "list", "--kind", "episode"]);
+        listed["memories"].as_array().unwrap().iter().find(|memory| memory["text"] == KILN).unwrap()["injections"]
+            .clone()
+    };
+    let mut chat = Chat::new(&user, &here);
+    assert!(chat.ask(QUESTION).contains(KILN));
+    assert_eq!(injections(), 0);
+    chat.answer("On Fridays.");
+    chat.send("Stop", json!({ "last_assistant_message": "On Fridays." }));
+    assert_eq!(injections(), 1);
+}
+
+#[test]
 fn a_turn_is_stored_once_however_it_arrives() {
     let user = user();
     let here = folder(&user, "pottery");

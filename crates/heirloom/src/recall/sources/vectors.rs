@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::Result;
 use crate::recall::meaning::Meaning;
-use crate::store::SpaceDb;
+use crate::store::{Depth, SpaceDb};
 
 /// How many passages stand for the whole space.
 const SAMPLE: i64 = 24;
@@ -67,9 +67,9 @@ impl Nearness {
     }
 }
 
-/// How many passages the rough search must give to hold the `count` nearest. It errs more in a larger space.
-pub(crate) fn search_depth(count: usize, last_passage: i64) -> usize {
-    count + (last_passage as f64).sqrt().min(250.0) as usize
+/// The rough search errs more, the more passages crowd the nearest.
+pub(crate) fn search_depth(wanted: usize, last_passage: i64) -> Depth {
+    Depth { wanted, spare: (last_passage as f64).sqrt().min(1_000.0) as usize }
 }
 
 pub(crate) fn mean(values: impl Iterator<Item = f32>) -> f32 {

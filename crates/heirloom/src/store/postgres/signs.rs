@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::transaction::PostgresTransaction;
 use super::value::Value;
 use crate::Result;
-use crate::store::signs::LARGEST_PLAIN_SCAN;
+use crate::store::backend::LARGEST_PLAIN_SCAN;
 use crate::store::{Any, Db, VectorSet};
 
 pub(super) const SCHEMA: &str = "CREATE TABLE signs (

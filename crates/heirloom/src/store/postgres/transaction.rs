@@ -9,7 +9,7 @@ use super::inserts::Inserts;
 use super::pool::{Access, Lease};
 use super::value::Value;
 use super::{Postgres, errors, planner, quoted, signs};
-use crate::store::backend::{Transaction, VectorSet};
+use crate::store::backend::{Depth, Transaction, VectorSet};
 use crate::store::schema;
 use crate::store::value::{Param, Row};
 use crate::{Error, ErrorCode, Id, Result};
@@ -165,8 +165,8 @@ impl Transaction for PostgresTransaction<'_> {
         signs::remove(self, set, passages)
     }
 
-    fn nearest(&self, set: VectorSet, query: &[f32], count: usize, among: Option<&HashSet<i64>>) -> Result<Vec<i64>> {
-        signs::nearest(self, set, query, count, among)
+    fn nearest(&self, set: VectorSet, query: &[f32], depth: Depth, among: Option<&HashSet<i64>>) -> Result<Vec<i64>> {
+        signs::nearest(self, set, query, depth.count(), among)
     }
 
     fn commit(self: Box<Self>) -> Result<()> {

@@ -9,7 +9,7 @@ use rusqlite::{CachedStatement, Connection};
 
 use super::{Sqlite, WriterLock, signs};
 use crate::store::Db;
-use crate::store::backend::{Transaction, VectorSet};
+use crate::store::backend::{Depth, Transaction, VectorSet};
 use crate::store::value::{Cell, Param, Row};
 use crate::{Error, Result};
 
@@ -83,8 +83,8 @@ impl Transaction for SqliteTransaction<'_> {
         signs::remove(Db::new(self), set, passages)
     }
 
-    fn nearest(&self, set: VectorSet, query: &[f32], count: usize, among: Option<&HashSet<i64>>) -> Result<Vec<i64>> {
-        signs::nearest(Db::new(self), &self.store.signs, set, query, count, among)
+    fn nearest(&self, set: VectorSet, query: &[f32], depth: Depth, among: Option<&HashSet<i64>>) -> Result<Vec<i64>> {
+        signs::nearest(Db::new(self), &self.store.signs, set, query, depth, among)
     }
 
     fn commit(self: Box<Self>) -> Result<()> {

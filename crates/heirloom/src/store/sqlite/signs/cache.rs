@@ -70,7 +70,7 @@ impl Cache {
 mod tests {
     use std::time::Duration;
 
-    use crate::store::{Store, VectorSet};
+    use crate::store::{Depth, Store, VectorSet};
 
     #[test]
     fn a_large_set_follows_what_another_process_writes() {
@@ -83,7 +83,10 @@ mod tests {
         let add = |vectors| writer.write(|db| db.transaction.add_vectors(set, vectors)).unwrap();
         let finds = |passage: i64| {
             let query: Vec<f32> = vectors[passage as usize].iter().map(|x| f32::from(*x)).collect();
-            reader.read(|db| db.transaction.nearest(set, &query, 3, None)).unwrap().contains(&passage)
+            reader
+                .read(|db| db.transaction.nearest(set, &query, Depth { wanted: 3, spare: 0 }, None))
+                .unwrap()
+                .contains(&passage)
         };
         add(&numbered[..22_000]);
         assert_eq!([5, 9_000, 21_999, 22_000, 22_999].map(finds), [true, true, true, false, false]);

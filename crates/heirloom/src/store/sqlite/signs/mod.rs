@@ -5,6 +5,7 @@
 
 mod cache;
 mod scan;
+mod weights;
 
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{DefaultHasher, Hasher};
@@ -12,8 +13,8 @@ use std::hash::{DefaultHasher, Hasher};
 pub(super) use cache::Cache;
 use scan::Scan;
 
-use crate::store::signs::LARGEST_PLAIN_SCAN;
-use crate::store::{Db, VectorSet};
+use crate::store::backend::LARGEST_PLAIN_SCAN;
+use crate::store::{Db, Depth, VectorSet};
 use crate::{Error, Result};
 
 /// `stamp` changes with `slots`, so the index alone tells a process whether its copy of a block still holds.
@@ -44,16 +45,16 @@ pub(super) fn nearest(
     cache: &Cache,
     set: VectorSet,
     query: &[f32],
-    count: usize,
+    depth: Depth,
     among: Option<&HashSet<i64>>,
 ) -> Result<Vec<i64>> {
     let sql = "SELECT COALESCE(MAX(block), 0) FROM sign_blocks WHERE space = $1 AND model = $2";
     let full_blocks: i64 = db.value(sql, &[&set.space, &set.model])?;
     let is_large = full_blocks * SLOTS > LARGEST_PLAIN_SCAN as i64;
     let is_crowded = is_large && among.is_none_or(|among| among.len() > LARGEST_PLAIN_SCAN);
-    let mut scan = Scan::new(slot(set, query.iter().map(|x| *x > 0.0)), count, among);
+    let mut scan = Scan::new(slot(set, query.iter().map(|x| *x > 0.0)), depth.count(), among);
     if is_crowded {
-        scan.weigh_by(query);
+        scan.weigh_by(query, depth.wanted + depth.spare / 8);
     }
     if is_large && let Some(blocks) = cache.blocks(db, set)? {
         return Ok(scan.over_all_cores(&blocks).best());

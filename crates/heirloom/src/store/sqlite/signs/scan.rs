@@ -7,11 +7,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::cache::Block;
-use crate::store::signs::{SHORTLIST, Weights};
+use super::weights::Weights;
 
 /// Fewer blocks than this are scanned before another thread has started.
 const BLOCKS_PER_THREAD: usize = 128;
 const BLOCKS_AT_A_TIME: usize = 16;
+/// How many times longer a shortlist is that will be weighed.
+const LONGER: usize = 4;
 /// The slot of a model with 384 dimensions, for which the loop is unrolled.
 const USUAL_SLOT: usize = 49;
 
@@ -27,6 +29,7 @@ pub(super) struct Scan<'a> {
     /// As a slot.
     query: Vec<u8>,
     count: usize,
+    shortlist: usize,
     among: Option<&'a HashSet<i64>>,
     weights: Option<Weights>,
     found: Vec<Found>,
@@ -36,12 +39,12 @@ pub(super) struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     pub fn new(query: Vec<u8>, count: usize, among: Option<&'a HashSet<i64>>) -> Self {
-        Self { query, count, among, weights: None, found: Vec::new(), most_differing: u32::MAX }
+        Self { query, count, shortlist: count, among, weights: None, found: Vec::new(), most_differing: u32::MAX }
     }
 
-    /// Keeps a longer shortlist, and lets the size of the query's dimensions choose from it.
-    pub fn weigh_by(&mut self, query: &[f32]) {
-        self.weights = Some(Weights::of(query));
+    /// Keeps a longer shortlist, and lets the size of the query's dimensions choose `count` from it.
+    pub fn weigh_by(&mut self, query: &[f32], count: usize) {
+        (self.weights, self.count, self.shortlist) = (Some(Weights::of(query)), count, LONGER * self.shortlist);
     }
 
     pub fn over_all_cores(mut self, blocks: &[Block]) -> Self {
@@ -109,18 +112,14 @@ impl<'a> Scan<'a> {
         if self.among.is_none_or(|among| among.contains(&passage)) {
             let weighed = self.weights.as_ref().map_or(0, |weights| weights.distance(bits));
             self.found.push(Found { differing, passage, weighed });
-            if self.found.len() > self.shortlist().saturating_mul(2) {
+            if self.found.len() > 2 * self.shortlist {
                 self.cut_to_shortlist();
             }
         }
     }
 
-    fn shortlist(&self) -> usize {
-        self.count.saturating_mul(if self.weights.is_some() { SHORTLIST } else { 1 })
-    }
-
     fn cut_to_shortlist(&mut self) {
-        let length = self.shortlist();
+        let length = self.shortlist;
         if self.found.len() > length {
             self.most_differing = self.found.select_nth_unstable(length).1.differing;
             self.found.truncate(length);

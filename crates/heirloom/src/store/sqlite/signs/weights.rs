@@ -1,13 +1,7 @@
-//! What both databases' searches by sign bits share.
+//! A distance from a query to sign bits, in which a bit counts by the size of the query's dimension.
+//!
+//! It ranks more like the cosine than a count of bits does, and is too slow for more than a shortlist.
 
-/// Up to this many vectors, both databases compare every one by its differing bits, and so pick the same.
-pub(super) const LARGEST_PLAIN_SCAN: usize = 20_000;
-/// Among more, so many times the wanted number are picked by differing bits, and `Weights` chooses from those.
-pub(super) const SHORTLIST: usize = 8;
-
-/// A distance from a query to sign bits, in which a bit counts by the size of the query's dimension.
-///
-/// It ranks far more like the cosine than a count of bits does, and costs ten times as much.
 #[derive(Clone)]
 pub(super) struct Weights(Vec<[u16; 256]>);
 
