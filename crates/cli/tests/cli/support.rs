@@ -58,6 +58,8 @@ impl User {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_heirloom"));
         command.args(args).env_clear().env("HOME", self.home()).envs(self.variables.clone()).current_dir(self.home());
+        // For scripts/coverage.
+        command.envs(std::env::var_os("LLVM_PROFILE_FILE").map(|file| ("LLVM_PROFILE_FILE", file)));
         command
     }
 
