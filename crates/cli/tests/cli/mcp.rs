@@ -4,8 +4,10 @@ use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Stdio};
 
+use heirloom_testkit::mock::{Mock, Reply};
 use serde_json::{Value, json};
 
+use crate::agents::host::repository;
 use crate::agents::team::Server;
 use crate::support::{User, texts};
 
@@ -130,4 +132,18 @@ fn what_a_model_remembers_and_forgets_reaches_the_team() {
     assert_eq!(hers.found(json!({ "query": "Alpine" })).len(), 1);
     hers.call("forget", json!({ "ids": [id] }));
     assert_eq!(server.shown(), "");
+}
+
+#[test]
+fn a_secret_in_a_query_does_not_reach_the_team() {
+    let team = Mock::start(|_| Reply::json(200, json!({ "memories": [], "next": null })));
+    let user = User::new().with("HEIRLOOM_TEAM_SERVER", &team.url).with("HEIRLOOM_TOKEN", "unchecked");
+    repository(&user, "wheel", "git@git.example.org:mill/wheel");
+    let query = "Who runs postgres://oda:millrace77@db/till? <private>Ruan broke it.</private>";
+    let mut client = Client::start(&user, "wheel", &[]);
+    client.call("recall", json!({ "query": query }));
+    client.call("graph", json!({ "entity": query }));
+    let sent: String = team.requests().iter().map(|request| request.json.to_string()).collect();
+    assert_eq!(sent.matches("Who runs").count(), 2, "{sent}");
+    assert!(!sent.contains("millrace77") && !sent.contains("Ruan"), "{sent}");
 }

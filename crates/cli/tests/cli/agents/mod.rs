@@ -1,7 +1,7 @@
 //! Hooks and setup, with the host played by the tests. `tests/hosts` drives the real hosts.
 
 mod faults;
-mod host;
+pub mod host;
 mod scope;
 mod setup;
 pub mod team;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use heirloom::agents::clean;
 use heirloom::{Edge, Error, Explore, Hit, Result, Review, Show, Time, Version, operations};
 use rmcp::schemars::{self, JsonSchema};
 use serde::{Deserialize, Serialize};
@@ -43,7 +44,8 @@ impl Tool for Recall {
     const EFFECT: Effect = Effect::Reads;
 
     fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
-        let mut request = heirloom::Recall::new(self.query);
+        // A place may be a team's server, which is sent no secret.
+        let mut request = heirloom::Recall::new(clean(&self.query));
         (request.k, request.as_of, request.history) = (self.limit.unwrap_or(USUAL_HITS), self.as_of, self.include_past);
         if !(1..=MOST_HITS).contains(&request.k) {
             return Err(Error::invalid("limit", format_args!("must be from 1 to {MOST_HITS}")));
@@ -126,7 +128,7 @@ impl Tool for Profile {
 
     fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
         let mut request = heirloom::Profile::default();
-        request.speaker = self.speaker;
+        request.speaker = self.speaker.as_deref().map(clean);
         let Answers { found, warnings } = ask_all::<operations::Profile, P>(reach.places(), &request)?;
         let mut seen = HashSet::new();
         let facts = found.iter().flat_map(|(_, digest)| &digest.facts).filter(|fact| seen.insert(fact.text.clone()));
@@ -155,7 +157,8 @@ impl Tool for Graph {
 
     fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
         let mut request = Explore::default();
-        (request.entity, request.history, request.limit) = (self.entity, self.include_past, MOST_EDGES);
+        (request.entity, request.history, request.limit) =
+            (self.entity.as_deref().map(clean), self.include_past, MOST_EDGES);
         request.depth = self.depth.unwrap_or(request.depth);
         let Answers { found, warnings } = ask_all::<operations::Graph, P>(reach.places(), &request)?;
         let relation = |edge: &Edge| {
