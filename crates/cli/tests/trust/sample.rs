@@ -169,8 +169,8 @@ pub fn assert_takes_writes(engine: &Engine) {
 
 /// The names of a file's tables, or of the things of another type in it.
 pub fn names(file: &rusqlite::Connection, kind: &str) -> Vec<String> {
-    let mut query =
-        file.prepare("SELECT name FROM sqlite_schema WHERE type = ? AND sql NOT NULL ORDER BY name").unwrap();
+    let sql = "SELECT name FROM sqlite_schema WHERE type = ? AND name NOT LIKE 'sqlite%' ORDER BY name";
+    let mut query = file.prepare(sql).unwrap();
     query.query_map([kind], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
 }
 

@@ -27,6 +27,6 @@ pub use model::{Edge, Entity, Graph};
 pub use neo4j::{Mirrored, Neo4j};
 pub use paths::{FindPaths, Paths};
 pub use relate::{EndRelation, EndedRelation, Relate, Related};
-pub(crate) use spread::{Trail, spread};
+pub(crate) use spread::{Trail, answers, spread};
 pub use stated::EdgeChange;
 pub(crate) use stated::{keys, statement, verdict};

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::names::{self, Phrases, UNNAMED_SPEAKER};
-use crate::Result;
 use crate::store::{Direction, Link, Name, SpaceDb, View};
+use crate::{Result, rules};
 
 /// An entity with more edges than this in one direction is a hub, and passes nothing on that way.
 const WIDEST_FAN: usize = 12;
@@ -20,6 +20,8 @@ const ONWARD: f64 = 0.25;
 const ASIDE: f64 = 0.02;
 /// What a fact gets for naming the query's entity by another name.
 const BY_ALIAS: f64 = 0.25;
+/// What a fact gets for stating just what was asked: more than the best match has.
+const ANSWERING: f64 = 2.0;
 
 /// One way in which activation reached a fact.
 pub(crate) struct Trail {
@@ -39,6 +41,18 @@ struct Tip {
     forwards: bool,
     item: i64,
     path: String,
+}
+
+/// The facts that answer a question such as "Where do I live?". If several people have said so, none is taken for "I".
+pub(crate) fn answers(db: SpaceDb<'_>, query: &str, view: &View) -> Result<Vec<Trail>> {
+    let Some(predicate) = rules::asked_predicate(query) else { return Ok(Vec::new()) };
+    let mut links = db.links_saying(predicate, view, MOST_READ as usize)?;
+    links.retain(|link| link.edge.subject == speaker(link));
+    if links.iter().any(|link| link.subject != links[0].subject) {
+        return Ok(Vec::new());
+    }
+    let trail = |link: &Link| Trail { item: link.item, after: None, share: ANSWERING, path: link.edge.to_string() };
+    Ok(links.iter().filter(|link| link.edge.holds()).map(trail).collect())
 }
 
 /// The trails from the entities that `query` names, each after those that it continues.

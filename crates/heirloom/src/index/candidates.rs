@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 
+use super::Traits;
 use super::passages::{place, thread_and_position};
-use super::{Traits, day_number};
 use crate::store::{Any, Condition, Param, Row, SpaceDb, View};
+use crate::text::day_number;
 use crate::{Error, Kind, Result, Role, Time};
 
 const MICROS_A_DAY: i64 = 86_400_000_000;

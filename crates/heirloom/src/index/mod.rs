@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 pub(crate) use candidates::Candidate;
 pub(crate) use packed::{Packed, Posting};
 pub(crate) use passages::{PASSAGES, Passage};
-pub(crate) use traits::{Traits, day_number, pairs};
+pub(crate) use traits::{Traits, pairs};
 pub(crate) use vectors::{Model, Probe};
 pub(crate) use word_signs::{WordMatcher, words};
 

@@ -2,10 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use jiff::civil::Date;
-
 use crate::Time;
-use crate::text::{self, Term};
+use crate::text::{self, Term, day_number};
 
 const FIRST_PERSON: &[&str] = &["i", "im", "ive", "me", "my", "our", "we"];
 const SECOND_PERSON: &[&str] = &["u", "ur", "you", "your", "youre"];
@@ -100,11 +98,6 @@ pub(crate) fn pairs(terms: &[Term]) -> impl Iterator<Item = (u16, &Term, &Term)>
         let next = terms[at + 1..].iter().find(|next| next.span.start >= term.span.end)?;
         Some(((hash(term).wrapping_add(hash(next)).wrapping_mul(0x9e37_79b1) >> 16) as u16, term, next))
     })
-}
-
-/// Days since 1970.
-pub(crate) fn day_number(date: Date) -> i32 {
-    (date.duration_since(Date::constant(1970, 1, 1)).as_hours() / 24) as i32
 }
 
 fn saturated(count: usize) -> u8 {

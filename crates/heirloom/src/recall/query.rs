@@ -6,9 +6,9 @@ use std::ops::{Range, RangeInclusive};
 use jiff::ToSpan;
 
 use super::cues::{self, Cues};
-use crate::index::{day_number, pairs};
+use crate::index::pairs;
 use crate::store::SpaceDb;
-use crate::text::{self, DateMention, Term};
+use crate::text::{self, DateMention, Term, day_number};
 use crate::{Result, Time};
 
 /// Of a longer query only the two ends are read, which is where a pasted text has its question.

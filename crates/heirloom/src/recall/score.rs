@@ -99,6 +99,7 @@ impl Best<'_> {
         let mut days = self.indexes.iter().map(|&index| self.pool.candidates[index].day);
         let is_dated = days.any(|day| query.dates.iter().any(|date| date.near(day).contains(&day)));
         let by_date = if is_dated && query.asks() { 3.0 } else { 0.0 };
-        by_spelling.max(by_date) + if query.speakers.is_empty() { 0.0 } else { 3.0 }
+        let by_graph = if self.pool.trails.has_answer { 8.0 } else { 0.0 };
+        by_spelling.max(by_date).max(by_graph) + if query.speakers.is_empty() { 0.0 } else { 3.0 }
     }
 }

@@ -9,10 +9,8 @@ use super::claim::{About, Claim, Claims, Kind, Marks, Mode, Term, Voice};
 use super::clause::{Clause, Tense};
 use super::meanings::{self, CHANGE, listed};
 use super::{Statement, Utterance, cues, edges};
-use crate::text::{DateMention, dates, durations};
+use crate::text::{DateMention, dates, day_number, durations};
 use crate::{Category, Time};
-
-const EPOCH: Date = Date::constant(1970, 1, 1);
 
 pub(super) fn statement(text: String, clauses: &[Clause], utterance: &Utterance) -> Statement {
     let claims = Claims {
@@ -217,8 +215,4 @@ fn lasts_until(clause: &Clause, from: Time) -> Option<Time> {
             && (clause.tense != Tense::Present
                 || clause.verb == "be" && clause.object().all(|term| term.kind == Kind::State)))
     .then(|| from.plus_seconds(seconds))
-}
-
-fn day_number(day: Date) -> i32 {
-    (day.duration_since(EPOCH).as_hours() / 24) as i32
 }

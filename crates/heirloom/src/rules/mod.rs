@@ -15,6 +15,7 @@ mod keys;
 mod meanings;
 mod places;
 mod prose;
+mod questions;
 mod reading;
 mod rivals;
 mod statement;
@@ -74,6 +75,11 @@ pub(crate) fn keys(statement: &Statement) -> Vec<String> {
 /// What `later` does to `earlier`, in the order in which they were said. Reads only their `claims`.
 pub(crate) fn compare(earlier: &Statement, later: &Statement) -> Verdict {
     compare::compare(&earlier.claims, &later.claims)
+}
+
+/// The graph's predicate that a question such as "Where do I live?" asks for.
+pub(crate) fn asked_predicate(question: &str) -> Option<&'static str> {
+    questions::asked_predicate(question)
 }
 
 /// Whether a message is only a greeting, thanks, an acknowledgement or a heartbeat.

@@ -94,6 +94,13 @@ impl SpaceDb<'_> {
         self.links(view, condition, "edges.subject_root, edges.num", usize::MAX)
     }
 
+    /// The latest visible edges with this predicate, the latest first.
+    pub fn links_saying(&self, predicate: &str, view: &View, limit: usize) -> Result<Vec<Link>> {
+        let mut condition = view.condition();
+        condition.and("edges.predicate = ?", Param::Text(predicate.into()));
+        self.links(view, condition, "edges.num DESC", limit)
+    }
+
     /// The visible edges that these facts state.
     pub fn links_of(&self, items: &[i64], view: &View) -> Result<Vec<Link>> {
         if items.is_empty() {

@@ -8,7 +8,7 @@ mod secrets;
 mod terms;
 pub(crate) mod wrapper;
 
-pub(crate) use dates::{DateMention, dates, durations};
+pub(crate) use dates::{DateMention, dates, day_number, durations};
 pub(crate) use english::is_stop_word;
 pub(crate) use fold::is_dense;
 pub(crate) use passages::passages;

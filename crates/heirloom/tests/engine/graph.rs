@@ -293,3 +293,21 @@ fn sleep_links_facts_to_the_entities_that_they_mention() {
     space.forget(&Selection::ids([later])).unwrap();
     assert_eq!(found(&space, "Alice").len(), 2);
 }
+
+#[test]
+fn a_question_about_oneself_finds_the_answer_that_shares_no_word_with_it() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    for text in ["I live in Ghent.", "My aunt lives in Turku.", "Work has been slow.", "I moved to Porto."] {
+        space.remember(&Remember::new(text)).unwrap();
+        store.advance_days(1);
+    }
+    assert_eq!(found(&space, "Where do I live?")[0], "I moved to Porto.");
+    assert_eq!(space.context(&Context::new("Where do I live now?")).unwrap().hits[0].text, "I moved to Porto.");
+    assert_eq!(found(&space, "Where does my aunt live?")[0], "My aunt lives in Turku.");
+    let earlier = with(Recall::new("Where am I based?"), |request| request.as_of = Some(time("2026-03-03")));
+    assert_eq!(space.recall(&earlier).unwrap().hits[0].text, "I live in Ghent.");
+
+    space.remember(&with(Remember::new("I moved to Riga."), |request| request.speaker = Some("Noor".into()))).unwrap();
+    assert!(space.context(&Context::new("Where am I based?")).unwrap().hits.is_empty());
+}

@@ -15,7 +15,11 @@ const MOST_LIFTED: usize = 5;
 
 /// The ways in which the graph reached some of the candidates.
 #[derive(Default)]
-pub(crate) struct Trails(Vec<Trail>);
+pub(crate) struct Trails {
+    all: Vec<Trail>,
+    /// Whether a fact states just what was asked.
+    pub has_answer: bool,
+}
 
 impl Trails {
     /// Adds what the graph reaches to the candidates.
@@ -29,7 +33,9 @@ impl Trails {
         let mut leads: Vec<(f32, i64)> = facts.filter_map(|fact| Some((*promise.get(&fact.num)?, fact.item))).collect();
         leads.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
         let leads: Vec<i64> = leads.into_iter().take(LEADS).map(|(_, item)| item).collect();
-        let trails = graph::spread(db, &search.query.text, &leads, search.view)?;
+        let mut trails = graph::answers(db, &search.query.text, search.view)?;
+        let has_answer = !trails.is_empty();
+        trails.extend(graph::spread(db, &search.query.text, &leads, search.view)?);
         let is_new = |item: &i64| pool.candidates.iter().all(|candidate| candidate.item != *item);
         let new: Vec<i64> =
             trails.iter().filter(|trail| trail.share > 0.0).map(|trail| trail.item).filter(is_new).collect();
@@ -37,20 +43,20 @@ impl Trails {
             let passages: Vec<i64> = db.passages_of(&new)?.iter().map(|passage| passage.num).collect();
             pool.candidates.extend(db.candidates(&passages, search.view)?);
         }
-        Ok(Self(trails))
+        Ok(Self { all: trails, has_answer })
     }
 
     /// What the graph adds to the rank of each item that it lifts. `ranks` are the items' own.
     ///
     /// Rank is the logarithm of activation. So a fact ranks a fixed way under the one that led to it, and never above.
     pub fn lifts(&self, ranks: impl Iterator<Item = (i64, f64)>) -> HashMap<i64, Contribution> {
-        if self.0.is_empty() {
+        if self.all.is_empty() {
             return HashMap::new();
         }
         let own: HashMap<i64, f64> = ranks.collect();
         let best = own.values().copied().fold(f64::MIN, f64::max);
         let mut lifted = HashMap::<i64, (f64, &str)>::new();
-        for trail in &self.0 {
+        for trail in &self.all {
             let rank_of = |item: i64| lifted.get(&item).map(|lift| lift.0).or(own.get(&item).copied());
             let Some(rank) = trail.after.map_or(Some(best), rank_of).map(|from| from + trail.share.ln()) else {
                 continue;

@@ -18,8 +18,9 @@ pub(super) use vectors::{Nearness, mean, search_depth};
 
 use super::meaning::Meaning;
 use super::query::Query;
-use crate::index::{Candidate, day_number};
+use crate::index::Candidate;
 use crate::store::{SpaceDb, View};
+use crate::text::day_number;
 use crate::{Options, Result, Role};
 
 /// How many passages keywords and vectors propose together, unless more hits are wanted.

@@ -34,6 +34,7 @@ CREATE TABLE edges (
 CREATE INDEX edges_by_item ON edges (space, item, num);
 CREATE INDEX edges_by_subject ON edges (space, subject_root, num);
 CREATE INDEX edges_by_object ON edges (space, object_root, num);
+CREATE INDEX edges_by_predicate ON edges (space, predicate, num);
 
 -- Facts that name an entity without stating an edge to it. Sleep derives them from the text.
 CREATE TABLE mentions (

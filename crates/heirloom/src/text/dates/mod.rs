@@ -29,6 +29,11 @@ pub(crate) struct DateMention {
     pub year_stated: bool,
 }
 
+/// Days since 1970.
+pub(crate) fn day_number(date: Date) -> i32 {
+    (date.duration_since(Date::constant(1970, 1, 1)).as_hours() / 24) as i32
+}
+
 /// How long something is said to last.
 #[derive(Debug, Clone)]
 pub(crate) struct DurationMention {

@@ -68,15 +68,13 @@ impl Cache {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
+    use crate::Options;
     use crate::store::{Depth, Store, VectorSet};
 
     #[test]
     fn a_large_set_follows_what_another_process_writes() {
         let folder = tempfile::tempdir().unwrap();
-        let [reader, writer] =
-            [(); 2].map(|()| Store::open(&folder.path().join("db"), Duration::from_secs(9)).unwrap());
+        let [reader, writer] = [(); 2].map(|()| Store::open(&folder.path().join("db"), &Options::default()).unwrap());
         let (set, mut random) = (VectorSet { space: 1, model: 1, dimensions: 64 }, fastrand::Rng::with_seed(8));
         let vectors: Vec<Vec<i8>> = (0..23_000).map(|_| (0..64).map(|_| random.i8(..)).collect()).collect();
         let numbered: Vec<(i64, &[i8])> = (0..).zip(vectors.iter().map(Vec::as_slice)).collect();
