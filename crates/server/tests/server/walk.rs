@@ -219,7 +219,12 @@ fn a_write_token_destroys_nothing_and_signs_all_that_it_adds() {
     let (old, new): (Vec<_>, Vec<_>) =
         memories().into_iter().partition(|memory| before.iter().any(|known| known["id"] == memory["id"]));
     assert_eq!(old.len(), before.len());
-    assert!(new.len() > 3 && new.iter().all(|memory| memory["author"] == "wanda"), "{new:?}");
+    assert!(new.len() > 3);
+    for memory in &new {
+        // Her recalls may promote another's message to a fact, which stays that person's.
+        let source = before.iter().find(|known| known["id"] == memory["fact"]["sources"][0]);
+        assert_eq!(memory["author"].as_str(), source.map_or(Some("wanda"), |source| source["author"].as_str()));
+    }
     let events: Vec<&Value> = old.iter().flat_map(|memory| memory["events"].as_array().unwrap()).collect();
     assert!(events.iter().any(|event| event["action"] == "forgotten"));
     assert!(events.iter().filter(|event| event["action"] == "forgotten").all(|event| event["by"] == "wanda"));
