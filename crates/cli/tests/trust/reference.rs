@@ -35,7 +35,7 @@ impl Entry {
 
     /// Of the facts that name a home, the last replaces the others.
     fn is_home(&self) -> bool {
-        self.text.starts_with("I live in")
+        self.text.starts_with("I now live in")
     }
 }
 
@@ -156,7 +156,7 @@ impl Run {
     fn remember(&mut self, name: &'static str, space: &Space, is_home: bool) {
         let is_working = !is_home && self.rng.bool();
         let kind = if is_working { Kind::Working } else { Kind::Fact };
-        let mut entry = self.new_entry(kind, if is_home { "I live in _" } else { "_" });
+        let mut entry = self.new_entry(kind, if is_home { "I now live in _" } else { "_" });
         let ttl = (is_working || !is_home && self.rng.bool()).then(|| self.rng.i64(1..600));
         (entry.expires_at, entry.is_pinned) = (ttl.map(|ttl| entry.said_at.plus_seconds(ttl)), self.rng.u8(..4) == 0);
         let request = with(Remember::new(&entry.text), |request| {

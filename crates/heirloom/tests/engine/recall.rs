@@ -192,14 +192,17 @@ fn a_memory_that_is_not_embedded_yet_can_come_first() {
 #[test]
 fn hidden_memories_neither_crowd_out_nor_lift_the_rest() {
     let store = TestStore::new();
-    let space = store.space("a");
-    let hidden: Vec<Message> = (0..300).map(|n| said("old", &n.to_string(), &format!("kayak kayak {n}"))).collect();
-    space.record(&[said("kept", "1", "We once talked at some length about hiring a kayak for the day")]).unwrap();
-    space.record(&hidden).unwrap();
-    let ids = hits(&space, "kayak", |request| (request.k, request.filter.thread) = (300, Some("old".into())));
-    space.forget(&Selection::ids(ids.iter().map(|hit| hit.id.to_string()))).unwrap();
-    space.record(&[said("old", "next", "Nothing to add")]).unwrap();
-    assert_eq!(found(&space, "kayak").len(), 1);
+    // The larger crowd is more than a search is ever widened to.
+    for crowd in [300, 7_700] {
+        let space = store.space(&format!("of-{crowd}"));
+        let hidden: Vec<Message> = (0..crowd).map(|n| said("old", &n.to_string(), "kayak kayak")).collect();
+        space.record(&[said("kept", "1", "We once talked at some length about hiring a kayak for the day")]).unwrap();
+        space.record(&hidden).unwrap();
+        let old = with(Selection::default(), |selection| selection.filter.thread = Some("old".into()));
+        assert_eq!(space.forget(&old).unwrap().ids.len(), crowd);
+        space.record(&[said("old", "next", "Nothing to add")]).unwrap();
+        assert_eq!(found(&space, "kayak").len(), 1);
+    }
 }
 
 #[test]

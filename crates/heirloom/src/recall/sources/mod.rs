@@ -1,4 +1,4 @@
-//! Gathering a few hundred candidates, in a fixed number of queries whatever the size of the space.
+//! Gathering a few hundred candidates, in a few queries whatever the size of the space.
 //!
 //! A source proposes passages by number. `gather` reads those that the view admits, then the messages around the
 //! most promising. A new source adds its numbers to `proposed`, and keeps what it knows of them in `Pool`, where a
@@ -29,6 +29,8 @@ pub(super) const PROPOSED: usize = 120;
 const MOST_LISTED: usize = 4_000;
 /// How many times as much is proposed when most of it may be hidden.
 const HIDDEN_ALLOWANCE: usize = 4;
+/// No search is widened past this.
+const MOST_PROPOSED: usize = 8_000;
 /// How many passages each named date proposes.
 const PROPOSED_BY_DATE: usize = 60;
 /// What happened on a day is often told in the days after.
@@ -78,18 +80,22 @@ pub(super) fn gather(db: SpaceDb<'_>, search: &Search<'_>) -> Result<Pool> {
 fn add_proposed(db: SpaceDb<'_>, search: &Search<'_>, pool: &mut Pool) -> Result<HashMap<i64, f32>> {
     let (view, wanted) = (search.view, PROPOSED.max(search.hits + search.hits / 5));
     let mut among = if view.is_narrow() { db.visible_passages(view, Some(MOST_LISTED))? } else { None };
+    let mut count = if view.is_narrow() && among.is_none() { HIDDEN_ALLOWANCE * wanted } else { wanted };
+    let enough = count / HIDDEN_ALLOWANCE;
     loop {
-        let count = if view.is_narrow() && among.is_none() { HIDDEN_ALLOWANCE * wanted } else { wanted };
         let promise = propose(db, search, pool, count, among.as_ref())?;
         let proposed = best(promise.iter().map(|(passage, promise)| (*passage, *promise)).collect(), count);
         pool.candidates = db.candidates(&proposed, view)?;
-        if among.is_some() || proposed.len() < count || pool.candidates.len() >= count / HIDDEN_ALLOWANCE {
+        if among.is_some() || proposed.len() < count || pool.candidates.len() >= enough {
             let kept = best(pool.candidates.iter().map(|found| (found.num, promise[&found.num])).collect(), wanted);
             pool.candidates.retain(|candidate| kept.contains(&candidate.num));
             return Ok(promise);
         }
-        // What is hidden crowds out the rest, so the search starts again from what is visible.
-        among = db.visible_passages(view, None)?;
+        // What is hidden crowds out the rest. Listing what is visible reads the whole space, so it comes last.
+        count *= HIDDEN_ALLOWANCE;
+        if count > MOST_PROPOSED {
+            (among, count) = (db.visible_passages(view, None)?, wanted);
+        }
     }
 }
 

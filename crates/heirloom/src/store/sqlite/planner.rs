@@ -23,7 +23,7 @@ pub(super) const STATISTICS: &str = "
 pub(super) mod tests {
     use std::cell::Cell;
 
-    use crate::{Context, Engine, List, Message, Options, Sleep, Space};
+    use crate::{Context, Engine, List, Message, Options, Selection, Sleep, Space};
 
     thread_local! {
         /// The instructions that SQLite has run for this thread's queries.
@@ -54,6 +54,8 @@ pub(super) mod tests {
             let space = engine.space(&format!("of-{size}")).unwrap();
             let said = |number| message(number, if number == 25 { "A heron stood by the weir." } else { "Quite so." });
             space.record(&(0..size).map(said).collect::<Vec<_>>()).unwrap();
+            let hidden = space.record(&(-200..0).map(|n| message(n, "The heron.")).collect::<Vec<_>>()).unwrap();
+            space.forget(&Selection::ids(hidden.ids.into_iter().flatten())).unwrap();
             space.sleep(&Sleep::default()).unwrap();
             steps_of_a_turn(&space)
         });
