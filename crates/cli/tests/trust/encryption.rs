@@ -13,7 +13,8 @@ fn a_passphrase_or_a_missing_key_file_is_refused_before_any_store_is_made() {
     assert!(message.contains("openssl rand -hex 32") && !message.contains("horse"), "{message}");
     let user = user.with("HEIRLOOM_KEY", "").with("HEIRLOOM_KEY_FILE", "lost.key");
     assert_says(&refusal(&user, &["remember", "more"]), "key file lost.key");
-    assert_says(&refusal(&user.with("HEIRLOOM_KEY_FILE", ""), &["encrypt"]), "`key` is missing");
+    let user = user.with("HEIRLOOM_KEY_FILE", "");
+    assert_says(&refusal(&user, &["encrypt"]), "`key` is missing");
     assert!(!file.exists());
 }
 
@@ -145,7 +146,8 @@ mod with_the_feature {
             let message = refusal(&user, args);
             assert!(message.contains("the key does not open") && message.lines().count() == 2, "{message}");
         }
-        assert_says(&refusal(&user.with("HEIRLOOM_KEY", ""), &["stats"]), "is encrypted");
+        let user = user.with("HEIRLOOM_KEY", "");
+        assert_says(&refusal(&user, &["stats"]), "is encrypted");
         assert!(fs::read(&file).unwrap() == before);
     }
 
