@@ -42,7 +42,8 @@ pub(crate) fn with_their_facts(db: SpaceDb<'_>, hits: &[Id]) -> Result<Vec<Id>> 
     Ok(hits.iter().copied().chain(originals).collect::<BTreeSet<Id>>().into_iter().collect())
 }
 
-/// Puts the update of each outdated hit before it, marks outdated and uncertain hits, and keeps the first `count`.
+/// Puts the update of each outdated hit before it, and the rival of each disputed one after it. Marks outdated and
+/// uncertain hits, and keeps the first `count`.
 pub(crate) fn bring_up_to_date(
     db: SpaceDb<'_>,
     view: &View,
@@ -67,9 +68,15 @@ pub(crate) fn bring_up_to_date(
         if !stated.is_empty() && stated.iter().all(|fact| fact.status == Status::Replaced) {
             hits[at].status = Status::Replaced;
         }
-        for outdated in stated.into_iter().filter(|fact| fact.status == Status::Replaced) {
+        for outdated in stated.iter().filter(|fact| fact.status == Status::Replaced) {
             if let Some(update) = update_of(db, view, outdated)? {
-                at += usize::from(put_before(&mut hits, at, update));
+                at += usize::from(put_before(&mut hits, at, update, "updates the hit below"));
+            }
+        }
+        for disputed in stated.iter().filter(|fact| fact.status == Status::Disputed) {
+            let rival = rival_of(db, view, disputed)?;
+            if rival.is_some_and(|rival| put_before(&mut hits, at, rival, "disputes the hit above")) {
+                hits.swap(at, at + 1);
             }
         }
         at += 1;
@@ -104,7 +111,7 @@ fn is_uncertain(fact: &Memory, shown_as: Kind) -> bool {
         .is_some_and(|fact| fact.is_uncertain() && (shown_as == Kind::Fact || fact.origin != Origin::Promoted))
 }
 
-/// The end of the fact's chain as a hit: the message that says it, or else the fact.
+/// The end of the fact's chain.
 fn update_of(db: SpaceDb<'_>, view: &View, outdated: &Memory) -> Result<Option<Hit>> {
     let mut fact = outdated.clone();
     for _ in 0..LONGEST_CHAIN {
@@ -116,11 +123,25 @@ fn update_of(db: SpaceDb<'_>, view: &View, outdated: &Memory) -> Result<Option<H
         let Some(next) = db.items_with_ids(&[next])?.pop() else { break };
         fact = next.memory.seen_at(view.moment);
     }
+    if fact.id == outdated.id { Ok(None) } else { as_hit(db, view, &fact) }
+}
+
+/// The last that was said against a fact since. Without it, a model would see only the side that may be stale.
+fn rival_of(db: SpaceDb<'_>, view: &View, disputed: &Memory) -> Result<Option<Hit>> {
+    let Some(part) = &disputed.fact else { return Ok(None) };
+    let rivals = visible(db, view, &part.disputed_with)?.into_values();
+    let last = rivals.max_by_key(|rival| (rival.time.unix_micros(), rival.id));
+    last.filter(|rival| rival.time.unix_micros() >= disputed.time.unix_micros())
+        .map_or(Ok(None), |rival| as_hit(db, view, &rival))
+}
+
+/// The message that says it, or else the fact.
+fn as_hit(db: SpaceDb<'_>, view: &View, fact: &Memory) -> Result<Option<Hit>> {
     let part = fact.fact.clone().unwrap_or_default();
     let ids: Vec<Id> = part.source().into_iter().chain([part.merged_into.unwrap_or(fact.id)]).collect();
     let mut shown = visible(db, view, &ids)?;
-    let update = ids.iter().find_map(|id| shown.remove(id)).filter(|_| fact.id != outdated.id);
-    Ok(update.map(|memory| Hit { uncertain: part.is_uncertain(), ..passage_stating(memory, fact.as_said()) }))
+    let memory = ids.iter().find_map(|id| shown.remove(id));
+    Ok(memory.map(|memory| Hit { uncertain: part.is_uncertain(), ..passage_stating(memory, fact.as_said()) }))
 }
 
 /// The memory as a hit, by the passage that has most of the fact's words.
@@ -145,7 +166,7 @@ fn visible(db: SpaceDb<'_>, view: &View, ids: &[Id]) -> Result<HashMap<Id, Memor
 }
 
 /// False if the update already leads.
-fn put_before(hits: &mut Vec<Hit>, at: usize, mut update: Hit) -> bool {
+fn put_before(hits: &mut Vec<Hit>, at: usize, mut update: Hit, reason: &str) -> bool {
     match hits.iter().position(|hit| hit.id == update.id) {
         Some(own) if own <= at => return false,
         Some(own) => update.explanation = hits.remove(own).explanation,
@@ -155,7 +176,7 @@ fn put_before(hits: &mut Vec<Hit>, at: usize, mut update: Hit) -> bool {
     if !hits[at].explanation.is_empty() {
         let total = |parts: &[Contribution]| parts.iter().map(|part| part.value * part.weight).sum::<f64>();
         let weight = total(&hits[at].explanation) - total(&update.explanation);
-        update.explanation.insert(0, Contribution { feature: "updates the hit below".into(), value: 1.0, weight });
+        update.explanation.insert(0, Contribution { feature: reason.into(), value: 1.0, weight });
     }
     hits.insert(at, update);
     true

@@ -1,4 +1,4 @@
-use heirloom::{Decision, ErrorCode, Outcome, Review, Selection, Settle, Supersede};
+use heirloom::{Context, Decision, ErrorCode, Outcome, Review, Selection, Settle, Supersede};
 use heirloom_testkit::{TestStore, exported};
 
 use super::*;
@@ -111,4 +111,22 @@ fn chains_and_rulings_survive_an_export_and_a_merge() {
     hear(&other, "01-01", "What a morning?");
     space.merge_into("c").unwrap();
     assert_eq!(current(&other), facts);
+}
+
+#[test]
+fn a_disputed_fact_is_shown_with_what_was_said_against_it() {
+    let store = TestStore::new();
+    for (name, say) in
+        [("told", (|space, on, text| tell(space, on, text).id) as fn(&Space, _, _) -> _), ("heard", hear)]
+    {
+        let space = store.space(name);
+        let ids = [say(&space, "03-01", "I work at Norvale"), say(&space, "06-01", "I joined Quillon last week")];
+        let shown = || -> Vec<Id> {
+            let block = space.context(&Context::new("Do I work at Norvale?")).unwrap();
+            block.hits.iter().map(|hit| hit.id).collect()
+        };
+        assert_eq!(shown(), ids, "{name}");
+        space.forget(&Selection::ids([ids[1]])).unwrap();
+        assert_eq!(shown(), ids[..1], "{name}");
+    }
 }
