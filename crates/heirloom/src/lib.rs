@@ -24,6 +24,7 @@
 pub mod agents;
 #[doc(hidden)]
 pub mod compat;
+mod cores;
 mod engine;
 mod error;
 mod facts;

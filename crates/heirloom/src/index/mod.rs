@@ -21,23 +21,29 @@ pub(crate) use traits::{Traits, pairs};
 pub(crate) use vectors::{Model, Probe};
 pub(crate) use word_signs::{WordMatcher, words};
 
-use crate::Result;
 use crate::store::{Item, SpaceDb};
 use crate::text::{self, Term};
+use crate::{Result, cores};
 
 /// Counters for BM25.
 pub(crate) const PASSAGE_COUNT: &str = "indexed passages";
 pub(crate) const TERM_COUNT: &str = "indexed terms";
+/// Fewer are read before another thread has started.
+const PASSAGES_PER_THREAD: usize = 32;
 
 /// Makes new items findable by keyword.
 pub(crate) fn add(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
     let passages = db.number_passages(items)?;
-    let (mut postings, mut traits) = (Postings::default(), Vec::new());
-    for passage in &passages {
+    let read = cores::map(&passages, PASSAGES_PER_THREAD, |passage| {
         let text = passage.text_in(items);
         let terms = text::terms(text);
-        traits.extend(passage.item_in(items).map(|item| Traits::of(text, &terms, item.memory.time)));
-        postings.add(passage.num, with_original(terms, passage, items));
+        let traits = passage.item_in(items).map(|item| Traits::of(text, &terms, item.memory.time));
+        (traits, with_original(terms, passage, items))
+    });
+    let (mut postings, mut traits) = (Postings::default(), Vec::new());
+    for (passage, (own_traits, terms)) in passages.iter().zip(read) {
+        traits.extend(own_traits);
+        postings.add(passage.num, terms);
     }
     for first_holder in db.append_postings(&postings.lists)? {
         let new_terms = &mut traits[(first_holder - passages[0].num) as usize].new_terms;

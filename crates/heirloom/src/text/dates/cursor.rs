@@ -8,12 +8,15 @@ pub(super) struct Cursor<'a> {
     original: &'a str,
     lower: &'a str,
     at: usize,
+    /// Where it started, and the word there. Every grammar begins by reading that, and few read on.
+    first: (usize, &'a str),
 }
 
 impl<'a> Cursor<'a> {
     /// `lower` is `original` with its ASCII letters in lower case, so the two share their offsets.
     pub fn new(original: &'a str, lower: &'a str, at: usize) -> Self {
-        Self { original, lower, at }
+        let word = &lower[at..][..lower[at..].bytes().take_while(u8::is_ascii_alphabetic).count()];
+        Self { original, lower, at, first: (at, word) }
     }
 
     pub fn at(self) -> usize {
@@ -52,7 +55,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads a whole word of Latin letters.
+    #[inline]
     pub fn word(&mut self) -> Option<&'a str> {
+        let (start, word) = self.first;
+        if self.at == start && !word.is_empty() {
+            self.at += word.len();
+            return Some(word);
+        }
         self.run(u8::is_ascii_alphabetic)
     }
 

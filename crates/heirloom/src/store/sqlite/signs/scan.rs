@@ -2,12 +2,12 @@
 #![allow(unsafe_code)]
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::cache::Block;
 use super::weights::Weights;
+use crate::cores::CORES;
 
 /// Fewer blocks than this are scanned before another thread has started.
 const BLOCKS_PER_THREAD: usize = 128;
@@ -48,7 +48,6 @@ impl<'a> Scan<'a> {
     }
 
     pub fn over_all_cores(mut self, blocks: &[Block]) -> Self {
-        static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
         let taken = AtomicUsize::new(0);
         let work = |mut scan: Self| {
             while let Some(run) = blocks.chunks(BLOCKS_AT_A_TIME).nth(taken.fetch_add(1, Ordering::Relaxed)) {
