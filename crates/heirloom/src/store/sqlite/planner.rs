@@ -23,7 +23,7 @@ pub(super) const STATISTICS: &str = "
 pub(super) mod tests {
     use std::cell::Cell;
 
-    use crate::{Context, Engine, List, Message, Options, Selection, Sleep, Space};
+    use crate::{Context, Engine, List, Message, Options, Recall, Selection, Sleep, Space};
 
     thread_local! {
         /// The instructions that SQLite has run for this thread's queries.
@@ -38,6 +38,7 @@ pub(super) mod tests {
     fn steps_of_a_turn(space: &Space) -> i64 {
         STEPS.set(0);
         assert!(!space.context(&Context::new("Where was the heron on 2 January 1970?")).unwrap().hits.is_empty());
+        assert!(space.recall(&Recall::new("weir")).unwrap().hits[0].text.contains("heron"));
         let mut request = List::default();
         request.filter.thread = Some("talk 2".into());
         assert_eq!(space.list(&request).unwrap().memories.len(), 10);
@@ -54,7 +55,8 @@ pub(super) mod tests {
             let space = engine.space(&format!("of-{size}")).unwrap();
             let said = |number| message(number, if number == 25 { "A heron stood by the weir." } else { "Quite so." });
             space.record(&(0..size).map(said).collect::<Vec<_>>()).unwrap();
-            let hidden = space.record(&(-200..0).map(|n| message(n, "The heron.")).collect::<Vec<_>>()).unwrap();
+            // They crowd out the one visible match.
+            let hidden = space.record(&(-200..0).map(|n| message(n, "The weir.")).collect::<Vec<_>>()).unwrap();
             space.forget(&Selection::ids(hidden.ids.into_iter().flatten())).unwrap();
             space.sleep(&Sleep::default()).unwrap();
             steps_of_a_turn(&space)
