@@ -108,6 +108,10 @@ pub struct Erase {
 impl Erase {
     pub fn run(self, session: &Session, settings: &Settings) -> Result<()> {
         let selection = self.choice.selection(self.all)?;
+        // A line that is not yet synced would be missed, and then learned.
+        if !(selection.all || selection.dry_run) {
+            super::notebook::sync_known(session, heirloom::NotebookPass::Quick)?;
+        }
         if !(self.yes || selection.dry_run || !selection.ids.is_empty()) {
             confirm(session, &selection)?;
         }

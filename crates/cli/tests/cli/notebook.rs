@@ -118,3 +118,23 @@ fn no_personal_space_gets_a_work_notebook() {
     }
     assert_eq!(init("openclaw:main:group:irc:mill").code, 0);
 }
+
+#[test]
+fn erasing_a_name_leaves_it_neither_in_the_store_nor_to_be_learned_again() {
+    let user = User::new();
+    user.text(&["remember", "My cat is called Snorkel"]);
+    user.text(&["remember", "Ilka works at Quoxley"]);
+    user.text(&["notebook", "init", "notes"]);
+    let page = "notes/concepts/people/ilka.md";
+    user.file(page, read(&user, page) + "\nShe rows on Sundays.\n");
+    user.text(&["notebook", "sync", "notes"]);
+    assert!(user.text(&["recall", "rows"]).contains("Sundays"));
+    let unsynced = read(&user, "notes/memory.md").replace("## Conscious", "## Conscious\n- Snorkel hates the vet");
+    user.file("notes/memory.md", unsynced);
+
+    assert_eq!(user.json(&["erase", "--about", "Snorkel", "--yes"])["erased"], 2);
+    assert!(!user.store.raw_contents().contains("snorkel") && !read(&user, "notes/memory.md").contains("Snorkel"));
+    user.text(&["erase", "--about", "Ilka", "--yes"]);
+    user.text(&["notebook", "sync", "notes"]);
+    assert_eq!(user.json(&["recall", "rows"])["hits"], json!([]));
+}

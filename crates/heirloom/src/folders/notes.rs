@@ -72,7 +72,9 @@ fn delete(db: SpaceDb<'_>, notes: &[Item]) -> Result<()> {
 fn notes_for(space: &Space, key: &str, file: &Found, sections: Vec<Section>) -> Vec<Memory> {
     let mut occurrences = HashMap::<Id, u32>::new();
     let note = |Section { text, place }| {
-        let wording = Id::derive(&["note", key, &text]);
+        // Blank lines stand in for a notebook's own lines, which come and go.
+        let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+        let wording = Id::derive(&["note", key, &lines.join("\n")]);
         let occurrence = occurrences.entry(wording).or_default();
         *occurrence += 1;
         let place = match place {

@@ -8,7 +8,7 @@ use super::sections::Section;
 use super::walk::{self, Found};
 use super::{Indexed, SkipReason, notes, read};
 use crate::store::FileRow;
-use crate::{Id, Result, Space};
+use crate::{Id, Result, Space, notebook};
 
 /// One transaction takes files until it has this many sections.
 const BATCH_SECTIONS: usize = 2_000;
@@ -77,6 +77,11 @@ impl Update<'_> {
             }
             Err(reason) => (Vec::new(), Some(reason)),
         };
+        // Its path is a name from a fact, and must not outlast that fact's erasure.
+        if sections.is_empty() && skipped.is_none() && notebook::may_be_concept_page(Path::new(&file.path)) {
+            self.missing.entry(None).or_default().extend(known);
+            return Ok(());
+        }
         let digest = skipped
             .is_none()
             .then(|| Id::derive(&sections.iter().map(|section| section.text.as_str()).collect::<Vec<_>>()));

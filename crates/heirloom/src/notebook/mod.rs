@@ -61,6 +61,10 @@ pub enum NotebookPass {
     Sleep,
 }
 
+pub(crate) fn may_be_concept_page(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "md") && path.iter().any(|part| part == "concepts")
+}
+
 /// What a sync did. Paths are from the notebook's folder.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
