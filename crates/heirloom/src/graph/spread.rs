@@ -46,8 +46,7 @@ struct Tip {
 /// The facts that answer a question such as "Where do I live?". If several people have said so, none is taken for "I".
 pub(crate) fn answers(db: SpaceDb<'_>, query: &str, view: &View) -> Result<Vec<Trail>> {
     let Some(predicate) = rules::asked_predicate(query) else { return Ok(Vec::new()) };
-    let mut links = db.links_saying(predicate, view, MOST_READ as usize)?;
-    links.retain(|link| link.edge.subject == speaker(link));
+    let links = db.links_of_speakers(predicate, UNNAMED_SPEAKER, view, MOST_READ as usize)?;
     if links.iter().any(|link| link.subject != links[0].subject) {
         return Ok(Vec::new());
     }

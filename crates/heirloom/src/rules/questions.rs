@@ -19,8 +19,10 @@ fn in_english(question: &str) -> Option<&'static str> {
     let words = question.split(|c: char| !c.is_alphanumeric());
     let words: Vec<&str> = words.filter(|word| !word.is_empty() && !listed(PADDING, word)).collect();
     let (asking, auxiliary, rest) = match words.as_slice() {
-        [asking @ ("what" | "which"), _, auxiliary @ ("do" | "am"), "i", rest @ ..]
-        | [asking, auxiliary @ ("do" | "am"), "i", rest @ ..] => (*asking, *auxiliary, rest),
+        [asking @ ("what" | "which"), noun, auxiliary @ ("do" | "am"), "i", rest @ ..] if is_answer_class(noun) => {
+            (*asking, *auxiliary, rest)
+        }
+        [asking, auxiliary @ ("do" | "am"), "i", rest @ ..] => (*asking, *auxiliary, rest),
         [asking, "i", rest @ ..] => (*asking, "do", rest),
         _ => return None,
     };
@@ -38,6 +40,11 @@ fn in_english(question: &str) -> Option<&'static str> {
     };
     let is_asked = |(plain, under): &(&str, &str)| is_form_of(plain) && (link == *under || listed(link, under));
     SLOTS.iter().find(|slot| slot.verbs.iter().any(is_asked)).map(|slot| slot.predicate)
+}
+
+/// "Which branch am I from?" does not ask for a birthplace.
+fn is_answer_class(noun: &str) -> bool {
+    listed("town village country state place company firm", noun) || SLOTS.iter().any(|slot| listed(slot.nouns, noun))
 }
 
 fn in_chinese(question: &str) -> Option<&'static str> {
@@ -62,6 +69,7 @@ fn only_a_question_about_the_speakers_present_asks_for_a_predicate() {
         (Some("is_from"), "Where am I from?|Where do I come from?"),
         (Some("drives"), "What car do I drive?"),
         (None, "Where did I live?|Tell me where I lived|Where should I live?|Where does my aunt live?|Why do I work?"),
+        (None, "Which branch am I from?|What directory am I working at?"),
         (None, "Who do I work with?|Where do I work on Fridays?|How do I work?|I live|我妹妹住在哪里|"),
     ] {
         questions.split('|').for_each(|question| assert_eq!(asked_predicate(question), predicate, "{question}"));

@@ -94,9 +94,10 @@ impl SpaceDb<'_> {
         self.links(view, condition, "edges.subject_root, edges.num", usize::MAX)
     }
 
-    /// The latest visible edges with this predicate, the latest first.
-    pub fn links_saying(&self, predicate: &str, view: &View, limit: usize) -> Result<Vec<Link>> {
+    /// The latest visible edges that lead from their own speaker with this predicate, the latest first.
+    pub fn links_of_speakers(&self, predicate: &str, unnamed: &str, view: &View, limit: usize) -> Result<Vec<Link>> {
         let mut condition = view.condition();
+        condition.and("subject_name = COALESCE(speaker, author, ?)", Param::Text(unnamed.into()));
         condition.and("edges.predicate = ?", Param::Text(predicate.into()));
         self.links(view, condition, "edges.num DESC", limit)
     }

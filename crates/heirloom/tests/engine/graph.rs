@@ -302,6 +302,7 @@ fn a_question_about_oneself_finds_the_answer_that_shares_no_word_with_it() {
         space.remember(&Remember::new(text)).unwrap();
         store.advance_days(1);
     }
+    (0..60).for_each(|n| drop(add(&space, &format!("Neighbour{n} lives_in Berlin"))));
     assert_eq!(found(&space, "Where do I live?")[0], "I moved to Porto.");
     assert_eq!(space.context(&Context::new("Where do I live now?")).unwrap().hits[0].text, "I moved to Porto.");
     assert_eq!(found(&space, "Where does my aunt live?")[0], "My aunt lives in Turku.");
