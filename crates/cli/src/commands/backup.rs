@@ -24,6 +24,10 @@ impl Backup {
         }
         let name = jiff::Timestamp::now().strftime("heirloom-%Y%m%dT%H%M%SZ.db").to_string();
         let is_folder = self.to.is_dir() || self.to.to_string_lossy().ends_with(std::path::is_separator);
+        if is_folder {
+            // If this fails, the backup says why it cannot write there.
+            let _ = std::fs::create_dir_all(&self.to);
+        }
         let file = if is_folder { self.to.join(name) } else { self.to };
         let copied = engine.back_up(&file)?;
         let mut answer = json!(copied);

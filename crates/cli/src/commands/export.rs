@@ -1,11 +1,12 @@
 //! `export`.
 
 use std::io::{BufWriter, ErrorKind, Write};
+use std::path::Path;
 
 use clap::Args;
 use heirloom::Result;
 
-use crate::arguments::FilterArgs;
+use crate::arguments::{FilterArgs, Global};
 use crate::session::Session;
 
 #[derive(Args)]
@@ -20,6 +21,12 @@ impl Export {
         let exported = session.space.export(&self.filter.into(), BufWriter::new(&mut stdout));
         if stdout.closed { Ok(()) } else { exported }
     }
+}
+
+/// Without it, a mistyped backup would pass for an empty one.
+pub fn warning_of_new_file(global: &Global) -> Option<String> {
+    let db = global.db.as_deref().filter(|db| !db.contains("://") && !db.starts_with('~'))?;
+    (!Path::new(db).exists()).then(|| format!("there was no store {db}, so there is nothing to export"))
 }
 
 /// Notices when the reader, such as `head`, has stopped early.

@@ -287,7 +287,7 @@ fn warn_if_cut(session: &Session, truncated: bool) {
 }
 
 fn nothing(session: &Session) -> Vec<String> {
-    vec![format!("No such edges in space `{}`.", session.space.name())]
+    vec![format!("Nothing like that is in the graph of space `{}`.", session.space.name())]
 }
 
 fn regrouped(change: &Regrouped, says: &str) -> Vec<String> {

@@ -181,7 +181,10 @@ impl Command {
             Self::Forget(command) => command.forget(&session()?, &settings()?),
             Self::Restore(command) => command.restore(&session()?, &settings()?),
             Self::Erase(command) => command.run(&session()?, &settings()?),
-            Self::Export(command) => command.run(&session()?),
+            Self::Export(command) => {
+                output.warn(export::warning_of_new_file(global));
+                command.run(&session()?)
+            }
             Self::Stats => stats::run(&session()?),
             Self::Sleep(command) => command.run(&session()?),
             Self::Space(command) => command.run(&session()?),

@@ -61,9 +61,10 @@ fn the_command_overwrites_nothing_and_names_a_file_in_a_folder() {
     assert_says(&refusal(&user, &["backup", "missing/today.db"]), "folder must exist");
     assert_eq!(files_beside(&user.home().join("today.db")), ["today.db"]);
 
-    let file = user.json(&["backup", "."])["file"].as_str().unwrap().to_owned();
-    assert!(file.starts_with("./heirloom-2"), "{file}");
+    let file = user.json(&["backup", "new/"])["file"].as_str().unwrap().to_owned();
+    assert!(file.starts_with("new/heirloom-2"), "{file}");
     assert_eq!(user.text(&["--db", &file, "export"]), user.text(&["export"]));
+    assert_says(&user.run(&["--db", "tody.db", "export"]).stderr, "there was no store tody.db");
 }
 
 #[test]
