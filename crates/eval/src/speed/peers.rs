@@ -38,7 +38,7 @@ pub fn run(bench: &Bench, set: &Set, data: &Path, binary: &Path, python: &Path) 
         command
     };
     output(heirloom("warm.db").args(["remember", "The model is prepared before the clock starts."]))?;
-    let (mut embedded, mut unembedded, mut searches) = (Times::default(), Times::default(), Times::default());
+    let [mut embedded, mut unembedded, mut peeks, mut searches] = [(); 4].map(|()| Times::default());
     let mut shares = Vec::new();
     for (number, history) in set.histories.iter().enumerate() {
         let lines = history.messages.iter().map(|message| json!(message).to_string() + "\n");
@@ -46,11 +46,13 @@ pub fn run(bench: &Bench, set: &Set, data: &Path, binary: &Path, python: &Path) 
         let store = format!("{number}.db");
         unembedded.of(|| output(heirloom(&format!("quick-{store}")).args(["import", "--no-wait", "chat.jsonl"])))?;
         embedded.of(|| output(heirloom(&store).args(["import", "chat.jsonl"])))?;
-        shares.extend(ask_over_http(&mut heirloom(&store), history, &mut searches)?);
+        shares.extend(ask_over_http(&mut heirloom(&store), history, true, &mut peeks)?);
+        ask_over_http(&mut heirloom(&store), history, false, &mut searches)?;
     }
     let messages = set.histories.iter().map(|history| history.messages.len()).sum();
     figure("Heirloom: recall@10", mean(shares.into_iter()), "");
     latency("Heirloom: recall over HTTP", &searches);
+    latency("Heirloom: the same without reinforcing", &peeks);
     figure("Heirloom: import", embedded.per_second(messages), "messages a second");
     figure("Heirloom: import --no-wait", unembedded.per_second(messages), "messages a second");
 
@@ -71,7 +73,7 @@ pub fn run(bench: &Bench, set: &Set, data: &Path, binary: &Path, python: &Path) 
 }
 
 /// Each question's share of its evidence.
-fn ask_over_http(heirloom: &mut Command, history: &History, times: &mut Times) -> Result<Vec<f64>> {
+fn ask_over_http(heirloom: &mut Command, history: &History, peek: bool, times: &mut Times) -> Result<Vec<f64>> {
     let serve = heirloom.args(["serve", "--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).stderr(Stdio::null());
     let (mut server, mut line) = (Server(serve.spawn()?), String::new());
     BufReader::new(server.0.stdout.as_mut().ok_or("the server has no output")?).read_line(&mut line)?;
@@ -79,7 +81,7 @@ fn ask_over_http(heirloom: &mut Command, history: &History, times: &mut Times) -
     let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
     let ask = |query: &str| {
         let request = agent.post(format!("{url}/v1/spaces/default/recall")).content_type("application/json");
-        let reply = request.send(json!({ "query": query, "peek": true }).to_string())?.body_mut().read_to_string()?;
+        let reply = request.send(json!({ "query": query, "peek": peek }).to_string())?.body_mut().read_to_string()?;
         Result::Ok(serde_json::from_str::<Recalled>(&reply)?)
     };
     ask("warm up")?;

@@ -55,7 +55,7 @@ impl Space {
     fn reinforce(&self, ids: impl Iterator<Item = Id>, count: impl FnOnce(SpaceDb<'_>, &[Id]) -> Result<()>) {
         let ids: Vec<Id> = ids.collect();
         if !ids.is_empty() {
-            let _ = self.store().write_within(REINFORCING_PATIENCE, |db| count(db.locked_space(self.name())?, &ids));
+            let _ = self.store().write_hastily(REINFORCING_PATIENCE, |db| count(db.locked_space(self.name())?, &ids));
         }
     }
 }

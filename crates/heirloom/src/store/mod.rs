@@ -95,10 +95,12 @@ impl Store {
 
     /// As `write`, but waits no longer than `patience` for other writers.
     pub fn write_within<T>(&self, patience: Duration, body: impl FnOnce(Db<'_>) -> Result<T>) -> Result<T> {
-        let transaction = self.backend.begin_write(patience.min(self.patience))?;
-        let result = body(Db::new(&*transaction))?;
-        transaction.commit()?;
-        Ok(result)
+        committed(self.backend.begin_write(patience.min(self.patience))?, body)
+    }
+
+    /// As `write_within`, for counts of use, which are not worth a wait for the disk.
+    pub fn write_hastily<T>(&self, patience: Duration, body: impl FnOnce(Db<'_>) -> Result<T>) -> Result<T> {
+        committed(self.backend.begin_hasty_write(patience.min(self.patience))?, body)
     }
 
     pub fn integrity_faults(&self) -> Result<Vec<String>> {
@@ -112,4 +114,10 @@ impl Store {
     pub fn location(&self) -> String {
         self.backend.location()
     }
+}
+
+fn committed<T>(transaction: Box<dyn backend::Transaction + '_>, body: impl FnOnce(Db<'_>) -> Result<T>) -> Result<T> {
+    let result = body(Db::new(&*transaction))?;
+    transaction.commit()?;
+    Ok(result)
 }

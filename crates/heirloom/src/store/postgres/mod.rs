@@ -58,6 +58,12 @@ impl Backend for Postgres {
         Ok(Box::new(self.begin(Access::Write, patience)?))
     }
 
+    fn begin_hasty_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>> {
+        let transaction = self.begin(Access::Write, patience)?;
+        transaction.script("SET LOCAL synchronous_commit = off")?;
+        Ok(Box::new(transaction))
+    }
+
     /// The rows are gone already. The planner's samples hold no text, but may hold hashes of it.
     fn scrub(&self, patience: Duration) -> Result<()> {
         let transaction = self.begin(Access::Write, patience)?;

@@ -75,12 +75,15 @@ impl Sqlite {
 
 impl Backend for Sqlite {
     fn begin_read(&self) -> Result<Box<dyn Transaction + '_>> {
-        Ok(Box::new(SqliteTransaction::begin(self, None, self.patience)?))
+        Ok(Box::new(SqliteTransaction::read(self)?))
     }
 
     fn begin_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>> {
-        let lock = WriterLock::acquire(&self.path, patience)?;
-        Ok(Box::new(SqliteTransaction::begin(self, Some(lock), patience)?))
+        Ok(Box::new(SqliteTransaction::write(self, "FULL", patience)?))
+    }
+
+    fn begin_hasty_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>> {
+        Ok(Box::new(SqliteTransaction::write(self, "NORMAL", patience)?))
     }
 
     fn scrub(&self, patience: Duration) -> Result<()> {

@@ -21,12 +21,19 @@ pub(super) struct SqliteTransaction<'a> {
 }
 
 impl<'a> SqliteTransaction<'a> {
-    /// A write with the lock, a read without.
-    pub fn begin(store: &'a Sqlite, lock: Option<WriterLock>, patience: Duration) -> Result<Self> {
+    pub fn read(store: &'a Sqlite) -> Result<Self> {
+        let transaction = Self { store, connection: Some(store.take_connection(store.patience)?), _lock: None };
+        transaction.execute("BEGIN", &[])?;
+        Ok(transaction)
+    }
+
+    /// Each write sets `synchronous`, so that none inherits what the connection's last one had.
+    pub fn write(store: &'a Sqlite, synchronous: &str, patience: Duration) -> Result<Self> {
+        let (lock, connection) = (WriterLock::acquire(&store.path, patience)?, store.take_connection(patience)?);
+        connection.pragma_update(None, "synchronous", synchronous).map_err(|cause| store.error(cause))?;
+        let transaction = Self { store, connection: Some(connection), _lock: Some(lock) };
         // A deferred transaction that turns to writing fails at once, without waiting.
-        let begin = if lock.is_some() { "BEGIN IMMEDIATE" } else { "BEGIN" };
-        let transaction = Self { store, connection: Some(store.take_connection(patience)?), _lock: lock };
-        transaction.execute(begin, &[])?;
+        transaction.execute("BEGIN IMMEDIATE", &[])?;
         Ok(transaction)
     }
 
@@ -134,4 +141,12 @@ fn cell(value: ValueRef<'_>) -> Result<Cell<'_>> {
         ValueRef::Text(bytes) => Cell::Text(str::from_utf8(bytes).map_err(Error::corrupt)?),
         ValueRef::Blob(bytes) => Cell::Blob(bytes),
     })
+}
+
+#[test]
+fn a_write_after_a_hasty_one_waits_for_the_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = crate::store::Store::open(&folder.path().join("db"), &crate::Options::default()).unwrap();
+    let level = |db: Db<'_>| db.value::<i64>("SELECT synchronous FROM pragma_synchronous", &[]);
+    assert_eq!([store.write_hastily(Duration::MAX, level).unwrap(), store.write(level).unwrap()], [1, 2]);
 }
