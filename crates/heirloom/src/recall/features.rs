@@ -56,7 +56,7 @@ impl<'a> Features<'a> {
         self.push_window("words further off", "words held", scaled(matches.within(WIDE, &weights), 0.0, 0.0));
         let identifiers = query.keywords.iter().zip(&keywords.lists);
         let identifiers =
-            identifiers.map(|(word, list)| flag(word.spelling == Spelling::Identifier) / list.holders.max(1) as f32);
+            identifiers.map(|(word, list)| flag(word.spelling == Spelling::Identifier) / list.holders().max(1) as f32);
         self.push("identifier", matches.own(&identifiers.collect::<Vec<_>>()).iter().map(|x| x.min(1.0)).collect());
         let phrases = self.pool.candidates.iter().zip(&matches.rows).map(|(candidate, row)| {
             let held = query

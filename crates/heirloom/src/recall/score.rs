@@ -54,7 +54,7 @@ impl Best<'_> {
         let (keywords, candidates) = (&self.pool.keywords, &self.pool.candidates);
         let weights = self.query.keywords.iter().zip(&keywords.lists).map(|(keyword, list)| {
             // Most pairs of characters that the space has never seen straddle two words.
-            let is_no_word = keyword.spelling == Spelling::CharacterPair && list.holders == 0;
+            let is_no_word = keyword.spelling == Spelling::CharacterPair && list.holders() == 0;
             if is_no_word { 0.3 * list.weight } else { list.weight }
         });
         let (weights, layout): (Vec<f32>, _) = (weights.collect(), Layout(candidates));
@@ -89,7 +89,7 @@ impl Best<'_> {
         let few = 3.0 + keywords.passages / 50.0;
         let shared = self.passages().flat_map(|passage| {
             let held = query.keywords.iter().zip(&keywords.lists).zip(keywords.strengths(passage));
-            held.filter(move |((_, list), strength)| *strength > 0.0 && list.holders as f32 <= few)
+            held.filter(move |((_, list), strength)| *strength > 0.0 && list.holders() as f32 <= few)
         });
         let by_spelling = highest(shared.map(|((keyword, _), _)| match keyword.spelling {
             Spelling::Identifier => 8.0,

@@ -48,7 +48,8 @@ impl Trails {
 
     /// What the graph adds to the rank of each item that it lifts. `ranks` are the items' own.
     ///
-    /// Rank is the logarithm of activation. So a fact ranks a fixed way under the one that led to it, and never above.
+    /// Rank is the logarithm of activation. So a fact ranks a fixed way under the one that led to it, and only one
+    /// that answers outright rises above the best match.
     pub fn lifts(&self, ranks: impl Iterator<Item = (i64, f64)>) -> HashMap<i64, Contribution> {
         if self.all.is_empty() {
             return HashMap::new();

@@ -30,8 +30,6 @@ pub(crate) struct List {
     packed: Packed,
     /// Only the candidates' postings, once they are known.
     unpacked: Vec<Posting>,
-    /// How many passages hold the term.
-    pub holders: usize,
     /// Its rarity in the space, times its emphasis in the query.
     pub weight: f32,
 }
@@ -52,8 +50,7 @@ impl Keywords {
         let passages = passages.max(1) as f32;
         let list = |packed: Option<Packed>, emphasis: f32| {
             let packed = packed.unwrap_or_default();
-            let holders = packed.count();
-            List { packed, unpacked: Vec::new(), holders, weight: emphasis * rarity(holders.max(1) as f32, passages) }
+            List { weight: emphasis * rarity(packed.count().max(1) as f32, passages), packed, unpacked: Vec::new() }
         };
         let names = names().map(|name| list(found.get(name).cloned(), 0.0)).collect();
         let lists = query.keywords.iter().map(|keyword| list(found.remove(&keyword.term), keyword.emphasis));
@@ -116,6 +113,11 @@ impl Keywords {
 }
 
 impl List {
+    /// How many passages hold the term.
+    pub fn holders(&self) -> usize {
+        self.packed.count()
+    }
+
     fn find(&self, passage: i64) -> Option<&Posting> {
         self.unpacked.binary_search_by_key(&passage, |posting| posting.passage).ok().map(|at| &self.unpacked[at])
     }

@@ -30,14 +30,13 @@ impl Cache {
     /// The set's blocks as this transaction sees them. Nothing at the first search, which is a hook's only one.
     pub(super) fn blocks(&self, db: Db<'_>, set: VectorSet) -> Result<Option<Arc<[Block]>>> {
         let known = self.sets().iter().find(|(other, _)| *other == set).map(|(_, blocks)| blocks.clone());
+        let Some(known) = known else { return Ok(self.keep_none(set)) };
         let sql = "SELECT block, stamp FROM sign_blocks INDEXED BY sign_blocks_by_stamp
                    WHERE space = $1 AND model = $2 ORDER BY block";
         let stamps: Vec<(i64, i64)> = db.rows(sql, &[&set.space, &set.model], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        let fits = stamps.len() * SLOTS as usize * super::slot_bytes(set) <= MOST_BYTES;
-        let Some(known) = known.filter(|_| fits) else {
-            self.keep(set, Arc::new([]));
-            return Ok(None);
-        };
+        if stamps.len() * SLOTS as usize * super::slot_bytes(set) > MOST_BYTES {
+            return Ok(self.keep_none(set));
+        }
         let current = |(block, stamp): (i64, i64)| {
             let first_passage = block * SLOTS;
             match known.binary_search_by_key(&first_passage, |known| known.first_passage) {
@@ -48,6 +47,12 @@ impl Cache {
         let blocks: Arc<[Block]> = stamps.into_iter().map(current).collect::<Result<_>>()?;
         self.keep(set, blocks.clone());
         Ok(Some(blocks))
+    }
+
+    /// Notes only that the set was searched.
+    fn keep_none(&self, set: VectorSet) -> Option<Arc<[Block]>> {
+        self.keep(set, Arc::new([]));
+        None
     }
 
     fn keep(&self, set: VectorSet, blocks: Arc<[Block]>) {
