@@ -33,7 +33,8 @@ pub fn terms(bytes: &[u8]) {
 /// Whatever a file holds, what it leaves in a store can be slept on, exported, imported whole and erased.
 pub fn store(bytes: &[u8]) {
     thread_local!(static STORE: (Engine, TempDir) = new_store());
-    let [first, second] = STORE.with(|(engine, _)| ["first", "second"].map(|name| engine.space(name).unwrap()));
+    let [first, second] =
+        STORE.with(|(engine, _)| ["first", "second"].map(|name| engine.space(name).unwrap()));
     if first.import(bytes).unwrap().stored > 0 {
         first.sleep(&Sleep::default()).unwrap();
         let restored = second.import(&exported(&first)[..]).unwrap();
@@ -48,7 +49,8 @@ pub fn store(bytes: &[u8]) {
 pub fn frames(bytes: &[u8]) {
     static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
         let ((engine, folder), mut config) = (new_store(), Config::default());
-        (config.dialects.socket, config.dialects.socket_only) = (Some(folder.path().join("socket")), true);
+        (config.dialects.socket, config.dialects.socket_only) =
+            (Some(folder.path().join("socket")), true);
         config.listen = "127.0.0.1:0".into();
         let server = Server::bind(engine, config).unwrap();
         std::thread::spawn(|| server.run());
@@ -56,14 +58,22 @@ pub fn frames(bytes: &[u8]) {
     });
     // Few mutations keep a length right, so the input is also sent as the payload of one frame.
     let stream = [&(bytes.len() as u32).to_le_bytes(), bytes, bytes].concat();
-    let (mut socket, mut replies) = (UnixStream::connect(FOLDER.path().join("socket")).unwrap(), Vec::new());
+    let (mut socket, mut replies) = (
+        UnixStream::connect(FOLDER.path().join("socket")).unwrap(),
+        Vec::new(),
+    );
     // The server hangs up on a frame that is too long, perhaps with bytes unread.
-    let _ = socket.write_all(&stream).and_then(|()| socket.shutdown(Shutdown::Write));
+    let _ = socket
+        .write_all(&stream)
+        .and_then(|()| socket.shutdown(Shutdown::Write));
     let _ = socket.read_to_end(&mut replies);
     assert_eq!(payloads(&replies).count(), payloads(&stream).count());
     for mut reply in payloads(&replies) {
         let reply = rmpv::decode::read_value(&mut reply).unwrap();
-        assert!(matches!(reply["status"].as_str(), Some("ok" | "error")), "{reply}");
+        assert!(
+            matches!(reply["status"].as_str(), Some("ok" | "error")),
+            "{reply}"
+        );
     }
 }
 
@@ -78,7 +88,10 @@ fn payloads(mut stream: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 fn new_store() -> (Engine, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    (Engine::open(folder.path().join("memory.db"), Options::default()).unwrap(), folder)
+    (
+        Engine::open(folder.path().join("memory.db"), Options::default()).unwrap(),
+        folder,
+    )
 }
 
 fn exported(space: &Space) -> Vec<u8> {

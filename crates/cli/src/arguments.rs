@@ -83,9 +83,14 @@ impl From<FilterArgs> for Filter {
 /// A time, where a bare date means the end of that day.
 pub fn end_of(text: &str) -> Result<Time, heirloom::ParseTimeError> {
     let time: Time = text.parse()?;
-    let is_bare_date =
-        text.len() == "2026-01-31".len() && jiff::civil::Date::from_str(text).is_ok() && text.contains('-');
-    Ok(if is_bare_date { Time::from_unix_micros(time.plus_seconds(24 * 60 * 60).unix_micros() - 1) } else { time })
+    let is_bare_date = text.len() == "2026-01-31".len()
+        && jiff::civil::Date::from_str(text).is_ok()
+        && text.contains('-');
+    Ok(if is_bare_date {
+        Time::from_unix_micros(time.plus_seconds(24 * 60 * 60).unix_micros() - 1)
+    } else {
+        time
+    })
 }
 
 /// A length of time, such as `90s`, `2h` or `3 weeks`. A bare number is seconds.
@@ -98,10 +103,18 @@ impl FromStr for Length {
     fn from_str(text: &str) -> Result<Self, String> {
         let from_span = || {
             // Months and years have no fixed length, so they are counted from some day.
-            let duration = text.parse::<jiff::Span>().ok()?.to_duration(jiff::civil::date(2001, 1, 1)).ok()?;
+            let duration = text
+                .parse::<jiff::Span>()
+                .ok()?
+                .to_duration(jiff::civil::date(2001, 1, 1))
+                .ok()?;
             Duration::try_from(duration).ok()
         };
-        let duration = text.parse().map(Duration::from_secs).ok().or_else(from_span);
+        let duration = text
+            .parse()
+            .map(Duration::from_secs)
+            .ok()
+            .or_else(from_span);
         duration
             .filter(|duration| !duration.is_zero())
             .map(Self)

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use heirloom::{
-    Chat, DEFAULT_MODEL, Embedder, Error, GeminiEmbedder, LocalEmbedder, LocalOptions, OpenAiChat, OpenAiEmbedder,
-    Result, ServiceOptions,
+    Chat, DEFAULT_MODEL, Embedder, Error, GeminiEmbedder, LocalEmbedder, LocalOptions, OpenAiChat,
+    OpenAiEmbedder, Result, ServiceOptions,
 };
 
 use crate::progress;
@@ -34,9 +34,11 @@ impl Model {
                 name,
                 service(settings, Some("OPENAI_API_KEY")),
             ))),
-            Some(("ollama", name)) => {
-                Self::Service(Arc::new(OpenAiEmbedder::new(url(OLLAMA_URL), name, service(settings, None))))
-            }
+            Some(("ollama", name)) => Self::Service(Arc::new(OpenAiEmbedder::new(
+                url(OLLAMA_URL),
+                name,
+                service(settings, None),
+            ))),
             Some(("gemini", name)) => Self::Service(Arc::new(GeminiEmbedder::new(
                 url(GEMINI_URL),
                 name,
@@ -57,20 +59,34 @@ impl Model {
 
 /// There is none unless the user names one.
 pub fn chat(settings: &Settings) -> Result<Option<Arc<dyn Chat>>> {
-    let Some(name) = settings.llm.as_deref().filter(|name| !name.eq_ignore_ascii_case("none")) else { return Ok(None) };
+    let Some(name) = settings
+        .llm
+        .as_deref()
+        .filter(|name| !name.eq_ignore_ascii_case("none"))
+    else {
+        return Ok(None);
+    };
     let (usual_url, key_variable, model) = match name.split_once(':') {
         Some(("openai", model)) => (OPENAI_URL, Some("OPENAI_API_KEY"), model),
         Some(("ollama", model)) => (OLLAMA_URL, None, model),
         _ => {
-            let hint = format!("write `ollama:{name}`, or for any other server with OpenAI's API, `openai:{name}`");
+            let hint = format!(
+                "write `ollama:{name}`, or for any other server with OpenAI's API, `openai:{name}`"
+            );
             return Err(Error::invalid("llm", "does not say which service to use").with_hint(hint));
         }
     };
     let mut options = access(&settings.llm_url, &settings.llm_api_key, key_variable);
-    options.timeout = settings.llm_timeout.map_or(options.timeout, |length| length.0);
+    options.timeout = settings
+        .llm_timeout
+        .map_or(options.timeout, |length| length.0);
     // Its jobs are tried again anyway, and one attempt can already take a minute.
     options.retries = 1;
-    Ok(Some(Arc::new(OpenAiChat::new(settings.llm_url.as_deref().unwrap_or(usual_url), model, options))))
+    Ok(Some(Arc::new(OpenAiChat::new(
+        settings.llm_url.as_deref().unwrap_or(usual_url),
+        model,
+        options,
+    ))))
 }
 
 fn local(settings: &Settings) -> Result<LocalOptions> {
@@ -86,12 +102,20 @@ fn local(settings: &Settings) -> Result<LocalOptions> {
 }
 
 fn service(settings: &Settings, key_variable: Option<&str>) -> ServiceOptions {
-    let mut options = access(&settings.embedding_url, &settings.embedding_api_key, key_variable);
+    let mut options = access(
+        &settings.embedding_url,
+        &settings.embedding_api_key,
+        key_variable,
+    );
     options.dimensions = settings.embedding_dimensions.map(NonZeroUsize::get);
     options
 }
 
-fn access(url: &Option<String>, key: &Option<String>, key_variable: Option<&str>) -> ServiceOptions {
+fn access(
+    url: &Option<String>,
+    key: &Option<String>,
+    key_variable: Option<&str>,
+) -> ServiceOptions {
     let mut options = ServiceOptions::default();
     options.api_key = key.clone();
     // A maker's own key goes only to that maker, never to another address.

@@ -26,7 +26,12 @@ use crate::output::Output;
 
 /// Long-term memory for AI agents.
 #[derive(Parser)]
-#[command(name = "heirloom", version, max_term_width = 110, after_help = "Try `heirloom demo` first.")]
+#[command(
+    name = "heirloom",
+    version,
+    max_term_width = 110,
+    after_help = "Try `heirloom demo` first."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -44,10 +49,12 @@ fn main() -> ExitCode {
         Err(refusal) => return hooks::despite(&refusal).unwrap_or_else(|| refuse(&refusal)),
     };
     let output = Output::new(cli.global.json);
-    cli.command.run(&cli.global, output).unwrap_or_else(|error| {
-        output.error(&error);
-        ExitCode::FAILURE
-    })
+    cli.command
+        .run(&cli.global, output)
+        .unwrap_or_else(|error| {
+            output.error(&error);
+            ExitCode::FAILURE
+        })
 }
 
 /// The engine catches them, and reads the page another way or counts the file as unreadable.
@@ -62,10 +69,16 @@ fn hush_pdf_panics() {
 
 /// Help and the version are also errors to the parser. A script that asked for JSON gets its object.
 fn refuse(refusal: &clap::Error) -> ! {
-    let wants_json = std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json");
+    let wants_json = std::env::args_os()
+        .take_while(|argument| argument != "--")
+        .any(|argument| argument == "--json");
     if wants_json && refusal.use_stderr() {
         let text = refusal.to_string();
-        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        let cause = text
+            .split("\n\n")
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("error: ");
         let error = heirloom::Error::new(heirloom::ErrorCode::InvalidInput, cause);
         let _ = Output::new(true).answer(&serde_json::json!({ "error": error }), |_| Vec::new());
     }

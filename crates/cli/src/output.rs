@@ -28,26 +28,40 @@ impl Output {
     }
 
     /// Prints the answer as JSON, or as the lines that `for_people` makes of it.
-    pub fn answer<T: Serialize>(self, answer: &T, for_people: impl FnOnce(&T) -> Vec<String>) -> Result<()> {
+    pub fn answer<T: Serialize>(
+        self,
+        answer: &T,
+        for_people: impl FnOnce(&T) -> Vec<String>,
+    ) -> Result<()> {
         let written = if self.json {
             let json = serde_json::to_string(answer).map_err(std::io::Error::from)?;
             writeln!(std::io::stdout(), "{json}")
         } else {
             let mut stdout = anstream::stdout().lock();
-            for_people(answer).iter().try_for_each(|line| writeln!(stdout, "{line}"))
+            for_people(answer)
+                .iter()
+                .try_for_each(|line| writeln!(stdout, "{line}"))
         };
         Ok(ignore_closed_pipe(written)?)
     }
 
     pub fn warn(self, warnings: impl IntoIterator<Item = impl Display>) {
         for warning in warnings {
-            let _ = writeln!(anstream::stderr(), "{DOUBTFUL}warning:{DOUBTFUL:#} {}", plain(&warning.to_string()));
+            let _ = writeln!(
+                anstream::stderr(),
+                "{DOUBTFUL}warning:{DOUBTFUL:#} {}",
+                plain(&warning.to_string())
+            );
         }
     }
 
     /// A fault that does not end the command.
     pub fn fault(self, message: impl Display) {
-        let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", plain(&message.to_string()));
+        let _ = writeln!(
+            anstream::stderr(),
+            "{BAD}error:{BAD:#} {}",
+            plain(&message.to_string())
+        );
     }
 
     pub fn error(self, error: &Error) {
@@ -61,15 +75,31 @@ impl Output {
 
 /// A reader such as `head` may stop early, and that is no failure.
 pub fn ignore_closed_pipe(written: std::io::Result<()>) -> std::io::Result<()> {
-    written.or_else(|cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) })
+    written.or_else(|cause| {
+        if cause.kind() == ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(cause)
+        }
+    })
 }
 
 /// Stored text that cannot steer the terminal.
 pub fn plain(text: &str) -> String {
     let is_steering = |c: char| {
-        c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        c.is_control() && !matches!(c, '\n' | '\t')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    text.replace("\r\n", "\n").chars().map(|c| if is_steering(c) { char::REPLACEMENT_CHARACTER } else { c }).collect()
+    text.replace("\r\n", "\n")
+        .chars()
+        .map(|c| {
+            if is_steering(c) {
+                char::REPLACEMENT_CHARACTER
+            } else {
+                c
+            }
+        })
+        .collect()
 }
 
 /// Stored text as one line of at most so many characters.

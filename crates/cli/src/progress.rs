@@ -22,11 +22,20 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(label: impl Into<String>, total: Option<u64>) -> Self {
-        Self { label: label.into(), total, counts_bytes: false, bar: None, last_shown: Instant::now() }
+        Self {
+            label: label.into(),
+            total,
+            counts_bytes: false,
+            bar: None,
+            last_shown: Instant::now(),
+        }
     }
 
     pub fn of_bytes(label: impl Into<String>, total: Option<u64>) -> Self {
-        Self { counts_bytes: true, ..Self::new(label, total) }
+        Self {
+            counts_bytes: true,
+            ..Self::new(label, total)
+        }
     }
 
     pub fn set(&mut self, done: u64) {
@@ -38,7 +47,10 @@ impl Progress {
         } else if self.last_shown.elapsed() >= QUIET_START && std::io::stderr().is_terminal() {
             self.bar = Some(self.new_bar().with_position(done));
         } else if self.last_shown.elapsed() >= LOG_INTERVAL {
-            let total = self.total.map(|total| format!(" of {total}")).unwrap_or_default();
+            let total = self
+                .total
+                .map(|total| format!(" of {total}"))
+                .unwrap_or_default();
             let unit = if self.counts_bytes { " bytes" } else { "" };
             let _ = writeln!(std::io::stderr(), "{}: {done}{total}{unit}", self.label);
             self.last_shown = Instant::now();
@@ -47,7 +59,11 @@ impl Progress {
 
     /// Follows how much of `input` has been read.
     pub fn reading(self, input: impl Read) -> impl Read {
-        Counted { input, progress: self, bytes: 0 }
+        Counted {
+            input,
+            progress: self,
+            bytes: 0,
+        }
     }
 
     fn new_bar(&self) -> ProgressBar {
@@ -73,7 +89,10 @@ pub fn downloads() -> impl Fn(&DownloadProgress) + Send + Sync {
         current.take_if(|(file, _)| *file != download.file);
         let (_, progress) = current.get_or_insert_with(|| {
             let label = format!("Downloading the embedding model, once ({})", download.file);
-            (download.file.clone(), Progress::of_bytes(label, Some(download.total).filter(|total| *total > 0)))
+            (
+                download.file.clone(),
+                Progress::of_bytes(label, Some(download.total).filter(|total| *total > 0)),
+            )
         });
         progress.set(download.done);
         if download.done == download.total {

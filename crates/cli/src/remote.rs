@@ -30,24 +30,45 @@ impl Remote {
     /// Connects to nothing yet. An address without a scheme is plain HTTP.
     pub fn new(url: &str, token: Option<&str>) -> Result<Self> {
         let url = url.trim().trim_end_matches('/');
-        let url = if url.contains("://") { url.to_owned() } else { format!("http://{url}") };
+        let url = if url.contains("://") {
+            url.to_owned()
+        } else {
+            format!("http://{url}")
+        };
         let proxy = proxy().filter(|_| url.starts_with("https:"));
         let agent = http::agent(&url, proxy.as_deref())
             .map_err(|cause| Error::invalid("server", format_args!("cannot be used: {cause}")))?;
-        let authorization = token.map(|token| HeaderValue::from_str(&format!("Bearer {}", token.trim()))).transpose();
-        let authorization = authorization
-            .map_err(|_| Error::invalid("token", "holds characters that no token has").with_hint("copy it again"))?;
-        Ok(Self { url, authorization, agent, timeout: Some(USUAL_TIMEOUT) })
+        let authorization = token
+            .map(|token| HeaderValue::from_str(&format!("Bearer {}", token.trim())))
+            .transpose();
+        let authorization = authorization.map_err(|_| {
+            Error::invalid("token", "holds characters that no token has").with_hint("copy it again")
+        })?;
+        Ok(Self {
+            url,
+            authorization,
+            agent,
+            timeout: Some(USUAL_TIMEOUT),
+        })
     }
 
     /// The same server with another limit on each request, or with none.
     pub fn with_timeout(&self, timeout: Option<Duration>) -> Self {
-        Self { timeout, ..self.clone() }
+        Self {
+            timeout,
+            ..self.clone()
+        }
     }
 
     /// The address without any password, and without a slash at its end.
     pub fn public_url(&self) -> String {
-        self.origin() + self.url.parse::<ureq::http::Uri>().unwrap_or_default().path().trim_end_matches('/')
+        self.origin()
+            + self
+                .url
+                .parse::<ureq::http::Uri>()
+                .unwrap_or_default()
+                .path()
+                .trim_end_matches('/')
     }
 
     /// The scheme, host and port, for messages.
@@ -63,22 +84,40 @@ impl Remote {
         self.read(self.send_patiently(&Method::DELETE, path, None)?)
     }
 
-    pub fn post<Reply: DeserializeOwned>(&self, path: &str, request: &impl Serialize) -> Result<Reply> {
+    pub fn post<Reply: DeserializeOwned>(
+        &self,
+        path: &str,
+        request: &impl Serialize,
+    ) -> Result<Reply> {
         self.read(self.post_json(path, request)?)
     }
 
-    pub fn upload<Reply: DeserializeOwned>(&self, path: &str, mut input: impl Read) -> Result<Reply> {
+    pub fn upload<Reply: DeserializeOwned>(
+        &self,
+        path: &str,
+        mut input: impl Read,
+    ) -> Result<Reply> {
         // Asking first lets the server refuse before a large body is on its way.
-        let request = self.request(&Method::POST, path).header(header::EXPECT, "100-continue");
+        let request = self
+            .request(&Method::POST, path)
+            .header(header::EXPECT, "100-continue");
         let request = request.header(header::CONTENT_TYPE, "application/x-ndjson");
         self.read(self.accepted(self.send(request, SendBody::from_reader(&mut input))?)?)
     }
 
-    pub fn download(&self, path: &str, request: &impl Serialize, mut output: impl Write) -> Result<()> {
+    pub fn download(
+        &self,
+        path: &str,
+        request: &impl Serialize,
+        mut output: impl Write,
+    ) -> Result<()> {
         let mut input = self.post_json(path, request)?.into_body().into_reader();
         let mut buffer = vec![0; 64 << 10];
         loop {
-            match input.read(&mut buffer).map_err(|cause| self.unreachable("broke off its answer", cause))? {
+            match input
+                .read(&mut buffer)
+                .map_err(|cause| self.unreachable("broke off its answer", cause))?
+            {
                 0 => return Ok(output.flush()?),
                 count => output.write_all(&buffer[..count])?,
             }
@@ -90,12 +129,20 @@ impl Remote {
         self.send_patiently(&Method::POST, path, Some(&body))
     }
 
-    fn send_patiently(&self, method: &Method, path: &str, json: Option<&[u8]>) -> Result<Response<Body>> {
+    fn send_patiently(
+        &self,
+        method: &Method,
+        path: &str,
+        json: Option<&[u8]>,
+    ) -> Result<Response<Body>> {
         let mut retries = 0;
         loop {
             let request = self.request(method, path);
             let response = match json {
-                Some(json) => self.send(request.header(header::CONTENT_TYPE, "application/json"), json),
+                Some(json) => self.send(
+                    request.header(header::CONTENT_TYPE, "application/json"),
+                    json,
+                ),
                 None => self.send(request, ()),
             };
             match self.accepted(response?) {
@@ -107,15 +154,30 @@ impl Remote {
     }
 
     fn request(&self, method: &Method, path: &str) -> ureq::http::request::Builder {
-        let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
-        self.authorization.iter().fold(request, |request, value| request.header(header::AUTHORIZATION, value))
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url));
+        self.authorization.iter().fold(request, |request, value| {
+            request.header(header::AUTHORIZATION, value)
+        })
     }
 
-    fn send(&self, request: ureq::http::request::Builder, body: impl AsSendBody) -> Result<Response<Body>> {
-        let request =
-            request.body(body).map_err(|cause| Error::invalid("server", format_args!("is no URL: {cause}")))?;
-        let request = self.agent.configure_request(request).timeout_global(self.timeout).build();
-        self.agent.run(request).map_err(|cause| self.unreachable("cannot be reached", cause))
+    fn send(
+        &self,
+        request: ureq::http::request::Builder,
+        body: impl AsSendBody,
+    ) -> Result<Response<Body>> {
+        let request = request
+            .body(body)
+            .map_err(|cause| Error::invalid("server", format_args!("is no URL: {cause}")))?;
+        let request = self
+            .agent
+            .configure_request(request)
+            .timeout_global(self.timeout)
+            .build();
+        self.agent
+            .run(request)
+            .map_err(|cause| self.unreachable("cannot be reached", cause))
     }
 
     fn accepted(&self, response: Response<Body>) -> Result<Response<Body>> {
@@ -128,20 +190,26 @@ impl Remote {
             return Ok(response);
         }
         let failure = self.read::<Failure>(response);
-        Err(failure
-            .map_or_else(|_| self.unreachable("did not answer as Heirloom does", status), |failure| failure.error))
+        Err(failure.map_or_else(
+            |_| self.unreachable("did not answer as Heirloom does", status),
+            |failure| failure.error,
+        ))
     }
 
     fn read<Reply: DeserializeOwned>(&self, response: Response<Body>) -> Result<Reply> {
         let mut body = Vec::new();
         let read = response.into_body().into_reader().read_to_end(&mut body);
         read.map_err(|cause| self.unreachable("broke off its answer", cause))?;
-        serde_json::from_slice(&body).map_err(|cause| self.unreachable("did not answer as this version does", cause))
+        serde_json::from_slice(&body)
+            .map_err(|cause| self.unreachable("did not answer as this version does", cause))
     }
 
     fn unreachable(&self, what: &str, cause: impl std::fmt::Display) -> Error {
-        Error::new(ErrorCode::Unavailable, format!("{} {what} ({cause})", self.origin()))
-            .with_hint("check that `heirloom serve` runs at that address")
+        Error::new(
+            ErrorCode::Unavailable,
+            format!("{} {what} ({cause})", self.origin()),
+        )
+        .with_hint("check that `heirloom serve` runs at that address")
     }
 }
 

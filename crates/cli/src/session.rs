@@ -31,7 +31,11 @@ impl Session {
             Some(url) => AnyStore::Remote(Remote::new(url, settings.token.as_deref())?),
             None => AnyStore::Local(Engine::open(settings.db()?, options(settings)?)?),
         };
-        Ok(Self { output, space: engine.space(settings.space())?, engine })
+        Ok(Self {
+            output,
+            space: engine.space(settings.space())?,
+            engine,
+        })
     }
 
     pub fn call<O: Operation>(&self, request: &O::Request) -> Result<O::Reply> {
@@ -48,14 +52,24 @@ impl Session {
 
     /// With no daemon, commands do the jobs in passing. That never fails the command.
     pub fn work_in_passing(&self, budget: Duration) -> Vec<String> {
-        let AnySpace::Local(space) = &self.space else { return Vec::new() };
-        space.work(budget).map_or_else(|error| vec![format!("jobs are waiting: {error}")], |worked| worked.warnings)
+        let AnySpace::Local(space) = &self.space else {
+            return Vec::new();
+        };
+        space.work(budget).map_or_else(
+            |error| vec![format!("jobs are waiting: {error}")],
+            |worked| worked.warnings,
+        )
     }
 
     /// Does all due jobs, showing progress.
     pub fn work_with_progress(&self) -> Result<Worked> {
-        let AnySpace::Local(space) = &self.space else { return self.wait_for_server() };
-        let (mut progress, mut total) = (Progress::new("Working", Some(space.jobs()?.pending_jobs)), Worked::default());
+        let AnySpace::Local(space) = &self.space else {
+            return self.wait_for_server();
+        };
+        let (mut progress, mut total) = (
+            Progress::new("Working", Some(space.jobs()?.pending_jobs)),
+            Worked::default(),
+        );
         loop {
             let worked = space.work_with_llm(PROGRESS_INTERVAL)?;
             let is_stuck = worked.done == 0 && worked.failed > 0;
@@ -72,7 +86,8 @@ impl Session {
         let mut jobs = self.space.jobs()?;
         let (total, mut done, mut last_change) = (jobs.pending_jobs, 0, Instant::now());
         let mut progress = Progress::new("Working", Some(total));
-        while done < total && jobs.failing_jobs.is_empty() && last_change.elapsed() < LONGEST_STALL {
+        while done < total && jobs.failing_jobs.is_empty() && last_change.elapsed() < LONGEST_STALL
+        {
             std::thread::sleep(POLL_INTERVAL);
             let before = std::mem::replace(&mut jobs, self.space.jobs()?).pending_jobs;
             if jobs.pending_jobs < before {
@@ -80,7 +95,10 @@ impl Session {
             }
             progress.set(done);
         }
-        let failing = jobs.failing_jobs.iter().map(|some| format!("the server cannot {}: {}", some.kind, some.cause));
+        let failing = jobs
+            .failing_jobs
+            .iter()
+            .map(|some| format!("the server cannot {}: {}", some.kind, some.cause));
         let mut worked = Worked::default();
         (worked.done, worked.warnings) = (done, failing.collect());
         Ok(worked)
@@ -88,18 +106,31 @@ impl Session {
 }
 
 pub fn not_through_a_server(command: &str) -> Error {
-    Error::new(ErrorCode::InvalidInput, format!("`{command}` does not work through a server"))
-        .with_hint("run it with --db, where the server's store can be reached")
+    Error::new(
+        ErrorCode::InvalidInput,
+        format!("`{command}` does not work through a server"),
+    )
+    .with_hint("run it with --db, where the server's store can be reached")
 }
 
 pub fn options(settings: &Settings) -> Result<Options> {
     let mut options = Options::default();
     options.embedder = Model::from_settings(settings)?.embedder();
-    (options.chat, options.fact_language) = (crate::embedder::chat(settings)?, settings.fact_language.clone());
+    (options.chat, options.fact_language) = (
+        crate::embedder::chat(settings)?,
+        settings.fact_language.clone(),
+    );
     options.key = settings.key()?;
-    options.lock_timeout = settings.lock_timeout.map_or(options.lock_timeout, |length| length.0);
+    options.lock_timeout = settings
+        .lock_timeout
+        .map_or(options.lock_timeout, |length| length.0);
     options.working_cap = settings.working_cap.map_or(options.working_cap, Into::into);
-    options.working_ttl = settings.working_ttl.map_or(options.working_ttl, |length| length.0);
-    (options.fading, options.weights) = (crate::fading::curve(settings), crate::fading::weights(settings));
+    options.working_ttl = settings
+        .working_ttl
+        .map_or(options.working_ttl, |length| length.0);
+    (options.fading, options.weights) = (
+        crate::fading::curve(settings),
+        crate::fading::weights(settings),
+    );
     Ok(options)
 }

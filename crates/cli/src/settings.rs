@@ -94,29 +94,50 @@ const PATH_KEYS: &[&str] = &["db", "key_file", "model_dir", "socket"];
 impl Settings {
     pub fn load(flags: &Global) -> Result<Self> {
         let mut settings = Self::default();
-        let named = flags.config.clone().or_else(|| variable("HEIRLOOM_CONFIG").map(PathBuf::from));
+        let named = flags
+            .config
+            .clone()
+            .or_else(|| variable("HEIRLOOM_CONFIG").map(PathBuf::from));
         let usual = || {
-            folders().ok().map(|folders| folders.config_dir().join("heirloom/config.toml")).filter(|file| file.exists())
+            folders()
+                .ok()
+                .map(|folders| folders.config_dir().join("heirloom/config.toml"))
+                .filter(|file| file.exists())
         };
         if let Some(file) = named.or_else(usual) {
             settings.read_file(&file)?;
             (settings.file, settings.own_space) = (Some(file), settings.space.clone());
         }
         // A store that is named more directly wins over a server, as one store wins over another.
-        settings.server.take_if(|_| variable("HEIRLOOM_DB").is_some());
-        settings.key.take_if(|_| variable("HEIRLOOM_KEY_FILE").is_some());
+        settings
+            .server
+            .take_if(|_| variable("HEIRLOOM_DB").is_some());
+        settings
+            .key
+            .take_if(|_| variable("HEIRLOOM_KEY_FILE").is_some());
         for key in Self::KEYS {
             let name = format!("HEIRLOOM_{}", key.to_uppercase());
             if let Some(value) = variable(&name) {
-                settings.set(key, &expand_home(key, value)).map_err(|cause| bad_setting(&name, cause))?;
+                settings
+                    .set(key, &expand_home(key, value))
+                    .map_err(|cause| bad_setting(&name, cause))?;
             }
         }
-        settings.db = flags.db.clone().map(|db| expand_home("db", db)).or(settings.db);
-        let project = flags.project.then(|| crate::project::Project::of(Path::new(".")).space());
+        settings.db = flags
+            .db
+            .clone()
+            .map(|db| expand_home("db", db))
+            .or(settings.db);
+        let project = flags
+            .project
+            .then(|| crate::project::Project::of(Path::new(".")).space());
         let chosen = flags.space.clone().or(project);
         settings.is_space_chosen = chosen.is_some() || variable("HEIRLOOM_SPACE").is_some();
         settings.space = chosen.or(settings.space);
-        settings.server = flags.server.clone().or(settings.server.filter(|_| flags.db.is_none()));
+        settings.server = flags
+            .server
+            .clone()
+            .or(settings.server.filter(|_| flags.db.is_none()));
         settings.token = flags.token.clone().or(settings.token);
         settings.model = flags.model.clone().or(settings.model);
         settings.offline = flags.offline.then_some(Switch(true)).or(settings.offline);
@@ -129,31 +150,50 @@ impl Settings {
 
     /// The spaces that get what is true of the user everywhere, whichever space this command works on.
     pub fn personal_spaces(&self) -> Vec<String> {
-        let in_openclaw = crate::project::Audiences::load().ok().and_then(|audiences| audiences.plugin.user);
-        [self.own_space.as_deref().unwrap_or("default").to_owned()].into_iter().chain(in_openclaw).collect()
+        let in_openclaw = crate::project::Audiences::load()
+            .ok()
+            .and_then(|audiences| audiences.plugin.user);
+        [self.own_space.as_deref().unwrap_or("default").to_owned()]
+            .into_iter()
+            .chain(in_openclaw)
+            .collect()
     }
 
     pub fn db(&self) -> Result<PathBuf> {
-        self.db.as_ref().map_or_else(|| Ok(folders()?.data_dir().join("heirloom/memory.db")), |db| Ok(db.into()))
+        self.db.as_ref().map_or_else(
+            || Ok(folders()?.data_dir().join("heirloom/memory.db")),
+            |db| Ok(db.into()),
+        )
     }
 
     /// For a command that opens the store in its own way.
     pub fn local_db(&self, command: &str) -> Result<PathBuf> {
-        if self.server.is_some() { Err(crate::session::not_through_a_server(command)) } else { self.db() }
+        if self.server.is_some() {
+            Err(crate::session::not_through_a_server(command))
+        } else {
+            self.db()
+        }
     }
 
     /// The store's key, if one is set.
     pub fn key(&self) -> Result<Option<Key>> {
-        let Some(file) = self.key_file.as_ref().filter(|_| self.key.is_none()) else { return Ok(self.key.clone()) };
+        let Some(file) = self.key_file.as_ref().filter(|_| self.key.is_none()) else {
+            return Ok(self.key.clone());
+        };
         let fault = |cause: &dyn Display| {
-            Error::new(ErrorCode::Unavailable, format!("cannot use the key file {}: {cause}", file.display()))
+            Error::new(
+                ErrorCode::Unavailable,
+                format!("cannot use the key file {}: {cause}", file.display()),
+            )
         };
         let text = decode(&std::fs::read(file).map_err(|cause| fault(&cause))?).unwrap_or_default();
         text.parse().map(Some).map_err(|cause| fault(&cause))
     }
 
     pub fn model_dir(&self) -> Result<PathBuf> {
-        self.model_dir.clone().map_or_else(|| Ok(folders()?.cache_dir().join("heirloom/models")), Ok)
+        self.model_dir
+            .clone()
+            .map_or_else(|| Ok(folders()?.cache_dir().join("heirloom/models")), Ok)
     }
 
     fn read_file(&mut self, file: &Path) -> Result<()> {
@@ -161,8 +201,10 @@ impl Settings {
         let text = read_text(file).map_err(|cause| fault(&cause))?;
         let table: toml::Table = text.parse().map_err(|cause: toml::de::Error| {
             // The parser's own message quotes the line, which may hold a key.
-            let line =
-                cause.span().and_then(|span| text.get(..span.start)).map_or(1, |before| before.split('\n').count());
+            let line = cause
+                .span()
+                .and_then(|span| text.get(..span.start))
+                .map_or(1, |before| before.split('\n').count());
             fault(&format_args!("line {line}: {}", cause.message()))
         })?;
         for (key, value) in table {
@@ -171,9 +213,13 @@ impl Settings {
                 toml::Value::Integer(number) => Ok(number.to_string()),
                 toml::Value::Float(number) => Ok(number.to_string()),
                 toml::Value::Boolean(flag) => Ok(flag.to_string()),
-                _ => Err("expected text, a number, true or false; the file has no sections".to_owned()),
+                _ => Err(
+                    "expected text, a number, true or false; the file has no sections".to_owned(),
+                ),
             };
-            value.and_then(|value| self.set(&key, &value)).map_err(|cause| fault(&format_args!("`{key}`: {cause}")))?;
+            value
+                .and_then(|value| self.set(&key, &value))
+                .map_err(|cause| fault(&format_args!("`{key}`: {cause}")))?;
         }
         Ok(())
     }
@@ -208,7 +254,10 @@ pub fn folders() -> Result<impl BaseStrategy> {
 }
 
 fn parse<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {
-    value.trim().parse().map_err(|cause: T::Err| cause.to_string())
+    value
+        .trim()
+        .parse()
+        .map_err(|cause: T::Err| cause.to_string())
 }
 
 pub fn read_text(file: impl AsRef<Path>) -> std::io::Result<String> {
@@ -218,7 +267,16 @@ pub fn read_text(file: impl AsRef<Path>) -> std::io::Result<String> {
 /// As editors save it: UTF-8 with or without a mark, or UTF-16 with one.
 fn decode(bytes: &[u8]) -> Option<String> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
+        String::from_utf16(
+            &bytes
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(unit)
+                .collect::<Vec<_>>(),
+        )
+        .ok()
     };
     match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
@@ -230,18 +288,25 @@ fn decode(bytes: &[u8]) -> Option<String> {
 /// No shell has seen a value that comes from a file or a host's settings.
 fn expand_home(key: &str, value: String) -> String {
     match (value.strip_prefix("~/"), etcetera::home_dir()) {
-        (Some(rest), Ok(home)) if key == "model" || PATH_KEYS.contains(&key) => home.join(rest).display().to_string(),
+        (Some(rest), Ok(home)) if key == "model" || PATH_KEYS.contains(&key) => {
+            home.join(rest).display().to_string()
+        }
         _ => value,
     }
 }
 
 fn resolve_path(key: &str, value: String, file: &Path) -> String {
     match file.parent() {
-        Some(folder) if PATH_KEYS.contains(&key) && !value.contains("://") => folder.join(value).display().to_string(),
+        Some(folder) if PATH_KEYS.contains(&key) && !value.contains("://") => {
+            folder.join(value).display().to_string()
+        }
         _ => value,
     }
 }
 
 fn bad_setting(place: &str, cause: impl Display) -> Error {
-    Error::new(ErrorCode::InvalidInput, format!("bad settings in {place}: {cause}"))
+    Error::new(
+        ErrorCode::InvalidInput,
+        format!("bad settings in {place}: {cause}"),
+    )
 }

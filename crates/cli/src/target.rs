@@ -4,7 +4,8 @@ use std::io::{Read, Write};
 
 use heirloom::operations::{self, Operation};
 use heirloom::{
-    Access, Engine, Filter, Imported, IssuedToken, Merged, NewToken, Result, Space, SpaceSummary, Stats, TokenInfo,
+    Access, Engine, Filter, Imported, IssuedToken, Merged, NewToken, Result, Space, SpaceSummary,
+    Stats, TokenInfo,
 };
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -85,8 +86,12 @@ impl AnySpace {
         match self {
             Self::Local(space) => O::run(space, request),
             // These take time in proportion to the store.
-            Self::Remote(remote, name) if O::ACCESS == Access::Admin || O::PATH == operations::Sleep::PATH => {
-                remote.with_timeout(None).post(&in_space(name, O::PATH), request)
+            Self::Remote(remote, name)
+                if O::ACCESS == Access::Admin || O::PATH == operations::Sleep::PATH =>
+            {
+                remote
+                    .with_timeout(None)
+                    .post(&in_space(name, O::PATH), request)
             }
             Self::Remote(remote, name) => remote.post(&in_space(name, O::PATH), request),
         }
@@ -103,32 +108,38 @@ impl AnySpace {
     pub fn import(&self, input: impl Read) -> Result<Imported> {
         match self {
             Self::Local(space) => space.import(input),
-            Self::Remote(remote, name) => remote.with_timeout(None).upload(&in_space(name, "import"), input),
+            Self::Remote(remote, name) => remote
+                .with_timeout(None)
+                .upload(&in_space(name, "import"), input),
         }
     }
 
     pub fn export(&self, filter: &Filter, output: impl Write) -> Result<()> {
         match self {
             Self::Local(space) => space.export(filter, output).map(drop),
-            Self::Remote(remote, name) => remote.with_timeout(None).download(&in_space(name, "export"), filter, output),
+            Self::Remote(remote, name) => {
+                remote
+                    .with_timeout(None)
+                    .download(&in_space(name, "export"), filter, output)
+            }
         }
     }
 
     pub fn rename(&self, to: &str) -> Result<()> {
         match self {
             Self::Local(space) => space.rename(to),
-            Self::Remote(remote, name) => {
-                remote.post::<IgnoredAny>(&in_space(name, "rename"), &json!({ "to": to })).map(drop)
-            }
+            Self::Remote(remote, name) => remote
+                .post::<IgnoredAny>(&in_space(name, "rename"), &json!({ "to": to }))
+                .map(drop),
         }
     }
 
     pub fn merge_into(&self, to: &str) -> Result<Merged> {
         match self {
             Self::Local(space) => space.merge_into(to),
-            Self::Remote(remote, name) => {
-                remote.with_timeout(None).post(&in_space(name, "merge"), &json!({ "to": to }))
-            }
+            Self::Remote(remote, name) => remote
+                .with_timeout(None)
+                .post(&in_space(name, "merge"), &json!({ "to": to })),
         }
     }
 }

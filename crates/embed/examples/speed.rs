@@ -5,7 +5,9 @@
 use std::error::Error;
 use std::time::Instant;
 
-use heirloom_embed::{DEFAULT_MODEL, Embedder, Embedding, LocalEmbedder, LocalOptions, Precision, Purpose};
+use heirloom_embed::{
+    DEFAULT_MODEL, Embedder, Embedding, LocalEmbedder, LocalOptions, Precision, Purpose,
+};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -27,19 +29,37 @@ fn main() -> Result<(), Box<dyn Error>> {
     let start = Instant::now();
     let embedder = LocalEmbedder::new(model, options.clone());
     embedder.embed(&[query], Purpose::Query)?;
-    println!("first vector: {:.2} ms", start.elapsed().as_secs_f64() * 1e3);
+    println!(
+        "first vector: {:.2} ms",
+        start.elapsed().as_secs_f64() * 1e3
+    );
     if batch.is_empty() {
         return Ok(());
     }
-    println!("query: {:.2} ms", fastest(50, || embedder.embed(&[query], Purpose::Query))? * 1e3);
-    println!("batch: {:.0} texts/s", batch.len() as f64 / fastest(5, || embedder.embed(batch, Purpose::Passage))?);
+    println!(
+        "query: {:.2} ms",
+        fastest(50, || embedder.embed(&[query], Purpose::Query))? * 1e3
+    );
+    println!(
+        "batch: {:.0} texts/s",
+        batch.len() as f64 / fastest(5, || embedder.embed(batch, Purpose::Passage))?
+    );
 
     options.precision = Precision::F32;
     let exact = LocalEmbedder::new(model, options).embed(batch, Purpose::Passage)?;
-    let cosine = |(a, b): (&Embedding, &Embedding)| a.vector.iter().zip(&b.vector).map(|(a, b)| a * b).sum();
-    let cosines: Vec<f32> = embedder.embed(batch, Purpose::Passage)?.iter().zip(&exact).map(cosine).collect();
+    let cosine =
+        |(a, b): (&Embedding, &Embedding)| a.vector.iter().zip(&b.vector).map(|(a, b)| a * b).sum();
+    let cosines: Vec<f32> = embedder
+        .embed(batch, Purpose::Passage)?
+        .iter()
+        .zip(&exact)
+        .map(cosine)
+        .collect();
     let mean = cosines.iter().sum::<f32>() / cosines.len() as f32;
-    println!("cosine to f32: mean {mean:.4}, least {:.4}", cosines.into_iter().fold(1.0, f32::min));
+    println!(
+        "cosine to f32: mean {mean:.4}, least {:.4}",
+        cosines.into_iter().fold(1.0, f32::min)
+    );
     Ok(())
 }
 

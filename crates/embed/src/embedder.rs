@@ -35,7 +35,10 @@ pub struct Embedding {
 impl Embedding {
     /// An embedding without token vectors.
     pub fn new(vector: Vec<f32>) -> Self {
-        Self { vector, tokens: Vec::new() }
+        Self {
+            vector,
+            tokens: Vec::new(),
+        }
     }
 }
 
@@ -54,7 +57,11 @@ pub struct Token {
 impl Token {
     /// A token that stands for these bytes of the text.
     pub fn new(span: Range<usize>, known: bool, vector: Vec<f32>) -> Self {
-        Self { span, known, vector }
+        Self {
+            span,
+            known,
+            vector,
+        }
     }
 }
 

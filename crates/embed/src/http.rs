@@ -40,7 +40,9 @@ pub struct Patience {
 
 impl Patience {
     fn time_left(&self) -> Duration {
-        self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline.map_or(Duration::MAX, |deadline| {
+            deadline.saturating_duration_since(Instant::now())
+        })
     }
 }
 
@@ -90,7 +92,13 @@ struct Connection {
 impl JsonClient {
     /// Posts to `path` under `base_url`. A base that is only a host gets `default_prefix`, such as `/v1`; one that
     /// already ends in `path` is used as it is.
-    pub fn new(base_url: &str, default_prefix: &str, path: &str, auth: Auth, proxy: Option<&str>) -> Self {
+    pub fn new(
+        base_url: &str,
+        default_prefix: &str,
+        path: &str,
+        auth: Auth,
+        proxy: Option<&str>,
+    ) -> Self {
         let url = join(base_url.trim(), default_prefix, path);
         let (name, scheme, key) = match auth {
             Auth::None => ("", "", ""),
@@ -107,7 +115,11 @@ impl JsonClient {
                 auth: (!key.is_empty()).then_some((name, value)),
             })
         });
-        Self { url, key: key.to_owned(), connection }
+        Self {
+            url,
+            key: key.to_owned(),
+            connection,
+        }
     }
 
     /// The service's scheme, host and port, for messages.
@@ -115,17 +127,26 @@ impl JsonClient {
         net::origin(&self.url)
     }
 
-    pub fn post<Reply: DeserializeOwned>(&self, body: &Value, patience: Patience) -> Result<Reply, HttpError> {
-        let connection =
-            self.connection.as_ref().map_err(|cause| self.error(None, format!("cannot be used: {cause}")))?;
+    pub fn post<Reply: DeserializeOwned>(
+        &self,
+        body: &Value,
+        patience: Patience,
+    ) -> Result<Reply, HttpError> {
+        let connection = self
+            .connection
+            .as_ref()
+            .map_err(|cause| self.error(None, format!("cannot be used: {cause}")))?;
         let body = body.to_string();
         let mut attempt = 0;
         let reply = loop {
-            let Failure { error, retry } =
-                match self.send(connection, &body, patience.timeout.min(patience.time_left())) {
-                    Ok(reply) => break reply,
-                    Err(failure) => failure,
-                };
+            let Failure { error, retry } = match self.send(
+                connection,
+                &body,
+                patience.timeout.min(patience.time_left()),
+            ) {
+                Ok(reply) => break reply,
+                Err(failure) => failure,
+            };
             let wait = match retry {
                 Retry::Never => return Err(error),
                 Retry::BackOff => backoff(attempt),
@@ -139,22 +160,42 @@ impl JsonClient {
         };
         serde_json::from_slice(&reply).map_err(|error| {
             let detail = self.shorten(&error_message(&reply).unwrap_or_else(|| error.to_string()));
-            self.error(None, format!("sent an unexpected reply ({detail}); check the service's address"))
+            self.error(
+                None,
+                format!("sent an unexpected reply ({detail}); check the service's address"),
+            )
         })
     }
 
-    fn send(&self, connection: &Connection, body: &str, timeout: Duration) -> Result<Vec<u8>, Failure> {
-        let request = connection.agent.post(&self.url).config().timeout_global(Some(timeout)).build();
+    fn send(
+        &self,
+        connection: &Connection,
+        body: &str,
+        timeout: Duration,
+    ) -> Result<Vec<u8>, Failure> {
+        let request = connection
+            .agent
+            .post(&self.url)
+            .config()
+            .timeout_global(Some(timeout))
+            .build();
         let mut request = request.content_type("application/json");
         if let Some((name, value)) = &connection.auth {
             request = request.header(*name, value);
         }
-        let (head, body) = request.send(body).map_err(|error| self.unanswered(&error))?.into_parts();
+        let (head, body) = request
+            .send(body)
+            .map_err(|error| self.unanswered(&error))?
+            .into_parts();
         let reply = body.into_with_config().limit(MAX_REPLY_BYTES).read_to_vec();
         if head.status.is_success() {
             return reply.map_err(|error| self.unanswered(&error));
         }
-        Err(self.refused(head.status.as_u16(), &head.headers, &reply.unwrap_or_default()))
+        Err(self.refused(
+            head.status.as_u16(),
+            &head.headers,
+            &reply.unwrap_or_default(),
+        ))
     }
 
     fn unanswered(&self, error: &ureq::Error) -> Failure {
@@ -173,8 +214,18 @@ impl JsonClient {
             ureq::Error::Timeout(_) => "did not answer in time".to_owned(),
             _ => format!("cannot be reached ({})", self.shorten(&error.to_string())),
         };
-        let error = self.error(None, format!("{cause}; check that the service is running at that address"));
-        Failure { error, retry: if is_passing { Retry::BackOff } else { Retry::Never } }
+        let error = self.error(
+            None,
+            format!("{cause}; check that the service is running at that address"),
+        );
+        Failure {
+            error,
+            retry: if is_passing {
+                Retry::BackOff
+            } else {
+                Retry::Never
+            },
+        }
     }
 
     fn refused(&self, status: u16, headers: &HeaderMap, reply: &[u8]) -> Failure {
@@ -196,25 +247,48 @@ impl JsonClient {
         };
         // The message of a 401 tends to quote part of the key.
         let detail = error_message(reply).filter(|_| status != 401);
-        let detail = detail.map(|message| format!(" ({})", self.shorten(&message))).unwrap_or_default();
-        Failure { error: self.error(Some(status), format!("answered {status}{detail}; {advice}")), retry }
+        let detail = detail
+            .map(|message| format!(" ({})", self.shorten(&message)))
+            .unwrap_or_default();
+        Failure {
+            error: self.error(Some(status), format!("answered {status}{detail}; {advice}")),
+            retry,
+        }
     }
 
     fn error(&self, status: Option<u16>, what: String) -> HttpError {
-        HttpError { status, message: format!("{} {what}", self.origin()) }
+        HttpError {
+            status,
+            message: format!("{} {what}", self.origin()),
+        }
     }
 
     /// Someone else's words on one short line, without the key.
     fn shorten(&self, text: &str) -> String {
-        let text = if self.key.is_empty() { text.to_owned() } else { text.replace(&self.key, "[key]") };
+        let text = if self.key.is_empty() {
+            text.to_owned()
+        } else {
+            text.replace(&self.key, "[key]")
+        };
         let characters = text.trim().chars().take(MAX_DETAIL_CHARS);
-        characters.map(|character| if character.is_control() { ' ' } else { character }).collect()
+        characters
+            .map(|character| {
+                if character.is_control() {
+                    ' '
+                } else {
+                    character
+                }
+            })
+            .collect()
     }
 }
 
 impl fmt::Debug for JsonClient {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("JsonClient").field("origin", &self.origin()).finish_non_exhaustive()
+        formatter
+            .debug_struct("JsonClient")
+            .field("origin", &self.origin())
+            .finish_non_exhaustive()
     }
 }
 
@@ -223,7 +297,10 @@ fn join(base_url: &str, default_prefix: &str, path: &str) -> String {
     let base = base.trim_end_matches('/');
     let is_only_host = base.matches('/').count() == 2;
     let prefix = if is_only_host { default_prefix } else { "" };
-    let base = base.strip_suffix(path).filter(|_| !is_only_host).unwrap_or(base);
+    let base = base
+        .strip_suffix(path)
+        .filter(|_| !is_only_host)
+        .unwrap_or(base);
     format!("{base}{prefix}{path}{query}")
 }
 
@@ -239,14 +316,29 @@ fn requested_wait(headers: &HeaderMap, json: &Value) -> Option<Duration> {
     let seconds = |text: &str| Duration::try_from_secs_f64(text.trim().parse().ok()?).ok();
     let date = |name: &str| httpdate::parse_http_date(header(name)?).ok();
     let retry_info = |detail: &Value| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?);
-    (header("retry-after-ms").and_then(seconds).map(|wait| wait / 1000))
-        .or_else(|| seconds(header("retry-after")?))
-        .or_else(|| date("retry-after")?.duration_since(date("date")?).ok())
-        .or_else(|| json["error"]["details"].as_array()?.iter().find_map(retry_info))
+    (header("retry-after-ms")
+        .and_then(seconds)
+        .map(|wait| wait / 1000))
+    .or_else(|| seconds(header("retry-after")?))
+    .or_else(|| date("retry-after")?.duration_since(date("date")?).ok())
+    .or_else(|| {
+        json["error"]["details"]
+            .as_array()?
+            .iter()
+            .find_map(retry_info)
+    })
 }
 
 fn error_message(reply: &[u8]) -> Option<String> {
     let json: Value = serde_json::from_slice(reply).ok()?;
-    let places = ["/error/message", "/0/error/message", "/error", "/message", "/detail"];
-    places.into_iter().find_map(|place| json.pointer(place)?.as_str().map(str::to_owned))
+    let places = [
+        "/error/message",
+        "/0/error/message",
+        "/error",
+        "/message",
+        "/detail",
+    ];
+    places
+        .into_iter()
+        .find_map(|place| json.pointer(place)?.as_str().map(str::to_owned))
 }

@@ -13,11 +13,20 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Settings for requests to `url`. Statuses are left to the caller, and loopback never goes through the proxy.
 pub(crate) fn config(url: &str, proxy: Option<&str>) -> Result<ConfigBuilder<AgentScope>, String> {
-    let uri = url.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
+    let uri = url
+        .parse::<Uri>()
+        .ok()
+        .filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
     let uri = uri.ok_or("the address must be a URL that starts with http:// or https://")?;
-    let proxy = proxy.filter(|_| !is_loopback(&uri)).map(ureq::Proxy::new).transpose();
+    let proxy = proxy
+        .filter(|_| !is_loopback(&uri))
+        .map(ureq::Proxy::new)
+        .transpose();
     let proxy = proxy.map_err(|_| "the proxy must be a URL such as http://host:3128")?;
-    #[allow(deprecated, reason = "the other provider, aws-lc, is a far heavier build")]
+    #[allow(
+        deprecated,
+        reason = "the other provider, aws-lc, is a far heavier build"
+    )]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
@@ -44,5 +53,8 @@ pub(crate) fn origin(url: &str) -> String {
 
 fn is_loopback(uri: &Uri) -> bool {
     let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+    host == "localhost"
+        || host
+            .parse::<IpAddr>()
+            .is_ok_and(|address| address.is_loopback())
 }

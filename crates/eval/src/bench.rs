@@ -45,21 +45,38 @@ pub struct Loaded {
 impl Bench {
     pub fn new(model: &str, model_dir: PathBuf, cache: &Path) -> Result<Self> {
         let folder = cache.join("embeddings");
-        std::fs::create_dir_all(&folder).map_err(|cause| format!("cannot create {}: {cause}", folder.display()))?;
+        std::fs::create_dir_all(&folder)
+            .map_err(|cause| format!("cannot create {}: {cause}", folder.display()))?;
         let model_dir = std::path::absolute(model_dir)?;
         let local = || LocalEmbedder::new(model, LocalOptions::new(model_dir.clone()));
-        let (real, cached) = (Arc::new(local()), Arc::new(Cached { embedder: local(), folder }));
-        Ok(Self { model: real, cached, name: model.to_owned(), model_dir })
+        let (real, cached) = (
+            Arc::new(local()),
+            Arc::new(Cached {
+                embedder: local(),
+                folder,
+            }),
+        );
+        Ok(Self {
+            model: real,
+            cached,
+            name: model.to_owned(),
+            model_dir,
+        })
     }
 
     /// Has the binary use this model, and nothing else of the user's.
     pub fn isolate<'a>(&self, command: &'a mut Command, home: &Path) -> &'a mut Command {
         command.env_clear().current_dir(home).env("HOME", home);
-        command.env("HEIRLOOM_MODEL", &self.name).env("HEIRLOOM_MODEL_DIR", &self.model_dir)
+        command
+            .env("HEIRLOOM_MODEL", &self.name)
+            .env("HEIRLOOM_MODEL_DIR", &self.model_dir)
     }
 
     pub fn load_all(&self, set: &Set) -> Result<Vec<Loaded>> {
-        set.histories.iter().map(|history| self.load(history.clone())).collect()
+        set.histories
+            .iter()
+            .map(|history| self.load(history.clone()))
+            .collect()
     }
 
     pub fn load(&self, history: History) -> Result<Loaded> {
@@ -70,7 +87,9 @@ impl Bench {
     pub fn load_after(&self, earlier: Option<&Path>, history: History) -> Result<Loaded> {
         let folder = TempDir::new()?;
         let store = folder.path().join(STORE);
-        earlier.map(|earlier| std::fs::copy(earlier, &store)).transpose()?;
+        earlier
+            .map(|earlier| std::fs::copy(earlier, &store))
+            .transpose()?;
         let space = open(&store, self.cached.clone())?.space(SPACE)?;
         for messages in history.messages.chunks(1_000) {
             space.record(messages)?;
@@ -80,25 +99,46 @@ impl Bench {
         }
         let slept = space.sleep(&Sleep::default())?;
         if slept.pending_jobs > 0 {
-            return Err(format!("{} is not fully embedded: {}", history.id, slept.warnings.join("; ")).into());
+            return Err(format!(
+                "{} is not fully embedded: {}",
+                history.id,
+                slept.warnings.join("; ")
+            )
+            .into());
         }
-        let without_tokens = open(&store, Arc::new(WithoutTokens(self.cached.clone())))?.space(SPACE)?;
-        Ok(Loaded { history, space, without_tokens, folder })
+        let without_tokens =
+            open(&store, Arc::new(WithoutTokens(self.cached.clone())))?.space(SPACE)?;
+        Ok(Loaded {
+            history,
+            space,
+            without_tokens,
+            folder,
+        })
     }
 }
 
 impl Loaded {
     /// The same store, opened with no embedder.
     pub fn without_model(self) -> Result<Self> {
-        let space = Engine::open(self.folder.path().join(STORE), Options::default())?.space(SPACE)?;
+        let space =
+            Engine::open(self.folder.path().join(STORE), Options::default())?.space(SPACE)?;
         Ok(Self { space, ..self })
     }
 
     pub fn ask(&self, question: &str, mode: Mode, k: usize, explain: bool) -> Result<Recalled> {
         let mut request = Recall::new(question);
         (request.k, request.peek, request.explain) = (k, true, explain);
-        request.method = if mode == Mode::Keywords { Method::Keyword } else { Method::Hybrid };
-        let recalled = if mode == Mode::Vectors { &self.without_tokens } else { &self.space }.recall(&request)?;
+        request.method = if mode == Mode::Keywords {
+            Method::Keyword
+        } else {
+            Method::Hybrid
+        };
+        let recalled = if mode == Mode::Vectors {
+            &self.without_tokens
+        } else {
+            &self.space
+        }
+        .recall(&request)?;
         match recalled.warnings.first() {
             Some(warning) => Err(warning.as_str().into()),
             None => Ok(recalled),
@@ -114,7 +154,9 @@ pub fn open(location: impl AsRef<Path>, embedder: Arc<dyn Embedder>) -> Result<E
 
 /// Which piece of the evidence a hit is. The pieces of a chopped message count as the message.
 pub fn evidence_index(hit: &Hit, evidence: &[String]) -> Option<usize> {
-    let label = hit.reference.as_deref().map_or(&*hit.text, |id| id.split(crate::cases::PIECE).next().unwrap_or(id));
+    let label = hit.reference.as_deref().map_or(&*hit.text, |id| {
+        id.split(crate::cases::PIECE).next().unwrap_or(id)
+    });
     evidence.iter().position(|wanted| wanted == label)
 }
 
@@ -125,7 +167,16 @@ impl Embedder for WithoutTokens {
         self.0.id()
     }
 
-    fn embed(&self, texts: &[&str], purpose: Purpose) -> std::result::Result<Vec<Embedding>, EmbedError> {
-        Ok(self.0.embed(texts, purpose)?.into_iter().map(|embedding| Embedding::new(embedding.vector)).collect())
+    fn embed(
+        &self,
+        texts: &[&str],
+        purpose: Purpose,
+    ) -> std::result::Result<Vec<Embedding>, EmbedError> {
+        Ok(self
+            .0
+            .embed(texts, purpose)?
+            .into_iter()
+            .map(|embedding| Embedding::new(embedding.vector))
+            .collect())
     }
 }

@@ -25,17 +25,32 @@ impl<E: Embedder> Embedder for Cached<E> {
         };
         let file = |text: &str| {
             let hash = Sha256::digest(format!("{}\n{purpose:?}\n{text}", self.id()));
-            self.folder.join(hash[..16].iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+            self.folder.join(
+                hash[..16]
+                    .iter()
+                    .map(|byte| format!("{byte:02x}"))
+                    .collect::<String>(),
+            )
         };
-        let missing: Vec<&str> = texts.iter().copied().filter(|text| !file(text).exists()).collect();
-        let embedded = if missing.is_empty() { Vec::new() } else { self.embedder.embed(&missing, purpose)? };
+        let missing: Vec<&str> = texts
+            .iter()
+            .copied()
+            .filter(|text| !file(text).exists())
+            .collect();
+        let embedded = if missing.is_empty() {
+            Vec::new()
+        } else {
+            self.embedder.embed(&missing, purpose)?
+        };
         for (text, embedding) in missing.iter().zip(embedded) {
             let partial = file(text).with_extension(std::process::id().to_string());
-            let saved = fs::write(&partial, encode(&embedding)).and_then(|()| fs::rename(&partial, file(text)));
+            let saved = fs::write(&partial, encode(&embedding))
+                .and_then(|()| fs::rename(&partial, file(text)));
             saved.map_err(|cause| failed(&cause))?;
         }
         let read = |text: &&str| {
-            decode(&fs::read(file(text)).map_err(|cause| failed(&cause))?).ok_or_else(|| failed(&"a file is cut short"))
+            decode(&fs::read(file(text)).map_err(|cause| failed(&cause))?)
+                .ok_or_else(|| failed(&"a file is cut short"))
         };
         texts.iter().map(read).collect()
     }
@@ -45,23 +60,47 @@ fn encode(embedding: &Embedding) -> Vec<u8> {
     let mut bytes = (embedding.vector.len() as u32).to_le_bytes().to_vec();
     bytes.extend(embedding.vector.iter().flat_map(|x| x.to_le_bytes()));
     for token in &embedding.tokens {
-        let step = token.vector.iter().fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs())) / 127.0;
-        let head = [token.span.start as u32, token.span.end as u32, token.known.into(), step.to_bits()];
+        let step = token
+            .vector
+            .iter()
+            .fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()))
+            / 127.0;
+        let head = [
+            token.span.start as u32,
+            token.span.end as u32,
+            token.known.into(),
+            step.to_bits(),
+        ];
         bytes.extend(head.into_iter().flat_map(u32::to_le_bytes));
-        bytes.extend(token.vector.iter().map(|x| ((x / step).round() as i8).cast_unsigned()));
+        bytes.extend(
+            token
+                .vector
+                .iter()
+                .map(|x| ((x / step).round() as i8).cast_unsigned()),
+        );
     }
     bytes
 }
 
 fn decode(mut bytes: &[u8]) -> Option<Embedding> {
-    let number = |bytes: &mut &[u8]| Some(u32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?));
+    let number =
+        |bytes: &mut &[u8]| Some(u32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?));
     let dimensions = number(&mut bytes)? as usize;
-    let vector = (0..dimensions).map(|_| number(&mut bytes).map(f32::from_bits)).collect::<Option<_>>()?;
+    let vector = (0..dimensions)
+        .map(|_| number(&mut bytes).map(f32::from_bits))
+        .collect::<Option<_>>()?;
     let mut embedding = Embedding::new(vector);
     while !bytes.is_empty() {
         let span = number(&mut bytes)? as usize..number(&mut bytes)? as usize;
-        let (known, step) = (number(&mut bytes)? == 1, f32::from_bits(number(&mut bytes)?));
-        let vector = bytes.split_off(..dimensions)?.iter().map(|byte| f32::from(byte.cast_signed()) * step).collect();
+        let (known, step) = (
+            number(&mut bytes)? == 1,
+            f32::from_bits(number(&mut bytes)?),
+        );
+        let vector = bytes
+            .split_off(..dimensions)?
+            .iter()
+            .map(|byte| f32::from(byte.cast_signed()) * step)
+            .collect();
         embedding.tokens.push(Token::new(span, known, vector));
     }
     Some(embedding)

@@ -24,14 +24,26 @@ pub struct Candidate {
 
 impl Case {
     fn ranks(&self, weights: &[f64]) -> Vec<f64> {
-        self.candidates.iter().map(|candidate| candidate.fixed + dot(&candidate.values, weights)).collect()
+        self.candidates
+            .iter()
+            .map(|candidate| candidate.fixed + dot(&candidate.values, weights))
+            .collect()
     }
 
     /// The share of its evidence among the first ten.
     pub fn recall(&self, weights: &[f64]) -> f64 {
-        let mut ranked: Vec<(f64, &Candidate)> = self.ranks(weights).into_iter().zip(&self.candidates).collect();
+        let mut ranked: Vec<(f64, &Candidate)> = self
+            .ranks(weights)
+            .into_iter()
+            .zip(&self.candidates)
+            .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let is_found = |piece: &usize| ranked.iter().take(10).any(|found| found.1.evidence == Some(*piece));
+        let is_found = |piece: &usize| {
+            ranked
+                .iter()
+                .take(10)
+                .any(|found| found.1.evidence == Some(*piece))
+        };
         (0..self.evidence).filter(is_found).count() as f64 / self.evidence as f64
     }
 
@@ -43,18 +55,31 @@ impl Case {
         let mut mean = vec![0.0; weights.len()];
         let total: f64 = odds.iter().sum();
         for (candidate, odds) in self.candidates.iter().zip(&odds) {
-            candidate.evidence.into_iter().for_each(|piece| of_piece[piece] += odds);
+            candidate
+                .evidence
+                .into_iter()
+                .for_each(|piece| of_piece[piece] += odds);
             add(&mut mean, &candidate.values, odds / total);
         }
         let each = self.weight / self.evidence as f64;
         let mass = each * of_piece.iter().filter(|odds| **odds > 0.0).count() as f64;
         for (candidate, odds) in self.candidates.iter().zip(&odds) {
-            let wanted = candidate.evidence.map_or(0.0, |piece| each * odds / of_piece[piece]);
+            let wanted = candidate
+                .evidence
+                .map_or(0.0, |piece| each * odds / of_piece[piece]);
             let given = mass * odds / total;
             add(gradient, &candidate.values, given - wanted);
             if given > 1e-4 {
-                let centred: Vec<f64> = candidate.values.iter().zip(&mean).map(|(value, mean)| value - mean).collect();
-                curvature.iter_mut().zip(&centred).for_each(|(row, value)| add(row, &centred, given * value));
+                let centred: Vec<f64> = candidate
+                    .values
+                    .iter()
+                    .zip(&mean)
+                    .map(|(value, mean)| value - mean)
+                    .collect();
+                curvature
+                    .iter_mut()
+                    .zip(&centred)
+                    .for_each(|(row, value)| add(row, &centred, given * value));
             }
         }
     }
@@ -66,14 +91,25 @@ pub fn fit(cases: &[&Case], is_positive: &[bool], mut weights: Vec<f64>) -> Vec<
     for _ in 0..MOST_STEPS {
         let mut gradient: Vec<f64> = weights.iter().map(|weight| RIDGE * weight).collect();
         let mut curvature = vec![vec![0.0; count]; count];
-        curvature.iter_mut().enumerate().for_each(|(n, row)| row[n] = RIDGE);
-        cases.iter().for_each(|case| case.add_slopes(&weights, &mut gradient, &mut curvature));
+        curvature
+            .iter_mut()
+            .enumerate()
+            .for_each(|(n, row)| row[n] = RIDGE);
+        cases
+            .iter()
+            .for_each(|case| case.add_slopes(&weights, &mut gradient, &mut curvature));
         let mut step = vec![0.0; count];
         for n in (0..count).cycle().take(500 * count) {
             let free = step[n] - (gradient[n] + dot(&curvature[n], &step)) / curvature[n][n];
-            step[n] = if is_positive[n] { free.max(-weights[n]) } else { free.min(-weights[n]) };
+            step[n] = if is_positive[n] {
+                free.max(-weights[n])
+            } else {
+                free.min(-weights[n])
+            };
         }
-        let largest = step.iter().fold(0.0, |largest: f64, step| largest.max(step.abs()));
+        let largest = step
+            .iter()
+            .fold(0.0, |largest: f64, step| largest.max(step.abs()));
         add(&mut weights, &step, (LARGEST_STEP / largest).min(1.0));
         if largest < SETTLED {
             break;
@@ -87,7 +123,9 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 fn add(sum: &mut [f64], values: &[f64], factor: f64) {
-    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
+    sum.iter_mut()
+        .zip(values)
+        .for_each(|(sum, value)| *sum += factor * value);
 }
 
 #[cfg(test)]
@@ -97,9 +135,16 @@ mod tests {
     #[test]
     fn the_odds_are_recovered_unless_the_sign_forbids_it() {
         let case = |winner: usize, weight: f64| {
-            let candidate =
-                |n: usize| Candidate { values: vec![n as f64], fixed: 0.0, evidence: (n == winner).then_some(0) };
-            Case { candidates: vec![candidate(0), candidate(1)], evidence: 1, weight }
+            let candidate = |n: usize| Candidate {
+                values: vec![n as f64],
+                fixed: 0.0,
+                evidence: (n == winner).then_some(0),
+            };
+            Case {
+                candidates: vec![candidate(0), candidate(1)],
+                evidence: 1,
+                weight,
+            }
         };
         let cases = [&case(1, 3_000.0), &case(0, 1_000.0)];
         assert!((fit(&cases, &[true], vec![0.0])[0] - 3_f64.ln()).abs() < 0.01);

@@ -36,22 +36,48 @@ struct Turn {
 pub fn histories(json: &str) -> Result<Vec<History>> {
     let history = |(number, sample): (usize, Sample)| {
         let messages = messages(&sample.conversation)?;
-        let questions = sample.qa.into_iter().filter_map(|labelled| question(labelled, &messages)).collect();
-        Ok(History { id: format!("locomo-{number}"), messages, questions, facts: Vec::new() })
+        let questions = sample
+            .qa
+            .into_iter()
+            .filter_map(|labelled| question(labelled, &messages))
+            .collect();
+        Ok(History {
+            id: format!("locomo-{number}"),
+            messages,
+            questions,
+            facts: Vec::new(),
+        })
     };
-    serde_json::from_str::<Vec<Sample>>(json)?.into_iter().enumerate().map(history).collect()
+    serde_json::from_str::<Vec<Sample>>(json)?
+        .into_iter()
+        .enumerate()
+        .map(history)
+        .collect()
 }
 
 fn messages(conversation: &Map<String, Value>) -> Result<Vec<Message>> {
     let mut messages = Vec::new();
-    for (session, turns) in (1..).map_while(|n| Some((n, conversation.get(&format!("session_{n}"))?))) {
-        let time = conversation.get(&format!("session_{session}_date_time")).and_then(Value::as_str);
-        let time = DateTime::strptime("%I:%M %p on %d %B, %Y", time.ok_or(format!("session {session} has no time"))?)?;
+    for (session, turns) in
+        (1..).map_while(|n| Some((n, conversation.get(&format!("session_{n}"))?)))
+    {
+        let time = conversation
+            .get(&format!("session_{session}_date_time"))
+            .and_then(Value::as_str);
+        let time = DateTime::strptime(
+            "%I:%M %p on %d %B, %Y",
+            time.ok_or(format!("session {session} has no time"))?,
+        )?;
         for turn in Vec::<Turn>::deserialize(turns)? {
-            let caption = turn.blip_caption.map(|caption| format!(" [photo: {caption}]")).unwrap_or_default();
+            let caption = turn
+                .blip_caption
+                .map(|caption| format!(" [photo: {caption}]"))
+                .unwrap_or_default();
             let mut message = Message::new(turn.text + &caption);
             (message.id, message.speaker) = (Some(turn.dia_id), Some(turn.speaker));
-            (message.thread, message.time) = (Some(format!("t{session}")), Some(format!("{time}Z").parse()?));
+            (message.thread, message.time) = (
+                Some(format!("t{session}")),
+                Some(format!("{time}Z").parse()?),
+            );
             messages.push(message);
         }
     }
@@ -59,11 +85,28 @@ fn messages(conversation: &Map<String, Value>) -> Result<Vec<Message>> {
 }
 
 /// Some labels hold several ids, and some name no message.
-fn question(Labelled { question, category, evidence }: Labelled, messages: &[Message]) -> Option<Question> {
-    let labels: Vec<&str> = evidence.iter().flat_map(|label| label.split([';', ',', ' '])).collect();
-    let evidence = messages.iter().filter_map(|message| message.id.clone()).filter(|id| labels.contains(&id.as_str()));
+fn question(
+    Labelled {
+        question,
+        category,
+        evidence,
+    }: Labelled,
+    messages: &[Message],
+) -> Option<Question> {
+    let labels: Vec<&str> = evidence
+        .iter()
+        .flat_map(|label| label.split([';', ',', ' ']))
+        .collect();
+    let evidence = messages
+        .iter()
+        .filter_map(|message| message.id.clone())
+        .filter(|id| labels.contains(&id.as_str()));
     let category = CATEGORIES.get(category.checked_sub(1)?)?.to_string();
-    Some(Question { question, category, evidence: evidence.collect() })
+    Some(Question {
+        question,
+        category,
+        evidence: evidence.collect(),
+    })
 }
 
 #[cfg(test)]
@@ -81,7 +124,11 @@ mod tests {
                  {"question": "Who sang?", "adversarial_answer": "Ben", "evidence": ["D2:1"], "category": 5}]}]"#;
         let history = &super::histories(json).unwrap()[0];
         assert_eq!(history.messages[0].text, "Look! [photo: a red kite]");
-        let times: Vec<String> = history.messages.iter().map(|message| message.time.unwrap().to_string()).collect();
+        let times: Vec<String> = history
+            .messages
+            .iter()
+            .map(|message| message.time.unwrap().to_string())
+            .collect();
         assert_eq!(times, ["2022-06-03T21:05:00Z", "2022-07-14T00:30:00Z"]);
         assert_eq!(history.questions.len(), 1);
         assert_eq!(history.questions[0].evidence, ["D1:1", "D2:1"]);

@@ -80,23 +80,47 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { data, model, model_dir, cache, command }: Arguments) -> Result<()> {
+fn run(
+    Arguments {
+        data,
+        model,
+        model_dir,
+        cache,
+        command,
+    }: Arguments,
+) -> Result<()> {
     let model_dir = model_dir.or(std::env::var_os("HEIRLOOM_MODEL_DIR").map(PathBuf::from));
-    let bench = Bench::new(&model, model_dir.unwrap_or_else(|| cache.join("models")), &cache)?;
+    let bench = Bench::new(
+        &model,
+        model_dir.unwrap_or_else(|| cache.join("models")),
+        &cache,
+    )?;
     match command {
-        Command::Recall { files, first, categories } => {
+        Command::Recall {
+            files,
+            first,
+            categories,
+        } => {
             let sets = match files.is_empty() {
                 true => cases::with_derived(data::development_sets(&data)?),
-                false => files.iter().map(|file| Set::read(file, first)).collect::<Result<_>>()?,
+                false => files
+                    .iter()
+                    .map(|file| Set::read(file, first))
+                    .collect::<Result<_>>()?,
             };
             measure::print_recall(&bench, &sets, categories)
         }
-        Command::Silence => {
-            measure::print_silence(&bench, &data::development_sets(&data)?[0], &data::off_topic(&data)?)
-        }
-        Command::Fit { weights, write } => {
-            refit::run(&bench, &cases::with_derived(data::development_sets(&data)?), &weights, write)
-        }
+        Command::Silence => measure::print_silence(
+            &bench,
+            &data::development_sets(&data)?[0],
+            &data::off_topic(&data)?,
+        ),
+        Command::Fit { weights, write } => refit::run(
+            &bench,
+            &cases::with_derived(data::development_sets(&data)?),
+            &weights,
+            write,
+        ),
         Command::Speed(speed) => speed.run(&bench, &data, &cache),
         Command::Check => check(&bench, &data),
     }
@@ -104,19 +128,30 @@ fn run(Arguments { data, model, model_dir, cache, command }: Arguments) -> Resul
 
 fn check(bench: &Bench, folder: &std::path::Path) -> Result<()> {
     let recall = |set: &Set| measure::recall(&bench.load_all(set)?, Mode::Tokens);
-    let mut figures = vec![("chinese: evidence comes first", recall(&cases::chinese())?.first(), 0.7)];
+    let mut figures = vec![(
+        "chinese: evidence comes first",
+        recall(&cases::chinese())?.first(),
+        0.7,
+    )];
     if folder.exists() {
         let [locomo, beam] = data::development_sets(folder)?;
         let spaces = bench.load_all(&locomo)?;
         let context = measure::context(&spaces, &data::off_topic(folder)?)?;
         figures.extend([
-            ("locomo-dev: recall@10", measure::recall(&spaces, Mode::Tokens)?.at_ten(), 0.83),
+            (
+                "locomo-dev: recall@10",
+                measure::recall(&spaces, Mode::Tokens)?.at_ten(),
+                0.83,
+            ),
             ("locomo-dev: evidence in context", context.evidence, 0.80),
             ("locomo-dev: silent off topic", context.silent, 0.90),
             ("beam-dev: recall@10", recall(&beam)?.at_ten(), 0.63),
         ]);
     } else {
-        println!("skipped the development sets: there is no folder {}", folder.display());
+        println!(
+            "skipped the development sets: there is no folder {}",
+            folder.display()
+        );
     }
     for (name, figure, floor) in &figures {
         println!("{name:34}{figure:.3}  (floor {floor:.2})");

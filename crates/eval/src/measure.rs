@@ -33,7 +33,9 @@ impl Answers {
     fn median_millis(&self) -> f64 {
         let mut seconds: Vec<f64> = self.0.iter().map(|answer| answer.seconds).collect();
         seconds.sort_by(f64::total_cmp);
-        seconds.get(seconds.len() / 2).map_or(0.0, |seconds| seconds * 1e3)
+        seconds
+            .get(seconds.len() / 2)
+            .map_or(0.0, |seconds| seconds * 1e3)
     }
 }
 
@@ -47,7 +49,9 @@ pub fn recall(spaces: &[Loaded], mode: Mode) -> Result<Answers> {
                 seconds: started.elapsed().as_secs_f64(),
                 category: question.category.clone(),
                 share: share(&hits, &question.evidence),
-                is_first: hits.first().is_some_and(|hit| evidence_index(hit, &question.evidence).is_some()),
+                is_first: hits
+                    .first()
+                    .is_some_and(|hit| evidence_index(hit, &question.evidence).is_some()),
             });
         }
     }
@@ -55,18 +59,46 @@ pub fn recall(spaces: &[Loaded], mode: Mode) -> Result<Answers> {
 }
 
 pub fn print_recall(bench: &Bench, sets: &[Set], by_category: bool) -> Result<()> {
-    println!("{:28}{:>10}{:>24}{:>24}{:>24}", "recall@10 / first / ms", "questions", "tokens", "vectors", "keywords");
+    println!(
+        "{:28}{:>10}{:>24}{:>24}{:>24}",
+        "recall@10 / first / ms", "questions", "tokens", "vectors", "keywords"
+    );
     for set in sets {
         let spaces = bench.load_all(set)?;
-        let answers = MODES.iter().map(|&mode| recall(&spaces, mode)).collect::<Result<Vec<_>>>()?;
-        let cell =
-            |a: &Answers| format!("{:>24}", format!("{:.3} / {:.3} / {:.1}", a.at_ten(), a.first(), a.median_millis()));
-        println!("{:28}{:>10}{}", set.name, answers[0].0.len(), answers.iter().map(cell).collect::<String>());
-        let categories: BTreeSet<&String> = answers[0].0.iter().map(|answer| &answer.category).collect();
+        let answers = MODES
+            .iter()
+            .map(|&mode| recall(&spaces, mode))
+            .collect::<Result<Vec<_>>>()?;
+        let cell = |a: &Answers| {
+            format!(
+                "{:>24}",
+                format!(
+                    "{:.3} / {:.3} / {:.1}",
+                    a.at_ten(),
+                    a.first(),
+                    a.median_millis()
+                )
+            )
+        };
+        println!(
+            "{:28}{:>10}{}",
+            set.name,
+            answers[0].0.len(),
+            answers.iter().map(cell).collect::<String>()
+        );
+        let categories: BTreeSet<&String> =
+            answers[0].0.iter().map(|answer| &answer.category).collect();
         for category in categories.into_iter().filter(|_| by_category) {
-            let shares =
-                |a: &Answers| a.0.iter().filter(|a| a.category == *category).map(|a| a.share).collect::<Vec<_>>();
-            let cells: String = answers.iter().map(|a| format!("{:>24.3}", mean(shares(a).into_iter()))).collect();
+            let shares = |a: &Answers| {
+                a.0.iter()
+                    .filter(|a| a.category == *category)
+                    .map(|a| a.share)
+                    .collect::<Vec<_>>()
+            };
+            let cells: String = answers
+                .iter()
+                .map(|a| format!("{:>24.3}", mean(shares(a).into_iter())))
+                .collect();
             println!("  {category:26}{:>10}{cells}", shares(&answers[0]).len());
         }
     }
@@ -99,32 +131,66 @@ pub fn context(spaces: &[Loaded], off_topic: &[String]) -> Result<ContextFigures
             silences.push(f64::from(block(prompt)?.text.is_empty()));
         }
     }
-    let [evidence, silent, characters] = [shares, silences, lengths].map(|values| mean(values.into_iter()));
-    Ok(ContextFigures { evidence, silent, characters })
+    let [evidence, silent, characters] =
+        [shares, silences, lengths].map(|values| mean(values.into_iter()));
+    Ok(ContextFigures {
+        evidence,
+        silent,
+        characters,
+    })
 }
 
 pub fn print_silence(bench: &Bench, set: &Set, off_topic: &[String]) -> Result<()> {
-    println!("{:44}{:>10}{:>10}{:>12}", "", "evidence", "silent", "characters");
+    println!(
+        "{:44}{:>10}{:>10}{:>12}",
+        "", "evidence", "silent", "characters"
+    );
     let row = |name: &str, spaces: &[Loaded], off_topic: &[String]| {
-        let ContextFigures { evidence, silent, characters } = context(spaces, off_topic)?;
+        let ContextFigures {
+            evidence,
+            silent,
+            characters,
+        } = context(spaces, off_topic)?;
         println!("{name:44}{evidence:>10.3}{silent:>10.3}{characters:>12.0}");
         Result::Ok(())
     };
-    let load =
-        |histories: Vec<History>| histories.into_iter().map(|history| bench.load(history)).collect::<Result<Vec<_>>>();
+    let load = |histories: Vec<History>| {
+        histories
+            .into_iter()
+            .map(|history| bench.load(history))
+            .collect::<Result<Vec<_>>>()
+    };
     let (mut spaces, own) = (bench.load_all(set)?, cases::off_topic(false));
     row(&set.name, &spaces, off_topic)?;
     row("  with the bundled off-topic prompts", &spaces, &own)?;
-    spaces = spaces.into_iter().map(Loaded::without_model).collect::<Result<_>>()?;
+    spaces = spaces
+        .into_iter()
+        .map(Loaded::without_model)
+        .collect::<Result<_>>()?;
     row("  with no model", &spaces, off_topic)?;
-    row("  in short messages", &load(set.histories.iter().map(cases::chopped).collect())?, off_topic)?;
-    row("  all in one space", &load(vec![cases::merged(&set.histories)])?, off_topic)?;
+    row(
+        "  in short messages",
+        &load(set.histories.iter().map(cases::chopped).collect())?,
+        off_topic,
+    )?;
+    row(
+        "  all in one space",
+        &load(vec![cases::merged(&set.histories)])?,
+        off_topic,
+    )?;
     row("spaces of three facts", &load(cases::tiny())?, &own)?;
-    row("chinese", &bench.load_all(&cases::chinese())?, &cases::off_topic(true))
+    row(
+        "chinese",
+        &bench.load_all(&cases::chinese())?,
+        &cases::off_topic(true),
+    )
 }
 
 pub fn share(hits: &[Hit], evidence: &[String]) -> f64 {
-    let found: HashSet<usize> = hits.iter().filter_map(|hit| evidence_index(hit, evidence)).collect();
+    let found: HashSet<usize> = hits
+        .iter()
+        .filter_map(|hit| evidence_index(hit, evidence))
+        .collect();
     found.len() as f64 / evidence.len() as f64
 }
 

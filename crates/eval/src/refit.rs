@@ -24,7 +24,10 @@ struct Labelled<'a> {
 pub fn run(bench: &Bench, sets: &[Set], file: &Path, write: bool) -> Result<()> {
     let mut rows = weights::read(file)?;
     let is_positive: Vec<bool> = rows.iter().map(|row| row.is_positive).collect();
-    let spaces = sets.iter().map(|set| bench.load_all(set)).collect::<Result<Vec<_>>>()?;
+    let spaces = sets
+        .iter()
+        .map(|set| bench.load_all(set))
+        .collect::<Result<Vec<_>>>()?;
     for (column, mode) in MODES.into_iter().enumerate() {
         let mut all = Vec::new();
         for (set, spaces) in sets.iter().zip(&spaces) {
@@ -32,14 +35,36 @@ pub fn run(bench: &Bench, sets: &[Set], file: &Path, write: bool) -> Result<()> 
                 all.extend(cases(set, loaded, mode, &rows)?);
             }
         }
-        let fitted = fit(&all.iter().map(|one| &one.case).collect::<Vec<_>>(), &is_positive, vec![0.0; rows.len()]);
-        rows.iter_mut().zip(&fitted).for_each(|(row, weight)| row.weights[column] = *weight);
-        println!("{:24}{:>10}{:>10}", format!("recall@10, {mode:?}"), "fitted", "left out");
+        let fitted = fit(
+            &all.iter().map(|one| &one.case).collect::<Vec<_>>(),
+            &is_positive,
+            vec![0.0; rows.len()],
+        );
+        rows.iter_mut()
+            .zip(&fitted)
+            .for_each(|(row, weight)| row.weights[column] = *weight);
+        println!(
+            "{:24}{:>10}{:>10}",
+            format!("recall@10, {mode:?}"),
+            "fitted",
+            "left out"
+        );
         let left_out = cross_validate(&all, &is_positive, &fitted);
-        for set in sets.iter().filter(|set| all.iter().any(|one| one.set == set.name)) {
-            let of_set = || all.iter().zip(&left_out).filter(|(one, _)| one.set == set.name);
+        for set in sets
+            .iter()
+            .filter(|set| all.iter().any(|one| one.set == set.name))
+        {
+            let of_set = || {
+                all.iter()
+                    .zip(&left_out)
+                    .filter(|(one, _)| one.set == set.name)
+            };
             let seen = mean(of_set().map(|(one, _)| one.case.recall(&fitted)));
-            println!("  {:22}{seen:>10.3}{:>10.3}", set.name, mean(of_set().map(|(_, recall)| *recall)));
+            println!(
+                "  {:22}{seen:>10.3}{:>10.3}",
+                set.name,
+                mean(of_set().map(|(_, recall)| *recall))
+            );
         }
     }
     print!("{}", weights::to_text(&rows));
@@ -52,11 +77,22 @@ pub fn run(bench: &Bench, sets: &[Set], file: &Path, write: bool) -> Result<()> 
 /// Each case's recall under weights that were fitted without its conversation.
 fn cross_validate(all: &[Labelled<'_>], is_positive: &[bool], start: &[f64]) -> Vec<f64> {
     let mut recalls = vec![0.0; all.len()];
-    for conversation in all.iter().map(|one| &one.conversation).collect::<BTreeSet<_>>() {
-        let others: Vec<&Case> =
-            all.iter().filter(|one| one.conversation != *conversation).map(|one| &one.case).collect();
+    for conversation in all
+        .iter()
+        .map(|one| &one.conversation)
+        .collect::<BTreeSet<_>>()
+    {
+        let others: Vec<&Case> = all
+            .iter()
+            .filter(|one| one.conversation != *conversation)
+            .map(|one| &one.case)
+            .collect();
         let weights = fit(&others, is_positive, start.to_vec());
-        for (one, recall) in all.iter().zip(&mut recalls).filter(|(one, _)| one.conversation == *conversation) {
+        for (one, recall) in all
+            .iter()
+            .zip(&mut recalls)
+            .filter(|(one, _)| one.conversation == *conversation)
+        {
             *recall = one.case.recall(&weights);
         }
     }
@@ -69,17 +105,32 @@ fn cases<'a>(set: &'a Set, loaded: &Loaded, mode: Mode, rows: &[Row]) -> Result<
         let recalled = loaded.ask(&question.question, mode, CANDIDATES, true)?;
         // A question in a language that the model does not know belongs to the keywords' column.
         if (recalled.method == Method::Keyword) == (mode == Mode::Keywords) {
-            let candidates = recalled.hits.iter().map(|hit| candidate(hit, &question.evidence, rows)).collect();
-            let case = Case { candidates, evidence: question.evidence.len(), weight: set.weight };
-            cases.push(Labelled { set: &set.name, conversation: loaded.history.id.clone(), case });
+            let candidates = recalled
+                .hits
+                .iter()
+                .map(|hit| candidate(hit, &question.evidence, rows))
+                .collect();
+            let case = Case {
+                candidates,
+                evidence: question.evidence.len(),
+                weight: set.weight,
+            };
+            cases.push(Labelled {
+                set: &set.name,
+                conversation: loaded.history.id.clone(),
+                case,
+            });
         }
     }
     Ok(cases)
 }
 
 fn candidate(hit: &Hit, evidence: &[String], rows: &[Row]) -> Candidate {
-    let mut candidate =
-        Candidate { values: vec![0.0; rows.len()], fixed: 0.0, evidence: evidence_index(hit, evidence) };
+    let mut candidate = Candidate {
+        values: vec![0.0; rows.len()],
+        fixed: 0.0,
+        evidence: evidence_index(hit, evidence),
+    };
     for part in &hit.explanation {
         match rows.iter().position(|row| row.feature == part.feature) {
             Some(column) => candidate.values[column] = part.value,

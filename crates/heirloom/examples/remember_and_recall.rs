@@ -5,14 +5,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use heirloom::{Context, DEFAULT_MODEL, Engine, LocalEmbedder, LocalOptions, Message, Options, Recall, Remember};
+use heirloom::{
+    Context, DEFAULT_MODEL, Engine, LocalEmbedder, LocalOptions, Message, Options, Recall, Remember,
+};
 
 fn main() -> heirloom::Result<()> {
     let folder = tempfile::tempdir()?;
-    let models = std::env::var_os("HEIRLOOM_MODEL_DIR").map_or_else(|| "target/models".into(), Into::into);
+    let models =
+        std::env::var_os("HEIRLOOM_MODEL_DIR").map_or_else(|| "target/models".into(), Into::into);
 
     let mut options = Options::default();
-    options.embedder = Some(Arc::new(LocalEmbedder::new(DEFAULT_MODEL, LocalOptions::new(models))));
+    options.embedder = Some(Arc::new(LocalEmbedder::new(
+        DEFAULT_MODEL,
+        LocalOptions::new(models),
+    )));
     let space = Engine::open(folder.path().join("memory.db"), options)?.space("dana")?;
 
     space.record(&[
@@ -29,6 +35,11 @@ fn main() -> heirloom::Result<()> {
     for hit in space.recall(&Recall::new("What is my dog called?"))?.hits {
         println!("{:.2}  {}", hit.score, hit.text);
     }
-    println!("\n{}", space.context(&Context::new("Is praline safe with my allergies?"))?.text);
+    println!(
+        "\n{}",
+        space
+            .context(&Context::new("Is praline safe with my allergies?"))?
+            .text
+    );
     Ok(())
 }

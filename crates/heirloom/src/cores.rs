@@ -3,22 +3,34 @@
 use std::sync::LazyLock;
 use std::thread;
 
-pub(crate) static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+pub(crate) static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
 /// Maps the inputs, in order. A thread is started only for a share of at least `least_share`.
-pub(crate) fn map<I: Sync, O: Send>(inputs: &[I], least_share: usize, work: impl Fn(&I) -> O + Sync) -> Vec<O> {
+pub(crate) fn map<I: Sync, O: Send>(
+    inputs: &[I],
+    least_share: usize,
+    work: impl Fn(&I) -> O + Sync,
+) -> Vec<O> {
     let run = |share: &[I]| share.iter().map(&work).collect::<Vec<O>>();
     if inputs.len() < 2 * least_share {
         return run(inputs);
     }
     let share = inputs.len().div_ceil(*CORES).max(least_share);
     thread::scope(|scope| {
-        let start = |share| (share, thread::Builder::new().spawn_scoped(scope, move || run(share)));
+        let start = |share| {
+            (
+                share,
+                thread::Builder::new().spawn_scoped(scope, move || run(share)),
+            )
+        };
         let others: Vec<_> = inputs[share..].chunks(share).map(start).collect();
         let mut outputs = run(&inputs[..share]);
         for (share, started) in others {
             outputs.extend(match started {
-                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Ok(thread) => thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
                 Err(_) => run(share),
             });
         }
@@ -29,6 +41,9 @@ pub(crate) fn map<I: Sync, O: Send>(inputs: &[I], least_share: usize, work: impl
 #[test]
 fn outputs_keep_the_order_of_their_inputs() {
     for count in 0..40 {
-        assert_eq!(map(&Vec::from_iter(0..count), 3, |n| n + 1), Vec::from_iter(1..=count));
+        assert_eq!(
+            map(&Vec::from_iter(0..count), 3, |n| n + 1),
+            Vec::from_iter(1..=count)
+        );
     }
 }

@@ -63,7 +63,12 @@ pub struct Error {
 impl Error {
     /// An error with no field or hint.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), field: None, hint: None }
+        Self {
+            code,
+            message: message.into(),
+            field: None,
+            hint: None,
+        }
     }
 
     /// A bad value. `fault` completes a sentence that starts with the field's name.
@@ -74,25 +79,40 @@ impl Error {
     /// Adds the next step.
     #[must_use]
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self {
+            hint: Some(hint.into()),
+            ..self
+        }
     }
 
     pub(crate) fn too_large(field: &str, found: usize, limit: usize, unit: &str) -> Self {
-        Self::in_field(ErrorCode::TooLarge, field, format_args!("has {found} {unit}, and the limit is {limit}"))
+        Self::in_field(
+            ErrorCode::TooLarge,
+            field,
+            format_args!("has {found} {unit}, and the limit is {limit}"),
+        )
     }
 
     pub(crate) fn corrupt(what: impl fmt::Display) -> Self {
-        Self::new(ErrorCode::Corrupt, format!("the store is damaged: {what}")).with_hint("run `heirloom doctor`")
+        Self::new(ErrorCode::Corrupt, format!("the store is damaged: {what}"))
+            .with_hint("run `heirloom doctor`")
     }
 
     /// Says which element of a list holds the faulty field.
     pub(crate) fn inside(self, list: &str, index: usize) -> Self {
         let field = self.field.map(|field| format!("{list}[{index}].{field}"));
-        Self { message: format!("{list}[{index}]: {}", self.message), field, ..self }
+        Self {
+            message: format!("{list}[{index}]: {}", self.message),
+            field,
+            ..self
+        }
     }
 
     fn in_field(code: ErrorCode, field: &str, fault: impl fmt::Display) -> Self {
-        Self { field: Some(field.to_owned()), ..Self::new(code, format!("`{field}` {fault}")) }
+        Self {
+            field: Some(field.to_owned()),
+            ..Self::new(code, format!("`{field}` {fault}"))
+        }
     }
 }
 

@@ -22,7 +22,11 @@ pub fn import(bytes: &[u8]) {
         }
 
         fn record(&mut self, record: Record) -> Result<()> {
-            assert!((1..=self.0).contains(&record.line), "a record on line {}", record.line);
+            assert!(
+                (1..=self.0).contains(&record.line),
+                "a record on line {}",
+                record.line
+            );
             drop(import::message(record.fields));
             Ok(())
         }
@@ -43,10 +47,18 @@ pub fn import(bytes: &[u8]) {
 pub fn dates(input: &str) {
     for said in MOMENTS.map(Time::from_unix_micros) {
         let dates = text::dates(input, said);
-        assert!(dates.iter().all(|date| date.first <= date.last), "{dates:?}");
+        assert!(
+            dates.iter().all(|date| date.first <= date.last),
+            "{dates:?}"
+        );
         check_apart(input, dates.into_iter().map(|date| date.span));
     }
-    check_apart(input, text::durations(input).into_iter().map(|duration| duration.span));
+    check_apart(
+        input,
+        text::durations(input)
+            .into_iter()
+            .map(|duration| duration.span),
+    );
     if let Ok(time) = input.parse::<Time>() {
         assert_eq!(time.to_string().parse().ok(), Some(time));
     }
@@ -55,11 +67,17 @@ pub fn dates(input: &str) {
 /// Terms lie in the text, and passages leave out nothing but blanks.
 pub fn terms(input: &str) {
     for term in text::terms(input) {
-        assert!(!term.text.is_empty() && input.get(term.span.clone()).is_some(), "{term:?}");
+        assert!(
+            !term.text.is_empty() && input.get(term.span.clone()).is_some(),
+            "{term:?}"
+        );
     }
     let passages = text::passages(input);
     check_apart(input, passages.iter().cloned());
-    let kept: String = passages.into_iter().flat_map(|passage| input[passage].split_whitespace()).collect();
+    let kept: String = passages
+        .into_iter()
+        .flat_map(|passage| input[passage].split_whitespace())
+        .collect();
     assert_eq!(kept, input.split_whitespace().collect::<String>());
 }
 
@@ -75,19 +93,36 @@ pub fn secrets(input: &str) {
 pub fn rules(input: &str) {
     let mut statements = Vec::new();
     for (line, moment) in input.splitn(MOMENTS.len(), '\n').zip(MOMENTS) {
-        let utterance = Utterance { text: line, speaker: Some("Ines"), time: Time::from_unix_micros(moment) };
-        statements.extend(rules::extract(&utterance).into_iter().chain([rules::interpret(&utterance)]));
+        let utterance = Utterance {
+            text: line,
+            speaker: Some("Ines"),
+            time: Time::from_unix_micros(moment),
+        };
+        statements.extend(
+            rules::extract(&utterance)
+                .into_iter()
+                .chain([rules::interpret(&utterance)]),
+        );
     }
     for statement in &statements {
-        assert!([statement.confidence, statement.importance].iter().all(|score| score.is_finite() && *score >= 0.0));
+        assert!(
+            [statement.confidence, statement.importance]
+                .iter()
+                .all(|score| score.is_finite() && *score >= 0.0)
+        );
         drop(rules::keys(statement));
-        statements.iter().for_each(|later| _ = rules::compare(statement, later));
+        statements
+            .iter()
+            .for_each(|later| _ = rules::compare(statement, later));
     }
 }
 
 fn check_apart(input: &str, spans: impl Iterator<Item = Range<usize>>) {
     spans.fold(0, |free, span| {
-        assert!(span.start >= free && input.get(span.clone()).is_some(), "{span:?} overlaps, or is not in the text");
+        assert!(
+            span.start >= free && input.get(span.clone()).is_some(),
+            "{span:?} overlaps, or is not in the text"
+        );
         span.end
     });
 }

@@ -50,15 +50,15 @@ mod text;
 pub use engine::*;
 pub use error::{Error, ErrorCode, Result};
 pub use facts::{
-    Decision, Doubt, Doubts, Effect, EffectKind, Extractor, History, Learned, Proposal, Review, Settle, Supersede,
-    Version,
+    Decision, Doubt, Doubts, Effect, EffectKind, Extractor, History, Learned, Proposal, Review,
+    Settle, Supersede, Version,
 };
 pub use fading::*;
 pub use folders::{Indexed, SkipReason, SkippedFile};
 pub use graph::*;
 pub use heirloom_embed::{
-    DEFAULT_MODEL, DownloadProgress, EmbedError, Embedder, Embedding, GeminiEmbedder, LocalEmbedder, LocalOptions,
-    OpenAiEmbedder, Precision, Purpose, ServiceOptions, Token,
+    DEFAULT_MODEL, DownloadProgress, EmbedError, Embedder, Embedding, GeminiEmbedder,
+    LocalEmbedder, LocalOptions, OpenAiEmbedder, Precision, Purpose, ServiceOptions, Token,
 };
 pub use llm::{Chat, ChatRequest, OpenAiChat, Reflect, Reflection};
 pub use model::*;

@@ -45,27 +45,48 @@ pub(crate) fn space_name(field: &str, name: &str) -> Result<()> {
 
 pub(crate) fn tags(tags: &[String]) -> Result<()> {
     at_most("tags", tags.len(), TAGS, "tags")?;
-    tags.iter().try_for_each(|tag| storable("tags", tag, NAME_BYTES))
+    tags.iter()
+        .try_for_each(|tag| storable("tags", tag, NAME_BYTES))
 }
 
 pub(crate) fn metadata(metadata: &Map<String, Value>) -> Result<()> {
     if metadata.is_empty() {
         return Ok(());
     }
-    at_most("metadata", metadata.values().map(depth).max().unwrap_or(0), METADATA_DEPTH, "levels")?;
+    at_most(
+        "metadata",
+        metadata.values().map(depth).max().unwrap_or(0),
+        METADATA_DEPTH,
+        "levels",
+    )?;
     let bytes = serde_json::to_vec(metadata).map_or(usize::MAX, |json| json.len());
     at_most("metadata", bytes, METADATA_BYTES, "bytes")
 }
 
-pub(crate) fn within<T: PartialOrd + std::fmt::Display>(field: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
+pub(crate) fn within<T: PartialOrd + std::fmt::Display>(
+    field: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<()> {
     if range.contains(&value) {
         return Ok(());
     }
-    Err(Error::invalid(field, format_args!("is {value}, and must be from {} to {}", range.start(), range.end())))
+    Err(Error::invalid(
+        field,
+        format_args!(
+            "is {value}, and must be from {} to {}",
+            range.start(),
+            range.end()
+        ),
+    ))
 }
 
 pub(crate) fn at_most(field: &str, found: usize, limit: usize, unit: &str) -> Result<()> {
-    if found > limit { Err(Error::too_large(field, found, limit, unit)) } else { Ok(()) }
+    if found > limit {
+        Err(Error::too_large(field, found, limit, unit))
+    } else {
+        Ok(())
+    }
 }
 
 fn storable(field: &str, text: &str, limit: usize) -> Result<()> {

@@ -66,6 +66,10 @@ impl Shared {
 
     /// Ends when the server is told to stop.
     pub async fn stopping(&self) {
-        let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
+        let _ = self
+            .stopping
+            .subscribe()
+            .wait_for(|stopping| *stopping)
+            .await;
     }
 }

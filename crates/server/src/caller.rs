@@ -54,12 +54,18 @@ impl Caller {
             )),
             None => Ok(None),
         });
-        Ok(Self { app: app.clone(), token: token.await?.map(Arc::new) })
+        Ok(Self {
+            app: app.clone(),
+            token: token.await?.map(Arc::new),
+        })
     }
 
     /// Someone without a token, for whom the server's settings have already opened the space.
     pub fn anyone(app: &App) -> Self {
-        Self { app: app.clone(), token: None }
+        Self {
+            app: app.clone(),
+            token: None,
+        }
     }
 
     /// `None` on a server that is open to anyone.
@@ -69,7 +75,8 @@ impl Caller {
 
     pub fn may(&self, access: Access, space: &str) -> bool {
         self.token().is_none_or(|token| {
-            token.access >= access && (token.all_spaces || token.spaces.iter().any(|name| name == space))
+            token.access >= access
+                && (token.all_spaces || token.spaces.iter().any(|name| name == space))
         })
     }
 
@@ -79,34 +86,59 @@ impl Caller {
         if !self.may(access, name) {
             // The same whether or not the space exists.
             let message = format!("this token has no {access} access to space `{name}`");
-            return Err(Failure::new(ErrorCode::Forbidden, message, "ask an admin for one that has"));
+            return Err(Failure::new(
+                ErrorCode::Forbidden,
+                message,
+                "ask an admin for one that has",
+            ));
         }
         let space = match self.token() {
             Some(token) => space.acting_as(&token.person)?,
             None => space,
         };
-        Ok(Permitted { app: self.app.clone(), space, access, is_long: false })
+        Ok(Permitted {
+            app: self.app.clone(),
+            space,
+            access,
+            is_long: false,
+        })
     }
 
     /// The space, if this person may make that operation's call on it.
     pub fn space_for<O: Operation>(&self, name: &str) -> Result<Permitted> {
         let space = self.space(name, O::ACCESS)?;
-        Ok(if O::PATH == operations::Sleep::PATH { space.for_long() } else { space })
+        Ok(if O::PATH == operations::Sleep::PATH {
+            space.for_long()
+        } else {
+            space
+        })
     }
 
     /// The names and sizes of the spaces that this person may read.
     pub async fn spaces(&self) -> Result<Vec<heirloom::SpaceSummary>> {
         let engine = self.app.engine.clone();
-        let mut spaces = self.app.lanes.reads.run(move || Ok(engine.spaces()?)).await?;
+        let mut spaces = self
+            .app
+            .lanes
+            .reads
+            .run(move || Ok(engine.spaces()?))
+            .await?;
         spaces.retain(|space| self.may(Access::Read, &space.name));
         Ok(spaces)
     }
 
     /// The whole store, if this person is an admin of all spaces.
     pub fn store(&self) -> Result<WholeStore> {
-        if self.token().is_some_and(|token| !token.all_spaces || token.access < Access::Admin) {
+        if self
+            .token()
+            .is_some_and(|token| !token.all_spaces || token.access < Access::Admin)
+        {
             let hint = "use a token made with `--access admin --all-spaces`";
-            return Err(Failure::new(ErrorCode::Forbidden, "only an admin of all spaces may do this", hint));
+            return Err(Failure::new(
+                ErrorCode::Forbidden,
+                "only an admin of all spaces may do this",
+                hint,
+            ));
         }
         Ok(WholeStore(self.app.clone()))
     }
@@ -123,11 +155,17 @@ pub(crate) struct Permitted {
 impl Permitted {
     /// For a call that may take minutes.
     pub fn for_long(self) -> Self {
-        Self { is_long: true, ..self }
+        Self {
+            is_long: true,
+            ..self
+        }
     }
 
     /// Runs blocking calls under the overload limit. After a write, the workers look at the space.
-    pub async fn run<T: Send + 'static>(self, call: impl FnOnce(&Space) -> Result<T> + Send + 'static) -> Result<T> {
+    pub async fn run<T: Send + 'static>(
+        self,
+        call: impl FnOnce(&Space) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let app = self.app.clone();
         let lane = match self.access {
             _ if self.is_long => &app.lanes.long,
@@ -150,7 +188,10 @@ pub(crate) struct WholeStore(App);
 
 impl WholeStore {
     /// Runs blocking calls under the overload limit.
-    pub async fn run<T: Send + 'static>(self, call: impl FnOnce(&Engine) -> Result<T> + Send + 'static) -> Result<T> {
+    pub async fn run<T: Send + 'static>(
+        self,
+        call: impl FnOnce(&Engine) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let engine = self.0.engine.clone();
         self.0.lanes.writes.run(move || call(&engine)).await
     }
@@ -158,13 +199,21 @@ impl WholeStore {
 
 /// The cause names the database, and this caller may be anyone. The workers log it.
 fn unexplained(error: heirloom::Error) -> Failure {
-    Failure::new(error.code, "the server's store does not answer", "try again in a moment; the server's log says why")
+    Failure::new(
+        error.code,
+        "the server's store does not answer",
+        "try again in a moment; the server's log says why",
+    )
 }
 
 fn bearer(headers: &HeaderMap) -> Result<Option<String>> {
-    let Some(value) = headers.get(header::AUTHORIZATION) else { return Ok(None) };
+    let Some(value) = headers.get(header::AUTHORIZATION) else {
+        return Ok(None);
+    };
     match value.to_str().ok().and_then(|value| value.split_once(' ')) {
-        Some((scheme, secret)) if scheme.eq_ignore_ascii_case("bearer") => Ok(Some(secret.trim().to_owned())),
+        Some((scheme, secret)) if scheme.eq_ignore_ascii_case("bearer") => {
+            Ok(Some(secret.trim().to_owned()))
+        }
         _ => Err(Failure::new(
             ErrorCode::Unauthorized,
             "the Authorization header holds no token",

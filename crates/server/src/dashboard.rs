@@ -29,8 +29,11 @@ macro_rules! files {
     }),+]};
 }
 
-static PAGE: File =
-    File { path: "/", media_type: "text/html; charset=utf-8", bytes: include_bytes!("../dashboard/dist/index.html") };
+static PAGE: File = File {
+    path: "/",
+    media_type: "text/html; charset=utf-8",
+    bytes: include_bytes!("../dashboard/dist/index.html"),
+};
 
 static FILES: &[File] = files! {
     "app.css": "text/css; charset=utf-8",
@@ -47,14 +50,20 @@ static FILES: &[File] = files! {
 
 pub(crate) fn router() -> Router<App> {
     let add = |router: Router<App>, file: &'static File| {
-        router.route(file.path, get(async move |headers: HeaderMap| file.reply(&headers)))
+        router.route(
+            file.path,
+            get(async move |headers: HeaderMap| file.reply(&headers)),
+        )
     };
     FILES.iter().chain([&PAGE]).fold(Router::new(), add)
 }
 
 impl File {
     fn reply(&self, request: &HeaderMap) -> Response {
-        let tag = format!("\"{:032x}\"", u128::from_be_bytes(Md5::digest(self.bytes).into()));
+        let tag = format!(
+            "\"{:032x}\"",
+            u128::from_be_bytes(Md5::digest(self.bytes).into())
+        );
         let headers = [
             (header::CONTENT_TYPE, self.media_type),
             (header::CONTENT_SECURITY_POLICY, POLICY),
@@ -62,7 +71,10 @@ impl File {
             (header::CACHE_CONTROL, "no-cache"),
             (header::ETAG, tag.as_str()),
         ];
-        if request.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag) {
+        if request
+            .get(header::IF_NONE_MATCH)
+            .is_some_and(|known| *known == tag)
+        {
             return (StatusCode::NOT_MODIFIED, headers).into_response();
         }
         (headers, self.bytes).into_response()

@@ -24,7 +24,11 @@ impl Failure {
     }
 
     pub fn overloaded() -> Self {
-        Self::new(ErrorCode::Busy, "the server has too much to do", "try again in a moment")
+        Self::new(
+            ErrorCode::Busy,
+            "the server has too much to do",
+            "try again in a moment",
+        )
     }
 
     pub fn with_status(self, status: StatusCode) -> Self {
@@ -35,8 +39,12 @@ impl Failure {
     pub fn reply_with(self, body: impl Serialize) -> Response {
         let mut response = (self.status, Json(body)).into_response();
         let extra = match self.status {
-            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
-            StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, HeaderValue::from_static("1"))),
+            StatusCode::UNAUTHORIZED => {
+                Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))
+            }
+            StatusCode::SERVICE_UNAVAILABLE => {
+                Some((header::RETRY_AFTER, HeaderValue::from_static("1")))
+            }
             _ => None,
         };
         response.headers_mut().extend(extra);
@@ -55,7 +63,9 @@ impl From<Error> for Failure {
             ErrorCode::Conflict => StatusCode::CONFLICT,
             ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
             ErrorCode::Forbidden => StatusCode::FORBIDDEN,
-            ErrorCode::Busy | ErrorCode::Unavailable | ErrorCode::ModelUnavailable => StatusCode::SERVICE_UNAVAILABLE,
+            ErrorCode::Busy | ErrorCode::Unavailable | ErrorCode::ModelUnavailable => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self { status, error }

@@ -19,7 +19,10 @@ pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Ne
     let started = Instant::now();
     // Logs and metrics get the route's pattern and a known method, never what the client wrote.
     let matched = request.extensions().get::<MatchedPath>().cloned();
-    let (route, method) = (matched.as_ref().map_or("unknown", MatchedPath::as_str), known(request.method()));
+    let (route, method) = (
+        matched.as_ref().map_or("unknown", MatchedPath::as_str),
+        known(request.method()),
+    );
     let signature = Signature::default();
     request.extensions_mut().insert(signature.clone());
 
@@ -33,11 +36,17 @@ pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Ne
         // The rest of the body is in the way of another request, and the client must know that before it sends one.
         headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    headers.insert(
+        header::X_CONTENT_TYPE_OPTIONS,
+        HeaderValue::from_static("nosniff"),
+    );
+    headers
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-store"));
 
     let (status, elapsed) = (response.status(), started.elapsed());
-    app.metrics.count_request(route, method, status.as_u16(), elapsed);
+    app.metrics
+        .count_request(route, method, status.as_u16(), elapsed);
     if app.log_requests || status.is_server_error() {
         let error = response.extensions().get::<Error>();
         let fields = json!({
@@ -56,10 +65,17 @@ pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Ne
 
 /// Only messages about the store itself: others may quote what the client sent.
 pub(crate) fn loggable_cause(error: &Error) -> Option<&str> {
-    matches!(error.code, ErrorCode::Busy | ErrorCode::Unavailable | ErrorCode::Io).then_some(&error.message)
+    matches!(
+        error.code,
+        ErrorCode::Busy | ErrorCode::Unavailable | ErrorCode::Io
+    )
+    .then_some(&error.message)
 }
 
 fn known(method: &Method) -> &'static str {
     let methods = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
-    methods.into_iter().find(|known| method == known).unwrap_or("other")
+    methods
+        .into_iter()
+        .find(|known| method == known)
+        .unwrap_or("other")
 }

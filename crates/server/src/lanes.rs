@@ -51,7 +51,12 @@ pub(crate) struct Lane {
 impl Lane {
     fn new(name: &'static str, running: usize, waiting: usize) -> Self {
         let capacity = running.saturating_add(waiting).min(Semaphore::MAX_PERMITS);
-        Self { name, capacity, places: Arc::new(Semaphore::new(capacity)), turns: Arc::new(Semaphore::new(running)) }
+        Self {
+            name,
+            capacity,
+            places: Arc::new(Semaphore::new(capacity)),
+            turns: Arc::new(Semaphore::new(running)),
+        }
     }
 
     /// How many calls wait or run.
@@ -60,17 +65,31 @@ impl Lane {
     }
 
     /// Runs `call` on a thread that may block, or refuses it without running it.
-    pub async fn run<T: Send + 'static>(&self, call: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-        let place = self.places.clone().try_acquire_owned().map_err(|_| Failure::overloaded())?;
+    pub async fn run<T: Send + 'static>(
+        &self,
+        call: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let place = self
+            .places
+            .clone()
+            .try_acquire_owned()
+            .map_err(|_| Failure::overloaded())?;
         let turn = tokio::time::timeout(LONGEST_WAIT, self.turns.clone().acquire_owned()).await;
-        let turn = turn.ok().and_then(Result::ok).ok_or_else(Failure::overloaded)?;
+        let turn = turn
+            .ok()
+            .and_then(Result::ok)
+            .ok_or_else(Failure::overloaded)?;
         let outcome = tokio::task::spawn_blocking(move || {
             // The call runs on if its client goes away, so it is the call that holds these.
             let _held = (place, turn);
             call()
         });
         outcome.await.unwrap_or_else(|_| {
-            Err(Failure::new(ErrorCode::Internal, "the call failed inside Heirloom", "please report it as a bug"))
+            Err(Failure::new(
+                ErrorCode::Internal,
+                "the call failed inside Heirloom",
+                "please report it as a bug",
+            ))
         })
     }
 }

@@ -26,20 +26,28 @@ enum Entry {
 impl Log {
     pub fn start(mut output: Box<dyn Write + Send>, clock: Engine) -> std::io::Result<Self> {
         let (entries, receiver) = mpsc::sync_channel(WAITING_LINES);
-        std::thread::Builder::new().name("log".into()).spawn(move || {
-            for entry in receiver {
-                match entry {
-                    Entry::Line(line) => drop(output.write_all(format!("{line}\n").as_bytes())),
-                    Entry::Marker(done) => drop((output.flush(), done.send(()))),
+        std::thread::Builder::new()
+            .name("log".into())
+            .spawn(move || {
+                for entry in receiver {
+                    match entry {
+                        Entry::Line(line) => drop(output.write_all(format!("{line}\n").as_bytes())),
+                        Entry::Marker(done) => drop((output.flush(), done.send(()))),
+                    }
                 }
-            }
-        })?;
-        Ok(Self { entries, clock, dropped: AtomicU64::new(0) })
+            })?;
+        Ok(Self {
+            entries,
+            clock,
+            dropped: AtomicU64::new(0),
+        })
     }
 
     /// `fields` is an object. Those that are null are left out.
     pub fn write(&self, event: &str, fields: Value) {
-        let Value::Object(mut line) = fields else { return };
+        let Value::Object(mut line) = fields else {
+            return;
+        };
         line.retain(|_, value| !value.is_null());
         line.insert("time".into(), self.clock.now().to_string().into());
         line.insert("event".into(), event.into());

@@ -19,7 +19,10 @@ pub(crate) struct Hosts {
 
 impl Hosts {
     pub fn new(allowed: &[String], on_loopback: bool) -> Self {
-        Self { allowed: allowed.iter().filter_map(|host| authority(host)).collect(), on_loopback }
+        Self {
+            allowed: allowed.iter().filter_map(|host| authority(host)).collect(),
+            on_loopback,
+        }
     }
 
     /// For every request. Beyond loopback a token vouches for any name, so there `Caller` checks the name.
@@ -29,19 +32,32 @@ impl Hosts {
         }
         if self.is_from_elsewhere(request) {
             let hint = "behind a reverse proxy, name the proxy's host with --allow-host";
-            return Err(Failure::new(ErrorCode::Forbidden, "a page on another origin may not use this server", hint));
+            return Err(Failure::new(
+                ErrorCode::Forbidden,
+                "a page on another origin may not use this server",
+                hint,
+            ));
         }
         Ok(())
     }
 
     pub fn check_name(&self, headers: &HeaderMap) -> Result<()> {
         // Every browser sends one.
-        let Some(host) = text(headers, header::HOST.as_str()) else { return Ok(()) };
-        if host.parse().is_ok_and(|host: Authority| self.is_ours(host.host())) {
+        let Some(host) = text(headers, header::HOST.as_str()) else {
+            return Ok(());
+        };
+        if host
+            .parse()
+            .is_ok_and(|host: Authority| self.is_ours(host.host()))
+        {
             return Ok(());
         }
         let hint = "if the name is yours, start the server with --allow-host NAME";
-        Err(Failure::new(ErrorCode::Forbidden, "the Host header names another site", hint))
+        Err(Failure::new(
+            ErrorCode::Forbidden,
+            "the Host header names another site",
+            hint,
+        ))
     }
 
     /// Names that no site on the internet can have, and those that the user listed.
@@ -52,13 +68,19 @@ impl Hosts {
             || name == "localhost"
             || name.ends_with(".localhost")
             || is_of_container && !self.on_loopback
-            || self.allowed.iter().any(|allowed| allowed.host().eq_ignore_ascii_case(&name))
+            || self
+                .allowed
+                .iter()
+                .any(|allowed| allowed.host().eq_ignore_ascii_case(&name))
     }
 
     fn is_from_elsewhere(&self, request: &Request) -> bool {
         let header = |name| text(request.headers(), name);
         if let Some(origin) = header("origin") {
-            let origin = origin.starts_with("http").then(|| authority(origin)).flatten();
+            let origin = origin
+                .starts_with("http")
+                .then(|| authority(origin))
+                .flatten();
             return !origin.is_some_and(|origin| {
                 header("host").is_some_and(|host| origin == host) || self.allowed.contains(&origin)
             });
@@ -66,18 +88,28 @@ impl Hosts {
         let is_link_to_dashboard = request.method() == Method::GET
             && request.uri().path() == "/"
             && header("sec-fetch-dest") == Some("document");
-        !matches!(header("sec-fetch-site"), None | Some("same-origin" | "none")) && !is_link_to_dashboard
+        !matches!(
+            header("sec-fetch-site"),
+            None | Some("same-origin" | "none")
+        ) && !is_link_to_dashboard
     }
 }
 
 /// The host and port of a URL or a bare name.
 pub(crate) fn authority(place: &str) -> Option<Authority> {
-    place.split_once("://").map_or(place, |(_, rest)| rest).trim_end_matches('/').parse().ok()
+    place
+        .split_once("://")
+        .map_or(place, |(_, rest)| rest)
+        .trim_end_matches('/')
+        .parse()
+        .ok()
 }
 
 /// A header that is not text matches nothing.
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+    headers
+        .get(name)
+        .map(|value| value.to_str().unwrap_or_default())
 }
 
 #[cfg(test)]
@@ -87,7 +119,11 @@ mod tests {
     #[test]
     fn beyond_loopback_a_container_may_be_called_by_its_name() {
         let hosts = Hosts::new(&[], false);
-        assert!(["heirloom", "host.docker.internal", "192.0.2.1"].iter().all(|name| hosts.is_ours(name)));
+        assert!(
+            ["heirloom", "host.docker.internal", "192.0.2.1"]
+                .iter()
+                .all(|name| hosts.is_ours(name))
+        );
         assert!(!hosts.is_ours("shop.example") && !hosts.is_ours("internal.shop.example"));
     }
 }

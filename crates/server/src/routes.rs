@@ -18,12 +18,21 @@ pub(crate) fn router(app: &App) -> Router {
         .merge(dashboard::router())
         .merge(compat::router())
         .fallback(async |State(app): State<App>, uri: Uri| {
-            compat::not_found(&app, &uri)
-                .ok_or_else(|| Failure::new(ErrorCode::NotFound, "there is no such route", SEE_THE_DOCUMENT))
+            compat::not_found(&app, &uri).ok_or_else(|| {
+                Failure::new(
+                    ErrorCode::NotFound,
+                    "there is no such route",
+                    SEE_THE_DOCUMENT,
+                )
+            })
         })
         .method_not_allowed_fallback(async || {
-            Failure::new(ErrorCode::InvalidInput, "this route does not take that method", SEE_THE_DOCUMENT)
-                .with_status(StatusCode::METHOD_NOT_ALLOWED)
+            Failure::new(
+                ErrorCode::InvalidInput,
+                "this route does not take that method",
+                SEE_THE_DOCUMENT,
+            )
+            .with_status(StatusCode::METHOD_NOT_ALLOWED)
         })
         // The guard limits bodies.
         .layer(DefaultBodyLimit::disable())

@@ -45,21 +45,63 @@ impl Server {
     /// Takes the port. It refuses one beyond loopback that would be open to anyone, unless the config allows that.
     pub fn bind(engine: Engine, config: Config) -> Result<Self> {
         let address = resolve(&config.listen)?;
-        check_exposure(address, config.allow_unauthenticated || engine.has_tokens()?)?;
-        if let Some(host) = config.allowed_hosts.iter().find(|host| origin::authority(host).is_none()) {
-            return Err(Error::invalid("allow_hosts", format_args!("holds {host:?}, which is no host name")));
+        check_exposure(
+            address,
+            config.allow_unauthenticated || engine.has_tokens()?,
+        )?;
+        if let Some(host) = config
+            .allowed_hosts
+            .iter()
+            .find(|host| origin::authority(host).is_none())
+        {
+            return Err(Error::invalid(
+                "allow_hosts",
+                format_args!("holds {host:?}, which is no host name"),
+            ));
         }
         // These threads only move bytes. Calls on the engine run on others.
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).div_ceil(4);
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
-        let listener = runtime.block_on(async { listen(address) }).map_err(|cause| {
-            Error::new(ErrorCode::Unavailable, format!("cannot listen on {address}: {cause}"))
+        let threads = std::thread::available_parallelism()
+            .map_or(1, usize::from)
+            .div_ceil(4);
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(threads)
+            .enable_all()
+            .build()?;
+        let listener = runtime
+            .block_on(async { listen(address) })
+            .map_err(|cause| {
+                Error::new(
+                    ErrorCode::Unavailable,
+                    format!("cannot listen on {address}: {cause}"),
+                )
                 .with_hint("choose another address with --listen")
+            })?;
+        let socket = runtime.block_on(async {
+            config
+                .dialects
+                .socket
+                .as_deref()
+                .map(Socket::bind)
+                .transpose()
         })?;
-        let socket = runtime.block_on(async { config.dialects.socket.as_deref().map(Socket::bind).transpose() })?;
-        let Config { max_connections, sleep_every, .. } = config;
-        let (address, app) = (listener.local_addr()?, Shared::new(engine, config, is_loopback(address))?);
-        Ok(Self { app, listener, socket, address, max_connections, sleep_every, runtime })
+        let Config {
+            max_connections,
+            sleep_every,
+            ..
+        } = config;
+        let (address, app) = (
+            listener.local_addr()?,
+            Shared::new(engine, config, is_loopback(address))?,
+        );
+        Ok(Self {
+            app,
+            listener,
+            socket,
+            address,
+            max_connections,
+            sleep_every,
+            runtime,
+        })
     }
 
     /// Where it listens, with the port that it got.
@@ -78,7 +120,10 @@ impl Server {
         #[cfg(unix)]
         let signals = {
             use tokio::signal::unix::{SignalKind, signal};
-            [signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]
+            [
+                signal(SignalKind::terminate())?,
+                signal(SignalKind::interrupt())?,
+            ]
         };
         #[cfg(windows)]
         let signals = [tokio::signal::windows::ctrl_c()?];
@@ -91,14 +136,28 @@ impl Server {
 
     /// Serves until it is stopped.
     pub fn run(self) -> Result<()> {
-        let Self { app, listener, socket, address, max_connections, sleep_every, runtime } = self;
+        let Self {
+            app,
+            listener,
+            socket,
+            address,
+            max_connections,
+            sleep_every,
+            runtime,
+        } = self;
         let workers = workers::start(&app, sleep_every)?;
-        app.log.write("listening", json!({ "url": format!("http://{address}") }));
+        app.log
+            .write("listening", json!({ "url": format!("http://{address}") }));
         let cut_off = runtime.block_on(async {
             let listener = (!app.dialects.socket_only).then_some(listener);
-            let http = async { Some(transport::accept(&app, listener?, routes::router(&app), max_connections).await) };
+            let http = async {
+                Some(
+                    transport::accept(&app, listener?, routes::router(&app), max_connections).await,
+                )
+            };
             let frames = async { Some(socket?.accept(app.clone(), max_connections).await) };
-            let mut connections = <[_; 2]>::from(tokio::join!(http, frames)).map(Option::unwrap_or_default);
+            let mut connections =
+                <[_; 2]>::from(tokio::join!(http, frames)).map(Option::unwrap_or_default);
             let finishing = async {
                 for open in &mut connections {
                     while open.join_next().await.is_some() {}
@@ -112,7 +171,8 @@ impl Server {
         while workers.iter().any(|worker| !worker.is_finished()) && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(5));
         }
-        app.log.write("stopped", json!({ "requests_cut_off": cut_off }));
+        app.log
+            .write("stopped", json!({ "requests_cut_off": cut_off }));
         app.log.flush(LOG_GRACE);
         Ok(())
     }
@@ -126,22 +186,42 @@ fn check_exposure(address: SocketAddr, may_be_exposed: bool) -> Result<()> {
     if may_be_exposed || is_loopback(address) {
         return Ok(());
     }
-    let message = format!("anyone who reaches {address} could read and erase every memory, as no token exists");
+    let message = format!(
+        "anyone who reaches {address} could read and erase every memory, as no token exists"
+    );
     let hint = "run `heirloom token create` first or, inside a private network, add --allow-unauthenticated";
     Err(Error::new(ErrorCode::Forbidden, message).with_hint(hint))
 }
 
 /// A bare port means loopback.
 fn resolve(listen: &str) -> Result<SocketAddr> {
-    let bare_port = listen.trim_start_matches(':').parse().ok().map(|port| SocketAddr::from(([127, 0, 0, 1], port)));
-    bare_port.or_else(|| listen.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6)).ok_or_else(|| {
-        Error::invalid("listen", format_args!("is {listen:?}, which is no address of this machine"))
+    let bare_port = listen
+        .trim_start_matches(':')
+        .parse()
+        .ok()
+        .map(|port| SocketAddr::from(([127, 0, 0, 1], port)));
+    bare_port
+        .or_else(|| {
+            listen
+                .to_socket_addrs()
+                .ok()?
+                .min_by_key(SocketAddr::is_ipv6)
+        })
+        .ok_or_else(|| {
+            Error::invalid(
+                "listen",
+                format_args!("is {listen:?}, which is no address of this machine"),
+            )
             .with_hint("give a host and a port, such as 127.0.0.1:7411")
-    })
+        })
 }
 
 fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    let socket = if address.is_ipv4() {
+        TcpSocket::new_v4()
+    } else {
+        TcpSocket::new_v6()
+    }?;
     // On Windows this would let another program take the port.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
@@ -155,12 +235,23 @@ mod tests {
     // No socket is opened, so that a broken guard exposes nothing.
     #[test]
     fn only_loopback_may_be_open_to_anyone() {
-        let check = |listen, may_be_exposed| check_exposure(resolve(listen).unwrap(), may_be_exposed);
-        for listen in ["127.0.0.1:0", "[::1]:80", "[::ffff:127.0.0.1]:80", "7411", ":7411"] {
+        let check =
+            |listen, may_be_exposed| check_exposure(resolve(listen).unwrap(), may_be_exposed);
+        for listen in [
+            "127.0.0.1:0",
+            "[::1]:80",
+            "[::ffff:127.0.0.1]:80",
+            "7411",
+            ":7411",
+        ] {
             assert_eq!(check(listen, false), Ok(()), "{listen}");
         }
         for listen in ["0.0.0.0:7411", "[::]:7411", "192.0.2.1:80"] {
-            assert_eq!(check(listen, false).unwrap_err().code, ErrorCode::Forbidden, "{listen}");
+            assert_eq!(
+                check(listen, false).unwrap_err().code,
+                ErrorCode::Forbidden,
+                "{listen}"
+            );
             assert_eq!(check(listen, true), Ok(()), "{listen}");
         }
     }

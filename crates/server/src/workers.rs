@@ -60,7 +60,9 @@ impl Agenda {
     fn take_due(&self, patience: Duration) -> Option<BTreeSet<String>> {
         let mut state = self.state();
         state.is_working = !state.due.is_empty();
-        let waited = self.woken.wait_timeout_while(state, patience, |state| state.due.is_empty() && !state.is_closed);
+        let waited = self.woken.wait_timeout_while(state, patience, |state| {
+            state.due.is_empty() && !state.is_closed
+        });
         drop(waited);
         self.pause(GATHERING).then(|| {
             let mut state = self.state();
@@ -71,7 +73,9 @@ impl Agenda {
 
     /// False if the end came first.
     fn pause(&self, length: Duration) -> bool {
-        let waited = self.closed.wait_timeout_while(self.state(), length, |state| !state.is_closed);
+        let waited = self
+            .closed
+            .wait_timeout_while(self.state(), length, |state| !state.is_closed);
         !waited.unwrap_or_else(PoisonError::into_inner).0.is_closed
     }
 
@@ -89,10 +93,12 @@ impl Agenda {
 pub(crate) fn start(app: &App, sleep_every: Duration) -> std::io::Result<[JoinHandle<()>; 3]> {
     let spawn = |name: &str, body: fn(&Shared, Duration), interval| {
         let app = app.clone();
-        std::thread::Builder::new().name(name.into()).spawn(move || {
-            give_way();
-            body(&app, interval);
-        })
+        std::thread::Builder::new()
+            .name(name.into())
+            .spawn(move || {
+                give_way();
+                body(&app, interval);
+            })
     };
     Ok([
         spawn("jobs", do_jobs, POLL_INTERVAL)?,
@@ -110,7 +116,10 @@ fn give_way() {
 
 fn do_jobs(app: &Shared, poll_interval: Duration) {
     let mut next_poll = Instant::now();
-    while let Some(due) = app.agenda.take_due(next_poll.saturating_duration_since(Instant::now())) {
+    while let Some(due) = app
+        .agenda
+        .take_due(next_poll.saturating_duration_since(Instant::now()))
+    {
         for name in due.into_iter().take_while(|_| !app.is_stopping()) {
             if attempt(app, "jobs", || take_turn(app, &name, Space::work)) == Some(true) {
                 app.agenda.state().due.insert(name);
@@ -120,7 +129,9 @@ fn do_jobs(app: &Shared, poll_interval: Duration) {
         }
         if Instant::now() >= next_poll {
             let spaces = attempt(app, "jobs", || app.engine.spaces_with_work()).unwrap_or_default();
-            spaces.iter().for_each(|space| app.agenda.note_write(space.name()));
+            spaces
+                .iter()
+                .for_each(|space| app.agenda.note_write(space.name()));
             next_poll = Instant::now() + poll_interval;
         }
     }
@@ -129,23 +140,41 @@ fn do_jobs(app: &Shared, poll_interval: Duration) {
 /// Apart from the other jobs, so that a slow answer never holds up embedding.
 fn do_llm_jobs(app: &Shared, interval: Duration) {
     let mut unfinished = BTreeSet::new();
-    while app.engine.has_llm() && app.agenda.pause(if unfinished.is_empty() { interval } else { Duration::ZERO }) {
+    while app.engine.has_llm()
+        && app.agenda.pause(if unfinished.is_empty() {
+            interval
+        } else {
+            Duration::ZERO
+        })
+    {
         unfinished.append(&mut app.agenda.state().due_for_llm);
         unfinished.retain(|name| {
-            !app.is_stopping() && attempt(app, "llm", || take_turn(app, name, Space::work_with_llm)) == Some(true)
+            !app.is_stopping()
+                && attempt(app, "llm", || take_turn(app, name, Space::work_with_llm)) == Some(true)
         });
     }
 }
 
 /// Says whether the space should have another turn soon.
-fn take_turn(app: &Shared, name: &str, work: fn(&Space, Duration) -> Result<Worked>) -> Result<bool> {
+fn take_turn(
+    app: &Shared,
+    name: &str,
+    work: fn(&Space, Duration) -> Result<Worked>,
+) -> Result<bool> {
     let worked = work(&app.engine.space(name)?, TURN)?;
-    app.metrics.jobs_done.fetch_add(worked.done, Ordering::Relaxed);
-    app.metrics.jobs_failed.fetch_add(worked.failed, Ordering::Relaxed);
+    app.metrics
+        .jobs_done
+        .fetch_add(worked.done, Ordering::Relaxed);
+    app.metrics
+        .jobs_failed
+        .fetch_add(worked.failed, Ordering::Relaxed);
     if worked.failed > 0 {
         // A model's own words may quote the text, so the cause stays in the store.
         let hint = "`heirloom stats` shows why";
-        app.log.write("jobs_failed", json!({ "space": name, "count": worked.failed, "hint": hint }));
+        app.log.write(
+            "jobs_failed",
+            json!({ "space": name, "count": worked.failed, "hint": hint }),
+        );
     }
     Ok(worked.more && (worked.done > 0 || worked.failed == 0))
 }
@@ -154,11 +183,14 @@ fn tidy_up(app: &Shared, interval: Duration) {
     // Sizes show what other processes wrote. None is known at first, so a restart leaves no space out.
     let mut sizes = HashMap::new();
     while app.agenda.pause(interval) {
-        let Some(spaces) = attempt(app, "upkeep", || app.engine.spaces()) else { continue };
+        let Some(spaces) = attempt(app, "upkeep", || app.engine.spaces()) else {
+            continue;
+        };
         let changed = std::mem::take(&mut app.agenda.state().changed);
         let before = std::mem::take(&mut sizes);
         for space in spaces {
-            let is_tidy = !changed.contains(&space.name) && before.get(&space.name) == Some(&space.memories);
+            let is_tidy =
+                !changed.contains(&space.name) && before.get(&space.name) == Some(&space.memories);
             if !is_tidy && !app.agenda.wait_until_idle() {
                 return;
             }
@@ -177,9 +209,13 @@ fn sleep(app: &Shared, name: &str) -> Result<()> {
 
 /// A worker outlives any failure, even a panic.
 fn attempt<T>(app: &Shared, worker: &str, step: impl FnOnce() -> Result<T>) -> Option<T> {
-    let outcome = catch_unwind(AssertUnwindSafe(step)).unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "")));
+    let outcome = catch_unwind(AssertUnwindSafe(step))
+        .unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "")));
     let report = |error: &Error| {
-        app.log.write("worker_failed", json!({ "worker": worker, "code": error.code, "cause": loggable_cause(error) }));
+        app.log.write(
+            "worker_failed",
+            json!({ "worker": worker, "code": error.code, "cause": loggable_cause(error) }),
+        );
     };
     outcome.inspect_err(report).ok()
 }

@@ -16,7 +16,11 @@ pub struct WordEmbedder {
 
 impl WordEmbedder {
     pub fn new(id: &str) -> Arc<Self> {
-        Arc::new(Self { id: id.into(), failure: Mutex::default(), seen: Mutex::default() })
+        Arc::new(Self {
+            id: id.into(),
+            failure: Mutex::default(),
+            seen: Mutex::default(),
+        })
     }
 
     /// From now on, fails every call with a text that holds `part`.
@@ -35,13 +39,18 @@ impl WordEmbedder {
 
     fn vector(&self, text: &str) -> Vec<f32> {
         let text = text.to_lowercase();
-        let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = text
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
         let component = |word: &str, dimension: usize| {
             let mut hasher = DefaultHasher::new();
             (&self.id, word, dimension).hash(&mut hasher);
             f32::from(hasher.finish() as i16)
         };
-        (0..DIMENSIONS).map(|dimension| words.iter().map(|word| component(word, dimension)).sum()).collect()
+        (0..DIMENSIONS)
+            .map(|dimension| words.iter().map(|word| component(word, dimension)).sum())
+            .collect()
     }
 }
 
@@ -51,10 +60,18 @@ impl Embedder for WordEmbedder {
     }
 
     fn embed(&self, texts: &[&str], _purpose: Purpose) -> Result<Vec<Embedding>, EmbedError> {
-        self.seen.lock().unwrap().extend(texts.iter().map(ToString::to_string));
+        self.seen
+            .lock()
+            .unwrap()
+            .extend(texts.iter().map(ToString::to_string));
         match &*self.failure.lock().unwrap() {
-            Some((part, error)) if texts.iter().any(|text| text.contains(part)) => Err(error.clone()),
-            _ => Ok(texts.iter().map(|text| Embedding::new(self.vector(text))).collect()),
+            Some((part, error)) if texts.iter().any(|text| text.contains(part)) => {
+                Err(error.clone())
+            }
+            _ => Ok(texts
+                .iter()
+                .map(|text| Embedding::new(self.vector(text)))
+                .collect()),
         }
     }
 }

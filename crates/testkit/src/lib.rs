@@ -36,7 +36,13 @@ pub fn said(thread: &str, id: &str, text: &str) -> Message {
 pub fn found(space: &Space, query: &str) -> Vec<String> {
     let mut request = Recall::new(query);
     request.peek = true;
-    space.recall(&request).unwrap().hits.into_iter().map(|hit| hit.text).collect()
+    space
+        .recall(&request)
+        .unwrap()
+        .hits
+        .into_iter()
+        .map(|hit| hit.text)
+        .collect()
 }
 
 /// The whole space as an export.

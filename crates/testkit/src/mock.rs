@@ -29,7 +29,12 @@ pub struct Reply {
 
 impl Reply {
     pub fn bytes(status: u16, body: &[u8]) -> Self {
-        Self { status, headers: String::new(), body: body.to_vec(), sent: body.len() }
+        Self {
+            status,
+            headers: String::new(),
+            body: body.to_vec(),
+            sent: body.len(),
+        }
     }
 
     pub fn json(status: u16, body: Value) -> Self {
@@ -43,7 +48,10 @@ impl Reply {
 
     /// Hangs up half way through the body.
     pub fn broken_off(self) -> Self {
-        Self { sent: self.body.len() / 2, ..self }
+        Self {
+            sent: self.body.len() / 2,
+            ..self
+        }
     }
 }
 
@@ -55,7 +63,10 @@ pub struct Mock {
 impl Mock {
     pub fn start(answer: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let mock = Self { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
+        let mock = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            requests: Arc::default(),
+        };
         let shared = Arc::new((mock.requests.clone(), answer));
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -73,30 +84,74 @@ impl Mock {
 
 /// The address of a server that has just stopped.
 pub fn stopped_server() -> String {
-    format!("http://{}", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap())
+    format!(
+        "http://{}",
+        TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap()
+    )
 }
 
-fn serve(mut stream: TcpStream, log: &Mutex<Vec<Request>>, answer: &impl Fn(&Request) -> Reply) -> Option<()> {
+fn serve(
+    mut stream: TcpStream,
+    log: &Mutex<Vec<Request>>,
+    answer: &impl Fn(&Request) -> Reply,
+) -> Option<()> {
     let mut request = read_request(&stream)?;
     {
         let mut log = log.lock().unwrap();
         request.number = log.len();
         log.push(request.clone());
     }
-    let Reply { status, headers, body, sent } = answer(&request);
-    let head =
-        format!("HTTP/1.1 {status} Mock\r\nconnection: close\r\ncontent-length: {}\r\n{headers}\r\n", body.len());
-    stream.write_all(&[head.as_bytes(), &body[..if request.method == "HEAD" { 0 } else { sent }]].concat()).ok()
+    let Reply {
+        status,
+        headers,
+        body,
+        sent,
+    } = answer(&request);
+    let head = format!(
+        "HTTP/1.1 {status} Mock\r\nconnection: close\r\ncontent-length: {}\r\n{headers}\r\n",
+        body.len()
+    );
+    stream
+        .write_all(
+            &[
+                head.as_bytes(),
+                &body[..if request.method == "HEAD" { 0 } else { sent }],
+            ]
+            .concat(),
+        )
+        .ok()
 }
 
 fn read_request(stream: &TcpStream) -> Option<Request> {
     let mut reader = BufReader::new(stream);
-    let head: Vec<String> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let head: Vec<String> = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
     let mut words = head.first()?.split(' ').map(str::to_owned);
     let headers = head.iter().filter_map(|line| line.split_once(": "));
-    let headers: HashMap<_, _> = headers.map(|(name, value)| (name.to_lowercase(), value.to_owned())).collect();
-    let mut body = vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
+    let headers: HashMap<_, _> = headers
+        .map(|(name, value)| (name.to_lowercase(), value.to_owned()))
+        .collect();
+    let mut body = vec![
+        0;
+        headers
+            .get("content-length")
+            .map_or(0, |length| length.parse().unwrap())
+    ];
     reader.read_exact(&mut body).ok()?;
     let json = serde_json::from_slice(&body).unwrap_or_default();
-    Some(Request { number: 0, time: Instant::now(), method: words.next()?, path: words.next()?, headers, json })
+    Some(Request {
+        number: 0,
+        time: Instant::now(),
+        method: words.next()?,
+        path: words.next()?,
+        headers,
+        json,
+    })
 }

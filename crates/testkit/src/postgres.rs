@@ -10,7 +10,9 @@ use tempfile::TempDir;
 
 /// The suite's server, unless the suite is being run for SQLite.
 pub(crate) fn shared_url() -> Option<String> {
-    is_postgres_run().then(|| std::env::var("HEIRLOOM_TEST_POSTGRES").expect("HEIRLOOM_TEST_POSTGRES is not set"))
+    is_postgres_run().then(|| {
+        std::env::var("HEIRLOOM_TEST_POSTGRES").expect("HEIRLOOM_TEST_POSTGRES is not set")
+    })
 }
 
 fn is_postgres_run() -> bool {
@@ -37,16 +39,31 @@ pub(crate) struct Schema {
 impl Schema {
     pub fn new(server: String) -> Self {
         static MADE: AtomicU32 = AtomicU32::new(0);
-        let (moment, number) = (UNIX_EPOCH.elapsed().unwrap().as_micros(), MADE.fetch_add(1, Ordering::Relaxed));
-        Self { server, name: format!("test_{moment}_{}_{number}", std::process::id()) }
+        let (moment, number) = (
+            UNIX_EPOCH.elapsed().unwrap().as_micros(),
+            MADE.fetch_add(1, Ordering::Relaxed),
+        );
+        Self {
+            server,
+            name: format!("test_{moment}_{}_{number}", std::process::id()),
+        }
     }
 
     pub fn url(&self) -> String {
-        format!("{}{}schema={}", self.server, if self.server.contains('?') { '&' } else { '?' }, self.name)
+        format!(
+            "{}{}schema={}",
+            self.server,
+            if self.server.contains('?') { '&' } else { '?' },
+            self.name
+        )
     }
 
     pub fn sql(&self, sql: &str) -> Vec<String> {
-        run(&self.server, &format!("SET search_path = {}; {sql}", self.name)).unwrap()
+        run(
+            &self.server,
+            &format!("SET search_path = {}; {sql}", self.name),
+        )
+        .unwrap()
     }
 
     /// Every row, and every value that the planner has sampled.
@@ -55,13 +72,21 @@ impl Schema {
             "SELECT format('SELECT t::text FROM %I t', tablename) FROM pg_tables WHERE schemaname = current_schema()",
         );
         queries.push("SELECT s::text FROM pg_stats s WHERE schemaname = current_schema()".into());
-        self.sql(&format!("SET bytea_output = escape; {}", queries.join(";"))).join("\n").into_bytes()
+        self.sql(&format!("SET bytea_output = escape; {}", queries.join(";")))
+            .join("\n")
+            .into_bytes()
     }
 }
 
 impl Drop for Schema {
     fn drop(&mut self) {
-        let _ = run(&self.server, &format!("SET lock_timeout = '10s'; DROP SCHEMA IF EXISTS {} CASCADE", self.name));
+        let _ = run(
+            &self.server,
+            &format!(
+                "SET lock_timeout = '10s'; DROP SCHEMA IF EXISTS {} CASCADE",
+                self.name
+            ),
+        );
     }
 }
 
@@ -77,7 +102,10 @@ impl PostgresServer {
         if !is_postgres_run() || std::env::var_os("HEIRLOOM_TEST_NO_PRIVATE_POSTGRES").is_some() {
             return None;
         }
-        let mut server = Self { folder: tempfile::tempdir().unwrap(), url: String::new() };
+        let mut server = Self {
+            folder: tempfile::tempdir().unwrap(),
+            url: String::new(),
+        };
         server.url = server.script("start");
         Some(server)
     }
@@ -109,14 +137,19 @@ impl PostgresServer {
     }
 
     fn command(&self, action: &str) -> Command {
-        let mut command = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scripts/postgres"));
+        let mut command =
+            Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scripts/postgres"));
         command.arg(action).arg(self.folder.path());
         command
     }
 
     fn script(&self, action: &str) -> String {
         let output = self.command(action).output().unwrap();
-        assert!(output.status.success(), "scripts/postgres {action}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "scripts/postgres {action}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
 }

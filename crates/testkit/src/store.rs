@@ -22,9 +22,15 @@ pub struct TestStore {
 
 impl TestStore {
     /// On the database that the suite is being run for.
-    #[expect(clippy::new_without_default, reason = "making a database is no default")]
+    #[expect(
+        clippy::new_without_default,
+        reason = "making a database is no default"
+    )]
     pub fn new() -> Self {
-        match std::env::var("HEIRLOOM_TEST_BACKEND").unwrap_or_default().as_str() {
+        match std::env::var("HEIRLOOM_TEST_BACKEND")
+            .unwrap_or_default()
+            .as_str()
+        {
             "" | "sqlite" => Self::sqlite(),
             "postgres" => Self::postgres().expect("HEIRLOOM_TEST_POSTGRES must name a server"),
             other => panic!("HEIRLOOM_TEST_BACKEND must be sqlite or postgres, not {other}"),
@@ -46,12 +52,18 @@ impl TestStore {
     }
 
     fn at(place: Place, location: String) -> Self {
-        Self { place, location, micros: Arc::new(crate::time("2026-03-01T12:00:00Z").unix_micros().into()) }
+        Self {
+            place,
+            location,
+            micros: Arc::new(crate::time("2026-03-01T12:00:00Z").unix_micros().into()),
+        }
     }
 
     /// Runs SQL in a PostgreSQL store's schema, and returns the first column as text.
     pub fn sql(&self, sql: &str) -> Vec<String> {
-        let Place::Schema(schema) = &self.place else { panic!("the store is not on PostgreSQL") };
+        let Place::Schema(schema) = &self.place else {
+            panic!("the store is not on PostgreSQL")
+        };
         schema.sql(sql)
     }
 
@@ -78,7 +90,11 @@ impl TestStore {
     }
 
     pub fn space_with(&self, name: &str, embedder: Arc<dyn Embedder>) -> Space {
-        self.open(crate::with(self.options(), |options| options.embedder = Some(embedder))).space(name).unwrap()
+        self.open(crate::with(self.options(), |options| {
+            options.embedder = Some(embedder)
+        }))
+        .space(name)
+        .unwrap()
     }
 
     pub fn advance_seconds(&self, seconds: i64) {
@@ -94,7 +110,9 @@ impl TestStore {
         let bytes: Vec<u8> = match &self.place {
             Place::Folder(folder) => {
                 let files = std::fs::read_dir(folder.path()).unwrap();
-                files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect()
+                files
+                    .flat_map(|file| std::fs::read(file.unwrap().path()).unwrap())
+                    .collect()
             }
             Place::Schema(schema) => schema.dump(),
         };

@@ -20,20 +20,35 @@ impl Backup {
     pub fn run(self, session: &Session) -> Result<()> {
         let (engine, _) = session.local("backup")?;
         if self.to.to_string_lossy().contains("://") {
-            return Err(Error::invalid("FILE", "is a URL").with_hint("`heirloom copy` fills a database"));
+            return Err(
+                Error::invalid("FILE", "is a URL").with_hint("`heirloom copy` fills a database")
+            );
         }
-        let name = jiff::Timestamp::now().strftime("heirloom-%Y%m%dT%H%M%SZ.db").to_string();
-        let is_folder = self.to.is_dir() || self.to.to_string_lossy().ends_with(std::path::is_separator);
+        let name = jiff::Timestamp::now()
+            .strftime("heirloom-%Y%m%dT%H%M%SZ.db")
+            .to_string();
+        let is_folder =
+            self.to.is_dir() || self.to.to_string_lossy().ends_with(std::path::is_separator);
         if is_folder {
             // If this fails, the backup says why it cannot write there.
             let _ = std::fs::create_dir_all(&self.to);
         }
-        let file = if is_folder { self.to.join(name) } else { self.to };
+        let file = if is_folder {
+            self.to.join(name)
+        } else {
+            self.to
+        };
         let copied = engine.back_up(&file)?;
         let mut answer = json!(copied);
         answer["file"] = json!(file.to_string_lossy());
-        let (memories, spaces) = (memories(copied.memories), count(copied.spaces, "space", "spaces"));
-        let line = format!("Saved {memories} in {spaces} to {}, and verified the copy.", file.display());
+        let (memories, spaces) = (
+            memories(copied.memories),
+            count(copied.spaces, "space", "spaces"),
+        );
+        let line = format!(
+            "Saved {memories} in {spaces} to {}, and verified the copy.",
+            file.display()
+        );
         session.output.answer(&answer, |_| vec![line])
     }
 }

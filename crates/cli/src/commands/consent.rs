@@ -26,22 +26,31 @@ pub struct Pause {
 impl Pause {
     pub fn run(self, output: Output) -> Result<()> {
         let (mut consent, now) = (Consent::load()?, now());
-        let until = self.length.map(|length| now.plus_seconds(length.0.as_secs().min(LONGEST_PAUSE_SECONDS) as i64));
+        let until = self
+            .length
+            .map(|length| now.plus_seconds(length.0.as_secs().min(LONGEST_PAUSE_SECONDS) as i64));
         consent.pause(now, until);
         consent.save()?;
-        output.answer(&json!({ "paused": true, "until": until }), |_| vec![format!("Capture is {}.", paused(until))])
+        output.answer(&json!({ "paused": true, "until": until }), |_| {
+            vec![format!("Capture is {}.", paused(until))]
+        })
     }
 }
 
 fn paused(until: Option<Time>) -> String {
-    format!("paused until {}", until.map_or("`heirloom resume`".into(), minute))
+    format!(
+        "paused until {}",
+        until.map_or("`heirloom resume`".into(), minute)
+    )
 }
 
 pub fn resume(output: Output) -> Result<()> {
     let mut consent = Consent::load()?;
     consent.resume(now());
     consent.save()?;
-    output.answer(&json!({ "paused": false }), |_| vec!["Capture is on.".into()])
+    output.answer(&json!({ "paused": false }), |_| {
+        vec!["Capture is on.".into()]
+    })
 }
 
 #[derive(Args)]
@@ -58,23 +67,42 @@ impl Exclude {
     pub fn run(self, output: Output) -> Result<()> {
         let mut consent = Consent::load()?;
         for folder in self.folders.iter().map(|folder| real_path(folder)) {
-            let was_listed = consent.excluded.extract_if(.., |listed| *listed == folder).count() > 0;
+            let was_listed = consent
+                .excluded
+                .extract_if(.., |listed| *listed == folder)
+                .count()
+                > 0;
             if self.remove && !was_listed {
-                return Err(Error::new(ErrorCode::NotFound, format!("{} is not on the list", folder.display()))
-                    .with_hint("`heirloom exclude` shows it"));
+                return Err(Error::new(
+                    ErrorCode::NotFound,
+                    format!("{} is not on the list", folder.display()),
+                )
+                .with_hint("`heirloom exclude` shows it"));
             }
             if !self.remove {
-                output.warn((!folder.is_dir()).then(|| format!("there is no folder {} now", folder.display())));
+                output.warn(
+                    (!folder.is_dir())
+                        .then(|| format!("there is no folder {} now", folder.display())),
+                );
                 consent.excluded.push(folder);
             }
         }
         if !self.folders.is_empty() {
             consent.save()?;
         }
-        let excluded: Vec<String> = consent.excluded.iter().map(|folder| folder.display().to_string()).collect();
-        output.answer(&json!({ "excluded": excluded }), |_| match excluded.as_slice() {
-            [] => vec!["No folder is excluded.".into()],
-            folders => folders.iter().map(|folder| format!("Excluded: {}", plain(folder))).collect(),
+        let excluded: Vec<String> = consent
+            .excluded
+            .iter()
+            .map(|folder| folder.display().to_string())
+            .collect();
+        output.answer(&json!({ "excluded": excluded }), |_| {
+            match excluded.as_slice() {
+                [] => vec!["No folder is excluded.".into()],
+                folders => folders
+                    .iter()
+                    .map(|folder| format!("Excluded: {}", plain(folder)))
+                    .collect(),
+            }
         })
     }
 }
@@ -94,7 +122,13 @@ pub fn project(settings: &Settings, output: Output) -> Result<()> {
     let (homes, pause) = (Homes::of(settings, here), consent.pause_at(now()));
     let shared = Team::of(settings)?.is_some_and(|team| team.project(&homes).is_some());
     let (paused_now, excluded) = (pause.is_some(), consent.excludes(here));
-    let standing = Standing { space: homes.main, personal_space: homes.personal, paused: paused_now, excluded, shared };
+    let standing = Standing {
+        space: homes.main,
+        personal_space: homes.personal,
+        paused: paused_now,
+        excluded,
+        shared,
+    };
     let capture = if excluded {
         "off: this folder is excluded".to_owned()
     } else {
@@ -105,8 +139,17 @@ pub fn project(settings: &Settings, output: Output) -> Result<()> {
             ("Space", Some(standing.space.as_str())),
             ("Personal", standing.personal_space.as_deref()),
             ("Capture", Some(capture.as_str())),
-            ("Shared", Some(if shared { "with the team, if your token covers it" } else { "no" })),
+            (
+                "Shared",
+                Some(if shared {
+                    "with the team, if your token covers it"
+                } else {
+                    "no"
+                }),
+            ),
         ];
-        rows.into_iter().filter_map(|(label, value)| Some(format!("{label:10}{}", plain(value?)))).collect()
+        rows.into_iter()
+            .filter_map(|(label, value)| Some(format!("{label:10}{}", plain(value?))))
+            .collect()
     })
 }

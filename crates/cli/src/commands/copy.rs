@@ -25,10 +25,19 @@ impl Copy {
         options.key.take_if(|_| self.decrypt);
         let target = Engine::open(&self.to, options)?;
         output.answer(&source.copy_to(&target)?, |copied| {
-            let (memories, spaces) = (memories(copied.memories), count(copied.spaces, "space", "spaces"));
+            let (memories, spaces) = (
+                memories(copied.memories),
+                count(copied.spaces, "space", "spaces"),
+            );
             vec![
-                format!("Copied {memories} in {spaces} to {}, and verified the copy.", target.location()),
-                format!("{} is unchanged. To use the copy, set HEIRLOOM_DB or pass --db.", source.location()),
+                format!(
+                    "Copied {memories} in {spaces} to {}, and verified the copy.",
+                    target.location()
+                ),
+                format!(
+                    "{} is unchanged. To use the copy, set HEIRLOOM_DB or pass --db.",
+                    source.location()
+                ),
             ]
         })
     }

@@ -38,7 +38,11 @@ struct Report {
 }
 
 pub fn check(name: &'static str, status: Health, detail: impl ToString) -> Check {
-    Check { name, status, detail: detail.to_string() }
+    Check {
+        name,
+        status,
+        detail: detail.to_string(),
+    }
 }
 
 #[derive(Args)]
@@ -49,48 +53,81 @@ pub struct Doctor {
 }
 
 impl Doctor {
-    pub fn run(self, global: &Global, settings: Result<Settings>, output: Output) -> Result<ExitCode> {
-        let repairs = settings.iter().filter(|_| self.repair).map(|settings| repair(settings, output));
-        let mut checks: Vec<Check> =
-            repairs.map(|done| done.unwrap_or_else(|error| check("repair", Health::Failed, error))).collect();
+    pub fn run(
+        self,
+        global: &Global,
+        settings: Result<Settings>,
+        output: Output,
+    ) -> Result<ExitCode> {
+        let repairs = settings
+            .iter()
+            .filter(|_| self.repair)
+            .map(|settings| repair(settings, output));
+        let mut checks: Vec<Check> = repairs
+            .map(|done| done.unwrap_or_else(|error| check("repair", Health::Failed, error)))
+            .collect();
         let links = crate::setup::links::checks(global, settings.as_ref().ok());
         match settings {
             Ok(settings) => checks.extend(all_checks(&settings, output)),
             Err(error) => checks.push(check("settings", Health::Failed, error)),
         }
         checks.extend(links);
-        let report = Report { ok: checks.iter().all(|check| check.status != Health::Failed), checks };
+        let report = Report {
+            ok: checks.iter().all(|check| check.status != Health::Failed),
+            checks,
+        };
         output.answer(&report, |report| report.checks.iter().map(line).collect())?;
-        Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if report.ok {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 }
 
 fn repair(settings: &Settings, output: Output) -> Result<Check> {
-    let repaired = Engine::repair(settings.local_db("doctor --repair")?, session::options(settings)?)?;
+    let repaired = Engine::repair(
+        settings.local_db("doctor --repair")?,
+        session::options(settings)?,
+    )?;
     let mut session = Session::open(settings, output)?;
     for space in session.engine.spaces()? {
         session.space = session.engine.space(&space.name)?;
         output.warn(session.work_with_progress()?.warnings);
     }
-    let (memories, spaces) = (memories(repaired.memories), count(repaired.spaces, "space", "spaces"));
+    let (memories, spaces) = (
+        memories(repaired.memories),
+        count(repaired.spaces, "space", "spaces"),
+    );
     let mut detail = format!("rebuilt all that derives from {memories} in {spaces}");
     if let Some(file) = repaired.damaged_file {
-        detail +=
-            &format!("; the damaged file is now {}, which erasing does not reach, so delete it soon", file.display());
+        detail += &format!(
+            "; the damaged file is now {}, which erasing does not reach, so delete it soon",
+            file.display()
+        );
     }
     Ok(check("repair", Health::Ok, detail))
 }
 
 fn all_checks(settings: &Settings, output: Output) -> Vec<Check> {
-    let source = settings.file.as_ref().map_or("no settings file".into(), |file| file.display().to_string());
+    let source = settings
+        .file
+        .as_ref()
+        .map_or("no settings file".into(), |file| file.display().to_string());
     let mut checks = vec![check("settings", Health::Ok, source)];
     // A server has its own model.
     checks.extend(settings.server.is_none().then(|| model(settings)));
     match Session::open(settings, output).and_then(|session| store(&session, settings)) {
         Ok(found) => checks.extend(found),
-        Err(error) => {
-            checks.push(check(if settings.server.is_some() { "server" } else { "store" }, Health::Failed, error))
-        }
+        Err(error) => checks.push(check(
+            if settings.server.is_some() {
+                "server"
+            } else {
+                "store"
+            },
+            Health::Failed,
+            error,
+        )),
     }
     checks
 }
@@ -98,16 +135,27 @@ fn all_checks(settings: &Settings, output: Output) -> Vec<Check> {
 fn store(session: &Session, settings: &Settings) -> Result<Vec<Check>> {
     let engine = match &session.engine {
         AnyStore::Local(engine) => engine,
-        AnyStore::Remote(remote) => return Ok([server(remote)?].into_iter().chain(space(session)?).collect()),
+        AnyStore::Remote(remote) => {
+            return Ok([server(remote)?]
+                .into_iter()
+                .chain(space(session)?)
+                .collect());
+        }
     };
     let (location, faults) = (engine.location(), engine.check_integrity()?);
     if !faults.is_empty() {
-        let detail =
-            format!("{location} is damaged ({}); run `heirloom doctor --repair`", one_line(&faults.join("; "), 300));
+        let detail = format!(
+            "{location} is damaged ({}); run `heirloom doctor --repair`",
+            one_line(&faults.join("; "), 300)
+        );
         return Ok(vec![check("store", Health::Failed, detail)]);
     }
     let mut checks = vec![check("store", Health::Ok, &location)];
-    checks.extend(settings.key()?.map(|_| check("encryption", Health::Ok, "the store is encrypted")));
+    checks.extend(
+        settings
+            .key()?
+            .map(|_| check("encryption", Health::Ok, "the store is encrypted")),
+    );
     checks.extend(privacy(location.as_ref()));
     checks.extend(settings.key_file.as_deref().and_then(privacy));
     checks.extend(space(session)?);
@@ -116,26 +164,41 @@ fn store(session: &Session, settings: &Settings) -> Result<Vec<Check>> {
 
 fn server(remote: &Remote) -> Result<Check> {
     let identity: serde_json::Value = remote.get("/v1/whoami")?;
-    let who = match (identity["token"]["person"].as_str(), identity["token"]["access"].as_str()) {
+    let who = match (
+        identity["token"]["person"].as_str(),
+        identity["token"]["access"].as_str(),
+    ) {
         (Some(person), Some(access)) => format!("as {person}, with {access} access"),
         _ => "which asks for no token".into(),
     };
-    Ok(check("server", Health::Ok, format!("{}, {who}", remote.origin())))
+    Ok(check(
+        "server",
+        Health::Ok,
+        format!("{}, {who}", remote.origin()),
+    ))
 }
 
 fn space(session: &Session) -> Result<Vec<Check>> {
     let stats = session.space.stats()?;
     let contents = format!("`{}` holds {}", session.space.name(), memories(stats.total));
-    Ok([check("space", Health::Ok, contents), jobs(&stats)].into_iter().chain(language(session)?).collect())
+    Ok([check("space", Health::Ok, contents), jobs(&stats)]
+        .into_iter()
+        .chain(language(session)?)
+        .collect())
 }
 
 /// Judged by the user's latest messages and facts.
 fn language(session: &Session) -> Result<Option<Check>> {
     let mut request = heirloom::List::default();
     request.filter.kinds = vec![heirloom::Kind::Episode, heirloom::Kind::Fact];
-    let mut said = session.call::<heirloom::operations::List>(&request)?.memories;
+    let mut said = session
+        .call::<heirloom::operations::List>(&request)?
+        .memories;
     said.retain(|memory| memory.role == heirloom::Role::User);
-    let foreign = said.iter().filter(|memory| !heirloom::operations::has_language_rules(&memory.text)).count();
+    let foreign = said
+        .iter()
+        .filter(|memory| !heirloom::operations::has_language_rules(&memory.text))
+        .count();
     let detail = "facts are found and compared only in English and Chinese, and most recent messages are in neither; \
         recall still finds them, `heirloom remember` stores a fact and `heirloom supersede` changes one";
     Ok((2 * foreign > said.len()).then(|| check("language", Health::Warning, detail)))
@@ -160,14 +223,21 @@ fn jobs(stats: &Stats) -> Check {
         (Some(failing), _) => check(
             "jobs",
             Health::Warning,
-            format!("{pending} pending, and {} failed: {}", failing.count, failing.cause),
+            format!(
+                "{pending} pending, and {} failed: {}",
+                failing.count, failing.cause
+            ),
         ),
         (None, Some(earlier)) => check(
             "jobs",
             Health::Warning,
             format!("the model changed from {earlier}, so {pending} pending; run `heirloom sleep`"),
         ),
-        (None, None) => check("jobs", Health::Warning, format!("{pending} pending; run `heirloom sleep`")),
+        (None, None) => check(
+            "jobs",
+            Health::Warning,
+            format!("{pending} pending; run `heirloom sleep`"),
+        ),
     }
 }
 
@@ -177,22 +247,39 @@ fn model(settings: &Settings) -> Check {
         Ok(Model::None) => check("model", Health::Ok, "none; recall works by keyword"),
         Ok(Model::Service(service)) => try_embedding(&*service),
         // Offline, trying it downloads nothing and names what is missing.
-        Ok(Model::Local(local)) if local.is_installed() || settings.offline.is_some_and(|offline| offline.0) => {
+        Ok(Model::Local(local))
+            if local.is_installed() || settings.offline.is_some_and(|offline| offline.0) =>
+        {
             try_embedding(&*local)
         }
-        Ok(Model::Local(local)) => {
-            check("model", Health::Warning, format!("{} is not installed; the first write downloads it", local.id()))
-        }
+        Ok(Model::Local(local)) => check(
+            "model",
+            Health::Warning,
+            format!(
+                "{} is not installed; the first write downloads it",
+                local.id()
+            ),
+        ),
     }
 }
 
 fn try_embedding(embedder: &dyn Embedder) -> Check {
     match embedder.embed(&["Is this thing on?"], Purpose::Query) {
         Ok(embeddings) => {
-            let dimensions = embeddings.first().map_or(0, |embedding| embedding.vector.len());
-            check("model", Health::Ok, format!("{}, {dimensions} dimensions", embedder.id()))
+            let dimensions = embeddings
+                .first()
+                .map_or(0, |embedding| embedding.vector.len());
+            check(
+                "model",
+                Health::Ok,
+                format!("{}, {dimensions} dimensions", embedder.id()),
+            )
         }
-        Err(cause) => check("model", Health::Warning, format!("recall works by keyword only: {cause}")),
+        Err(cause) => check(
+            "model",
+            Health::Warning,
+            format!("recall works by keyword only: {cause}"),
+        ),
     }
 }
 
@@ -202,5 +289,9 @@ fn line(check: &Check) -> String {
         Health::Warning => (DOUBTFUL, "warning"),
         Health::Failed => (BAD, "failed"),
     };
-    format!("{style}{word:8}{style:#}{:13}{}", check.name, plain(&check.detail))
+    format!(
+        "{style}{word:8}{style:#}{:13}{}",
+        check.name,
+        plain(&check.detail)
+    )
 }

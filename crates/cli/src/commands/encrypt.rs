@@ -12,10 +12,17 @@ pub fn run(global: &Global, settings: &Settings, output: Output) -> Result<()> {
     let file = settings.local_db("encrypt")?;
     let copied = Engine::encrypt(&file, options(settings)?)?;
     output.warn(hooks::catch_up(global, settings).err());
-    let refused = hooks::spools(global, settings).into_iter().flat_map(|spool| spool.refused());
+    let refused = hooks::spools(global, settings)
+        .into_iter()
+        .flat_map(|spool| spool.refused());
     output.warn(refused.map(|file| format!("{} may still be readable; delete it", file.display())));
-    let is_from_shell = ["HEIRLOOM_KEY", "HEIRLOOM_KEY_FILE"].into_iter().any(|name| variable(name).is_some());
-    output.warn(is_from_shell.then_some("agents may not see this shell's key; set `key_file` in the settings file"));
+    let is_from_shell = ["HEIRLOOM_KEY", "HEIRLOOM_KEY_FILE"]
+        .into_iter()
+        .any(|name| variable(name).is_some());
+    output.warn(
+        is_from_shell
+            .then_some("agents may not see this shell's key; set `key_file` in the settings file"),
+    );
     output.answer(&copied, |copied| {
         vec![
             format!("Encrypted {}, which holds {}.", file.display(), memories(copied.memories)),

@@ -17,16 +17,25 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, session: &Session) -> Result<()> {
-        let mut stdout = Watched { output: std::io::stdout().lock(), closed: false };
-        let exported = session.space.export(&self.filter.into(), BufWriter::new(&mut stdout));
+        let mut stdout = Watched {
+            output: std::io::stdout().lock(),
+            closed: false,
+        };
+        let exported = session
+            .space
+            .export(&self.filter.into(), BufWriter::new(&mut stdout));
         if stdout.closed { Ok(()) } else { exported }
     }
 }
 
 /// Without it, a mistyped backup would pass for an empty one.
 pub fn warning_of_new_file(global: &Global) -> Option<String> {
-    let db = global.db.as_deref().filter(|db| !db.contains("://") && !db.starts_with('~'))?;
-    (!Path::new(db).exists()).then(|| format!("there was no store {db}, so there is nothing to export"))
+    let db = global
+        .db
+        .as_deref()
+        .filter(|db| !db.contains("://") && !db.starts_with('~'))?;
+    (!Path::new(db).exists())
+        .then(|| format!("there was no store {db}, so there is nothing to export"))
 }
 
 /// Notices when the reader, such as `head`, has stopped early.
@@ -37,7 +46,9 @@ struct Watched<W> {
 
 impl<W: Write> Write for Watched<W> {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.output.write(bytes).inspect_err(|cause| self.closed = cause.kind() == ErrorKind::BrokenPipe)
+        self.output
+            .write(bytes)
+            .inspect_err(|cause| self.closed = cause.kind() == ErrorKind::BrokenPipe)
     }
 
     fn flush(&mut self) -> std::io::Result<()> {

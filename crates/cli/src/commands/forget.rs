@@ -35,10 +35,15 @@ pub struct Choice {
 impl Choice {
     fn selection(self, all: bool) -> Result<Selection> {
         let mut selection = Selection::ids(self.ids);
-        (selection.about, selection.filter, selection.dry_run) = (self.about, self.filter.into(), self.dry_run);
+        (selection.about, selection.filter, selection.dry_run) =
+            (self.about, self.filter.into(), self.dry_run);
         selection.all = all;
         let is_described = selection.about.is_some() || selection.filter != Filter::default();
-        let fault = match [!selection.ids.is_empty(), is_described, all].iter().filter(|way| **way).count() {
+        let fault = match [!selection.ids.is_empty(), is_described, all]
+            .iter()
+            .filter(|way| **way)
+            .count()
+        {
             1 => return Ok(selection),
             0 => "nothing is selected",
             _ => "memories are selected in more than one way",
@@ -61,17 +66,34 @@ impl Choice {
     pub fn restore(self, session: &Session, settings: &Settings) -> Result<()> {
         let selection = self.selection(false)?;
         let moved = follow(session, settings, &selection, Change::Restore)?;
-        change::<operations::Restore>(session, &selection, moved, ["Would restore", "Restored", ""])
+        change::<operations::Restore>(
+            session,
+            &selection,
+            moved,
+            ["Would restore", "Restored", ""],
+        )
     }
 }
 
 /// Makes the change in the other spaces that it bears on, and gives a line for each.
-fn follow(session: &Session, settings: &Settings, selection: &Selection, change: Change) -> Result<Vec<String>> {
-    let Ok((engine, space)) = session.local("") else { return Ok(Vec::new()) };
+fn follow(
+    session: &Session,
+    settings: &Settings,
+    selection: &Selection,
+    change: Change,
+) -> Result<Vec<String>> {
+    let Ok((engine, space)) = session.local("") else {
+        return Ok(Vec::new());
+    };
     let followed = project::follow(engine, settings, space, selection, change)?;
     session.output.warn(followed.warnings);
-    let line =
-        |(name, count): &(String, u64)| format!("Also {} that had moved to `{}`.", memories(*count), plain(name));
+    let line = |(name, count): &(String, u64)| {
+        format!(
+            "Also {} that had moved to `{}`.",
+            memories(*count),
+            plain(name)
+        )
+    };
     Ok(followed.moved.iter().map(line).collect())
 }
 
@@ -84,10 +106,17 @@ fn change<O: Operation<Request = Selection, Reply = Changed>>(
     let changed = session.call::<O>(selection)?;
     session.output.warn(&changed.warnings);
     session.output.answer(&changed, |changed| {
-        let (count, mut lines) = (changed.ids.len(), rows(&changed.covered, changed.ids.len(), selection.dry_run));
+        let (count, mut lines) = (
+            changed.ids.len(),
+            rows(&changed.covered, changed.ids.len(), selection.dry_run),
+        );
         lines.push(match selection.dry_run {
             true => format!("{would} {}.", memories(count)),
-            false => format!("{did} {}.{}", memories(count), if count == 0 { "" } else { afterword }),
+            false => format!(
+                "{did} {}.{}",
+                memories(count),
+                if count == 0 { "" } else { afterword }
+            ),
         });
         [lines, moved].concat()
     })
@@ -116,23 +145,33 @@ impl Erase {
             confirm(session, &selection)?;
         }
         // Afterwards, a space that is erased whole no longer knows them.
-        let notebooks = session.local("erase").map_or(Ok(Vec::new()), |(_, space)| space.notebooks())?;
+        let notebooks = session
+            .local("erase")
+            .map_or(Ok(Vec::new()), |(_, space)| space.notebooks())?;
         let moved = follow(session, settings, &selection, Change::Erase)?;
         let mut erased = session.call::<operations::Erase>(&selection)?;
         if selection.all {
-            let kept = |folder: &std::path::PathBuf| format!("the notebook {} stays; delete it too", folder.display());
+            let kept = |folder: &std::path::PathBuf| {
+                format!("the notebook {} stays; delete it too", folder.display())
+            };
             erased.warnings.extend(notebooks.iter().map(kept));
         } else if !selection.dry_run {
             super::notebook::sync_known(session, heirloom::NotebookPass::Quick)?;
         }
         session.output.warn(&erased.warnings);
-        session.output.answer(&erased, |erased| match selection.dry_run {
-            true => {
-                let total = format!("Would erase {}.", memories(erased.erased));
-                rows(&erased.covered, erased.erased as usize, true).into_iter().chain([total]).chain(moved).collect()
-            }
-            false => [vec![format!("Erased {}.", memories(erased.erased))], moved].concat(),
-        })
+        session
+            .output
+            .answer(&erased, |erased| match selection.dry_run {
+                true => {
+                    let total = format!("Would erase {}.", memories(erased.erased));
+                    rows(&erased.covered, erased.erased as usize, true)
+                        .into_iter()
+                        .chain([total])
+                        .chain(moved)
+                        .collect()
+                }
+                false => [vec![format!("Erased {}.", memories(erased.erased))], moved].concat(),
+            })
     }
 }
 
@@ -148,11 +187,16 @@ fn confirm(session: &Session, selection: &Selection) -> Result<()> {
         if preview.erased == 0 {
             return Ok(());
         }
-        rows(&preview.covered, preview.erased as usize, false).iter().try_for_each(|row| writeln!(stderr, "{row}"))?;
+        rows(&preview.covered, preview.erased as usize, false)
+            .iter()
+            .try_for_each(|row| writeln!(stderr, "{row}"))?;
         memories(preview.erased)
     };
     if !(std::io::stdin().is_terminal() && std::io::stderr().is_terminal()) {
-        let error = Error::new(ErrorCode::InvalidInput, format!("this would destroy {what} for good"));
+        let error = Error::new(
+            ErrorCode::InvalidInput,
+            format!("this would destroy {what} for good"),
+        );
         return Err(error.with_hint("add --yes to go ahead"));
     }
     write!(stderr, "Destroy {what} for good? [y/N] ")?;
@@ -165,7 +209,11 @@ fn confirm(session: &Session, selection: &Selection) -> Result<()> {
 }
 
 fn rows(covered: &[Covered], total: usize, lists_all: bool) -> Vec<String> {
-    let shown = if lists_all { covered } else { &covered[..covered.len().min(LISTED)] };
+    let shown = if lists_all {
+        covered
+    } else {
+        &covered[..covered.len().min(LISTED)]
+    };
     let row = |memory: &Covered| {
         let label = match (memory.reason, memory.kind) {
             (Cover::Repeat | Cover::Source | Cover::Echo, _) => memory.reason.to_string(),
@@ -173,9 +221,14 @@ fn rows(covered: &[Covered], total: usize, lists_all: bool) -> Vec<String> {
             (_, kind) => kind.to_string(),
         };
         let text = one_line(&memory.text, LISTED_CHARACTERS);
-        format!("{DIM}{}  {}  {label:10}{DIM:#}{text}", short(memory.id), day(memory.time))
+        format!(
+            "{DIM}{}  {}  {label:10}{DIM:#}{text}",
+            short(memory.id),
+            day(memory.time)
+        )
     };
-    let rest = (total > shown.len()).then(|| format!("{DIM}and {} more{DIM:#}", total - shown.len()));
+    let rest =
+        (total > shown.len()).then(|| format!("{DIM}and {} more{DIM:#}", total - shown.len()));
     shown.iter().map(row).chain(rest).collect()
 }
 
@@ -189,11 +242,15 @@ pub struct Pin {
 impl Pin {
     pub fn pin(self, session: &Session) -> Result<()> {
         let changed = session.call::<operations::Pin>(&Selection::ids(self.ids))?;
-        session.output.answer(&changed, |changed| vec![format!("Pinned {}.", memories(changed.ids.len()))])
+        session.output.answer(&changed, |changed| {
+            vec![format!("Pinned {}.", memories(changed.ids.len()))]
+        })
     }
 
     pub fn unpin(self, session: &Session) -> Result<()> {
         let changed = session.call::<operations::Unpin>(&Selection::ids(self.ids))?;
-        session.output.answer(&changed, |changed| vec![format!("Unpinned {}.", memories(changed.ids.len()))])
+        session.output.answer(&changed, |changed| {
+            vec![format!("Unpinned {}.", memories(changed.ids.len()))]
+        })
     }
 }

@@ -1,7 +1,9 @@
 //! `graph`.
 
 use clap::{Args, Subcommand, ValueEnum};
-use heirloom::{Edge, Entity, Explore, FindPaths, Graph, Outcome, Regrouped, Result, Time, operations};
+use heirloom::{
+    Edge, Entity, Explore, FindPaths, Graph, Outcome, Regrouped, Result, Time, operations,
+};
 
 use crate::arguments::{FilterArgs, end_of};
 use crate::output::{BOLD, DIM, DOUBTFUL, count, day, one_line, short};
@@ -155,24 +157,39 @@ impl GraphCommand {
             Self::Add(statement) => statement.run(session, false),
             Self::Replace(statement) => statement.run(session, true),
             Self::End(triple) => triple.end(session),
-            Self::Neighbours { entity, depth, scope } => {
-                list(session, &scope.around(Some(entity), depth), |graph| graph.edges.iter().map(edge_row).collect())
-            }
+            Self::Neighbours {
+                entity,
+                depth,
+                scope,
+            } => list(session, &scope.around(Some(entity), depth), |graph| {
+                graph.edges.iter().map(edge_row).collect()
+            }),
             Self::Path(path) => path.run(session),
             Self::Entities(scope) => list(session, &scope.around(None, 1), entity_rows),
-            Self::Edges(scope) => {
-                list(session, &scope.around(None, 1), |graph| graph.edges.iter().map(edge_row).collect())
-            }
+            Self::Edges(scope) => list(session, &scope.around(None, 1), |graph| {
+                graph.edges.iter().map(edge_row).collect()
+            }),
             Self::Components(scope) => components(session, &scope.into()),
             Self::Stats(scope) => stats(session, &scope.into()),
             Self::Merge { keep, alias } => {
-                let merged = session.call::<operations::MergeEntities>(&heirloom::MergeEntities::new(keep, alias))?;
-                let says = if merged.changed { "now stands for" } else { "already stands for" };
-                session.output.answer(&merged, |merged| regrouped(merged, says))
+                let merged = session.call::<operations::MergeEntities>(
+                    &heirloom::MergeEntities::new(keep, alias),
+                )?;
+                let says = if merged.changed {
+                    "now stands for"
+                } else {
+                    "already stands for"
+                };
+                session
+                    .output
+                    .answer(&merged, |merged| regrouped(merged, says))
             }
             Self::Split { alias } => {
-                let split = session.call::<operations::SplitEntity>(&heirloom::SplitEntity::new(alias))?;
-                session.output.answer(&split, |split| regrouped(split, "no longer stands for"))
+                let split =
+                    session.call::<operations::SplitEntity>(&heirloom::SplitEntity::new(alias))?;
+                session
+                    .output
+                    .answer(&split, |split| regrouped(split, "no longer stands for"))
             }
             Self::Export(export) => export.run(session),
         }
@@ -181,17 +198,29 @@ impl GraphCommand {
 
 impl Statement {
     fn run(self, session: &Session, replace: bool) -> Result<()> {
-        let Triple { subject, predicate, object, at, speaker } = self.triple;
+        let Triple {
+            subject,
+            predicate,
+            object,
+            at,
+            speaker,
+        } = self.triple;
         let mut request = heirloom::Relate::new(subject, predicate, object);
-        (request.replace, request.at, request.speaker, request.pin) = (replace, at, speaker, self.pin);
-        session.output.answer(&session.call::<operations::Relate>(&request)?, |related| {
-            let known = if related.outcome == Outcome::Duplicate {
-                format!("  {DIM}already known{DIM:#}")
-            } else {
-                String::new()
-            };
-            [edge_row(&related.edge) + &known].into_iter().chain(related.ended.iter().map(edge_row)).collect()
-        })
+        (request.replace, request.at, request.speaker, request.pin) =
+            (replace, at, speaker, self.pin);
+        session
+            .output
+            .answer(&session.call::<operations::Relate>(&request)?, |related| {
+                let known = if related.outcome == Outcome::Duplicate {
+                    format!("  {DIM}already known{DIM:#}")
+                } else {
+                    String::new()
+                };
+                [edge_row(&related.edge) + &known]
+                    .into_iter()
+                    .chain(related.ended.iter().map(edge_row))
+                    .collect()
+            })
     }
 }
 
@@ -200,14 +229,17 @@ impl Triple {
         let mut request = heirloom::EndRelation::new(self.subject, self.predicate, self.object);
         (request.at, request.speaker) = (self.at, self.speaker);
         let ended = session.call::<operations::EndRelation>(&request)?;
-        session.output.answer(&ended, |ended| ended.ended.iter().map(edge_row).collect())
+        session
+            .output
+            .answer(&ended, |ended| ended.ended.iter().map(edge_row).collect())
     }
 }
 
 impl From<Scope> for Explore {
     fn from(scope: Scope) -> Self {
         let mut request = Self::default();
-        (request.as_of, request.limit, request.filter) = (scope.as_of, scope.limit, scope.filter.into());
+        (request.as_of, request.limit, request.filter) =
+            (scope.as_of, scope.limit, scope.filter.into());
         request
     }
 }
@@ -223,17 +255,33 @@ impl Listing {
 impl Path {
     fn run(self, session: &Session) -> Result<()> {
         let mut request = FindPaths::new(self.from, self.to);
-        (request.depth, request.limit, request.undirected) = (self.depth, self.limit, self.undirected);
+        (request.depth, request.limit, request.undirected) =
+            (self.depth, self.limit, self.undirected);
         (request.as_of, request.filter) = (self.as_of, self.filter.into());
         let found = session.call::<operations::Paths>(&request)?;
-        session.output.warn(found.truncated.then_some("the search reached a bound, so there may be more paths"));
+        session.output.warn(
+            found
+                .truncated
+                .then_some("the search reached a bound, so there may be more paths"),
+        );
         session.output.answer(&found, |found| {
             if found.paths.is_empty() {
-                let other_way =
-                    if self.undirected { "" } else { " With --undirected, edges count in both directions." };
-                return vec![format!("No path of up to {}.{other_way}", count(self.depth, "edge", "edges"))];
+                let other_way = if self.undirected {
+                    ""
+                } else {
+                    " With --undirected, edges count in both directions."
+                };
+                return vec![format!(
+                    "No path of up to {}.{other_way}",
+                    count(self.depth, "edge", "edges")
+                )];
             }
-            let line = |path: &Vec<Edge>| path.iter().map(Edge::to_string).collect::<Vec<_>>().join(", ");
+            let line = |path: &Vec<Edge>| {
+                path.iter()
+                    .map(Edge::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
             found.paths.iter().map(|path| whole(&line(path))).collect()
         })
     }
@@ -241,7 +289,8 @@ impl Path {
 
 impl Export {
     fn run(self, session: &Session) -> Result<()> {
-        let graph = session.call::<operations::Graph>(&self.scope.around(self.around, self.depth))?;
+        let graph =
+            session.call::<operations::Graph>(&self.scope.around(self.around, self.depth))?;
         warn_if_cut(session, graph.truncated);
         session.output.answer(&graph, |graph| {
             let text = match self.format {
@@ -253,20 +302,38 @@ impl Export {
     }
 }
 
-fn list(session: &Session, request: &Explore, rows: impl FnOnce(&Graph) -> Vec<String>) -> Result<()> {
+fn list(
+    session: &Session,
+    request: &Explore,
+    rows: impl FnOnce(&Graph) -> Vec<String>,
+) -> Result<()> {
     let graph = session.call::<operations::Graph>(request)?;
     warn_if_cut(session, graph.truncated);
-    session.output.answer(&graph, |graph| if graph.edges.is_empty() { nothing(session) } else { rows(graph) })
+    session.output.answer(&graph, |graph| {
+        if graph.edges.is_empty() {
+            nothing(session)
+        } else {
+            rows(graph)
+        }
+    })
 }
 
 fn components(session: &Session, request: &Explore) -> Result<()> {
     let found = session.call::<operations::Components>(request)?;
     warn_if_cut(session, found.truncated);
-    let row = |names: &Vec<String>| format!("{BOLD}{:5}{BOLD:#}  {}", names.len(), whole(&names.join(", ")));
-    session.output.answer(&found, |found| match found.components.as_slice() {
-        [] => nothing(session),
-        components => components.iter().map(row).collect(),
-    })
+    let row = |names: &Vec<String>| {
+        format!(
+            "{BOLD}{:5}{BOLD:#}  {}",
+            names.len(),
+            whole(&names.join(", "))
+        )
+    };
+    session
+        .output
+        .answer(&found, |found| match found.components.as_slice() {
+            [] => nothing(session),
+            components => components.iter().map(row).collect(),
+        })
 }
 
 fn stats(session: &Session, request: &Explore) -> Result<()> {
@@ -279,15 +346,25 @@ fn stats(session: &Session, request: &Explore) -> Result<()> {
         ("components", stats.components),
         ("largest component", stats.largest_component),
     ];
-    session.output.answer(&stats, |_| counts.iter().map(|(name, count)| format!("{name:19}{count}")).collect())
+    session.output.answer(&stats, |_| {
+        counts
+            .iter()
+            .map(|(name, count)| format!("{name:19}{count}"))
+            .collect()
+    })
 }
 
 fn warn_if_cut(session: &Session, truncated: bool) {
-    session.output.warn(truncated.then_some("there are more edges than were read; raise --limit, or add a filter"));
+    session.output.warn(
+        truncated.then_some("there are more edges than were read; raise --limit, or add a filter"),
+    );
 }
 
 fn nothing(session: &Session) -> Vec<String> {
-    vec![format!("Nothing like that is in the graph of space `{}`.", session.space.name())]
+    vec![format!(
+        "Nothing like that is in the graph of space `{}`.",
+        session.space.name()
+    )]
 }
 
 fn regrouped(change: &Regrouped, says: &str) -> Vec<String> {
@@ -300,9 +377,21 @@ fn regrouped(change: &Regrouped, says: &str) -> Vec<String> {
 }
 
 fn edge_row(edge: &Edge) -> String {
-    let until = edge.valid_to.map(|time| format!(" {}", day(time))).unwrap_or_default();
-    let state = if edge.holds() { String::new() } else { format!("  {DOUBTFUL}{}{until}{DOUBTFUL:#}", edge.status) };
-    format!("{DIM}{}  {}{DIM:#}  {}{state}", short(edge.fact), day(edge.valid_from), whole(&edge.to_string()))
+    let until = edge
+        .valid_to
+        .map(|time| format!(" {}", day(time)))
+        .unwrap_or_default();
+    let state = if edge.holds() {
+        String::new()
+    } else {
+        format!("  {DOUBTFUL}{}{until}{DOUBTFUL:#}", edge.status)
+    };
+    format!(
+        "{DIM}{}  {}{DIM:#}  {}{state}",
+        short(edge.fact),
+        day(edge.valid_from),
+        whole(&edge.to_string())
+    )
 }
 
 fn entity_rows(graph: &Graph) -> Vec<String> {
@@ -313,7 +402,11 @@ fn entity_rows(graph: &Graph) -> Vec<String> {
             [] => String::new(),
             aliases => format!("  {DIM}also {}{DIM:#}", whole(&aliases.join(", "))),
         };
-        format!("{DIM}{:5}{DIM:#}  {}{aliases}", entity.mentions, whole(&entity.name))
+        format!(
+            "{DIM}{:5}{DIM:#}  {}{aliases}",
+            entity.mentions,
+            whole(&entity.name)
+        )
     };
     entities.into_iter().map(row).collect()
 }

@@ -25,16 +25,36 @@ pub struct GraphSync {
 
 impl GraphSync {
     pub fn run(self, session: &Session, settings: &Settings) -> Result<()> {
-        let missing = || Error::invalid("url", "is missing").with_hint("give Neo4j's HTTP address, or set `neo4j_url`");
-        let mut neo4j = Neo4j::new(self.url.or(settings.neo4j_url.clone()).ok_or_else(missing)?);
-        neo4j.database = self.database.or(settings.neo4j_database.clone()).unwrap_or(neo4j.database);
-        neo4j.user = self.user.or(settings.neo4j_user.clone()).unwrap_or(neo4j.user);
+        let missing = || {
+            Error::invalid("url", "is missing")
+                .with_hint("give Neo4j's HTTP address, or set `neo4j_url`")
+        };
+        let mut neo4j = Neo4j::new(
+            self.url
+                .or(settings.neo4j_url.clone())
+                .ok_or_else(missing)?,
+        );
+        neo4j.database = self
+            .database
+            .or(settings.neo4j_database.clone())
+            .unwrap_or(neo4j.database);
+        neo4j.user = self
+            .user
+            .or(settings.neo4j_user.clone())
+            .unwrap_or(neo4j.user);
         neo4j.password = settings.neo4j_password.clone();
         let mut request = Explore::default();
         (request.history, request.limit) = (true, MOST_EDGES);
-        let mirrored = neo4j.mirror(settings.space(), &session.call::<operations::Graph>(&request)?)?;
+        let mirrored = neo4j.mirror(
+            settings.space(),
+            &session.call::<operations::Graph>(&request)?,
+        )?;
         let both = |nodes, edges| {
-            format!("{} and {}", count(nodes, "node", "nodes"), count(edges, "relationship", "relationships"))
+            format!(
+                "{} and {}",
+                count(nodes, "node", "nodes"),
+                count(edges, "relationship", "relationships")
+            )
         };
         session.output.answer(&mirrored, |done| {
             vec![format!(

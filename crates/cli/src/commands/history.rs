@@ -15,23 +15,48 @@ pub struct History {
 
 impl History {
     pub fn run(self, session: &Session) -> Result<()> {
-        session.output.answer(&session.call::<operations::History>(&Show::new(self.id))?, lines)
+        session.output.answer(
+            &session.call::<operations::History>(&Show::new(self.id))?,
+            lines,
+        )
     }
 }
 
 pub(super) fn lines(history: &heirloom::History) -> Vec<String> {
-    let more =
-        history.truncated.then(|| format!("{DIM}It goes on; ask for the history of the first or the last.{DIM:#}"));
-    history.versions.iter().flat_map(version_lines).chain(more).collect()
+    let more = history
+        .truncated
+        .then(|| format!("{DIM}It goes on; ask for the history of the first or the last.{DIM:#}"));
+    history
+        .versions
+        .iter()
+        .flat_map(version_lines)
+        .chain(more)
+        .collect()
 }
 
-fn version_lines(Version { memory, effects, .. }: &Version) -> Vec<String> {
-    let label = if memory.kind == Kind::Fact { String::new() } else { format!("{}  ", memory.kind) };
-    let effects = effects.iter().map(|effect| format!("{} {}: {}", effect.kind, short(effect.on), effect.reason));
+fn version_lines(
+    Version {
+        memory, effects, ..
+    }: &Version,
+) -> Vec<String> {
+    let label = if memory.kind == Kind::Fact {
+        String::new()
+    } else {
+        format!("{}  ", memory.kind)
+    };
+    let effects = effects
+        .iter()
+        .map(|effect| format!("{} {}: {}", effect.kind, short(effect.on), effect.reason));
     let events = memory.events.iter().map(|event| {
-        let by = event.by.as_ref().map(|name| format!(" by {}", one_line(name, 40))).unwrap_or_default();
+        let by = event
+            .by
+            .as_ref()
+            .map(|name| format!(" by {}", one_line(name, 40)))
+            .unwrap_or_default();
         format!("{} on {}{by}", event.action, day(event.at))
     });
-    let notes = effects.chain(events).map(|note| format!("{DIM}          {note}{DIM:#}"));
+    let notes = effects
+        .chain(events)
+        .map(|note| format!("{DIM}          {note}{DIM:#}"));
     [row(memory, &label)].into_iter().chain(notes).collect()
 }

@@ -58,37 +58,63 @@ impl Import {
             import_path(session, &mut arrivals, path, &mut report)?;
         }
         report.projects = arrivals.spaces().into_iter().collect();
-        report.errors.iter().for_each(|error| session.output.fault(error));
+        report
+            .errors
+            .iter()
+            .for_each(|error| session.output.fault(error));
         session.output.warn(&report.warnings);
         if !self.no_wait {
             arrivals.settle(session)?;
             embed(session)?;
             for name in &report.spaces {
-                embed(&Session { space: session.engine.space(name)?, engine: session.engine.clone(), ..*session })?;
+                embed(&Session {
+                    space: session.engine.space(name)?,
+                    engine: session.engine.clone(),
+                    ..*session
+                })?;
             }
         }
         session.output.answer(&report, Report::lines)?;
-        Ok(if report.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if report.errors.is_empty() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 }
 
-fn import_path(session: &Session, arrivals: &mut Arrivals, path: &Path, report: &mut Report) -> Result<()> {
+fn import_path(
+    session: &Session,
+    arrivals: &mut Arrivals,
+    path: &Path,
+    report: &mut Report,
+) -> Result<()> {
     if path == Path::new("-") {
         let mut input = Progress::of_bytes("Reading", None).reading(std::io::stdin().lock());
-        report.add("<stdin>", arrivals.import(session, Source::Stream(&mut input), |_| {})?);
+        report.add(
+            "<stdin>",
+            arrivals.import(session, Source::Stream(&mut input), |_| {})?,
+        );
         return Ok(());
     }
     let name = path.display().to_string();
     if name.starts_with("postgres") && name.contains("://") {
-        let (mut progress, (_, own)) = (Progress::new("Reading the database", None), session.local("import URL")?);
-        for (space, imported) in own.import_database(&name, |done| progress.set(done.stored + done.duplicates))? {
+        let (mut progress, (_, own)) = (
+            Progress::new("Reading the database", None),
+            session.local("import URL")?,
+        );
+        for (space, imported) in
+            own.import_database(&name, |done| progress.set(done.stored + done.duplicates))?
+        {
             // The URL may hold a password, so the space stands for it.
             report.add(&space, imported);
             report.spaces.extend((space != own.name()).then_some(space));
         }
         return Ok(());
     }
-    let is_json = path.extension().is_some_and(|ending| ending == "json" || ending == "jsonl");
+    let is_json = path
+        .extension()
+        .is_some_and(|ending| ending == "json" || ending == "jsonl");
     if path.is_dir() || path.is_file() && !is_json && File::open(path).is_ok() {
         let mut progress = Progress::new(format!("Reading {name}"), None);
         let show = |done: &Imported| progress.set(done.stored + done.duplicates);
@@ -97,11 +123,22 @@ fn import_path(session: &Session, arrivals: &mut Arrivals, path: &Path, report: 
     }
     match File::open(path) {
         Ok(file) => {
-            let size = file.metadata().ok().map(|metadata| metadata.len()).filter(|size| *size > 0);
+            let size = file
+                .metadata()
+                .ok()
+                .map(|metadata| metadata.len())
+                .filter(|size| *size > 0);
             let mut input = Progress::of_bytes(format!("Reading {name}"), size).reading(file);
-            report.add(&name, arrivals.import(session, Source::Stream(&mut input), |_| {})?);
+            report.add(
+                &name,
+                arrivals.import(session, Source::Stream(&mut input), |_| {})?,
+            );
         }
-        Err(cause) => report.errors.push(Located { file: name, line: None, cause: format!("cannot be read: {cause}") }),
+        Err(cause) => report.errors.push(Located {
+            file: name,
+            line: None,
+            cause: format!("cannot be read: {cause}"),
+        }),
     }
     Ok(())
 }
@@ -110,7 +147,9 @@ fn embed(session: &Session) -> Result<()> {
     let mut warnings = session.work_with_progress()?.warnings;
     // What is left was taken by an import that was stopped, or failed before.
     if warnings.is_empty() && session.space.jobs()?.pending_jobs > 0 {
-        warnings = session.call::<operations::Sleep>(&Default::default())?.warnings;
+        warnings = session
+            .call::<operations::Sleep>(&Default::default())?
+            .warnings;
     }
     session.output.warn(warnings);
     Ok(())
@@ -119,9 +158,10 @@ fn embed(session: &Session) -> Result<()> {
 impl Report {
     fn add(&mut self, file: &str, imported: Imported) {
         let locate = |problem: Problem| Located {
-            file: problem
-                .file
-                .map_or_else(|| file.to_owned(), |inner| format!("{}/{inner}", file.trim_end_matches('/'))),
+            file: problem.file.map_or_else(
+                || file.to_owned(),
+                |inner| format!("{}/{inner}", file.trim_end_matches('/')),
+            ),
             line: Some(problem.line).filter(|line| *line > 0),
             cause: problem.cause,
         };
@@ -131,7 +171,8 @@ impl Report {
         self.skipped += imported.skipped;
         self.broken += imported.broken;
         self.errors.extend(imported.errors.into_iter().map(locate));
-        self.warnings.extend(imported.warnings.into_iter().map(locate));
+        self.warnings
+            .extend(imported.warnings.into_iter().map(locate));
     }
 
     fn lines(&self) -> Vec<String> {
@@ -141,13 +182,22 @@ impl Report {
             self.duplicates,
             self.skipped
         )];
-        lines.extend(self.projects.iter().map(|space| format!("Transcripts went to `{}`.", plain(space))));
+        lines.extend(
+            self.projects
+                .iter()
+                .map(|space| format!("Transcripts went to `{}`.", plain(space))),
+        );
         if !self.spaces.is_empty() {
-            lines.push(format!("Users have their own spaces: {}", one_line(&self.spaces.join(", "), 400)));
+            lines.push(format!(
+                "Users have their own spaces: {}",
+                one_line(&self.spaces.join(", "), 400)
+            ));
         }
         if self.broken > 0 {
             let broken = count(self.broken, "broken record", "broken records");
-            lines.push(format!("Mend the {broken} and import again: nothing is stored twice."));
+            lines.push(format!(
+                "Mend the {broken} and import again: nothing is stored twice."
+            ));
         }
         lines
     }

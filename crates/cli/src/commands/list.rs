@@ -30,13 +30,23 @@ impl List {
         let mut request = heirloom::List::default();
         (request.all, request.limit, request.cursor, request.filter) =
             (self.all, self.limit, self.cursor, self.filter.into());
-        session.output.answer(&session.call::<operations::List>(&request)?, |page| {
-            if page.memories.is_empty() {
-                return nothing_here(session, "No such memories");
-            }
-            let rows = page.memories.iter().map(|memory| row(memory, &format!("{:8}", memory.kind.to_string())));
-            rows.chain(page.next.iter().map(|next| format!("{DIM}For more, add --cursor {next}{DIM:#}"))).collect()
-        })
+        session
+            .output
+            .answer(&session.call::<operations::List>(&request)?, |page| {
+                if page.memories.is_empty() {
+                    return nothing_here(session, "No such memories");
+                }
+                let rows = page
+                    .memories
+                    .iter()
+                    .map(|memory| row(memory, &format!("{:8}", memory.kind.to_string())));
+                rows.chain(
+                    page.next
+                        .iter()
+                        .map(|next| format!("{DIM}For more, add --cursor {next}{DIM:#}")),
+                )
+                .collect()
+            })
     }
 }
 
@@ -63,10 +73,12 @@ impl Facts {
             all.facts.extend(page.facts);
             all.next = page.next;
         }
-        session.output.answer(&all, |all| match all.facts.as_slice() {
-            [] => nothing_here(session, "No such facts"),
-            facts => facts.iter().map(|fact| row(fact, "")).collect(),
-        })
+        session
+            .output
+            .answer(&all, |all| match all.facts.as_slice() {
+                [] => nothing_here(session, "No such facts"),
+                facts => facts.iter().map(|fact| row(fact, "")).collect(),
+            })
     }
 }
 
@@ -78,23 +90,36 @@ pub struct Show {
 
 impl Show {
     pub fn run(self, session: &Session) -> Result<()> {
-        session.output.answer(&session.call::<operations::Show>(&heirloom::Show::new(self.id))?, details)
+        session.output.answer(
+            &session.call::<operations::Show>(&heirloom::Show::new(self.id))?,
+            details,
+        )
     }
 }
 
 /// A memory in one line of a list.
 pub(super) fn row(memory: &Memory, label: &str) -> String {
-    let speaker = memory.speaker.as_deref().map(|name| format!("{}: ", one_line(name, 40))).unwrap_or_default();
+    let speaker = memory
+        .speaker
+        .as_deref()
+        .map(|name| format!("{}: ", one_line(name, 40)))
+        .unwrap_or_default();
     let fact = memory.fact.as_deref();
     let state = match (memory.forgotten_at, memory.status) {
         (Some(_), _) => format!("  {DOUBTFUL}forgotten{DOUBTFUL:#}"),
         _ if fact.is_some_and(|fact| fact.merged_into.is_some()) => format!("  {DIM}repeat{DIM:#}"),
-        (None, Status::Current) if fact.is_some_and(Fact::is_uncertain) => format!("  {DOUBTFUL}uncertain{DOUBTFUL:#}"),
+        (None, Status::Current) if fact.is_some_and(Fact::is_uncertain) => {
+            format!("  {DOUBTFUL}uncertain{DOUBTFUL:#}")
+        }
         (None, Status::Current) => String::new(),
         (None, status) => format!("  {DOUBTFUL}{status}{DOUBTFUL:#}"),
     };
     let text = one_line(&memory.text, LISTED_CHARACTERS);
-    format!("{DIM}{}  {}  {label}{DIM:#}{speaker}{text}{state}", short(memory.id), day(memory.time))
+    format!(
+        "{DIM}{}  {}  {label}{DIM:#}{speaker}{text}{state}",
+        short(memory.id),
+        day(memory.time)
+    )
 }
 
 fn details(memory: &Memory) -> Vec<String> {
@@ -110,39 +135,85 @@ fn details(memory: &Memory) -> Vec<String> {
         ("ref", memory.reference.clone()),
         ("agent", memory.agent.clone()),
         ("author", memory.author.clone()),
-        ("tags", (!memory.tags.is_empty()).then(|| memory.tags.join(", "))),
-        ("metadata", serde_json::to_string(&memory.metadata).ok().filter(|_| !memory.metadata.is_empty())),
-        ("importance", Some(format!("{}{}", memory.importance, if memory.pinned { ", pinned" } else { "" }))),
-        ("strength", memory.strength.map(|strength| format!("{strength:.2}"))),
-        ("holds from", time(Some(memory.valid_from).filter(|from| *from != memory.time))),
+        (
+            "tags",
+            (!memory.tags.is_empty()).then(|| memory.tags.join(", ")),
+        ),
+        (
+            "metadata",
+            serde_json::to_string(&memory.metadata)
+                .ok()
+                .filter(|_| !memory.metadata.is_empty()),
+        ),
+        (
+            "importance",
+            Some(format!(
+                "{}{}",
+                memory.importance,
+                if memory.pinned { ", pinned" } else { "" }
+            )),
+        ),
+        (
+            "strength",
+            memory.strength.map(|strength| format!("{strength:.2}")),
+        ),
+        (
+            "holds from",
+            time(Some(memory.valid_from).filter(|from| *from != memory.time)),
+        ),
         ("holds until", time(memory.valid_to)),
         ("expires", time(memory.expires_at)),
         ("recorded", time(Some(memory.recorded_at))),
         ("recalled", Some(count(memory.recalls, "time", "times"))),
     ];
     let events = memory.events.iter().map(|event| {
-        let by = event.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
+        let by = event
+            .by
+            .as_ref()
+            .map(|name| format!(" by {name}"))
+            .unwrap_or_default();
         (event.action.to_string(), format!("{}{by}", event.at))
     });
-    let fields = fields.into_iter().chain(memory.fact.iter().flat_map(|fact| fact_details(fact)));
-    let fields = fields.filter_map(|(name, value)| Some((name.to_owned(), value?))).chain(events);
-    let lines = fields.map(|(name, value)| format!("{BOLD}{name:12}{BOLD:#}{}", one_line(&value, usize::MAX)));
+    let fields = fields
+        .into_iter()
+        .chain(memory.fact.iter().flat_map(|fact| fact_details(fact)));
+    let fields = fields
+        .filter_map(|(name, value)| Some((name.to_owned(), value?)))
+        .chain(events);
+    let lines = fields
+        .map(|(name, value)| format!("{BOLD}{name:12}{BOLD:#}{}", one_line(&value, usize::MAX)));
     lines.chain([String::new(), plain(&memory.text)]).collect()
 }
 
 fn fact_details(fact: &Fact) -> [(&'static str, Option<String>); 11] {
-    let ids = |ids: &[Id]| (!ids.is_empty()).then(|| ids.iter().map(|id| short(*id)).collect::<Vec<_>>().join(", "));
-    let parts: Vec<&str> =
-        [&fact.subject, &fact.predicate, &fact.object].into_iter().flatten().map(String::as_str).collect();
+    let ids = |ids: &[Id]| {
+        (!ids.is_empty()).then(|| {
+            ids.iter()
+                .map(|id| short(*id))
+                .collect::<Vec<_>>()
+                .join(", ")
+        })
+    };
+    let parts: Vec<&str> = [&fact.subject, &fact.predicate, &fact.object]
+        .into_iter()
+        .flatten()
+        .map(String::as_str)
+        .collect();
     [
         ("origin", Some(fact.origin.to_string())),
         ("category", Some(fact.category.to_string())),
         ("confidence", Some(fact.confidence.to_string())),
-        ("emotion", fact.emotion.as_ref().map(|emotion| emotion.name.clone())),
+        (
+            "emotion",
+            fact.emotion.as_ref().map(|emotion| emotion.name.clone()),
+        ),
         ("reads as", (!parts.is_empty()).then(|| parts.join(" | "))),
         ("due", fact.due.map(day)),
         ("sources", ids(&fact.sources)),
-        ("repeated", (fact.repeats > 0).then(|| count(fact.repeats, "time", "times"))),
+        (
+            "repeated",
+            (fact.repeats > 0).then(|| count(fact.repeats, "time", "times")),
+        ),
         ("repeats", ids(fact.merged_into.as_slice())),
         ("replaced by", ids(fact.replaced_by.as_slice())),
         ("disputed by", ids(&fact.disputed_with)),

@@ -20,7 +20,13 @@ const WORK_AFTER_WRITING: Duration = Duration::from_millis(500);
 
 pub fn run(settings: Settings, output: Output) -> Result<()> {
     let folder = std::env::current_dir()?;
-    mcp::serve_stdio(Tools { settings, output, folder, started: hooks::now(), engine: Mutex::default() })
+    mcp::serve_stdio(Tools {
+        settings,
+        output,
+        folder,
+        started: hooks::now(),
+        engine: Mutex::default(),
+    })
 }
 
 struct Tools {
@@ -36,7 +42,12 @@ impl Tools {
         let mut opened = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
         match opened.clone() {
             Some(engine) => Ok(engine),
-            None => Ok(opened.insert(Engine::open(self.settings.db()?, session::options(&self.settings)?)?).clone()),
+            None => Ok(opened
+                .insert(Engine::open(
+                    self.settings.db()?,
+                    session::options(&self.settings)?,
+                )?)
+                .clone()),
         }
     }
 
@@ -44,19 +55,30 @@ impl Tools {
     fn homes(&self) -> Homes {
         match self.folder.parent() {
             Some(_) => Homes::of(&self.settings, &self.folder),
-            None => Homes { main: self.settings.space().to_owned(), personal: None },
+            None => Homes {
+                main: self.settings.space().to_owned(),
+                personal: None,
+            },
         }
     }
 
     fn finish_jobs(&self, names: &[&str]) -> Result<()> {
         let engine = self.engine()?;
         for name in names {
-            self.output.warn(engine.space(name)?.work(WORK_AFTER_WRITING)?.warnings);
+            self.output
+                .warn(engine.space(name)?.work(WORK_AFTER_WRITING)?.warnings);
         }
-        let Some(team) = Team::of(&self.settings)?.filter(|_| refusal(Some(&self.folder)).is_none()) else {
+        let Some(team) =
+            Team::of(&self.settings)?.filter(|_| refusal(Some(&self.folder)).is_none())
+        else {
             return Ok(());
         };
-        team.share(&engine, &self.homes(), &StoreFolder::of(&self.settings)?, self.started)
+        team.share(
+            &engine,
+            &self.homes(),
+            &StoreFolder::of(&self.settings)?,
+            self.started,
+        )
     }
 }
 
@@ -66,35 +88,55 @@ impl mcp::Local for Tools {
     fn reach(&self) -> Result<Reach<Place>> {
         let (engine, homes, refusal) = (self.engine()?, self.homes(), refusal(Some(&self.folder)));
         if homes.personal.is_some() {
-            self.output.warn(Project::of(&self.folder).follow_new_remote(&engine).err());
+            self.output
+                .warn(Project::of(&self.folder).follow_new_remote(&engine).err());
         }
         // What is not to be captured does not leave the machine as a query either.
         let team = Team::of(&self.settings)?.filter(|_| refusal.is_none());
         let scope = Scope::open(&engine, &homes)?.with_team(team.as_ref(), &homes);
         let mut reach = Reach::of(scope.main.clone());
-        (reach.personal, reach.others, reach.refusal) = (scope.personal.clone(), scope.others.clone(), refusal);
+        (reach.personal, reach.others, reach.refusal) =
+            (scope.personal.clone(), scope.others.clone(), refusal);
         for name in [&homes.main].into_iter().chain(&homes.personal) {
             let (space, folder) = (engine.space(name)?, self.folder.clone());
             if !space.notebooks()?.is_empty() {
-                reach.notebook = Some(Box::new(move |request| super::notebook::answer(&space, &folder, request)));
+                reach.notebook = Some(Box::new(move |request| {
+                    super::notebook::answer(&space, &folder, request)
+                }));
                 break;
             }
         }
         let (store, settings) = (engine.clone(), self.settings.clone());
         reach.forget_copies = Box::new(move |name, selection| {
-            Ok(project::follow(&store, &settings, &store.space(name)?, selection, Change::Forget)?.warnings)
+            Ok(project::follow(
+                &store,
+                &settings,
+                &store.space(name)?,
+                selection,
+                Change::Forget,
+            )?
+            .warnings)
         });
         // Whoever names a space means that one alone.
         if !self.settings.is_space_chosen {
             let store = AnyStore::Local(engine);
-            reach.other_projects =
-                Box::new(move || Ok(scope.clone().with_other_projects(&store)?.others.split_off(scope.others.len())));
+            reach.other_projects = Box::new(move || {
+                Ok(scope
+                    .clone()
+                    .with_other_projects(&store)?
+                    .others
+                    .split_off(scope.others.len()))
+            });
         }
         Ok(reach)
     }
 
     fn after_write(&self, reach: &Reach<Place>) {
-        let names: Vec<&str> = [&reach.main].into_iter().chain(&reach.personal).map(Place::name).collect();
+        let names: Vec<&str> = [&reach.main]
+            .into_iter()
+            .chain(&reach.personal)
+            .map(Place::name)
+            .collect();
         self.output.warn(self.finish_jobs(&names).err());
     }
 }
@@ -114,8 +156,11 @@ pub(super) fn refusal(folder: Option<&Path>) -> Option<Error> {
     match Consent::load() {
         Ok(consent) if consent.allows(folder, Some(hooks::now())) => None,
         Ok(_) => Some(
-            Error::new(ErrorCode::Forbidden, "the user has paused memory, or excluded this folder")
-                .with_hint("they can still store it themselves, with `heirloom remember`"),
+            Error::new(
+                ErrorCode::Forbidden,
+                "the user has paused memory, or excluded this folder",
+            )
+            .with_hint("they can still store it themselves, with `heirloom remember`"),
         ),
         Err(error) => Some(error),
     }

@@ -153,7 +153,8 @@ pub enum Command {
 impl Command {
     pub fn run(self, global: &Global, output: Output) -> Result<ExitCode> {
         let settings = || Settings::load(global);
-        let caught_up = || settings().inspect(|settings| output.warn(hooks::catch_up(global, settings).err()));
+        let caught_up =
+            || settings().inspect(|settings| output.warn(hooks::catch_up(global, settings).err()));
         let session = || Session::open(&caught_up()?, output);
         match self {
             Self::Doctor(command) => return command.run(global, settings(), output),

@@ -26,31 +26,63 @@ pub struct Move {
 impl Move {
     pub fn run(self, global: &Global, settings: &Settings, output: Output) -> Result<()> {
         if settings.server.is_some() {
-            return Err(Error::new(ErrorCode::InvalidInput, "memories cannot be moved through a server")
-                .with_hint("name the store with --db"));
+            return Err(Error::new(
+                ErrorCode::InvalidInput,
+                "memories cannot be moved through a server",
+            )
+            .with_hint("name the store with --db"));
         }
         let to = match self.to.as_str() {
-            "personal" => Settings::load(&Global { space: None, project: false, ..global.clone() })?.space().to_owned(),
+            "personal" => Settings::load(&Global {
+                space: None,
+                project: false,
+                ..global.clone()
+            })?
+            .space()
+            .to_owned(),
             "project" => Project::of(Path::new(".")).space(),
             name => name.to_owned(),
         };
         let engine = Engine::open(settings.db()?, session::options(settings)?)?;
         let scope = Scope::open(&engine, &Homes::of(settings, Path::new(".")))?;
-        let homes = self.ids.iter().map(|id| Ok((scope.holding(id)?.name(), id))).collect::<Result<Vec<_>>>()?;
+        let homes = self
+            .ids
+            .iter()
+            .map(|id| Ok((scope.holding(id)?.name(), id)))
+            .collect::<Result<Vec<_>>>()?;
         let mut moved = Vec::new();
-        for from in scope.places().map(|place| place.name()).filter(|from| *from != to) {
-            let ids = Selection::ids(homes.iter().filter(|(home, _)| *home == from).map(|(_, id)| id));
+        for from in scope
+            .places()
+            .map(|place| place.name())
+            .filter(|from| *from != to)
+        {
+            let ids = Selection::ids(
+                homes
+                    .iter()
+                    .filter(|(home, _)| *home == from)
+                    .map(|(_, id)| id),
+            );
             if !ids.ids.is_empty() {
                 let space = engine.space(from)?;
                 let covered = space.covered(&ids)?;
                 // Afterwards the space no longer knows them.
                 if let Some(team) = Team::of(settings)? {
-                    output.warn(team.pass_on(&space, &covered, Change::Erase, &StoreFolder::of(settings)?)?);
+                    output.warn(team.pass_on(
+                        &space,
+                        &covered,
+                        Change::Erase,
+                        &StoreFolder::of(settings)?,
+                    )?);
                 }
                 moved.extend(space.move_to(&ids, &to)?.ids);
             }
         }
-        output.warn(engine.space(&to)?.work(std::time::Duration::from_millis(500))?.warnings);
+        output.warn(
+            engine
+                .space(&to)?
+                .work(std::time::Duration::from_millis(500))?
+                .warnings,
+        );
         let said = format!("Moved {} to `{}`.", memories(moved.len()), plain(&to));
         output.answer(&json!({ "ids": moved, "space": to }), |_| vec![said])
     }

@@ -37,19 +37,28 @@ struct Call {
 }
 
 pub fn run(global: &Global, mut settings: Settings, output: Output) -> Result<()> {
-    let call: Call =
-        serde_json::from_reader(std::io::stdin().lock()).map_err(|cause| Error::invalid("input", cause))?;
+    let call: Call = serde_json::from_reader(std::io::stdin().lock())
+        .map_err(|cause| Error::invalid("input", cause))?;
     // Someone is waiting for a reply, so no model is downloaded.
     (settings.space, settings.offline) = (Some(call.space.clone()), Some(Switch(true)));
     if call.server.is_some() {
         (settings.server, settings.token) = (call.server.clone(), call.token.clone());
     }
-    let outbox = settings.server.as_ref().map(|url| Outbox::of(url, settings.token.as_deref())).transpose()?;
+    let outbox = settings
+        .server
+        .as_ref()
+        .map(|url| Outbox::of(url, settings.token.as_deref()))
+        .transpose()?;
     let reply = if call.path == operations::Record::PATH {
         match (Consent::load()?.pause_at(hooks::now()), outbox) {
             (Some(_), _) => {}
             (None, Some(outbox)) => {
-                outbox.add(call.space, Messages { messages: cleaned(call.request)? })?;
+                outbox.add(
+                    call.space,
+                    Messages {
+                        messages: cleaned(call.request)?,
+                    },
+                )?;
                 outbox.send()?;
             }
             (None, None) => capture(call, global, &settings, output)?,
@@ -60,11 +69,24 @@ pub fn run(global: &Global, mut settings: Settings, output: Output) -> Result<()
             super::mcp::refusal(None).map_or(Ok(()), Err)?;
         } else if call.path == operations::Erase::PATH {
             // What is waiting would otherwise come after the erasure.
-            output.warn(outbox.map_or_else(|| hooks::catch_up(global, &settings), |outbox| outbox.send()).err());
+            output.warn(
+                outbox
+                    .map_or_else(
+                        || hooks::catch_up(global, &settings),
+                        |outbox| outbox.send(),
+                    )
+                    .err(),
+            );
         }
-        let mut dispatch = Dispatch { session: Session::open(&settings, output)?, call, reply: None };
+        let mut dispatch = Dispatch {
+            session: Session::open(&settings, output)?,
+            call,
+            reply: None,
+        };
         operations::visit_all(&mut dispatch);
-        dispatch.reply.unwrap_or_else(|| Err(Error::invalid("path", "names no call")))?
+        dispatch
+            .reply
+            .unwrap_or_else(|| Err(Error::invalid("path", "names no call")))?
     };
     output.answer(&reply, |reply| vec![reply.to_string()])
 }
@@ -74,10 +96,23 @@ fn capture(call: Call, global: &Global, settings: &Settings, output: Output) -> 
     let messages = cleaned(call.request)?;
     let thread = messages.first().and_then(|message| message.thread.clone());
     let thread = thread.ok_or_else(|| Error::invalid("messages", "must name their thread"))?;
-    let homes = Homes { main: call.space, personal: call.personal };
-    let turn = Turn { thread, messages, activity: None };
-    Spool::of(&StoreFolder::of(settings)?)
-        .add(hooks::now(), &Capture { homes: homes.clone(), folder: PathBuf::from("/"), turn })?;
+    let homes = Homes {
+        main: call.space,
+        personal: call.personal,
+    };
+    let turn = Turn {
+        thread,
+        messages,
+        activity: None,
+    };
+    Spool::of(&StoreFolder::of(settings)?).add(
+        hooks::now(),
+        &Capture {
+            homes: homes.clone(),
+            folder: PathBuf::from("/"),
+            turn,
+        },
+    )?;
     hooks::catch_up(global, settings)?;
 
     let session = Session::open(settings, output)?;
@@ -90,7 +125,9 @@ fn capture(call: Call, global: &Global, settings: &Settings, output: Output) -> 
 
 fn cleaned(request: Value) -> Result<Vec<Message>> {
     let mut messages = request_of::<Messages>(request)?.messages;
-    messages.iter_mut().for_each(|message| message.text = agents::clean(&message.text));
+    messages
+        .iter_mut()
+        .for_each(|message| message.text = agents::clean(&message.text));
     Ok(messages)
 }
 
@@ -105,9 +142,12 @@ impl Visitor for Dispatch {
         if O::PATH != self.call.path {
             return;
         }
-        let reply = request_of(self.call.request.take()).and_then(|request| self.session.call::<O>(&request));
+        let reply = request_of(self.call.request.take())
+            .and_then(|request| self.session.call::<O>(&request));
         if reply.is_ok() && O::ACCESS == Access::Write {
-            self.session.output.warn(self.session.work_in_passing(WORK_AFTER_WRITING));
+            self.session
+                .output
+                .warn(self.session.work_in_passing(WORK_AFTER_WRITING));
         }
         self.reply = Some(reply.map(|reply| json!(reply)));
     }

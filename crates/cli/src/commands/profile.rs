@@ -6,8 +6,7 @@ use heirloom::{Result, operations};
 use crate::output::{one_line, plain};
 use crate::session::Session;
 
-const HOW_TO_CORRECT: &str =
-    "Correct a line by its id: `heirloom supersede ID TEXT`, `heirloom forget ID`, or `heirloom pin ID` to keep it.";
+const HOW_TO_CORRECT: &str = "Correct a line by its id: `heirloom supersede ID TEXT`, `heirloom forget ID`, or `heirloom pin ID` to keep it.";
 
 #[derive(Args)]
 pub struct Profile {
@@ -25,9 +24,12 @@ pub struct Profile {
 impl Profile {
     pub fn run(self, session: &Session) -> Result<()> {
         let mut request = heirloom::Profile::default();
-        (request.speaker, request.budget, request.thread) = (self.speaker, self.budget, self.in_thread);
+        (request.speaker, request.budget, request.thread) =
+            (self.speaker, self.budget, self.in_thread);
         let digest = session.call::<operations::Profile>(&request)?;
-        session.output.answer(&digest, |digest| digest.text.lines().map(plain).collect())?;
+        session
+            .output
+            .answer(&digest, |digest| digest.text.lines().map(plain).collect())?;
         // The block alone goes to stdout, so that it can be piped into a prompt.
         if !session.output.is_json() {
             let others = one_line(&digest.others.join(", "), 200);
@@ -35,10 +37,14 @@ impl Profile {
                 (digest.text.is_empty() && digest.left_out == 0)
                     .then(|| "No current fact is strong enough for a profile.".to_owned()),
                 (!digest.text.is_empty()).then(|| HOW_TO_CORRECT.to_owned()),
-                (digest.left_out > 0).then(|| format!("{} more did not fit; raise --budget.", digest.left_out)),
+                (digest.left_out > 0)
+                    .then(|| format!("{} more did not fit; raise --budget.", digest.left_out)),
                 (!others.is_empty()).then(|| format!("--speaker shows the profile of: {others}")),
             ];
-            notes.into_iter().flatten().for_each(|note| anstream::eprintln!("{note}"));
+            notes
+                .into_iter()
+                .flatten()
+                .for_each(|note| anstream::eprintln!("{note}"));
         }
         Ok(())
     }

@@ -28,17 +28,29 @@ impl Prune {
         let mut request = heirloom::Prune::default();
         (request.below, request.undo, request.dry_run, request.filter) =
             (self.below, self.undo, self.dry_run, self.filter.into());
-        session.output.answer(&session.call::<operations::Prune>(&request)?, |pruned| {
-            let (count, more) = (memories(pruned.count), pruned.count - pruned.examples.len() as u64);
-            let summary = match (self.undo, self.dry_run) {
-                (false, _) if pruned.count == 0 => format!("Nothing has faded below {}.", self.below),
-                (false, true) => format!("Would forget {count}."),
-                (false, false) => format!("Forgot {count}. `heirloom prune --undo` undoes it."),
-                (true, true) => format!("Would bring back {count}."),
-                (true, false) => format!("Brought back {count}."),
-            };
-            let rows = pruned.examples.iter().map(|memory| row(memory, &format!("{:8}", memory.kind.to_string())));
-            rows.chain((more > 0).then(|| format!("{DIM}and {more} more{DIM:#}"))).chain([summary]).collect()
-        })
+        session
+            .output
+            .answer(&session.call::<operations::Prune>(&request)?, |pruned| {
+                let (count, more) = (
+                    memories(pruned.count),
+                    pruned.count - pruned.examples.len() as u64,
+                );
+                let summary = match (self.undo, self.dry_run) {
+                    (false, _) if pruned.count == 0 => {
+                        format!("Nothing has faded below {}.", self.below)
+                    }
+                    (false, true) => format!("Would forget {count}."),
+                    (false, false) => format!("Forgot {count}. `heirloom prune --undo` undoes it."),
+                    (true, true) => format!("Would bring back {count}."),
+                    (true, false) => format!("Brought back {count}."),
+                };
+                let rows = pruned
+                    .examples
+                    .iter()
+                    .map(|memory| row(memory, &format!("{:8}", memory.kind.to_string())));
+                rows.chain((more > 0).then(|| format!("{DIM}and {more} more{DIM:#}")))
+                    .chain([summary])
+                    .collect()
+            })
     }
 }

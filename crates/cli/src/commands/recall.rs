@@ -53,32 +53,41 @@ impl Recall {
             (self.k, self.method, self.as_of, self.filter.into());
         (request.history, request.peek, request.explain) = (self.history, self.peek, self.explain);
         if request.method != Method::Keyword {
-            session.output.warn(session.work_in_passing(WORK_BEFORE_READING));
+            session
+                .output
+                .warn(session.work_in_passing(WORK_BEFORE_READING));
         }
         if self.all_projects {
             return recall_everywhere(session, &request);
         }
         let recalled = session.call::<operations::Recall>(&request)?;
         session.output.warn(&recalled.warnings);
-        session.output.answer(&recalled, |recalled| match recalled.hits.as_slice() {
-            [] => nothing_here(session, "Nothing found"),
-            hits => hits.iter().flat_map(hit_lines).collect(),
-        })
+        session
+            .output
+            .answer(&recalled, |recalled| match recalled.hits.as_slice() {
+                [] => nothing_here(session, "Nothing found"),
+                hits => hits.iter().flat_map(hit_lines).collect(),
+            })
     }
 }
 
 fn recall_everywhere(session: &Session, request: &heirloom::Recall) -> Result<()> {
-    let scope = Scope::of(Place::new("", session.space.clone())).with_other_projects(&session.engine)?;
+    let scope =
+        Scope::of(Place::new("", session.space.clone())).with_other_projects(&session.engine)?;
     let Gathered { found, faults } = scope.recall(request);
     faults.into_iter().next().map_or(Ok(()), Err)?;
     session.output.warn(&found.warnings);
     let lines = |found: &Located| {
-        hit_lines(&found.hit).into_iter().chain([format!("      {DIM}{}{DIM:#}", plain(&found.space))])
+        hit_lines(&found.hit)
+            .into_iter()
+            .chain([format!("      {DIM}{}{DIM:#}", plain(&found.space))])
     };
-    session.output.answer(&found, |found| match found.hits.as_slice() {
-        [] => vec!["Nothing found in any project.".into()],
-        hits => hits.iter().flat_map(lines).collect(),
-    })
+    session
+        .output
+        .answer(&found, |found| match found.hits.as_slice() {
+            [] => vec!["Nothing found in any project.".into()],
+            hits => hits.iter().flat_map(lines).collect(),
+        })
 }
 
 #[derive(Args)]
@@ -102,27 +111,60 @@ pub struct Context {
 impl Context {
     pub fn run(self, session: &Session) -> Result<()> {
         let mut request = heirloom::Context::new(self.prompt.join(" "));
-        (request.budget, request.peek, request.filter) = (self.budget, self.peek, self.filter.into());
+        (request.budget, request.peek, request.filter) =
+            (self.budget, self.peek, self.filter.into());
         request.thread = self.in_thread.or_else(|| request.filter.thread.clone());
-        session.output.warn(session.work_in_passing(WORK_BEFORE_READING));
+        session
+            .output
+            .warn(session.work_in_passing(WORK_BEFORE_READING));
         let block = session.call::<operations::Context>(&request)?;
         session.output.warn(&block.warnings);
-        session.output.answer(&block, |block| block.text.lines().map(plain).collect())
+        session
+            .output
+            .answer(&block, |block| block.text.lines().map(plain).collect())
     }
 }
 
 pub(super) fn hit_lines(hit: &Hit) -> Vec<String> {
-    let who = hit.location().or_else(|| hit.speaker.clone()).map(|name| one_line(&name, 200));
-    let origin = who.into_iter().chain((hit.kind != Kind::Episode).then(|| hit.kind.to_string())).collect::<Vec<_>>();
-    let origin = if origin.is_empty() { hit.role.to_string() } else { origin.join(", ") };
-    let status = hit.caveat().map(|caveat| format!("  {DOUBTFUL}{caveat}{DOUBTFUL:#}")).unwrap_or_default();
+    let who = hit
+        .location()
+        .or_else(|| hit.speaker.clone())
+        .map(|name| one_line(&name, 200));
+    let origin = who
+        .into_iter()
+        .chain((hit.kind != Kind::Episode).then(|| hit.kind.to_string()))
+        .collect::<Vec<_>>();
+    let origin = if origin.is_empty() {
+        hit.role.to_string()
+    } else {
+        origin.join(", ")
+    };
+    let status = hit
+        .caveat()
+        .map(|caveat| format!("  {DOUBTFUL}{caveat}{DOUBTFUL:#}"))
+        .unwrap_or_default();
     let mut lines = vec![
-        format!("{BOLD}{:.2}{BOLD:#}  {}", hit.score, one_line(&hit.text, usize::MAX)),
-        format!("      {DIM}{}  {origin}  {}{DIM:#}{status}", day(hit.time), short(hit.id)),
+        format!(
+            "{BOLD}{:.2}{BOLD:#}  {}",
+            hit.score,
+            one_line(&hit.text, usize::MAX)
+        ),
+        format!(
+            "      {DIM}{}  {origin}  {}{DIM:#}{status}",
+            day(hit.time),
+            short(hit.id)
+        ),
     ];
-    for part in hit.explanation.iter().filter(|part| (part.value * part.weight).abs() >= SMALLEST_PART_SHOWN) {
+    for part in hit
+        .explanation
+        .iter()
+        .filter(|part| (part.value * part.weight).abs() >= SMALLEST_PART_SHOWN)
+    {
         let (feature, amount) = (one_line(&part.feature, 200), part.value * part.weight);
-        lines.push(format!("      {amount:+.2}  {feature} {DIM}({:.2} × {:.2}){DIM:#}", part.value, part.weight));
+        lines.push(format!(
+            "      {amount:+.2}  {feature} {DIM}({:.2} × {:.2}){DIM:#}",
+            part.value, part.weight
+        ));
     }
     lines
 }

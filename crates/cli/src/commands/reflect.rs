@@ -27,8 +27,16 @@ impl Reflect {
         let reflection = session.call::<operations::Reflect>(&request)?;
         session.output.warn(&reflection.warnings);
         session.output.answer(&reflection, |reflection| {
-            let mut lines = vec![plain(reflection.answer.as_deref().unwrap_or("No memory bears on that."))];
-            lines.extend((!reflection.citations.is_empty()).then(|| format!("\n{BOLD}From these memories:{BOLD:#}")));
+            let mut lines = vec![plain(
+                reflection
+                    .answer
+                    .as_deref()
+                    .unwrap_or("No memory bears on that."),
+            )];
+            lines.extend(
+                (!reflection.citations.is_empty())
+                    .then(|| format!("\n{BOLD}From these memories:{BOLD:#}")),
+            );
             lines.extend(reflection.citations.iter().flat_map(hit_lines));
             lines
         })

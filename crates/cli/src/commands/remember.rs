@@ -87,19 +87,36 @@ fn report(session: &Session, remembered: &Remembered) -> Result<()> {
             _ => format!("Remembered as {id}."),
         }];
         let others = [
-            ("It replaces this; `heirloom review undo ID` keeps both:", remembered.replaced.as_slice()),
-            ("It may contradict this; `heirloom review` settles it:", &remembered.disputed_with),
-            ("This was said later, and has replaced it:", remembered.replaced_by.as_slice()),
+            (
+                "It replaces this; `heirloom review undo ID` keeps both:",
+                remembered.replaced.as_slice(),
+            ),
+            (
+                "It may contradict this; `heirloom review` settles it:",
+                &remembered.disputed_with,
+            ),
+            (
+                "This was said later, and has replaced it:",
+                remembered.replaced_by.as_slice(),
+            ),
         ];
         for (heading, ids) in others.into_iter().filter(|(_, ids)| !ids.is_empty()) {
             // The write has succeeded, so a failure to show the other fact is no failure of the command.
             let shown = |id: &Id| {
-                session.call::<operations::Show>(&Show::new(id)).map_or_else(|_| short(*id), |fact| row(&fact, ""))
+                session
+                    .call::<operations::Show>(&Show::new(id))
+                    .map_or_else(|_| short(*id), |fact| row(&fact, ""))
             };
-            lines.extend([heading.to_owned()].into_iter().chain(ids.iter().map(shown)));
+            lines.extend(
+                [heading.to_owned()]
+                    .into_iter()
+                    .chain(ids.iter().map(shown)),
+            );
         }
         lines
     })?;
-    session.output.warn(session.work_in_passing(WORK_AFTER_WRITING));
+    session
+        .output
+        .warn(session.work_in_passing(WORK_AFTER_WRITING));
     Ok(())
 }

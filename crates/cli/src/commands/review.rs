@@ -46,13 +46,18 @@ impl Review {
             None => {
                 let mut request = heirloom::Review::default();
                 request.limit = self.limit;
-                return session.output.answer(&session.call::<operations::Review>(&request)?, lines);
+                return session
+                    .output
+                    .answer(&session.call::<operations::Review>(&request)?, lines);
             }
         };
         let mut request = Settle::new(pair.id, decision);
         request.other = pair.other;
         let changed = session.call::<operations::Settle>(&request)?;
-        let facts = changed.ids.iter().map(|id| Ok(row(&session.call::<operations::Show>(&Show::new(id))?, "")));
+        let facts = changed
+            .ids
+            .iter()
+            .map(|id| Ok(row(&session.call::<operations::Show>(&Show::new(id))?, "")));
         let rows = facts.collect::<Result<Vec<_>>>()?;
         session.output.answer(&changed, |_| rows)
     }
@@ -63,8 +68,15 @@ fn lines(doubts: &Doubts) -> Vec<String> {
         return vec!["Nothing to review.".into()];
     }
     let pairs = doubts.pairs.iter().flat_map(|pair| {
-        [row(&pair.earlier, ""), row(&pair.later, ""), format!("{DIM}          {}{DIM:#}\n", pair.reason)]
+        [
+            row(&pair.earlier, ""),
+            row(&pair.later, ""),
+            format!("{DIM}          {}{DIM:#}\n", pair.reason),
+        ]
     });
     let more = doubts.more.then(|| "There are more.".to_owned());
-    pairs.chain(more).chain(["Settle each with `heirloom review keep ID`, `both ID` or `same ID`.".into()]).collect()
+    pairs
+        .chain(more)
+        .chain(["Settle each with `heirloom review keep ID`, `both ID` or `same ID`.".into()])
+        .collect()
 }

@@ -31,31 +31,57 @@ pub struct Serve {
 impl Serve {
     pub fn run(self, settings: &Settings, output: Output) -> Result<()> {
         let settings = &mut settings.clone();
-        settings.allow_unauthenticated =
-            self.allow_unauthenticated.then_some(Switch(true)).or(settings.allow_unauthenticated);
+        settings.allow_unauthenticated = self
+            .allow_unauthenticated
+            .then_some(Switch(true))
+            .or(settings.allow_unauthenticated);
         let dialects = self.others.adopt(settings, output)?;
         let only_socket = dialects.socket.clone().filter(|_| dialects.socket_only);
         let (_, server) = bind(settings, self.config(settings, dialects))?;
-        let (url, port) = (format!("http://{}", server.address()), server.address().port());
+        let (url, port) = (
+            format!("http://{}", server.address()),
+            server.address().port(),
+        );
         let url = only_socket.map_or(url, |path| format!("unix:{}", path.display()));
-        output.answer(&json!({ "url": url, "port": port }), |_| vec![format!("Listening on {url}")])?;
+        output.answer(&json!({ "url": url, "port": port }), |_| {
+            vec![format!("Listening on {url}")]
+        })?;
         server.run()
     }
 
     fn config(self, settings: &Settings, dialects: Dialects) -> Config {
         let mut config = Config::default();
         config.dialects = dialects;
-        let listed = settings.allow_hosts.iter().flat_map(|hosts| hosts.split([',', ' ']));
-        config.allowed_hosts =
-            if self.allow_hosts.is_empty() { listed.map(str::to_owned).collect() } else { self.allow_hosts };
+        let listed = settings
+            .allow_hosts
+            .iter()
+            .flat_map(|hosts| hosts.split([',', ' ']));
+        config.allowed_hosts = if self.allow_hosts.is_empty() {
+            listed.map(str::to_owned).collect()
+        } else {
+            self.allow_hosts
+        };
         config.allowed_hosts.retain(|host| !host.is_empty());
-        config.listen = self.listen.or_else(|| settings.listen.clone()).unwrap_or(config.listen);
-        config.allow_unauthenticated = settings.allow_unauthenticated.is_some_and(|switch| switch.0);
-        config.sleep_every = settings.sleep_every.map_or(config.sleep_every, |length| length.0);
-        config.client_timeout = settings.client_timeout.map_or(config.client_timeout, |length| length.0);
-        config.max_connections = settings.max_connections.map_or(config.max_connections, Into::into);
+        config.listen = self
+            .listen
+            .or_else(|| settings.listen.clone())
+            .unwrap_or(config.listen);
+        config.allow_unauthenticated = settings
+            .allow_unauthenticated
+            .is_some_and(|switch| switch.0);
+        config.sleep_every = settings
+            .sleep_every
+            .map_or(config.sleep_every, |length| length.0);
+        config.client_timeout = settings
+            .client_timeout
+            .map_or(config.client_timeout, |length| length.0);
+        config.max_connections = settings
+            .max_connections
+            .map_or(config.max_connections, Into::into);
         config.max_waiting = settings.max_waiting.unwrap_or(config.max_waiting);
-        config.log_requests = settings.log_requests.map_or(config.log_requests, |switch| switch.0);
+        config.log_requests = settings
+            .log_requests
+            .map_or(config.log_requests, |switch| switch.0);
         config.log = Box::new(std::io::stderr());
         config
     }

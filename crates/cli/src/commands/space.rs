@@ -32,23 +32,32 @@ impl SpaceCommand {
         match self {
             Self::List => {
                 let spaces = session.engine.spaces()?;
-                session.output.answer(&json!({ "spaces": spaces }), |_| match spaces.as_slice() {
-                    [] => vec!["No spaces yet: the first write makes one.".into()],
-                    spaces => spaces.iter().map(|space| format!("{:>9}  {}", space.memories, space.name)).collect(),
-                })
+                session
+                    .output
+                    .answer(&json!({ "spaces": spaces }), |_| match spaces.as_slice() {
+                        [] => vec!["No spaces yet: the first write makes one.".into()],
+                        spaces => spaces
+                            .iter()
+                            .map(|space| format!("{:>9}  {}", space.memories, space.name))
+                            .collect(),
+                    })
             }
             Self::Rename { from, to } => {
                 session.engine.space(&from)?.rename(&to)?;
-                session.output.answer(&json!({ "name": to }), |_| vec![format!("Renamed `{from}` to `{to}`.")])
+                session.output.answer(&json!({ "name": to }), |_| {
+                    vec![format!("Renamed `{from}` to `{to}`.")]
+                })
             }
             Self::Merge { from, into } => {
-                session.output.answer(&session.engine.space(&from)?.merge_into(&into)?, |merged| {
-                    vec![format!(
-                        "Moved {} from `{from}` to `{into}`; {} already there.",
-                        memories(merged.moved),
-                        merged.duplicates
-                    )]
-                })
+                session
+                    .output
+                    .answer(&session.engine.space(&from)?.merge_into(&into)?, |merged| {
+                        vec![format!(
+                            "Moved {} from `{from}` to `{into}`; {} already there.",
+                            memories(merged.moved),
+                            merged.duplicates
+                        )]
+                    })
             }
         }
     }
@@ -56,9 +65,19 @@ impl SpaceCommand {
 
 /// An empty answer. What a new user looks for is often in a project's space, where their agent put it.
 pub(super) fn nothing_here(session: &Session, nothing: &str) -> Vec<String> {
-    let (name, is_project) = (session.space.name(), |name: &str| name.starts_with(crate::project::PREFIX));
-    let has_projects = || session.engine.spaces().is_ok_and(|all| all.iter().any(|space| is_project(&space.name)));
+    let (name, is_project) = (session.space.name(), |name: &str| {
+        name.starts_with(crate::project::PREFIX)
+    });
+    let has_projects = || {
+        session
+            .engine
+            .spaces()
+            .is_ok_and(|all| all.iter().any(|space| is_project(&space.name)))
+    };
     let advice = "Agents keep a space for each project: add --project in its folder, or see `heirloom space list`.";
     let advice = (!is_project(name) && has_projects()).then(|| advice.to_owned());
-    [format!("{nothing} in space `{name}`.")].into_iter().chain(advice).collect()
+    [format!("{nothing} in space `{name}`.")]
+        .into_iter()
+        .chain(advice)
+        .collect()
 }

@@ -37,10 +37,18 @@ pub enum TokenCommand {
 impl TokenCommand {
     pub fn run(self, session: &Session) -> Result<()> {
         match self {
-            Self::Create { person, access, all_spaces: true, .. } => {
-                create(session, &NewToken::for_all_spaces(person, access))
-            }
-            Self::Create { person, access, mut space, .. } => {
+            Self::Create {
+                person,
+                access,
+                all_spaces: true,
+                ..
+            } => create(session, &NewToken::for_all_spaces(person, access)),
+            Self::Create {
+                person,
+                access,
+                mut space,
+                ..
+            } => {
                 if space.is_empty() {
                     space.push(session.space.name().to_owned());
                 }
@@ -48,14 +56,24 @@ impl TokenCommand {
             }
             Self::List => {
                 let tokens = session.engine.tokens()?;
-                session.output.answer(&json!({ "tokens": tokens }), |_| match tokens.as_slice() {
-                    [] => vec!["No tokens yet: `heirloom token create` makes one.".into()],
-                    tokens => tokens.iter().map(line).collect(),
-                })
+                session
+                    .output
+                    .answer(&json!({ "tokens": tokens }), |_| match tokens.as_slice() {
+                        [] => vec!["No tokens yet: `heirloom token create` makes one.".into()],
+                        tokens => tokens.iter().map(line).collect(),
+                    })
             }
-            Self::Revoke { id } => session.output.answer(&session.engine.revoke_token(id.trim())?, |token| {
-                vec![format!("Revoked token {} of {}.", token.id, one_line(&token.person, usize::MAX))]
-            }),
+            Self::Revoke { id } => {
+                session
+                    .output
+                    .answer(&session.engine.revoke_token(id.trim())?, |token| {
+                        vec![format!(
+                            "Revoked token {} of {}.",
+                            token.id,
+                            one_line(&token.person, usize::MAX)
+                        )]
+                    })
+            }
         }
     }
 }
@@ -65,9 +83,14 @@ fn create(session: &Session, request: &NewToken) -> Result<()> {
     let issued = session.engine.create_token(request)?;
     if !session.output.is_json() {
         let (id, rights) = (&issued.info.id, rights(&issued.info));
-        let _ = writeln!(std::io::stderr(), "Token {id} gives {rights}. Keep it now: it is not shown again.");
+        let _ = writeln!(
+            std::io::stderr(),
+            "Token {id} gives {rights}. Keep it now: it is not shown again."
+        );
     }
-    session.output.answer(&issued, |issued| vec![issued.token.clone()])
+    session
+        .output
+        .answer(&issued, |issued| vec![issued.token.clone()])
 }
 
 fn line(token: &TokenInfo) -> String {
@@ -84,5 +107,8 @@ fn rights(token: &TokenInfo) -> String {
         [] => "no space".to_owned(),
         spaces => format!("`{}`", spaces.join("`, `")),
     };
-    one_line(&format!("{} {} access to {spaces}", token.person, token.access), usize::MAX)
+    one_line(
+        &format!("{} {} access to {spaces}", token.person, token.access),
+        usize::MAX,
+    )
 }

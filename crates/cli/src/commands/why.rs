@@ -56,13 +56,21 @@ impl Why {
         let homes_of = |folder: &Path| Homes::of(settings, folder);
         let here = homes_of(Path::new("."));
         let is_meant = |thread: &Thread| {
-            self.thread.as_ref().map_or_else(|| homes_of(&thread.folder) == here, |id| *id == thread.id)
+            self.thread
+                .as_ref()
+                .map_or_else(|| homes_of(&thread.folder) == here, |id| *id == thread.id)
         };
-        let account = match Thread::all(&StoreFolder::of(settings)?).into_iter().find(is_meant) {
+        let account = match Thread::all(&StoreFolder::of(settings)?)
+            .into_iter()
+            .find(is_meant)
+        {
             Some(thread) => {
-                let (engine, homes) =
-                    (Engine::open(settings.db()?, session::options(settings)?)?, homes_of(&thread.folder));
-                let scope = Scope::open(&engine, &homes)?.with_team(Team::of(settings)?.as_ref(), &homes);
+                let (engine, homes) = (
+                    Engine::open(settings.db()?, session::options(settings)?)?,
+                    homes_of(&thread.folder),
+                );
+                let scope =
+                    Scope::open(&engine, &homes)?.with_team(Team::of(settings)?.as_ref(), &homes);
                 account(&scope, thread, self.turns)?
             }
             None => Account::default(),
@@ -76,33 +84,68 @@ fn account(scope: &Scope, thread: Thread, count: usize) -> Result<Account> {
     (request.filter.thread, request.limit) = (Some(thread.id.clone()), 1_000);
     let mut own = Vec::new();
     for place in scope.places().filter(|place| !place.is_on_server()) {
-        own.extend(place.call::<operations::List>(&request)?.memories.into_iter().rev().map(|memory| (place, memory)));
+        own.extend(
+            place
+                .call::<operations::List>(&request)?
+                .memories
+                .into_iter()
+                .rev()
+                .map(|memory| (place, memory)),
+        );
     }
     let first = thread.turns.len().saturating_sub(count);
-    let turns = (first..thread.turns.len()).map(|at| turn_account(scope, &thread.turns[at], &own)).collect();
-    let digest = own.iter().find(|(_, memory)| memory.kind == Kind::Note).map(entry);
-    Ok(Account { thread: Some(thread.id), agent: Some(thread.agent), turns, digest })
+    let turns = (first..thread.turns.len())
+        .map(|at| turn_account(scope, &thread.turns[at], &own))
+        .collect();
+    let digest = own
+        .iter()
+        .find(|(_, memory)| memory.kind == Kind::Note)
+        .map(entry);
+    Ok(Account {
+        thread: Some(thread.id),
+        agent: Some(thread.agent),
+        turns,
+        digest,
+    })
 }
 
 /// A prompt, and each fact from it, has the time of its turn.
 fn turn_account(scope: &Scope, turn: &Turn, own: &[(&Place, Memory)]) -> TurnAccount {
-    let said = || own.iter().filter(|(_, memory)| memory.time.unix_micros() == turn.time.unix_micros());
-    let prompt = said().find(|(_, memory)| memory.kind == Kind::Episode && memory.role == Role::User);
+    let said = || {
+        own.iter()
+            .filter(|(_, memory)| memory.time.unix_micros() == turn.time.unix_micros())
+    };
+    let prompt =
+        said().find(|(_, memory)| memory.kind == Kind::Episode && memory.role == Role::User);
     TurnAccount {
         time: turn.time,
         kind: turn.kind,
         prompt: prompt.map(|(_, memory)| memory.text.clone()),
-        given: turn.given.iter().map(|given| look_up(scope, given)).collect(),
-        learned: said().filter(|(_, memory)| memory.kind == Kind::Fact).map(entry).collect(),
+        given: turn
+            .given
+            .iter()
+            .map(|given| look_up(scope, given))
+            .collect(),
+        learned: said()
+            .filter(|(_, memory)| memory.kind == Kind::Fact)
+            .map(entry)
+            .collect(),
     }
 }
 
 fn entry((place, memory): &(&Place, Memory)) -> Entry {
-    Entry { id: memory.id, space: place.name().to_owned(), on_server: false, text: Some(memory.text.clone()) }
+    Entry {
+        id: memory.id,
+        space: place.name().to_owned(),
+        on_server: false,
+        text: Some(memory.text.clone()),
+    }
 }
 
 fn look_up(scope: &Scope, given: &Given) -> Entry {
-    let place = scope.places().find(|place| place.name() == given.space && place.is_on_server() == given.is_on_server);
+    let place = scope
+        .places()
+        .find(|place| place.name() == given.space && place.is_on_server() == given.is_on_server);
     let memory = place.and_then(|place| place.call::<operations::Show>(&Show::new(given.id)).ok());
     Entry {
         id: given.id,
@@ -115,9 +158,16 @@ fn look_up(scope: &Scope, given: &Given) -> Entry {
 impl Account {
     fn lines(&self) -> Vec<String> {
         let (Some(thread), Some(agent)) = (&self.thread, &self.agent) else {
-            return vec!["No hook has seen such a conversation lately; `heirloom doctor` checks the links.".into()];
+            return vec![
+                "No hook has seen such a conversation lately; `heirloom doctor` checks the links."
+                    .into(),
+            ];
         };
-        let mut lines = vec![format!("Conversation {} with {}", plain(thread), plain(agent))];
+        let mut lines = vec![format!(
+            "Conversation {} with {}",
+            plain(thread),
+            plain(agent)
+        )];
         for turn in &self.turns {
             let about = match (turn.kind, &turn.prompt) {
                 (_, Some(prompt)) => one_line(prompt, TEXT_CHARACTERS),
@@ -127,19 +177,37 @@ impl Account {
                 (TurnKind::Captured, _) => "(private, or no longer here)".into(),
             };
             lines.push(format!("\n{BOLD}{}{BOLD:#}  {about}", minute(turn.time)));
-            lines.extend(turn.given.is_empty().then(|| "  given    nothing".to_owned()));
+            lines.extend(
+                turn.given
+                    .is_empty()
+                    .then(|| "  given    nothing".to_owned()),
+            );
             lines.extend(turn.given.iter().map(|given| given.line("given")));
             lines.extend(turn.learned.iter().map(|learned| learned.line("learned")));
         }
-        lines.extend(self.digest.iter().flat_map(|digest| &digest.text).map(|text| format!("\n{}", plain(text))));
+        lines.extend(
+            self.digest
+                .iter()
+                .flat_map(|digest| &digest.text)
+                .map(|text| format!("\n{}", plain(text))),
+        );
         lines
     }
 }
 
 impl Entry {
     fn line(&self, label: &str) -> String {
-        let text = self.text.as_deref().map_or("(no longer there)".into(), |text| one_line(text, TEXT_CHARACTERS));
+        let text = self
+            .text
+            .as_deref()
+            .map_or("(no longer there)".into(), |text| {
+                one_line(text, TEXT_CHARACTERS)
+            });
         let side = if self.on_server { " on the server" } else { "" };
-        format!("  {label:9}{text}  {DIM}{}  {}{side}{DIM:#}", short(self.id), plain(&self.space))
+        format!(
+            "  {label:9}{text}  {DIM}{}  {}{side}{DIM:#}",
+            short(self.id),
+            plain(&self.space)
+        )
     }
 }

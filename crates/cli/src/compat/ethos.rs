@@ -87,34 +87,54 @@ struct Found {
 
 pub fn cli(words: Vec<String>, _: &Global) -> ExitCode {
     let Cli { server, command } = Cli::parse_from(["ethos-cli".into()].into_iter().chain(words));
-    let server = server.or_else(|| variable("ETHOS_HTTP_URL")).unwrap_or("http://127.0.0.1:8766".into());
+    let server = server
+        .or_else(|| variable("ETHOS_HTTP_URL"))
+        .unwrap_or("http://127.0.0.1:8766".into());
     let server = server.trim_end_matches('/');
     let lines = match command {
-        Command::Search { query, limit, json, spreading } => {
-            search(server, &query, limit, spreading, TIMEOUT).map(|found| {
-                if json {
-                    return vec![format!("{:#}", found.iter().map(Found::as_qmd).collect::<Value>())];
-                }
-                if found.is_empty() {
-                    note(&format!("No results found for: {query}"));
-                }
-                found.iter().map(Found::as_text).collect()
-            })
-        }
+        Command::Search {
+            query,
+            limit,
+            json,
+            spreading,
+        } => search(server, &query, limit, spreading, TIMEOUT).map(|found| {
+            if json {
+                return vec![format!(
+                    "{:#}",
+                    found.iter().map(Found::as_qmd).collect::<Value>()
+                )];
+            }
+            if found.is_empty() {
+                note(&format!("No results found for: {query}"));
+            }
+            found.iter().map(Found::as_text).collect()
+        }),
         Command::Status => status(server),
-        Command::Context { message, workspace } => write_context(server, &message, &workspace).map(|()| Vec::new()),
+        Command::Context { message, workspace } => {
+            write_context(server, &message, &workspace).map(|()| Vec::new())
+        }
     };
     finish(lines, "ethos-cli: ")
 }
 
 pub fn server(words: Vec<String>, global: &Global) -> ExitCode {
-    let Server { config, health } = Server::parse_from(["ethos-server".into()].into_iter().chain(words));
+    let Server { config, health } =
+        Server::parse_from(["ethos-server".into()].into_iter().chain(words));
     if health {
         return finish(check_store(global), "ethos-server: ");
     }
     let words = ["heirloom", "serve", "--as=ethos"].map(String::from);
-    let cli = crate::Cli::parse_from(words.into_iter().chain(config.map(|file| format!("--as-config={file}"))));
-    finish(cli.command.run(global, Output::new(global.json)).map(|_| Vec::new()), "ethos-server: ")
+    let cli = crate::Cli::parse_from(
+        words
+            .into_iter()
+            .chain(config.map(|file| format!("--as-config={file}"))),
+    );
+    finish(
+        cli.command
+            .run(global, Output::new(global.json))
+            .map(|_| Vec::new()),
+        "ethos-server: ",
+    )
 }
 
 fn check_store(global: &Global) -> Result<Vec<String>> {
@@ -132,16 +152,35 @@ fn check_store(global: &Global) -> Result<Vec<String>> {
 fn ask(method: Method, url: &str, body: Option<&Value>, timeout: Duration) -> Result<Value> {
     let failed = |message| Error::new(ErrorCode::Unavailable, message);
     match client::send(method, url, body, timeout)? {
-        (200, text) => serde_json::from_str(&text).map_err(|cause| failed(format!("the reply is not JSON: {cause}"))),
-        (status, text) => Err(failed(format!("server returned {status}: {}", one_line(&text, 300)))),
+        (200, text) => serde_json::from_str(&text)
+            .map_err(|cause| failed(format!("the reply is not JSON: {cause}"))),
+        (status, text) => Err(failed(format!(
+            "server returned {status}: {}",
+            one_line(&text, 300)
+        ))),
     }
 }
 
-fn search(server: &str, query: &str, limit: usize, spreads: bool, timeout: Duration) -> Result<Vec<Found>> {
+fn search(
+    server: &str,
+    query: &str,
+    limit: usize,
+    spreads: bool,
+    timeout: Duration,
+) -> Result<Vec<Found>> {
     let request = json!({ "query": query, "limit": limit, "use_spreading": spreads });
-    let reply = ask(Method::POST, &format!("{server}/search"), Some(&request), timeout)?;
-    Vec::deserialize(&reply["results"])
-        .map_err(|cause| Error::new(ErrorCode::Unavailable, format!("the reply is not Ethos's: {cause}")))
+    let reply = ask(
+        Method::POST,
+        &format!("{server}/search"),
+        Some(&request),
+        timeout,
+    )?;
+    Vec::deserialize(&reply["results"]).map_err(|cause| {
+        Error::new(
+            ErrorCode::Unavailable,
+            format!("the reply is not Ethos's: {cause}"),
+        )
+    })
 }
 
 fn status(server: &str) -> Result<Vec<String>> {
@@ -153,35 +192,62 @@ fn status(server: &str) -> Result<Vec<String>> {
         ("pgvector:", "pgvector"),
         ("Socket:", "socket"),
     ];
-    Ok(rows.map(|(label, key)| format!("{label:13} {}", health[key].as_str().unwrap_or("?"))).into())
+    Ok(rows
+        .map(|(label, key)| format!("{label:13} {}", health[key].as_str().unwrap_or("?")))
+        .into())
 }
 
 /// The file is replaced whatever happens, so that a reader never sees half of one, or the last message's.
 fn write_context(server: &str, message: &str, workspace: &Path) -> Result<()> {
-    let is_worth_it =
-        message.trim().chars().count() >= SHORTEST_PROMPT && !message.to_lowercase().contains("heartbeat");
-    let found =
-        if is_worth_it { search(server, message, CONTEXT_ITEMS, false, CONTEXT_TIMEOUT) } else { Ok(Vec::new()) };
-    let found = found.inspect_err(|error| note(&format!("ethos-cli: {error}"))).unwrap_or_default();
+    let is_worth_it = message.trim().chars().count() >= SHORTEST_PROMPT
+        && !message.to_lowercase().contains("heartbeat");
+    let found = if is_worth_it {
+        search(server, message, CONTEXT_ITEMS, false, CONTEXT_TIMEOUT)
+    } else {
+        Ok(Vec::new())
+    };
+    let found = found
+        .inspect_err(|error| note(&format!("ethos-cli: {error}")))
+        .unwrap_or_default();
     let write = || {
         let mut file = tempfile::NamedTempFile::new_in(workspace)?;
         file.write_all(context(found).as_bytes())?;
-        file.persist(workspace.join(CONTEXT_FILE)).map(drop).map_err(|failure| failure.error)
+        file.persist(workspace.join(CONTEXT_FILE))
+            .map(drop)
+            .map_err(|failure| failure.error)
     };
     write().map_err(|cause| {
-        Error::new(ErrorCode::Io, format!("cannot write {CONTEXT_FILE} in {}: {cause}", workspace.display()))
+        Error::new(
+            ErrorCode::Io,
+            format!(
+                "cannot write {CONTEXT_FILE} in {}: {cause}",
+                workspace.display()
+            ),
+        )
     })
 }
 
 fn context(mut found: Vec<Found>) -> String {
     found.retain(|one| one.score >= GATE);
-    let Some(best) = found.first().map(|best| best.score).filter(|best| *best >= SURE_SCORE || found.len() > 1) else {
+    let Some(best) = found
+        .first()
+        .map(|best| best.score)
+        .filter(|best| *best >= SURE_SCORE || found.len() > 1)
+    else {
         return String::new();
     };
     let item = |(index, one): (usize, &Found)| {
-        let day = one.created_at.as_deref().and_then(|time| time.get(..10)).unwrap_or("undated");
+        let day = one
+            .created_at
+            .as_deref()
+            .and_then(|time| time.get(..10))
+            .unwrap_or("undated");
         let text = one_line(&one.content, CONTEXT_ITEM_CHARACTERS).replace('<', "&lt;");
-        format!("{}. **[{day}]** {text} *(score: {:.2})*\n", index + 1, one.score)
+        format!(
+            "{}. **[{day}]** {text} *(score: {:.2})*\n",
+            index + 1,
+            one.score
+        )
     };
     format!(
         "<!-- ethos:context ts={:.3} query_score={best:.2} -->\n## 🧠 Memory Context\n\n\
@@ -193,7 +259,11 @@ fn context(mut found: Vec<Found>) -> String {
 
 impl Found {
     fn as_qmd(&self) -> Value {
-        let title = self.content.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+        let title = self
+            .content
+            .lines()
+            .find(|line| !line.trim().is_empty())
+            .unwrap_or_default();
         json!({
             "docid": self.docid(),
             "score": self.score,

@@ -38,9 +38,18 @@ pub struct As {
 
 impl As {
     pub fn run(mut self, global: &Global) -> Result<ExitCode> {
-        let unknown =
-            || Error::invalid("NAME", format_args!("must be one of {}", PROGRAMS.map(|(name, _)| name).join(", ")));
-        Ok(program(&self.words.remove(0)).ok_or_else(unknown)?(self.words, global))
+        let unknown = || {
+            Error::invalid(
+                "NAME",
+                format_args!(
+                    "must be one of {}",
+                    PROGRAMS.map(|(name, _)| name).join(", ")
+                ),
+            )
+        };
+        Ok(program(&self.words.remove(0)).ok_or_else(unknown)?(
+            self.words, global,
+        ))
     }
 }
 
@@ -48,18 +57,30 @@ impl As {
 pub fn run_by_name() -> Option<ExitCode> {
     let mut words = std::env::args_os();
     let run = program(Path::new(&words.next()?).file_stem()?.to_str()?)?;
-    Some(run(words.map(|word| word.to_string_lossy().into_owned()).collect(), &Global::default()))
+    Some(run(
+        words
+            .map(|word| word.to_string_lossy().into_owned())
+            .collect(),
+        &Global::default(),
+    ))
 }
 
 fn program(name: &str) -> Option<Program> {
-    PROGRAMS.into_iter().find(|(known, _)| *known == name).map(|(_, program)| program)
+    PROGRAMS
+        .into_iter()
+        .find(|(known, _)| *known == name)
+        .map(|(_, program)| program)
 }
 
 /// Prints the lines, or the error after the program's own opening words.
 fn finish(outcome: Result<Vec<String>>, opening: &str) -> ExitCode {
     let print = |lines: Vec<String>| {
         let mut stdout = std::io::stdout().lock();
-        Ok(ignore_closed_pipe(lines.iter().try_for_each(|line| writeln!(stdout, "{}", plain(line))))?)
+        Ok(ignore_closed_pipe(
+            lines
+                .iter()
+                .try_for_each(|line| writeln!(stdout, "{}", plain(line))),
+        )?)
     };
     outcome.and_then(print).map_or_else(
         |error| {

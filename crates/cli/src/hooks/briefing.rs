@@ -22,9 +22,15 @@ const QUERY_BYTES: usize = 4_000;
 impl Run {
     /// The profiles, and where the last work left off.
     pub(super) fn opening(&mut self, scope: &Scope) -> String {
-        let (thread, is_compacted) = (self.thread.id.clone(), self.thread.compacted_at == Some(self.now));
+        let (thread, is_compacted) = (
+            self.thread.id.clone(),
+            self.thread.compacted_at == Some(self.now),
+        );
         let Gathered { found, faults } = scope.ask_all(self.deadline.at(ANSWER_BY), move |place| {
-            Ok((profile(place, &thread)?, digests(place, &thread, is_compacted)?))
+            Ok((
+                profile(place, &thread)?,
+                digests(place, &thread, is_compacted)?,
+            ))
         });
         faults.iter().for_each(faults::note);
 
@@ -33,19 +39,38 @@ impl Run {
                 && !self.was_just_said(memory.kind, memory.thread.as_deref(), memory.time)
         };
         let (mut sections, mut places, mut work) = (Vec::new(), Vec::new(), Vec::new());
-        for (place, (mut facts, found)) in scope.places().zip(found.into_iter().map(Option::unwrap_or_default)) {
+        for (place, (mut facts, found)) in scope
+            .places()
+            .zip(found.into_iter().map(Option::unwrap_or_default))
+        {
             facts.retain(is_new);
             sections.push(Section::of_memories(&place.heading, facts));
             places.push(place);
             work.extend(found.into_iter().map(|digest| (place, digest)));
         }
-        let latest = agents::last_work(work, |(_, digest)| digest).into_iter().filter(|(_, digest)| is_new(digest));
-        for ((place, digest), heading) in latest.zip(["Where the last work here left off", "Before that"]) {
-            let whose = if place.is_on_server() { ", in the team" } else { "" };
-            sections.push(Section::of_memories(&format!("{heading}{whose}"), vec![digest]));
+        let latest = agents::last_work(work, |(_, digest)| digest)
+            .into_iter()
+            .filter(|(_, digest)| is_new(digest));
+        for ((place, digest), heading) in
+            latest.zip(["Where the last work here left off", "Before that"])
+        {
+            let whose = if place.is_on_server() {
+                ", in the team"
+            } else {
+                ""
+            };
+            sections.push(Section::of_memories(
+                &format!("{heading}{whose}"),
+                vec![digest],
+            ));
             places.push(place);
         }
-        self.thread.turns.push(Turn { id: String::new(), time: self.now, kind: TurnKind::Start, given: Vec::new() });
+        self.thread.turns.push(Turn {
+            id: String::new(),
+            time: self.now,
+            kind: TurnKind::Start,
+            given: Vec::new(),
+        });
         self.give(agents::join(sections, START_BUDGET), &places)
     }
 
@@ -58,9 +83,11 @@ impl Run {
         request.peek = true;
         request.exclude = faults::noted(self.own_memories(&scope.main)).unwrap_or_default();
         request.exclude.extend(&self.thread.given);
-        let is_news =
-            |hit: &Hit| !self.was_just_said(hit.kind, hit.thread.as_deref(), hit.time) && !is_idle(hit, prompt);
-        let Gathered { found, faults } = scope.context(&request, self.deadline.at(ANSWER_BY), is_news);
+        let is_news = |hit: &Hit| {
+            !self.was_just_said(hit.kind, hit.thread.as_deref(), hit.time) && !is_idle(hit, prompt)
+        };
+        let Gathered { found, faults } =
+            scope.context(&request, self.deadline.at(ANSWER_BY), is_news);
         faults.iter().for_each(faults::note);
         self.give(found, &scope.places().collect::<Vec<_>>())
     }
@@ -68,7 +95,10 @@ impl Run {
     fn own_memories(&self, main: &Place) -> Result<Vec<Id>> {
         let mut request = List::default();
         (request.filter.thread, request.limit) = (Some(self.thread.id.clone()), OWN_MEMORIES);
-        let listed = main.call::<operations::List>(&request)?.memories.into_iter();
+        let listed = main
+            .call::<operations::List>(&request)?
+            .memories
+            .into_iter();
         Ok(listed
             .filter(|own| self.was_just_said(own.kind, own.thread.as_deref(), own.time))
             .map(|own| own.id)
@@ -77,22 +107,39 @@ impl Run {
 
     /// Working items are not said, but noted for the thread by a tool.
     fn was_just_said(&self, kind: Kind, thread: Option<&str>, time: heirloom::Time) -> bool {
-        let is_kept = self.thread.compacted_at.is_none_or(|at| time.unix_micros() >= at.unix_micros());
+        let is_kept = self
+            .thread
+            .compacted_at
+            .is_none_or(|at| time.unix_micros() >= at.unix_micros());
         kind != Kind::Working && thread == Some(&self.thread.id) && is_kept
     }
 
     /// Notes what is given, and returns its text. `places` has one for each section.
     fn give(&mut self, joined: Joined, places: &[&Place]) -> String {
-        let given = joined.block.hits.iter().zip(joined.sections).map(|(hit, section)| Given {
-            id: hit.id,
-            space: places[section].name().to_owned(),
-            is_on_server: places[section].is_on_server(),
-        });
-        self.thread.given.extend(joined.block.hits.iter().map(|hit| hit.id).chain(joined.repeats));
+        let given = joined
+            .block
+            .hits
+            .iter()
+            .zip(joined.sections)
+            .map(|(hit, section)| Given {
+                id: hit.id,
+                space: places[section].name().to_owned(),
+                is_on_server: places[section].is_on_server(),
+            });
+        self.thread.given.extend(
+            joined
+                .block
+                .hits
+                .iter()
+                .map(|hit| hit.id)
+                .chain(joined.repeats),
+        );
         if let Some(turn) = self.thread.turns.last_mut() {
             turn.given = given.collect();
             let counts = |given: &&Given| turn.kind != TurnKind::Start && !given.is_on_server;
-            self.thread.uncounted.extend(turn.given.iter().filter(counts).cloned());
+            self.thread
+                .uncounted
+                .extend(turn.given.iter().filter(counts).cloned());
         }
         joined.block.text
     }
@@ -112,13 +159,20 @@ fn digests(place: &Place, thread: &str, is_compacted: bool) -> Result<Vec<Memory
     let mut request = List::default();
     (request.filter, request.limit) = (agents::digests(), RECENT_DIGESTS);
     request.filter.thread = is_compacted.then(|| thread.to_owned());
-    let digests = place.call::<operations::List>(&request)?.memories.into_iter();
-    Ok(digests.filter(|digest| is_compacted || digest.thread.as_deref() != Some(thread)).collect())
+    let digests = place
+        .call::<operations::List>(&request)?
+        .memories
+        .into_iter();
+    Ok(digests
+        .filter(|digest| is_compacted || digest.thread.as_deref() != Some(thread))
+        .collect())
 }
 
 /// The same prompt from an earlier conversation, or a bare "yes", tells the model nothing.
 fn is_idle(hit: &Hit, prompt: &str) -> bool {
-    hit.kind == Kind::Episode && hit.role == Role::User && (hit.text == prompt || agents::is_small_talk(&hit.text))
+    hit.kind == Kind::Episode
+        && hit.role == Role::User
+        && (hit.text == prompt || agents::is_small_talk(&hit.text))
 }
 
 /// A long prompt has its question at the start or at the end.
@@ -126,7 +180,9 @@ fn shortened(prompt: &str) -> String {
     if prompt.len() <= QUERY_BYTES {
         return prompt.to_owned();
     }
-    let (head, tail) =
-        (prompt.floor_char_boundary(QUERY_BYTES / 2), prompt.ceil_char_boundary(prompt.len() - QUERY_BYTES / 2));
+    let (head, tail) = (
+        prompt.floor_char_boundary(QUERY_BYTES / 2),
+        prompt.ceil_char_boundary(prompt.len() - QUERY_BYTES / 2),
+    );
     format!("{}\n{}", &prompt[..head], &prompt[tail..])
 }

@@ -22,10 +22,18 @@ impl Run {
     pub(super) fn capture_prompt(&mut self, prompt: &str) -> Result<Option<String>> {
         let words = agents::users_words(prompt).filter(|_| !self.thread.is_scheduled(prompt));
         let words = words.map(|words| storable(&words));
-        if self.thread.last_prompt().is_some_and(|turn| turn.kind == TurnKind::Withheld) {
+        if self
+            .thread
+            .last_prompt()
+            .is_some_and(|turn| turn.kind == TurnKind::Withheld)
+        {
             self.thread.skip_to_end_of(self.event.transcript.as_deref());
         }
-        let id = self.open_turn(if words.is_some() { TurnKind::Captured } else { TurnKind::Machine });
+        let id = self.open_turn(if words.is_some() {
+            TurnKind::Captured
+        } else {
+            TurnKind::Machine
+        });
         if let Some(words) = words.clone().filter(|_| self.may_capture) {
             self.spool_at(self.now, vec![self.message(id, Role::User, words)], None)?;
         }
@@ -34,7 +42,10 @@ impl Run {
 
     pub(super) fn capture_reply(&mut self, reply: &str) -> Result<()> {
         let named = self.event.turn.clone();
-        let open = self.thread.last_prompt().filter(|turn| named.is_none_or(|named| named == turn.id));
+        let open = self
+            .thread
+            .last_prompt()
+            .filter(|turn| named.is_none_or(|named| named == turn.id));
         let (saw_prompt, open) = (open.is_some(), open.map(|turn| turn.id.clone()));
         let id = open.unwrap_or_else(|| self.open_turn(TurnKind::Captured));
         if !self.is_turn_captured() {
@@ -47,22 +58,44 @@ impl Run {
 
     /// Only the transcript has the files and commands of a turn, and what the assistant said on the way.
     pub(super) fn capture_transcript(&mut self, saw_prompt: bool) -> Result<()> {
-        let Some(file) = self.event.transcript.clone().filter(|_| self.is_turn_captured()) else { return Ok(()) };
-        let Ok((rows, end)) = whole_lines_from(&file, self.thread.read_to) else { return Ok(()) };
+        let Some(file) = self
+            .event
+            .transcript
+            .clone()
+            .filter(|_| self.is_turn_captured())
+        else {
+            return Ok(());
+        };
+        let Ok((rows, end)) = whole_lines_from(&file, self.thread.read_to) else {
+            return Ok(());
+        };
         let is_allowed = |folder: Option<&Path>, time| self.consent.allows(folder, time);
-        let Transcript { mut messages, activity, machine_turns } =
-            agents::read_transcript(&rows, &self.thread.folder, &is_allowed);
-        for turn in self.thread.turns.iter_mut().filter(|turn| machine_turns.contains(&turn.id)) {
+        let Transcript {
+            mut messages,
+            activity,
+            machine_turns,
+        } = agents::read_transcript(&rows, &self.thread.folder, &is_allowed);
+        for turn in self
+            .thread
+            .turns
+            .iter_mut()
+            .filter(|turn| machine_turns.contains(&turn.id))
+        {
             turn.kind = TurnKind::Machine;
             self.spool.withdraw(turn.time, &self.thread.id);
         }
         messages.retain(|message| message.role == Role::Assistant || !saw_prompt);
         for message in &mut messages {
-            (message.text, message.thread) = (storable(&message.text), Some(self.thread.id.clone()));
+            (message.text, message.thread) =
+                (storable(&message.text), Some(self.thread.id.clone()));
         }
         if !messages.is_empty() || activity != Activity::default() {
             // Just before the reply, which was spooled first because it matters more.
-            self.spool_at(Time::from_unix_micros(self.now.unix_micros() - 1), messages, Some(activity))?;
+            self.spool_at(
+                Time::from_unix_micros(self.now.unix_micros() - 1),
+                messages,
+                Some(activity),
+            )?;
         }
         self.thread.read_to = end;
         Ok(())
@@ -71,7 +104,11 @@ impl Run {
     /// A turn that was withheld at any point stays so.
     fn is_turn_captured(&mut self) -> bool {
         let may_capture = self.may_capture;
-        let is_captured = may_capture && self.thread.last_prompt().is_some_and(|turn| turn.kind != TurnKind::Withheld);
+        let is_captured = may_capture
+            && self
+                .thread
+                .last_prompt()
+                .is_some_and(|turn| turn.kind != TurnKind::Withheld);
         if !is_captured {
             self.thread.skip_to_end_of(self.event.transcript.as_deref());
         }
@@ -79,23 +116,55 @@ impl Run {
     }
 
     fn open_turn(&mut self, kind: TurnKind) -> String {
-        let id = self.event.turn.clone().unwrap_or_else(|| self.now.unix_micros().to_string());
-        let kind = if self.may_capture { kind } else { TurnKind::Withheld };
-        self.thread.turns.push(Turn { id: id.clone(), time: self.now, kind, given: Vec::new() });
+        let id = self
+            .event
+            .turn
+            .clone()
+            .unwrap_or_else(|| self.now.unix_micros().to_string());
+        let kind = if self.may_capture {
+            kind
+        } else {
+            TurnKind::Withheld
+        };
+        self.thread.turns.push(Turn {
+            id: id.clone(),
+            time: self.now,
+            kind,
+            given: Vec::new(),
+        });
         id
     }
 
     fn message(&self, id: String, role: Role, text: String) -> Message {
         let mut message = Message::new(text);
         (message.id, message.role, message.time) = (Some(id), role, Some(self.now));
-        (message.thread, message.agent) = (Some(self.thread.id.clone()), Some(self.thread.agent.clone()));
+        (message.thread, message.agent) = (
+            Some(self.thread.id.clone()),
+            Some(self.thread.agent.clone()),
+        );
         message.source = Some(SOURCE.into());
         message
     }
 
-    fn spool_at(&self, time: Time, messages: Vec<Message>, activity: Option<Activity>) -> Result<()> {
-        let turn = agents::Turn { thread: self.thread.id.clone(), messages, activity };
-        self.spool.add(time, &Capture { homes: self.homes.clone(), folder: self.thread.folder.clone(), turn })
+    fn spool_at(
+        &self,
+        time: Time,
+        messages: Vec<Message>,
+        activity: Option<Activity>,
+    ) -> Result<()> {
+        let turn = agents::Turn {
+            thread: self.thread.id.clone(),
+            messages,
+            activity,
+        };
+        self.spool.add(
+            time,
+            &Capture {
+                homes: self.homes.clone(),
+                folder: self.thread.folder.clone(),
+                turn,
+            },
+        )
     }
 }
 
@@ -108,16 +177,31 @@ fn storable(text: &str) -> String {
 
 /// The lines from an offset on, and where they end. The host may be in the middle of writing one more.
 fn whole_lines_from(transcript: &Path, offset: u64) -> std::io::Result<(Vec<u8>, u64)> {
-    let length = transcript.metadata().ok().filter(|file| file.is_file()).ok_or(std::io::ErrorKind::NotFound)?.len();
+    let length = transcript
+        .metadata()
+        .ok()
+        .filter(|file| file.is_file())
+        .ok_or(std::io::ErrorKind::NotFound)?
+        .len();
     let wanted = if offset > length { 0 } else { offset };
     let start = wanted.max(length.saturating_sub(LONGEST_READ));
     let (mut file, mut bytes) = (File::open(transcript)?, Vec::new());
     file.seek(SeekFrom::Start(start))?;
     file.take(LONGEST_READ).read_to_end(&mut bytes)?;
-    bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1));
+    bytes.truncate(
+        bytes
+            .iter()
+            .rposition(|byte| *byte == b'\n')
+            .map_or(0, |at| at + 1),
+    );
     let end = start + bytes.len() as u64;
     if start > wanted {
-        bytes.drain(..bytes.iter().position(|byte| *byte == b'\n').map_or(0, |at| at + 1));
+        bytes.drain(
+            ..bytes
+                .iter()
+                .position(|byte| *byte == b'\n')
+                .map_or(0, |at| at + 1),
+        );
     }
     Ok((bytes, end))
 }

@@ -39,8 +39,12 @@ pub struct Event {
 
 /// Reads one value and does not wait for the input to close.
 pub fn read(input: impl Read) -> Result<Value> {
-    let first = serde_json::Deserializer::from_reader(BufReader::new(input.take(LARGEST_INPUT))).into_iter().next();
-    first.ok_or_else(|| unusable("is empty"))?.map_err(|cause| unusable(&format!("is not JSON: {cause}")))
+    let first = serde_json::Deserializer::from_reader(BufReader::new(input.take(LARGEST_INPUT)))
+        .into_iter()
+        .next();
+    first
+        .ok_or_else(|| unusable("is empty"))?
+        .map_err(|cause| unusable(&format!("is not JSON: {cause}")))
 }
 
 impl Event {
@@ -51,12 +55,19 @@ impl Event {
         let name = text("hook_event_name").ok_or_else(|| unusable("has no `hook_event_name`"))?;
         let moment = match name {
             _ if text("agent_id").is_some() => return Ok(None),
-            "SessionStart" => Moment::Start { is_compacted: matches!(text("source"), Some("compact" | "clear")) },
+            "SessionStart" => Moment::Start {
+                is_compacted: matches!(text("source"), Some("compact" | "clear")),
+            },
             "UserPromptSubmit" => Moment::Prompt(owned("prompt")),
             "Stop" => {
                 let tasks = input["session_crons"].as_array().into_iter().flatten();
-                let scheduled = tasks.filter_map(|task| task["prompt"].as_str().map(str::to_owned)).collect();
-                Moment::Stop { reply: owned("last_assistant_message"), scheduled }
+                let scheduled = tasks
+                    .filter_map(|task| task["prompt"].as_str().map(str::to_owned))
+                    .collect();
+                Moment::Stop {
+                    reply: owned("last_assistant_message"),
+                    scheduled,
+                }
             }
             "SessionEnd" => Moment::End,
             _ => return Ok(None),
@@ -79,7 +90,11 @@ impl Event {
 }
 
 fn storable(id: &str) -> String {
-    if id.len() > LONGEST_ID || id.contains('\0') { fingerprint(id.as_bytes()) } else { id.to_owned() }
+    if id.len() > LONGEST_ID || id.contains('\0') {
+        fingerprint(id.as_bytes())
+    } else {
+        id.to_owned()
+    }
 }
 
 fn unusable(fault: &str) -> Error {

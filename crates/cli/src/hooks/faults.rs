@@ -31,16 +31,31 @@ fn file() -> Result<PathBuf> {
 
 /// The latest comes last.
 pub fn recent() -> Vec<Fault> {
-    file().and_then(|file| files::read_json(&file)).ok().flatten().unwrap_or_default()
+    file()
+        .and_then(|file| files::read_json(&file))
+        .ok()
+        .flatten()
+        .unwrap_or_default()
 }
 
 pub fn note(cause: impl Display) {
-    let cause = one_line(&heirloom::agents::clean(&cause.to_string()), CAUSE_CHARACTERS);
+    let cause = one_line(
+        &heirloom::agents::clean(&cause.to_string()),
+        CAUSE_CHARACTERS,
+    );
     let _alone = WRITING.lock();
     let mut faults = recent();
-    let before: u32 = faults.extract_if(.., |fault| fault.cause == cause).map(|fault| fault.times).sum();
-    faults.push(Fault { time: now(), times: before.saturating_add(1), cause: cause.clone() });
-    let _ = file().and_then(|file| files::write_json(&file, &&faults[faults.len().saturating_sub(KEPT)..]));
+    let before: u32 = faults
+        .extract_if(.., |fault| fault.cause == cause)
+        .map(|fault| fault.times)
+        .sum();
+    faults.push(Fault {
+        time: now(),
+        times: before.saturating_add(1),
+        cause: cause.clone(),
+    });
+    let _ = file()
+        .and_then(|file| files::write_json(&file, &&faults[faults.len().saturating_sub(KEPT)..]));
     let _ = writeln!(std::io::stderr(), "heirloom: {cause}");
 }
 

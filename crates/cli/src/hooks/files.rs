@@ -29,13 +29,23 @@ pub struct StoreFolder {
 impl StoreFolder {
     pub fn of(settings: &Settings) -> Result<Self> {
         let db = settings.db()?;
-        let db = if db.to_string_lossy().contains("://") { db } else { real_path(&db) };
-        Ok(Self { path: folder()?.join(fingerprint(db.as_os_str().as_encoded_bytes())), key: settings.key() })
+        let db = if db.to_string_lossy().contains("://") {
+            db
+        } else {
+            real_path(&db)
+        };
+        Ok(Self {
+            path: folder()?.join(fingerprint(db.as_os_str().as_encoded_bytes())),
+            key: settings.key(),
+        })
     }
 
     /// For whichever store the settings name once they are mended.
     pub fn unsettled() -> Result<Self> {
-        Ok(Self { path: folder()?.join("unsettled"), key: Ok(None) })
+        Ok(Self {
+            path: folder()?.join("unsettled"),
+            key: Ok(None),
+        })
     }
 
     pub fn join(&self, name: &str) -> PathBuf {
@@ -44,15 +54,19 @@ impl StoreFolder {
 }
 
 pub fn read_json<T: DeserializeOwned>(file: &Path) -> Result<Option<T>> {
-    let fault =
-        |code, cause: &dyn std::fmt::Display| Error::new(code, format!("cannot read {}: {cause}", file.display()));
+    let fault = |code, cause: &dyn std::fmt::Display| {
+        Error::new(code, format!("cannot read {}: {cause}", file.display()))
+    };
     match fs::read(file) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
         Err(cause) => Err(fault(ErrorCode::Io, &cause)),
         // The parser's message may quote the contents.
-        Ok(bytes) => serde_json::from_slice(&bytes)
-            .map(Some)
-            .map_err(|cause| fault(ErrorCode::InvalidInput, &format_args!("it is damaged at line {}", cause.line()))),
+        Ok(bytes) => serde_json::from_slice(&bytes).map(Some).map_err(|cause| {
+            fault(
+                ErrorCode::InvalidInput,
+                &format_args!("it is damaged at line {}", cause.line()),
+            )
+        }),
     }
 }
 
@@ -65,18 +79,30 @@ pub fn write_json_durably(file: &Path, value: &impl Serialize) -> Result<()> {
     write(file, value, fs::File::sync_data)
 }
 
-fn write(file: &Path, value: &impl Serialize, flush: fn(&fs::File) -> io::Result<()>) -> Result<()> {
+fn write(
+    file: &Path,
+    value: &impl Serialize,
+    flush: fn(&fs::File) -> io::Result<()>,
+) -> Result<()> {
     let write = || {
         let mut new = new_file_beside(file)?;
         new.write_all(&serde_json::to_vec(value)?)?;
         flush(new.as_file())?;
         new.persist(file).map(drop).map_err(|failed| failed.error)
     };
-    write().map_err(|cause| Error::new(ErrorCode::Io, format!("cannot write {}: {cause}", file.display())))
+    write().map_err(|cause| {
+        Error::new(
+            ErrorCode::Io,
+            format!("cannot write {}: {cause}", file.display()),
+        )
+    })
 }
 
 pub fn new_file_beside(file: &Path) -> io::Result<NamedTempFile> {
-    let (mut builder, folder) = (DirBuilder::new(), file.parent().ok_or(ErrorKind::InvalidInput)?);
+    let (mut builder, folder) = (
+        DirBuilder::new(),
+        file.parent().ok_or(ErrorKind::InvalidInput)?,
+    );
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)?;
@@ -85,13 +111,19 @@ pub fn new_file_beside(file: &Path) -> io::Result<NamedTempFile> {
 
 /// The files in a folder, by name. A folder that is missing has none.
 pub fn listed(folder: &Path) -> Vec<PathBuf> {
-    let mut files: Vec<PathBuf> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path()).collect();
+    let mut files: Vec<PathBuf> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|file| file.path())
+        .collect();
     files.sort();
     files
 }
 
 /// False if the file is missing.
 pub fn is_older_than(file: &Path, age: std::time::Duration) -> bool {
-    fs::metadata(file).and_then(|file| file.modified()).is_ok_and(|time| time.elapsed().is_ok_and(|since| since > age))
+    fs::metadata(file)
+        .and_then(|file| file.modified())
+        .is_ok_and(|time| time.elapsed().is_ok_and(|since| since > age))
 }

@@ -13,13 +13,22 @@ pub fn health(settings: &Settings) -> HookHealth {
     let faults = faults::recent().into_iter().rev();
     let mut health = HookHealth {
         paused: Consent::load().is_ok_and(|consent| consent.pause_at(now()).is_some()),
-        faults: faults.map(|fault| HookFault { time: fault.time, times: fault.times, cause: fault.cause }).collect(),
+        faults: faults
+            .map(|fault| HookFault {
+                time: fault.time,
+                times: fault.times,
+                cause: fault.cause,
+            })
+            .collect(),
         ..HookHealth::default()
     };
     if let Ok(store) = StoreFolder::of(settings) {
         let spool = Spool::of(&store);
         (health.waiting, health.refused) = (spool.waiting().len(), spool.refused().len());
-        health.last_run = Thread::all(&store).first().and_then(|thread| thread.turns.last()).map(|turn| turn.time);
+        health.last_run = Thread::all(&store)
+            .first()
+            .and_then(|thread| thread.turns.last())
+            .map(|turn| turn.time);
     }
     health
 }

@@ -16,16 +16,32 @@ pub struct Hurried {
 
 impl Hurried {
     pub fn new(model: Arc<dyn Embedder>, until: Instant) -> Self {
-        Self { model, until, last: Mutex::default() }
+        Self {
+            model,
+            until,
+            last: Mutex::default(),
+        }
     }
 
     fn embed_in_time(&self, texts: Vec<String>) -> Answer {
         let ((sender, answer), model) = (mpsc::channel(), self.model.clone());
         std::thread::spawn(move || {
-            sender.send(model.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>(), Purpose::Query)).is_ok()
+            sender
+                .send(model.embed(
+                    &texts.iter().map(String::as_str).collect::<Vec<_>>(),
+                    Purpose::Query,
+                ))
+                .is_ok()
         });
-        let late = |_| Err(EmbedError::Unavailable(format!("{} did not answer in time", self.id())));
-        answer.recv_timeout(self.until.saturating_duration_since(Instant::now())).unwrap_or_else(late)
+        let late = |_| {
+            Err(EmbedError::Unavailable(format!(
+                "{} did not answer in time",
+                self.id()
+            )))
+        };
+        answer
+            .recv_timeout(self.until.saturating_duration_since(Instant::now()))
+            .unwrap_or_else(late)
     }
 }
 

@@ -69,28 +69,73 @@ pub struct Hook {
 
 impl Hook {
     pub fn run(self, global: &Global) -> ExitCode {
-        guarded(Some(self.host), Start { flags: global.clone(), fault: None })
+        guarded(
+            Some(self.host),
+            Start {
+                flags: global.clone(),
+                fault: None,
+            },
+        )
     }
 }
 
 /// Takes over if the arguments that were refused are a hook's: a usage error's exit status blocks the user's prompt.
 pub fn despite(refusal: &clap::Error) -> Option<ExitCode> {
-    let words: Vec<String> = std::env::args_os().skip(1).map(|word: OsString| word.to_string_lossy().into()).collect();
+    let words: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|word: OsString| word.to_string_lossy().into())
+        .collect();
     let cli = crate::Cli::command();
-    let is_value = |at: usize| at > 0 && ["--db", "--space", "--config", "--model"].contains(&words[at - 1].as_str());
-    let command = (0..words.len()).find(|at| !is_value(*at) && cli.find_subcommand(&words[*at]).is_some())?;
+    let is_value = |at: usize| {
+        at > 0 && ["--db", "--space", "--config", "--model"].contains(&words[at - 1].as_str())
+    };
+    let command =
+        (0..words.len()).find(|at| !is_value(*at) && cli.find_subcommand(&words[*at]).is_some())?;
     if words[command] != "hook" || !refusal.use_stderr() {
         return None;
     }
     let value = |flag: &str| {
-        let joined = words.iter().find_map(|word| word.strip_prefix(flag)?.strip_prefix('=').map(str::to_owned));
-        joined.or_else(|| words.iter().skip_while(|word| *word != flag).nth(1).cloned())
+        let joined = words.iter().find_map(|word| {
+            word.strip_prefix(flag)?
+                .strip_prefix('=')
+                .map(str::to_owned)
+        });
+        joined.or_else(|| {
+            words
+                .iter()
+                .skip_while(|word| *word != flag)
+                .nth(1)
+                .cloned()
+        })
     };
-    let (db, space, config) = (value("--db"), value("--space"), value("--config").map(PathBuf::from));
-    let cause = refusal.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned();
-    let fault = Some(format!("the hook's command is wrong ({cause}); run `heirloom setup` again"));
+    let (db, space, config) = (
+        value("--db"),
+        value("--space"),
+        value("--config").map(PathBuf::from),
+    );
+    let cause = refusal
+        .to_string()
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches("error: ")
+        .to_owned();
+    let fault = Some(format!(
+        "the hook's command is wrong ({cause}); run `heirloom setup` again"
+    ));
     let host = words[command..].iter().find_map(|word| Host::named(word));
-    Some(guarded(host, Start { flags: Global { db, space, config, ..Global::default() }, fault }))
+    Some(guarded(
+        host,
+        Start {
+            flags: Global {
+                db,
+                space,
+                config,
+                ..Global::default()
+            },
+            fault,
+        },
+    ))
 }
 
 fn guarded(host: Option<Host>, start: Start) -> ExitCode {
@@ -128,10 +173,22 @@ impl Start {
             let store = StoreFolder::of(&settings)?;
             return Ok((settings, store, self.fault.is_none()));
         }
-        let space = self.flags.space.clone().or_else(|| variable("HEIRLOOM_SPACE"));
-        let settings =
-            Settings { db: named_db(&self.flags), is_space_chosen: space.is_some(), space, ..Settings::default() };
-        let store = if settings.db.is_some() { StoreFolder::of(&settings) } else { StoreFolder::unsettled() }?;
+        let space = self
+            .flags
+            .space
+            .clone()
+            .or_else(|| variable("HEIRLOOM_SPACE"));
+        let settings = Settings {
+            db: named_db(&self.flags),
+            is_space_chosen: space.is_some(),
+            space,
+            ..Settings::default()
+        };
+        let store = if settings.db.is_some() {
+            StoreFolder::of(&settings)
+        } else {
+            StoreFolder::unsettled()
+        }?;
         Ok((settings, store, false))
     }
 }
@@ -143,18 +200,27 @@ fn named_db(flags: &Global) -> Option<String> {
 /// The spools that belong to the store that these flags and settings name.
 pub fn spools(flags: &Global, settings: &Settings) -> Vec<Spool> {
     let unsettled = named_db(flags).is_none().then(StoreFolder::unsettled);
-    unsettled.into_iter().chain([StoreFolder::of(settings)]).flatten().map(|store| Spool::of(&store)).collect()
+    unsettled
+        .into_iter()
+        .chain([StoreFolder::of(settings)])
+        .flatten()
+        .map(|store| Spool::of(&store))
+        .collect()
 }
 
 pub fn waiting(flags: &Global, settings: &Settings) -> Vec<PathBuf> {
-    spools(flags, settings).iter().flat_map(Spool::waiting).collect()
+    spools(flags, settings)
+        .iter()
+        .flat_map(Spool::waiting)
+        .collect()
 }
 
 /// Stores the captures that hooks have left, so that a command sees all that was said, and tells hooks how to seal.
 pub fn catch_up(flags: &Global, settings: &Settings) -> Result<()> {
     let (waiting, spools) = (waiting(flags, settings), spools(flags, settings));
     let is_followed = |key: Option<_>| spools.iter().all(|spool| spool.follows(key.as_ref()));
-    if waiting.is_empty() && (settings.server.is_some() || settings.key().map_or(true, is_followed)) {
+    if waiting.is_empty() && (settings.server.is_some() || settings.key().map_or(true, is_followed))
+    {
         return Ok(());
     }
     let mut options = session::options(settings)?;
@@ -164,7 +230,9 @@ pub fn catch_up(flags: &Global, settings: &Settings) -> Result<()> {
         Err(_) if waiting.is_empty() => return Ok(()),
         opened => opened?,
     };
-    spools.iter().try_for_each(|spool| spool.follow(options.key.as_ref()))?;
+    spools
+        .iter()
+        .try_for_each(|spool| spool.follow(options.key.as_ref()))?;
     spool::drain(&engine, settings, &waiting, None)
 }
 

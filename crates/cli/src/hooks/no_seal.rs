@@ -30,6 +30,9 @@ impl Sealed {
 }
 
 fn unsupported() -> Error {
-    Error::new(ErrorCode::Unavailable, "captures for an encrypted store are sealed, which this build cannot do")
-        .with_hint("install one that was built with `--features encryption`")
+    Error::new(
+        ErrorCode::Unavailable,
+        "captures for an encrypted store are sealed, which this build cannot do",
+    )
+    .with_hint("install one that was built with `--features encryption`")
 }

@@ -31,12 +31,21 @@ pub struct Outbox {
 
 impl Outbox {
     pub fn of(url: &str, token: Option<&str>) -> Result<Self> {
-        let folder = files::folder()?.join("outbox").join(fingerprint(url.trim_end_matches('/').as_bytes()));
-        Ok(Self { folder, server: Remote::new(url, token)?.with_timeout(Some(PATIENCE)) })
+        let folder = files::folder()?
+            .join("outbox")
+            .join(fingerprint(url.trim_end_matches('/').as_bytes()));
+        Ok(Self {
+            folder,
+            server: Remote::new(url, token)?.with_timeout(Some(PATIENCE)),
+        })
     }
 
     pub fn add(&self, space: String, request: Messages) -> Result<()> {
-        let name = format!("{:020}-{}.json", super::now().unix_micros(), std::process::id());
+        let name = format!(
+            "{:020}-{}.json",
+            super::now().unix_micros(),
+            std::process::id()
+        );
         files::write_json_durably(&self.folder.join(name), &Parcel { space, request })
     }
 
@@ -44,12 +53,16 @@ impl Outbox {
     pub fn send(&self) -> Result<()> {
         // One refusal holds up the rest of its space, and no other.
         let (mut refused, mut fault) = (HashSet::new(), None);
-        for file in files::listed(&self.folder).iter().filter(|file| file.extension().is_some()) {
+        for file in files::listed(&self.folder)
+            .iter()
+            .filter(|file| file.extension().is_some())
+        {
             let sent = files::read_json::<Parcel>(file).and_then(|parcel| match parcel {
                 Some(Parcel { space, .. }) if refused.contains(&space) => Ok(false),
                 Some(Parcel { space, request }) => {
                     refused.insert(space.clone());
-                    AnySpace::Remote(self.server.clone(), space.clone()).call::<Record>(&request)?;
+                    AnySpace::Remote(self.server.clone(), space.clone())
+                        .call::<Record>(&request)?;
                     Ok(refused.remove(&space))
                 }
                 None => Ok(true),
@@ -58,7 +71,10 @@ impl Outbox {
                 Ok(is_sent) => is_sent,
                 Err(error) => {
                     let code = error.code;
-                    if !matches!(code, ErrorCode::Forbidden | ErrorCode::InvalidInput | ErrorCode::TooLarge) {
+                    if !matches!(
+                        code,
+                        ErrorCode::Forbidden | ErrorCode::InvalidInput | ErrorCode::TooLarge
+                    ) {
                         return Err(Error::new(code, format!("captures are waiting: {error}")));
                     }
                     fault = Some(error);

@@ -55,7 +55,9 @@ pub fn answer(host: Host, start: Start, deadline: Deadline) -> Result<Option<Val
     if input["hook_event_name"] == event::PROBE {
         return Ok(is_settled.then(|| probe(&settings, &deadline)));
     }
-    let Some(event) = Event::of(&input)? else { return Ok(None) };
+    let Some(event) = Event::of(&input)? else {
+        return Ok(None);
+    };
     noted(last_call_file(host).and_then(|file| files::write_json(&file, &now())));
 
     deadline.begin("capturing");
@@ -70,13 +72,27 @@ pub fn answer(host: Host, start: Start, deadline: Deadline) -> Result<Option<Val
     if consent.excludes(&thread.folder) {
         return Ok(None);
     }
-    let (may_capture, mut homes) =
-        (consent.allows(Some(&event.folder), Some(now)), Homes::of(&settings, &thread.folder));
+    let (may_capture, mut homes) = (
+        consent.allows(Some(&event.folder), Some(now)),
+        Homes::of(&settings, &thread.folder),
+    );
     // Broken settings may name another personal space. A later turn sorts this one's facts too.
     homes.personal.take_if(|_| !is_settled);
     let (spool, earlier) = (Spool::of(&store), super::waiting(&start.flags, &settings));
-    let mut run =
-        Run { event, now, settings, deadline, consent, may_capture, thread, homes, spool, earlier, store, is_settled };
+    let mut run = Run {
+        event,
+        now,
+        settings,
+        deadline,
+        consent,
+        may_capture,
+        thread,
+        homes,
+        spool,
+        earlier,
+        store,
+        is_settled,
+    };
     let context = run.respond();
     noted(run.thread.save(&run.store));
     Ok(run.event.answer(&context?))
@@ -106,7 +122,9 @@ impl Run {
             Moment::Start { is_compacted } => self.on_start(is_compacted),
             Moment::Prompt(prompt) => self.on_prompt(&prompt),
             Moment::Stop { reply, scheduled } => {
-                scheduled.iter().for_each(|prompt| self.thread.expect_scheduled(prompt));
+                scheduled
+                    .iter()
+                    .for_each(|prompt| self.thread.expect_scheduled(prompt));
                 noted(self.capture_reply(&reply));
                 self.close_turn().map(|()| String::new())
             }
@@ -122,7 +140,9 @@ impl Run {
 
     /// A sync may stop anywhere, so one that runs out of time is left to the next.
     fn sync_notebooks(&mut self) -> Result<()> {
-        let Some(engine) = self.engine()? else { return Ok(()) };
+        let Some(engine) = self.engine()? else {
+            return Ok(());
+        };
         self.deadline.begin("syncing notebooks");
         for name in self.homes.personal.iter().chain([&self.homes.main]) {
             for synced in engine.space(name)?.sync_notebooks(NotebookPass::Quick)? {
@@ -136,7 +156,9 @@ impl Run {
         if is_compacted {
             (self.thread.compacted_at, self.thread.given) = (Some(self.now), Vec::new());
         }
-        let Some(engine) = self.engine()? else { return Ok(String::new()) };
+        let Some(engine) = self.engine()? else {
+            return Ok(String::new());
+        };
         self.catch_up(&engine);
         self.deadline.begin("reading the profile");
         Ok(self.opening(&self.scope(&engine)?))
@@ -144,23 +166,40 @@ impl Run {
 
     fn on_prompt(&mut self, prompt: &str) -> Result<String> {
         // This prompt stays in the spool until its turn ends, so that nobody waits for a write.
-        let words = noted(self.capture_prompt(prompt)).flatten().filter(|words| !words.is_empty());
-        let Some(words) = words else { return Ok(String::new()) };
-        let Some(engine) = self.engine()? else { return Ok(String::new()) };
+        let words = noted(self.capture_prompt(prompt))
+            .flatten()
+            .filter(|words| !words.is_empty());
+        let Some(words) = words else {
+            return Ok(String::new());
+        };
+        let Some(engine) = self.engine()? else {
+            return Ok(String::new());
+        };
         self.catch_up(&engine);
         self.deadline.begin("searching");
         Ok(self.context(&self.scope(&engine)?, &words))
     }
 
     fn close_turn(&mut self) -> Result<()> {
-        let Some(engine) = self.engine()? else { return Ok(()) };
+        let Some(engine) = self.engine()? else {
+            return Ok(());
+        };
         self.deadline.begin("storing");
-        spool::drain(&engine, &self.settings, &self.spool.waiting(), Some(self.deadline.at(STORE_BY)))?;
+        spool::drain(
+            &engine,
+            &self.settings,
+            &self.spool.waiting(),
+            Some(self.deadline.at(STORE_BY)),
+        )?;
         let (sender, shared) = std::sync::mpsc::channel();
         if let Some(team) = noted(self.team()).flatten() {
             let (engine, homes, store) = (engine.clone(), self.homes.clone(), self.store.clone());
             let since = self.thread.last_prompt().map_or(self.now, |turn| turn.time);
-            std::thread::spawn(move || sender.send(team.share(&engine, &homes, &store, since)).is_ok());
+            std::thread::spawn(move || {
+                sender
+                    .send(team.share(&engine, &homes, &store, since))
+                    .is_ok()
+            });
         } else {
             let _ = sender.send(Ok(()));
         }
@@ -168,20 +207,42 @@ impl Run {
         let given = std::mem::take(&mut self.thread.uncounted);
         for name in self.homes.personal.iter().chain([&self.homes.main]) {
             let space = engine.space(name)?;
-            space.count_injections(given.iter().filter(|given| given.space == *name).map(|given| given.id));
+            space.count_injections(
+                given
+                    .iter()
+                    .filter(|given| given.space == *name)
+                    .map(|given| given.id),
+            );
             let worked = noted(space.work(self.deadline.left_of(WORK_BY)));
-            worked.iter().flat_map(|worked| &worked.warnings).for_each(super::faults::note);
+            worked
+                .iter()
+                .flat_map(|worked| &worked.warnings)
+                .for_each(super::faults::note);
         }
-        let late = |_| Err(heirloom::Error::new(heirloom::ErrorCode::Busy, "the team's server did not answer in time"));
-        shared.recv_timeout(self.deadline.left_of(SHARE_BY)).unwrap_or_else(late)
+        let late = |_| {
+            Err(heirloom::Error::new(
+                heirloom::ErrorCode::Busy,
+                "the team's server did not answer in time",
+            ))
+        };
+        shared
+            .recv_timeout(self.deadline.left_of(SHARE_BY))
+            .unwrap_or_else(late)
     }
 
     /// Saves the thread first, since the store may never answer.
     fn engine(&mut self) -> Result<Option<Engine>> {
         noted(self.thread.save(&self.store));
-        let engine = self.is_settled.then(|| open(&self.settings, &self.deadline)).transpose()?;
+        let engine = self
+            .is_settled
+            .then(|| open(&self.settings, &self.deadline))
+            .transpose()?;
         if engine.is_some() {
-            noted(self.settings.key().and_then(|key| self.spool.follow(key.as_ref())));
+            noted(
+                self.settings
+                    .key()
+                    .and_then(|key| self.spool.follow(key.as_ref())),
+            );
         }
         if let Some(engine) = engine.as_ref().filter(|_| self.homes.personal.is_some()) {
             noted(Project::of(&self.thread.folder).follow_new_remote(engine));
@@ -191,15 +252,25 @@ impl Run {
 
     fn catch_up(&self, engine: &Engine) {
         self.deadline.begin("storing earlier captures");
-        noted(spool::drain(engine, &self.settings, &self.earlier, Some(self.deadline.at(CATCH_UP_BY))));
+        noted(spool::drain(
+            engine,
+            &self.settings,
+            &self.earlier,
+            Some(self.deadline.at(CATCH_UP_BY)),
+        ));
     }
 
     /// A prompt that is not to be captured does not leave the machine as a query either.
     fn team(&self) -> Result<Option<Team>> {
-        if self.may_capture { Team::of(&self.settings) } else { Ok(None) }
+        if self.may_capture {
+            Team::of(&self.settings)
+        } else {
+            Ok(None)
+        }
     }
 
     fn scope(&self, engine: &Engine) -> Result<Scope> {
-        Ok(Scope::open(engine, &self.homes)?.with_team(noted(self.team()).flatten().as_ref(), &self.homes))
+        Ok(Scope::open(engine, &self.homes)?
+            .with_team(noted(self.team()).flatten().as_ref(), &self.homes))
     }
 }

@@ -25,7 +25,10 @@ impl Recipient {
     pub fn seal(&self, capture: &Capture) -> Result<Sealed> {
         let json = serde_json::to_vec(capture).map_err(std::io::Error::from)?;
         let sealed = PublicKey::from(self.0).seal(&mut OsRng, &json);
-        Ok(Sealed { sealed: sealed.map_err(|_| Error::new(ErrorCode::Internal, "a capture cannot be sealed"))? })
+        Ok(Sealed {
+            sealed: sealed
+                .map_err(|_| Error::new(ErrorCode::Internal, "a capture cannot be sealed"))?,
+        })
     }
 }
 
@@ -33,10 +36,20 @@ impl Sealed {
     pub fn open(&self, key: Option<&Key>) -> Result<Capture> {
         let json = key.and_then(|key| secret(key).unseal(&self.sealed).ok());
         json.and_then(|json| serde_json::from_slice(&json).ok())
-            .ok_or_else(|| Error::new(ErrorCode::InvalidInput, "it is damaged, or was sealed for another key"))
+            .ok_or_else(|| {
+                Error::new(
+                    ErrorCode::InvalidInput,
+                    "it is damaged, or was sealed for another key",
+                )
+            })
     }
 }
 
 fn secret(key: &Key) -> SecretKey {
-    SecretKey::from_bytes(Sha256::new_with_prefix("heirloom spool ").chain_update(key.expose()).finalize().into())
+    SecretKey::from_bytes(
+        Sha256::new_with_prefix("heirloom spool ")
+            .chain_update(key.expose())
+            .finalize()
+            .into(),
+    )
 }

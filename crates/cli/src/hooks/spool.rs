@@ -46,7 +46,11 @@ pub struct Spool {
 
 impl Spool {
     pub fn of(store: &StoreFolder) -> Self {
-        Self { folder: store.join("spool"), recipient: store.join("public-key"), key: store.key.clone() }
+        Self {
+            folder: store.join("spool"),
+            recipient: store.join("public-key"),
+            key: store.key.clone(),
+        }
     }
 
     /// Captures are stored in the order of their times.
@@ -88,7 +92,9 @@ impl Spool {
     }
 
     pub fn drop_abandoned(&self) {
-        let is_abandoned = |file: &&PathBuf| file.extension().is_none() && files::is_older_than(file, ABANDONED_AFTER);
+        let is_abandoned = |file: &&PathBuf| {
+            file.extension().is_none() && files::is_older_than(file, ABANDONED_AFTER)
+        };
         for file in files::listed(&self.folder).iter().filter(is_abandoned) {
             let _ = fs::remove_file(file);
         }
@@ -96,7 +102,8 @@ impl Spool {
 
     fn file(&self, time: Time, thread: &str) -> PathBuf {
         let thread = crate::project::fingerprint(thread.as_bytes());
-        self.folder.join(format!("{:020}-{thread}.{WAITING}", time.unix_micros()))
+        self.folder
+            .join(format!("{:020}-{thread}.{WAITING}", time.unix_micros()))
     }
 
     fn files(&self, ending: &str) -> Vec<PathBuf> {
@@ -107,23 +114,40 @@ impl Spool {
 }
 
 /// Stores captures until none is left or time is up. Storing one twice adds nothing, so this needs no lock.
-pub fn drain(engine: &Engine, settings: &Settings, captures: &[PathBuf], until: Option<Instant>) -> Result<()> {
+pub fn drain(
+    engine: &Engine,
+    settings: &Settings,
+    captures: &[PathBuf],
+    until: Option<Instant>,
+) -> Result<()> {
     let key = settings.key()?;
-    for file in captures.iter().take_while(|_| until.is_none_or(|until| Instant::now() < until)) {
+    for file in captures
+        .iter()
+        .take_while(|_| until.is_none_or(|until| Instant::now() < until))
+    {
         match store(engine, key.as_ref(), file) {
             Ok(()) => drop(fs::remove_file(file)),
             Err(error) if matches!(error.code, ErrorCode::InvalidInput | ErrorCode::TooLarge) => {
                 faults::note(format_args!("a capture cannot be stored: {error}"));
                 fs::rename(file, file.with_extension(REFUSED))?;
             }
-            Err(error) => return Err(Error::new(error.code, format!("captures are waiting: {error}"))),
+            Err(error) => {
+                return Err(Error::new(
+                    error.code,
+                    format!("captures are waiting: {error}"),
+                ));
+            }
         }
     }
     Ok(())
 }
 
 fn store(engine: &Engine, key: Option<&Key>, file: &Path) -> Result<()> {
-    let Capture { mut homes, folder, turn } = match files::read_json(file)? {
+    let Capture {
+        mut homes,
+        folder,
+        turn,
+    } = match files::read_json(file)? {
         Some(Spooled::Sealed(sealed)) => sealed.open(key)?,
         Some(Spooled::Plain(capture)) => *capture,
         // Another process was quicker.
@@ -137,5 +161,7 @@ fn store(engine: &Engine, key: Option<&Key>, file: &Path) -> Result<()> {
     }
     let space = engine.space(&homes.main)?;
     space.record_turn(&turn)?;
-    homes.personal.map_or(Ok(()), |personal| space.move_personal_facts(&personal).map(drop))
+    homes.personal.map_or(Ok(()), |personal| {
+        space.move_personal_facts(&personal).map(drop)
+    })
 }

@@ -86,8 +86,13 @@ impl Thread {
     /// The one with the latest turn comes first.
     pub fn all(store: &StoreFolder) -> Vec<Self> {
         let read = |file: &PathBuf| files::read_json::<Self>(file).ok().flatten();
-        let mut threads: Vec<Self> = files::listed(&store.join("threads")).iter().filter_map(read).collect();
-        threads.sort_by_key(|thread| std::cmp::Reverse(thread.turns.last().map(|turn| turn.time.unix_micros())));
+        let mut threads: Vec<Self> = files::listed(&store.join("threads"))
+            .iter()
+            .filter_map(read)
+            .collect();
+        threads.sort_by_key(|thread| {
+            std::cmp::Reverse(thread.turns.last().map(|turn| turn.time.unix_micros()))
+        });
         threads
     }
 
@@ -101,18 +106,25 @@ impl Thread {
 
     pub fn drop_old(store: &StoreFolder) {
         let threads = files::listed(&store.join("threads"));
-        for file in threads.iter().filter(|file| files::is_older_than(file, LIFETIME)) {
+        for file in threads
+            .iter()
+            .filter(|file| files::is_older_than(file, LIFETIME))
+        {
             let _ = std::fs::remove_file(file);
         }
     }
 
     /// Compaction can start a conversation again in the middle of a turn.
     pub fn last_prompt(&mut self) -> Option<&mut Turn> {
-        self.turns.iter_mut().rfind(|turn| turn.kind != TurnKind::Start)
+        self.turns
+            .iter_mut()
+            .rfind(|turn| turn.kind != TurnKind::Start)
     }
 
     pub fn skip_to_end_of(&mut self, transcript: Option<&Path>) {
-        self.read_to = transcript.and_then(|file| file.metadata().ok()).map_or(0, |file| file.len());
+        self.read_to = transcript
+            .and_then(|file| file.metadata().ok())
+            .map_or(0, |file| file.len());
     }
 
     /// When it comes, a scheduled prompt looks just like one that was typed.
@@ -133,7 +145,15 @@ fn file(store: &StoreFolder, id: &str) -> PathBuf {
 
 /// Too short to confirm a guess at the text with any certainty.
 fn mark(prompt: &str) -> String {
-    fingerprint(prompt.trim().chars().take(SCHEDULED_CHARACTERS).collect::<String>().as_bytes())[..6].to_owned()
+    fingerprint(
+        prompt
+            .trim()
+            .chars()
+            .take(SCHEDULED_CHARACTERS)
+            .collect::<String>()
+            .as_bytes(),
+    )[..6]
+        .to_owned()
 }
 
 fn keep_last<T>(list: &mut Vec<T>, count: usize) {

@@ -21,13 +21,20 @@ pub struct Deadline {
 
 impl Deadline {
     pub fn starting_now() -> Self {
-        let deadline = Self { started: Instant::now(), limit_millis: Arc::default(), step: Arc::default() };
+        let deadline = Self {
+            started: Instant::now(),
+            limit_millis: Arc::default(),
+            step: Arc::default(),
+        };
         deadline.set_limit(USUAL_LIMIT);
         deadline
     }
 
     pub fn set_limit(&self, limit: Duration) {
-        self.limit_millis.store(limit.min(LONGEST_LIMIT).as_millis() as u64, Ordering::Relaxed);
+        self.limit_millis.store(
+            limit.min(LONGEST_LIMIT).as_millis() as u64,
+            Ordering::Relaxed,
+        );
     }
 
     /// This share of the limit.
@@ -67,14 +74,19 @@ impl Deadline {
     }
 
     /// Runs the work on another thread. If that is late or panics, says so and leaves it behind.
-    pub fn supervise<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, String> {
+    pub fn supervise<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, String> {
         let (sender, done) = mpsc::channel();
         let started = std::thread::Builder::new().spawn(move || sender.send(work()).is_ok());
         started.map_err(|cause| format!("cannot start a thread: {cause}"))?;
         loop {
             match done.recv_timeout(self.left_of(WORK_ENDS)) {
                 Ok(result) => return Ok(result),
-                Err(RecvTimeoutError::Disconnected) => return Err(format!("it crashed while {}", self.step())),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(format!("it crashed while {}", self.step()));
+                }
                 Err(RecvTimeoutError::Timeout) if self.left_of(WORK_ENDS).is_zero() => {
                     return Err(format!("time ran out while {}", self.step()));
                 }
@@ -94,9 +106,15 @@ mod tests {
         deadline.begin("trying");
         deadline.set_limit(LONGEST_LIMIT);
         assert_eq!(deadline.supervise(|| 7), Ok(7));
-        assert_eq!(deadline.supervise::<()>(|| panic!("on purpose")), Err("it crashed while trying".into()));
+        assert_eq!(
+            deadline.supervise::<()>(|| panic!("on purpose")),
+            Err("it crashed while trying".into())
+        );
 
         deadline.set_limit(Duration::from_millis(1));
-        assert_eq!(deadline.supervise(std::thread::park), Err("time ran out while trying".into()));
+        assert_eq!(
+            deadline.supervise(std::thread::park),
+            Err("time ran out while trying".into())
+        );
     }
 }

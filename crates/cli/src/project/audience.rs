@@ -19,8 +19,9 @@ const LOCAL_CHANNELS: [&str; 3] = ["webchat", "tui", "cli"];
 const LONGEST_NAME_BYTES: usize = 200;
 static WITHOUT_MEMORY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(^|:)incognito-|^(subagent|cron|hook|acp|internal[^:]*)(:|$)"));
-static CHAT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?:([^:]+):(?:[^:]+:)??)??(direct|dm|group|channel):(.+?)(?::(?:thread|topic):.*)?$"));
+static CHAT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?:([^:]+):(?:[^:]+:)??)??(direct|dm|group|channel):(.+?)(?::(?:thread|topic):.*)?$")
+});
 static API_USER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(openai|openresponses)-user:(.+)$"));
 
 fn pattern(text: &str) -> Regex {
@@ -53,18 +54,42 @@ impl Audiences {
         let (config_file, launch_file) = crate::setup::openclaw_settings_files()?;
         let (config, launch) = (read(&config_file)?, read(&launch_file)?);
         let entry = &config["plugins"]["entries"]["heirloom"];
-        let parts =
-            [&config, &config["session"], &config["bindings"], &config["plugins"], &config["plugins"]["entries"]];
-        if parts.into_iter().chain([entry, &entry["config"]]).any(|part| part.get("$include").is_some()) {
-            return Err(unusable(&config_file, "`$include` hides the settings of its sessions or of the plugin"));
+        let parts = [
+            &config,
+            &config["session"],
+            &config["bindings"],
+            &config["plugins"],
+            &config["plugins"]["entries"],
+        ];
+        if parts
+            .into_iter()
+            .chain([entry, &entry["config"]])
+            .any(|part| part.get("$include").is_some())
+        {
+            return Err(unusable(
+                &config_file,
+                "`$include` hides the settings of its sessions or of the plugin",
+            ));
         }
         let chosen = Option::<PluginSettings>::deserialize(&entry["config"]);
-        let mut plugin = chosen.map_err(|cause| unusable(&config_file, cause))?.unwrap_or_default();
+        let mut plugin = chosen
+            .map_err(|cause| unusable(&config_file, cause))?
+            .unwrap_or_default();
         plugin.user = plugin.user.or(launch["user"].as_str().map(str::to_owned));
-        let mut routes = config["bindings"].as_array().into_iter().flatten().chain([&config]);
+        let mut routes = config["bindings"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .chain([&config]);
         let has_groups = routes.any(|route| route["session"]["groupScope"] == "main");
-        let main_session = config["session"]["mainKey"].as_str().unwrap_or("main").to_lowercase();
-        Ok(Self { plugin, main_session: Some(main_session).filter(|_| !has_groups) })
+        let main_session = config["session"]["mainKey"]
+            .as_str()
+            .unwrap_or("main")
+            .to_lowercase();
+        Ok(Self {
+            plugin,
+            main_session: Some(main_session).filter(|_| !has_groups),
+        })
     }
 
     pub fn destination(&self, origin: Origin, is_users: bool) -> Destination {
@@ -76,22 +101,37 @@ impl Audiences {
             return Destination::Nowhere;
         };
         let (speaker, tags) = (speaker.filter(|_| is_users), self.plugin.tags.clone());
-        Destination::Chat { space: space_name(agent, &chat), speaker, tags }
+        Destination::Chat {
+            space: space_name(agent, &chat),
+            speaker,
+            tags,
+        }
     }
 
     /// The end of the space's name and, in a group, the speaker. Nothing where the audience is not known.
     fn chat(&self, session: &str, origin: Origin) -> Option<(String, Option<String>)> {
-        let channel = origin.channel.filter(|channel| !LOCAL_CHANNELS.contains(channel));
-        let sender = channel.zip(origin.sender).map(|(channel, sender)| format!("{channel}:{sender}"));
+        let channel = origin
+            .channel
+            .filter(|channel| !LOCAL_CHANNELS.contains(channel));
+        let sender = channel
+            .zip(origin.sender)
+            .map(|(channel, sender)| format!("{channel}:{sender}"));
         let direct = |account: &str| Some((self.direct_chat(account), None));
         if let Some(parts) = CHAT.captures(session) {
-            let (own_channel, peer) = (parts.get(1).map(|name| name.as_str()).or(channel), &parts[3]);
+            let (own_channel, peer) = (
+                parts.get(1).map(|name| name.as_str()).or(channel),
+                &parts[3],
+            );
             let address = format!("{}:{peer}", own_channel.unwrap_or("unknown"));
             if matches!(&parts[2], "direct" | "dm") {
                 return direct(&sender.unwrap_or(address));
             }
-            let named = sender.map(|sender| self.person_of(&sender).map_or(sender.to_lowercase(), str::to_owned));
-            let speaker = named.unwrap_or_else(|| if channel.is_some() { "unknown" } else { OWNER }.to_owned());
+            let named = sender.map(|sender| {
+                self.person_of(&sender)
+                    .map_or(sender.to_lowercase(), str::to_owned)
+            });
+            let speaker = named
+                .unwrap_or_else(|| if channel.is_some() { "unknown" } else { OWNER }.to_owned());
             return Some((format!("group:{address}"), Some(speaker)));
         }
         if let Some(parts) = API_USER.captures(session) {
@@ -115,27 +155,42 @@ impl Audiences {
 
     fn person_of(&self, account: &str) -> Option<&str> {
         let is_it = |other: &String| other.to_lowercase() == account.to_lowercase();
-        self.plugin.links.iter().find(|(_, accounts)| accounts.iter().any(is_it)).map(|(person, _)| person.as_str())
+        self.plugin
+            .links
+            .iter()
+            .find(|(_, accounts)| accounts.iter().any(is_it))
+            .map(|(person, _)| person.as_str())
     }
 }
 
 /// Nothing for an incognito chat or background work.
 pub fn agent_and_session(key: &str) -> Option<(&str, &str)> {
-    let parts = key.strip_prefix("agent:").and_then(|rest| rest.split_once(':'));
+    let parts = key
+        .strip_prefix("agent:")
+        .and_then(|rest| rest.split_once(':'));
     Some(parts.unwrap_or(("main", key))).filter(|(_, session)| !WITHOUT_MEMORY.is_match(session))
 }
 
 /// Only the owner's own chats tell what is true of the owner.
 pub fn is_owners(space: &str) -> bool {
-    space.strip_prefix("openclaw:").and_then(|rest| rest.split_once(':')).is_some_and(|(_, chat)| chat == OWNER)
+    space
+        .strip_prefix("openclaw:")
+        .and_then(|rest| rest.split_once(':'))
+        .is_some_and(|(_, chat)| chat == OWNER)
 }
 
 fn space_name(agent: &str, chat: &str) -> String {
     let name = format!("openclaw:{agent}:{chat}");
-    if name.len() <= LONGEST_NAME_BYTES && !name.contains(|char: char| char.is_control() || char.is_whitespace()) {
+    if name.len() <= LONGEST_NAME_BYTES
+        && !name.contains(|char: char| char.is_control() || char.is_whitespace())
+    {
         return name;
     }
-    Sha256::digest(&name)[..16].iter().fold("openclaw:#".to_owned(), |name, byte| format!("{name}{byte:02x}"))
+    Sha256::digest(&name)[..16]
+        .iter()
+        .fold("openclaw:#".to_owned(), |name, byte| {
+            format!("{name}{byte:02x}")
+        })
 }
 
 fn read(file: &Path) -> Result<Value> {
@@ -143,11 +198,18 @@ fn read(file: &Path) -> Result<Value> {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Value::Null),
         Err(cause) => Err(unusable(file, cause)),
         Ok(text) if text.trim().is_empty() => Ok(Value::Null),
-        Ok(text) => json5::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| unusable(file, cause)),
+        Ok(text) => json5::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|cause| unusable(file, cause)),
     }
 }
 
 fn unusable(file: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorCode::InvalidInput, format!("cannot tell whose chats are whose from {}: {cause}", file.display()))
-        .with_hint("mend it, or name a plain copy of it in OPENCLAW_CONFIG_PATH")
+    Error::new(
+        ErrorCode::InvalidInput,
+        format!(
+            "cannot tell whose chats are whose from {}: {cause}",
+            file.display()
+        ),
+    )
+    .with_hint("mend it, or name a plain copy of it in OPENCLAW_CONFIG_PATH")
 }

@@ -37,9 +37,13 @@ impl Consent {
 
     /// A file that cannot be read is an error, and so nothing is captured.
     pub fn load() -> Result<Self> {
-        let Ok(file) = Self::file() else { return Ok(Self::default()) };
+        let Ok(file) = Self::file() else {
+            return Ok(Self::default());
+        };
         let hint = "nothing is captured until it is mended, or deleted with its pauses and excluded folders";
-        Ok(files::read_json(&file).map_err(|error| error.with_hint(hint))?.unwrap_or_default())
+        Ok(files::read_json(&file)
+            .map_err(|error| error.with_hint(hint))?
+            .unwrap_or_default())
     }
 
     pub fn save(&self) -> Result<()> {
@@ -51,17 +55,26 @@ impl Consent {
     }
 
     pub fn allows(&self, folder: Option<&Path>, time: Option<Time>) -> bool {
-        time.and_then(|time| self.pause_at(time)).is_none() && !folder.is_some_and(|folder| self.excludes(folder))
+        time.and_then(|time| self.pause_at(time)).is_none()
+            && !folder.is_some_and(|folder| self.excludes(folder))
     }
 
     /// Excluding a repository also excludes its work trees, wherever they are.
     pub fn excludes(&self, folder: &Path) -> bool {
-        let is_inside = |path: &Path| self.excluded.iter().any(|excluded| path.starts_with(excluded));
-        !self.excluded.is_empty() && (is_inside(&real_path(folder)) || is_inside(&Project::of(folder).root))
+        let is_inside = |path: &Path| {
+            self.excluded
+                .iter()
+                .any(|excluded| path.starts_with(excluded))
+        };
+        !self.excluded.is_empty()
+            && (is_inside(&real_path(folder)) || is_inside(&Project::of(folder).root))
     }
 
     pub fn pause_at(&self, time: Time) -> Option<Pause> {
-        self.pauses.iter().copied().rfind(|pause| pause.covers(time))
+        self.pauses
+            .iter()
+            .copied()
+            .rfind(|pause| pause.covers(time))
     }
 
     pub fn pause(&mut self, from: Time, until: Option<Time>) {
@@ -70,6 +83,9 @@ impl Consent {
     }
 
     pub fn resume(&mut self, now: Time) {
-        self.pauses.iter_mut().filter(|pause| pause.covers(now)).for_each(|pause| pause.until = Some(now));
+        self.pauses
+            .iter_mut()
+            .filter(|pause| pause.covers(now))
+            .for_each(|pause| pause.until = Some(now));
     }
 }

@@ -41,7 +41,9 @@ pub fn follow(
         return Ok(followed);
     }
     let tell_team = |space: &Space, covered: &[_]| match &team {
-        Some(team) if !selection.dry_run => team.pass_on(space, covered, change, &StoreFolder::of(settings)?),
+        Some(team) if !selection.dry_run => {
+            team.pass_on(space, covered, change, &StoreFolder::of(settings)?)
+        }
         _ => Ok(Vec::new()),
     };
     let mut covered = space.covered(selection)?;
@@ -53,13 +55,20 @@ pub fn follow(
         covered.retain(|memory| returning.contains(&memory.id));
     }
     followed.warnings = tell_team(space, &covered)?;
-    let messages: Vec<_> = covered.iter().filter(|memory| memory.kind == Kind::Episode).map(|said| said.id).collect();
+    let messages: Vec<_> = covered
+        .iter()
+        .filter(|memory| memory.kind == Kind::Episode)
+        .map(|said| said.id)
+        .collect();
     if messages.is_empty() {
         return Ok(followed);
     }
     let mut moved = Selection::moved_from(messages);
     moved.dry_run = selection.dry_run;
-    for name in homes(engine, settings)?.into_iter().filter(|name| name != space.name()) {
+    for name in homes(engine, settings)?
+        .into_iter()
+        .filter(|name| name != space.name())
+    {
         let other = engine.space(&name)?;
         let covered = other.covered(&moved)?;
         if covered.is_empty() {
@@ -72,8 +81,13 @@ pub fn follow(
             Change::Erase => other.erase(&moved)?.erased,
         };
         if change == Change::Erase && !moved.dry_run {
-            let faults = other.sync_notebooks(NotebookPass::Quick)?.into_iter().filter_map(Result::err);
-            followed.warnings.extend(faults.map(|error| format!("a notebook was not synced: {error}")));
+            let faults = other
+                .sync_notebooks(NotebookPass::Quick)?
+                .into_iter()
+                .filter_map(Result::err);
+            followed
+                .warnings
+                .extend(faults.map(|error| format!("a notebook was not synced: {error}")));
         }
         followed.moved.extend((count > 0).then_some((name, count)));
     }
@@ -82,6 +96,11 @@ pub fn follow(
 
 /// The user's own spaces. Any other may be another person's.
 fn homes(engine: &Engine, settings: &Settings) -> Result<Vec<String>> {
-    let (personal, names) = (settings.personal_spaces(), engine.spaces()?.into_iter().map(|space| space.name));
-    Ok(names.filter(|name| personal.contains(name) || name.starts_with(PREFIX)).collect())
+    let (personal, names) = (
+        settings.personal_spaces(),
+        engine.spaces()?.into_iter().map(|space| space.name),
+    );
+    Ok(names
+        .filter(|name| personal.contains(name) || name.starts_with(PREFIX))
+        .collect())
 }

@@ -10,8 +10,14 @@ const MOST_HOPS: usize = 4;
 
 pub(super) fn repository_of(folder: &Path) -> Option<Project> {
     // A repository of dotfiles must not make one project of everything under the home folder.
-    let home = etcetera::home_dir().ok().map(|home| real_path(&home)).filter(|home| home != folder);
-    let common = folder.ancestors().take_while(|above| Some(*above) != home.as_deref()).find_map(common_folder)?;
+    let home = etcetera::home_dir()
+        .ok()
+        .map(|home| real_path(&home))
+        .filter(|home| home != folder);
+    let common = folder
+        .ancestors()
+        .take_while(|above| Some(*above) != home.as_deref())
+        .find_map(common_folder)?;
     Some(identify(&common, MOST_HOPS))
 }
 
@@ -21,17 +27,28 @@ fn common_folder(tree: &Path) -> Option<PathBuf> {
     if own.is_file() {
         own = tree.join(read(&own)?.strip_prefix("gitdir:")?.trim());
     }
-    let common = read(&own.join("commondir")).map_or_else(|| own.clone(), |common| own.join(common.trim()));
-    ["HEAD", "config"].iter().any(|name| common.join(name).is_file()).then(|| real_path(&common))
+    let common =
+        read(&own.join("commondir")).map_or_else(|| own.clone(), |common| own.join(common.trim()));
+    ["HEAD", "config"]
+        .iter()
+        .any(|name| common.join(name).is_file())
+        .then(|| real_path(&common))
 }
 
 fn identify(common: &Path, hops: usize) -> Project {
-    let root = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(common).to_owned();
+    let root = common
+        .parent()
+        .filter(|_| common.ends_with(".git"))
+        .unwrap_or(common)
+        .to_owned();
     let Some(url) = read(&common.join("config")).and_then(|config| main_remote(&config)) else {
         return Project { root, remote: None };
     };
     if let Some(remote) = normalise(&url) {
-        return Project { root, remote: Some(remote) };
+        return Project {
+            root,
+            remote: Some(remote),
+        };
     }
     let origin = real_path(&root.join(url.strip_prefix("file://").unwrap_or(&url)));
     match hops {
@@ -42,7 +59,11 @@ fn identify(common: &Path, hops: usize) -> Project {
 
 fn read(file: &Path) -> Option<String> {
     let bytes = fs::read(Some(file).filter(|file| file.is_file())?).ok()?;
-    Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+    Some(
+        String::from_utf8_lossy(&bytes)
+            .trim_start_matches('\u{feff}')
+            .to_owned(),
+    )
 }
 
 /// The URL of `origin`, else of `upstream`, else of the first remote.
@@ -50,7 +71,9 @@ fn main_remote(config: &str) -> Option<String> {
     let (mut section, mut remotes) = (None, Vec::new());
     for mut line in config.lines().map(str::trim) {
         if let Some((header, rest)) = line.strip_prefix('[').and_then(|line| line.split_once(']')) {
-            let parts = header.split_once([' ', '\t', '.']).filter(|(kind, _)| kind.eq_ignore_ascii_case("remote"));
+            let parts = header
+                .split_once([' ', '\t', '.'])
+                .filter(|(kind, _)| kind.eq_ignore_ascii_case("remote"));
             (section, line) = (parts.map(|(_, name)| name.trim().trim_matches('"')), rest);
         }
         if let (Some(name), Some((key, value))) = (section, line.split_once('='))
@@ -60,7 +83,9 @@ fn main_remote(config: &str) -> Option<String> {
         }
     }
     let remotes = remotes.into_iter().filter(|(_, url)| !url.is_empty());
-    remotes.min_by_key(|(name, _)| (*name != "origin", *name != "upstream")).map(|(_, url)| url)
+    remotes
+        .min_by_key(|(name, _)| (*name != "origin", *name != "upstream"))
+        .map(|(_, url)| url)
 }
 
 /// Without its quotes, escapes and comment.
@@ -89,17 +114,32 @@ fn normalise(url: &str) -> Option<String> {
         None => {
             let is_local = |host: &str| host.len() < 2 || host.contains(['/', '\\']);
             url.split_once(':').filter(|(host, _)| !is_local(host))?;
-            url.rsplit_once('@').map_or(url, |(_, rest)| rest).split_once(':')?
+            url.rsplit_once('@')
+                .map_or(url, |(_, rest)| rest)
+                .split_once(':')?
         }
     };
-    let port = authority.rsplit_once(':').filter(|(_, port)| port.bytes().all(|byte| byte.is_ascii_digit()));
+    let port = authority
+        .rsplit_once(':')
+        .filter(|(_, port)| port.bytes().all(|byte| byte.is_ascii_digit()));
     let host = port.map_or(authority, |(host, _)| host).to_lowercase();
-    let path = path.split(['?', '#']).next().unwrap_or_default().trim_matches('/').to_lowercase();
-    let path = path.strip_suffix(".git").unwrap_or(&path).trim_end_matches('/');
+    let path = path
+        .split(['?', '#'])
+        .next()
+        .unwrap_or_default()
+        .trim_matches('/')
+        .to_lowercase();
+    let path = path
+        .strip_suffix(".git")
+        .unwrap_or(&path)
+        .trim_end_matches('/');
     Some(match host.as_str() {
         "ssh.github.com" | "www.github.com" => format!("github.com/{path}"),
         "ssh.dev.azure.com" | "dev.azure.com" => {
-            format!("dev.azure.com/{}", path.trim_start_matches("v3/").replace("/_git/", "/"))
+            format!(
+                "dev.azure.com/{}",
+                path.trim_start_matches("v3/").replace("/_git/", "/")
+            )
         }
         _ => format!("{host}/{path}"),
     })
@@ -119,10 +159,23 @@ mod tests {
             "git.example.org:/mill/wheel",
             "ssh://git@git.example.org:2222/mill/wheel.git/",
         ] {
-            assert_eq!(normalise(url).as_deref(), Some("git.example.org/mill/wheel"), "{url}");
+            assert_eq!(
+                normalise(url).as_deref(),
+                Some("git.example.org/mill/wheel"),
+                "{url}"
+            );
         }
-        assert_eq!(normalise("git@ssh.dev.azure.com:v3/a/b/c"), normalise("https://a@dev.azure.com/a/b/_git/c"));
-        for path in ["/srv/wheel.git", "../wheel", "file:///srv/wheel", r"C:\src\wheel", "./odd:name"] {
+        assert_eq!(
+            normalise("git@ssh.dev.azure.com:v3/a/b/c"),
+            normalise("https://a@dev.azure.com/a/b/_git/c")
+        );
+        for path in [
+            "/srv/wheel.git",
+            "../wheel",
+            "file:///srv/wheel",
+            r"C:\src\wheel",
+            "./odd:name",
+        ] {
             assert_eq!(normalise(path), None, "{path}");
         }
     }
@@ -132,7 +185,10 @@ mod tests {
         let config = "[submodule \"a\"]\r\n\turl = no\r\n[remote \"fork\"]\r\n\turl = first\r\n\
                       [Remote \"origin\"]\r\n\t# url = old\r\n\tURL=\"the one\" ; why\r\n\turl = mirror\r\n";
         assert_eq!(main_remote(config).as_deref(), Some("the one"));
-        assert_eq!(main_remote("[remote \"fork\"] url = only").as_deref(), Some("only"));
+        assert_eq!(
+            main_remote("[remote \"fork\"] url = only").as_deref(),
+            Some("only")
+        );
         assert_eq!(main_remote("[core]\nbare = false"), None);
     }
 }

@@ -38,7 +38,10 @@ impl Project {
     /// The project that a folder is in. The folder need not exist any longer.
     pub fn of(folder: &Path) -> Self {
         let folder = real_path(folder);
-        git::repository_of(&folder).unwrap_or(Self { root: folder, remote: None })
+        git::repository_of(&folder).unwrap_or(Self {
+            root: folder,
+            remote: None,
+        })
     }
 
     pub fn space(&self) -> String {
@@ -53,17 +56,25 @@ impl Project {
         let (earlier, mut one) = (engine.space(&self.space_by_path())?, List::default());
         one.limit = 1;
         let is_empty = |space: &Space| space.list(&one).map(|page| page.memories.is_empty());
-        if self.remote.is_none() || is_empty(&earlier)? || !is_empty(&engine.space(&self.space())?)? {
+        if self.remote.is_none() || is_empty(&earlier)? || !is_empty(&engine.space(&self.space())?)?
+        {
             return Ok(());
         }
-        earlier
-            .rename(&self.space())
-            .or_else(|error| if error.code == ErrorCode::Conflict { Ok(()) } else { Err(error) })
+        earlier.rename(&self.space()).or_else(|error| {
+            if error.code == ErrorCode::Conflict {
+                Ok(())
+            } else {
+                Err(error)
+            }
+        })
     }
 
     /// The space that the project has as long as it has no remote.
     fn space_by_path(&self) -> String {
-        space_name(&self.root.to_string_lossy(), self.root.as_os_str().as_encoded_bytes())
+        space_name(
+            &self.root.to_string_lossy(),
+            self.root.as_os_str().as_encoded_bytes(),
+        )
     }
 }
 
@@ -80,7 +91,10 @@ fn space_name(spelling: &str, identity: &[u8]) -> String {
 
 /// Sixteen hexadecimal digits that stand for some bytes.
 pub fn fingerprint(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(bytes)[..8]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 /// The path with links resolved, as far as it exists.
@@ -88,7 +102,14 @@ pub fn real_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolved = |start: &Path| {
         let rest = path.strip_prefix(start).ok()?;
-        Some(start.canonicalize().ok()?.components().chain(rest.components()).collect())
+        Some(
+            start
+                .canonicalize()
+                .ok()?
+                .components()
+                .chain(rest.components())
+                .collect(),
+        )
     };
     path.ancestors().find_map(resolved).unwrap_or(path)
 }
@@ -100,10 +121,29 @@ mod tests {
     #[test]
     fn paths_that_cannot_be_spelled_out_still_differ() {
         let long = "/深".repeat(200);
-        let paths = [format!("{long}/a"), format!("{long}/b"), "/a\n".into(), "/a?".into(), "/a ".into(), "/a".into()];
-        let names: std::collections::HashSet<String> =
-            paths.iter().map(|path| Project { root: path.into(), remote: None }.space()).collect();
+        let paths = [
+            format!("{long}/a"),
+            format!("{long}/b"),
+            "/a\n".into(),
+            "/a?".into(),
+            "/a ".into(),
+            "/a".into(),
+        ];
+        let names: std::collections::HashSet<String> = paths
+            .iter()
+            .map(|path| {
+                Project {
+                    root: path.into(),
+                    remote: None,
+                }
+                .space()
+            })
+            .collect();
         assert_eq!(names.len(), paths.len());
-        assert!(names.iter().all(|name| name.len() <= 200 && name.trim() == name && !name.contains('\n')));
+        assert!(
+            names
+                .iter()
+                .all(|name| name.len() <= 200 && name.trim() == name && !name.contains('\n'))
+        );
     }
 }

@@ -29,9 +29,15 @@ pub struct Homes {
 impl Homes {
     pub fn of(settings: &Settings, folder: &Path) -> Self {
         if settings.is_space_chosen {
-            return Self { main: settings.space().to_owned(), personal: None };
+            return Self {
+                main: settings.space().to_owned(),
+                personal: None,
+            };
         }
-        Self { main: Project::of(folder).space(), personal: Some(settings.space().to_owned()) }
+        Self {
+            main: Project::of(folder).space(),
+            personal: Some(settings.space().to_owned()),
+        }
     }
 }
 
@@ -48,7 +54,12 @@ pub struct Place {
 
 impl Place {
     pub fn new(heading: &str, space: AnySpace) -> Self {
-        Self { heading: heading.to_owned(), is_personal: false, space, admission: None }
+        Self {
+            heading: heading.to_owned(),
+            is_personal: false,
+            space,
+            admission: None,
+        }
     }
 
     /// The server learns only the space's name until it has shown that the token covers it.
@@ -60,7 +71,10 @@ impl Place {
     }
 
     pub(super) fn personal(self) -> Self {
-        Self { is_personal: true, ..self }
+        Self {
+            is_personal: true,
+            ..self
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -75,7 +89,9 @@ impl Place {
         if let Some(admission) = &self.admission {
             let mut one = List::default();
             one.limit = 1;
-            admission.get_or_init(|| self.space.call::<operations::List>(&one).map(drop)).clone()?;
+            admission
+                .get_or_init(|| self.space.call::<operations::List>(&one).map(drop))
+                .clone()?;
         }
         self.space.call::<O>(request)
     }
@@ -117,35 +133,54 @@ pub struct Located {
 
 impl Scope {
     pub fn of(main: Place) -> Self {
-        Self { main, personal: None, others: Vec::new() }
+        Self {
+            main,
+            personal: None,
+            others: Vec::new(),
+        }
     }
 
     pub fn open(engine: &Engine, homes: &Homes) -> Result<Self> {
-        let place = |heading, name| Ok::<_, Error>(Place::new(heading, AnySpace::Local(engine.space(name)?)));
-        let Some(personal) = &homes.personal else { return Ok(Self::of(place("", &homes.main)?)) };
+        let place = |heading, name| {
+            Ok::<_, Error>(Place::new(heading, AnySpace::Local(engine.space(name)?)))
+        };
+        let Some(personal) = &homes.personal else {
+            return Ok(Self::of(place("", &homes.main)?));
+        };
         let personal = Some(place("The user, in all projects", personal)?.personal());
-        Ok(Self { personal, ..Self::of(place("This project", &homes.main)?) })
+        Ok(Self {
+            personal,
+            ..Self::of(place("This project", &homes.main)?)
+        })
     }
 
     /// Also reads what is shared through the team's server.
     pub fn with_team(mut self, team: Option<&Team>, homes: &Homes) -> Self {
-        self.others
-            .extend(team.into_iter().flat_map(|team| team.project(homes).into_iter().chain(team.personal(homes))));
+        self.others.extend(
+            team.into_iter()
+                .flat_map(|team| team.project(homes).into_iter().chain(team.personal(homes))),
+        );
         self
     }
 
     /// Also reads every other project in the store.
     pub fn with_other_projects(mut self, store: &AnyStore) -> Result<Self> {
         for space in store.spaces()? {
-            if space.name.starts_with(super::PREFIX) && self.places().all(|place| place.name() != space.name) {
-                self.others.push(Place::new(&space.name, store.space(&space.name)?));
+            if space.name.starts_with(super::PREFIX)
+                && self.places().all(|place| place.name() != space.name)
+            {
+                self.others
+                    .push(Place::new(&space.name, store.space(&space.name)?));
             }
         }
         Ok(self)
     }
 
     pub fn places(&self) -> impl Iterator<Item = &Place> {
-        [&self.main].into_iter().chain(&self.personal).chain(&self.others)
+        [&self.main]
+            .into_iter()
+            .chain(&self.personal)
+            .chain(&self.others)
     }
 
     /// The first place that has the memory with this id.
@@ -156,8 +191,14 @@ impl Scope {
                 shown => return shown.map(|_| place),
             }
         }
-        let names: Vec<String> = self.places().map(|place| format!("`{}`", place.name())).collect();
-        Err(Error::new(ErrorCode::NotFound, format!("there is no memory {id} in {}", names.join(" or "))))
+        let names: Vec<String> = self
+            .places()
+            .map(|place| format!("`{}`", place.name()))
+            .collect();
+        Err(Error::new(
+            ErrorCode::NotFound,
+            format!("there is no memory {id} in {}", names.join(" or ")),
+        ))
     }
 
     /// The best hits of all places.
@@ -166,23 +207,37 @@ impl Scope {
         for place in self.places() {
             match place.call::<operations::Recall>(request) {
                 Ok(Recalled { hits, warnings, .. }) => {
-                    found.hits.extend(hits.into_iter().map(|hit| Located { space: place.name().to_owned(), hit }));
+                    found.hits.extend(hits.into_iter().map(|hit| Located {
+                        space: place.name().to_owned(),
+                        hit,
+                    }));
                     found.warnings.extend(warnings);
                 }
                 Err(error) => faults.extend(place.is_fault(&error).then_some(error)),
             }
         }
-        found.hits.sort_by(|one, other| other.hit.score.total_cmp(&one.hit.score));
+        found
+            .hits
+            .sort_by(|one, other| other.hit.score.total_cmp(&one.hit.score));
         found.hits.truncate(request.k);
         found.warnings.dedup();
         Gathered { found, faults }
     }
 
     /// One block from all places, of the hits that are `wanted`. Its sections are numbered as `places` gives them.
-    pub fn context(&self, request: &Context, until: Instant, wanted: impl Fn(&Hit) -> bool) -> Gathered<Joined> {
+    pub fn context(
+        &self,
+        request: &Context,
+        until: Instant,
+        wanted: impl Fn(&Hit) -> bool,
+    ) -> Gathered<Joined> {
         let asked = request.clone();
-        let Gathered { found: blocks, faults } =
-            self.ask_all(until, move |place| place.call::<operations::Context>(&asked));
+        let Gathered {
+            found: blocks,
+            faults,
+        } = self.ask_all(until, move |place| {
+            place.call::<operations::Context>(&asked)
+        });
         let (mut sections, mut warnings) = (Vec::new(), Vec::new());
         for (place, block) in self.places().zip(blocks) {
             let mut block = block.unwrap_or_default();
@@ -190,7 +245,10 @@ impl Scope {
             if block.hits.iter().all(|hit| hit.score < LEAST_BEST_SCORE) {
                 block.hits.clear();
             }
-            sections.push(Section { heading: place.heading.clone(), hits: block.hits });
+            sections.push(Section {
+                heading: place.heading.clone(),
+                hits: block.hits,
+            });
             warnings.extend(block.warnings);
         }
         let mut found = join(sections, request.budget);
@@ -213,10 +271,25 @@ impl Scope {
         let answers: Vec<_> = self.places().map(start).collect();
         let (mut found, mut faults) = (Vec::new(), Vec::new());
         for (place, answer) in self.places().zip(answers) {
-            let source = if place.is_on_server() { "the team's server" } else { "the store" };
-            let late = |_| Err(Error::new(ErrorCode::Busy, format!("{source} did not answer in time")));
-            let answer = answer.recv_timeout(until.saturating_duration_since(Instant::now())).unwrap_or_else(late);
-            found.push(answer.map_err(|error| faults.extend(place.is_fault(&error).then_some(error))).ok());
+            let source = if place.is_on_server() {
+                "the team's server"
+            } else {
+                "the store"
+            };
+            let late = |_| {
+                Err(Error::new(
+                    ErrorCode::Busy,
+                    format!("{source} did not answer in time"),
+                ))
+            };
+            let answer = answer
+                .recv_timeout(until.saturating_duration_since(Instant::now()))
+                .unwrap_or_else(late);
+            found.push(
+                answer
+                    .map_err(|error| faults.extend(place.is_fault(&error).then_some(error)))
+                    .ok(),
+            );
         }
         Gathered { found, faults }
     }

@@ -5,7 +5,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use heirloom::agents::WorkDigest;
-use heirloom::{Covered, Engine, ErrorCode, Kind, Memory, Message, Remember, Result, Space, Time, operations};
+use heirloom::{
+    Covered, Engine, ErrorCode, Kind, Memory, Message, Remember, Result, Space, Time, operations,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Homes, PREFIX, Place, fingerprint, withdrawals};
@@ -59,13 +61,20 @@ struct Sent {
 
 impl Team {
     pub fn of(settings: &Settings) -> Result<Option<Self>> {
-        let Some(url) = settings.team_server.as_ref().or(settings.server.as_ref()) else { return Ok(None) };
-        let listed = settings.team_projects.iter().flat_map(|list| list.split(','));
+        let Some(url) = settings.team_server.as_ref().or(settings.server.as_ref()) else {
+            return Ok(None);
+        };
+        let listed = settings
+            .team_projects
+            .iter()
+            .flat_map(|list| list.split(','));
         let sharing = settings.share.unwrap_or(Sharing::Facts);
         Ok(Some(Self {
             server: Remote::new(url, settings.token.as_deref())?.with_timeout(Some(PATIENCE)),
             sharing,
-            projects: listed.map(|start| start.trim().trim_end_matches('/').to_lowercase()).collect(),
+            projects: listed
+                .map(|start| start.trim().trim_end_matches('/').to_lowercase())
+                .collect(),
             has_personal_space: sharing == Sharing::All || settings.server.as_ref() == Some(url),
         }))
     }
@@ -74,30 +83,56 @@ impl Team {
     pub fn project(&self, homes: &Homes) -> Option<Place> {
         let is_listed = |remote: &str| {
             let is_under = |start: &String| {
-                remote.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+                remote
+                    .strip_prefix(start)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
             };
             self.projects.is_empty() || self.projects.iter().any(is_under)
         };
-        let is_path = |name: &str| name.starts_with('\\') || std::path::Path::new(name).is_absolute();
-        let is_shared = homes.main.strip_prefix(PREFIX).is_none_or(|name| !is_path(name) && is_listed(name));
+        let is_path =
+            |name: &str| name.starts_with('\\') || std::path::Path::new(name).is_absolute();
+        let is_shared = homes
+            .main
+            .strip_prefix(PREFIX)
+            .is_none_or(|name| !is_path(name) && is_listed(name));
         is_shared.then(|| Place::on_server("The team, on this project", &self.server, &homes.main))
     }
 
     pub fn personal(&self, homes: &Homes) -> Option<Place> {
-        let name = homes.personal.as_ref().filter(|_| self.has_personal_space)?;
+        let name = homes
+            .personal
+            .as_ref()
+            .filter(|_| self.has_personal_space)?;
         Some(Place::on_server("The user, in all projects", &self.server, name).personal())
     }
 
     /// Sends what is new. What cannot be sent now is sent after a later turn.
-    pub fn share(&self, engine: &Engine, homes: &Homes, store: &StoreFolder, since: Time) -> Result<()> {
-        let personal = self.personal(homes).filter(|_| self.sharing == Sharing::All);
+    pub fn share(
+        &self,
+        engine: &Engine,
+        homes: &Homes,
+        store: &StoreFolder,
+        since: Time,
+    ) -> Result<()> {
+        let personal = self
+            .personal(homes)
+            .filter(|_| self.sharing == Sharing::All);
         for place in self.project(homes).into_iter().chain(personal) {
             let file = self.record(store, "sent", place.name());
-            let mut sent = files::read_json(&file).ok().flatten().unwrap_or(Sent { since, position: 0 });
+            let mut sent = files::read_json(&file)
+                .ok()
+                .flatten()
+                .unwrap_or(Sent { since, position: 0 });
             files::write_json(&file, &sent)?;
-            let (space, save) = (engine.space(place.name())?, |sent: &Sent| files::write_json(&file, sent));
-            let withdrawn = withdrawals::carry_out(&self.record(store, "withdrawn", place.name()), &place);
-            match self.send_new(&space, &place, &mut sent, save).and(withdrawn.map(drop)) {
+            let (space, save) = (engine.space(place.name())?, |sent: &Sent| {
+                files::write_json(&file, sent)
+            });
+            let withdrawn =
+                withdrawals::carry_out(&self.record(store, "withdrawn", place.name()), &place);
+            match self
+                .send_new(&space, &place, &mut sent, save)
+                .and(withdrawn.map(drop))
+            {
                 // The token decides which projects are shared. If it comes to cover this one, sharing begins then.
                 Err(error) if error.code == ErrorCode::Forbidden => std::fs::remove_file(&file)?,
                 outcome => outcome?,
@@ -115,26 +150,50 @@ impl Team {
         change: Change,
         store: &StoreFolder,
     ) -> Result<Vec<String>> {
-        let sent = files::read_json::<Sent>(&self.record(store, "sent", space.name())).ok().flatten();
-        let Some(Sent { since, .. }) = sent else { return Ok(Vec::new()) };
+        let sent = files::read_json::<Sent>(&self.record(store, "sent", space.name()))
+            .ok()
+            .flatten();
+        let Some(Sent { since, .. }) = sent else {
+            return Ok(Vec::new());
+        };
         let folder = self.record(store, "withdrawn", space.name());
-        let shared = memories.iter().filter(|memory| memory.time.unix_micros() >= since.unix_micros());
+        let shared = memories
+            .iter()
+            .filter(|memory| memory.time.unix_micros() >= since.unix_micros());
         withdrawals::note(&folder, space, shared, change)?;
-        let waiting = |error| vec![format!("the team's copies stay until a later turn reaches the server: {error}")];
-        Ok(withdrawals::carry_out(&folder, &Place::on_server("", &self.server, space.name())).unwrap_or_else(waiting))
+        let waiting = |error| {
+            vec![format!(
+                "the team's copies stay until a later turn reaches the server: {error}"
+            )]
+        };
+        Ok(
+            withdrawals::carry_out(&folder, &Place::on_server("", &self.server, space.name()))
+                .unwrap_or_else(waiting),
+        )
     }
 
     /// Where something is kept for one space of this server.
     fn record(&self, store: &StoreFolder, what: &str, space: &str) -> PathBuf {
-        store.join(what).join(fingerprint(format!("{} {space}", self.server.origin()).as_bytes()))
+        store.join(what).join(fingerprint(
+            format!("{} {space}", self.server.origin()).as_bytes(),
+        ))
     }
 
-    fn send_new(&self, from: &Space, to: &Place, sent: &mut Sent, save: impl Fn(&Sent) -> Result<()>) -> Result<()> {
+    fn send_new(
+        &self,
+        from: &Space,
+        to: &Place,
+        sent: &mut Sent,
+        save: impl Fn(&Sent) -> Result<()>,
+    ) -> Result<()> {
         loop {
-            let (memories, end) = from.news(sent.position, sent.since, self.sharing >= Sharing::Turns)?;
+            let (memories, end) =
+                from.news(sent.position, sent.since, self.sharing >= Sharing::Turns)?;
             for (position, memory) in memories {
                 match send(to, memory) {
-                    Err(error) if !matches!(error.code, ErrorCode::InvalidInput | ErrorCode::TooLarge) => {
+                    Err(error)
+                        if !matches!(error.code, ErrorCode::InvalidInput | ErrorCode::TooLarge) =>
+                    {
                         return Err(error);
                     }
                     _ => sent.position = position,
@@ -166,8 +225,14 @@ impl Team {
         ];
         lines.push(match self.sharing {
             Sharing::Facts => "Your messages and your personal space stay on this machine.".into(),
-            Sharing::Turns => "Every message there is shared too, word for word. Your personal space is not.".into(),
-            Sharing::All => "Every message there is shared too, word for word, and so is your personal space.".into(),
+            Sharing::Turns => {
+                "Every message there is shared too, word for word. Your personal space is not."
+                    .into()
+            }
+            Sharing::All => {
+                "Every message there is shared too, word for word, and so is your personal space."
+                    .into()
+            }
         });
         lines
     }
@@ -178,9 +243,14 @@ fn send(to: &Place, memory: Memory) -> Result<()> {
     match memory.kind {
         Kind::Episode => {
             let mut message = Message::new(memory.text);
-            (message.id, message.thread, message.role) = (memory.reference, memory.thread, memory.role);
-            (message.time, message.agent, message.source) = (Some(memory.time), memory.agent, memory.source);
-            to.call::<operations::Record>(&operations::Messages { messages: vec![message] }).map(drop)
+            (message.id, message.thread, message.role) =
+                (memory.reference, memory.thread, memory.role);
+            (message.time, message.agent, message.source) =
+                (Some(memory.time), memory.agent, memory.source);
+            to.call::<operations::Record>(&operations::Messages {
+                messages: vec![message],
+            })
+            .map(drop)
         }
         Kind::Fact => {
             let mut fact = Remember::new(memory.text);
@@ -190,8 +260,13 @@ fn send(to: &Place, memory: Memory) -> Result<()> {
         }
         _ => {
             let (thread, time) = (memory.thread.unwrap_or_default(), Some(memory.time));
-            to.call::<operations::KeepDigest>(&WorkDigest { thread, text: memory.text, agent: memory.agent, time })
-                .map(drop)
+            to.call::<operations::KeepDigest>(&WorkDigest {
+                thread,
+                text: memory.text,
+                agent: memory.agent,
+                time,
+            })
+            .map(drop)
         }
     }
 }

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use heirloom::{Covered, ErrorCode, Filter, Kind, List, Memory, Result, Selection, Show, Space, Time, operations};
+use heirloom::{
+    Covered, ErrorCode, Filter, Kind, List, Memory, Result, Selection, Show, Space, Time,
+    operations,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Place, fingerprint};
@@ -21,24 +24,38 @@ struct Withdrawal {
 /// A copy has an id of its own, so it is known by what it shares with its original.
 #[derive(Serialize, Deserialize)]
 enum Sought {
-    Digest { thread: String },
-    Said { kind: Kind, time: Time, mark: String },
+    Digest {
+        thread: String,
+    },
+    Said {
+        kind: Kind,
+        time: Time,
+        mark: String,
+    },
 }
 
 impl Sought {
     fn of(space: &Space, memory: &Covered) -> Result<Option<Self>> {
         if memory.kind != Kind::Note {
-            return Ok(Some(Self::Said { kind: memory.kind, time: memory.time, mark: mark(&memory.text) }));
+            return Ok(Some(Self::Said {
+                kind: memory.kind,
+                time: memory.time,
+                mark: mark(&memory.text),
+            }));
         }
         let Memory { thread, tags, .. } = space.show(&Show::new(memory.id.to_string()))?;
-        Ok(thread.filter(|_| tags == heirloom::agents::digests().tags).map(|thread| Self::Digest { thread }))
+        Ok(thread
+            .filter(|_| tags == heirloom::agents::digests().tags)
+            .map(|thread| Self::Digest { thread }))
     }
 
     fn found_in(&self, place: &Place) -> Result<Vec<Memory>> {
         let mut request = List::default();
         (request.all, request.limit, request.filter) = (true, LONGEST_PAGE, self.filter());
         let mut found = place.call::<operations::List>(&request)?.memories;
-        found.retain(|copy| !matches!(self, Self::Said { mark: wanted, .. } if *wanted != mark(&copy.text)));
+        found.retain(
+            |copy| !matches!(self, Self::Said { mark: wanted, .. } if *wanted != mark(&copy.text)),
+        );
         Ok(found)
     }
 
@@ -59,7 +76,13 @@ impl Sought {
 
 /// Enough to tell apart the facts of one message, and too short to confirm a guess at a text with any certainty.
 fn mark(text: &str) -> String {
-    fingerprint(text.chars().take(COMPARED_CHARACTERS).collect::<String>().as_bytes())[..4].to_owned()
+    fingerprint(
+        text.chars()
+            .take(COMPARED_CHARACTERS)
+            .collect::<String>()
+            .as_bytes(),
+    )[..4]
+        .to_owned()
 }
 
 pub(super) fn note<'a>(
@@ -68,21 +91,38 @@ pub(super) fn note<'a>(
     memories: impl Iterator<Item = &'a Covered>,
     change: Change,
 ) -> Result<()> {
-    let copies = memories.filter_map(|memory| Sought::of(space, memory).transpose()).collect::<Result<Vec<_>>>()?;
+    let copies = memories
+        .filter_map(|memory| Sought::of(space, memory).transpose())
+        .collect::<Result<Vec<_>>>()?;
     if copies.is_empty() {
         return Ok(());
     }
-    files::write_json_durably(&folder.join(format!("{:020}.json", now().unix_micros())), &Withdrawal { change, copies })
+    files::write_json_durably(
+        &folder.join(format!("{:020}.json", now().unix_micros())),
+        &Withdrawal { change, copies },
+    )
 }
 
 /// Makes the changes that are waiting, in order. The answer is what the user should know.
 pub(super) fn carry_out(folder: &Path, place: &Place) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
-    for file in files::listed(folder).iter().filter(|file| file.extension().is_some()) {
-        let Some(Withdrawal { change, copies }) = files::read_json(file)? else { continue };
-        let found = copies.iter().map(|copy| copy.found_in(place)).collect::<Result<Vec<_>>>()?;
+    for file in files::listed(folder)
+        .iter()
+        .filter(|file| file.extension().is_some())
+    {
+        let Some(Withdrawal { change, copies }) = files::read_json(file)? else {
+            continue;
+        };
+        let found = copies
+            .iter()
+            .map(|copy| copy.found_in(place))
+            .collect::<Result<Vec<_>>>()?;
         for some in found.concat().chunks(LONGEST_PAGE) {
-            warnings.extend(apply(place, change, &Selection::ids(some.iter().map(|copy| copy.id)))?);
+            warnings.extend(apply(
+                place,
+                change,
+                &Selection::ids(some.iter().map(|copy| copy.id)),
+            )?);
         }
         let _ = std::fs::remove_file(file);
     }
@@ -98,7 +138,11 @@ fn apply(place: &Place, change: Change, copies: &Selection) -> Result<Option<Str
     match done {
         Err(error) if error.code == ErrorCode::Forbidden && change == Change::Erase => {
             place.call::<operations::Forget>(copies)?;
-            let command = format!("heirloom --server URL --space {} erase {}", place.name(), copies.ids.join(" "));
+            let command = format!(
+                "heirloom --server URL --space {} erase {}",
+                place.name(),
+                copies.ids.join(" ")
+            );
             Ok(Some(format!(
                 "your token may not erase, so the team's copies are only forgotten; an admin can run `{command}`"
             )))

@@ -15,15 +15,27 @@ pub const START: &[&str] = &[
 pub const STOP: &[&str] = &["launchctl bootout gui/$(id -u)/local.heirloom"];
 
 pub fn file() -> Result<PathBuf> {
-    Ok(folders()?.home_dir().join("Library/LaunchAgents/local.heirloom.plist"))
+    Ok(folders()?
+        .home_dir()
+        .join("Library/LaunchAgents/local.heirloom.plist"))
 }
 
 pub fn agent(job: &Job) -> Result<String> {
     let words = [&job.program].into_iter().chain(&job.arguments);
-    let command: String = words.map(|word| format!("    {}\n", string(word))).collect();
-    let variables: String =
-        job.variables.iter().map(|(name, value)| format!("    <key>{name}</key>{}\n", string(value))).collect();
-    let log = string(&folders()?.home_dir().join("Library/Logs/heirloom.log").to_string_lossy());
+    let command: String = words
+        .map(|word| format!("    {}\n", string(word)))
+        .collect();
+    let variables: String = job
+        .variables
+        .iter()
+        .map(|(name, value)| format!("    <key>{name}</key>{}\n", string(value)))
+        .collect();
+    let log = string(
+        &folders()?
+            .home_dir()
+            .join("Library/Logs/heirloom.log")
+            .to_string_lossy(),
+    );
     Ok(format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
@@ -47,5 +59,10 @@ pub fn agent(job: &Job) -> Result<String> {
 }
 
 fn string(text: &str) -> String {
-    format!("<string>{}</string>", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+    format!(
+        "<string>{}</string>",
+        text.replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;")
+    )
 }

@@ -70,15 +70,25 @@ struct Report {
 impl ServiceCommand {
     pub fn run(self, global: &Global, output: Output) -> Result<()> {
         let (report, done, idle, purpose) = match self {
-            Self::Install(install) => {
-                (install.run(global, output)?, "Wrote", "No change to", "To start it, now and at every login:")
-            }
-            Self::Uninstall(choice) => {
-                (uninstall(choice.manager()?)?, "Removed", "There is no", "If it runs, stop it:")
-            }
+            Self::Install(install) => (
+                install.run(global, output)?,
+                "Wrote",
+                "No change to",
+                "To start it, now and at every login:",
+            ),
+            Self::Uninstall(choice) => (
+                uninstall(choice.manager()?)?,
+                "Removed",
+                "There is no",
+                "If it runs, stop it:",
+            ),
         };
         output.answer(&report, |report| {
-            let mut lines = vec![format!("{} {}", if report.changed { done } else { idle }, plain(&report.file))];
+            let mut lines = vec![format!(
+                "{} {}",
+                if report.changed { done } else { idle },
+                plain(&report.file)
+            )];
             lines.extend((!report.next.is_empty()).then(|| purpose.to_owned()));
             lines.extend(report.next.iter().map(|command| format!("  {command}")));
             lines
@@ -101,15 +111,26 @@ impl Install {
         let mut left = variables_left_behind();
         left.retain(|name| name != "HEIRLOOM_LISTEN");
         output.warn((!left.is_empty()).then(|| {
-            format!("the service will not have {}; put what it needs in Heirloom's settings file", left.join(", "))
+            format!(
+                "the service will not have {}; put what it needs in Heirloom's settings file",
+                left.join(", ")
+            )
         }));
-        Ok(Report { file: file.display().to_string(), changed, next })
+        Ok(Report {
+            file: file.display().to_string(),
+            changed,
+            next,
+        })
     }
 }
 
 fn uninstall(manager: Manager) -> Result<Report> {
     let (file, link, stop) = match manager {
-        Manager::Systemd => (systemd::file()?, Some(systemd::enabling_link()?), systemd::STOP),
+        Manager::Systemd => (
+            systemd::file()?,
+            Some(systemd::enabling_link()?),
+            systemd::STOP,
+        ),
         Manager::Launchd => (launchd::file()?, None, launchd::STOP),
     };
     let changed = read_ours(&file)?.is_some();
@@ -118,7 +139,11 @@ fn uninstall(manager: Manager) -> Result<Report> {
             fs::remove_file(path).map_err(|cause| failed("remove", path, cause))?;
         }
     }
-    Ok(Report { file: file.display().to_string(), changed, next: if changed { stop } else { &[] } })
+    Ok(Report {
+        file: file.display().to_string(),
+        changed,
+        next: if changed { stop } else { &[] },
+    })
 }
 
 impl Choice {
@@ -127,41 +152,68 @@ impl Choice {
             (Some(manager), _) => Ok(manager),
             (None, "linux") => Ok(Manager::Systemd),
             (None, "macos") => Ok(Manager::Launchd),
-            (None, system) => Err(Error::new(ErrorCode::Unavailable, format!("{system} has no systemd or launchd"))
-                .with_hint("have the system start `heirloom serve` at login")),
+            (None, system) => Err(Error::new(
+                ErrorCode::Unavailable,
+                format!("{system} has no systemd or launchd"),
+            )
+            .with_hint("have the system start `heirloom serve` at login")),
         }
     }
 }
 
 impl Job {
     fn new(global: &Global, listen: Option<String>) -> Result<Self> {
-        let has_port = |address: &str| address.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+        let has_port = |address: &str| {
+            address
+                .rsplit_once(':')
+                .is_some_and(|(_, port)| port.parse::<u16>().is_ok())
+        };
         if listen.as_deref().is_some_and(|address| !has_port(address)) {
-            return Err(Error::invalid("--listen", "is not a host and a port").with_hint("write it as 127.0.0.1:7411"));
+            return Err(Error::invalid("--listen", "is not a host and a port")
+                .with_hint("write it as 127.0.0.1:7411"));
         }
         let launch = Launch::new(global, &Settings::load(global)?)?;
         let mut arguments = launch.arguments(&["serve"]);
         arguments.extend(listen.map(|address| format!("--listen={address}")));
-        let variables: Vec<_> = FOLDER_VARIABLES.iter().filter_map(|name| Some((*name, variable(name)?))).collect();
+        let variables: Vec<_> = FOLDER_VARIABLES
+            .iter()
+            .filter_map(|name| Some((*name, variable(name)?)))
+            .collect();
         let values = variables.iter().map(|(_, value)| value);
         // XML cannot hold most of them, and in a unit a line break would start a directive.
-        if let Some(word) =
-            arguments.iter().chain(values).chain(Some(&launch.program)).find(|word| word.contains(char::is_control))
+        if let Some(word) = arguments
+            .iter()
+            .chain(values)
+            .chain(Some(&launch.program))
+            .find(|word| word.contains(char::is_control))
         {
-            return Err(Error::new(ErrorCode::InvalidInput, format!("{word:?} holds a control character")));
+            return Err(Error::new(
+                ErrorCode::InvalidInput,
+                format!("{word:?} holds a control character"),
+            ));
         }
-        Ok(Self { program: launch.program, arguments, variables })
+        Ok(Self {
+            program: launch.program,
+            arguments,
+            variables,
+        })
     }
 }
 
 fn read_ours(file: &Path) -> Result<Option<String>> {
     let text = match fs::read(file) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-        read => String::from_utf8_lossy(&read.map_err(|cause| failed("read", file, cause))?).into_owned(),
+        read => String::from_utf8_lossy(&read.map_err(|cause| failed("read", file, cause))?)
+            .into_owned(),
     };
     if !text.contains(MARK) {
-        let message = format!("{} was not written by Heirloom, and was left as it is", file.display());
-        return Err(Error::new(ErrorCode::Conflict, message).with_hint("move it away, and run this again"));
+        let message = format!(
+            "{} was not written by Heirloom, and was left as it is",
+            file.display()
+        );
+        return Err(
+            Error::new(ErrorCode::Conflict, message).with_hint("move it away, and run this again")
+        );
     }
     Ok(Some(text))
 }
@@ -174,5 +226,8 @@ fn write_privately(file: &Path, text: &str) -> std::io::Result<()> {
 }
 
 fn failed(verb: &str, file: &Path, cause: std::io::Error) -> Error {
-    Error::new(ErrorCode::Io, format!("cannot {verb} {}: {cause}", file.display()))
+    Error::new(
+        ErrorCode::Io,
+        format!("cannot {verb} {}: {cause}", file.display()),
+    )
 }

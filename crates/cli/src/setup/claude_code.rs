@@ -7,14 +7,17 @@ use serde_json::{Value, json};
 
 use super::file::{JsonEdit, SettingsFile};
 use super::launch::is_ours;
-use super::{FOREIGN_SERVER, Inspection, Plan, SERVER, TRUSTED_TOOLS, Wiring, hook_entries, host_folder};
+use super::{
+    FOREIGN_SERVER, Inspection, Plan, SERVER, TRUSTED_TOOLS, Wiring, hook_entries, host_folder,
+};
 use crate::hooks::Host;
 use crate::settings::variable;
 
 const HOST: Host = Host::ClaudeCode;
 const ALLOWED: [&str; 2] = ["permissions", "allow"];
 const ENTRY: [&str; 2] = ["mcpServers", SERVER];
-const HOOKS_ARE_OFF: &str = "Claude Code runs no hooks while its settings have `disableAllHooks`; take that out";
+const HOOKS_ARE_OFF: &str =
+    "Claude Code runs no hooks while its settings have `disableAllHooks`; take that out";
 
 fn folder() -> Result<PathBuf> {
     host_folder("CLAUDE_CONFIG_DIR", ".claude")
@@ -30,7 +33,10 @@ fn files() -> Result<(SettingsFile, SettingsFile)> {
         Some(_) => folder.join(".claude.json"),
         None => folder.with_file_name(".claude.json"),
     };
-    Ok((SettingsFile::read(folder.join("settings.json"))?, SettingsFile::read(state)?))
+    Ok((
+        SettingsFile::read(folder.join("settings.json"))?,
+        SettingsFile::read(state)?,
+    ))
 }
 
 pub fn install(wiring: &Wiring) -> Result<Plan> {
@@ -45,7 +51,10 @@ pub fn install(wiring: &Wiring) -> Result<Plan> {
     }
     next.extend(are_hooks_off(&settings)?.then(|| HOOKS_ARE_OFF.to_owned()));
     next.push("Start Claude Code again.".into());
-    Ok(Plan { files: vec![settings, state], next })
+    Ok(Plan {
+        files: vec![settings, state],
+        next,
+    })
 }
 
 pub fn remove() -> Result<Plan> {
@@ -56,13 +65,24 @@ pub fn remove() -> Result<Plan> {
         Ok(())
     })?;
     state.edit_json(|edit| {
-        if edit.json.get(&ENTRY).as_ref().and_then(server_program).is_some() {
+        if edit
+            .json
+            .get(&ENTRY)
+            .as_ref()
+            .and_then(server_program)
+            .is_some()
+        {
             edit.remove(&ENTRY);
-            edit.file.changes.push(format!("remove the MCP server `{SERVER}`"));
+            edit.file
+                .changes
+                .push(format!("remove the MCP server `{SERVER}`"));
         }
         Ok(())
     })?;
-    Ok(Plan { files: vec![settings, state], next: Vec::new() })
+    Ok(Plan {
+        files: vec![settings, state],
+        next: Vec::new(),
+    })
 }
 
 pub fn inspect() -> Result<Inspection> {
@@ -82,29 +102,47 @@ fn are_hooks_off(settings: &SettingsFile) -> Result<bool> {
 /// The program of an entry that starts `heirloom mcp`.
 fn server_program(entry: &Value) -> Option<String> {
     let arguments: Vec<String> = serde_json::from_value(entry["args"].clone()).ok()?;
-    entry["command"].as_str().filter(|program| is_ours(program, &arguments, &["mcp"])).map(str::to_owned)
+    entry["command"]
+        .as_str()
+        .filter(|program| is_ours(program, &arguments, &["mcp"]))
+        .map(str::to_owned)
 }
 
 fn add_server(edit: &mut JsonEdit, old: Option<Value>, wiring: &Wiring) -> Result<(), String> {
-    let (program, arguments) = (json!(wiring.launch.program), json!(wiring.launch.arguments(&["mcp"])));
+    let (program, arguments) = (
+        json!(wiring.launch.program),
+        json!(wiring.launch.arguments(&["mcp"])),
+    );
     match old {
         Some(old) if old["command"] == program && old["args"] == arguments => return Ok(()),
         Some(_) => {
             edit.set(&[ENTRY[0], SERVER, "command"], &program)?;
             edit.set(&[ENTRY[0], SERVER, "args"], &arguments)?;
         }
-        None => edit.set(&ENTRY, &json!({ "type": "stdio", "command": program, "args": arguments }))?,
+        None => edit.set(
+            &ENTRY,
+            &json!({ "type": "stdio", "command": program, "args": arguments }),
+        )?,
     }
-    edit.file.changes.push(format!("set the MCP server `{SERVER}` to: {}", wiring.launch.command_line(&["mcp"])));
+    edit.file.changes.push(format!(
+        "set the MCP server `{SERVER}` to: {}",
+        wiring.launch.command_line(&["mcp"])
+    ));
     Ok(())
 }
 
 fn rules() -> impl Iterator<Item = String> {
-    TRUSTED_TOOLS.into_iter().map(|tool| format!("mcp__{SERVER}__{tool}"))
+    TRUSTED_TOOLS
+        .into_iter()
+        .map(|tool| format!("mcp__{SERVER}__{tool}"))
 }
 
 fn position_of(edit: &JsonEdit, rule: &str) -> Option<usize> {
-    edit.json.get(&ALLOWED)?.as_array()?.iter().rposition(|allowed| allowed == rule)
+    edit.json
+        .get(&ALLOWED)?
+        .as_array()?
+        .iter()
+        .rposition(|allowed| allowed == rule)
 }
 
 fn allow_tools(edit: &mut JsonEdit) -> Result<(), String> {
@@ -124,7 +162,9 @@ fn disallow_tools(edit: &mut JsonEdit) {
         let is_ours = edit.file.has_made(&rule) || had_hooks && edit.file.may_take(&rule);
         if let Some(position) = position_of(edit, &rule).filter(|_| is_ours) {
             edit.remove(&[ALLOWED[0], ALLOWED[1], &position.to_string()]);
-            edit.file.changes.push(format!("stop allowing the tool {rule}"));
+            edit.file
+                .changes
+                .push(format!("stop allowing the tool {rule}"));
         }
     }
 }

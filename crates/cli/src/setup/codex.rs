@@ -14,19 +14,27 @@ use crate::hooks::Host;
 const HOST: Host = Host::Codex;
 const SERVERS: &str = "mcp_servers";
 const FINAL_NEWLINE: &str = "the final newline";
-const TRUST: &str = "Codex skips hooks until you trust them: start it, type /hooks, and approve Heirloom's four";
-const HOOKS_ARE_OFF: &str = "Codex runs no hooks while `[features]` in its config.toml turns them off; take that out";
+const TRUST: &str =
+    "Codex skips hooks until you trust them: start it, type /hooks, and approve Heirloom's four";
+const HOOKS_ARE_OFF: &str =
+    "Codex runs no hooks while `[features]` in its config.toml turns them off; take that out";
 
 fn folder() -> Result<PathBuf> {
     host_folder("CODEX_HOME", ".codex")
 }
 
 pub fn transcripts() -> Result<Vec<PathBuf>> {
-    Ok(vec![folder()?.join("archived_sessions"), folder()?.join("sessions")])
+    Ok(vec![
+        folder()?.join("archived_sessions"),
+        folder()?.join("sessions"),
+    ])
 }
 
 fn files() -> Result<(SettingsFile, SettingsFile)> {
-    Ok((SettingsFile::read(folder()?.join("hooks.json"))?, SettingsFile::read(folder()?.join("config.toml"))?))
+    Ok((
+        SettingsFile::read(folder()?.join("hooks.json"))?,
+        SettingsFile::read(folder()?.join("config.toml"))?,
+    ))
 }
 
 pub fn install(wiring: &Wiring) -> Result<Plan> {
@@ -41,30 +49,44 @@ pub fn install(wiring: &Wiring) -> Result<Plan> {
     if !hooks.changes.is_empty() || !is_trusted(&hooks, &document)? {
         next.push(format!("{TRUST}."));
     }
-    Ok(Plan { files: vec![hooks, config], next })
+    Ok(Plan {
+        files: vec![hooks, config],
+        next,
+    })
 }
 
 pub fn remove() -> Result<Plan> {
     let (mut hooks, mut config) = files()?;
     let mut document = parse(&config)?;
     for key in trust_keys(&hooks, &document)?.into_iter().flatten() {
-        document["hooks"]["state"].as_table_like_mut().and_then(|state| state.remove(&key));
+        document["hooks"]["state"]
+            .as_table_like_mut()
+            .and_then(|state| state.remove(&key));
         config.changes.push(format!("remove the trust in {key}"));
     }
     if server(&document).and_then(server_program).is_some() {
-        document[SERVERS].as_table_like_mut().and_then(|servers| servers.remove(SERVER));
-        config.changes.push(format!("remove the MCP server `{SERVER}`"));
+        document[SERVERS]
+            .as_table_like_mut()
+            .and_then(|servers| servers.remove(SERVER));
+        config
+            .changes
+            .push(format!("remove the MCP server `{SERVER}`"));
     }
     config.text = spelled_like(&document, &config.text);
     if config.has_made(FINAL_NEWLINE) {
-        config.text.truncate(config.text.trim_end_matches(['\r', '\n']).len());
+        config
+            .text
+            .truncate(config.text.trim_end_matches(['\r', '\n']).len());
     }
     hooks.edit_json(|edit| {
         hook_entries::remove(edit, HOST);
         Ok(())
     })?;
     // The file that made the folder goes last.
-    Ok(Plan { files: vec![config, hooks], next: Vec::new() })
+    Ok(Plan {
+        files: vec![config, hooks],
+        next: Vec::new(),
+    })
 }
 
 pub fn inspect() -> Result<Inspection> {
@@ -74,14 +96,25 @@ pub fn inspect() -> Result<Inspection> {
         (true, _) => Some(HOOKS_ARE_OFF.to_owned()),
         (false, is_trusted) => (!is_trusted).then(|| TRUST.to_owned()),
     };
-    Ok(Inspection { hooks, obstacle, server: server(&document).map(server_program) })
+    Ok(Inspection {
+        hooks,
+        obstacle,
+        server: server(&document).map(server_program),
+    })
 }
 
 fn parse(config: &SettingsFile) -> Result<DocumentMut> {
     config.text.parse().map_err(|cause: toml_edit::TomlError| {
         // The parser's own message quotes the line, which may hold a key.
-        let before = cause.span().and_then(|span| config.text.get(..span.start)).unwrap_or_default();
-        config.unusable(format_args!("line {}: {}", before.split('\n').count(), cause.message()))
+        let before = cause
+            .span()
+            .and_then(|span| config.text.get(..span.start))
+            .unwrap_or_default();
+        config.unusable(format_args!(
+            "line {}: {}",
+            before.split('\n').count(),
+            cause.message()
+        ))
     })
 }
 
@@ -89,7 +122,11 @@ fn parse(config: &SettingsFile) -> Result<DocumentMut> {
 fn spelled_like(document: &DocumentMut, old: &str) -> String {
     let is_crlf = old.contains('\n') && old.matches('\n').count() == old.matches("\r\n").count();
     let text = document.to_string();
-    if is_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
+    if is_crlf {
+        text.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        text
+    }
 }
 
 fn server(document: &DocumentMut) -> Option<&Item> {
@@ -97,8 +134,14 @@ fn server(document: &DocumentMut) -> Option<&Item> {
 }
 
 fn arguments(entry: &Item) -> Vec<String> {
-    let listed = entry.get("args").and_then(Item::as_array).into_iter().flatten();
-    listed.filter_map(|argument| argument.as_str().map(str::to_owned)).collect()
+    let listed = entry
+        .get("args")
+        .and_then(Item::as_array)
+        .into_iter()
+        .flatten();
+    listed
+        .filter_map(|argument| argument.as_str().map(str::to_owned))
+        .collect()
 }
 
 /// The program of an entry that starts `heirloom mcp`.
@@ -107,16 +150,28 @@ fn server_program(entry: &Item) -> Option<String> {
     is_ours(program, &arguments(entry), &["mcp"]).then(|| program.to_owned())
 }
 
-fn add_server(config: &mut SettingsFile, document: &mut DocumentMut, wiring: &Wiring) -> Result<()> {
+fn add_server(
+    config: &mut SettingsFile,
+    document: &mut DocumentMut,
+    wiring: &Wiring,
+) -> Result<()> {
     let (program, wanted) = (&wiring.launch.program, wiring.launch.arguments(&["mcp"]));
-    if server(document).is_some_and(|old| server_program(old).as_ref() == Some(program) && arguments(old) == wanted) {
+    if server(document).is_some_and(|old| {
+        server_program(old).as_ref() == Some(program) && arguments(old) == wanted
+    }) {
         return Ok(());
     }
     let mut unnamed = Table::new();
     unnamed.set_implicit(true);
     let servers = document.entry(SERVERS).or_insert(Item::Table(unnamed));
-    let new = if servers.is_table() { Item::Table(Table::new()) } else { value(toml_edit::InlineTable::new()) };
-    let servers = servers.as_table_like_mut().ok_or_else(|| config.unusable("`mcp_servers` is not a table"))?;
+    let new = if servers.is_table() {
+        Item::Table(Table::new())
+    } else {
+        value(toml_edit::InlineTable::new())
+    };
+    let servers = servers
+        .as_table_like_mut()
+        .ok_or_else(|| config.unusable("`mcp_servers` is not a table"))?;
     let entry = servers.entry(SERVER).or_insert(new);
     entry["command"] = value(program);
     entry["args"] = value(Array::from_iter(wanted));
@@ -124,9 +179,17 @@ fn add_server(config: &mut SettingsFile, document: &mut DocumentMut, wiring: &Wi
         for tool in TRUSTED_TOOLS {
             entry["tools"][tool]["approval_mode"] = value("approve");
         }
-        config.changes.push(format!("allow the tools {}", TRUSTED_TOOLS.join(", ")));
+        config
+            .changes
+            .push(format!("allow the tools {}", TRUSTED_TOOLS.join(", ")));
     }
-    config.changes.insert(0, format!("set the MCP server `{SERVER}` to: {}", wiring.launch.command_line(&["mcp"])));
+    config.changes.insert(
+        0,
+        format!(
+            "set the MCP server `{SERVER}` to: {}",
+            wiring.launch.command_line(&["mcp"])
+        ),
+    );
     let text = spelled_like(document, &config.text);
     if !config.text.is_empty() && !config.text.ends_with('\n') && text.ends_with('\n') {
         config.note_made(FINAL_NEWLINE);
@@ -157,12 +220,25 @@ fn trust_keys(hooks: &SettingsFile, document: &DocumentMut) -> Result<Vec<Option
 fn is_trusted(hooks: &SettingsFile, document: &DocumentMut) -> Result<bool> {
     let is_approved = |key: String| {
         let decision = &document["hooks"]["state"][&key];
-        decision.get("trusted_hash").is_some() && decision.get("enabled").and_then(Item::as_bool) != Some(false)
+        decision.get("trusted_hash").is_some()
+            && decision.get("enabled").and_then(Item::as_bool) != Some(false)
     };
-    Ok(trust_keys(hooks, document)?.into_iter().all(|key| key.is_some_and(is_approved)))
+    Ok(trust_keys(hooks, document)?
+        .into_iter()
+        .all(|key| key.is_some_and(is_approved)))
 }
 
 fn snake_case(name: &str) -> String {
-    let spell = |c: char| if c.is_uppercase() { format!("_{}", c.to_ascii_lowercase()) } else { c.to_string() };
-    name.chars().map(spell).collect::<String>().trim_start_matches('_').to_owned()
+    let spell = |c: char| {
+        if c.is_uppercase() {
+            format!("_{}", c.to_ascii_lowercase())
+        } else {
+            c.to_string()
+        }
+    };
+    name.chars()
+        .map(spell)
+        .collect::<String>()
+        .trim_start_matches('_')
+        .to_owned()
 }

@@ -32,9 +32,19 @@ pub struct SettingsFile {
 impl SettingsFile {
     pub fn read(path: PathBuf) -> Result<Self> {
         let original = read_if_there(&path)?;
-        let text = original.as_deref().unwrap_or_default().trim_start_matches(BYTE_ORDER_MARK).to_owned();
+        let text = original
+            .as_deref()
+            .unwrap_or_default()
+            .trim_start_matches(BYTE_ORDER_MARK)
+            .to_owned();
         let made = files::read_json(&receipt(&path)?).ok().flatten();
-        Ok(Self { path, original, text, changes: Vec::new(), made })
+        Ok(Self {
+            path,
+            original,
+            text,
+            changes: Vec::new(),
+            made,
+        })
     }
 
     pub fn unusable(&self, cause: impl Display) -> Error {
@@ -45,8 +55,14 @@ impl SettingsFile {
         JsonText::parse(&self.text).map_err(|cause| self.unusable(cause))
     }
 
-    pub fn edit_json(&mut self, edit: impl FnOnce(&mut JsonEdit) -> Result<(), String>) -> Result<()> {
-        let mut editing = JsonEdit { json: self.json()?, file: self };
+    pub fn edit_json(
+        &mut self,
+        edit: impl FnOnce(&mut JsonEdit) -> Result<(), String>,
+    ) -> Result<()> {
+        let mut editing = JsonEdit {
+            json: self.json()?,
+            file: self,
+        };
         let (edited, text) = (edit(&mut editing), editing.json.text().to_owned());
         self.text = text;
         edited.map_err(|cause| self.unusable(cause))
@@ -98,21 +114,39 @@ impl SettingsFile {
     /// A link stays a link, and the file keeps its mode.
     fn replace(&self) -> Result<()> {
         if read_if_there(&self.path)? != self.original {
-            let message = format!("{} was changed by another program meanwhile", self.path.display());
+            let message = format!(
+                "{} was changed by another program meanwhile",
+                self.path.display()
+            );
             return Err(Error::new(ErrorCode::Conflict, message).with_hint("run this again"));
         }
         let target = target_of(&self.path);
-        let has_mark = self.original.as_deref().is_some_and(|text| text.starts_with(BYTE_ORDER_MARK));
+        let has_mark = self
+            .original
+            .as_deref()
+            .is_some_and(|text| text.starts_with(BYTE_ORDER_MARK));
         let write = || {
             let mut new = files::new_file_beside(&target)?;
-            write!(new, "{}{}", if has_mark { BYTE_ORDER_MARK } else { "" }, self.text)?;
+            write!(
+                new,
+                "{}{}",
+                if has_mark { BYTE_ORDER_MARK } else { "" },
+                self.text
+            )?;
             if let Ok(old) = fs::metadata(&target) {
                 new.as_file().set_permissions(old.permissions())?;
             }
             new.as_file().sync_all()?;
-            new.persist(&target).map(drop).map_err(|failed| failed.error)
+            new.persist(&target)
+                .map(drop)
+                .map_err(|failed| failed.error)
         };
-        write().map_err(|cause| Error::new(ErrorCode::Io, format!("cannot write {}: {cause}", target.display())))
+        write().map_err(|cause| {
+            Error::new(
+                ErrorCode::Io,
+                format!("cannot write {}: {cause}", target.display()),
+            )
+        })
     }
 }
 
@@ -138,7 +172,10 @@ impl JsonEdit<'_> {
     pub fn remove(&mut self, path: Steps) {
         self.json.remove(path);
         for parent in (1..path.len()).rev().map(|length| &path[..length]) {
-            let is_empty = self.json.get(parent).is_some_and(|value| matches!(&*value.to_string(), "[]" | "{}"));
+            let is_empty = self
+                .json
+                .get(parent)
+                .is_some_and(|value| matches!(&*value.to_string(), "[]" | "{}"));
             if is_empty && self.file.may_take(&parent.join(".")) {
                 self.json.remove(parent);
             }
@@ -146,7 +183,8 @@ impl JsonEdit<'_> {
     }
 
     fn make_parents(&mut self, path: Steps) -> Result<(), String> {
-        (1..path.len()).try_for_each(|length| self.make(&path[..length], Value::Object(Default::default())))
+        (1..path.len())
+            .try_for_each(|length| self.make(&path[..length], Value::Object(Default::default())))
     }
 
     fn make(&mut self, path: Steps, empty: Value) -> Result<(), String> {
@@ -159,7 +197,9 @@ impl JsonEdit<'_> {
 }
 
 fn receipt(path: &Path) -> Result<PathBuf> {
-    Ok(files::folder()?.join("setup").join(fingerprint(path.as_os_str().as_encoded_bytes())))
+    Ok(files::folder()?
+        .join("setup")
+        .join(fingerprint(path.as_os_str().as_encoded_bytes())))
 }
 
 fn read_if_there(path: &Path) -> Result<Option<String>> {
@@ -172,10 +212,16 @@ fn read_if_there(path: &Path) -> Result<Option<String>> {
 /// Also follows a link to a file that does not exist yet.
 fn target_of(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), follow)
+        .take(MOST_LINKS)
+        .last()
+        .unwrap_or_default()
 }
 
 fn unusable(path: &Path, cause: impl Display) -> Error {
-    Error::new(ErrorCode::InvalidInput, format!("cannot use {}: {cause}", path.display()))
-        .with_hint("mend the file and run this again")
+    Error::new(
+        ErrorCode::InvalidInput,
+        format!("cannot use {}: {cause}", path.display()),
+    )
+    .with_hint("mend the file and run this again")
 }

@@ -25,12 +25,30 @@ pub struct Entry {
 pub fn find(json: &JsonText, host: Host, event: &str) -> Vec<Entry> {
     let groups = json.get(&["hooks", event]).unwrap_or_default();
     let mut found = Vec::new();
-    for (group, hooks) in groups.as_array().into_iter().flatten().map(|group| &group["hooks"]).enumerate() {
+    for (group, hooks) in groups
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|group| &group["hooks"])
+        .enumerate()
+    {
         let hooks = hooks.as_array().map_or(&[][..], Vec::as_slice);
         for (index, hook) in hooks.iter().enumerate() {
-            let words = hook["command"].as_str().and_then(shlex::split).unwrap_or_default();
-            if words.split_first().is_some_and(|(program, rest)| is_ours(program, rest, &["hook", host.name()])) {
-                found.push(Entry { group, index, words, hook: hook.clone(), is_alone: hooks.len() == 1 });
+            let words = hook["command"]
+                .as_str()
+                .and_then(shlex::split)
+                .unwrap_or_default();
+            if words
+                .split_first()
+                .is_some_and(|(program, rest)| is_ours(program, rest, &["hook", host.name()]))
+            {
+                found.push(Entry {
+                    group,
+                    index,
+                    words,
+                    hook: hook.clone(),
+                    is_alone: hooks.len() == 1,
+                });
             }
         }
     }
@@ -41,22 +59,35 @@ pub fn find(json: &JsonText, host: Host, event: &str) -> Vec<Entry> {
 pub fn install(edit: &mut JsonEdit, host: Host, wiring: &Wiring) -> Result<(), String> {
     let command = wiring.launch.command_line(&["hook", host.name()]);
     for event in EVENTS {
-        let timeout = if event == "SessionEnd" { ENDING_TIMEOUT_SECONDS } else { wiring.timeout_seconds };
+        let timeout = if event == "SessionEnd" {
+            ENDING_TIMEOUT_SECONDS
+        } else {
+            wiring.timeout_seconds
+        };
         let found = find(&edit.json, host, event);
-        found.iter().skip(1).rev().for_each(|extra| take_out(edit, event, extra));
+        found
+            .iter()
+            .skip(1)
+            .rev()
+            .for_each(|extra| take_out(edit, event, extra));
         match found.first() {
             None => {
                 let hook = json!({ "type": "command", "command": command, "timeout": timeout });
                 edit.push(&["hooks", event], &json!({ "hooks": [hook] }))?;
-                edit.file.changes.push(format!("add the {event} hook: {command}"));
+                edit.file
+                    .changes
+                    .push(format!("add the {event} hook: {command}"));
             }
-            Some(entry) if entry.hook["command"] == command && entry.hook["timeout"] == timeout => {}
+            Some(entry) if entry.hook["command"] == command && entry.hook["timeout"] == timeout => {
+            }
             Some(entry) => {
                 let (group, index) = (entry.group.to_string(), entry.index.to_string());
                 for (key, value) in [("command", json!(command)), ("timeout", json!(timeout))] {
                     edit.set(&["hooks", event, &group, "hooks", &index, key], &value)?;
                 }
-                edit.file.changes.push(format!("change the {event} hook to: {command}"));
+                edit.file
+                    .changes
+                    .push(format!("change the {event} hook to: {command}"));
             }
         }
     }
@@ -65,7 +96,10 @@ pub fn install(edit: &mut JsonEdit, host: Host, wiring: &Wiring) -> Result<(), S
 
 pub fn remove(edit: &mut JsonEdit, host: Host) {
     for event in EVENTS {
-        find(&edit.json, host, event).iter().rev().for_each(|entry| take_out(edit, event, entry));
+        find(&edit.json, host, event)
+            .iter()
+            .rev()
+            .for_each(|entry| take_out(edit, event, entry));
     }
 }
 

@@ -46,7 +46,11 @@ impl JsonText {
             return Ok(());
         }
         let (key, parent) = path.split_last().ok_or("there is no key")?;
-        self.append(self.container(parent, '{')?, &format!("{}: ", Value::from(*key)), value);
+        self.append(
+            self.container(parent, '{')?,
+            &format!("{}: ", Value::from(*key)),
+            value,
+        );
         Ok(())
     }
 
@@ -56,10 +60,16 @@ impl JsonText {
     }
 
     pub fn remove(&mut self, path: Steps) {
-        let Some((key, parent)) = path.split_last() else { return };
-        let Some(parent) = self.find(parent) else { return };
+        let Some((key, parent)) = path.split_last() else {
+            return;
+        };
+        let Some(parent) = self.find(parent) else {
+            return;
+        };
         let entries = self.entries(parent.start);
-        let Some(at) = entries.iter().rposition(|entry| entry.key == *key) else { return };
+        let Some(at) = entries.iter().rposition(|entry| entry.key == *key) else {
+            return;
+        };
         let gone = match (at.checked_sub(1), entries.get(at + 1)) {
             (Some(before), _) => entries[before].value.end..entries[at].value.end,
             (None, Some(next)) => entries[at].start..next.start,
@@ -69,14 +79,24 @@ impl JsonText {
     }
 
     fn container(&self, path: Steps, opening: char) -> Result<Range<usize>, String> {
-        let kind = if opening == '{' { "an object" } else { "a list" };
-        let found = self.find(path).filter(|range| self.0[range.clone()].starts_with(opening));
+        let kind = if opening == '{' {
+            "an object"
+        } else {
+            "a list"
+        };
+        let found = self
+            .find(path)
+            .filter(|range| self.0[range.clone()].starts_with(opening));
         found.ok_or_else(|| format!("`{}` is not {kind}", path.join(".")))
     }
 
     /// Lays the new entry out like the one before it.
     fn append(&mut self, container: Range<usize>, label: &str, value: &Value) {
-        let newline = if self.0.contains("\r\n") { "\r\n" } else { "\n" };
+        let newline = if self.0.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
         let (place, text) = match self.entries(container.start).pop() {
             Some(last) => {
                 let lead = &self.0[self.0[..last.start].trim_end().len()..last.start];
@@ -84,20 +104,33 @@ impl JsonText {
                     Some((_, margin)) => self.pretty(value, &format!("{newline}{margin}")),
                     None => value.to_string(),
                 };
-                (last.value.end..last.value.end, format!(",{lead}{label}{value}"))
+                (
+                    last.value.end..last.value.end,
+                    format!(",{lead}{label}{value}"),
+                )
             }
             None => {
-                let line = self.0[..container.start].rsplit('\n').next().unwrap_or_default();
+                let line = self.0[..container.start]
+                    .rsplit('\n')
+                    .next()
+                    .unwrap_or_default();
                 let outer = format!("{newline}{}", margin(line));
                 let inner = format!("{outer}{}", self.indent());
-                (container.start + 1..container.end - 1, format!("{inner}{label}{}{outer}", self.pretty(value, &inner)))
+                (
+                    container.start + 1..container.end - 1,
+                    format!("{inner}{label}{}{outer}", self.pretty(value, &inner)),
+                )
             }
         };
         self.0.replace_range(place, &text);
     }
 
     fn indent(&self) -> &str {
-        self.0.lines().map(margin).find(|margin| !margin.is_empty()).unwrap_or("  ")
+        self.0
+            .lines()
+            .map(margin)
+            .find(|margin| !margin.is_empty())
+            .unwrap_or("  ")
     }
 
     fn pretty(&self, value: &Value, line_break: &str) -> String {
@@ -111,9 +144,13 @@ impl JsonText {
 
     /// Of two equal keys the last counts, as it does for the hosts.
     fn find(&self, path: Steps) -> Option<Range<usize>> {
-        path.iter().try_fold(self.skip(0)..self.0.trim_end().len(), |range, step| {
-            self.entries(range.start).into_iter().rfind(|entry| entry.key == *step).map(|entry| entry.value)
-        })
+        path.iter()
+            .try_fold(self.skip(0)..self.0.trim_end().len(), |range, step| {
+                self.entries(range.start)
+                    .into_iter()
+                    .rfind(|entry| entry.key == *step)
+                    .map(|entry| entry.value)
+            })
     }
 
     fn entries(&self, opening: usize) -> Vec<Entry> {
@@ -124,11 +161,21 @@ impl JsonText {
         }
         loop {
             let start = self.skip(at);
-            let key = if kind == b'{' { self.read(start) } else { Some((entries.len().to_string(), start)) };
+            let key = if kind == b'{' {
+                self.read(start)
+            } else {
+                Some((entries.len().to_string(), start))
+            };
             let Some((key, key_end)) = key else { break };
             let value_start = self.skip(key_end);
-            let Some((IgnoredAny, end)) = self.read(value_start) else { break };
-            entries.push(Entry { key, start, value: value_start..end });
+            let Some((IgnoredAny, end)) = self.read(value_start) else {
+                break;
+            };
+            entries.push(Entry {
+                key,
+                start,
+                value: value_start..end,
+            });
             at = end;
         }
         entries
@@ -142,7 +189,10 @@ impl JsonText {
     }
 
     fn skip(&self, at: usize) -> usize {
-        self.0.len() - self.0[at..].trim_start_matches([' ', '\t', '\r', '\n', ',', ':']).len()
+        self.0.len()
+            - self.0[at..]
+                .trim_start_matches([' ', '\t', '\r', '\n', ',', ':'])
+                .len()
     }
 }
 
@@ -169,9 +219,15 @@ mod tests {
             json.set(&["new"], &json!({})).unwrap();
             json.set(&["new", "in\"ner"], &json!(["x"])).unwrap();
 
-            let (edited, added) = (serde_json::from_str::<Value>(json.text()).unwrap(), list.len().to_string());
+            let (edited, added) = (
+                serde_json::from_str::<Value>(json.text()).unwrap(),
+                list.len().to_string(),
+            );
             list.push(json!({"b": [2]}));
-            assert_eq!((&edited["list"], &edited["new"]), (&list.into(), &json!({"in\"ner": ["x"]})));
+            assert_eq!(
+                (&edited["list"], &edited["new"]),
+                (&list.into(), &json!({"in\"ner": ["x"]}))
+            );
 
             json.remove(&["list", &added]);
             json.remove(&["new"]);
@@ -184,6 +240,9 @@ mod tests {
         let mut json = JsonText::parse("{\n  \"a\": 1,\n  \"b\": 2\n}").unwrap();
         json.remove(&["a"]);
         assert_eq!(json.text(), "{\n  \"b\": 2\n}");
-        assert_eq!(json.push(&["b"], &json!(1)), Err("`b` is not a list".into()));
+        assert_eq!(
+            json.push(&["b"], &json!(1)),
+            Err("`b` is not a list".into())
+        );
     }
 }

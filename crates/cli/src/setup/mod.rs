@@ -33,7 +33,8 @@ use crate::settings::{Settings, variable};
 const SERVER: &str = "heirloom";
 /// The tools that a model may call unasked. `forget` hides memories, so the host asks first.
 const TRUSTED_TOOLS: [&str; 5] = ["recall", "remember", "history", "profile", "graph"];
-const FOREIGN_SERVER: &str = "There already is another MCP server named `heirloom`, which was left as it is.";
+const FOREIGN_SERVER: &str =
+    "There already is another MCP server named `heirloom`, which was left as it is.";
 /// How much longer than a hook's own deadline its host waits.
 const GRACE_SECONDS: u64 = 4;
 
@@ -118,7 +119,11 @@ impl HostSetup {
     fn run(&self, host: Host, global: &Global, output: Output) -> Result<Report> {
         // Taking Heirloom out must work while its own settings are broken.
         if self.remove {
-            let plan = if host == Host::Codex { codex::remove() } else { claude_code::remove() }?;
+            let plan = if host == Host::Codex {
+                codex::remove()
+            } else {
+                claude_code::remove()
+            }?;
             return self.carry_out(plan, SettingsFile::save_removed);
         }
         let settings = Settings::load(global)?;
@@ -128,8 +133,15 @@ impl HostSetup {
             timeout_seconds: deadline.as_secs().saturating_add(GRACE_SECONDS),
         };
         let privacy = privacy(&settings)?;
-        let plan = if host == Host::Codex { codex::install(&wiring) } else { claude_code::install(&wiring) }?;
-        let mut report = Report { privacy, ..self.carry_out(plan, SettingsFile::save_installed)? };
+        let plan = if host == Host::Codex {
+            codex::install(&wiring)
+        } else {
+            claude_code::install(&wiring)
+        }?;
+        let mut report = Report {
+            privacy,
+            ..self.carry_out(plan, SettingsFile::save_installed)?
+        };
         report.next.extend(unshared_settings(global));
         if !self.dry_run {
             report.next.extend(fetch_model(&settings)?);
@@ -138,29 +150,57 @@ impl HostSetup {
         Ok(report)
     }
 
-    fn carry_out(&self, Plan { mut files, next }: Plan, save: fn(&mut SettingsFile) -> Result<()>) -> Result<Report> {
+    fn carry_out(
+        &self,
+        Plan { mut files, next }: Plan,
+        save: fn(&mut SettingsFile) -> Result<()>,
+    ) -> Result<Report> {
         if !self.dry_run {
             files.iter_mut().try_for_each(save)?;
         }
         let changed = files.into_iter().filter(|file| !file.changes.is_empty());
-        let changes = changed.map(|file| FileChanges { file: file.path.display().to_string(), changes: file.changes });
-        Ok(Report { dry_run: self.dry_run, changes: changes.collect(), next, ..Report::default() })
+        let changes = changed.map(|file| FileChanges {
+            file: file.path.display().to_string(),
+            changes: file.changes,
+        });
+        Ok(Report {
+            dry_run: self.dry_run,
+            changes: changes.collect(),
+            next,
+            ..Report::default()
+        })
     }
 
-    fn offer_import(&self, host: Host, settings: &Settings, output: Output, report: &mut Report) -> Result<()> {
+    fn offer_import(
+        &self,
+        host: Host,
+        settings: &Settings,
+        output: Output,
+        report: &mut Report,
+    ) -> Result<()> {
         if self.no_import {
             return Ok(());
         }
-        let folders = if host == Host::Codex { codex::transcripts() } else { claude_code::transcripts() }?;
+        let folders = if host == Host::Codex {
+            codex::transcripts()
+        } else {
+            claude_code::transcripts()
+        }?;
         let found = past_chats::transcripts_in(&folders);
         if found.is_empty() {
             return Ok(());
         }
         let number = count(found.len(), "past conversation", "past conversations");
-        if self.is_import_wanted(&format!("Import {number}, each into its project's memory?"), output) {
+        if self.is_import_wanted(
+            &format!("Import {number}, each into its project's memory?"),
+            output,
+        ) {
             report.imported = Some(past_chats::import(&found, settings, output)?);
         } else {
-            report.next.push(format!("To remember the host's {number}: heirloom setup {} --import", host.name()));
+            report.next.push(format!(
+                "To remember the host's {number}: heirloom setup {} --import",
+                host.name()
+            ));
         }
         Ok(())
     }
@@ -173,14 +213,19 @@ impl HostSetup {
 fn privacy(settings: &Settings) -> Result<Vec<String>> {
     let mut lines = vec![
         match settings.is_space_chosen {
-            true => format!("Your prompts and the answers are remembered in space `{}`.", settings.space()),
+            true => format!(
+                "Your prompts and the answers are remembered in space `{}`.",
+                settings.space()
+            ),
             false => "Your prompts and the answers are remembered, apart for each project.".into(),
         },
-        "To keep things out, use <private> tags, `heirloom pause` or `heirloom exclude FOLDER`.".into(),
+        "To keep things out, use <private> tags, `heirloom pause` or `heirloom exclude FOLDER`."
+            .into(),
     ];
-    lines.extend(
-        Team::of(settings)?.map_or_else(|| vec!["Nothing is shared with a team.".into()], |team| team.disclosure()),
-    );
+    lines.extend(Team::of(settings)?.map_or_else(
+        || vec!["Nothing is shared with a team.".into()],
+        |team| team.disclosure(),
+    ));
     Ok(lines)
 }
 
@@ -188,13 +233,22 @@ fn unshared_settings(global: &Global) -> Option<String> {
     let mut names = launch::variables_left_behind();
     names.extend(global.token.as_ref().map(|_| "--token".to_owned()));
     let advice = "Put them in Heirloom's settings file, since the host may not have them";
-    (!names.is_empty()).then(|| format!("These settings are only this shell's: {}. {advice}.", names.join(", ")))
+    (!names.is_empty()).then(|| {
+        format!(
+            "These settings are only this shell's: {}. {advice}.",
+            names.join(", ")
+        )
+    })
 }
 
 /// Hooks never download. If this fails they work by keyword, and the answer says what to do.
 fn fetch_model(settings: &Settings) -> Result<Option<String>> {
-    let Model::Local(model) = Model::from_settings(settings)? else { return Ok(None) };
-    let advice = |cause| format!("Recall works by keyword until you run this again and it gets the model: {cause}");
+    let Model::Local(model) = Model::from_settings(settings)? else {
+        return Ok(None);
+    };
+    let advice = |cause| {
+        format!("Recall works by keyword until you run this again and it gets the model: {cause}")
+    };
     Ok(model.install().err().map(advice))
 }
 
@@ -207,7 +261,10 @@ fn print_mcp_entry(global: &Global, output: Output) -> Result<()> {
 
 /// The folder that a host's variable names, or its usual one in the home folder.
 fn host_folder(name: &str, usual: &str) -> Result<PathBuf> {
-    let homeless = |_| Error::new(ErrorCode::Unavailable, "there is no home folder").with_hint(format!("set {name}"));
+    let homeless = |_| {
+        Error::new(ErrorCode::Unavailable, "there is no home folder")
+            .with_hint(format!("set {name}"))
+    };
     match variable(name) {
         Some(folder) => Ok(std::path::absolute(folder)?),
         None => Ok(etcetera::home_dir().map_err(homeless)?.join(usual)),
@@ -220,7 +277,11 @@ impl Report {
         for FileChanges { file, changes } in &self.changes {
             lines.push(format!(
                 "{BOLD}{} {}{BOLD:#}",
-                if self.dry_run { "Would change" } else { "Changed" },
+                if self.dry_run {
+                    "Would change"
+                } else {
+                    "Changed"
+                },
                 plain(file)
             ));
             lines.extend(changes.iter().map(|change| format!("  {}", plain(change))));
@@ -229,12 +290,25 @@ impl Report {
             lines.push("The host's settings need no change.".into());
         }
         if let Some(imported) = &self.imported {
-            let (stored, spaces) = (memories(imported.stored), count(imported.spaces.len(), "space", "spaces"));
-            lines.push(format!("Imported {stored} in {spaces}; {} already there.", imported.duplicates));
+            let (stored, spaces) = (
+                memories(imported.stored),
+                count(imported.spaces.len(), "space", "spaces"),
+            );
+            lines.push(format!(
+                "Imported {stored} in {spaces}; {} already there.",
+                imported.duplicates
+            ));
         }
-        for (heading, sentences) in [("Who sees what", &self.privacy), ("Left for you", &self.next)] {
+        for (heading, sentences) in [
+            ("Who sees what", &self.privacy),
+            ("Left for you", &self.next),
+        ] {
             lines.extend((!sentences.is_empty()).then(|| format!("\n{BOLD}{heading}{BOLD:#}")));
-            lines.extend(sentences.iter().map(|sentence| format!("  {}", plain(sentence))));
+            lines.extend(
+                sentences
+                    .iter()
+                    .map(|sentence| format!("  {}", plain(sentence))),
+            );
         }
         lines
     }

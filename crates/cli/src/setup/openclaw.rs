@@ -20,9 +20,15 @@ const ALLOWED: [&str; 2] = ["plugins", "allow"];
 const SWITCHES: [(&[&str], bool); 3] = [
     (&["plugins", "entries", ID, "enabled"], true),
     // Without it, OpenClaw loads the plugin and silently calls none of its hooks.
-    (&["plugins", "entries", ID, "hooks", "allowConversationAccess"], true),
+    (
+        &["plugins", "entries", ID, "hooks", "allowConversationAccess"],
+        true,
+    ),
     // With it, OpenClaw's own memory stays loaded, and keeps `memory_search` and `memory_get` for itself.
-    (&["plugins", "entries", ID, "config", "dreaming", "enabled"], false),
+    (
+        &["plugins", "entries", ID, "config", "dreaming", "enabled"],
+        false,
+    ),
 ];
 /// Tells the plugin how to start this program, and `--remove` whose slot it was.
 const LAUNCH: &str = "launch.json";
@@ -63,14 +69,24 @@ pub(super) fn run(setup: &HostSetup, global: &Global, output: Output) -> Result<
     if !setup.dry_run {
         report.next.extend(fetch_model(&settings)?);
     }
-    let databases = if setup.no_import { Vec::new() } else { databases()? };
+    let databases = if setup.no_import {
+        Vec::new()
+    } else {
+        databases()?
+    };
     if databases.is_empty() {
         return Ok(report);
     }
-    if setup.is_import_wanted("Import OpenClaw's past chats, each into its audience's memory?", output) {
+    if setup.is_import_wanted(
+        "Import OpenClaw's past chats, each into its audience's memory?",
+        output,
+    ) {
         report.imported = Some(past_chats::import_openclaw(&databases, &settings, output)?);
     } else {
-        report.next.push("To remember past chats, once accounts are linked: heirloom setup openclaw --import".into());
+        report.next.push(
+            "To remember past chats, once accounts are linked: heirloom setup openclaw --import"
+                .into(),
+        );
     }
     Ok(report)
 }
@@ -78,36 +94,68 @@ pub(super) fn run(setup: &HostSetup, global: &Global, output: Output) -> Result<
 /// Each agent keeps its transcripts in one.
 fn databases() -> Result<Vec<PathBuf>> {
     let agents = files::listed(&state_folder()?.join("agents"));
-    Ok(agents.iter().map(|agent| agent.join("agent/openclaw-agent.sqlite")).filter(|file| file.is_file()).collect())
+    Ok(agents
+        .iter()
+        .map(|agent| agent.join("agent/openclaw-agent.sqlite"))
+        .filter(|file| file.is_file())
+        .collect())
 }
 
 /// For `doctor`. There is nothing to say unless the plugin is installed.
 pub(super) fn checks() -> Vec<Check> {
     let links = links().unwrap_or_else(|error| vec![(Health::Warning, error.to_string())]);
-    links.into_iter().map(|(health, detail)| check("openclaw", health, detail)).collect()
+    links
+        .into_iter()
+        .map(|(health, detail)| check("openclaw", health, detail))
+        .collect()
 }
 
 fn links() -> Result<Vec<(Health, String)>> {
     let (folder, config) = places()?;
-    let Some(program) = SettingsFile::read(folder.join(LAUNCH))?.json()?.get(&["command", "0"]) else {
+    let Some(program) = SettingsFile::read(folder.join(LAUNCH))?
+        .json()?
+        .get(&["command", "0"])
+    else {
         return Ok(Vec::new());
     };
     let (mut links, again) = (Vec::new(), "run `heirloom setup openclaw`");
-    if !program.as_str().is_some_and(|program| Path::new(program).is_file()) {
-        links.push((Health::Failed, format!("its plugin needs {program}, which is missing; {again}")));
+    if !program
+        .as_str()
+        .is_some_and(|program| Path::new(program).is_file())
+    {
+        links.push((
+            Health::Failed,
+            format!("its plugin needs {program}, which is missing; {again}"),
+        ));
     }
-    if PLUGIN.iter().any(|(name, text)| std::fs::read_to_string(folder.join(name)).ok().as_deref() != Some(*text)) {
-        links.push((Health::Warning, format!("its plugin is of another version; {again}")));
+    if PLUGIN.iter().any(|(name, text)| {
+        std::fs::read_to_string(folder.join(name)).ok().as_deref() != Some(*text)
+    }) {
+        links.push((
+            Health::Warning,
+            format!("its plugin is of another version; {again}"),
+        ));
     }
     if is_editable(&config) {
         let json = config.json()?;
         let unset = wanted().filter(|(path, value)| json.get(path).as_ref() != Some(value));
-        links
-            .extend(unset.map(|(path, value)| (Health::Failed, format!("{} is not {value}; {again}", path.join(".")))));
-        links.extend(obstacles(&config)?.into_iter().map(|obstacle| (Health::Failed, obstacle)));
+        links.extend(unset.map(|(path, value)| {
+            (
+                Health::Failed,
+                format!("{} is not {value}; {again}", path.join(".")),
+            )
+        }));
+        links.extend(
+            obstacles(&config)?
+                .into_iter()
+                .map(|obstacle| (Health::Failed, obstacle)),
+        );
     }
     if links.is_empty() {
-        links.push((Health::Ok, "its plugin is installed; `openclaw heirloom status` tries it".into()));
+        links.push((
+            Health::Ok,
+            "its plugin is installed; `openclaw heirloom status` tries it".into(),
+        ));
     }
     Ok(links)
 }
@@ -115,12 +163,18 @@ fn links() -> Result<Vec<(Health, String)>> {
 /// The values that OpenClaw's settings need.
 fn wanted() -> impl Iterator<Item = (&'static [&'static str], Value)> {
     let slot: &'static [&'static str] = &SLOT;
-    SWITCHES.into_iter().map(|(path, value)| (path, json!(value))).chain([(slot, json!(ID))])
+    SWITCHES
+        .into_iter()
+        .map(|(path, value)| (path, json!(value)))
+        .chain([(slot, json!(ID))])
 }
 
 fn state_folder() -> Result<PathBuf> {
     let profile = variable("OPENCLAW_PROFILE").filter(|name| name != "default");
-    let usual = profile.map_or_else(|| ".openclaw".to_owned(), |name| format!(".openclaw-{name}"));
+    let usual = profile.map_or_else(
+        || ".openclaw".to_owned(),
+        |name| format!(".openclaw-{name}"),
+    );
     match variable("OPENCLAW_HOME").filter(|_| variable("OPENCLAW_STATE_DIR").is_none()) {
         Some(home) => Ok(std::path::absolute(home)?.join(usual)),
         None => host_folder("OPENCLAW_STATE_DIR", &usual),
@@ -134,7 +188,10 @@ fn plugin_folder() -> Result<PathBuf> {
 /// OpenClaw's own, and what `setup` leaves beside the plugin.
 pub fn settings_files() -> Result<(PathBuf, PathBuf)> {
     let usual = state_folder()?.join("openclaw.json");
-    Ok((variable("OPENCLAW_CONFIG_PATH").map_or(Ok(usual), std::path::absolute)?, plugin_folder()?.join(LAUNCH)))
+    Ok((
+        variable("OPENCLAW_CONFIG_PATH").map_or(Ok(usual), std::path::absolute)?,
+        plugin_folder()?.join(LAUNCH),
+    ))
 }
 
 /// The plugin's folder, and OpenClaw's settings.
@@ -144,41 +201,80 @@ fn places() -> Result<(PathBuf, SettingsFile)> {
 
 /// OpenClaw also reads JSON5 and `$include`, which only its own command can edit.
 fn is_editable(config: &SettingsFile) -> bool {
-    config.json().is_ok_and(|json| json.get(&["$include"]).or(json.get(&["plugins", "$include"])).is_none())
+    config.json().is_ok_and(|json| {
+        json.get(&["$include"])
+            .or(json.get(&["plugins", "$include"]))
+            .is_none()
+    })
 }
 
 fn earlier_slot(folder: &Path) -> Result<Option<Value>> {
     let launch = SettingsFile::read(folder.join(LAUNCH))?;
-    Ok(launch.json().ok().and_then(|json| json.get(&["earlierSlot"])).filter(Value::is_string))
+    Ok(launch
+        .json()
+        .ok()
+        .and_then(|json| json.get(&["earlierSlot"]))
+        .filter(Value::is_string))
 }
 
 fn install(launch: &Launch, personal: &str) -> Result<Plan> {
     let ((folder, mut config), mut next) = (places()?, Vec::new());
     let slot = config.json().ok().and_then(|json| json.get(&SLOT));
-    let earlier = if slot == Some(ID.into()) { earlier_slot(&folder)? } else { slot };
+    let earlier = if slot == Some(ID.into()) {
+        earlier_slot(&folder)?
+    } else {
+        slot
+    };
     if is_editable(&config) {
         config.edit_json(enable)?;
         next.extend(obstacles(&config)?);
     } else {
-        next.push(format!("{} is not plain JSON, so it was left as it is. Run:", config.path.display()));
+        next.push(format!(
+            "{} is not plain JSON, so it was left as it is. Run:",
+            config.path.display()
+        ));
         next.extend(wanted().map(|(path, value)| {
-            format!("  openclaw config set {} {}", path.join("."), value.to_string().trim_matches('"'))
+            format!(
+                "  openclaw config set {} {}",
+                path.join("."),
+                value.to_string().trim_matches('"')
+            )
         }));
-        next.push(format!("If it has a list `plugins.allow`, add \"{ID}\" to that."));
+        next.push(format!(
+            "If it has a list `plugins.allow`, add \"{ID}\" to that."
+        ));
     }
     next.push("Start OpenClaw again: openclaw gateway restart".into());
 
-    let command: Vec<String> = [launch.program.clone()].into_iter().chain(launch.arguments(&[])).collect();
+    let command: Vec<String> = [launch.program.clone()]
+        .into_iter()
+        .chain(launch.arguments(&[]))
+        .collect();
     let package = json!({
         "name": ID, "version": env!("CARGO_PKG_VERSION"), "type": "module", "openclaw": { "extensions": ["./index.js"] },
     });
     let generated = [
         ("package.json", format!("{package:#}\n")),
-        (LAUNCH, format!("{:#}\n", json!({ "command": command, "user": personal, "earlierSlot": earlier }))),
+        (
+            LAUNCH,
+            format!(
+                "{:#}\n",
+                json!({ "command": command, "user": personal, "earlierSlot": earlier })
+            ),
+        ),
     ];
     let mut files = Vec::new();
-    for (name, text) in PLUGIN.iter().map(|(name, text)| (*name, (*text).to_owned())).chain(generated) {
-        files.push(replaced(&folder, name, text, "write this file of the plugin")?);
+    for (name, text) in PLUGIN
+        .iter()
+        .map(|(name, text)| (*name, (*text).to_owned()))
+        .chain(generated)
+    {
+        files.push(replaced(
+            &folder,
+            name,
+            text,
+            "write this file of the plugin",
+        )?);
     }
     // Last, since OpenClaw refuses settings that name a plugin which is not there.
     files.push(config);
@@ -189,15 +285,29 @@ fn remove() -> Result<Plan> {
     let ((folder, mut config), mut next) = (places()?, Vec::new());
     if !is_editable(&config) {
         // The files stay until then, since OpenClaw would not start without them.
-        next.push(format!("{} is not plain JSON. Run: openclaw plugins uninstall {ID}", config.path.display()));
-        return Ok(Plan { files: Vec::new(), next });
+        next.push(format!(
+            "{} is not plain JSON. Run: openclaw plugins uninstall {ID}",
+            config.path.display()
+        ));
+        return Ok(Plan {
+            files: Vec::new(),
+            next,
+        });
     }
     let earlier = earlier_slot(&folder)?;
     config.edit_json(|edit| disable(edit, earlier))?;
     let mut files = vec![config];
     // The file that made the folder goes last, and takes the folder with it.
-    for name in [LAUNCH, "package.json"].into_iter().chain(PLUGIN.iter().rev().map(|(name, _)| *name)) {
-        files.push(replaced(&folder, name, String::new(), "remove this file of the plugin")?);
+    for name in [LAUNCH, "package.json"]
+        .into_iter()
+        .chain(PLUGIN.iter().rev().map(|(name, _)| *name))
+    {
+        files.push(replaced(
+            &folder,
+            name,
+            String::new(),
+            "remove this file of the plugin",
+        )?);
     }
     Ok(Plan { files, next })
 }
@@ -216,8 +326,12 @@ fn enable(edit: &mut JsonEdit) -> Result<(), String> {
         let old = edit.json.get(path);
         if old.as_ref() != Some(&value) {
             edit.set(path, &value)?;
-            let was = old.map(|old| format!(", which was {old}")).unwrap_or_default();
-            edit.file.changes.push(format!("set {} to {value}{was}", path.join(".")));
+            let was = old
+                .map(|old| format!(", which was {old}"))
+                .unwrap_or_default();
+            edit.file
+                .changes
+                .push(format!("set {} to {value}{was}", path.join(".")));
         }
     }
     // An empty list allows every plugin, and adding to it would shut out the others.
@@ -231,10 +345,14 @@ fn enable(edit: &mut JsonEdit) -> Result<(), String> {
 /// The plugin's own settings stay, for the day that it comes back.
 fn disable(edit: &mut JsonEdit, earlier_slot: Option<Value>) -> Result<(), String> {
     // As the only entry it stays, or every plugin would be allowed.
-    let position = allowed(edit).filter(|ids| ids.len() > 1).and_then(|ids| ids.iter().position(|id| id == ID));
+    let position = allowed(edit)
+        .filter(|ids| ids.len() > 1)
+        .and_then(|ids| ids.iter().position(|id| id == ID));
     if let Some(position) = position {
         edit.remove(&[ALLOWED[0], ALLOWED[1], &position.to_string()]);
-        edit.file.changes.push(format!("take {ID} out of plugins.allow"));
+        edit.file
+            .changes
+            .push(format!("take {ID} out of plugins.allow"));
     }
     if edit.json.get(&SLOT) == Some(ID.into()) {
         match earlier_slot {
@@ -259,12 +377,20 @@ fn allowed(edit: &JsonEdit) -> Option<Vec<Value>> {
 /// Choices of the user's that keep the plugin from working.
 fn obstacles(config: &SettingsFile) -> Result<Vec<String>> {
     let json = config.json()?;
-    let switches: [&[&str]; 2] =
-        [&["plugins", "enabled"], &["plugins", "entries", ID, "hooks", "allowPromptInjection"]];
-    let off = switches.into_iter().filter(|path| json.get(path) == Some(false.into()));
-    let mut lines: Vec<String> =
-        off.map(|path| format!("Nothing is recalled while {} is false.", path.join("."))).collect();
-    if json.get(&["plugins", "deny"]).is_some_and(|ids| ids.as_array().is_some_and(|ids| ids.contains(&json!(ID)))) {
+    let switches: [&[&str]; 2] = [
+        &["plugins", "enabled"],
+        &["plugins", "entries", ID, "hooks", "allowPromptInjection"],
+    ];
+    let off = switches
+        .into_iter()
+        .filter(|path| json.get(path) == Some(false.into()));
+    let mut lines: Vec<String> = off
+        .map(|path| format!("Nothing is recalled while {} is false.", path.join(".")))
+        .collect();
+    if json
+        .get(&["plugins", "deny"])
+        .is_some_and(|ids| ids.as_array().is_some_and(|ids| ids.contains(&json!(ID))))
+    {
         lines.push(format!("Take {ID} out of plugins.deny."));
     }
     Ok(lines)

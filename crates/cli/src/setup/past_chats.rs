@@ -29,7 +29,12 @@ pub struct Brought {
 
 impl Brought {
     fn add(&mut self, file: &Path, imported: &Imported, output: Output) {
-        output.warn(imported.errors.first().map(|error| format!("{}:{}: {}", file.display(), error.line, error.cause)));
+        output.warn(
+            imported
+                .errors
+                .first()
+                .map(|error| format!("{}:{}: {}", file.display(), error.line, error.cause)),
+        );
         self.stored += imported.stored;
         self.duplicates += imported.duplicates;
         self.skipped += imported.skipped;
@@ -41,7 +46,10 @@ impl Brought {
         if let AnySpace::Local(_) = session.space {
             session.output.warn(session.work_with_progress()?.warnings);
         }
-        Ok(Self { spaces: arrivals.spaces().into_iter().collect(), ..self })
+        Ok(Self {
+            spaces: arrivals.spaces().into_iter().collect(),
+            ..self
+        })
     }
 }
 
@@ -50,9 +58,16 @@ pub fn transcripts_in(folders: &[PathBuf]) -> Vec<PathBuf> {
     let mut level = folders.to_vec();
     let mut found = Vec::new();
     for _ in 0..DEEPEST {
-        let entries = level.iter().flat_map(|folder| files::listed(folder)).filter(|path| !path.ends_with("subagents"));
+        let entries = level
+            .iter()
+            .flat_map(|folder| files::listed(folder))
+            .filter(|path| !path.ends_with("subagents"));
         let (folders, files): (Vec<_>, Vec<_>) = entries.partition(|path| path.is_dir());
-        found.extend(files.into_iter().filter(|file| file.extension().is_some_and(|ending| ending == "jsonl")));
+        found.extend(
+            files
+                .into_iter()
+                .filter(|file| file.extension().is_some_and(|ending| ending == "jsonl")),
+        );
         level = folders;
     }
     found
@@ -71,11 +86,18 @@ pub fn ask(question: &str, output: Output) -> Option<bool> {
 
 pub fn import(transcripts: &[PathBuf], settings: &Settings, output: Output) -> Result<Brought> {
     // Messages stay on this machine, as those that hooks capture do.
-    let settings = Settings { server: None, ..settings.clone() };
+    let settings = Settings {
+        server: None,
+        ..settings.clone()
+    };
     let (session, mut arrivals) = (Session::open(&settings, output)?, Arrivals::new(&settings)?);
-    let (mut brought, mut progress) = (Brought::default(), Progress::new("Reading", Some(transcripts.len() as u64)));
+    let (mut brought, mut progress) = (
+        Brought::default(),
+        Progress::new("Reading", Some(transcripts.len() as u64)),
+    );
     for (done, file) in transcripts.iter().enumerate() {
-        let Ok(mut input) = File::open(file).map_err(|cause| output.warn([format!("{}: {cause}", file.display())]))
+        let Ok(mut input) =
+            File::open(file).map_err(|cause| output.warn([format!("{}: {cause}", file.display())]))
         else {
             continue;
         };
@@ -91,16 +113,25 @@ pub fn import(transcripts: &[PathBuf], settings: &Settings, output: Output) -> R
 }
 
 /// They go where the plugin sends what it captures, which may be a server.
-pub fn import_openclaw(databases: &[PathBuf], settings: &Settings, output: Output) -> Result<Brought> {
+pub fn import_openclaw(
+    databases: &[PathBuf],
+    settings: &Settings,
+    output: Output,
+) -> Result<Brought> {
     let plugin = Audiences::load()?.plugin;
-    let mut settings = Settings { is_space_chosen: false, ..settings.clone() };
+    let mut settings = Settings {
+        is_space_chosen: false,
+        ..settings.clone()
+    };
     if plugin.server.is_some() {
         (settings.server, settings.token) = (plugin.server, plugin.token);
     }
     let (session, mut arrivals) = (Session::open(&settings, output)?, Arrivals::new(&settings)?);
     let (mut brought, mut progress) = (Brought::default(), Progress::new("Reading", None));
     for file in databases {
-        let imported = arrivals.import(&session, Source::Path(file), |done| progress.set(done.stored))?;
+        let imported = arrivals.import(&session, Source::Path(file), |done| {
+            progress.set(done.stored)
+        })?;
         brought.add(file, &imported, output);
     }
     drop(progress);
@@ -108,15 +139,29 @@ pub fn import_openclaw(databases: &[PathBuf], settings: &Settings, output: Outpu
 }
 
 fn digest(session: &Session, arrivals: &Arrivals, transcript: &Path) -> Result<()> {
-    let Some((thread, conversation)) = arrivals.threads.get_key_value(&arrivals.last_thread) else { return Ok(()) };
+    let Some((thread, conversation)) = arrivals.threads.get_key_value(&arrivals.last_thread) else {
+        return Ok(());
+    };
     let space = match &conversation.destination {
-        Destination::Space(name) | Destination::Chat { space: name, .. } => session.engine.space(name)?,
+        Destination::Space(name) | Destination::Chat { space: name, .. } => {
+            session.engine.space(name)?
+        }
         Destination::Here => session.space.clone(),
         Destination::Nowhere => return Ok(()),
     };
     let folder = conversation.folder.as_deref().unwrap_or(Path::new(""));
     let is_allowed = |folder: Option<&Path>, time| arrivals.consent.allows(folder, time);
-    let activity = Some(Activity::read(BufReader::new(File::open(transcript)?), folder, &is_allowed));
-    let AnySpace::Local(space) = &space else { return Ok(()) };
-    space.record_turn(&Turn { thread: thread.to_owned(), messages: Vec::new(), activity })
+    let activity = Some(Activity::read(
+        BufReader::new(File::open(transcript)?),
+        folder,
+        &is_allowed,
+    ));
+    let AnySpace::Local(space) = &space else {
+        return Ok(());
+    };
+    space.record_turn(&Turn {
+        thread: thread.to_owned(),
+        messages: Vec::new(),
+        activity,
+    })
 }

@@ -15,9 +15,14 @@ fn stored(contents: impl AsRef<[u8]>) -> Vec<Value> {
     user.text(&["import", "chat.json"]);
     let essentials = |line: &str| {
         let line: Value = serde_json::from_str(line).unwrap();
-        ["id", "ref", "thread", "role", "time", "text", "metadata"].map(|key| line[key].clone()).into()
+        ["id", "ref", "thread", "role", "time", "text", "metadata"]
+            .map(|key| line[key].clone())
+            .into()
     };
-    user.text(&["export", "--kind", "episode"]).lines().map(essentials).collect()
+    user.text(&["export", "--kind", "episode"])
+        .lines()
+        .map(essentials)
+        .collect()
 }
 
 #[test]
@@ -42,22 +47,35 @@ fn every_way_to_save_a_file_stores_the_same() {
 fn broken_lines_are_named_and_mending_them_adds_only_those() {
     let user = User::new();
     let file = |second: &str, time: &str| {
-        format!("{{\"text\":\"yes\"}}\n{second}\n{{\"text\":\"yes\"}}\n{{\"text\":\"Honey\",\"time\":\"{time}\"}}\n")
+        format!(
+            "{{\"text\":\"yes\"}}\n{second}\n{{\"text\":\"yes\"}}\n{{\"text\":\"Honey\",\"time\":\"{time}\"}}\n"
+        )
     };
     user.file("chat.jsonl", file(r#"{"text":"The hive sw"#, "01/02/2026"));
     let ran = user.run(&["--json", "import", "chat.jsonl"]);
     let report: Value = serde_json::from_str(&ran.stdout).unwrap();
     assert_ne!(ran.code, 0);
-    assert_eq!((&report["stored"], &report["skipped"]), (&json!(2), &json!(2)));
-    for words in
-        ["chat.jsonl:2: the line ends inside a string", "chat.jsonl:4: field \"time\"", "2026-01-02 or 2026-02-01"]
-    {
+    assert_eq!(
+        (&report["stored"], &report["skipped"]),
+        (&json!(2), &json!(2))
+    );
+    for words in [
+        "chat.jsonl:2: the line ends inside a string",
+        "chat.jsonl:4: field \"time\"",
+        "2026-01-02 or 2026-02-01",
+    ] {
         assert!(ran.stderr.contains(words), "{}", ran.stderr);
     }
 
-    user.file("chat.jsonl", file(r#"{"text":"The hive swarmed"}"#, "2026-02-01"));
+    user.file(
+        "chat.jsonl",
+        file(r#"{"text":"The hive swarmed"}"#, "2026-02-01"),
+    );
     let report = user.json(&["import", "chat.jsonl"]);
-    assert_eq!((&report["stored"], &report["duplicates"]), (&json!(2), &json!(2)));
+    assert_eq!(
+        (&report["stored"], &report["duplicates"]),
+        (&json!(2), &json!(2))
+    );
     assert_eq!(user.found("swarm"), ["The hive swarmed"]);
 }
 
@@ -66,9 +84,18 @@ fn a_bad_file_gives_one_error_and_spares_the_others() {
     let deep = format!(r#"{{"text":"a","x":{}"#, "[".repeat(100_000));
     let long = json!({"text": "x".repeat(2 << 20)}).to_string();
     for (contents, words) in [
-        (&b"time,text\n2026-03-01,Hello\n"[..], "bad:1: this file is not JSON"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "bad:1: this is a binary file"),
-        (b"{\"text\":\"caf\xE9\"}", "bad:1: the text is not valid UTF-8"),
+        (
+            &b"time,text\n2026-03-01,Hello\n"[..],
+            "bad:1: this file is not JSON",
+        ),
+        (
+            b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+            "bad:1: this is a binary file",
+        ),
+        (
+            b"{\"text\":\"caf\xE9\"}",
+            "bad:1: the text is not valid UTF-8",
+        ),
         (b"PK\x03\x04 and no more", "bad: the archive is damaged"),
         (deep.as_bytes(), "bad:1: the record is nested more than 64"),
         (long.as_bytes(), "the limit is 1048576"),
@@ -77,7 +104,11 @@ fn a_bad_file_gives_one_error_and_spares_the_others() {
         user.file("bad", contents);
         user.file("good.jsonl", CLEAN);
         let ran = user.run(&["import", "bad", "good.jsonl"]);
-        assert!(ran.code != 0 && ran.stderr.contains(words), "{}", ran.stderr);
+        assert!(
+            ran.code != 0 && ran.stderr.contains(words),
+            "{}",
+            ran.stderr
+        );
         assert_eq!(ran.stderr.matches("bad:").count(), 1);
         assert_eq!(user.json(&["stats"])["kinds"]["episode"], 2);
     }
@@ -86,7 +117,11 @@ fn a_bad_file_gives_one_error_and_spares_the_others() {
 #[test]
 fn an_empty_file_is_pointed_out() {
     let ran = User::new().run(&["import", "-"]);
-    assert!(ran.code == 0 && ran.stderr.contains("<stdin>: there are no messages"), "{}", ran.stderr);
+    assert!(
+        ran.code == 0 && ran.stderr.contains("<stdin>: there are no messages"),
+        "{}",
+        ran.stderr
+    );
 }
 
 #[test]
@@ -100,6 +135,10 @@ fn an_agents_folder_gives_its_transcripts() {
     user.file(transcript, format!("{row}\n{{\"type\":\"assis"));
     user.file(".claude/settings.json", r#"{"text":"Deploy settings"}"#);
     let ran = user.run(&["import", ".claude/"]);
-    assert!(ran.stderr.contains(&format!("{transcript}:2: ")), "{}", ran.stderr);
+    assert!(
+        ran.stderr.contains(&format!("{transcript}:2: ")),
+        "{}",
+        ran.stderr
+    );
     assert_eq!(user.found("deploy"), ["Deploys happen on Tuesdays."]);
 }

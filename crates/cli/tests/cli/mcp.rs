@@ -21,10 +21,21 @@ impl Client {
         let folder = user.home().join(Path::new(folder));
         std::fs::create_dir_all(&folder).unwrap();
         let mut command = user.command(&[&["mcp"], flags].concat());
-        let mut server = command.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut client = Self { replies: BufReader::new(server.stdout.take().unwrap()).lines(), server };
+        let mut server = command
+            .current_dir(folder)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut client = Self {
+            replies: BufReader::new(server.stdout.take().unwrap()).lines(),
+            server,
+        };
         let who = json!({ "name": "tests", "version": "1" });
-        client.ask("initialize", json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": who }));
+        client.ask(
+            "initialize",
+            json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": who }),
+        );
         client.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
         client
     }
@@ -39,7 +50,11 @@ impl Client {
     }
 
     fn call(&mut self, tool: &str, arguments: Value) -> Value {
-        self.ask("tools/call", json!({ "name": tool, "arguments": arguments }))["result"]["structuredContent"].take()
+        self.ask(
+            "tools/call",
+            json!({ "name": tool, "arguments": arguments }),
+        )["result"]["structuredContent"]
+            .take()
     }
 
     fn found(&mut self, arguments: Value) -> Vec<String> {
@@ -58,18 +73,37 @@ impl Drop for Client {
 #[test]
 fn a_project_keeps_its_facts_and_the_user_is_known_in_all() {
     let user = User::new();
-    let (mut shop, mut blog) = (Client::start(&user, "shop", &[]), Client::start(&user, "blog", &[]));
+    let (mut shop, mut blog) = (
+        Client::start(&user, "shop", &[]),
+        Client::start(&user, "blog", &[]),
+    );
     shop.call("remember", json!({ "text": "The till runs on Alpine." }));
-    shop.call("remember", json!({ "text": "I write with a fountain pen.", "everywhere": true, "replaces": null }));
+    shop.call(
+        "remember",
+        json!({ "text": "I write with a fountain pen.", "everywhere": true, "replaces": null }),
+    );
 
-    assert_eq!(shop.found(json!({ "query": "till" })), ["The till runs on Alpine."]);
+    assert_eq!(
+        shop.found(json!({ "query": "till" })),
+        ["The till runs on Alpine."]
+    );
     assert!(blog.found(json!({ "query": "till" })).is_empty());
-    assert_eq!(blog.found(json!({ "query": "till", "all_projects": true })), ["The till runs on Alpine."]);
-    assert_eq!(blog.found(json!({ "query": "fountain pen" })), ["I write with a fountain pen."]);
+    assert_eq!(
+        blog.found(json!({ "query": "till", "all_projects": true })),
+        ["The till runs on Alpine."]
+    );
+    assert_eq!(
+        blog.found(json!({ "query": "fountain pen" })),
+        ["I write with a fountain pen."]
+    );
     assert_eq!(user.found("fountain pen"), ["I write with a fountain pen."]);
 
     let mut apart = Client::start(&user, "shop", &["--space", "apart"]);
-    assert!(apart.found(json!({ "query": "till pen", "all_projects": true })).is_empty());
+    assert!(
+        apart
+            .found(json!({ "query": "till pen", "all_projects": true }))
+            .is_empty()
+    );
 }
 
 #[test]
@@ -77,10 +111,19 @@ fn a_bad_call_names_its_fault_and_changes_nothing() {
     let user = User::new();
     let mut client = Client::start(&user, "shop", &[]);
     let id = client.call("remember", json!({ "text": "The till runs on Alpine." }))["id"].take();
-    assert_eq!(client.call("forget", json!({ "ids": [id, "0123456789ab"] }))["error"]["code"], "not_found");
+    assert_eq!(
+        client.call("forget", json!({ "ids": [id, "0123456789ab"] }))["error"]["code"],
+        "not_found"
+    );
     assert_eq!(client.call("recall", json!({}))["error"]["field"], "query");
-    assert_eq!(client.call("recall", json!({ "query": "till", "limit": 51 }))["error"]["field"], "limit");
-    assert_eq!(client.ask("tools/call", json!({ "name": "erase" }))["error"]["code"], -32602);
+    assert_eq!(
+        client.call("recall", json!({ "query": "till", "limit": 51 }))["error"]["field"],
+        "limit"
+    );
+    assert_eq!(
+        client.ask("tools/call", json!({ "name": "erase" }))["error"]["code"],
+        -32602
+    );
     assert_eq!(client.found(json!({ "query": "till" })).len(), 1);
 }
 
@@ -88,7 +131,12 @@ fn a_bad_call_names_its_fault_and_changes_nothing() {
 fn a_notebook_takes_engrams_three_requests() {
     let user = User::new();
     let mut client = Client::start(&user, "shop", &[]);
-    let is_offered = |client: &mut Client| client.ask("tools/list", json!({})).to_string().contains(r#""notebook""#);
+    let is_offered = |client: &mut Client| {
+        client
+            .ask("tools/list", json!({}))
+            .to_string()
+            .contains(r#""notebook""#)
+    };
     assert!(!is_offered(&mut client));
     user.text(&["notebook", "init", "notes"]);
     assert!(is_offered(&mut client));
@@ -96,20 +144,32 @@ fn a_notebook_takes_engrams_three_requests() {
     user.file("shop/call.md", "I am allergic to sesame.");
     user.file("elsewhere.md", "I live in Oslo.");
     let mut ask = |request: &str| client.call("notebook", json!({ "request": request }));
-    assert_eq!(ask("Remember: The till runs on Alpine")["outcome"], "stored");
+    assert_eq!(
+        ask("Remember: The till runs on Alpine")["outcome"],
+        "stored"
+    );
     assert_eq!(ask("Process call.md")["stored"], 1);
     assert_eq!(ask("Process ../elsewhere.md")["error"]["field"], "request");
     assert_eq!(ask("Sleep")["notebooks"][0]["promoted"], 1);
     let memory = std::fs::read_to_string(user.home().join("notes/memory.md")).unwrap();
-    assert!(memory.contains("- The till runs on Alpine") && memory.contains("## Core\n\n- I am allergic to sesame"));
+    assert!(
+        memory.contains("- The till runs on Alpine")
+            && memory.contains("## Core\n\n- I am allergic to sesame")
+    );
 }
 
 #[test]
 fn nothing_is_stored_during_a_pause() {
     let user = User::new();
-    let (mut client, fact) = (Client::start(&user, "shop", &[]), json!({ "text": "The till runs on Alpine." }));
+    let (mut client, fact) = (
+        Client::start(&user, "shop", &[]),
+        json!({ "text": "The till runs on Alpine." }),
+    );
     user.text(&["pause"]);
-    assert_eq!(client.call("remember", fact.clone())["error"]["code"], "forbidden");
+    assert_eq!(
+        client.call("remember", fact.clone())["error"]["code"],
+        "forbidden"
+    );
     user.text(&["resume"]);
     assert_eq!(client.call("remember", fact)["outcome"], "stored");
 }
@@ -124,11 +184,23 @@ fn the_server_ends_with_an_input_that_never_began() {
 fn what_a_model_remembers_and_forgets_reaches_the_team() {
     let server = Server::start();
     let [(oda, _), (ruan, _)] = ["oda", "ruan"].map(|name| server.member(name, "write"));
-    let (mut hers, mut his) = (Client::start(&oda, "wheel", &[]), Client::start(&ruan, "wheel", &[]));
+    let (mut hers, mut his) = (
+        Client::start(&oda, "wheel", &[]),
+        Client::start(&ruan, "wheel", &[]),
+    );
     let id = hers.call("remember", json!({ "text": "The till runs on Alpine." }))["id"].take();
-    hers.call("remember", json!({ "text": "I ring up the till with my left hand.", "everywhere": true }));
-    assert_eq!(his.found(json!({ "query": "till" })), ["The till runs on Alpine."]);
-    assert_eq!(hers.call("recall", json!({ "query": "Alpine" }))["hits"][0]["id"], id);
+    hers.call(
+        "remember",
+        json!({ "text": "I ring up the till with my left hand.", "everywhere": true }),
+    );
+    assert_eq!(
+        his.found(json!({ "query": "till" })),
+        ["The till runs on Alpine."]
+    );
+    assert_eq!(
+        hers.call("recall", json!({ "query": "Alpine" }))["hits"][0]["id"],
+        id
+    );
     assert_eq!(hers.found(json!({ "query": "Alpine" })).len(), 1);
     hers.call("forget", json!({ "ids": [id] }));
     assert_eq!(server.shown(), "");
@@ -137,13 +209,22 @@ fn what_a_model_remembers_and_forgets_reaches_the_team() {
 #[test]
 fn a_secret_in_a_query_does_not_reach_the_team() {
     let team = Mock::start(|_| Reply::json(200, json!({ "memories": [], "next": null })));
-    let user = User::new().with("HEIRLOOM_TEAM_SERVER", &team.url).with("HEIRLOOM_TOKEN", "unchecked");
+    let user = User::new()
+        .with("HEIRLOOM_TEAM_SERVER", &team.url)
+        .with("HEIRLOOM_TOKEN", "unchecked");
     repository(&user, "wheel", "git@git.example.org:mill/wheel");
     let query = "Who runs postgres://oda:millrace77@db/till? <private>Ruan broke it.</private>";
     let mut client = Client::start(&user, "wheel", &[]);
     client.call("recall", json!({ "query": query }));
     client.call("graph", json!({ "entity": query }));
-    let sent: String = team.requests().iter().map(|request| request.json.to_string()).collect();
+    let sent: String = team
+        .requests()
+        .iter()
+        .map(|request| request.json.to_string())
+        .collect();
     assert_eq!(sent.matches("Who runs").count(), 2, "{sent}");
-    assert!(!sent.contains("millrace77") && !sent.contains("Ruan"), "{sent}");
+    assert!(
+        !sent.contains("millrace77") && !sent.contains("Ruan"),
+        "{sent}"
+    );
 }

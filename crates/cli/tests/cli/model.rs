@@ -6,22 +6,38 @@ use crate::support::{User, texts};
 fn the_demo_answers_its_questions_and_leaves_no_store() {
     let user = User::new().with_model().with("HEIRLOOM_DB", "");
     let demo = user.json(&["demo"]);
-    for (answer, expected) in demo["answers"].as_array().unwrap().iter().zip(["Biscuit", "hazelnuts", "thermocouple"]) {
+    for (answer, expected) in
+        demo["answers"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .zip(["Biscuit", "hazelnuts", "thermocouple"])
+    {
         assert!(texts(&answer["hits"])[0].contains(expected), "{answer}");
     }
     let change = &demo["change"];
     assert!(
-        change["now"]["text"].to_string().contains("Porto") && change["before"]["text"].to_string().contains("Ghent")
+        change["now"]["text"].to_string().contains("Porto")
+            && change["before"]["text"].to_string().contains("Ghent")
     );
-    assert_eq!(change["history"]["versions"][0]["memory"]["status"], "replaced");
-    assert!(texts(&demo["contexts"])[0].contains("maritime charts") && texts(&demo["contexts"])[1].is_empty());
+    assert_eq!(
+        change["history"]["versions"][0]["memory"]["status"],
+        "replaced"
+    );
+    assert!(
+        texts(&demo["contexts"])[0].contains("maritime charts")
+            && texts(&demo["contexts"])[1].is_empty()
+    );
     assert_eq!(std::fs::read_dir(user.home()).unwrap().count(), 0);
 }
 
 #[test]
 fn import_embeds_before_it_exits_unless_told_not_to_wait() {
     let user = User::new().with_model();
-    user.run_with_input(&["import", "--no-wait", "-"], r#"{"text":"the violin needs new strings?"}"#);
+    user.run_with_input(
+        &["import", "--no-wait", "-"],
+        r#"{"text":"the violin needs new strings?"}"#,
+    );
     assert!(user.json(&["stats"])["pending_jobs"].as_u64().unwrap() > 0);
     user.run_with_input(&["import", "-"], r#"{"text":"the gutter is leaking?"}"#);
     assert_eq!(user.json(&["stats"])["pending_jobs"], 0);
@@ -30,11 +46,17 @@ fn import_embeds_before_it_exits_unless_told_not_to_wait() {
 
 #[test]
 fn offline_without_the_model_writes_succeed_and_vectors_come_later() {
-    let user = User::new().with("HEIRLOOM_MODEL", "").with("HEIRLOOM_OFFLINE", "1");
+    let user = User::new()
+        .with("HEIRLOOM_MODEL", "")
+        .with("HEIRLOOM_OFFLINE", "1");
     user.text(&["remember", "The violin needs new strings"]);
     user.text(&["remember", "The gutter is leaking"]);
     let ran = user.run(&["recall", "violin"]);
-    assert!(ran.stdout.contains("strings") && ran.stderr.contains("keyword"), "{}", ran.stderr);
+    assert!(
+        ran.stdout.contains("strings") && ran.stderr.contains("keyword"),
+        "{}",
+        ran.stderr
+    );
 
     let user = user.with_model().with("HEIRLOOM_OFFLINE", "");
     assert_eq!(user.json(&["sleep"])["pending_jobs"], 0);
@@ -43,10 +65,16 @@ fn offline_without_the_model_writes_succeed_and_vectors_come_later() {
 
 #[test]
 fn a_multilingual_model_answers_an_english_question_from_a_chinese_memory() {
-    let user =
-        User::new().with_model().with("HEIRLOOM_MODEL", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2");
-    let lines = ["周五下午有个预算会议", "我把护照放在书桌的抽屉里", "女儿最近在学钢琴"]
-        .map(|text| format!("{{\"text\":\"{text}\"}}\n"));
+    let user = User::new().with_model().with(
+        "HEIRLOOM_MODEL",
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    );
+    let lines = [
+        "周五下午有个预算会议",
+        "我把护照放在书桌的抽屉里",
+        "女儿最近在学钢琴",
+    ]
+    .map(|text| format!("{{\"text\":\"{text}\"}}\n"));
     user.run_with_input(&["import", "-"], &lines.concat());
     assert!(user.found("Where is my passport?")[0].contains("护照"));
 }

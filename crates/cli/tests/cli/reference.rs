@@ -17,18 +17,38 @@ fn the_reference_is_up_to_date() {
         std::fs::write(PAGE, &page).unwrap();
     }
     let committed = std::fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n");
-    assert!(committed == page, "docs/cli.md is out of date: run `{UPDATE}`");
+    assert!(
+        committed == page,
+        "docs/cli.md is out of date: run `{UPDATE}`"
+    );
 }
 
 fn describe(user: &User, command: &[&str], page: &mut String) {
-    let help = user.text(&[command, &["-h"]].concat()).replace("heirloom.exe", "heirloom");
+    let help = user
+        .text(&[command, &["-h"]].concat())
+        .replace("heirloom.exe", "heirloom");
     let is_shown = |section: &&str| command.is_empty() || !section.starts_with("Global options:");
-    let shown = help.trim_end().split("\n\n").filter(is_shown).collect::<Vec<_>>().join("\n\n");
-    let shown = shown.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
-    let (level, name) = ("#".repeat(command.len().max(1) + 1), [&["heirloom"], command].concat().join(" "));
+    let shown = help
+        .trim_end()
+        .split("\n\n")
+        .filter(is_shown)
+        .collect::<Vec<_>>()
+        .join("\n\n");
+    let shown = shown
+        .lines()
+        .map(str::trim_end)
+        .collect::<Vec<_>>()
+        .join("\n");
+    let (level, name) = (
+        "#".repeat(command.len().max(1) + 1),
+        [&["heirloom"], command].concat().join(" "),
+    );
     page.push_str(&format!("\n{level} {name}\n\n```text\n{shown}\n```\n"));
 
-    let listed = help.split("\n\n").filter_map(|section| section.strip_prefix("Commands:\n")).flat_map(str::lines);
+    let listed = help
+        .split("\n\n")
+        .filter_map(|section| section.strip_prefix("Commands:\n"))
+        .flat_map(str::lines);
     // A wrapped description is indented further, so its first word is empty.
     let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     for name in names.filter(|name| !["", "help"].contains(name)) {

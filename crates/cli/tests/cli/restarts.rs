@@ -32,7 +32,9 @@ impl Cluster {
     fn call(&self, first: usize, path: &str, body: &Value) -> Value {
         for turn in first.. {
             assert!(Instant::now() < self.deadline, "no server answers");
-            let Ok(server) = self.servers[turn % 2].try_read() else { continue };
+            let Ok(server) = self.servers[turn % 2].try_read() else {
+                continue;
+            };
             match server.try_send("POST", path, body.to_string().as_bytes()) {
                 Ok(reply) if reply.status != 503 => return reply.ok(),
                 Ok(reply) => assert!(reply.headers.contains_key("retry-after")),
@@ -51,11 +53,18 @@ impl Cluster {
         while !self.is_over.load(SeqCst) {
             let (id, turn) = (format!("c{number}n{}x", ids.len()), number + ids.len());
             let message = json!({ "id": id, "thread": id, "text": format!("Crate {id} arrived.") });
-            let recorded = self.call(turn, &format!("{space}/messages"), &json!({ "messages": [message] }));
+            let recorded = self.call(
+                turn,
+                &format!("{space}/messages"),
+                &json!({ "messages": [message] }),
+            );
             assert_eq!(recorded["skipped"], 0);
             self.acknowledged.fetch_add(1, SeqCst);
             let query = json!({ "query": id, "method": "keyword", "k": 1 });
-            assert_eq!(self.call(turn + 1, &format!("{space}/recall"), &query)["hits"][0]["ref"], id);
+            assert_eq!(
+                self.call(turn + 1, &format!("{space}/recall"), &query)["hits"][0]["ref"],
+                id
+            );
             ids.push(id);
         }
         ids
@@ -78,7 +87,14 @@ fn every_acknowledged_write_is_there_exactly_once() {
     if let Some(database) = &database {
         host = host.with("HEIRLOOM_DB", database.url());
     }
-    let token = host.text(&["token", "create", "ada", "--access", "admin", "--all-spaces"]);
+    let token = host.text(&[
+        "token",
+        "create",
+        "ada",
+        "--access",
+        "admin",
+        "--all-spaces",
+    ]);
     let client = |served: &Served| Client::new(&served.url).with_token(token.trim());
     let mut served = [Served::start(&host), Served::start(&host)];
     let cluster = Cluster {
@@ -97,7 +113,9 @@ fn every_acknowledged_write_is_there_exactly_once() {
 
     let acknowledged: BTreeMap<String, usize> = std::thread::scope(|scope| {
         let cluster = &cluster;
-        let clients: Vec<_> = (0..CLIENTS).map(|number| scope.spawn(move || cluster.client(number))).collect();
+        let clients: Vec<_> = (0..CLIENTS)
+            .map(|number| scope.spawn(move || cluster.client(number)))
+            .collect();
         cluster.let_writes_pass();
         kill_and_restart(0);
         cluster.let_writes_pass();
@@ -105,26 +123,44 @@ fn every_acknowledged_write_is_there_exactly_once() {
             Some(database) => {
                 database.stop();
                 let server = cluster.servers[0].read().unwrap();
-                assert_eq!((server.get("/health").status, server.get("/ready").status), (200, 503));
+                assert_eq!(
+                    (server.get("/health").status, server.get("/ready").status),
+                    (200, 503)
+                );
                 database.restart();
             }
             None => kill_and_restart(1),
         }
         cluster.let_writes_pass();
         cluster.is_over.store(true, SeqCst);
-        clients.into_iter().flat_map(|client| client.join().unwrap()).map(|id| (id, 1)).collect()
+        clients
+            .into_iter()
+            .flat_map(|client| client.join().unwrap())
+            .map(|id| (id, 1))
+            .collect()
     });
 
     let mut stored = BTreeMap::new();
     for space in (0..SPACES).map(|number| format!("s{number}")) {
-        assert_eq!(cluster.call(0, &format!("/v1/spaces/{space}/sleep"), &json!({}))["pending_jobs"], 0);
-        for line in host.text(&["--space", &space, "export", "--kind", "episode"]).lines() {
+        assert_eq!(
+            cluster.call(0, &format!("/v1/spaces/{space}/sleep"), &json!({}))["pending_jobs"],
+            0
+        );
+        for line in host
+            .text(&["--space", &space, "export", "--kind", "episode"])
+            .lines()
+        {
             let line: Value = serde_json::from_str(line).unwrap();
-            *stored.entry(line["ref"].as_str().unwrap().to_owned()).or_default() += 1;
+            *stored
+                .entry(line["ref"].as_str().unwrap().to_owned())
+                .or_default() += 1;
         }
     }
     assert_eq!(stored, acknowledged);
     let retried = cluster.retried.load(SeqCst);
     assert!(retried > 0, "the restarts interrupted nobody");
-    println!("{} writes acknowledged and stored once; {retried} requests were sent again", stored.len());
+    println!(
+        "{} writes acknowledged and stored once; {retried} requests were sent again",
+        stored.len()
+    );
 }

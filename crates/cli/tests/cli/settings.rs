@@ -3,7 +3,11 @@ use crate::support::User;
 const FILE: &str = ".config/heirloom/config.toml";
 
 fn space_in_use(user: &User, flags: &[&str]) -> String {
-    user.text(&[flags, &["stats"]].concat()).split('`').nth(1).unwrap().to_owned()
+    user.text(&[flags, &["stats"]].concat())
+        .split('`')
+        .nth(1)
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
@@ -51,8 +55,18 @@ fn a_bad_setting_is_named_and_no_key_is_quoted() {
     ] {
         user.file(FILE, text);
         let ran = user.run(&["stats"]);
-        assert!(ran.code == 1 && ran.stderr.contains(cause) && ran.stderr.contains("config.toml"), "{}", ran.stderr);
+        assert!(
+            ran.code == 1 && ran.stderr.contains(cause) && ran.stderr.contains("config.toml"),
+            "{}",
+            ran.stderr
+        );
         assert!(!ran.stderr.contains("sk-unquoted"));
     }
-    assert!(User::new().with("HEIRLOOM_OFFLINE", "maybe").run(&["stats"]).stderr.contains("HEIRLOOM_OFFLINE"));
+    assert!(
+        User::new()
+            .with("HEIRLOOM_OFFLINE", "maybe")
+            .run(&["stats"])
+            .stderr
+            .contains("HEIRLOOM_OFFLINE")
+    );
 }

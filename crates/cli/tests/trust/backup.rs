@@ -11,7 +11,9 @@ use crate::{assert_says, refusal};
 
 pub fn files_beside(file: &Path) -> Vec<String> {
     let files = std::fs::read_dir(file.parent().unwrap()).unwrap();
-    files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect()
+    files
+        .map(|file| file.unwrap().file_name().into_string().unwrap())
+        .collect()
 }
 
 #[test]
@@ -33,10 +35,20 @@ fn a_backup_is_one_private_file_that_holds_everything() {
 fn a_backup_of_a_store_in_use_is_of_one_moment() {
     let (store, is_done) = (TestStore::new(), AtomicBool::new(false));
     let engine = store.open(store.options());
-    let write = |n: u64| engine.space("a").unwrap().record(&[said("t", &n.to_string(), &format!("tick{n}"))]).unwrap();
+    let write = |n: u64| {
+        engine
+            .space("a")
+            .unwrap()
+            .record(&[said("t", &n.to_string(), &format!("tick{n}"))])
+            .unwrap()
+    };
     write(0);
     let backups: Vec<_> = std::thread::scope(|scope| {
-        scope.spawn(|| (1..).take_while(|_| !is_done.load(Ordering::SeqCst)).for_each(|n| drop(write(n))));
+        scope.spawn(|| {
+            (1..)
+                .take_while(|_| !is_done.load(Ordering::SeqCst))
+                .for_each(|n| drop(write(n)))
+        });
         let take = |backup: TestStore| (engine.back_up(backup.location()), backup);
         let backups = (0..4).map(|_| take(TestStore::sqlite())).collect();
         is_done.store(true, Ordering::SeqCst);
@@ -45,7 +57,9 @@ fn a_backup_of_a_store_in_use_is_of_one_moment() {
     for (copied, backup) in backups {
         let (count, space) = (copied.unwrap().memories, backup.space("a"));
         // The index has the last memory and not the next, and the next number is free.
-        let found = |n: u64| heirloom_testkit::found(&space, &format!("tick{n}")).contains(&format!("tick{n}"));
+        let found = |n: u64| {
+            heirloom_testkit::found(&space, &format!("tick{n}")).contains(&format!("tick{n}"))
+        };
         assert!(found(count - 1) && !found(count) && space.jobs().unwrap().pending_jobs == count);
         assert_eq!(space.record(&[said("t", "new", "more")]).unwrap().stored, 1);
     }
@@ -56,31 +70,60 @@ fn the_command_overwrites_nothing_and_names_a_file_in_a_folder() {
     let user = User::new();
     assert_says(&refusal(&user, &["backup", "today.db"]), "holds nothing");
     user.text(&["remember", "The spare key is under the fern"]);
-    assert_says(&user.text(&["backup", "today.db"]), "Saved 1 memory in 1 space to today.db");
+    assert_says(
+        &user.text(&["backup", "today.db"]),
+        "Saved 1 memory in 1 space to today.db",
+    );
     assert_says(&refusal(&user, &["backup", "today.db"]), "exists");
-    assert_says(&refusal(&user, &["backup", "missing/today.db"]), "folder must exist");
+    assert_says(
+        &refusal(&user, &["backup", "missing/today.db"]),
+        "folder must exist",
+    );
     assert_eq!(files_beside(&user.home().join("today.db")), ["today.db"]);
 
-    let file = user.json(&["backup", "new/"])["file"].as_str().unwrap().to_owned();
+    let file = user.json(&["backup", "new/"])["file"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     assert!(file.starts_with("new/heirloom-2"), "{file}");
-    assert_eq!(user.text(&["--db", &file, "export"]), user.text(&["export"]));
-    assert_says(&user.run(&["--db", "tody.db", "export"]).stderr, "there was no store tody.db");
+    assert_eq!(
+        user.text(&["--db", &file, "export"]),
+        user.text(&["export"])
+    );
+    assert_says(
+        &user.run(&["--db", "tody.db", "export"]).stderr,
+        "there was no store tody.db",
+    );
 }
 
 #[test]
 fn erased_space_is_given_back_while_the_store_is_open() {
     let store = TestStore::sqlite();
     let size = || -> u64 {
-        let length = |suffix| std::fs::metadata(format!("{}{suffix}", store.location())).unwrap().len();
+        let length = |suffix| {
+            std::fs::metadata(format!("{}{suffix}", store.location()))
+                .unwrap()
+                .len()
+        };
         length("") + length("-wal")
     };
     let space = store.space("a");
-    space.record(&[said("kept", "1", "The loom is new")]).unwrap();
-    let bulk: Vec<_> = (0..400).map(|n| said("bulk", &n.to_string(), &format!("{n} {}", "-".repeat(8000)))).collect();
+    space
+        .record(&[said("kept", "1", "The loom is new")])
+        .unwrap();
+    let bulk: Vec<_> = (0..400)
+        .map(|n| said("bulk", &n.to_string(), &format!("{n} {}", "-".repeat(8000))))
+        .collect();
     space.record(&bulk).unwrap();
     let full = size();
 
-    let in_bulk = heirloom_testkit::with(heirloom::Filter::default(), |filter| filter.thread = Some("bulk".into()));
+    let in_bulk = heirloom_testkit::with(heirloom::Filter::default(), |filter| {
+        filter.thread = Some("bulk".into())
+    });
     assert!(space.erase(&Selection::matching(in_bulk)).unwrap().scrubbed);
-    assert!(full > 3_000_000 && size() < full / 5, "{full} bytes became {}", size());
+    assert!(
+        full > 3_000_000 && size() < full / 5,
+        "{full} bytes became {}",
+        size()
+    );
 }

@@ -20,7 +20,9 @@ fn folder() -> PathBuf {
 fn current(store: &TestStore) -> (PathBuf, Connection) {
     drop(store.open(store.options()));
     let file = Connection::open(store.location()).unwrap();
-    let format: i64 = file.pragma_query_value(None, "user_version", |row| row.get(0)).unwrap();
+    let format: i64 = file
+        .pragma_query_value(None, "user_version", |row| row.get(0))
+        .unwrap();
     (folder().join(format!("format-{format}.db")), file)
 }
 
@@ -32,10 +34,13 @@ fn schema_name(store: &TestStore) -> Option<&str> {
 fn assert_holds(found: &Value, expected: &Value, place: &str) {
     match (found, expected) {
         (Value::Object(_), Value::Object(fields)) => {
-            fields.iter().for_each(|(name, value)| assert_holds(&found[name], value, &format!("{place}.{name}")));
+            fields.iter().for_each(|(name, value)| {
+                assert_holds(&found[name], value, &format!("{place}.{name}"))
+            });
         }
         (Value::Array(found), Value::Array(expected)) if found.len() == expected.len() => {
-            (0..found.len()).for_each(|at| assert_holds(&found[at], &expected[at], &format!("{place}[{at}]")));
+            (0..found.len())
+                .for_each(|at| assert_holds(&found[at], &expected[at], &format!("{place}[{at}]")));
         }
         _ => assert_eq!(found, expected, "{place}"),
     }
@@ -43,18 +48,28 @@ fn assert_holds(found: &Value, expected: &Value, place: &str) {
 
 #[test]
 fn a_store_of_every_format_opens_whole() {
-    let files = fs::read_dir(folder()).unwrap().map(|file| file.unwrap().path());
-    let fixtures: Vec<PathBuf> = files.filter(|file| file.extension().is_some_and(|ending| ending == "db")).collect();
+    let files = fs::read_dir(folder())
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    let fixtures: Vec<PathBuf> = files
+        .filter(|file| file.extension().is_some_and(|ending| ending == "db"))
+        .collect();
     assert!(!fixtures.is_empty());
     for fixture in fixtures {
-        let (store, text) = (TestStore::new(), |ending| fs::read_to_string(fixture.with_extension(ending)).unwrap());
+        let (store, text) = (TestStore::new(), |ending| {
+            fs::read_to_string(fixture.with_extension(ending)).unwrap()
+        });
         match schema_name(&store) {
             Some(schema) => drop(store.sql(&format!("CREATE SCHEMA {schema}; {}", text("sql")))),
             None => drop(fs::copy(&fixture, store.location()).unwrap()),
         }
         let engine = store.open(options(&store));
         let expected = serde_json::from_str(&text("json")).unwrap();
-        assert_holds(&contents(&engine), &expected, &fixture.display().to_string());
+        assert_holds(
+            &contents(&engine),
+            &expected,
+            &fixture.display().to_string(),
+        );
         assert_answers(&engine);
         assert_takes_writes(&engine);
     }
@@ -67,37 +82,76 @@ fn the_present_format_has_a_fixture_with_rows_in_every_table() {
     fs::copy(fixture, copy.location()).expect(REGENERATE);
     let copy = Connection::open(copy.location()).unwrap();
     let schema = |file: &Connection| -> String {
-        file.query_row("SELECT group_concat(sql, ';' ORDER BY name) FROM sqlite_schema", [], |row| row.get(0)).unwrap()
+        file.query_row(
+            "SELECT group_concat(sql, ';' ORDER BY name) FROM sqlite_schema",
+            [],
+            |row| row.get(0),
+        )
+        .unwrap()
     };
-    assert!(schema(&copy) == schema(&new), "the tables have changed: {REGENERATE}");
+    assert!(
+        schema(&copy) == schema(&new),
+        "the tables have changed: {REGENERATE}"
+    );
     for table in names(&copy, "table") {
-        assert!(rows(&copy, &table) > 0, "`sample::fill` puts nothing in `{table}`");
+        assert!(
+            rows(&copy, &table) > 0,
+            "`sample::fill` puts nothing in `{table}`"
+        );
     }
 }
 
 #[test]
 #[ignore = "scripts/fixture runs it"]
 fn write_the_fixture() {
-    let (store, server) = (TestStore::sqlite(), TestStore::postgres().expect("a PostgreSQL run"));
+    let (store, server) = (
+        TestStore::sqlite(),
+        TestStore::postgres().expect("a PostgreSQL run"),
+    );
     let (fixture, _) = current(&store);
     let engine = store.open(options(&store));
     fill(&engine);
     assert_answers(&engine);
-    fs::write(fixture.with_extension("json"), format!("{:#}\n", contents(&engine))).unwrap();
+    fs::write(
+        fixture.with_extension("json"),
+        format!("{:#}\n", contents(&engine)),
+    )
+    .unwrap();
     engine.copy_to(&server.open(server.options())).unwrap();
     drop(engine);
     fs::copy(store.location(), &fixture).unwrap();
 
-    let (schema, url) = (schema_name(&server).unwrap(), std::env::var("HEIRLOOM_TEST_POSTGRES").unwrap());
-    let dump =
-        Command::new("pg_dump").args(["--inserts", "--no-owner", "--no-acl", "-n", schema, &url]).output().unwrap();
-    assert!(dump.status.success(), "{}", String::from_utf8_lossy(&dump.stderr));
-    let dump = String::from_utf8(dump.stdout).unwrap().replace(&format!("{schema}."), "");
+    let (schema, url) = (
+        schema_name(&server).unwrap(),
+        std::env::var("HEIRLOOM_TEST_POSTGRES").unwrap(),
+    );
+    let dump = Command::new("pg_dump")
+        .args(["--inserts", "--no-owner", "--no-acl", "-n", schema, &url])
+        .output()
+        .unwrap();
+    assert!(
+        dump.status.success(),
+        "{}",
+        String::from_utf8_lossy(&dump.stderr)
+    );
+    let dump = String::from_utf8(dump.stdout)
+        .unwrap()
+        .replace(&format!("{schema}."), "");
     // Not what sets up a session of psql, so that it loads into any schema.
     let statements = dump.split_inclusive(";\n").filter_map(|part| {
-        let starts = ["\nCREATE TABLE", "\nCREATE INDEX", "\nCREATE UNIQUE", "\nALTER TABLE", "\nINSERT INTO"];
+        let starts = [
+            "\nCREATE TABLE",
+            "\nCREATE INDEX",
+            "\nCREATE UNIQUE",
+            "\nALTER TABLE",
+            "\nINSERT INTO",
+        ];
         let part = format!("\n{part}");
         Some(part[starts.iter().filter_map(|start| part.find(start)).min()? + 1..].to_owned())
     });
-    fs::write(fixture.with_extension("sql"), statements.collect::<String>()).unwrap();
+    fs::write(
+        fixture.with_extension("sql"),
+        statements.collect::<String>(),
+    )
+    .unwrap();
 }

@@ -22,7 +22,8 @@ use std::os::unix::fs::FileExt;
 
 /// `HEIRLOOM_TEST_{name}`, or the size of a short run.
 fn setting(name: &str, usual: u64) -> u64 {
-    std::env::var(format!("HEIRLOOM_TEST_{name}")).map_or(usual, |value| value.parse().expect("a whole number"))
+    std::env::var(format!("HEIRLOOM_TEST_{name}"))
+        .map_or(usual, |value| value.parse().expect("a whole number"))
 }
 
 /// What does not depend on the suite's database runs only once.
@@ -33,15 +34,28 @@ fn is_postgres_run() -> bool {
 /// A user whose store is a file, whatever the suite is being run for.
 fn user_with_file() -> (support::User, std::path::PathBuf) {
     let user = host::user();
-    let file = user.home().canonicalize().unwrap().join(".local/store/memory.db");
+    let file = user
+        .home()
+        .canonicalize()
+        .unwrap()
+        .join(".local/store/memory.db");
     (user.with("HEIRLOOM_DB", file.to_str().unwrap()), file)
 }
 
 /// Overwrites the first page of a table or an index, as a failing disk might.
 fn damage(file: &str, name: &str) {
-    let sql = "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = ?";
-    let start: i64 = rusqlite::Connection::open(file).unwrap().query_row(sql, [name], |row| row.get(0)).unwrap();
-    std::fs::File::options().write(true).open(file).unwrap().write_all_at(&[0xa5; 4096], start as u64).unwrap();
+    let sql =
+        "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = ?";
+    let start: i64 = rusqlite::Connection::open(file)
+        .unwrap()
+        .query_row(sql, [name], |row| row.get(0))
+        .unwrap();
+    std::fs::File::options()
+        .write(true)
+        .open(file)
+        .unwrap()
+        .write_all_at(&[0xa5; 4096], start as u64)
+        .unwrap();
 }
 
 /// What a command that must fail says.

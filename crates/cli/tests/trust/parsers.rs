@@ -11,14 +11,23 @@ fn drive(target: &str, check: fn(&[u8]), usual_runs: u64) {
     if crate::is_postgres_run() {
         return;
     }
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fuzz/seeds").join(target);
-    let mut seeds: Vec<Vec<u8>> =
-        std::fs::read_dir(folder).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../fuzz/seeds")
+        .join(target);
+    let mut seeds: Vec<Vec<u8>> = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|file| std::fs::read(file.unwrap().path()).unwrap())
+        .collect();
     seeds.sort();
     let mut rng = Rng::with_seed(crate::setting("SEED", 1));
-    let mutations = (0..crate::setting("MUTATIONS", usual_runs)).map(|_| mutation(&seeds, &mut rng));
+    let mutations =
+        (0..crate::setting("MUTATIONS", usual_runs)).map(|_| mutation(&seeds, &mut rng));
     for input in seeds.iter().cloned().chain(mutations) {
-        assert!(std::panic::catch_unwind(|| check(&input)).is_ok(), "{target} fails on {}", input.escape_ascii());
+        assert!(
+            std::panic::catch_unwind(|| check(&input)).is_ok(),
+            "{target} fails on {}",
+            input.escape_ascii()
+        );
     }
 }
 

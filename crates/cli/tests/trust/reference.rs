@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use heirloom::{Engine, ErrorCode, Id, Kind, List, Memory, Message, Method, Remember, Role, Selection, Space, Time};
+use heirloom::{
+    Engine, ErrorCode, Id, Kind, List, Memory, Message, Method, Remember, Role, Selection, Space,
+    Time,
+};
 use heirloom_testkit::{TestStore, exported, said, with};
 
 use crate::sample::{hits, options};
@@ -25,12 +28,30 @@ struct Entry {
 
 impl Entry {
     fn of(memory: Memory) -> Self {
-        let Memory { text, kind, time, expires_at, pinned, forgotten_at, .. } = memory;
-        Self { text, kind, said_at: time, expires_at, is_pinned: pinned, is_forgotten: forgotten_at.is_some() }
+        let Memory {
+            text,
+            kind,
+            time,
+            expires_at,
+            pinned,
+            forgotten_at,
+            ..
+        } = memory;
+        Self {
+            text,
+            kind,
+            said_at: time,
+            expires_at,
+            is_pinned: pinned,
+            is_forgotten: forgotten_at.is_some(),
+        }
     }
 
     fn word(&self) -> &str {
-        self.text.split(' ').find(|word| word.starts_with("Zu")).unwrap()
+        self.text
+            .split(' ')
+            .find(|word| word.starts_with("Zu"))
+            .unwrap()
     }
 
     /// Of the facts that name a home, the last replaces the others.
@@ -47,17 +68,27 @@ struct Model {
 
 impl Model {
     fn is_visible(&self, entry: &Entry, now: Time) -> bool {
-        let replaces = |other: &Entry| other.is_home() && !other.is_forgotten && other.said_at > entry.said_at;
+        let replaces =
+            |other: &Entry| other.is_home() && !other.is_forgotten && other.said_at > entry.said_at;
         let is_replaced = entry.is_home() && self.entries.values().any(replaces);
         !entry.is_forgotten && !is_replaced && entry.expires_at.is_none_or(|end| end > now)
     }
 
     /// What is here or was erased here stays so, and a tombstone removes nothing.
     fn take_in(&mut self, other: Self) {
-        for (id, entry) in other.entries.into_iter().filter(|(id, _)| !self.erased.contains(id)) {
+        for (id, entry) in other
+            .entries
+            .into_iter()
+            .filter(|(id, _)| !self.erased.contains(id))
+        {
             self.entries.entry(id).or_insert(entry);
         }
-        self.erased.extend(other.erased.into_iter().filter(|id| !self.entries.contains_key(id)));
+        self.erased.extend(
+            other
+                .erased
+                .into_iter()
+                .filter(|id| !self.entries.contains_key(id)),
+        );
     }
 }
 
@@ -76,7 +107,11 @@ struct Run {
 impl Drop for Run {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            eprintln!("HEIRLOOM_TEST_SEED={} fails after:\n{}", self.seed, self.log.join("\n"));
+            eprintln!(
+                "HEIRLOOM_TEST_SEED={} fails after:\n{}",
+                self.seed,
+                self.log.join("\n")
+            );
         }
     }
 }
@@ -85,7 +120,16 @@ impl Run {
     fn new(seed: u64) -> Self {
         let (store, rng) = (TestStore::new(), Rng::with_seed(seed));
         let engine = store.open(options(&store));
-        Self { engine, store, rng, spaces: BTreeMap::new(), messages: vec![], words: vec![], seed, log: vec![] }
+        Self {
+            engine,
+            store,
+            rng,
+            spaces: BTreeMap::new(),
+            messages: vec![],
+            words: vec![],
+            seed,
+            log: vec![],
+        }
     }
 
     fn step(&mut self) {
@@ -95,9 +139,15 @@ impl Run {
         let space = self.engine.space(name).unwrap();
         let operations = "record record record resend resend remember remember remember move move move forget forget \
             forget restore restore restore erase erase pin unpin wait wait sleep sleep import import reorganise reopen";
-        let mut operation = self.rng.choice(Vec::from_iter(operations.split(' '))).unwrap();
+        let mut operation = self
+            .rng
+            .choice(Vec::from_iter(operations.split(' ')))
+            .unwrap();
         if operation == "reorganise" {
-            operation = self.rng.choice(["rename", "merge", "merge", "repair", "drop"]).unwrap();
+            operation = self
+                .rng
+                .choice(["rename", "merge", "merge", "repair", "drop"])
+                .unwrap();
         }
         self.log.push(format!("{operation} {name} (or to {other})"));
         match operation {
@@ -111,7 +161,10 @@ impl Run {
             "reopen" => self.engine = self.store.open(options(&self.store)),
             "repair" => drop(Engine::repair(self.store.location(), options(&self.store)).unwrap()),
             "drop" => {
-                let held = self.spaces.remove(name).map_or(0, |model| model.entries.len());
+                let held = self
+                    .spaces
+                    .remove(name)
+                    .map_or(0, |model| model.entries.len());
                 assert_eq!(space.erase(&Selection::all()).unwrap().erased, held as u64);
             }
             change => self.change(name, &space, change),
@@ -121,63 +174,124 @@ impl Run {
     fn new_entry(&mut self, kind: Kind, text: &str) -> Entry {
         // Made of letters that no stemmer takes off, and of one length, so that none is part of another.
         let letters = format!("{:03}", self.words.len()).into_bytes().into_iter();
-        let word: String = letters.flat_map(|digit| [b"bdfgkmpvxz"[usize::from(digit - b'0')] as char, 'o']).collect();
+        let word: String = letters
+            .flat_map(|digit| [b"bdfgkmpvxz"[usize::from(digit - b'0')] as char, 'o'])
+            .collect();
         self.words.push(format!("zu{word}k"));
         let (text, said_at) = (text.replace('_', &format!("Zu{word}k")), self.engine.now());
         self.log.push(format!("  {text}"));
-        Entry { text, kind, said_at, expires_at: None, is_pinned: false, is_forgotten: false }
+        Entry {
+            text,
+            kind,
+            said_at,
+            expires_at: None,
+            is_pinned: false,
+            is_forgotten: false,
+        }
     }
 
     fn record(&mut self, name: &'static str, space: &Space, is_again: bool) {
-        let (known, message) = match self.rng.choice(&self.messages).filter(|_| is_again).cloned() {
+        let (known, message) = match self
+            .rng
+            .choice(&self.messages)
+            .filter(|_| is_again)
+            .cloned()
+        {
             Some((id, message)) => (Some(id), message),
             None => {
                 let Entry { text, said_at, .. } = self.new_entry(Kind::Episode, "Is _ ready?");
-                let message = said(&format!("thread{}", self.rng.u8(..2)), &self.messages.len().to_string(), &text);
+                let message = said(
+                    &format!("thread{}", self.rng.u8(..2)),
+                    &self.messages.len().to_string(),
+                    &text,
+                );
                 let role = self.rng.choice([Role::User, Role::Assistant]).unwrap();
-                (None, with(message, |message| (message.time, message.role) = (Some(said_at), role)))
+                (
+                    None,
+                    with(message, |message| {
+                        (message.time, message.role) = (Some(said_at), role)
+                    }),
+                )
             }
         };
-        let (recorded, model) =
-            (space.record(std::slice::from_ref(&message)).unwrap(), self.spaces.entry(name).or_default());
+        let (recorded, model) = (
+            space.record(std::slice::from_ref(&message)).unwrap(),
+            self.spaces.entry(name).or_default(),
+        );
         let id = known.or(recorded.ids[0]).unwrap();
         let (is_erased, is_here) = (model.erased.contains(&id), model.entries.contains_key(&id));
         let expected = [!is_erased && !is_here, is_here, is_erased].map(u64::from);
-        assert_eq!([recorded.stored, recorded.duplicates, recorded.skipped], expected, "{}", message.text);
+        assert_eq!(
+            [recorded.stored, recorded.duplicates, recorded.skipped],
+            expected,
+            "{}",
+            message.text
+        );
         if !is_erased && !is_here {
-            let (text, kind, said_at) = (message.text.clone(), Kind::Episode, message.time.unwrap());
-            model
-                .entries
-                .insert(id, Entry { text, kind, said_at, expires_at: None, is_pinned: false, is_forgotten: false });
+            let (text, kind, said_at) =
+                (message.text.clone(), Kind::Episode, message.time.unwrap());
+            model.entries.insert(
+                id,
+                Entry {
+                    text,
+                    kind,
+                    said_at,
+                    expires_at: None,
+                    is_pinned: false,
+                    is_forgotten: false,
+                },
+            );
         }
-        self.messages.extend(known.is_none().then_some((id, message)));
+        self.messages
+            .extend(known.is_none().then_some((id, message)));
     }
 
     fn remember(&mut self, name: &'static str, space: &Space, is_home: bool) {
         let is_working = !is_home && self.rng.bool();
-        let kind = if is_working { Kind::Working } else { Kind::Fact };
+        let kind = if is_working {
+            Kind::Working
+        } else {
+            Kind::Fact
+        };
         let mut entry = self.new_entry(kind, if is_home { "I now live in _" } else { "_" });
         let ttl = (is_working || !is_home && self.rng.bool()).then(|| self.rng.i64(1..600));
-        (entry.expires_at, entry.is_pinned) = (ttl.map(|ttl| entry.said_at.plus_seconds(ttl)), self.rng.u8(..4) == 0);
+        (entry.expires_at, entry.is_pinned) = (
+            ttl.map(|ttl| entry.said_at.plus_seconds(ttl)),
+            self.rng.u8(..4) == 0,
+        );
         let request = with(Remember::new(&entry.text), |request| {
             (request.ttl_seconds, request.pin) = (ttl.map(|ttl| ttl as u64), entry.is_pinned);
             (request.working, request.thread) = (is_working, is_working.then(|| "thread0".into()));
         });
         let id = space.remember(&request).unwrap().id;
-        assert_eq!(self.spaces.entry(name).or_default().entries.insert(id, entry), None);
+        assert_eq!(
+            self.spaces
+                .entry(name)
+                .or_default()
+                .entries
+                .insert(id, entry),
+            None
+        );
     }
 
     fn change(&mut self, name: &str, space: &Space, change: &str) {
-        let Some(model) = self.spaces.get_mut(name) else { return };
-        let Some((&id, entry)) = self.rng.choice(&mut model.entries) else { return };
+        let Some(model) = self.spaces.get_mut(name) else {
+            return;
+        };
+        let Some((&id, entry)) = self.rng.choice(&mut model.entries) else {
+            return;
+        };
         let (selection, before, now) = (Selection::ids([id]), entry.clone(), self.engine.now());
         self.log.push(format!("  {}", entry.text));
         let changed = match change {
-            "forget" => space.forget(&selection).inspect(|_| entry.is_forgotten = true),
+            "forget" => space
+                .forget(&selection)
+                .inspect(|_| entry.is_forgotten = true),
             "pin" => space.pin(&selection).inspect(|_| entry.is_pinned = true),
             "unpin" => space.unpin(&selection).inspect(|_| entry.is_pinned = false),
             "restore" => {
-                (entry.is_forgotten, entry.expires_at) = (false, entry.expires_at.filter(|end| *end > now));
+                (entry.is_forgotten, entry.expires_at) =
+                    (false, entry.expires_at.filter(|end| *end > now));
                 space.restore(&selection)
             }
             _ => {
@@ -187,16 +301,29 @@ impl Run {
                 return;
             }
         };
-        assert_eq!(changed.unwrap().ids, Vec::from_iter((*entry != before).then_some(id)));
+        assert_eq!(
+            changed.unwrap().ids,
+            Vec::from_iter((*entry != before).then_some(id))
+        );
     }
 
     fn import(&mut self, name: &str, space: &Space, to: &'static str) {
-        let Some(model) = self.spaces.get(name).cloned() else { return };
-        let imported = self.engine.space(to).unwrap().import(exported(space).as_bytes()).unwrap();
+        let Some(model) = self.spaces.get(name).cloned() else {
+            return;
+        };
+        let imported = self
+            .engine
+            .space(to)
+            .unwrap()
+            .import(exported(space).as_bytes())
+            .unwrap();
         let target = self.spaces.entry(to).or_default();
         let before = target.entries.len();
         target.take_in(model);
-        assert_eq!((imported.stored, imported.broken), ((target.entries.len() - before) as u64, 0));
+        assert_eq!(
+            (imported.stored, imported.broken),
+            ((target.entries.len() - before) as u64, 0)
+        );
     }
 
     fn rename(&mut self, name: &str, space: &Space, to: &'static str) {
@@ -212,11 +339,16 @@ impl Run {
     }
 
     fn merge(&mut self, name: &str, space: &Space, to: &'static str) {
-        let Some(mut model) = self.spaces.get(name).cloned() else { return };
+        let Some(mut model) = self.spaces.get(name).cloned() else {
+            return;
+        };
         let target = self.spaces.entry(to).or_default();
         // What the target has erased comes in under a new id. A fact could then meet its twin, which is not modelled.
-        let renamed: Vec<Entry> =
-            model.entries.extract_if(.., |id, _| target.erased.contains(id)).map(|(_, it)| it).collect();
+        let renamed: Vec<Entry> = model
+            .entries
+            .extract_if(.., |id, _| target.erased.contains(id))
+            .map(|(_, it)| it)
+            .collect();
         if renamed.iter().any(|entry| entry.kind != Kind::Episode) {
             return;
         }
@@ -225,29 +357,52 @@ impl Run {
         let mut stored = listed(&self.engine.space(to).unwrap(), true);
         stored.retain(|id, _| !target.entries.contains_key(id));
         for entry in renamed {
-            let (id, _) = stored.extract_if(.., |_, stored| *stored == entry).next().expect("a merge loses nothing");
+            let (id, _) = stored
+                .extract_if(.., |_, stored| *stored == entry)
+                .next()
+                .expect("a merge loses nothing");
             target.entries.insert(id, entry);
         }
         self.spaces.remove(name);
     }
 
     fn compare(&mut self) {
-        let spaces = self.engine.spaces().unwrap().into_iter().map(|space| (space.name, space.memories));
-        let expected = self.spaces.iter().map(|(name, model)| (name.to_string(), model.entries.len() as u64));
+        let spaces = self
+            .engine
+            .spaces()
+            .unwrap()
+            .into_iter()
+            .map(|space| (space.name, space.memories));
+        let expected = self
+            .spaces
+            .iter()
+            .map(|(name, model)| (name.to_string(), model.entries.len() as u64));
         assert_eq!(Vec::from_iter(spaces), Vec::from_iter(expected));
         for (name, model) in &self.spaces {
             let (space, now) = (self.engine.space(name).unwrap(), self.engine.now());
             assert_eq!(listed(&space, true), model.entries, "all of {name}");
-            let visible = with(model.entries.clone(), |all| all.retain(|_, entry| model.is_visible(entry, now)));
+            let visible = with(model.entries.clone(), |all| {
+                all.retain(|_, entry| model.is_visible(entry, now))
+            });
             assert_eq!(listed(&space, false), visible, "what is visible in {name}");
             assert_eq!(space.stats().unwrap().total, visible.len() as u64);
 
             let word = self.rng.choice(&self.words).unwrap();
-            let holders = visible.values().filter(|entry| entry.word().eq_ignore_ascii_case(word));
+            let holders = visible
+                .values()
+                .filter(|entry| entry.word().eq_ignore_ascii_case(word));
             // Recall also gives a message's neighbours.
             let found = hits(&space, Method::Keyword, word);
-            assert!(found.iter().all(|text| visible.values().any(|entry| entry.text == *text)), "{found:?} in {name}");
-            assert!(holders.into_iter().all(|entry| found.contains(&entry.text)), "{word} in {name}: {found:?}");
+            assert!(
+                found
+                    .iter()
+                    .all(|text| visible.values().any(|entry| entry.text == *text)),
+                "{found:?} in {name}"
+            );
+            assert!(
+                holders.into_iter().all(|entry| found.contains(&entry.text)),
+                "{word} in {name}: {found:?}"
+            );
         }
     }
 
@@ -255,15 +410,29 @@ impl Run {
     fn compare_bytes(&self) {
         let bytes = self.store.raw_contents();
         for word in &self.words {
-            let mut entries = self.spaces.values().flat_map(|model| model.entries.values());
-            assert_eq!(bytes.contains(word), entries.any(|entry| entry.word().eq_ignore_ascii_case(word)), "{word}");
+            let mut entries = self
+                .spaces
+                .values()
+                .flat_map(|model| model.entries.values());
+            assert_eq!(
+                bytes.contains(word),
+                entries.any(|entry| entry.word().eq_ignore_ascii_case(word)),
+                "{word}"
+            );
         }
     }
 }
 
 fn listed(space: &Space, all: bool) -> BTreeMap<Id, Entry> {
-    let page = space.list(&with(List::default(), |list| (list.all, list.limit) = (all, 1000))).unwrap();
-    page.memories.into_iter().map(|memory| (memory.id, Entry::of(memory))).collect()
+    let page = space
+        .list(&with(List::default(), |list| {
+            (list.all, list.limit) = (all, 1000)
+        }))
+        .unwrap();
+    page.memories
+        .into_iter()
+        .map(|memory| (memory.id, Entry::of(memory)))
+        .collect()
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use heirloom::{
-    Access, Decision, EmbedError, Embedder, Embedding, Engine, MergeEntities, Message, Method, NewToken, NotebookMode,
-    Purpose, Recall, Relate, Remember, Role, Selection, Settle, Show, Space, Supersede, Token,
+    Access, Decision, EmbedError, Embedder, Embedding, Engine, MergeEntities, Message, Method,
+    NewToken, NotebookMode, Purpose, Recall, Relate, Remember, Role, Selection, Settle, Show,
+    Space, Supersede, Token,
 };
 use heirloom_testkit::{TestStore, exported, said, time, with};
 use serde_json::{Value, json};
@@ -21,13 +22,25 @@ impl Embedder for Hashed {
     fn embed(&self, texts: &[&str], _purpose: Purpose) -> Result<Vec<Embedding>, EmbedError> {
         let embed = |text: &&str| {
             let mut embedding = Embedding::new(vec![0.0; 64]);
-            for word in text.split(|char: char| !char.is_alphanumeric()).filter(|word| !word.is_empty()) {
+            for word in text
+                .split(|char: char| !char.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+            {
                 let hash = Sha256::digest(word.to_lowercase());
-                let vector: Vec<f32> =
-                    hash.iter().chain(&Sha256::digest(hash)).map(|x| f32::from(*x) - 127.5).collect();
-                embedding.vector.iter_mut().zip(&vector).for_each(|(sum, x)| *sum += x);
+                let vector: Vec<f32> = hash
+                    .iter()
+                    .chain(&Sha256::digest(hash))
+                    .map(|x| f32::from(*x) - 127.5)
+                    .collect();
+                embedding
+                    .vector
+                    .iter_mut()
+                    .zip(&vector)
+                    .for_each(|(sum, x)| *sum += x);
                 let start = word.as_ptr().addr() - text.as_ptr().addr();
-                embedding.tokens.push(Token::new(start..start + word.len(), true, vector));
+                embedding
+                    .tokens
+                    .push(Token::new(start..start + word.len(), true, vector));
             }
             embedding
         };
@@ -36,7 +49,9 @@ impl Embedder for Hashed {
 }
 
 pub fn options(store: &TestStore) -> heirloom::Options {
-    with(store.options(), |options| options.embedder = Some(Arc::new(Hashed)))
+    with(store.options(), |options| {
+        options.embedder = Some(Arc::new(Hashed))
+    })
 }
 
 pub const PENDING: &str = "I work at Ferrovia.";
@@ -56,20 +71,41 @@ pub fn fill(engine: &Engine) {
 
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("notes")).unwrap();
-    std::fs::write(folder.path().join("notes/glaze.md"), "# Glaze\n\nCeladon wants a reducing flame.\n").unwrap();
-    home.index_folder(&folder.path().join("notes"), |_, _| {}).unwrap();
-    home.init_notebook(&folder.path().join("notebook"), NotebookMode::Personal, None).unwrap();
+    std::fs::write(
+        folder.path().join("notes/glaze.md"),
+        "# Glaze\n\nCeladon wants a reducing flame.\n",
+    )
+    .unwrap();
+    home.index_folder(&folder.path().join("notes"), |_, _| {})
+        .unwrap();
+    home.init_notebook(
+        &folder.path().join("notebook"),
+        NotebookMode::Personal,
+        None,
+    )
+    .unwrap();
     home.sleep(&Default::default()).unwrap();
     home.recall(&Recall::new("thermocouple")).unwrap();
 
-    engine.create_token(&NewToken::new("ines", Access::Write, ["home"])).unwrap();
-    let lost = engine.create_token(&NewToken::for_all_spaces("bram", Access::Admin)).unwrap();
+    engine
+        .create_token(&NewToken::new("ines", Access::Write, ["home"]))
+        .unwrap();
+    let lost = engine
+        .create_token(&NewToken::for_all_spaces("bram", Access::Admin))
+        .unwrap();
     engine.revoke_token(&lost.info.id).unwrap();
-    engine.space("büro").unwrap().acting_as("bram").unwrap().record(&[said("t", "1", PENDING)]).unwrap();
+    engine
+        .space("büro")
+        .unwrap()
+        .acting_as("bram")
+        .unwrap()
+        .record(&[said("t", "1", PENDING)])
+        .unwrap();
 }
 
 fn conversation() -> Vec<Message> {
-    let long = "The kiln log lists every firing of the year. ".repeat(40) + "It ends with the raku.";
+    let long =
+        "The kiln log lists every firing of the year. ".repeat(40) + "It ends with the raku.";
     let texts = [
         "I live in Ghent.",
         "I moved to Porto.",
@@ -83,8 +119,10 @@ fn conversation() -> Vec<Message> {
         with(said("studio", &n.to_string(), text), |message| {
             message.time = Some(time(&format!("2026-02-0{}T09:30:00+01:00", n + 1)));
             (message.speaker, message.agent) = (Some("Ines".into()), Some("potter".into()));
-            (message.tags, message.role) =
-                (vec![format!("day{}", n % 2)], if n == 2 { Role::Tool } else { Role::User });
+            (message.tags, message.role) = (
+                vec![format!("day{}", n % 2)],
+                if n == 2 { Role::Tool } else { Role::User },
+            );
             message.metadata.insert("n".into(), json!([n, null]));
         })
     };
@@ -95,19 +133,33 @@ fn conversation() -> Vec<Message> {
 fn decide(home: &Space) {
     let tell = |text: &str, day: u8| {
         let at = time(&format!("2026-02-{day}T10:00:00Z"));
-        home.remember(&with(Remember::new(text), |told| (told.at, told.speaker) = (Some(at), Some("Bram".into()))))
-            .unwrap()
+        home.remember(&with(Remember::new(text), |told| {
+            (told.at, told.speaker) = (Some(at), Some("Bram".into()))
+        }))
+        .unwrap()
     };
     let (first, second) = (tell("I live in Leiden", 10), tell("I live in Tartu", 11));
     assert_eq!(second.replaced, [first.id]);
-    home.settle(&with(Settle::new(second.id, Decision::Both), |settle| settle.other = Some(first.id.to_string())))
-        .unwrap();
-    home.supersede(&Supersede::new(tell("The van is teal", 12).id, "Deliveries go by bicycle")).unwrap();
-    home.pin(&Selection::ids([tell("Always answer in metric units", 13).id])).unwrap();
+    home.settle(&with(Settle::new(second.id, Decision::Both), |settle| {
+        settle.other = Some(first.id.to_string())
+    }))
+    .unwrap();
+    home.supersede(&Supersede::new(
+        tell("The van is teal", 12).id,
+        "Deliveries go by bicycle",
+    ))
+    .unwrap();
+    home.pin(&Selection::ids([
+        tell("Always answer in metric units", 13).id
+    ]))
+    .unwrap();
     tell("Always answer in metric units", 14);
-    home.relate(&Relate::new("Odile", "owns", "Kiln Works")).unwrap();
-    home.relate(&Relate::new("Odile Marsh", "knows", "Anouk")).unwrap();
-    home.merge_entities(&MergeEntities::new("Odile", "Odile Marsh")).unwrap();
+    home.relate(&Relate::new("Odile", "owns", "Kiln Works"))
+        .unwrap();
+    home.relate(&Relate::new("Odile Marsh", "knows", "Anouk"))
+        .unwrap();
+    home.merge_entities(&MergeEntities::new("Odile", "Odile Marsh"))
+        .unwrap();
     tell("The blue apron was a present for Anouk", 15);
     home.remember(&with(Remember::new("Draft three is open"), |item| {
         (item.working, item.thread) = (true, Some("studio".into()));
@@ -119,37 +171,74 @@ fn decide(home: &Space) {
 pub fn contents(engine: &Engine) -> Value {
     let space = |name: &str| {
         let space = engine.space(name).unwrap();
-        let lines: Vec<Value> = exported(&space).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let lines: Vec<Value> = exported(&space)
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect();
         json!({ "export": lines, "graph": space.graph(&Default::default()).unwrap() })
     };
-    let spaces: Vec<Value> = engine.spaces().unwrap().iter().map(|it| json!([it, space(&it.name)])).collect();
+    let spaces: Vec<Value> = engine
+        .spaces()
+        .unwrap()
+        .iter()
+        .map(|it| json!([it, space(&it.name)]))
+        .collect();
     json!({ "spaces": spaces, "tokens": engine.tokens().unwrap() })
 }
 
 pub fn hits(space: &Space, method: Method, query: &str) -> Vec<String> {
-    let request = with(Recall::new(query), |recall| (recall.method, recall.peek) = (method, true));
-    space.recall(&request).unwrap().hits.into_iter().map(|hit| hit.text).collect()
+    let request = with(Recall::new(query), |recall| {
+        (recall.method, recall.peek) = (method, true)
+    });
+    space
+        .recall(&request)
+        .unwrap()
+        .hits
+        .into_iter()
+        .map(|hit| hit.text)
+        .collect()
 }
 
 /// Asks for something that each derived table gives.
 pub fn assert_answers(engine: &Engine) {
     assert_eq!(engine.check_integrity().unwrap(), [""; 0]);
     let home = engine.space("home").unwrap();
-    for (query, part) in [("thermocouple", "20°"), ("护照", "抽屉"), ("raku", "raku"), ("celadon", "reducing")] {
-        assert!(hits(&home, Method::Keyword, query)[0].contains(part), "{query}");
+    for (query, part) in [
+        ("thermocouple", "20°"),
+        ("护照", "抽屉"),
+        ("raku", "raku"),
+        ("celadon", "reducing"),
+    ] {
+        assert!(
+            hits(&home, Method::Keyword, query)[0].contains(part),
+            "{query}"
+        );
     }
     assert!(hits(&home, Method::Vector, "deliveries go by bicycle")[0].contains("bicycle"));
     assert_eq!(hits(&home, Method::Keyword, "Vexmoor ferry teal"), [""; 0]);
 
     let tagged = with(heirloom::List::default(), |list| {
-        (list.filter.tags, list.filter.kinds) = (vec!["day1".into()], vec![heirloom::Kind::Episode]);
+        (list.filter.tags, list.filter.kinds) =
+            (vec!["day1".into()], vec![heirloom::Kind::Episode]);
     });
     assert_eq!(home.list(&tagged).unwrap().memories.len(), 2);
     let facts = home.facts(&Default::default()).unwrap().facts;
     let fact = |part: &str| facts.iter().find(|fact| fact.text.contains(part));
-    assert!(fact("Leiden").and(fact("Tartu")).is_some() && fact("Ghent").is_none() && fact("metric").unwrap().pinned);
-    assert_eq!(home.history(&Show::new(fact("Porto").unwrap().id)).unwrap().versions.len(), 2);
-    let profile = with(heirloom::Profile::default(), |profile| profile.speaker = Some("Ines".into()));
+    assert!(
+        fact("Leiden").and(fact("Tartu")).is_some()
+            && fact("Ghent").is_none()
+            && fact("metric").unwrap().pinned
+    );
+    assert_eq!(
+        home.history(&Show::new(fact("Porto").unwrap().id))
+            .unwrap()
+            .versions
+            .len(),
+        2
+    );
+    let profile = with(heirloom::Profile::default(), |profile| {
+        profile.speaker = Some("Ines".into())
+    });
     assert!(home.profile(&profile).unwrap().text.contains("Porto"));
     assert_eq!(home.notebooks().unwrap().len(), 1);
 }
@@ -159,21 +248,36 @@ pub fn assert_takes_writes(engine: &Engine) {
     let (home, office) = (engine.space("home").unwrap(), engine.space("büro").unwrap());
     let again = home.record(&conversation()).unwrap();
     assert_eq!((again.stored, again.skipped), (0, 1));
-    let moved = with(Remember::new("I live in Oslo"), |told| told.speaker = Some("Ines".into()));
+    let moved = with(Remember::new("I live in Oslo"), |told| {
+        told.speaker = Some("Ines".into())
+    });
     assert_eq!(home.remember(&moved).unwrap().replaced.len(), 1);
     assert_eq!(office.sleep(&Default::default()).unwrap().pending_jobs, 0);
     assert_eq!(office.facts(&Default::default()).unwrap().facts.len(), 1);
-    assert!(home.erase(&Selection::about("thermocouple")).unwrap().erased > 0);
+    assert!(
+        home.erase(&Selection::about("thermocouple"))
+            .unwrap()
+            .erased
+            > 0
+    );
     assert_eq!(hits(&home, Method::Keyword, "thermocouple"), [""; 0]);
 }
 
 /// The names of a file's tables, or of the things of another type in it.
 pub fn names(file: &rusqlite::Connection, kind: &str) -> Vec<String> {
-    let sql = "SELECT name FROM sqlite_schema WHERE type = ? AND name NOT LIKE 'sqlite%' ORDER BY name";
+    let sql =
+        "SELECT name FROM sqlite_schema WHERE type = ? AND name NOT LIKE 'sqlite%' ORDER BY name";
     let mut query = file.prepare(sql).unwrap();
-    query.query_map([kind], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+    query
+        .query_map([kind], |row| row.get(0))
+        .unwrap()
+        .map(Result::unwrap)
+        .collect()
 }
 
 pub fn rows(file: &rusqlite::Connection, table: &str) -> i64 {
-    file.query_row(&format!("SELECT COUNT(*) FROM {table}"), [], |row| row.get(0)).unwrap()
+    file.query_row(&format!("SELECT COUNT(*) FROM {table}"), [], |row| {
+        row.get(0)
+    })
+    .unwrap()
 }

@@ -32,15 +32,27 @@ impl Job for Pass<'_> {
 impl Bert<'_> {
     /// Turns the word vectors of texts with these `lengths` into token vectors.
     pub fn run(&self, processor: Processor, states: &mut [f32], lengths: &[usize]) {
-        processor.run(Pass { bert: self, states, lengths });
+        processor.run(Pass {
+            bert: self,
+            states,
+            lengths,
+        });
     }
 
     #[inline(always)]
     fn forward<K: Kernel>(&self, kernel: K, states: &mut [f32], lengths: &[usize]) {
-        let Spec { hidden, intermediate, heads, .. } = *self.spec;
+        let Spec {
+            hidden,
+            intermediate,
+            heads,
+            ..
+        } = *self.spec;
         let positions = self.pack.get(self.weights.positions);
-        let mut update: Vec<f32> =
-            lengths.iter().map(|length| &positions[..length * hidden]).collect::<Vec<_>>().concat();
+        let mut update: Vec<f32> = lengths
+            .iter()
+            .map(|length| &positions[..length * hidden])
+            .collect::<Vec<_>>()
+            .concat();
         self.add_and_norm::<K>(states, &update, &self.weights.norm);
 
         let mut projected = vec![0.0; 3 * states.len()];
@@ -51,7 +63,13 @@ impl Bert<'_> {
             let mut start = 0;
             for length in lengths {
                 let end = start + length * hidden;
-                attend(kernel, &projected[3 * start..3 * end], hidden, heads, &mut attended[start..end]);
+                attend(
+                    kernel,
+                    &projected[3 * start..3 * end],
+                    hidden,
+                    heads,
+                    &mut attended[start..end],
+                );
                 start = end;
             }
             let block = FEED_FORWARD_ROWS * hidden;
@@ -73,9 +91,17 @@ impl Bert<'_> {
         let (pack, bias) = (self.pack, self.pack.get(layer.bias));
         match layer.matrix {
             Matrix::F32(panels) => linear_f32(kernel, input, pack.get(panels), bias, output),
-            Matrix::Int8 { panels, scales, sums } => {
-                let layer =
-                    Int8Layer { panels: pack.get(panels), scales: pack.get(scales), sums: pack.get(sums), bias };
+            Matrix::Int8 {
+                panels,
+                scales,
+                sums,
+            } => {
+                let layer = Int8Layer {
+                    panels: pack.get(panels),
+                    scales: pack.get(scales),
+                    sums: pack.get(sums),
+                    bias,
+                };
                 linear_int8(kernel, input, &layer, output);
             }
         }
@@ -84,7 +110,10 @@ impl Bert<'_> {
     #[inline(always)]
     fn add_and_norm<K: Kernel>(&self, states: &mut [f32], update: &[f32], norm: &Norm) {
         let (scale, bias) = (self.pack.get(norm.scale), self.pack.get(norm.bias));
-        for (row, update) in states.chunks_mut(self.spec.hidden).zip(update.chunks(self.spec.hidden)) {
+        for (row, update) in states
+            .chunks_mut(self.spec.hidden)
+            .zip(update.chunks(self.spec.hidden))
+        {
             add(row, update);
             layer_norm::<K>(row, scale, bias, self.spec.epsilon);
         }

@@ -24,7 +24,10 @@ pub(super) enum Checksum {
 
 impl Checksum {
     fn from_etag(etag: &str) -> Option<Self> {
-        let hash = etag.trim_start_matches("W/").trim_matches('"').to_ascii_lowercase();
+        let hash = etag
+            .trim_start_matches("W/")
+            .trim_matches('"')
+            .to_ascii_lowercase();
         match hash.len() {
             64 => Some(Self::Sha256(hash)),
             40 => Some(Self::GitBlob(hash)),
@@ -65,7 +68,14 @@ impl<'a> Downloader<'a> {
     pub fn new(model: &'a str, options: &'a LocalOptions) -> Result<Self, String> {
         let config = net::config(&options.hub_url, options.proxy.as_deref())
             .map_err(|cause| format!("cannot use the model hub: {cause}"))?;
-        Ok(Self { agent: config.timeout_per_read(Some(SILENCE_TIMEOUT)).build().into(), model, options })
+        Ok(Self {
+            agent: config
+                .timeout_per_read(Some(SILENCE_TIMEOUT))
+                .build()
+                .into(),
+            model,
+            options,
+        })
     }
 
     /// Asks for a file's checksum. `None` if the model has no such file.
@@ -79,18 +89,30 @@ impl<'a> Downloader<'a> {
             match (response.status().as_u16(), header(&response, "location")) {
                 (404, _) => return Ok(None),
                 (300..400, Some(location)) if linked_etag.is_none() => {
-                    url = if location.starts_with('/') { net::origin(&url) + location } else { location.to_owned() };
+                    url = if location.starts_with('/') {
+                        net::origin(&url) + location
+                    } else {
+                        location.to_owned()
+                    };
                 }
                 (200..400, _) => {
-                    let checksum = linked_etag.or(header(&response, "etag")).and_then(Checksum::from_etag);
-                    let checksum = checksum.ok_or(format!("the hub gives no checksum for {name}; use another hub"))?;
-                    let revision = header(&response, "x-repo-commit").unwrap_or(revision).to_owned();
+                    let checksum = linked_etag
+                        .or(header(&response, "etag"))
+                        .and_then(Checksum::from_etag);
+                    let checksum = checksum.ok_or(format!(
+                        "the hub gives no checksum for {name}; use another hub"
+                    ))?;
+                    let revision = header(&response, "x-repo-commit")
+                        .unwrap_or(revision)
+                        .to_owned();
                     return Ok(Some(Remote { revision, checksum }));
                 }
                 (status, _) => return Err(self.refused(name, status)),
             }
         }
-        Err(format!("the hub redirects {name} in a circle; check the hub's address"))
+        Err(format!(
+            "the hub redirects {name} in a circle; check the hub's address"
+        ))
     }
 
     /// Puts the file in `folder` under its name only once it matches its checksum. The caller locks the folder.
@@ -100,7 +122,8 @@ impl<'a> Downloader<'a> {
             return Ok(());
         }
         let part = files::with_suffix(&path, ".part");
-        fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|error| cannot_write(&path, &error))?;
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .map_err(|error| cannot_write(&path, &error))?;
         let mut cause = String::new();
         for _ in 0..ATTEMPTS {
             let is_resumed = size(&part) > 0;
@@ -110,7 +133,9 @@ impl<'a> Downloader<'a> {
                 }
                 Ok(()) => {
                     fs::remove_file(&part).map_err(|error| cannot_write(&part, &error))?;
-                    cause = format!("the download of {name} does not match its checksum; check the hub and any proxy");
+                    cause = format!(
+                        "the download of {name} does not match its checksum; check the hub and any proxy"
+                    );
                     if !is_resumed {
                         break;
                     }
@@ -128,7 +153,9 @@ impl<'a> Downloader<'a> {
         if held > 0 {
             request = request.header("range", format!("bytes={held}-"));
         }
-        let response = request.call().map_err(|error| Failure::Final(self.unreachable(&error)))?;
+        let response = request
+            .call()
+            .map_err(|error| Failure::Final(self.unreachable(&error)))?;
         let (file, done) = match response.status().as_u16() {
             200 => (File::create(part), 0),
             206 => (File::options().append(true).open(part), held),
@@ -138,13 +165,22 @@ impl<'a> Downloader<'a> {
         };
         let unwritable = |error| Failure::Final(cannot_write(part, &error));
         let mut file = file.map_err(unwritable)?;
-        let total = response.body().content_length().map_or(0, |length| length + done);
-        let mut progress = DownloadProgress { file: name.to_owned(), done, total };
+        let total = response
+            .body()
+            .content_length()
+            .map_or(0, |length| length + done);
+        let mut progress = DownloadProgress {
+            file: name.to_owned(),
+            done,
+            total,
+        };
         let mut body = response.into_body().into_reader();
         let mut buffer = vec![0; 1 << 17];
         loop {
             let count = body.read(&mut buffer).map_err(|error| {
-                Failure::Interrupted(format!("the download of {name} broke off ({error}); try again to continue it"))
+                Failure::Interrupted(format!(
+                    "the download of {name} broke off ({error}); try again to continue it"
+                ))
             })?;
             if count == 0 {
                 return Ok(());
@@ -158,12 +194,18 @@ impl<'a> Downloader<'a> {
     }
 
     fn url(&self, name: &str, revision: &str) -> String {
-        format!("{}/{}/resolve/{revision}/{name}", self.options.hub_url.trim_end_matches('/'), self.model)
+        format!(
+            "{}/{}/resolve/{revision}/{name}",
+            self.options.hub_url.trim_end_matches('/'),
+            self.model
+        )
     }
 
     fn unreachable(&self, error: &ureq::Error) -> String {
         let hub = net::origin(&self.options.hub_url);
-        format!("cannot reach {hub} ({error}); try again when online, or name a folder that holds the model")
+        format!(
+            "cannot reach {hub} ({error}); try again when online, or name a folder that holds the model"
+        )
     }
 
     fn refused(&self, name: &str, status: u16) -> String {
@@ -171,7 +213,10 @@ impl<'a> Downloader<'a> {
             401 | 403 | 404 => "check the model's name; a private model must be read from a folder",
             _ => "try again later",
         };
-        format!("{} answered {status} for {name}; {advice}", net::origin(&self.options.hub_url))
+        format!(
+            "{} answered {status} for {name}; {advice}",
+            net::origin(&self.options.hub_url)
+        )
     }
 }
 
@@ -184,5 +229,8 @@ fn size(path: &Path) -> u64 {
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!("cannot write {}: {error}; free some space, or choose another folder for models", path.display())
+    format!(
+        "cannot write {}: {error}; free some space, or choose another folder for models",
+        path.display()
+    )
 }

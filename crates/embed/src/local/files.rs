@@ -17,14 +17,26 @@ pub(super) const TOKENIZER: &str = "tokenizer.json";
 pub(super) const WEIGHTS: &str = "model.safetensors";
 
 /// In the order of download: the small files show whether the large ones are worth fetching.
-pub(super) const ALL: [&str; 8] = [CONFIG, MODULES, POOLING, SENTENCE_CONFIG, PROMPTS, CARD, TOKENIZER, WEIGHTS];
+pub(super) const ALL: [&str; 8] = [
+    CONFIG,
+    MODULES,
+    POOLING,
+    SENTENCE_CONFIG,
+    PROMPTS,
+    CARD,
+    TOKENIZER,
+    WEIGHTS,
+];
 pub(super) const REQUIRED: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
 
 /// Changes whenever a file of the model is written, without reading any.
 pub(super) fn stamp(folder: &Path) -> String {
     let describe = |name: &str| {
         let metadata = fs::metadata(folder.join(name)).ok()?;
-        let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        let modified = metadata
+            .modified()
+            .ok()
+            .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         // Archives and build systems give different files the same modification time.
         #[cfg(unix)]
         let changed = {
@@ -33,9 +45,19 @@ pub(super) fn stamp(folder: &Path) -> String {
         };
         #[cfg(not(unix))]
         let changed = (0, 0);
-        Some(format!("{} {} {} {}", metadata.len(), modified.unwrap_or_default().as_nanos(), changed.0, changed.1))
+        Some(format!(
+            "{} {} {} {}",
+            metadata.len(),
+            modified.unwrap_or_default().as_nanos(),
+            changed.0,
+            changed.1
+        ))
     };
-    short_hash(ALL.map(|name| describe(name).unwrap_or_default()).join("\n").as_bytes())
+    short_hash(
+        ALL.map(|name| describe(name).unwrap_or_default())
+            .join("\n")
+            .as_bytes(),
+    )
 }
 
 /// A file name that stands for `folder`.
@@ -77,7 +99,11 @@ pub(super) fn lock(path: &Path) -> io::Result<File> {
     if let Some(parent) = path.parent() {
         fs::create_dir_all(parent)?;
     }
-    let file = File::options().create(true).truncate(false).write(true).open(with_suffix(path, ".lock"))?;
+    let file = File::options()
+        .create(true)
+        .truncate(false)
+        .write(true)
+        .open(with_suffix(path, ".lock"))?;
     file.lock()?;
     Ok(file)
 }
@@ -85,7 +111,9 @@ pub(super) fn lock(path: &Path) -> io::Result<File> {
 /// Readers see the old file or the new one, never a part. The caller holds a lock that covers `path`.
 pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let part = with_suffix(path, ".part");
-    fs::write(&part, bytes).and_then(|()| fs::rename(&part, path)).inspect_err(|_| {
-        let _ = fs::remove_file(&part);
-    })
+    fs::write(&part, bytes)
+        .and_then(|()| fs::rename(&part, path))
+        .inspect_err(|_| {
+            let _ = fs::remove_file(&part);
+        })
 }

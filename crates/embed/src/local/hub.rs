@@ -12,13 +12,34 @@ const PINNED_REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
 
 /// The SHA-256 of each file of the default model.
 pub(super) const PINNED: [(&str, &str); 7] = [
-    (files::CONFIG, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"),
-    (files::MODULES, "84e40c8e006c9b1d6c122e02cba9b02458120b5fb0c87b746c41e0207cf642cf"),
-    (files::POOLING, "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23"),
-    (files::SENTENCE_CONFIG, "fc1993fde0a95c24ec6c022539d41cf6e2f7c9721e5415d6fb6897472a9cd4b7"),
-    (files::PROMPTS, "061ca9d39661d6c6d6de5ba27f79a1cd5770ea247f8d46412a68a498dc5ac9f3"),
-    (files::TOKENIZER, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
-    (files::WEIGHTS, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
+    (
+        files::CONFIG,
+        "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
+    ),
+    (
+        files::MODULES,
+        "84e40c8e006c9b1d6c122e02cba9b02458120b5fb0c87b746c41e0207cf642cf",
+    ),
+    (
+        files::POOLING,
+        "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23",
+    ),
+    (
+        files::SENTENCE_CONFIG,
+        "fc1993fde0a95c24ec6c022539d41cf6e2f7c9721e5415d6fb6897472a9cd4b7",
+    ),
+    (
+        files::PROMPTS,
+        "061ca9d39661d6c6d6de5ba27f79a1cd5770ea247f8d46412a68a498dc5ac9f3",
+    ),
+    (
+        files::TOKENIZER,
+        "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+    ),
+    (
+        files::WEIGHTS,
+        "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    ),
 ];
 
 /// Written last, so it also marks a download as complete.
@@ -33,8 +54,14 @@ struct Manifest {
 impl Manifest {
     fn of(model: &str, folder: &Path) -> Option<Self> {
         if model == DEFAULT_MODEL {
-            let sha256 = PINNED.iter().map(|&(name, hash)| (name.to_owned(), hash.to_owned())).collect();
-            return Some(Self { revision: PINNED_REVISION.to_owned(), sha256 });
+            let sha256 = PINNED
+                .iter()
+                .map(|&(name, hash)| (name.to_owned(), hash.to_owned()))
+                .collect();
+            return Some(Self {
+                revision: PINNED_REVISION.to_owned(),
+                sha256,
+            });
         }
         serde_json::from_slice(&fs::read(folder.join(MANIFEST)).ok()?).ok()
     }
@@ -43,14 +70,21 @@ impl Manifest {
     fn faults(&self, folder: &Path) -> Vec<&'static str> {
         let is_faulty = |name: &&str| {
             let expected = self.sha256.get(*name);
-            expected.is_some_and(|expected| files::sha256(&folder.join(name)).ok().as_ref() != Some(expected))
+            expected.is_some_and(|expected| {
+                files::sha256(&folder.join(name)).ok().as_ref() != Some(expected)
+            })
         };
         files::ALL.into_iter().filter(is_faulty).collect()
     }
 }
 
 pub(super) fn is_installed(model: &str, folder: &Path) -> bool {
-    Manifest::of(model, folder).is_some_and(|manifest| manifest.sha256.keys().all(|name| folder.join(name).is_file()))
+    Manifest::of(model, folder).is_some_and(|manifest| {
+        manifest
+            .sha256
+            .keys()
+            .all(|name| folder.join(name).is_file())
+    })
 }
 
 /// Checks every file, and fetches those that are missing or damaged.
@@ -60,7 +94,12 @@ pub(super) fn install(model: &str, folder: &Path, options: &LocalOptions) -> Res
         return Ok(());
     }
     if !options.downloads {
-        let cause = match faults.iter().flatten().map(|name| folder.join(name)).find(|path| path.exists()) {
+        let cause = match faults
+            .iter()
+            .flatten()
+            .map(|name| folder.join(name))
+            .find(|path| path.exists())
+        {
             Some(path) => format!("{} is damaged", path.display()),
             None => format!("it is not in {}", options.cache_dir.display()),
         };
@@ -70,20 +109,33 @@ pub(super) fn install(model: &str, folder: &Path, options: &LocalOptions) -> Res
     }
     let downloader = Downloader::new(model, options)?;
     let _lock = files::lock(folder).map_err(|error| {
-        format!("cannot write to {}: {error}; choose another folder for models", options.cache_dir.display())
+        format!(
+            "cannot write to {}: {error}; choose another folder for models",
+            options.cache_dir.display()
+        )
     })?;
     // Another process may have done the work while this one waited.
     match Manifest::of(model, folder) {
         Some(manifest) => manifest.faults(folder).into_iter().try_for_each(|name| {
             let checksum = Checksum::Sha256(manifest.sha256[name].clone());
-            downloader.fetch(name, &Remote { revision: manifest.revision.clone(), checksum }, folder)
+            downloader.fetch(
+                name,
+                &Remote {
+                    revision: manifest.revision.clone(),
+                    checksum,
+                },
+                folder,
+            )
         }),
         None => download_latest(&downloader, folder),
     }
 }
 
 fn download_latest(downloader: &Downloader, folder: &Path) -> Result<(), String> {
-    let mut manifest = Manifest { revision: "main".to_owned(), sha256: BTreeMap::new() };
+    let mut manifest = Manifest {
+        revision: "main".to_owned(),
+        sha256: BTreeMap::new(),
+    };
     for name in files::ALL {
         if name == files::TOKENIZER {
             Spec::read(folder)?;
@@ -91,17 +143,23 @@ fn download_latest(downloader: &Downloader, folder: &Path) -> Result<(), String>
         match downloader.look_up(name, &manifest.revision)? {
             Some(remote) => {
                 downloader.fetch(name, &remote, folder)?;
-                let hash = files::sha256(&folder.join(name)).map_err(|error| format!("cannot read {name}: {error}"))?;
+                let hash = files::sha256(&folder.join(name))
+                    .map_err(|error| format!("cannot read {name}: {error}"))?;
                 manifest.sha256.insert(name.to_owned(), hash);
                 manifest.revision = remote.revision;
             }
-            None if name == files::CONFIG => return Err("the hub has no such model; check its name".to_owned()),
+            None if name == files::CONFIG => {
+                return Err("the hub has no such model; check its name".to_owned());
+            }
             None if files::REQUIRED.contains(&name) => {
-                return Err(format!("the hub has no {name} for it; choose a model that has one"));
+                return Err(format!(
+                    "the hub has no {name} for it; choose a model that has one"
+                ));
             }
             None => {}
         }
     }
     let json = serde_json::to_vec_pretty(&manifest).map_err(|error| error.to_string())?;
-    files::replace(&folder.join(MANIFEST), &json).map_err(|error| format!("cannot write {MANIFEST}: {error}"))
+    files::replace(&folder.join(MANIFEST), &json)
+        .map_err(|error| format!("cannot write {MANIFEST}: {error}"))
 }

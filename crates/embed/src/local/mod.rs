@@ -88,22 +88,35 @@ impl LocalEmbedder {
 
     /// Checks the model's files, downloads what is missing or damaged, and loads it, even if that failed just now.
     pub fn install(&self) -> Result<(), EmbedError> {
-        self.check_files().map_err(|cause| self.unavailable(&cause))?;
-        *self.last_failure.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        self.check_files()
+            .map_err(|cause| self.unavailable(&cause))?;
+        *self
+            .last_failure
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = None;
         self.model().map(drop)
     }
 
     fn model(&self) -> Result<&Model, EmbedError> {
-        let mut last_failure = self.last_failure.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last_failure = self
+            .last_failure
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if let Some(model) = self.model.get() {
             return Ok(model);
         }
-        if let Some((_, error)) = last_failure.as_ref().filter(|(time, _)| time.elapsed() < RETRY_AFTER) {
+        if let Some((_, error)) = last_failure
+            .as_ref()
+            .filter(|(time, _)| time.elapsed() < RETRY_AFTER)
+        {
             return Err(error.clone());
         }
         match self.load() {
             Ok(model) => Ok(self.model.get_or_init(|| model)),
-            Err(cause) => Err(last_failure.insert((Instant::now(), self.unavailable(&cause))).1.clone()),
+            Err(cause) => Err(last_failure
+                .insert((Instant::now(), self.unavailable(&cause)))
+                .1
+                .clone()),
         }
     }
 
@@ -114,8 +127,11 @@ impl LocalEmbedder {
             None => self.check_files().and_then(|()| prepared.build())?,
         };
         // Vectors must never be stored under the id of other weights.
-        if self.hub_name.is_none() && self.id() != folder::id(&self.folder, &self.options.cache_dir) {
-            return Err("its files changed while this process was running; start it again".to_owned());
+        if self.hub_name.is_none() && self.id() != folder::id(&self.folder, &self.options.cache_dir)
+        {
+            return Err(
+                "its files changed while this process was running; start it again".to_owned(),
+            );
         }
         Ok(model)
     }
@@ -129,20 +145,33 @@ impl LocalEmbedder {
 
     fn check_folder(&self) -> Result<(), String> {
         if !self.folder.is_dir() {
-            return Err("there is no such folder; give a model's folder, or its name on the hub".to_owned());
+            return Err(
+                "there is no such folder; give a model's folder, or its name on the hub".to_owned(),
+            );
         }
-        match files::REQUIRED.into_iter().find(|name| !self.folder.join(name).is_file()) {
-            Some(name) => Err(format!("{name} is missing; a model needs {}", files::REQUIRED.join(", "))),
+        match files::REQUIRED
+            .into_iter()
+            .find(|name| !self.folder.join(name).is_file())
+        {
+            Some(name) => Err(format!(
+                "{name} is missing; a model needs {}",
+                files::REQUIRED.join(", ")
+            )),
             None => Ok(()),
         }
     }
 
     fn name(&self) -> String {
-        self.hub_name.clone().unwrap_or_else(|| self.folder.display().to_string())
+        self.hub_name
+            .clone()
+            .unwrap_or_else(|| self.folder.display().to_string())
     }
 
     fn unavailable(&self, cause: &str) -> EmbedError {
-        EmbedError::Unavailable(format!("cannot load the embedding model {}: {cause}", self.name()))
+        EmbedError::Unavailable(format!(
+            "cannot load the embedding model {}: {cause}",
+            self.name()
+        ))
     }
 }
 
@@ -150,7 +179,9 @@ impl Embedder for LocalEmbedder {
     fn id(&self) -> &str {
         match &self.hub_name {
             Some(name) => name,
-            None => self.folder_id.get_or_init(|| folder::id(&self.folder, &self.options.cache_dir)),
+            None => self
+                .folder_id
+                .get_or_init(|| folder::id(&self.folder, &self.options.cache_dir)),
         }
     }
 
@@ -158,7 +189,10 @@ impl Embedder for LocalEmbedder {
         let threads = match texts.len() {
             0 => return Ok(Vec::new()),
             1 => 1,
-            _ => self.options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
+            _ => self
+                .options
+                .threads
+                .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
         };
         self.model()?.embed(texts, purpose, threads.max(1))
     }
@@ -167,18 +201,29 @@ impl Embedder for LocalEmbedder {
 impl fmt::Debug for LocalEmbedder {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("LocalEmbedder");
-        fields.field("model", &self.name()).field("options", &self.options).finish_non_exhaustive()
+        fields
+            .field("model", &self.name())
+            .field("options", &self.options)
+            .finish_non_exhaustive()
     }
 }
 
 /// `owner/name`, unless `model` is a path. A name without an owner is one of sentence-transformers.
 fn hub_name(model: &str) -> Option<String> {
-    let name = if model.contains('/') { model.to_owned() } else { format!("sentence-transformers/{model}") };
+    let name = if model.contains('/') {
+        model.to_owned()
+    } else {
+        format!("sentence-transformers/{model}")
+    };
     let is_valid = |part: &str| {
         part.starts_with(|first: char| first.is_ascii_alphanumeric())
-            && part.chars().all(|character| character.is_ascii_alphanumeric() || "-_.".contains(character))
+            && part
+                .chars()
+                .all(|character| character.is_ascii_alphanumeric() || "-_.".contains(character))
     };
-    let is_name = name.split_once('/').is_some_and(|(owner, name)| is_valid(owner) && is_valid(name));
+    let is_name = name
+        .split_once('/')
+        .is_some_and(|(owner, name)| is_valid(owner) && is_valid(name));
     // The default must not depend on what the working directory happens to hold.
     (model == DEFAULT_MODEL || is_name && !Path::new(model).is_dir()).then_some(name)
 }

@@ -29,7 +29,12 @@ pub(super) struct Model {
 
 impl Model {
     /// Text vectors have length 1.
-    pub fn embed(&self, texts: &[&str], purpose: Purpose, threads: usize) -> Result<Vec<Embedding>, EmbedError> {
+    pub fn embed(
+        &self,
+        texts: &[&str],
+        purpose: Purpose,
+        threads: usize,
+    ) -> Result<Vec<Embedding>, EmbedError> {
         let prefix = match purpose {
             Purpose::Query => &self.spec.query_prefix,
             Purpose::Passage => &self.spec.passage_prefix,
@@ -46,18 +51,33 @@ impl Model {
         thread::scope(|scope| {
             for _ in 1..threads.min(groups.len()) {
                 // If no thread can be started, this one does all the work.
-                let _ = thread::Builder::new().name("embed".to_owned()).spawn_scoped(scope, work);
+                let _ = thread::Builder::new()
+                    .name("embed".to_owned())
+                    .spawn_scoped(scope, work);
             }
             work();
         });
-        Ok(results.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        Ok(results
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 
     fn embed_group(&self, texts: &[&str], prefix: &str) -> Result<Vec<Embedding>, EmbedError> {
-        let texts: Vec<Vec<Piece>> = texts.iter().map(|text| self.split(prefix, text)).collect::<Result<_, _>>()?;
+        let texts: Vec<Vec<Piece>> = texts
+            .iter()
+            .map(|text| self.split(prefix, text))
+            .collect::<Result<_, _>>()?;
         let lengths: Vec<usize> = texts.iter().map(Vec::len).collect();
         let mut states = self.word_vectors(&texts)?;
-        Bert { spec: &self.spec, weights: &self.weights, pack: &self.pack }.run(self.processor, &mut states, &lengths);
+        Bert {
+            spec: &self.spec,
+            weights: &self.weights,
+            pack: &self.pack,
+        }
+        .run(self.processor, &mut states, &lengths);
         let mut rest = &states[..];
         let pool = |pieces: &Vec<Piece>| {
             let rows;
@@ -69,24 +89,45 @@ impl Model {
 
     /// Spans are within `text`, so those of the prefix are empty.
     fn split(&self, prefix: &str, text: &str) -> Result<Vec<Piece>, EmbedError> {
-        let text = [prefix, &text[..text.floor_char_boundary(self.spec.max_tokens * MAX_BYTES_PER_TOKEN)]].concat();
-        let mut pieces = (self.tokenizer.split(&self.pack, &text))
-            .map_err(|cause| EmbedError::Refused(format!("the model's tokenizer cannot read a text: {cause}")))?;
+        let text = [
+            prefix,
+            &text[..text.floor_char_boundary(self.spec.max_tokens * MAX_BYTES_PER_TOKEN)],
+        ]
+        .concat();
+        let mut pieces = (self.tokenizer.split(&self.pack, &text)).map_err(|cause| {
+            EmbedError::Refused(format!("the model's tokenizer cannot read a text: {cause}"))
+        })?;
         for Piece { span, .. } in &mut pieces {
             // Some tokenizers count the space before a word as part of it.
-            let start = span.end - text.get(span.clone()).unwrap_or_default().trim_start().len();
+            let start = span.end
+                - text
+                    .get(span.clone())
+                    .unwrap_or_default()
+                    .trim_start()
+                    .len();
             *span = start.saturating_sub(prefix.len())..span.end.saturating_sub(prefix.len());
         }
         Ok(pieces)
     }
 
     fn word_vectors(&self, texts: &[Vec<Piece>]) -> Result<Vec<f32>, EmbedError> {
-        let mut vectors = Vec::with_capacity(texts.iter().map(Vec::len).sum::<usize>() * self.spec.hidden);
-        let mut file = self.word_file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut vectors =
+            Vec::with_capacity(texts.iter().map(Vec::len).sum::<usize>() * self.spec.hidden);
+        let mut file = self
+            .word_file
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         for piece in texts.iter().flatten() {
-            vectors.extend(self.weights.words.read_row(&mut file, piece.id as usize).map_err(|error| {
-                EmbedError::Unavailable(format!("cannot read the embedding model's words ({error}); replace its files"))
-            })?);
+            vectors.extend(
+                self.weights
+                    .words
+                    .read_row(&mut file, piece.id as usize)
+                    .map_err(|error| {
+                        EmbedError::Unavailable(format!(
+                            "cannot read the embedding model's words ({error}); replace its files"
+                        ))
+                    })?,
+            );
         }
         Ok(vectors)
     }
@@ -98,16 +139,29 @@ impl Model {
             Pooling::First => 1,
         };
         let mut vector = vec![0.0; self.spec.hidden];
-        rows.clone().take(pooled).for_each(|row| add(&mut vector, row));
+        rows.clone()
+            .take(pooled)
+            .for_each(|row| add(&mut vector, row));
         let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
         if !length.is_normal() {
-            return Err(EmbedError::Refused("the embedding model gives no vector for a text".to_owned()));
+            return Err(EmbedError::Refused(
+                "the embedding model gives no vector for a text".to_owned(),
+            ));
         }
         vector.iter_mut().for_each(|value| *value /= length);
-        let tokens = pieces.iter().zip(rows).filter(|(piece, _)| !piece.span.is_empty());
-        let tokens =
-            tokens.map(|(piece, row)| Token { span: piece.span.clone(), known: piece.known, vector: row.to_vec() });
-        Ok(Embedding { vector, tokens: tokens.collect() })
+        let tokens = pieces
+            .iter()
+            .zip(rows)
+            .filter(|(piece, _)| !piece.span.is_empty());
+        let tokens = tokens.map(|(piece, row)| Token {
+            span: piece.span.clone(),
+            known: piece.known,
+            vector: row.to_vec(),
+        });
+        Ok(Embedding {
+            vector,
+            tokens: tokens.collect(),
+        })
     }
 }
 

@@ -53,7 +53,9 @@ impl Pack {
             return None;
         }
         let (content, index_start) = content.split_last_chunk()?;
-        let index = serde_json::from_slice(content.get(u64::from_le_bytes(*index_start) as usize..)?).ok()?;
+        let index =
+            serde_json::from_slice(content.get(u64::from_le_bytes(*index_start) as usize..)?)
+                .ok()?;
         Some((Self(map), index))
     }
 
@@ -83,6 +85,13 @@ fn checksum(bytes: &[u8]) -> u64 {
             sums_of_sums[lane] = sums_of_sums[lane].wrapping_add(sums[lane]);
         }
     }
-    let words = sums.into_iter().chain(sums_of_sums).chain(rest.iter().map(|&byte| u64::from(byte)));
-    words.fold(bytes.len() as u64, |hash, word| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
+    let words = sums
+        .into_iter()
+        .chain(sums_of_sums)
+        .chain(rest.iter().map(|&byte| u64::from(byte)));
+    words.fold(bytes.len() as u64, |hash, word| {
+        (hash ^ word)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .rotate_left(29)
+    })
 }

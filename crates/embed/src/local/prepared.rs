@@ -52,7 +52,12 @@ impl<'a> Prepared<'a> {
             precision => precision,
         };
         let name = format!("{}-{precision:?}-{FORMAT}.pack", files::key(folder)).to_lowercase();
-        Self { folder, path: options.cache_dir.join("prepared").join(name), precision, processor }
+        Self {
+            folder,
+            path: options.cache_dir.join("prepared").join(name),
+            precision,
+            processor,
+        }
     }
 
     /// `None` unless the cache holds a whole pack of the model's files as they are now.
@@ -85,35 +90,81 @@ impl<'a> Prepared<'a> {
         let spec = Spec::read(self.folder)?;
         let tensors = Tensors::open(&self.open_weights()?)?;
         let mut writer = PackWriter::default();
-        let weights = Packer { tensors: &tensors, spec: &spec, writer: &mut writer, int8 }.pack()?;
-        let mut json: serde_json::Value = serde_json::from_str(&self.read_tokenizer()?).map_err(tokenizer::damaged)?;
-        if let Some(lowercase) = json.pointer_mut("/normalizer/lowercase").filter(|_| spec.lowercase) {
+        let weights = Packer {
+            tensors: &tensors,
+            spec: &spec,
+            writer: &mut writer,
+            int8,
+        }
+        .pack()?;
+        let mut json: serde_json::Value =
+            serde_json::from_str(&self.read_tokenizer()?).map_err(tokenizer::damaged)?;
+        if let Some(lowercase) = json
+            .pointer_mut("/normalizer/lowercase")
+            .filter(|_| spec.lowercase)
+        {
             *lowercase = true.into();
         }
-        let index = Index { stamp, spec, weights, tokenizer: PackedTokenizer::pack(&json, &mut writer) };
-        let pack = writer.finish(&index).map_err(|error| format!("cannot hold its weights: {error}"))?;
+        let index = Index {
+            stamp,
+            spec,
+            weights,
+            tokenizer: PackedTokenizer::pack(&json, &mut writer),
+        };
+        let pack = writer
+            .finish(&index)
+            .map_err(|error| format!("cannot hold its weights: {error}"))?;
         self.assemble(pack, index)
     }
 
     fn assemble(&self, pack: Pack, index: Index) -> Result<Model, String> {
-        let Index { spec, weights, tokenizer, .. } = index;
+        let Index {
+            spec,
+            weights,
+            tokenizer,
+            ..
+        } = index;
         let tokenizer = tokenizer.load(&pack, spec.max_tokens, || self.read_tokenizer())?;
         let word_file = Mutex::new(self.open_weights()?);
-        Ok(Model { spec, weights, pack, tokenizer, word_file, processor: self.processor })
+        Ok(Model {
+            spec,
+            weights,
+            pack,
+            tokenizer,
+            word_file,
+            processor: self.processor,
+        })
     }
 
     fn open_weights(&self) -> Result<File, String> {
-        File::open(self.folder.join(files::WEIGHTS)).map_err(|error| format!("cannot read {}: {error}", files::WEIGHTS))
+        File::open(self.folder.join(files::WEIGHTS))
+            .map_err(|error| format!("cannot read {}: {error}", files::WEIGHTS))
     }
 
     fn read_tokenizer(&self) -> Result<String, String> {
-        let text = fs::read_to_string(self.folder.join(files::TOKENIZER)).map_err(tokenizer::damaged)?;
+        let text =
+            fs::read_to_string(self.folder.join(files::TOKENIZER)).map_err(tokenizer::damaged)?;
         Ok(text.trim_start_matches('\u{feff}').to_owned())
     }
 }
 
 fn agreement(first: &Model, second: &Model) -> Result<f32, String> {
-    let embed = |model: &Model| model.embed(&PROBES, Purpose::Passage, 1).map_err(|error| error.to_string());
-    let cosine = |(a, b): (&Embedding, Embedding)| a.vector.iter().zip(b.vector).map(|(a, b)| a * b).sum::<f32>();
-    Ok(embed(first)?.iter().zip(embed(second)?).map(cosine).sum::<f32>() / PROBES.len() as f32)
+    let embed = |model: &Model| {
+        model
+            .embed(&PROBES, Purpose::Passage, 1)
+            .map_err(|error| error.to_string())
+    };
+    let cosine = |(a, b): (&Embedding, Embedding)| {
+        a.vector
+            .iter()
+            .zip(b.vector)
+            .map(|(a, b)| a * b)
+            .sum::<f32>()
+    };
+    Ok(embed(first)?
+        .iter()
+        .zip(embed(second)?)
+        .map(cosine)
+        .sum::<f32>()
+        / PROBES.len() as f32)
 }

@@ -61,10 +61,16 @@ struct Module {
 impl Spec {
     pub fn read(folder: &Path) -> Result<Self, String> {
         let config = read_config(folder)?;
-        let sentence: SentenceConfig = read_json(folder, files::SENTENCE_CONFIG)?.unwrap_or_default();
-        let max_tokens = sentence.max_seq_length.unwrap_or(usize::MAX).min(config.max_position_embeddings);
+        let sentence: SentenceConfig =
+            read_json(folder, files::SENTENCE_CONFIG)?.unwrap_or_default();
+        let max_tokens = sentence
+            .max_seq_length
+            .unwrap_or(usize::MAX)
+            .min(config.max_position_embeddings);
         if max_tokens < 3 {
-            return Err(format!("its maximum length of {max_tokens} tokens leaves no room for text"));
+            return Err(format!(
+                "its maximum length of {max_tokens} tokens leaves no room for text"
+            ));
         }
         check_modules(folder)?;
         let (query_prefix, passage_prefix) = read_prefixes(folder)?;
@@ -84,21 +90,34 @@ impl Spec {
 }
 
 fn unsupported(what: &str) -> String {
-    format!("{what} cannot run in process; choose a BERT model, or serve this one from an OpenAI-compatible endpoint")
+    format!(
+        "{what} cannot run in process; choose a BERT model, or serve this one from an OpenAI-compatible endpoint"
+    )
 }
 
 fn read_config(folder: &Path) -> Result<Config, String> {
     let json: Value = read_json(folder, files::CONFIG)?.ok_or("config.json is missing")?;
-    for (key, supported) in [("model_type", "bert"), ("hidden_act", "gelu"), ("position_embedding_type", "absolute")] {
+    for (key, supported) in [
+        ("model_type", "bert"),
+        ("hidden_act", "gelu"),
+        ("position_embedding_type", "absolute"),
+    ] {
         if let Some(value) = json[key].as_str().filter(|&value| value != supported) {
             return Err(unsupported(&format!("a model with {key} \"{value}\"")));
         }
     }
-    let config: Config = serde_json::from_value(json).map_err(|error| format!("config.json: {error}"))?;
+    let config: Config =
+        serde_json::from_value(json).map_err(|error| format!("config.json: {error}"))?;
     let (hidden, heads) = (config.hidden_size, config.num_attention_heads);
     let fits = |width: usize| width > 0 && width.is_multiple_of(PANEL);
-    if !(heads > 0 && hidden.is_multiple_of(heads) && fits(hidden / heads) && fits(config.intermediate_size)) {
-        return Err(unsupported(&format!("a model whose heads or layers are not a multiple of {PANEL} wide")));
+    if !(heads > 0
+        && hidden.is_multiple_of(heads)
+        && fits(hidden / heads)
+        && fits(config.intermediate_size))
+    {
+        return Err(unsupported(&format!(
+            "a model whose heads or layers are not a multiple of {PANEL} wide"
+        )));
     }
     Ok(config)
 }
@@ -115,9 +134,13 @@ fn check_modules(folder: &Path) -> Result<(), String> {
 
 fn read_pooling(folder: &Path) -> Result<Pooling, String> {
     let json: HashMap<String, Value> = read_json(folder, files::POOLING)?.unwrap_or_default();
-    let flags =
-        json.iter().filter(|(_, value)| **value == true).filter_map(|(key, _)| key.strip_prefix("pooling_mode_"));
-    let modes: Vec<&str> = flags.chain(json.get("pooling_mode").and_then(Value::as_str)).collect();
+    let flags = json
+        .iter()
+        .filter(|(_, value)| **value == true)
+        .filter_map(|(key, _)| key.strip_prefix("pooling_mode_"));
+    let modes: Vec<&str> = flags
+        .chain(json.get("pooling_mode").and_then(Value::as_str))
+        .collect();
     match modes[..] {
         [] | ["mean" | "mean_tokens" | "mean_sqrt_len_tokens"] => Ok(Pooling::Mean),
         ["cls" | "cls_token"] => Ok(Pooling::First),
@@ -126,12 +149,27 @@ fn read_pooling(folder: &Path) -> Result<Pooling, String> {
 }
 
 fn read_prefixes(folder: &Path) -> Result<(String, String), String> {
-    let prompts = read_json::<Prompts>(folder, files::PROMPTS)?.unwrap_or_default().prompts.unwrap_or_default();
-    let prompt = |name: &str| prompts.get(name).filter(|prompt| !prompt.is_empty()).cloned();
-    let (query, passage) = (prompt("query"), prompt("passage").or_else(|| prompt("document")));
+    let prompts = read_json::<Prompts>(folder, files::PROMPTS)?
+        .unwrap_or_default()
+        .prompts
+        .unwrap_or_default();
+    let prompt = |name: &str| {
+        prompts
+            .get(name)
+            .filter(|prompt| !prompt.is_empty())
+            .cloned()
+    };
+    let (query, passage) = (
+        prompt("query"),
+        prompt("passage").or_else(|| prompt("document")),
+    );
     // The E5 family states its prefixes only in its model card.
     let card = std::fs::read_to_string(folder.join(files::CARD)).unwrap_or_default();
-    if query.is_none() && passage.is_none() && card.contains("\"query: \"") && card.contains("\"passage: \"") {
+    if query.is_none()
+        && passage.is_none()
+        && card.contains("\"query: \"")
+        && card.contains("\"passage: \"")
+    {
         return Ok(("query: ".to_owned(), "passage: ".to_owned()));
     }
     Ok((query.unwrap_or_default(), passage.unwrap_or_default()))

@@ -21,13 +21,24 @@ impl Float {
 
     /// Goes by bytes, since tensors need not be aligned.
     fn decode(self, bytes: &[u8]) -> Vec<f32> {
-        let halves = bytes.as_chunks().0.iter().map(|&half| u32::from(u16::from_le_bytes(half)));
+        let halves = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&half| u32::from(u16::from_le_bytes(half)));
         match self {
-            Self::Single => bytes.as_chunks().0.iter().map(|&single| f32::from_le_bytes(single)).collect(),
+            Self::Single => bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&single| f32::from_le_bytes(single))
+                .collect(),
             Self::Brain => halves.map(|bits| f32::from_bits(bits << 16)).collect(),
             // The factor moves the exponent from a bias of 15 to one of 127.
             Self::Half => halves
-                .map(|bits| f32::from_bits((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) * 2f32.powi(112))
+                .map(|bits| {
+                    f32::from_bits((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) * 2f32.powi(112)
+                })
                 .collect(),
         }
     }
@@ -45,7 +56,9 @@ pub(super) struct Table {
 impl Table {
     pub fn read_row(&self, file: &mut File, row: usize) -> io::Result<Vec<f32>> {
         if row >= self.rows {
-            return Err(io::Error::other("the tokenizer has more words than the model"));
+            return Err(io::Error::other(
+                "the tokenizer has more words than the model",
+            ));
         }
         let mut bytes = vec![0; self.width * self.float.size()];
         file.seek(SeekFrom::Start((self.offset + row * bytes.len()) as u64))?;
@@ -65,26 +78,42 @@ impl Tensors {
         let map = super::pack::map(file, &MmapOptions::new())
             .map_err(|error| format!("cannot read model.safetensors: {error}"))?;
         if map.starts_with(b"version https://git-lfs") {
-            return Err("model.safetensors is only a Git LFS pointer; run `git lfs pull` in its folder".to_owned());
+            return Err(
+                "model.safetensors is only a Git LFS pointer; run `git lfs pull` in its folder"
+                    .to_owned(),
+            );
         }
         let (header_length, metadata) = SafeTensors::read_metadata(&map)
             .map_err(|error| format!("model.safetensors is damaged ({error}); replace it"))?;
-        Ok(Self { map, data_start: size_of::<u64>() + header_length, metadata })
+        Ok(Self {
+            map,
+            data_start: size_of::<u64>() + header_length,
+            metadata,
+        })
     }
 
     /// Finds a matrix with rows of `width`, or a vector of that length.
     pub fn table(&self, name: &str, width: usize) -> Result<Table, String> {
-        let older_name =
-            name.replace("LayerNorm.weight", "LayerNorm.gamma").replace("LayerNorm.bias", "LayerNorm.beta");
-        let names = [name.to_owned(), format!("bert.{name}"), format!("bert.{older_name}"), older_name];
+        let older_name = name
+            .replace("LayerNorm.weight", "LayerNorm.gamma")
+            .replace("LayerNorm.bias", "LayerNorm.beta");
+        let names = [
+            name.to_owned(),
+            format!("bert.{name}"),
+            format!("bert.{older_name}"),
+            older_name,
+        ];
         let info = names.iter().find_map(|name| self.metadata.info(name));
-        let info = info.ok_or_else(|| format!("model.safetensors has no {name}; choose a BERT model"))?;
+        let info =
+            info.ok_or_else(|| format!("model.safetensors has no {name}; choose a BERT model"))?;
         let float = match info.dtype {
             Dtype::F32 => Float::Single,
             Dtype::F16 => Float::Half,
             Dtype::BF16 => Float::Brain,
             other => {
-                return Err(format!("{name} holds {other:?} values; choose a model with F32, F16 or BF16 weights"));
+                return Err(format!(
+                    "{name} holds {other:?} values; choose a model with F32, F16 or BF16 weights"
+                ));
             }
         };
         let rows = match info.shape[..] {
@@ -92,7 +121,12 @@ impl Tensors {
             [rows, length] if length == width => rows,
             _ => return Err(mismatch(name)),
         };
-        Ok(Table { offset: self.data_start + info.data_offsets.0, float, rows, width })
+        Ok(Table {
+            offset: self.data_start + info.data_offsets.0,
+            float,
+            rows,
+            width,
+        })
     }
 
     /// The first `rows` rows of a tensor.
@@ -101,9 +135,13 @@ impl Tensors {
         if table.rows < rows {
             return Err(mismatch(name));
         }
-        let values = table.float.decode(&self.map[table.offset..][..rows * width * table.float.size()]);
+        let values = table
+            .float
+            .decode(&self.map[table.offset..][..rows * width * table.float.size()]);
         if !values.iter().all(|value| value.is_finite()) {
-            return Err(format!("model.safetensors is damaged ({name} is not finite); replace it"));
+            return Err(format!(
+                "model.safetensors is damaged ({name} is not finite); replace it"
+            ));
         }
         Ok(values)
     }

@@ -10,10 +10,19 @@ use super::tokenizer::{PackedTokenizer, unknown_id};
 use super::*;
 
 fn real_model(name: &str, precision: Precision) -> LocalEmbedder {
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
-    let cache_dir =
-        std::env::var_os("HEIRLOOM_MODEL_DIR").map_or_else(|| workspace.join("target/models"), PathBuf::from);
-    LocalEmbedder::new(name, LocalOptions { precision, ..LocalOptions::new(cache_dir) })
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap();
+    let cache_dir = std::env::var_os("HEIRLOOM_MODEL_DIR")
+        .map_or_else(|| workspace.join("target/models"), PathBuf::from);
+    LocalEmbedder::new(
+        name,
+        LocalOptions {
+            precision,
+            ..LocalOptions::new(cache_dir)
+        },
+    )
 }
 
 fn tokenizer_json(name: &str) -> Value {
@@ -93,27 +102,51 @@ fn awkward_texts() -> Vec<String> {
         state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         parts[(state >> 16) as usize % parts.len()]
     };
-    let mixtures: Vec<String> = (0..1000).map(|index| (0..index % 14).map(&mut part).collect()).collect();
-    let characters = (0..0x3100).step_by(3).chain((0x3100..0x30000).step_by(97)).filter_map(char::from_u32);
-    mixtures.into_iter().chain(characters.map(|character| format!("a{character}b {character}"))).collect()
+    let mixtures: Vec<String> = (0..1000)
+        .map(|index| (0..index % 14).map(&mut part).collect())
+        .collect();
+    let characters = (0..0x3100)
+        .step_by(3)
+        .chain((0x3100..0x30000).step_by(97))
+        .filter_map(char::from_u32);
+    mixtures
+        .into_iter()
+        .chain(characters.map(|character| format!("a{character}b {character}")))
+        .collect()
 }
 
 fn assert_splits_as_the_tokenizers_crate(json: &Value, max_tokens: usize) {
     let mut writer = PackWriter::default();
     let packed = PackedTokenizer::pack(json, &mut writer);
     let pack = writer.finish(&()).unwrap();
-    let mapped = packed.load(&pack, max_tokens, || panic!("the vocabulary was not packed")).unwrap();
-    let general = PackedTokenizer::General { unknown: unknown_id(json) };
-    let general = general.load(&pack, max_tokens, || Ok(json.to_string())).unwrap();
+    let mapped = packed
+        .load(&pack, max_tokens, || {
+            panic!("the vocabulary was not packed")
+        })
+        .unwrap();
+    let general = PackedTokenizer::General {
+        unknown: unknown_id(json),
+    };
+    let general = general
+        .load(&pack, max_tokens, || Ok(json.to_string()))
+        .unwrap();
     for text in awkward_texts() {
-        assert_eq!(mapped.split(&pack, &text).unwrap(), general.split(&pack, &text).unwrap(), "{text:?}");
+        assert_eq!(
+            mapped.split(&pack, &text).unwrap(),
+            general.split(&pack, &text).unwrap(),
+            "{text:?}"
+        );
     }
 }
 
 #[test]
 fn wordpiece_splits_as_the_tokenizers_crate_does() {
     let mut json = tokenizer_json(DEFAULT_MODEL);
-    for (lowercase, strip_accents, max_tokens) in [(true, None, 256), (false, None, 256), (true, Some(false), 9)] {
+    for (lowercase, strip_accents, max_tokens) in [
+        (true, None, 256),
+        (false, None, 256),
+        (true, Some(false), 9),
+    ] {
         json["normalizer"]["lowercase"] = lowercase.into();
         json["normalizer"]["strip_accents"] = strip_accents.into();
         assert_splits_as_the_tokenizers_crate(&json, max_tokens);
@@ -122,19 +155,35 @@ fn wordpiece_splits_as_the_tokenizers_crate_does() {
 
 #[test]
 fn unigram_splits_as_the_tokenizers_crate_does() {
-    assert_splits_as_the_tokenizers_crate(&tokenizer_json("paraphrase-multilingual-MiniLM-L12-v2"), 64);
+    assert_splits_as_the_tokenizers_crate(
+        &tokenizer_json("paraphrase-multilingual-MiniLM-L12-v2"),
+        64,
+    );
 }
 
 #[test]
 fn the_portable_kernels_agree_with_the_tuned_ones() {
-    let texts = ["", "Our neighbour's bees swarmed into the pear tree on Sunday, so we rang the beekeeper twice."];
+    let texts = [
+        "",
+        "Our neighbour's bees swarmed into the pear tree on Sunday, so we rang the beekeeper twice.",
+    ];
     // In int8 a difference in the last bit can round an input to the next step.
     for (precision, tolerance) in [(Precision::F32, 1e-6), (Precision::Int8, 3e-3)] {
         let mut model = real_model(DEFAULT_MODEL, precision).load().unwrap();
         let tuned = model.embed(&texts, Purpose::Passage, 1).unwrap();
         model.processor = Processor::Portable;
-        for (portable, tuned) in model.embed(&texts, Purpose::Passage, 1).unwrap().iter().zip(tuned) {
-            let cosine: f32 = portable.vector.iter().zip(tuned.vector).map(|(a, b)| a * b).sum();
+        for (portable, tuned) in model
+            .embed(&texts, Purpose::Passage, 1)
+            .unwrap()
+            .iter()
+            .zip(tuned)
+        {
+            let cosine: f32 = portable
+                .vector
+                .iter()
+                .zip(tuned.vector)
+                .map(|(a, b)| a * b)
+                .sum();
             assert!(1.0 - cosine < tolerance, "{precision:?}: {cosine}");
         }
     }

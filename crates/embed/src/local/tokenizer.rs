@@ -22,7 +22,13 @@ pub(super) struct Piece {
 impl Piece {
     pub fn all_of(encoding: &Encoding, unknown: Option<u32>) -> Vec<Self> {
         let pieces = encoding.get_ids().iter().zip(encoding.get_offsets());
-        pieces.map(|(&id, &(start, end))| Self { id, span: start..end, known: Some(id) != unknown }).collect()
+        pieces
+            .map(|(&id, &(start, end))| Self {
+                id,
+                span: start..end,
+                known: Some(id) != unknown,
+            })
+            .collect()
     }
 }
 
@@ -41,7 +47,9 @@ impl PackedTokenizer {
     pub fn pack(json: &Value, writer: &mut PackWriter) -> Self {
         (WordPiece::pack(json, writer).map(Self::WordPiece))
             .or_else(|| Unigram::pack(json, writer).map(Self::Unigram))
-            .unwrap_or(Self::General { unknown: unknown_id(json) })
+            .unwrap_or(Self::General {
+                unknown: unknown_id(json),
+            })
     }
 
     pub fn load(
@@ -52,11 +60,21 @@ impl PackedTokenizer {
     ) -> Result<Tokenizer, String> {
         let kind = match self {
             Self::WordPiece(model) => Kind::WordPiece(model),
-            Self::Unigram(model) => Kind::Unigram { cutter: model.load_cutter(pack)?, model },
+            Self::Unigram(model) => Kind::Unigram {
+                cutter: model.load_cutter(pack)?,
+                model,
+            },
             Self::General { unknown } => {
-                let mut tokenizer = tokenizers::Tokenizer::from_str(&read_json()?).map_err(damaged)?;
-                let truncation = TruncationParams { max_length: max_tokens, ..TruncationParams::default() };
-                tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(damaged)?;
+                let mut tokenizer =
+                    tokenizers::Tokenizer::from_str(&read_json()?).map_err(damaged)?;
+                let truncation = TruncationParams {
+                    max_length: max_tokens,
+                    ..TruncationParams::default()
+                };
+                tokenizer
+                    .with_padding(None)
+                    .with_truncation(Some(truncation))
+                    .map_err(damaged)?;
                 // A text that spells out a marker, such as "[SEP]", stays text.
                 tokenizer.set_encode_special_tokens(true);
                 Kind::General { tokenizer, unknown }
@@ -73,8 +91,14 @@ pub(super) struct Tokenizer {
 
 enum Kind {
     WordPiece(WordPiece),
-    Unigram { model: Unigram, cutter: tokenizers::Tokenizer },
-    General { tokenizer: tokenizers::Tokenizer, unknown: Option<u32> },
+    Unigram {
+        model: Unigram,
+        cutter: tokenizers::Tokenizer,
+    },
+    General {
+        tokenizer: tokenizers::Tokenizer,
+        unknown: Option<u32>,
+    },
 }
 
 impl Tokenizer {
@@ -83,7 +107,9 @@ impl Tokenizer {
         match &self.kind {
             Kind::WordPiece(model) => Ok(model.split(pack, text, self.max_tokens)),
             Kind::Unigram { model, cutter } => model.split(pack, cutter, text, self.max_tokens),
-            Kind::General { tokenizer, unknown } => Ok(Piece::all_of(&tokenizer.encode(text, true)?, *unknown)),
+            Kind::General { tokenizer, unknown } => {
+                Ok(Piece::all_of(&tokenizer.encode(text, true)?, *unknown))
+            }
         }
     }
 }
@@ -99,21 +125,36 @@ pub(super) struct Markers {
 impl Markers {
     /// `None` unless a text goes between two markers, and no words were added beside the vocabulary.
     pub fn of(json: &Value) -> Option<Self> {
-        if json["added_tokens"].as_array()?.iter().any(|token| token["special"] != true) {
+        if json["added_tokens"]
+            .as_array()?
+            .iter()
+            .any(|token| token["special"] != true)
+        {
             return None;
         }
         let processor = &json["post_processor"];
         let [opening, closing] = match processor["single"].as_array().map(Vec::as_slice) {
             Some([opening, _text, closing]) => [opening, closing].map(|part| {
-                &processor["special_tokens"][part["SpecialToken"]["id"].as_str().unwrap_or_default()]["ids"][0]
+                &processor["special_tokens"]
+                    [part["SpecialToken"]["id"].as_str().unwrap_or_default()]["ids"][0]
             }),
             _ => [&processor["cls"][1], &processor["sep"][1]],
         };
-        Some(Self { opening: opening.as_u64()? as u32, closing: closing.as_u64()? as u32, unknown: unknown_id(json)? })
+        Some(Self {
+            opening: opening.as_u64()? as u32,
+            closing: closing.as_u64()? as u32,
+            unknown: unknown_id(json)?,
+        })
     }
 
     pub fn enclose(&self, pieces: Vec<Piece>, max_tokens: usize) -> Vec<Piece> {
-        let marker = |id| [Piece { id, span: 0..0, known: true }];
+        let marker = |id| {
+            [Piece {
+                id,
+                span: 0..0,
+                known: true,
+            }]
+        };
         marker(self.opening)
             .into_iter()
             .chain(pieces.into_iter().take(max_tokens - 2))
@@ -125,7 +166,9 @@ impl Markers {
 /// The token that stands for whatever the vocabulary lacks.
 pub(super) fn unknown_id(json: &Value) -> Option<u32> {
     let model = &json["model"];
-    let id = model["unk_id"].as_u64().or_else(|| model["vocab"][model["unk_token"].as_str()?].as_u64())?;
+    let id = model["unk_id"]
+        .as_u64()
+        .or_else(|| model["vocab"][model["unk_token"].as_str()?].as_u64())?;
     id.try_into().ok()
 }
 

@@ -37,7 +37,8 @@ impl Unigram {
     /// `None` unless `json` describes a plain unigram tokenizer.
     pub fn pack(json: &Value, writer: &mut PackWriter) -> Option<Self> {
         let model = &json["model"];
-        let markers = Markers::of(json).filter(|_| model["type"] == "Unigram" && model["byte_fallback"] != true)?;
+        let markers = Markers::of(json)
+            .filter(|_| model["type"] == "Unigram" && model["byte_fallback"] != true)?;
         let (mut words, mut scores) = (Vec::new(), Vec::new());
         for (entry, id) in model["vocab"].as_array()?.iter().zip(0..) {
             words.push((entry[0].as_str()?, id));
@@ -59,7 +60,8 @@ impl Unigram {
     }
 
     pub fn load_cutter(&self, pack: &Pack) -> Result<Tokenizer, String> {
-        Tokenizer::from_str(str::from_utf8(pack.get(self.cutter)).map_err(damaged)?).map_err(damaged)
+        Tokenizer::from_str(str::from_utf8(pack.get(self.cutter)).map_err(damaged)?)
+            .map_err(damaged)
     }
 
     pub fn split(
@@ -78,13 +80,23 @@ impl Unigram {
         }
         parts.tokenize(|part| Ok(self.likeliest_words(pack, part.get())))?;
         let encoding = parts.into_encoding(None, 0, OffsetType::Byte)?;
-        Ok(self.markers.enclose(Piece::all_of(&encoding, Some(self.markers.unknown)), max_tokens))
+        Ok(self.markers.enclose(
+            Piece::all_of(&encoding, Some(self.markers.unknown)),
+            max_tokens,
+        ))
     }
 
     /// Viterbi's search. Unknown characters in a row become one token.
     fn likeliest_words(&self, pack: &Pack, text: &str) -> Vec<Token> {
         let (scores, unknown) = (pack.get(self.scores), self.markers.unknown);
-        let mut best = vec![Step { score: f64::NEG_INFINITY, id: unknown, start: 0 }; text.len() + 1];
+        let mut best = vec![
+            Step {
+                score: f64::NEG_INFINITY,
+                id: unknown,
+                start: 0
+            };
+            text.len() + 1
+        ];
         best[0].score = 0.0;
         for (start, _) in text.char_indices() {
             for (offset, last) in text[start..].char_indices().take(self.max_word_chars) {

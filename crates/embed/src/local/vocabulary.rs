@@ -22,7 +22,10 @@ impl Vocabulary {
             slots[slot.expect("there are more slots than words")] = [id, range[0], range[1]];
             spellings.extend(word.bytes());
         }
-        Self { slots: writer.add(&slots), spellings: writer.add(&spellings) }
+        Self {
+            slots: writer.add(&slots),
+            spellings: writer.add(&spellings),
+        }
     }
 
     pub fn id(&self, pack: &Pack, word: &str) -> Option<u32> {
@@ -37,6 +40,8 @@ impl Vocabulary {
 
 /// The slots to try for a word, starting at its FNV-1a hash. `count` is a power of two.
 fn probe(word: &str, count: usize) -> impl Iterator<Item = usize> {
-    let hash = word.bytes().fold(0x811c_9dc5u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let hash = word.bytes().fold(0x811c_9dc5u32, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
     (0..count).map(move |step| (hash as usize).wrapping_add(step) & (count - 1))
 }

@@ -44,7 +44,11 @@ pub(super) enum Matrix {
     /// A panel is `[input][output]`.
     F32(Array<f32>),
     /// A panel is `[input / 4][output][input % 4]`. Each output has a scale, and the sum of its integers.
-    Int8 { panels: Array<i8>, scales: Array<f32>, sums: Array<f32> },
+    Int8 {
+        panels: Array<i8>,
+        scales: Array<f32>,
+        sums: Array<f32>,
+    },
 }
 
 pub(super) struct Packer<'a> {
@@ -57,21 +61,39 @@ pub(super) struct Packer<'a> {
 impl Packer<'_> {
     pub fn pack(mut self) -> Result<Weights, String> {
         let hidden = self.spec.hidden;
-        let segment = self.tensors.read("embeddings.token_type_embeddings.weight", 1, hidden)?;
-        let mut positions = self.tensors.read("embeddings.position_embeddings.weight", self.spec.max_tokens, hidden)?;
-        positions.iter_mut().zip(segment.iter().cycle()).for_each(|(position, segment)| *position += segment);
+        let segment = self
+            .tensors
+            .read("embeddings.token_type_embeddings.weight", 1, hidden)?;
+        let mut positions = self.tensors.read(
+            "embeddings.position_embeddings.weight",
+            self.spec.max_tokens,
+            hidden,
+        )?;
+        positions
+            .iter_mut()
+            .zip(segment.iter().cycle())
+            .for_each(|(position, segment)| *position += segment);
         Ok(Weights {
-            words: self.tensors.table("embeddings.word_embeddings.weight", hidden)?,
+            words: self
+                .tensors
+                .table("embeddings.word_embeddings.weight", hidden)?,
             positions: self.writer.add(&positions),
             norm: self.norm("embeddings")?,
-            layers: (0..self.spec.layers).map(|index| self.layer(index)).collect::<Result<_, _>>()?,
+            layers: (0..self.spec.layers)
+                .map(|index| self.layer(index))
+                .collect::<Result<_, _>>()?,
         })
     }
 
     fn layer(&mut self, index: usize) -> Result<Layer, String> {
         let (hidden, intermediate) = (self.spec.hidden, self.spec.intermediate);
         let name = |part: &str| format!("encoder.layer.{index}.{part}");
-        let attention = ["attention.self.query", "attention.self.key", "attention.self.value"].map(name);
+        let attention = [
+            "attention.self.query",
+            "attention.self.key",
+            "attention.self.value",
+        ]
+        .map(name);
         Ok(Layer {
             query_key_value: self.linear(&attention, hidden, hidden)?,
             attended: self.linear(&[name("attention.output.dense")], hidden, hidden)?,
@@ -83,21 +105,38 @@ impl Packer<'_> {
     }
 
     fn norm(&mut self, name: &str) -> Result<Norm, String> {
-        let read = |part: &str| self.tensors.read(&format!("{name}.LayerNorm.{part}"), 1, self.spec.hidden);
+        let read = |part: &str| {
+            self.tensors
+                .read(&format!("{name}.LayerNorm.{part}"), 1, self.spec.hidden)
+        };
         let (scale, bias) = (read("weight")?, read("bias")?);
-        Ok(Norm { scale: self.writer.add(&scale), bias: self.writer.add(&bias) })
+        Ok(Norm {
+            scale: self.writer.add(&scale),
+            bias: self.writer.add(&bias),
+        })
     }
 
     /// Joins layers that share their input into one.
-    fn linear(&mut self, names: &[String], inputs: usize, outputs: usize) -> Result<Linear, String> {
+    fn linear(
+        &mut self,
+        names: &[String],
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Linear, String> {
         let (mut rows, mut bias) = (Vec::new(), Vec::new());
         for name in names {
-            rows.extend(self.tensors.read(&format!("{name}.weight"), outputs, inputs)?);
+            rows.extend(
+                self.tensors
+                    .read(&format!("{name}.weight"), outputs, inputs)?,
+            );
             bias.extend(self.tensors.read(&format!("{name}.bias"), 1, outputs)?);
         }
         let matrix = if self.int8 {
             let (rows, scales): (Vec<_>, Vec<_>) = rows.chunks(inputs).map(quantize).unzip();
-            let sums: Vec<f32> = rows.iter().map(|row| row.iter().map(|&weight| f32::from(weight)).sum()).collect();
+            let sums: Vec<f32> = rows
+                .iter()
+                .map(|row| row.iter().map(|&weight| f32::from(weight)).sum())
+                .collect();
             Matrix::Int8 {
                 panels: self.writer.add(&interleave::<_, 4>(&rows.concat(), inputs)),
                 scales: self.writer.add(&scales),
@@ -106,6 +145,9 @@ impl Packer<'_> {
         } else {
             Matrix::F32(self.writer.add(&interleave::<_, 1>(&rows, inputs)))
         };
-        Ok(Linear { bias: self.writer.add(&bias), matrix })
+        Ok(Linear {
+            bias: self.writer.add(&bias),
+            matrix,
+        })
     }
 }

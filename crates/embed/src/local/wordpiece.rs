@@ -33,7 +33,10 @@ impl WordPiece {
             && normalizer["handle_chinese_chars"] == true
             && json["pre_tokenizer"]["type"] == "BertPreTokenizer";
         let markers = Markers::of(json).filter(|_| is_usual)?;
-        let words = model["vocab"].as_object()?.iter().map(|(word, id)| Some((word.as_str(), id.as_u64()? as u32)));
+        let words = model["vocab"]
+            .as_object()?
+            .iter()
+            .map(|(word, id)| Some((word.as_str(), id.as_u64()? as u32)));
         let lowercase = normalizer["lowercase"].as_bool()?;
         Some(Self {
             lowercase,
@@ -45,7 +48,12 @@ impl WordPiece {
     }
 
     pub fn split(&self, pack: &Pack, text: &str, max_tokens: usize) -> Vec<Piece> {
-        let mut splitter = Splitter { model: self, pack, word: Vec::new(), pieces: Vec::new() };
+        let mut splitter = Splitter {
+            model: self,
+            pack,
+            word: Vec::new(),
+            pieces: Vec::new(),
+        };
         for (start, character) in text.char_indices() {
             if splitter.pieces.len() >= max_tokens {
                 break;
@@ -68,10 +76,16 @@ struct Splitter<'a> {
 impl Splitter<'_> {
     fn read(&mut self, character: char, span: Range<usize>) {
         if character.is_ascii_alphanumeric() {
-            let letter = if self.model.lowercase { character.to_ascii_lowercase() } else { character };
+            let letter = if self.model.lowercase {
+                character.to_ascii_lowercase()
+            } else {
+                character
+            };
             return self.word.push((letter, span));
         }
-        if !matches!(character, '\t' | '\n' | '\r') && (character == '\u{fffd}' || character.is_other()) {
+        if !matches!(character, '\t' | '\n' | '\r')
+            && (character == '\u{fffd}' || character.is_other())
+        {
             return;
         }
         let stands_alone = is_ideograph(character);
@@ -100,7 +114,8 @@ impl Splitter<'_> {
             self.word.push((character, span.clone()));
             self.end_word();
         } else if self.model.lowercase {
-            self.word.extend(character.to_lowercase().map(|lower| (lower, span.clone())));
+            self.word
+                .extend(character.to_lowercase().map(|lower| (lower, span.clone())));
         } else {
             self.word.push((character, span.clone()));
         }
@@ -120,7 +135,11 @@ impl Splitter<'_> {
                 });
                 break;
             };
-            self.pieces.push(Piece { id, span: self.span(start, end), known: true });
+            self.pieces.push(Piece {
+                id,
+                span: self.span(start, end),
+                known: true,
+            });
             start = end;
         }
         self.word.clear();

@@ -48,20 +48,43 @@ impl Service {
             None => format!("{}:{model}", P::NAME),
         };
         let length = options.dimensions.map(OnceLock::from).unwrap_or_default();
-        Self { id, model: model.to_owned(), client, options, length }
+        Self {
+            id,
+            model: model.to_owned(),
+            client,
+            options,
+            length,
+        }
     }
 
-    pub fn embed<P: Protocol>(&self, texts: &[&str], purpose: Purpose) -> Result<Vec<Embedding>, EmbedError> {
-        let ServiceOptions { timeout, retries, .. } = self.options;
+    pub fn embed<P: Protocol>(
+        &self,
+        texts: &[&str],
+        purpose: Purpose,
+    ) -> Result<Vec<Embedding>, EmbedError> {
+        let ServiceOptions {
+            timeout, retries, ..
+        } = self.options;
         let patience = match purpose {
-            Purpose::Query => {
-                Patience { timeout, retries: retries.min(1), deadline: Some(Instant::now() + QUERY_TIMEOUT) }
-            }
-            Purpose::Passage => Patience { timeout, retries, deadline: None },
+            Purpose::Query => Patience {
+                timeout,
+                retries: retries.min(1),
+                deadline: Some(Instant::now() + QUERY_TIMEOUT),
+            },
+            Purpose::Passage => Patience {
+                timeout,
+                retries,
+                deadline: None,
+            },
         };
-        let request = |texts: &[&str]| self.check(P::request(self, texts, purpose, patience)?, texts.len());
+        let request =
+            |texts: &[&str]| self.check(P::request(self, texts, purpose, patience)?, texts.len());
         let texts: Vec<&str> = texts.iter().map(|text| cut(text, MAX_TEXT_BYTES)).collect();
-        let mut call = Call { request: &request, max_texts: P::MAX_TEXTS, service_works: false };
+        let mut call = Call {
+            request: &request,
+            max_texts: P::MAX_TEXTS,
+            service_works: false,
+        };
         let mut vectors = Vec::with_capacity(texts.len());
         while vectors.len() < texts.len() {
             vectors.extend(call.embed_some(&texts[vectors.len()..])?);
@@ -73,20 +96,32 @@ impl Service {
         if vectors.len() != count {
             return Err(self.bad_reply(&format!("{} vectors for {count} texts", vectors.len())));
         }
-        if vectors.iter().any(|vector| vector.is_empty() || !vector.iter().all(|value| value.is_finite())) {
+        if vectors
+            .iter()
+            .any(|vector| vector.is_empty() || !vector.iter().all(|value| value.is_finite()))
+        {
             return Err(self.bad_reply("a vector that is empty or not finite"));
         }
         let expected = self.length.get().copied().unwrap_or(vectors[0].len());
         if let Some(odd) = vectors.iter().find(|vector| vector.len() != expected) {
-            return Err(self.bad_reply(&format!("a vector of {} dimensions instead of {expected}", odd.len())));
+            return Err(self.bad_reply(&format!(
+                "a vector of {} dimensions instead of {expected}",
+                odd.len()
+            )));
         }
         self.length.get_or_init(|| expected);
         Ok(vectors)
     }
 
     pub fn bad_reply(&self, what: &str) -> HttpError {
-        let message = format!("{} sent {what}; check the model's name and dimensions", self.client.origin());
-        HttpError { status: None, message }
+        let message = format!(
+            "{} sent {what}; check the model's name and dimensions",
+            self.client.origin()
+        );
+        HttpError {
+            status: None,
+            message,
+        }
     }
 }
 
@@ -111,7 +146,9 @@ impl Call<'_> {
             if let [text] = batch {
                 return (self.request)(&[cut(text, SHORT_TEXT_BYTES)]).map_err(|error| {
                     match may_be_the_texts(&error) {
-                        true => EmbedError::Refused(format!("the embedding service refused a text: {error}")),
+                        true => EmbedError::Refused(format!(
+                            "the embedding service refused a text: {error}"
+                        )),
                         false => unavailable(error),
                     }
                 });
@@ -150,5 +187,9 @@ fn leading_batch<'a, 'b>(texts: &'a [&'b str], max_texts: usize) -> &'a [&'b str
 
 fn cut(text: &str, max_bytes: usize) -> &str {
     let text = text.trim();
-    if text.is_empty() { BLANK } else { &text[..text.floor_char_boundary(max_bytes)] }
+    if text.is_empty() {
+        BLANK
+    } else {
+        &text[..text.floor_char_boundary(max_bytes)]
+    }
 }

@@ -16,7 +16,10 @@ impl GeminiEmbedder {
     /// `base_url` is usually `https://generativelanguage.googleapis.com/v1beta`. Nothing is sent yet.
     pub fn new(base_url: &str, model: &str, options: ServiceOptions) -> Self {
         let model = model.strip_prefix("models/").unwrap_or(model);
-        let auth = options.api_key.as_deref().map_or(Auth::None, |key| Auth::Header("x-goog-api-key", key));
+        let auth = options
+            .api_key
+            .as_deref()
+            .map_or(Auth::None, |key| Auth::Header("x-goog-api-key", key));
         let path = format!("/models/{model}:batchEmbedContents");
         let client = JsonClient::new(base_url, "/v1beta", &path, auth, options.proxy.as_deref());
         Self(Service::new::<Gemini>(model, client, options))
@@ -68,7 +71,9 @@ impl Protocol for Gemini {
             request
         };
         let requests: Value = texts.iter().map(request).collect();
-        let Reply { embeddings } = service.client.post(&json!({ "requests": requests }), patience)?;
+        let Reply { embeddings } = service
+            .client
+            .post(&json!({ "requests": requests }), patience)?;
         Ok(embeddings.into_iter().map(|item| item.values).collect())
     }
 }

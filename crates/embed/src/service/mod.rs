@@ -28,7 +28,13 @@ pub struct ServiceOptions {
 
 impl Default for ServiceOptions {
     fn default() -> Self {
-        Self { api_key: None, dimensions: None, timeout: Duration::from_secs(60), retries: 3, proxy: None }
+        Self {
+            api_key: None,
+            dimensions: None,
+            timeout: Duration::from_secs(60),
+            retries: 3,
+            proxy: None,
+        }
     }
 }
 

@@ -16,7 +16,13 @@ impl OpenAiEmbedder {
     /// `base_url` is such as `https://api.openai.com/v1` or `http://localhost:11434/v1`. Nothing is sent yet.
     pub fn new(base_url: &str, model: &str, options: ServiceOptions) -> Self {
         let auth = options.api_key.as_deref().map_or(Auth::None, Auth::Bearer);
-        let client = JsonClient::new(base_url, "/v1", "/embeddings", auth, options.proxy.as_deref());
+        let client = JsonClient::new(
+            base_url,
+            "/v1",
+            "/embeddings",
+            auth,
+            options.proxy.as_deref(),
+        );
         Self(Service::new::<OpenAi>(model, client, options))
     }
 }
@@ -49,15 +55,25 @@ impl Protocol for OpenAi {
     const NAME: &str = "openai";
     const MAX_TEXTS: usize = 2048;
 
-    fn request(service: &Service, texts: &[&str], _: Purpose, patience: Patience) -> Result<Vec<Vec<f32>>, HttpError> {
-        let mut body = json!({ "model": service.model, "input": texts, "encoding_format": "float" });
+    fn request(
+        service: &Service,
+        texts: &[&str],
+        _: Purpose,
+        patience: Patience,
+    ) -> Result<Vec<Vec<f32>>, HttpError> {
+        let mut body =
+            json!({ "model": service.model, "input": texts, "encoding_format": "float" });
         if let Some(dimensions) = service.options.dimensions {
             body["dimensions"] = dimensions.into();
         }
         let Reply { mut data } = service.client.post(&body, patience)?;
         if data.iter().any(|item| item.index.is_some()) {
             data.sort_by_key(|item| item.index);
-            if !data.iter().map(|item| item.index.unwrap_or(0)).eq(0..data.len()) {
+            if !data
+                .iter()
+                .map(|item| item.index.unwrap_or(0))
+                .eq(0..data.len())
+            {
                 return Err(service.bad_reply("vectors whose indexes do not match the texts"));
             }
         }

@@ -18,12 +18,22 @@ const WEIGHTS: &str = "model.safetensors";
 
 /// As Hugging Face does, redirects each file, with the checksum of a large one on the redirect.
 fn hub(files: &Files, request: &Request) -> Reply {
-    let name = request.path.strip_prefix("/stored/").or(request.path.splitn(6, '/').nth(5)).unwrap();
+    let name = request
+        .path
+        .strip_prefix("/stored/")
+        .or(request.path.splitn(6, '/').nth(5))
+        .unwrap();
     let Some(bytes) = files.get(name) else {
         return Reply::bytes(404, b"");
     };
     let etag = |hash: ring::digest::Digest| {
-        format!("\"{}\"", hash.as_ref().iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+        format!(
+            "\"{}\"",
+            hash.as_ref()
+                .iter()
+                .map(|byte| format!("{byte:02x}"))
+                .collect::<String>()
+        )
     };
     if !request.path.starts_with("/stored/") {
         let redirect = Reply::bytes(302, b"").header("location", &format!("/stored/{name}"));
@@ -34,13 +44,18 @@ fn hub(files: &Files, request: &Request) -> Reply {
         };
     }
     let blob = [format!("blob {}\0", bytes.len()).as_bytes(), bytes].concat();
-    let start = request.headers.get("range").map(|range| range["bytes=".len()..range.len() - 1].parse().unwrap());
+    let start = request
+        .headers
+        .get("range")
+        .map(|range| range["bytes=".len()..range.len() - 1].parse().unwrap());
     let reply = match start {
         None => Reply::bytes(200, bytes),
         Some(start) if start < bytes.len() => Reply::bytes(206, &bytes[start..]),
         Some(_) => Reply::bytes(416, b""),
     };
-    reply.header("etag", &etag(digest(&SHA1_FOR_LEGACY_USE_ONLY, &blob))).header("x-repo-commit", "c0ffee")
+    reply
+        .header("etag", &etag(digest(&SHA1_FOR_LEGACY_USE_ONLY, &blob)))
+        .header("x-repo-commit", "c0ffee")
 }
 
 fn is_weights_transfer(request: &Request) -> bool {
@@ -58,7 +73,10 @@ impl Setup {
     }
 
     fn answering(answer: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
-        Self { mock: Mock::start(answer), cache: TempDir::new().unwrap() }
+        Self {
+            mock: Mock::start(answer),
+            cache: TempDir::new().unwrap(),
+        }
     }
 
     fn options(&self) -> LocalOptions {
@@ -86,7 +104,11 @@ impl Setup {
     }
 
     fn weights_transfers(&self) -> Vec<Request> {
-        self.mock.requests().into_iter().filter(is_weights_transfer).collect()
+        self.mock
+            .requests()
+            .into_iter()
+            .filter(is_weights_transfer)
+            .collect()
     }
 }
 
@@ -95,16 +117,35 @@ fn a_model_is_downloaded_on_first_use_and_only_then() {
     let setup = Setup::new();
     let (mut options, last_report) = (setup.options(), Arc::new(Mutex::new(None)));
     let report = last_report.clone();
-    options.progress = Some(Arc::new(move |progress| *report.lock().unwrap() = Some(progress.clone())));
+    options.progress = Some(Arc::new(move |progress| {
+        *report.lock().unwrap() = Some(progress.clone())
+    }));
     let embedder = LocalEmbedder::new(MODEL, options);
-    assert_eq!((embedder.id(), embedder.is_installed(), setup.mock.requests().len()), (MODEL, false, 0));
+    assert_eq!(
+        (
+            embedder.id(),
+            embedder.is_installed(),
+            setup.mock.requests().len()
+        ),
+        (MODEL, false, 0)
+    );
 
     let vector = embed_one(&embedder, "oak elm", Purpose::Query).vector;
-    let (report, size) = (last_report.lock().unwrap().take().unwrap(), tiny_model::files()[WEIGHTS].len() as u64);
-    assert_eq!((report.file.as_str(), report.done, report.total), (WEIGHTS, size, size));
+    let (report, size) = (
+        last_report.lock().unwrap().take().unwrap(),
+        tiny_model::files()[WEIGHTS].len() as u64,
+    );
+    assert_eq!(
+        (report.file.as_str(), report.done, report.total),
+        (WEIGHTS, size, size)
+    );
     assert!(embedder.is_installed());
     let requests = setup.mock.requests();
-    assert!(requests.iter().any(|request| request.path == format!("/{MODEL}/resolve/c0ffee/{WEIGHTS}")));
+    assert!(
+        requests
+            .iter()
+            .any(|request| request.path == format!("/{MODEL}/resolve/c0ffee/{WEIGHTS}"))
+    );
 
     assert_eq!(setup.vector(), vector);
     setup.embedder().install().unwrap();
@@ -116,7 +157,9 @@ fn a_model_is_downloaded_on_first_use_and_only_then() {
 fn embedders_that_start_together_download_once() {
     let setup = Setup::new();
     let vectors = std::thread::scope(|scope| {
-        [(); 8].map(|()| scope.spawn(|| setup.vector())).map(|thread| thread.join().unwrap())
+        [(); 8]
+            .map(|()| scope.spawn(|| setup.vector()))
+            .map(|thread| thread.join().unwrap())
     });
     assert!(vectors.iter().all(|vector| *vector == vectors[0]));
     assert_eq!(setup.weights_transfers().len(), 1);
@@ -126,7 +169,11 @@ fn embedders_that_start_together_download_once() {
 fn a_broken_transfer_continues_where_it_stopped() {
     let setup = Setup::answering(|request| {
         let reply = hub(&tiny_model::files(), request);
-        if is_weights_transfer(request) && !request.headers.contains_key("range") { reply.broken_off() } else { reply }
+        if is_weights_transfer(request) && !request.headers.contains_key("range") {
+            reply.broken_off()
+        } else {
+            reply
+        }
     });
     assert_eq!(setup.vector(), Setup::new().vector());
     assert_eq!(
@@ -140,7 +187,10 @@ fn whatever_a_killed_process_left_is_harmless() {
     let (weights, expected) = (tiny_model::files()[WEIGHTS].clone(), Setup::new().vector());
     for left in [&weights[..100], &weights, &[7; 100], &[7; 100_000]] {
         let setup = Setup::new();
-        tiny_model::write(&setup.file(""), &Files::from([("model.safetensors.part", left.to_vec())]));
+        tiny_model::write(
+            &setup.file(""),
+            &Files::from([("model.safetensors.part", left.to_vec())]),
+        );
         assert!(!setup.embedder().is_installed());
         assert_eq!(setup.vector(), expected);
     }
@@ -162,7 +212,9 @@ fn a_file_that_fails_its_checksum_is_not_kept() {
         true => Reply::bytes(200, b"<html>Sign in to the guest network</html>"),
         false => hub(&tiny_model::files(), request),
     });
-    assert!(unavailable(&setup.embedder()).contains("model.safetensors does not match its checksum"));
+    assert!(
+        unavailable(&setup.embedder()).contains("model.safetensors does not match its checksum")
+    );
     assert!(!setup.file(WEIGHTS).exists() && !setup.embedder().is_installed());
 }
 
@@ -200,12 +252,18 @@ fn a_failure_is_remembered_until_install() {
 
 #[test]
 fn a_model_that_cannot_be_had_says_why_before_any_large_download() {
-    let other = Files::from([("config.json", br#"{"model_type": "mpnet"}"#.to_vec()), (WEIGHTS, Vec::new())]);
+    let other = Files::from([
+        ("config.json", br#"{"model_type": "mpnet"}"#.to_vec()),
+        (WEIGHTS, Vec::new()),
+    ]);
     let setup = Setup::answering(move |request| hub(&other, request));
     assert!(unavailable(&setup.embedder()).contains("\"mpnet\" cannot run in process"));
     assert!(setup.weights_transfers().is_empty());
 
-    assert!(unavailable(&Setup::answering(|_| Reply::bytes(404, b"")).embedder()).contains("no such model"));
+    assert!(
+        unavailable(&Setup::answering(|_| Reply::bytes(404, b"")).embedder())
+            .contains("no such model")
+    );
 
     fs::remove_dir_all(setup.file("")).unwrap();
     let mut options = setup.options();

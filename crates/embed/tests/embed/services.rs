@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use heirloom_embed::{EmbedError, Embedder, GeminiEmbedder, OpenAiEmbedder, Purpose, ServiceOptions};
+use heirloom_embed::{
+    EmbedError, Embedder, GeminiEmbedder, OpenAiEmbedder, Purpose, ServiceOptions,
+};
 use serde_json::{Value, json};
 
 use crate::support::unavailable;
@@ -32,7 +34,12 @@ fn error(status: u16, message: &str) -> Reply {
 }
 
 fn inputs(request: &Request) -> Vec<&str> {
-    request.json["input"].as_array().unwrap().iter().map(|text| text.as_str().unwrap()).collect()
+    request.json["input"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|text| text.as_str().unwrap())
+        .collect()
 }
 
 /// Counts a byte as a token, which is the worst case, and replies in reverse order.
@@ -42,24 +49,43 @@ fn openai(request: &Request) -> Reply {
     if texts.len() > 2048 || texts.concat().len() > 300_000 || texts.iter().any(is_bad) {
         return error(400, "past a limit");
     }
-    let item =
-        |(index, text): (usize, &&str)| json!({ "object": "embedding", "index": index, "embedding": vector(text) });
-    Reply::json(200, json!({ "object": "list", "data": texts.iter().enumerate().rev().map(item).collect::<Value>() }))
+    let item = |(index, text): (usize, &&str)| json!({ "object": "embedding", "index": index, "embedding": vector(text) });
+    Reply::json(
+        200,
+        json!({ "object": "list", "data": texts.iter().enumerate().rev().map(item).collect::<Value>() }),
+    )
 }
 
 fn gemini(request: &Request) -> Reply {
     let requests = request.json["requests"].as_array().unwrap();
-    if requests.len() > 100 || requests.iter().any(|request| request["model"] != "models/gem") {
+    if requests.len() > 100
+        || requests
+            .iter()
+            .any(|request| request["model"] != "models/gem")
+    {
         return error(400, "past a limit");
     }
     let item = |request: &Value| json!({ "values": vector(request["content"]["parts"][0]["text"].as_str().unwrap()) });
-    Reply::json(200, json!({ "embeddings": requests.iter().map(item).collect::<Value>() }))
+    Reply::json(
+        200,
+        json!({ "embeddings": requests.iter().map(item).collect::<Value>() }),
+    )
 }
 
 fn assert_embeds_in_order(embedder: &dyn Embedder, count: usize) {
     let texts: Vec<String> = (0..count).map(|number| number.to_string()).collect();
-    let embeddings = embedder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>(), Purpose::Passage).unwrap();
-    assert!(embeddings.iter().map(|embedding| embedding.vector[0] as usize).eq(0..count));
+    let embeddings = embedder
+        .embed(
+            &texts.iter().map(String::as_str).collect::<Vec<_>>(),
+            Purpose::Passage,
+        )
+        .unwrap();
+    assert!(
+        embeddings
+            .iter()
+            .map(|embedding| embedding.vector[0] as usize)
+            .eq(0..count)
+    );
 }
 
 #[test]
@@ -67,9 +93,24 @@ fn openai_batches_and_restores_the_order() {
     let mock = Mock::start(openai);
     assert_embeds_in_order(&client(&mock), 2100);
     let requests = mock.requests();
-    assert_eq!(requests.iter().map(|request| inputs(request).len()).collect::<Vec<_>>(), [2048, 52]);
-    assert_eq!(requests[0].headers["authorization"], format!("Bearer {KEY}"));
-    assert_eq!((&requests[0].json["model"], requests[0].json.get("dimensions")), (&json!("small"), None));
+    assert_eq!(
+        requests
+            .iter()
+            .map(|request| inputs(request).len())
+            .collect::<Vec<_>>(),
+        [2048, 52]
+    );
+    assert_eq!(
+        requests[0].headers["authorization"],
+        format!("Bearer {KEY}")
+    );
+    assert_eq!(
+        (
+            &requests[0].json["model"],
+            requests[0].json.get("dimensions")
+        ),
+        (&json!("small"), None)
+    );
 }
 
 #[test]
@@ -77,8 +118,17 @@ fn blank_and_long_texts_are_sent_within_the_limits() {
     let mock = Mock::start(openai);
     let long = "界".repeat(9000);
     let texts = [vec!["", " \n"], vec![long.as_str(); 40]].concat();
-    assert_eq!(client(&mock).embed(&texts, Purpose::Passage).unwrap().len(), 42);
-    assert_eq!(mock.requests().iter().map(|request| inputs(request).len()).sum::<usize>(), 42);
+    assert_eq!(
+        client(&mock).embed(&texts, Purpose::Passage).unwrap().len(),
+        42
+    );
+    assert_eq!(
+        mock.requests()
+            .iter()
+            .map(|request| inputs(request).len())
+            .sum::<usize>(),
+        42
+    );
 }
 
 #[test]
@@ -90,9 +140,15 @@ fn addresses_work_as_people_write_them() {
         ("/v1/embeddings", "/v1/embeddings"),
         ("/team/a?api-version=3", "/team/a/embeddings?api-version=3"),
     ] {
-        assert_embeds_in_order(&OpenAiEmbedder::new(&format!("{}{written}", mock.url), "m", Default::default()), 1);
+        assert_embeds_in_order(
+            &OpenAiEmbedder::new(&format!("{}{written}", mock.url), "m", Default::default()),
+            1,
+        );
         let request = mock.requests().pop().unwrap();
-        assert_eq!((request.path.as_str(), request.headers.get("authorization")), (path, None));
+        assert_eq!(
+            (request.path.as_str(), request.headers.get("authorization")),
+            (path, None)
+        );
     }
     let no_scheme = OpenAiEmbedder::new(mock.url.trim_start_matches("http://"), "m", options());
     assert!(unavailable(&no_scheme).contains("starts with http"));
@@ -108,8 +164,18 @@ fn gemini_batches_and_names_the_task() {
     assert_embeds_in_order(&embedder, 150);
     embedder.embed(&["why"], Purpose::Query).unwrap();
     let requests = mock.requests();
-    let tasks: Vec<_> = requests.iter().map(|request| &request.json["requests"][0]["taskType"]).collect();
-    assert_eq!(tasks, ["RETRIEVAL_DOCUMENT", "RETRIEVAL_DOCUMENT", "RETRIEVAL_QUERY"]);
+    let tasks: Vec<_> = requests
+        .iter()
+        .map(|request| &request.json["requests"][0]["taskType"])
+        .collect();
+    assert_eq!(
+        tasks,
+        [
+            "RETRIEVAL_DOCUMENT",
+            "RETRIEVAL_DOCUMENT",
+            "RETRIEVAL_QUERY"
+        ]
+    );
     assert_eq!(requests[0].path, "/v1beta/models/gem:batchEmbedContents");
     assert_eq!(requests[0].headers["x-goog-api-key"], KEY);
     assert_eq!(requests[0].json["requests"][0]["outputDimensionality"], 2);
@@ -118,11 +184,19 @@ fn gemini_batches_and_names_the_task() {
 #[test]
 fn smaller_limits_of_other_servers_are_found() {
     let mock = Mock::start(|request| match inputs(request) {
-        texts if texts.len() > 10 || texts.iter().any(|text| text.len() > 512) => error(413, "too much"),
+        texts if texts.len() > 10 || texts.iter().any(|text| text.len() > 512) => {
+            error(413, "too much")
+        }
         _ => openai(request),
     });
     assert_embeds_in_order(&client(&mock), 45);
-    assert_eq!(client(&mock).embed(&[&"a".repeat(2000)], Purpose::Passage).unwrap()[0].vector[1], 500.0);
+    assert_eq!(
+        client(&mock)
+            .embed(&[&"a".repeat(2000)], Purpose::Passage)
+            .unwrap()[0]
+            .vector[1],
+        500.0
+    );
 }
 
 #[test]
@@ -133,18 +207,27 @@ fn a_bad_text_is_refused() {
             false => openai(request),
         });
         let result = client(&mock).embed(&["1", "nettle", "3"], Purpose::Passage);
-        assert!(matches!(result, Err(EmbedError::Refused(message)) if message.contains("it stings")));
+        assert!(
+            matches!(result, Err(EmbedError::Refused(message)) if message.contains("it stings"))
+        );
     }
 }
 
 #[test]
 fn a_bad_setting_makes_the_service_unavailable_and_the_key_stays_hidden() {
-    for (status, expected) in [(400, "not valid: [key]"), (401, "check the API key"), (404, "model's name")] {
+    for (status, expected) in [
+        (400, "not valid: [key]"),
+        (401, "check the API key"),
+        (404, "model's name"),
+    ] {
         let mock = Mock::start(move |_| error(status, &format!("not valid: {KEY}")));
         let openai = client(&mock);
         let gemini = GeminiEmbedder::new(&mock.url, "gem", options());
         for message in [unavailable(&openai), unavailable(&gemini)] {
-            assert!(message.contains(expected) && !message.contains(KEY), "{message}");
+            assert!(
+                message.contains(expected) && !message.contains(KEY),
+                "{message}"
+            );
         }
         assert!(!format!("{openai:?} {gemini:?}").contains(KEY));
     }
@@ -160,14 +243,27 @@ fn the_requested_wait_is_kept() {
                 .header("date", "Tue, 04 Mar 2025 08:00:00 GMT")
                 .header("retry-after", "Tue, 04 Mar 2025 08:00:01 GMT")
         },
-        || Reply::json(429, json!({ "error": { "details": [{}, { "retryDelay": "1s" }] } })),
+        || {
+            Reply::json(
+                429,
+                json!({ "error": { "details": [{}, { "retryDelay": "1s" }] } }),
+            )
+        },
     ];
     std::thread::scope(|scope| {
         for reply in replies {
             scope.spawn(move || {
-                let mock = Mock::start(move |request| if request.number == 0 { reply() } else { openai(request) });
+                let mock = Mock::start(move |request| {
+                    if request.number == 0 {
+                        reply()
+                    } else {
+                        openai(request)
+                    }
+                });
                 assert_embeds_in_order(&client(&mock), 2);
-                assert!(mock.requests()[1].time - mock.requests()[0].time >= Duration::from_secs(1));
+                assert!(
+                    mock.requests()[1].time - mock.requests()[0].time >= Duration::from_secs(1)
+                );
             });
         }
     });
@@ -177,18 +273,47 @@ fn the_requested_wait_is_kept() {
 fn only_passing_failures_are_retried() {
     let cases: [(MakeReply, Purpose, usize); 6] = [
         (|| error(503, "busy"), Purpose::Passage, 2),
-        (|| Reply::bytes(200, b"{\"data\": []}").broken_off(), Purpose::Passage, 2),
-        (|| Reply::json(429, json!({ "error": { "code": "insufficient_quota" } })), Purpose::Passage, 1),
-        (|| error(429, "busy").header("retry-after", "3600"), Purpose::Passage, 1),
-        (|| error(429, "busy").header("retry-after", "3"), Purpose::Query, 1),
-        (|| error(307, "moved").header("location", "/elsewhere"), Purpose::Passage, 1),
+        (
+            || Reply::bytes(200, b"{\"data\": []}").broken_off(),
+            Purpose::Passage,
+            2,
+        ),
+        (
+            || Reply::json(429, json!({ "error": { "code": "insufficient_quota" } })),
+            Purpose::Passage,
+            1,
+        ),
+        (
+            || error(429, "busy").header("retry-after", "3600"),
+            Purpose::Passage,
+            1,
+        ),
+        (
+            || error(429, "busy").header("retry-after", "3"),
+            Purpose::Query,
+            1,
+        ),
+        (
+            || error(307, "moved").header("location", "/elsewhere"),
+            Purpose::Passage,
+            1,
+        ),
     ];
     for (case, (reply, purpose, attempts)) in cases.into_iter().enumerate() {
         let mock = Mock::start(move |_| reply());
-        assert!(matches!(client(&mock).embed(&["a"], purpose), Err(EmbedError::Unavailable(_))), "case {case}");
+        assert!(
+            matches!(
+                client(&mock).embed(&["a"], purpose),
+                Err(EmbedError::Unavailable(_))
+            ),
+            "case {case}"
+        );
         assert_eq!(mock.requests().len(), attempts, "case {case}");
     }
-    assert!(unavailable(&OpenAiEmbedder::new(&stopped_server(), "m", options())).contains("cannot be reached"));
+    assert!(
+        unavailable(&OpenAiEmbedder::new(&stopped_server(), "m", options()))
+            .contains("cannot be reached")
+    );
 }
 
 #[test]
@@ -204,17 +329,30 @@ fn a_query_gives_up_before_the_timeout_for_passages() {
 fn wrong_replies_are_caught() {
     for (data, expected) in [
         (json!([{ "embedding": [1] }]), "1 vectors for 2 texts"),
-        (json!([{ "embedding": [1] }, { "embedding": [1, 2] }]), "2 dimensions instead of 1"),
+        (
+            json!([{ "embedding": [1] }, { "embedding": [1, 2] }]),
+            "2 dimensions instead of 1",
+        ),
         (json!([{ "embedding": [] }, { "embedding": [] }]), "empty"),
-        (json!([{ "index": 1, "embedding": [1] }, { "index": 1, "embedding": [2] }]), "indexes"),
+        (
+            json!([{ "index": 1, "embedding": [1] }, { "index": 1, "embedding": [2] }]),
+            "indexes",
+        ),
         (json!("<html>"), "unexpected reply"),
     ] {
         let mock = Mock::start(move |_| Reply::json(200, json!({ "data": data })));
         let result = client(&mock).embed(&["a", "b"], Purpose::Passage);
-        assert!(matches!(&result, Err(EmbedError::Unavailable(message)) if message.contains(expected)), "{result:?}");
+        assert!(
+            matches!(&result, Err(EmbedError::Unavailable(message)) if message.contains(expected)),
+            "{result:?}"
+        );
     }
-    let mock =
-        Mock::start(|request| Reply::json(200, json!({ "data": [{ "embedding": vec![1; request.number + 1] }] })));
+    let mock = Mock::start(|request| {
+        Reply::json(
+            200,
+            json!({ "data": [{ "embedding": vec![1; request.number + 1] }] }),
+        )
+    });
     let embedder = client(&mock);
     embedder.embed(&["a"], Purpose::Passage).unwrap();
     assert!(unavailable(&embedder).contains("2 dimensions instead of 1"));

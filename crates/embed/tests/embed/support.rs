@@ -1,11 +1,17 @@
 use std::path::{Path, PathBuf};
 
-use heirloom_embed::{EmbedError, Embedder, Embedding, LocalEmbedder, LocalOptions, Precision, Purpose};
+use heirloom_embed::{
+    EmbedError, Embedder, Embedding, LocalEmbedder, LocalOptions, Precision, Purpose,
+};
 
 /// Where the real models are kept between runs.
 pub fn model_dir() -> PathBuf {
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
-    std::env::var_os("HEIRLOOM_MODEL_DIR").map_or_else(|| workspace.join("target/models"), PathBuf::from)
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap();
+    std::env::var_os("HEIRLOOM_MODEL_DIR")
+        .map_or_else(|| workspace.join("target/models"), PathBuf::from)
 }
 
 pub fn real_model(name: &str, precision: Precision) -> LocalEmbedder {

@@ -38,33 +38,64 @@ pub fn files() -> Files {
 pub fn weights(dtype: Dtype, prefix: &str) -> Vec<u8> {
     let mut shapes = Vec::new();
     for (name, rows) in [("word", 5), ("position", 8), ("token_type", 2)] {
-        shapes.push((format!("embeddings.{name}_embeddings.weight"), vec![rows, 16]));
+        shapes.push((
+            format!("embeddings.{name}_embeddings.weight"),
+            vec![rows, 16],
+        ));
     }
-    for name in ["embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"] {
-        shapes.extend(["weight", "bias"].map(|part| (format!("{name}.LayerNorm.{part}"), vec![16])));
+    for name in [
+        "embeddings",
+        "encoder.layer.0.attention.output",
+        "encoder.layer.0.output",
+    ] {
+        shapes
+            .extend(["weight", "bias"].map(|part| (format!("{name}.LayerNorm.{part}"), vec![16])));
     }
-    let attention = ["attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense"];
+    let attention = [
+        "attention.self.query",
+        "attention.self.key",
+        "attention.self.value",
+        "attention.output.dense",
+    ];
     let feed_forward = [("intermediate.dense", 32, 16), ("output.dense", 16, 32)];
-    for (name, outputs, inputs) in attention.map(|name| (name, 16, 16)).into_iter().chain(feed_forward) {
-        shapes.push((format!("encoder.layer.0.{name}.weight"), vec![outputs, inputs]));
+    for (name, outputs, inputs) in attention
+        .map(|name| (name, 16, 16))
+        .into_iter()
+        .chain(feed_forward)
+    {
+        shapes.push((
+            format!("encoder.layer.0.{name}.weight"),
+            vec![outputs, inputs],
+        ));
         shapes.push((format!("encoder.layer.0.{name}.bias"), vec![outputs]));
     }
     let mut state = 1u32;
     let mut value = |_| {
         state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        let (single, half) = [(0.25f32, 0x3400u16), (0.5, 0x3800), (0.75, 0x3a00)][(state >> 16) as usize % 3];
-        let (single, half) = if state >> 31 == 1 { (-single, half | 0x8000) } else { (single, half) };
+        let (single, half) =
+            [(0.25f32, 0x3400u16), (0.5, 0x3800), (0.75, 0x3a00)][(state >> 16) as usize % 3];
+        let (single, half) = if state >> 31 == 1 {
+            (-single, half | 0x8000)
+        } else {
+            (single, half)
+        };
         match dtype {
             Dtype::F16 => half.to_le_bytes().to_vec(),
             Dtype::BF16 => single.to_le_bytes()[2..].to_vec(),
             _ => single.to_le_bytes().to_vec(),
         }
     };
-    let data: Vec<Vec<u8>> =
-        shapes.iter().map(|(_, shape)| (0..shape.iter().product()).flat_map(&mut value).collect()).collect();
+    let data: Vec<Vec<u8>> = shapes
+        .iter()
+        .map(|(_, shape)| (0..shape.iter().product()).flat_map(&mut value).collect())
+        .collect();
     let views = shapes.into_iter().zip(&data);
-    let views =
-        views.map(|((name, shape), data)| (format!("{prefix}{name}"), TensorView::new(dtype, shape, data).unwrap()));
+    let views = views.map(|((name, shape), data)| {
+        (
+            format!("{prefix}{name}"),
+            TensorView::new(dtype, shape, data).unwrap(),
+        )
+    });
     safetensors::serialize(views, None).unwrap()
 }
 

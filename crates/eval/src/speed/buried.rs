@@ -11,9 +11,20 @@ const FILLER: usize = 100_000;
 
 pub fn run(filler: &Stores, set: &Set) -> Result<()> {
     let (bench, file) = (filler.bench, filler.file(FILLER)?);
-    let buried = set.histories.iter().map(|history| bench.load_after(Some(&file), history.clone()));
+    let buried = set
+        .histories
+        .iter()
+        .map(|history| bench.load_after(Some(&file), history.clone()));
     let buried = recall(&buried.collect::<Result<Vec<_>>>()?, Mode::Tokens)?;
-    figure(&format!("{}: recall@10 alone", set.name), recall(&bench.load_all(set)?, Mode::Tokens)?.at_ten(), "");
-    figure(&format!("{}: recall@10 among {FILLER} others", set.name), buried.at_ten(), "");
+    figure(
+        &format!("{}: recall@10 alone", set.name),
+        recall(&bench.load_all(set)?, Mode::Tokens)?.at_ten(),
+        "",
+    );
+    figure(
+        &format!("{}: recall@10 among {FILLER} others", set.name),
+        buried.at_ten(),
+        "",
+    );
     Ok(())
 }

@@ -20,18 +20,33 @@ pub struct Derived {
 
 impl Derived {
     pub fn learn(model: &dyn Embedder, texts: &[Text]) -> Result<Self> {
-        let mut derived = Self { id: model.id().into(), dimensions: 0, words: Vec::new(), by_context: HashMap::new() };
+        let mut derived = Self {
+            id: model.id().into(),
+            dimensions: 0,
+            words: Vec::new(),
+            by_context: HashMap::new(),
+        };
         for batch in texts.chunks(256) {
-            let batch: Vec<String> =
-                batch.iter().map(|text| as_embedded(&text.speaker, &text.words.join(" "))).collect();
+            let batch: Vec<String> = batch
+                .iter()
+                .map(|text| as_embedded(&text.speaker, &text.words.join(" ")))
+                .collect();
             let batch: Vec<&str> = batch.iter().map(String::as_str).collect();
             for (text, embedding) in batch.iter().zip(model.embed(&batch, Purpose::Passage)?) {
                 derived.dimensions = embedding.vector.len();
                 for (span, contexts) in words(text) {
-                    let own = embedding.tokens.iter().filter(|token| span.contains(&token.span.start));
-                    let within = |token: &Token| token.span.start - span.start..token.span.end - span.start;
-                    derived.by_context.extend(contexts.map(|context| (context, derived.words.len())));
-                    derived.words.push(own.map(|token| moved(token, within(token))).collect());
+                    let own = embedding
+                        .tokens
+                        .iter()
+                        .filter(|token| span.contains(&token.span.start));
+                    let within =
+                        |token: &Token| token.span.start - span.start..token.span.end - span.start;
+                    derived
+                        .by_context
+                        .extend(contexts.map(|context| (context, derived.words.len())));
+                    derived
+                        .words
+                        .push(own.map(|token| moved(token, within(token))).collect());
                 }
             }
         }
@@ -42,10 +57,19 @@ impl Derived {
         // Never all zero, even for a text without a known word.
         let mut embedding = Embedding::new(vec![f32::EPSILON; self.dimensions]);
         for (span, contexts) in words(text) {
-            let word = contexts.iter().find_map(|context| self.by_context.get(context));
+            let word = contexts
+                .iter()
+                .find_map(|context| self.by_context.get(context));
             for token in word.into_iter().flat_map(|word| &self.words[*word]) {
-                embedding.vector.iter_mut().zip(&token.vector).for_each(|(sum, x)| *sum += x);
-                embedding.tokens.push(moved(token, span.start + token.span.start..span.start + token.span.end));
+                embedding
+                    .vector
+                    .iter_mut()
+                    .zip(&token.vector)
+                    .for_each(|(sum, x)| *sum += x);
+                embedding.tokens.push(moved(
+                    token,
+                    span.start + token.span.start..span.start + token.span.end,
+                ));
             }
         }
         embedding
@@ -64,7 +88,9 @@ impl Embedder for Derived {
 
 /// What the engine gives the model for a message.
 pub fn as_embedded(speaker: &Option<String>, text: &str) -> String {
-    speaker.as_ref().map_or_else(|| text.to_owned(), |speaker| format!("{speaker}: {text}"))
+    speaker
+        .as_ref()
+        .map_or_else(|| text.to_owned(), |speaker| format!("{speaker}: {text}"))
 }
 
 fn moved(token: &Token, span: Range<usize>) -> Token {
@@ -77,7 +103,12 @@ fn words(text: &str) -> impl Iterator<Item = (Range<usize>, [u64; 5])> {
     (0..words.len()).map(move |at| {
         let key = |(before, after): (usize, usize)| {
             let mut hasher = DefaultHasher::new();
-            (before, after, &words[at.saturating_sub(before)..words.len().min(at + after + 1)]).hash(&mut hasher);
+            (
+                before,
+                after,
+                &words[at.saturating_sub(before)..words.len().min(at + after + 1)],
+            )
+                .hash(&mut hasher);
             hasher.finish()
         };
         let span = start..start + words[at].len();

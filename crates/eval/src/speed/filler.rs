@@ -20,8 +20,13 @@ pub fn texts(set: &Set) -> Vec<Text> {
     let mut texts = Vec::new();
     for message in set.histories.iter().flat_map(|history| &history.messages) {
         let words: Vec<String> = message.text.split_whitespace().map(String::from).collect();
-        let parts = words.chunks(LONGEST_TEXT_WORDS).filter(|words| words.len() > 3);
-        texts.extend(parts.map(|words| Text { speaker: message.speaker.clone(), words: words.to_vec() }));
+        let parts = words
+            .chunks(LONGEST_TEXT_WORDS)
+            .filter(|words| words.len() > 3);
+        texts.extend(parts.map(|words| Text {
+            speaker: message.speaker.clone(),
+            words: words.to_vec(),
+        }));
     }
     texts
 }
@@ -31,10 +36,18 @@ pub fn messages(texts: &[Text], count: usize, seed: u64) -> impl Iterator<Item =
     (0..count).map(move |number| {
         let [start, end] = [(); 2].map(|()| &texts[random.usize(..texts.len())]);
         let [until, from] = [start, end].map(|text| random.usize(1..text.words.len()));
-        let mut message = Message::new([&start.words[..until], &end.words[from..]].concat().join(" "));
+        let mut message = Message::new(
+            [&start.words[..until], &end.words[from..]]
+                .concat()
+                .join(" "),
+        );
         message.id = Some(format!("filler {seed} {number}"));
         message.thread = Some(format!("filler {seed} {}", number / THREAD_LENGTH));
-        message.role = if number % 2 == 0 { Role::User } else { Role::Assistant };
+        message.role = if number % 2 == 0 {
+            Role::User
+        } else {
+            Role::Assistant
+        };
         message.speaker.clone_from(&start.speaker);
         let second = FIRST_SECOND + SECONDS * number as i64 / count as i64;
         message.time = Some(Time::from_unix_micros(second * 1_000_000));

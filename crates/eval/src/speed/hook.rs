@@ -16,24 +16,42 @@ const ROUNDS: usize = 10;
 const PROMPTS_A_ROUND: usize = 10;
 
 pub fn run(stores: &Stores, binary: &Path) -> Result<()> {
-    let (home, binary, small) = (tempfile::tempdir()?, binary.canonicalize()?, stores.space(1_000)?);
+    let (home, binary, small) = (
+        tempfile::tempdir()?,
+        binary.canonicalize()?,
+        stores.space(1_000)?,
+    );
     let store = stores.copy(SIZE, home.path())?;
     let hook = |mut command: Command, event: &str, thread: usize, prompt: &str| {
-        stores.bench.isolate(&mut command, home.path()).env("HEIRLOOM_DB", &store).env("HEIRLOOM_SPACE", SPACE);
+        stores
+            .bench
+            .isolate(&mut command, home.path())
+            .env("HEIRLOOM_DB", &store)
+            .env("HEIRLOOM_SPACE", SPACE);
         let input = json!({
             "hook_event_name": event, "session_id": format!("thread-{thread}"), "cwd": home.path(),
             "prompt": prompt, "last_assistant_message": "I have looked that up."
         });
         answer(command.args(["hook", "claude-code"]), &input.to_string())
     };
-    let (mut recalls, mut prompts, mut stops) = (Times::default(), Times::default(), Times::default());
+    let (mut recalls, mut prompts, mut stops) =
+        (Times::default(), Times::default(), Times::default());
     let (mut answered, mut resident_kb) = (0, 0);
-    for (round, questions) in stores.questions.chunks(PROMPTS_A_ROUND).take(ROUNDS).enumerate() {
+    for (round, questions) in stores
+        .questions
+        .chunks(PROMPTS_A_ROUND)
+        .take(ROUNDS)
+        .enumerate()
+    {
         recall(&small, "What warms the caches?")?;
-        questions.iter().try_for_each(|question| recalls.of(|| recall(&small, question)))?;
+        questions
+            .iter()
+            .try_for_each(|question| recalls.of(|| recall(&small, question)))?;
         for question in questions {
-            let output = prompts.of(|| hook(Command::new(&binary), "UserPromptSubmit", round, question))?;
-            answered += usize::from(String::from_utf8_lossy(&output.stdout).contains("additionalContext"));
+            let output =
+                prompts.of(|| hook(Command::new(&binary), "UserPromptSubmit", round, question))?;
+            answered +=
+                usize::from(String::from_utf8_lossy(&output.stdout).contains("additionalContext"));
             stops.of(|| hook(Command::new(&binary), "Stop", round, ""))?;
         }
         let mut timed = Command::new("/usr/bin/time");
@@ -41,18 +59,39 @@ pub fn run(stores: &Stores, binary: &Path) -> Result<()> {
         let output = hook(timed, "UserPromptSubmit", ROUNDS + round, questions[0])?;
         resident_kb = resident_kb.max(String::from_utf8(output.stderr)?.trim().parse::<u32>()?);
     }
-    figure("prompts that were given memories", answered as f64 / (ROUNDS * PROMPTS_A_ROUND) as f64, "");
+    figure(
+        "prompts that were given memories",
+        answered as f64 / (ROUNDS * PROMPTS_A_ROUND) as f64,
+        "",
+    );
     latency("warm recall at 1000", &recalls);
     latency(&format!("prompt hook at {SIZE}"), &prompts);
-    at_most("  against the warm recall", prompts.median() / recalls.median(), 12.0);
-    at_most("  most MB resident", f64::from(resident_kb) * 1024.0 / 1e6, 200.0);
+    at_most(
+        "  against the warm recall",
+        prompts.median() / recalls.median(),
+        12.0,
+    );
+    at_most(
+        "  most MB resident",
+        f64::from(resident_kb) * 1024.0 / 1e6,
+        200.0,
+    );
     latency("the hook that ends the turn", &stops);
     Ok(())
 }
 
 fn answer(command: &mut Command, input: &str) -> Result<Output> {
-    let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let mut child = started.map_err(|cause| format!("cannot run {}: {cause}", command.get_program().display()))?;
-    child.stdin.take().ok_or("the hook has no input")?.write_all(input.as_bytes())?;
+    let started = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn();
+    let mut child = started
+        .map_err(|cause| format!("cannot run {}: {cause}", command.get_program().display()))?;
+    child
+        .stdin
+        .take()
+        .ok_or("the hook has no input")?
+        .write_all(input.as_bytes())?;
     Ok(child.wait_with_output()?)
 }

@@ -25,7 +25,11 @@ pub struct Speed {
     #[arg(required = true)]
     parts: Vec<Part>,
     /// How many messages the large stores have. They are built once, and kept in the cache
-    #[arg(long, value_delimiter = ',', default_value = "1000,10000,100000,1000000")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "1000,10000,100000,1000000"
+    )]
     sizes: Vec<usize>,
     /// The binary to run
     #[arg(long, default_value = "target/release/heirloom")]
@@ -66,10 +70,11 @@ impl Speed {
                 Part::Accuracy => scale::accuracy(&stores, &self.sizes),
                 Part::Hook => hook::run(&stores, &self.binary),
                 Part::Neighbours => scale::neighbours(&stores, self.postgres.as_deref()),
-                Part::Buried => {
-                    buried::run(&Stores::new(bench, &beam, cache)?, &locomo).and_then(|()| buried::run(&stores, &beam))
+                Part::Buried => buried::run(&Stores::new(bench, &beam, cache)?, &locomo)
+                    .and_then(|()| buried::run(&stores, &beam)),
+                Part::Postgres => {
+                    postgres::run(&stores, self.postgres.as_deref().ok_or("give --postgres")?)
                 }
-                Part::Postgres => postgres::run(&stores, self.postgres.as_deref().ok_or("give --postgres")?),
                 Part::Peers => peers::run(bench, &locomo, data, &self.binary, &self.python),
             }?;
         }

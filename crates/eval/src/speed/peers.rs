@@ -34,65 +34,146 @@ pub fn run(bench: &Bench, set: &Set, data: &Path, binary: &Path, python: &Path) 
     let (home, binary) = (tempfile::tempdir()?, binary.canonicalize()?);
     let heirloom = |store: &str| {
         let mut command = Command::new(&binary);
-        bench.isolate(&mut command, home.path()).args(["--json", "--db", store]);
+        bench
+            .isolate(&mut command, home.path())
+            .args(["--json", "--db", store]);
         command
     };
-    output(heirloom("warm.db").args(["remember", "The model is prepared before the clock starts."]))?;
-    let [mut embedded, mut unembedded, mut peeks, mut searches] = [(); 4].map(|()| Times::default());
+    output(
+        heirloom("warm.db").args(["remember", "The model is prepared before the clock starts."]),
+    )?;
+    let [mut embedded, mut unembedded, mut peeks, mut searches] =
+        [(); 4].map(|()| Times::default());
     let mut shares = Vec::new();
     for (number, history) in set.histories.iter().enumerate() {
-        let lines = history.messages.iter().map(|message| json!(message).to_string() + "\n");
+        let lines = history
+            .messages
+            .iter()
+            .map(|message| json!(message).to_string() + "\n");
         std::fs::write(home.path().join("chat.jsonl"), lines.collect::<String>())?;
         let store = format!("{number}.db");
-        unembedded.of(|| output(heirloom(&format!("quick-{store}")).args(["import", "--no-wait", "chat.jsonl"])))?;
+        unembedded.of(|| {
+            output(heirloom(&format!("quick-{store}")).args(["import", "--no-wait", "chat.jsonl"]))
+        })?;
         embedded.of(|| output(heirloom(&store).args(["import", "chat.jsonl"])))?;
-        shares.extend(ask_over_http(&mut heirloom(&store), history, true, &mut peeks)?);
+        shares.extend(ask_over_http(
+            &mut heirloom(&store),
+            history,
+            true,
+            &mut peeks,
+        )?);
         ask_over_http(&mut heirloom(&store), history, false, &mut searches)?;
     }
-    let messages = set.histories.iter().map(|history| history.messages.len()).sum();
+    let messages = set
+        .histories
+        .iter()
+        .map(|history| history.messages.len())
+        .sum();
     figure("Heirloom: recall@10", mean(shares.into_iter()), "");
     latency("Heirloom: recall over HTTP", &searches);
     latency("Heirloom: the same without reinforcing", &peeks);
-    figure("Heirloom: import", embedded.per_second(messages), "messages a second");
-    figure("Heirloom: import --no-wait", unembedded.per_second(messages), "messages a second");
+    figure(
+        "Heirloom: import",
+        embedded.per_second(messages),
+        "messages a second",
+    );
+    figure(
+        "Heirloom: import --no-wait",
+        unembedded.per_second(messages),
+        "messages a second",
+    );
 
     let (mut least_wait, mut best_rate) = (f64::MAX, 0.0_f64);
     for name in ["mem0", "mempalace"] {
         let mut script = Command::new(python);
-        script.arg(data.join("../measure/peers.py")).arg(name).arg(data.join(format!("{}.jsonl", set.name)));
-        let peer: Peer = serde_json::from_str(output(&mut script)?.lines().last().unwrap_or_default())?;
+        script
+            .arg(data.join("../measure/peers.py"))
+            .arg(name)
+            .arg(data.join(format!("{}.jsonl", set.name)));
+        let peer: Peer =
+            serde_json::from_str(output(&mut script)?.lines().last().unwrap_or_default())?;
         figure(&format!("{name}: recall@10"), peer.recall_at_10, "");
         figure(&format!("{name}: search"), peer.search_p50_ms, "ms");
-        figure(&format!("{name}: import"), peer.messages_per_s, "messages a second");
-        (least_wait, best_rate) = (least_wait.min(peer.search_p50_ms), best_rate.max(peer.messages_per_s));
+        figure(
+            &format!("{name}: import"),
+            peer.messages_per_s,
+            "messages a second",
+        );
+        (least_wait, best_rate) = (
+            least_wait.min(peer.search_p50_ms),
+            best_rate.max(peer.messages_per_s),
+        );
     }
-    at_least("recall against the faster peer", least_wait / searches.median(), 5.0);
-    at_least("import against the faster peer", embedded.per_second(messages) / best_rate, 1.3);
-    at_least("import --no-wait against the faster peer", unembedded.per_second(messages) / best_rate, 50.0);
+    at_least(
+        "recall against the faster peer",
+        least_wait / searches.median(),
+        5.0,
+    );
+    at_least(
+        "import against the faster peer",
+        embedded.per_second(messages) / best_rate,
+        1.3,
+    );
+    at_least(
+        "import --no-wait against the faster peer",
+        unembedded.per_second(messages) / best_rate,
+        50.0,
+    );
     Ok(())
 }
 
 /// Each question's share of its evidence.
-fn ask_over_http(heirloom: &mut Command, history: &History, peek: bool, times: &mut Times) -> Result<Vec<f64>> {
-    let serve = heirloom.args(["serve", "--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).stderr(Stdio::null());
+fn ask_over_http(
+    heirloom: &mut Command,
+    history: &History,
+    peek: bool,
+    times: &mut Times,
+) -> Result<Vec<f64>> {
+    let serve = heirloom
+        .args(["serve", "--listen", "127.0.0.1:0"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
     let (mut server, mut line) = (Server(serve.spawn()?), String::new());
-    BufReader::new(server.0.stdout.as_mut().ok_or("the server has no output")?).read_line(&mut line)?;
-    let url = serde_json::from_str::<Value>(&line)?["url"].as_str().ok_or("the server gave no URL")?.to_owned();
-    let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
+    BufReader::new(server.0.stdout.as_mut().ok_or("the server has no output")?)
+        .read_line(&mut line)?;
+    let url = serde_json::from_str::<Value>(&line)?["url"]
+        .as_str()
+        .ok_or("the server gave no URL")?
+        .to_owned();
+    let agent = ureq::Agent::config_builder()
+        .proxy(None)
+        .build()
+        .new_agent();
     let ask = |query: &str| {
-        let request = agent.post(format!("{url}/v1/spaces/default/recall")).content_type("application/json");
-        let reply = request.send(json!({ "query": query, "peek": peek }).to_string())?.body_mut().read_to_string()?;
+        let request = agent
+            .post(format!("{url}/v1/spaces/default/recall"))
+            .content_type("application/json");
+        let reply = request
+            .send(json!({ "query": query, "peek": peek }).to_string())?
+            .body_mut()
+            .read_to_string()?;
         Result::Ok(serde_json::from_str::<Recalled>(&reply)?)
     };
     ask("warm up")?;
     let questions = history.questions.iter();
-    questions.map(|asked| Ok(share(&times.of(|| ask(&asked.question))?.hits, &asked.evidence))).collect()
+    questions
+        .map(|asked| {
+            Ok(share(
+                &times.of(|| ask(&asked.question))?.hits,
+                &asked.evidence,
+            ))
+        })
+        .collect()
 }
 
 fn output(command: &mut Command) -> Result<String> {
     let output = command.output()?;
     match output.status.success() {
         true => Ok(String::from_utf8(output.stdout)?),
-        false => Err(format!("{command:?} failed: {}", String::from_utf8_lossy(&output.stderr)).into()),
+        false => Err(format!(
+            "{command:?} failed: {}",
+            String::from_utf8_lossy(&output.stderr)
+        )
+        .into()),
     }
 }

@@ -26,7 +26,10 @@ impl Times {
     pub fn percentile(&self, percent: usize) -> f64 {
         let mut times = self.0.clone();
         times.sort_by(f64::total_cmp);
-        times.get(times.len() * percent / 100).copied().unwrap_or(f64::NAN)
+        times
+            .get(times.len() * percent / 100)
+            .copied()
+            .unwrap_or(f64::NAN)
     }
 
     pub fn per_second(&self, count: usize) -> f64 {
@@ -35,11 +38,17 @@ impl Times {
 }
 
 /// Gives each subject each input once. They take turns, so that a change in the machine's speed falls on all.
-pub fn alternate<S, I>(subjects: &[S], inputs: &[I], work: impl Fn(&S, &I) -> Result<()>) -> Result<Vec<Times>> {
+pub fn alternate<S, I>(
+    subjects: &[S],
+    inputs: &[I],
+    work: impl Fn(&S, &I) -> Result<()>,
+) -> Result<Vec<Times>> {
     let mut times = vec![Times::default(); subjects.len()];
     for round in inputs.chunks(ROUND) {
         for (subject, times) in subjects.iter().zip(&mut times) {
-            round.iter().try_for_each(|input| times.of(|| work(subject, input)))?;
+            round
+                .iter()
+                .try_for_each(|input| times.of(|| work(subject, input)))?;
         }
     }
     Ok(times)
@@ -50,13 +59,31 @@ pub fn figure(name: &str, value: f64, unit: &str) {
 }
 
 pub fn latency(name: &str, times: &Times) {
-    figure(name, times.median(), &format!("ms, and {:.2} at the 95th percentile", times.percentile(95)));
+    figure(
+        name,
+        times.median(),
+        &format!("ms, and {:.2} at the 95th percentile", times.percentile(95)),
+    );
 }
 
 pub fn at_most(name: &str, value: f64, limit: f64) {
-    figure(name, value, &format!("(under {limit}{})", if value < limit { "" } else { ": FALLS SHORT" }));
+    figure(
+        name,
+        value,
+        &format!(
+            "(under {limit}{})",
+            if value < limit { "" } else { ": FALLS SHORT" }
+        ),
+    );
 }
 
 pub fn at_least(name: &str, value: f64, limit: f64) {
-    figure(name, value, &format!("(at least {limit}{})", if value >= limit { "" } else { ": FALLS SHORT" }));
+    figure(
+        name,
+        value,
+        &format!(
+            "(at least {limit}{})",
+            if value >= limit { "" } else { ": FALLS SHORT" }
+        ),
+    );
 }

@@ -27,9 +27,18 @@ impl<'a> Stores<'a> {
         let folder = std::path::absolute(cache.join("stores"))?;
         std::fs::create_dir_all(&folder)?;
         let questions = set.histories.iter().flat_map(|history| &history.questions);
-        let mut questions: Vec<&str> = questions.map(|question| question.question.as_str()).collect();
+        let mut questions: Vec<&str> = questions
+            .map(|question| question.question.as_str())
+            .collect();
         fastrand::Rng::with_seed(1).shuffle(&mut questions);
-        Ok(Self { bench, texts: filler::texts(set), questions, name: &set.name, folder, derived: OnceCell::new() })
+        Ok(Self {
+            bench,
+            texts: filler::texts(set),
+            questions,
+            name: &set.name,
+            folder,
+            derived: OnceCell::new(),
+        })
     }
 
     pub fn derived(&self) -> Result<Arc<Derived>> {
@@ -56,7 +65,10 @@ impl<'a> Stores<'a> {
     pub fn copy(&self, size: usize, folder: &Path) -> Result<PathBuf> {
         let copy = folder.join(format!("{size}.db"));
         std::fs::copy(self.file(size)?, &copy)?;
-        std::fs::File::options().write(true).open(&copy)?.sync_all()?;
+        std::fs::File::options()
+            .write(true)
+            .open(&copy)?
+            .sync_all()?;
         Ok(copy)
     }
 
@@ -71,12 +83,17 @@ impl<'a> Stores<'a> {
 
     /// `engine` has the derived vectors. One seed gives the same messages again, so this can go on where it stopped.
     pub fn fill(&self, engine: &Engine, name: &str, size: usize, seed: u64) -> Result<()> {
-        let (space, mut messages) = (engine.space(name)?, filler::messages(&self.texts, size, seed).peekable());
+        let (space, mut messages) = (
+            engine.space(name)?,
+            filler::messages(&self.texts, size, seed).peekable(),
+        );
         while messages.peek().is_some() {
             space.record(&messages.by_ref().take(10_000).collect::<Vec<Message>>())?;
         }
         match space.sleep(&Sleep::default())? {
-            slept if slept.pending_jobs > 0 => Err(format!("jobs are left: {}", slept.warnings.join("; ")).into()),
+            slept if slept.pending_jobs > 0 => {
+                Err(format!("jobs are left: {}", slept.warnings.join("; ")).into())
+            }
             _ => Ok(()),
         }
     }

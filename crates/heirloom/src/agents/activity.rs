@@ -32,8 +32,12 @@ impl Activity {
     /// From the lines of a Claude Code or Codex transcript. Files inside `folder` are named from there.
     pub fn read(transcript: impl BufRead, folder: &Path, allowed: Allowed) -> Self {
         let mut reader = Reader::new(folder);
-        let rows = transcript.split(b'\n').map_while(Result::ok).filter_map(|line| serde_json::from_slice(&line).ok());
-        rows.filter(|row| is_allowed(row, allowed)).for_each(|row| reader.take(&row));
+        let rows = transcript
+            .split(b'\n')
+            .map_while(Result::ok)
+            .filter_map(|line| serde_json::from_slice(&line).ok());
+        rows.filter(|row| is_allowed(row, allowed))
+            .for_each(|row| reader.take(&row));
         reader.activity
     }
 
@@ -42,8 +46,14 @@ impl Activity {
     }
 
     pub(crate) fn add(&mut self, later: &Self) {
-        later.files.iter().for_each(|file| put_last(&mut self.files, file.clone(), KEPT_FILES));
-        later.commands.iter().for_each(|command| put_last(&mut self.commands, command.clone(), KEPT_COMMANDS));
+        later
+            .files
+            .iter()
+            .for_each(|file| put_last(&mut self.files, file.clone(), KEPT_FILES));
+        later
+            .commands
+            .iter()
+            .for_each(|command| put_last(&mut self.commands, command.clone(), KEPT_COMMANDS));
     }
 }
 
@@ -68,7 +78,11 @@ enum Call {
 
 impl<'a> Reader<'a> {
     pub fn new(folder: &'a Path) -> Self {
-        Self { activity: Activity::default(), folder, calls: HashMap::new() }
+        Self {
+            activity: Activity::default(),
+            folder,
+            calls: HashMap::new(),
+        }
     }
 
     pub fn take(&mut self, row: &Value) {
@@ -88,11 +102,17 @@ impl<'a> Reader<'a> {
             Some("Bash" | "PowerShell") => input("command").map(Call::Command),
             _ => None,
         };
-        self.calls.extend(block["id"].as_str().map(str::to_owned).zip(call));
+        self.calls
+            .extend(block["id"].as_str().map(str::to_owned).zip(call));
         let has_failed = block["is_error"] == true;
-        match block["tool_use_id"].as_str().and_then(|id| self.calls.remove(id)) {
+        match block["tool_use_id"]
+            .as_str()
+            .and_then(|id| self.calls.remove(id))
+        {
             Some(Call::Edit(file)) if !has_failed => self.changed(&file),
-            Some(Call::Command(command)) if row["toolDenialKind"].is_null() => self.ran(&command, has_failed),
+            Some(Call::Command(command)) if row["toolDenialKind"].is_null() => {
+                self.ran(&command, has_failed)
+            }
             _ => {}
         }
     }
@@ -100,11 +120,19 @@ impl<'a> Reader<'a> {
     fn take_codex_item(&mut self, item: &Value) {
         match (item["type"].as_str(), item["status"].as_str()) {
             (Some("FileChange"), Some("completed")) => {
-                item["changes"].as_object().into_iter().flatten().for_each(|(file, _)| self.changed(file));
+                item["changes"]
+                    .as_object()
+                    .into_iter()
+                    .flatten()
+                    .for_each(|(file, _)| self.changed(file));
             }
             (Some("CommandExecution"), Some(status @ ("completed" | "failed"))) => {
-                let words: Vec<&str> =
-                    item["command"].as_array().into_iter().flatten().flat_map(Value::as_str).collect();
+                let words: Vec<&str> = item["command"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .flat_map(Value::as_str)
+                    .collect();
                 let command = match words.as_slice() {
                     [_shell, "-c" | "-lc" | "-Command", script] => (*script).to_owned(),
                     words => words.join(" "),
@@ -116,8 +144,14 @@ impl<'a> Reader<'a> {
     }
 
     fn changed(&mut self, file: &str) {
-        let file = Path::new(file).strip_prefix(self.folder).map_or(file.into(), Path::to_string_lossy);
-        put_last(&mut self.activity.files, shortened(&clean(&file), LINE_CHARACTERS), KEPT_FILES);
+        let file = Path::new(file)
+            .strip_prefix(self.folder)
+            .map_or(file.into(), Path::to_string_lossy);
+        put_last(
+            &mut self.activity.files,
+            shortened(&clean(&file), LINE_CHARACTERS),
+            KEPT_FILES,
+        );
     }
 
     fn ran(&mut self, command: &str, has_failed: bool) {
@@ -131,12 +165,22 @@ impl<'a> Reader<'a> {
 }
 
 fn only_looks(line: &str) -> bool {
-    let unquoted: String = line.split(['"', '\'']).step_by(2).collect::<String>().replace("2>&1", "");
+    let unquoted: String = line
+        .split(['"', '\''])
+        .step_by(2)
+        .collect::<String>()
+        .replace("2>&1", "");
     let is_looking = |part: &str| {
-        let starts = |start| part.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
+        let starts = |start| {
+            part.strip_prefix(start)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+        };
         part.is_empty() || LOOKING.split('|').any(starts) && !part.contains(" > ")
     };
-    unquoted.split(['|', '&', ';']).map(str::trim).all(is_looking)
+    unquoted
+        .split(['|', '&', ';'])
+        .map(str::trim)
+        .all(is_looking)
 }
 
 #[cfg(test)]
@@ -145,10 +189,22 @@ mod tests {
 
     #[test]
     fn only_commands_that_do_something_matter() {
-        for looking in ["ls -la", "cd src && rg 'a|b' 2>&1 | head -5", "git status; git diff", "sed -n 1,9p a.rs", ""] {
+        for looking in [
+            "ls -la",
+            "cd src && rg 'a|b' 2>&1 | head -5",
+            "git status; git diff",
+            "sed -n 1,9p a.rs",
+            "",
+        ] {
             assert!(only_looks(looking), "{looking}");
         }
-        for doing in ["cd src && cargo test | tail", "git commit -m 'ls'", "sed -i s/a/b/ a", "lsof", "echo a > b"] {
+        for doing in [
+            "cd src && cargo test | tail",
+            "git commit -m 'ls'",
+            "sed -i s/a/b/ a",
+            "lsof",
+            "echo a > b",
+        ] {
             assert!(!only_looks(doing), "{doing}");
         }
     }

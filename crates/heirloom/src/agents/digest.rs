@@ -53,15 +53,26 @@ impl Parts {
 
 /// The filter that finds digests.
 pub fn digests() -> Filter {
-    Filter { kinds: vec![Kind::Note], tags: vec![TAG.into()], ..Filter::default() }
+    Filter {
+        kinds: vec![Kind::Note],
+        tags: vec![TAG.into()],
+        ..Filter::default()
+    }
 }
 
 /// Of some digests, the latest and, if that conversation only talked, also the latest that did something.
 pub fn last_work<T>(mut digests: Vec<T>, memory: impl Fn(&T) -> &Memory) -> Vec<T> {
     digests.sort_by_key(|digest| std::cmp::Reverse(memory(digest).time.unix_micros()));
-    let worked = digests.iter().position(|digest| !is_only_talk(memory(digest)));
+    let worked = digests
+        .iter()
+        .position(|digest| !is_only_talk(memory(digest)));
     let is_kept = |(place, _): &(usize, T)| *place == 0 || Some(*place) == worked;
-    digests.into_iter().enumerate().filter(is_kept).map(|(_, digest)| digest).collect()
+    digests
+        .into_iter()
+        .enumerate()
+        .filter(is_kept)
+        .map(|(_, digest)| digest)
+        .collect()
 }
 
 pub(crate) fn is_only_talk(digest: &Memory) -> bool {
@@ -71,36 +82,73 @@ pub(crate) fn is_only_talk(digest: &Memory) -> bool {
 /// Such a question shares no word with its answer.
 pub(crate) fn asks_for_last_work(text: &str) -> bool {
     text.len() < 200
-        && Some(Words::of(text)).is_some_and(|words| words.count() <= LONGEST_QUESTION_WORDS && words.has(RESUMING))
+        && Some(Words::of(text))
+            .is_some_and(|words| words.count() <= LONGEST_QUESTION_WORDS && words.has(RESUMING))
 }
 
 /// The text and parts of the digest of these messages, oldest first. Nothing if no one asked for anything.
 pub(crate) fn compose(messages: &[Memory], activity: Activity) -> Option<(String, Parts)> {
-    let mut requests = messages.iter().filter_map(|message| Some((message.id, request_in(message)?)));
+    let mut requests = messages
+        .iter()
+        .filter_map(|message| Some((message.id, request_in(message)?)));
     let (first, last) = (requests.next()?, requests.next_back());
-    let outcome = (0..messages.len()).rfind(|at| is_outcome(&messages[..=*at])).map(|at| &messages[at]);
+    let outcome = (0..messages.len())
+        .rfind(|at| is_outcome(&messages[..=*at]))
+        .map(|at| &messages[at]);
     let told = |message: &Memory| {
-        shortened(&sentences(&message.text).take(20).collect::<Vec<_>>().join(" "), OUTCOME_CHARACTERS)
+        shortened(
+            &sentences(&message.text)
+                .take(20)
+                .collect::<Vec<_>>()
+                .join(" "),
+            OUTCOME_CHARACTERS,
+        )
     };
     let parts = [
         ("Asked", first.1),
-        ("Asked last", last.clone().map(|(_, request)| request).unwrap_or_default()),
+        (
+            "Asked last",
+            last.clone().map(|(_, request)| request).unwrap_or_default(),
+        ),
         ("Files changed", activity.files.join(", ")),
         ("Commands", activity.commands.join("; ")),
         ("Outcome", outcome.map(told).unwrap_or_default()),
     ];
-    let lines = parts.iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("\n{label}: {text}"));
-    let sources = [Some(first.0), last.map(|(id, _)| id), outcome.map(|message| message.id)];
-    let text = lines.fold("Digest of earlier work.".to_owned(), |text, line| text + &line);
-    Some((text, Parts { sources: sources.into_iter().flatten().collect(), activity }))
+    let lines = parts
+        .iter()
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(label, text)| format!("\n{label}: {text}"));
+    let sources = [
+        Some(first.0),
+        last.map(|(id, _)| id),
+        outcome.map(|message| message.id),
+    ];
+    let text = lines.fold("Digest of earlier work.".to_owned(), |text, line| {
+        text + &line
+    });
+    Some((
+        text,
+        Parts {
+            sources: sources.into_iter().flatten().collect(),
+            activity,
+        },
+    ))
 }
 
 fn request_in(message: &Memory) -> Option<String> {
-    if message.role != Role::User || rules::is_small_talk(&message.text) || asks_for_last_work(&message.text) {
+    if message.role != Role::User
+        || rules::is_small_talk(&message.text)
+        || asks_for_last_work(&message.text)
+    {
         return None;
     }
-    let about_work = sentences(&message.text).take(8).filter(|sentence| !tells_of_life(sentence, message.time));
-    let request = shortened(&about_work.collect::<Vec<_>>().join(" "), REQUEST_CHARACTERS);
+    let about_work = sentences(&message.text)
+        .take(8)
+        .filter(|sentence| !tells_of_life(sentence, message.time));
+    let request = shortened(
+        &about_work.collect::<Vec<_>>().join(" "),
+        REQUEST_CHARACTERS,
+    );
     Some(request).filter(|request| Words::of(request).count() >= LEAST_REQUEST_WORDS)
 }
 

@@ -23,10 +23,17 @@ impl Section {
     pub fn of_memories(heading: &str, memories: Vec<Memory>) -> Self {
         let hit = |(place, memory): (usize, Memory)| {
             let is_uncertain = memory.fact.as_ref().is_some_and(|fact| fact.is_uncertain());
-            let text = format!("{}{}", memory.text, if is_uncertain { " (uncertain)" } else { "" });
+            let text = format!(
+                "{}{}",
+                memory.text,
+                if is_uncertain { " (uncertain)" } else { "" }
+            );
             Hit::new(memory, text, 1.0 / (place + 1) as f64)
         };
-        Self { heading: heading.to_owned(), hits: memories.into_iter().enumerate().map(hit).collect() }
+        Self {
+            heading: heading.to_owned(),
+            hits: memories.into_iter().enumerate().map(hit).collect(),
+        }
     }
 }
 
@@ -50,7 +57,10 @@ pub fn join(sections: Vec<Section>, budget: usize) -> Joined {
         .collect();
     hits.sort_by(|(_, one), (_, other)| other.score.total_cmp(&one.score));
 
-    let mut room = Room { characters: budget.saturating_mul(CHARACTERS_PER_TOKEN), bytes: MOST_BYTES };
+    let mut room = Room {
+        characters: budget.saturating_mul(CHARACTERS_PER_TOKEN),
+        bytes: MOST_BYTES,
+    };
     let has_room = room.take(&[&*head, &foot].concat());
     let (mut bodies, mut said) = (vec![String::new(); headings.len()], HashSet::new());
     let mut repeats = Vec::new();
@@ -59,7 +69,11 @@ pub fn join(sections: Vec<Section>, budget: usize) -> Joined {
             repeats.push(hit.id);
             return false;
         }
-        let added = if bodies[*index].is_empty() { headings[*index].clone() + &line(hit) } else { line(hit) };
+        let added = if bodies[*index].is_empty() {
+            headings[*index].clone() + &line(hit)
+        } else {
+            line(hit)
+        };
         let is_shown = has_room && room.take(&added);
         if is_shown {
             bodies[*index] += &added;
@@ -69,9 +83,21 @@ pub fn join(sections: Vec<Section>, budget: usize) -> Joined {
     });
     hits.sort_by_key(|(index, _)| *index);
 
-    let text = if hits.is_empty() { String::new() } else { head + &bodies.concat() + &foot };
+    let text = if hits.is_empty() {
+        String::new()
+    } else {
+        head + &bodies.concat() + &foot
+    };
     let (sections, hits) = hits.into_iter().unzip();
-    Joined { block: ContextBlock { text, hits, ..ContextBlock::default() }, sections, repeats }
+    Joined {
+        block: ContextBlock {
+            text,
+            hits,
+            ..ContextBlock::default()
+        },
+        sections,
+        repeats,
+    }
 }
 
 struct Room {
@@ -81,13 +107,21 @@ struct Room {
 
 impl Room {
     fn take(&mut self, text: &str) -> bool {
-        let left = self.characters.checked_sub(text.chars().count()).zip(self.bytes.checked_sub(text.len()));
-        left.map(|(characters, bytes)| *self = Self { characters, bytes }).is_some()
+        let left = self
+            .characters
+            .checked_sub(text.chars().count())
+            .zip(self.bytes.checked_sub(text.len()));
+        left.map(|(characters, bytes)| *self = Self { characters, bytes })
+            .is_some()
     }
 }
 
 fn heading(section: &Section) -> String {
-    if section.heading.is_empty() { String::new() } else { format!("{}:\n", wrapper::escape(&section.heading)) }
+    if section.heading.is_empty() {
+        String::new()
+    } else {
+        format!("{}:\n", wrapper::escape(&section.heading))
+    }
 }
 
 #[cfg(test)]
@@ -97,7 +131,8 @@ mod tests {
 
     fn section(heading: &str, texts: &[&str]) -> Section {
         let time = Time::from_unix_micros(0);
-        let memory = |text: &&str| Memory::new(Id::derive(&[text]), Kind::Fact, (*text).into(), time, time);
+        let memory =
+            |text: &&str| Memory::new(Id::derive(&[text]), Kind::Fact, (*text).into(), time, time);
         Section::of_memories(heading, texts.iter().map(memory).collect())
     }
 
@@ -126,7 +161,9 @@ mod tests {
 
     #[test]
     fn the_block_keeps_to_the_budget_and_to_what_hosts_take() {
-        let texts: Vec<String> = (0..200).map(|number| format!("{number} {}", "🐝".repeat(50))).collect();
+        let texts: Vec<String> = (0..200)
+            .map(|number| format!("{number} {}", "🐝".repeat(50)))
+            .collect();
         let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
         let text = |budget| join(vec![section("Hive", &texts)], budget).block.text;
         assert_eq!(text(10), "");

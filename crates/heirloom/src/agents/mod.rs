@@ -12,7 +12,9 @@ pub use activity::Activity;
 pub use digest::{WorkDigest, digests, last_work};
 pub use join::{Joined, Section, join};
 use serde::{Deserialize, Serialize};
-pub use transcript::{Allowed, Destination, Origin, Sorter, Source, Spoken, Transcript, read_transcript, users_words};
+pub use transcript::{
+    Allowed, Destination, Origin, Sorter, Source, Spoken, Transcript, read_transcript, users_words,
+};
 
 use crate::Message;
 use crate::text::{mask_secrets, wrapper};
@@ -30,7 +32,9 @@ pub struct Turn {
 
 /// The text as it would be stored: without private and injected parts, and with secrets masked.
 pub fn clean(text: &str) -> String {
-    mask_secrets(&wrapper::strip_uncaptured(&text.replace('\0', ""))).trim().to_owned()
+    mask_secrets(&wrapper::strip_uncaptured(&text.replace('\0', "")))
+        .trim()
+        .to_owned()
 }
 
 /// Whether a message is only a greeting, thanks or an acknowledgement.

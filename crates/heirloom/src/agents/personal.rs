@@ -30,7 +30,8 @@ pub(crate) fn said_of_everywhere(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Without one of these, "bump the version in all my repos" is a task.
-const STANDING: &str = "always|never|prefer|remember|i use|i want|i like|use|don't|do not|should|总是|不要|记住|都";
+const STANDING: &str =
+    "always|never|prefer|remember|i use|i want|i like|use|don't|do not|should|总是|不要|记住|都";
 
 fn is_everywhere(words: &Words) -> bool {
     words.has(EVERYWHERE) && (!words.has(HERE) || words.has("not just|not only|不只|不仅"))
@@ -38,8 +39,13 @@ fn is_everywhere(words: &Words) -> bool {
 
 /// `source` is the message that the fact was found in, where the words that widen or narrow it may have stayed.
 pub(crate) fn is_personal(fact: &Memory, source: &str) -> bool {
-    let Some(details) = fact.fact.as_ref().filter(|_| !fact.thread_only) else { return false };
-    let (words, stem) = (Words::of(&fact.text), fact.text.trim_end_matches(['.', '。']).to_lowercase());
+    let Some(details) = fact.fact.as_ref().filter(|_| !fact.thread_only) else {
+        return false;
+    };
+    let (words, stem) = (
+        Words::of(&fact.text),
+        fact.text.trim_end_matches(['.', '。']).to_lowercase(),
+    );
     let sentence = sentences(source).find(|sentence| sentence.to_lowercase().contains(&stem));
     let sentence = Words::of(sentence.unwrap_or(&fact.text));
     if is_everywhere(&sentence) {
@@ -70,7 +76,10 @@ fn is_about_oneself(words: &Words) -> bool {
 
 /// Whether a fact is for the team: one about the project, or a decision.
 pub(crate) fn may_share(fact: &Memory) -> bool {
-    let is_decision = fact.fact.as_ref().is_some_and(|details| details.category == Category::Decision);
+    let is_decision = fact
+        .fact
+        .as_ref()
+        .is_some_and(|details| details.category == Category::Decision);
     !is_private(fact) && (is_decision || !is_about_oneself(&Words::of(&fact.text)))
 }
 
@@ -82,8 +91,14 @@ pub(crate) fn is_private(fact: &Memory) -> bool {
 
 /// Whether a sentence tells of the speaker's own life, and so has no place in a digest that others may read.
 pub(super) fn tells_of_life(sentence: &str, time: crate::Time) -> bool {
-    let found = crate::rules::extract(&crate::rules::Utterance { text: sentence, speaker: None, time });
+    let found = crate::rules::extract(&crate::rules::Utterance {
+        text: sentence,
+        speaker: None,
+        time,
+    });
     let words = Words::of(sentence);
     is_of_life(&words, Category::Other, None)
-        || found.iter().any(|fact| is_of_life(&words, fact.category, fact.predicate.as_deref()))
+        || found
+            .iter()
+            .any(|fact| is_of_life(&words, fact.category, fact.predicate.as_deref()))
 }

@@ -6,7 +6,9 @@ pub(super) struct Words(String);
 impl Words {
     pub fn of(text: &str) -> Self {
         let lower = text.to_lowercase().replace('’', "'");
-        let words = lower.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty());
+        let words = lower
+            .split(|c: char| !c.is_alphanumeric() && c != '\'')
+            .filter(|word| !word.is_empty());
         Self(words.fold(" ".to_owned(), |text, word| text + word + " "))
     }
 
@@ -23,14 +25,25 @@ impl Words {
     }
 
     pub fn starts_with(&self, phrases: &str) -> bool {
-        let rest =
-            |phrase: &str| self.0[1..].strip_prefix(phrase).map(|rest| !phrase.is_ascii() || rest.starts_with(' '));
+        let rest = |phrase: &str| {
+            self.0[1..]
+                .strip_prefix(phrase)
+                .map(|rest| !phrase.is_ascii() || rest.starts_with(' '))
+        };
         phrases.split('|').any(|phrase| rest(phrase) == Some(true))
     }
 
     /// About how many words it has. Chinese ones have about two characters.
     pub fn count(&self) -> usize {
-        self.iter().map(|word| word.chars().filter(|c| *c >= '\u{2e80}').count().div_ceil(2).max(1)).sum()
+        self.iter()
+            .map(|word| {
+                word.chars()
+                    .filter(|c| *c >= '\u{2e80}')
+                    .count()
+                    .div_ceil(2)
+                    .max(1)
+            })
+            .sum()
     }
 }
 
@@ -38,9 +51,13 @@ impl Words {
 pub(super) fn sentences(text: &str) -> impl Iterator<Item = &str> {
     prose_lines(text).flat_map(|mut line| {
         std::iter::from_fn(move || {
-            let is_end = |(at, mark): &(usize, &str)| !mark.is_ascii() || line[at + 1..].starts_with(' ');
-            let end = line.match_indices(['.', '!', '?', '。', '！', '？']).find(is_end);
-            let (sentence, rest) = line.split_at(end.map_or(line.len(), |(at, mark)| at + mark.len()));
+            let is_end =
+                |(at, mark): &(usize, &str)| !mark.is_ascii() || line[at + 1..].starts_with(' ');
+            let end = line
+                .match_indices(['.', '!', '?', '。', '！', '？'])
+                .find(is_end);
+            let (sentence, rest) =
+                line.split_at(end.map_or(line.len(), |(at, mark)| at + mark.len()));
             line = rest.trim_start();
             Some(sentence.trim()).filter(|sentence| !sentence.is_empty())
         })
@@ -48,13 +65,25 @@ pub(super) fn sentences(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) fn prose_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split("```").step_by(2).flat_map(str::lines).filter(|line| !line.trim().is_empty() && !line.starts_with('>'))
+    text.split("```")
+        .step_by(2)
+        .flat_map(str::lines)
+        .filter(|line| !line.trim().is_empty() && !line.starts_with('>'))
 }
 
 /// One line of at most so many characters.
 pub(super) fn shortened(text: &str, characters: usize) -> String {
-    let line = text.split_whitespace().take(characters).collect::<Vec<_>>().join(" ");
-    let Some((end, _)) = line.char_indices().nth(characters) else { return line };
-    let end = line[..end].rfind(' ').filter(|space| *space > end / 2).unwrap_or(end);
+    let line = text
+        .split_whitespace()
+        .take(characters)
+        .collect::<Vec<_>>()
+        .join(" ");
+    let Some((end, _)) = line.char_indices().nth(characters) else {
+        return line;
+    };
+    let end = line[..end]
+        .rfind(' ')
+        .filter(|space| *space > end / 2)
+        .unwrap_or(end);
     format!("{}…", &line[..end])
 }

@@ -56,13 +56,23 @@ enum Choice {
 }
 
 fn chosen_place(words: &Words) -> Option<Choice> {
-    let bare = |word: &str| CHOOSING_IN_CHINESE.split('|').fold(word.to_owned(), |word, part| word.replace(part, ""));
+    let bare = |word: &str| {
+        CHOOSING_IN_CHINESE
+            .split('|')
+            .fold(word.to_owned(), |word, part| word.replace(part, ""))
+    };
     let is_in = |list: &str, word: &str| list.split('|').any(|listed| listed == word);
-    let rest = words.iter().map(bare).filter(|word| !word.is_empty() && !is_in(CHOOSING, word) && !is_in(YES, word));
+    let rest = words
+        .iter()
+        .map(bare)
+        .filter(|word| !word.is_empty() && !is_in(CHOOSING, word) && !is_in(YES, word));
     match rest.collect::<Vec<_>>().as_slice() {
         [] => Some(Choice::Whole),
         [word] if is_in("last|latter|最后|最后一", word) => Some(Choice::Last),
-        [word] => PLACES.iter().position(|names| is_in(names, word)).map(Choice::Place),
+        [word] => PLACES
+            .iter()
+            .position(|names| is_in(names, word))
+            .map(Choice::Place),
         _ => None,
     }
 }
@@ -81,61 +91,102 @@ impl<'a> List<'a> {
     fn last_in(text: &'a str) -> Option<Self> {
         let last_list = |item: fn(&'a str) -> Option<ListLine<'a>>| {
             let (mut list, mut before, mut is_open) = (None::<Self>, "", false);
-            for line in prose_lines(text).filter(|line| !line.starts_with("  ") && !line.starts_with('\t')) {
+            for line in
+                prose_lines(text).filter(|line| !line.starts_with("  ") && !line.starts_with('\t'))
+            {
                 match (item(line), &mut list) {
-                    (Some((place, option)), Some(list)) if place.map_or(is_open, |at| at == list.options.len()) => {
+                    (Some((place, option)), Some(list))
+                        if place.map_or(is_open, |at| at == list.options.len()) =>
+                    {
                         list.options.push(option);
                     }
-                    (Some((None | Some(0), option)), _) => list = Some(Self { topic: before, options: vec![option] }),
+                    (Some((None | Some(0), option)), _) => {
+                        list = Some(Self {
+                            topic: before,
+                            options: vec![option],
+                        })
+                    }
                     _ => before = line,
                 }
                 is_open = item(line).is_some();
             }
             list.filter(|list| list.options.len() > 1)
         };
-        last_list(numbered)
-            .or_else(|| last_list(|line| Some((None, line.strip_prefix(['-', '*', '•'])?.strip_prefix(' ')?))))
+        last_list(numbered).or_else(|| {
+            last_list(|line| Some((None, line.strip_prefix(['-', '*', '•'])?.strip_prefix(' ')?)))
+        })
     }
 
     fn option(&self, place: usize) -> Option<String> {
         let option = shortened(&plain(self.options.get(place)?), OPTION_CHARACTERS);
         let topic = plain(sentences(self.topic).last().unwrap_or_default());
-        let topic = shortened(topic.trim_end_matches([':', '：', '.', '。', '?', '？']), TOPIC_CHARACTERS);
+        let topic = shortened(
+            topic.trim_end_matches([':', '：', '.', '。', '?', '？']),
+            TOPIC_CHARACTERS,
+        );
         let option = option.trim_end_matches(['.', '。', '?', '？']);
-        Some(if topic.is_empty() { option.to_owned() } else { format!("{option} ({topic})") })
+        Some(if topic.is_empty() {
+            option.to_owned()
+        } else {
+            format!("{option} ({topic})")
+        })
     }
 }
 
 /// A line such as `2. text`, `**B)** text` or `### Option 2: text`, with its place counted from 0.
 fn numbered(line: &str) -> Option<ListLine<'_>> {
     let line = line.trim_start_matches(['#', '*', '-', '(', ' ']);
-    let line =
-        ["Option ", "option ", "Approach ", "方案"].iter().find_map(|word| line.strip_prefix(word)).unwrap_or(line);
+    let line = ["Option ", "option ", "Approach ", "方案"]
+        .iter()
+        .find_map(|word| line.strip_prefix(word))
+        .unwrap_or(line);
     let (label, rest) = line.split_at(line.chars().next()?.len_utf8());
-    let place = PLACES.iter().position(|names| names.split('|').any(|name| name.eq_ignore_ascii_case(label)))?;
-    let text = rest.trim_start_matches(['*', ' ']).strip_prefix(['.', ')', ':', '、', '：', '—', '–'])?;
-    let is_number = rest.starts_with('.') && !text.starts_with([' ', '*']) && text.starts_with(|c: char| c.is_ascii());
+    let place = PLACES.iter().position(|names| {
+        names
+            .split('|')
+            .any(|name| name.eq_ignore_ascii_case(label))
+    })?;
+    let text = rest
+        .trim_start_matches(['*', ' '])
+        .strip_prefix(['.', ')', ':', '、', '：', '—', '–'])?;
+    let is_number = rest.starts_with('.')
+        && !text.starts_with([' ', '*'])
+        && text.starts_with(|c: char| c.is_ascii());
     Some((Some(place), text.trim_start_matches(['*', ' ']))).filter(|_| !is_number)
 }
 
 /// What a bare "yes" accepts: the one thing that the message recommends or, as a decision, offers.
 fn recommendation(text: &str) -> Option<String> {
-    let all: Vec<(&str, Words)> = sentences(text).map(|sentence| (sentence, Words::of(sentence))).collect();
-    let question = all.iter().rfind(|(sentence, _)| sentence.ends_with(['?', '？']));
+    let all: Vec<(&str, Words)> = sentences(text)
+        .map(|sentence| (sentence, Words::of(sentence)))
+        .collect();
+    let question = all
+        .iter()
+        .rfind(|(sentence, _)| sentence.ends_with(['?', '？']));
     if question.is_some_and(|(_, words)| words.has("or|which|还是|哪") || words.has(CHORES)) {
         return None;
     }
-    let recommended: Vec<_> = all.iter().filter(|(_, words)| words.has(RECOMMENDING)).collect();
+    let recommended: Vec<_> = all
+        .iter()
+        .filter(|(_, words)| words.has(RECOMMENDING))
+        .collect();
     let (sentence, _) = match recommended.as_slice() {
         [] => question.filter(|(_, words)| words.has(OFFERING) && words.has(DECIDING))?,
         [only] => Some(*only).filter(|(_, words)| !words.has(CHORES) || words.has(DECIDING))?,
         _ => return None,
     };
-    Some(format!("\"{}\"", shortened(&plain(sentence), OPTION_CHARACTERS)))
+    Some(format!(
+        "\"{}\"",
+        shortened(&plain(sentence), OPTION_CHARACTERS)
+    ))
 }
 
 fn plain(markdown: &str) -> String {
-    markdown.replace("**", "").trim_start_matches(['#', ' ']).trim().to_owned()
+    markdown
+        .replace("**", "")
+        .trim_start_matches(['#', ' '])
+        .trim()
+        .to_owned()
 }
 
 #[cfg(test)]
@@ -146,28 +197,55 @@ mod tests {
         2. A table in PostgreSQL.\n- no new service\n3. Files\n\n```\n1. not\n2. this\n```\nWhich do you want?";
 
     fn settled(proposal: &str, reply: &str) -> Option<String> {
-        accepted(proposal, reply).map(|fact| fact.replace("Accepted the assistant's proposal: ", ""))
+        accepted(proposal, reply)
+            .map(|fact| fact.replace("Accepted the assistant's proposal: ", ""))
     }
 
     #[test]
     fn an_option_is_found_by_its_place() {
         let table = "A table in PostgreSQL (There are three ways to queue the jobs)";
-        for reply in ["yes, the second one", "2", "Option B please", "Let's go with #2.", "好的，就用第二个"] {
+        for reply in [
+            "yes, the second one",
+            "2",
+            "Option B please",
+            "Let's go with #2.",
+            "好的，就用第二个",
+        ] {
             assert_eq!(settled(LIST, reply).as_deref(), Some(table), "{reply}");
         }
         assert!(settled(LIST, "the last one").unwrap().starts_with("Files"));
-        assert_eq!(settled("### Option A: Cron\nOld.\n### Option B: Timers\nNew.", "b").as_deref(), Some("Timers"));
-        assert_eq!(settled("For logs:\n- JSON\n- plain text", "first").as_deref(), Some("JSON (For logs)"));
-        assert_eq!(settled("缓存有两个办法：\n1、内存\n2、磁盘", "选第一种").as_deref(), Some("内存 (缓存有两个办法)"));
+        assert_eq!(
+            settled("### Option A: Cron\nOld.\n### Option B: Timers\nNew.", "b").as_deref(),
+            Some("Timers")
+        );
+        assert_eq!(
+            settled("For logs:\n- JSON\n- plain text", "first").as_deref(),
+            Some("JSON (For logs)")
+        );
+        assert_eq!(
+            settled("缓存有两个办法：\n1、内存\n2、磁盘", "选第一种").as_deref(),
+            Some("内存 (缓存有两个办法)")
+        );
     }
 
     #[test]
     fn a_bare_yes_takes_a_recommendation_but_not_a_chore() {
         let advice = "Both work. I suggest storing money as integer cents. Shall I go ahead?";
-        assert_eq!(settled(advice, "Yes please").as_deref(), Some("\"I suggest storing money as integer cents.\""));
-        assert!(settled("Should we switch the linter to Biome?", "sure, go ahead").unwrap().contains("Biome"));
-        for chore in ["Done. Shall I run the tests?", "I recommend cents. Want me to commit?", "Use A or B?", "Fixed."]
-        {
+        assert_eq!(
+            settled(advice, "Yes please").as_deref(),
+            Some("\"I suggest storing money as integer cents.\"")
+        );
+        assert!(
+            settled("Should we switch the linter to Biome?", "sure, go ahead")
+                .unwrap()
+                .contains("Biome")
+        );
+        for chore in [
+            "Done. Shall I run the tests?",
+            "I recommend cents. Want me to commit?",
+            "Use A or B?",
+            "Fixed.",
+        ] {
             assert_eq!(settled(chore, "yes"), None, "{chore}");
         }
     }

@@ -25,22 +25,37 @@ pub struct Transcript {
 /// Reads whole lines of a Claude Code or Codex transcript, and passes over those that it does not know.
 pub fn read_transcript(lines: &[u8], folder: &Path, allowed: Allowed) -> Transcript {
     let (mut reader, mut transcript) = (Reader::new(folder), Transcript::default());
-    for row in lines.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Value>(line).ok()) {
+    for row in lines
+        .split(|byte| *byte == b'\n')
+        .filter_map(|line| serde_json::from_slice::<Value>(line).ok())
+    {
         if row["promptSource"] == "system" {
-            transcript.machine_turns.extend(row["promptId"].as_str().map(str::to_owned));
+            transcript
+                .machine_turns
+                .extend(row["promptId"].as_str().map(str::to_owned));
         }
         if is_allowed(&row, allowed) {
             reader.take(&row);
         }
     }
-    let mut speech = Speech { messages: Vec::new(), allowed };
+    let mut speech = Speech {
+        messages: Vec::new(),
+        allowed,
+    };
     // Bytes in memory cannot fail to be read, and this sink never fails.
     let _ = import::read_stream(lines, &mut speech);
-    Transcript { messages: speech.messages, activity: reader.activity, ..transcript }
+    Transcript {
+        messages: speech.messages,
+        activity: reader.activity,
+        ..transcript
+    }
 }
 
 pub(super) fn is_allowed(row: &Value, allowed: Allowed) -> bool {
-    allowed(row["cwd"].as_str().map(Path::new), row["timestamp"].as_str().and_then(|time| time.parse().ok()))
+    allowed(
+        row["cwd"].as_str().map(Path::new),
+        row["timestamp"].as_str().and_then(|time| time.parse().ok()),
+    )
 }
 
 /// What the user wrote in a prompt, as an import of the transcript reads it. Nothing if the host wrote all of it.
@@ -104,10 +119,16 @@ impl<'a> Spoken<'a> {
         let text = |key| fields.get(key).and_then(Value::as_str);
         let origin = |chat: &'a Value| {
             let (channel, sender) = (chat["channel"].as_str(), chat["sender"].as_str());
-            Some(Origin { session: chat["session"].as_str()?, channel, sender })
+            Some(Origin {
+                session: chat["session"].as_str()?,
+                channel,
+                sender,
+            })
         };
         Some(Self {
-            agent: text("source")?.strip_suffix("-transcript").filter(|_| fields.contains_key("cwd"))?,
+            agent: text("source")?
+                .strip_suffix("-transcript")
+                .filter(|_| fields.contains_key("cwd"))?,
             thread: text("thread").unwrap_or_default(),
             folder: text("cwd").map(Path::new),
             time: text("time").and_then(|time| time.parse().ok()),
@@ -142,7 +163,10 @@ impl Destination {
     pub(crate) fn of(fields: &mut Map<String, Value>, sorter: Sorter) -> Self {
         let destination = Spoken::of(fields).map_or(Self::Here, sorter);
         if let Self::Chat { speaker, tags, .. } = &destination {
-            fields.extend([("speaker".into(), speaker.clone().into()), ("tags".into(), tags.clone().into())]);
+            fields.extend([
+                ("speaker".into(), speaker.clone().into()),
+                ("tags".into(), tags.clone().into()),
+            ]);
         }
         destination
     }

@@ -9,7 +9,10 @@ use super::writing::make_findable;
 use super::{Match, Search, memories_in};
 use crate::facts::Ruling;
 use crate::store::{SpaceDb, Tie, View};
-use crate::{Action, Error, ErrorCode, Filter, Id, Kind, Memory, Result, Selection, Space, Status, Time, limits, text};
+use crate::{
+    Action, Error, ErrorCode, Filter, Id, Kind, Memory, Result, Selection, Space, Status, Time,
+    limits, text,
+};
 
 const SOURCE: &str = "agent-memory";
 /// Counters: the highest number so far, and the last item that was looked at for it.
@@ -18,8 +21,7 @@ const NUMBERS_READ: &str = "agent-memory numbers read";
 const HITS: usize = 5;
 const LEAST_RELEVANCE: f64 = 0.1;
 const HALF_LIFE_MICROS: f64 = 7.0 * 86_400e6;
-const CUES: &str =
-    "always,never,important,prefer,user is,i am,must,priority,重要,务必,记住,关键,喜欢,不喜欢,讨厌,用户是,我是,核心";
+const CUES: &str = "always,never,important,prefer,user is,i am,must,priority,重要,务必,记住,关键,喜欢,不喜欢,讨厌,用户是,我是,核心";
 
 /// Whose records: a user's, a session's or an agent's.
 pub struct Scope<'a> {
@@ -43,7 +45,12 @@ pub struct Recalled {
 
 /// A record's number.
 pub fn number(memory: &Memory) -> Option<u64> {
-    memory.reference.as_ref().filter(|_| memory.source.as_deref() == Some(SOURCE))?.parse().ok()
+    memory
+        .reference
+        .as_ref()
+        .filter(|_| memory.source.as_deref() == Some(SOURCE))?
+        .parse()
+        .ok()
 }
 
 impl Scope<'_> {
@@ -59,7 +66,10 @@ impl Scope<'_> {
         let new = space.write(|db| {
             let old = find(db, old, Some(&self.thread()))?;
             if is_superseded(&old) {
-                return Err(Error::new(ErrorCode::Conflict, "that record was already superseded"));
+                return Err(Error::new(
+                    ErrorCode::Conflict,
+                    "that record was already superseded",
+                ));
             }
             let new = self.insert(space, db, old.kind, content)?;
             retire(space, db, &old, &new).map(|()| new)
@@ -79,9 +89,17 @@ impl Scope<'_> {
     /// How many records are working, episodic, semantic and superseded. Expired ones count until they are pruned.
     pub fn counts(&self, space: &Space) -> Result<[usize; 4]> {
         let all = self.stored(space)?;
-        let kinds = all.iter().map(|memory| (!is_superseded(memory)).then_some(memory.kind));
+        let kinds = all
+            .iter()
+            .map(|memory| (!is_superseded(memory)).then_some(memory.kind));
         let count = |wanted: Option<Kind>| kinds.clone().filter(|kind| *kind == wanted).count();
-        Ok([Some(Kind::Working), Some(Kind::Episode), Some(Kind::Fact), None].map(count))
+        Ok([
+            Some(Kind::Working),
+            Some(Kind::Episode),
+            Some(Kind::Fact),
+            None,
+        ]
+        .map(count))
     }
 
     fn stored(&self, space: &Space) -> Result<Vec<Memory>> {
@@ -90,15 +108,34 @@ impl Scope<'_> {
 
     /// The best five that bear on the query. They count as asked for.
     pub fn recall(&self, space: &Space, query: &str) -> Result<Vec<Recalled>> {
-        let search = Search { query: query.into(), wanted: 10 * HITS, filter: self.filter()?, ..Search::default() };
-        let mut matches = search.run(space)?;
-        matches.retain(|found| found.similarity >= LEAST_RELEVANCE && number(&found.memory).is_some());
-        let age = |memory: &Memory| (space.now().unix_micros() - memory.time.unix_micros()).max(0) as f64;
-        let recalled = |Match { memory, similarity: relevance, .. }: Match| {
-            let recency = (-age(&memory) / HALF_LIFE_MICROS).exp2();
-            Recalled { score: 0.33 * recency + 0.44 * relevance + 0.23 * memory.importance, relevance, recency, memory }
+        let search = Search {
+            query: query.into(),
+            wanted: 10 * HITS,
+            filter: self.filter()?,
+            ..Search::default()
         };
-        let mut scored: Vec<(Recalled, Match)> = matches.into_iter().map(|one| (recalled(one.clone()), one)).collect();
+        let mut matches = search.run(space)?;
+        matches
+            .retain(|found| found.similarity >= LEAST_RELEVANCE && number(&found.memory).is_some());
+        let age =
+            |memory: &Memory| (space.now().unix_micros() - memory.time.unix_micros()).max(0) as f64;
+        let recalled = |Match {
+                            memory,
+                            similarity: relevance,
+                            ..
+                        }: Match| {
+            let recency = (-age(&memory) / HALF_LIFE_MICROS).exp2();
+            Recalled {
+                score: 0.33 * recency + 0.44 * relevance + 0.23 * memory.importance,
+                relevance,
+                recency,
+                memory,
+            }
+        };
+        let mut scored: Vec<(Recalled, Match)> = matches
+            .into_iter()
+            .map(|one| (recalled(one.clone()), one))
+            .collect();
         scored.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
         scored.truncate(HITS);
         Match::reinforce(space, scored.iter().map(|(_, found)| found));
@@ -111,13 +148,22 @@ impl Scope<'_> {
         let mut facts = self.records(space)?;
         facts.retain(|memory| memory.kind == Kind::Fact);
         let pairs = near_pairs(&facts, threshold);
-        space.change(|db| pairs.iter().try_for_each(|(old, new)| retire(space, db, old, new)))?;
+        space.change(|db| {
+            pairs
+                .iter()
+                .try_for_each(|(old, new)| retire(space, db, old, new))
+        })?;
         Ok(pairs.len())
     }
 
     pub(super) fn record(&self, number: u64, kind: Kind, content: &str, time: Time) -> Memory {
         // With the time, two files' records stay apart although their numbers are the same.
-        let id = Id::derive(&[SOURCE, &self.thread(), &number.to_string(), &time.to_string()]);
+        let id = Id::derive(&[
+            SOURCE,
+            &self.thread(),
+            &number.to_string(),
+            &time.to_string(),
+        ]);
         Memory {
             reference: Some(number.to_string()),
             source: Some(SOURCE.into()),
@@ -148,7 +194,10 @@ impl Scope<'_> {
     }
 
     fn filter(&self) -> Result<Filter> {
-        let filter = Filter { thread: Some(self.thread()), ..Filter::default() };
+        let filter = Filter {
+            thread: Some(self.thread()),
+            ..Filter::default()
+        };
         filter.check().map(|()| filter)
     }
 }
@@ -161,15 +210,25 @@ pub fn forget(space: &Space, number: u64) -> Result<()> {
 /// Erases the records whose time to live has run out, and says how many.
 pub fn prune(space: &Space) -> Result<usize> {
     let all = stored(space, &Filter::default())?;
-    let ids: Vec<Id> = all.iter().filter(|memory| has_expired(memory, space.now())).map(|memory| memory.id).collect();
-    ids.chunks(limits::BATCH).try_for_each(|ids| erase(space, ids))?;
+    let ids: Vec<Id> = all
+        .iter()
+        .filter(|memory| has_expired(memory, space.now()))
+        .map(|memory| memory.id)
+        .collect();
+    ids.chunks(limits::BATCH)
+        .try_for_each(|ids| erase(space, ids))?;
     Ok(ids.len())
 }
 
 /// All records but the working items that newer ones have pushed out.
 fn stored(space: &Space, filter: &Filter) -> Result<Vec<Memory>> {
     let mut all = memories_in(space, &View::everything(space.now(), filter))?;
-    let is_displaced = |memory: &Memory| memory.events.last().is_some_and(|event| event.action == Action::Displaced);
+    let is_displaced = |memory: &Memory| {
+        memory
+            .events
+            .last()
+            .is_some_and(|event| event.action == Action::Displaced)
+    };
     all.retain(|memory| number(memory).is_some() && !is_displaced(memory));
     Ok(all)
 }
@@ -208,9 +267,15 @@ fn find(db: SpaceDb<'_>, number: u64, thread: Option<&str>) -> Result<Memory> {
     found.retain(|item| thread.is_none() || item.memory.thread.as_deref() == thread);
     match found.as_slice() {
         [item] => Ok(item.memory.clone()),
-        [] => Err(Error::new(ErrorCode::NotFound, format!("there is no record #{number} here"))),
-        _ => Err(Error::new(ErrorCode::Conflict, format!("records from several files have the number {number}"))
-            .with_hint("name one by its id, which `heirloom list --all` shows, in `heirloom erase`")),
+        [] => Err(Error::new(
+            ErrorCode::NotFound,
+            format!("there is no record #{number} here"),
+        )),
+        _ => Err(Error::new(
+            ErrorCode::Conflict,
+            format!("records from several files have the number {number}"),
+        )
+        .with_hint("name one by its id, which `heirloom list --all` shows, in `heirloom erase`")),
     }
 }
 
@@ -218,9 +283,18 @@ fn find(db: SpaceDb<'_>, number: u64, thread: Option<&str>) -> Result<Memory> {
 fn next_number(db: SpaceDb<'_>) -> Result<u64> {
     let (highest, read) = (db.counter(HIGHEST_NUMBER)?, db.counter(NUMBERS_READ)?);
     let sql = "SELECT num, ref FROM items WHERE space = $1 AND num > $2 AND source = $3 AND ref IS NOT NULL";
-    let new: Vec<(i64, String)> = db.sql.rows(sql, &[&read, &SOURCE], |row| Ok((row.get(0)?, row.get(1)?)))?;
-    db.add_to_counter(NUMBERS_READ, new.iter().map(|(num, _)| num - read).max().unwrap_or(0))?;
-    let taken = new.iter().filter_map(|(_, number)| number.parse::<u32>().ok()).map(i64::from).fold(highest, i64::max);
+    let new: Vec<(i64, String)> = db
+        .sql
+        .rows(sql, &[&read, &SOURCE], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    db.add_to_counter(
+        NUMBERS_READ,
+        new.iter().map(|(num, _)| num - read).max().unwrap_or(0),
+    )?;
+    let taken = new
+        .iter()
+        .filter_map(|(_, number)| number.parse::<u32>().ok())
+        .map(i64::from)
+        .fold(highest, i64::max);
     Ok(db.add_to_counter(HIGHEST_NUMBER, taken + 1 - highest)? as u64)
 }
 
@@ -228,7 +302,9 @@ fn next_number(db: SpaceDb<'_>) -> Result<u64> {
 fn importance(content: &str) -> f64 {
     let lower = content.to_lowercase();
     let cues = CUES.split(',').filter(|cue| lower.contains(cue)).count() as f32;
-    (0.5 + 0.12 * cues + (content.chars().count() as f32 / 200.0).min(0.2)).min(1.0).into()
+    (0.5 + 0.12 * cues + (content.chars().count() as f32 / 200.0).min(0.2))
+        .min(1.0)
+        .into()
 }
 
 /// Each fact with the first later one that is near it.
@@ -239,10 +315,15 @@ fn near_pairs(facts: &[Memory], threshold: f64) -> Vec<(&Memory, &Memory)> {
         let mut cosines = HashMap::<usize, f64>::new();
         for (word, weight) in word_vector(&fact.text) {
             let others = later.entry(word).or_default();
-            others.iter().for_each(|(other, theirs)| *cosines.entry(*other).or_default() += weight * theirs);
+            others
+                .iter()
+                .for_each(|(other, theirs)| *cosines.entry(*other).or_default() += weight * theirs);
             others.push((index, weight));
         }
-        let near = cosines.into_iter().filter(|(_, cosine)| *cosine >= threshold - 1e-9).map(|(other, _)| other);
+        let near = cosines
+            .into_iter()
+            .filter(|(_, cosine)| *cosine >= threshold - 1e-9)
+            .map(|(other, _)| other);
         pairs.extend(near.min().map(|other| (fact, &facts[other])));
     }
     pairs
@@ -252,17 +333,23 @@ fn near_pairs(facts: &[Memory], threshold: f64) -> Vec<(&Memory, &Memory)> {
 fn word_vector(content: &str) -> HashMap<String, f64> {
     let mut counts = HashMap::<String, f64>::new();
     let characters: Vec<char> = content.to_lowercase().chars().collect();
-    for run in characters
-        .chunk_by(|a, b| (a.is_alphanumeric(), text::is_dense(*a)) == (b.is_alphanumeric(), text::is_dense(*b)))
-    {
+    for run in characters.chunk_by(|a, b| {
+        (a.is_alphanumeric(), text::is_dense(*a)) == (b.is_alphanumeric(), text::is_dense(*b))
+    }) {
         let words: Vec<&[char]> = match run[0] {
             first if !first.is_alphanumeric() => continue,
             first if text::is_dense(first) => run.windows(1).chain(run.windows(2)).collect(),
             _ => vec![run],
         };
-        words.into_iter().for_each(|word| *counts.entry(word.iter().collect()).or_default() += 1.0);
+        words
+            .into_iter()
+            .for_each(|word| *counts.entry(word.iter().collect()).or_default() += 1.0);
     }
-    let length = counts.values().map(|count| count * count).sum::<f64>().sqrt();
+    let length = counts
+        .values()
+        .map(|count| count * count)
+        .sum::<f64>()
+        .sqrt();
     counts.values_mut().for_each(|count| *count /= length);
     counts
 }

@@ -27,7 +27,12 @@ pub enum MemoryType {
 }
 
 impl MemoryType {
-    const ALL: [Self; 4] = [Self::Profile, Self::Foresight, Self::EventLog, Self::Episodic];
+    const ALL: [Self; 4] = [
+        Self::Profile,
+        Self::Foresight,
+        Self::EventLog,
+        Self::Episodic,
+    ];
 
     /// Its name on the wire.
     pub fn name(self) -> &'static str {
@@ -40,14 +45,17 @@ impl MemoryType {
     }
 
     fn includes(self, memory: &Memory) -> bool {
-        let Some(fact) = &memory.fact else { return self == Self::Episodic };
+        let Some(fact) = &memory.fact else {
+            return self == Self::Episodic;
+        };
         if memory.source.as_deref() == Some(SOURCE) && memory.metadata.contains_key(TYPE_KEY) {
             return memory.metadata[TYPE_KEY] == self.name();
         }
         match self {
-            Self::Profile => {
-                !matches!(fact.category, Category::Event | Category::Plan | Category::Decision | Category::Other)
-            }
+            Self::Profile => !matches!(
+                fact.category,
+                Category::Event | Category::Plan | Category::Decision | Category::Other
+            ),
             Self::Foresight => fact.category == Category::Plan || fact.due.is_some(),
             Self::EventLog => true,
             Self::Episodic => false,
@@ -55,8 +63,15 @@ impl MemoryType {
     }
 
     fn narrow(self, filter: &Filter) -> Filter {
-        let kinds = if self == Self::Episodic { vec![Kind::Episode] } else { vec![Kind::Fact] };
-        Filter { kinds, ..filter.clone() }
+        let kinds = if self == Self::Episodic {
+            vec![Kind::Episode]
+        } else {
+            vec![Kind::Fact]
+        };
+        Filter {
+            kinds,
+            ..filter.clone()
+        }
     }
 }
 
@@ -65,7 +80,10 @@ pub fn store(space: &Space, message: &Message) -> Result<bool> {
     if !says_something(space, message)? {
         return Ok(false);
     }
-    let mut attempt = Message { source: Some(SOURCE.into()), ..message.clone() };
+    let mut attempt = Message {
+        source: Some(SOURCE.into()),
+        ..message.clone()
+    };
     // An erased id stays barred against imports, but a client that sends it again means it.
     for round in 2..limits::PAGE {
         let recorded = space.record(std::slice::from_ref(&attempt))?;
@@ -73,9 +91,15 @@ pub fn store(space: &Space, message: &Message) -> Result<bool> {
             make_findable(space, &[id]);
             return Ok(recorded.stored > 0);
         }
-        attempt.id = Some(format!("{}#{round}", message.id.as_deref().unwrap_or_default()));
+        attempt.id = Some(format!(
+            "{}#{round}",
+            message.id.as_deref().unwrap_or_default()
+        ));
     }
-    Err(crate::Error::invalid("message_id", "belongs to a message that was erased").with_hint("give a new one"))
+    Err(
+        crate::Error::invalid("message_id", "belongs to a message that was erased")
+            .with_hint("give a new one"),
+    )
 }
 
 /// All memories of a type, the last said first.
@@ -94,48 +118,84 @@ pub fn search(
     types: &[MemoryType],
     radius: Option<f64>,
 ) -> Result<Vec<(MemoryType, Match)>> {
-    let types: Vec<MemoryType> = MemoryType::ALL.into_iter().filter(|known| types.contains(known)).collect();
+    let types: Vec<MemoryType> = MemoryType::ALL
+        .into_iter()
+        .filter(|known| types.contains(known))
+        .collect();
     let has_query = !search.query.trim().is_empty();
     let mut found = Vec::<(MemoryType, Match)>::new();
     for family in types.chunk_by(|_, next| *next != MemoryType::Episodic) {
         let filter = family[0].narrow(&search.filter);
         let matches = if has_query {
             // Facts of other types take up places among the hits.
-            let wanted = search.wanted * if family[0] == MemoryType::Episodic { 1 } else { 8 };
-            Search { filter, wanted, ..search.clone() }.run(space)?
+            let wanted = search.wanted
+                * if family[0] == MemoryType::Episodic {
+                    1
+                } else {
+                    8
+                };
+            Search {
+                filter,
+                wanted,
+                ..search.clone()
+            }
+            .run(space)?
         } else {
             memories(space, &filter)?
                 .into_iter()
-                .map(|memory| Match { memory, similarity: 1.0, cosine: None })
+                .map(|memory| Match {
+                    memory,
+                    similarity: 1.0,
+                    cosine: None,
+                })
                 .collect()
         };
         found.extend(
-            matches.into_iter().filter_map(|one| Some((*family.iter().find(|t| t.includes(&one.memory))?, one))),
+            matches
+                .into_iter()
+                .filter_map(|one| Some((*family.iter().find(|t| t.includes(&one.memory))?, one))),
         );
     }
     found.retain(|(_, one)| match radius {
         Some(radius) => one.cosine.unwrap_or(one.similarity) >= radius,
         None => one.similarity >= LEAST_SIMILARITY,
     });
-    found.sort_by(|(_, a), (_, b)| b.similarity.total_cmp(&a.similarity).then(b.memory.time.cmp(&a.memory.time)));
+    found.sort_by(|(_, a), (_, b)| {
+        b.similarity
+            .total_cmp(&a.similarity)
+            .then(b.memory.time.cmp(&a.memory.time))
+    });
     found.truncate(search.wanted);
-    Match::reinforce(space, found.iter().map(|(_, one)| one).filter(|_| has_query));
+    Match::reinforce(
+        space,
+        found.iter().map(|(_, one)| one).filter(|_| has_query),
+    );
     Ok(found)
 }
 
 /// Erases the memories that meet all that is given, with what was derived from them, which is not counted.
 ///
 /// `event` is a memory's id, the id that its message came with, or its id in MongoDB.
-pub fn delete(space: &Space, filter: &Filter, event: Option<&str>, memory_type: Option<MemoryType>) -> Result<usize> {
+pub fn delete(
+    space: &Space,
+    filter: &Filter,
+    event: Option<&str>,
+    memory_type: Option<MemoryType>,
+) -> Result<usize> {
     filter.check()?;
     let mut doomed = memories_in(space, &View::everything(space.now(), filter))?;
     let id = event.and_then(|event| event.parse::<Id>().ok());
     doomed.retain(|memory| {
-        let is_named = event.is_none() || id == Some(memory.id) || memory.reference.as_deref() == event;
+        let is_named =
+            event.is_none() || id == Some(memory.id) || memory.reference.as_deref() == event;
         is_named && memory_type.is_none_or(|wanted| wanted.includes(memory))
     });
     let ids: HashSet<Id> = doomed.iter().map(|memory| memory.id).collect();
-    let is_derived = |memory: &Memory| memory.derived_from().is_some_and(|source| ids.contains(&source));
+    let is_derived = |memory: &Memory| {
+        memory
+            .derived_from()
+            .is_some_and(|source| ids.contains(&source))
+    };
     doomed.retain(|memory| !is_derived(memory));
     // The latest go first, since erasing a fact takes its repeats along.
     for part in doomed.rchunks(limits::BATCH) {

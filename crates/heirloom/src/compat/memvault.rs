@@ -8,14 +8,20 @@ use super::search::{shared_words, words};
 use super::writing::extract_fully;
 use super::{Match, Search, memories};
 use crate::store::{SpaceDb, Tie};
-use crate::{Category, Curve, Filter, Id, Kind, Memory, Message, Origin, Result, Space, Status, Time, limits};
+use crate::{
+    Category, Curve, Filter, Id, Kind, Memory, Message, Origin, Result, Space, Status, Time, limits,
+};
 
 /// The key in an imported memory's metadata for what only MemVault has.
 pub(super) const KEY: &str = "_memvault";
 /// A memory that is no stronger than this is not retrieved.
 const FADED: f64 = 0.1;
 /// Counters: when the last decay was asked for, and the bits of its rate and damping.
-const DECAY: [&str; 3] = ["memvault decay time", "memvault decay rate", "memvault decay damping"];
+const DECAY: [&str; 3] = [
+    "memvault decay time",
+    "memvault decay rate",
+    "memvault decay damping",
+];
 
 /// What an imported item had.
 #[derive(Default, Serialize, Deserialize)]
@@ -50,16 +56,32 @@ pub struct Vault<'a> {
 
 /// The space that holds a user's items. The user `default` has the space that is the default here.
 pub fn space_of<'a>(user: &'a str, default_space: &'a str) -> &'a str {
-    if user == "default" { default_space } else { user }
+    if user == "default" {
+        default_space
+    } else {
+        user
+    }
 }
 
 impl<'a> Vault<'a> {
     /// New items get one of `types`.
     pub fn open(space: &'a Space, types: &'a [String]) -> Result<Self> {
-        let [time, rate, damping] =
-            space.read(|db| Ok([db.counter(DECAY[0])?, db.counter(DECAY[1])?, db.counter(DECAY[2])?]))?;
-        let curve = Curve::MemVault { rate: f64::from_bits(rate as u64), damping: f64::from_bits(damping as u64) };
-        Ok(Self { space, types, last_decay: (time != 0).then(|| (Time::from_unix_micros(time), curve)) })
+        let [time, rate, damping] = space.read(|db| {
+            Ok([
+                db.counter(DECAY[0])?,
+                db.counter(DECAY[1])?,
+                db.counter(DECAY[2])?,
+            ])
+        })?;
+        let curve = Curve::MemVault {
+            rate: f64::from_bits(rate as u64),
+            damping: f64::from_bits(damping as u64),
+        };
+        Ok(Self {
+            space,
+            types,
+            last_decay: (time != 0).then(|| (Time::from_unix_micros(time), curve)),
+        })
     }
 
     /// Stores a conversation, and returns the items that it states, once a search finds them.
@@ -69,21 +91,42 @@ impl<'a> Vault<'a> {
             (message.time, message.source) = (Some(now), Some("memvault".into()));
             message.thread = Some(format!("memvault {now}"));
         }
-        let ids: Vec<Id> = self.space.record(&messages)?.ids.into_iter().flatten().collect();
+        let ids: Vec<Id> = self
+            .space
+            .record(&messages)?
+            .ids
+            .into_iter()
+            .flatten()
+            .collect();
         extract_fully(self.space, &ids);
-        let items =
-            self.space.read(|db| Ok([db.items_with_ids(&ids)?, db.items_tied_to(Tie::Source, &ids)?].concat()))?;
+        let items = self.space.read(|db| {
+            Ok([
+                db.items_with_ids(&ids)?,
+                db.items_tied_to(Tie::Source, &ids)?,
+            ]
+            .concat())
+        })?;
         let stored: Vec<Memory> = items.into_iter().map(|item| item.memory).collect();
         let sources: HashSet<Id> = stored.iter().filter_map(Memory::derived_from).collect();
-        Ok(stored.into_iter().filter(|memory| !sources.contains(&memory.id)).map(|memory| self.item(memory)).collect())
+        Ok(stored
+            .into_iter()
+            .filter(|memory| !sources.contains(&memory.id))
+            .map(|memory| self.item(memory))
+            .collect())
     }
 
     /// The best items with their scores. They count as asked for.
     pub fn retrieve(&self, query: &str, limit: usize) -> Result<Vec<(Item, f64)>> {
-        let mut search = Search { query: query.into(), wanted: limit.saturating_mul(4), ..Search::default() };
+        let mut search = Search {
+            query: query.into(),
+            wanted: limit.saturating_mul(4),
+            ..Search::default()
+        };
         let mut matches = self.matches(&search)?;
         let is_strong = |found: &Match| self.strength(&found.memory) > FADED;
-        if !matches.iter().all(is_strong) && matches.iter().filter(|found| is_strong(found)).count() < limit {
+        if !matches.iter().all(is_strong)
+            && matches.iter().filter(|found| is_strong(found)).count() < limit
+        {
             search.wanted = limits::PAGE;
             matches = self.matches(&search)?;
         }
@@ -92,7 +135,10 @@ impl<'a> Vault<'a> {
         matches.sort_by(|a, b| score(b).total_cmp(&score(a)));
         matches.truncate(limit);
         Match::reinforce(self.space, &matches);
-        Ok(matches.iter().map(|found| (self.item(found.memory.clone()), score(found))).collect())
+        Ok(matches
+            .iter()
+            .map(|found| (self.item(found.memory.clone()), score(found)))
+            .collect())
     }
 
     /// Recall shows a fact as its message. Here the fact is the item, unless the query is after another part.
@@ -103,14 +149,22 @@ impl<'a> Vault<'a> {
         derived.sort_by_key(|item| item.num);
         let mut shown = HashSet::new();
         let as_item = |found: Match| {
-            let facts =
-                derived.iter().map(|item| &item.memory).filter(|fact| fact.derived_from() == Some(found.memory.id));
+            let facts = derived
+                .iter()
+                .map(|item| &item.memory)
+                .filter(|fact| fact.derived_from() == Some(found.memory.id));
             let best = facts.max_by_key(|fact| shared_words(&fact.text, &asked));
-            let memory = best.filter(|fact| stands_for(fact, &found.memory, &asked)).unwrap_or(&found.memory);
+            let memory = best
+                .filter(|fact| stands_for(fact, &found.memory, &asked))
+                .unwrap_or(&found.memory);
             let memory = memory.clone().seen_at(self.space.now());
-            let original = memory.fact.as_ref().and_then(|fact| fact.merged_into).unwrap_or(memory.id);
-            let is_hidden =
-                memory.forgotten_at.is_some() || memory.kind == Kind::Fact && memory.status == Status::Replaced;
+            let original = memory
+                .fact
+                .as_ref()
+                .and_then(|fact| fact.merged_into)
+                .unwrap_or(memory.id);
+            let is_hidden = memory.forgotten_at.is_some()
+                || memory.kind == Kind::Fact && memory.status == Status::Replaced;
             (!is_hidden && shown.insert(original)).then_some(Match { memory, ..found })
         };
         Ok(matches.into_iter().filter_map(as_item).collect())
@@ -121,10 +175,20 @@ impl<'a> Vault<'a> {
         limits::within("decay_rate", rate, 0.0..=1e15)?;
         limits::within("damping", damping, 0.0..=1e15)?;
         let now = self.space.now();
-        let values = [now.unix_micros(), rate.abs().to_bits() as i64, damping.abs().to_bits() as i64];
-        let set = |db: SpaceDb<'_>, name, value: i64| db.add_to_counter(name, value - db.counter(name)?).map(drop);
+        let values = [
+            now.unix_micros(),
+            rate.abs().to_bits() as i64,
+            damping.abs().to_bits() as i64,
+        ];
+        let set = |db: SpaceDb<'_>, name, value: i64| {
+            db.add_to_counter(name, value - db.counter(name)?).map(drop)
+        };
         self.space.change(|db| {
-            DECAY.into_iter().zip(values).filter(|_| db.exists()).try_for_each(|(name, value)| set(db, name, value))
+            DECAY
+                .into_iter()
+                .zip(values)
+                .filter(|_| db.exists())
+                .try_for_each(|(name, value)| set(db, name, value))
         })?;
         self.last_decay = Some((now, Curve::MemVault { rate, damping }));
         Ok(())
@@ -132,10 +196,24 @@ impl<'a> Vault<'a> {
 
     /// All items.
     pub fn items(&self) -> Result<Vec<Item>> {
-        let all = memories(self.space, &Filter { kinds: vec![Kind::Episode, Kind::Fact], ..Filter::default() })?;
+        let all = memories(
+            self.space,
+            &Filter {
+                kinds: vec![Kind::Episode, Kind::Fact],
+                ..Filter::default()
+            },
+        )?;
         let sql = "SELECT DISTINCT source FROM facts WHERE space = $1 AND source IS NOT NULL";
-        let sources: HashSet<Id> = self.space.read(|db| db.sql.column::<Id>(sql, &[]))?.into_iter().collect();
-        Ok(all.into_iter().filter(|memory| !sources.contains(&memory.id)).map(|memory| self.item(memory)).collect())
+        let sources: HashSet<Id> = self
+            .space
+            .read(|db| db.sql.column::<Id>(sql, &[]))?
+            .into_iter()
+            .collect();
+        Ok(all
+            .into_iter()
+            .filter(|memory| !sources.contains(&memory.id))
+            .map(|memory| self.item(memory))
+            .collect())
     }
 
     fn strength(&self, memory: &Memory) -> f64 {
@@ -146,7 +224,12 @@ impl<'a> Vault<'a> {
     }
 
     fn item(&self, memory: Memory) -> Item {
-        let Imported { memory_type, updated_at, mut categories, .. } = imported(&memory);
+        let Imported {
+            memory_type,
+            updated_at,
+            mut categories,
+            ..
+        } = imported(&memory);
         let category = memory.fact.as_ref().map(|fact| fact.category);
         if !memory.metadata.contains_key(KEY) {
             categories.push(category.map_or("conversation", Category::as_str).into());
@@ -163,22 +246,41 @@ impl<'a> Vault<'a> {
     fn type_of(&self, category: Option<Category>) -> &str {
         let fitting = match category {
             None | Some(Category::Event | Category::Plan) => "event",
-            Some(Category::Identity | Category::Health | Category::Relationship | Category::Preference) => "profile",
+            Some(
+                Category::Identity
+                | Category::Health
+                | Category::Relationship
+                | Category::Preference,
+            ) => "profile",
             Some(Category::Instruction) => "behavior",
             Some(_) => "knowledge",
         };
-        let allowed = [fitting, "knowledge"].into_iter().find(|name| self.types.iter().any(|other| other == name));
-        allowed.or(self.types.first().map(String::as_str)).unwrap_or(fitting)
+        let allowed = [fitting, "knowledge"]
+            .into_iter()
+            .find(|name| self.types.iter().any(|other| other == name));
+        allowed
+            .or(self.types.first().map(String::as_str))
+            .unwrap_or(fitting)
     }
 }
 
 fn stands_for(fact: &Memory, message: &Memory, asked: &HashSet<String>) -> bool {
-    let (own, whole) = (shared_words(&fact.text, asked), shared_words(&message.text, asked));
+    let (own, whole) = (
+        shared_words(&fact.text, asked),
+        shared_words(&message.text, asked),
+    );
     // An LLM's fact may be in another language.
-    let is_proposed = fact.fact.as_ref().is_some_and(|fact| fact.origin == Origin::Proposed);
+    let is_proposed = fact
+        .fact
+        .as_ref()
+        .is_some_and(|fact| fact.origin == Origin::Proposed);
     is_proposed || own >= whole && (own > 0 || 2 * fact.text.len() > message.text.len())
 }
 
 fn imported(memory: &Memory) -> Imported {
-    memory.metadata.get(KEY).and_then(|value| Imported::deserialize(value).ok()).unwrap_or_default()
+    memory
+        .metadata
+        .get(KEY)
+        .and_then(|value| Imported::deserialize(value).ok())
+        .unwrap_or_default()
 }

@@ -19,10 +19,18 @@ use crate::{Engine, Filter, Memory, Result, Space, limits};
 /// The versions of PostgreSQL and pgvector, in words that also fit a store that has neither.
 pub fn database_versions(engine: &Engine) -> Result<[String; 2]> {
     if !engine.location().starts_with("postgres://") {
-        return Ok([format!("none (SQLite {})", rusqlite::version()), "none".into()]);
+        return Ok([
+            format!("none (SQLite {})", rusqlite::version()),
+            "none".into(),
+        ]);
     }
-    let queries = ["SELECT version()", "SELECT extversion FROM pg_extension WHERE extname = 'vector'"];
-    engine.store().read(|db| Ok([db.value(queries[0], &[])?, db.value(queries[1], &[])?]))
+    let queries = [
+        "SELECT version()",
+        "SELECT extversion FROM pg_extension WHERE extname = 'vector'",
+    ];
+    engine
+        .store()
+        .read(|db| Ok([db.value(queries[0], &[])?, db.value(queries[1], &[])?]))
 }
 
 /// Every visible memory that meets the filter, in the order of storing.
@@ -35,7 +43,11 @@ fn memories_in(space: &Space, view: &View) -> Result<Vec<Memory>> {
     space.read(|db| {
         let mut memories = Vec::new();
         for nums in db.visible_numbers(view)?.chunks(limits::PAGE) {
-            memories.extend(db.items(nums)?.into_iter().map(|item| item.memory.seen_at(view.moment)));
+            memories.extend(
+                db.items(nums)?
+                    .into_iter()
+                    .map(|item| item.memory.seen_at(view.moment)),
+            );
         }
         Ok(memories)
     })

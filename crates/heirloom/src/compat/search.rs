@@ -40,12 +40,30 @@ impl Search {
     pub fn run(&self, space: &Space) -> Result<Vec<Match>> {
         let k = self.wanted.saturating_add(SPARE_HITS).min(limits::PAGE);
         let (method, filter) = (self.method, self.filter.clone());
-        let hits = space.recall(&Recall { k, method, filter, peek: true, ..Recall::new(&self.query) })?.hits;
-        let items = space.read(|db| db.items_with_ids(&hits.iter().map(|hit| hit.id).collect::<Vec<_>>()))?;
-        let mut memories: HashMap<Id, Memory> = items.into_iter().map(|item| (item.memory.id, item.memory)).collect();
+        let hits = space
+            .recall(&Recall {
+                k,
+                method,
+                filter,
+                peek: true,
+                ..Recall::new(&self.query)
+            })?
+            .hits;
+        let items = space
+            .read(|db| db.items_with_ids(&hits.iter().map(|hit| hit.id).collect::<Vec<_>>()))?;
+        let mut memories: HashMap<Id, Memory> = items
+            .into_iter()
+            .map(|item| (item.memory.id, item.memory))
+            .collect();
         let asked = words(&self.query);
-        let mut similarities: Vec<f64> = hits.iter().map(|hit| self.similarity(hit, &asked)).collect();
-        for at in (1..hits.len()).rev().filter(|at| hits[*at].status == Status::Replaced) {
+        let mut similarities: Vec<f64> = hits
+            .iter()
+            .map(|hit| self.similarity(hit, &asked))
+            .collect();
+        for at in (1..hits.len())
+            .rev()
+            .filter(|at| hits[*at].status == Status::Replaced)
+        {
             // Recall puts an update just before what it outdates, with the same score. These clients see no status.
             if hits[at - 1].score == hits[at].score {
                 similarities[at - 1] = similarities[at - 1].max(similarities[at]);
@@ -54,7 +72,11 @@ impl Search {
         }
         let matched = |(hit, similarity): (&Hit, f64)| {
             let memory = memories.remove(&hit.id)?.seen_at(space.now());
-            Some(Match { memory, similarity, cosine: hit.cosine.map(f64::from) })
+            Some(Match {
+                memory,
+                similarity,
+                cosine: hit.cosine.map(f64::from),
+            })
         };
         let mut matches: Vec<Match> = hits.iter().zip(similarities).filter_map(matched).collect();
         matches.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
@@ -70,7 +92,9 @@ impl Search {
             None => shared,
         };
         // What is far from the query gains little from being the best of the rest.
-        (nearness * hit.score).sqrt().clamp(nearness * LEAST_SHARE, nearness * (1.0 + 2.0 * nearness))
+        (nearness * hit.score)
+            .sqrt()
+            .clamp(nearness * LEAST_SHARE, nearness * (1.0 + 2.0 * nearness))
     }
 }
 
@@ -81,15 +105,23 @@ impl Match {
         if !ids.is_empty() {
             let count = |db: crate::store::Db<'_>| {
                 let db = db.locked_space(space.name())?;
-                db.count_recalls(&crate::facts::hits::with_their_facts(db, &ids)?, space.now())
+                db.count_recalls(
+                    &crate::facts::hits::with_their_facts(db, &ids)?,
+                    space.now(),
+                )
             };
-            let _ = space.store().write_within(std::time::Duration::from_millis(500), count);
+            let _ = space
+                .store()
+                .write_within(std::time::Duration::from_millis(500), count);
         }
     }
 }
 
 pub(super) fn words(text: &str) -> HashSet<String> {
-    text::terms(text).into_iter().map(|term| term.text).collect()
+    text::terms(text)
+        .into_iter()
+        .map(|term| term.text)
+        .collect()
 }
 
 pub(super) fn shared_words(text: &str, asked: &HashSet<String>) -> usize {

@@ -28,10 +28,29 @@ impl Verbatim {
         capture::clean(&mut memory)?;
         let mut statement = Statement::from(Claims::apart(&memory.id.to_string()));
         if memory.kind == Kind::Fact {
-            let Statement { category, confidence, emotion, enduring, .. } = interpret(&memory);
-            statement = Statement { text: memory.text.clone(), category, confidence, emotion, enduring, ..statement };
+            let Statement {
+                category,
+                confidence,
+                emotion,
+                enduring,
+                ..
+            } = interpret(&memory);
+            statement = Statement {
+                text: memory.text.clone(),
+                category,
+                confidence,
+                emotion,
+                enduring,
+                ..statement
+            };
         }
-        Ok(Self { memory, statement, rulings: Vec::new(), is_speech: false, is_edge: false })
+        Ok(Self {
+            memory,
+            statement,
+            rulings: Vec::new(),
+            is_speech: false,
+            is_edge: false,
+        })
     }
 
     pub fn store(mut self, space: &Space, db: SpaceDb<'_>) -> Result<()> {
@@ -41,20 +60,31 @@ impl Verbatim {
             Kind::Fact => drop(space.insert_facts(db, vec![(self.memory, self.statement)])?),
             _ => drop(space.insert_unread(db, vec![self.memory])?),
         }
-        let nums: Vec<i64> = db.items_with_ids(&[id])?.iter().map(|item| item.num).collect();
-        READERS.into_iter().try_for_each(|(name, version)| db.mark_read(&nums, name, version))
+        let nums: Vec<i64> = db
+            .items_with_ids(&[id])?
+            .iter()
+            .map(|item| item.num)
+            .collect();
+        READERS
+            .into_iter()
+            .try_for_each(|(name, version)| db.mark_read(&nums, name, version))
     }
 
     /// As a line of an export, which is how an import takes a memory whole.
     pub fn into_line(mut self) -> Map<String, Value> {
         self.state();
-        let Ok(Value::Object(mut line)) = serde_json::to_value(&self.memory) else { unreachable!("it is a struct") };
+        let Ok(Value::Object(mut line)) = serde_json::to_value(&self.memory) else {
+            unreachable!("it is a struct")
+        };
         line.insert("heirloom".into(), 1.into());
         if !self.is_speech {
             line.insert("extracted".into(), Value::from_iter(READERS));
         }
         if self.memory.kind == Kind::Fact {
-            line.insert("reading".into(), json!(Reading::new(&self.memory, &self.statement, self.rulings)));
+            line.insert(
+                "reading".into(),
+                json!(Reading::new(&self.memory, &self.statement, self.rulings)),
+            );
         }
         line
     }

@@ -10,12 +10,21 @@ use crate::{Id, Kind, Memory, Message, Result, Space, Worked};
 /// Ethos's and EverMemOS's clients give up after five seconds.
 const PATIENCE: Duration = Duration::from_secs(3);
 const LLM_PATIENCE: Duration = Duration::from_secs(25);
-const BATCH: Batch = Batch { jobs: 16, patience: Duration::from_millis(500) };
+const BATCH: Batch = Batch {
+    jobs: 16,
+    patience: Duration::from_millis(500),
+};
 const PAUSE: Duration = Duration::from_millis(3);
 
 /// Whether anything of this text would be stored.
 pub(super) fn says_something(space: &Space, message: &Message) -> Result<bool> {
-    let mut memory = Memory::new(Id::UNSET, Kind::Episode, message.text.clone(), space.now(), space.now());
+    let mut memory = Memory::new(
+        Id::UNSET,
+        Kind::Episode,
+        message.text.clone(),
+        space.now(),
+        space.now(),
+    );
     capture::clean(&mut memory)?;
     Ok(!memory.text.trim().is_empty())
 }
@@ -34,15 +43,31 @@ pub(super) fn make_findable(space: &Space, ids: &[Id]) {
 pub(super) fn extract_fully(space: &Space, ids: &[Id]) {
     make_findable(space, ids);
     let translation = space.options().fact_language.as_ref().map(|_| "translate");
-    for kind in [PROPOSALS.kind].into_iter().chain(translation).filter(|_| space.engine().has_llm()) {
-        work_until_done(space, ids, kind, LLM_PATIENCE, || space.work_with_llm(PATIENCE));
+    for kind in [PROPOSALS.kind]
+        .into_iter()
+        .chain(translation)
+        .filter(|_| space.engine().has_llm())
+    {
+        work_until_done(space, ids, kind, LLM_PATIENCE, || {
+            space.work_with_llm(PATIENCE)
+        });
     }
 }
 
-fn work_until_done(space: &Space, ids: &[Id], reading: &str, patience: Duration, step: impl Fn() -> Result<Worked>) {
+fn work_until_done(
+    space: &Space,
+    ids: &[Id],
+    reading: &str,
+    patience: Duration,
+    step: impl Fn() -> Result<Worked>,
+) {
     let started = Instant::now();
     while let Ok(worked) = step() {
-        if started.elapsed() >= patience || !space.read(|db| has_jobs(space, db, ids, reading)).unwrap_or(false) {
+        if started.elapsed() >= patience
+            || !space
+                .read(|db| has_jobs(space, db, ids, reading))
+                .unwrap_or(false)
+        {
             return;
         }
         if worked.done == 0 {
@@ -56,11 +81,22 @@ fn work_until_done(space: &Space, ids: &[Id], reading: &str, patience: Duration,
 fn has_jobs(space: &Space, db: SpaceDb<'_>, ids: &[Id], reading: &str) -> Result<bool> {
     let items = [db.items_with_ids(ids)?, db.items_tied_to(Tie::Source, ids)?].concat();
     let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
-    let passages: Vec<i64> = db.passages_of(&nums)?.iter().map(|passage| passage.num).collect();
-    let embedding = space.own_model(db)?.map(|model| (model.queue().kind, model.num, &passages));
-    let sql =
-        "SELECT COUNT(*) FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND target = ANY($4) AND failures = 0";
-    let count =
-        |(kind, model, targets): (&str, i64, &Vec<i64>)| db.sql.value::<u64>(sql, &[&kind, &model, &Any(targets)]);
-    Ok(embedding.into_iter().chain([(reading, 0, &nums)]).map(count).sum::<Result<u64>>()? > 0)
+    let passages: Vec<i64> = db
+        .passages_of(&nums)?
+        .iter()
+        .map(|passage| passage.num)
+        .collect();
+    let embedding = space
+        .own_model(db)?
+        .map(|model| (model.queue().kind, model.num, &passages));
+    let sql = "SELECT COUNT(*) FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND target = ANY($4) AND failures = 0";
+    let count = |(kind, model, targets): (&str, i64, &Vec<i64>)| {
+        db.sql.value::<u64>(sql, &[&kind, &model, &Any(targets)])
+    };
+    Ok(embedding
+        .into_iter()
+        .chain([(reading, 0, &nums)])
+        .map(count)
+        .sum::<Result<u64>>()?
+        > 0)
 }

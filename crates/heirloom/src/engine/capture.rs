@@ -27,7 +27,10 @@ pub(crate) fn clean(memory: &mut Memory) -> Result<()> {
         limits::text("original", original)?;
         *original = mask_secrets(original).into_owned();
     }
-    memory.tags.iter_mut().for_each(|tag| *tag = mask_secrets(tag).into_owned());
+    memory
+        .tags
+        .iter_mut()
+        .for_each(|tag| *tag = mask_secrets(tag).into_owned());
     let mut metadata = std::mem::take(&mut memory.metadata).into();
     strip_uncaptured(&mut metadata);
     mask_json(&mut metadata);
@@ -57,7 +60,11 @@ impl Space {
     }
 
     /// The same, for a caller that knows which of them need not be read for facts, and then queues the rest.
-    pub(crate) fn insert_unread(&self, db: SpaceDb<'_>, memories: Vec<Memory>) -> Result<Vec<Item>> {
+    pub(crate) fn insert_unread(
+        &self,
+        db: SpaceDb<'_>,
+        memories: Vec<Memory>,
+    ) -> Result<Vec<Item>> {
         if memories.is_empty() {
             return Ok(Vec::new());
         }
@@ -70,6 +77,8 @@ impl Space {
     /// Makes stored items findable by keyword now, and by meaning once their jobs are done.
     pub(crate) fn index(&self, db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
         index::add(db, items)?;
-        self.embedder().map_or(Ok(()), |embedder| db.queue_embedding(embedder.id(), self.now()))
+        self.embedder().map_or(Ok(()), |embedder| {
+            db.queue_embedding(embedder.id(), self.now())
+        })
     }
 }

@@ -24,13 +24,15 @@ impl Engine {
     ///
     /// `target` must be empty, and stays so on an error. This store is only read, and may be in use.
     pub fn copy_to(&self, target: &Engine) -> Result<Copied> {
-        self.0.store.copy_to(&target.0.store, |copy, verified_rows| {
-            Ok(Copied {
-                spaces: copy.value("SELECT COUNT(*) FROM spaces", &[])?,
-                memories: copy.value("SELECT COUNT(*) FROM items", &[])?,
-                verified_rows,
+        self.0
+            .store
+            .copy_to(&target.0.store, |copy, verified_rows| {
+                Ok(Copied {
+                    spaces: copy.value("SELECT COUNT(*) FROM spaces", &[])?,
+                    memories: copy.value("SELECT COUNT(*) FROM items", &[])?,
+                    verified_rows,
+                })
             })
-        })
     }
 
     /// Copies the store, from either database, to a new SQLite file that appears only once it is whole and verified.
@@ -47,13 +49,17 @@ impl Engine {
     /// Nothing else may have the file open. If this is stopped, the file is either as it was or encrypted.
     pub fn encrypt(file: impl AsRef<Path>, options: Options) -> Result<Copied> {
         if options.key.is_none() {
-            return Err(Error::invalid("key", "is missing")
-                .with_hint("make one with `openssl rand -hex 32`, and name its file in the setting `key_file`"));
+            return Err(Error::invalid("key", "is missing").with_hint(
+                "make one with `openssl rand -hex 32`, and name its file in the setting `key_file`",
+            ));
         }
         let refusal = match Self::open(&file, options.clone()) {
             Ok(engine) if engine.spaces()?.is_empty() => return Ok(Copied::default()),
             Ok(engine) => {
-                return Err(Error::new(ErrorCode::Conflict, format!("{} is encrypted already", engine.location())));
+                return Err(Error::new(
+                    ErrorCode::Conflict,
+                    format!("{} is encrypted already", engine.location()),
+                ));
             }
             Err(refusal) => refusal,
         };
@@ -61,7 +67,14 @@ impl Engine {
         if refusal.code != ErrorCode::Conflict {
             return Err(refusal);
         }
-        let plain = Self::open_with(file.as_ref(), Options { key: None, ..options.clone() }, Store::open_alone)?;
+        let plain = Self::open_with(
+            file.as_ref(),
+            Options {
+                key: None,
+                ..options.clone()
+            },
+            Store::open_alone,
+        )?;
         let draft = Draft::of_replacement(plain.location().as_ref())?;
         let copied = match plain.copy_to(&Self::open(draft.path(), options)?) {
             Err(nothing) if nothing.code == ErrorCode::NotFound => Copied::default(),

@@ -19,7 +19,11 @@ impl Space {
     /// Keeps a digest that was made in another store. The answer is empty if nothing changed.
     #[doc(hidden)]
     pub fn keep_digest(&self, request: &WorkDigest) -> Result<Changed> {
-        let mut digest = self.new_digest(&request.thread, request.text.clone(), request.time.unwrap_or(self.now()));
+        let mut digest = self.new_digest(
+            &request.thread,
+            request.text.clone(),
+            request.time.unwrap_or(self.now()),
+        );
         digest.agent.clone_from(&request.agent);
         capture::clean(&mut digest)?;
         for (field, value) in [("thread", &request.thread), ("text", &digest.text)] {
@@ -27,27 +31,64 @@ impl Space {
                 return Err(Error::invalid(field, "is empty"));
             }
         }
-        self.write(|db| Ok(Changed { ids: Vec::from_iter(self.replace_digest(db, digest)?), ..Changed::default() }))
+        self.write(|db| {
+            Ok(Changed {
+                ids: Vec::from_iter(self.replace_digest(db, digest)?),
+                ..Changed::default()
+            })
+        })
     }
 
-    pub(super) fn update_digest(&self, db: SpaceDb<'_>, thread: &str, activity: &Activity) -> Result<()> {
+    pub(super) fn update_digest(
+        &self,
+        db: SpaceDb<'_>,
+        thread: &str,
+        activity: &Activity,
+    ) -> Result<()> {
         let old = db.items_with_ids(&[self.digest_id(thread)])?.pop();
-        let mut parts = old.as_ref().and_then(|old| Parts::of(&old.memory)).unwrap_or_default();
+        let mut parts = old
+            .as_ref()
+            .and_then(|old| Parts::of(&old.memory))
+            .unwrap_or_default();
         parts.activity.add(activity);
 
-        let filter = Filter { kinds: vec![Kind::Episode], thread: Some(thread.to_owned()), ..Filter::default() };
+        let filter = Filter {
+            kinds: vec![Kind::Episode],
+            thread: Some(thread.to_owned()),
+            ..Filter::default()
+        };
         let view = View::new(self.now(), None, &filter);
-        let mut items = db.newest_items(&view, None, if old.is_some() { RECENT_MESSAGES } else { limits::PAGE })?;
-        let first = parts.sources.first().filter(|first| items.iter().all(|item| item.memory.id != **first));
+        let mut items = db.newest_items(
+            &view,
+            None,
+            if old.is_some() {
+                RECENT_MESSAGES
+            } else {
+                limits::PAGE
+            },
+        )?;
+        let first = parts
+            .sources
+            .first()
+            .filter(|first| items.iter().all(|item| item.memory.id != **first));
         items.extend(db.items_with_ids(first.map_or(&[], std::slice::from_ref))?);
-        let messages = items.into_iter().rev().map(|item| item.memory).filter(|memory| memory.forgotten_at.is_none());
+        let messages = items
+            .into_iter()
+            .rev()
+            .map(|item| item.memory)
+            .filter(|memory| memory.forgotten_at.is_none());
         let messages: Vec<Memory> = messages.collect();
 
-        let (Some((text, parts)), Some(last)) = (digest::compose(&messages, parts.activity), messages.last()) else {
+        let (Some((text, parts)), Some(last)) =
+            (digest::compose(&messages, parts.activity), messages.last())
+        else {
             return Ok(());
         };
         let mut digest = self.new_digest(thread, text, last.time);
-        (digest.agent, digest.metadata) = (last.agent.clone(), Map::from_iter([(PARTS.to_owned(), json!(parts))]));
+        (digest.agent, digest.metadata) = (
+            last.agent.clone(),
+            Map::from_iter([(PARTS.to_owned(), json!(parts))]),
+        );
         capture::clean(&mut digest)?;
         self.replace_digest(db, digest).map(drop)
     }
@@ -70,8 +111,10 @@ impl Space {
     /// What the user decided about the earlier version holds for this one, erasure too.
     fn replace_digest(&self, db: SpaceDb<'_>, mut digest: Memory) -> Result<Option<Id>> {
         let (id, old) = (digest.id, db.items_with_ids(&[digest.id])?);
-        let is_outdated =
-            |old: &Item| old.memory.text == digest.text || old.memory.time.unix_micros() > digest.time.unix_micros();
+        let is_outdated = |old: &Item| {
+            old.memory.text == digest.text
+                || old.memory.time.unix_micros() > digest.time.unix_micros()
+        };
         if old.iter().any(is_outdated) || !db.erased_ids(&[id])?.is_empty() {
             return Ok(None);
         }
@@ -87,22 +130,47 @@ impl Space {
 
     /// The digests, accepted proposals and facts that were moved back which quote any of these items, and so share their fate.
     pub(super) fn quoting(&self, db: SpaceDb<'_>, items: &[Item]) -> Result<Vec<i64>> {
-        let is_said_to_agent = |memory: &&Memory| memory.kind == Kind::Episode && memory.thread.is_some();
-        let ids: HashSet<Id> =
-            items.iter().map(|item| &item.memory).filter(is_said_to_agent).map(|memory| memory.id).collect();
+        let is_said_to_agent =
+            |memory: &&Memory| memory.kind == Kind::Episode && memory.thread.is_some();
+        let ids: HashSet<Id> = items
+            .iter()
+            .map(|item| &item.memory)
+            .filter(is_said_to_agent)
+            .map(|memory| memory.id)
+            .collect();
         let mut quoting = Vec::new();
-        for tag in [TAG, proposal::TAG, MOVED].into_iter().filter(|_| !ids.is_empty()) {
-            let view = View::everything(self.now(), &Filter { tags: vec![tag.to_owned()], ..Filter::default() });
+        for tag in [TAG, proposal::TAG, MOVED]
+            .into_iter()
+            .filter(|_| !ids.is_empty())
+        {
+            let view = View::everything(
+                self.now(),
+                &Filter {
+                    tags: vec![tag.to_owned()],
+                    ..Filter::default()
+                },
+            );
             for nums in db.visible_numbers(&view)?.chunks(limits::PAGE) {
-                let quotes = |item: &Item| quoted_by(&item.memory).iter().any(|id| ids.contains(id));
-                quoting.extend(db.items(nums)?.into_iter().filter(quotes).map(|item| item.num));
+                let quotes =
+                    |item: &Item| quoted_by(&item.memory).iter().any(|id| ids.contains(id));
+                quoting.extend(
+                    db.items(nums)?
+                        .into_iter()
+                        .filter(quotes)
+                        .map(|item| item.num),
+                );
             }
         }
         Ok(quoting)
     }
 
     /// Puts the latest digests first if the query asks where the work left off, which no search can tell.
-    pub(crate) fn lead_with_last_work(&self, query: &str, view: &View, hits: &mut Vec<Hit>) -> Result<()> {
+    pub(crate) fn lead_with_last_work(
+        &self,
+        query: &str,
+        view: &View,
+        hits: &mut Vec<Hit>,
+    ) -> Result<()> {
         let takes_notes = view.filter.kinds.is_empty() || view.filter.kinds.contains(&Kind::Note);
         if !takes_notes || !digest::asks_for_last_work(query) {
             return Ok(());
@@ -115,13 +183,25 @@ impl Space {
         digests.retain(|digest| digest.memory.thread != here);
         let leading = agents::last_work(digests, |digest| &digest.memory);
         hits.retain(|hit| leading.iter().all(|digest| digest.memory.id != hit.id));
-        hits.splice(..0, leading.into_iter().map(|Item { memory, .. }| Hit::new(memory.clone(), memory.text, 1.0)));
+        hits.splice(
+            ..0,
+            leading
+                .into_iter()
+                .map(|Item { memory, .. }| Hit::new(memory.clone(), memory.text, 1.0)),
+        );
         Ok(())
     }
 }
 
 fn quoted_by(memory: &Memory) -> Vec<Id> {
     let named = |key: &str| memory.metadata.get(key)?.as_str()?.parse().ok();
-    Parts::of(memory)
-        .map_or_else(|| [proposal::TAG, MOVED].into_iter().filter_map(named).collect(), |parts| parts.sources)
+    Parts::of(memory).map_or_else(
+        || {
+            [proposal::TAG, MOVED]
+                .into_iter()
+                .filter_map(named)
+                .collect()
+        },
+        |parts| parts.sources,
+    )
 }

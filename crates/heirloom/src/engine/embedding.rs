@@ -11,11 +11,14 @@ type Input = (i64, String);
 impl Space {
     /// The engine's embedding model, if the space has met it.
     pub(crate) fn own_model(&self, db: SpaceDb<'_>) -> Result<Option<Model>> {
-        self.embedder().map_or(Ok(None), |embedder| db.model(embedder.id()))
+        self.embedder()
+            .map_or(Ok(None), |embedder| db.model(embedder.id()))
     }
 
     pub(crate) fn embed_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
-        let Some(embedder) = self.embedder() else { return Ok(Step::Stop) };
+        let Some(embedder) = self.embedder() else {
+            return Ok(Step::Stop);
+        };
         let (space_id, model, behind) = self.read(|db| {
             let model = self.own_model(db)?;
             let behind = db.has_unqueued(model.as_ref())?;
@@ -24,11 +27,17 @@ impl Space {
         if behind {
             self.store().write_within(batch.patience, |db| {
                 let db = db.locked_space(self.name())?;
-                if db.exists() { db.queue_embedding(embedder.id(), self.now()) } else { Ok(()) }
+                if db.exists() {
+                    db.queue_embedding(embedder.id(), self.now())
+                } else {
+                    Ok(())
+                }
             })?;
             return Ok(Step::Again);
         }
-        let Some(model) = model else { return Ok(Step::Stop) };
+        let Some(model) = model else {
+            return Ok(Step::Stop);
+        };
         let claimed = self.claim(model.queue(), batch)?;
         if claimed.is_empty() {
             return Ok(Step::Stop);
@@ -36,8 +45,16 @@ impl Space {
         let inputs = self.read(|db| inputs(db, &claimed))?;
         let results = embed_each(embedder, &inputs);
         // Meanwhile the space may have been erased and made again, with other passages under these numbers.
-        self.change(|db| if db.id == space_id { self.save_vectors(db, &inputs, &results, worked) } else { Ok(()) })?;
-        let is_down = results.iter().any(|result| matches!(result, Err(EmbedError::Unavailable(_))));
+        self.change(|db| {
+            if db.id == space_id {
+                self.save_vectors(db, &inputs, &results, worked)
+            } else {
+                Ok(())
+            }
+        })?;
+        let is_down = results
+            .iter()
+            .any(|result| matches!(result, Err(EmbedError::Unavailable(_))));
         Ok(if is_down { Step::Stop } else { Step::Again })
     }
 
@@ -48,10 +65,16 @@ impl Space {
         results: &[Result<Embedding, EmbedError>],
         worked: &mut Worked,
     ) -> Result<()> {
-        let Some(mut model) = self.own_model(db)? else { return Ok(()) };
+        let Some(mut model) = self.own_model(db)? else {
+            return Ok(());
+        };
         let mut embedded = Vec::new();
         for ((passage, text), result) in inputs.iter().zip(results) {
-            match result.as_ref().map_err(ToString::to_string).and_then(|embedding| fit(&mut model, embedding)) {
+            match result
+                .as_ref()
+                .map_err(ToString::to_string)
+                .and_then(|embedding| fit(&mut model, embedding))
+            {
                 Ok(embedding) => embedded.push((*passage, text.as_str(), embedding)),
                 Err(cause) => {
                     db.fail_jobs(model.queue(), &[*passage], &cause, self.now())?;
@@ -59,7 +82,10 @@ impl Space {
                 }
             }
         }
-        let owed = db.finish_jobs(model.queue(), &embedded.iter().map(|entry| entry.0).collect::<Vec<_>>())?;
+        let owed = db.finish_jobs(
+            model.queue(),
+            &embedded.iter().map(|entry| entry.0).collect::<Vec<_>>(),
+        )?;
         embedded.retain(|entry| owed.contains(&entry.0));
         worked.done += embedded.len() as u64;
         db.save_model(&model)?;
@@ -69,27 +95,45 @@ impl Space {
 
 fn inputs(db: SpaceDb<'_>, nums: &[i64]) -> Result<Vec<Input>> {
     let passages = db.passages(nums)?;
-    let items = db.items(&passages.iter().map(|passage| passage.item).collect::<Vec<_>>())?;
-    let input =
-        |passage: &crate::index::Passage| match passage.item_in(&items).and_then(|item| item.memory.speaker.as_ref()) {
-            Some(speaker) => format!("{speaker}: {}", passage.text_in(&items)),
-            None => passage.text_in(&items).to_owned(),
-        };
-    Ok(passages.iter().map(|passage| (passage.num, input(passage))).collect())
+    let items = db.items(
+        &passages
+            .iter()
+            .map(|passage| passage.item)
+            .collect::<Vec<_>>(),
+    )?;
+    let input = |passage: &crate::index::Passage| match passage
+        .item_in(&items)
+        .and_then(|item| item.memory.speaker.as_ref())
+    {
+        Some(speaker) => format!("{speaker}: {}", passage.text_in(&items)),
+        None => passage.text_in(&items).to_owned(),
+    };
+    Ok(passages
+        .iter()
+        .map(|passage| (passage.num, input(passage)))
+        .collect())
 }
 
 /// Halves a refused batch until the texts at fault stand alone, so that they hold up no others.
 fn embed_each(embedder: &dyn Embedder, inputs: &[Input]) -> Vec<Result<Embedding, EmbedError>> {
     let texts: Vec<&str> = inputs.iter().map(|(_, text)| text.as_str()).collect();
     match embedder.embed(&texts, Purpose::Passage) {
-        Ok(embeddings) if embeddings.len() == texts.len() => embeddings.into_iter().map(Ok).collect(),
+        Ok(embeddings) if embeddings.len() == texts.len() => {
+            embeddings.into_iter().map(Ok).collect()
+        }
         Ok(embeddings) => {
-            let cause = format!("{} gave {} vectors for {} texts", embedder.id(), embeddings.len(), texts.len());
+            let cause = format!(
+                "{} gave {} vectors for {} texts",
+                embedder.id(),
+                embeddings.len(),
+                texts.len()
+            );
             vec![Err(EmbedError::Unavailable(cause)); texts.len()]
         }
-        Err(EmbedError::Refused(_)) if inputs.len() > 1 => {
-            inputs.chunks(inputs.len().div_ceil(2)).flat_map(|half| embed_each(embedder, half)).collect()
-        }
+        Err(EmbedError::Refused(_)) if inputs.len() > 1 => inputs
+            .chunks(inputs.len().div_ceil(2))
+            .flat_map(|half| embed_each(embedder, half))
+            .collect(),
         Err(cause) => vec![Err(cause); texts.len()],
     }
 }
@@ -98,13 +142,19 @@ fn embed_each(embedder: &dyn Embedder, inputs: &[Input]) -> Vec<Result<Embedding
 fn fit<'a>(model: &mut Model, embedding: &'a Embedding) -> Result<&'a Embedding, String> {
     let length = embedding.vector.len();
     if length == 0 || !embedding.vector.iter().all(|x| x.is_finite()) {
-        return Err(format!("{} gave a vector that is empty or not finite", model.name));
+        return Err(format!(
+            "{} gave a vector that is empty or not finite",
+            model.name
+        ));
     }
     if model.dimensions == 0 {
         model.dimensions = length;
     }
     if length != model.dimensions {
-        return Err(format!("{} gave {length} dimensions, and before it gave {}", model.name, model.dimensions));
+        return Err(format!(
+            "{} gave {length} dimensions, and before it gave {}",
+            model.name, model.dimensions
+        ));
     }
     Ok(embedding)
 }

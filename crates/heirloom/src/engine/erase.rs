@@ -43,7 +43,8 @@ impl Space {
             } else {
                 let coverage = self.select(db, selection)?;
                 let (nums, sources) = (coverage.nums(), coverage.spared_sources(db)?);
-                nums.chunks(limits::PAGE).try_for_each(|nums| self.erase_items(db, nums))?;
+                nums.chunks(limits::PAGE)
+                    .try_for_each(|nums| self.erase_items(db, nums))?;
                 (nums.len() as u64, sources)
             };
             if count > 0 {
@@ -52,9 +53,20 @@ impl Space {
             Ok((count, sources))
         })?;
         let fault = self.store().scrub().err().map(|cause| cause.to_string());
-        let (scrubbed, warnings) =
-            (fault.is_none(), fault.into_iter().chain(source_warning(&sources, "erase")).collect());
-        Ok(Erased { erased, scrubbed, sources, covered: Vec::new(), warnings })
+        let (scrubbed, warnings) = (
+            fault.is_none(),
+            fault
+                .into_iter()
+                .chain(source_warning(&sources, "erase"))
+                .collect(),
+        );
+        Ok(Erased {
+            erased,
+            scrubbed,
+            sources,
+            covered: Vec::new(),
+            warnings,
+        })
     }
 
     fn preview_erasure(&self, db: SpaceDb<'_>, selection: &Selection) -> Result<Erased> {
@@ -64,7 +76,10 @@ impl Space {
         Ok(Erased {
             erased: nums.len() as u64,
             scrubbed: false,
-            covered: shown.iter().map(|item| Covered::new(&item.memory, coverage.0[&item.num])).collect(),
+            covered: shown
+                .iter()
+                .map(|item| Covered::new(&item.memory, coverage.0[&item.num]))
+                .collect(),
             warnings: source_warning(&sources, "erase").into_iter().collect(),
             sources,
         })
@@ -75,12 +90,23 @@ impl Space {
         let (items, mut aliases) = (db.items(nums)?, db.aliases_of(nums)?);
         for item in &items {
             let memory = &item.memory;
-            let own = Alias { id: memory.id, source: memory.source.clone() };
+            let own = Alias {
+                id: memory.id,
+                source: memory.source.clone(),
+            };
             let turn = memory.turn();
-            for Alias { id, source } in aliases.remove(&item.num).into_iter().flatten().chain([own]) {
+            for Alias { id, source } in aliases.remove(&item.num).into_iter().flatten().chain([own])
+            {
                 let (source, time) = (turn.and(source), turn.map(|_| memory.time));
                 let (erased_at, erased_by) = (self.now(), self.author.clone());
-                db.insert_tombstone(&Tombstone { id, turn, source, time, erased_at, erased_by })?;
+                db.insert_tombstone(&Tombstone {
+                    id,
+                    turn,
+                    source,
+                    time,
+                    erased_at,
+                    erased_by,
+                })?;
             }
         }
         index::remove(db, &items)?;

@@ -46,14 +46,26 @@ pub(super) struct MemoryLine {
 impl MemoryLine {
     fn check(&mut self) -> Result<()> {
         capture::clean(&mut self.memory)?;
-        self.aliases.iter().try_for_each(|alias| limits::name("source", alias.source.as_deref()))?;
-        self.memory.events.iter().try_for_each(|event| limits::name("by", event.by.as_deref()))?;
+        self.aliases
+            .iter()
+            .try_for_each(|alias| limits::name("source", alias.source.as_deref()))?;
+        self.memory
+            .events
+            .iter()
+            .try_for_each(|event| limits::name("by", event.by.as_deref()))?;
         limits::within("recalls", self.memory.recalls, 0..=MOST_USES)?;
         limits::within("injections", self.memory.injections, 0..=MOST_USES)?;
-        self.extracted.keys().try_for_each(|name| limits::name("extracted", Some(name)))?;
+        self.extracted
+            .keys()
+            .try_for_each(|name| limits::name("extracted", Some(name)))?;
         self.memory.fact.take_if(|_| self.memory.kind != Kind::Fact);
-        let Some(fact) = &mut self.memory.fact else { return Ok(()) };
-        for part in [&mut fact.subject, &mut fact.predicate, &mut fact.object].into_iter().flatten() {
+        let Some(fact) = &mut self.memory.fact else {
+            return Ok(());
+        };
+        for part in [&mut fact.subject, &mut fact.predicate, &mut fact.object]
+            .into_iter()
+            .flatten()
+        {
             limits::text("fact", part)?;
             *part = mask_secrets(part).into_owned();
         }
@@ -63,11 +75,14 @@ impl MemoryLine {
     /// A fact's statement. It is read afresh only if the line has none, or has been edited.
     fn statement(&mut self) -> Option<Statement> {
         let memory = Some(&mut self.memory).filter(|memory| memory.kind == Kind::Fact)?;
-        self.reading.as_ref().and_then(|reading| reading.statement(memory)).or_else(|| {
-            let statement = facts::interpret(memory);
-            memory.describe(&statement);
-            Some(statement)
-        })
+        self.reading
+            .as_ref()
+            .and_then(|reading| reading.statement(memory))
+            .or_else(|| {
+                let statement = facts::interpret(memory);
+                memory.describe(&statement);
+                Some(statement)
+            })
     }
 
     pub fn source(&self) -> Option<Id> {
@@ -85,13 +100,22 @@ struct Marked<'a> {
 impl Line {
     /// Reads a record that has the format key. An export may have been edited, so it is checked like any input.
     pub fn read(fields: Map<String, Value>) -> Result<Self> {
-        if fields.get(FORMAT_KEY).and_then(Value::as_f64).is_some_and(|format| format > FORMAT as f64) {
+        if fields
+            .get(FORMAT_KEY)
+            .and_then(Value::as_f64)
+            .is_some_and(|format| format > FORMAT as f64)
+        {
             return Err(
-                Error::new(ErrorCode::NewerFormat, "it was exported by a newer version").with_hint("upgrade Heirloom")
+                Error::new(ErrorCode::NewerFormat, "it was exported by a newer version")
+                    .with_hint("upgrade Heirloom"),
             );
         }
-        let malformed =
-            |cause| Error::new(ErrorCode::InvalidInput, format!("it is not a whole exported line: {cause}"));
+        let malformed = |cause| {
+            Error::new(
+                ErrorCode::InvalidInput,
+                format!("it is not a whole exported line: {cause}"),
+            )
+        };
         // Choosing the variant here keeps serde's message about the faulty field.
         match fields.get("kind").and_then(Value::as_str) {
             Some("tombstone") => {
@@ -101,12 +125,14 @@ impl Line {
                 Ok(Self::Tombstone(stone))
             }
             Some("entity_alias") => {
-                let mut alias: AliasLine = serde_json::from_value(fields.into()).map_err(malformed)?;
+                let mut alias: AliasLine =
+                    serde_json::from_value(fields.into()).map_err(malformed)?;
                 alias.check()?;
                 Ok(Self::EntityAlias(alias))
             }
             _ => {
-                let mut line: Box<MemoryLine> = serde_json::from_value(fields.into()).map_err(malformed)?;
+                let mut line: Box<MemoryLine> =
+                    serde_json::from_value(fields.into()).map_err(malformed)?;
                 line.check()?;
                 Ok(Self::Memory(line))
             }
@@ -119,7 +145,10 @@ impl Line {
             Self::Tombstone(stone) => stone.erased_by = Some(author.into()),
             Self::Memory(line) => {
                 line.memory.author = Some(author.into());
-                line.memory.events.iter_mut().for_each(|event| event.by = Some(author.into()));
+                line.memory
+                    .events
+                    .iter_mut()
+                    .for_each(|event| event.by = Some(author.into()));
             }
             Self::EntityAlias(_) => {}
         }
@@ -145,8 +174,14 @@ impl Space {
         self.read(|db| {
             visit_lines(db, filter, self.now(), &mut |lines| {
                 for line in &lines {
-                    serde_json::to_writer(&mut output, &Marked { heirloom: FORMAT, line })
-                        .map_err(std::io::Error::from)?;
+                    serde_json::to_writer(
+                        &mut output,
+                        &Marked {
+                            heirloom: FORMAT,
+                            line,
+                        },
+                    )
+                    .map_err(std::io::Error::from)?;
                     output.write_all(b"\n")?;
                 }
                 count += lines.len() as u64;
@@ -160,10 +195,24 @@ impl Space {
     /// Stores exported lines. What the space already has, or has erased, stays as it is.
     pub(super) fn store_lines(&self, db: SpaceDb<'_>, lines: Vec<Line>) -> Result<Vec<Fate>> {
         let ids: Vec<Id> = lines.iter().map(Line::id).collect();
-        let sources = lines.iter().filter_map(|line| if let Line::Memory(line) = line { line.source() } else { None });
+        let sources = lines.iter().filter_map(|line| {
+            if let Line::Memory(line) = line {
+                line.source()
+            } else {
+                None
+            }
+        });
         let mut erased = db.erased_ids(&sources.chain(ids.iter().copied()).collect::<Vec<_>>())?;
-        let mut present: HashSet<Id> = db.items_with_ids(&ids)?.iter().map(|item| item.memory.id).collect();
-        present.extend(db.resolve_aliases(&ids)?.into_iter().map(|(alias, _)| alias));
+        let mut present: HashSet<Id> = db
+            .items_with_ids(&ids)?
+            .iter()
+            .map(|item| item.memory.id)
+            .collect();
+        present.extend(
+            db.resolve_aliases(&ids)?
+                .into_iter()
+                .map(|(alias, _)| alias),
+        );
         let (mut fates, mut fresh) = (Vec::new(), Vec::new());
         for (id, line) in ids.into_iter().zip(lines) {
             fates.push(match line {
@@ -177,10 +226,18 @@ impl Space {
                 Line::EntityAlias(alias) => {
                     // Its entities may be in this very batch.
                     self.restore_memories(db, std::mem::take(&mut fresh))?;
-                    if alias.restore(db)? { Fate::Noted } else { Fate::Skipped }
+                    if alias.restore(db)? {
+                        Fate::Noted
+                    } else {
+                        Fate::Skipped
+                    }
                 }
                 Line::Memory(_) if erased.contains(&id) => Fate::Skipped,
-                Line::Memory(line) if line.source().is_some_and(|source| erased.contains(&source)) => Fate::Skipped,
+                Line::Memory(line)
+                    if line.source().is_some_and(|source| erased.contains(&source)) =>
+                {
+                    Fate::Skipped
+                }
                 Line::Memory(_) if !present.insert(id) => Fate::Duplicate(id),
                 Line::Memory(line) => {
                     fresh.push(*line);
@@ -194,15 +251,28 @@ impl Space {
 
     fn restore_memories(&self, db: SpaceDb<'_>, mut lines: Vec<MemoryLine>) -> Result<()> {
         let statements: Vec<_> = lines.iter_mut().map(MemoryLine::statement).collect();
-        let items = self.insert_unread(db, lines.iter().map(|line| line.memory.clone()).collect())?;
+        let items =
+            self.insert_unread(db, lines.iter().map(|line| line.memory.clone()).collect())?;
         let (mut stated, mut read) = (Vec::new(), BTreeMap::<(String, u32), Vec<i64>>::new());
         for ((item, line), statement) in items.into_iter().zip(lines).zip(statements) {
-            line.aliases.iter().try_for_each(|alias| db.insert_alias(item.num, alias))?;
-            line.extracted.into_iter().for_each(|extractor| read.entry(extractor).or_default().push(item.num));
-            let rulings = line.reading.map(|reading| reading.rulings).unwrap_or_default();
-            stated.extend(statement.map(|statement| Stated { item, statement, rulings }));
+            line.aliases
+                .iter()
+                .try_for_each(|alias| db.insert_alias(item.num, alias))?;
+            line.extracted
+                .into_iter()
+                .for_each(|extractor| read.entry(extractor).or_default().push(item.num));
+            let rulings = line
+                .reading
+                .map(|reading| reading.rulings)
+                .unwrap_or_default();
+            stated.extend(statement.map(|statement| Stated {
+                item,
+                statement,
+                rulings,
+            }));
         }
-        read.iter().try_for_each(|((extractor, version), nums)| db.mark_read(nums, extractor, *version))?;
+        read.iter()
+            .try_for_each(|((extractor, version), nums)| db.mark_read(nums, extractor, *version))?;
         self.queue_extraction(db)?;
         self.file_facts(db, stated).map(drop)
     }
@@ -215,7 +285,10 @@ pub(super) fn visit_lines(
     now: Time,
     visit: &mut dyn FnMut(Vec<Line>) -> Result<()>,
 ) -> Result<()> {
-    for nums in db.visible_numbers(&View::everything(now, filter))?.chunks(limits::PAGE) {
+    for nums in db
+        .visible_numbers(&View::everything(now, filter))?
+        .chunks(limits::PAGE)
+    {
         visit(lines_of(db, nums)?)?;
     }
     if filter.is_empty() {
@@ -230,7 +303,11 @@ pub(super) fn visit_lines(
 }
 
 pub(super) fn lines_of(db: SpaceDb<'_>, nums: &[i64]) -> Result<Vec<Line>> {
-    let (items, mut aliases, mut extractions) = (db.items(nums)?, db.aliases_of(nums)?, db.extractions_of(nums)?);
+    let (items, mut aliases, mut extractions) = (
+        db.items(nums)?,
+        db.aliases_of(nums)?,
+        db.extractions_of(nums)?,
+    );
     let mut readings = db.readings(&items.iter().map(|item| item.memory.id).collect::<Vec<_>>())?;
     let lines = items.into_iter().map(|item| {
         Line::Memory(Box::new(MemoryLine {

@@ -34,15 +34,26 @@ impl Space {
     pub fn restore(&self, selection: &Selection) -> Result<Changed> {
         let (now, mut occasions) = (self.now(), HashSet::new());
         self.on_selection(selection, |db| {
-            self.change_each(db, selection, &self.select(db, selection)?, Action::Restored, |memory, reason| {
-                if reason != Cover::Selected {
-                    // What was forgotten on another occasion was forgotten for its own sake.
-                    return memory.forgotten_at.take_if(|at| occasions.contains(at)).is_some();
-                }
-                occasions.extend(memory.forgotten_at);
-                let revived = memory.expires_at.take_if(|end| *end <= now && !selection.ids.is_empty());
-                memory.forgotten_at.take().or(revived).is_some()
-            })
+            self.change_each(
+                db,
+                selection,
+                &self.select(db, selection)?,
+                Action::Restored,
+                |memory, reason| {
+                    if reason != Cover::Selected {
+                        // What was forgotten on another occasion was forgotten for its own sake.
+                        return memory
+                            .forgotten_at
+                            .take_if(|at| occasions.contains(at))
+                            .is_some();
+                    }
+                    occasions.extend(memory.forgotten_at);
+                    let revived = memory
+                        .expires_at
+                        .take_if(|end| *end <= now && !selection.ids.is_empty());
+                    memory.forgotten_at.take().or(revived).is_some()
+                },
+            )
         })
     }
 
@@ -58,27 +69,48 @@ impl Space {
 
     /// Adds an event to the memory's history.
     pub(crate) fn note(&self, memory: &mut Memory, action: Action) {
-        memory.events.push(Event { at: self.now(), action, by: self.author.clone() });
+        memory.events.push(Event {
+            at: self.now(),
+            action,
+            by: self.author.clone(),
+        });
     }
 
     pub(crate) fn forget_in(&self, db: SpaceDb<'_>, selection: &Selection) -> Result<Changed> {
         let (now, coverage) = (self.now(), self.select(db, selection)?);
         let mut sources = db.items_with_ids(&coverage.spared_sources(db)?)?;
         sources.retain(|source| source.memory.forgotten_at.is_none());
-        let warning = source_warning(&sources.iter().map(|source| source.memory.id).collect::<Vec<_>>(), "forget");
-        let changed = self.change_each(db, selection, &coverage, Action::Forgotten, |memory, _| {
-            let was_visible = memory.forgotten_at.is_none() || memory.is_pruned();
-            memory.forgotten_at.get_or_insert(now);
-            was_visible
-        })?;
-        Ok(Changed { warnings: warning.into_iter().collect(), ..changed })
+        let warning = source_warning(
+            &sources
+                .iter()
+                .map(|source| source.memory.id)
+                .collect::<Vec<_>>(),
+            "forget",
+        );
+        let changed =
+            self.change_each(db, selection, &coverage, Action::Forgotten, |memory, _| {
+                let was_visible = memory.forgotten_at.is_none() || memory.is_pruned();
+                memory.forgotten_at.get_or_insert(now);
+                was_visible
+            })?;
+        Ok(Changed {
+            warnings: warning.into_iter().collect(),
+            ..changed
+        })
     }
 
     fn set_pinned(&self, selection: &Selection, pinned: bool, action: Action) -> Result<Changed> {
         self.on_selection(selection, |db| {
-            self.change_each(db, selection, &self.select(db, selection)?, action, |memory, reason| {
-                !matches!(reason, Cover::Echo) && std::mem::replace(&mut memory.pinned, pinned) != pinned
-            })
+            self.change_each(
+                db,
+                selection,
+                &self.select(db, selection)?,
+                action,
+                |memory, reason| {
+                    !matches!(reason, Cover::Echo)
+                        && std::mem::replace(&mut memory.pinned, pinned) != pinned
+                },
+            )
         })
     }
 
@@ -88,7 +120,11 @@ impl Space {
         body: impl FnOnce(SpaceDb<'_>) -> Result<Changed>,
     ) -> Result<Changed> {
         selection.check()?;
-        if selection.dry_run { self.read(body) } else { self.change(body) }
+        if selection.dry_run {
+            self.read(body)
+        } else {
+            self.change(body)
+        }
     }
 
     /// `change` says whether it changed anything. It sees what was selected before what that takes along.
@@ -100,17 +136,24 @@ impl Space {
         action: Action,
         mut change: impl FnMut(&mut Memory, Cover) -> bool,
     ) -> Result<Changed> {
-        let (selected, along): (Vec<i64>, Vec<i64>) =
-            coverage.0.keys().partition(|num| coverage.0[num] == Cover::Selected);
+        let (selected, along): (Vec<i64>, Vec<i64>) = coverage
+            .0
+            .keys()
+            .partition(|num| coverage.0[num] == Cover::Selected);
         let (mut changed, mut facts) = (Changed::default(), Vec::new());
-        for nums in selected.chunks(limits::PAGE).chain(along.chunks(limits::PAGE)) {
+        for nums in selected
+            .chunks(limits::PAGE)
+            .chain(along.chunks(limits::PAGE))
+        {
             for mut item in db.items(nums)? {
                 let reason = coverage.0[&item.num];
                 if !change(&mut item.memory, reason) {
                     continue;
                 }
                 changed.ids.push(item.memory.id);
-                changed.covered.extend((changed.ids.len() <= limits::PAGE).then(|| Covered::new(&item.memory, reason)));
+                changed.covered.extend(
+                    (changed.ids.len() <= limits::PAGE).then(|| Covered::new(&item.memory, reason)),
+                );
                 if !selection.dry_run {
                     self.note(&mut item.memory, action);
                     db.update_item(&item)?;

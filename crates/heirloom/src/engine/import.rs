@@ -78,8 +78,15 @@ impl Space {
     /// Imports a file as [`Space::import`] does, or a folder, a ZIP archive or OpenClaw's database.
     ///
     /// `progress` sees the figures so far, each time that a batch has been stored.
-    pub fn import_path(&self, path: impl AsRef<Path>, mut progress: impl FnMut(&Imported)) -> Result<Imported> {
-        let mut importer = Importer { progress: Some(&mut progress), ..Importer::new(self) };
+    pub fn import_path(
+        &self,
+        path: impl AsRef<Path>,
+        mut progress: impl FnMut(&Imported),
+    ) -> Result<Imported> {
+        let mut importer = Importer {
+            progress: Some(&mut progress),
+            ..Importer::new(self)
+        };
         import::read_path(path.as_ref(), &mut importer)?;
         importer.finish()
     }
@@ -92,7 +99,11 @@ impl Space {
         sorter: Sorter,
         mut progress: impl FnMut(&Imported),
     ) -> Result<Imported> {
-        let mut importer = Importer { progress: Some(&mut progress), sorter: Some(sorter), ..Importer::new(self) };
+        let mut importer = Importer {
+            progress: Some(&mut progress),
+            sorter: Some(sorter),
+            ..Importer::new(self)
+        };
         source.read(&mut importer)?;
         importer.finish()
     }
@@ -102,7 +113,10 @@ impl Space {
         progress: &mut dyn FnMut(&Imported),
         read: impl FnOnce(&mut dyn Sink) -> Result<()>,
     ) -> Result<Imported> {
-        let mut importer = Importer { progress: Some(progress), ..Importer::new(self) };
+        let mut importer = Importer {
+            progress: Some(progress),
+            ..Importer::new(self)
+        };
         read(&mut importer)?;
         importer.finish()
     }
@@ -149,12 +163,21 @@ impl<'a> Importer<'a> {
         self.flush()?;
         // A failed export leaves an empty file, which should not pass in silence.
         if !self.has_records && self.report.broken == 0 {
-            self.report.warn(&None, Fault { line: 0, cause: "there are no messages in it".into() });
+            self.report.warn(
+                &None,
+                Fault {
+                    line: 0,
+                    cause: "there are no messages in it".into(),
+                },
+            );
         }
         Ok(self.report)
     }
 
-    fn queue_exported(&mut self, fields: serde_json::Map<String, serde_json::Value>) -> Result<bool, String> {
+    fn queue_exported(
+        &mut self,
+        fields: serde_json::Map<String, serde_json::Value>,
+    ) -> Result<bool, String> {
         let mut line = Line::read(fields).map_err(|error| error.to_string())?;
         if let Line::Memory(line) = &mut line {
             if line.memory.text.trim().is_empty() {
@@ -170,10 +193,19 @@ impl<'a> Importer<'a> {
     }
 
     /// False for a message that says nothing.
-    fn queue_message(&mut self, fields: serde_json::Map<String, serde_json::Value>) -> Result<bool, String> {
-        let Some(message) = import::message(fields)? else { return Ok(false) };
+    fn queue_message(
+        &mut self,
+        fields: serde_json::Map<String, serde_json::Value>,
+    ) -> Result<bool, String> {
+        let Some(message) = import::message(fields)? else {
+            return Ok(false);
+        };
         self.bytes += message.text.len();
-        self.messages.push(self.space.prepare(message, &mut self.occurrences).map_err(|error| error.to_string())?);
+        self.messages.push(
+            self.space
+                .prepare(message, &mut self.occurrences)
+                .map_err(|error| error.to_string())?,
+        );
         Ok(true)
     }
 
@@ -181,10 +213,21 @@ impl<'a> Importer<'a> {
         if self.line_numbers.is_empty() {
             return Ok(());
         }
-        let other = self.elsewhere.as_deref().map(|name| self.space.engine.space(name)).transpose()?;
+        let other = self
+            .elsewhere
+            .as_deref()
+            .map(|name| self.space.engine.space(name))
+            .transpose()?;
         let space = other.as_ref().unwrap_or(self.space);
-        let (messages, exported) = (std::mem::take(&mut self.messages), std::mem::take(&mut self.exported));
-        let clash = if exported.is_empty() { CLASH } else { EXPORTED_CLASH };
+        let (messages, exported) = (
+            std::mem::take(&mut self.messages),
+            std::mem::take(&mut self.exported),
+        );
+        let clash = if exported.is_empty() {
+            CLASH
+        } else {
+            EXPORTED_CLASH
+        };
         let fates = space.write(|db| {
             if exported.is_empty() {
                 space.store_messages(db, messages)
@@ -200,7 +243,13 @@ impl<'a> Importer<'a> {
                 Fate::Noted => {}
             }
             if matches!(fate, Fate::Clash(_)) {
-                self.report.warn(&self.file, Fault { line, cause: clash.to_owned() });
+                self.report.warn(
+                    &self.file,
+                    Fault {
+                        line,
+                        cause: clash.to_owned(),
+                    },
+                );
             }
         }
         self.bytes = 0;
@@ -224,8 +273,9 @@ impl Sink for Importer<'_> {
         self.has_records = true;
         let is_exported = fields.contains_key(FORMAT_KEY) && fields.contains_key("kind");
         let is_full = self.line_numbers.len() >= BATCH_RECORDS || self.bytes >= BATCH_BYTES;
-        let destination =
-            self.sorter.as_mut().map_or(Destination::Here, |sorter| Destination::of(&mut fields, *sorter));
+        let destination = self.sorter.as_mut().map_or(Destination::Here, |sorter| {
+            Destination::of(&mut fields, *sorter)
+        });
         if destination == Destination::Nowhere {
             self.report.skipped += 1;
             return Ok(());
@@ -235,7 +285,11 @@ impl Sink for Importer<'_> {
             self.flush()?;
         }
         self.elsewhere = elsewhere;
-        let queued = if is_exported { self.queue_exported(fields) } else { self.queue_message(fields) };
+        let queued = if is_exported {
+            self.queue_exported(fields)
+        } else {
+            self.queue_message(fields)
+        };
         match queued {
             Ok(true) => self.line_numbers.push(line),
             Ok(false) => self.report.skipped += 1,
@@ -259,9 +313,17 @@ impl Sink for Importer<'_> {
 }
 
 impl Problem {
-    pub(crate) fn list(problems: &mut Vec<Self>, file: &Option<String>, Fault { line, cause }: Fault) {
+    pub(crate) fn list(
+        problems: &mut Vec<Self>,
+        file: &Option<String>,
+        Fault { line, cause }: Fault,
+    ) {
         if problems.len() < LISTED_PROBLEMS {
-            problems.push(Self { file: file.clone(), line, cause });
+            problems.push(Self {
+                file: file.clone(),
+                line,
+                cause,
+            });
         }
     }
 }

@@ -26,7 +26,13 @@ pub struct List {
 
 impl Default for List {
     fn default() -> Self {
-        Self { filter: Filter::default(), all: false, forgotten: false, limit: 50, cursor: None }
+        Self {
+            filter: Filter::default(),
+            all: false,
+            forgotten: false,
+            limit: 50,
+            cursor: None,
+        }
     }
 }
 
@@ -76,7 +82,13 @@ pub struct Facts {
 
 impl Default for Facts {
     fn default() -> Self {
-        Self { filter: Filter::default(), all: false, as_of: None, limit: limits::PAGE, cursor: None }
+        Self {
+            filter: Filter::default(),
+            all: false,
+            as_of: None,
+            limit: limits::PAGE,
+            cursor: None,
+        }
     }
 }
 
@@ -94,7 +106,10 @@ impl Space {
     /// A page of memories.
     pub fn list(&self, request: &List) -> Result<Page> {
         let view = match request.all || request.forgotten {
-            true => View { only_forgotten: request.forgotten, ..View::everything(self.now(), &request.filter) },
+            true => View {
+                only_forgotten: request.forgotten,
+                ..View::everything(self.now(), &request.filter)
+            },
             false => View::new(self.now(), None, &request.filter),
         };
         self.page(&view, request.cursor.as_deref(), request.limit)
@@ -107,9 +122,18 @@ impl Space {
 
     /// A page of facts: those that hold, unless all are asked for.
     pub fn facts(&self, request: &Facts) -> Result<FactList> {
-        let filter = Filter { kinds: vec![Kind::Fact], ..request.filter.clone() };
-        let view = View { history: request.all, ..View::new(self.now(), request.as_of, &filter) };
-        let Page { memories: mut facts, next } = self.page(&view, request.cursor.as_deref(), request.limit)?;
+        let filter = Filter {
+            kinds: vec![Kind::Fact],
+            ..request.filter.clone()
+        };
+        let view = View {
+            history: request.all,
+            ..View::new(self.now(), request.as_of, &filter)
+        };
+        let Page {
+            memories: mut facts,
+            next,
+        } = self.page(&view, request.cursor.as_deref(), request.limit)?;
         facts.retain(|fact| request.all || fact.status != Status::Past);
         Ok(FactList { facts, next })
     }
@@ -121,8 +145,17 @@ impl Space {
         let mut items = self.read(|db| db.newest_items(view, after, limit + 1))?;
         let has_more = items.len() > limit;
         items.truncate(limit);
-        let next = items.last().filter(|_| has_more).map(|last| cursor_at(last.memory.time, last.num));
-        Ok(Page { memories: items.into_iter().map(|item| self.shown(item.memory, view.moment)).collect(), next })
+        let next = items
+            .last()
+            .filter(|_| has_more)
+            .map(|last| cursor_at(last.memory.time, last.num));
+        Ok(Page {
+            memories: items
+                .into_iter()
+                .map(|item| self.shown(item.memory, view.moment))
+                .collect(),
+            next,
+        })
     }
 }
 
@@ -131,6 +164,10 @@ pub(super) fn cursor_at(time: Time, num: i64) -> String {
 }
 
 pub(super) fn read_cursor(cursor: &str) -> Result<(i64, i64)> {
-    let parts = cursor.split_once('_').and_then(|(time, num)| time.parse().ok().zip(num.parse().ok()));
-    parts.ok_or_else(|| Error::invalid("cursor", "is malformed").with_hint("pass the `next` of the page before"))
+    let parts = cursor
+        .split_once('_')
+        .and_then(|(time, num)| time.parse().ok().zip(num.parse().ok()));
+    parts.ok_or_else(|| {
+        Error::invalid("cursor", "is malformed").with_hint("pass the `next` of the page before")
+    })
 }

@@ -66,10 +66,15 @@ impl Engine {
         Self::open_with(location.as_ref(), options, Store::open)
     }
 
-    fn open_with(location: &Path, mut options: Options, open: fn(&Path, &Options) -> Result<Store>) -> Result<Self> {
+    fn open_with(
+        location: &Path,
+        mut options: Options,
+        open: fn(&Path, &Options) -> Result<Store>,
+    ) -> Result<Self> {
         limits::name("fact_language", options.fact_language.as_deref())?;
-        options.extractor =
-            options.extractor.or_else(|| Some(Arc::new(crate::llm::ChatExtractor(options.chat.clone()?))));
+        options.extractor = options
+            .extractor
+            .or_else(|| Some(Arc::new(crate::llm::ChatExtractor(options.chat.clone()?))));
         crate::fading::check(&options)?;
         let store = open(location, &options)?;
         Ok(Self(Arc::new(Shared { store, options })))
@@ -78,7 +83,11 @@ impl Engine {
     /// One owner's memory. It comes to exist with its first write.
     pub fn space(&self, name: &str) -> Result<Space> {
         limits::space_name("space", name)?;
-        Ok(Space { engine: self.clone(), name: name.to_owned(), author: None })
+        Ok(Space {
+            engine: self.clone(),
+            name: name.to_owned(),
+            author: None,
+        })
     }
 
     /// Where the store is, without any password.
@@ -118,7 +127,10 @@ impl Space {
     /// The same space, with writes and deletions recorded as this person's.
     pub fn acting_as(self, author: &str) -> Result<Self> {
         limits::name("author", Some(author))?;
-        Ok(Self { author: Some(author.to_owned()), ..self })
+        Ok(Self {
+            author: Some(author.to_owned()),
+            ..self
+        })
     }
 
     pub(crate) fn now(&self) -> Time {
@@ -151,7 +163,8 @@ impl Space {
 
     /// A write that may add to the space, which is created if need be.
     pub(crate) fn write<T>(&self, body: impl FnOnce(SpaceDb<'_>) -> Result<T>) -> Result<T> {
-        self.store().write(|db| body(db.created_space(&self.name, self.now())?))
+        self.store()
+            .write(|db| body(db.created_space(&self.name, self.now())?))
     }
 
     /// A write that only changes what is there, and so does not create the space.

@@ -58,11 +58,16 @@ impl Space {
         limits::at_most("messages", messages.len(), limits::BATCH, "messages")?;
         let mut occurrences = Occurrences::default();
         let incoming = messages.iter().enumerate().map(|(index, message)| {
-            self.prepare(message.clone(), &mut occurrences).map_err(|error| error.inside("messages", index))
+            self.prepare(message.clone(), &mut occurrences)
+                .map_err(|error| error.inside("messages", index))
         });
         let incoming = incoming.collect::<Result<Vec<_>>>()?;
         let mut recorded = Recorded::default();
-        for (index, fate) in self.write(|db| self.store_messages(db, incoming))?.into_iter().enumerate() {
+        for (index, fate) in self
+            .write(|db| self.store_messages(db, incoming))?
+            .into_iter()
+            .enumerate()
+        {
             let (count, id) = match fate {
                 Fate::Stored(id) => (&mut recorded.stored, Some(id)),
                 Fate::Duplicate(id) | Fate::Clash(id) => (&mut recorded.duplicates, Some(id)),
@@ -71,38 +76,65 @@ impl Space {
             *count += 1;
             recorded.ids.push(id);
             if matches!(fate, Fate::Clash(_)) {
-                recorded.warnings.push(format!("messages[{index}]: {CLASH}"));
+                recorded
+                    .warnings
+                    .push(format!("messages[{index}]: {CLASH}"));
             }
         }
         Ok(recorded)
     }
 
-    pub(super) fn prepare(&self, message: Message, occurrences: &mut Occurrences) -> Result<Incoming> {
+    pub(super) fn prepare(
+        &self,
+        message: Message,
+        occurrences: &mut Occurrences,
+    ) -> Result<Incoming> {
         let time = message.time;
         let mut memory = Memory::of_message(Id::UNSET, Kind::Episode, message, self.now());
         memory.author.clone_from(&self.author);
         capture::clean(&mut memory)?;
         memory.id = match &memory.reference {
-            Some(reference) => Id::derive(&["episode", memory.thread.as_deref().unwrap_or_default(), reference]),
+            Some(reference) => Id::derive(&[
+                "episode",
+                memory.thread.as_deref().unwrap_or_default(),
+                reference,
+            ]),
             None => {
                 // With no time and no speaker, only the token tells two people's "I" apart.
-                let writer = || self.author().filter(|_| memory.speaker.is_none()).map(|name| format!("by {name}"));
-                let occasion = time.map(|time| time.unix_micros().to_string()).or_else(writer).unwrap_or_default();
+                let writer = || {
+                    self.author()
+                        .filter(|_| memory.speaker.is_none())
+                        .map(|name| format!("by {name}"))
+                };
+                let occasion = time
+                    .map(|time| time.unix_micros().to_string())
+                    .or_else(writer)
+                    .unwrap_or_default();
                 let key = Id::derive(&[&memory.wording().to_string(), &occasion]);
                 let occurrence = occurrences.0.entry(key).or_default();
                 *occurrence += 1;
                 Id::derive(&["unnamed episode", &key.to_string(), &occurrence.to_string()])
             }
         };
-        Ok(Incoming { memory, has_time: time.is_some() })
+        Ok(Incoming {
+            memory,
+            has_time: time.is_some(),
+        })
     }
 
-    pub(super) fn store_messages(&self, db: SpaceDb<'_>, incoming: Vec<Incoming>) -> Result<Vec<Fate>> {
+    pub(super) fn store_messages(
+        &self,
+        db: SpaceDb<'_>,
+        incoming: Vec<Incoming>,
+    ) -> Result<Vec<Fate>> {
         let mut known = Known::load(db, &incoming)?;
         let (mut fates, mut fresh) = (Vec::new(), Vec::new());
         for message in incoming {
             // A twin from another source is found in the store, so what came before must be there.
-            if fresh.last().is_some_and(|last: &Memory| last.source != message.memory.source) {
+            if fresh
+                .last()
+                .is_some_and(|last: &Memory| last.source != message.memory.source)
+            {
                 self.insert(db, std::mem::take(&mut fresh))?;
             }
             let fate = known.decide(db, &message)?;
@@ -129,9 +161,16 @@ struct Known {
 impl Known {
     fn load(db: SpaceDb<'_>, incoming: &[Incoming]) -> Result<Self> {
         let ids: Vec<Id> = incoming.iter().map(|message| message.memory.id).collect();
-        let wordings: Vec<Id> = incoming.iter().map(|message| message.memory.wording()).collect();
+        let wordings: Vec<Id> = incoming
+            .iter()
+            .map(|message| message.memory.wording())
+            .collect();
         Ok(Self {
-            stored: db.items_with_ids(&ids)?.iter().map(|item| (item.memory.id, item.memory.wording())).collect(),
+            stored: db
+                .items_with_ids(&ids)?
+                .iter()
+                .map(|item| (item.memory.id, item.memory.wording()))
+                .collect(),
             aliases: db.resolve_aliases(&ids)?.into_iter().collect(),
             erased: db.erased_ids(&ids)?,
             wordings: db.known_wordings(&wordings)?,
@@ -139,13 +178,21 @@ impl Known {
         })
     }
 
-    fn decide(&mut self, db: SpaceDb<'_>, Incoming { memory, has_time }: &Incoming) -> Result<Fate> {
+    fn decide(
+        &mut self,
+        db: SpaceDb<'_>,
+        Incoming { memory, has_time }: &Incoming,
+    ) -> Result<Fate> {
         let (id, wording) = (memory.id, memory.wording());
         if memory.text.trim().is_empty() || self.erased.contains(&id) {
             return Ok(Fate::Skipped);
         }
         if let Some(stored) = self.stored.get(&id) {
-            return Ok(if *stored == wording { Fate::Duplicate(id) } else { Fate::Clash(id) });
+            return Ok(if *stored == wording {
+                Fate::Duplicate(id)
+            } else {
+                Fate::Clash(id)
+            });
         }
         if let Some(original) = self.aliases.get(&id) {
             return Ok(Fate::Duplicate(*original));
@@ -153,7 +200,13 @@ impl Known {
         if self.wordings.contains(&wording)
             && let Some((num, original)) = db.first_unknown_to(memory.source.as_deref(), wording)?
         {
-            db.insert_alias(num, &Alias { id, source: memory.source.clone() })?;
+            db.insert_alias(
+                num,
+                &Alias {
+                    id,
+                    source: memory.source.clone(),
+                },
+            )?;
             self.aliases.insert(id, original);
             return Ok(Fate::Duplicate(original));
         }

@@ -51,7 +51,10 @@ pub struct Remember {
 impl Remember {
     /// A fact, said now.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -92,7 +95,13 @@ pub struct Remembered {
 
 impl Remembered {
     fn new(id: Id, outcome: Outcome) -> Self {
-        Self { id, outcome, replaced: Vec::new(), replaced_by: None, disputed_with: Vec::new() }
+        Self {
+            id,
+            outcome,
+            replaced: Vec::new(),
+            replaced_by: None,
+            disputed_with: Vec::new(),
+        }
     }
 }
 
@@ -107,20 +116,35 @@ impl Space {
             // Otherwise a repeat is stored too: an older change may yet arrive, and fall between the two.
             let adds_nothing = |twin: &Item| {
                 let is_passing = twin.memory.expires_at.is_some();
-                twin.memory.person() == memory.person() && (is_passing || twin.memory.time == memory.time)
+                twin.memory.person() == memory.person()
+                    && (is_passing || twin.memory.time == memory.time)
             };
-            if let Some(twin) = db.items_worded(memory.wording(), &view)?.into_iter().rfind(adds_nothing) {
+            if let Some(twin) = db
+                .items_worded(memory.wording(), &view)?
+                .into_iter()
+                .rfind(adds_nothing)
+            {
                 return self.repeat(db, twin, &memory, request);
             }
             if request.working {
                 let id = self.told_id(db, &memory)?;
-                self.insert(db, vec![Memory { id, ..memory.clone() }])?;
+                self.insert(
+                    db,
+                    vec![Memory {
+                        id,
+                        ..memory.clone()
+                    }],
+                )?;
                 self.displace_working_items(db, memory.thread)?;
                 return Ok(Remembered::new(id, Outcome::Stored));
             }
             let id = self.tell(db, memory.clone(), request)?;
             let told = outcome_of(db, id)?;
-            match db.items_with_ids(&[told.id])?.pop().filter(|_| told.id != id) {
+            match db
+                .items_with_ids(&[told.id])?
+                .pop()
+                .filter(|_| told.id != id)
+            {
                 Some(original) => self.repeat(db, original, &memory, request).map(|_| told),
                 None => Ok(told),
             }
@@ -128,7 +152,12 @@ impl Space {
     }
 
     /// Stores a fact that `told` made, and gives its id.
-    pub(crate) fn tell(&self, db: SpaceDb<'_>, mut memory: Memory, request: &Remember) -> Result<Id> {
+    pub(crate) fn tell(
+        &self,
+        db: SpaceDb<'_>,
+        mut memory: Memory,
+        request: &Remember,
+    ) -> Result<Id> {
         let (id, statement) = (self.told_id(db, &memory)?, facts::interpret(&memory));
         memory.state(&statement, Origin::Told, None);
         (memory.id, memory.importance) = (id, request.importance.unwrap_or(memory.importance));
@@ -139,15 +168,28 @@ impl Space {
     /// Not from the text: an id outlives erasure, and saying a thing again must store it.
     pub(crate) fn told_id(&self, db: SpaceDb<'_>, memory: &Memory) -> Result<Id> {
         let number = db.add_to_counter("told", 1)?;
-        Ok(Id::derive(&["told", self.name(), &memory.recorded_at.to_string(), &number.to_string()]))
+        Ok(Id::derive(&[
+            "told",
+            self.name(),
+            &memory.recorded_at.to_string(),
+            &number.to_string(),
+        ]))
     }
 
     pub(crate) fn told(&self, request: &Remember) -> Result<Memory> {
         let (now, request) = (self.now(), request.clone());
         let said_at = request.at.unwrap_or(now);
-        request.ttl_seconds.map_or(Ok(()), |ttl| limits::within("ttl_seconds", ttl, 1..=LONGEST_TTL_SECONDS))?;
-        let ttl = request.ttl_seconds.or(request.working.then(|| self.options().working_ttl.as_secs()));
-        let kind = if request.working { Kind::Working } else { Kind::Fact };
+        request.ttl_seconds.map_or(Ok(()), |ttl| {
+            limits::within("ttl_seconds", ttl, 1..=LONGEST_TTL_SECONDS)
+        })?;
+        let ttl = request.ttl_seconds.or(request
+            .working
+            .then(|| self.options().working_ttl.as_secs()));
+        let kind = if request.working {
+            Kind::Working
+        } else {
+            Kind::Fact
+        };
         let mut memory = Memory {
             thread: request.thread,
             speaker: request.speaker,
@@ -157,24 +199,39 @@ impl Space {
             importance: request.importance.unwrap_or(USUAL_IMPORTANCE),
             pinned: request.pin,
             thread_only: request.working,
-            expires_at: ttl.map(|ttl| said_at.plus_seconds(ttl.min(LONGEST_TTL_SECONDS) as i64).with_offset_minutes(0)),
+            expires_at: ttl.map(|ttl| {
+                said_at
+                    .plus_seconds(ttl.min(LONGEST_TTL_SECONDS) as i64)
+                    .with_offset_minutes(0)
+            }),
             author: self.author.clone(),
-            ..Memory::new(Id::UNSET, kind, request.text.trim().to_owned(), said_at, now)
+            ..Memory::new(
+                Id::UNSET,
+                kind,
+                request.text.trim().to_owned(),
+                said_at,
+                now,
+            )
         };
         capture::clean(&mut memory)?;
         if memory.text.is_empty() {
             return Err(Error::invalid("text", "is empty").with_hint("say what to remember"));
         }
         if request.working && memory.thread.is_none() {
-            return Err(
-                Error::invalid("thread", "is missing").with_hint("name the thread that the working item is for")
-            );
+            return Err(Error::invalid("thread", "is missing")
+                .with_hint("name the thread that the working item is for"));
         }
         Ok(memory)
     }
 
     /// Saying a thing again can pin it, rate it or make it last longer, and never weakens it unasked.
-    fn repeat(&self, db: SpaceDb<'_>, mut twin: Item, again: &Memory, request: &Remember) -> Result<Remembered> {
+    fn repeat(
+        &self,
+        db: SpaceDb<'_>,
+        mut twin: Item,
+        again: &Memory,
+        request: &Remember,
+    ) -> Result<Remembered> {
         if again.pinned && !twin.memory.pinned {
             twin.memory.pinned = true;
             self.note(&mut twin.memory, Action::Pinned);
@@ -190,11 +247,27 @@ impl Space {
     }
 
     /// The oldest items past the thread's cap expire.
-    pub(crate) fn displace_working_items(&self, db: SpaceDb<'_>, thread: Option<String>) -> Result<()> {
+    pub(crate) fn displace_working_items(
+        &self,
+        db: SpaceDb<'_>,
+        thread: Option<String>,
+    ) -> Result<()> {
         let now = self.now();
-        let view = View::new(now, None, &Filter { kinds: vec![Kind::Working], thread, ..Filter::default() });
+        let view = View::new(
+            now,
+            None,
+            &Filter {
+                kinds: vec![Kind::Working],
+                thread,
+                ..Filter::default()
+            },
+        );
         let cap = self.options().working_cap;
-        for mut item in db.newest_items(&view, None, cap.saturating_add(limits::PAGE))?.into_iter().skip(cap) {
+        for mut item in db
+            .newest_items(&view, None, cap.saturating_add(limits::PAGE))?
+            .into_iter()
+            .skip(cap)
+        {
             item.memory.expires_at = Some(now);
             self.note(&mut item.memory, Action::Displaced);
             db.update_item(&item)?;
@@ -205,10 +278,19 @@ impl Space {
 
 /// What became of a fact that was just stored.
 pub(crate) fn outcome_of(db: SpaceDb<'_>, id: Id) -> Result<Remembered> {
-    let fact = db.items_with_ids(&[id])?.pop().and_then(|item| item.memory.fact).unwrap_or_default();
-    let retired = db.items_tied_to(Tie::ReplacedBy, &[id])?.into_iter().map(|item| item.memory);
-    let replaced: Vec<Id> =
-        retired.filter(|old| !old.is_merged() && old.forgotten_at.is_none()).map(|old| old.id).collect();
+    let fact = db
+        .items_with_ids(&[id])?
+        .pop()
+        .and_then(|item| item.memory.fact)
+        .unwrap_or_default();
+    let retired = db
+        .items_tied_to(Tie::ReplacedBy, &[id])?
+        .into_iter()
+        .map(|item| item.memory);
+    let replaced: Vec<Id> = retired
+        .filter(|old| !old.is_merged() && old.forgotten_at.is_none())
+        .map(|old| old.id)
+        .collect();
     let outcome = match fact.merged_into {
         _ if !replaced.is_empty() => Outcome::Replaced,
         Some(_) => Outcome::Duplicate,
@@ -216,5 +298,11 @@ pub(crate) fn outcome_of(db: SpaceDb<'_>, id: Id) -> Result<Remembered> {
         None => Outcome::Review,
     };
     let id = fact.merged_into.unwrap_or(id);
-    Ok(Remembered { id, outcome, replaced, replaced_by: fact.replaced_by, disputed_with: fact.disputed_with })
+    Ok(Remembered {
+        id,
+        outcome,
+        replaced,
+        replaced_by: fact.replaced_by,
+        disputed_with: fact.disputed_with,
+    })
 }

@@ -53,7 +53,10 @@ impl Engine {
         let repaired = damaged.rebuild_in(&draft, Store::carry_over_to)?;
         let spare = damaged.sibling("damaged");
         draft.replace(Some(&spare))?;
-        Ok(Repaired { damaged_file: Some(spare), ..repaired })
+        Ok(Repaired {
+            damaged_file: Some(spare),
+            ..repaired
+        })
     }
 
     /// The new store, and how many memories it has.
@@ -68,14 +71,23 @@ impl Engine {
         Ok((place, memories))
     }
 
-    fn rebuild_in(&self, draft: &Draft, copy: fn(&Store, &Store) -> Result<()>) -> Result<Repaired> {
+    fn rebuild_in(
+        &self,
+        draft: &Draft,
+        copy: fn(&Store, &Store) -> Result<()>,
+    ) -> Result<Repaired> {
         let new = Self::open(draft.path(), self.0.options.clone())?;
         copy(self.store(), new.store())?;
         new.rebuild()
     }
 
     fn sibling(&self, label: &str) -> PathBuf {
-        format!("{}.{label}-{}", self.location(), self.now().unix_micros() / 1000).into()
+        format!(
+            "{}.{label}-{}",
+            self.location(),
+            self.now().unix_micros() / 1000
+        )
+        .into()
     }
 
     fn rebuild(&self) -> Result<Repaired> {
@@ -96,7 +108,14 @@ impl Space {
         // They hold the user's rulings, and what an LLM read.
         let mut readings = HashMap::new();
         for nums in fact_nums.chunks(limits::PAGE) {
-            readings.extend(db.readings(&db.items(nums)?.iter().map(|item| item.memory.id).collect::<Vec<Id>>())?);
+            readings.extend(
+                db.readings(
+                    &db.items(nums)?
+                        .iter()
+                        .map(|item| item.memory.id)
+                        .collect::<Vec<Id>>(),
+                )?,
+            );
         }
         db.clear_derived()?;
         for nums in nums.chunks(limits::PAGE) {
@@ -106,9 +125,18 @@ impl Space {
         }
         for nums in fact_nums.chunks(limits::PAGE) {
             let stated = db.items(nums)?.into_iter().map(|item| {
-                let reading = readings.remove(&item.memory.id).map(|(_, reading)| reading).unwrap_or_default();
-                let statement = reading.statement(&item.memory).unwrap_or_else(|| facts::interpret(&item.memory));
-                Stated { item, statement, rulings: reading.rulings }
+                let reading = readings
+                    .remove(&item.memory.id)
+                    .map(|(_, reading)| reading)
+                    .unwrap_or_default();
+                let statement = reading
+                    .statement(&item.memory)
+                    .unwrap_or_else(|| facts::interpret(&item.memory));
+                Stated {
+                    item,
+                    statement,
+                    rulings: reading.rulings,
+                }
             });
             self.file_facts(db, stated.collect())?;
         }

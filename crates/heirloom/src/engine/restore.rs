@@ -20,22 +20,35 @@ impl Space {
         clashed: &mut HashSet<Id>,
     ) -> Result<Vec<Fate>> {
         let ids: Vec<Id> = lines.iter().map(Line::id).collect();
-        let here: HashMap<Id, Id> =
-            db.items_with_ids(&ids)?.iter().map(|item| (item.memory.id, item.memory.wording())).collect();
+        let here: HashMap<Id, Id> = db
+            .items_with_ids(&ids)?
+            .iter()
+            .map(|item| (item.memory.id, item.memory.wording()))
+            .collect();
         if db.has_tombstones()? {
-            for line in lines.iter().filter_map(message).filter(|line| !here.contains_key(&line.memory.id)) {
+            for line in lines
+                .iter()
+                .filter_map(message)
+                .filter(|line| !here.contains_key(&line.memory.id))
+            {
                 self.bury_if_erased(db, line)?;
             }
         }
         let (mut refusals, mut admitted) = (Vec::new(), Vec::new());
         for (id, line) in ids.into_iter().zip(lines) {
             let refusal = match (&line, here.get(&id)) {
-                (_, Some(wording)) if message(&line).is_some_and(|line| line.memory.wording() != *wording) => {
+                (_, Some(wording))
+                    if message(&line).is_some_and(|line| line.memory.wording() != *wording) =>
+                {
                     clashed.insert(id);
                     Some(Fate::Clash(id))
                 }
                 // It would pass for a fact of the message that is here.
-                (Line::Memory(line), None) if line.source().is_some_and(|source| clashed.contains(&source)) => {
+                (Line::Memory(line), None)
+                    if line
+                        .source()
+                        .is_some_and(|source| clashed.contains(&source)) =>
+                {
                     Some(Fate::Skipped)
                 }
                 _ => None,
@@ -44,20 +57,39 @@ impl Space {
             refusals.push(refusal);
         }
         let mut fates = self.store_lines(db, admitted)?.into_iter();
-        Ok(refusals.into_iter().filter_map(|refusal| refusal.or_else(|| fates.next())).collect())
+        Ok(refusals
+            .into_iter()
+            .filter_map(|refusal| refusal.or_else(|| fates.next()))
+            .collect())
     }
 
     /// A message that was erased under another id gets a tombstone under this one, which keeps out its facts too.
-    fn bury_if_erased(&self, db: SpaceDb<'_>, MemoryLine { memory, aliases, .. }: &MemoryLine) -> Result<()> {
+    fn bury_if_erased(
+        &self,
+        db: SpaceDb<'_>,
+        MemoryLine {
+            memory, aliases, ..
+        }: &MemoryLine,
+    ) -> Result<()> {
         let mut is_erased_turn = db.erased_under_another_id(memory)?;
         for alias in aliases {
             is_erased_turn = is_erased_turn
-                && db.erased_under_another_id(&Memory { source: alias.source.clone(), ..memory.clone() })?;
+                && db.erased_under_another_id(&Memory {
+                    source: alias.source.clone(),
+                    ..memory.clone()
+                })?;
         }
         let alias_ids: Vec<Id> = aliases.iter().map(|alias| alias.id).collect();
         if is_erased_turn || !alias_ids.is_empty() && !db.erased_ids(&alias_ids)?.is_empty() {
             let (id, erased_at) = (memory.id, self.now());
-            db.insert_tombstone(&Tombstone { id, turn: None, source: None, time: None, erased_at, erased_by: None })?;
+            db.insert_tombstone(&Tombstone {
+                id,
+                turn: None,
+                source: None,
+                time: None,
+                erased_at,
+                erased_by: None,
+            })?;
         }
         Ok(())
     }

@@ -36,28 +36,43 @@ pub struct Selection {
 impl Selection {
     /// The memories with these ids.
     pub fn ids(ids: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self { ids: ids.into_iter().map(|id| id.to_string()).collect(), ..Self::default() }
+        Self {
+            ids: ids.into_iter().map(|id| id.to_string()).collect(),
+            ..Self::default()
+        }
     }
 
     /// The memories that meet a filter.
     pub fn matching(filter: Filter) -> Self {
-        Self { filter, ..Self::default() }
+        Self {
+            filter,
+            ..Self::default()
+        }
     }
 
     /// The whole space.
     pub fn all() -> Self {
-        Self { all: true, ..Self::default() }
+        Self {
+            all: true,
+            ..Self::default()
+        }
     }
 
     /// The memories that hold every word of this, with the messages behind them and the assistant's echoes.
     pub fn about(words: impl Into<String>) -> Self {
-        Self { about: Some(words.into()), ..Self::default() }
+        Self {
+            about: Some(words.into()),
+            ..Self::default()
+        }
     }
 
     /// The facts that came from these messages of another space, and were moved here.
     #[doc(hidden)]
     pub fn moved_from(messages: Vec<Id>) -> Self {
-        Self { moved_from: messages, ..Self::default() }
+        Self {
+            moved_from: messages,
+            ..Self::default()
+        }
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -68,10 +83,13 @@ impl Selection {
             let hint = "give an id as `list` or `recall` shows it, or select by words with `about` (--about)";
             return Err(Error::invalid("id", "is not a memory's id").with_hint(hint));
         }
-        if self.about.as_deref().is_some_and(|words| about::telling_terms(words).is_empty()) {
-            return Err(
-                Error::invalid("about", "has no word to look for").with_hint("name a person, a place or a thing")
-            );
+        if self
+            .about
+            .as_deref()
+            .is_some_and(|words| about::telling_terms(words).is_empty())
+        {
+            return Err(Error::invalid("about", "has no word to look for")
+                .with_hint("name a person, a place or a thing"));
         }
         let ways = [
             !self.ids.is_empty(),
@@ -84,7 +102,8 @@ impl Selection {
             0 => "nothing is selected",
             _ => "memories are selected in more than one way",
         };
-        Err(Error::new(ErrorCode::InvalidInput, message).with_hint("give `ids`, or `about` and a `filter`, or `all`"))
+        Err(Error::new(ErrorCode::InvalidInput, message)
+            .with_hint("give `ids`, or `about` and a `filter`, or `all`"))
     }
 }
 
@@ -128,7 +147,14 @@ pub struct Covered {
 impl Covered {
     pub(super) fn new(memory: &Memory, reason: Cover) -> Self {
         let text = memory.text.chars().take(SHOWN_CHARACTERS).collect();
-        Self { id: memory.id, kind: memory.kind, role: memory.role, time: memory.time, text, reason }
+        Self {
+            id: memory.id,
+            kind: memory.kind,
+            role: memory.role,
+            time: memory.time,
+            text,
+            reason,
+        }
     }
 }
 
@@ -145,7 +171,11 @@ impl Coverage {
     pub fn spared_sources(&self, db: SpaceDb<'_>) -> Result<Vec<Id>> {
         let mut sources = self.reach(db, |items| sources_of(db, items))?;
         sources.retain(|num| !self.0.contains_key(num));
-        Ok(db.items(&sources)?.iter().map(|item| item.memory.id).collect())
+        Ok(db
+            .items(&sources)?
+            .iter()
+            .map(|item| item.memory.id)
+            .collect())
     }
 
     fn add(&mut self, nums: Vec<i64>, reason: Cover) {
@@ -155,15 +185,27 @@ impl Coverage {
     }
 
     /// What `step` leads to from all that is covered so far.
-    fn reach(&self, db: SpaceDb<'_>, step: impl Fn(&[Item]) -> Result<Vec<i64>>) -> Result<Vec<i64>> {
-        let steps = self.nums().chunks(limits::PAGE).map(|nums| step(&db.items(nums)?)).collect::<Result<Vec<_>>>()?;
+    fn reach(
+        &self,
+        db: SpaceDb<'_>,
+        step: impl Fn(&[Item]) -> Result<Vec<i64>>,
+    ) -> Result<Vec<i64>> {
+        let steps = self
+            .nums()
+            .chunks(limits::PAGE)
+            .map(|nums| step(&db.items(nums)?))
+            .collect::<Result<Vec<_>>>()?;
         Ok(steps.concat())
     }
 
     fn add_tied(&mut self, db: SpaceDb<'_>, tie: Tie, reason: Cover) -> Result<()> {
         let tied = self.reach(db, |items| {
             let ids: Vec<Id> = items.iter().map(|item| item.memory.id).collect();
-            Ok(db.items_tied_to(tie, &ids)?.iter().map(|item| item.num).collect())
+            Ok(db
+                .items_tied_to(tie, &ids)?
+                .iter()
+                .map(|item| item.num)
+                .collect())
         })?;
         self.add(tied, reason);
         Ok(())
@@ -171,8 +213,15 @@ impl Coverage {
 }
 
 fn sources_of(db: SpaceDb<'_>, items: &[Item]) -> Result<Vec<i64>> {
-    let ids: Vec<Id> = items.iter().filter_map(|item| item.memory.fact.as_ref()?.source()).collect();
-    Ok(db.items_with_ids(&ids)?.iter().map(|item| item.num).collect())
+    let ids: Vec<Id> = items
+        .iter()
+        .filter_map(|item| item.memory.fact.as_ref()?.source())
+        .collect();
+    Ok(db
+        .items_with_ids(&ids)?
+        .iter()
+        .map(|item| item.num)
+        .collect())
 }
 
 /// Says that hiding or erasing a fact leaves the message that it came from.
@@ -180,7 +229,9 @@ pub(super) fn source_warning(sources: &[Id], verb: &str) -> Option<String> {
     let first = sources.first()?;
     Some(match sources.len() - 1 {
         0 => format!("message {first} still holds the words; {verb} it too, or select by `about`"),
-        more => format!("message {first} and {more} more still hold the words; {verb} them too, or select by `about`"),
+        more => format!(
+            "message {first} and {more} more still hold the words; {verb} them too, or select by `about`"
+        ),
     })
 }
 
@@ -192,7 +243,11 @@ impl Space {
         self.read(|db| {
             let (coverage, mut covered) = (self.select(db, selection)?, Vec::new());
             for nums in coverage.nums().chunks(limits::PAGE) {
-                covered.extend(db.items(nums)?.iter().map(|item| Covered::new(&item.memory, coverage.0[&item.num])));
+                covered.extend(
+                    db.items(nums)?
+                        .iter()
+                        .map(|item| Covered::new(&item.memory, coverage.0[&item.num])),
+                );
             }
             Ok(covered)
         })
@@ -206,56 +261,100 @@ impl Space {
             _ if !selection.moved_from.is_empty() => {
                 coverage.add(self.moved_here(db, &selection.moved_from)?, Cover::Selected)
             }
-            (None, []) => {
-                coverage.add(db.visible_numbers(&View::everything(self.now(), &selection.filter))?, Cover::Selected)
-            }
+            (None, []) => coverage.add(
+                db.visible_numbers(&View::everything(self.now(), &selection.filter))?,
+                Cover::Selected,
+            ),
             (None, ids) => {
-                coverage.add(ids.iter().map(|id| Ok(self.find(db, id)?.num)).collect::<Result<_>>()?, Cover::Selected);
+                coverage.add(
+                    ids.iter()
+                        .map(|id| Ok(self.find(db, id)?.num))
+                        .collect::<Result<_>>()?,
+                    Cover::Selected,
+                );
                 // Otherwise a repeat would take the fact's place.
                 coverage.add_tied(db, Tie::MergedInto, Cover::Repeat)?;
             }
         }
-        coverage.add(coverage.reach(db, |items| self.quoting(db, items))?, Cover::Derived);
+        coverage.add(
+            coverage.reach(db, |items| self.quoting(db, items))?,
+            Cover::Derived,
+        );
         coverage.add_tied(db, Tie::Source, Cover::Derived)?;
         Ok(coverage)
     }
 
-    fn select_about(&self, db: SpaceDb<'_>, words: &str, filter: &Filter, coverage: &mut Coverage) -> Result<()> {
+    fn select_about(
+        &self,
+        db: SpaceDb<'_>,
+        words: &str,
+        filter: &Filter,
+        coverage: &mut Coverage,
+    ) -> Result<()> {
         let within = |nums: Vec<i64>, filter: &Filter| -> Result<Vec<i64>> {
             let view = View::everything(self.now(), filter);
-            let parts = nums
-                .chunks(limits::PAGE)
-                .map(|nums| Ok(db.visible_items(nums, &view)?.iter().map(|item| item.num).collect()));
+            let parts = nums.chunks(limits::PAGE).map(|nums| {
+                Ok(db
+                    .visible_items(nums, &view)?
+                    .iter()
+                    .map(|item| item.num)
+                    .collect())
+            });
             Ok(parts.collect::<Result<Vec<Vec<i64>>>>()?.concat())
         };
         let terms = about::telling_terms(words);
-        coverage.add(within(about::holding(db, &terms, terms.len())?, filter)?, Cover::Selected);
+        coverage.add(
+            within(about::holding(db, &terms, terms.len())?, filter)?,
+            Cover::Selected,
+        );
         if filter.is_empty() {
             coverage.add_tied(db, Tie::MergedInto, Cover::Repeat)?;
         }
-        coverage.add(within(coverage.reach(db, |items| sources_of(db, items))?, filter)?, Cover::Source);
+        coverage.add(
+            within(coverage.reach(db, |items| sources_of(db, items))?, filter)?,
+            Cover::Source,
+        );
         let echoes = coverage.reach(db, |items| {
             let originals = items.iter().filter(|item| !item.memory.is_merged());
-            Ok(originals.map(|item| about::echoes(db, item)).collect::<Result<Vec<_>>>()?.concat())
+            Ok(originals
+                .map(|item| about::echoes(db, item))
+                .collect::<Result<Vec<_>>>()?
+                .concat())
         })?;
         // The assistant is not the speaker that the filter names.
-        coverage.add(within(echoes, &Filter { speaker: None, ..filter.clone() })?, Cover::Echo);
+        coverage.add(
+            within(
+                echoes,
+                &Filter {
+                    speaker: None,
+                    ..filter.clone()
+                },
+            )?,
+            Cover::Echo,
+        );
         Ok(())
     }
 
     /// The item with this id, or with the only id that starts so.
     pub(crate) fn find(&self, db: SpaceDb<'_>, id: &str) -> Result<Item> {
         let (first, last) = Id::range_of_prefix(id).ok_or_else(|| {
-            Error::invalid("id", "is not a memory's id")
-                .with_hint("give an id as `list` or `recall` shows it, or its first six or more digits")
+            Error::invalid("id", "is not a memory's id").with_hint(
+                "give an id as `list` or `recall` shows it, or its first six or more digits",
+            )
         })?;
         let mut found = db.items_with_ids_between(first, last)?;
         match (found.pop(), found.pop()) {
             (Some(item), None) => Ok(item),
-            (Some(_), Some(_)) => Err(Error::new(ErrorCode::Conflict, format!("several ids start with {id}"))
-                .with_hint("give more of the id")),
-            (None, _) => Err(Error::new(ErrorCode::NotFound, format!("space `{}` has no memory {id}", self.name()))
-                .with_hint("`heirloom list --all` shows the ids")),
+            (Some(_), Some(_)) => Err(Error::new(
+                ErrorCode::Conflict,
+                format!("several ids start with {id}"),
+            )
+            .with_hint("give more of the id")),
+            (None, _) => Err(Error::new(
+                ErrorCode::NotFound,
+                format!("space `{}` has no memory {id}", self.name()),
+            )
+            .with_hint("`heirloom list --all` shows the ids")),
         }
     }
 }

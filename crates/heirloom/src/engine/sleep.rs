@@ -64,7 +64,14 @@ impl Space {
         })?;
         let mut warnings = worked.warnings;
         warnings.extend(self.store().scrub().err().map(|cause| cause.to_string()));
-        Ok(Slept { jobs_done: worked.done, linked, pending_jobs, facts: worked.facts, expired, warnings })
+        Ok(Slept {
+            jobs_done: worked.done,
+            linked,
+            pending_jobs,
+            facts: worked.facts,
+            expired,
+            warnings,
+        })
     }
 
     /// Does the work that needs no model, and rolls it back.
@@ -76,10 +83,20 @@ impl Space {
             let (_, mut facts) = self.extract(db, REHEARSED_JOBS)?;
             facts += self.promote(db)?;
             // Linking takes one step for new names, and one for new facts.
-            let linked =
-                (0..2).map(|_| Ok(crate::graph::link(db, REHEARSED_JOBS)?.unwrap_or(0))).sum::<Result<u64>>()?;
-            slept = Some(Slept { linked, pending_jobs, facts, expired: self.newly_expired(db)?, ..Slept::default() });
-            Err(Error::new(ErrorCode::Internal, "a dry run is never committed"))
+            let linked = (0..2)
+                .map(|_| Ok(crate::graph::link(db, REHEARSED_JOBS)?.unwrap_or(0)))
+                .sum::<Result<u64>>()?;
+            slept = Some(Slept {
+                linked,
+                pending_jobs,
+                facts,
+                expired: self.newly_expired(db)?,
+                ..Slept::default()
+            });
+            Err(Error::new(
+                ErrorCode::Internal,
+                "a dry run is never committed",
+            ))
         });
         slept.map_or(rolled_back, Ok)
     }
@@ -95,8 +112,13 @@ impl Space {
     }
 
     fn drop_unused_models(&self, db: SpaceDb<'_>) -> Result<()> {
-        let Some(own) = self.own_model(db)? else { return Ok(()) };
+        let Some(own) = self.own_model(db)? else {
+            return Ok(());
+        };
         let cutoff = own.used_at.plus_seconds(-UNUSED_MODEL_SECONDS);
-        db.models()?.iter().filter(|model| model.used_at < cutoff).try_for_each(|model| db.delete_model(model))
+        db.models()?
+            .iter()
+            .filter(|model| model.used_at < cutoff)
+            .try_for_each(|model| db.delete_model(model))
     }
 }

@@ -35,7 +35,10 @@ impl Engine {
     /// All spaces, by name.
     pub fn spaces(&self) -> Result<Vec<SpaceSummary>> {
         let spaces = self.0.store.read(|db| db.spaces())?;
-        Ok(spaces.into_iter().map(|(name, memories)| SpaceSummary { name, memories }).collect())
+        Ok(spaces
+            .into_iter()
+            .map(|(name, memories)| SpaceSummary { name, memories })
+            .collect())
     }
 }
 
@@ -45,8 +48,13 @@ impl Space {
         self.store().write(|db| {
             let space = self.lock_with(db, name)?;
             if db.space(name)?.exists() {
-                let error = Error::new(ErrorCode::Conflict, format!("a space named `{name}` exists"));
-                return Err(error.with_hint("choose another name, or join the two with `heirloom space merge`"));
+                let error = Error::new(
+                    ErrorCode::Conflict,
+                    format!("a space named `{name}` exists"),
+                );
+                return Err(error.with_hint(
+                    "choose another name, or join the two with `heirloom space merge`",
+                ));
             }
             space.move_grants(name)?;
             space.rename(name)
@@ -64,7 +72,10 @@ impl Space {
             let new_ids = self.clashing_ids(from, into)?;
             let mut merged = Merged::default();
             visit_lines(from, &Filter::default(), self.now(), &mut |lines| {
-                let lines = lines.into_iter().map(|line| with_new_ids(line, &new_ids)).collect::<Result<_>>()?;
+                let lines = lines
+                    .into_iter()
+                    .map(|line| with_new_ids(line, &new_ids))
+                    .collect::<Result<_>>()?;
                 for fate in self.store_lines(into, lines)? {
                     merged.moved += u64::from(matches!(fate, Fate::Stored(_)));
                     merged.duplicates += u64::from(matches!(fate, Fate::Duplicate(_)));
@@ -85,30 +96,55 @@ impl Space {
         }
         db.locked_space(other.min(self.name()))?;
         db.locked_space(other.max(self.name()))?;
-        Some(db.space(self.name())?).filter(SpaceDb::exists).ok_or_else(|| {
-            Error::new(ErrorCode::NotFound, format!("there is no space named `{}`", self.name()))
+        Some(db.space(self.name())?)
+            .filter(SpaceDb::exists)
+            .ok_or_else(|| {
+                Error::new(
+                    ErrorCode::NotFound,
+                    format!("there is no space named `{}`", self.name()),
+                )
                 .with_hint("`heirloom space list` shows them")
-        })
+            })
     }
 
     /// Two spaces may each have had a message `1`. Neither may be lost, even if the other was erased.
-    fn clashing_ids(&self, from: SpaceDb<'_>, into: SpaceDb<'_>) -> Result<HashMap<String, String>> {
+    fn clashing_ids(
+        &self,
+        from: SpaceDb<'_>,
+        into: SpaceDb<'_>,
+    ) -> Result<HashMap<String, String>> {
         let mut new_ids = HashMap::new();
         visit_lines(from, &Filter::default(), self.now(), &mut |lines| {
             let ids: Vec<Id> = lines.iter().map(Line::id).collect();
             let erased = into.erased_ids(&ids)?;
             let aliases = into.resolve_aliases(&ids)?;
-            let named: Vec<Id> = ids.iter().copied().chain(aliases.iter().map(|(_, original)| *original)).collect();
-            let mut there: HashMap<Id, Id> =
-                into.items_with_ids(&named)?.iter().map(|item| (item.memory.id, item.memory.wording())).collect();
+            let named: Vec<Id> = ids
+                .iter()
+                .copied()
+                .chain(aliases.iter().map(|(_, original)| *original))
+                .collect();
+            let mut there: HashMap<Id, Id> = into
+                .items_with_ids(&named)?
+                .iter()
+                .map(|item| (item.memory.id, item.memory.wording()))
+                .collect();
             for (alias, original) in aliases {
                 there.extend(there.get(&original).map(|wording| (alias, *wording)));
             }
             for line in &lines {
                 let Line::Memory(line) = line else { continue };
                 let id = line.memory.id;
-                if erased.contains(&id) || there.get(&id).is_some_and(|wording| *wording != line.memory.wording()) {
-                    let new_id = Id::derive(&["merged", self.name(), &self.now().to_string(), &id.to_string()]);
+                if erased.contains(&id)
+                    || there
+                        .get(&id)
+                        .is_some_and(|wording| *wording != line.memory.wording())
+                {
+                    let new_id = Id::derive(&[
+                        "merged",
+                        self.name(),
+                        &self.now().to_string(),
+                        &id.to_string(),
+                    ]);
                     new_ids.insert(id.to_string(), new_id.to_string());
                 }
             }
@@ -135,8 +171,12 @@ fn replace_strings(json: &mut Value, replacements: &HashMap<String, String>) {
                 text.clone_from(replacement);
             }
         }
-        Value::Array(values) => values.iter_mut().for_each(|value| replace_strings(value, replacements)),
-        Value::Object(fields) => fields.values_mut().for_each(|value| replace_strings(value, replacements)),
+        Value::Array(values) => values
+            .iter_mut()
+            .for_each(|value| replace_strings(value, replacements)),
+        Value::Object(fields) => fields
+            .values_mut()
+            .for_each(|value| replace_strings(value, replacements)),
         _ => {}
     }
 }

@@ -58,12 +58,23 @@ impl Space {
     pub fn stats(&self) -> Result<Stats> {
         let model = self.embedder().map(|embedder| embedder.id().to_owned());
         self.read(|db| {
-            let strength =
-                Strengths::read(db, &View::new(self.now(), None, &Filter::default()), self.options().fading)?;
-            let (total, kinds) =
-                (strength.all.count, strength.kinds.iter().map(|(kind, bands)| (*kind, bands.count)).collect());
-            let others =
-                db.models()?.into_iter().filter(|other| other.dimensions > 0 && Some(&other.name) != model.as_ref());
+            let strength = Strengths::read(
+                db,
+                &View::new(self.now(), None, &Filter::default()),
+                self.options().fading,
+            )?;
+            let (total, kinds) = (
+                strength.all.count,
+                strength
+                    .kinds
+                    .iter()
+                    .map(|(kind, bands)| (*kind, bands.count))
+                    .collect(),
+            );
+            let others = db
+                .models()?
+                .into_iter()
+                .filter(|other| other.dimensions > 0 && Some(&other.name) != model.as_ref());
             Ok(Stats {
                 total,
                 kinds,
@@ -79,18 +90,30 @@ impl Space {
 
     /// The jobs that [`Space::stats`] counts, without reading any memory, so it can be asked often.
     pub fn jobs(&self) -> Result<Jobs> {
-        self.read(|db| Ok(Jobs { pending_jobs: self.pending_jobs(db)?, failing_jobs: self.failing_jobs(db)? }))
+        self.read(|db| {
+            Ok(Jobs {
+                pending_jobs: self.pending_jobs(db)?,
+                failing_jobs: self.failing_jobs(db)?,
+            })
+        })
     }
 
     /// Jobs of other embedding models are not this engine's to do, and do not count.
     pub(super) fn pending_jobs(&self, db: SpaceDb<'_>) -> Result<u64> {
         let model = self.own_model(db)?;
-        let unqueued = if self.embedder().is_some() { db.count_unqueued(model.as_ref())? } else { 0 };
+        let unqueued = if self.embedder().is_some() {
+            db.count_unqueued(model.as_ref())?
+        } else {
+            0
+        };
         Ok(unqueued + db.count_jobs(model.map_or(0, |model| model.num))?)
     }
 
     pub(super) fn failing_jobs(&self, db: SpaceDb<'_>) -> Result<Vec<FailingJobs>> {
         let failing = db.failing_jobs(self.own_model(db)?.map_or(0, |model| model.num))?;
-        Ok(failing.into_iter().map(|(kind, cause, count)| FailingJobs { kind, cause, count }).collect())
+        Ok(failing
+            .into_iter()
+            .map(|(kind, cause, count)| FailingJobs { kind, cause, count })
+            .collect())
     }
 }

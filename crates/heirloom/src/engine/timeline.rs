@@ -28,7 +28,11 @@ pub struct Threads {
 
 impl Default for Threads {
     fn default() -> Self {
-        Self { filter: Filter::default(), limit: 50, cursor: None }
+        Self {
+            filter: Filter::default(),
+            limit: 50,
+            cursor: None,
+        }
     }
 }
 
@@ -83,12 +87,22 @@ impl Space {
         limits::within("limit", request.limit, 1..=MOST_THREADS)?;
         request.filter.check()?;
         let after = request.cursor.as_deref().map(read_cursor).transpose()?;
-        let view = View::new(self.now(), None, &Filter { kinds: Vec::new(), ..request.filter.clone() });
+        let view = View::new(
+            self.now(),
+            None,
+            &Filter {
+                kinds: Vec::new(),
+                ..request.filter.clone()
+            },
+        );
         self.read(|db| {
             let mut rows = db.latest_threads(&view, after, request.limit + 1)?;
             let has_more = rows.len() > request.limit;
             rows.truncate(request.limit);
-            let next = rows.last().filter(|_| has_more).map(|last| cursor_at(last.last_time, last.opening));
+            let next = rows
+                .last()
+                .filter(|_| has_more)
+                .map(|last| cursor_at(last.last_time, last.opening));
             let openings = db.items(&rows.iter().map(|row| row.opening).collect::<Vec<_>>())?;
             let threads = rows.into_iter().filter_map(|row| {
                 let opening = &openings.iter().find(|item| item.num == row.opening)?.memory;
@@ -100,16 +114,29 @@ impl Space {
                     agent: opening.agent.clone(),
                 })
             });
-            Ok(ThreadList { threads: threads.collect(), next })
+            Ok(ThreadList {
+                threads: threads.collect(),
+                next,
+            })
         })
     }
 
     /// How many memories were said on each day.
     pub fn growth(&self) -> Result<Growth> {
         let mut days = BTreeMap::<_, BTreeMap<Kind, u64>>::new();
-        for (day, kind, count) in self.read(|db| db.count_by_day(&View::new(self.now(), None, &Filter::default())))? {
+        for (day, kind, count) in
+            self.read(|db| db.count_by_day(&View::new(self.now(), None, &Filter::default())))?
+        {
             days.entry(day.date()).or_default().insert(kind, count);
         }
-        Ok(Growth { days: days.into_iter().map(|(day, kinds)| GrowthDay { day: day.to_string(), kinds }).collect() })
+        Ok(Growth {
+            days: days
+                .into_iter()
+                .map(|(day, kinds)| GrowthDay {
+                    day: day.to_string(),
+                    kinds,
+                })
+                .collect(),
+        })
     }
 }

@@ -30,26 +30,50 @@ pub struct NewToken {
 
 impl NewToken {
     /// A token for the spaces with these names.
-    pub fn new(person: impl Into<String>, access: Access, spaces: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { person: person.into(), access, spaces: spaces.into_iter().map(Into::into).collect(), all_spaces: false }
+    pub fn new(
+        person: impl Into<String>,
+        access: Access,
+        spaces: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        Self {
+            person: person.into(),
+            access,
+            spaces: spaces.into_iter().map(Into::into).collect(),
+            all_spaces: false,
+        }
     }
 
     /// A token for every space.
     pub fn for_all_spaces(person: impl Into<String>, access: Access) -> Self {
-        Self { person: person.into(), access, spaces: Vec::new(), all_spaces: true }
+        Self {
+            person: person.into(),
+            access,
+            spaces: Vec::new(),
+            all_spaces: true,
+        }
     }
 
     fn check(&self) -> Result<()> {
         limits::name("person", Some(&self.person))?;
         if self.person.trim().is_empty() || self.person.chars().any(char::is_control) {
-            return Err(Error::invalid("person", "is empty or holds a control character").with_hint("name its holder"));
+            return Err(
+                Error::invalid("person", "is empty or holds a control character")
+                    .with_hint("name its holder"),
+            );
         }
         limits::at_most("spaces", self.spaces.len(), limits::PAGE, "spaces")?;
         if self.spaces.is_empty() != self.all_spaces {
-            let fault = if self.all_spaces { "cannot be given with `all_spaces`" } else { "is empty" };
-            return Err(Error::invalid("spaces", fault).with_hint("either name the spaces or ask for all of them"));
+            let fault = if self.all_spaces {
+                "cannot be given with `all_spaces`"
+            } else {
+                "is empty"
+            };
+            return Err(Error::invalid("spaces", fault)
+                .with_hint("either name the spaces or ask for all of them"));
         }
-        self.spaces.iter().try_for_each(|space| limits::space_name("spaces", space))
+        self.spaces
+            .iter()
+            .try_for_each(|space| limits::space_name("spaces", space))
     }
 }
 
@@ -86,7 +110,9 @@ pub struct IssuedToken {
 
 impl std::fmt::Debug for IssuedToken {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("IssuedToken").field("info", &self.info).finish_non_exhaustive()
+        out.debug_struct("IssuedToken")
+            .field("info", &self.info)
+            .finish_non_exhaustive()
     }
 }
 
@@ -107,7 +133,9 @@ impl Engine {
             created_at: self.now(),
             revoked_at: None,
         };
-        self.0.store.write(|db| db.insert_token(&info, &Sha256::digest(&token)))?;
+        self.0
+            .store
+            .write(|db| db.insert_token(&info, &Sha256::digest(&token)))?;
         Ok(IssuedToken { token, info })
     }
 
@@ -125,13 +153,16 @@ impl Engine {
         })?;
         // The id is not repeated, in case it is the secret.
         revoked.ok_or_else(|| {
-            Error::new(ErrorCode::NotFound, "no token has this id").with_hint("`heirloom token list` shows the ids")
+            Error::new(ErrorCode::NotFound, "no token has this id")
+                .with_hint("`heirloom token list` shows the ids")
         })
     }
 
     /// The token with this secret, unless there is none or it was revoked.
     pub fn find_token(&self, secret: &str) -> Result<Option<TokenInfo>> {
-        self.0.store.read(|db| db.live_token_with_hash(&Sha256::digest(secret)))
+        self.0
+            .store
+            .read(|db| db.live_token_with_hash(&Sha256::digest(secret)))
     }
 
     /// Whether a token was ever made, even if all are revoked.
@@ -142,7 +173,11 @@ impl Engine {
 
 fn random_hex<const BYTES: usize>() -> Result<String> {
     let mut bytes = [0; BYTES];
-    getrandom::fill(&mut bytes)
-        .map_err(|cause| Error::new(ErrorCode::Io, format!("the system gives no random numbers: {cause}")))?;
+    getrandom::fill(&mut bytes).map_err(|cause| {
+        Error::new(
+            ErrorCode::Io,
+            format!("the system gives no random numbers: {cause}"),
+        )
+    })?;
     Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
 }

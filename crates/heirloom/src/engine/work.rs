@@ -51,7 +51,10 @@ impl std::ops::AddAssign for Worked {
         self.facts += later.facts;
         self.linked += later.linked;
         self.more = later.more;
-        later.warnings.into_iter().for_each(|warning| self.fail(0, warning));
+        later
+            .warnings
+            .into_iter()
+            .for_each(|warning| self.fail(0, warning));
     }
 }
 
@@ -74,9 +77,18 @@ pub(crate) struct Batch {
 type Worker = fn(&Space, Batch, &mut Worked) -> Result<Step>;
 
 /// In order: earlier kinds may leave jobs for later ones.
-const WORKERS: &[Worker] = &[Space::extract_batch, Space::promote_batch, Space::embed_batch, Space::link_batch];
+const WORKERS: &[Worker] = &[
+    Space::extract_batch,
+    Space::promote_batch,
+    Space::embed_batch,
+    Space::link_batch,
+];
 /// Those that may take seconds for one job.
-const SLOW_WORKERS: &[Worker] = &[Space::propose_batch, Space::judge_batch, Space::translate_batch];
+const SLOW_WORKERS: &[Worker] = &[
+    Space::propose_batch,
+    Space::judge_batch,
+    Space::translate_batch,
+];
 
 impl Space {
     /// Does the jobs that are due, until none is left or `budget` is spent. One batch may run over.
@@ -100,7 +112,10 @@ impl Space {
         let started = Instant::now();
         let mut worked = Worked::default();
         for worker in workers {
-            let mut batch = Batch { jobs: FIRST_BATCH, patience: budget.max(LEAST_PATIENCE) };
+            let mut batch = Batch {
+                jobs: FIRST_BATCH,
+                patience: budget.max(LEAST_PATIENCE),
+            };
             loop {
                 let batch_started = Instant::now();
                 match worker(self, batch, &mut worked) {
@@ -111,10 +126,14 @@ impl Space {
                 }
                 let left = budget.saturating_sub(started.elapsed());
                 if left.is_zero() {
-                    return Ok(Worked { more: true, ..worked });
+                    return Ok(Worked {
+                        more: true,
+                        ..worked
+                    });
                 }
                 let fitting = batch.jobs as f64 * left.div_duration_f64(batch_started.elapsed());
-                batch.jobs = (fitting as usize).clamp(FIRST_BATCH, (4 * batch.jobs).min(LARGEST_BATCH));
+                batch.jobs =
+                    (fitting as usize).clamp(FIRST_BATCH, (4 * batch.jobs).min(LARGEST_BATCH));
             }
         }
         Ok(worked)
@@ -138,11 +157,15 @@ impl Space {
         if worked.done == 0 {
             return Ok(Step::Stop);
         }
-        let links = self
-            .store()
-            .write_within(batch.patience, |db| crate::graph::link(db.locked_space(self.name())?, batch.jobs))?;
+        let links = self.store().write_within(batch.patience, |db| {
+            crate::graph::link(db.locked_space(self.name())?, batch.jobs)
+        })?;
         worked.linked += links.unwrap_or(0);
-        Ok(if links.is_some() { Step::Again } else { Step::Stop })
+        Ok(if links.is_some() {
+            Step::Again
+        } else {
+            Step::Stop
+        })
     }
 
     /// Leases due jobs. Looking first spares an idle space the write lock.
@@ -151,7 +174,9 @@ impl Space {
         if !self.read(|db| db.has_due_jobs(queue, now))? {
             return Ok(Vec::new());
         }
-        self.store().write_within(batch.patience, |db| db.space(self.name())?.claim_jobs(queue, now, batch.jobs))
+        self.store().write_within(batch.patience, |db| {
+            db.space(self.name())?.claim_jobs(queue, now, batch.jobs)
+        })
     }
 }
 
@@ -163,8 +188,16 @@ impl Engine {
 
     /// The spaces that may have jobs to do.
     pub fn spaces_with_work(&self) -> Result<Vec<Space>> {
-        let model = self.0.options.embedder.as_deref().map(|embedder| embedder.id());
-        let names = self.0.store.read(|db| db.spaces_with_work(model, self.now()))?;
+        let model = self
+            .0
+            .options
+            .embedder
+            .as_deref()
+            .map(|embedder| embedder.id());
+        let names = self
+            .0
+            .store
+            .read(|db| db.spaces_with_work(model, self.now()))?;
         names.iter().map(|name| self.space(name)).collect()
     }
 }

@@ -30,7 +30,11 @@ impl Entry {
     }
 
     pub fn fact(&self) -> &Fact {
-        self.item.memory.fact.as_deref().expect("an entry is made only of a fact")
+        self.item
+            .memory
+            .fact
+            .as_deref()
+            .expect("an entry is made only of a fact")
     }
 
     pub fn fact_mut(&mut self) -> &mut Fact {
@@ -59,21 +63,39 @@ impl Entry {
 
     /// When its own words say that it ends.
     pub fn stated_end(&self) -> Option<Time> {
-        self.reading.holds_until.or(self.reading.told_as_over.then_some(self.memory().time))
+        self.reading
+            .holds_until
+            .or(self.reading.told_as_over.then_some(self.memory().time))
     }
 
     /// When it ends if nothing replaces it, in microseconds.
     pub fn end(&self) -> i64 {
         let ends = [self.stated_end(), self.memory().expires_at];
-        ends.into_iter().flatten().map(Time::unix_micros).min().unwrap_or(i64::MAX)
+        ends.into_iter()
+            .flatten()
+            .map(Time::unix_micros)
+            .min()
+            .unwrap_or(i64::MAX)
     }
 }
 
 pub(super) fn keys(memory: &Memory, statement: &Statement) -> Vec<i64> {
-    let hash =
-        |key: &String| Id::derive(&[key]).as_bytes()[..8].iter().fold(0, |hash, byte| hash << 8 | i64::from(*byte));
-    let keys = [crate::graph::keys(memory, statement), rules::keys(statement)].concat();
-    keys.iter().take(MOST_KEYS).map(hash).collect::<BTreeSet<i64>>().into_iter().collect()
+    let hash = |key: &String| {
+        Id::derive(&[key]).as_bytes()[..8]
+            .iter()
+            .fold(0, |hash, byte| hash << 8 | i64::from(*byte))
+    };
+    let keys = [
+        crate::graph::keys(memory, statement),
+        rules::keys(statement),
+    ]
+    .concat();
+    keys.iter()
+        .take(MOST_KEYS)
+        .map(hash)
+        .collect::<BTreeSet<i64>>()
+        .into_iter()
+        .collect()
 }
 
 /// The facts that one transaction has read. They must be written through it too.
@@ -84,7 +106,10 @@ pub(crate) struct Entries<'a> {
 
 impl<'a> Entries<'a> {
     pub fn new(db: SpaceDb<'a>) -> Self {
-        Self { db, known: HashMap::new() }
+        Self {
+            db,
+            known: HashMap::new(),
+        }
     }
 
     pub fn get(&mut self, id: Id) -> Result<Option<Rc<Entry>>> {
@@ -93,11 +118,16 @@ impl<'a> Entries<'a> {
 
     /// Those of these ids that are facts, each once, in the order in which they were said.
     pub fn all(&mut self, ids: &[Id]) -> Result<Vec<Rc<Entry>>> {
-        let missing: Vec<Id> = ids.iter().copied().filter(|id| !self.known.contains_key(id)).collect();
+        let missing: Vec<Id> = ids
+            .iter()
+            .copied()
+            .filter(|id| !self.known.contains_key(id))
+            .collect();
         if !missing.is_empty() {
             self.load(&missing)?;
         }
-        let mut entries: Vec<Rc<Entry>> = ids.iter().filter_map(|id| self.known[id].clone()).collect();
+        let mut entries: Vec<Rc<Entry>> =
+            ids.iter().filter_map(|id| self.known[id].clone()).collect();
         entries.sort_by_key(|entry| entry.order());
         entries.dedup_by_key(|entry| entry.order());
         Ok(entries)
@@ -106,12 +136,23 @@ impl<'a> Entries<'a> {
     /// The facts that may bear on this one or it on them, with `also`, in the order in which they were said.
     pub fn around(&mut self, entry: &Entry, also: &[Id]) -> Result<Vec<Rc<Entry>>> {
         let fact = entry.fact();
-        let mut ids = self.db.rivals(&keys(entry.memory(), &entry.statement), entry.turn)?;
-        ids.extend(also.iter().chain(&fact.replaced_by).chain(&fact.merged_into).chain(&fact.disputed_with));
+        let mut ids = self
+            .db
+            .rivals(&keys(entry.memory(), &entry.statement), entry.turn)?;
+        ids.extend(
+            also.iter()
+                .chain(&fact.replaced_by)
+                .chain(&fact.merged_into)
+                .chain(&fact.disputed_with),
+        );
         ids.push(entry.id());
         // A ruling can tie facts that share no key, and it holds for their repeats too.
         let near = self.all(&ids)?;
-        ids.extend(near.iter().flat_map(|near| &near.reading.rulings).map(|(other, _)| *other));
+        ids.extend(
+            near.iter()
+                .flat_map(|near| &near.reading.rulings)
+                .map(|(other, _)| *other),
+        );
         ids.retain(|id| *id != entry.id());
         self.all(&ids)
     }
@@ -125,10 +166,26 @@ impl<'a> Entries<'a> {
     fn load(&mut self, ids: &[Id]) -> Result<()> {
         self.known.extend(ids.iter().map(|id| (*id, None)));
         let mut readings = self.db.readings(ids)?;
-        for item in self.db.items_with_ids(ids)?.into_iter().filter(|item| item.memory.fact.is_some()) {
+        for item in self
+            .db
+            .items_with_ids(ids)?
+            .into_iter()
+            .filter(|item| item.memory.fact.is_some())
+        {
             if let Some((turn, reading)) = readings.remove(&item.memory.id) {
-                let statement = Statement { relations: reading.relations(), ..reading.claims.clone().into() };
-                self.known.insert(item.memory.id, Some(Rc::new(Entry { item, turn, reading, statement })));
+                let statement = Statement {
+                    relations: reading.relations(),
+                    ..reading.claims.clone().into()
+                };
+                self.known.insert(
+                    item.memory.id,
+                    Some(Rc::new(Entry {
+                        item,
+                        turn,
+                        reading,
+                        statement,
+                    })),
+                );
             }
         }
         Ok(())

@@ -10,8 +10,15 @@ use crate::rules::{self, Statement};
 use crate::store::{Item, Queue, Reader, SpaceDb, Tie};
 use crate::{Id, Kind, Memory, Origin, Result, Space, Worked};
 
-pub(crate) const RULES: Reader<'static> =
-    Reader { name: "rules", version: rules::VERSION, queue: Queue { kind: "extract", model: 0 }, reads_facts: true };
+pub(crate) const RULES: Reader<'static> = Reader {
+    name: "rules",
+    version: rules::VERSION,
+    queue: Queue {
+        kind: "extract",
+        model: 0,
+    },
+    reads_facts: true,
+};
 
 /// More than this from one message is a pasted document, not news.
 const FACTS_PER_MESSAGE: usize = 32;
@@ -36,24 +43,44 @@ impl Space {
             return Ok(Step::Stop);
         }
         // The rules are quick, so one transaction takes the jobs and does them, and a crash leaves no lease.
-        let (done, learned) =
-            self.store().write_within(batch.patience, |db| self.extract(db.locked_space(self.name())?, batch.jobs))?;
+        let (done, learned) = self.store().write_within(batch.patience, |db| {
+            self.extract(db.locked_space(self.name())?, batch.jobs)
+        })?;
         worked.done += done as u64;
         worked.facts += learned;
-        Ok(if done < batch.jobs { Step::Stop } else { Step::Again })
+        Ok(if done < batch.jobs {
+            Step::Stop
+        } else {
+            Step::Again
+        })
     }
 
     /// Does up to `limit` jobs, and says how many and to what effect.
     pub(crate) fn extract(&self, db: SpaceDb<'_>, limit: usize) -> Result<(usize, Learned)> {
         db.queue_unread(RULES)?;
-        let nums = db.finish_jobs(RULES.queue, &db.next_to_read(RULES.queue, self.now(), limit)?)?;
-        let (facts, messages): (Vec<_>, Vec<_>) =
-            db.items(&nums)?.into_iter().partition(|item| item.memory.kind == Kind::Fact);
+        let nums = db.finish_jobs(
+            RULES.queue,
+            &db.next_to_read(RULES.queue, self.now(), limit)?,
+        )?;
+        let (facts, messages): (Vec<_>, Vec<_>) = db
+            .items(&nums)?
+            .into_iter()
+            .partition(|item| item.memory.kind == Kind::Fact);
         db.mark_read(&nums, RULES.name, RULES.version)?;
-        let told =
-            facts.into_iter().filter(|item| item.memory.fact.as_ref().is_none_or(|fact| fact.source().is_none()));
-        self.restate(db, told.map(|item| (interpret(&item.memory), item)).collect())?;
-        Ok((nums.len(), self.derive(db, messages.into_iter().map(find).collect())?))
+        let told = facts.into_iter().filter(|item| {
+            item.memory
+                .fact
+                .as_ref()
+                .is_none_or(|fact| fact.source().is_none())
+        });
+        self.restate(
+            db,
+            told.map(|item| (interpret(&item.memory), item)).collect(),
+        )?;
+        Ok((
+            nums.len(),
+            self.derive(db, messages.into_iter().map(find).collect())?,
+        ))
     }
 
     /// Stores what was found. Whoever found it, it passes the same checks here.
@@ -62,40 +89,81 @@ impl Space {
         if findings.is_empty() {
             return Ok(Learned::default());
         }
-        let read = db.extractions_of(&findings.iter().map(|finding| finding.source.num).collect::<Vec<_>>())?;
-        findings.retain(|finding| !read.get(&finding.source.num).is_some_and(|by| by.contains_key(CLOSED)));
+        let read = db.extractions_of(
+            &findings
+                .iter()
+                .map(|finding| finding.source.num)
+                .collect::<Vec<_>>(),
+        )?;
+        findings.retain(|finding| {
+            !read
+                .get(&finding.source.num)
+                .is_some_and(|by| by.contains_key(CLOSED))
+        });
         let mut known = HashMap::<Option<Id>, Vec<Item>>::new();
-        for item in
-            db.items_tied_to(Tie::Source, &findings.iter().map(|found| found.source.memory.id).collect::<Vec<_>>())?
-        {
-            known.entry(item.memory.fact.as_ref().and_then(|fact| fact.source())).or_default().push(item);
+        for item in db.items_tied_to(
+            Tie::Source,
+            &findings
+                .iter()
+                .map(|found| found.source.memory.id)
+                .collect::<Vec<_>>(),
+        )? {
+            known
+                .entry(item.memory.fact.as_ref().and_then(|fact| fact.source()))
+                .or_default()
+                .push(item);
         }
         let (mut fresh, mut again) = (Vec::new(), Vec::new());
-        for Finding { source, origin, statements } in findings {
+        for Finding {
+            source,
+            origin,
+            statements,
+        } in findings
+        {
             let known = known.remove(&Some(source.memory.id)).unwrap_or_default();
             let (mut texts, mut ordinal) = (HashSet::new(), known.len());
-            let sound =
-                statements.into_iter().filter(|found| is_sound(&found.text) && texts.insert(found.text.clone()));
+            let sound = statements
+                .into_iter()
+                .filter(|found| is_sound(&found.text) && texts.insert(found.text.clone()));
             for statement in sound.take(FACTS_PER_MESSAGE) {
                 let overlaps = |old: &&Item| {
-                    old.memory.as_said().contains(&statement.text) || statement.text.contains(old.memory.as_said())
+                    old.memory.as_said().contains(&statement.text)
+                        || statement.text.contains(old.memory.as_said())
                 };
                 match known.iter().find(overlaps) {
-                    Some(old) if origin == Origin::Extracted && old.memory.as_said() == statement.text => {
+                    Some(old)
+                        if origin == Origin::Extracted
+                            && old.memory.as_said() == statement.text =>
+                    {
                         again.push((statement, old.clone()))
                     }
                     Some(_) => {}
                     None => {
                         let id = free_id(db, source.memory.id, &mut ordinal)?;
-                        fresh.push((self.derived(id, &source.memory, &statement, origin), statement));
+                        fresh.push((
+                            self.derived(id, &source.memory, &statement, origin),
+                            statement,
+                        ));
                     }
                 }
             }
         }
         self.restate(db, again)?;
-        let is_promoted = |memory: &Memory| memory.fact.as_ref().is_some_and(|fact| fact.origin == Origin::Promoted);
-        let promoted = fresh.iter().filter(|(memory, _)| is_promoted(memory)).count() as u64;
-        Ok(Learned { extracted: fresh.len() as u64 - promoted, promoted, ..self.insert_facts(db, fresh)? })
+        let is_promoted = |memory: &Memory| {
+            memory
+                .fact
+                .as_ref()
+                .is_some_and(|fact| fact.origin == Origin::Promoted)
+        };
+        let promoted = fresh
+            .iter()
+            .filter(|(memory, _)| is_promoted(memory))
+            .count() as u64;
+        Ok(Learned {
+            extracted: fresh.len() as u64 - promoted,
+            promoted,
+            ..self.insert_facts(db, fresh)?
+        })
     }
 
     fn derived(&self, id: Id, source: &Memory, statement: &Statement, origin: Origin) -> Memory {
@@ -116,14 +184,18 @@ impl Space {
         let mut stated = Vec::new();
         for (statement, item) in facts {
             // Filing other facts may have changed it since it was read.
-            let Some(mut item) = db.items(&[item.num])?.pop() else { continue };
+            let Some(mut item) = db.items(&[item.num])?.pop() else {
+                continue;
+            };
             let reading = db.readings(&[item.memory.id])?.remove(&item.memory.id);
             item.memory.describe(&statement);
             db.update_item(&item)?;
             stated.push(Stated {
                 item,
                 statement,
-                rulings: reading.map(|(_, reading)| reading.rulings).unwrap_or_default(),
+                rulings: reading
+                    .map(|(_, reading)| reading.rulings)
+                    .unwrap_or_default(),
             });
         }
         self.file_facts(db, stated).map(drop)
@@ -133,7 +205,11 @@ impl Space {
 fn find(source: Item) -> Finding {
     match rules::extract(&source.memory.utterance()) {
         statements if statements.is_empty() => promotion(source),
-        statements => Finding { source, origin: Origin::Extracted, statements },
+        statements => Finding {
+            source,
+            origin: Origin::Extracted,
+            statements,
+        },
     }
 }
 

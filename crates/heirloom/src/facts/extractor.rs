@@ -7,7 +7,10 @@ use crate::store::{Item, Queue, Reader, SpaceDb};
 use crate::text::{mask_secrets, wrapper};
 use crate::{Category, ErrorCode, Memory, Origin, Result, Space, Worked};
 
-pub(crate) const PROPOSALS: Queue = Queue { kind: "propose", model: 0 };
+pub(crate) const PROPOSALS: Queue = Queue {
+    kind: "propose",
+    model: 0,
+};
 /// An extractor may take seconds for each, and a lease lasts a minute.
 const MESSAGES_PER_BATCH: usize = 8;
 const USUAL_CONFIDENCE: f32 = 0.8;
@@ -45,25 +48,45 @@ pub struct Proposal {
 impl Proposal {
     /// A fact with nothing but its text.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     fn into_statement(self, source: &Memory) -> Statement {
         let clean = |text: &str| mask_secrets(wrapper::strip_uncaptured(text).trim()).into_owned();
         let share = |value: Option<f32>| value.filter(|value| (0.0..=1.0).contains(value));
-        let mut statement = rules::interpret(&Utterance { text: &clean(&self.text), ..source.utterance() });
-        statement.confidence = statement.confidence.min(share(self.confidence).unwrap_or(USUAL_CONFIDENCE));
+        let mut statement = rules::interpret(&Utterance {
+            text: &clean(&self.text),
+            ..source.utterance()
+        });
+        statement.confidence = statement
+            .confidence
+            .min(share(self.confidence).unwrap_or(USUAL_CONFIDENCE));
         statement.importance = share(self.importance).unwrap_or(statement.importance);
         statement.category = self.category.unwrap_or(statement.category);
-        statement.enduring |=
-            matches!(self.category, Some(Category::Instruction | Category::Health | Category::Identity));
-        let is_name = |part: &String| (1..=PART_BYTES).contains(&part.len()) && !part.contains(char::is_control);
-        let triple = self.triple.map(|parts| parts.map(|part| clean(&part))).filter(|parts| parts.iter().all(is_name));
+        statement.enduring |= matches!(
+            self.category,
+            Some(Category::Instruction | Category::Health | Category::Identity)
+        );
+        let is_name = |part: &String| {
+            (1..=PART_BYTES).contains(&part.len()) && !part.contains(char::is_control)
+        };
+        let triple = self
+            .triple
+            .map(|parts| parts.map(|part| clean(&part)))
+            .filter(|parts| parts.iter().all(is_name));
         if let Some(triple) = triple {
             [statement.subject, statement.predicate, statement.object] = triple.clone().map(Some);
             let [subject, predicate, object] = triple;
             if statement.relations.is_empty() {
-                statement.relations.push(Relation { subject, predicate, object, single_valued: false });
+                statement.relations.push(Relation {
+                    subject,
+                    predicate,
+                    object,
+                    single_valued: false,
+                });
             }
         }
         statement
@@ -76,34 +99,70 @@ fn name_of(extractor: &dyn Extractor) -> String {
 }
 
 fn reader(name: &str) -> Reader<'_> {
-    Reader { name, version: 1, queue: PROPOSALS, reads_facts: false }
+    Reader {
+        name,
+        version: 1,
+        queue: PROPOSALS,
+        reads_facts: false,
+    }
 }
 
 impl Space {
     pub(super) fn queue_proposals(&self, db: SpaceDb<'_>) -> Result<()> {
-        self.options().extractor.as_deref().map_or(Ok(()), |extractor| db.queue_unread(reader(&name_of(extractor))))
+        self.options()
+            .extractor
+            .as_deref()
+            .map_or(Ok(()), |extractor| {
+                db.queue_unread(reader(&name_of(extractor)))
+            })
     }
 
     pub(crate) fn propose_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
-        let Some(extractor) = self.options().extractor.as_deref() else { return Ok(Step::Stop) };
+        let Some(extractor) = self.options().extractor.as_deref() else {
+            return Ok(Step::Stop);
+        };
         let name = name_of(extractor);
         if self.read(|db| db.has_unread(reader(&name)))? {
-            self.store().write_within(batch.patience, |db| self.queue_proposals(db.locked_space(self.name())?))?;
+            self.store().write_within(batch.patience, |db| {
+                self.queue_proposals(db.locked_space(self.name())?)
+            })?;
         }
-        let claimed = self.claim(PROPOSALS, Batch { jobs: batch.jobs.min(MESSAGES_PER_BATCH), ..batch })?;
+        let claimed = self.claim(
+            PROPOSALS,
+            Batch {
+                jobs: batch.jobs.min(MESSAGES_PER_BATCH),
+                ..batch
+            },
+        )?;
         if claimed.is_empty() {
             return Ok(Step::Stop);
         }
         let (space_id, messages) = self.read(|db| Ok((db.id, db.items(&claimed)?)))?;
         let (mut outage, mut results) = (None, Vec::new());
         for Item { num, memory } in &messages {
-            let result = outage.clone().map_or_else(|| propose(extractor, memory), Err);
-            outage = result.as_ref().err().filter(|error| error.code == ErrorCode::ModelUnavailable).cloned();
+            let result = outage
+                .clone()
+                .map_or_else(|| propose(extractor, memory), Err);
+            outage = result
+                .as_ref()
+                .err()
+                .filter(|error| error.code == ErrorCode::ModelUnavailable)
+                .cloned();
             results.push((*num, result));
         }
         // Meanwhile the space may have been erased and made again, with other messages under these numbers.
-        self.change(|db| if db.id == space_id { self.save_proposals(db, &name, results, worked) } else { Ok(()) })?;
-        Ok(if outage.is_some() { Step::Stop } else { Step::Again })
+        self.change(|db| {
+            if db.id == space_id {
+                self.save_proposals(db, &name, results, worked)
+            } else {
+                Ok(())
+            }
+        })?;
+        Ok(if outage.is_some() {
+            Step::Stop
+        } else {
+            Step::Again
+        })
     }
 
     fn save_proposals(
@@ -119,17 +178,27 @@ impl Space {
                 // The message is read again, since it may have been forgotten or erased meanwhile.
                 Ok(statements) => {
                     let source = db.items(&db.finish_jobs(PROPOSALS, &[num])?)?.pop();
-                    findings.extend(source.map(|source| Finding { source, origin: Origin::Proposed, statements }));
+                    findings.extend(source.map(|source| Finding {
+                        source,
+                        origin: Origin::Proposed,
+                        statements,
+                    }));
                 }
                 Err(error) => {
                     let cause = mask_secrets(&error.to_string()).into_owned();
                     db.fail_jobs(PROPOSALS, &[num], &cause, self.now())?;
-                    worked.fail(1, format!("only the language rules have read some messages so far: {cause}"));
+                    worked.fail(
+                        1,
+                        format!("only the language rules have read some messages so far: {cause}"),
+                    );
                 }
             }
         }
         db.mark_read(
-            &findings.iter().map(|finding| finding.source.num).collect::<Vec<_>>(),
+            &findings
+                .iter()
+                .map(|finding| finding.source.num)
+                .collect::<Vec<_>>(),
             name,
             reader(name).version,
         )?;
@@ -143,5 +212,9 @@ fn propose(extractor: &dyn Extractor, message: &Memory) -> Result<Vec<Statement>
     if message.forgotten_at.is_some() || rules::is_small_talk(&message.text) {
         return Ok(Vec::new());
     }
-    Ok(extractor.extract(message)?.into_iter().map(|proposal| proposal.into_statement(message)).collect())
+    Ok(extractor
+        .extract(message)?
+        .into_iter()
+        .map(|proposal| proposal.into_statement(message))
+        .collect())
 }

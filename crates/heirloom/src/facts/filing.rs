@@ -22,16 +22,30 @@ pub(crate) struct Stated {
 
 impl Space {
     /// Stores new facts, whose memories are clean and describe their statements.
-    pub(crate) fn insert_facts(&self, db: SpaceDb<'_>, facts: Vec<(Memory, Statement)>) -> Result<Learned> {
+    pub(crate) fn insert_facts(
+        &self,
+        db: SpaceDb<'_>,
+        facts: Vec<(Memory, Statement)>,
+    ) -> Result<Learned> {
         if facts.is_empty() {
             return Ok(Learned::default());
         }
         let (memories, statements): (Vec<_>, Vec<_>) = facts.into_iter().unzip();
         let items = self.insert_unread(db, memories)?;
-        db.mark_read(&items.iter().map(|item| item.num).collect::<Vec<_>>(), RULES.name, RULES.version)?;
+        db.mark_read(
+            &items.iter().map(|item| item.num).collect::<Vec<_>>(),
+            RULES.name,
+            RULES.version,
+        )?;
         self.queue_extraction(db)?;
-        let stated =
-            items.into_iter().zip(statements).map(|(item, statement)| Stated { item, statement, rulings: Vec::new() });
+        let stated = items
+            .into_iter()
+            .zip(statements)
+            .map(|(item, statement)| Stated {
+                item,
+                statement,
+                rulings: Vec::new(),
+            });
         self.file_facts(db, stated.collect())
     }
 
@@ -42,19 +56,37 @@ impl Space {
         }
         let ids: Vec<Id> = facts.iter().map(|fact| fact.item.memory.id).collect();
         let source_of = |item: &Item| item.memory.fact.as_ref().and_then(|fact| fact.source());
-        let sources: Vec<Id> = facts.iter().filter_map(|fact| source_of(&fact.item)).collect();
+        let sources: Vec<Id> = facts
+            .iter()
+            .filter_map(|fact| source_of(&fact.item))
+            .collect();
         let sources = db.items_with_ids(&sources)?;
-        let places: HashMap<Id, i64> = sources.iter().map(|item| (item.memory.id, item.num)).collect();
+        let places: HashMap<Id, i64> = sources
+            .iter()
+            .map(|item| (item.memory.id, item.num))
+            .collect();
         let mut ledger = Ledger::new(db);
         // An outdated message may be gaining a fact that holds.
-        let outdated = sources.iter().filter(|item| item.memory.status == Status::Replaced);
+        let outdated = sources
+            .iter()
+            .filter(|item| item.memory.status == Status::Replaced);
         ledger.sources.extend(outdated.map(|item| item.memory.id));
         db.delete_facts(&ids)?;
-        for Stated { item, statement, rulings } in &mut facts {
+        for Stated {
+            item,
+            statement,
+            rulings,
+        } in &mut facts
+        {
             untie(db, item, &mut ledger)?;
             db.save_profile_fact(item)?;
-            let place = source_of(item).and_then(|source| places.get(&source).copied()).unwrap_or(item.num);
-            let turn = Turn { said_at: item.memory.time.unix_micros(), place };
+            let place = source_of(item)
+                .and_then(|source| places.get(&source).copied())
+                .unwrap_or(item.num);
+            let turn = Turn {
+                said_at: item.memory.time.unix_micros(),
+                place,
+            };
             db.insert_fact(
                 item,
                 turn,
@@ -71,7 +103,9 @@ impl Space {
 /// Ties that a fact comes with are worked out again, since the other facts may not be here.
 fn untie(db: SpaceDb<'_>, item: &mut Item, ledger: &mut Ledger<'_>) -> Result<()> {
     let memory = &mut item.memory;
-    let Some(fact) = memory.fact.as_mut() else { return Ok(()) };
+    let Some(fact) = memory.fact.as_mut() else {
+        return Ok(());
+    };
     if fact.repeats > 0 || fact.sources.len() > usize::from(fact.source().is_some()) {
         ledger.originals.insert(memory.id);
     }
@@ -91,23 +125,43 @@ pub(crate) fn unfile_facts(db: SpaceDb<'_>, erased: &[Item]) -> Result<()> {
     db.delete_extractions(&nums)?;
     db.delete_profile_facts(&nums)?;
     crate::graph::unfile(db, &nums)?;
-    let facts: Vec<_> = erased.iter().filter_map(|item| Some((item.memory.id, item.memory.fact.as_deref()?))).collect();
+    let facts: Vec<_> = erased
+        .iter()
+        .filter_map(|item| Some((item.memory.id, item.memory.fact.as_deref()?)))
+        .collect();
     let ids: Vec<Id> = facts.iter().map(|(id, _)| *id).collect();
     if ids.is_empty() {
         return Ok(());
     }
     let readings = db.readings(&ids)?;
     db.delete_facts(&ids)?;
-    let mut touched = [db.facts_tied_to(Tie::ReplacedBy, &ids)?, db.facts_tied_to(Tie::MergedInto, &ids)?].concat();
-    touched.extend(readings.values().flat_map(|(_, reading)| &reading.rulings).map(|(other, _)| *other));
+    let mut touched = [
+        db.facts_tied_to(Tie::ReplacedBy, &ids)?,
+        db.facts_tied_to(Tie::MergedInto, &ids)?,
+    ]
+    .concat();
+    touched.extend(
+        readings
+            .values()
+            .flat_map(|(_, reading)| &reading.rulings)
+            .map(|(other, _)| *other),
+    );
     touched.extend(facts.iter().flat_map(|(_, fact)| &fact.disputed_with));
     drop_mentions(db, &touched, &ids.iter().copied().collect())?;
 
     let mut ledger = Ledger::new(db);
-    ledger.originals.extend(facts.iter().filter_map(|(_, fact)| fact.merged_into));
-    ledger.sources.extend(facts.iter().filter_map(|(_, fact)| fact.source()));
+    ledger
+        .originals
+        .extend(facts.iter().filter_map(|(_, fact)| fact.merged_into));
+    ledger
+        .sources
+        .extend(facts.iter().filter_map(|(_, fact)| fact.source()));
     let survivors = db.items_with_ids(&Vec::from_iter(ledger.sources.iter().copied()))?;
-    db.mark_read(&survivors.iter().map(|item| item.num).collect::<Vec<_>>(), CLOSED, 1)?;
+    db.mark_read(
+        &survivors.iter().map(|item| item.num).collect::<Vec<_>>(),
+        CLOSED,
+        1,
+    )?;
     // What replaced an erased fact may now replace the one before it.
     touched.extend(facts.iter().filter_map(|(_, fact)| fact.replaced_by));
     ledger.announce(&touched)?;
@@ -119,14 +173,24 @@ fn drop_mentions(db: SpaceDb<'_>, ids: &[Id], erased: &HashSet<Id>) -> Result<()
     let mut entries = Entries::new(db);
     for entry in entries.all(ids)? {
         let mut next = super::Entry::clone(&entry);
-        next.reading.rulings.retain(|(other, _)| !erased.contains(other));
+        next.reading
+            .rulings
+            .retain(|(other, _)| !erased.contains(other));
         if next.reading != entry.reading {
             db.update_reading(next.id(), &next.reading)?;
             if next.reading.rulings.is_empty() {
-                next.item.memory.events.retain(|event| !matches!(event.action, Action::Reviewed | Action::Judged));
+                next.item
+                    .memory
+                    .events
+                    .retain(|event| !matches!(event.action, Action::Reviewed | Action::Judged));
             }
         }
-        if next.fact_mut().merged_into.take_if(|original| erased.contains(original)).is_some() {
+        if next
+            .fact_mut()
+            .merged_into
+            .take_if(|original| erased.contains(original))
+            .is_some()
+        {
             next.fact_mut().replaced_by = None;
             db.update_ties(next.id(), None, None, i64::MAX)?;
         }

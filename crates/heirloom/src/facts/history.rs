@@ -71,21 +71,34 @@ impl Space {
         self.read(|db| {
             let item = self.find(db, &request.id)?;
             let mut entries = Entries::new(db);
-            let starts = [db.facts_tied_to(Tie::Source, &[item.memory.id])?, vec![item.memory.id]].concat();
+            let starts = [
+                db.facts_tied_to(Tie::Source, &[item.memory.id])?,
+                vec![item.memory.id],
+            ]
+            .concat();
             let (chain, truncated) = entries.chain(&starts)?;
-            let version = |memory: &Memory, effects| Version { memory: memory.clone().seen_at(self.now()), effects };
+            let version = |memory: &Memory, effects| Version {
+                memory: memory.clone().seen_at(self.now()),
+                effects,
+            };
             let mut versions = Vec::new();
             for (at, later) in chain.iter().enumerate() {
-                let effects = chain[..at].iter().filter_map(|earlier| entries.effect(earlier, later).transpose());
+                let effects = chain[..at]
+                    .iter()
+                    .filter_map(|earlier| entries.effect(earlier, later).transpose());
                 versions.push(version(later.memory(), effects.collect::<Result<_>>()?));
             }
             if !chain.iter().any(|entry| entry.id() == item.memory.id) {
                 let at = chain.partition_point(|entry| {
-                    (entry.turn.said_at, entry.turn.place) < (item.memory.time.unix_micros(), item.num)
+                    (entry.turn.said_at, entry.turn.place)
+                        < (item.memory.time.unix_micros(), item.num)
                 });
                 versions.insert(at, version(&item.memory, Vec::new()));
             }
-            Ok(History { versions, truncated })
+            Ok(History {
+                versions,
+                truncated,
+            })
         })
     }
 }
@@ -111,15 +124,24 @@ impl Entries<'_> {
         let (db, fact) = (self.db, entry.fact());
         let mut tied = self.all(&db.facts_tied_to(Tie::ReplacedBy, &[entry.id()])?)?;
         tied.retain(|old| old.fact().merged_into.is_none());
-        let ids: Vec<Id> =
-            fact.replaced_by.iter().chain(&fact.merged_into).chain(&fact.disputed_with).copied().collect();
+        let ids: Vec<Id> = fact
+            .replaced_by
+            .iter()
+            .chain(&fact.merged_into)
+            .chain(&fact.disputed_with)
+            .copied()
+            .collect();
         tied.extend(self.all(&ids)?);
         if fact.merged_into.is_none() {
             tied.extend(
-                self.all(&db.facts_tied_to(Tie::MergedInto, &[entry.id()])?)?.into_iter().take(REPEATS_PER_FACT),
+                self.all(&db.facts_tied_to(Tie::MergedInto, &[entry.id()])?)?
+                    .into_iter()
+                    .take(REPEATS_PER_FACT),
             );
-            for other in
-                self.around(entry, &[])?.into_iter().filter(|other| other.counts() && !other.memory().is_merged())
+            for other in self
+                .around(entry, &[])?
+                .into_iter()
+                .filter(|other| other.counts() && !other.memory().is_merged())
             {
                 if matches!(self.verdict_between(entry, &other)?, Verdict::Refinement(_)) {
                     tied.push(other);
@@ -131,16 +153,25 @@ impl Entries<'_> {
 
     fn effect(&mut self, earlier: &Entry, later: &Entry) -> Result<Option<Effect>> {
         let (old, verdict) = (earlier.fact(), self.verdict(earlier, later)?);
-        let was_open = old.replaced_by.map_or(Ok(None), |by| self.get(by))?.is_none_or(|by| by.order() > later.order());
+        let was_open = old
+            .replaced_by
+            .map_or(Ok(None), |by| self.get(by))?
+            .is_none_or(|by| by.order() > later.order());
         let kind = match verdict {
             _ if old.merged_into.is_some() => return Ok(None),
             _ if later.fact().merged_into == Some(earlier.id()) => EffectKind::Repeats,
             Verdict::Update(_) if old.replaced_by == Some(later.id()) => EffectKind::Updates,
             _ if old.replaced_by == Some(later.id()) => EffectKind::Replaces,
             _ if old.disputed_with.contains(&later.id()) => EffectKind::Disputes,
-            Verdict::Refinement(_) if was_open && !later.memory().is_merged() => EffectKind::Refines,
+            Verdict::Refinement(_) if was_open && !later.memory().is_merged() => {
+                EffectKind::Refines
+            }
             _ => return Ok(None),
         };
-        Ok(Some(Effect { kind, on: earlier.id(), reason: verdict.reason().into() }))
+        Ok(Some(Effect {
+            kind,
+            on: earlier.id(),
+            reason: verdict.reason().into(),
+        }))
     }
 }

@@ -11,22 +11,40 @@ const LONGEST_CHAIN: usize = 64;
 
 /// Makes one hit of a fact and its message, in the place of the better. It is the message, where that may be seen:
 /// the message keeps the fact's context, and forgetting it takes the fact along.
-pub(crate) fn one_each(db: SpaceDb<'_>, view: &View, found: Vec<(Hit, Option<Box<Fact>>)>) -> Result<Vec<Hit>> {
-    let messages: HashMap<Id, Hit> =
-        found.iter().filter(|(hit, _)| hit.kind == Kind::Episode).map(|(hit, _)| (hit.id, hit.clone())).collect();
+pub(crate) fn one_each(
+    db: SpaceDb<'_>,
+    view: &View,
+    found: Vec<(Hit, Option<Box<Fact>>)>,
+) -> Result<Vec<Hit>> {
+    let messages: HashMap<Id, Hit> = found
+        .iter()
+        .filter(|(hit, _)| hit.kind == Kind::Episode)
+        .map(|(hit, _)| (hit.id, hit.clone()))
+        .collect();
     let sources = found.iter().filter_map(|(_, fact)| fact.as_ref()?.source());
-    let unranked = visible(db, view, &sources.filter(|id| !messages.contains_key(id)).collect::<Vec<_>>())?;
+    let unranked = visible(
+        db,
+        view,
+        &sources
+            .filter(|id| !messages.contains_key(id))
+            .collect::<Vec<_>>(),
+    )?;
     let (mut hits, mut seen) = (Vec::new(), HashSet::new());
     for (hit, fact) in found {
         let message = fact.as_ref().and_then(|fact| match fact.source() {
-            Some(id) => {
-                messages.get(&id).cloned().or_else(|| Some(passage_stating(unranked.get(&id)?.clone(), &hit.text)))
-            }
+            Some(id) => messages
+                .get(&id)
+                .cloned()
+                .or_else(|| Some(passage_stating(unranked.get(&id)?.clone(), &hit.text))),
             // A told fact is one hit with a message that repeats it.
             None => fact.sources.iter().find_map(|id| messages.get(id).cloned()),
         });
         let hit = match message {
-            Some(message) => Hit { score: hit.score, explanation: hit.explanation, ..message },
+            Some(message) => Hit {
+                score: hit.score,
+                explanation: hit.explanation,
+                ..message
+            },
             None => hit,
         };
         hits.extend(seen.insert(hit.id).then_some(hit));
@@ -36,10 +54,24 @@ pub(crate) fn one_each(db: SpaceDb<'_>, view: &View, found: Vec<(Hit, Option<Box
 
 /// These hits and the facts that they stand for, since recalling a message is recalling what it states.
 pub(crate) fn with_their_facts(db: SpaceDb<'_>, hits: &[Id]) -> Result<Vec<Id>> {
-    let facts = db.items_tied_to(Tie::Source, hits)?.into_iter().map(|item| item.memory);
+    let facts = db
+        .items_tied_to(Tie::Source, hits)?
+        .into_iter()
+        .map(|item| item.memory);
     let facts = facts.filter(|memory| memory.forgotten_at.is_none());
-    let originals = facts.map(|memory| memory.fact.and_then(|fact| fact.merged_into).unwrap_or(memory.id));
-    Ok(hits.iter().copied().chain(originals).collect::<BTreeSet<Id>>().into_iter().collect())
+    let originals = facts.map(|memory| {
+        memory
+            .fact
+            .and_then(|fact| fact.merged_into)
+            .unwrap_or(memory.id)
+    });
+    Ok(hits
+        .iter()
+        .copied()
+        .chain(originals)
+        .collect::<BTreeSet<Id>>()
+        .into_iter()
+        .collect())
 }
 
 /// Puts the update of each outdated hit before it, and the rival of each disputed one after it. Marks outdated and
@@ -52,18 +84,42 @@ pub(crate) fn bring_up_to_date(
     count: usize,
 ) -> Result<Vec<Hit>> {
     let first = &hits[..hits.len().min(count)];
-    let ids = |kind: Kind| first.iter().filter(|hit| hit.kind == kind).map(|hit| hit.id).collect::<Vec<_>>();
-    let ids = [ids(Kind::Fact), db.facts_tied_to(Tie::Source, &ids(Kind::Episode))?].concat();
-    let mut facts = if ids.is_empty() { Vec::new() } else { db.items_with_ids(&ids)? };
+    let ids = |kind: Kind| {
+        first
+            .iter()
+            .filter(|hit| hit.kind == kind)
+            .map(|hit| hit.id)
+            .collect::<Vec<_>>()
+    };
+    let ids = [
+        ids(Kind::Fact),
+        db.facts_tied_to(Tie::Source, &ids(Kind::Episode))?,
+    ]
+    .concat();
+    let mut facts = if ids.is_empty() {
+        Vec::new()
+    } else {
+        db.items_with_ids(&ids)?
+    };
     facts.sort_by_key(|fact| fact.num);
-    let facts: Vec<Memory> = facts.into_iter().map(|fact| fact.memory.seen_at(view.moment)).collect();
-    let asked = if facts.is_empty() { BTreeSet::new() } else { telling_terms(query) };
+    let facts: Vec<Memory> = facts
+        .into_iter()
+        .map(|fact| fact.memory.seen_at(view.moment))
+        .collect();
+    let asked = if facts.is_empty() {
+        BTreeSet::new()
+    } else {
+        telling_terms(query)
+    };
     let mut at = 0;
     while at < hits.len().min(count) {
         let hit = &hits[at];
-        let stated: Vec<&Memory> =
-            facts.iter().filter(|fact| is_shown_by(fact, hit) && is_asked_for(fact, hit, &asked)).collect();
-        hits[at].uncertain |= !stated.is_empty() && stated.iter().all(|fact| is_uncertain(fact, hits[at].kind));
+        let stated: Vec<&Memory> = facts
+            .iter()
+            .filter(|fact| is_shown_by(fact, hit) && is_asked_for(fact, hit, &asked))
+            .collect();
+        hits[at].uncertain |=
+            !stated.is_empty() && stated.iter().all(|fact| is_uncertain(fact, hits[at].kind));
         // Of a message with several facts, what counts is the part that was asked for.
         if !stated.is_empty() && stated.iter().all(|fact| fact.status == Status::Replaced) {
             hits[at].status = Status::Replaced;
@@ -75,7 +131,8 @@ pub(crate) fn bring_up_to_date(
         }
         for disputed in stated.iter().filter(|fact| fact.status == Status::Disputed) {
             let rival = rival_of(db, view, disputed)?;
-            if rival.is_some_and(|rival| put_before(&mut hits, at, rival, "disputes the hit above")) {
+            if rival.is_some_and(|rival| put_before(&mut hits, at, rival, "disputes the hit above"))
+            {
                 hits.swap(at, at + 1);
             }
         }
@@ -86,15 +143,19 @@ pub(crate) fn bring_up_to_date(
 }
 
 fn is_shown_by(fact: &Memory, hit: &Hit) -> bool {
-    let is_its_source =
-        fact.forgotten_at.is_none() && fact.fact.as_ref().and_then(|fact| fact.source()) == Some(hit.id);
+    let is_its_source = fact.forgotten_at.is_none()
+        && fact.fact.as_ref().and_then(|fact| fact.source()) == Some(hit.id);
     // The hit may be another passage of a long message.
     fact.id == hit.id
-        || is_its_source && (is_proposed(fact) || !telling_terms(fact.as_said()).is_disjoint(&telling_terms(&hit.text)))
+        || is_its_source
+            && (is_proposed(fact)
+                || !telling_terms(fact.as_said()).is_disjoint(&telling_terms(&hit.text)))
 }
 
 fn is_proposed(fact: &Memory) -> bool {
-    fact.fact.as_ref().is_some_and(|fact| fact.origin == Origin::Proposed)
+    fact.fact
+        .as_ref()
+        .is_some_and(|fact| fact.origin == Origin::Proposed)
 }
 
 /// It is, unless the query's words are only in the rest of the hit.
@@ -106,29 +167,40 @@ fn is_asked_for(fact: &Memory, hit: &Hit, asked: &BTreeSet<String>) -> bool {
 
 /// A promotion doubts that the message is a fact, not what the message says.
 fn is_uncertain(fact: &Memory, shown_as: Kind) -> bool {
-    fact.fact
-        .as_ref()
-        .is_some_and(|fact| fact.is_uncertain() && (shown_as == Kind::Fact || fact.origin != Origin::Promoted))
+    fact.fact.as_ref().is_some_and(|fact| {
+        fact.is_uncertain() && (shown_as == Kind::Fact || fact.origin != Origin::Promoted)
+    })
 }
 
 /// The end of the fact's chain.
 fn update_of(db: SpaceDb<'_>, view: &View, outdated: &Memory) -> Result<Option<Hit>> {
     let mut fact = outdated.clone();
     for _ in 0..LONGEST_CHAIN {
-        let Some(next) =
-            fact.fact.as_ref().and_then(|part| part.replaced_by).filter(|_| fact.status == Status::Replaced)
+        let Some(next) = fact
+            .fact
+            .as_ref()
+            .and_then(|part| part.replaced_by)
+            .filter(|_| fact.status == Status::Replaced)
         else {
             break;
         };
-        let Some(next) = db.items_with_ids(&[next])?.pop() else { break };
+        let Some(next) = db.items_with_ids(&[next])?.pop() else {
+            break;
+        };
         fact = next.memory.seen_at(view.moment);
     }
-    if fact.id == outdated.id { Ok(None) } else { as_hit(db, view, &fact) }
+    if fact.id == outdated.id {
+        Ok(None)
+    } else {
+        as_hit(db, view, &fact)
+    }
 }
 
 /// The last that was said against a fact since. Without it, a model would see only the side that may be stale.
 fn rival_of(db: SpaceDb<'_>, view: &View, disputed: &Memory) -> Result<Option<Hit>> {
-    let Some(part) = &disputed.fact else { return Ok(None) };
+    let Some(part) = &disputed.fact else {
+        return Ok(None);
+    };
     let rivals = visible(db, view, &part.disputed_with)?.into_values();
     let last = rivals.max_by_key(|rival| (rival.time.unix_micros(), rival.id));
     last.filter(|rival| rival.time.unix_micros() >= disputed.time.unix_micros())
@@ -138,16 +210,26 @@ fn rival_of(db: SpaceDb<'_>, view: &View, disputed: &Memory) -> Result<Option<Hi
 /// The message that says it, or else the fact.
 fn as_hit(db: SpaceDb<'_>, view: &View, fact: &Memory) -> Result<Option<Hit>> {
     let part = fact.fact.clone().unwrap_or_default();
-    let ids: Vec<Id> = part.source().into_iter().chain([part.merged_into.unwrap_or(fact.id)]).collect();
+    let ids: Vec<Id> = part
+        .source()
+        .into_iter()
+        .chain([part.merged_into.unwrap_or(fact.id)])
+        .collect();
     let mut shown = visible(db, view, &ids)?;
     let memory = ids.iter().find_map(|id| shown.remove(id));
-    Ok(memory.map(|memory| Hit { uncertain: part.is_uncertain(), ..passage_stating(memory, fact.as_said()) }))
+    Ok(memory.map(|memory| Hit {
+        uncertain: part.is_uncertain(),
+        ..passage_stating(memory, fact.as_said())
+    }))
 }
 
 /// The memory as a hit, by the passage that has most of the fact's words.
 fn passage_stating(memory: Memory, fact: &str) -> Hit {
     let (passages, wanted) = (text::passages(&memory.text), telling_terms(fact));
-    let passages = passages.into_iter().rev().filter_map(|bytes| memory.text.get(bytes));
+    let passages = passages
+        .into_iter()
+        .rev()
+        .filter_map(|bytes| memory.text.get(bytes));
     let best = passages.max_by_key(|passage| telling_terms(passage).intersection(&wanted).count());
     let text = best.unwrap_or(fact).to_owned();
     Hit::new(memory, text, 0.0)
@@ -157,7 +239,11 @@ fn visible(db: SpaceDb<'_>, view: &View, ids: &[Id]) -> Result<HashMap<Id, Memor
     if ids.is_empty() {
         return Ok(HashMap::new());
     }
-    let nums: Vec<i64> = db.items_with_ids(ids)?.iter().map(|item| item.num).collect();
+    let nums: Vec<i64> = db
+        .items_with_ids(ids)?
+        .iter()
+        .map(|item| item.num)
+        .collect();
     Ok(db
         .visible_items(&nums, view)?
         .into_iter()
@@ -174,9 +260,21 @@ fn put_before(hits: &mut Vec<Hit>, at: usize, mut update: Hit, reason: &str) -> 
     }
     update.score = hits[at].score;
     if !hits[at].explanation.is_empty() {
-        let total = |parts: &[Contribution]| parts.iter().map(|part| part.value * part.weight).sum::<f64>();
+        let total = |parts: &[Contribution]| {
+            parts
+                .iter()
+                .map(|part| part.value * part.weight)
+                .sum::<f64>()
+        };
         let weight = total(&hits[at].explanation) - total(&update.explanation);
-        update.explanation.insert(0, Contribution { feature: reason.into(), value: 1.0, weight });
+        update.explanation.insert(
+            0,
+            Contribution {
+                feature: reason.into(),
+                value: 1.0,
+                weight,
+            },
+        );
     }
     hits.insert(at, update);
     true

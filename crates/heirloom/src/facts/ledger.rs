@@ -96,15 +96,23 @@ impl<'a> Ledger<'a> {
     }
 
     fn enqueue(&mut self, ids: &[Id]) -> Result<()> {
-        self.queue.extend(self.entries.all(ids)?.iter().map(|entry| (entry.order(), entry.id())));
+        self.queue.extend(
+            self.entries
+                .all(ids)?
+                .iter()
+                .map(|entry| (entry.order(), entry.id())),
+        );
         Ok(())
     }
 
     fn visit(&mut self, id: Id) -> Result<()> {
-        let Some(entry) = self.entries.get(id)? else { return Ok(()) };
+        let Some(entry) = self.entries.get(id)? else {
+            return Ok(());
+        };
         let leads = self.leads.remove(&id).unwrap_or_default();
         let near = self.entries.around(&entry, &leads)?;
-        let (earlier, later) = near.split_at(near.partition_point(|other| other.order() < entry.order()));
+        let (earlier, later) =
+            near.split_at(near.partition_point(|other| other.order() < entry.order()));
         let is_news = self.news.remove(&id);
         if is_news && self.reopen(earlier, &entry)? {
             // They come first, since whether this one repeats any of them depends on where they end.
@@ -122,7 +130,8 @@ impl<'a> Ledger<'a> {
             (merged_into, replacement.as_ref().map(|by| by.id()));
         next.fact_mut().disputed_with = self.disputes(&next, &near)?;
         set_status(&mut next, replacement.as_deref());
-        let is_retied = (merged_into, next.fact().replaced_by) != (entry.fact().merged_into, entry.fact().replaced_by);
+        let is_retied = (merged_into, next.fact().replaced_by)
+            != (entry.fact().merged_into, entry.fact().replaced_by);
         if is_retied {
             self.retie(&entry, &next, replacement.as_deref())?;
         }
@@ -136,8 +145,13 @@ impl<'a> Ledger<'a> {
     /// Queues the earlier facts that this one may retire, and says whether there were any.
     fn reopen(&mut self, earlier: &[Rc<Entry>], news: &Entry) -> Result<bool> {
         let mut any = false;
-        for old in earlier.iter().filter(|old| news.can_retire() && old.fact().merged_into.is_none()) {
-            let was_open = self.replacement_of(old.id())?.is_none_or(|by| by.order() > news.order());
+        for old in earlier
+            .iter()
+            .filter(|old| news.can_retire() && old.fact().merged_into.is_none())
+        {
+            let was_open = self
+                .replacement_of(old.id())?
+                .is_none_or(|by| by.order() > news.order());
             if was_open && self.entries.verdict(old, news)?.retires() {
                 self.leads.entry(old.id()).or_default().push(news.id());
                 self.queue.insert(old.order(), old.id());
@@ -148,22 +162,36 @@ impl<'a> Ledger<'a> {
     }
 
     fn replacement_of(&mut self, id: Id) -> Result<Option<Rc<Entry>>> {
-        self.entries.get(id)?.and_then(|entry| entry.fact().replaced_by).map_or(Ok(None), |by| self.entries.get(by))
+        self.entries
+            .get(id)?
+            .and_then(|entry| entry.fact().replaced_by)
+            .map_or(Ok(None), |by| self.entries.get(by))
     }
 
     fn original_of(&mut self, entry: &Entry, earlier: &[Rc<Entry>]) -> Result<Option<Id>> {
         if !entry.counts() {
             // Repeats that were forgotten with their fact stay with it, to be restored or erased with it.
-            let Some(id) = entry.fact().merged_into else { return Ok(None) };
-            return Ok(self.entries.get(id)?.is_none_or(|original| !original.counts()).then_some(id));
+            let Some(id) = entry.fact().merged_into else {
+                return Ok(None);
+            };
+            return Ok(self
+                .entries
+                .get(id)?
+                .is_none_or(|original| !original.counts())
+                .then_some(id));
         }
-        for old in earlier.iter().filter(|old| old.counts() && old.fact().merged_into.is_none()) {
+        for old in earlier
+            .iter()
+            .filter(|old| old.counts() && old.fact().merged_into.is_none())
+        {
             if !matches!(self.entries.verdict(old, entry)?, Verdict::Duplicate(_)) {
                 continue;
             }
             // A repeat of only a part must not go down with the whole.
             let shares_its_fate = match self.replacement_of(old.id())? {
-                Some(by) => by.order() > entry.order() && self.entries.verdict(entry, &by)?.retires(),
+                Some(by) => {
+                    by.order() > entry.order() && self.entries.verdict(entry, &by)?.retires()
+                }
                 None => true,
             };
             if shares_its_fate {
@@ -184,8 +212,14 @@ impl<'a> Ledger<'a> {
 
     fn disputes(&mut self, entry: &Entry, near: &[Rc<Entry>]) -> Result<Vec<Id>> {
         let mut ids = Vec::new();
-        for other in near.iter().filter(|other| entry.is_open() && other.is_open()) {
-            if matches!(self.entries.verdict_between(entry, other)?, Verdict::Unsure(_)) {
+        for other in near
+            .iter()
+            .filter(|other| entry.is_open() && other.is_open())
+        {
+            if matches!(
+                self.entries.verdict_between(entry, other)?,
+                Verdict::Unsure(_)
+            ) {
                 ids.push(other.id());
             }
         }
@@ -201,7 +235,8 @@ impl<'a> Ledger<'a> {
         };
         db.update_ties(now.id(), fact.replaced_by, fact.merged_into, open_until)?;
         if was.fact().merged_into != fact.merged_into {
-            self.originals.extend(was.fact().merged_into.iter().chain(&fact.merged_into));
+            self.originals
+                .extend(was.fact().merged_into.iter().chain(&fact.merged_into));
         }
         self.enqueue(&db.facts_tied_to(Tie::MergedInto, &[now.id()])?)
     }
@@ -220,7 +255,10 @@ impl<'a> Ledger<'a> {
     /// A dispute is noted on both sides.
     fn tell_disputants(&mut self, was: &Entry, now: &Entry) -> Result<()> {
         let disputants = &now.fact().disputed_with;
-        for other in self.entries.all(&[was.fact().disputed_with.as_slice(), disputants].concat())? {
+        for other in self
+            .entries
+            .all(&[was.fact().disputed_with.as_slice(), disputants].concat())?
+        {
             let mut next = Entry::clone(&other);
             let ids = &mut next.fact_mut().disputed_with;
             ids.retain(|id| *id != now.id());
@@ -245,7 +283,10 @@ impl<'a> Ledger<'a> {
     }
 
     fn count_repeats(&mut self) -> Result<()> {
-        for entry in self.entries.all(&Vec::from_iter(std::mem::take(&mut self.originals)))? {
+        for entry in self
+            .entries
+            .all(&Vec::from_iter(std::mem::take(&mut self.originals)))?
+        {
             let (repeats, others) = self.entries.db.repeats_of(entry.id(), LISTED_SOURCES)?;
             let mut sources: Vec<Id> = entry.fact().source().into_iter().chain(others).collect();
             sources.dedup();
@@ -260,17 +301,25 @@ impl<'a> Ledger<'a> {
 
     /// A message is outdated from when the last of its facts was replaced.
     fn mark_sources(&mut self) -> Result<()> {
-        let (db, ids) = (self.entries.db, Vec::from_iter(std::mem::take(&mut self.sources)));
+        let (db, ids) = (
+            self.entries.db,
+            Vec::from_iter(std::mem::take(&mut self.sources)),
+        );
         if ids.is_empty() {
             return Ok(());
         }
         let mut ends = HashMap::<_, Vec<_>>::new();
         for entry in self.entries.all(&db.facts_tied_to(Tie::Source, &ids)?)? {
-            let end = entry.memory().valid_to.filter(|_| entry.memory().status == Status::Replaced);
+            let end = entry
+                .memory()
+                .valid_to
+                .filter(|_| entry.memory().status == Status::Replaced);
             ends.entry(entry.fact().source()).or_default().push(end);
         }
         for mut item in db.items_with_ids(&ids)? {
-            let ends = ends.get(&Some(item.memory.id)).filter(|ends| ends.iter().all(Option::is_some));
+            let ends = ends
+                .get(&Some(item.memory.id))
+                .filter(|ends| ends.iter().all(Option::is_some));
             let end = ends.and_then(|ends| ends.iter().flatten().max().copied());
             let standing = (end.map_or(Status::Current, |_| Status::Replaced), end);
             if (item.memory.status, item.memory.valid_to) != standing {
@@ -283,9 +332,13 @@ impl<'a> Ledger<'a> {
 
     fn tally(&mut self) -> Result<Learned> {
         let mut tally = Learned::default();
-        for now in self.entries.all(&Vec::from_iter(self.before.keys().copied()))? {
+        for now in self
+            .entries
+            .all(&Vec::from_iter(self.before.keys().copied()))?
+        {
             let was = &self.before[&now.id()];
-            let became = |status| u64::from(now.memory().status == status && was.memory().status != status);
+            let became =
+                |status| u64::from(now.memory().status == status && was.memory().status != status);
             if now.fact().merged_into.is_some() {
                 tally.merged += u64::from(was.fact().merged_into.is_none());
             } else {
@@ -301,9 +354,15 @@ fn set_status(entry: &mut Entry, replacement: Option<&Entry>) {
     let (said, end) = (entry.memory().time, entry.stated_end());
     (entry.item.memory.status, entry.item.memory.valid_to) = match replacement {
         // "I moved last week" ends the old fact last week, though never before it was said.
-        Some(by) => {
-            (Status::Replaced, Some(by.memory().valid_from.max(said).with_offset_minutes(said.offset_minutes())))
-        }
+        Some(by) => (
+            Status::Replaced,
+            Some(
+                by.memory()
+                    .valid_from
+                    .max(said)
+                    .with_offset_minutes(said.offset_minutes()),
+            ),
+        ),
         None if entry.reading.told_as_over => (Status::Past, end),
         None if entry.fact().disputed_with.is_empty() => (Status::Current, end),
         None => (Status::Disputed, end),

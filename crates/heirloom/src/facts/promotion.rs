@@ -24,11 +24,17 @@ const MESSAGES_PER_STEP: usize = 2_000;
 pub(super) fn promotion(source: Item) -> Finding {
     let statement = confidence(&source.memory).map(|confidence| {
         let mut statement = interpret(&source.memory);
-        (statement.text, statement.confidence) =
-            (source.memory.text.trim().into(), statement.confidence.min(confidence));
+        (statement.text, statement.confidence) = (
+            source.memory.text.trim().into(),
+            statement.confidence.min(confidence),
+        );
         statement
     });
-    Finding { source, origin: Origin::Promoted, statements: statement.into_iter().collect() }
+    Finding {
+        source,
+        origin: Origin::Promoted,
+        statements: statement.into_iter().collect(),
+    }
 }
 
 fn confidence(message: &Memory) -> Option<f32> {
@@ -45,11 +51,16 @@ fn confidence(message: &Memory) -> Option<f32> {
 }
 
 fn opens_with_cue(text: &str) -> bool {
-    let is_one_sentence =
-        !text.trim_end_matches(['.', '!', '。', '！']).contains(['!', '。', '！']) && !text.contains(". ");
+    let is_one_sentence = !text
+        .trim_end_matches(['.', '!', '。', '！'])
+        .contains(['!', '。', '！'])
+        && !text.contains(". ");
     let opening: String = text.chars().take(OPENING_CHARACTERS).collect();
     let is_quoted = opening.contains(['"', '“', '>', '「']);
-    is_one_sentence && !is_quoted && rules::has_cue(&opening) && text::terms(text).len() >= LEAST_TERMS_WITH_CUE
+    is_one_sentence
+        && !is_quoted
+        && rules::has_cue(&opening)
+        && text::terms(text).len() >= LEAST_TERMS_WITH_CUE
 }
 
 impl Space {
@@ -59,7 +70,9 @@ impl Space {
         if findings.is_empty() && ahead == 0 {
             return Ok(Step::Stop);
         }
-        worked.facts += self.store().write_within(batch.patience, |db| self.promote(db.locked_space(self.name())?))?;
+        worked.facts += self.store().write_within(batch.patience, |db| {
+            self.promote(db.locked_space(self.name())?)
+        })?;
         Ok(if ahead > 0 { Step::Again } else { Step::Stop })
     }
 
@@ -76,6 +89,10 @@ impl Space {
 fn often_recalled(db: SpaceDb<'_>) -> Result<(Vec<Finding>, i64)> {
     let since = db.counter(LOOKED_THROUGH)?;
     let (nums, last) = db.often_recalled_without_facts(since, MESSAGES_PER_STEP)?;
-    let findings = db.items(&nums)?.into_iter().map(promotion).filter(|finding| !finding.statements.is_empty());
+    let findings = db
+        .items(&nums)?
+        .into_iter()
+        .map(promotion)
+        .filter(|finding| !finding.statements.is_empty());
     Ok((findings.collect(), last - since))
 }

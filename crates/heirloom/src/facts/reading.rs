@@ -46,23 +46,42 @@ impl Reading {
             claims: statement.claims.clone(),
             holds_until: statement.holds_until,
             told_as_over: statement.told_as_over,
-            relations: relations.map(|edge| (edge.subject, edge.predicate, edge.object, edge.single_valued)).collect(),
+            relations: relations
+                .map(|edge| {
+                    (
+                        edge.subject,
+                        edge.predicate,
+                        edge.object,
+                        edge.single_valued,
+                    )
+                })
+                .collect(),
             rulings,
         }
     }
 
     pub fn relations(&self) -> Vec<Relation> {
-        let relation =
-            |(subject, predicate, object, single_valued)| Relation { subject, predicate, object, single_valued };
+        let relation = |(subject, predicate, object, single_valued)| Relation {
+            subject,
+            predicate,
+            object,
+            single_valued,
+        };
         self.relations.iter().cloned().map(relation).collect()
     }
 
     /// The statement that this and the memory were made from, unless the memory has been edited since.
     pub fn statement(&self, memory: &Memory) -> Option<Statement> {
-        let fact = memory.fact.clone().filter(|_| self.of == Some(fingerprint(memory)))?;
+        let fact = memory
+            .fact
+            .clone()
+            .filter(|_| self.of == Some(fingerprint(memory)))?;
         let emotion = fact.emotion.and_then(|Emotion { name, intensity }| {
             let name = EMOTIONS.split_whitespace().find(|known| *known == name)?;
-            Some(rules::Emotion { name, intensity: intensity as f32 })
+            Some(rules::Emotion {
+                name,
+                intensity: intensity as f32,
+            })
         });
         Some(Statement {
             text: memory.as_said().to_owned(),
@@ -93,17 +112,26 @@ impl Memory {
 
     /// Its text before any translation.
     pub(crate) fn as_said(&self) -> &str {
-        self.fact.as_ref().and_then(|fact| fact.original.as_deref()).unwrap_or(&self.text)
+        self.fact
+            .as_ref()
+            .and_then(|fact| fact.original.as_deref())
+            .unwrap_or(&self.text)
     }
 
     pub(crate) fn utterance(&self) -> Utterance<'_> {
-        Utterance { text: self.as_said(), speaker: self.person(), time: self.time }
+        Utterance {
+            text: self.as_said(),
+            speaker: self.person(),
+            time: self.time,
+        }
     }
 
     /// Takes on what the statement says, and keeps where the fact came from.
     pub(crate) fn describe(&mut self, statement: &Statement) {
-        let emotion =
-            statement.emotion.map(|felt| Emotion { name: felt.name.into(), intensity: share(felt.intensity) });
+        let emotion = statement.emotion.map(|felt| Emotion {
+            name: felt.name.into(),
+            intensity: share(felt.intensity),
+        });
         self.valid_from = statement.holds_from.unwrap_or(self.time);
         self.fact = Some(Box::new(Fact {
             category: statement.category,
@@ -120,7 +148,11 @@ impl Memory {
 
     /// Makes a new memory the fact that the statement says.
     pub(crate) fn state(&mut self, statement: &Statement, origin: Origin, source: Option<Id>) {
-        self.fact = Some(Box::new(Fact { origin, sources: source.into_iter().collect(), ..Fact::default() }));
+        self.fact = Some(Box::new(Fact {
+            origin,
+            sources: source.into_iter().collect(),
+            ..Fact::default()
+        }));
         self.importance = share(statement.importance);
         self.thread_only = statement.thread_only && self.thread.is_some();
         self.describe(statement);
@@ -133,7 +165,11 @@ pub(crate) fn interpret(memory: &Memory) -> Statement {
 }
 
 fn fingerprint(memory: &Memory) -> Id {
-    Id::derive(&[memory.as_said(), memory.person().unwrap_or_default(), &memory.time.to_string()])
+    Id::derive(&[
+        memory.as_said(),
+        memory.person().unwrap_or_default(),
+        &memory.time.to_string(),
+    ])
 }
 
 /// From 0 to 1, in hundredths, so that it prints as it was meant.

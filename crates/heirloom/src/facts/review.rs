@@ -11,7 +11,8 @@ use super::{interpret, settle};
 use crate::engine::outcome_of;
 use crate::store::{Item, SpaceDb, Tie};
 use crate::{
-    Action, Changed, Error, ErrorCode, Id, Kind, Memory, Remember, Remembered, Result, Space, Time, limits, rules,
+    Action, Changed, Error, ErrorCode, Id, Kind, Memory, Remember, Remembered, Result, Space, Time,
+    limits, rules,
 };
 
 /// Undoing one replacement can bring on the next. This many are undone in one call.
@@ -33,7 +34,11 @@ pub struct Supersede {
 impl Supersede {
     /// A request that takes effect now.
     pub fn new(id: impl ToString, text: impl Into<String>) -> Self {
-        Self { id: id.to_string(), text: text.into(), at: None }
+        Self {
+            id: id.to_string(),
+            text: text.into(),
+            at: None,
+        }
     }
 }
 
@@ -91,7 +96,11 @@ pub struct Settle {
 impl Settle {
     /// A decision about a fact and all that stand against it.
     pub fn new(id: impl ToString, decision: Decision) -> Self {
-        Self { id: id.to_string(), other: None, decision }
+        Self {
+            id: id.to_string(),
+            other: None,
+            decision,
+        }
     }
 }
 
@@ -116,7 +125,10 @@ impl Space {
             let was = old.memory().clone();
             let at = request.at.unwrap_or(self.now().max(was.time));
             if at.unix_micros() < was.time.unix_micros() {
-                return Err(Error::invalid("at", format_args!("is before the fact was said, at {}", was.time)));
+                return Err(Error::invalid(
+                    "at",
+                    format_args!("is before the fact was said, at {}", was.time),
+                ));
             }
             let told = Remember {
                 at: Some(at),
@@ -141,15 +153,23 @@ impl Space {
             let (mut entries, mut pairs) = (Entries::new(db), Vec::new());
             let shown = |entry: &Entry| entry.memory().clone().seen_at(self.now());
             for id in db.disputed_facts()? {
-                let Some(later) = entries.get(id)? else { continue };
-                for earlier in
-                    entries.all(&later.fact().disputed_with)?.iter().filter(|old| old.order() < later.order())
+                let Some(later) = entries.get(id)? else {
+                    continue;
+                };
+                for earlier in entries
+                    .all(&later.fact().disputed_with)?
+                    .iter()
+                    .filter(|old| old.order() < later.order())
                 {
                     if pairs.len() == request.limit {
                         return Ok(Doubts { pairs, more: true });
                     }
                     let reason = entries.verdict(earlier, &later)?.reason().into();
-                    pairs.push(Doubt { earlier: shown(earlier), later: shown(&later), reason });
+                    pairs.push(Doubt {
+                        earlier: shown(earlier),
+                        later: shown(&later),
+                        reason,
+                    });
                 }
             }
             Ok(Doubts { pairs, more: false })
@@ -165,41 +185,68 @@ impl Space {
                 None => opponents(db, this.id(), request.decision)?,
             };
             if others.is_empty() || others == [this.id()] {
-                let error = Error::new(ErrorCode::Conflict, format!("no other fact stands against {}", request.id));
-                return Err(error.with_hint("name the other fact, or see `heirloom review` and `heirloom history`"));
+                let error = Error::new(
+                    ErrorCode::Conflict,
+                    format!("no other fact stands against {}", request.id),
+                );
+                return Err(error.with_hint(
+                    "name the other fact, or see `heirloom review` and `heirloom history`",
+                ));
             }
             let mut ids = vec![this.id()];
             for _ in 0..MOST_ROUNDS {
-                others.iter().try_for_each(|other| self.decide(db, &this, *other, request.decision))?;
+                others
+                    .iter()
+                    .try_for_each(|other| self.decide(db, &this, *other, request.decision))?;
                 ids.append(&mut others);
                 if request.other.is_none() && request.decision != Decision::Same {
-                    others = standing_against(db, this.id())?.into_iter().filter(|id| !ids.contains(id)).collect();
+                    others = standing_against(db, this.id())?
+                        .into_iter()
+                        .filter(|id| !ids.contains(id))
+                        .collect();
                 }
             }
-            Ok(Changed { ids, ..Changed::default() })
+            Ok(Changed {
+                ids,
+                ..Changed::default()
+            })
         })
     }
 
     fn decide(&self, db: SpaceDb<'_>, this: &Entry, other: Id, decision: Decision) -> Result<()> {
-        let Some(other) = Entries::new(db).get(other)? else { return Ok(()) };
+        let Some(other) = Entries::new(db).get(other)? else {
+            return Ok(());
+        };
         match decision {
             Decision::Both => self.rule(db, this.id(), other.id(), Ruling::BothHold),
             Decision::Same => self.rule(db, this.id(), other.id(), Ruling::LaterRepeats),
             Decision::Keep if other.order() < this.order() => {
                 self.rule(db, this.id(), other.id(), Ruling::LaterReplaces)
             }
-            Decision::Keep => self.forget_in(db, &crate::Selection::ids([other.id()])).map(drop),
+            Decision::Keep => self
+                .forget_in(db, &crate::Selection::ids([other.id()]))
+                .map(drop),
         }
     }
 
     pub(crate) fn rule(&self, db: SpaceDb<'_>, one: Id, other: Id, ruling: Ruling) -> Result<()> {
         let mut entries = Entries::new(db);
         for entry in entries.all(&[one, other])? {
-            let (mut entry, partner) = (Entry::clone(&entry), if entry.id() == one { other } else { one });
+            let (mut entry, partner) = (
+                Entry::clone(&entry),
+                if entry.id() == one { other } else { one },
+            );
             entry.reading.rulings.retain(|(id, _)| *id != partner);
             entry.reading.rulings.push((partner, ruling));
             let is_judged = matches!(ruling, Ruling::JudgedToHold | Ruling::JudgedToReplace);
-            self.note(&mut entry.item.memory, if is_judged { Action::Judged } else { Action::Reviewed });
+            self.note(
+                &mut entry.item.memory,
+                if is_judged {
+                    Action::Judged
+                } else {
+                    Action::Reviewed
+                },
+            );
             db.update_reading(entry.id(), &entry.reading)?;
             entries.save(entry)?;
         }
@@ -219,17 +266,28 @@ impl Space {
         let mut facts = self.facts_named(db, &request.id)?;
         if facts.len() > 1 {
             // Of a message's facts, the new text may tell which is meant.
-            let new = interpret(&Memory { text: request.text.clone(), time: self.now(), ..item.memory });
+            let new = interpret(&Memory {
+                text: request.text.clone(),
+                time: self.now(),
+                ..item.memory
+            });
             let is_meant = |old: &&Rc<Entry>| rules::compare(&old.statement, &new).retires();
             if let [meant] = facts.iter().filter(is_meant).collect::<Vec<_>>()[..] {
                 facts = vec![meant.clone()];
             }
         }
         let named = only_fact(facts, &request.id)?;
-        let old = named.fact().merged_into.map_or(Ok(None), |id| Entries::new(db).get(id))?.unwrap_or(named);
+        let old = named
+            .fact()
+            .merged_into
+            .map_or(Ok(None), |id| Entries::new(db).get(id))?
+            .unwrap_or(named);
         match old.fact().replaced_by {
-            Some(by) => Err(Error::new(ErrorCode::Conflict, format!("{} was already replaced by {by}", request.id))
-                .with_hint("supersede that one; `heirloom history` shows the chain")),
+            Some(by) => Err(Error::new(
+                ErrorCode::Conflict,
+                format!("{} was already replaced by {by}", request.id),
+            )
+            .with_hint("supersede that one; `heirloom history` shows the chain")),
             None => Ok(old),
         }
     }
@@ -238,7 +296,10 @@ impl Space {
     fn read_now(&self, db: SpaceDb<'_>, item: &Item) -> Result<()> {
         let is_users = item.memory.kind == Kind::Episode && item.memory.role == crate::Role::User;
         if is_users && db.facts_tied_to(Tie::Source, &[item.memory.id])?.is_empty() {
-            self.derive(db, vec![super::extraction::find_or_take_whole(item.clone())])?;
+            self.derive(
+                db,
+                vec![super::extraction::find_or_take_whole(item.clone())],
+            )?;
         }
         Ok(())
     }
@@ -259,8 +320,17 @@ fn only_fact(mut facts: Vec<Rc<Entry>>, id: &str) -> Result<Rc<Entry>> {
 }
 
 fn standing_against(db: SpaceDb<'_>, id: Id) -> Result<Vec<Id>> {
-    let fact = db.items_with_ids(&[id])?.pop().and_then(|item| item.memory.fact).unwrap_or_default();
-    Ok(fact.merged_into.or(fact.replaced_by).into_iter().chain(fact.disputed_with).collect())
+    let fact = db
+        .items_with_ids(&[id])?
+        .pop()
+        .and_then(|item| item.memory.fact)
+        .unwrap_or_default();
+    Ok(fact
+        .merged_into
+        .or(fact.replaced_by)
+        .into_iter()
+        .chain(fact.disputed_with)
+        .collect())
 }
 
 /// Undoing a fact that nothing stands against brings back what it replaced.
@@ -269,6 +339,12 @@ fn opponents(db: SpaceDb<'_>, id: Id, decision: Decision) -> Result<Vec<Id>> {
     if !against.is_empty() || decision != Decision::Both {
         return Ok(against);
     }
-    let replaced = db.items_tied_to(Tie::ReplacedBy, &[id])?.into_iter().map(|item| item.memory);
-    Ok(replaced.filter(|old| !old.is_merged()).map(|old| old.id).collect())
+    let replaced = db
+        .items_tied_to(Tie::ReplacedBy, &[id])?
+        .into_iter()
+        .map(|item| item.memory);
+    Ok(replaced
+        .filter(|old| !old.is_merged())
+        .map(|old| old.id)
+        .collect())
 }

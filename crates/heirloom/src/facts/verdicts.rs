@@ -15,28 +15,47 @@ impl Entries<'_> {
             Some(Ruling::LaterRepeats) => Verdict::Duplicate("the user said so"),
             None => {
                 let by_rules = || rules::compare(&earlier.statement, &later.statement);
-                bounded(crate::graph::verdict(earlier, later).unwrap_or_else(by_rules), earlier, later)
+                bounded(
+                    crate::graph::verdict(earlier, later).unwrap_or_else(by_rules),
+                    earlier,
+                    later,
+                )
             }
         })
     }
 
     /// The same for two facts in either order.
     pub fn verdict_between(&mut self, one: &Entry, other: &Entry) -> Result<Verdict> {
-        if one.order() < other.order() { self.verdict(one, other) } else { self.verdict(other, one) }
+        if one.order() < other.order() {
+            self.verdict(one, other)
+        } else {
+            self.verdict(other, one)
+        }
     }
 
     /// A ruling also holds for what repeats either of its facts, or saying a thing twice would overturn it.
     fn ruling(&mut self, earlier: &Entry, later: &Entry) -> Result<Option<Ruling>> {
-        if let Some((_, ruling)) = later.reading.rulings.iter().find(|(other, _)| *other == earlier.id()) {
+        if let Some((_, ruling)) = later
+            .reading
+            .rulings
+            .iter()
+            .find(|(other, _)| *other == earlier.id())
+        {
             return Ok(Some(*ruling));
         }
         for (id, ruling) in &later.reading.rulings {
-            if self.get(*id)?.is_some_and(|ruled| ruled.order() < later.order() && are_alike(&ruled, earlier)) {
+            if self
+                .get(*id)?
+                .is_some_and(|ruled| ruled.order() < later.order() && are_alike(&ruled, earlier))
+            {
                 return Ok(Some(*ruling));
             }
         }
         for (id, ruling) in &earlier.reading.rulings {
-            if self.get(*id)?.is_some_and(|ruled| ruled.order() > earlier.order() && are_alike(&ruled, later)) {
+            if self
+                .get(*id)?
+                .is_some_and(|ruled| ruled.order() > earlier.order() && are_alike(&ruled, later))
+            {
                 return Ok(Some(*ruling));
             }
         }
@@ -45,22 +64,34 @@ impl Entries<'_> {
 }
 
 fn are_alike(one: &Entry, other: &Entry) -> bool {
-    let (earlier, later) = if one.order() < other.order() { (one, other) } else { (other, one) };
-    matches!(rules::compare(&earlier.statement, &later.statement), Verdict::Duplicate(_))
+    let (earlier, later) = if one.order() < other.order() {
+        (one, other)
+    } else {
+        (other, one)
+    };
+    matches!(
+        rules::compare(&earlier.statement, &later.statement),
+        Verdict::Duplicate(_)
+    )
 }
 
 /// The rules see only words. How long each fact lasts, and how it was learned, limit what they may do.
 fn bounded(verdict: Verdict, earlier: &Entry, later: &Entry) -> Verdict {
     let (old, new) = (earlier.memory(), later.memory());
     let shares_scope = old.thread_only && new.thread_only && old.thread == new.thread;
-    let is_passing = new.thread_only && !shares_scope || new.expires_at.is_some() && old.expires_at.is_none();
+    let is_passing =
+        new.thread_only && !shares_scope || new.expires_at.is_some() && old.expires_at.is_none();
     let source = later.fact().source();
     match verdict {
         Verdict::Unrelated | Verdict::Refinement(_) => verdict,
         Verdict::Duplicate(_) => {
             let are_both_over = earlier.reading.told_as_over && later.reading.told_as_over;
             let outlasts = earlier.end() >= later.end() && !later.reading.told_as_over;
-            if (are_both_over || outlasts) && (shares_scope || !old.thread_only) { verdict } else { Verdict::Unrelated }
+            if (are_both_over || outlasts) && (shares_scope || !old.thread_only) {
+                verdict
+            } else {
+                Verdict::Unrelated
+            }
         }
         _ if is_passing || old.thread_only && old.thread != new.thread => Verdict::Unrelated,
         _ if earlier.end() <= later.turn.said_at => Verdict::Unrelated,

@@ -65,9 +65,11 @@ impl Strengths {
         db.each_trace(view, |row| {
             let strength = curve.strength_of(&row.trace, view.moment);
             let Self { all, kinds, agents } = &mut strengths;
-            for bands in
-                [all, kinds.entry(row.kind).or_default(), agents.entry(row.agent.unwrap_or_default()).or_default()]
-            {
+            for bands in [
+                all,
+                kinds.entry(row.kind).or_default(),
+                agents.entry(row.agent.unwrap_or_default()).or_default(),
+            ] {
                 bands.add(strength, row.recalls);
             }
         })?;

@@ -39,7 +39,10 @@ pub enum Curve {
 
 impl Curve {
     /// MemVault's curve, with its own constants.
-    pub const MEMVAULT: Self = Self::MemVault { rate: 0.1, damping: 0.5 };
+    pub const MEMVAULT: Self = Self::MemVault {
+        rate: 0.1,
+        damping: 0.5,
+    };
 
     /// The strength that a memory has at `moment`, from 0 to 1.
     pub fn strength(self, memory: &Memory, moment: Time) -> f64 {
@@ -50,21 +53,24 @@ impl Curve {
         if trace.lasts {
             return 1.0;
         }
-        let days_since = |time: Time| ((moment.unix_micros() - time.unix_micros()) as f64 / 1e6 / DAY_SECONDS).max(0.0);
+        let days_since = |time: Time| {
+            ((moment.unix_micros() - time.unix_micros()) as f64 / 1e6 / DAY_SECONDS).max(0.0)
+        };
         let (age, idle) = (days_since(trace.began), days_since(trace.last_used));
-        let uses =
-            f64::from(trace.uses) + (f64::from(trace.injections) * USES_PER_INJECTION).min(MOST_USES_BY_INJECTION);
+        let uses = f64::from(trace.uses)
+            + (f64::from(trace.injections) * USES_PER_INJECTION).min(MOST_USES_BY_INJECTION);
         let strength = match self {
             Self::Ebbinghaus => {
                 let span = FIRST_SPAN_DAYS * STRETCH_PER_USE.powf(uses);
                 let frequency = (uses / age.max(1.0)).min(1.0);
-                let boost = (1.0 + FREQUENCY_BOOST * frequency) * (1.0 + EMOTION_BOOST * trace.emotion);
+                let boost =
+                    (1.0 + FREQUENCY_BOOST * frequency) * (1.0 + EMOTION_BOOST * trace.emotion);
                 // A memory of the usual importance starts at 1.
                 (0.5 + trace.importance) * (-idle / span).exp() * boost
             }
-            Self::MemVault { rate, damping } => {
-                (-rate * age / (1.0 + damping * uses.ln_1p())).exp().max(MEMVAULT_FLOOR)
-            }
+            Self::MemVault { rate, damping } => (-rate * age / (1.0 + damping * uses.ln_1p()))
+                .exp()
+                .max(MEMVAULT_FLOOR),
             Self::HalfLife(half) => (-idle * DAY_SECONDS / half.as_secs_f64()).exp2(),
             Self::None => 1.0,
         };
@@ -81,7 +87,15 @@ mod tests {
     }
 
     fn unused() -> Trace {
-        Trace { began: day(0), last_used: day(0), uses: 0, injections: 0, importance: 0.5, emotion: 0.0, lasts: false }
+        Trace {
+            began: day(0),
+            last_used: day(0),
+            uses: 0,
+            injections: 0,
+            importance: 0.5,
+            emotion: 0.0,
+            lasts: false,
+        }
     }
 
     #[track_caller]
@@ -91,20 +105,38 @@ mod tests {
 
     #[test]
     fn each_curve_follows_its_formula() {
-        let used = Trace { last_used: day(10), uses: 2, emotion: 0.5, ..unused() };
+        let used = Trace {
+            last_used: day(10),
+            uses: 2,
+            emotion: 0.5,
+            ..unused()
+        };
         assert_near(Curve::Ebbinghaus.strength_of(&unused(), day(7)), 0.3679);
         assert_near(Curve::Ebbinghaus.strength_of(&used, day(20)), 0.6005);
         assert_near(Curve::MEMVAULT.strength_of(&used, day(20)), 0.2750);
         assert_near(Curve::MEMVAULT.strength_of(&unused(), day(900)), 0.01);
-        assert_near(Curve::HalfLife(Duration::from_secs(5 * 86_400)).strength_of(&used, day(20)), 0.25);
+        assert_near(
+            Curve::HalfLife(Duration::from_secs(5 * 86_400)).strength_of(&used, day(20)),
+            0.25,
+        );
         assert_near(Curve::None.strength_of(&unused(), day(9_000)), 1.0);
     }
 
     #[test]
     fn no_number_of_injections_outweighs_one_recall() {
         let strength = |trace| Curve::Ebbinghaus.strength_of(&trace, day(30));
-        let injected = strength(Trace { injections: u32::MAX, ..unused() });
-        assert!(strength(unused()) < injected && injected <= strength(Trace { uses: 1, ..unused() }));
+        let injected = strength(Trace {
+            injections: u32::MAX,
+            ..unused()
+        });
+        assert!(
+            strength(unused()) < injected
+                && injected
+                    <= strength(Trace {
+                        uses: 1,
+                        ..unused()
+                    })
+        );
     }
 
     #[test]
@@ -120,10 +152,20 @@ mod tests {
                 ..unused()
             };
             let (earlier, gap) = (random.i64(-50..500), random.i64(0..500));
-            for curve in [Curve::Ebbinghaus, Curve::MEMVAULT, Curve::HalfLife(Duration::from_secs(1)), Curve::None] {
-                let (before, after) =
-                    (curve.strength_of(&trace, day(earlier)), curve.strength_of(&trace, day(earlier + gap)));
-                assert!((0.0..=1.0).contains(&after) && after <= before, "{curve:?} {trace:?}");
+            for curve in [
+                Curve::Ebbinghaus,
+                Curve::MEMVAULT,
+                Curve::HalfLife(Duration::from_secs(1)),
+                Curve::None,
+            ] {
+                let (before, after) = (
+                    curve.strength_of(&trace, day(earlier)),
+                    curve.strength_of(&trace, day(earlier + gap)),
+                );
+                assert!(
+                    (0.0..=1.0).contains(&after) && after <= before,
+                    "{curve:?} {trace:?}"
+                );
             }
         }
     }

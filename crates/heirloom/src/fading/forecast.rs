@@ -39,14 +39,18 @@ impl Space {
     /// How a memory has faded since its last use, and how it will if nobody uses it again.
     pub fn forecast(&self, request: &Show) -> Result<Forecast> {
         let (trace, now) = (Trace::of(&self.show(request)?), self.now());
-        let point = |time| ForecastPoint { time, strength: self.options().fading.strength_of(&trace, time) };
+        let point = |time| ForecastPoint {
+            time,
+            strength: self.options().fading.strength_of(&trace, time),
+        };
         let start = trace.last_used.min(now);
         let has_faded = |seconds| point(start.plus_seconds(seconds)).strength < FADED;
         let fades_after = has_faded(HORIZON_SECONDS).then(|| first_second(has_faded));
         let idle = (now.unix_micros() - start.unix_micros()) / 1_000_000;
         let length = (idle + AHEAD_SECONDS).max(fades_after.unwrap_or(0) * 5 / 4);
         // Closer together at the start, where the curve is steep.
-        let times = (0..=STEPS).map(|step| start.plus_seconds(length * step * step / (STEPS * STEPS)));
+        let times =
+            (0..=STEPS).map(|step| start.plus_seconds(length * step * step / (STEPS * STEPS)));
         let mut times: Vec<Time> = times.chain([now]).collect();
         times.sort();
         times.dedup_by_key(|time| time.unix_micros());
@@ -63,7 +67,11 @@ fn first_second(has_faded: impl Fn(i64) -> bool) -> i64 {
     let (mut low, mut high) = (0, HORIZON_SECONDS);
     while low < high {
         let middle = low.midpoint(high);
-        (low, high) = if has_faded(middle) { (low, middle) } else { (middle + 1, high) };
+        (low, high) = if has_faded(middle) {
+            (low, middle)
+        } else {
+            (middle + 1, high)
+        };
     }
     low
 }

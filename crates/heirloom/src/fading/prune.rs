@@ -30,7 +30,12 @@ pub struct Prune {
 
 impl Default for Prune {
     fn default() -> Self {
-        Self { below: FADED, filter: Filter::default(), undo: false, dry_run: false }
+        Self {
+            below: FADED,
+            filter: Filter::default(),
+            undo: false,
+            dry_run: false,
+        }
     }
 }
 
@@ -50,16 +55,31 @@ impl Space {
         limits::within("below", request.below, 0.0..=1.0)?;
         request.filter.check()?;
         // A message may state something enduring, which must be a fact of its own before the message goes.
-        while !request.dry_run && !request.undo && self.change(|db| self.extract(db, limits::PAGE))?.0 > 0 {}
+        while !request.dry_run
+            && !request.undo
+            && self.change(|db| self.extract(db, limits::PAGE))?.0 > 0
+        {}
         let mut pruned = Pruned::default();
-        let nums = self.read(|db| if request.undo { self.forgotten(db, request) } else { self.faded(db, request) })?;
+        let nums = self.read(|db| {
+            if request.undo {
+                self.forgotten(db, request)
+            } else {
+                self.faded(db, request)
+            }
+        })?;
         // A transaction for each batch lets other writers in, so each memory is judged again as it then is.
         for nums in nums.chunks(limits::PAGE) {
             let apply = |db: SpaceDb<'_>| self.prune_batch(db, nums, request);
-            let items = if request.dry_run { self.read(apply) } else { self.change(apply) }?;
+            let items = if request.dry_run {
+                self.read(apply)
+            } else {
+                self.change(apply)
+            }?;
             pruned.count += items.len() as u64;
             let examples = items.into_iter().take(SHOWN - pruned.examples.len());
-            pruned.examples.extend(examples.map(|item| self.shown(item.memory, self.now())));
+            pruned
+                .examples
+                .extend(examples.map(|item| self.shown(item.memory, self.now())));
         }
         Ok(pruned)
     }
@@ -67,8 +87,11 @@ impl Space {
     fn faded(&self, db: SpaceDb<'_>, request: &Prune) -> Result<Vec<i64>> {
         let (view, mut nums) = (View::new(self.now(), None, &request.filter), Vec::new());
         db.each_trace(&view, |row| {
-            let is_faded = self.options().fading.strength_of(&row.trace, view.moment) < request.below;
-            nums.extend((is_faded && matches!(row.kind, Kind::Episode | Kind::Fact)).then_some(row.num));
+            let is_faded =
+                self.options().fading.strength_of(&row.trace, view.moment) < request.below;
+            nums.extend(
+                (is_faded && matches!(row.kind, Kind::Episode | Kind::Fact)).then_some(row.num),
+            );
         })?;
         nums.sort_unstable();
         Ok(nums)
@@ -85,12 +108,23 @@ impl Space {
             return Ok(items);
         }
         let mut repeats = db.items_tied_to(Tie::MergedInto, &fact_ids(&items))?;
-        repeats.retain(
-            |Item { memory, .. }| if request.undo { memory.is_pruned() } else { memory.forgotten_at.is_none() },
-        );
+        repeats.retain(|Item { memory, .. }| {
+            if request.undo {
+                memory.is_pruned()
+            } else {
+                memory.forgotten_at.is_none()
+            }
+        });
         for item in items.iter_mut().chain(&mut repeats) {
             item.memory.forgotten_at = (!request.undo).then(|| self.now());
-            self.note(&mut item.memory, if request.undo { Action::Unpruned } else { Action::Pruned });
+            self.note(
+                &mut item.memory,
+                if request.undo {
+                    Action::Unpruned
+                } else {
+                    Action::Pruned
+                },
+            );
             db.update_item(item)?;
         }
         facts::settle(db, &[fact_ids(&items), fact_ids(&repeats)].concat())?;
@@ -103,29 +137,49 @@ impl Space {
             items.retain(|item| item.memory.is_pruned() && !item.memory.is_merged());
             return Ok(items);
         }
-        let is_faded = |memory: &Memory| self.options().fading.strength(memory, self.now()) < request.below;
+        let is_faded =
+            |memory: &Memory| self.options().fading.strength(memory, self.now()) < request.below;
         items.retain(|item| item.memory.forgotten_at.is_none() && is_faded(&item.memory));
         // What a forgotten fact had replaced holds again, and fading must not make an outdated fact current.
         let mut ids = fact_ids(&items);
         ids.extend(db.facts_tied_to(Tie::MergedInto, &ids)?);
         let replaced = db.items_tied_to(Tie::ReplacedBy, &ids)?;
-        let replacing: Vec<Id> = replaced.iter().filter_map(|item| item.memory.fact.as_ref()?.replaced_by).collect();
-        let original =
-            |item: &Item| item.memory.fact.as_ref().and_then(|fact| fact.merged_into).unwrap_or(item.memory.id);
-        let needed: HashSet<Id> = db.items_with_ids(&replacing)?.iter().map(original).collect();
+        let replacing: Vec<Id> = replaced
+            .iter()
+            .filter_map(|item| item.memory.fact.as_ref()?.replaced_by)
+            .collect();
+        let original = |item: &Item| {
+            item.memory
+                .fact
+                .as_ref()
+                .and_then(|fact| fact.merged_into)
+                .unwrap_or(item.memory.id)
+        };
+        let needed: HashSet<Id> = db
+            .items_with_ids(&replacing)?
+            .iter()
+            .map(original)
+            .collect();
         items.retain(|item| !needed.contains(&item.memory.id));
         Ok(items)
     }
 }
 
 fn fact_ids(items: &[Item]) -> Vec<Id> {
-    items.iter().filter(|item| item.memory.kind == Kind::Fact).map(|item| item.memory.id).collect()
+    items
+        .iter()
+        .filter(|item| item.memory.kind == Kind::Fact)
+        .map(|item| item.memory.id)
+        .collect()
 }
 
 impl Memory {
     /// Whether it is hidden only because it had faded.
     pub(crate) fn is_pruned(&self) -> bool {
-        let hiding = self.events.iter().rfind(|event| matches!(event.action, Action::Forgotten | Action::Pruned));
+        let hiding = self
+            .events
+            .iter()
+            .rfind(|event| matches!(event.action, Action::Forgotten | Action::Pruned));
         self.forgotten_at.is_some() && hiding.is_some_and(|event| event.action == Action::Pruned)
     }
 }

@@ -11,8 +11,20 @@ use super::read::{BOOK_TEXT_BYTES, at_most, decode};
 use super::sections::{self, Section};
 
 const UNSPOKEN: &[&[u8]] = &[b"head", b"script", b"style"];
-const BLOCKS: &[&[u8]] =
-    &[b"p", b"div", b"li", b"br", b"tr", b"td", b"th", b"dt", b"dd", b"blockquote", b"pre", b"section"];
+const BLOCKS: &[&[u8]] = &[
+    b"p",
+    b"div",
+    b"li",
+    b"br",
+    b"tr",
+    b"td",
+    b"th",
+    b"dt",
+    b"dd",
+    b"blockquote",
+    b"pre",
+    b"section",
+];
 
 struct Book {
     archive: ZipArchive<File>,
@@ -21,25 +33,38 @@ struct Book {
 }
 
 pub(super) fn sections(file: File) -> Result<Vec<Section>, SkipReason> {
-    let mut book =
-        Book { archive: ZipArchive::new(file).map_err(|_| SkipReason::Unreadable)?, allowance: BOOK_TEXT_BYTES };
+    let mut book = Book {
+        archive: ZipArchive::new(file).map_err(|_| SkipReason::Unreadable)?,
+        allowance: BOOK_TEXT_BYTES,
+    };
     let container = book.entry("META-INF/container.xml")?;
-    let package =
-        tags(&container, "rootfile").find_map(|tag| attribute(&tag, "full-path")).ok_or(SkipReason::Unreadable)?;
+    let package = tags(&container, "rootfile")
+        .find_map(|tag| attribute(&tag, "full-path"))
+        .ok_or(SkipReason::Unreadable)?;
     let contents = book.entry(&package)?;
-    let links: HashMap<String, String> =
-        tags(&contents, "item").filter_map(|tag| attribute(&tag, "id").zip(attribute(&tag, "href"))).collect();
+    let links: HashMap<String, String> = tags(&contents, "item")
+        .filter_map(|tag| attribute(&tag, "id").zip(attribute(&tag, "href")))
+        .collect();
     let mut found = Vec::new();
-    for (chapter, link) in (1..).zip(tags(&contents, "itemref").filter_map(|tag| links.get(&attribute(&tag, "idref")?)))
+    for (chapter, link) in (1..)
+        .zip(tags(&contents, "itemref").filter_map(|tag| links.get(&attribute(&tag, "idref")?)))
     {
-        found.extend(sections::of_chapter(&as_markdown(&book.entry(&resolve(&package, link))?), chapter));
+        found.extend(sections::of_chapter(
+            &as_markdown(&book.entry(&resolve(&package, link))?),
+            chapter,
+        ));
     }
     Ok(found)
 }
 
 impl Book {
     fn entry(&mut self, name: &str) -> Result<String, SkipReason> {
-        let bytes = at_most(self.archive.by_name(name).map_err(|_| SkipReason::Unreadable)?, self.allowance)?;
+        let bytes = at_most(
+            self.archive
+                .by_name(name)
+                .map_err(|_| SkipReason::Unreadable)?,
+            self.allowance,
+        )?;
         self.allowance -= bytes.len() as u64;
         // A chapter that is not text is encrypted.
         decode(&bytes).map_err(|_| SkipReason::Unreadable)
@@ -48,19 +73,28 @@ impl Book {
 
 /// The start tags of this name, with or without a namespace prefix. Real books are rarely well-formed XML.
 fn tags<'a>(markup: &'a str, name: &'a str) -> impl Iterator<Item = StartTag<()>> + 'a {
-    Tokenizer::new(markup).flatten().filter_map(move |token| match token {
-        Token::StartTag(tag) if tag.name.rsplit(|byte| *byte == b':').next() == Some(name.as_bytes()) => Some(tag),
-        _ => None,
-    })
+    Tokenizer::new(markup)
+        .flatten()
+        .filter_map(move |token| match token {
+            Token::StartTag(tag)
+                if tag.name.rsplit(|byte| *byte == b':').next() == Some(name.as_bytes()) =>
+            {
+                Some(tag)
+            }
+            _ => None,
+        })
 }
 
 fn attribute(tag: &StartTag<()>, name: &str) -> Option<String> {
-    tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value).into_owned())
+    tag.attributes
+        .get(name.as_bytes())
+        .map(|value| String::from_utf8_lossy(value).into_owned())
 }
 
 /// The name of the entry that a link in the entry `from` leads to.
 fn resolve(from: &str, link: &str) -> String {
-    let link = percent_encoding::percent_decode_str(link.split('#').next().unwrap_or_default()).decode_utf8_lossy();
+    let link = percent_encoding::percent_decode_str(link.split('#').next().unwrap_or_default())
+        .decode_utf8_lossy();
     let mut parts: Vec<&str> = from.split('/').collect();
     parts.pop();
     for part in link.split('/') {
@@ -82,14 +116,27 @@ fn as_markdown(html: &str) -> String {
             Token::StartTag(tag) if UNSPOKEN.contains(&tag.name.as_slice()) => {
                 unspoken += usize::from(!tag.self_closing)
             }
-            Token::EndTag(tag) if UNSPOKEN.contains(&tag.name.as_slice()) => unspoken = unspoken.saturating_sub(1),
+            Token::EndTag(tag) if UNSPOKEN.contains(&tag.name.as_slice()) => {
+                unspoken = unspoken.saturating_sub(1)
+            }
             Token::StartTag(tag) if is_heading(&tag.name) => text += "\n# ",
             Token::StartTag(tag) if BLOCKS.contains(&tag.name.as_slice()) => text += "\n",
-            Token::EndTag(tag) if is_heading(&tag.name) || BLOCKS.contains(&tag.name.as_slice()) => text += "\n",
-            Token::String(words) if unspoken == 0 => text += &String::from_utf8_lossy(&words).replace('\n', " "),
+            Token::EndTag(tag)
+                if is_heading(&tag.name) || BLOCKS.contains(&tag.name.as_slice()) =>
+            {
+                text += "\n"
+            }
+            Token::String(words) if unspoken == 0 => {
+                text += &String::from_utf8_lossy(&words).replace('\n', " ")
+            }
             _ => {}
         }
     }
-    let paragraphs = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
-    paragraphs.filter(|paragraph| !paragraph.is_empty()).collect::<Vec<_>>().join("\n\n")
+    let paragraphs = text
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    paragraphs
+        .filter(|paragraph| !paragraph.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n\n")
 }

@@ -81,7 +81,11 @@ impl Space {
     /// Brings the space's notes in step with the files in a folder, reading only those that changed.
     ///
     /// `progress` is told how many files have been read, and how many are to be. [`Space::work`] embeds the notes.
-    pub fn index_folder(&self, folder: &Path, mut progress: impl FnMut(u64, u64)) -> Result<Indexed> {
+    pub fn index_folder(
+        &self,
+        folder: &Path,
+        mut progress: impl FnMut(u64, u64),
+    ) -> Result<Indexed> {
         // A folder that is missing may only be unmounted, so its notes stay.
         let root = folder.canonicalize().and_then(|root| root.read_dir().map(|_| root)).map_err(|cause| {
             Error::new(ErrorCode::NotFound, format!("cannot read the folder {}: {cause}", folder.display()))
@@ -92,10 +96,16 @@ impl Space {
 
     /// Drops the notes of all files in a folder, which need not exist any more. Returns the number of files.
     pub fn unindex_folder(&self, folder: &Path) -> Result<u64> {
-        let root = folder.canonicalize().or_else(|_| std::path::absolute(folder))?;
+        let root = folder
+            .canonicalize()
+            .or_else(|_| std::path::absolute(folder))?;
         self.change(|db| {
             let mut count = 0;
-            for file in db.files()?.iter().filter(|file| Path::new(&file.path).starts_with(&root)) {
+            for file in db
+                .files()?
+                .iter()
+                .filter(|file| Path::new(&file.path).starts_with(&root))
+            {
                 notes::remove(db, &file.key)?;
                 count += u64::from(file.skipped.is_none());
             }

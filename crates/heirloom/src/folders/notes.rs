@@ -13,18 +13,38 @@ use crate::{Id, Kind, Memory, Result, Role, Space, index};
 pub(crate) fn location(metadata: &Map<String, Value>) -> Option<String> {
     let path = metadata.get("path")?.as_str()?;
     let numbered = |name: &str| Some(format!("{path}, {name} {}", metadata.get(name)?.as_u64()?));
-    let lines = || metadata.get("lines").map(|lines| format!("{path}:{}-{}", lines[0], lines[1]));
-    numbered("page").or_else(|| numbered("chapter")).or_else(lines)
+    let lines = || {
+        metadata
+            .get("lines")
+            .map(|lines| format!("{path}:{}-{}", lines[0], lines[1]))
+    };
+    numbered("page")
+        .or_else(|| numbered("chapter"))
+        .or_else(lines)
 }
 
 /// Makes the files of notes known, so that notes from an export follow their files too.
 pub(crate) fn register_notes(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
-    let notes = items.iter().map(|item| &item.memory).filter(|memory| memory.kind == Kind::Note);
-    let files: HashMap<&str, &str> =
-        notes.filter_map(|note| note.thread.as_deref().zip(note.metadata.get("path")?.as_str())).collect();
+    let notes = items
+        .iter()
+        .map(|item| &item.memory)
+        .filter(|memory| memory.kind == Kind::Note);
+    let files: HashMap<&str, &str> = notes
+        .filter_map(|note| {
+            note.thread
+                .as_deref()
+                .zip(note.metadata.get("path")?.as_str())
+        })
+        .collect();
     files.into_iter().try_for_each(|(key, path)| {
         let path = path.replace('\0', "");
-        db.save_file(&FileRow { key: key.to_owned(), path, stamp: String::new(), digest: None, skipped: None })
+        db.save_file(&FileRow {
+            key: key.to_owned(),
+            path,
+            stamp: String::new(),
+            digest: None,
+            skipped: None,
+        })
     })
 }
 
@@ -39,11 +59,17 @@ pub(super) fn reconcile(
     sections: Vec<Section>,
 ) -> Result<Vec<Memory>> {
     let mut wanted = notes_for(space, key, file, sections);
-    let places: HashMap<Id, &Map<String, Value>> = wanted.iter().map(|note| (note.id, &note.metadata)).collect();
-    let (kept, stale): (Vec<Item>, Vec<Item>) =
-        db.notes_of(key)?.into_iter().partition(|note| places.contains_key(&note.memory.id));
+    let places: HashMap<Id, &Map<String, Value>> = wanted
+        .iter()
+        .map(|note| (note.id, &note.metadata))
+        .collect();
+    let (kept, stale): (Vec<Item>, Vec<Item>) = db
+        .notes_of(key)?
+        .into_iter()
+        .partition(|note| places.contains_key(&note.memory.id));
     delete(db, &stale)?;
-    let mut settled: HashSet<Id> = db.erased_ids(&wanted.iter().map(|note| note.id).collect::<Vec<_>>())?;
+    let mut settled: HashSet<Id> =
+        db.erased_ids(&wanted.iter().map(|note| note.id).collect::<Vec<_>>())?;
     for mut note in kept {
         settled.insert(note.memory.id);
         if note.memory.metadata != *places[&note.memory.id] {
@@ -73,7 +99,10 @@ fn notes_for(space: &Space, key: &str, file: &Found, sections: Vec<Section>) -> 
     let mut occurrences = HashMap::<Id, u32>::new();
     let note = |Section { text, place }| {
         // Blank lines stand in for a notebook's own lines, which come and go.
-        let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+        let lines: Vec<&str> = text
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .collect();
         let wording = Id::derive(&["note", key, &lines.join("\n")]);
         let occurrence = occurrences.entry(wording).or_default();
         *occurrence += 1;

@@ -20,10 +20,16 @@ pub(super) const BOOK_TEXT_BYTES: u64 = 32 << 20;
 const SAMPLE_BYTES: u64 = 4096;
 
 const MARKDOWN: &[&str] = &["md", "markdown", "mdx", "mdown", "qmd", "rmd"];
-const PROSE: &[&str] = &["txt", "text", "rst", "adoc", "org", "tex", "log", "csv", "tsv", ""];
+const PROSE: &[&str] = &[
+    "txt", "text", "rst", "adoc", "org", "tex", "log", "csv", "tsv", "",
+];
 
 pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = path
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     let mut file = File::open(path).map_err(|_| SkipReason::Unreadable)?;
     let size = file.metadata().map_err(|_| SkipReason::Unreadable)?.len();
     let layout = match extension.as_str() {
@@ -35,34 +41,57 @@ pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
         _ => Layout::Source,
     };
     let mut sample = Vec::new();
-    file.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample).map_err(|_| SkipReason::Unreadable)?;
+    file.by_ref()
+        .take(SAMPLE_BYTES)
+        .read_to_end(&mut sample)
+        .map_err(|_| SkipReason::Unreadable)?;
     decode_with_nul(&sample)?;
-    let text = without_colours(&decode_with_nul(&at_most(sample.chain(file), TEXT_FILE_BYTES)?)?);
-    let text = if extension == "md" { crate::notebook::without_own_lines(text) } else { text };
+    let text = without_colours(&decode_with_nul(&at_most(
+        sample.chain(file),
+        TEXT_FILE_BYTES,
+    )?)?);
+    let text = if extension == "md" {
+        crate::notebook::without_own_lines(text)
+    } else {
+        text
+    };
     Ok(sections::of_lines(&text, layout))
 }
 
 pub(super) fn at_most(input: impl Read, limit: u64) -> Result<Vec<u8>, SkipReason> {
     let mut bytes = Vec::new();
-    input.take(limit + 1).read_to_end(&mut bytes).map_err(|_| SkipReason::Unreadable)?;
-    if bytes.len() as u64 > limit { Err(SkipReason::Oversized) } else { Ok(bytes) }
+    input
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|_| SkipReason::Unreadable)?;
+    if bytes.len() as u64 > limit {
+        Err(SkipReason::Oversized)
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// Text with plain line ends.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, SkipReason> {
-    Some(decode_with_nul(bytes)?).filter(|text| !text.contains('\0')).ok_or(SkipReason::Binary)
+    Some(decode_with_nul(bytes)?)
+        .filter(|text| !text.contains('\0'))
+        .ok_or(SkipReason::Binary)
 }
 
 /// A log, or a transcript that was copied from a terminal, has their codes in front of words.
 pub(crate) fn without_colours(text: &str) -> String {
-    static CODE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("it is a valid pattern"));
+    static CODE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("it is a valid pattern"));
     CODE.replace_all(text, "").into_owned()
 }
 
 /// A stray NUL, as exports and logs have, does not make a file binary.
 fn decode_with_nul(bytes: &[u8]) -> Result<String, SkipReason> {
     let text = encoding_of(bytes).decode(bytes).0;
-    let odd = text.chars().filter(|c| c.is_control() && !c.is_whitespace() && *c != '\u{1b}').count();
+    let odd = text
+        .chars()
+        .filter(|c| c.is_control() && !c.is_whitespace() && *c != '\u{1b}')
+        .count();
     if odd > 1 + text.len() / 50 {
         return Err(SkipReason::Binary);
     }
@@ -71,7 +100,14 @@ fn decode_with_nul(bytes: &[u8]) -> Result<String, SkipReason> {
 
 /// A byte order mark overrides this when the text is decoded.
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |parity: usize| bytes.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
+    let zeros = |parity: usize| {
+        bytes
+            .iter()
+            .skip(parity)
+            .step_by(2)
+            .filter(|byte| **byte == 0)
+            .count()
+    };
     match (zeros(0), zeros(1)) {
         (even, odd) if odd > bytes.len() / 4 && even < odd / 8 + 1 => UTF_16LE,
         (even, odd) if even > bytes.len() / 4 && odd < even / 8 + 1 => UTF_16BE,

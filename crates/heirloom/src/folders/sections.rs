@@ -32,9 +32,17 @@ const DEFINING: &[&str] = &[
     "union",
 ];
 /// Words that may stand before one. Some open a definition by themselves, as in `public int size()`.
-const QUALIFYING: &[&str] =
-    &["abstract", "async", "const", "default", "extern", "local", "open", "override", "pub", "unsafe"];
-const EXPOSING: &[&str] = &["export", "internal", "private", "protected", "public", "static"];
+const QUALIFYING: &[&str] = &[
+    "abstract", "async", "const", "default", "extern", "local", "open", "override", "pub", "unsafe",
+];
+const EXPOSING: &[&str] = &[
+    "export",
+    "internal",
+    "private",
+    "protected",
+    "public",
+    "static",
+];
 /// How comments and annotations start, which belong to the definition under them.
 const LEADING: &[&str] = &["//", "/*", "*", "#", "@", "--", ";;", "["];
 /// Deeper than a method, a definition is a detail of the one around it.
@@ -86,7 +94,10 @@ pub(super) fn of_lines(original: &str, layout: Layout) -> Vec<Section> {
             counted = start;
             if text.chars().any(char::is_alphanumeric) {
                 let place = Place::Lines(numbers[line], numbers[line + text.matches('\n').count()]);
-                sections.push(Section { text: text.to_owned(), place });
+                sections.push(Section {
+                    text: text.to_owned(),
+                    place,
+                });
             }
         }
     }
@@ -94,13 +105,21 @@ pub(super) fn of_lines(original: &str, layout: Layout) -> Vec<Section> {
 }
 
 pub(super) fn of_page(text: &str, page: usize) -> impl Iterator<Item = Section> + use<> {
-    of_lines(text, Layout::Prose).into_iter().map(move |section| Section { place: Place::Page(page), ..section })
+    of_lines(text, Layout::Prose)
+        .into_iter()
+        .map(move |section| Section {
+            place: Place::Page(page),
+            ..section
+        })
 }
 
 pub(super) fn of_chapter(markdown: &str, chapter: usize) -> impl Iterator<Item = Section> + use<> {
     of_lines(markdown, Layout::Markdown)
         .into_iter()
-        .map(move |section| Section { place: Place::Chapter(chapter), ..section })
+        .map(move |section| Section {
+            place: Place::Chapter(chapter),
+            ..section
+        })
 }
 
 /// Each cleaned line's number in the original, of which cleaning may have changed some lines and dropped others.
@@ -109,7 +128,11 @@ fn original_numbers(original: &str, cleaned: &[&str]) -> Vec<usize> {
     let (dropped, mut shift) = (original.len().saturating_sub(cleaned.len()), 0);
     let number = |(index, line): (usize, &&str)| {
         if !line.trim().is_empty() {
-            let is_here = |shift: &usize| original.get(index + shift).is_some_and(|other| other.trim() == line.trim());
+            let is_here = |shift: &usize| {
+                original
+                    .get(index + shift)
+                    .is_some_and(|other| other.trim() == line.trim())
+            };
             shift = (shift..=dropped).find(is_here).unwrap_or(shift);
         }
         index + shift + 1
@@ -120,17 +143,31 @@ fn original_numbers(original: &str, cleaned: &[&str]) -> Vec<usize> {
 /// The lines at which a headed part starts. A heading with nothing under it stays with the next.
 fn headings(lines: &[&str], has_hashes: bool) -> Vec<usize> {
     let is_underline = |line: &str| {
-        line.len() >= 3 && ["=", "-", "~"].iter().any(|mark| line.trim_end().trim_start_matches(mark).is_empty())
+        line.len() >= 3
+            && ["=", "-", "~"]
+                .iter()
+                .any(|mark| line.trim_end().trim_start_matches(mark).is_empty())
     };
     let (mut starts, mut fence, mut has_body) = (Vec::new(), None, false);
     for (index, line) in lines.iter().enumerate() {
         let text = line.trim_start();
-        let is_hashed = has_hashes && text.starts_with('#') && text.trim_start_matches('#').starts_with([' ', '\t']);
+        let is_hashed = has_hashes
+            && text.starts_with('#')
+            && text.trim_start_matches('#').starts_with([' ', '\t']);
         let is_underlined = !text.is_empty()
             && (index == 0 || lines[index - 1].trim().is_empty())
-            && lines.get(index + 1).is_some_and(|next| !next.trim().is_empty() && is_underline(next));
-        if let Some(mark) = ["```", "~~~"].into_iter().find(|mark| has_hashes && text.starts_with(mark)) {
-            fence = if fence == Some(mark) { None } else { fence.or(Some(mark)) };
+            && lines
+                .get(index + 1)
+                .is_some_and(|next| !next.trim().is_empty() && is_underline(next));
+        if let Some(mark) = ["```", "~~~"]
+            .into_iter()
+            .find(|mark| has_hashes && text.starts_with(mark))
+        {
+            fence = if fence == Some(mark) {
+                None
+            } else {
+                fence.or(Some(mark))
+            };
         }
         if fence.is_none() && (is_hashed || is_underlined) {
             starts.extend(has_body.then_some(index));
@@ -144,10 +181,23 @@ fn headings(lines: &[&str], has_hashes: bool) -> Vec<usize> {
 
 /// The lines at which a definition starts, with the comments and annotations above it.
 fn definitions(lines: &[&str]) -> Vec<usize> {
-    let is_leading = |line: &str| LEADING.iter().any(|mark| line.trim_start().starts_with(mark));
+    let is_leading = |line: &str| {
+        LEADING
+            .iter()
+            .any(|mark| line.trim_start().starts_with(mark))
+    };
     let mut starts = Vec::new();
-    for (index, line) in lines.iter().enumerate().filter(|(_, line)| is_definition(line)) {
-        let start = index - lines[..index].iter().rev().take_while(|line| is_leading(line)).count();
+    for (index, line) in lines
+        .iter()
+        .enumerate()
+        .filter(|(_, line)| is_definition(line))
+    {
+        let start = index
+            - lines[..index]
+                .iter()
+                .rev()
+                .take_while(|line| is_leading(line))
+                .count();
         // Without a gap above, it is one of a run of one-liners, or the first thing in its class.
         let is_set_apart = start > 0 && !lines[start - 1].chars().any(char::is_alphanumeric);
         if is_set_apart && !is_leading(line) {
@@ -159,12 +209,22 @@ fn definitions(lines: &[&str]) -> Vec<usize> {
 
 fn is_definition(line: &str) -> bool {
     let indent = line.len() - line.trim_start().len();
-    let mut words =
-        line.split_whitespace().map(|word| word.split(['(', '<']).next().unwrap_or_default().to_lowercase());
-    let first = words.find(|word| !QUALIFYING.contains(&word.as_str())).unwrap_or_default();
+    let mut words = line.split_whitespace().map(|word| {
+        word.split(['(', '<'])
+            .next()
+            .unwrap_or_default()
+            .to_lowercase()
+    });
+    let first = words
+        .find(|word| !QUALIFYING.contains(&word.as_str()))
+        .unwrap_or_default();
     // As in C: `int main(void) {` at the margin.
-    let is_bare_function =
-        indent == 0 && line.starts_with(char::is_alphabetic) && line.contains('(') && line.trim_end().ends_with('{');
+    let is_bare_function = indent == 0
+        && line.starts_with(char::is_alphabetic)
+        && line.contains('(')
+        && line.trim_end().ends_with('{');
     indent <= DEEPEST_DEFINITION
-        && (DEFINING.contains(&first.as_str()) || EXPOSING.contains(&first.as_str()) || is_bare_function)
+        && (DEFINING.contains(&first.as_str())
+            || EXPOSING.contains(&first.as_str())
+            || is_bare_function)
 }

@@ -13,7 +13,11 @@ use crate::{Id, Result, Space, notebook};
 /// One transaction takes files until it has this many sections.
 const BATCH_SECTIONS: usize = 2_000;
 
-pub(super) fn update(space: &Space, root: &Path, progress: &mut dyn FnMut(u64, u64)) -> Result<Indexed> {
+pub(super) fn update(
+    space: &Space,
+    root: &Path,
+    progress: &mut dyn FnMut(u64, u64),
+) -> Result<Indexed> {
     let mut report = Indexed::default();
     let found = walk::files(root, &space.store().location(), space.now(), &mut report);
     let rows = space.read(|db| db.files())?;
@@ -40,7 +44,14 @@ pub(super) fn update(space: &Space, root: &Path, progress: &mut dyn FnMut(u64, u
         .filter(|row| !is_out_of_reach(&row.path))
         .for_each(|row| missing.entry(row.digest).or_default().push(row));
 
-    let mut update = Update { space, keys, missing, batch: Vec::new(), sections: 0, report };
+    let mut update = Update {
+        space,
+        keys,
+        missing,
+        batch: Vec::new(),
+        sections: 0,
+        report,
+    };
     let total = changed.len() as u64;
     for (done, (file, row)) in (1..).zip(changed) {
         update.add(file, row)?;
@@ -71,21 +82,36 @@ impl Update<'_> {
         let (sections, skipped) = match read::sections(Path::new(&file.path)) {
             Ok(sections) => (sections, None),
             // It may be readable again, and its notes are the best there is until then.
-            Err(SkipReason::Unreadable) if known.as_ref().is_some_and(|row| row.skipped.is_none()) => {
+            Err(SkipReason::Unreadable)
+                if known.as_ref().is_some_and(|row| row.skipped.is_none()) =>
+            {
                 self.report.skip(file.path, SkipReason::Unreadable);
                 return Ok(());
             }
             Err(reason) => (Vec::new(), Some(reason)),
         };
         // Its path is a name from a fact, and must not outlast that fact's erasure.
-        if sections.is_empty() && skipped.is_none() && notebook::may_be_concept_page(Path::new(&file.path)) {
+        if sections.is_empty()
+            && skipped.is_none()
+            && notebook::may_be_concept_page(Path::new(&file.path))
+        {
             self.missing.entry(None).or_default().extend(known);
             return Ok(());
         }
-        let digest = skipped
-            .is_none()
-            .then(|| Id::derive(&sections.iter().map(|section| section.text.as_str()).collect::<Vec<_>>()));
-        let moved = || self.missing.get_mut(&digest).filter(|_| digest.is_some())?.pop();
+        let digest = skipped.is_none().then(|| {
+            Id::derive(
+                &sections
+                    .iter()
+                    .map(|section| section.text.as_str())
+                    .collect::<Vec<_>>(),
+            )
+        });
+        let moved = || {
+            self.missing
+                .get_mut(&digest)
+                .filter(|_| digest.is_some())?
+                .pop()
+        };
         let before = known.or_else(moved);
         match (&before, skipped) {
             (_, Some(reason)) => self.report.skip(file.path.clone(), reason),
@@ -95,16 +121,28 @@ impl Update<'_> {
             (Some(_), _) => self.report.updated += 1,
         }
         let key = before.map_or_else(|| self.new_key(&file.path), |row| row.key);
-        let row = FileRow { key, path: file.path.clone(), stamp: file.stamp.clone(), digest, skipped };
+        let row = FileRow {
+            key,
+            path: file.path.clone(),
+            stamp: file.stamp.clone(),
+            digest,
+            skipped,
+        };
         self.sections += 1 + sections.len();
         self.batch.push((file, row, sections));
-        if self.sections >= BATCH_SECTIONS { self.flush() } else { Ok(()) }
+        if self.sections >= BATCH_SECTIONS {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
     /// A path gives the same key each time, so that erased notes stay out, unless a renamed file has taken it along.
     fn new_key(&mut self, path: &str) -> String {
-        let mut keys = (0u64..).map(|attempt| format!("file:{}", Id::derive(&[path, &attempt.to_string()])));
-        keys.find(|key| self.keys.insert(key.clone())).expect("the attempts are endless")
+        let mut keys =
+            (0u64..).map(|attempt| format!("file:{}", Id::derive(&[path, &attempt.to_string()])));
+        keys.find(|key| self.keys.insert(key.clone()))
+            .expect("the attempts are endless")
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -116,7 +154,13 @@ impl Update<'_> {
         space.write(|db| {
             let mut fresh = Vec::new();
             for (file, row, sections) in &mut batch {
-                fresh.extend(notes::reconcile(space, db, &row.key, file, std::mem::take(sections))?);
+                fresh.extend(notes::reconcile(
+                    space,
+                    db,
+                    &row.key,
+                    file,
+                    std::mem::take(sections),
+                )?);
             }
             space.insert(db, fresh)?;
             batch.iter().try_for_each(|(_, row, _)| db.save_file(row))
@@ -127,7 +171,8 @@ impl Update<'_> {
         self.flush()?;
         let gone: Vec<FileRow> = self.missing.into_values().flatten().collect();
         for rows in gone.chunks(BATCH_SECTIONS / 10) {
-            self.space.change(|db| rows.iter().try_for_each(|row| notes::remove(db, &row.key)))?;
+            self.space
+                .change(|db| rows.iter().try_for_each(|row| notes::remove(db, &row.key)))?;
         }
         self.report.removed = gone.iter().filter(|row| row.skipped.is_none()).count() as u64;
         Ok(self.report)

@@ -32,7 +32,10 @@ pub(super) fn files(root: &Path, store: &str, now: Time, report: &mut Indexed) -
         let entry = match entry {
             Ok(entry) => entry,
             Err(cause) => {
-                report.skip(path_of(&cause).unwrap_or(root).display().to_string(), SkipReason::Unreadable);
+                report.skip(
+                    path_of(&cause).unwrap_or(root).display().to_string(),
+                    SkipReason::Unreadable,
+                );
                 continue;
             }
         };
@@ -52,7 +55,8 @@ pub(super) fn files(root: &Path, store: &str, now: Time, report: &mut Indexed) -
 }
 
 fn is_part_of(store: &str, path: &str) -> bool {
-    path.strip_prefix(store).is_some_and(|rest| ["", "-wal", "-shm", "-lock", "-journal"].contains(&rest))
+    path.strip_prefix(store)
+        .is_some_and(|rest| ["", "-wal", "-shm", "-lock", "-journal"].contains(&rest))
 }
 
 fn path_of(cause: &ignore::Error) -> Option<&Path> {
@@ -64,11 +68,27 @@ fn path_of(cause: &ignore::Error) -> Option<&Path> {
 }
 
 fn describe(path: &str, metadata: &Metadata, now: Time) -> Found {
-    let micros = |time: SystemTime| time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_micros() as i64);
-    let modified = metadata.modified().map_or(now, |time| Time::from_unix_micros(micros(time)));
+    let micros = |time: SystemTime| {
+        time.duration_since(UNIX_EPOCH)
+            .map_or(0, |since| since.as_micros() as i64)
+    };
+    let modified = metadata
+        .modified()
+        .map_or(now, |time| Time::from_unix_micros(micros(time)));
     let is_settled = modified.unix_micros().abs_diff(now.unix_micros()) > SETTLING_MICROS;
-    let stamp = is_settled.then(|| format!("{} {} {}", metadata.len(), modified.unix_micros(), last_touched(metadata)));
-    Found { path: path.to_owned(), modified, stamp: stamp.unwrap_or_default() }
+    let stamp = is_settled.then(|| {
+        format!(
+            "{} {} {}",
+            metadata.len(),
+            modified.unix_micros(),
+            last_touched(metadata)
+        )
+    });
+    Found {
+        path: path.to_owned(),
+        modified,
+        stamp: stamp.unwrap_or_default(),
+    }
 }
 
 /// Unlike the time of modification, no tool can set this back.

@@ -27,7 +27,10 @@ pub struct MergeEntities {
 impl MergeEntities {
     /// Makes `alias` another name of `keep`.
     pub fn new(keep: impl Into<String>, alias: impl Into<String>) -> Self {
-        Self { keep: keep.into(), alias: alias.into() }
+        Self {
+            keep: keep.into(),
+            alias: alias.into(),
+        }
     }
 }
 
@@ -43,7 +46,9 @@ pub struct SplitEntity {
 impl SplitEntity {
     /// Makes `alias` stand for itself again.
     pub fn new(alias: impl Into<String>) -> Self {
-        Self { alias: alias.into() }
+        Self {
+            alias: alias.into(),
+        }
     }
 }
 
@@ -84,12 +89,21 @@ impl Space {
             let mut group = Group::read(db, alias.root)?;
             let entity = group.names[&alias.root].name.clone();
             if alias.parent.is_none() {
-                let error = Error::new(ErrorCode::Conflict, format!("`{entity}` was not merged into another entity"));
-                return Err(error.with_hint("name one of its aliases; `heirloom graph entities` shows them"));
+                let error = Error::new(
+                    ErrorCode::Conflict,
+                    format!("`{entity}` was not merged into another entity"),
+                );
+                return Err(error
+                    .with_hint("name one of its aliases; `heirloom graph entities` shows them"));
             }
             group.set_parent(alias.num, None);
             let edges = group.save(db)?;
-            Ok(Regrouped { entity, alias: alias.name, changed: true, edges })
+            Ok(Regrouped {
+                entity,
+                alias: alias.name,
+                changed: true,
+                edges,
+            })
         })
     }
 
@@ -97,8 +111,15 @@ impl Space {
     pub(super) fn entity(&self, db: SpaceDb<'_>, field: &str, name: &str) -> Result<Name> {
         limits::name(field, Some(name))?;
         find(db, name)?.ok_or_else(|| {
-            Error::new(ErrorCode::NotFound, format!("space `{}` has no entity `{}`", self.name(), names::tidy(name)))
-                .with_hint("`heirloom graph entities` shows them")
+            Error::new(
+                ErrorCode::NotFound,
+                format!(
+                    "space `{}` has no entity `{}`",
+                    self.name(),
+                    names::tidy(name)
+                ),
+            )
+            .with_hint("`heirloom graph entities` shows them")
         })
     }
 }
@@ -109,23 +130,62 @@ pub(super) fn find(db: SpaceDb<'_>, name: &str) -> Result<Option<Name>> {
 
 fn join(db: SpaceDb<'_>, keep: &Name, alias: &str) -> Result<Regrouped> {
     let joined = find(db, alias)?.map_or_else(|| db.insert_name(&names::key(alias), alias), Ok)?;
-    let mut group = Group { names: db.names_of(&[keep.root, joined.root])?.into_iter().map(|n| (n.num, n)).collect() };
-    limits::at_most("alias", group.names.len(), MOST_NAMES, "names for one entity")?;
-    let (entity, changed) = (group.names[&keep.root].name.clone(), joined.root != keep.root);
+    let mut group = Group {
+        names: db
+            .names_of(&[keep.root, joined.root])?
+            .into_iter()
+            .map(|n| (n.num, n))
+            .collect(),
+    };
+    limits::at_most(
+        "alias",
+        group.names.len(),
+        MOST_NAMES,
+        "names for one entity",
+    )?;
+    let (entity, changed) = (
+        group.names[&keep.root].name.clone(),
+        joined.root != keep.root,
+    );
     if changed {
-        let parent = if keep.is_stated() { keep.num } else { keep.parent.unwrap_or(keep.num) };
+        let parent = if keep.is_stated() {
+            keep.num
+        } else {
+            keep.parent.unwrap_or(keep.num)
+        };
         group.set_parent(joined.root, Some(parent));
     }
-    Ok(Regrouped { entity, alias: group.names[&joined.root].name.clone(), changed, edges: group.save(db)? })
+    Ok(Regrouped {
+        entity,
+        alias: group.names[&joined.root].name.clone(),
+        changed,
+        edges: group.save(db)?,
+    })
 }
 
 /// After an erasure, drops the names that no fact uses any more, and the aliases that were given to them.
-pub(super) fn drop_orphans(db: SpaceDb<'_>, roots: &[i64], erased_names: &HashSet<i64>) -> Result<()> {
-    let mut group = Group { names: db.names_of(roots)?.into_iter().map(|name| (name.num, name)).collect() };
-    let orphans = group.names.values().filter(|name| erased_names.contains(&name.num) && !name.is_stated());
+pub(super) fn drop_orphans(
+    db: SpaceDb<'_>,
+    roots: &[i64],
+    erased_names: &HashSet<i64>,
+) -> Result<()> {
+    let mut group = Group {
+        names: db
+            .names_of(roots)?
+            .into_iter()
+            .map(|name| (name.num, name))
+            .collect(),
+    };
+    let orphans = group
+        .names
+        .values()
+        .filter(|name| erased_names.contains(&name.num) && !name.is_stated());
     let mut orphans: Vec<i64> = orphans.map(|name| name.num).collect();
     orphans.sort_unstable();
-    let gone: Vec<i64> = orphans.into_iter().flat_map(|orphan| group.remove(orphan)).collect();
+    let gone: Vec<i64> = orphans
+        .into_iter()
+        .flat_map(|orphan| group.remove(orphan))
+        .collect();
     db.delete_names(&gone)?;
     group.save(db).map(drop)
 }
@@ -134,10 +194,17 @@ pub(super) fn drop_orphans(db: SpaceDb<'_>, roots: &[i64], erased_names: &HashSe
 pub(crate) fn alias_lines(db: SpaceDb<'_>) -> Result<Vec<AliasLine>> {
     let all = db.names_of(&db.joined_roots()?)?;
     // A restored space takes its spellings from the facts, so names that facts use go by their keys.
-    let keys: HashMap<i64, &str> = all.iter().map(|name| (name.num, name.key.as_str())).collect();
+    let keys: HashMap<i64, &str> = all
+        .iter()
+        .map(|name| (name.num, name.key.as_str()))
+        .collect();
     let line = |name: &Name| {
         let (of, stated) = ((*keys.get(&name.parent?)?).to_owned(), name.is_stated());
-        Some(AliasLine { name: if stated { &name.key } else { &name.name }.clone(), of, stated })
+        Some(AliasLine {
+            name: if stated { &name.key } else { &name.name }.clone(),
+            of,
+            stated,
+        })
     };
     let mut lines: Vec<AliasLine> = all.iter().filter_map(line).collect();
     lines.sort_by(|a, b| a.name.cmp(&b.name));
@@ -146,13 +213,18 @@ pub(crate) fn alias_lines(db: SpaceDb<'_>) -> Result<Vec<AliasLine>> {
 
 impl AliasLine {
     pub fn check(&mut self) -> Result<()> {
-        (self.name, self.of) = (names::checked("name", &self.name)?, names::checked("of", &self.of)?);
+        (self.name, self.of) = (
+            names::checked("name", &self.name)?,
+            names::checked("of", &self.of)?,
+        );
         Ok(())
     }
 
     /// False if it is about what the space does not have, or the space has decided otherwise.
     pub fn restore(&self, db: SpaceDb<'_>) -> Result<bool> {
-        let Some(keep) = find(db, &self.of)? else { return Ok(false) };
+        let Some(keep) = find(db, &self.of)? else {
+            return Ok(false);
+        };
         match find(db, &self.name)? {
             None if self.stated => Ok(false),
             Some(known) if known.parent.is_some() => Ok(known.root == keep.root),
@@ -168,11 +240,19 @@ struct Group {
 
 impl Group {
     fn read(db: SpaceDb<'_>, root: i64) -> Result<Self> {
-        Ok(Self { names: db.names_of(&[root])?.into_iter().map(|name| (name.num, name)).collect() })
+        Ok(Self {
+            names: db
+                .names_of(&[root])?
+                .into_iter()
+                .map(|name| (name.num, name))
+                .collect(),
+        })
     }
 
     fn set_parent(&mut self, num: i64, parent: Option<i64>) {
-        self.names.entry(num).and_modify(|name| name.parent = parent);
+        self.names
+            .entry(num)
+            .and_modify(|name| name.parent = parent);
     }
 
     fn root_of(&self, num: i64) -> i64 {
@@ -182,21 +262,34 @@ impl Group {
 
     /// Takes a name out with its unused aliases, and returns them. The others that were merged into it stay one.
     fn remove(&mut self, num: i64) -> Vec<i64> {
-        let Some(removed) = self.names.remove(&num) else { return Vec::new() };
+        let Some(removed) = self.names.remove(&num) else {
+            return Vec::new();
+        };
         let mut gone = vec![num];
-        while let Some(unused) = self.children(num).into_iter().find(|child| !self.names[child].is_stated()) {
-            self.children(unused).into_iter().for_each(|child| self.set_parent(child, Some(num)));
+        while let Some(unused) = self
+            .children(num)
+            .into_iter()
+            .find(|child| !self.names[child].is_stated())
+        {
+            self.children(unused)
+                .into_iter()
+                .for_each(|child| self.set_parent(child, Some(num)));
             self.names.remove(&unused);
             gone.push(unused);
         }
         let children = self.children(num);
         let heir = removed.parent.or(children.first().copied());
-        children.into_iter().for_each(|child| self.set_parent(child, heir.filter(|heir| *heir != child)));
+        children
+            .into_iter()
+            .for_each(|child| self.set_parent(child, heir.filter(|heir| *heir != child)));
         gone
     }
 
     fn children(&self, parent: i64) -> Vec<i64> {
-        let children = self.names.values().filter(|name| name.parent == Some(parent));
+        let children = self
+            .names
+            .values()
+            .filter(|name| name.parent == Some(parent));
         let mut children: Vec<i64> = children.map(|name| name.num).collect();
         children.sort_unstable();
         children
@@ -210,8 +303,18 @@ impl Group {
             if root == name.num && !name.is_stated() {
                 db.delete_names(&[name.num])?;
             } else if root != name.root || root != name.num {
-                db.rejoin_name(&Name { root, ..name.clone() }, name.root)?;
-                moved += if root == name.root { 0 } else { (name.edges_out + name.edges_in) as u64 };
+                db.rejoin_name(
+                    &Name {
+                        root,
+                        ..name.clone()
+                    },
+                    name.root,
+                )?;
+                moved += if root == name.root {
+                    0
+                } else {
+                    (name.edges_out + name.edges_in) as u64
+                };
             }
         }
         Ok(moved)

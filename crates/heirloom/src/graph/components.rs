@@ -40,13 +40,22 @@ pub struct GraphStats {
 impl Space {
     /// The connected components of the edges that hold.
     pub fn components(&self, request: &Explore) -> Result<Components> {
-        let graph = self.graph(&Explore { history: false, ..request.clone() })?;
-        Ok(Components { components: components(&graph), truncated: graph.truncated })
+        let graph = self.graph(&Explore {
+            history: false,
+            ..request.clone()
+        })?;
+        Ok(Components {
+            components: components(&graph),
+            truncated: graph.truncated,
+        })
     }
 
     /// Counts that describe the graph.
     pub fn graph_stats(&self, request: &Explore) -> Result<GraphStats> {
-        let graph = self.graph(&Explore { history: true, ..request.clone() })?;
+        let graph = self.graph(&Explore {
+            history: true,
+            ..request.clone()
+        })?;
         let components = components(&graph);
         let edges = graph.edges.iter().filter(|edge| edge.holds()).count();
         Ok(GraphStats {
@@ -63,8 +72,14 @@ impl Space {
 fn components(graph: &Graph) -> Vec<Vec<String>> {
     let mut neighbours = HashMap::<&str, Vec<&str>>::new();
     for edge in graph.edges.iter().filter(|edge| edge.holds()) {
-        neighbours.entry(&edge.subject).or_default().push(&edge.object);
-        neighbours.entry(&edge.object).or_default().push(&edge.subject);
+        neighbours
+            .entry(&edge.subject)
+            .or_default()
+            .push(&edge.object);
+        neighbours
+            .entry(&edge.object)
+            .or_default()
+            .push(&edge.subject);
     }
     let (mut components, mut seen) = (Vec::new(), HashSet::new());
     for &start in neighbours.keys() {

@@ -35,14 +35,24 @@ pub struct Explore {
 
 impl Default for Explore {
     fn default() -> Self {
-        Self { entity: None, depth: 1, history: false, as_of: None, filter: Filter::default(), limit: 50_000 }
+        Self {
+            entity: None,
+            depth: 1,
+            history: false,
+            as_of: None,
+            filter: Filter::default(),
+            limit: 50_000,
+        }
     }
 }
 
 impl Explore {
     /// A request for the edges that touch an entity.
     pub fn around(entity: impl Into<String>) -> Self {
-        Self { entity: Some(entity.into()), ..Self::default() }
+        Self {
+            entity: Some(entity.into()),
+            ..Self::default()
+        }
     }
 }
 
@@ -52,10 +62,17 @@ impl Space {
         limits::within("depth", request.depth, 1..=DEEPEST)?;
         limits::within("limit", request.limit, 1..=MOST_EDGES)?;
         request.filter.check()?;
-        let view = View { history: request.history, ..View::new(self.now(), request.as_of, &request.filter) };
+        let view = View {
+            history: request.history,
+            ..View::new(self.now(), request.as_of, &request.filter)
+        };
         self.read(|db| match &request.entity {
             Some(name) => {
-                let walk = Walk { depth: request.depth, limit: request.limit, direction: Direction::Both };
+                let walk = Walk {
+                    depth: request.depth,
+                    limit: request.limit,
+                    direction: Direction::Both,
+                };
                 walk.around(db, &view, self.entity(db, "entity", name)?.root)
             }
             None => assemble(db, db.all_links(&view, request.limit + 1)?, request.limit),
@@ -82,8 +99,11 @@ impl Walk {
             // The edges that led here are met again, so they do not count against what is left.
             let mut found = db.links_at(&frontier, self.direction, view, self.limit + 1)?;
             found.retain(|link| taken.insert(link.num));
-            frontier =
-                found.iter().flat_map(|link| [link.subject, link.object]).filter(|end| visited.insert(*end)).collect();
+            frontier = found
+                .iter()
+                .flat_map(|link| [link.subject, link.object])
+                .filter(|end| visited.insert(*end))
+                .collect();
             links.extend(found);
         }
         assemble(db, links, self.limit)
@@ -104,23 +124,39 @@ pub(super) fn assemble(db: SpaceDb<'_>, mut links: Vec<Link>, limit: usize) -> R
                 entity.name.clone()
             })
         };
-        let edge = Edge { subject: mention(link.subject), object: mention(link.object), ..link.edge };
+        let edge = Edge {
+            subject: mention(link.subject),
+            object: mention(link.object),
+            ..link.edge
+        };
         let end = (!edge.holds()).then(|| edge.valid_to.map(Time::unix_micros));
         if said.insert((link.subject, edge.predicate.clone(), link.object, end)) {
             edges.push(edge);
         }
     }
-    Ok(Graph { entities: entities.into_values().collect(), edges, truncated })
+    Ok(Graph {
+        entities: entities.into_values().collect(),
+        edges,
+        truncated,
+    })
 }
 
 fn entities(db: SpaceDb<'_>, links: &[Link]) -> Result<BTreeMap<i64, Entity>> {
-    let roots: HashSet<i64> = links.iter().flat_map(|link| [link.subject, link.object]).collect();
+    let roots: HashSet<i64> = links
+        .iter()
+        .flat_map(|link| [link.subject, link.object])
+        .collect();
     let (mut entities, mut aliases) = (BTreeMap::new(), HashMap::<i64, Vec<String>>::new());
     for name in db.names_of(&Vec::from_iter(roots))? {
         if name.num == name.root {
             entities.insert(
                 name.num,
-                Entity { number: name.num as u64, name: name.name, aliases: Vec::new(), mentions: 0 },
+                Entity {
+                    number: name.num as u64,
+                    name: name.name,
+                    aliases: Vec::new(),
+                    mentions: 0,
+                },
             );
         } else {
             aliases.entry(name.root).or_default().push(name.name);
@@ -128,7 +164,9 @@ fn entities(db: SpaceDb<'_>, links: &[Link]) -> Result<BTreeMap<i64, Entity>> {
     }
     for (root, mut aliases) in aliases {
         aliases.sort();
-        entities.entry(root).and_modify(|entity| entity.aliases = aliases);
+        entities
+            .entry(root)
+            .and_modify(|entity| entity.aliases = aliases);
     }
     Ok(entities)
 }

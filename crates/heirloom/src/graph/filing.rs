@@ -14,13 +14,26 @@ const EDGES_PER_FACT: usize = 32;
 /// Gives facts the edges that they state. Those that they already have keep their numbers.
 pub(crate) fn file(db: SpaceDb<'_>, facts: &[Stated]) -> Result<()> {
     let mut stale = db.edge_rows(&facts.iter().map(|fact| fact.item.num).collect::<Vec<_>>())?;
-    for Stated { item, statement, .. } in facts {
-        for words in statement.relations.iter().filter_map(words).take(EDGES_PER_FACT) {
-            if let Some(at) = stale.iter().position(|edge| edge.item == item.num && edge.words == words) {
+    for Stated {
+        item, statement, ..
+    } in facts
+    {
+        for words in statement
+            .relations
+            .iter()
+            .filter_map(words)
+            .take(EDGES_PER_FACT)
+        {
+            if let Some(at) = stale
+                .iter()
+                .position(|edge| edge.item == item.num && edge.words == words)
+            {
                 stale.swap_remove(at);
                 continue;
             }
-            let name = |name| aliases::find(db, name)?.map_or_else(|| db.insert_name(&names::key(name), name), Ok);
+            let name = |name| {
+                aliases::find(db, name)?.map_or_else(|| db.insert_name(&names::key(name), name), Ok)
+            };
             db.insert_edge(item.num, &name(&words[0])?, &name(&words[2])?, &words)?;
         }
     }
@@ -47,5 +60,9 @@ fn remove(db: SpaceDb<'_>, edges: &[EdgeRow]) -> Result<()> {
     }
     db.delete_edges(edges)?;
     let roots: HashSet<i64> = edges.iter().flat_map(|edge| edge.roots).collect();
-    aliases::drop_orphans(db, &Vec::from_iter(roots), &edges.iter().flat_map(|edge| edge.names).collect())
+    aliases::drop_orphans(
+        db,
+        &Vec::from_iter(roots),
+        &edges.iter().flat_map(|edge| edge.names).collect(),
+    )
 }

@@ -23,11 +23,18 @@ impl Graph {
     pub fn to_dot(&self) -> String {
         let mut dot = "digraph heirloom {\n".to_owned();
         for entity in &self.entities {
-            dot += &format!("  n{} [label=\"{}\"];\n", entity.number, dot_text(&entity.name));
+            dot += &format!(
+                "  n{} [label=\"{}\"];\n",
+                entity.number,
+                dot_text(&entity.name)
+            );
         }
         for (from, to, edge) in self.numbered_edges() {
             let style = if edge.holds() { "" } else { ", style=dashed" };
-            dot += &format!("  n{from} -> n{to} [label=\"{}\"{style}];\n", dot_text(&edge.predicate));
+            dot += &format!(
+                "  n{from} -> n{to} [label=\"{}\"{style}];\n",
+                dot_text(&edge.predicate)
+            );
         }
         dot + "}\n"
     }
@@ -50,37 +57,64 @@ impl Graph {
                 ("confidence", edge.confidence.to_string()),
                 ("status", edge.status.to_string()),
                 ("valid_from", edge.valid_from.to_string()),
-                ("valid_to", edge.valid_to.map(|time| time.to_string()).unwrap_or_default()),
+                (
+                    "valid_to",
+                    edge.valid_to
+                        .map(|time| time.to_string())
+                        .unwrap_or_default(),
+                ),
             ]);
-            xml += &format!("    <edge id=\"e{}\" source=\"n{from}\" target=\"n{to}\">{data}</edge>\n", edge.number);
+            xml += &format!(
+                "    <edge id=\"e{}\" source=\"n{from}\" target=\"n{to}\">{data}</edge>\n",
+                edge.number
+            );
         }
         xml + "  </graph>\n</graphml>\n"
     }
 
     /// Each edge, after the numbers of its two ends.
     pub(super) fn numbered_edges(&self) -> impl Iterator<Item = (u64, u64, &Edge)> {
-        let numbers: HashMap<&str, u64> = self.entities.iter().map(|entity| (&*entity.name, entity.number)).collect();
-        self.edges
+        let numbers: HashMap<&str, u64> = self
+            .entities
             .iter()
-            .filter_map(move |edge| Some((*numbers.get(&*edge.subject)?, *numbers.get(&*edge.object)?, edge)))
+            .map(|entity| (&*entity.name, entity.number))
+            .collect();
+        self.edges.iter().filter_map(move |edge| {
+            Some((
+                *numbers.get(&*edge.subject)?,
+                *numbers.get(&*edge.object)?,
+                edge,
+            ))
+        })
     }
 }
 
 fn graphml_data(fields: &[(&str, String)]) -> String {
     let given = fields.iter().filter(|(_, value)| !value.is_empty());
-    given.map(|(key, value)| format!("<data key=\"{key}\">{}</data>", xml_text(value))).collect()
+    given
+        .map(|(key, value)| format!("<data key=\"{key}\">{}</data>", xml_text(value)))
+        .collect()
 }
 
 /// Graphviz expands both backslash escapes and HTML entities in a label.
 fn dot_text(text: &str) -> String {
-    printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    printable(text)
+        .replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
 }
 
 fn xml_text(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }
 
 /// XML cannot hold these characters even as references.
 fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+    text.replace(
+        |c: char| c.is_control() && c != '\n' || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        "\u{fffd}",
+    )
 }

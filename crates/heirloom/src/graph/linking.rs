@@ -18,38 +18,78 @@ pub(crate) fn link(db: SpaceDb<'_>, limit: usize) -> Result<Option<u64>> {
     let names = db.names_after(names_done, limit)?;
     let items = if let Some(last) = names.last() {
         db.add_to_counter(NAMES_LINKED, last.num - names_done)?;
-        if facts_done == 0 { Vec::new() } else { earlier_holders(db, &names, facts_done)? }
+        if facts_done == 0 {
+            Vec::new()
+        } else {
+            earlier_holders(db, &names, facts_done)?
+        }
     } else {
         let facts = db.fact_numbers_after(facts_done, limit)?;
-        let Some(last) = facts.last() else { return Ok(None) };
+        let Some(last) = facts.last() else {
+            return Ok(None);
+        };
         db.add_to_counter(FACTS_LINKED, last - facts_done)?;
         facts
     };
-    let facts = db.items(&items)?.into_iter().filter(|item| item.memory.kind == Kind::Fact && !item.memory.is_merged());
-    facts.map(|fact| link_fact(db, &fact)).sum::<Result<u64>>().map(Some)
+    let facts = db
+        .items(&items)?
+        .into_iter()
+        .filter(|item| item.memory.kind == Kind::Fact && !item.memory.is_merged());
+    facts
+        .map(|fact| link_fact(db, &fact))
+        .sum::<Result<u64>>()
+        .map(Some)
 }
 
 fn earlier_holders(db: SpaceDb<'_>, names: &[Name], through: i64) -> Result<Vec<i64>> {
     let mut passages = Vec::new();
     for name in names {
         let terms = text::terms(&name.name);
-        let lists = db.postings(&terms.iter().map(|term| term.text.as_str()).collect::<Vec<_>>())?;
-        let rarest = lists.iter().min_by_key(|(term, list)| (list.len(), *term)).into_iter().flat_map(|(_, list)| list);
-        passages.extend(rarest.rev().take(PASSAGES_SEARCHED).map(|posting| posting.passage));
+        let lists = db.postings(
+            &terms
+                .iter()
+                .map(|term| term.text.as_str())
+                .collect::<Vec<_>>(),
+        )?;
+        let rarest = lists
+            .iter()
+            .min_by_key(|(term, list)| (list.len(), *term))
+            .into_iter()
+            .flat_map(|(_, list)| list);
+        passages.extend(
+            rarest
+                .rev()
+                .take(PASSAGES_SEARCHED)
+                .map(|posting| posting.passage),
+        );
     }
-    Ok(db.passages(&passages)?.iter().map(|passage| passage.item).filter(|item| *item <= through).collect())
+    Ok(db
+        .passages(&passages)?
+        .iter()
+        .map(|passage| passage.item)
+        .filter(|item| *item <= through)
+        .collect())
 }
 
 fn link_fact(db: SpaceDb<'_>, fact: &Item) -> Result<u64> {
     let phrases = Phrases::of(&fact.memory.text);
     let mut names = db.names_with_keys(&phrases.keys())?;
-    let mentioned = phrases.names(|key| key != UNNAMED_SPEAKER && names.iter().any(|name| name.key == key));
+    let mentioned =
+        phrases.names(|key| key != UNNAMED_SPEAKER && names.iter().any(|name| name.key == key));
     let edges = db.edge_rows(&[fact.num])?;
-    names.retain(|name| mentioned.contains(&&*name.key) && !edges.iter().any(|edge| edge.roots.contains(&name.root)));
+    names.retain(|name| {
+        mentioned.contains(&&*name.key) && !edges.iter().any(|edge| edge.roots.contains(&name.root))
+    });
     let mut made = 0;
     for name in names {
-        let mut linked: Vec<i64> = db.mentions_of(&[name.num])?.into_iter().map(|(_, item)| item).collect();
-        let Err(at) = linked.binary_search(&fact.num) else { continue };
+        let mut linked: Vec<i64> = db
+            .mentions_of(&[name.num])?
+            .into_iter()
+            .map(|(_, item)| item)
+            .collect();
+        let Err(at) = linked.binary_search(&fact.num) else {
+            continue;
+        };
         linked.insert(at, fact.num);
         let oldest_kept = linked[linked.len().saturating_sub(LINKS_PER_NAME)];
         if fact.num >= oldest_kept {

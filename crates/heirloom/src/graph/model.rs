@@ -52,7 +52,11 @@ impl Edge {
 
 impl std::fmt::Display for Edge {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{} -{}-> {}", self.subject, self.predicate, self.object)
+        write!(
+            out,
+            "{} -{}-> {}",
+            self.subject, self.predicate, self.object
+        )
     }
 }
 

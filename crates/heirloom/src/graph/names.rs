@@ -32,7 +32,9 @@ pub(super) fn checked(field: &str, name: &str) -> Result<String> {
 
 /// A name on one line, without surrounding space.
 pub(super) fn tidy(name: &str) -> String {
-    let words = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let words = name
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
 }
 
@@ -47,11 +49,15 @@ pub(super) fn predicate_key(predicate: &str) -> String {
 }
 
 fn fold(text: &str, characters: usize) -> String {
-    let folded = text.trim_start().nfkc().flat_map(char::to_lowercase).map(|c| match c {
-        '’' => '\'',
-        'ς' => 'σ',
-        _ => c,
-    });
+    let folded = text
+        .trim_start()
+        .nfkc()
+        .flat_map(char::to_lowercase)
+        .map(|c| match c {
+            '’' => '\'',
+            'ς' => 'σ',
+            _ => c,
+        });
     tidy(&folded.take(characters).collect::<String>())
 }
 
@@ -79,7 +85,11 @@ impl Phrases {
 
     /// The key of each, once.
     pub fn keys(&self) -> Vec<&str> {
-        let mut keys: Vec<&str> = self.spans.iter().map(|span| &self.folded[span.clone()]).collect();
+        let mut keys: Vec<&str> = self
+            .spans
+            .iter()
+            .map(|span| &self.folded[span.clone()])
+            .collect();
         keys.sort_unstable();
         keys.dedup();
         keys
@@ -87,15 +97,27 @@ impl Phrases {
 
     /// Those that are names, and not just part of a longer one: "New York" does not name York.
     pub fn names(&self, is_name: impl Fn(&str) -> bool) -> Vec<&str> {
-        let found: Vec<_> = self.spans.iter().filter(|span| is_name(&self.folded[(*span).clone()])).collect();
+        let found: Vec<_> = self
+            .spans
+            .iter()
+            .filter(|span| is_name(&self.folded[(*span).clone()]))
+            .collect();
         let is_inside = |span: &Range<usize>| {
-            found.iter().any(|other| *other != span && other.start <= span.start && span.end <= other.end)
+            found
+                .iter()
+                .any(|other| *other != span && other.start <= span.start && span.end <= other.end)
         };
-        found.iter().filter(|span| !is_inside(span)).map(|span| &self.folded[(*span).clone()]).collect()
+        found
+            .iter()
+            .filter(|span| !is_inside(span))
+            .map(|span| &self.folded[(*span).clone()])
+            .collect()
     }
 
     pub fn speaks_of_self(&self) -> bool {
-        parts(&self.folded).into_iter().any(|part| matches!(&self.folded[part], "i" | "me" | "my" | "我"))
+        parts(&self.folded)
+            .into_iter()
+            .any(|part| matches!(&self.folded[part], "i" | "me" | "my" | "我"))
     }
 }
 
@@ -128,10 +150,19 @@ mod tests {
 
     #[test]
     fn names_are_found_whole_and_at_word_ends() {
-        let known = ["new york", "york", "c++", "c", "ann", "上海", "the", "o'neil"];
-        let found = |text| Phrases::of(text).names(|key| known.contains(&key)).join("|");
+        let known = [
+            "new york", "york", "c++", "c", "ann", "上海", "the", "o'neil",
+        ];
+        let found = |text| {
+            Phrases::of(text)
+                .names(|key| known.contains(&key))
+                .join("|")
+        };
         assert_eq!(found("Is ANN’s flat in New  York?"), "ann|new york");
-        assert_eq!(found("Joanna teaches C++ to O’Neil in the annex"), "c++|o'neil");
+        assert_eq!(
+            found("Joanna teaches C++ to O’Neil in the annex"),
+            "c++|o'neil"
+        );
         assert_eq!(found("Ann去过上海吗"), "ann|上海");
     }
 }

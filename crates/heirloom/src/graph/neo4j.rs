@@ -10,9 +10,14 @@ use serde_json::{Value, json};
 use crate::{Error, ErrorCode, Graph, Id, Result};
 
 const ROWS_AT_ONCE: usize = 1_000;
-const PATIENCE: Patience = Patience { timeout: Duration::from_secs(120), retries: 2, deadline: None };
+const PATIENCE: Patience = Patience {
+    timeout: Duration::from_secs(120),
+    retries: 2,
+    deadline: None,
+};
 
-const INDEX: &str = "CREATE INDEX heirloom_entity IF NOT EXISTS FOR (e:HeirloomEntity) ON (e.space, e.number)";
+const INDEX: &str =
+    "CREATE INDEX heirloom_entity IF NOT EXISTS FOR (e:HeirloomEntity) ON (e.space, e.number)";
 const PUT_ENTITIES: &str = "UNWIND $rows AS row MERGE (e:HeirloomEntity {space: $space, number: row.number}) \
     SET e.name = row.name, e.aliases = row.aliases, e.mentions = row.mentions, e.sync = $sync";
 const PUT_EDGES: &str = "UNWIND $rows AS row \
@@ -21,10 +26,8 @@ const PUT_EDGES: &str = "UNWIND $rows AS row \
     MERGE (s)-[r:RELATES {number: row.number}]->(o) \
     SET r.predicate = row.predicate, r.fact = row.fact, r.confidence = row.confidence, r.status = row.status, \
     r.holds = row.holds, r.valid_from = datetime(row.valid_from), r.valid_to = datetime(row.valid_to), r.sync = $sync";
-const DROP_EDGES: &str =
-    "MATCH (:HeirloomEntity {space: $space})-[r:RELATES]->() WHERE r.sync <> $sync DELETE r RETURN count(r)";
-const DROP_ENTITIES: &str =
-    "MATCH (e:HeirloomEntity {space: $space}) WHERE e.sync <> $sync DETACH DELETE e RETURN count(e)";
+const DROP_EDGES: &str = "MATCH (:HeirloomEntity {space: $space})-[r:RELATES]->() WHERE r.sync <> $sync DELETE r RETURN count(r)";
+const DROP_ENTITIES: &str = "MATCH (e:HeirloomEntity {space: $space}) WHERE e.sync <> $sync DETACH DELETE e RETURN count(e)";
 
 /// A Neo4j database, and how to log in to it.
 #[derive(Clone)]
@@ -57,7 +60,12 @@ pub struct Mirrored {
 impl Neo4j {
     /// The database `neo4j`, as the user `neo4j`.
     pub fn new(url: impl Into<String>) -> Self {
-        Self { url: url.into(), database: "neo4j".into(), user: "neo4j".into(), password: None }
+        Self {
+            url: url.into(),
+            database: "neo4j".into(),
+            user: "neo4j".into(),
+            password: None,
+        }
     }
 
     /// Makes the mirror of the space with this name equal to `graph`, which [`crate::Space::graph`] gives.
@@ -75,64 +83,125 @@ impl Neo4j {
         // Equal graphs get equal stamps, and all that has another is stale. It tells nothing of any name.
         let shape: Vec<String> = edges
             .iter()
-            .map(|row| format!("{} {} {} {}", row["number"], row["fact"], row["subject"], row["object"]))
+            .map(|row| {
+                format!(
+                    "{} {} {} {}",
+                    row["number"], row["fact"], row["subject"], row["object"]
+                )
+            })
             .collect();
         let sync = Id::derive(&shape.iter().map(String::as_str).collect::<Vec<_>>());
         let run = |statement, rows: &[Value]| {
-            query(&client, statement, json!({ "space": space, "sync": sync, "rows": rows }))
+            query(
+                &client,
+                statement,
+                json!({ "space": space, "sync": sync, "rows": rows }),
+            )
         };
         run(INDEX, &[])?;
         for (statement, rows) in [(PUT_ENTITIES, &entities), (PUT_EDGES, &edges)] {
-            rows.chunks(ROWS_AT_ONCE).try_for_each(|rows| run(statement, rows).map(drop))?;
+            rows.chunks(ROWS_AT_ONCE)
+                .try_for_each(|rows| run(statement, rows).map(drop))?;
         }
         let removed_edges = run(DROP_EDGES, &[])?;
         let removed_entities = run(DROP_ENTITIES, &[])?;
-        Ok(Mirrored { entities: entities.len() as u64, edges: edges.len() as u64, removed_entities, removed_edges })
+        Ok(Mirrored {
+            entities: entities.len() as u64,
+            edges: edges.len() as u64,
+            removed_entities,
+            removed_edges,
+        })
     }
 
     fn client(&self) -> Result<JsonClient> {
-        if !self.url.starts_with("http://") && !self.url.starts_with("https://") || self.url.contains('@') {
-            return Err(Error::invalid("url", "must be Neo4j's HTTP address, without a password")
-                .with_hint("use one such as http://localhost:7474, and not bolt:// or neo4j://"));
+        if !self.url.starts_with("http://") && !self.url.starts_with("https://")
+            || self.url.contains('@')
+        {
+            return Err(
+                Error::invalid("url", "must be Neo4j's HTTP address, without a password")
+                    .with_hint(
+                        "use one such as http://localhost:7474, and not bolt:// or neo4j://",
+                    ),
+            );
         }
-        if self.database.is_empty() || !self.database.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c)) {
-            return Err(Error::invalid("database", "may hold only letters, digits, dots and dashes"));
+        if self.database.is_empty()
+            || !self
+                .database
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || ".-".contains(c))
+        {
+            return Err(Error::invalid(
+                "database",
+                "may hold only letters, digits, dots and dashes",
+            ));
         }
-        let login = |password| format!("Basic {}", BASE64_STANDARD.encode(format!("{}:{password}", self.user)));
+        let login = |password| {
+            format!(
+                "Basic {}",
+                BASE64_STANDARD.encode(format!("{}:{password}", self.user))
+            )
+        };
         let login = self.password.as_ref().map(login);
-        let auth = login.as_deref().map_or(Auth::None, |login| Auth::Header("authorization", login));
-        Ok(JsonClient::new(&self.url, "", &format!("/db/{}/query/v2", self.database), auth, None))
+        let auth = login
+            .as_deref()
+            .map_or(Auth::None, |login| Auth::Header("authorization", login));
+        Ok(JsonClient::new(
+            &self.url,
+            "",
+            &format!("/db/{}/query/v2", self.database),
+            auth,
+            None,
+        ))
     }
 }
 
 fn rows(graph: &Graph) -> (Vec<Value>, Vec<Value>) {
-    let numbers: std::collections::HashMap<&str, u64> =
-        graph.entities.iter().map(|entity| (&*entity.name, entity.number)).collect();
+    let numbers: std::collections::HashMap<&str, u64> = graph
+        .entities
+        .iter()
+        .map(|entity| (&*entity.name, entity.number))
+        .collect();
     let edge = |edge: &crate::Edge| {
         let mut row = json!(edge);
-        (row["subject"], row["object"]) = (json!(numbers.get(&*edge.subject)), json!(numbers.get(&*edge.object)));
+        (row["subject"], row["object"]) = (
+            json!(numbers.get(&*edge.subject)),
+            json!(numbers.get(&*edge.object)),
+        );
         row["holds"] = edge.holds().into();
         row
     };
-    (graph.entities.iter().map(|entity| json!(entity)).collect(), graph.edges.iter().map(edge).collect())
+    (
+        graph.entities.iter().map(|entity| json!(entity)).collect(),
+        graph.edges.iter().map(edge).collect(),
+    )
 }
 
 /// Returns the count that the statement returns, if any.
 fn query(client: &JsonClient, statement: &str, parameters: Value) -> Result<u64> {
-    let failed = |cause: &dyn std::fmt::Display| Error::new(ErrorCode::Unavailable, format!("Neo4j: {cause}"));
-    let reply: Value = client.post(&json!({ "statement": statement, "parameters": parameters }), PATIENCE).map_err(
-        |error| match error.status {
-            Some(401 | 403) => failed(&"the login was refused").with_hint("check `neo4j_user` and `neo4j_password`"),
-            Some(404) => {
-                failed(&"there is no such database, or no Query API").with_hint("it takes Neo4j 5.25 or later")
-            }
+    let failed = |cause: &dyn std::fmt::Display| {
+        Error::new(ErrorCode::Unavailable, format!("Neo4j: {cause}"))
+    };
+    let reply: Value = client
+        .post(
+            &json!({ "statement": statement, "parameters": parameters }),
+            PATIENCE,
+        )
+        .map_err(|error| match error.status {
+            Some(401 | 403) => failed(&"the login was refused")
+                .with_hint("check `neo4j_user` and `neo4j_password`"),
+            Some(404) => failed(&"there is no such database, or no Query API")
+                .with_hint("it takes Neo4j 5.25 or later"),
             _ => failed(&error),
-        },
-    )?;
+        })?;
     // The status is sent before the query has run, so a failure can come with 202.
     match (reply["errors"].get(0), reply.get("data")) {
-        (Some(error), _) => Err(failed(&format_args!("{} {}", error["code"], error["message"]))),
-        (None, None) => Err(failed(&"the reply is not one of the Query API").with_hint("check the address")),
+        (Some(error), _) => Err(failed(&format_args!(
+            "{} {}",
+            error["code"], error["message"]
+        ))),
+        (None, None) => {
+            Err(failed(&"the reply is not one of the Query API").with_hint("check the address"))
+        }
         (None, Some(data)) => Ok(data["values"][0][0].as_u64().unwrap_or(0)),
     }
 }

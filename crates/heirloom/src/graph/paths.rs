@@ -53,7 +53,15 @@ impl FindPaths {
     /// A request for up to twenty directed paths of up to three edges.
     pub fn new(from: impl Into<String>, to: impl Into<String>) -> Self {
         let (from, to, filter) = (from.into(), to.into(), Filter::default());
-        Self { from, to, depth: usual_depth(), limit: usual_limit(), undirected: false, as_of: None, filter }
+        Self {
+            from,
+            to,
+            depth: usual_depth(),
+            limit: usual_limit(),
+            undirected: false,
+            as_of: None,
+            filter,
+        }
     }
 }
 
@@ -74,15 +82,30 @@ impl Space {
         limits::within("limit", request.limit, 1..=limits::PAGE)?;
         request.filter.check()?;
         let view = View::new(self.now(), request.as_of, &request.filter);
-        let direction = if request.undirected { Direction::Both } else { Direction::Out };
+        let direction = if request.undirected {
+            Direction::Both
+        } else {
+            Direction::Out
+        };
         let (from, to, graph) = self.read(|db| {
-            let (from, to) = (self.entity(db, "from", &request.from)?.root, self.entity(db, "to", &request.to)?.root);
-            let walk = Walk { depth: request.depth, limit: EDGES_READ, direction };
+            let (from, to) = (
+                self.entity(db, "from", &request.from)?.root,
+                self.entity(db, "to", &request.to)?.root,
+            );
+            let walk = Walk {
+                depth: request.depth,
+                limit: EDGES_READ,
+                direction,
+            };
             Ok((from as u64, to as u64, walk.around(db, &view, from)?))
         })?;
         let mut steps: Vec<Step<'_>> = graph.numbered_edges().collect();
         if request.undirected {
-            steps.extend(graph.numbered_edges().map(|(subject, object, edge)| (object, subject, edge)));
+            steps.extend(
+                graph
+                    .numbered_edges()
+                    .map(|(subject, object, edge)| (object, subject, edge)),
+            );
         }
         let mut paths = Search::new(&steps, to, request.limit).run(from, request.depth);
         paths.truncated |= graph.truncated;
@@ -118,14 +141,28 @@ impl<'a> Search<'a> {
         while let Some((entity, distance)) = open.pop_front() {
             if let std::collections::hash_map::Entry::Vacant(slot) = distances.entry(entity) {
                 slot.insert(distance);
-                open.extend(back.get(&entity).into_iter().flatten().map(|&before| (before, distance + 1)));
+                open.extend(
+                    back.get(&entity)
+                        .into_iter()
+                        .flatten()
+                        .map(|&before| (before, distance + 1)),
+                );
             }
         }
-        Self { onward, distances, goal, limit }
+        Self {
+            onward,
+            distances,
+            goal,
+            limit,
+        }
     }
 
     fn run(&self, start: u64, depth: usize) -> Paths {
-        let mut progress = Progress { trail: Vec::new(), steps_left: STEPS, found: Paths::default() };
+        let mut progress = Progress {
+            trail: Vec::new(),
+            steps_left: STEPS,
+            found: Paths::default(),
+        };
         (1..=depth).for_each(|length| self.extend(start, length, &mut progress));
         progress.found
     }
@@ -136,7 +173,10 @@ impl<'a> Search<'a> {
             if length == 0 && progress.found.paths.len() == self.limit {
                 progress.found.truncated = true;
             } else if length == 0 {
-                progress.found.paths.push(progress.trail.iter().map(|step| step.2.clone()).collect());
+                progress
+                    .found
+                    .paths
+                    .push(progress.trail.iter().map(|step| step.2.clone()).collect());
             }
             return;
         }
@@ -146,7 +186,10 @@ impl<'a> Search<'a> {
                 return;
             }
             progress.steps_left -= 1;
-            let can_arrive = self.distances.get(&step.1).is_some_and(|&distance| distance < length);
+            let can_arrive = self
+                .distances
+                .get(&step.1)
+                .is_some_and(|&distance| distance < length);
             if can_arrive && progress.trail.iter().all(|earlier| earlier.0 != step.1) {
                 progress.trail.push(step);
                 self.extend(step.1, length - 1, progress);

@@ -8,7 +8,9 @@ use super::names::{self, UNNAMED_SPEAKER};
 use super::{Edge, EdgeChange, aliases};
 use crate::facts::{self, Ruling};
 use crate::store::{Link, SpaceDb, Tie, View};
-use crate::{Action, Error, ErrorCode, Fact, Filter, Id, Memory, Outcome, Remember, Result, Space, Time};
+use crate::{
+    Action, Error, ErrorCode, Fact, Filter, Id, Memory, Outcome, Remember, Result, Space, Time,
+};
 
 /// A relation to state.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -35,8 +37,17 @@ pub struct Relate {
 
 impl Relate {
     /// A relation that holds from now, beside any others.
-    pub fn new(subject: impl Into<String>, predicate: impl Into<String>, object: impl Into<String>) -> Self {
-        Self { subject: subject.into(), predicate: predicate.into(), object: object.into(), ..Self::default() }
+    pub fn new(
+        subject: impl Into<String>,
+        predicate: impl Into<String>,
+        object: impl Into<String>,
+    ) -> Self {
+        Self {
+            subject: subject.into(),
+            predicate: predicate.into(),
+            object: object.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -71,8 +82,17 @@ pub struct EndRelation {
 
 impl EndRelation {
     /// A relation that ends now.
-    pub fn new(subject: impl Into<String>, predicate: impl Into<String>, object: impl Into<String>) -> Self {
-        Self { subject: subject.into(), predicate: predicate.into(), object: object.into(), ..Self::default() }
+    pub fn new(
+        subject: impl Into<String>,
+        predicate: impl Into<String>,
+        object: impl Into<String>,
+    ) -> Self {
+        Self {
+            subject: subject.into(),
+            predicate: predicate.into(),
+            object: object.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -98,7 +118,14 @@ struct Draft {
 impl Space {
     /// Stores a fact that states a relation.
     pub fn relate(&self, request: &Relate) -> Result<Related> {
-        let draft = self.draft(request, if request.replace { EdgeChange::Replace } else { EdgeChange::Add })?;
+        let draft = self.draft(
+            request,
+            if request.replace {
+                EdgeChange::Replace
+            } else {
+                EdgeChange::Add
+            },
+        )?;
         self.write(|db| {
             let id = self.state(db, &draft, &draft.targets(db)?)?;
             let told = crate::engine::outcome_of(db, id)?;
@@ -109,66 +136,134 @@ impl Space {
                 db.update_item(&holder)?;
             }
             let edges = self.edges_of(db, &[holder.num])?;
-            let edge = edges.iter().find(|edge| edge.predicate == draft.predicate).or(edges.first()).cloned();
-            Ok(Related { edge: edge.ok_or_else(same_entity)?, outcome: told.outcome, ended: self.ended_by(db, id)? })
+            let edge = edges
+                .iter()
+                .find(|edge| edge.predicate == draft.predicate)
+                .or(edges.first())
+                .cloned();
+            Ok(Related {
+                edge: edge.ok_or_else(same_entity)?,
+                outcome: told.outcome,
+                ended: self.ended_by(db, id)?,
+            })
         })
     }
 
     /// Stores a fact that says that a relation is over. The edge stays in history.
     pub fn end_relation(&self, request: &EndRelation) -> Result<EndedRelation> {
-        let EndRelation { subject, predicate, object, at, speaker } = request.clone();
-        let draft = self.draft(&Relate { at, speaker, ..Relate::new(subject, predicate, object) }, EdgeChange::End)?;
+        let EndRelation {
+            subject,
+            predicate,
+            object,
+            at,
+            speaker,
+        } = request.clone();
+        let draft = self.draft(
+            &Relate {
+                at,
+                speaker,
+                ..Relate::new(subject, predicate, object)
+            },
+            EdgeChange::End,
+        )?;
         self.change(|db| {
             let targets = draft.targets(db)?;
             if targets.is_empty() {
-                let message = format!("no edge {} -{}-> {} holds", draft.subject, draft.predicate, draft.object);
-                return Err(
-                    Error::new(ErrorCode::NotFound, message).with_hint("`heirloom graph edges` shows those that do")
+                let message = format!(
+                    "no edge {} -{}-> {} holds",
+                    draft.subject, draft.predicate, draft.object
                 );
+                return Err(Error::new(ErrorCode::NotFound, message)
+                    .with_hint("`heirloom graph edges` shows those that do"));
             }
             let fact = self.state(db, &draft, &targets)?;
-            Ok(EndedRelation { fact, ended: self.ended_by(db, fact)? })
+            Ok(EndedRelation {
+                fact,
+                ended: self.ended_by(db, fact)?,
+            })
         })
     }
 
     fn draft(&self, request: &Relate, change: EdgeChange) -> Result<Draft> {
-        let (subject, object) =
-            (names::checked("subject", &request.subject)?, names::checked("object", &request.object)?);
-        let predicate =
-            names::checked("predicate", &names::predicate_key(&names::checked("predicate", &request.predicate)?))?;
-        let opening = if change == EdgeChange::End { "No longer: " } else { "" };
-        let text = format!("{opening}{subject} {} {object}", predicate.replace('_', " "));
+        let (subject, object) = (
+            names::checked("subject", &request.subject)?,
+            names::checked("object", &request.object)?,
+        );
+        let predicate = names::checked(
+            "predicate",
+            &names::predicate_key(&names::checked("predicate", &request.predicate)?),
+        )?;
+        let opening = if change == EdgeChange::End {
+            "No longer: "
+        } else {
+            ""
+        };
+        let text = format!(
+            "{opening}{subject} {} {object}",
+            predicate.replace('_', " ")
+        );
         let (at, speaker, pin) = (request.at, request.speaker.clone(), request.pin);
-        let memory = self.told(&Remember { at, speaker, pin, ..Remember::new(&text) })?;
+        let memory = self.told(&Remember {
+            at,
+            speaker,
+            pin,
+            ..Remember::new(&text)
+        })?;
         if memory.text != text {
-            return Err(Error::invalid("object", "holds a secret or private text").with_hint("leave that out"));
+            return Err(Error::invalid("object", "holds a secret or private text")
+                .with_hint("leave that out"));
         }
         let person = memory.person().unwrap_or(UNNAMED_SPEAKER);
-        let [subject, object] =
-            [subject, object].map(|name| if matches!(&*name, "I" | "我") { person.to_owned() } else { name });
+        let [subject, object] = [subject, object].map(|name| {
+            if matches!(&*name, "I" | "我") {
+                person.to_owned()
+            } else {
+                name
+            }
+        });
         if names::key(&subject) == names::key(&object) {
             return Err(same_entity());
         }
-        Ok(Draft { memory, change, subject, predicate, object })
+        Ok(Draft {
+            memory,
+            change,
+            subject,
+            predicate,
+            object,
+        })
     }
 
     /// Stores the fact. Rulings retire the targets that it does not by itself, such as those stated with an alias.
     fn state(&self, db: SpaceDb<'_>, draft: &Draft, targets: &[Link]) -> Result<Id> {
         let [subject, predicate, object] =
             [&draft.subject, &draft.predicate, &draft.object].map(|word| Some(word.clone()));
-        let fact = Fact { edge: Some(draft.change), subject, predicate, object, ..Fact::default() };
-        let mut memory =
-            Memory { id: self.told_id(db, &draft.memory)?, fact: Some(Box::new(fact)), ..draft.memory.clone() };
+        let fact = Fact {
+            edge: Some(draft.change),
+            subject,
+            predicate,
+            object,
+            ..Fact::default()
+        };
+        let mut memory = Memory {
+            id: self.told_id(db, &draft.memory)?,
+            fact: Some(Box::new(fact)),
+            ..draft.memory.clone()
+        };
         let (id, statement) = (memory.id, facts::interpret(&memory));
         memory.describe(&statement);
         self.insert_facts(db, vec![(memory, statement)])?;
         let retired = db.facts_tied_to(Tie::ReplacedBy, &[id])?;
-        let mut missed: Vec<Id> =
-            targets.iter().map(|link| link.edge.fact).filter(|fact| !retired.contains(fact)).collect();
+        let mut missed: Vec<Id> = targets
+            .iter()
+            .map(|link| link.edge.fact)
+            .filter(|fact| !retired.contains(fact))
+            .collect();
         missed.dedup();
         for old in missed {
             for (ruled, (_, mut reading)) in db.readings(&[old, id])? {
-                reading.rulings.push((if ruled == id { old } else { id }, Ruling::LaterReplaces));
+                reading
+                    .rulings
+                    .push((if ruled == id { old } else { id }, Ruling::LaterReplaces));
                 db.update_reading(ruled, &reading)?;
             }
             facts::settle(db, &[old, id])?;
@@ -177,11 +272,20 @@ impl Space {
     }
 
     fn ended_by(&self, db: SpaceDb<'_>, fact: Id) -> Result<Vec<Edge>> {
-        self.edges_of(db, &db.items_tied_to(Tie::ReplacedBy, &[fact])?.iter().map(|item| item.num).collect::<Vec<_>>())
+        self.edges_of(
+            db,
+            &db.items_tied_to(Tie::ReplacedBy, &[fact])?
+                .iter()
+                .map(|item| item.num)
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn edges_of(&self, db: SpaceDb<'_>, items: &[i64]) -> Result<Vec<Edge>> {
-        let view = View { history: true, ..View::new(self.now(), None, &Filter::default()) };
+        let view = View {
+            history: true,
+            ..View::new(self.now(), None, &Filter::default())
+        };
         Ok(assemble(db, db.links_of(items, &view)?, usize::MAX)?.edges)
     }
 }
@@ -189,18 +293,29 @@ impl Space {
 impl Draft {
     /// The edges that held when it was said, and that it is to end.
     fn targets(&self, db: SpaceDb<'_>) -> Result<Vec<Link>> {
-        let Some(subject) = aliases::find(db, &self.subject)?.filter(|_| self.change != EdgeChange::Add) else {
+        let Some(subject) =
+            aliases::find(db, &self.subject)?.filter(|_| self.change != EdgeChange::Add)
+        else {
             return Ok(Vec::new());
         };
-        let (said, object) = (self.memory.time, aliases::find(db, &self.object)?.map(|name| name.root));
-        let mut links =
-            db.links_from(subject.root, &self.predicate, &View::new(said, Some(said), &Filter::default()))?;
+        let (said, object) = (
+            self.memory.time,
+            aliases::find(db, &self.object)?.map(|name| name.root),
+        );
+        let mut links = db.links_from(
+            subject.root,
+            &self.predicate,
+            &View::new(said, Some(said), &Filter::default()),
+        )?;
         let is_earlier = |link: &Link| link.said_at.unix_micros() <= said.unix_micros();
-        links.retain(|link| is_earlier(link) && (Some(link.object) == object) == (self.change == EdgeChange::End));
+        links.retain(|link| {
+            is_earlier(link) && (Some(link.object) == object) == (self.change == EdgeChange::End)
+        });
         Ok(links)
     }
 }
 
 fn same_entity() -> Error {
-    Error::invalid("object", "is the same entity as the subject").with_hint("an edge joins two entities")
+    Error::invalid("object", "is the same entity as the subject")
+        .with_hint("an edge joins two entities")
 }

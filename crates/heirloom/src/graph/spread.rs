@@ -45,29 +45,55 @@ struct Tip {
 
 /// The facts that answer a question such as "Where do I live?". If several people have said so, none is taken for "I".
 pub(crate) fn answers(db: SpaceDb<'_>, query: &str, view: &View) -> Result<Vec<Trail>> {
-    let Some(predicate) = rules::asked_predicate(query) else { return Ok(Vec::new()) };
+    let Some(predicate) = rules::asked_predicate(query) else {
+        return Ok(Vec::new());
+    };
     let links = db.links_of_speakers(predicate, UNNAMED_SPEAKER, view, MOST_READ as usize)?;
     if links.iter().any(|link| link.subject != links[0].subject) {
         return Ok(Vec::new());
     }
-    let trail = |link: &Link| Trail { item: link.item, after: None, share: ANSWERING, path: link.edge.to_string() };
-    Ok(links.iter().filter(|link| link.edge.holds()).map(trail).collect())
+    let trail = |link: &Link| Trail {
+        item: link.item,
+        after: None,
+        share: ANSWERING,
+        path: link.edge.to_string(),
+    };
+    Ok(links
+        .iter()
+        .filter(|link| link.edge.holds())
+        .map(trail)
+        .collect())
 }
 
 /// The trails from the entities that `query` names, each after those that it continues.
 ///
 /// `leads` are the facts that already match the query best. From a hub, and from "I", only their edges are followed.
-pub(crate) fn spread(db: SpaceDb<'_>, query: &str, leads: &[i64], view: &View) -> Result<Vec<Trail>> {
+pub(crate) fn spread(
+    db: SpaceDb<'_>,
+    query: &str,
+    leads: &[i64],
+    view: &View,
+) -> Result<Vec<Trail>> {
     let phrases = Phrases::of(query);
     let known = db.names_with_keys(&phrases.keys())?;
-    let named = phrases.names(|key| key != UNNAMED_SPEAKER && known.iter().any(|name| name.key == key));
-    let seeds: Vec<i64> = known.iter().filter(|name| named.contains(&&*name.key)).map(|name| name.root).collect();
+    let named =
+        phrases.names(|key| key != UNNAMED_SPEAKER && known.iter().any(|name| name.key == key));
+    let seeds: Vec<i64> = known
+        .iter()
+        .filter(|name| named.contains(&&*name.key))
+        .map(|name| name.root)
+        .collect();
     let from_self = phrases.speaks_of_self() && !leads.is_empty();
     if seeds.is_empty() && !from_self {
         return Ok(Vec::new());
     }
-    let mut spread =
-        Spread { db, view, visited: seeds.iter().copied().collect(), taken: HashSet::new(), trails: Vec::new() };
+    let mut spread = Spread {
+        db,
+        view,
+        visited: seeds.iter().copied().collect(),
+        taken: HashSet::new(),
+        trails: Vec::new(),
+    };
     let mut first = db.links_of(leads, view)?;
     first.sort_by_key(|link| leads.iter().position(|lead| *lead == link.item));
     first.extend(Around::read(db, &seeds[..seeds.len().min(WIDEST_FRONT)], view)?.links);
@@ -89,7 +115,13 @@ struct Spread<'a> {
 }
 
 impl Spread<'_> {
-    fn start(&mut self, links: Vec<Link>, seeds: &[i64], named: &[&str], from_self: bool) -> Vec<Tip> {
+    fn start(
+        &mut self,
+        links: Vec<Link>,
+        seeds: &[i64],
+        named: &[&str],
+        from_self: bool,
+    ) -> Vec<Tip> {
         let fan = links.len().max(1) as f64;
         let mut tips = Vec::new();
         for link in links {
@@ -98,11 +130,17 @@ impl Spread<'_> {
             if !(forwards || seeds.contains(&link.object)) || !self.taken.insert(link.num) {
                 continue;
             }
-            self.visited.insert(if forwards { link.subject } else { link.object });
+            self.visited
+                .insert(if forwards { link.subject } else { link.object });
             // A fact that spells the name as the query does is found by its words.
-            let is_spelled =
-                [&link.edge.subject, &link.edge.object].iter().any(|end| named.contains(&&*names::key(end)));
-            let share = if is_own || is_spelled { 0.0 } else { BY_ALIAS / fan };
+            let is_spelled = [&link.edge.subject, &link.edge.object]
+                .iter()
+                .any(|end| named.contains(&&*names::key(end)));
+            let share = if is_own || is_spelled {
+                0.0
+            } else {
+                BY_ALIAS / fan
+            };
             tips.extend(self.follow(&link, forwards, None, share));
         }
         tips
@@ -117,19 +155,36 @@ impl Spread<'_> {
         let mut next = Vec::new();
         for tip in &tips {
             for forwards in [true, false] {
-                let starts_here = |link: &&Link| tip.entity == if forwards { link.subject } else { link.object };
-                let links: Vec<&Link> =
-                    around.links.iter().filter(starts_here).filter(|link| !self.taken.contains(&link.num)).collect();
-                let share = if forwards == tip.forwards { ONWARD } else { ASIDE } / links.len() as f64;
-                next.extend(links.into_iter().filter_map(|link| self.follow(link, forwards, Some(tip), share)));
+                let starts_here =
+                    |link: &&Link| tip.entity == if forwards { link.subject } else { link.object };
+                let links: Vec<&Link> = around
+                    .links
+                    .iter()
+                    .filter(starts_here)
+                    .filter(|link| !self.taken.contains(&link.num))
+                    .collect();
+                let share = if forwards == tip.forwards {
+                    ONWARD
+                } else {
+                    ASIDE
+                } / links.len() as f64;
+                next.extend(
+                    links
+                        .into_iter()
+                        .filter_map(|link| self.follow(link, forwards, Some(tip), share)),
+                );
             }
-            let mentions: Vec<_> = mentions.iter().filter(|(name, _)| name.root == tip.entity).collect();
-            self.trails.extend(mentions.iter().map(|(name, item)| Trail {
-                item: *item,
-                after: Some(tip.item),
-                share: ASIDE / mentions.len() as f64,
-                path: format!("{}, a mention of {}", tip.path, name.name),
-            }));
+            let mentions: Vec<_> = mentions
+                .iter()
+                .filter(|(name, _)| name.root == tip.entity)
+                .collect();
+            self.trails
+                .extend(mentions.iter().map(|(name, item)| Trail {
+                    item: *item,
+                    after: Some(tip.item),
+                    share: ASIDE / mentions.len() as f64,
+                    path: format!("{}, a mention of {}", tip.path, name.name),
+                }));
         }
         self.visited.extend(entities);
         self.taken.extend(around.links.iter().map(|link| link.num));
@@ -137,12 +192,34 @@ impl Spread<'_> {
     }
 
     /// A trail ends at the speaker, who is joined to all that they speak of.
-    fn follow(&mut self, link: &Link, forwards: bool, from: Option<&Tip>, share: f64) -> Option<Tip> {
-        let path = from.map_or_else(|| link.edge.to_string(), |tip| format!("{}, {}", tip.path, link.edge));
-        self.trails.push(Trail { item: link.item, after: from.map(|tip| tip.item), share, path: path.clone() });
-        let (entity, name) =
-            if forwards { (link.object, &link.edge.object) } else { (link.subject, &link.edge.subject) };
-        (name != speaker(link)).then_some(Tip { entity, forwards, item: link.item, path })
+    fn follow(
+        &mut self,
+        link: &Link,
+        forwards: bool,
+        from: Option<&Tip>,
+        share: f64,
+    ) -> Option<Tip> {
+        let path = from.map_or_else(
+            || link.edge.to_string(),
+            |tip| format!("{}, {}", tip.path, link.edge),
+        );
+        self.trails.push(Trail {
+            item: link.item,
+            after: from.map(|tip| tip.item),
+            share,
+            path: path.clone(),
+        });
+        let (entity, name) = if forwards {
+            (link.object, &link.edge.object)
+        } else {
+            (link.subject, &link.edge.subject)
+        };
+        (name != speaker(link)).then_some(Tip {
+            entity,
+            forwards,
+            item: link.item,
+            path,
+        })
     }
 }
 
@@ -166,15 +243,31 @@ impl Around {
         for direction in [Direction::Out, Direction::In] {
             let mut fans = HashMap::<i64, i64>::new();
             for name in &names {
-                *fans.entry(name.root).or_default() +=
-                    if direction == Direction::Out { name.edges_out } else { name.edges_in };
+                *fans.entry(name.root).or_default() += if direction == Direction::Out {
+                    name.edges_out
+                } else {
+                    name.edges_in
+                };
             }
-            let narrow: Vec<i64> =
-                fans.into_iter().filter(|fan| (1..=MOST_READ).contains(&fan.1)).map(|fan| fan.0).collect();
-            let end = |link: &Link| if direction == Direction::Out { link.subject } else { link.object };
+            let narrow: Vec<i64> = fans
+                .into_iter()
+                .filter(|fan| (1..=MOST_READ).contains(&fan.1))
+                .map(|fan| fan.0)
+                .collect();
+            let end = |link: &Link| {
+                if direction == Direction::Out {
+                    link.subject
+                } else {
+                    link.object
+                }
+            };
             let found = db.links_at(&narrow, direction, view, WIDEST_FRONT * MOST_READ as usize)?;
             links.extend(
-                found.chunk_by(|a, b| end(a) == end(b)).filter(|fan| fan.len() <= WIDEST_FAN).flatten().cloned(),
+                found
+                    .chunk_by(|a, b| end(a) == end(b))
+                    .filter(|fan| fan.len() <= WIDEST_FAN)
+                    .flatten()
+                    .cloned(),
             );
         }
         links.sort_by_key(|link: &Link| link.num);
@@ -185,7 +278,11 @@ impl Around {
     /// They may be hidden.
     fn mentions(&self, db: SpaceDb<'_>) -> Result<Vec<(&Name, i64)>> {
         let nums: Vec<i64> = self.names.iter().map(|name| name.num).collect();
-        let mentions = if nums.is_empty() { Vec::new() } else { db.mentions_of(&nums)? };
+        let mentions = if nums.is_empty() {
+            Vec::new()
+        } else {
+            db.mentions_of(&nums)?
+        };
         let named = |(num, item)| Some((self.names.iter().find(|name| name.num == num)?, item));
         Ok(mentions.into_iter().filter_map(named).collect())
     }

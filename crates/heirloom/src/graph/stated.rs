@@ -25,8 +25,12 @@ pub enum EdgeChange {
 /// The statement of a fact that was told as a relation.
 pub(crate) fn statement(memory: &Memory) -> Option<Statement> {
     let fact = memory.fact.as_ref()?;
-    let (change, subject, predicate, object) =
-        (fact.edge?, fact.subject.clone(), fact.predicate.clone(), fact.object.clone());
+    let (change, subject, predicate, object) = (
+        fact.edge?,
+        fact.subject.clone(),
+        fact.predicate.clone(),
+        fact.object.clone(),
+    );
     let relation = Relation {
         subject: subject.clone()?,
         predicate: predicate.clone()?,
@@ -35,8 +39,16 @@ pub(crate) fn statement(memory: &Memory) -> Option<Statement> {
     };
     // With the claims of its words, a later message can change it like any other fact.
     let read = rules::interpret(&memory.utterance());
-    let Statement { category, enduring, claims, .. } =
-        if change == EdgeChange::End { Statement::default() } else { read };
+    let Statement {
+        category,
+        enduring,
+        claims,
+        ..
+    } = if change == EdgeChange::End {
+        Statement::default()
+    } else {
+        read
+    };
     // An ending keeps its relation in the fact alone, so that it makes no edge.
     let relations = Vec::from_iter((change != EdgeChange::End).then_some(relation));
     let (text, confidence, importance) = (memory.text.clone(), 1.0, memory.importance as f32);
@@ -58,9 +70,14 @@ pub(crate) fn statement(memory: &Memory) -> Option<Statement> {
 pub(crate) fn keys(memory: &Memory, statement: &Statement) -> Vec<String> {
     let change = change_of(memory);
     // One key for all that a person likes would make each such fact a rival of all the others.
-    let slots = statement.relations.iter().filter(|relation| relation.single_valued || change.is_some());
+    let slots = statement
+        .relations
+        .iter()
+        .filter(|relation| relation.single_valued || change.is_some());
     let triples = slots.map(triple).chain(ended(memory));
-    triples.map(|[subject, predicate, _]| format!("edge\n{subject}\n{predicate}")).collect()
+    triples
+        .map(|[subject, predicate, _]| format!("edge\n{subject}\n{predicate}"))
+        .collect()
 }
 
 /// What `later` does to `earlier`, if that is not for the rules to say.
@@ -70,13 +87,24 @@ pub(crate) fn verdict(earlier: &Entry, later: &Entry) -> Option<Verdict> {
     if change.is_none() && old_end.is_none() {
         return None;
     }
-    let [old, new] = [earlier, later].map(|entry| entry.statement.relations.iter().map(triple).collect::<Vec<_>>());
+    let [old, new] = [earlier, later].map(|entry| {
+        entry
+            .statement
+            .relations
+            .iter()
+            .map(triple)
+            .collect::<Vec<_>>()
+    });
     let is_rival = |old: &Triple| new.iter().any(|new| new[..2] == old[..2]);
     Some(match (old_end, new_end) {
         (Some(old), Some(new)) if old == new => Verdict::Duplicate("it ends the same relation"),
-        (Some(ended), _) if new.contains(&ended) => Verdict::Replacement("the relation holds again"),
+        (Some(ended), _) if new.contains(&ended) => {
+            Verdict::Replacement("the relation holds again")
+        }
         (_, Some(ended)) if old.contains(&ended) => Verdict::Replacement("it ends the relation"),
-        _ if old.iter().any(|old| new.contains(old)) => Verdict::Duplicate("it states the same relation"),
+        _ if old.iter().any(|old| new.contains(old)) => {
+            Verdict::Duplicate("it states the same relation")
+        }
         _ if change == Some(EdgeChange::Replace) && old.iter().any(is_rival) => {
             Verdict::Update("it replaces the relation")
         }
@@ -87,7 +115,11 @@ pub(crate) fn verdict(earlier: &Entry, later: &Entry) -> Option<Verdict> {
 type Triple = [String; 3];
 
 fn triple(relation: &Relation) -> Triple {
-    [names::key(&relation.subject), names::predicate_key(&relation.predicate), names::key(&relation.object)]
+    [
+        names::key(&relation.subject),
+        names::predicate_key(&relation.predicate),
+        names::key(&relation.object),
+    ]
 }
 
 fn change_of(memory: &Memory) -> Option<EdgeChange> {
@@ -95,7 +127,10 @@ fn change_of(memory: &Memory) -> Option<EdgeChange> {
 }
 
 fn ended(memory: &Memory) -> Option<Triple> {
-    let fact = memory.fact.as_ref().filter(|fact| fact.edge == Some(EdgeChange::End))?;
+    let fact = memory
+        .fact
+        .as_ref()
+        .filter(|fact| fact.edge == Some(EdgeChange::End))?;
     Some([
         names::key(fact.subject.as_ref()?),
         names::predicate_key(fact.predicate.as_ref()?),

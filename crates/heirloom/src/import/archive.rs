@@ -18,7 +18,11 @@ const FREE_BYTES: u64 = 64 << 20;
 /// Reads the archive, and says how many files in it were read or reported. `name` is its path in a folder.
 pub(super) fn read_archive(file: File, name: Option<&str>, sink: &mut dyn Sink) -> Result<usize> {
     let size = file.metadata()?.len();
-    let mut reader = Reader { sink, allowance: Some(size.saturating_mul(LARGEST_EXPANSION).max(FREE_BYTES)), files: 0 };
+    let mut reader = Reader {
+        sink,
+        allowance: Some(size.saturating_mul(LARGEST_EXPANSION).max(FREE_BYTES)),
+        files: 0,
+    };
     reader.archive(file, name, 1)?;
     Ok(reader.files)
 }
@@ -35,51 +39,73 @@ impl Reader<'_> {
         let mut archive = match ZipArchive::new(BufReader::new(file)) {
             Ok(archive) => archive,
             Err(error) => {
-                return self.refuse(format!("the archive is damaged or incomplete ({error}); download it again"));
+                return self.refuse(format!(
+                    "the archive is damaged or incomplete ({error}); download it again"
+                ));
             }
         };
-        let path_of = |at| archive.name_for_index(at).and_then(|name| name.ok()).unwrap_or_default().replace('\\', "/");
+        let path_of = |at| {
+            archive
+                .name_for_index(at)
+                .and_then(|name| name.ok())
+                .unwrap_or_default()
+                .replace('\\', "/")
+        };
         let paths: Vec<String> = (0..archive.len()).map(path_of).collect();
         for at in choose(&paths, name.is_none(), self.sink) {
             if self.allowance.is_none() {
                 break;
             }
-            let path = name.map_or_else(|| paths[at].clone(), |name| format!("{name}/{}", paths[at]));
+            let path =
+                name.map_or_else(|| paths[at].clone(), |name| format!("{name}/{}", paths[at]));
             self.sink.start_file(Some(&path))?;
             match archive.by_index(at) {
                 Ok(entry) => self.entry(entry.size(), entry, &path, depth)?,
-                Err(error) => {
-                    self.refuse(format!("cannot unpack this file ({error}); unpack it and import the folder"))?
-                }
+                Err(error) => self.refuse(format!(
+                    "cannot unpack this file ({error}); unpack it and import the folder"
+                ))?,
             }
         }
         Ok(())
     }
 
     fn entry(&mut self, size: u64, entry: impl Read, path: &str, depth: usize) -> Result<()> {
-        self.allowance = self.allowance.and_then(|allowance| allowance.checked_sub(size));
+        self.allowance = self
+            .allowance
+            .and_then(|allowance| allowance.checked_sub(size));
         if self.allowance.is_none() {
-            let cause = format!("the archive expands to more than {LARGEST_EXPANSION} times its size");
-            return self.refuse(format!("{cause}; if you trust it, unpack it and import the folder"));
+            let cause =
+                format!("the archive expands to more than {LARGEST_EXPANSION} times its size");
+            return self.refuse(format!(
+                "{cause}; if you trust it, unpack it and import the folder"
+            ));
         }
         // The size is only a claim. One byte more lets an honest entry reach its end, where its checksum is checked.
         let mut entry = entry.take(size + 1);
         if is_archive(path) {
             if depth == DEEPEST_ARCHIVE {
-                return self
-                    .refuse(format!("archives are nested more than {DEEPEST_ARCHIVE} deep; unpack the outer one"));
+                return self.refuse(format!(
+                    "archives are nested more than {DEEPEST_ARCHIVE} deep; unpack the outer one"
+                ));
             }
             // An archive's index is at its end, so it needs a file. This one has no name, and goes when closed.
-            return match tempfile::tempfile().and_then(|mut file| io::copy(&mut entry, &mut file).map(|_| file)) {
+            return match tempfile::tempfile()
+                .and_then(|mut file| io::copy(&mut entry, &mut file).map(|_| file))
+            {
                 Ok(file) => self.archive(file, Some(path), depth + 1),
-                Err(error) => self.refuse(format!("cannot unpack this archive to a temporary file: {error}")),
+                Err(error) => self.refuse(format!(
+                    "cannot unpack this archive to a temporary file: {error}"
+                )),
             };
         }
         self.files += 1;
         read_stream(&mut entry, self.sink)?;
         if entry.limit() == 0 {
             self.allowance = None;
-            return self.refuse("the file is larger than its archive says, so the archive was read no further".into());
+            return self.refuse(
+                "the file is larger than its archive says, so the archive was read no further"
+                    .into(),
+            );
         }
         Ok(())
     }

@@ -5,7 +5,13 @@ use super::stream::Sink;
 
 const JSON_ENDINGS: [&str; 3] = [".json", ".jsonl", ".ndjson"];
 /// Files that show a folder to be an agent's own, even if it has no transcript yet.
-const HOST_FILES: [&str; 5] = ["auth.json", "settings.json", "openclaw.json", "history.jsonl", "auth-profiles.json"];
+const HOST_FILES: [&str; 5] = [
+    "auth.json",
+    "settings.json",
+    "openclaw.json",
+    "history.jsonl",
+    "auth-profiles.json",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -21,7 +27,8 @@ enum Kind {
 /// Exports and agents' folders hold much JSON that is no speech, so other JSON counts only where there are no chats,
 /// and only if `is_named`: if the user named this very folder or archive.
 pub(super) fn choose(paths: &[String], is_named: bool, sink: &mut dyn Sink) -> Vec<usize> {
-    let is_hosts = |path: &String| kind(path) == Kind::Chats || HOST_FILES.contains(&file_name(path));
+    let is_hosts =
+        |path: &String| kind(path) == Kind::Chats || HOST_FILES.contains(&file_name(path));
     let takes_any_json = is_named && !paths.iter().any(is_hosts);
     let is_chosen = |at: &usize| match kind(&paths[*at]) {
         Kind::Chats | Kind::Archive => true,
@@ -30,7 +37,10 @@ pub(super) fn choose(paths: &[String], is_named: bool, sink: &mut dyn Sink) -> V
     };
     let mut chosen: Vec<usize> = (0..paths.len()).filter(is_chosen).collect();
     chosen.sort_by_key(|&at| &paths[at]);
-    let passed_over: Vec<_> = paths.iter().filter(|path| kind(path) == Kind::Json && !takes_any_json).collect();
+    let passed_over: Vec<_> = paths
+        .iter()
+        .filter(|path| kind(path) == Kind::Json && !takes_any_json)
+        .collect();
     if let Some(example) = passed_over.iter().min().filter(|_| is_named) {
         let count = passed_over.len();
         sink.warn(Fault::of_file(format!(
@@ -55,9 +65,14 @@ fn file_name(path: &str) -> &str {
 
 fn kind(path: &str) -> Kind {
     let name = file_name(path).to_ascii_lowercase();
-    let starts_with_uuid =
-        name.get(..36).is_some_and(|start| start.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-'));
-    let is_session = starts_with_uuid || name.starts_with("rollout-") || path.rsplit('/').nth(1) == Some("sessions");
+    let starts_with_uuid = name.get(..36).is_some_and(|start| {
+        start
+            .bytes()
+            .all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+    });
+    let is_session = starts_with_uuid
+        || name.starts_with("rollout-")
+        || path.rsplit('/').nth(1) == Some("sessions");
     let is_transcript = is_session && (name.ends_with(".jsonl") || name.contains(".jsonl.reset."));
     match name {
         _ if path.split('/').any(is_hidden) || name.contains(".trajectory.") => Kind::Other,

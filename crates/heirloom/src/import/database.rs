@@ -24,7 +24,9 @@ pub(super) fn read_database(path: &Path, sink: &mut dyn Sink) -> Result<()> {
         return Ok(());
     }
     read_events(path, sink).unwrap_or_else(|error| {
-        sink.fault(Fault::of_file(format!("cannot read this database as OpenClaw's transcripts: {error}")));
+        sink.fault(Fault::of_file(format!(
+            "cannot read this database as OpenClaw's transcripts: {error}"
+        )));
         Ok(())
     })
 }
@@ -33,7 +35,10 @@ pub(super) fn read_database(path: &Path, sink: &mut dyn Sink) -> Result<()> {
 fn read_events(path: &Path, sink: &mut dyn Sink) -> rusqlite::Result<Result<()>> {
     let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     // A view of that name could read any other table.
-    database.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
+    database.set_db_config(
+        rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW,
+        false,
+    )?;
     let mut routes = routes(&database)?;
     let mut statement = database.prepare(EVENTS)?;
     let mut rows = statement.query([])?;
@@ -49,7 +54,9 @@ fn read_events(path: &Path, sink: &mut dyn Sink) -> rusqlite::Result<Result<()>>
             session = Some(id);
         }
         let fields = event(row).and_then(|bytes| parse(&bytes).map_err(|(_, cause)| cause));
-        let record = fields.map(|fields| Record { line, fields }).map_err(|cause| Fault { line, cause });
+        let record = fields
+            .map(|fields| Record { line, fields })
+            .map_err(|cause| Fault { line, cause });
         if let Err(error) = deliver(record, &mut translator, sink) {
             return Ok(Err(error));
         }
@@ -61,23 +68,36 @@ fn routes(database: &Connection) -> rusqlite::Result<HashMap<String, Route>> {
     if !database.table_exists(None, "session_windows")? {
         return Ok(HashMap::new());
     }
-    let route = |row: &Row| Ok((row.get(0)?, Route { key: row.get(1)?, channel: row.get(2)? }));
+    let route = |row: &Row| {
+        Ok((
+            row.get(0)?,
+            Route {
+                key: row.get(1)?,
+                channel: row.get(2)?,
+            },
+        ))
+    };
     database.prepare(ROUTES)?.query_map([], route)?.collect()
 }
 
 fn event(row: &Row) -> Result<Vec<u8>, String> {
     let input: Box<dyn Read> = match (row.get_ref("event_json"), row.get_ref("event_zstd")) {
         (Ok(ValueRef::Text(json) | ValueRef::Blob(json)), _) => Box::new(json),
-        (_, Ok(ValueRef::Blob(frame))) => {
-            Box::new(StreamingDecoder::new(frame).map_err(|error| format!("the row cannot be unpacked: {error}"))?)
-        }
+        (_, Ok(ValueRef::Blob(frame))) => Box::new(
+            StreamingDecoder::new(frame)
+                .map_err(|error| format!("the row cannot be unpacked: {error}"))?,
+        ),
         _ => return Err("the row holds no event".into()),
     };
     let mut bytes = Vec::new();
-    match input.take(LARGEST_CHAT_RECORD as u64 + 1).read_to_end(&mut bytes) {
-        Ok(length) if length > LARGEST_CHAT_RECORD => {
-            Err(format!("the row is larger than {} MiB", LARGEST_CHAT_RECORD >> 20))
-        }
+    match input
+        .take(LARGEST_CHAT_RECORD as u64 + 1)
+        .read_to_end(&mut bytes)
+    {
+        Ok(length) if length > LARGEST_CHAT_RECORD => Err(format!(
+            "the row is larger than {} MiB",
+            LARGEST_CHAT_RECORD >> 20
+        )),
         Ok(_) => Ok(bytes),
         Err(error) => Err(format!("the row cannot be unpacked: {error}")),
     }

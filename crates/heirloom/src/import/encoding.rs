@@ -20,7 +20,11 @@ pub(super) struct Decoder<R> {
 
 impl<R: Read> Decoder<R> {
     pub fn new(input: R) -> Self {
-        Self { input, encoding: None, undecoded: Vec::new() }
+        Self {
+            input,
+            encoding: None,
+            undecoded: Vec::new(),
+        }
     }
 
     /// Appends the next piece of the input, which may be empty. False at the end.
@@ -34,7 +38,9 @@ impl<R: Read> Decoder<R> {
         if self.encoding.is_none() && self.undecoded.len() < 4 && length > 0 {
             return Ok(true);
         }
-        let encoding = *self.encoding.get_or_insert_with(|| Encoding::of(&self.undecoded));
+        let encoding = *self
+            .encoding
+            .get_or_insert_with(|| Encoding::of(&self.undecoded));
         let used = encoding.decode(&self.undecoded, out);
         self.undecoded.drain(..used);
         if length == 0 && !self.undecoded.is_empty() {
@@ -55,7 +61,10 @@ impl Encoding {
             [0xFE, 0xFF, ..] | [0, 9..=127, ..] => (2, true),
             _ => (1, false),
         };
-        Self { unit_bytes, is_big_endian }
+        Self {
+            unit_bytes,
+            is_big_endian,
+        }
     }
 
     /// Appends the whole characters in `bytes`, and says how many bytes those took.
@@ -67,7 +76,9 @@ impl Encoding {
         let mut at = 0;
         while let Some(mut code) = self.unit(bytes, at) {
             if (0xD800..0xDC00).contains(&code) {
-                let Some(low) = self.unit(bytes, at + self.unit_bytes) else { break };
+                let Some(low) = self.unit(bytes, at + self.unit_bytes) else {
+                    break;
+                };
                 if (0xDC00..0xE000).contains(&low) {
                     code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
                     at += self.unit_bytes;
@@ -85,6 +96,10 @@ impl Encoding {
     fn unit(self, bytes: &[u8], at: usize) -> Option<u32> {
         let bytes = bytes.get(at..at + self.unit_bytes)?.iter();
         let shift_in = |unit: u32, byte: &u8| unit << 8 | u32::from(*byte);
-        Some(if self.is_big_endian { bytes.fold(0, shift_in) } else { bytes.rev().fold(0, shift_in) })
+        Some(if self.is_big_endian {
+            bytes.fold(0, shift_in)
+        } else {
+            bytes.rev().fold(0, shift_in)
+        })
     }
 }

@@ -7,19 +7,45 @@ use crate::{Message, Role, Time};
 // Names match in any case and with any joints, so `created_at` is `createdAt`. Earlier ones win.
 const TEXT: &[&str] = &["text", "content", "message", "body", "parts", "value"];
 const ID: &[&str] = &["id", "ref", "messageid", "uuid"];
-const THREAD: &[&str] = &["thread", "threadid", "conversationid", "sessionid", "chatid", "conversation", "session"];
-const SPEAKER: &[&str] = &["speaker", "name", "author", "sender", "from", "username", "user"];
-const TIME: &[&str] = &["time", "timestamp", "createdat", "createtime", "created", "sentat", "datetime", "date", "ts"];
+const THREAD: &[&str] = &[
+    "thread",
+    "threadid",
+    "conversationid",
+    "sessionid",
+    "chatid",
+    "conversation",
+    "session",
+];
+const SPEAKER: &[&str] = &[
+    "speaker", "name", "author", "sender", "from", "username", "user",
+];
+const TIME: &[&str] = &[
+    "time",
+    "timestamp",
+    "createdat",
+    "createtime",
+    "created",
+    "sentat",
+    "datetime",
+    "date",
+    "ts",
+];
 const TOOL_CALLS: &[&str] = &["toolcalls", "functioncall"];
 
 type Fields = Map<String, Value>;
 
 /// The message, or `None` if nothing was said in it. An error names the field and the fix.
 pub(crate) fn message(mut fields: Fields) -> Result<Option<Message>, String> {
-    if !fields.keys().any(|key| TEXT.iter().chain(TOOL_CALLS).any(|name| is_named(key, name))) {
+    if !fields.keys().any(|key| {
+        TEXT.iter()
+            .chain(TOOL_CALLS)
+            .any(|name| is_named(key, name))
+    }) {
         return Err(r#"there is no "text" or "content" field; add one with what was said"#.into());
     }
-    let Some(text) = read(&mut fields, TEXT, text)?.filter(|text| !text.trim().is_empty()) else { return Ok(None) };
+    let Some(text) = read(&mut fields, TEXT, text)?.filter(|text| !text.trim().is_empty()) else {
+        return Ok(None);
+    };
     let (role, speaker) = role_and_speaker(&mut fields)?;
     let message = Message {
         text,
@@ -31,7 +57,8 @@ pub(crate) fn message(mut fields: Fields) -> Result<Option<Message>, String> {
         time: time(&mut fields)?,
         tags: read(&mut fields, &["tags", "tag"], tags)?.unwrap_or_default(),
         importance: read(&mut fields, &["importance"], importance)?,
-        source: take(&mut fields, &["source"], Value::is_string).and_then(|(_, source)| label(source).ok()),
+        source: take(&mut fields, &["source"], Value::is_string)
+            .and_then(|(_, source)| label(source).ok()),
         metadata: metadata(fields),
     };
     Ok(Some(message))
@@ -44,13 +71,19 @@ pub(super) fn conversation_id(mut header: Fields) -> Option<Value> {
 }
 
 pub(super) fn set_default_thread(fields: &mut Fields, thread: &Value) {
-    if !fields.iter().any(|(key, value)| !is_absent(value) && THREAD.iter().any(|name| is_named(key, name))) {
+    if !fields
+        .iter()
+        .any(|(key, value)| !is_absent(value) && THREAD.iter().any(|name| is_named(key, name)))
+    {
         fields.insert("thread".into(), thread.clone());
     }
 }
 
 fn is_named(key: &str, name: &str) -> bool {
-    key.bytes().filter(|byte| !b"_- ".contains(byte)).map(|byte| byte.to_ascii_lowercase()).eq(name.bytes())
+    key.bytes()
+        .filter(|byte| !b"_- ".contains(byte))
+        .map(|byte| byte.to_ascii_lowercase())
+        .eq(name.bytes())
 }
 
 fn is_absent(value: &Value) -> bool {
@@ -62,17 +95,31 @@ fn is_scalar(value: &Value) -> bool {
 }
 
 /// Removes the first field of these names that has a fitting value, and those before it that have no value.
-fn take(fields: &mut Fields, names: &[&str], fits: impl Fn(&Value) -> bool) -> Option<(String, Value)> {
+fn take(
+    fields: &mut Fields,
+    names: &[&str],
+    fits: impl Fn(&Value) -> bool,
+) -> Option<(String, Value)> {
     names.iter().find_map(|name| {
         fields.retain(|key, value| !(is_absent(value) && is_named(key, name)));
-        let key = fields.iter().find(|(key, value)| is_named(key, name) && fits(value))?.0.clone();
+        let key = fields
+            .iter()
+            .find(|(key, value)| is_named(key, name) && fits(value))?
+            .0
+            .clone();
         fields.remove_entry(&key)
     })
 }
 
-fn read<T>(fields: &mut Fields, names: &[&str], convert: fn(Value) -> Result<T, String>) -> Result<Option<T>, String> {
+fn read<T>(
+    fields: &mut Fields,
+    names: &[&str],
+    convert: fn(Value) -> Result<T, String>,
+) -> Result<Option<T>, String> {
     let field = take(fields, names, |_| true);
-    field.map(|(key, value)| convert(value).map_err(|cause| format!("field {key:?}: {cause}"))).transpose()
+    field
+        .map(|(key, value)| convert(value).map_err(|cause| format!("field {key:?}: {cause}")))
+        .transpose()
 }
 
 fn text(value: Value) -> Result<String, String> {
@@ -88,11 +135,23 @@ fn text(value: Value) -> Result<String, String> {
 /// The text blocks, one to a line. Reasoning, tool calls, their results and pictures are left out.
 pub(super) fn text_of_blocks(blocks: &[Value]) -> String {
     let texts = blocks.iter().filter_map(|block| {
-        let kind = block["type"].as_str().unwrap_or("text").to_ascii_lowercase();
-        let is_speech = matches!(&*kind, "text" | "input_text" | "output_text") && block["thought"] != true;
-        block.as_str().or_else(|| block["text"].as_str().or(block["text"]["value"].as_str()).filter(|_| is_speech))
+        let kind = block["type"]
+            .as_str()
+            .unwrap_or("text")
+            .to_ascii_lowercase();
+        let is_speech =
+            matches!(&*kind, "text" | "input_text" | "output_text") && block["thought"] != true;
+        block.as_str().or_else(|| {
+            block["text"]
+                .as_str()
+                .or(block["text"]["value"].as_str())
+                .filter(|_| is_speech)
+        })
     });
-    texts.filter(|text| !text.trim().is_empty()).collect::<Vec<_>>().join("\n")
+    texts
+        .filter(|text| !text.trim().is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// An id or a name. 7, 7.0 and "7" are the same.
@@ -113,7 +172,9 @@ fn label(value: Value) -> Result<String, String> {
 pub(super) fn role_named(name: &str) -> Option<Role> {
     match &*name.trim().to_lowercase() {
         "user" | "human" | "customer" | "用户" => Some(Role::User),
-        "assistant" | "ai" | "model" | "bot" | "chatbot" | "agent" | "gpt" | "助手" => Some(Role::Assistant),
+        "assistant" | "ai" | "model" | "bot" | "chatbot" | "agent" | "gpt" | "助手" => {
+            Some(Role::Assistant)
+        }
         "system" | "developer" => Some(Role::System),
         "tool" | "function" | "toolresult" | "tool_result" => Some(Role::Tool),
         _ => None,
@@ -124,32 +185,53 @@ fn role_and_speaker(fields: &mut Fields) -> Result<(Role, Option<String>), Strin
     let role_of = |value: &Value| role_named(value.as_str()?);
     let stated = read(fields, &["role"], |value| {
         let advice = r#"use user, assistant, system or tool, and put a person's name in "speaker""#;
-        value.as_str().and_then(role_named).ok_or_else(|| format!("{:.40} is not a role; {advice}", value.to_string()))
+        value
+            .as_str()
+            .and_then(role_named)
+            .ok_or_else(|| format!("{:.40} is not a role; {advice}", value.to_string()))
     })?;
     let author = take(fields, &["author", "sender", "from"], Value::is_object);
-    let role = stated.or_else(|| role_of(&author.as_ref()?.1["role"])).or_else(|| {
-        let names = ["sender", "author", "from", "type", "speaker"];
-        // Ai is also a given name.
-        role_of(&take(fields, &names, |value| role_of(value).is_some() && value != "Ai")?.1)
-    });
+    let role = stated
+        .or_else(|| role_of(&author.as_ref()?.1["role"]))
+        .or_else(|| {
+            let names = ["sender", "author", "from", "type", "speaker"];
+            // Ai is also a given name.
+            role_of(
+                &take(fields, &names, |value| {
+                    role_of(value).is_some() && value != "Ai"
+                })?
+                .1,
+            )
+        });
     let speaker = match take(fields, SPEAKER, is_scalar) {
         Some((key, name)) => Some(label(name).map_err(|cause| format!("field {key:?}: {cause}"))?),
-        None => author.as_ref().and_then(|(_, author)| author["name"].as_str()).map(str::to_owned),
+        None => author
+            .as_ref()
+            .and_then(|(_, author)| author["name"].as_str())
+            .map(str::to_owned),
     };
     fields.extend(author);
     Ok((role.unwrap_or_default(), speaker))
 }
 
 fn time(fields: &mut Fields) -> Result<Option<Time>, String> {
-    let Some((key, value)) = take(fields, TIME, |_| true) else { return Ok(None) };
+    let Some((key, value)) = take(fields, TIME, |_| true) else {
+        return Ok(None);
+    };
     let parsed = serde_json::from_value(value.clone()).or_else(|error| {
         // The day and the time of day may be in two fields.
-        let (_, day) = take(fields, &["date"], Value::is_string).ok_or_else(|| error.to_string())?;
-        let joined =
-            format!("{} {}", day.as_str().unwrap_or_default(), value.as_str().ok_or_else(|| error.to_string())?);
+        let (_, day) =
+            take(fields, &["date"], Value::is_string).ok_or_else(|| error.to_string())?;
+        let joined = format!(
+            "{} {}",
+            day.as_str().unwrap_or_default(),
+            value.as_str().ok_or_else(|| error.to_string())?
+        );
         joined.parse::<Time>().map_err(|error| error.to_string())
     });
-    parsed.map(Some).map_err(|cause| format!("field {key:?}: {cause}"))
+    parsed
+        .map(Some)
+        .map_err(|cause| format!("field {key:?}: {cause}"))
 }
 
 fn tags(value: Value) -> Result<Vec<String>, String> {
@@ -158,13 +240,21 @@ fn tags(value: Value) -> Result<Vec<String>, String> {
         Value::String(text) => text.split([',', ';', '，']).map(Value::from).collect(),
         single => vec![single],
     };
-    let tags = items.into_iter().filter(|item| !is_absent(item)).map(label).collect::<Result<_, _>>();
+    let tags = items
+        .into_iter()
+        .filter(|item| !is_absent(item))
+        .map(label)
+        .collect::<Result<_, _>>();
     tags.map_err(|_| "it must be a list of strings, or one string with commas".into())
 }
 
 fn importance(value: Value) -> Result<f64, String> {
-    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
-    number.filter(|number| (0.0..=1.0).contains(number)).ok_or_else(|| "it must be a number from 0 to 1".into())
+    let number = value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().parse().ok());
+    number
+        .filter(|number| (0.0..=1.0).contains(number))
+        .ok_or_else(|| "it must be a number from 0 to 1".into())
 }
 
 /// The stated metadata, and every field that was not understood.
@@ -205,7 +295,10 @@ mod tests {
 
     #[test]
     fn a_role_is_found_where_other_programs_put_it() {
-        for fields in [json!({"from": "gpt", "value": "Hi"}), json!({"author": {"role": "assistant"}, "text": "Hi"})] {
+        for fields in [
+            json!({"from": "gpt", "value": "Hi"}),
+            json!({"author": {"role": "assistant"}, "text": "Hi"}),
+        ] {
             let message = read(fields).unwrap().unwrap();
             assert_eq!((message.role, message.speaker), (Role::Assistant, None));
         }
@@ -213,7 +306,9 @@ mod tests {
 
     #[test]
     fn day_and_time_may_be_apart() {
-        let message = read(json!({"text": "Hi", "date": "2026-03-01", "time": "09:30"})).unwrap().unwrap();
+        let message = read(json!({"text": "Hi", "date": "2026-03-01", "time": "09:30"}))
+            .unwrap()
+            .unwrap();
         assert_eq!(message.time.unwrap().to_string(), "2026-03-01T09:30:00Z");
     }
 
@@ -233,9 +328,15 @@ mod tests {
     fn an_error_names_the_field_and_the_fix() {
         for (fields, words) in [
             (json!({"txt": "Hi"}), r#"no "text""#),
-            (json!({"content": true}), r#"field "content": it must be a string"#),
+            (
+                json!({"content": true}),
+                r#"field "content": it must be a string"#,
+            ),
             (json!({"text": "Hi", "role": "Dana"}), r#"in "speaker""#),
-            (json!({"text": "Hi", "timestamp": "01/02/2026"}), r#"field "timestamp": cannot read "01/02/2026""#),
+            (
+                json!({"text": "Hi", "timestamp": "01/02/2026"}),
+                r#"field "timestamp": cannot read "01/02/2026""#,
+            ),
             (json!({"text": "Hi", "id": 1e30}), "put it in quotes"),
             (json!({"text": "Hi", "importance": 7}), "from 0 to 1"),
         ] {

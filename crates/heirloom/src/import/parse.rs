@@ -9,10 +9,19 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Map<String, Value>, (usize, String)>
     serde_json::from_str(text)
         .or_else(|_| serde_json::from_str(&without_slips(&without_lone_surrogates(text))))
         .map_err(|error| {
-            let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let line_start: usize = text
+                .split_inclusive('\n')
+                .take(error.line().saturating_sub(1))
+                .map(str::len)
+                .sum();
             let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            (line_start + error.column().saturating_sub(1), format!("invalid JSON: {cause}"))
+            let cause = message
+                .rsplit_once(" at line ")
+                .map_or(&*message, |(cause, _)| cause);
+            (
+                line_start + error.column().saturating_sub(1),
+                format!("invalid JSON: {cause}"),
+            )
         })
 }
 
@@ -21,7 +30,11 @@ fn without_lone_surrogates(text: &str) -> String {
     let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut mended = text.to_owned();
     let mut at = 0;
-    while let Some(offset) = text.as_bytes().get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'\\')) {
+    while let Some(offset) = text
+        .as_bytes()
+        .get(at..)
+        .and_then(|rest| rest.iter().position(|&byte| byte == b'\\'))
+    {
         at += offset;
         match (unit(at), unit(at + 6)) {
             (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => at += 6,
@@ -39,7 +52,9 @@ fn without_slips(text: &str) -> String {
     let (mut rest, mut in_string, mut is_escaped) = (text, false, false);
     while let Some(char) = rest.chars().next() {
         if !in_string
-            && let Some(after) = ["NaN", "Infinity", "-Infinity"].iter().find_map(|word| rest.strip_prefix(word))
+            && let Some(after) = ["NaN", "Infinity", "-Infinity"]
+                .iter()
+                .find_map(|word| rest.strip_prefix(word))
         {
             mended.push_str("null");
             rest = after;

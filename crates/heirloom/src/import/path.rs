@@ -16,18 +16,31 @@ pub(super) const SQLITE_START: &[u8] = b"SQLite format 3\0";
 
 /// Fails if the path itself cannot be opened. What is wrong inside it goes to the sink.
 pub(crate) fn read_path(path: &Path, sink: &mut dyn Sink) -> Result<()> {
-    let files = if path.is_dir() { read_folder(path, sink)? } else { read_file(File::open(path)?, path, None, sink)? };
+    let files = if path.is_dir() {
+        read_folder(path, sink)?
+    } else {
+        read_file(File::open(path)?, path, None, sink)?
+    };
     if files == 0 {
         sink.start_file(None)?;
-        sink.fault(Fault::of_file("there is no chat export, transcript or file of messages in it".into()));
+        sink.fault(Fault::of_file(
+            "there is no chat export, transcript or file of messages in it".into(),
+        ));
     }
     Ok(())
 }
 
 /// Says how many files were read or reported.
-fn read_file(mut file: File, path: &Path, name: Option<&str>, sink: &mut dyn Sink) -> Result<usize> {
+fn read_file(
+    mut file: File,
+    path: &Path,
+    name: Option<&str>,
+    sink: &mut dyn Sink,
+) -> Result<usize> {
     let mut start = Vec::new();
-    file.by_ref().take(SQLITE_START.len() as u64).read_to_end(&mut start)?;
+    file.by_ref()
+        .take(SQLITE_START.len() as u64)
+        .read_to_end(&mut start)?;
     if start.starts_with(ZIP_START) && file.rewind().is_ok() {
         return read_archive(file, name, sink);
     }
@@ -60,14 +73,18 @@ fn read_folder(root: &Path, sink: &mut dyn Sink) -> Result<usize> {
 fn list(root: &Path, sink: &mut dyn Sink) -> io::Result<Vec<(String, PathBuf)>> {
     let (mut files, mut folders) = (Vec::new(), vec![(String::new(), root.to_owned())]);
     while let Some((prefix, folder)) = folders.pop() {
-        let entries = match fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+        let entries = match fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>)
+        {
             Err(error) if !prefix.is_empty() => {
                 sink.fault(Fault::of_file(format!("cannot list {prefix:?}: {error}")));
                 continue;
             }
             entries => entries?,
         };
-        for entry in entries.iter().filter(|entry| !is_hidden(&entry.file_name().to_string_lossy())) {
+        for entry in entries
+            .iter()
+            .filter(|entry| !is_hidden(&entry.file_name().to_string_lossy()))
+        {
             let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
             if entry.file_type()?.is_dir() {
                 folders.push((name + "/", entry.path()));

@@ -18,12 +18,15 @@ pub(super) fn skip_record(window: &mut Window<impl Read>, in_array: bool, flaw_a
     let mut previous = b' ';
     while let Some(byte) = window.peek(0) {
         if matches!(byte, b'\n' | b'\r') {
-            let is_pretty = *is_pretty.get_or_insert(matches!(previous, b'{' | b'[') && brackets.depth > 0);
+            let is_pretty =
+                *is_pretty.get_or_insert(matches!(previous, b'{' | b'[') && brackets.depth > 0);
             brackets.in_string = false;
             window.skip_blanks();
             let starts_next = match window.peek(0) {
                 Some(b'{') => window.column <= column || !is_pretty && !in_array,
-                Some(b']') => in_array && (window.column < column || !is_pretty && window.column == column),
+                Some(b']') => {
+                    in_array && (window.column < column || !is_pretty && window.column == column)
+                }
                 Some(b'}') => false,
                 _ => window.column <= column && !is_pretty && !in_array,
             };
@@ -33,9 +36,12 @@ pub(super) fn skip_record(window: &mut Window<impl Read>, in_array: bool, flaw_a
             continue;
         }
         let is_past_flaw = flaw_at.is_some_and(|at| window.passed >= at);
-        let starts_sibling = previous == b',' && is_past_flaw && !opening.is_empty() && window.has_at(0, &opening);
-        let ends_element =
-            matches!(byte, b',' | b']') && brackets.depth <= 0 && !brackets.in_string && previous != b' ';
+        let starts_sibling =
+            previous == b',' && is_past_flaw && !opening.is_empty() && window.has_at(0, &opening);
+        let ends_element = matches!(byte, b',' | b']')
+            && brackets.depth <= 0
+            && !brackets.in_string
+            && previous != b' ';
         if in_array && (starts_sibling || ends_element && is_pretty.is_none()) {
             return;
         }
@@ -48,7 +54,10 @@ pub(super) fn skip_record(window: &mut Window<impl Read>, in_array: bool, flaw_a
 /// The record's start up to its first colon, such as `{"role":`.
 fn opening(window: &mut Window<impl Read>) -> Vec<u8> {
     let start = window.first(64);
-    let colon = start.iter().position(|&byte| byte == b':').filter(|_| start.starts_with(b"{\""));
+    let colon = start
+        .iter()
+        .position(|&byte| byte == b':')
+        .filter(|_| start.starts_with(b"{\""));
     colon.map_or_else(Vec::new, |colon| start[..=colon].to_vec())
 }
 

@@ -11,12 +11,20 @@ use crate::{Error, Imported, Message, Problem, Result};
 
 /// Reads one message as an import does. One that says nothing has an empty text, and is skipped when recorded.
 pub fn read_message(fields: Map<String, Value>) -> Result<Message> {
-    message(fields).map(Option::unwrap_or_default).map_err(|cause| {
-        match cause.strip_prefix("field \"").and_then(|rest| rest.split_once("\": ")) {
-            Some((field, fault)) => Error::invalid(field, format_args!("is not usable: {fault}")),
-            None => Error::invalid("text", "is missing").with_hint("add `text` or `content`, with what was said"),
-        }
-    })
+    message(fields)
+        .map(Option::unwrap_or_default)
+        .map_err(|cause| {
+            match cause
+                .strip_prefix("field \"")
+                .and_then(|rest| rest.split_once("\": "))
+            {
+                Some((field, fault)) => {
+                    Error::invalid(field, format_args!("is not usable: {fault}"))
+                }
+                None => Error::invalid("text", "is missing")
+                    .with_hint("add `text` or `content`, with what was said"),
+            }
+        })
 }
 
 /// Takes records as JSON Lines, and the name of their space if the sorter gave one.
@@ -26,7 +34,12 @@ type Sender<'a> = &'a mut dyn FnMut(Option<&str>, &mut dyn Read) -> Result<Impor
 ///
 /// Only speech leaves this machine, and problems name the lines of the original files.
 /// Messages of transcripts that `sorter` sends nowhere are skipped.
-pub fn relay(source: Source, sorter: Sorter, send: Sender, mut progress: impl FnMut(&Imported)) -> Result<Imported> {
+pub fn relay(
+    source: Source,
+    sorter: Sorter,
+    send: Sender,
+    mut progress: impl FnMut(&Imported),
+) -> Result<Imported> {
     let spool = BufWriter::new(tempfile::tempfile()?);
     let mut relay = Relay {
         send,
@@ -62,8 +75,14 @@ impl Relay<'_> {
             return Ok(());
         }
         self.spool.rewind()?;
-        let Imported { stored, duplicates, skipped, broken, errors, warnings } =
-            (self.send)(self.space.as_deref(), self.spool.get_mut())?;
+        let Imported {
+            stored,
+            duplicates,
+            skipped,
+            broken,
+            errors,
+            warnings,
+        } = (self.send)(self.space.as_deref(), self.spool.get_mut())?;
         self.spool.rewind()?;
         self.spool.get_ref().set_len(0)?;
         let (report, lines) = (&mut self.report, std::mem::take(&mut self.lines));
@@ -71,9 +90,16 @@ impl Relay<'_> {
         report.duplicates += duplicates;
         report.skipped += skipped;
         report.broken += broken;
-        for (problems, listed) in [(errors, &mut report.errors), (warnings, &mut report.warnings)] {
+        for (problems, listed) in [
+            (errors, &mut report.errors),
+            (warnings, &mut report.warnings),
+        ] {
             for Problem { line, cause, .. } in problems {
-                let line = line.checked_sub(1).and_then(|at| lines.get(at as usize)).copied().unwrap_or(0);
+                let line = line
+                    .checked_sub(1)
+                    .and_then(|at| lines.get(at as usize))
+                    .copied()
+                    .unwrap_or(0);
                 Problem::list(listed, &self.file, Fault { line, cause });
             }
         }

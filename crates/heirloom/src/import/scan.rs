@@ -59,12 +59,25 @@ struct Scanner<'a, R> {
 
 impl<'a, R: Read> Scanner<'a, R> {
     fn new(window: &'a mut Window<R>, limit: usize, closers: Vec<u8>, next: Next) -> Self {
-        let scan = Scan { end: 0, flaw: None, list_start: None, list_end: None };
-        Self { window, limit, closers, next, key: 0..0, scan }
+        let scan = Scan {
+            end: 0,
+            flaw: None,
+            list_start: None,
+            list_end: None,
+        };
+        Self {
+            window,
+            limit,
+            closers,
+            next,
+            key: 0..0,
+            scan,
+        }
     }
 
     fn run(mut self) -> Scan {
-        while self.scan.flaw.is_none() && !(self.closers.is_empty() && self.next == Next::Separator) {
+        while self.scan.flaw.is_none() && !(self.closers.is_empty() && self.next == Next::Separator)
+        {
             self.scan.flaw = self.token().err();
         }
         self.scan
@@ -82,10 +95,15 @@ impl<'a, R: Read> Scanner<'a, R> {
         let closer = self.closers.last().copied();
         self.next = match (self.next, byte) {
             (next, _) if byte.is_ascii_whitespace() => next,
-            (Next::Key | Next::Element | Next::Separator, _) if Some(byte) == closer => self.close(),
+            (Next::Key | Next::Element | Next::Separator, _) if Some(byte) == closer => {
+                self.close()
+            }
             (Next::Value | Next::Element, b'{' | b'[') => self.open(byte)?,
             (Next::Value | Next::Element, b'"') => self.string().map(|_| Next::Separator)?,
-            (Next::Value | Next::Element, b'-' | b'0'..=b'9' | b't' | b'f' | b'n' | b'N' | b'I') => self.literal()?,
+            (
+                Next::Value | Next::Element,
+                b'-' | b'0'..=b'9' | b't' | b'f' | b'n' | b'N' | b'I',
+            ) => self.literal()?,
             (Next::Value | Next::Element, _) => return Err(Flaw::Expected("a value")),
             (Next::Key, b'"') => {
                 self.key = self.string()?;
@@ -116,7 +134,11 @@ impl<'a, R: Read> Scanner<'a, R> {
             }
         }
         self.closers.push(if bracket == b'{' { b'}' } else { b']' });
-        Ok(if bracket == b'{' { Next::Key } else { Next::Element })
+        Ok(if bracket == b'{' {
+            Next::Key
+        } else {
+            Next::Element
+        })
     }
 
     fn close(&mut self) -> Next {
@@ -133,12 +155,16 @@ impl<'a, R: Read> Scanner<'a, R> {
         let start = self.scan.end;
         loop {
             let ahead = self.window.ahead(self.scan.end);
-            self.scan.end +=
-                ahead.iter().position(|byte| matches!(byte, b'"' | b'\\' | b'\n' | b'\r')).unwrap_or(ahead.len());
+            self.scan.end += ahead
+                .iter()
+                .position(|byte| matches!(byte, b'"' | b'\\' | b'\n' | b'\r'))
+                .unwrap_or(ahead.len());
             match self.peek()? {
                 b'"' => return Ok(start..self.scan.end),
                 b'\n' | b'\r' => return Err(Flaw::OpenString),
-                b'\\' if matches!(self.window.peek(self.scan.end + 1), Some(b'"' | b'\\')) => self.scan.end += 2,
+                b'\\' if matches!(self.window.peek(self.scan.end + 1), Some(b'"' | b'\\')) => {
+                    self.scan.end += 2
+                }
                 _ => self.scan.end += 1,
             }
         }

@@ -34,22 +34,48 @@ pub(crate) fn read_stream(input: impl Read, sink: &mut dyn Sink) -> Result<()> {
 }
 
 pub(super) fn finish(mut translator: Translator, sink: &mut dyn Sink) -> Result<()> {
-    translator.end_turn().into_iter().try_for_each(|record| sink.record(record))
+    translator
+        .end_turn()
+        .into_iter()
+        .try_for_each(|record| sink.record(record))
 }
 
-pub(super) fn deliver(record: Result<Record, Fault>, translator: &mut Translator, sink: &mut dyn Sink) -> Result<()> {
+pub(super) fn deliver(
+    record: Result<Record, Fault>,
+    translator: &mut Translator,
+    sink: &mut dyn Sink,
+) -> Result<()> {
     if let Ok(Record { line, fields }) = &record
         && let Some(lines) = crate::compat::migrate::read_document(fields)
     {
         let line = *line;
-        let lines = lines.inspect_err(|why| sink.leave_out(1, Fault { line, cause: (*why).into() }));
-        return lines.into_iter().flatten().try_for_each(|fields| sink.record(Record { line, fields }));
+        let lines = lines.inspect_err(|why| {
+            sink.leave_out(
+                1,
+                Fault {
+                    line,
+                    cause: (*why).into(),
+                },
+            )
+        });
+        return lines
+            .into_iter()
+            .flatten()
+            .try_for_each(|fields| sink.record(Record { line, fields }));
     }
     match record.map(|record| (record.line, translator.translate(record))) {
         Ok((_, Translation::Foreign(record))) => sink.record(record)?,
-        Ok((_, Translation::Speech(records))) => records.into_iter().try_for_each(|record| sink.record(record))?,
-        Ok((line, Translation::Withheld(cause))) => sink.warn(Fault { line, cause: cause.into() }),
-        Ok((line, Translation::Unusable(cause))) => sink.fault(Fault { line, cause: cause.into() }),
+        Ok((_, Translation::Speech(records))) => records
+            .into_iter()
+            .try_for_each(|record| sink.record(record))?,
+        Ok((line, Translation::Withheld(cause))) => sink.warn(Fault {
+            line,
+            cause: cause.into(),
+        }),
+        Ok((line, Translation::Unusable(cause))) => sink.fault(Fault {
+            line,
+            cause: cause.into(),
+        }),
         Err(fault) => sink.fault(fault),
     }
     Ok(())

@@ -37,7 +37,10 @@ fn assert_reads(input: &str, expected: &[&str]) {
             Some((line, words)) => found.starts_with(&format!("{line}!")) && found.contains(words),
             None => found == expected,
         };
-        assert!(found.len() == expected.len() && found.iter().zip(expected).all(matches), "{found:#?}");
+        assert!(
+            found.len() == expected.len() && found.iter().zip(expected).all(matches),
+            "{found:#?}"
+        );
         if input.len() < 1000 {
             assert_eq!(summary(Trickle(input.as_bytes())), found);
         }
@@ -48,27 +51,57 @@ fn assert_reads(input: &str, expected: &[&str]) {
 fn every_shape_is_read() {
     assert_reads("", &[]);
     assert_reads("[ ]\n{'messages': []}", &[]);
-    assert_reads("\u{feff}{'text':'a'}\n\n \n\u{feff}{'text':'b'}{'text':'c'}", &["1:a", "4:b", "4:c"]);
-    assert_reads("[{'text':'a'},{'text':'b'}]\n[\n  {\n    'text': 'c'\n  },\n]", &["1:a", "1:b", "3:c"]);
-    assert_reads("{\n  'text': 'a'\n}\n{\n  'text': 'b'\n}\n", &["1:a", "4:b"]);
-    assert_reads("{'model':{'messages':[1]},\n'messages':[\n{'text':'a'}],'usage':[{}]}", &["3:a"]);
+    assert_reads(
+        "\u{feff}{'text':'a'}\n\n \n\u{feff}{'text':'b'}{'text':'c'}",
+        &["1:a", "4:b", "4:c"],
+    );
+    assert_reads(
+        "[{'text':'a'},{'text':'b'}]\n[\n  {\n    'text': 'c'\n  },\n]",
+        &["1:a", "1:b", "3:c"],
+    );
+    assert_reads(
+        "{\n  'text': 'a'\n}\n{\n  'text': 'b'\n}\n",
+        &["1:a", "4:b"],
+    );
+    assert_reads(
+        "{'model':{'messages':[1]},\n'messages':[\n{'text':'a'}],'usage':[{}]}",
+        &["3:a"],
+    );
     assert_reads("{'text':'a','messages':[1]}", &["1:a"]);
-    assert_reads(r"{'text':'\\ud83d \ud83d\ude00 \ud83d'}", &["1:\\ud83d 😀 \u{fffd}"]);
+    assert_reads(
+        r"{'text':'\\ud83d \ud83d\ude00 \ud83d'}",
+        &["1:\\ud83d 😀 \u{fffd}"],
+    );
 }
 
 #[test]
 fn slips_with_one_meaning_are_forgiven() {
-    assert_reads("```json\n// mine\n{'text':'a',}\n# {'text':'b'}\n```", &["3:a"]);
-    assert_reads(r"{'text':'NaN \',]','thread':NaN,'x':[-Infinity, ]}", &["1:NaN \",]"]);
-    assert_reads("{'text':'a','x':None}\n{'text':}", &["1!invalid JSON", "2!expected a value"]);
+    assert_reads(
+        "```json\n// mine\n{'text':'a',}\n# {'text':'b'}\n```",
+        &["3:a"],
+    );
+    assert_reads(
+        r"{'text':'NaN \',]','thread':NaN,'x':[-Infinity, ]}",
+        &["1:NaN \",]"],
+    );
+    assert_reads(
+        "{'text':'a','x':None}\n{'text':}",
+        &["1!invalid JSON", "2!expected a value"],
+    );
 }
 
 #[test]
 fn a_conversation_lends_its_id() {
     let one = "{'id':'x','messages':[{'text':'a'},{'text':'b','thread':'own'}]}";
     let other = "{'messages':[{'text':'c'}],'session_id':'y'}";
-    assert_reads(&format!("{one}\n{other}\n{{'text':'d'}}"), &["1:a@x", "1:b@own", "2:c@y", "3:d"]);
-    assert_reads(&format!("{{'conversations':[{one},{other}]}}"), &["1:a@x", "1:b@own", "1:c@y"]);
+    assert_reads(
+        &format!("{one}\n{other}\n{{'text':'d'}}"),
+        &["1:a@x", "1:b@own", "2:c@y", "3:d"],
+    );
+    assert_reads(
+        &format!("{{'conversations':[{one},{other}]}}"),
+        &["1:a@x", "1:b@own", "1:c@y"],
+    );
 }
 
 #[test]
@@ -77,7 +110,9 @@ fn wide_encodings_are_read() {
         let encodings: [Vec<u8>; 3] = [
             text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            text.chars().flat_map(|char| u32::from(char).to_le_bytes()).collect(),
+            text.chars()
+                .flat_map(|char| u32::from(char).to_le_bytes())
+                .collect(),
         ];
         for bytes in encodings {
             assert_eq!(summary(Trickle(&bytes)), ["1:猫😀"]);
@@ -87,14 +122,23 @@ fn wide_encodings_are_read() {
 
 #[test]
 fn a_line_cut_anywhere_spares_the_next() {
-    for line in
-        [r#"{"id":1,"text":"a \"b\"","tags":[true,{"x":[]}]}"#, r#"{"id":"c","messages":[{"n":1},{"n":[2]}],"z":1}"#]
-    {
+    for line in [
+        r#"{"id":1,"text":"a \"b\"","tags":[true,{"x":[]}]}"#,
+        r#"{"id":"c","messages":[{"n":1},{"n":[2]}],"z":1}"#,
+    ] {
         for end in 1..line.len() {
-            let input =
-                format!("{}\n{{\"id\":\"y\",\"messages\":[{{\"text\":\"b\"}}]}}\n{{\"text\":\"c\"}}\n", &line[..end]);
-            let found: Vec<_> = summary(input.as_bytes()).into_iter().filter(|item| !item.starts_with("1:?")).collect();
-            assert!(found[0].starts_with("1!") && found[1..] == ["2:b@y", "3:c"], "{input} {found:?}");
+            let input = format!(
+                "{}\n{{\"id\":\"y\",\"messages\":[{{\"text\":\"b\"}}]}}\n{{\"text\":\"c\"}}\n",
+                &line[..end]
+            );
+            let found: Vec<_> = summary(input.as_bytes())
+                .into_iter()
+                .filter(|item| !item.starts_with("1:?"))
+                .collect();
+            assert!(
+                found[0].starts_with("1!") && found[1..] == ["2:b@y", "3:c"],
+                "{input} {found:?}"
+            );
         }
     }
 }
@@ -105,18 +149,33 @@ fn reading_goes_on_after_a_fault() {
         "Notes\n{'text':'a'}\n42\n{text:1}\n{'text':'b'}",
         &["1!not a JSON object", "2:a", "3!not", "4!quotes", "5:b"],
     );
-    assert_reads("{'text':'a\\q'}\n{'text':'b'}", &["1!invalid escape", "2:b"]);
-    assert_reads("[{'text':'a' 'x':1},7,{'text':'b'}]", &["1!comma", "1!not a JSON object", "1:b"]);
+    assert_reads(
+        "{'text':'a\\q'}\n{'text':'b'}",
+        &["1!invalid escape", "2:b"],
+    );
+    assert_reads(
+        "[{'text':'a' 'x':1},7,{'text':'b'}]",
+        &["1!comma", "1!not a JSON object", "1:b"],
+    );
     assert_reads("[{'text':'5' nail'},{'text':'b'}]", &["1!comma", "1:b"]);
     assert_reads(
         "[\n  {\n    'id': 1,\n    'text': 'a\n  },\n  {\n    'text': 'b'\n  }\n]",
         &["4!inside a string", "6:b"],
     );
     assert_reads("[\n  {'text':'a'},\n  {'text':\n]", &["2:a", "3!cut off"]);
-    assert_reads("{\n  'text' 'a',\n  'tags': [\n    {}\n  ]\n}\n{\n  'text': 'b'\n}", &["2!colon", "7:b"]);
+    assert_reads(
+        "{\n  'text' 'a',\n  'tags': [\n    {}\n  ]\n}\n{\n  'text': 'b'\n}",
+        &["2!colon", "7:b"],
+    );
     assert_reads("[{'text':'a'},", &["1:a", "1!cut off"]);
     let found = summary(&b"{\"text\":\"caf\xE9\"}\n{\"text\":\"b\"}"[..]);
-    assert_eq!(found, ["1!the text is not valid UTF-8; save the file as UTF-8", "2:b"]);
+    assert_eq!(
+        found,
+        [
+            "1!the text is not valid UTF-8; save the file as UTF-8",
+            "2:b"
+        ]
+    );
 }
 
 #[test]
@@ -129,10 +188,24 @@ fn a_file_of_another_kind_is_one_fault() {
 
 #[test]
 fn limits_are_kept() {
-    let nested = |depth: usize| format!("{{'text':'a','x':{}{}}}", "[".repeat(depth - 1), "]".repeat(depth - 1));
-    assert_reads(&format!("{}\n{}\n{}", nested(65), nested(64), nested(9999)), &["1!64 levels", "2:a", "3!64 levels"]);
-    let large = (&b"[{\"text\":\""[..]).chain(io::repeat(b'x').take(8 << 20)).chain(&b"\"},{\"text\":\"b\"}]"[..]);
-    assert_eq!(summary(large), ["1!the record is larger than 8 MiB; split it", "1:b"]);
+    let nested = |depth: usize| {
+        format!(
+            "{{'text':'a','x':{}{}}}",
+            "[".repeat(depth - 1),
+            "]".repeat(depth - 1)
+        )
+    };
+    assert_reads(
+        &format!("{}\n{}\n{}", nested(65), nested(64), nested(9999)),
+        &["1!64 levels", "2:a", "3!64 levels"],
+    );
+    let large = (&b"[{\"text\":\""[..])
+        .chain(io::repeat(b'x').take(8 << 20))
+        .chain(&b"\"},{\"text\":\"b\"}]"[..]);
+    assert_eq!(
+        summary(large),
+        ["1!the record is larger than 8 MiB; split it", "1:b"]
+    );
 }
 
 #[test]
@@ -140,7 +213,13 @@ fn a_conversation_may_be_endless() {
     let message = format!("{{\"text\":\"{}\"}},", "x".repeat(1 << 20));
     let start = format!("{{\"id\":\"c\",\"messages\":[{}", message.repeat(9));
     let endless = start.as_bytes().chain(io::repeat(b' '));
-    assert_eq!(records(endless).take(9).filter(|record| record.as_ref().unwrap().fields["thread"] == "c").count(), 9);
+    assert_eq!(
+        records(endless)
+            .take(9)
+            .filter(|record| record.as_ref().unwrap().fields["thread"] == "c")
+            .count(),
+        9
+    );
 }
 
 #[test]
@@ -156,6 +235,10 @@ fn damaged_input_always_ends() {
         for _ in 0..3 {
             bytes[pick(clean.len())] = b"{}[]\",:\\\n x\xFF"[pick(12)];
         }
-        assert!(records(&bytes[..]).take(100).count() < 100, "{}", String::from_utf8_lossy(&bytes));
+        assert!(
+            records(&bytes[..]).take(100).count() < 100,
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
     }
 }

@@ -44,10 +44,13 @@ impl<R: Read> Window<R> {
         while self.start + offset >= self.buffer.len() && self.has_more {
             self.buffer.drain(..self.start);
             self.start = 0;
-            self.has_more = self.decoder.read_into(&mut self.buffer).unwrap_or_else(|error| {
-                self.error = Some(error);
-                false
-            });
+            self.has_more = self
+                .decoder
+                .read_into(&mut self.buffer)
+                .unwrap_or_else(|error| {
+                    self.error = Some(error);
+                    false
+                });
         }
         self.buffer.get(self.start + offset..).unwrap_or_default()
     }
@@ -59,19 +62,26 @@ impl<R: Read> Window<R> {
     }
 
     pub fn has_at(&mut self, offset: usize, expected: &[u8]) -> bool {
-        expected.iter().enumerate().all(|(at, &byte)| self.peek(offset + at) == Some(byte))
+        expected
+            .iter()
+            .enumerate()
+            .all(|(at, &byte)| self.peek(offset + at) == Some(byte))
     }
 
     /// The first byte from `offset` on that is not blank, if it is near.
     pub fn peek_past_blanks(&mut self, offset: usize) -> Option<u8> {
-        (offset..offset + 4096).map_while(|at| self.peek(at)).find(|byte| !byte.is_ascii_whitespace())
+        (offset..offset + 4096)
+            .map_while(|at| self.peek(at))
+            .find(|byte| !byte.is_ascii_whitespace())
     }
 
     /// The line of a byte ahead.
     pub fn line_at(&mut self, offset: usize) -> u64 {
         let line = self.line;
         let bytes = self.first(offset);
-        let ends_line = |at: &usize| bytes[*at] == b'\r' || bytes[*at] == b'\n' && !bytes[..*at].ends_with(b"\r");
+        let ends_line = |at: &usize| {
+            bytes[*at] == b'\r' || bytes[*at] == b'\n' && !bytes[..*at].ends_with(b"\r")
+        };
         line + (0..bytes.len()).filter(ends_line).count() as u64
     }
 
@@ -79,7 +89,11 @@ impl<R: Read> Window<R> {
     pub fn advance(&mut self, length: usize) {
         for &byte in &self.buffer[self.start..self.start + length] {
             self.line += u64::from(byte == b'\r' || byte == b'\n' && !self.follows_carriage_return);
-            self.column = if matches!(byte, b'\r' | b'\n') { 0 } else { self.column + 1 };
+            self.column = if matches!(byte, b'\r' | b'\n') {
+                0
+            } else {
+                self.column + 1
+            };
             self.follows_carriage_return = byte == b'\r';
         }
         self.start += length;
@@ -87,7 +101,10 @@ impl<R: Read> Window<R> {
     }
 
     pub fn skip_line(&mut self) {
-        while self.peek(0).is_some_and(|byte| !matches!(byte, b'\n' | b'\r')) {
+        while self
+            .peek(0)
+            .is_some_and(|byte| !matches!(byte, b'\n' | b'\r'))
+        {
             self.advance(1);
         }
     }

@@ -13,8 +13,10 @@ const MICROS_A_DAY: i64 = 86_400_000_000;
 const COLUMNS: &str = "passages.num, passages.item, first_byte, end_byte, place, traits, \
     items.kind, items.role, items.speaker, items.said_at, items.said_offset";
 /// `CROSS JOIN` makes SQLite start from the table on its left.
-const FROM_PASSAGES: &str = "passages CROSS JOIN items WHERE passages.space = $1 AND items.num = passages.item";
-const FROM_ITEMS: &str = "items CROSS JOIN passages WHERE passages.space = $1 AND items.num = passages.item";
+const FROM_PASSAGES: &str =
+    "passages CROSS JOIN items WHERE passages.space = $1 AND items.num = passages.item";
+const FROM_ITEMS: &str =
+    "items CROSS JOIN passages WHERE passages.space = $1 AND items.num = passages.item";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Candidate {
@@ -44,29 +46,68 @@ impl SpaceDb<'_> {
 
     /// The first passage of each visible message at one of these threads and positions.
     pub fn candidates_at(&self, places: &[(i64, i64)], view: &View) -> Result<Vec<Candidate>> {
-        let places: Vec<i64> = places.iter().map(|&(thread, position)| place(thread, position)).collect();
+        let places: Vec<i64> = places
+            .iter()
+            .map(|&(thread, position)| place(thread, position))
+            .collect();
         let mut condition = view.condition();
-        condition.and("passages.part = 0 AND place = ANY(?)", Any(&places).into_param());
+        condition.and(
+            "passages.part = 0 AND place = ANY(?)",
+            Any(&places).into_param(),
+        );
         self.candidates_where(FROM_PASSAGES, &condition, "")
     }
 
     /// The first passage of the earliest visible items of these days in UTC.
-    pub fn candidates_said_on(&self, days: RangeInclusive<i32>, limit: usize, view: &View) -> Result<Vec<Candidate>> {
+    pub fn candidates_said_on(
+        &self,
+        days: RangeInclusive<i32>,
+        limit: usize,
+        view: &View,
+    ) -> Result<Vec<Candidate>> {
         let mut condition = view.condition();
-        condition.and("passages.part = 0 AND items.said_at >= ?", Param::Int(i64::from(*days.start()) * MICROS_A_DAY));
-        condition.and("items.said_at < ?", Param::Int(i64::from(*days.end() + 1) * MICROS_A_DAY));
-        self.candidates_where(FROM_ITEMS, &condition, &format!("ORDER BY items.said_at, items.num LIMIT {limit}"))
+        condition.and(
+            "passages.part = 0 AND items.said_at >= ?",
+            Param::Int(i64::from(*days.start()) * MICROS_A_DAY),
+        );
+        condition.and(
+            "items.said_at < ?",
+            Param::Int(i64::from(*days.end() + 1) * MICROS_A_DAY),
+        );
+        self.candidates_where(
+            FROM_ITEMS,
+            &condition,
+            &format!("ORDER BY items.said_at, items.num LIMIT {limit}"),
+        )
     }
 
     /// Nothing if there are more than `most`.
-    pub fn visible_passages(&self, view: &View, most: Option<usize>) -> Result<Option<HashSet<i64>>> {
-        let (condition, limit) = (view.condition(), most.map(|most| format!("LIMIT {}", most + 1)).unwrap_or_default());
-        let sql = format!("SELECT passages.num FROM {FROM_ITEMS} AND {} {limit}", condition.sql);
+    pub fn visible_passages(
+        &self,
+        view: &View,
+        most: Option<usize>,
+    ) -> Result<Option<HashSet<i64>>> {
+        let (condition, limit) = (
+            view.condition(),
+            most.map(|most| format!("LIMIT {}", most + 1))
+                .unwrap_or_default(),
+        );
+        let sql = format!(
+            "SELECT passages.num FROM {FROM_ITEMS} AND {} {limit}",
+            condition.sql
+        );
         let nums: Vec<i64> = self.sql.column(&sql, &condition.params())?;
-        Ok(most.is_none_or(|most| nums.len() <= most).then(|| nums.into_iter().collect()))
+        Ok(most
+            .is_none_or(|most| nums.len() <= most)
+            .then(|| nums.into_iter().collect()))
     }
 
-    fn candidates_where(&self, from: &str, condition: &Condition<'_>, tail: &str) -> Result<Vec<Candidate>> {
+    fn candidates_where(
+        &self,
+        from: &str,
+        condition: &Condition<'_>,
+        tail: &str,
+    ) -> Result<Vec<Candidate>> {
         let sql = format!("SELECT {COLUMNS} FROM {from} AND {} {tail}", condition.sql);
         self.sql.rows(&sql, &condition.params(), read_candidate)
     }
@@ -80,10 +121,15 @@ fn read_candidate(row: Row<'_>) -> Result<Candidate> {
         bytes: row.get(2)?..row.get(3)?,
         thread,
         position,
-        traits: Traits::from_bytes(row.get(5)?).ok_or_else(|| Error::corrupt("a passage's traits are cut short"))?,
+        traits: Traits::from_bytes(row.get(5)?)
+            .ok_or_else(|| Error::corrupt("a passage's traits are cut short"))?,
         kind: row.get(6)?,
         role: row.get(7)?,
         speaker: row.get(8)?,
-        day: day_number(Time::from_unix_micros(row.get(9)?).with_offset_minutes(row.get(10)?).date()),
+        day: day_number(
+            Time::from_unix_micros(row.get(9)?)
+                .with_offset_minutes(row.get(10)?)
+                .date(),
+        ),
     })
 }

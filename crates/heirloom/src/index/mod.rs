@@ -37,7 +37,9 @@ pub(crate) fn add(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
     let read = cores::map(&passages, PASSAGES_PER_THREAD, |passage| {
         let text = passage.text_in(items);
         let terms = text::terms(text);
-        let traits = passage.item_in(items).map(|item| Traits::of(text, &terms, item.memory.time));
+        let traits = passage
+            .item_in(items)
+            .map(|item| Traits::of(text, &terms, item.memory.time));
         (traits, with_original(terms, passage, items))
     });
     let (mut postings, mut traits) = (Postings::default(), Vec::new());
@@ -60,11 +62,19 @@ pub(crate) fn remove(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
     let passages = db.passages_of(&items.iter().map(|item| item.num).collect::<Vec<_>>())?;
     let mut postings = Postings::default();
     passages.iter().for_each(|passage| {
-        postings.add(passage.num, with_original(text::terms(passage.text_in(items)), passage, items))
+        postings.add(
+            passage.num,
+            with_original(text::terms(passage.text_in(items)), passage, items),
+        )
     });
     db.remove_postings(&postings.lists)?;
     db.count_speakers(items, -1)?;
-    db.delete_vectors(&passages.iter().map(|passage| passage.num).collect::<Vec<_>>())?;
+    db.delete_vectors(
+        &passages
+            .iter()
+            .map(|passage| passage.num)
+            .collect::<Vec<_>>(),
+    )?;
     db.delete_passages(items)?;
     db.add_to_counter(PASSAGE_COUNT, -(passages.len() as i64))?;
     db.add_to_counter(TERM_COUNT, -postings.terms).map(drop)
@@ -72,7 +82,9 @@ pub(crate) fn remove(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
 
 /// A translated fact is still found by the words that it was said in.
 fn with_original(mut terms: Vec<Term>, passage: &Passage, items: &[Item]) -> Vec<Term> {
-    let original = passage.item_in(items).and_then(|item| item.memory.fact.as_ref()?.original.as_deref());
+    let original = passage
+        .item_in(items)
+        .and_then(|item| item.memory.fact.as_ref()?.original.as_deref());
     terms.extend(original.into_iter().flat_map(text::terms));
     terms
 }
@@ -92,7 +104,11 @@ impl Postings {
             let list = self.lists.entry(term.text).or_default();
             match list.last_mut() {
                 Some(last) if last.passage == passage => last.count += 1,
-                _ => list.push(Posting { passage, count: 1, length }),
+                _ => list.push(Posting {
+                    passage,
+                    count: 1,
+                    length,
+                }),
             }
         }
     }

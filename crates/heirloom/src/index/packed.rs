@@ -22,7 +22,11 @@ pub(super) struct Block {
 
 impl Block {
     pub fn push(&mut self, posting: &Posting) {
-        for mut number in [(posting.passage - self.last_passage) as u64, posting.count.into(), posting.length.into()] {
+        for mut number in [
+            (posting.passage - self.last_passage) as u64,
+            posting.count.into(),
+            posting.length.into(),
+        ] {
             while number >= 0x80 {
                 self.bytes.push(number as u8 | 0x80);
                 number >>= 7;
@@ -44,12 +48,14 @@ pub(crate) struct Packed {
 
 impl Packed {
     pub(super) fn add_block(&mut self, through: i64, block: &[u8]) -> Result<()> {
-        let ends = |run: &[u8]| usize::from(run.iter().map(|byte| u8::from(*byte < 0x80)).sum::<u8>());
+        let ends =
+            |run: &[u8]| usize::from(run.iter().map(|byte| u8::from(*byte < 0x80)).sum::<u8>());
         let numbers: usize = block.chunks(128).map(ends).sum();
         if !numbers.is_multiple_of(3) || block.last().is_some_and(|last| *last >= 0x80) {
             return Err(Error::corrupt("a block of keywords is cut short"));
         }
-        self.blocks.push((through, self.bytes.len()..self.bytes.len() + block.len()));
+        self.blocks
+            .push((through, self.bytes.len()..self.bytes.len() + block.len()));
         self.bytes.extend_from_slice(block);
         self.count += numbers / 3;
         Ok(())
@@ -65,7 +71,8 @@ impl Packed {
 
     pub fn all(&self) -> Vec<Posting> {
         let mut postings = Vec::with_capacity(self.count);
-        self.cursor().each_before(i64::MAX, |posting| postings.push(posting));
+        self.cursor()
+            .each_before(i64::MAX, |posting| postings.push(posting));
         postings
     }
 
@@ -73,10 +80,12 @@ impl Packed {
     pub fn among(&self, mut passages: &[i64]) -> Vec<Posting> {
         let (mut found, mut blocks) = (Vec::new(), &self.blocks[..]);
         while let Some(first) = passages.first()
-            && let Some((block, later)) = blocks[blocks.partition_point(|block| block.0 < *first)..].split_first()
+            && let Some((block, later)) =
+                blocks[blocks.partition_point(|block| block.0 < *first)..].split_first()
         {
             let (mut cursor, here);
-            (here, passages) = passages.split_at(passages.partition_point(|passage| *passage <= block.0));
+            (here, passages) =
+                passages.split_at(passages.partition_point(|passage| *passage <= block.0));
             (cursor, blocks) = (self.cursor_over(std::slice::from_ref(block)), later);
             for &passage in here {
                 cursor.each_before(passage, drop);
@@ -87,7 +96,12 @@ impl Packed {
     }
 
     fn cursor_over<'a>(&'a self, blocks: &'a [(i64, Range<usize>)]) -> Cursor<'a> {
-        let mut cursor = Cursor { bytes: &self.bytes, blocks, rest: &[], next: None };
+        let mut cursor = Cursor {
+            bytes: &self.bytes,
+            blocks,
+            rest: &[],
+            next: None,
+        };
         cursor.next = cursor.start_block();
         cursor
     }
@@ -118,7 +132,9 @@ impl Cursor<'_> {
                     return;
                 }
                 visit(posting);
-                let Some(next) = take_posting(&mut rest, posting.passage) else { break };
+                let Some(next) = take_posting(&mut rest, posting.passage) else {
+                    break;
+                };
                 posting = next;
             }
             self.next = self.start_block();
@@ -137,15 +153,26 @@ fn take_posting(bytes: &mut &[u8], before: i64) -> Option<Posting> {
     if let Some(four) = bytes.first_chunk::<4>() {
         let word = u32::from_le_bytes(*four);
         let is_long = word >> 7 & 1;
-        let (high, tail) = ((word >> 8 & 0xff) * is_long, word >> (8 + 8 * is_long) & 0xffff);
+        let (high, tail) = (
+            (word >> 8 & 0xff) * is_long,
+            word >> (8 + 8 * is_long) & 0xffff,
+        );
         if (high | tail) & 0x8080 == 0 {
             *bytes = &bytes[3 + is_long as usize..];
             let passage = before.wrapping_add(i64::from(word & 0x7f | high << 7));
-            return Some(Posting { passage, count: tail & 0xff, length: tail >> 8 });
+            return Some(Posting {
+                passage,
+                count: tail & 0xff,
+                length: tail >> 8,
+            });
         }
     }
     let passage = before.wrapping_add(take_number(bytes)? as i64);
-    Some(Posting { passage, count: take_number(bytes)? as u32, length: take_number(bytes)? as u32 })
+    Some(Posting {
+        passage,
+        count: take_number(bytes)? as u32,
+        length: take_number(bytes)? as u32,
+    })
 }
 
 #[inline(always)]
@@ -174,20 +201,38 @@ mod tests {
         };
         let posting = |_| {
             passage += i64::from(number());
-            Posting { passage, count: number(), length: number() }
+            Posting {
+                passage,
+                count: number(),
+                length: number(),
+            }
         };
-        let (postings, mut packed): (Vec<Posting>, _) = ((0..5_000).map(posting).collect(), Packed::default());
+        let (postings, mut packed): (Vec<Posting>, _) =
+            ((0..5_000).map(posting).collect(), Packed::default());
         for run in postings.chunks(37) {
             let mut block = Block::default();
             run.iter().for_each(|posting| block.push(posting));
             packed.add_block(block.last_passage, &block.bytes).unwrap();
-            assert!(Packed::default().add_block(0, &block.bytes[..block.bytes.len() - 1]).is_err());
+            assert!(
+                Packed::default()
+                    .add_block(0, &block.bytes[..block.bytes.len() - 1])
+                    .is_err()
+            );
         }
-        assert_eq!((packed.count(), packed.all()), (postings.len(), postings.clone()));
+        assert_eq!(
+            (packed.count(), packed.all()),
+            (postings.len(), postings.clone())
+        );
 
-        let mut asked: Vec<i64> = postings.iter().step_by(23).flat_map(|at| [at.passage - 1, at.passage]).collect();
+        let mut asked: Vec<i64> = postings
+            .iter()
+            .step_by(23)
+            .flat_map(|at| [at.passage - 1, at.passage])
+            .collect();
         asked.push(passage + 1);
-        let expected = postings.iter().filter(|posting| asked.contains(&posting.passage));
+        let expected = postings
+            .iter()
+            .filter(|posting| asked.contains(&posting.passage));
         assert_eq!(packed.among(&asked), expected.copied().collect::<Vec<_>>());
     }
 }

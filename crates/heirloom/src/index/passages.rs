@@ -26,11 +26,16 @@ pub(crate) struct Passage {
 impl Passage {
     /// Its item among `items`, which are in the order that they were stored.
     pub fn item_in<'a>(&self, items: &'a [Item]) -> Option<&'a Item> {
-        items.binary_search_by_key(&self.item, |item| item.num).ok().map(|index| &items[index])
+        items
+            .binary_search_by_key(&self.item, |item| item.num)
+            .ok()
+            .map(|index| &items[index])
     }
 
     pub fn text_in<'a>(&self, items: &'a [Item]) -> &'a str {
-        self.item_in(items).and_then(|item| item.memory.text.get(self.bytes.clone())).unwrap_or_default()
+        self.item_in(items)
+            .and_then(|item| item.memory.text.get(self.bytes.clone()))
+            .unwrap_or_default()
     }
 }
 
@@ -40,22 +45,55 @@ impl SpaceDb<'_> {
         let mut free = self.take_positions(items)?;
         let mut passages = Vec::new();
         for item in items {
-            let place = thread_of(item).and_then(|name| free.get_mut(name)).map_or(0, |(thread, position)| {
-                *position += 1;
-                place(*thread, *position - 1)
-            });
+            let place = thread_of(item).and_then(|name| free.get_mut(name)).map_or(
+                0,
+                |(thread, position)| {
+                    *position += 1;
+                    place(*thread, *position - 1)
+                },
+            );
             let parts = text::passages(&item.memory.text).into_iter().enumerate();
-            passages.extend(parts.map(|(part, bytes)| Passage { num: 0, item: item.num, bytes, part, place }));
+            passages.extend(parts.map(|(part, bytes)| Passage {
+                num: 0,
+                item: item.num,
+                bytes,
+                part,
+                place,
+            }));
         }
-        self.take_numbers(PASSAGES, passages.len())?.zip(&mut passages).for_each(|(num, passage)| passage.num = num);
+        self.take_numbers(PASSAGES, passages.len())?
+            .zip(&mut passages)
+            .for_each(|(num, passage)| passage.num = num);
         Ok(passages)
     }
 
     pub(super) fn insert_passages(&self, passages: &[Passage], traits: &[Traits]) -> Result<()> {
-        let sql = "INSERT INTO passages (space, num, item, first_byte, end_byte, part, place, traits)
+        let sql =
+            "INSERT INTO passages (space, num, item, first_byte, end_byte, part, place, traits)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
-        for (Passage { num, item, bytes, part, place }, traits) in passages.iter().zip(traits) {
-            self.sql.insert(sql, &[num, item, &bytes.start, &bytes.end, part, place, &traits.to_bytes()])?;
+        for (
+            Passage {
+                num,
+                item,
+                bytes,
+                part,
+                place,
+            },
+            traits,
+        ) in passages.iter().zip(traits)
+        {
+            self.sql.insert(
+                sql,
+                &[
+                    num,
+                    item,
+                    &bytes.start,
+                    &bytes.end,
+                    part,
+                    place,
+                    &traits.to_bytes(),
+                ],
+            )?;
         }
         Ok(())
     }
@@ -63,7 +101,10 @@ impl SpaceDb<'_> {
     /// Also deletes the threads that this leaves empty, since a thread's name can be telling.
     pub(super) fn delete_passages(&self, items: &[Item]) -> Result<()> {
         let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
-        self.sql.execute("DELETE FROM passages WHERE space = $1 AND item = ANY($2)", &[&Any(&nums)])?;
+        self.sql.execute(
+            "DELETE FROM passages WHERE space = $1 AND item = ANY($2)",
+            &[&Any(&nums)],
+        )?;
         let names: Vec<&str> = items.iter().filter_map(thread_of).collect();
         let sql = "DELETE FROM threads WHERE space = $1 AND name = ANY($2)
                    AND NOT EXISTS (SELECT 1 FROM passages WHERE passages.space = $1 
@@ -87,7 +128,13 @@ impl SpaceDb<'_> {
         );
         let mut passages = self.sql.rows(&sql, &[&Any(nums)], |row| {
             let bytes = row.get(2)?..row.get(3)?;
-            Ok(Passage { num: row.get(0)?, item: row.get(1)?, bytes, part: row.get(4)?, place: row.get(5)? })
+            Ok(Passage {
+                num: row.get(0)?,
+                item: row.get(1)?,
+                bytes,
+                part: row.get(4)?,
+                place: row.get(5)?,
+            })
         })?;
         passages.sort_by_key(|passage| passage.num);
         Ok(passages)
@@ -96,12 +143,19 @@ impl SpaceDb<'_> {
     /// For each thread of these items, its number and the first of as many free positions as they need.
     fn take_positions<'a>(&self, items: &'a [Item]) -> Result<BTreeMap<&'a str, (i64, i64)>> {
         let mut counts = BTreeMap::<&str, i64>::new();
-        items.iter().filter_map(thread_of).for_each(|name| *counts.entry(name).or_default() += 1);
+        items
+            .iter()
+            .filter_map(thread_of)
+            .for_each(|name| *counts.entry(name).or_default() += 1);
         let mut places = BTreeMap::new();
         for (name, count) in counts {
             let sql = "UPDATE threads SET next_position = next_position + $3 WHERE space = $1 AND name = $2
                        RETURNING num, next_position - $3";
-            let place = match self.sql.rows(sql, &[&name, &count], |row| Ok((row.get(0)?, row.get(1)?)))?.pop() {
+            let place = match self
+                .sql
+                .rows(sql, &[&name, &count], |row| Ok((row.get(0)?, row.get(1)?)))?
+                .pop()
+            {
                 Some(place) => place,
                 None => {
                     let num = self.add_to_counter("threads", 1)?;
@@ -127,5 +181,8 @@ pub(super) fn thread_and_position(place: i64) -> (i64, i64) {
 
 /// Messages without a thread are unrelated to each other, so they get no neighbours.
 fn thread_of(item: &Item) -> Option<&str> {
-    item.memory.thread.as_deref().filter(|_| item.memory.kind == Kind::Episode)
+    item.memory
+        .thread
+        .as_deref()
+        .filter(|_| item.memory.kind == Kind::Episode)
 }

@@ -14,24 +14,36 @@ const BLOCK_BYTES: usize = 800;
 impl SpaceDb<'_> {
     /// The postings of those of these terms that have any, each list ordered by passage.
     pub fn postings(&self, terms: &[&str]) -> Result<HashMap<String, Vec<Posting>>> {
-        Ok(self.packed_postings(terms)?.into_iter().map(|(term, packed)| (term, packed.all())).collect())
+        Ok(self
+            .packed_postings(terms)?
+            .into_iter()
+            .map(|(term, packed)| (term, packed.all()))
+            .collect())
     }
 
     pub fn packed_postings(&self, terms: &[&str]) -> Result<HashMap<String, Packed>> {
-        let sql =
-            "SELECT term, through, block FROM postings WHERE space = $1 AND term = ANY($2) ORDER BY term, through";
+        let sql = "SELECT term, through, block FROM postings WHERE space = $1 AND term = ANY($2) ORDER BY term, through";
         let mut lists = HashMap::<String, Packed>::new();
         self.sql.each(sql, &[&Any(terms)], |row| {
-            lists.entry(row.get(0)?).or_default().add_block(row.get(1)?, row.get(2)?)
+            lists
+                .entry(row.get(0)?)
+                .or_default()
+                .add_block(row.get(1)?, row.get(2)?)
         })?;
         Ok(lists)
     }
 
     /// The passages are newer than all that are indexed. Returns the first passage of each term that is new to the space.
-    pub(super) fn append_postings(&self, added: &BTreeMap<String, Vec<Posting>>) -> Result<Vec<i64>> {
+    pub(super) fn append_postings(
+        &self,
+        added: &BTreeMap<String, Vec<Posting>>,
+    ) -> Result<Vec<i64>> {
         let terms: Vec<&String> = added.keys().collect();
-        let sql = "SELECT term, block FROM postings WHERE space = $1 AND term = ANY($2) AND through = $3";
-        let open = self.sql.rows(sql, &[&Any(&terms), &OPEN], |row| Ok((row.get(0)?, unpack(row.get(1)?)?)))?;
+        let sql =
+            "SELECT term, block FROM postings WHERE space = $1 AND term = ANY($2) AND through = $3";
+        let open = self.sql.rows(sql, &[&Any(&terms), &OPEN], |row| {
+            Ok((row.get(0)?, unpack(row.get(1)?)?))
+        })?;
         let open: HashMap<String, Vec<Posting>> = open.into_iter().collect();
         for (term, postings) in added {
             let mut block = Block::default();
@@ -52,18 +64,27 @@ impl SpaceDb<'_> {
     }
 
     pub(super) fn remove_postings(&self, removed: &BTreeMap<String, Vec<Posting>>) -> Result<()> {
-        let sql = "SELECT through, block FROM postings WHERE space = $1 AND term = $2 AND through >= $3
+        let sql =
+            "SELECT through, block FROM postings WHERE space = $1 AND term = $2 AND through >= $3
                    ORDER BY through LIMIT 1";
         for (term, postings) in removed {
             let mut rest = postings.as_slice();
             while let Some(first) = rest.first()
-                && let Some((through, bytes)) =
-                    self.sql.rows(sql, &[term, &first.passage], |row| Ok((row.get(0)?, row.get::<Vec<u8>>(1)?)))?.pop()
+                && let Some((through, bytes)) = self
+                    .sql
+                    .rows(sql, &[term, &first.passage], |row| {
+                        Ok((row.get(0)?, row.get::<Vec<u8>>(1)?))
+                    })?
+                    .pop()
             {
                 let here;
-                (here, rest) = rest.split_at(rest.partition_point(|posting| posting.passage <= through));
+                (here, rest) =
+                    rest.split_at(rest.partition_point(|posting| posting.passage <= through));
                 let (mut stored, mut block) = (unpack(&bytes)?, Block::default());
-                stored.retain(|posting| here.binary_search_by_key(&posting.passage, |gone| gone.passage).is_err());
+                stored.retain(|posting| {
+                    here.binary_search_by_key(&posting.passage, |gone| gone.passage)
+                        .is_err()
+                });
                 stored.iter().for_each(|posting| block.push(posting));
                 self.save_block(term, through, &block)?;
             }

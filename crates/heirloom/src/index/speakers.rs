@@ -8,18 +8,28 @@ use crate::{Result, text};
 impl SpaceDb<'_> {
     /// The speakers whose names hold any of these terms.
     pub fn speakers_with(&self, terms: &[&str]) -> Result<BTreeSet<String>> {
-        let names = self.sql.column("SELECT name FROM speakers WHERE space = $1 AND term = ANY($2)", &[&Any(terms)])?;
+        let names = self.sql.column(
+            "SELECT name FROM speakers WHERE space = $1 AND term = ANY($2)",
+            &[&Any(terms)],
+        )?;
         Ok(names.into_iter().collect())
     }
 
     /// Adds `each` to a speaker's count for each of their items. A name goes with its last item.
     pub(super) fn count_speakers(&self, items: &[Item], each: i64) -> Result<()> {
         let mut counts = BTreeMap::<&str, i64>::new();
-        for name in items.iter().filter_map(|item| item.memory.speaker.as_deref()) {
+        for name in items
+            .iter()
+            .filter_map(|item| item.memory.speaker.as_deref())
+        {
             *counts.entry(name).or_default() += each;
         }
         for (name, count) in counts {
-            for term in text::terms(name).into_iter().map(|term| term.text).collect::<BTreeSet<_>>() {
+            for term in text::terms(name)
+                .into_iter()
+                .map(|term| term.text)
+                .collect::<BTreeSet<_>>()
+            {
                 let sql = "INSERT INTO speakers (space, term, name, items) VALUES ($1, $2, $3, $4)
                            ON CONFLICT (space, term, name) DO UPDATE SET items = speakers.items + excluded.items
                            RETURNING items";

@@ -21,7 +21,10 @@ pub(crate) struct Model {
 
 impl Model {
     pub fn queue(&self) -> Queue {
-        Queue { kind: "embed", model: self.num }
+        Queue {
+            kind: "embed",
+            model: self.num,
+        }
     }
 }
 
@@ -46,7 +49,10 @@ impl SpaceDb<'_> {
     /// How many passages have neither a vector of this model nor a job to make one.
     pub fn count_unqueued(&self, model: Option<&Model>) -> Result<u64> {
         let through = model.map_or(0, |model| model.queued_through);
-        self.sql.value("SELECT COUNT(*) FROM passages WHERE space = $1 AND num > $2", &[&through])
+        self.sql.value(
+            "SELECT COUNT(*) FROM passages WHERE space = $1 AND num > $2",
+            &[&through],
+        )
     }
 
     pub fn has_unqueued(&self, model: Option<&Model>) -> Result<bool> {
@@ -59,13 +65,29 @@ impl SpaceDb<'_> {
             Some(model) => model,
             None => {
                 let num = self.add_to_counter("models", 1)?;
-                Model { name: name.to_owned(), num, dimensions: 0, queued_through: 0, used_at: now }
+                Model {
+                    name: name.to_owned(),
+                    num,
+                    dimensions: 0,
+                    queued_through: 0,
+                    used_at: now,
+                }
             }
         };
-        let through = self.counter(PASSAGES)?.min(model.queued_through + QUEUED_AT_ONCE);
+        let through = self
+            .counter(PASSAGES)?
+            .min(model.queued_through + QUEUED_AT_ONCE);
         let sql = "INSERT INTO jobs (space, kind, model, target)
                    SELECT space, $2, $3, num FROM passages WHERE space = $1 AND num > $4 AND num <= $5";
-        self.sql.execute(sql, &[&model.queue().kind, &model.num, &model.queued_through, &through])?;
+        self.sql.execute(
+            sql,
+            &[
+                &model.queue().kind,
+                &model.num,
+                &model.queued_through,
+                &through,
+            ],
+        )?;
         (model.queued_through, model.used_at) = (through, now);
         self.save_model(&model)
     }
@@ -75,64 +97,127 @@ impl SpaceDb<'_> {
                    VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (space, name) DO UPDATE
                    SET dimensions = $4, queued_through = $5, used_at = $6";
         let used_at = model.used_at.unix_micros();
-        self.sql.execute(sql, &[&model.name, &model.num, &model.dimensions, &model.queued_through, &used_at]).map(drop)
+        self.sql
+            .execute(
+                sql,
+                &[
+                    &model.name,
+                    &model.num,
+                    &model.dimensions,
+                    &model.queued_through,
+                    &used_at,
+                ],
+            )
+            .map(drop)
     }
 
     /// Deletes a model's vectors and jobs.
     pub fn delete_model(&self, model: &Model) -> Result<()> {
-        self.sql.transaction.remove_vectors(self.vector_set(model), None)?;
-        self.sql.execute("DELETE FROM vectors WHERE space = $1 AND model = $2", &[&model.num])?;
-        self.sql.execute("DELETE FROM word_signs WHERE space = $1 AND model = $2", &[&model.num])?;
-        self.sql.execute("DELETE FROM jobs WHERE space = $1 AND model = $2", &[&model.num])?;
-        self.sql.execute("DELETE FROM models WHERE space = $1 AND num = $2", &[&model.num]).map(drop)
+        self.sql
+            .transaction
+            .remove_vectors(self.vector_set(model), None)?;
+        self.sql.execute(
+            "DELETE FROM vectors WHERE space = $1 AND model = $2",
+            &[&model.num],
+        )?;
+        self.sql.execute(
+            "DELETE FROM word_signs WHERE space = $1 AND model = $2",
+            &[&model.num],
+        )?;
+        self.sql.execute(
+            "DELETE FROM jobs WHERE space = $1 AND model = $2",
+            &[&model.num],
+        )?;
+        self.sql
+            .execute(
+                "DELETE FROM models WHERE space = $1 AND num = $2",
+                &[&model.num],
+            )
+            .map(drop)
     }
 
     /// Each entry is a passage, the text that was embedded for it, and what the model made of that.
     pub fn insert_vectors(&self, model: &Model, entries: &[(i64, &str, &Embedding)]) -> Result<()> {
-        let vectors: Vec<(i64, Vec<i8>)> =
-            entries.iter().map(|(passage, _, embedding)| (*passage, quantize(&embedding.vector))).collect();
+        let vectors: Vec<(i64, Vec<i8>)> = entries
+            .iter()
+            .map(|(passage, _, embedding)| (*passage, quantize(&embedding.vector)))
+            .collect();
         for (passage, vector) in &vectors {
             let bytes: Vec<u8> = vector.iter().map(|x| x.cast_unsigned()).collect();
             let sql = "INSERT INTO vectors (space, model, passage, vector) VALUES ($1, $2, $3, $4)";
             self.sql.insert(sql, &[&model.num, passage, &bytes])?;
         }
-        for (passage, text, embedding) in entries.iter().filter(|entry| !entry.2.tokens.is_empty()) {
-            let sql = "INSERT INTO word_signs (space, model, passage, signs) VALUES ($1, $2, $3, $4)";
-            self.sql.insert(sql, &[&model.num, passage, &word_signs::pack(text, &embedding.tokens)])?;
+        for (passage, text, embedding) in entries.iter().filter(|entry| !entry.2.tokens.is_empty())
+        {
+            let sql =
+                "INSERT INTO word_signs (space, model, passage, signs) VALUES ($1, $2, $3, $4)";
+            self.sql.insert(
+                sql,
+                &[
+                    &model.num,
+                    passage,
+                    &word_signs::pack(text, &embedding.tokens),
+                ],
+            )?;
         }
-        let vectors: Vec<(i64, &[i8])> =
-            vectors.iter().map(|(passage, vector)| (*passage, vector.as_slice())).collect();
-        self.sql.transaction.add_vectors(self.vector_set(model), &vectors)
+        let vectors: Vec<(i64, &[i8])> = vectors
+            .iter()
+            .map(|(passage, vector)| (*passage, vector.as_slice()))
+            .collect();
+        self.sql
+            .transaction
+            .add_vectors(self.vector_set(model), &vectors)
     }
 
     /// Deletes these passages' vectors, of every model, and the jobs to make them.
     pub(super) fn delete_vectors(&self, passages: &[i64]) -> Result<()> {
         for model in self.models()? {
             self.finish_jobs(model.queue(), passages)?;
-            let sql = "DELETE FROM word_signs WHERE space = $1 AND model = $2 AND passage = ANY($3)";
+            let sql =
+                "DELETE FROM word_signs WHERE space = $1 AND model = $2 AND passage = ANY($3)";
             self.sql.execute(sql, &[&model.num, &Any(passages)])?;
             let sql = "DELETE FROM vectors WHERE space = $1 AND model = $2 AND passage = ANY($3) RETURNING passage";
             let embedded = self.sql.column(sql, &[&model.num, &Any(passages)])?;
-            self.sql.transaction.remove_vectors(self.vector_set(&model), Some(&embedded))?;
+            self.sql
+                .transaction
+                .remove_vectors(self.vector_set(&model), Some(&embedded))?;
         }
         Ok(())
     }
 
     /// The cosine of `query` with each of these passages that has a vector.
-    pub fn cosines(&self, model: &Model, query: &[f32], passages: &[i64]) -> Result<Vec<(i64, f32)>> {
+    pub fn cosines(
+        &self,
+        model: &Model,
+        query: &[f32],
+        passages: &[i64],
+    ) -> Result<Vec<(i64, f32)>> {
         let sql = "SELECT passage, vector FROM vectors WHERE space = $1 AND model = $2 AND passage = ANY($3)";
         let probe = Probe::new(query);
-        self.sql.rows(sql, &[&model.num, &Any(passages)], |row| Ok((row.get(0)?, probe.cosine(row.get(1)?))))
+        self.sql.rows(sql, &[&model.num, &Any(passages)], |row| {
+            Ok((row.get(0)?, probe.cosine(row.get(1)?)))
+        })
     }
 
     /// For each of these passages whose words are embedded, the best cosine of each of the matcher's tokens.
-    pub fn word_cosines(&self, model: &Model, matcher: &WordMatcher, passages: &[i64]) -> Result<Vec<(i64, Vec<f32>)>> {
+    pub fn word_cosines(
+        &self,
+        model: &Model,
+        matcher: &WordMatcher,
+        passages: &[i64],
+    ) -> Result<Vec<(i64, Vec<f32>)>> {
         let sql = "SELECT passage, signs FROM word_signs WHERE space = $1 AND model = $2 AND passage = ANY($3)";
-        self.sql.rows(sql, &[&model.num, &Any(passages)], |row| Ok((row.get(0)?, matcher.best_cosines(row.get(1)?))))
+        self.sql.rows(sql, &[&model.num, &Any(passages)], |row| {
+            Ok((row.get(0)?, matcher.best_cosines(row.get(1)?)))
+        })
     }
 
     pub fn vector_set(&self, model: &Model) -> VectorSet {
-        VectorSet { space: self.id, model: model.num, dimensions: model.dimensions }
+        VectorSet {
+            space: self.id,
+            model: model.num,
+            dimensions: model.dimensions,
+        }
     }
 }
 
@@ -146,12 +231,18 @@ pub(crate) struct Probe {
 impl Probe {
     pub fn new(query: &[f32]) -> Self {
         let vector: Vec<i16> = quantize(query).into_iter().map(i16::from).collect();
-        Self { square: vector.iter().map(|&x| i32::from(x).pow(2)).sum::<i32>() as f32, vector }
+        Self {
+            square: vector.iter().map(|&x| i32::from(x).pow(2)).sum::<i32>() as f32,
+            vector,
+        }
     }
 
     pub fn cosine(&self, stored: &[u8]) -> f32 {
         let stored = || stored.iter().map(|byte| i32::from(byte.cast_signed()));
-        let dot: i32 = stored().zip(&self.vector).map(|(x, &q)| x * i32::from(q)).sum();
+        let dot: i32 = stored()
+            .zip(&self.vector)
+            .map(|(x, &q)| x * i32::from(q))
+            .sum();
         let square: i32 = stored().map(|x| x * x).sum();
         dot as f32 / (square as f32 * self.square).sqrt().max(1.0)
     }
@@ -159,6 +250,11 @@ impl Probe {
 
 /// Only the direction matters, so the scale is not kept.
 fn quantize(vector: &[f32]) -> Vec<i8> {
-    let largest = vector.iter().fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()));
-    vector.iter().map(|x| (x / largest * 127.0).round() as i8).collect()
+    let largest = vector
+        .iter()
+        .fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()));
+    vector
+        .iter()
+        .map(|x| (x / largest * 127.0).round() as i8)
+        .collect()
 }

@@ -16,33 +16,59 @@ const LANES: usize = 16;
 const SCALE: f32 = 1500.0;
 
 /// The words that tokens make up: each one's bytes in `text`, and its tokens.
-pub(crate) fn words<'a>(text: &'a str, tokens: &'a [Token]) -> impl Iterator<Item = (Range<usize>, &'a [Token])> {
+pub(crate) fn words<'a>(
+    text: &'a str,
+    tokens: &'a [Token],
+) -> impl Iterator<Item = (Range<usize>, &'a [Token])> {
     let is_spelled = |token: &Token| {
-        text.get(token.span.clone()).is_some_and(|part| part.chars().all(|c| c.is_alphanumeric() && !text::is_dense(c)))
+        text.get(token.span.clone()).is_some_and(|part| {
+            part.chars()
+                .all(|c| c.is_alphanumeric() && !text::is_dense(c))
+        })
     };
-    let continues = move |a: &Token, b: &Token| a.span.end == b.span.start && is_spelled(a) && is_spelled(b);
-    tokens.chunk_by(continues).map(|word| (word[0].span.start..word[word.len() - 1].span.end, word))
+    let continues =
+        move |a: &Token, b: &Token| a.span.end == b.span.start && is_spelled(a) && is_spelled(b);
+    tokens
+        .chunk_by(continues)
+        .map(|word| (word[0].span.start..word[word.len() - 1].span.end, word))
 }
 
 /// The signs of a text's first distinct content words.
 pub(super) fn pack(text: &str, tokens: &[Token]) -> Vec<u8> {
     let mut seen = HashSet::new();
     let content = words(text, tokens).filter(|(span, word)| {
-        let spelling = text.get(span.clone()).unwrap_or_default().trim().to_lowercase();
-        let is_clitic =
-            text.get(..span.start).is_some_and(|before| before.ends_with(['\'', '’'])) && spelling.len() <= 2;
-        let is_content = spelling.contains(char::is_alphanumeric) && !text::is_stop_word(&spelling) && !is_clitic;
+        let spelling = text
+            .get(span.clone())
+            .unwrap_or_default()
+            .trim()
+            .to_lowercase();
+        let is_clitic = text
+            .get(..span.start)
+            .is_some_and(|before| before.ends_with(['\'', '’']))
+            && spelling.len() <= 2;
+        let is_content = spelling.contains(char::is_alphanumeric)
+            && !text::is_stop_word(&spelling)
+            && !is_clitic;
         is_content && word.iter().all(|token| token.known) && seen.insert(spelling)
     });
-    content.take(MOST_WORDS).flat_map(|(_, word)| signs(word)).collect()
+    content
+        .take(MOST_WORDS)
+        .flat_map(|(_, word)| signs(word))
+        .collect()
 }
 
 fn signs(word: &[Token]) -> [u8; WORD_BYTES] {
     let mut sum = [0.0; DIMENSIONS];
     for token in word {
-        sum.iter_mut().zip(&token.vector).for_each(|(sum, x)| *sum += x);
+        sum.iter_mut()
+            .zip(&token.vector)
+            .for_each(|(sum, x)| *sum += x);
     }
-    std::array::from_fn(|byte| (0..8).fold(0, |bits, bit| bits | u8::from(sum[byte * 8 + bit] > 0.0) << bit))
+    std::array::from_fn(|byte| {
+        (0..8).fold(0, |bits, bit| {
+            bits | u8::from(sum[byte * 8 + bit] > 0.0) << bit
+        })
+    })
 }
 
 /// For each half byte of a word, and each value that it can have, its share of the dot product with each token.
@@ -58,29 +84,54 @@ pub(crate) struct WordMatcher {
 
 impl WordMatcher {
     pub fn new(vectors: &[&[f32]]) -> Self {
-        let dimensions = vectors.first().map_or(1, |vector| vector.len().clamp(1, DIMENSIONS));
+        let dimensions = vectors
+            .first()
+            .map_or(1, |vector| vector.len().clamp(1, DIMENSIONS));
         let unit = SCALE * (dimensions as f32).sqrt();
-        Self { tables: vectors.chunks(LANES).map(table).collect(), tokens: vectors.len(), unit }
+        Self {
+            tables: vectors.chunks(LANES).map(table).collect(),
+            tokens: vectors.len(),
+            unit,
+        }
     }
 
     /// For each token, its best cosine with any of the words, and at least 0.
     pub fn best_cosines(&self, packed: &[u8]) -> Vec<f32> {
-        let best = self.tables.iter().flat_map(|table| best_products(table, packed));
-        best.take(self.tokens).map(|product| f32::from(product) / self.unit).collect()
+        let best = self
+            .tables
+            .iter()
+            .flat_map(|table| best_products(table, packed));
+        best.take(self.tokens)
+            .map(|product| f32::from(product) / self.unit)
+            .collect()
     }
 }
 
 fn table(vectors: &[&[f32]]) -> Table {
     let mut parts = vec![[0; LANES]; DIMENSIONS];
     for (lane, vector) in vectors.iter().enumerate() {
-        let length = vector.iter().take(DIMENSIONS).map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-        parts.iter_mut().zip(*vector).for_each(|(part, x)| part[lane] = (x / length * SCALE).round() as i16);
+        let length = vector
+            .iter()
+            .take(DIMENSIONS)
+            .map(|x| x * x)
+            .sum::<f32>()
+            .sqrt()
+            .max(f32::MIN_POSITIVE);
+        parts
+            .iter_mut()
+            .zip(*vector)
+            .for_each(|(part, x)| part[lane] = (x / length * SCALE).round() as i16);
     }
     let entry = |four: &[[i16; LANES]; 4], value: usize| {
         let signs: [i16; 4] = std::array::from_fn(|bit| if value >> bit & 1 == 1 { 1 } else { -1 });
         std::array::from_fn(|lane| (0..4).map(|bit| signs[bit] * four[bit][lane]).sum())
     };
-    parts.as_chunks().0.iter().map(|four| std::array::from_fn(|value| entry(four, value))).collect()
+    parts
+        .as_chunks()
+        .0
+        .iter()
+        .map(|four| std::array::from_fn(|value| entry(four, value)))
+        .collect()
 }
 
 fn best_products(table: &Table, packed: &[u8]) -> [i16; LANES] {
@@ -104,16 +155,28 @@ mod tests {
 
     #[test]
     fn the_tables_give_the_cosine_with_the_signs() {
-        let vector = |seed: usize| (0..DIMENSIONS).map(|n| ((n * n + 3) as f32 * (seed + 1) as f32).sin()).collect();
+        let vector = |seed: usize| {
+            (0..DIMENSIONS)
+                .map(|n| ((n * n + 3) as f32 * (seed + 1) as f32).sin())
+                .collect()
+        };
         let vectors: Vec<Vec<f32>> = (0..20).map(vector).collect();
         let stored = &vectors[17];
-        let packed: Vec<u8> =
-            stored.chunks(8).map(|xs| xs.iter().rev().fold(0, |bits, x| bits << 1 | u8::from(*x > 0.0))).collect();
-        let found = WordMatcher::new(&vectors.iter().map(Vec::as_slice).collect::<Vec<_>>()).best_cosines(&packed);
+        let packed: Vec<u8> = stored
+            .chunks(8)
+            .map(|xs| {
+                xs.iter()
+                    .rev()
+                    .fold(0, |bits, x| bits << 1 | u8::from(*x > 0.0))
+            })
+            .collect();
+        let found = WordMatcher::new(&vectors.iter().map(Vec::as_slice).collect::<Vec<_>>())
+            .best_cosines(&packed);
         assert_eq!(found.len(), 20);
         for (vector, found) in vectors.iter().zip(found) {
             let dot: f32 = vector.iter().zip(stored).map(|(x, y)| x * y.signum()).sum();
-            let cosine = dot / (vector.iter().map(|x| x * x).sum::<f32>() * DIMENSIONS as f32).sqrt();
+            let cosine =
+                dot / (vector.iter().map(|x| x * x).sum::<f32>() * DIMENSIONS as f32).sqrt();
             assert!((found - cosine.max(0.0)).abs() < 0.002, "{found} {cosine}");
         }
     }

@@ -11,17 +11,34 @@ use crate::{Error, ErrorCode, Result};
 const OPENINGS_TRIED: usize = 20;
 
 /// Users' text travels as JSON values, apart from the instructions, so that it stays text.
-pub(super) fn ask<T: DeserializeOwned>(chat: &dyn Chat, prompt: Prompt, input: &Value) -> Result<T> {
+pub(super) fn ask<T: DeserializeOwned>(
+    chat: &dyn Chat,
+    prompt: Prompt,
+    input: &Value,
+) -> Result<T> {
     let reply = chat.reply(&ChatRequest {
         instructions: prompt.instructions.into(),
         input: input.to_string(),
         schema: (prompt.schema)(),
     })?;
     let reply = reply.rsplit("</think>").next().unwrap_or_default();
-    let object_at = |(at, _)| serde_json::Deserializer::from_str(&reply[at..]).into_iter().next()?.ok();
-    reply.match_indices('{').take(OPENINGS_TRIED).find_map(object_at).ok_or_else(|| {
-        // The reply may quote a memory, and this message is stored and logged.
-        let fault = if reply.trim().is_empty() { "was empty" } else { "was not the JSON that it was asked for" };
-        Error::new(ErrorCode::InvalidInput, format!("the LLM's reply {fault}"))
-    })
+    let object_at = |(at, _)| {
+        serde_json::Deserializer::from_str(&reply[at..])
+            .into_iter()
+            .next()?
+            .ok()
+    };
+    reply
+        .match_indices('{')
+        .take(OPENINGS_TRIED)
+        .find_map(object_at)
+        .ok_or_else(|| {
+            // The reply may quote a memory, and this message is stored and logged.
+            let fault = if reply.trim().is_empty() {
+                "was empty"
+            } else {
+                "was not the JSON that it was asked for"
+            };
+            Error::new(ErrorCode::InvalidInput, format!("the LLM's reply {fault}"))
+        })
 }

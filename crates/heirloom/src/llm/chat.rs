@@ -46,27 +46,48 @@ impl OpenAiChat {
     pub fn new(base_url: &str, model: &str, options: ServiceOptions) -> Self {
         let auth = options.api_key.as_deref().map_or(Auth::None, Auth::Bearer);
         Self {
-            client: JsonClient::new(base_url, "/v1", "/chat/completions", auth, options.proxy.as_deref()),
+            client: JsonClient::new(
+                base_url,
+                "/v1",
+                "/chat/completions",
+                auth,
+                options.proxy.as_deref(),
+            ),
             model: model.to_owned(),
-            patience: Patience { timeout: options.timeout, retries: options.retries, deadline: None },
+            patience: Patience {
+                timeout: options.timeout,
+                retries: options.retries,
+                deadline: None,
+            },
             wants_plain_requests: AtomicBool::new(false),
         }
     }
 
-    fn post(&self, ChatRequest { instructions, input, schema }: &ChatRequest) -> Result<Value, HttpError> {
+    fn post(
+        &self,
+        ChatRequest {
+            instructions,
+            input,
+            schema,
+        }: &ChatRequest,
+    ) -> Result<Value, HttpError> {
         let messages = json!([{ "role": "system", "content": instructions }, { "role": "user", "content": input }]);
         let plain = json!({ "model": self.model, "messages": messages });
         if !self.wants_plain_requests.load(Ordering::Relaxed) {
             let mut full = plain.clone();
             (full["temperature"], full["max_tokens"]) = (json!(0), json!(MOST_TOKENS));
-            full["response_format"] =
-                json!({ "type": "json_schema", "json_schema": { "name": "reply", "strict": true, "schema": schema } });
+            full["response_format"] = json!({ "type": "json_schema", "json_schema": { "name": "reply", "strict": true, "schema": schema } });
             match self.client.post(&full, self.patience) {
-                Err(HttpError { status: Some(400 | 422), .. }) => {}
+                Err(HttpError {
+                    status: Some(400 | 422),
+                    ..
+                }) => {}
                 answered => return answered,
             }
         }
-        self.client.post(&plain, self.patience).inspect(|_| self.wants_plain_requests.store(true, Ordering::Relaxed))
+        self.client
+            .post(&plain, self.patience)
+            .inspect(|_| self.wants_plain_requests.store(true, Ordering::Relaxed))
     }
 }
 
@@ -77,13 +98,21 @@ impl Chat for OpenAiChat {
             _ => Error::new(ErrorCode::ModelUnavailable, cause.message),
         })?;
         let choice = &reply["choices"][0];
-        if choice["message"]["refusal"].as_str().is_some_and(|why| !why.is_empty())
+        if choice["message"]["refusal"]
+            .as_str()
+            .is_some_and(|why| !why.is_empty())
             || choice["finish_reason"] == "content_filter"
         {
-            return Err(Error::new(ErrorCode::InvalidInput, format!("{} refused to answer", self.model)));
+            return Err(Error::new(
+                ErrorCode::InvalidInput,
+                format!("{} refused to answer", self.model),
+            ));
         }
         Ok(match &choice["message"]["content"] {
-            Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
+            Value::Array(parts) => parts
+                .iter()
+                .filter_map(|part| part["text"].as_str())
+                .collect(),
             content => content.as_str().unwrap_or_default().to_owned(),
         })
     }

@@ -27,7 +27,8 @@ pub(super) trait Task {
     fn ask(&self, chat: &dyn Chat, question: &Self::Question) -> Result<Self::Answer>;
 
     /// The fact is as it is now, which may not be as it was when asked.
-    fn apply(&self, space: &Space, db: SpaceDb<'_>, fact: Item, answer: Self::Answer) -> Result<()>;
+    fn apply(&self, space: &Space, db: SpaceDb<'_>, fact: Item, answer: Self::Answer)
+    -> Result<()>;
 }
 
 impl Space {
@@ -37,7 +38,9 @@ impl Space {
 
     pub(crate) fn translate_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
         let language = self.options().fact_language.as_deref();
-        language.map_or(Ok(Step::Stop), |language| self.do_task(&Translate(language), batch, worked))
+        language.map_or(Ok(Step::Stop), |language| {
+            self.do_task(&Translate(language), batch, worked)
+        })
     }
 
     /// Whoever has an LLM next finds the same facts again.
@@ -57,14 +60,28 @@ impl Space {
 
     /// Does one job, since an answer can take as long as a lease lasts.
     fn do_task<T: Task>(&self, task: &T, batch: Batch, worked: &mut Worked) -> Result<Step> {
-        let Some(chat) = self.options().chat.as_deref() else { return Ok(Step::Stop) };
-        let Some(num) = self.claim(T::QUEUE, Batch { jobs: 1, ..batch })?.pop() else { return self.queue_task(task) };
+        let Some(chat) = self.options().chat.as_deref() else {
+            return Ok(Step::Stop);
+        };
+        let Some(num) = self.claim(T::QUEUE, Batch { jobs: 1, ..batch })?.pop() else {
+            return self.queue_task(task);
+        };
         let (space_id, question) = self.read(|db| {
-            let fact = db.items(&[num])?.pop().filter(|fact| fact.memory.forgotten_at.is_none());
-            Ok((db.id, fact.map_or(Ok(None), |fact| task.question(db, &fact))?))
+            let fact = db
+                .items(&[num])?
+                .pop()
+                .filter(|fact| fact.memory.forgotten_at.is_none());
+            Ok((
+                db.id,
+                fact.map_or(Ok(None), |fact| task.question(db, &fact))?,
+            ))
         })?;
-        let answer = question.map(|question| task.ask(chat, &question)).transpose();
-        let is_down = answer.as_ref().is_err_and(|cause| cause.code == ErrorCode::ModelUnavailable);
+        let answer = question
+            .map(|question| task.ask(chat, &question))
+            .transpose();
+        let is_down = answer
+            .as_ref()
+            .is_err_and(|cause| cause.code == ErrorCode::ModelUnavailable);
         self.change(|db| match answer {
             // Meanwhile the space was erased and made again, with other facts under these numbers.
             _ if db.id != space_id => Ok(()),
@@ -72,7 +89,10 @@ impl Space {
                 let owed = db.finish_jobs(T::QUEUE, &[num])?;
                 worked.done += owed.len() as u64;
                 db.mark_read(&owed, &task.mark(), 1)?;
-                db.items(&owed)?.pop().zip(answer).map_or(Ok(()), |(fact, answer)| task.apply(self, db, fact, answer))
+                db.items(&owed)?
+                    .pop()
+                    .zip(answer)
+                    .map_or(Ok(()), |(fact, answer)| task.apply(self, db, fact, answer))
             }
             Err(cause) => {
                 worked.fail(1, format!("{}: {cause}", T::UNDONE));
@@ -87,6 +107,7 @@ impl Space {
         if unmet.is_empty() {
             return Ok(Step::Stop);
         }
-        self.change(|db| db.queue_items(T::QUEUE, &unmet)).map(|()| Step::Again)
+        self.change(|db| db.queue_items(T::QUEUE, &unmet))
+            .map(|()| Step::Again)
     }
 }

@@ -20,7 +20,10 @@ struct Reply {
 }
 
 impl Task for Judge {
-    const QUEUE: Queue = Queue { kind: "judge", model: 0 };
+    const QUEUE: Queue = Queue {
+        kind: "judge",
+        model: 0,
+    };
     const UNDONE: &'static str = "some doubtful pairs stay in review";
     const ONLY_DISPUTED: bool = true;
     /// The fact, and the earlier ones that it is in dispute with.
@@ -37,14 +40,20 @@ impl Task for Judge {
         // What the user pinned is theirs to retire.
         let earlier = opponents.filter(|other| order(other) < order(later) && !other.memory.pinned);
         let earlier: Vec<Memory> = earlier.map(|item| item.memory).collect();
-        Ok((1..=MOST_OPPONENTS).contains(&earlier.len()).then(|| (later.memory.clone(), earlier)))
+        Ok((1..=MOST_OPPONENTS)
+            .contains(&earlier.len())
+            .then(|| (later.memory.clone(), earlier)))
     }
 
     fn ask(&self, chat: &dyn Chat, (later, opponents): &Self::Question) -> Result<Self::Answer> {
         let dated = |memory: &Memory| json!({ "date": memory.time.date().to_string(), "text": memory.as_said() });
         let mut rulings = Vec::new();
         for earlier in opponents {
-            let reply: Reply = ask(chat, prompts::JUDGE, &json!({ "earlier": dated(earlier), "later": dated(later) }))?;
+            let reply: Reply = ask(
+                chat,
+                prompts::JUDGE,
+                &json!({ "earlier": dated(earlier), "later": dated(later) }),
+            )?;
             match reply.verdict.trim().to_lowercase().as_str() {
                 "replaces" => rulings.push((earlier.id, Ruling::JudgedToReplace)),
                 "both" => rulings.push((earlier.id, Ruling::JudgedToHold)),
@@ -54,9 +63,17 @@ impl Task for Judge {
         Ok(rulings)
     }
 
-    fn apply(&self, space: &Space, db: SpaceDb<'_>, later: Item, rulings: Self::Answer) -> Result<()> {
+    fn apply(
+        &self,
+        space: &Space,
+        db: SpaceDb<'_>,
+        later: Item,
+        rulings: Self::Answer,
+    ) -> Result<()> {
         // The user may have settled a pair meanwhile.
-        let mut open = rulings.into_iter().filter(|(earlier, _)| disputed_with(&later.memory).contains(earlier));
+        let mut open = rulings
+            .into_iter()
+            .filter(|(earlier, _)| disputed_with(&later.memory).contains(earlier));
         open.try_for_each(|(earlier, ruling)| space.rule(db, earlier, later.memory.id, ruling))
     }
 }

@@ -27,7 +27,10 @@ pub struct Reflect {
 impl Reflect {
     /// A question about all of the space, as it is now.
     pub fn new(question: impl Into<String>) -> Self {
-        Self { question: question.into(), ..Self::default() }
+        Self {
+            question: question.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -56,12 +59,28 @@ impl Space {
     pub fn reflect(&self, request: &Reflect) -> Result<Reflection> {
         limits::query("question", &request.question)?;
         let chat = self.chat()?;
-        let Reflect { question, filter, as_of } = request.clone();
-        let search =
-            Recall { k: MEMORIES_SHOWN, method: Method::Agentic, peek: true, filter, as_of, ..Recall::new(&question) };
-        let crate::Recalled { hits, mut warnings, .. } = self.recall(&search)?;
+        let Reflect {
+            question,
+            filter,
+            as_of,
+        } = request.clone();
+        let search = Recall {
+            k: MEMORIES_SHOWN,
+            method: Method::Agentic,
+            peek: true,
+            filter,
+            as_of,
+            ..Recall::new(&question)
+        };
+        let crate::Recalled {
+            hits, mut warnings, ..
+        } = self.recall(&search)?;
         if hits.is_empty() {
-            return Ok(Reflection { answer: None, citations: Vec::new(), warnings });
+            return Ok(Reflection {
+                answer: None,
+                citations: Vec::new(),
+                warnings,
+            });
         }
         let memories: Vec<Value> = (1..).zip(&hits).map(numbered).collect();
         let input = json!({ "today": as_of.unwrap_or(self.now()).date().to_string(), "memories": memories, "question": mask_secrets(&question) });
@@ -69,14 +88,24 @@ impl Space {
             Error::new(ErrorCode::ModelUnavailable, cause.message)
                 .with_hint("`heirloom recall` shows the memories themselves")
         })?;
-        let cited: Vec<usize> =
-            reply.cites.iter().filter_map(|cite| cite.to_string().trim_matches(['"', '[', ']']).parse().ok()).collect();
-        let citations: Vec<Hit> =
-            (1..).zip(hits).filter(|(number, _)| cited.contains(number)).map(|(_, hit)| hit).collect();
+        let cited: Vec<usize> = reply
+            .cites
+            .iter()
+            .filter_map(|cite| cite.to_string().trim_matches(['"', '[', ']']).parse().ok())
+            .collect();
+        let citations: Vec<Hit> = (1..)
+            .zip(hits)
+            .filter(|(number, _)| cited.contains(number))
+            .map(|(_, hit)| hit)
+            .collect();
         if citations.is_empty() {
             warnings.push("the answer cites no memory, so nothing stored bears it out".into());
         }
-        Ok(Reflection { answer: Some(reply.answer), citations, warnings })
+        Ok(Reflection {
+            answer: Some(reply.answer),
+            citations,
+            warnings,
+        })
     }
 }
 

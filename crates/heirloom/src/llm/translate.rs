@@ -23,7 +23,10 @@ struct Reply {
 }
 
 impl Task for Translate<'_> {
-    const QUEUE: Queue = Queue { kind: "translate", model: 0 };
+    const QUEUE: Queue = Queue {
+        kind: "translate",
+        model: 0,
+    };
     const UNDONE: &'static str = "some facts are not translated yet";
     const ONLY_DISPUTED: bool = false;
     type Question = String;
@@ -35,31 +38,54 @@ impl Task for Translate<'_> {
 
     fn question(&self, _db: SpaceDb<'_>, fact: &Item) -> Result<Option<String>> {
         let said = fact.memory.as_said();
-        Ok((said.chars().count() <= LONGEST_FACT && !fact.memory.is_merged()).then(|| said.to_owned()))
+        Ok(
+            (said.chars().count() <= LONGEST_FACT && !fact.memory.is_merged())
+                .then(|| said.to_owned()),
+        )
     }
 
     fn ask(&self, chat: &dyn Chat, said: &String) -> Result<String> {
-        let reply: Reply = ask(chat, prompts::TRANSLATE, &json!({ "language": self.0, "text": said }))?;
-        let translation = mask_secrets(wrapper::strip_uncaptured(&reply.translation).trim()).into_owned();
+        let reply: Reply = ask(
+            chat,
+            prompts::TRANSLATE,
+            &json!({ "language": self.0, "text": said }),
+        )?;
+        let translation =
+            mask_secrets(wrapper::strip_uncaptured(&reply.translation).trim()).into_owned();
         let fits = (1..=MOST_GROWTH * said.chars().count()).contains(&translation.chars().count());
-        let has_digits_of =
-            |number: &str| translation.replace([',', '.', ' '], "").contains(number.trim_start_matches('0'));
+        let has_digits_of = |number: &str| {
+            translation
+                .replace([',', '.', ' '], "")
+                .contains(number.trim_start_matches('0'))
+        };
         // One digit is often spelled out, and an hour may move to the other clock.
-        let keeps_numbers =
-            said.split(|c: char| !c.is_ascii_digit()).filter(|number| number.len() > 2).all(has_digits_of);
+        let keeps_numbers = said
+            .split(|c: char| !c.is_ascii_digit())
+            .filter(|number| number.len() > 2)
+            .all(has_digits_of);
         if fits && keeps_numbers && !translation.contains('\0') {
             return Ok(translation);
         }
-        Err(Error::new(ErrorCode::InvalidInput, "the LLM's translation is empty, far too long or has lost a number"))
+        Err(Error::new(
+            ErrorCode::InvalidInput,
+            "the LLM's translation is empty, far too long or has lost a number",
+        ))
     }
 
-    fn apply(&self, space: &Space, db: SpaceDb<'_>, mut fact: Item, translation: String) -> Result<()> {
+    fn apply(
+        &self,
+        space: &Space,
+        db: SpaceDb<'_>,
+        mut fact: Item,
+        translation: String,
+    ) -> Result<()> {
         if translation == fact.memory.text {
             return Ok(());
         }
         index::remove(db, std::slice::from_ref(&fact))?;
         let said = fact.memory.as_said().to_owned();
-        fact.memory.fact.get_or_insert_default().original = Some(said).filter(|said| *said != translation);
+        fact.memory.fact.get_or_insert_default().original =
+            Some(said).filter(|said| *said != translation);
         fact.memory.text = translation;
         db.update_translation(&fact)?;
         space.index(db, &[fact])

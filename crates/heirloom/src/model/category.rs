@@ -72,8 +72,14 @@ impl std::str::FromStr for Category {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL.into_iter().find(|category| category.as_str().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            format!("unknown category \"{name}\"; use one of {}", Self::ALL.map(Self::as_str).join(", "))
-        })
+        Self::ALL
+            .into_iter()
+            .find(|category| category.as_str().eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                format!(
+                    "unknown category \"{name}\"; use one of {}",
+                    Self::ALL.map(Self::as_str).join(", ")
+                )
+            })
     }
 }

@@ -58,7 +58,10 @@ impl Fact {
 
     /// The message that it was derived from.
     pub(crate) fn source(&self) -> Option<Id> {
-        self.sources.first().copied().filter(|_| self.origin != Origin::Told)
+        self.sources
+            .first()
+            .copied()
+            .filter(|_| self.origin != Origin::Told)
     }
 }
 

@@ -46,8 +46,13 @@ impl Id {
     pub(crate) fn range_of_prefix(prefix: &str) -> Option<(Self, Self)> {
         let digits = prefix.trim().replace('-', "");
         let padded = |text: String| Uuid::try_parse(&text).ok().map(Self);
-        (SHORTEST_PREFIX..=32).contains(&digits.len()).then_some(())?;
-        Some((padded(format!("{digits:0<32}"))?, padded(format!("{digits:f<32}"))?))
+        (SHORTEST_PREFIX..=32)
+            .contains(&digits.len())
+            .then_some(())?;
+        Some((
+            padded(format!("{digits:0<32}"))?,
+            padded(format!("{digits:f<32}"))?,
+        ))
     }
 }
 
@@ -67,6 +72,8 @@ impl FromStr for Id {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Uuid::try_parse(text).map(Self).map_err(|_| Error::invalid("id", "is not a UUID"))
+        Uuid::try_parse(text)
+            .map(Self)
+            .map_err(|_| Error::invalid("id", "is not a UUID"))
     }
 }

@@ -26,8 +26,12 @@ impl FromStr for Key {
     fn from_str(text: &str) -> Result<Self> {
         let digits = text.trim();
         if digits.len() != DIGITS || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-            return Err(Error::invalid("key", format_args!("is not {DIGITS} hexadecimal digits"))
-                .with_hint("it must be random, and no passphrase; `openssl rand -hex 32` makes one"));
+            return Err(
+                Error::invalid("key", format_args!("is not {DIGITS} hexadecimal digits"))
+                    .with_hint(
+                        "it must be random, and no passphrase; `openssl rand -hex 32` makes one",
+                    ),
+            );
         }
         Ok(Self(digits.to_ascii_lowercase()))
     }

@@ -10,7 +10,9 @@ use super::{Fact, Id, Message, Role, Time};
 pub(crate) const USUAL_IMPORTANCE: f64 = 0.5;
 
 /// What sort of thing a memory is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema,
+)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Kind {
@@ -142,8 +144,19 @@ impl Memory {
 
     /// A message without a time was said when it was recorded.
     pub(crate) fn of_message(id: Id, kind: Kind, message: Message, recorded_at: Time) -> Self {
-        let Message { text, id: reference, thread, role, speaker, agent, time, tags, metadata, importance, source } =
-            message;
+        let Message {
+            text,
+            id: reference,
+            thread,
+            role,
+            speaker,
+            agent,
+            time,
+            tags,
+            metadata,
+            importance,
+            source,
+        } = message;
         Self {
             reference,
             thread,
@@ -172,7 +185,8 @@ impl Memory {
 
     /// The store keeps the status that a memory ends with. This gives the one that it has at `moment`.
     pub(crate) fn seen_at(mut self, moment: Time) -> Self {
-        let is_over = |end: Option<Time>| end.is_some_and(|end| end.unix_micros() <= moment.unix_micros());
+        let is_over =
+            |end: Option<Time>| end.is_some_and(|end| end.unix_micros() <= moment.unix_micros());
         let ends_later = self.valid_to.is_some() && !is_over(self.valid_to);
         self.status = match self.status {
             Status::Replaced if !ends_later => Status::Replaced,

@@ -58,6 +58,9 @@ pub struct Message {
 impl Message {
     /// A user's message with nothing but its text.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 }

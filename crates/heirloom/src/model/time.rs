@@ -27,12 +27,18 @@ pub struct Time {
 impl Time {
     /// The instant in UTC, clamped to the years 1 to 9999.
     pub fn from_unix_micros(micros: i64) -> Self {
-        Self { micros: micros.clamp(*MICROS.start(), *MICROS.end()), offset_minutes: 0 }
+        Self {
+            micros: micros.clamp(*MICROS.start(), *MICROS.end()),
+            offset_minutes: 0,
+        }
     }
 
     /// The same instant at another offset, clamped to less than a day.
     pub fn with_offset_minutes(self, minutes: i32) -> Self {
-        Self { offset_minutes: minutes.clamp(-LARGEST_OFFSET_MINUTES, LARGEST_OFFSET_MINUTES), ..self }
+        Self {
+            offset_minutes: minutes.clamp(-LARGEST_OFFSET_MINUTES, LARGEST_OFFSET_MINUTES),
+            ..self
+        }
     }
 
     /// Microseconds since 1970.
@@ -47,8 +53,11 @@ impl Time {
 
     /// So many seconds later, or earlier if negative.
     pub fn plus_seconds(self, seconds: i64) -> Self {
-        Self::from_unix_micros(self.micros.saturating_add(seconds.saturating_mul(1_000_000)))
-            .with_offset_minutes(self.offset_minutes)
+        Self::from_unix_micros(
+            self.micros
+                .saturating_add(seconds.saturating_mul(1_000_000)),
+        )
+        .with_offset_minutes(self.offset_minutes)
     }
 
     /// The day on the calendar of whoever gave the time.
@@ -58,8 +67,11 @@ impl Time {
 
     /// The instant at which a wall clock at this offset shows `clock`.
     pub(crate) fn from_civil(clock: DateTime, offset_minutes: i32) -> Self {
-        let since_1970 = clock.duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0)).as_micros() as i64;
-        Self::from_unix_micros(since_1970 - i64::from(offset_minutes) * 60_000_000).with_offset_minutes(offset_minutes)
+        let since_1970 = clock
+            .duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0))
+            .as_micros() as i64;
+        Self::from_unix_micros(since_1970 - i64::from(offset_minutes) * 60_000_000)
+            .with_offset_minutes(offset_minutes)
     }
 
     fn timestamp(self) -> Timestamp {
@@ -75,7 +87,11 @@ impl fmt::Display for Time {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.offset_minutes {
             0 => write!(out, "{}", self.timestamp()),
-            _ => write!(out, "{}", self.timestamp().display_with_offset(self.offset())),
+            _ => write!(
+                out,
+                "{}",
+                self.timestamp().display_with_offset(self.offset())
+            ),
         }
     }
 }
@@ -136,7 +152,10 @@ impl de::Visitor<'_> for TimeVisitor {
 impl PartialSchema for Time {
     fn schema() -> RefOr<Schema> {
         let format = SchemaFormat::KnownFormat(KnownFormat::DateTime);
-        ObjectBuilder::new().schema_type(Type::String).format(Some(format)).into()
+        ObjectBuilder::new()
+            .schema_type(Type::String)
+            .format(Some(format))
+            .into()
     }
 }
 

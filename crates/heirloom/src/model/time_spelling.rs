@@ -53,22 +53,35 @@ pub(super) fn parse(text: &str) -> Result<Time, ParseTimeError> {
     let parsed = if text.len() > LONGEST_BYTES {
         Err(UNKNOWN.into())
     } else {
-        number(text).or_else(|| iso(text).map(Ok)).unwrap_or_else(|| spelled(text))
+        number(text)
+            .or_else(|| iso(text).map(Ok))
+            .unwrap_or_else(|| spelled(text))
     };
-    parsed.map_err(|advice| ParseTimeError { text: text[..text.floor_char_boundary(LONGEST_BYTES)].into(), advice })
+    parsed.map_err(|advice| ParseTimeError {
+        text: text[..text.floor_char_boundary(LONGEST_BYTES)].into(),
+        advice,
+    })
 }
 
 /// A Unix time, whose size tells its unit, or a date with no separators.
 fn number(text: &str) -> Option<Result<Time, String>> {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
     let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    if whole.is_empty() || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+    if whole.is_empty()
+        || !whole
+            .bytes()
+            .chain(fraction.bytes())
+            .all(|byte| byte.is_ascii_digit())
+    {
         return None;
     }
-    let is_compact =
-        matches!(text.len(), 8 | 14) && whole == text && (text.starts_with("19") || text.starts_with("20"));
+    let is_compact = matches!(text.len(), 8 | 14)
+        && whole == text
+        && (text.starts_with("19") || text.starts_with("20"));
     if is_compact {
-        return Some(iso(&format!("{}T{:0<6}", &text[..8], &text[8..])).ok_or_else(|| UNKNOWN.into()));
+        return Some(
+            iso(&format!("{}T{:0<6}", &text[..8], &text[8..])).ok_or_else(|| UNKNOWN.into()),
+        );
     }
     let places = match whole.len() {
         _ if whole == "0" => 6,
@@ -79,8 +92,14 @@ fn number(text: &str) -> Option<Result<Time, String>> {
         _ => return Some(Err(format!("it is not a likely Unix time; {UNKNOWN}"))),
     };
     let digits = format!("{whole}{fraction:0<6}");
-    let micros: i64 = digits[..whole.len().saturating_add_signed(places)].parse().ok()?;
-    Some(Ok(Time::from_unix_micros(if unsigned == text { micros } else { -micros })))
+    let micros: i64 = digits[..whole.len().saturating_add_signed(places)]
+        .parse()
+        .ok()?;
+    Some(Ok(Time::from_unix_micros(if unsigned == text {
+        micros
+    } else {
+        -micros
+    })))
 }
 
 fn iso(text: &str) -> Option<Time> {
@@ -95,12 +114,22 @@ fn iso(text: &str) -> Option<Time> {
 }
 
 fn spelled(text: &str) -> Result<Time, String> {
-    let text =
-        text.to_lowercase().replace('：', ":").replace('−', "-").split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = text
+        .to_lowercase()
+        .replace('：', ":")
+        .replace('−', "-")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     // JavaScript and e-mail add the zone's name in brackets, after its offset.
-    let (text, has_comment) = text.split_once(" (").map_or((&*text, false), |(text, _)| (text, true));
+    let (text, has_comment) = text
+        .split_once(" (")
+        .map_or((&*text, false), |(text, _)| (text, true));
     let Some(clock) = CLOCK.captures(text) else {
-        return Ok(Time::from_civil(date(text)?.to_datetime(civil::Time::midnight()), 0));
+        return Ok(Time::from_civil(
+            date(text)?.to_datetime(civil::Time::midnight()),
+            0,
+        ));
     };
     if has_comment && clock.name("sign").is_none() {
         return Err(UNKNOWN.into());
@@ -108,28 +137,44 @@ fn spelled(text: &str) -> Result<Time, String> {
     let span = clock.get_match().range();
     let date = date(&format!("{} {}", &text[..span.start], &text[span.end..]))?;
     let time = time_of_day(&clock).ok_or("there is no such time of day")?;
-    Ok(Time::from_civil(date.to_datetime(time), offset_minutes(&clock)?))
+    Ok(Time::from_civil(
+        date.to_datetime(time),
+        offset_minutes(&clock)?,
+    ))
 }
 
 fn field(clock: &Captures, name: &str) -> i8 {
-    clock.name(name).and_then(|digits| digits.as_str().parse().ok()).unwrap_or(0)
+    clock
+        .name(name)
+        .and_then(|digits| digits.as_str().parse().ok())
+        .unwrap_or(0)
 }
 
 fn time_of_day(clock: &Captures) -> Option<civil::Time> {
-    let half = ["half", "meridiem", "bare_meridiem"].iter().find_map(|name| clock.name(name));
+    let half = ["half", "meridiem", "bare_meridiem"]
+        .iter()
+        .find_map(|name| clock.name(name));
     let hour = match (half.map(|half| half.as_str()), field(clock, "hour")) {
         (Some("a" | "凌晨" | "上午"), 12) => 0,
         (Some("a"), 13..) | (Some("晚上"), 12) => return None,
         (Some("p" | "下午" | "晚上"), hour @ ..12) | (Some("中午"), hour @ ..3) => hour + 12,
         (_, hour) => hour,
     };
-    let nanos = format!("{:0<9.9}", clock.name("fraction").map_or("", |digits| digits.as_str())).parse().ok()?;
+    let nanos = format!(
+        "{:0<9.9}",
+        clock.name("fraction").map_or("", |digits| digits.as_str())
+    )
+    .parse()
+    .ok()?;
     civil::Time::new(hour, field(clock, "minute"), field(clock, "second"), nanos).ok()
 }
 
 fn offset_minutes(clock: &Captures) -> Result<i32, String> {
     if let Some(sign) = clock.name("sign") {
-        let (hours, minutes) = (i32::from(field(clock, "hours")), i32::from(field(clock, "minutes")));
+        let (hours, minutes) = (
+            i32::from(field(clock, "hours")),
+            i32::from(field(clock, "minutes")),
+        );
         if hours > 23 || minutes > 59 {
             return Err("there is no such UTC offset".into());
         }
@@ -137,12 +182,20 @@ fn offset_minutes(clock: &Captures) -> Result<i32, String> {
     }
     let name = clock.name("zone").map_or("utc", |zone| zone.as_str());
     let known = ZONES.iter().find(|zone| zone.0 == name).map(|zone| zone.1);
-    known.ok_or_else(|| format!("{} is not one known zone; give its offset, such as +08:00", name.to_uppercase()))
+    known.ok_or_else(|| {
+        format!(
+            "{} is not one known zone; give its offset, such as +08:00",
+            name.to_uppercase()
+        )
+    })
 }
 
 fn date(text: &str) -> Result<Date, String> {
     let mut month = None;
-    for word in text.split(|char: char| !char.is_alphabetic()).filter(|word| !word.is_empty()) {
+    for word in text
+        .split(|char: char| !char.is_alphabetic())
+        .filter(|word| !word.is_empty())
+    {
         let names = |name: &&str| *name == word || word.len() >= 3 && name.starts_with(word);
         match MONTHS.iter().position(names) {
             Some(index) if month.is_none() => month = Some(index as i16 + 1),
@@ -150,24 +203,41 @@ fn date(text: &str) -> Result<Date, String> {
             _ => return Err(UNKNOWN.into()),
         }
     }
-    let digits: Vec<&str> = text.split(|char: char| !char.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
-    let numbers: Vec<i16> = digits.iter().map(|run| run.parse()).collect::<Result<_, _>>().map_err(|_| UNKNOWN)?;
-    let (year, month, day) = match (month, &numbers[..], digits.iter().position(|run| run.len() == 4)) {
-        (None, &[year, month, day], Some(0)) | (Some(month), &[year, day], Some(0)) => (year, month, day),
+    let digits: Vec<&str> = text
+        .split(|char: char| !char.is_ascii_digit())
+        .filter(|run| !run.is_empty())
+        .collect();
+    let numbers: Vec<i16> = digits
+        .iter()
+        .map(|run| run.parse())
+        .collect::<Result<_, _>>()
+        .map_err(|_| UNKNOWN)?;
+    let (year, month, day) = match (
+        month,
+        &numbers[..],
+        digits.iter().position(|run| run.len() == 4),
+    ) {
+        (None, &[year, month, day], Some(0)) | (Some(month), &[year, day], Some(0)) => {
+            (year, month, day)
+        }
         (Some(month), &[day, year], Some(1)) => (year, month, day),
         (None, &[day, month, year], Some(2)) if day > 12 || day == month => (year, month, day),
         (None, &[month, day, year], Some(2)) if day > 12 => (year, month, day),
         (None, &[one, other, year], Some(2)) => {
             let readings = format!("{year}-{one:02}-{other:02} or {year}-{other:02}-{one:02}");
-            return Err(format!("day and month could be either way round; write {readings}"));
+            return Err(format!(
+                "day and month could be either way round; write {readings}"
+            ));
         }
         (None, [_, _, _], None) | (Some(_), [_, _], None) => {
             return Err(format!("its year needs four digits; {UNKNOWN}"));
         }
         _ => return Err(UNKNOWN.into()),
     };
-    let date =
-        i8::try_from(month).ok().zip(i8::try_from(day).ok()).and_then(|(month, day)| Date::new(year, month, day).ok());
+    let date = i8::try_from(month)
+        .ok()
+        .zip(i8::try_from(day).ok())
+        .and_then(|(month, day)| Date::new(year, month, day).ok());
     date.ok_or_else(|| "there is no such day".into())
 }
 
@@ -180,39 +250,97 @@ mod tests {
         let cases: &[(&str, &[&str])] = &[
             (
                 "2026-03-01T00:00:00Z",
-                &["2026-03-01", "2026/3/1", "20260301", "March 1st, 2026", "1-Mar-2026", "2026年3月1日"],
+                &[
+                    "2026-03-01",
+                    "2026/3/1",
+                    "20260301",
+                    "March 1st, 2026",
+                    "1-Mar-2026",
+                    "2026年3月1日",
+                ],
             ),
-            ("2026-03-25T00:00:00Z", &["25/03/2026", "3/25/2026", "25.3.2026", "Mar 25 2026 12:00 AM"]),
+            (
+                "2026-03-25T00:00:00Z",
+                &[
+                    "25/03/2026",
+                    "3/25/2026",
+                    "25.3.2026",
+                    "Mar 25 2026 12:00 AM",
+                ],
+            ),
             (
                 "2026-03-01T09:30:00Z",
-                &["2026-03-01 09:30", " 2026-03-01 09:30:00 UTC", "2026-03-01t09:30z", "20260301093000"],
+                &[
+                    "2026-03-01 09:30",
+                    " 2026-03-01 09:30:00 UTC",
+                    "2026-03-01t09:30z",
+                    "20260301093000",
+                ],
             ),
-            ("2026-03-01T09:30:00Z", &["1772357400", "1772357400000", "1772357400000000", "1772357400000000000"]),
-            ("2026-03-01T09:30:00Z", &["Sun Mar  1 09:30:00 UTC 2026", "Sun Mar 1 09:30:00 2026", "2026/03/01 9:30"]),
+            (
+                "2026-03-01T09:30:00Z",
+                &[
+                    "1772357400",
+                    "1772357400000",
+                    "1772357400000000",
+                    "1772357400000000000",
+                ],
+            ),
+            (
+                "2026-03-01T09:30:00Z",
+                &[
+                    "Sun Mar  1 09:30:00 UTC 2026",
+                    "Sun Mar 1 09:30:00 2026",
+                    "2026/03/01 9:30",
+                ],
+            ),
             (
                 "2026-03-01T09:30:00.25Z",
-                &["1772357400.25", "2026-03-01T09:30:00.250000000000Z", "2026-03-01 09:30:00,25"],
+                &[
+                    "1772357400.25",
+                    "2026-03-01T09:30:00.250000000000Z",
+                    "2026-03-01 09:30:00,25",
+                ],
             ),
             (
                 "2026-03-01T09:30:00+01:00",
-                &["2026-03-01T09:30+0100", "2026-03-01 09:30:00 +01", "1 March 2026 9:30 CET"],
+                &[
+                    "2026-03-01T09:30+0100",
+                    "2026-03-01 09:30:00 +01",
+                    "1 March 2026 9:30 CET",
+                ],
             ),
             (
                 "2026-03-01T09:30:00+01:00",
-                &["Sun, 01 Mar 2026 09:30:00 +0100", "Sun Mar 01 2026 09:30:00 GMT+0100 (CET)"],
+                &[
+                    "Sun, 01 Mar 2026 09:30:00 +0100",
+                    "Sun Mar 01 2026 09:30:00 GMT+0100 (CET)",
+                ],
             ),
             (
                 "2026-03-01T09:30:00-05:30",
-                &["2026-03-01 09:30 -0530", "2026-03-01 09:30 UTC-5:30", "2026-03-01 09:30 -530"],
+                &[
+                    "2026-03-01 09:30 -0530",
+                    "2026-03-01 09:30 UTC-5:30",
+                    "2026-03-01 09:30 -530",
+                ],
             ),
             (
                 "2026-03-01T21:00:00Z",
-                &["9:00 pm on 1 March, 2026", "March 1, 2026 at 9\u{202f}PM", "2026年3月1日 晚上9点"],
+                &[
+                    "9:00 pm on 1 March, 2026",
+                    "March 1, 2026 at 9\u{202f}PM",
+                    "2026年3月1日 晚上9点",
+                ],
             ),
         ];
         for (expected, spellings) in cases {
             for spelling in *spellings {
-                assert_eq!(parse(spelling).map(|time| time.to_string()).as_deref(), Ok(*expected), "{spelling}");
+                assert_eq!(
+                    parse(spelling).map(|time| time.to_string()).as_deref(),
+                    Ok(*expected),
+                    "{spelling}"
+                );
             }
         }
     }
@@ -238,7 +366,8 @@ mod tests {
 
     #[test]
     fn numbers_deserialize() {
-        let times: Vec<Time> = serde_json::from_str(r#"[1772357400, 1.7723574e12, "1772357400"]"#).unwrap();
+        let times: Vec<Time> =
+            serde_json::from_str(r#"[1772357400, 1.7723574e12, "1772357400"]"#).unwrap();
         assert_eq!(times, [parse("2026-03-01T09:30Z").unwrap(); 3]);
     }
 }

@@ -32,11 +32,14 @@ impl Settings {
 
     /// Whether a memory may be written into this notebook.
     pub fn admits(&self, memory: &Memory) -> bool {
-        let is_others = self.agent.is_some() && memory.agent.is_some() && self.agent != memory.agent;
+        let is_others =
+            self.agent.is_some() && memory.agent.is_some() && self.agent != memory.agent;
         let is_passing = memory.thread_only || memory.expires_at.is_some();
         // Without files or commands, a digest only quotes an answer.
-        let is_private =
-            || digest::is_only_talk(memory) || !super::learn::was_written(memory) && personal::is_private(memory);
+        let is_private = || {
+            digest::is_only_talk(memory)
+                || !super::learn::was_written(memory) && personal::is_private(memory)
+        };
         !(is_others || is_passing || self.is_work() && is_private())
     }
 }
@@ -82,17 +85,30 @@ impl Book {
         let has = |name: &str| names.iter().any(|(found, _)| found == name);
         let is_openclaw = has(OPENCLAW_MEMORY) && !has(MEMORY);
         let mut book = Self {
-            memory: folder.sheet(if is_openclaw { OPENCLAW_MEMORY } else { MEMORY }, Section::TIERS, is_openclaw)?,
+            memory: folder.sheet(
+                if is_openclaw { OPENCLAW_MEMORY } else { MEMORY },
+                Section::TIERS,
+                is_openclaw,
+            )?,
             overflow: folder.sheet(OVERFLOW, &[Section::Overflow], false)?,
             concepts: folder.sheets("concepts", Section::OF_CONCEPT)?,
             diary: folder.sheets("events", &[])?,
         };
-        for (sheet, names) in [(&book.memory, &[MEMORY, OPENCLAW_MEMORY][..]), (&book.overflow, &[OVERFLOW][..])] {
-            let had_entries = |name: &&str| state.listed.get(*name).is_some_and(|keys| !keys.is_empty());
+        for (sheet, names) in [
+            (&book.memory, &[MEMORY, OPENCLAW_MEMORY][..]),
+            (&book.overflow, &[OVERFLOW][..]),
+        ] {
+            let had_entries =
+                |name: &&str| state.listed.get(*name).is_some_and(|keys| !keys.is_empty());
             if sheet.page.is_blank() && names.iter().any(had_entries) {
-                let fault =
-                    folder.fault(ErrorCode::Conflict, &sheet.path, "is empty or missing, so nothing was synced");
-                return Err(fault.with_hint("put it back, or have `heirloom notebook init` write it again"));
+                let fault = folder.fault(
+                    ErrorCode::Conflict,
+                    &sheet.path,
+                    "is empty or missing, so nothing was synced",
+                );
+                return Err(
+                    fault.with_hint("put it back, or have `heirloom notebook init` write it again")
+                );
             }
         }
         if book.memory.page.is_blank() {
@@ -103,27 +119,54 @@ impl Book {
 
     /// An empty page is what a crash or a full disk leaves, since we remove ours and people delete theirs.
     pub fn check_for_emptied_pages(&self, folder: &Folder, state: &State) -> Result<()> {
-        let is_emptied = |sheet: &&Sheet| sheet.page.is_blank() && state.pages.contains(&sheet.path);
-        let Some(sheet) = self.concepts.iter().chain(&self.diary).find(is_emptied) else { return Ok(()) };
-        let fault = folder.fault(ErrorCode::Conflict, &sheet.path, "is empty, so nothing was synced");
-        Err(fault.with_hint("put it back, delete it, or have `heirloom notebook init` write it again"))
+        let is_emptied =
+            |sheet: &&Sheet| sheet.page.is_blank() && state.pages.contains(&sheet.path);
+        let Some(sheet) = self.concepts.iter().chain(&self.diary).find(is_emptied) else {
+            return Ok(());
+        };
+        let fault = folder.fault(
+            ErrorCode::Conflict,
+            &sheet.path,
+            "is empty, so nothing was synced",
+        );
+        Err(fault
+            .with_hint("put it back, delete it, or have `heirloom notebook init` write it again"))
     }
 
     /// The pages that are gone since the last sync, and were neither moved nor renamed.
     pub fn missing_pages<'a>(&self, state: &'a State) -> Vec<&'a str> {
-        let (pages, name) = (self.pages(), |path: &str| path.rsplit('/').next().map(str::to_owned));
-        let new: Vec<&Sheet> = self.concepts.iter().filter(|sheet| !state.pages.contains(&sheet.path)).collect();
+        let (pages, name) = (self.pages(), |path: &str| {
+            path.rsplit('/').next().map(str::to_owned)
+        });
+        let new: Vec<&Sheet> = self
+            .concepts
+            .iter()
+            .filter(|sheet| !state.pages.contains(&sheet.path))
+            .collect();
         let is_now = |path: &str, sheet: &Sheet| {
-            let had = |key: &str| state.listed.get(path).is_some_and(|keys| keys.contains(key));
+            let had = |key: &str| {
+                state
+                    .listed
+                    .get(path)
+                    .is_some_and(|keys| keys.contains(key))
+            };
             name(&sheet.path) == name(path) || sheet.page.keys().any(had)
         };
-        let gone = state.pages.iter().filter(|path| !pages.contains(*path)).map(String::as_str);
-        gone.filter(|path| !new.iter().any(|sheet| is_now(path, sheet))).collect()
+        let gone = state
+            .pages
+            .iter()
+            .filter(|path| !pages.contains(*path))
+            .map(String::as_str);
+        gone.filter(|path| !new.iter().any(|sheet| is_now(path, sheet)))
+            .collect()
     }
 
     pub fn pages(&self) -> BTreeSet<String> {
         let sheets = self.concepts.iter().chain(&self.diary);
-        sheets.filter(|sheet| !sheet.page.is_blank()).map(|sheet| sheet.path.clone()).collect()
+        sheets
+            .filter(|sheet| !sheet.page.is_blank())
+            .map(|sheet| sheet.path.clone())
+            .collect()
     }
 
     /// The tiers come first.
@@ -132,7 +175,10 @@ impl Book {
     }
 
     pub fn sheets_mut(&mut self) -> impl Iterator<Item = &mut Sheet> {
-        [&mut self.memory, &mut self.overflow].into_iter().chain(&mut self.concepts).chain(&mut self.diary)
+        [&mut self.memory, &mut self.overflow]
+            .into_iter()
+            .chain(&mut self.concepts)
+            .chain(&mut self.diary)
     }
 
     pub fn tiers(&self) -> impl Iterator<Item = &Sheet> {
@@ -140,13 +186,26 @@ impl Book {
     }
 
     pub fn tier_of_each(&self) -> BTreeMap<Key, Option<Section>> {
-        let entries = [&self.overflow, &self.memory].into_iter().flat_map(|sheet| sheet.page.entries());
-        entries.filter_map(|(section, entry)| Some((entry.key()?.to_owned(), section))).collect()
+        let entries = [&self.overflow, &self.memory]
+            .into_iter()
+            .flat_map(|sheet| sheet.page.entries());
+        entries
+            .filter_map(|(section, entry)| Some((entry.key()?.to_owned(), section)))
+            .collect()
     }
 
     pub fn listed(&self) -> BTreeMap<String, BTreeSet<Key>> {
-        let keys = |sheet: &Sheet| sheet.page.keys().map(str::to_owned).collect::<BTreeSet<_>>();
-        self.sheets().map(|sheet| (sheet.path.clone(), keys(sheet))).filter(|(_, keys)| !keys.is_empty()).collect()
+        let keys = |sheet: &Sheet| {
+            sheet
+                .page
+                .keys()
+                .map(str::to_owned)
+                .collect::<BTreeSet<_>>()
+        };
+        self.sheets()
+            .map(|sheet| (sheet.path.clone(), keys(sheet)))
+            .filter(|(_, keys)| !keys.is_empty())
+            .collect()
     }
 }
 

@@ -19,14 +19,21 @@ impl Run<'_> {
     pub fn write_diary(&mut self, book: &mut Book) -> Result<()> {
         for Sheet { page, .. } in &mut book.diary {
             page.drop_quotes(|quote| {
-                self.known.erased.contains(&quote.key) || quote.is_ours && self.known.forgotten.contains(&quote.key)
+                self.known.erased.contains(&quote.key)
+                    || quote.is_ours && self.known.forgotten.contains(&quote.key)
             });
         }
-        let mut days: HashMap<String, usize> =
-            book.diary.iter().enumerate().map(|(at, sheet)| (sheet.path.clone(), at)).collect();
+        let mut days: HashMap<String, usize> = book
+            .diary
+            .iter()
+            .enumerate()
+            .map(|(at, sheet)| (sheet.path.clone(), at))
+            .collect();
         for (memory, text) in self.news()? {
-            let (day, quote) =
-                (memory.time.date().to_string(), Quote::new("said", &key_of(memory.id), &format!("- {text}")));
+            let (day, quote) = (
+                memory.time.date().to_string(),
+                Quote::new("said", &key_of(memory.id), &format!("- {text}")),
+            );
             let path = format!("events/{}.md", day.replace('-', "/"));
             let at = *days.entry(path.clone()).or_insert_with(|| {
                 book.diary.push(Sheet::new(path, Page::default()));
@@ -42,15 +49,27 @@ impl Run<'_> {
                 page.add(None, Line::Quote(quote));
             }
         }
-        book.diary.iter_mut().filter(|sheet| sheet.page.is_bare()).for_each(|sheet| sheet.page = Page::default());
+        book.diary
+            .iter_mut()
+            .filter(|sheet| sheet.page.is_bare())
+            .for_each(|sheet| sheet.page = Page::default());
         Ok(())
     }
 
     /// What the diary has not seen yet, the first said first, each with its line.
     fn news(&mut self) -> Result<Vec<(Memory, String)>> {
-        let of_kind = |kind| Filter { kinds: vec![kind], ..Filter::default() };
+        let of_kind = |kind| Filter {
+            kinds: vec![kind],
+            ..Filter::default()
+        };
         let filters = match self.settings.is_work() {
-            true => vec![of_kind(Kind::Fact), Filter { tags: vec!["digest".into()], ..of_kind(Kind::Note) }],
+            true => vec![
+                of_kind(Kind::Fact),
+                Filter {
+                    tags: vec!["digest".into()],
+                    ..of_kind(Kind::Note)
+                },
+            ],
             false => vec![of_kind(Kind::Episode)],
         };
         let (now, seen, mut news) = (self.space.now(), self.state.diary_through, Vec::new());
@@ -62,8 +81,13 @@ impl Run<'_> {
                 for nums in nums.chunks(limits::PAGE) {
                     for Item { num, memory } in db.items(nums)? {
                         last = last.max(num);
-                        let may_show = self.settings.admits(&memory) && !self.known.erased.contains(&key_of(memory.id));
-                        news.extend(line(&memory).filter(|_| may_show).map(|line| (memory, line)));
+                        let may_show = self.settings.admits(&memory)
+                            && !self.known.erased.contains(&key_of(memory.id));
+                        news.extend(
+                            line(&memory)
+                                .filter(|_| may_show)
+                                .map(|line| (memory, line)),
+                        );
                     }
                 }
             }
@@ -77,19 +101,33 @@ impl Run<'_> {
 fn line(memory: &Memory) -> Option<String> {
     match memory.kind {
         Kind::Fact => {
-            let is_decision = memory.fact.as_ref()?.category == Category::Decision && !was_written(memory);
+            let is_decision =
+                memory.fact.as_ref()?.category == Category::Decision && !was_written(memory);
             is_decision.then(|| format!("Decision: {}", trimmed(memory.as_said())))
         }
         Kind::Note => {
-            let parts = SHARED_PARTS.iter().filter_map(|part| memory.text.lines().find(|line| line.starts_with(part)));
+            let parts = SHARED_PARTS
+                .iter()
+                .filter_map(|part| memory.text.lines().find(|line| line.starts_with(part)));
             Some(parts.map(trimmed).collect::<Vec<_>>().join(" ")).filter(|line| !line.is_empty())
         }
         _ => {
             let words = trimmed(&memory.text);
-            let is_worth = memory.role == Role::User && !words.is_empty() && !rules::is_small_talk(&memory.text);
-            let speaker = memory.speaker.as_deref().map(|name| format!("{}: ", escaped(name))).unwrap_or_default();
+            let is_worth = memory.role == Role::User
+                && !words.is_empty()
+                && !rules::is_small_talk(&memory.text);
+            let speaker = memory
+                .speaker
+                .as_deref()
+                .map(|name| format!("{}: ", escaped(name)))
+                .unwrap_or_default();
             let time = memory.time.to_string();
-            is_worth.then(|| format!("{} {speaker}{words}", time.split_once('T').map_or("", |(_, clock)| &clock[..5])))
+            is_worth.then(|| {
+                format!(
+                    "{} {speaker}{words}",
+                    time.split_once('T').map_or("", |(_, clock)| &clock[..5])
+                )
+            })
         }
     }
 }

@@ -30,15 +30,29 @@ pub(super) struct Sheet {
 
 impl Sheet {
     pub fn new(path: String, page: Page) -> Self {
-        Self { path, page, as_read: Page::default(), bytes: None }
+        Self {
+            path,
+            page,
+            as_read: Page::default(),
+            bytes: None,
+        }
     }
 
     /// In UTF-8, with the line ends that the file had.
     fn encoded(&self) -> Vec<u8> {
         let old = self.bytes.as_deref().unwrap_or_default();
         let has_mark = old.starts_with(BYTE_ORDER_MARK.as_bytes()) || str::from_utf8(old).is_err();
-        let text = format!("{}{}", if has_mark { BYTE_ORDER_MARK } else { "" }, self.page);
-        if old.contains(&b'\r') { text.replace('\n', "\r\n") } else { text }.into_bytes()
+        let text = format!(
+            "{}{}",
+            if has_mark { BYTE_ORDER_MARK } else { "" },
+            self.page
+        );
+        if old.contains(&b'\r') {
+            text.replace('\n', "\r\n")
+        } else {
+            text
+        }
+        .into_bytes()
     }
 
     pub fn is_changed(&self) -> bool {
@@ -49,10 +63,16 @@ impl Sheet {
 impl Folder {
     pub fn at(path: &Path) -> Result<Self> {
         let root = path.canonicalize().map_err(|cause| {
-            Error::new(ErrorCode::NotFound, format!("cannot read the notebook {}: {cause}", path.display()))
-                .with_hint("`heirloom notebook init` makes one, and `heirloom notebook remove` lets go of one")
+            Error::new(
+                ErrorCode::NotFound,
+                format!("cannot read the notebook {}: {cause}", path.display()),
+            )
+            .with_hint(
+                "`heirloom notebook init` makes one, and `heirloom notebook remove` lets go of one",
+            )
         })?;
-        root.to_str().ok_or_else(|| Error::invalid("folder", "has a name that is not Unicode"))?;
+        root.to_str()
+            .ok_or_else(|| Error::invalid("folder", "has a name that is not Unicode"))?;
         Ok(Self { root })
     }
 
@@ -67,8 +87,16 @@ impl Folder {
     /// A link that came with a clone could lead anywhere, so none is followed.
     pub fn path(&self, path: &str) -> Result<PathBuf> {
         let full = self.root.join(path);
-        if full.ancestors().take_while(|part| *part != self.root).any(Path::is_symlink) {
-            let fault = self.fault(ErrorCode::InvalidInput, path, "is reached through a symbolic link");
+        if full
+            .ancestors()
+            .take_while(|part| *part != self.root)
+            .any(Path::is_symlink)
+        {
+            let fault = self.fault(
+                ErrorCode::InvalidInput,
+                path,
+                "is reached through a symbolic link",
+            );
             return Err(fault.with_hint("put the file or folder itself there"));
         }
         Ok(full)
@@ -78,16 +106,24 @@ impl Folder {
     pub fn lock(&self) -> Result<File> {
         self.ensure_line(&format!("{PRIVATE}/.gitignore"), "*")?;
         let path = self.path(&format!("{PRIVATE}/lock"))?;
-        let file = File::options().create(true).write(true).truncate(false).open(path)?;
+        let file = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(path)?;
         // A process that is being started holds its parent's locks for a moment.
         for _ in 0..50 {
             match file.try_lock() {
                 Ok(()) => return self.drop_drafts().map(|()| file),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(std::time::Duration::from_millis(40)),
+                Err(TryLockError::WouldBlock) => {
+                    std::thread::sleep(std::time::Duration::from_millis(40))
+                }
                 Err(TryLockError::Error(cause)) => return Err(cause.into()),
             }
         }
-        Err(self.fault(ErrorCode::Busy, "", "is being synced by another process").with_hint("try again"))
+        Err(self
+            .fault(ErrorCode::Busy, "", "is being synced by another process")
+            .with_hint("try again"))
     }
 
     /// A sync that was stopped may have left one, with words that have since been erased.
@@ -101,13 +137,15 @@ impl Folder {
         let full = self.path(path)?;
         match fs::metadata(&full) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-            Ok(found) if !found.is_file() => Err(self.fault(ErrorCode::InvalidInput, path, "is not a file")),
+            Ok(found) if !found.is_file() => {
+                Err(self.fault(ErrorCode::InvalidInput, path, "is not a file"))
+            }
             Ok(found) if found.len() > LARGEST_FILE_BYTES => {
                 Err(self.fault(ErrorCode::TooLarge, path, "is larger than 32 MiB"))
             }
-            _ => fs::read(full)
-                .map(Some)
-                .map_err(|cause| self.fault(ErrorCode::Io, path, format_args!("cannot be read: {cause}"))),
+            _ => fs::read(full).map(Some).map_err(|cause| {
+                self.fault(ErrorCode::Io, path, format_args!("cannot be read: {cause}"))
+            }),
         }
     }
 
@@ -115,29 +153,45 @@ impl Folder {
         let bytes = self.bytes(path)?;
         let raw = bytes.as_deref().unwrap_or_default();
         // Writing a damaged file back would destroy the bytes that could not be read.
-        let is_whole = |text: &String| str::from_utf8(raw).is_ok() || !text.contains(char::REPLACEMENT_CHARACTER);
-        let text = crate::folders::decode(raw).ok().filter(is_whole).ok_or_else(|| {
-            self.fault(ErrorCode::InvalidInput, path, "is not text, or is damaged").with_hint("save it as UTF-8")
-        })?;
+        let is_whole = |text: &String| {
+            str::from_utf8(raw).is_ok() || !text.contains(char::REPLACEMENT_CHARACTER)
+        };
+        let text = crate::folders::decode(raw)
+            .ok()
+            .filter(is_whole)
+            .ok_or_else(|| {
+                self.fault(ErrorCode::InvalidInput, path, "is not text, or is damaged")
+                    .with_hint("save it as UTF-8")
+            })?;
         if let Some(at) = text.lines().position(is_conflict_marker) {
             let what = format!("has a merge conflict at line {}", at + 1);
-            return Err(self.fault(ErrorCode::Conflict, path, what).with_hint("resolve it, and sync again"));
+            return Err(self
+                .fault(ErrorCode::Conflict, path, what)
+                .with_hint("resolve it, and sync again"));
         }
         let page = Page::read(&text, sections, anywhere);
-        Ok(Sheet { path: path.into(), as_read: page.clone(), page, bytes })
+        Ok(Sheet {
+            path: path.into(),
+            as_read: page.clone(),
+            page,
+            bytes,
+        })
     }
 
     /// The names in a folder that are not hidden or links, in order, each with whether it is a folder.
     pub fn list(&self, path: &str) -> Result<Vec<(String, bool)>> {
         let entries = match fs::read_dir(self.path(path)?) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.map_err(|cause| self.fault(ErrorCode::Io, path, format!("cannot be read: {cause}")))?,
+            entries => entries.map_err(|cause| {
+                self.fault(ErrorCode::Io, path, format!("cannot be read: {cause}"))
+            })?,
         };
         let mut names = Vec::new();
         for entry in entries {
             let entry = entry?;
             let (kind, name) = (entry.file_type()?, entry.file_name().into_string().ok());
-            let name = name.filter(|name| !name.starts_with('.') && (kind.is_dir() || kind.is_file()));
+            let name =
+                name.filter(|name| !name.starts_with('.') && (kind.is_dir() || kind.is_file()));
             names.extend(name.map(|name| (name, kind.is_dir())));
         }
         names.sort();
@@ -191,9 +245,16 @@ impl Folder {
 
     pub fn json<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
         let read = |bytes: Vec<u8>| {
-            serde_json::from_str(String::from_utf8_lossy(&bytes).trim_start_matches(BYTE_ORDER_MARK)).map_err(|cause| {
-                self.fault(ErrorCode::InvalidInput, path, format_args!("is damaged: {cause}"))
-                    .with_hint("delete it, and run `heirloom notebook init`")
+            serde_json::from_str(
+                String::from_utf8_lossy(&bytes).trim_start_matches(BYTE_ORDER_MARK),
+            )
+            .map_err(|cause| {
+                self.fault(
+                    ErrorCode::InvalidInput,
+                    path,
+                    format_args!("is damaged: {cause}"),
+                )
+                .with_hint("delete it, and run `heirloom notebook init`")
             })
         };
         self.bytes(path)?.map(read).transpose()
@@ -201,12 +262,19 @@ impl Folder {
 
     pub fn write_json(&self, path: &str, value: &impl Serialize) -> Result<()> {
         let json = serde_json::to_string(value).map_err(std::io::Error::from)? + "\n";
-        if self.bytes(path)?.as_deref() == Some(json.as_bytes()) { Ok(()) } else { self.write(path, json.as_bytes()) }
+        if self.bytes(path)?.as_deref() == Some(json.as_bytes()) {
+            Ok(())
+        } else {
+            self.write(path, json.as_bytes())
+        }
     }
 
     pub fn ensure_line(&self, path: &str, line: &str) -> Result<()> {
         let mut bytes = self.bytes(path)?.unwrap_or_default();
-        if String::from_utf8_lossy(&bytes).lines().any(|old| old.trim() == line) {
+        if String::from_utf8_lossy(&bytes)
+            .lines()
+            .any(|old| old.trim() == line)
+        {
             return Ok(());
         }
         if bytes.last().is_some_and(|last| *last != b'\n') {
@@ -217,7 +285,11 @@ impl Folder {
 
     fn write(&self, path: &str, bytes: &[u8]) -> Result<()> {
         let path = self.path(path)?;
-        Ok(self.draft(&path, bytes)?.persist(&path).map(drop).map_err(|refused| refused.error)?)
+        Ok(self
+            .draft(&path, bytes)?
+            .persist(&path)
+            .map(drop)
+            .map_err(|refused| refused.error)?)
     }
 
     /// A whole file on disk, ready to take the place and the permissions of `path`.

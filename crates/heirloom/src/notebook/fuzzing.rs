@@ -8,7 +8,12 @@ use crate::Id;
 pub fn notebook(text: &str) {
     for (sections, anywhere) in [(Section::TIERS, true), (Section::OF_CONCEPT, false)] {
         let page = Page::read(text, sections, anywhere);
-        assert_eq!(page.to_string(), text.lines().map(|line| format!("{line}\n")).collect::<String>());
+        assert_eq!(
+            page.to_string(),
+            text.lines()
+                .map(|line| format!("{line}\n"))
+                .collect::<String>()
+        );
         drop((page.title(), page.is_bare()));
         for (_, entry) in page.entries() {
             let mut changed = entry.clone();
@@ -22,5 +27,8 @@ pub fn notebook(text: &str) {
     let (mut entry, key) = (Entry::new(text), key_of(Id::derive(&["any"])));
     entry.set("id", &key);
     let again = Entry::read(&entry.to_string());
-    assert_eq!((again.key(), again.text()), (Some(key.as_str()), entry.text()));
+    assert_eq!(
+        (again.key(), again.text()),
+        (Some(key.as_str()), entry.text())
+    );
 }

@@ -15,7 +15,15 @@ const PROCESSED: &str = "inbox/processed";
 const LARGEST_NOTE_BYTES: u64 = 4 << 20;
 const IMPORTED: [&str; 4] = ["json", "jsonl", "ndjson", "zip"];
 const USERS: [&str; 4] = ["user", "human", "me", "you"];
-const ASSISTANTS: [&str; 7] = ["assistant", "ai", "agent", "bot", "claude", "chatgpt", "codex"];
+const ASSISTANTS: [&str; 7] = [
+    "assistant",
+    "ai",
+    "agent",
+    "bot",
+    "claude",
+    "chatgpt",
+    "codex",
+];
 const LONGEST_LABEL: usize = 30;
 
 impl Space {
@@ -23,24 +31,45 @@ impl Space {
     /// Returns how many memories were new.
     pub fn learn_file(&self, path: &Path) -> Result<u64> {
         let refuse = |what: &dyn std::fmt::Display| {
-            Error::new(ErrorCode::InvalidInput, format!("cannot learn {}: {what}", path.display()))
+            Error::new(
+                ErrorCode::InvalidInput,
+                format!("cannot learn {}: {what}", path.display()),
+            )
         };
         let found = fs::metadata(path).map_err(|cause| refuse(&cause))?;
         if !found.is_file() {
             return Err(refuse(&"it is not a file"));
         }
-        if IMPORTED.contains(&path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str()) {
+        if IMPORTED.contains(
+            &path
+                .extension()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_lowercase()
+                .as_str(),
+        ) {
             let imported = self.import_path(path, |_| ())?;
-            let broken = imported.errors.first().map(|first| refuse(&format!("line {}: {}", first.line, first.cause)));
+            let broken = imported
+                .errors
+                .first()
+                .map(|first| refuse(&format!("line {}: {}", first.line, first.cause)));
             return broken.map_or(Ok(imported.stored), Err);
         }
         if found.len() > LARGEST_NOTE_BYTES {
             return Err(refuse(&"it is larger than 4 MiB"));
         }
-        let text = crate::folders::decode(&fs::read(path)?).ok().filter(|text| !text.starts_with("%PDF-"));
-        let text = text.ok_or_else(|| refuse(&"it is not text").with_hint("`heirloom index` reads PDF and EPUB"))?;
+        let text = crate::folders::decode(&fs::read(path)?)
+            .ok()
+            .filter(|text| !text.starts_with("%PDF-"));
+        let text = text.ok_or_else(|| {
+            refuse(&"it is not text").with_hint("`heirloom index` reads PDF and EPUB")
+        })?;
         // The same file again adds nothing, and another of the same name is not mistaken for it.
-        let changed = found.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_micros();
+        let changed = found
+            .modified()?
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default()
+            .as_micros();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         self.learn_note(&format!("inbox/{name}@{changed}"), &text)
     }
@@ -48,29 +77,53 @@ impl Space {
     fn learn_note(&self, thread: &str, text: &str) -> Result<u64> {
         let text = &crate::folders::without_colours(text).replace('\u{a0}', " ");
         // Before it is split, since a private part or a key may span paragraphs.
-        let text = crate::text::mask_secrets(&crate::text::wrapper::strip_uncaptured(text)).into_owned();
+        let text =
+            crate::text::mask_secrets(&crate::text::wrapper::strip_uncaptured(text)).into_owned();
         let (intent, lines) = intent_and_rest(&text);
         let wish = intent.unwrap_or_default().to_lowercase();
         let (mut messages, mut stored) = (Vec::new(), 0);
         for (at, mut message) in messages_in(&lines).into_iter().enumerate() {
-            let asked = labelled(&message.text).filter(|(label, _)| label.eq_ignore_ascii_case("remember"));
-            let fact = asked.map(|(_, rest)| rest).or(wish.starts_with("remember").then_some(message.text.as_str()));
+            let asked =
+                labelled(&message.text).filter(|(label, _)| label.eq_ignore_ascii_case("remember"));
+            let fact = asked.map(|(_, rest)| rest).or(wish
+                .starts_with("remember")
+                .then_some(message.text.as_str()));
             if wish.starts_with("reference") {
                 message.role = Role::Tool;
-            } else if let Some(fact) = fact.filter(|fact| message.role == Role::User && !fact.is_empty()) {
-                let told = self.remember(&Remember { speaker: message.speaker.clone(), ..Remember::new(fact) })?;
+            } else if let Some(fact) =
+                fact.filter(|fact| message.role == Role::User && !fact.is_empty())
+            {
+                let told = self.remember(&Remember {
+                    speaker: message.speaker.clone(),
+                    ..Remember::new(fact)
+                })?;
                 stored += u64::from(told.outcome != crate::Outcome::Duplicate);
                 continue;
             }
-            message.metadata.extend(intent.map(|intent| ("intent".to_owned(), intent.into())));
-            messages.push(Message { id: Some(at.to_string()), thread: Some(thread.into()), ..message });
+            message
+                .metadata
+                .extend(intent.map(|intent| ("intent".to_owned(), intent.into())));
+            messages.push(Message {
+                id: Some(at.to_string()),
+                thread: Some(thread.into()),
+                ..message
+            });
         }
-        messages.chunks(limits::BATCH).try_fold(stored, |stored, batch| Ok(stored + self.record(batch)?.stored))
+        messages
+            .chunks(limits::BATCH)
+            .try_fold(stored, |stored, batch| {
+                Ok(stored + self.record(batch)?.stored)
+            })
     }
 }
 
 /// A file that cannot be learned stays where it is, with a warning.
-pub(super) fn process(space: &Space, folder: &Folder, within: &str, report: &mut NotebookReport) -> Result<()> {
+pub(super) fn process(
+    space: &Space,
+    folder: &Folder,
+    within: &str,
+    report: &mut NotebookReport,
+) -> Result<()> {
     for (name, is_folder) in folder.list(within)? {
         let name = format!("{within}/{name}");
         if is_folder {
@@ -80,11 +133,17 @@ pub(super) fn process(space: &Space, folder: &Folder, within: &str, report: &mut
             continue;
         }
         let path = folder.path(&name)?;
-        let stamp = || fs::metadata(&path).ok().map(|found| (found.len(), found.modified().ok()));
+        let stamp = || {
+            fs::metadata(&path)
+                .ok()
+                .map(|found| (found.len(), found.modified().ok()))
+        };
         let before = stamp();
         match space.learn_file(&path) {
             Err(error) => report.warnings.push(error.to_string()),
-            Ok(_) if stamp() != before => report.warnings.push(format!("{name} is still being written")),
+            Ok(_) if stamp() != before => report
+                .warnings
+                .push(format!("{name} is still being written")),
             Ok(_) => {
                 move_aside(folder, &path)?;
                 report.processed.push(name);
@@ -95,7 +154,10 @@ pub(super) fn process(space: &Space, folder: &Folder, within: &str, report: &mut
 }
 
 fn move_aside(folder: &Folder, path: &Path) -> Result<()> {
-    let (aside, name) = (folder.path(PROCESSED)?, path.file_name().unwrap_or_default().to_string_lossy());
+    let (aside, name) = (
+        folder.path(PROCESSED)?,
+        path.file_name().unwrap_or_default().to_string_lossy(),
+    );
     fs::create_dir_all(&aside)?;
     let (mut target, mut copies) = (aside.join(&*name), 1);
     while target.symlink_metadata().is_ok() {
@@ -109,18 +171,35 @@ fn move_aside(folder: &Folder, path: &Path) -> Result<()> {
 fn labelled(line: &str) -> Option<(&str, &str)> {
     let (label, rest) = line.split_once([':', '：'])?;
     let label = label.trim().trim_matches(['*', '_']);
-    let is_name = label.len() <= LONGEST_LABEL && label.chars().all(|char| char.is_alphabetic() || char == ' ');
+    let is_name = label.len() <= LONGEST_LABEL
+        && label
+            .chars()
+            .all(|char| char.is_alphabetic() || char == ' ');
     (is_name && !label.is_empty() && !rest.starts_with("//"))
         .then(|| (label, rest.trim_start_matches(['*', '_']).trim()))
 }
 
 /// The intent is the first line, or a line of the front matter.
 fn intent_and_rest(text: &str) -> (Option<&str>, Vec<&str>) {
-    let mut lines: Vec<&str> = text.lines().map(str::trim).skip_while(|line| line.is_empty()).collect();
-    let front = lines.iter().skip(1).position(|line| *line == "---").filter(|_| lines[0] == "---");
-    let intent = lines.iter().take(front.map_or(1, |inside| inside + 2)).enumerate().find_map(|(at, line)| {
-        labelled(line).filter(|(label, _)| label.eq_ignore_ascii_case("intent")).map(|(_, intent)| (at, intent))
-    });
+    let mut lines: Vec<&str> = text
+        .lines()
+        .map(str::trim)
+        .skip_while(|line| line.is_empty())
+        .collect();
+    let front = lines
+        .iter()
+        .skip(1)
+        .position(|line| *line == "---")
+        .filter(|_| lines[0] == "---");
+    let intent = lines
+        .iter()
+        .take(front.map_or(1, |inside| inside + 2))
+        .enumerate()
+        .find_map(|(at, line)| {
+            labelled(line)
+                .filter(|(label, _)| label.eq_ignore_ascii_case("intent"))
+                .map(|(_, intent)| (at, intent))
+        });
     if let Some((at, _)) = intent {
         lines.remove(at);
     }
@@ -130,7 +209,10 @@ fn intent_and_rest(text: &str) -> (Option<&str>, Vec<&str>) {
 /// One message for each paragraph, bullet or turn. A turn's speaker lasts until the next one.
 fn messages_in(lines: &[&str]) -> Vec<Message> {
     let mut counts = HashMap::<&str, usize>::new();
-    lines.iter().filter_map(|line| labelled(line)).for_each(|(label, _)| *counts.entry(label).or_default() += 1);
+    lines
+        .iter()
+        .filter_map(|line| labelled(line))
+        .for_each(|(label, _)| *counts.entry(label).or_default() += 1);
     counts.retain(|label, count| *count > 1 && !label.eq_ignore_ascii_case("remember"));
     let (mut messages, mut voice) = (Vec::<Message>::new(), Message::default());
     let (mut is_open, mut is_code) = (false, false);
@@ -152,7 +234,10 @@ fn messages_in(lines: &[&str]) -> Vec<Message> {
         }
         match messages.last_mut().filter(|_| is_code || !begins) {
             Some(last) => last.text = format!("{}\n{line}", last.text).trim_end().to_owned(),
-            None => messages.push(Message { text: words.into(), ..voice.clone() }),
+            None => messages.push(Message {
+                text: words.into(),
+                ..voice.clone()
+            }),
         }
         is_code ^= line.starts_with("```");
         is_open = !line.is_empty() && heading(line).is_none();

@@ -22,13 +22,23 @@ pub(super) struct Known {
 impl Known {
     pub fn read(space: &Space) -> Result<Self> {
         let now = space.now();
-        let view = View::everything(now, &Filter { kinds: vec![Kind::Fact], ..Filter::default() });
+        let view = View::everything(
+            now,
+            &Filter {
+                kinds: vec![Kind::Fact],
+                ..Filter::default()
+            },
+        );
         space.read(|db| {
             let mut known = Self {
                 facts: HashMap::new(),
                 order: Vec::new(),
                 predecessors: HashMap::new(),
-                erased: db.ids_with_erased_words()?.into_iter().map(key_of).collect(),
+                erased: db
+                    .ids_with_erased_words()?
+                    .into_iter()
+                    .map(key_of)
+                    .collect(),
                 forgotten: db.forgotten_ids()?.into_iter().map(key_of).collect(),
             };
             for nums in db.visible_numbers(&view)?.chunks(limits::PAGE) {
@@ -36,7 +46,11 @@ impl Known {
                     let key = key_of(item.memory.id);
                     let successor = item.memory.fact.as_ref().and_then(|fact| fact.replaced_by);
                     if let Some(successor) = successor.filter(|_| !item.memory.is_merged()) {
-                        known.predecessors.entry(key_of(successor)).or_default().push(key.clone());
+                        known
+                            .predecessors
+                            .entry(key_of(successor))
+                            .or_default()
+                            .push(key.clone());
                     }
                     known.order.push((item.num, key.clone()));
                     known.facts.insert(key, space.shown(item.memory, now));
@@ -52,14 +66,17 @@ impl Known {
 
     /// The key of the fact that this one repeats, or else its own.
     pub fn original(&self, key: &str) -> Key {
-        let merged_into = self.get(key).and_then(|memory| memory.fact.as_ref()?.merged_into);
+        let merged_into = self
+            .get(key)
+            .and_then(|memory| memory.fact.as_ref()?.merged_into);
         merged_into.map_or_else(|| key.to_owned(), key_of)
     }
 
     /// The fact that a line with this key stands for, unless it was forgotten or replaced.
     pub fn standing(&self, key: &str) -> Option<&Memory> {
         self.get(key).filter(|own| own.forgotten_at.is_none())?;
-        self.get(&self.original(key)).filter(|fact| fact.forgotten_at.is_none() && fact.status != Status::Replaced)
+        self.get(&self.original(key))
+            .filter(|fact| fact.forgotten_at.is_none() && fact.status != Status::Replaced)
     }
 
     /// A key that the store has never met is not over: its line could not be read, and stays.
@@ -69,14 +86,23 @@ impl Known {
 
     /// The standing facts that repeat no other, in the order that they were stored.
     pub fn originals(&self) -> impl Iterator<Item = (&Key, &Memory)> {
-        self.order.iter().filter_map(|(_, key)| Some((key, self.standing(key).filter(|_| self.original(key) == *key)?)))
+        self.order.iter().filter_map(|(_, key)| {
+            Some((
+                key,
+                self.standing(key).filter(|_| self.original(key) == *key)?,
+            ))
+        })
     }
 
     /// What stands in the place of a replaced fact.
     pub fn successor(&self, key: &str) -> Option<&Memory> {
         let next = |memory: &&Memory| self.get(&key_of(memory.fact.as_ref()?.replaced_by?));
-        let chain = std::iter::successors(self.get(&self.original(key)), next).skip(1).take(self.facts.len());
-        chain.filter_map(|memory| self.standing(&key_of(memory.id))).next()
+        let chain = std::iter::successors(self.get(&self.original(key)), next)
+            .skip(1)
+            .take(self.facts.len());
+        chain
+            .filter_map(|memory| self.standing(&key_of(memory.id)))
+            .next()
     }
 
     pub fn predecessors(&self, key: &str) -> &[Key] {
@@ -95,9 +121,14 @@ pub(super) fn says(memory: &Memory, text: &str) -> bool {
 }
 
 pub(super) fn uses(memory: &Memory) -> u32 {
-    memory.recalls.saturating_add(memory.fact.as_ref().map_or(0, |fact| fact.repeats))
+    memory
+        .recalls
+        .saturating_add(memory.fact.as_ref().map_or(0, |fact| fact.repeats))
 }
 
 pub(super) fn has_faded(memory: &Memory) -> bool {
-    memory.status == Status::Past || memory.strength.is_some_and(|strength| strength < crate::fading::FADED)
+    memory.status == Status::Past
+        || memory
+            .strength
+            .is_some_and(|strength| strength < crate::fading::FADED)
 }

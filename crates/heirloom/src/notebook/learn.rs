@@ -41,8 +41,14 @@ impl Run<'_> {
     pub fn learn(&mut self, book: &mut Book) -> Result<()> {
         let drafts = self.drafts(book)?;
         if !drafts.is_empty() {
-            self.report.reworded += drafts.iter().filter(|draft| draft.replaces.is_some()).count() as u64;
-            self.report.added += drafts.iter().filter(|draft| draft.replaces.is_none()).count() as u64;
+            self.report.reworded += drafts
+                .iter()
+                .filter(|draft| draft.replaces.is_some())
+                .count() as u64;
+            self.report.added += drafts
+                .iter()
+                .filter(|draft| draft.replaces.is_none())
+                .count() as u64;
             self.space.write(|db| self.store(db, drafts))?;
             self.known = Known::read(self.space)?;
         }
@@ -54,8 +60,11 @@ impl Run<'_> {
     /// Gives each entry the key of the fact that it now says.
     fn drafts(&self, book: &mut Book) -> Result<Vec<Draft>> {
         let unchanged = self.unchanged_lines(book);
-        let mut by_text: HashMap<String, Key> =
-            self.known.originals().map(|(key, fact)| (plain(fact.as_said()), key.clone())).collect();
+        let mut by_text: HashMap<String, Key> = self
+            .known
+            .originals()
+            .map(|(key, fact)| (plain(fact.as_said()), key.clone()))
+            .collect();
         let (mut drafts, mut copies) = (Vec::new(), HashMap::<Key, String>::new());
         let speaker = self.only_speaker()?;
         for sheet in book.sheets_mut() {
@@ -63,11 +72,15 @@ impl Run<'_> {
             for (_, entry) in sheet.page.entries_mut() {
                 let (key, text) = (entry.key().map(str::to_owned), entry.text());
                 let old = key.as_ref().and_then(|key| self.known.get(key));
-                let is_settled = |key: &Key| self.known.erased.contains(key) || copies.get(key) == Some(&text);
+                let is_settled =
+                    |key: &Key| self.known.erased.contains(key) || copies.get(key) == Some(&text);
                 if key.as_ref().is_some_and(is_settled) || old.is_some_and(|old| says(old, &text)) {
                     continue;
                 }
-                if let Some(key) = key.clone().filter(|key| old.is_none() && !copies.contains_key(key)) {
+                if let Some(key) = key
+                    .clone()
+                    .filter(|key| old.is_none() && !copies.contains_key(key))
+                {
                     if let Some(draft) = self.copy(entry, &key) {
                         by_text.entry(stored(&text)).or_insert_with(|| key.clone());
                         copies.insert(key, text);
@@ -76,12 +89,17 @@ impl Run<'_> {
                     continue;
                 }
                 // A line that was copied and then changed leaves the first as it is.
-                let replaced = key.filter(|key| old.is_some() && !unchanged.contains(&(list.clone(), key.clone())));
+                let replaced = key.filter(|key| {
+                    old.is_some() && !unchanged.contains(&(list.clone(), key.clone()))
+                });
                 let replaced = replaced.and_then(|key| self.known.get(&self.known.original(&key)));
                 let key = match by_text.get(&stored(&text)) {
                     Some(key) => key.clone(),
                     None => {
-                        let Some(draft) = self.written(entry, replaced, &speaker, drafts.len()) else { continue };
+                        let Some(draft) = self.written(entry, replaced, &speaker, drafts.len())
+                        else {
+                            continue;
+                        };
                         let key = key_of(draft.memory.id);
                         by_text.insert(stored(&text), key.clone());
                         drafts.push(draft);
@@ -96,10 +114,13 @@ impl Run<'_> {
     }
 
     fn unchanged_lines(&self, book: &Book) -> HashSet<(String, Key)> {
-        let lines = book.sheets().flat_map(|sheet| sheet.page.entries().map(move |(_, entry)| (sheet, entry)));
+        let lines = book
+            .sheets()
+            .flat_map(|sheet| sheet.page.entries().map(move |(_, entry)| (sheet, entry)));
         let unchanged = lines.filter_map(|(sheet, entry)| {
             let key = entry.key()?;
-            says(self.known.get(key)?, &entry.text()).then(|| (list_of(&sheet.path).to_owned(), key.to_owned()))
+            says(self.known.get(key)?, &entry.text())
+                .then(|| (list_of(&sheet.path).to_owned(), key.to_owned()))
         });
         unchanged.collect()
     }
@@ -107,54 +128,113 @@ impl Run<'_> {
     /// In a personal notebook "I" is whoever the profile is about.
     fn only_speaker(&self) -> Result<Option<String>> {
         let mut people = self.space.read(|db| db.people(2))?;
-        Ok(people.pop().filter(|only| people.is_empty() && !only.is_empty() && !self.settings.is_work()))
+        Ok(people
+            .pop()
+            .filter(|only| people.is_empty() && !only.is_empty() && !self.settings.is_work()))
     }
 
     /// Nothing for a line that the store does not take, such as one that is all private.
     fn fact(&self, entry: &Entry, request: Remember, id: Id) -> Option<Memory> {
-        let memory = self.space.told(&Remember { text: entry.text(), ..request }).ok()?;
-        Some(Memory { id, source: Some(SOURCE.into()), recalls: entry.hits().min(MOST_HITS), ..memory })
+        let memory = self
+            .space
+            .told(&Remember {
+                text: entry.text(),
+                ..request
+            })
+            .ok()?;
+        Some(Memory {
+            id,
+            source: Some(SOURCE.into()),
+            recalls: entry.hits().min(MOST_HITS),
+            ..memory
+        })
     }
 
-    fn written(&self, entry: &Entry, old: Option<&Memory>, speaker: &Option<String>, place: usize) -> Option<Draft> {
+    fn written(
+        &self,
+        entry: &Entry,
+        old: Option<&Memory>,
+        speaker: &Option<String>,
+        place: usize,
+    ) -> Option<Draft> {
         let now = self.space.now();
         let request = match old.cloned() {
-            Some(Memory { time, pinned, speaker, agent, tags, metadata, .. }) => {
-                Remember { at: Some(now.max(time)), pin: pinned, speaker, agent, tags, metadata, ..Remember::default() }
-            }
-            None => Remember { speaker: speaker.clone(), agent: self.settings.agent.clone(), ..Remember::default() },
+            Some(Memory {
+                time,
+                pinned,
+                speaker,
+                agent,
+                tags,
+                metadata,
+                ..
+            }) => Remember {
+                at: Some(now.max(time)),
+                pin: pinned,
+                speaker,
+                agent,
+                tags,
+                metadata,
+                ..Remember::default()
+            },
+            None => Remember {
+                speaker: speaker.clone(),
+                agent: self.settings.agent.clone(),
+                ..Remember::default()
+            },
         };
         // Not from the text, since an id outlives erasure.
         let count = self.known.order.len() + self.known.erased.len() + place;
         let id = Id::derive(&[SOURCE, &format!("{:?} {now} {count}", self.state.token)]);
-        Some(Draft { memory: self.fact(entry, request, id)?, replaces: old.map(|old| old.id), is_copy: false })
+        Some(Draft {
+            memory: self.fact(entry, request, id)?,
+            replaces: old.map(|old| old.id),
+            is_copy: false,
+        })
     }
 
     fn copy(&self, entry: &Entry, key: &str) -> Option<Draft> {
-        let old = entry.get("was").and_then(|was| self.known.get(&self.known.original(was)));
-        let at = entry.get("at").and_then(|at| at.parse().ok()).unwrap_or(self.space.now());
-        let named = entry.get("by").map(|by| percent_decode_str(by).decode_utf8_lossy().into_owned());
+        let old = entry
+            .get("was")
+            .and_then(|was| self.known.get(&self.known.original(was)));
+        let at = entry
+            .get("at")
+            .and_then(|at| at.parse().ok())
+            .unwrap_or(self.space.now());
+        let named = entry
+            .get("by")
+            .map(|by| percent_decode_str(by).decode_utf8_lossy().into_owned());
         let is_teammates = self.settings.is_work() && speaks_of_self(&entry.text());
         let request = Remember {
             at: Some(old.map_or(at, |old| old.time.max(at))),
             speaker: named.or(is_teammates.then(|| TEAMMATE.into())),
             ..Remember::default()
         };
-        Some(Draft { memory: self.fact(entry, request, id_of(key)?)?, replaces: old.map(|old| old.id), is_copy: true })
+        Some(Draft {
+            memory: self.fact(entry, request, id_of(key)?)?,
+            replaces: old.map(|old| old.id),
+            is_copy: true,
+        })
     }
 
     fn store(&self, db: SpaceDb<'_>, drafts: Vec<Draft>) -> Result<()> {
-        let is_copy: HashMap<Id, bool> = drafts.iter().map(|draft| (draft.memory.id, draft.is_copy)).collect();
+        let is_copy: HashMap<Id, bool> = drafts
+            .iter()
+            .map(|draft| (draft.memory.id, draft.is_copy))
+            .collect();
         let ids: Vec<Id> = drafts.iter().map(|draft| draft.memory.id).collect();
-        let changes: Vec<(Id, Id)> =
-            drafts.iter().filter_map(|draft| Some((draft.replaces?, draft.memory.id))).collect();
+        let changes: Vec<(Id, Id)> = drafts
+            .iter()
+            .filter_map(|draft| Some((draft.replaces?, draft.memory.id)))
+            .collect();
         let stated = drafts.into_iter().map(|Draft { mut memory, .. }| {
             let statement = facts::interpret(&memory);
             memory.state(&statement, Origin::Told, None);
             (memory, statement)
         });
         self.space.insert_facts(db, stated.collect())?;
-        changes.into_iter().try_for_each(|(old, new)| self.space.rule(db, old, new, Ruling::LaterReplaces))?;
+        changes
+            .into_iter()
+            .try_for_each(|(old, new)| self.space.rule(db, old, new, Ruling::LaterReplaces))?;
         // Lines that arrive together all hold, and a line that someone just wrote holds in any case.
         for _ in 0..MOST_ROUNDS {
             let replaced = db.items_with_ids(&ids)?.into_iter().filter_map(|item| {
@@ -165,7 +245,9 @@ impl Run<'_> {
             if pairs.is_empty() {
                 break;
             }
-            pairs.into_iter().try_for_each(|(one, other)| self.space.rule(db, one, other, Ruling::BothHold))?;
+            pairs
+                .into_iter()
+                .try_for_each(|(one, other)| self.space.rule(db, one, other, Ruling::BothHold))?;
         }
         Ok(())
     }
@@ -173,13 +255,18 @@ impl Run<'_> {
     /// Putting a line back, by an editor's undo or by git, undoes its removal.
     fn restore_returned(&mut self, book: &Book) -> Result<()> {
         let was_listed = |key: &str| self.state.listed.values().any(|keys| keys.contains(key));
-        let returned = book.tiers().flat_map(|sheet| sheet.page.keys()).filter(|key| {
-            self.state.is_kept
-                && self.known.forgotten.contains(*key)
-                && !self.state.in_flight.contains(*key)
-                && !was_listed(key)
-        });
-        let ids: Vec<Id> = returned.filter_map(|key| Some(self.known.get(key)?.id)).collect();
+        let returned = book
+            .tiers()
+            .flat_map(|sheet| sheet.page.keys())
+            .filter(|key| {
+                self.state.is_kept
+                    && self.known.forgotten.contains(*key)
+                    && !self.state.in_flight.contains(*key)
+                    && !was_listed(key)
+            });
+        let ids: Vec<Id> = returned
+            .filter_map(|key| Some(self.known.get(key)?.id))
+            .collect();
         if !ids.is_empty() {
             self.report.added += ids.len() as u64;
             self.space.restore(&Selection::ids(ids))?;
@@ -189,14 +276,24 @@ impl Run<'_> {
     }
 
     fn forget_removed(&mut self, book: &Book) -> Result<()> {
-        let (removed, listed) =
-            (self.removed(book), self.state.listed.values().flatten().collect::<HashSet<_>>().len());
+        let (removed, listed) = (
+            self.removed(book),
+            self.state
+                .listed
+                .values()
+                .flatten()
+                .collect::<HashSet<_>>()
+                .len(),
+        );
         if removed.len() > MANY_REMOVALS.max(listed / 2) && self.pass != NotebookPass::Forced {
-            let what = format!("has lost {} of its {listed} entries, so nothing was forgotten", removed.len());
-            let fault = self.folder.fault(ErrorCode::Conflict, "", what);
-            return Err(
-                fault.with_hint("if that is meant, sync with --force; `heirloom notebook init` writes them again")
+            let what = format!(
+                "has lost {} of its {listed} entries, so nothing was forgotten",
+                removed.len()
             );
+            let fault = self.folder.fault(ErrorCode::Conflict, "", what);
+            return Err(fault.with_hint(
+                "if that is meant, sync with --force; `heirloom notebook init` writes them again",
+            ));
         }
         if removed.is_empty() {
             return Ok(());
@@ -206,10 +303,17 @@ impl Run<'_> {
         let present: HashSet<&str> = book.sheets().flat_map(|sheet| sheet.page.keys()).collect();
         let (mut waiting, mut ids) = (Vec::from_iter(removed), Vec::new());
         while let Some(key) = waiting.pop() {
-            waiting.extend(self.known.predecessors(&key).iter().filter(|old| !present.contains(old.as_str())).cloned());
+            waiting.extend(
+                self.known
+                    .predecessors(&key)
+                    .iter()
+                    .filter(|old| !present.contains(old.as_str()))
+                    .cloned(),
+            );
             ids.extend(self.known.get(&key).map(|fact| fact.id));
         }
-        ids.chunks(crate::limits::BATCH).try_for_each(|ids| self.space.forget(&Selection::ids(ids)).map(drop))?;
+        ids.chunks(crate::limits::BATCH)
+            .try_for_each(|ids| self.space.forget(&Selection::ids(ids)).map(drop))?;
         self.known = Known::read(self.space)?;
         Ok(())
     }
@@ -217,19 +321,33 @@ impl Run<'_> {
     /// The standing facts that have left a list, and have not turned up on another. A page that is gone altogether
     /// says nothing.
     fn removed(&self, book: &Book) -> BTreeSet<Key> {
-        let (mut before, mut now) = (BTreeMap::<&str, HashSet<Key>>::new(), BTreeMap::<&str, HashSet<Key>>::new());
+        let (mut before, mut now) = (
+            BTreeMap::<&str, HashSet<Key>>::new(),
+            BTreeMap::<&str, HashSet<Key>>::new(),
+        );
         for (path, keys) in &self.state.listed {
-            let keys =
-                keys.iter().filter(|key| !self.state.in_flight.contains(*key) && self.known.standing(key).is_some());
-            before.entry(list_of(path)).or_default().extend(keys.map(|key| self.known.original(key)));
+            let keys = keys.iter().filter(|key| {
+                !self.state.in_flight.contains(*key) && self.known.standing(key).is_some()
+            });
+            before
+                .entry(list_of(path))
+                .or_default()
+                .extend(keys.map(|key| self.known.original(key)));
         }
         for sheet in book.sheets().filter(|sheet| !sheet.page.is_blank()) {
-            now.entry(list_of(&sheet.path)).or_default().extend(sheet.page.keys().map(|key| self.known.original(key)));
+            now.entry(list_of(&sheet.path))
+                .or_default()
+                .extend(sheet.page.keys().map(|key| self.known.original(key)));
         }
         let has_arrived = |key: &Key| {
-            now.iter().any(|(list, keys)| keys.contains(key) && !before.get(list).is_some_and(|old| old.contains(key)))
+            now.iter().any(|(list, keys)| {
+                keys.contains(key) && !before.get(list).is_some_and(|old| old.contains(key))
+            })
         };
-        let gone = now.iter().filter_map(|(list, keys)| Some(before.get(list)?.difference(keys))).flatten();
+        let gone = now
+            .iter()
+            .filter_map(|(list, keys)| Some(before.get(list)?.difference(keys)))
+            .flatten();
         gone.filter(|key| !has_arrived(key)).cloned().collect()
     }
 
@@ -237,24 +355,35 @@ impl Run<'_> {
     fn follow_moves(&mut self, book: &Book) -> Result<()> {
         let (mut pins, mut unpins, now) = (Vec::new(), Vec::new(), self.space.now());
         for (key, tier) in book.tier_of_each() {
-            let (before, is_core) = (self.state.tiers.get(&key).copied(), tier == Some(Section::Core));
+            let (before, is_core) = (
+                self.state.tiers.get(&key).copied(),
+                tier == Some(Section::Core),
+            );
             let standing = self.known.standing(&key);
-            let Some(fact) = standing.or(self.known.successor(&key).filter(|_| is_core)) else { continue };
+            let Some(fact) = standing.or(self.known.successor(&key).filter(|_| is_core)) else {
+                continue;
+            };
             if before == Some(tier) && standing.is_some() {
                 continue;
             }
             self.report.moved += u64::from(before.is_some_and(|before| before != tier));
             if is_core {
                 self.state.not_core.remove(&key);
-                pins.extend((!fact.pinned && !fact.fact.as_ref().is_some_and(|fact| fact.enduring)).then_some(fact.id));
+                pins.extend(
+                    (!fact.pinned && !fact.fact.as_ref().is_some_and(|fact| fact.enduring))
+                        .then_some(fact.id),
+                );
             } else if before == Some(Some(Section::Core)) {
                 self.state.not_core.insert(key.clone());
                 unpins.extend(fact.pinned.then_some(fact.id));
             }
             self.state.placed.insert(key, now);
         }
-        pins.chunks(crate::limits::BATCH).try_for_each(|ids| self.space.pin(&Selection::ids(ids)).map(drop))?;
-        unpins.chunks(crate::limits::BATCH).try_for_each(|ids| self.space.unpin(&Selection::ids(ids)).map(drop))?;
+        pins.chunks(crate::limits::BATCH)
+            .try_for_each(|ids| self.space.pin(&Selection::ids(ids)).map(drop))?;
+        unpins
+            .chunks(crate::limits::BATCH)
+            .try_for_each(|ids| self.space.unpin(&Selection::ids(ids)).map(drop))?;
         if !pins.is_empty() || !unpins.is_empty() {
             self.known = Known::read(self.space)?;
         }
@@ -264,5 +393,6 @@ impl Run<'_> {
 
 fn speaks_of_self(text: &str) -> bool {
     let mut words = text.split(|char: char| !char.is_alphanumeric() && char != '/');
-    words.any(|word| ["I", "my", "My", "me", "mine"].contains(&word)) || text.replace("我们", "").contains('我')
+    words.any(|word| ["I", "my", "My", "me", "mine"].contains(&word))
+        || text.replace("我们", "").contains('我')
 }

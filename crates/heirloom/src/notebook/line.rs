@@ -22,13 +22,21 @@ pub(super) fn id_of(key: &str) -> Option<Id> {
 }
 
 fn is_key(word: &str) -> bool {
-    word.len() == KEY_DIGITS && word.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+    word.len() == KEY_DIGITS
+        && word
+            .bytes()
+            .all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 /// What a line says, without the differences that writing it as Markdown makes.
 pub(super) fn plain(text: &str) -> String {
     let mut plain = String::new();
-    for char in text.split_whitespace().collect::<Vec<_>>().join(" ").chars() {
+    for char in text
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .chars()
+    {
         if matches!(char, '<' | '[') {
             plain.truncate(plain.trim_end_matches('\\').len());
         }
@@ -51,21 +59,33 @@ pub(super) fn bullet(line: &str) -> Option<&str> {
         1..=3 => unnumbered.strip_prefix(['.', ')'])?,
         _ => return None,
     };
-    rest.starts_with(char::is_whitespace).then(|| &line[..line.len() - rest.trim_start().len()])
+    rest.starts_with(char::is_whitespace)
+        .then(|| &line[..line.len() - rest.trim_start().len()])
 }
 
 /// The last comment that has a word of ours, and its words.
 fn comment(text: &str, is_ours: impl Fn(&str) -> bool) -> Option<(Range<usize>, Vec<String>)> {
-    text.rmatch_indices("<!--").filter(|(start, _)| !text[..*start].ends_with('\\')).find_map(|(start, _)| {
-        let (inside, _) = text[start + 4..].split_once("-->")?;
-        let spaced = inside.split_whitespace().collect::<Vec<_>>().join(" ");
-        let words: Vec<String> = spaced.replace("hits: ", "hits:").split_whitespace().map(str::to_owned).collect();
-        words.iter().any(|word| is_ours(word)).then(|| (start..start + inside.len() + 7, words))
-    })
+    text.rmatch_indices("<!--")
+        .filter(|(start, _)| !text[..*start].ends_with('\\'))
+        .find_map(|(start, _)| {
+            let (inside, _) = text[start + 4..].split_once("-->")?;
+            let spaced = inside.split_whitespace().collect::<Vec<_>>().join(" ");
+            let words: Vec<String> = spaced
+                .replace("hits: ", "hits:")
+                .split_whitespace()
+                .map(str::to_owned)
+                .collect();
+            words
+                .iter()
+                .any(|word| is_ours(word))
+                .then(|| (start..start + inside.len() + 7, words))
+        })
 }
 
 fn without(text: &str, part: Range<usize>) -> String {
-    (text[..part.start].trim_end().to_owned() + &text[part.end..]).trim_end().to_owned()
+    (text[..part.start].trim_end().to_owned() + &text[part.end..])
+        .trim_end()
+        .to_owned()
 }
 
 /// A line that is a fact, or is to become one.
@@ -80,15 +100,26 @@ pub(super) struct Entry {
 
 impl Entry {
     pub fn new(text: &str) -> Self {
-        Self { bullet: "- ".into(), body: escaped(text), words: Vec::new(), untouched: None }
+        Self {
+            bullet: "- ".into(),
+            body: escaped(text),
+            words: Vec::new(),
+            untouched: None,
+        }
     }
 
     pub fn read(line: &str) -> Self {
         let bullet = bullet(line).unwrap_or_default();
         let rest = &line[bullet.len()..];
-        let is_ours = |word: &str| word.starts_with("hits:") || word.strip_prefix("id:").is_some_and(is_key);
+        let is_ours =
+            |word: &str| word.starts_with("hits:") || word.strip_prefix("id:").is_some_and(is_key);
         let (part, words) = comment(rest, is_ours).unwrap_or((rest.len()..rest.len(), Vec::new()));
-        Self { bullet: bullet.into(), body: without(rest, part), words, untouched: Some(line.into()) }
+        Self {
+            bullet: bullet.into(),
+            body: without(rest, part),
+            words,
+            untouched: Some(line.into()),
+        }
     }
 
     pub fn text(&self) -> String {
@@ -100,20 +131,31 @@ impl Entry {
     }
 
     pub fn hits(&self) -> u32 {
-        self.get("hits").and_then(|hits| hits.parse().ok()).unwrap_or(0)
+        self.get("hits")
+            .and_then(|hits| hits.parse().ok())
+            .unwrap_or(0)
     }
 
     pub fn emotion(&self) -> Option<&str> {
-        self.words.iter().map(String::as_str).find(|word| !word.contains(':'))
+        self.words
+            .iter()
+            .map(String::as_str)
+            .find(|word| !word.contains(':'))
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.words.iter().find_map(|word| word.strip_prefix(name)?.strip_prefix(':'))
+        self.words
+            .iter()
+            .find_map(|word| word.strip_prefix(name)?.strip_prefix(':'))
     }
 
     pub fn set(&mut self, name: &str, value: impl fmt::Display) {
         let word = format!("{name}:{value}");
-        match self.words.iter().position(|old| old.split_once(':').is_some_and(|(old, _)| old == name)) {
+        match self
+            .words
+            .iter()
+            .position(|old| old.split_once(':').is_some_and(|(old, _)| old == name))
+        {
             Some(at) if self.words[at] == word => return,
             Some(at) => self.words[at] = word,
             None if name == "hits" => self.words.insert(0, word),
@@ -124,13 +166,18 @@ impl Entry {
 
     /// Right after the hits, where Engram has it.
     pub fn add_emotion(&mut self, emotion: &str) {
-        self.words.insert(self.words.len().min(1), emotion.to_owned());
+        self.words
+            .insert(self.words.len().min(1), emotion.to_owned());
         self.untouched = None;
     }
 
     /// Drops all that the comment says of one fact, when the line becomes another.
     pub fn unlink(&mut self) {
-        self.words.retain(|word| !["id:", "was:", "at:", "by:"].iter().any(|name| word.starts_with(name)));
+        self.words.retain(|word| {
+            !["id:", "was:", "at:", "by:"]
+                .iter()
+                .any(|name| word.starts_with(name))
+        });
         self.untouched = None;
     }
 
@@ -146,7 +193,13 @@ impl fmt::Display for Entry {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.untouched {
             Some(line) => out.write_str(line),
-            None => write!(out, "{}{} <!-- {} -->", self.bullet, self.body, self.words.join(" ")),
+            None => write!(
+                out,
+                "{}{} <!-- {} -->",
+                self.bullet,
+                self.body,
+                self.words.join(" ")
+            ),
         }
     }
 }
@@ -164,18 +217,32 @@ pub(super) struct Quote {
 impl Quote {
     pub fn new(kind: &'static str, key: &str, markdown: &str) -> Self {
         let line = format!("{markdown} <!-- {kind}:{key}:{} -->", check(markdown));
-        Self { kind, key: key.into(), is_ours: true, line }
+        Self {
+            kind,
+            key: key.into(),
+            is_ours: true,
+            line,
+        }
     }
 
     pub fn read(line: &str) -> Option<Self> {
         let parts = |word: &str| {
             let (kind, rest) = word.split_once(':')?;
             let (key, check) = rest.split_once(':').filter(|(key, _)| is_key(key))?;
-            Some((QUOTE_KINDS.into_iter().find(|known| *known == kind)?, key.to_owned(), check.to_owned()))
+            Some((
+                QUOTE_KINDS.into_iter().find(|known| *known == kind)?,
+                key.to_owned(),
+                check.to_owned(),
+            ))
         };
         let (part, words) = comment(line, |word| parts(word).is_some())?;
         let (kind, key, written) = words.iter().find_map(|word| parts(word))?;
-        Some(Self { kind, key, is_ours: check(&without(line, part)) == written, line: line.into() })
+        Some(Self {
+            kind,
+            key,
+            is_ours: check(&without(line, part)) == written,
+            line: line.into(),
+        })
     }
 
     pub fn name(&self) -> String {

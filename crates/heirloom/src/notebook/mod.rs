@@ -62,7 +62,8 @@ pub enum NotebookPass {
 }
 
 pub(crate) fn may_be_concept_page(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "md") && path.iter().any(|part| part == "concepts")
+    path.extension().is_some_and(|extension| extension == "md")
+        && path.iter().any(|part| part == "concepts")
 }
 
 /// What a sync did. Paths are from the notebook's folder.
@@ -104,17 +105,29 @@ pub struct NotebookReport {
 impl NotebookMode {
     /// The mode of the notebook in a folder, if there is one.
     pub fn of_folder(folder: &Path) -> Result<Option<Self>> {
-        let Ok(folder) = Folder::at(folder) else { return Ok(None) };
-        Ok(folder.json::<Settings>(SETTINGS)?.map(|settings| settings.mode))
+        let Ok(folder) = Folder::at(folder) else {
+            return Ok(None);
+        };
+        Ok(folder
+            .json::<Settings>(SETTINGS)?
+            .map(|settings| settings.mode))
     }
 }
 
 impl Engine {
     /// The space that the notebook in a folder is kept in step with, if it is one of this store's.
     pub fn space_of_notebook(&self, folder: &Path) -> Result<Option<Space>> {
-        let state = Folder::at(folder).and_then(|folder| folder.json::<State>(STATE)).ok().flatten();
-        let Some(token) = state.and_then(|state| state.token) else { return Ok(None) };
-        let name = self.space(PERSONAL_SPACE)?.store().read(|db| db.space_of_notebook(token))?;
+        let state = Folder::at(folder)
+            .and_then(|folder| folder.json::<State>(STATE))
+            .ok()
+            .flatten();
+        let Some(token) = state.and_then(|state| state.token) else {
+            return Ok(None);
+        };
+        let name = self
+            .space(PERSONAL_SPACE)?
+            .store()
+            .read(|db| db.space_of_notebook(token))?;
         name.map(|name| self.space(&name)).transpose()
     }
 }
@@ -124,27 +137,48 @@ impl Space {
     /// that has lost lines or files, it writes them again.
     ///
     /// A personal notebook with an `agent` leaves out what was said to other agents.
-    pub fn init_notebook(&self, folder: &Path, mode: NotebookMode, agent: Option<&str>) -> Result<NotebookReport> {
+    pub fn init_notebook(
+        &self,
+        folder: &Path,
+        mode: NotebookMode,
+        agent: Option<&str>,
+    ) -> Result<NotebookReport> {
         limits::name("agent", agent)?;
         if mode == NotebookMode::Work && agent.is_some() {
             return Err(Error::invalid("agent", "is only for a personal notebook"));
         }
         self.check_mode(mode)?;
-        std::fs::create_dir_all(folder)
-            .map_err(|cause| Error::new(ErrorCode::Io, format!("cannot make {}: {cause}", folder.display())))?;
+        std::fs::create_dir_all(folder).map_err(|cause| {
+            Error::new(
+                ErrorCode::Io,
+                format!("cannot make {}: {cause}", folder.display()),
+            )
+        })?;
         let folder = Folder::at(folder)?;
         let _lock = folder.lock()?;
         let old: Option<Settings> = folder.json(SETTINGS)?;
         if let Some(old) = old.as_ref().filter(|old| old.mode != mode) {
-            let fault = folder.fault(ErrorCode::Conflict, "", format_args!("is a {} notebook", old.mode));
+            let fault = folder.fault(
+                ErrorCode::Conflict,
+                "",
+                format_args!("is a {} notebook", old.mode),
+            );
             return Err(fault.with_hint("a notebook keeps its mode, so use another folder"));
         }
-        let settings = Settings { mode, agent: agent.map(Into::into).or(old.and_then(|old| old.agent)) };
+        let settings = Settings {
+            mode,
+            agent: agent.map(Into::into).or(old.and_then(|old| old.agent)),
+        };
         folder.write_json(SETTINGS, &settings)?;
         folder.ensure_line(".foldignore", "inbox/")?;
         if settings.is_work() {
             folder.ensure_line(".gitignore", "/inbox/")?;
-            for pages in ["/memory.md", "/overflow.md", "/concepts/**/*.md", "/events/**/*.md"] {
+            for pages in [
+                "/memory.md",
+                "/overflow.md",
+                "/concepts/**/*.md",
+                "/events/**/*.md",
+            ] {
                 folder.ensure_line(".gitattributes", &format!("{pages} merge=union"))?;
             }
         }
@@ -157,19 +191,32 @@ impl Space {
     pub fn sync_notebook(&self, folder: &Path, pass: NotebookPass) -> Result<NotebookReport> {
         let folder = Folder::at(folder)?;
         let settings: Settings = folder.json(SETTINGS)?.ok_or_else(|| {
-            folder.fault(ErrorCode::NotFound, "", "is not a notebook").with_hint("run `heirloom notebook init` on it")
+            folder
+                .fault(ErrorCode::NotFound, "", "is not a notebook")
+                .with_hint("run `heirloom notebook init` on it")
         })?;
         self.check_mode(settings.mode)?;
         let _lock = folder.lock()?;
         let token = folder.json::<State>(STATE)?.and_then(|state| state.token);
-        match self.read(|db| db.notebooks())?.into_iter().find(|row| Some(row.token) == token) {
+        match self
+            .read(|db| db.notebooks())?
+            .into_iter()
+            .find(|row| Some(row.token) == token)
+        {
             Some(row) if row.path == folder.name() => {}
-            Some(row) => self.write(|db| db.save_notebook(&NotebookRow { path: folder.name(), ..row }))?,
+            Some(row) => self.write(|db| {
+                db.save_notebook(&NotebookRow {
+                    path: folder.name(),
+                    ..row
+                })
+            })?,
             None if token.is_none() && settings.is_work() => self.adopt(&folder, settings.mode)?,
             None => {
                 let what = format!("is not a notebook of space `{}` in this store", self.name());
                 let fault = folder.fault(ErrorCode::Conflict, "", what);
-                return Err(fault.with_hint("name its space, or make it this one's with `heirloom notebook init`"));
+                return Err(fault.with_hint(
+                    "name its space, or make it this one's with `heirloom notebook init`",
+                ));
             }
         }
         sync::sync(self, &folder, &settings, pass)
@@ -177,13 +224,20 @@ impl Space {
 
     /// Syncs each notebook that the space knows. One that fails does not stop the others.
     pub fn sync_notebooks(&self, pass: NotebookPass) -> Result<Vec<Result<NotebookReport>>> {
-        Ok(self.notebooks()?.iter().map(|folder| self.sync_notebook(folder, pass)).collect())
+        Ok(self
+            .notebooks()?
+            .iter()
+            .map(|folder| self.sync_notebook(folder, pass))
+            .collect())
     }
 
     /// The folders of the notebooks that the space knows.
     pub fn notebooks(&self) -> Result<Vec<PathBuf>> {
-        let mut folders: Vec<PathBuf> =
-            self.read(|db| db.notebooks())?.into_iter().map(|row| row.path.into()).collect();
+        let mut folders: Vec<PathBuf> = self
+            .read(|db| db.notebooks())?
+            .into_iter()
+            .map(|row| row.path.into())
+            .collect();
         folders.sort();
         folders.dedup();
         Ok(folders)
@@ -192,7 +246,9 @@ impl Space {
     /// Stops keeping a notebook, whose folder need not exist any more. Its files and facts stay. False if it was not
     /// known.
     pub fn remove_notebook(&self, folder: &Path) -> Result<bool> {
-        let root = folder.canonicalize().or_else(|_| std::path::absolute(folder))?;
+        let root = folder
+            .canonicalize()
+            .or_else(|_| std::path::absolute(folder))?;
         self.change(|db| db.delete_notebook(&root.to_string_lossy()))
     }
 
@@ -200,27 +256,50 @@ impl Space {
     fn adopt(&self, folder: &Folder, mode: NotebookMode) -> Result<()> {
         std::fs::create_dir_all(folder.path("inbox")?)?;
         let mut random = [0; 16];
-        getrandom::fill(&mut random).map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))?;
+        getrandom::fill(&mut random)
+            .map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))?;
         let token = Id::derive(&[&format!("{random:?}")]);
-        self.write(|db| db.save_notebook(&NotebookRow { token, path: folder.name(), mode }))?;
-        folder.write_json(STATE, &State { token: Some(token), ..State::default() })
+        self.write(|db| {
+            db.save_notebook(&NotebookRow {
+                token,
+                path: folder.name(),
+                mode,
+            })
+        })?;
+        folder.write_json(
+            STATE,
+            &State {
+                token: Some(token),
+                ..State::default()
+            },
+        )
     }
 
     /// A space is a person's or a team's, never both.
     fn check_mode(&self, mode: NotebookMode) -> Result<()> {
-        let other = self.read(|db| db.notebooks())?.into_iter().find(|row| row.mode != mode);
+        let other = self
+            .read(|db| db.notebooks())?
+            .into_iter()
+            .find(|row| row.mode != mode);
         let reason = match other {
             Some(other) => format!("has the {} notebook {}", other.mode, other.path),
-            None if mode == NotebookMode::Work && is_personal(self.name()) => "is personal".to_owned(),
+            None if mode == NotebookMode::Work && is_personal(self.name()) => {
+                "is personal".to_owned()
+            }
             None => return Ok(()),
         };
-        let message = format!("space `{}` {reason}, so it cannot have a {mode} notebook", self.name());
+        let message = format!(
+            "space `{}` {reason}, so it cannot have a {mode} notebook",
+            self.name()
+        );
         Err(Error::new(ErrorCode::Conflict, message).with_hint("choose another space with --space"))
     }
 }
 
 /// Of OpenClaw's spaces, only a group's is more than one person's.
 fn is_personal(space: &str) -> bool {
-    let chat = space.strip_prefix("openclaw:").map(|rest| rest.split_once(':').map_or("", |(_, chat)| chat));
+    let chat = space
+        .strip_prefix("openclaw:")
+        .map(|rest| rest.split_once(':').map_or("", |(_, chat)| chat));
     space == PERSONAL_SPACE || chat.is_some_and(|chat| !chat.starts_with("group:"))
 }

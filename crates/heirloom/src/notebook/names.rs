@@ -58,7 +58,10 @@ const WORK: [(&str, &str); 17] = [
     ("services", "service calls depends api"),
     ("components", "component module library crate package"),
     ("data", "database table schema stores queue"),
-    ("infrastructure", "runs hosted deploys deployed cluster server"),
+    (
+        "infrastructure",
+        "runs hosted deploys deployed cluster server",
+    ),
     ("tools", "uses tool editor"),
     ("decisions", "decided chose decision"),
     ("conventions", "convention style standard"),
@@ -70,35 +73,67 @@ const WORK: [(&str, &str); 17] = [
 ];
 
 pub(super) fn category(mode: NotebookMode, clues: &[String]) -> &'static str {
-    let categories: &[(&str, &str)] = if mode == NotebookMode::Work { &WORK } else { &PERSONAL };
-    let words: HashSet<String> =
-        clues.iter().flat_map(|clue| clue.split(|char: char| !char.is_alphabetic())).map(str::to_lowercase).collect();
-    let fits = |(name, cues): &&(&str, &str)| cues.split_whitespace().chain([*name]).any(|cue| words.contains(cue));
+    let categories: &[(&str, &str)] = if mode == NotebookMode::Work {
+        &WORK
+    } else {
+        &PERSONAL
+    };
+    let words: HashSet<String> = clues
+        .iter()
+        .flat_map(|clue| clue.split(|char: char| !char.is_alphabetic()))
+        .map(str::to_lowercase)
+        .collect();
+    let fits = |(name, cues): &&(&str, &str)| {
+        cues.split_whitespace()
+            .chain([*name])
+            .any(|cue| words.contains(cue))
+    };
     categories.iter().find(fits).map_or(MISC, |(name, _)| name)
 }
 
 /// What a title and a file name for one thing have in common.
 pub(super) fn folded(name: &str) -> String {
-    name.nfc().collect::<String>().to_lowercase().split_whitespace().collect::<Vec<_>>().join("-")
+    name.nfc()
+        .collect::<String>()
+        .to_lowercase()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join("-")
 }
 
 /// A path that `taken`, which is in lower case, does not have yet. A name that cannot be a file's gets a suffix.
 pub(super) fn free_path(category: &str, name: &str, taken: &mut HashSet<String>) -> String {
     let whole = folded(name);
-    let words: Vec<&str> = whole.split(|char: char| !char.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let stem: String = words.join("-").chars().take(LONGEST_NAME_CHARACTERS).collect();
+    let words: Vec<&str> = whole
+        .split(|char: char| !char.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let stem: String = words
+        .join("-")
+        .chars()
+        .take(LONGEST_NAME_CHARACTERS)
+        .collect();
     let plain = (stem == whole && !stem.is_empty() && !is_device(&stem)).then(|| stem.clone());
     let suffixed = (0_u32..).map(|attempt| {
         let suffix = key_of(Id::derive(&[name, &attempt.to_string()]));
-        format!("{stem}-{}", &suffix[..6]).trim_start_matches('-').to_owned()
+        format!("{stem}-{}", &suffix[..6])
+            .trim_start_matches('-')
+            .to_owned()
     });
-    let mut paths = plain.into_iter().chain(suffixed).map(|stem| format!("concepts/{category}/{stem}.md"));
-    paths.find(|path| taken.insert(path.clone())).unwrap_or_default()
+    let mut paths = plain
+        .into_iter()
+        .chain(suffixed)
+        .map(|stem| format!("concepts/{category}/{stem}.md"));
+    paths
+        .find(|path| taken.insert(path.clone()))
+        .unwrap_or_default()
 }
 
 /// Windows keeps these names for itself, with any extension.
 fn is_device(stem: &str) -> bool {
     let number = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
     ["con", "prn", "aux", "nul"].contains(&stem)
-        || number.is_some_and(|number| number.chars().count() == 1 && number.starts_with(char::is_numeric))
+        || number.is_some_and(|number| {
+            number.chars().count() == 1 && number.starts_with(char::is_numeric)
+        })
 }

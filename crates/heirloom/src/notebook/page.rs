@@ -25,17 +25,29 @@ pub(super) enum Section {
 }
 
 impl Section {
-    pub const TIERS: &[Self] = &[Self::Core, Self::Conscious, Self::Subconscious, Self::ShortTerm, Self::Archive];
+    pub const TIERS: &[Self] = &[
+        Self::Core,
+        Self::Conscious,
+        Self::Subconscious,
+        Self::ShortTerm,
+        Self::Archive,
+    ];
     pub const OF_CONCEPT: &[Self] = &[Self::Summary, Self::Facts, Self::History, Self::Links];
 
     fn heading(self) -> String {
-        if self == Self::ShortTerm { "Short-term".into() } else { format!("{self:?}") }
+        if self == Self::ShortTerm {
+            "Short-term".into()
+        } else {
+            format!("{self:?}")
+        }
     }
 
     /// Whatever its case, hyphens, numbering and suffix.
     fn is_named_by(self, heading: &str) -> bool {
         let (lower, name) = (heading.to_lowercase(), format!("{self:?}").to_lowercase());
-        let mut words = lower.split(|char: char| !char.is_alphabetic()).filter(|word| !["", "tier"].contains(word));
+        let mut words = lower
+            .split(|char: char| !char.is_alphabetic())
+            .filter(|word| !["", "tier"].contains(word));
         let first = words.next().unwrap_or_default();
         first == name || first.to_owned() + words.next().unwrap_or_default() == name
     }
@@ -76,8 +88,15 @@ pub(super) struct Page {
 
 impl Page {
     pub fn new(title: &str, sections: &[Section]) -> Self {
-        let mut page = Self { lines: vec![(None, Line::Heading(format!("# {} {OWN_TITLE}", escaped(title))))] };
-        sections.iter().for_each(|section| page.add_heading(*section));
+        let mut page = Self {
+            lines: vec![(
+                None,
+                Line::Heading(format!("# {} {OWN_TITLE}", escaped(title))),
+            )],
+        };
+        sections
+            .iter()
+            .for_each(|section| page.add_heading(*section));
         page
     }
 
@@ -92,14 +111,20 @@ impl Page {
                 verbatim_until = end_of_verbatim(&lines, at).unwrap_or(0);
             }
             let is_verbatim = at < verbatim_until;
-            let takes_new = !is_verbatim && open.map_or(anywhere, |(section, _)| section.holds_facts());
+            let takes_new =
+                !is_verbatim && open.map_or(anywhere, |(section, _)| section.holds_facts());
             let (read, length) = match heading(line).filter(|_| !is_verbatim && !has_key(line)) {
                 Some((level, name)) => {
                     let named = sections.iter().find(|section| section.is_named_by(name));
-                    open = named.map(|section| (*section, level)).or(open.filter(|(_, outer)| level > *outer));
+                    open = named
+                        .map(|section| (*section, level))
+                        .or(open.filter(|(_, outer)| level > *outer));
                     (Line::Heading(line.into()), 1)
                 }
-                None => item(&lines[at..if is_verbatim { at + 1 } else { lines.len() }], takes_new),
+                None => item(
+                    &lines[at..if is_verbatim { at + 1 } else { lines.len() }],
+                    takes_new,
+                ),
             };
             page.lines.push((open.map(|(section, _)| section), read));
             at += length;
@@ -109,9 +134,12 @@ impl Page {
 
     pub fn title(&self) -> Option<String> {
         self.lines.iter().find_map(|(_, line)| match line {
-            Line::Heading(text) => {
-                Some(plain(&heading(text).filter(|(level, _)| *level == 1)?.1.replace(OWN_TITLE, "")))
-            }
+            Line::Heading(text) => Some(plain(
+                &heading(text)
+                    .filter(|(level, _)| *level == 1)?
+                    .1
+                    .replace(OWN_TITLE, ""),
+            )),
             _ => None,
         })
     }
@@ -123,7 +151,9 @@ impl Page {
     /// Whether we began it, and all that is left are our headings.
     pub fn is_bare(&self) -> bool {
         let is_frame = |(section, line): &(Option<Section>, Line)| match line {
-            Line::Heading(text) => section.is_some_and(|section| *text == format!("## {}", section.heading())),
+            Line::Heading(text) => {
+                section.is_some_and(|section| *text == format!("## {}", section.heading()))
+            }
             line => line.is_blank(),
         };
         matches!(self.lines.first(), Some((_, Line::Heading(title))) if title.ends_with(OWN_TITLE))
@@ -138,10 +168,12 @@ impl Page {
     }
 
     pub fn entries_mut(&mut self) -> impl Iterator<Item = (Option<Section>, &mut Entry)> {
-        self.lines.iter_mut().filter_map(|(section, line)| match line {
-            Line::Entry(entry) => Some((*section, entry)),
-            _ => None,
-        })
+        self.lines
+            .iter_mut()
+            .filter_map(|(section, line)| match line {
+                Line::Entry(entry) => Some((*section, entry)),
+                _ => None,
+            })
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
@@ -149,49 +181,90 @@ impl Page {
     }
 
     pub fn quotes(&self) -> impl Iterator<Item = &Quote> {
-        self.lines.iter().filter_map(|(_, line)| if let Line::Quote(quote) = line { Some(quote) } else { None })
+        self.lines.iter().filter_map(|(_, line)| {
+            if let Line::Quote(quote) = line {
+                Some(quote)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn take_entries(&mut self, mut goes: impl FnMut(&Entry) -> bool) -> Vec<Entry> {
-        let taken = self.lines.extract_if(.., |(_, line)| matches!(line, Line::Entry(entry) if goes(entry)));
-        taken.filter_map(|(_, line)| if let Line::Entry(entry) = line { Some(entry) } else { None }).collect()
+        let taken = self.lines.extract_if(
+            ..,
+            |(_, line)| matches!(line, Line::Entry(entry) if goes(entry)),
+        );
+        taken
+            .filter_map(|(_, line)| {
+                if let Line::Entry(entry) = line {
+                    Some(entry)
+                } else {
+                    None
+                }
+            })
+            .collect()
     }
 
     pub fn drop_quotes(&mut self, mut goes: impl FnMut(&Quote) -> bool) {
-        self.lines.retain(|(_, line)| !matches!(line, Line::Quote(quote) if goes(quote)));
+        self.lines
+            .retain(|(_, line)| !matches!(line, Line::Quote(quote) if goes(quote)));
     }
 
     /// After the last line of its kind in the section or, without one, at the section's end.
     pub fn add(&mut self, section: Option<Section>, new: Line) {
         let is_peer = |line: &Line| std::mem::discriminant(line) == std::mem::discriminant(&new);
-        if let Some(last) = self.lines.iter().rposition(|(own, line)| *own == section && is_peer(line)) {
+        if let Some(last) = self
+            .lines
+            .iter()
+            .rposition(|(own, line)| *own == section && is_peer(line))
+        {
             return self.lines.insert(last + 1, (section, new));
         }
-        if let Some(missing) = section.filter(|_| self.lines.iter().all(|(own, _)| *own != section)) {
+        if let Some(missing) = section.filter(|_| self.lines.iter().all(|(own, _)| *own != section))
+        {
             self.add_heading(missing);
         }
-        let last = self.lines.iter().rposition(|(own, line)| *own == section && !line.is_blank());
+        let last = self
+            .lines
+            .iter()
+            .rposition(|(own, line)| *own == section && !line.is_blank());
         let at = last.map_or(0, |last| last + 1);
         if !self.lines.get(at).is_some_and(|(_, line)| line.is_blank()) {
             self.lines.insert(at, (section, Line::Text(String::new())));
         }
         self.lines.insert(at + 1, (section, new));
-        if self.lines.get(at + 2).is_some_and(|(_, line)| !line.is_blank()) {
-            self.lines.insert(at + 2, (section, Line::Text(String::new())));
+        if self
+            .lines
+            .get(at + 2)
+            .is_some_and(|(_, line)| !line.is_blank())
+        {
+            self.lines
+                .insert(at + 2, (section, Line::Text(String::new())));
         }
     }
 
     fn add_heading(&mut self, section: Section) {
-        if let Some(last) = self.lines.last().filter(|(_, line)| !line.is_blank()).map(|(section, _)| *section) {
+        if let Some(last) = self
+            .lines
+            .last()
+            .filter(|(_, line)| !line.is_blank())
+            .map(|(section, _)| *section)
+        {
             self.lines.push((last, Line::Text(String::new())));
         }
-        self.lines.push((Some(section), Line::Heading(format!("## {}", section.heading()))));
+        self.lines.push((
+            Some(section),
+            Line::Heading(format!("## {}", section.heading())),
+        ));
     }
 }
 
 impl fmt::Display for Page {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lines.iter().try_for_each(|(_, line)| writeln!(out, "{line}"))
+        self.lines
+            .iter()
+            .try_for_each(|(_, line)| writeln!(out, "{line}"))
     }
 }
 
@@ -199,7 +272,8 @@ pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
     let line = line.trim();
     let name = line.trim_start_matches('#');
     let level = line.len() - name.len();
-    ((1..=6).contains(&level) && (level > 1 || name.starts_with(char::is_whitespace))).then(|| (level, name.trim()))
+    ((1..=6).contains(&level) && (level > 1 || name.starts_with(char::is_whitespace)))
+        .then(|| (level, name.trim()))
 }
 
 fn has_key(line: &str) -> bool {
@@ -209,7 +283,10 @@ fn has_key(line: &str) -> bool {
 /// Where the code, comment or front matter that opens here is over. One that is never closed is none.
 fn end_of_verbatim(lines: &[&str], at: usize) -> Option<usize> {
     let line = lines[at].trim();
-    let close = match ["```", "~~~"].into_iter().find(|fence| line.starts_with(fence)) {
+    let close = match ["```", "~~~"]
+        .into_iter()
+        .find(|fence| line.starts_with(fence))
+    {
         Some(fence) if !line[3..].trim_start_matches(['`', '~']).contains(fence) => fence,
         None if line.starts_with("<!--") && !line.contains("-->") => "-->",
         None if at == 0 && line == "---" => "---",
@@ -219,7 +296,10 @@ fn end_of_verbatim(lines: &[&str], at: usize) -> Option<usize> {
         "-->" => line.contains(close) && !line.contains("<!--"),
         _ => line.trim().starts_with(close),
     };
-    lines[at + 1..].iter().position(closes).map(|inside| at + inside + 2)
+    lines[at + 1..]
+        .iter()
+        .position(closes)
+        .map(|inside| at + inside + 2)
 }
 
 /// What the first of these lines begins, and how many it takes: a long entry may be wrapped onto indented lines.
@@ -231,9 +311,13 @@ fn item(lines: &[&str], takes_new: bool) -> (Line, usize) {
     let mut joined = first.to_owned();
     let mut length = 1;
     while let Some(next) = lines.get(length).filter(|_| bullet(first).is_some()) {
-        let begins_more = bullet(next).is_some() || heading(next).is_some() || Quote::read(next).is_some();
+        let begins_more =
+            bullet(next).is_some() || heading(next).is_some() || Quote::read(next).is_some();
         let is_wrapped = next.starts_with([' ', '\t']) && !next.trim().is_empty() && !begins_more;
-        if !is_wrapped || end_of_verbatim(lines, length).is_some() || has_key(next) && has_key(&joined) {
+        if !is_wrapped
+            || end_of_verbatim(lines, length).is_some()
+            || has_key(next) && has_key(&joined)
+        {
             break;
         }
         joined = format!("{joined}\n{next}");
@@ -242,9 +326,15 @@ fn item(lines: &[&str], takes_new: bool) -> (Line, usize) {
     let entry = Entry::read(&joined);
     let is_entry = match entry.key() {
         Some(_) => !entry.text().is_empty(),
-        None => takes_new && bullet(first).is_some() && entry.text().contains(char::is_alphanumeric),
+        None => {
+            takes_new && bullet(first).is_some() && entry.text().contains(char::is_alphanumeric)
+        }
     };
-    if is_entry { (Line::Entry(entry), length) } else { (Line::Text(first.into()), 1) }
+    if is_entry {
+        (Line::Entry(entry), length)
+    } else {
+        (Line::Text(first.into()), 1)
+    }
 }
 
 /// A notebook's page with only what people wrote in it beside the facts. Lines keep their numbers.
@@ -253,13 +343,21 @@ pub(crate) fn without_own_lines(text: String) -> String {
         return text;
     }
     let lines = Page::read(&text, &[], false).lines;
-    if !text.contains(OWN_TITLE) && lines.iter().all(|(_, line)| matches!(line, Line::Text(_) | Line::Heading(_))) {
+    if !text.contains(OWN_TITLE)
+        && lines
+            .iter()
+            .all(|(_, line)| matches!(line, Line::Text(_) | Line::Heading(_)))
+    {
         return text;
     }
     // From the end, so that a heading knows whether anything is left under it.
     let (mut kept, mut needs_heading_above) = (Vec::new(), 0);
     for (_, line) in lines.iter().rev() {
-        let level = if let Line::Heading(text) = line { heading(text).map(|(level, _)| level) } else { None };
+        let level = if let Line::Heading(text) = line {
+            heading(text).map(|(level, _)| level)
+        } else {
+            None
+        };
         let stays = match line {
             Line::Entry(_) => false,
             Line::Quote(quote) => !quote.is_ours,
@@ -269,7 +367,11 @@ pub(crate) fn without_own_lines(text: String) -> String {
         if stays {
             needs_heading_above = level.unwrap_or(usize::MAX);
         }
-        kept.push(if stays { text.replace(OWN_TITLE, "") } else { "\n".repeat(text.matches('\n').count()) });
+        kept.push(if stays {
+            text.replace(OWN_TITLE, "")
+        } else {
+            "\n".repeat(text.matches('\n').count())
+        });
     }
     kept.reverse();
     kept.join("\n")

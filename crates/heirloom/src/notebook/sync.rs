@@ -24,8 +24,17 @@ pub(super) struct Run<'a> {
 }
 
 /// The caller holds the folder's lock, and has made sure that its state is this space's.
-pub(super) fn sync(space: &Space, folder: &Folder, settings: &Settings, pass: NotebookPass) -> Result<NotebookReport> {
-    let mut report = NotebookReport { folder: folder.name(), space: space.name().into(), ..NotebookReport::default() };
+pub(super) fn sync(
+    space: &Space,
+    folder: &Folder,
+    settings: &Settings,
+    pass: NotebookPass,
+) -> Result<NotebookReport> {
+    let mut report = NotebookReport {
+        folder: folder.name(),
+        space: space.name().into(),
+        ..NotebookReport::default()
+    };
     if pass != NotebookPass::Quick {
         inbox::process(space, folder, "inbox", &mut report)?;
         while space.change(|db| space.extract(db, limits::PAGE))?.0 == limits::PAGE {}
@@ -37,7 +46,18 @@ pub(super) fn sync(space: &Space, folder: &Folder, settings: &Settings, pass: No
         // In a work notebook, pages come and go with every pull.
         let warning = missing(&book.missing_pages(&state)).filter(|_| !settings.is_work());
         let (known, favoured) = (Known::read(space)?, favoured(folder, settings));
-        if (Run { space, folder, settings, pass, state, known, favoured, report: &mut report }).merge(book)? {
+        if (Run {
+            space,
+            folder,
+            settings,
+            pass,
+            state,
+            known,
+            favoured,
+            report: &mut report,
+        })
+        .merge(book)?
+        {
             report.warnings.extend(warning);
             if pass != NotebookPass::Quick {
                 space.index_folder(&folder.root, |_, _| ())?;
@@ -45,7 +65,9 @@ pub(super) fn sync(space: &Space, folder: &Folder, settings: &Settings, pass: No
             return Ok(report);
         }
     }
-    Err(folder.fault(ErrorCode::Busy, "", "keeps changing, and was left as it is").with_hint("sync again"))
+    Err(folder
+        .fault(ErrorCode::Busy, "", "keeps changing, and was left as it is")
+        .with_hint("sync again"))
 }
 
 fn missing(pages: &[&str]) -> Option<String> {
@@ -54,16 +76,34 @@ fn missing(pages: &[&str]) -> Option<String> {
         [only] => format!("{only} was"),
         [first, more @ ..] => format!("{first} and {} more were", more.len()),
     };
-    Some(format!("{which} missing; nothing was forgotten, and `heirloom notebook init` writes the diary again"))
+    Some(format!(
+        "{which} missing; nothing was forgotten, and `heirloom notebook init` writes the diary again"
+    ))
 }
 
 /// Engram keeps `soul.md` beside the notebook, and OpenClaw in it.
 fn favoured(folder: &Folder, settings: &Settings) -> HashSet<String> {
-    let places = folder.root.ancestors().take(2).flat_map(|place| [place.join("soul.md"), place.join("SOUL.md")]);
-    let soul = places.filter(|path| !settings.is_work() && path.is_file()).find_map(|path| std::fs::read(path).ok());
-    let soul = soul.and_then(|bytes| crate::folders::decode(&bytes).ok()).unwrap_or_default().to_lowercase();
-    let is_emotion = |word: &&str| crate::facts::EMOTIONS.split_whitespace().any(|emotion| emotion == *word);
-    soul.split(|char: char| !char.is_alphabetic()).filter(is_emotion).map(str::to_owned).collect()
+    let places = folder
+        .root
+        .ancestors()
+        .take(2)
+        .flat_map(|place| [place.join("soul.md"), place.join("SOUL.md")]);
+    let soul = places
+        .filter(|path| !settings.is_work() && path.is_file())
+        .find_map(|path| std::fs::read(path).ok());
+    let soul = soul
+        .and_then(|bytes| crate::folders::decode(&bytes).ok())
+        .unwrap_or_default()
+        .to_lowercase();
+    let is_emotion = |word: &&str| {
+        crate::facts::EMOTIONS
+            .split_whitespace()
+            .any(|emotion| emotion == *word)
+    };
+    soul.split(|char: char| !char.is_alphabetic())
+        .filter(is_emotion)
+        .map(str::to_owned)
+        .collect()
 }
 
 impl Run<'_> {
@@ -71,7 +111,11 @@ impl Run<'_> {
     fn merge(mut self, mut book: Book) -> Result<bool> {
         let mut before = self.state.clone();
         self.learn(&mut book)?;
-        while self.space.change(|db| crate::graph::link(db, limits::PAGE))?.is_some() {}
+        while self
+            .space
+            .change(|db| crate::graph::link(db, limits::PAGE))?
+            .is_some()
+        {}
         let on_disk = book.listed();
         self.drop_outdated(&mut book);
         self.arrange_tiers(&mut book);
@@ -86,7 +130,10 @@ impl Run<'_> {
         }
         self.folder.write_json(STATE, &before)?;
         // A line is written to its new file before it leaves the old one.
-        let sheets = [&book.overflow, &book.memory].into_iter().chain(&book.concepts).chain(&book.diary);
+        let sheets = [&book.overflow, &book.memory]
+            .into_iter()
+            .chain(&book.concepts)
+            .chain(&book.diary);
         for sheet in sheets.filter(|sheet| sheet.is_changed()) {
             if !self.folder.save(sheet)? {
                 return Ok(false);
@@ -96,11 +143,24 @@ impl Run<'_> {
 
         let tiers = book.tier_of_each();
         self.state.placed.retain(|key, _| tiers.contains_key(key));
-        self.state.not_core.retain(|key| self.known.standing(key).is_some());
-        let slept_at = if self.pass == NotebookPass::Sleep { Some(self.space.now()) } else { self.state.slept_at };
+        self.state
+            .not_core
+            .retain(|key| self.known.standing(key).is_some());
+        let slept_at = if self.pass == NotebookPass::Sleep {
+            Some(self.space.now())
+        } else {
+            self.state.slept_at
+        };
         let pages = book.pages();
-        let state =
-            State { is_kept: true, listed, pages, in_flight: Default::default(), tiers, slept_at, ..self.state };
+        let state = State {
+            is_kept: true,
+            listed,
+            pages,
+            in_flight: Default::default(),
+            tiers,
+            slept_at,
+            ..self.state
+        };
         self.folder.write_json(STATE, &state).map(|()| true)
     }
 }

@@ -30,12 +30,20 @@ type Places = BTreeMap<Key, (Option<Section>, u32)>;
 impl Run<'_> {
     /// Takes out the entries of facts that are over, and second copies of a line, on every page.
     pub fn drop_outdated(&mut self, book: &mut Book) {
-        let mut listed: HashSet<Key> = book.tier_of_each().keys().map(|key| self.known.original(key)).collect();
+        let mut listed: HashSet<Key> = book
+            .tier_of_each()
+            .keys()
+            .map(|key| self.known.original(key))
+            .collect();
         for (tier, entry) in book.memory.page.entries_mut() {
             let is_high = !matches!(tier, Some(ShortTerm | Archive));
-            let heir =
-                entry.key().filter(|_| is_high && self.is_outdated(entry)).and_then(|key| self.known.successor(key));
-            if let Some(heir) = heir.filter(|heir| self.settings.admits(heir) && listed.insert(key_of(heir.id))) {
+            let heir = entry
+                .key()
+                .filter(|_| is_high && self.is_outdated(entry))
+                .and_then(|key| self.known.successor(key));
+            if let Some(heir) =
+                heir.filter(|heir| self.settings.admits(heir) && listed.insert(key_of(heir.id)))
+            {
                 *entry = self.entry_for(heir);
             }
         }
@@ -44,7 +52,8 @@ impl Run<'_> {
             let list = list_of(&sheet.path).to_owned();
             sheet.page.take_entries(|entry| {
                 entry.key().is_some_and(|key| {
-                    self.is_outdated(entry) || !seen.insert((list.clone(), key.to_owned(), entry.text()))
+                    self.is_outdated(entry)
+                        || !seen.insert((list.clone(), key.to_owned(), entry.text()))
                 })
             });
         }
@@ -56,7 +65,10 @@ impl Run<'_> {
 
     /// A private part or a secret is in the line and nowhere else, so only a person or an erasure takes it out.
     fn holds_more(&self, entry: &Entry) -> bool {
-        entry.key().and_then(|key| self.known.get(key)).is_some_and(|fact| plain(fact.as_said()) != entry.text())
+        entry
+            .key()
+            .and_then(|key| self.known.get(key))
+            .is_some_and(|fact| plain(fact.as_said()) != entry.text())
     }
 
     pub fn arrange_tiers(&mut self, book: &mut Book) {
@@ -64,7 +76,12 @@ impl Run<'_> {
         if is_sleep {
             self.merge_repeats(book);
         }
-        for (_, entry) in book.memory.page.entries_mut().chain(book.overflow.page.entries_mut()) {
+        for (_, entry) in book
+            .memory
+            .page
+            .entries_mut()
+            .chain(book.overflow.page.entries_mut())
+        {
             self.annotate(entry, is_sleep || !self.settings.is_work());
         }
         let mut places = self.places(book);
@@ -78,8 +95,10 @@ impl Run<'_> {
         self.trim(book, &mut places, Conscious, Subconscious);
         self.trim(book, &mut places, Subconscious, Archive);
         let listed = self.originals_in(&places);
-        let unlisted =
-            self.known.originals().filter(|(key, fact)| !listed.contains(*key) && self.settings.admits(fact));
+        let unlisted = self
+            .known
+            .originals()
+            .filter(|(key, fact)| !listed.contains(*key) && self.settings.admits(fact));
         self.state.passed = unlisted.map(|(key, _)| key.clone()).collect();
     }
 
@@ -92,8 +111,12 @@ impl Run<'_> {
 
     /// Completes an entry's comment. A work notebook also has what a clone needs to rebuild the fact.
     fn annotate(&self, entry: &mut Entry, recount: bool) {
-        let Some(key) = entry.key().map(str::to_owned) else { return };
-        let Some(fact) = self.known.standing(&key) else { return };
+        let Some(key) = entry.key().map(str::to_owned) else {
+            return;
+        };
+        let Some(fact) = self.known.standing(&key) else {
+            return;
+        };
         if recount || entry.get("hits").is_none() {
             entry.set("hits", entry.hits().max(uses(fact)));
         }
@@ -103,7 +126,8 @@ impl Run<'_> {
             }
         } else if entry.get("at").is_none() {
             let fact = self.known.get(&key).unwrap_or(fact);
-            let second = Time::from_unix_micros(fact.time.unix_micros().div_euclid(1_000_000) * 1_000_000);
+            let second =
+                Time::from_unix_micros(fact.time.unix_micros().div_euclid(1_000_000) * 1_000_000);
             entry.set("at", second.with_offset_minutes(fact.time.offset_minutes()));
             if let Some(person) = fact.person().filter(|person| *person != TEAMMATE) {
                 entry.set("by", utf8_percent_encode(person, NOT_IN_A_WORD));
@@ -115,14 +139,24 @@ impl Run<'_> {
     }
 
     fn weight(&self, entry: &Entry) -> u32 {
-        let is_favoured = entry.emotion().is_some_and(|emotion| self.favoured.contains(&emotion.to_lowercase()));
-        entry.hits().saturating_add(if is_favoured { FAVOUR } else { 0 })
+        let is_favoured = entry
+            .emotion()
+            .is_some_and(|emotion| self.favoured.contains(&emotion.to_lowercase()));
+        entry
+            .hits()
+            .saturating_add(if is_favoured { FAVOUR } else { 0 })
     }
 
     fn places(&self, book: &Book) -> Places {
-        let entries = book.overflow.page.entries().chain(book.memory.page.entries());
+        let entries = book
+            .overflow
+            .page
+            .entries()
+            .chain(book.memory.page.entries());
         let standing = entries.filter_map(|(tier, entry)| {
-            let key = entry.key().filter(|key| self.known.standing(key).is_some())?;
+            let key = entry
+                .key()
+                .filter(|key| self.known.standing(key).is_some())?;
             Some((key.to_owned(), (tier, self.weight(entry))))
         });
         standing.collect()
@@ -135,20 +169,31 @@ impl Run<'_> {
     /// The facts that may have a line and have none, the first said first.
     fn unlisted(&self, places: &Places) -> Vec<Key> {
         let listed = self.originals_in(places);
-        let mut facts: Vec<_> =
-            self.known.originals().filter(|(key, fact)| !listed.contains(*key) && self.settings.admits(fact)).collect();
+        let mut facts: Vec<_> = self
+            .known
+            .originals()
+            .filter(|(key, fact)| !listed.contains(*key) && self.settings.admits(fact))
+            .collect();
         facts.sort_by_key(|(_, fact)| fact.time.unix_micros());
         facts.into_iter().map(|(key, _)| key.clone()).collect()
     }
 
     fn weight_of(&self, key: &str, places: &Places) -> u32 {
-        let if_it_had_a_line = || self.known.standing(key).map_or(0, |fact| self.weight(&self.entry_for(fact)));
-        places.get(key).map_or_else(if_it_had_a_line, |(_, weight)| *weight)
+        let if_it_had_a_line = || {
+            self.known
+                .standing(key)
+                .map_or(0, |fact| self.weight(&self.entry_for(fact)))
+        };
+        places
+            .get(key)
+            .map_or_else(if_it_had_a_line, |(_, weight)| *weight)
     }
 
     /// Moves or writes a fact's line. Overflow keeps only the lines that exist nowhere else: a team's, and a person's.
     fn place(&self, book: &mut Book, places: &mut Places, key: &str, tier: Section) {
-        let Some(fact) = self.known.standing(key) else { return };
+        let Some(fact) = self.known.standing(key) else {
+            return;
+        };
         let entries = match places.remove(key) {
             Some(_) => [&mut book.memory, &mut book.overflow]
                 .into_iter()
@@ -166,7 +211,11 @@ impl Run<'_> {
             }
             places.insert(key.to_owned(), (Some(tier), self.weight(&entry)));
             entry.unindent();
-            let sheet = if tier == Overflow { &mut book.overflow } else { &mut book.memory };
+            let sheet = if tier == Overflow {
+                &mut book.overflow
+            } else {
+                &mut book.memory
+            };
             sheet.page.add(Some(tier), Line::Entry(entry));
         }
     }
@@ -175,9 +224,12 @@ impl Run<'_> {
     fn fill_short_term(&mut self, book: &mut Book, places: &mut Places) {
         let mut new = self.unlisted(places);
         new.retain(|key| self.settings.is_work() || !self.state.passed.contains(key));
-        let (faded, new): (Vec<_>, Vec<_>) =
-            new.into_iter().partition(|key| self.known.standing(key).is_some_and(has_faded));
-        faded.iter().for_each(|key| self.place(book, places, key, Overflow));
+        let (faded, new): (Vec<_>, Vec<_>) = new
+            .into_iter()
+            .partition(|key| self.known.standing(key).is_some_and(has_faded));
+        faded
+            .iter()
+            .for_each(|key| self.place(book, places, key, Overflow));
         let (old, just_put): (Vec<_>, Vec<_>) = keys_in(book, places, ShortTerm)
             .into_iter()
             .partition(|key| self.state.tiers.get(key) == Some(&Some(ShortTerm)));
@@ -186,7 +238,12 @@ impl Run<'_> {
         for key in leaving {
             let rises = self.weight_of(key, places) >= HITS_TO_RISE;
             self.report.promoted += u64::from(rises);
-            self.place(book, places, key, if rises { Subconscious } else { Overflow });
+            self.place(
+                book,
+                places,
+                key,
+                if rises { Subconscious } else { Overflow },
+            );
         }
         for key in staying {
             if !places.contains_key(key) {
@@ -200,10 +257,15 @@ impl Run<'_> {
         let mut lines: Vec<_> = self.places(book).into_iter().collect();
         lines.sort_by_key(|(_, (tier, _))| tier.map(|tier| tier as u8));
         let mut originals = HashSet::new();
-        let repeats: HashSet<Key> =
-            lines.into_iter().map(|(key, _)| key).filter(|key| !originals.insert(self.known.original(key))).collect();
+        let repeats: HashSet<Key> = lines
+            .into_iter()
+            .map(|(key, _)| key)
+            .filter(|key| !originals.insert(self.known.original(key)))
+            .collect();
         for sheet in [&mut book.memory, &mut book.overflow] {
-            let goes = |entry: &Entry| entry.key().is_some_and(|key| repeats.contains(key)) && !self.holds_more(entry);
+            let goes = |entry: &Entry| {
+                entry.key().is_some_and(|key| repeats.contains(key)) && !self.holds_more(entry)
+            };
             let merged = sheet.page.take_entries(goes).len();
             self.report.merged += merged as u64;
         }
@@ -211,26 +273,42 @@ impl Run<'_> {
 
     /// Core holds what the profile holds for good, in the profile's order as far as there is room.
     fn review_core(&mut self, book: &mut Book, places: &mut Places) {
-        let mut keys: Vec<Key> = places.keys().cloned().chain(self.unlisted(places)).collect();
+        let mut keys: Vec<Key> = places
+            .keys()
+            .cloned()
+            .chain(self.unlisted(places))
+            .collect();
         keys.retain(|key| {
-            !self.state.not_core.contains(key) || self.known.standing(key).is_some_and(|fact| fact.pinned)
+            !self.state.not_core.contains(key)
+                || self.known.standing(key).is_some_and(|fact| fact.pinned)
         });
-        let lasting = crate::profile::lasting(keys.iter().filter_map(|key| Some((key, self.known.standing(key)?))));
+        let lasting = crate::profile::lasting(
+            keys.iter()
+                .filter_map(|key| Some((key, self.known.standing(key)?))),
+        );
         let mut core = keys_in(book, places, Core);
-        let is_unfounded =
-            |key: &mut Key| !lasting.contains(&&*key) && !self.known.standing(key).is_some_and(|fact| fact.pinned);
+        let is_unfounded = |key: &mut Key| {
+            !lasting.contains(&&*key) && !self.known.standing(key).is_some_and(|fact| fact.pinned)
+        };
         let unfounded: Vec<Key> = core.extract_if(.., is_unfounded).collect();
         for key in unfounded {
             self.report.demoted += 1;
             self.place(book, places, &key, Conscious);
         }
         let room = CORE_SIZE.saturating_sub(core.len());
-        for key in lasting.into_iter().filter(|key| !core.contains(key)).take(room) {
+        for key in lasting
+            .into_iter()
+            .filter(|key| !core.contains(key))
+            .take(room)
+        {
             self.report.promoted += 1;
             self.place(book, places, key, Core);
         }
         if core.len() > CORE_SIZE {
-            self.report.warnings.push(format!("Core has {} entries, and is meant for about {CORE_SIZE}", core.len()));
+            self.report.warnings.push(format!(
+                "Core has {} entries, and is meant for about {CORE_SIZE}",
+                core.len()
+            ));
         }
     }
 
@@ -238,11 +316,26 @@ impl Run<'_> {
     fn promote_and_demote(&mut self, book: &mut Book, places: &mut Places) {
         let recently = self.space.now().plus_seconds(-PLACED_SECONDS);
         self.state.placed.retain(|_, at| *at > recently);
-        for key in places.keys().cloned().chain(self.unlisted(places)).collect::<Vec<_>>() {
-            let Some(fact) = self.known.standing(&key) else { continue };
-            let Some(tier) = places.get(&key).map_or(Some(Overflow), |(tier, _)| *tier) else { continue };
-            let last_use = fact.last_recalled_at.max(fact.fact.as_ref().and_then(|fact| fact.repeated_at));
-            let weight = if last_use > self.state.slept_at { self.weight_of(&key, places) } else { 0 };
+        for key in places
+            .keys()
+            .cloned()
+            .chain(self.unlisted(places))
+            .collect::<Vec<_>>()
+        {
+            let Some(fact) = self.known.standing(&key) else {
+                continue;
+            };
+            let Some(tier) = places.get(&key).map_or(Some(Overflow), |(tier, _)| *tier) else {
+                continue;
+            };
+            let last_use = fact
+                .last_recalled_at
+                .max(fact.fact.as_ref().and_then(|fact| fact.repeated_at));
+            let weight = if last_use > self.state.slept_at {
+                self.weight_of(&key, places)
+            } else {
+                0
+            };
             let sinks = !self.state.placed.contains_key(&key);
             let target = match (tier, has_faded(fact)) {
                 (Conscious | Subconscious, true) if sinks => Archive,
@@ -263,8 +356,9 @@ impl Run<'_> {
     fn trim(&mut self, book: &mut Book, places: &mut Places, tier: Section, below: Section) {
         let mut keys = keys_in(book, places, tier);
         keys.reverse();
-        let just_put =
-            |key: &Key| self.state.placed.contains_key(key) && self.state.tiers.get(key) != Some(&Some(tier));
+        let just_put = |key: &Key| {
+            self.state.placed.contains_key(key) && self.state.tiers.get(key) != Some(&Some(tier))
+        };
         keys.sort_by_key(|key| Reverse((just_put(key), self.weight_of(key, places))));
         for key in keys.iter().skip(TIER_SIZE) {
             self.report.demoted += 1;
@@ -277,14 +371,29 @@ impl Run<'_> {
 fn keys_in(book: &Book, places: &Places, tier: Section) -> Vec<Key> {
     let mut seen = BTreeSet::new();
     let is_there = |key: &&str| places.get(*key).is_some_and(|(own, _)| *own == Some(tier));
-    book.memory.page.keys().filter(is_there).filter(|key| seen.insert(*key)).map(str::to_owned).collect()
+    book.memory
+        .page
+        .keys()
+        .filter(is_there)
+        .filter(|key| seen.insert(*key))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The feeling that it was said with or, without one, the one that suits its category.
 fn emotion(memory: &Memory) -> &str {
     let fact = memory.fact.as_deref();
-    match (fact.and_then(|fact| fact.emotion.as_ref()), fact.map(|fact| fact.category)) {
-        (Some(felt), _) if crate::facts::EMOTIONS.split_whitespace().any(|known| known == felt.name) => &felt.name,
+    match (
+        fact.and_then(|fact| fact.emotion.as_ref()),
+        fact.map(|fact| fact.category),
+    ) {
+        (Some(felt), _)
+            if crate::facts::EMOTIONS
+                .split_whitespace()
+                .any(|known| known == felt.name) =>
+        {
+            &felt.name
+        }
         (_, Some(Category::Health)) => "warning",
         (_, Some(Category::Instruction | Category::Decision | Category::Plan)) => "focus",
         _ => "calm",

@@ -35,7 +35,11 @@ pub struct Profile {
 
 impl Default for Profile {
     fn default() -> Self {
-        Self { speaker: None, budget: 400, thread: None }
+        Self {
+            speaker: None,
+            budget: 400,
+            thread: None,
+        }
     }
 }
 
@@ -72,28 +76,49 @@ impl Space {
         limits::name("speaker", request.speaker.as_deref())?;
         limits::name("thread", request.thread.as_deref())?;
         let now = self.now();
-        let view = View { volunteered_in: Some(request.thread.clone()), ..View::new(now, None, &Filter::default()) };
+        let view = View {
+            volunteered_in: Some(request.thread.clone()),
+            ..View::new(now, None, &Filter::default())
+        };
         let dates = now.plus_seconds(-DAY_SECONDS)..now.plus_seconds(NOTICE_DAYS * DAY_SECONDS);
         let (person, mut others, items) = self.read(|db| {
             let people = db.people(LISTED_PEOPLE)?;
-            let only = people.first().filter(|_| people.len() == 1).map(String::as_str);
-            let person = request.speaker.as_deref().or(self.author()).or(only).unwrap_or_default().to_owned();
+            let only = people
+                .first()
+                .filter(|_| people.len() == 1)
+                .map(String::as_str);
+            let person = request
+                .speaker
+                .as_deref()
+                .or(self.author())
+                .or(only)
+                .unwrap_or_default()
+                .to_owned();
             let items = db.profile_candidates(&person, dates.clone(), &view, CANDIDATES)?;
             Ok((person, people, items))
         })?;
         others.retain(|other| !other.is_empty() && *other != person);
-        let memories = items.into_iter().rev().map(|item| self.shown(item.memory, now));
-        let mut facts: Vec<_> = memories.filter_map(|memory| Some((part_of(&memory, &dates)?, memory))).collect();
+        let memories = items
+            .into_iter()
+            .rev()
+            .map(|item| self.shown(item.memory, now));
+        let mut facts: Vec<_> = memories
+            .filter_map(|memory| Some((part_of(&memory, &dates)?, memory)))
+            .collect();
         facts.sort_by(by_claim);
         let speaker = Some(person).filter(|name| !name.is_empty());
-        Ok(Digest { others, ..layout::pack(speaker, facts, request.budget) })
+        Ok(Digest {
+            others,
+            ..layout::pack(speaker, facts, request.budget)
+        })
     }
 }
 
 /// Those of these facts that a profile has however much time passes, in its order.
 pub(crate) fn lasting<'a, T>(facts: impl Iterator<Item = (T, &'a Memory)>) -> Vec<T> {
     let placed = facts.filter_map(|(name, memory)| {
-        let part = part_of(memory, &(memory.time..memory.time)).filter(|part| *part != Part::Recent)?;
+        let part =
+            part_of(memory, &(memory.time..memory.time)).filter(|part| *part != Part::Recent)?;
         Some(((part, memory.clone()), name))
     });
     let mut facts: Vec<_> = placed.collect();
@@ -102,19 +127,27 @@ pub(crate) fn lasting<'a, T>(facts: impl Iterator<Item = (T, &'a Memory)>) -> Ve
 }
 
 fn by_claim(a: &(Part, Memory), b: &(Part, Memory)) -> std::cmp::Ordering {
-    a.0.cmp(&b.0).then(claim(b).total_cmp(&claim(a))).then(b.1.time.cmp(&a.1.time))
+    a.0.cmp(&b.0)
+        .then(claim(b).total_cmp(&claim(a)))
+        .then(b.1.time.cmp(&a.1.time))
 }
 
 /// Where a fact belongs, if anywhere. `dates` are those of the plans that are near.
 fn part_of(memory: &Memory, dates: &Range<Time>) -> Option<Part> {
-    let fact = memory.fact.as_ref().filter(|_| matches!(memory.status, Status::Current | Status::Disputed))?;
+    let fact = memory
+        .fact
+        .as_ref()
+        .filter(|_| matches!(memory.status, Status::Current | Status::Disputed))?;
     Some(match (fact.category, fact.due) {
         (Category::Health, None) if fact.enduring => Part::Health,
         (Category::Instruction, _) if fact.enduring => Part::Instructions,
         (_, Some(due)) if dates.contains(&due) => Part::Plans,
         _ if fact.enduring || memory.pinned => Part::Lasting,
         (_, Some(_)) => return None,
-        _ => memory.strength.filter(|strength| *strength >= FADED).map(|_| Part::Recent)?,
+        _ => memory
+            .strength
+            .filter(|strength| *strength >= FADED)
+            .map(|_| Part::Recent)?,
     })
 }
 

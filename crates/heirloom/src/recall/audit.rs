@@ -12,8 +12,13 @@ impl Space {
     pub fn share_of_nearest_found(&self, queries: &[Vec<f32>]) -> Result<f64> {
         self.read(|db| {
             db.sql.transaction.lift_time_limit()?;
-            let model = self.own_model(db)?.ok_or_else(|| Error::invalid("space", "has no vectors"))?;
-            let mut exact: Vec<_> = queries.iter().map(|query| (Probe::new(query), Vec::new())).collect();
+            let model = self
+                .own_model(db)?
+                .ok_or_else(|| Error::invalid("space", "has no vectors"))?;
+            let mut exact: Vec<_> = queries
+                .iter()
+                .map(|query| (Probe::new(query), Vec::new()))
+                .collect();
             let sql = "SELECT passage, vector FROM vectors WHERE space = $1 AND model = $2";
             db.sql.each(sql, &[&model.num], |row| {
                 for (probe, best) in &mut exact {
@@ -27,8 +32,14 @@ impl Space {
             let (depth, mut found) = (search_depth(PROPOSED, db.counter(PASSAGES)?), 0);
             for (query, (_, mut best)) in queries.iter().zip(exact) {
                 keep_best(&mut best, COMPARED);
-                let rough = db.sql.transaction.nearest(db.vector_set(&model), query, depth, None)?;
-                found += best.iter().filter(|(passage, _)| rough.contains(passage)).count();
+                let rough =
+                    db.sql
+                        .transaction
+                        .nearest(db.vector_set(&model), query, depth, None)?;
+                found += best
+                    .iter()
+                    .filter(|(passage, _)| rough.contains(passage))
+                    .count();
             }
             Ok(found as f64 / (COMPARED * queries.len()) as f64)
         })

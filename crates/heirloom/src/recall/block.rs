@@ -13,8 +13,15 @@ pub(crate) fn frame() -> (String, String) {
 
 /// The date, the origin and any caveat.
 pub(crate) fn label(hit: &Hit) -> String {
-    let caveat = hit.caveat().map(|caveat| format!(" ({caveat})")).unwrap_or_default();
-    format!("- {} {}{caveat}: ", hit.time.date(), wrapper::escape(&origin(hit)))
+    let caveat = hit
+        .caveat()
+        .map(|caveat| format!(" ({caveat})"))
+        .unwrap_or_default();
+    format!(
+        "- {} {}{caveat}: ",
+        hit.time.date(),
+        wrapper::escape(&origin(hit))
+    )
 }
 
 pub(crate) fn line(hit: &Hit) -> String {
@@ -23,10 +30,17 @@ pub(crate) fn line(hit: &Hit) -> String {
 
 /// The file that it is in, or who said it.
 pub(crate) fn origin(hit: &Hit) -> String {
-    hit.location().or_else(|| hit.speaker.clone()).unwrap_or_else(|| hit.role.to_string())
+    hit.location()
+        .or_else(|| hit.speaker.clone())
+        .unwrap_or_else(|| hit.role.to_string())
 }
 
 /// The same for two texts that differ only in case, spacing or stops.
 pub(crate) fn words(text: &str) -> Vec<String> {
-    text.split_whitespace().map(|word| word.trim_end_matches(['.', ',', '!', '。', '！']).to_lowercase()).collect()
+    text.split_whitespace()
+        .map(|word| {
+            word.trim_end_matches(['.', ',', '!', '。', '！'])
+                .to_lowercase()
+        })
+        .collect()
 }

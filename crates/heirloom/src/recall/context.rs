@@ -57,7 +57,14 @@ impl Context {
     /// A request for up to 800 tokens.
     pub fn new(prompt: impl Into<String>) -> Self {
         let (prompt, budget) = (prompt.into(), usual_budget());
-        Self { prompt, budget, thread: None, exclude: Vec::new(), filter: Filter::default(), peek: false }
+        Self {
+            prompt,
+            budget,
+            thread: None,
+            exclude: Vec::new(),
+            filter: Filter::default(),
+            peek: false,
+        }
     }
 }
 
@@ -80,17 +87,34 @@ impl Space {
         limits::within("budget", request.budget, 0..=LARGEST_BUDGET)?;
         limits::name("thread", request.thread.as_deref())?;
         request.filter.check()?;
-        let view =
-            View { volunteered_in: Some(request.thread.clone()), ..View::new(self.now(), None, &request.filter) };
+        let view = View {
+            volunteered_in: Some(request.thread.clone()),
+            ..View::new(self.now(), None, &request.filter)
+        };
         let characters = request.budget * CHARACTERS_PER_TOKEN;
-        let k = (10 + characters / SHORT_LINE_CHARACTERS + request.exclude.len().min(50)).min(limits::PAGE);
-        let mut found = search::search(self, &Recall { k, ..Recall::new(&request.prompt) }, &view)?;
+        let k = (10 + characters / SHORT_LINE_CHARACTERS + request.exclude.len().min(50))
+            .min(limits::PAGE);
+        let mut found = search::search(
+            self,
+            &Recall {
+                k,
+                ..Recall::new(&request.prompt)
+            },
+            &view,
+        )?;
         self.lead_with_last_work(&request.prompt, &view, &mut found.hits)?;
         let best = found.hits.first().map_or(0.0, |hit| hit.score);
-        let relevant = found.hits.into_iter().filter(|hit| best >= OPENING_SCORE && is_relevant(hit, best));
+        let relevant = found
+            .hits
+            .into_iter()
+            .filter(|hit| best >= OPENING_SCORE && is_relevant(hit, best));
         let block = ContextBlock {
             warnings: found.warnings,
-            ..pack(unrepeated(relevant, &request.exclude), &request.prompt, characters)
+            ..pack(
+                unrepeated(relevant, &request.exclude),
+                &request.prompt,
+                characters,
+            )
         };
         if !request.peek {
             self.count_injections(block.hits.iter().map(|hit| hit.id));
@@ -114,7 +138,9 @@ fn is_relevant(hit: &Hit, best: f64) -> bool {
 /// Leaves out what the model already has, and what a speaker is shown to have said before in the same words.
 fn unrepeated(hits: impl Iterator<Item = Hit>, excluded: &[Id]) -> impl Iterator<Item = Hit> {
     let mut said = HashSet::new();
-    hits.filter(move |hit| said.insert((hit.speaker.clone(), words(&hit.text))) && !excluded.contains(&hit.id))
+    hits.filter(move |hit| {
+        said.insert((hit.speaker.clone(), words(&hit.text))) && !excluded.contains(&hit.id)
+    })
 }
 
 fn pack(hits: impl Iterator<Item = Hit>, prompt: &str, characters: usize) -> ContextBlock {
@@ -124,18 +150,31 @@ fn pack(hits: impl Iterator<Item = Hit>, prompt: &str, characters: usize) -> Con
     let topic = excerpt::Topic::of(prompt);
     for mut hit in hits {
         let most = match shown.is_empty() {
-            true => room.saturating_sub(label(&hit).chars().count() + 1).max(LEAST_CHARACTERS),
+            true => room
+                .saturating_sub(label(&hit).chars().count() + 1)
+                .max(LEAST_CHARACTERS),
             false => EXCERPT_CHARACTERS,
         };
         hit.text = topic.excerpt(&hit.text, most);
         let line = line(&hit);
         // A lone letter or emoji tells the model nothing.
-        if let Some(left) = room.checked_sub(line.chars().count()).filter(|_| hit.text.trim().chars().count() > 1) {
+        if let Some(left) = room
+            .checked_sub(line.chars().count())
+            .filter(|_| hit.text.trim().chars().count() > 1)
+        {
             room = left;
             lines += &line;
             shown.push(hit);
         }
     }
-    let text = if shown.is_empty() { String::new() } else { head + &lines + &foot };
-    ContextBlock { text, hits: shown, warnings: Vec::new() }
+    let text = if shown.is_empty() {
+        String::new()
+    } else {
+        head + &lines + &foot
+    };
+    ContextBlock {
+        text,
+        hits: shown,
+        warnings: Vec::new(),
+    }
 }

@@ -11,7 +11,9 @@ const HOW_LONG: &[&str] = &[
     "how long", "how many years", "how many months", "how many weeks", "how many days", "how many hours", "多久",
     "多长时间", "几年", "几天",
 ];
-const HOW_MANY: &[&str] = &["how many", "how much", "how old", "多少", "几个", "几次", "几岁", "多大"];
+const HOW_MANY: &[&str] = &[
+    "how many", "how much", "how old", "多少", "几个", "几次", "几岁", "多大",
+];
 #[rustfmt::skip]
 const NAME: &[&str] = &[
     "^where", "^who", "^which", "name", "names", "called", "title", "city", "cities", "country", "countries", "state",
@@ -64,11 +66,19 @@ pub(super) struct Cues {
 impl Cues {
     pub fn of(query: &str) -> Self {
         let lower = query.to_lowercase();
-        let words: Vec<&str> = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty()).collect();
+        let words: Vec<&str> = lower
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|w| !w.is_empty())
+            .collect();
         // "^" marks the start, and spaces keep a cue to whole words.
         let spaced = format!(" ^{} {} ", words.first().unwrap_or(&""), words.join(" "));
-        let holds =
-            |cue: &&str| if cue.is_ascii() { spaced.contains(&format!(" {cue} ")) } else { query.contains(cue) };
+        let holds = |cue: &&str| {
+            if cue.is_ascii() {
+                spaced.contains(&format!(" {cue} "))
+            } else {
+                query.contains(cue)
+            }
+        };
         let has = |cues: &[&str]| cues.iter().any(holds);
         Self {
             when: has(WHEN),
@@ -86,7 +96,11 @@ pub(super) fn is_framing(term: &str) -> bool {
 
 /// Chinese terms straddle words, so its framing is found in the query itself.
 pub(super) fn framing_spans(query: &str) -> Vec<std::ops::Range<usize>> {
-    CHINESE_FRAMING.iter().flat_map(|word| query.match_indices(word)).map(|(at, word)| at..at + word.len()).collect()
+    CHINESE_FRAMING
+        .iter()
+        .flat_map(|word| query.match_indices(word))
+        .map(|(at, word)| at..at + word.len())
+        .collect()
 }
 
 pub(super) fn is_filler(term: &str) -> bool {
@@ -102,6 +116,8 @@ mod tests {
         assert!(Cues::of("When's the ferry?").when && Cues::of("渡轮什么时候开").when);
         assert!(!Cues::of("What do I take when it rains?").when);
         assert!(!Cues::of("Rename the statement").name);
-        assert!(Cues::of("你推荐过哪家店？").assistant && !Cues::of("我跟你推荐过哪家店？").assistant);
+        assert!(
+            Cues::of("你推荐过哪家店？").assistant && !Cues::of("我跟你推荐过哪家店？").assistant
+        );
     }
 }

@@ -27,26 +27,48 @@ impl Topic {
         }
         let mut terms = text::terms(passage);
         terms.retain(|term| self.0.contains(&term.text));
-        let span_from = |start: usize| start..start + prefix(&passage[start..], most.saturating_sub(2)).len();
+        let span_from =
+            |start: usize| start..start + prefix(&passage[start..], most.saturating_sub(2)).len();
         let held = |span: &std::ops::Range<usize>| {
-            let inside = terms.iter().filter(|term| span.start <= term.span.start && term.span.end <= span.end);
+            let inside = terms
+                .iter()
+                .filter(|term| span.start <= term.span.start && term.span.end <= span.end);
             inside.map(|term| &term.text).collect::<HashSet<_>>().len()
         };
-        let starts = passage.char_indices().map(|(at, _)| at).filter(|&at| starts_sentence(passage, at));
+        let starts = passage
+            .char_indices()
+            .map(|(at, _)| at)
+            .filter(|&at| starts_sentence(passage, at));
         // Of equals the last, since an answer follows the words that lead to it.
-        let span = starts.map(span_from).max_by_key(held).filter(|span| held(span) > 0).unwrap_or_else(|| span_from(0));
+        let span = starts
+            .map(span_from)
+            .max_by_key(held)
+            .filter(|span| held(span) > 0)
+            .unwrap_or_else(|| span_from(0));
         let mark = |is_cut: bool| if is_cut { "…" } else { "" };
-        format!("{}{}{}", mark(span.start > 0), passage[span.clone()].trim(), mark(span.end < passage.len()))
+        format!(
+            "{}{}{}",
+            mark(span.start > 0),
+            passage[span.clone()].trim(),
+            mark(span.end < passage.len())
+        )
     }
 }
 
 fn starts_sentence(passage: &str, at: usize) -> bool {
     let before = &passage[..at];
-    at == 0 || before.ends_with(['\n', '。', '！', '？']) || [". ", "! ", "? "].iter().any(|end| before.ends_with(end))
+    at == 0
+        || before.ends_with(['\n', '。', '！', '？'])
+        || [". ", "! ", "? "].iter().any(|end| before.ends_with(end))
 }
 
 /// At most so many characters, ending with a word if one ends near there.
 fn prefix(text: &str, characters: usize) -> &str {
-    let Some((end, _)) = text.char_indices().nth(characters) else { return text };
-    &text[..text[..end].rfind(char::is_whitespace).filter(|space| end - space < 30).unwrap_or(end)]
+    let Some((end, _)) = text.char_indices().nth(characters) else {
+        return text;
+    };
+    &text[..text[..end]
+        .rfind(char::is_whitespace)
+        .filter(|space| end - space < 30)
+        .unwrap_or(end)]
 }

@@ -16,9 +16,18 @@ pub(super) struct Layout<'a>(pub &'a [Candidate]);
 
 impl Layout<'_> {
     /// The candidates from other messages of the thread, within these distances.
-    pub fn around(&self, index: usize, distances: RangeInclusive<i64>) -> impl Iterator<Item = usize> {
-        let Candidate { thread, position, .. } = self.0[index];
-        let first_at = |at: i64| self.0.partition_point(|other| (other.thread, other.position) < (thread, at));
+    pub fn around(
+        &self,
+        index: usize,
+        distances: RangeInclusive<i64>,
+    ) -> impl Iterator<Item = usize> {
+        let Candidate {
+            thread, position, ..
+        } = self.0[index];
+        let first_at = |at: i64| {
+            self.0
+                .partition_point(|other| (other.thread, other.position) < (thread, at))
+        };
         let range = match thread {
             0 => 0..0,
             _ => first_at(position + distances.start())..first_at(position + distances.end() + 1),
@@ -29,10 +38,13 @@ impl Layout<'_> {
     /// The question that the candidate may answer: one in the other side's last turn.
     pub fn question_before(&self, index: usize) -> Option<usize> {
         let this = &self.0[index];
-        let is_same_side = |other: &usize| self.0[*other].role == this.role && self.0[*other].speaker == this.speaker;
+        let is_same_side = |other: &usize| {
+            self.0[*other].role == this.role && self.0[*other].speaker == this.speaker
+        };
         let before: Vec<usize> = self.around(index, -3..=0).collect();
         let turn = before.into_iter().rev().skip_while(is_same_side);
-        turn.take_while(|other| !is_same_side(other)).find(|&other| self.0[other].traits.asks)
+        turn.take_while(|other| !is_same_side(other))
+            .find(|&other| self.0[other].traits.asks)
     }
 }
 
@@ -54,7 +66,9 @@ impl Matches<'_> {
         let mut of = |index: usize| {
             best.clone_from(&self.rows[index]);
             for other in self.layout.around(index, distances.clone()) {
-                best.iter_mut().zip(&self.rows[other]).for_each(|(best, strength)| *best = best.max(*strength));
+                best.iter_mut()
+                    .zip(&self.rows[other])
+                    .for_each(|(best, strength)| *best = best.max(*strength));
             }
             dot(&best, weights)
         };
@@ -63,7 +77,10 @@ impl Matches<'_> {
 }
 
 pub(super) fn dot(row: &[f32], weights: &[f32]) -> f32 {
-    row.iter().zip(weights).map(|(strength, weight)| strength * weight).sum()
+    row.iter()
+        .zip(weights)
+        .map(|(strength, weight)| strength * weight)
+        .sum()
 }
 
 pub(super) fn highest(values: impl IntoIterator<Item = f32>) -> f32 {
@@ -73,7 +90,12 @@ pub(super) fn highest(values: impl IntoIterator<Item = f32>) -> f32 {
 /// Puts `usual` at 0 and the best at 1, which makes a feature mean the same for any model and size of space. A best
 /// that is less than `least_spread` above the usual stays below 1.
 pub(super) fn scaled(mut column: Column, usual: f32, least_spread: f32) -> Column {
-    let spread = column.iter().map(|value| value - usual).fold(least_spread.max(f32::MIN_POSITIVE), f32::max);
-    column.iter_mut().for_each(|value| *value = ((*value - usual) / spread).max(-0.5));
+    let spread = column
+        .iter()
+        .map(|value| value - usual)
+        .fold(least_spread.max(f32::MIN_POSITIVE), f32::max);
+    column
+        .iter_mut()
+        .for_each(|value| *value = ((*value - usual) / spread).max(-0.5));
     column
 }

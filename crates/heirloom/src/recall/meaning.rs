@@ -7,7 +7,14 @@ use crate::{Embedder, Embedding, Purpose, Result, Time, Token, text};
 
 const MOST_TOKENS: usize = 32;
 /// Families of models, by a part of their ids, that were trained on English alone.
-const ENGLISH_ONLY: &[&str] = &["all-minilm", "all-mpnet", "multi-qa-", "e5-small-v2", "e5-base-v2", "-en-v1"];
+const ENGLISH_ONLY: &[&str] = &[
+    "all-minilm",
+    "all-mpnet",
+    "multi-qa-",
+    "e5-small-v2",
+    "e5-base-v2",
+    "-en-v1",
+];
 /// Families that give unrelated texts a cosine near 0. Others can put it anywhere up to 0.8.
 const CENTRED: &[&str] = &["all-minilm", "all-mpnet", "multi-qa-"];
 
@@ -24,11 +31,19 @@ pub(super) enum Vectors {
 
 impl Vectors {
     pub fn of(db: SpaceDb<'_>, embedder: &dyn Embedder) -> Result<Self> {
-        let Some(model) = db.model(embedder.id())?.filter(|model| model.dimensions > 0) else {
-            return Ok(if db.counter(PASSAGE_COUNT)? == 0 { Self::Needless } else { Self::Missing });
+        let Some(model) = db
+            .model(embedder.id())?
+            .filter(|model| model.dimensions > 0)
+        else {
+            return Ok(if db.counter(PASSAGE_COUNT)? == 0 {
+                Self::Needless
+            } else {
+                Self::Missing
+            });
         };
         let far_future = Time::from_unix_micros(i64::MAX);
-        let is_behind = db.has_due_jobs(model.queue(), far_future)? || db.has_unqueued(Some(&model))?;
+        let is_behind =
+            db.has_due_jobs(model.queue(), far_future)? || db.has_unqueued(Some(&model))?;
         Ok(Self::Stored { model, is_behind })
     }
 }
@@ -53,16 +68,29 @@ pub(super) struct QueryToken {
 
 impl Meaning {
     /// The error says why there is no vector.
-    pub fn of(embedder: &dyn Embedder, model: Model, text: &str, query: &Query) -> Result<Self, String> {
-        let embedding = embedder.embed(&[text], Purpose::Query).map_err(|cause| cause.to_string())?.pop();
-        let is_sound =
-            |found: &Embedding| found.vector.len() == model.dimensions && found.vector.iter().all(|x| x.is_finite());
+    pub fn of(
+        embedder: &dyn Embedder,
+        model: Model,
+        text: &str,
+        query: &Query,
+    ) -> Result<Self, String> {
+        let embedding = embedder
+            .embed(&[text], Purpose::Query)
+            .map_err(|cause| cause.to_string())?
+            .pop();
+        let is_sound = |found: &Embedding| {
+            found.vector.len() == model.dimensions && found.vector.iter().all(|x| x.is_finite())
+        };
         let Some(embedding) = embedding.filter(is_sound) else {
-            return Err(format!("{} no longer gives vectors of {} dimensions", model.name, model.dimensions));
+            return Err(format!(
+                "{} no longer gives vectors of {} dimensions",
+                model.name, model.dimensions
+            ));
         };
         let name = model.name.to_lowercase();
         let is_among = |families: &[&str]| families.iter().any(|family| name.contains(family));
-        let (tokens, vectors): (Vec<_>, Vec<_>) = tokens(text, &embedding.tokens, query).into_iter().unzip();
+        let (tokens, vectors): (Vec<_>, Vec<_>) =
+            tokens(text, &embedding.tokens, query).into_iter().unzip();
         Ok(Self {
             matcher: WordMatcher::new(&vectors),
             trust: trust(text, &embedding.tokens, is_among(ENGLISH_ONLY)),
@@ -77,10 +105,25 @@ impl Meaning {
 fn tokens<'a>(text: &'a str, tokens: &'a [Token], query: &Query) -> Vec<(QueryToken, &'a [f32])> {
     let mut found = Vec::new();
     for (span, word) in index::words(text, tokens) {
-        let term = text::terms(text.get(span).unwrap_or_default()).into_iter().next();
-        let keyword = term.and_then(|term| query.keywords.iter().position(|keyword| keyword.term == term.text));
+        let term = text::terms(text.get(span).unwrap_or_default())
+            .into_iter()
+            .next();
+        let keyword = term.and_then(|term| {
+            query
+                .keywords
+                .iter()
+                .position(|keyword| keyword.term == term.text)
+        });
         let known = word.iter().filter(|token| token.known);
-        found.extend(known.map(|token| (QueryToken { keyword, share: 1.0 / word.len() as f32 }, &token.vector[..])));
+        found.extend(known.map(|token| {
+            (
+                QueryToken {
+                    keyword,
+                    share: 1.0 / word.len() as f32,
+                },
+                &token.vector[..],
+            )
+        }));
     }
     found.sort_by_key(|(token, _)| token.keyword.unwrap_or(usize::MAX));
     found.truncate(MOST_TOKENS);
@@ -90,11 +133,26 @@ fn tokens<'a>(text: &'a str, tokens: &'a [Token], query: &Query) -> Vec<(QueryTo
 /// An English model has a few letters of other scripts in its vocabulary, but no sense of what they say.
 fn trust(text: &str, tokens: &[Token], is_english_only: bool) -> f32 {
     let weight = |c: char| if text::is_dense(c) { 3.0 } else { 1.0 };
-    let letters = |part: &str| part.chars().filter(|c| c.is_alphabetic()).map(weight).sum::<f32>();
-    let is_foreign = |c: &char| c.is_alphabetic() && !matches!(c, '\0'..='\u{24f}' | '\u{1e00}'..='\u{1eff}');
+    let letters = |part: &str| {
+        part.chars()
+            .filter(|c| c.is_alphabetic())
+            .map(weight)
+            .sum::<f32>()
+    };
+    let is_foreign =
+        |c: &char| c.is_alphabetic() && !matches!(c, '\0'..='\u{24f}' | '\u{1e00}'..='\u{1eff}');
     let foreign: f32 = text.chars().filter(is_foreign).map(weight).sum();
-    let unknown: f32 = tokens.iter().filter(|t| !t.known).filter_map(|t| text.get(t.span.clone())).map(letters).sum();
-    let lost = if is_english_only || unknown > foreign / 5.0 { foreign.max(unknown) } else { unknown };
+    let unknown: f32 = tokens
+        .iter()
+        .filter(|t| !t.known)
+        .filter_map(|t| text.get(t.span.clone()))
+        .map(letters)
+        .sum();
+    let lost = if is_english_only || unknown > foreign / 5.0 {
+        foreign.max(unknown)
+    } else {
+        unknown
+    };
     (1.0 - 1.5 * lost / letters(text).max(1.0)).max(0.0)
 }
 

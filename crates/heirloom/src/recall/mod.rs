@@ -36,7 +36,10 @@ impl Space {
         limits::within("k", request.k, 1..=limits::PAGE)?;
         request.filter.check()?;
         let now = self.now();
-        let view = View { history: request.history, ..View::new(now, request.as_of, &request.filter) };
+        let view = View {
+            history: request.history,
+            ..View::new(now, request.as_of, &request.filter)
+        };
         let search = |request: &Recall| search::search(self, request, &view);
         let mut recalled = match request.method {
             Method::Agentic => crate::llm::agentic::recall(self, request, search)?,
@@ -45,17 +48,29 @@ impl Space {
         self.lead_with_last_work(&request.query, &view, &mut recalled.hits)?;
         recalled.hits.truncate(request.k);
         if !request.peek {
-            let used = recalled.hits.iter().filter(|hit| hit.score >= REINFORCED_SCORE).map(|hit| hit.id);
-            self.reinforce(used, |db, ids| db.count_recalls(&crate::facts::hits::with_their_facts(db, ids)?, now));
+            let used = recalled
+                .hits
+                .iter()
+                .filter(|hit| hit.score >= REINFORCED_SCORE)
+                .map(|hit| hit.id);
+            self.reinforce(used, |db, ids| {
+                db.count_recalls(&crate::facts::hits::with_their_facts(db, ids)?, now)
+            });
         }
         Ok(recalled)
     }
 
     /// A read must succeed on a busy or read-only store, so a failure here is dropped.
-    fn reinforce(&self, ids: impl Iterator<Item = Id>, count: impl FnOnce(SpaceDb<'_>, &[Id]) -> Result<()>) {
+    fn reinforce(
+        &self,
+        ids: impl Iterator<Item = Id>,
+        count: impl FnOnce(SpaceDb<'_>, &[Id]) -> Result<()>,
+    ) {
         let ids: Vec<Id> = ids.collect();
         if !ids.is_empty() {
-            let _ = self.store().write_hastily(REINFORCING_PATIENCE, |db| count(db.locked_space(self.name())?, &ids));
+            let _ = self.store().write_hastily(REINFORCING_PATIENCE, |db| {
+                count(db.locked_space(self.name())?, &ids)
+            });
         }
     }
 }

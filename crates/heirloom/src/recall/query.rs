@@ -18,7 +18,18 @@ const MOST_DATES: usize = 4;
 /// What a word counts for if it only frames the question.
 const FRAMING_EMPHASIS: f32 = 0.3;
 /// Speakers that are called by their role are not named by a query that uses the word.
-const ROLES: &[&str] = &["agent", "ai", "assistant", "bot", "human", "system", "tool", "user", "助手", "用户"];
+const ROLES: &[&str] = &[
+    "agent",
+    "ai",
+    "assistant",
+    "bot",
+    "human",
+    "system",
+    "tool",
+    "user",
+    "助手",
+    "用户",
+];
 
 pub(super) struct Query {
     pub text: String,
@@ -64,19 +75,40 @@ impl Query {
     pub fn read(db: SpaceDb<'_>, query: &str, now: Time) -> Result<Self> {
         let text = ends(&text::mask_secrets(query));
         let terms = text::terms(&text);
-        let names = db.speakers_with(&terms.iter().map(|term| term.text.as_str()).collect::<Vec<_>>())?;
+        let names = db.speakers_with(
+            &terms
+                .iter()
+                .map(|term| term.text.as_str())
+                .collect::<Vec<_>>(),
+        )?;
         let speakers = named_speakers(&text, &terms, names);
-        let name_spans: Vec<Range<usize>> = speakers.iter().flat_map(|speaker| speaker.spans.clone()).collect();
+        let name_spans: Vec<Range<usize>> = speakers
+            .iter()
+            .flat_map(|speaker| speaker.spans.clone())
+            .collect();
         let mut topic = terms.clone();
         topic.retain(|term| !overlaps(&name_spans, &term.span));
         let is_only_names = topic.is_empty();
         let topic = if is_only_names { terms } else { topic };
-        let dates: Vec<DateMention> = text::dates(&text, now).into_iter().take(MOST_DATES).collect();
+        let dates: Vec<DateMention> = text::dates(&text, now)
+            .into_iter()
+            .take(MOST_DATES)
+            .collect();
         let keywords = keywords(&text, &topic);
-        let place = |term: &Term| keywords.iter().position(|keyword| keyword.term == term.text);
-        let pairs: BTreeSet<_> = pairs(&topic).filter_map(|(hash, a, b)| Some((hash, place(a)?, place(b)?))).collect();
+        let place = |term: &Term| {
+            keywords
+                .iter()
+                .position(|keyword| keyword.term == term.text)
+        };
+        let pairs: BTreeSet<_> = pairs(&topic)
+            .filter_map(|(hash, a, b)| Some((hash, place(a)?, place(b)?)))
+            .collect();
         Ok(Self {
-            nameless: if is_only_names { text.clone() } else { in_first_person(&text, name_spans) },
+            nameless: if is_only_names {
+                text.clone()
+            } else {
+                in_first_person(&text, name_spans)
+            },
             cues: Cues::of(&text),
             pairs: pairs.into_iter().collect(),
             dates: dates.into_iter().map(NamedDays).collect(),
@@ -89,7 +121,12 @@ impl Query {
     /// Whether it is about nothing, as "ok, go ahead" is.
     pub fn is_filler(&self) -> bool {
         let names_nothing = self.speakers.is_empty() && self.dates.is_empty();
-        names_nothing && !self.asks() && self.keywords.iter().all(|keyword| cues::is_filler(&keyword.term))
+        names_nothing
+            && !self.asks()
+            && self
+                .keywords
+                .iter()
+                .all(|keyword| cues::is_filler(&keyword.term))
     }
 
     pub fn asks(&self) -> bool {
@@ -100,10 +137,22 @@ impl Query {
 impl NamedDays {
     /// The days, in the numbers of `day_number`. A date without a year is taken in the year nearest to `day`.
     pub fn near(&self, day: i32) -> RangeInclusive<i32> {
-        let DateMention { first, last, relative, year_stated, .. } = self.0;
+        let DateMention {
+            first,
+            last,
+            relative,
+            year_stated,
+            ..
+        } = self.0;
         let middle = day_number(first).midpoint(day_number(last));
-        let years = if relative || year_stated { 0 } else { (f64::from(day - middle) / 365.25).round() as i32 };
-        let moved = |date: jiff::civil::Date| day_number(date.saturating_add(years.clamp(-9_999, 9_999).years()));
+        let years = if relative || year_stated {
+            0
+        } else {
+            (f64::from(day - middle) / 365.25).round() as i32
+        };
+        let moved = |date: jiff::civil::Date| {
+            day_number(date.saturating_add(years.clamp(-9_999, 9_999).years()))
+        };
         moved(first)..=moved(last)
     }
 }
@@ -112,20 +161,31 @@ fn ends(query: &str) -> String {
     if query.len() <= 2 * END_BYTES {
         return query.to_owned();
     }
-    let (head, tail) = (query.floor_char_boundary(END_BYTES), query.ceil_char_boundary(query.len() - END_BYTES));
+    let (head, tail) = (
+        query.floor_char_boundary(END_BYTES),
+        query.ceil_char_boundary(query.len() - END_BYTES),
+    );
     format!("{}\n{}", &query[..head], &query[tail..])
 }
 
 fn overlaps(spans: &[Range<usize>], span: &Range<usize>) -> bool {
-    spans.iter().any(|other| other.start < span.end && span.start < other.end)
+    spans
+        .iter()
+        .any(|other| other.start < span.end && span.start < other.end)
 }
 
 fn keywords(text: &str, terms: &[Term]) -> Vec<Keyword> {
     let framing = cues::framing_spans(text);
     let mut keywords = Vec::<Keyword>::new();
     // From both ends inwards, so that the limit cuts the middle.
-    for term in terms.iter().zip(terms.iter().rev()).flat_map(|(early, late)| [early, late]) {
-        if keywords.len() < MOST_KEYWORDS && keywords.iter().all(|keyword| keyword.term != term.text) {
+    for term in terms
+        .iter()
+        .zip(terms.iter().rev())
+        .flat_map(|(early, late)| [early, late])
+    {
+        if keywords.len() < MOST_KEYWORDS
+            && keywords.iter().all(|keyword| keyword.term != term.text)
+        {
             let is_framing = cues::is_framing(&term.text) || overlaps(&framing, &term.span);
             keywords.push(Keyword {
                 term: term.text.clone(),
@@ -139,7 +199,9 @@ fn keywords(text: &str, terms: &[Term]) -> Vec<Keyword> {
 
 fn spelling(text: &str, span: Range<usize>) -> Spelling {
     let (before, word) = (&text[..span.start], &text[span]);
-    let is_inside = before.strip_suffix(' ').is_some_and(|before| before.ends_with(char::is_lowercase));
+    let is_inside = before
+        .strip_suffix(' ')
+        .is_some_and(|before| before.ends_with(char::is_lowercase));
     match word {
         _ if is_identifier(word) => Spelling::Identifier,
         _ if is_inside && word.len() > 2 && word.starts_with(char::is_uppercase) => Spelling::Name,
@@ -150,23 +212,38 @@ fn spelling(text: &str, span: Range<usize>) -> Spelling {
 
 fn is_identifier(spelling: &str) -> bool {
     let has = |test: fn(&u8) -> bool| spelling.as_bytes().iter().any(test);
-    let has_hump = spelling.as_bytes().windows(2).any(|two| two[0].is_ascii_lowercase() && two[1].is_ascii_uppercase());
+    let has_hump = spelling
+        .as_bytes()
+        .windows(2)
+        .any(|two| two[0].is_ascii_lowercase() && two[1].is_ascii_uppercase());
     let is_code = has(u8::is_ascii_digit) && (has(u8::is_ascii_uppercase) || spelling.len() >= 7);
     spelling.len() >= 5 && (has_hump || is_code || spelling.contains(['_', '/', '.', '@', ':']))
 }
 
 /// Of speakers who share a word of their names, those with the most words in the query are meant.
 fn named_speakers(text: &str, terms: &[Term], names: BTreeSet<String>) -> Vec<Speaker> {
-    let names = names.into_iter().filter(|name| !ROLES.contains(&name.to_lowercase().as_str()));
-    let found: Vec<Speaker> = names.filter_map(|name| mentions(text, terms, name)).collect();
+    let names = names
+        .into_iter()
+        .filter(|name| !ROLES.contains(&name.to_lowercase().as_str()));
+    let found: Vec<Speaker> = names
+        .filter_map(|name| mentions(text, terms, name))
+        .collect();
     let length = |speaker: &Speaker| speaker.spans.iter().map(Range::len).sum::<usize>();
     let is_outdone = |speaker: &Speaker| {
         found.iter().any(|other| {
-            length(other) > length(speaker) && speaker.spans.iter().all(|span| overlaps(&other.spans, span))
+            length(other) > length(speaker)
+                && speaker
+                    .spans
+                    .iter()
+                    .all(|span| overlaps(&other.spans, span))
         })
     };
     let meant: Vec<bool> = found.iter().map(|speaker| !is_outdone(speaker)).collect();
-    let mut speakers: Vec<Speaker> = found.into_iter().zip(meant).filter_map(|(s, meant)| meant.then_some(s)).collect();
+    let mut speakers: Vec<Speaker> = found
+        .into_iter()
+        .zip(meant)
+        .filter_map(|(s, meant)| meant.then_some(s))
+        .collect();
     speakers.sort_by_key(|speaker| speaker.spans[0].start);
     speakers
 }
@@ -174,23 +251,39 @@ fn named_speakers(text: &str, terms: &[Term], names: BTreeSet<String>) -> Vec<Sp
 fn mentions(text: &str, terms: &[Term], name: String) -> Option<Speaker> {
     let spans: Vec<Range<usize>> = if name.chars().all(text::is_dense) {
         // The whole name, or the given name that follows a family name of one character.
-        let given = name.char_indices().nth(1).map(|(at, _)| &name[at..]).filter(|given| given.chars().count() > 1);
+        let given = name
+            .char_indices()
+            .nth(1)
+            .map(|(at, _)| &name[at..])
+            .filter(|given| given.chars().count() > 1);
         let spelling = given.filter(|_| !text.contains(&name)).unwrap_or(&name);
-        text.match_indices(spelling).map(|(at, found)| at..at + found.len()).collect()
+        text.match_indices(spelling)
+            .map(|(at, found)| at..at + found.len())
+            .collect()
     } else {
-        let parts: Vec<String> = text::terms(&name).iter().map(|part| name[part.span.clone()].to_lowercase()).collect();
+        let parts: Vec<String> = text::terms(&name)
+            .iter()
+            .map(|part| name[part.span.clone()].to_lowercase())
+            .collect();
         // Someone who capitalises names does not mean Mark by "mark".
-        let minds_case = name.starts_with(char::is_uppercase) && text.starts_with(char::is_uppercase);
+        let minds_case =
+            name.starts_with(char::is_uppercase) && text.starts_with(char::is_uppercase);
         let is_name = |word: &str| {
             let word = word.split(['\'', '’']).next().unwrap_or(word);
             word.len() > 1
                 && parts.contains(&word.to_lowercase())
                 && !(minds_case && word.starts_with(char::is_lowercase))
         };
-        terms.iter().map(|term| term.span.clone()).filter(|span| is_name(&text[span.clone()])).collect()
+        terms
+            .iter()
+            .map(|term| term.span.clone())
+            .filter(|span| is_name(&text[span.clone()]))
+            .collect()
     };
     let first = spans.first()?;
-    let inside = terms.iter().filter(|term| first.start <= term.span.start && term.span.end <= first.end);
+    let inside = terms
+        .iter()
+        .filter(|term| first.start <= term.span.start && term.span.end <= first.end);
     let term = inside.max_by_key(|term| term.span.len())?.text.clone();
     Some(Speaker { name, term, spans })
 }
@@ -204,14 +297,23 @@ fn in_first_person(text: &str, mut names: Vec<Range<usize>>) -> String {
         }
         nameless += &text[from..span.start];
         from = span.end;
-        let goes_on = names.get(index + 1).is_some_and(|next| text.get(span.end..next.start) == Some(" "));
+        let goes_on = names
+            .get(index + 1)
+            .is_some_and(|next| text.get(span.end..next.start) == Some(" "));
         if goes_on {
             from += 1;
-        } else if let Some(clitic) = ["'s", "’s"].iter().find(|clitic| text[from..].starts_with(**clitic)) {
+        } else if let Some(clitic) = ["'s", "’s"]
+            .iter()
+            .find(|clitic| text[from..].starts_with(**clitic))
+        {
             from += clitic.len();
             nameless += "my";
         } else {
-            nameless += if text[span.clone()].starts_with(text::is_dense) { "我" } else { "I" };
+            nameless += if text[span.clone()].starts_with(text::is_dense) {
+                "我"
+            } else {
+                "I"
+            };
         }
     }
     nameless + &text[from..]
@@ -222,21 +324,45 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> (Vec<String>, String) {
-        let names = ["Ines Roig", "Ines Vale", "Mark", "User", "王小雨"].map(String::from).into();
+        let names = ["Ines Roig", "Ines Vale", "Mark", "User", "王小雨"]
+            .map(String::from)
+            .into();
         let speakers = named_speakers(text, &text::terms(text), names);
-        let nameless = in_first_person(text, speakers.iter().flat_map(|speaker| speaker.spans.clone()).collect());
-        (speakers.into_iter().map(|speaker| speaker.name).collect(), nameless)
+        let nameless = in_first_person(
+            text,
+            speakers
+                .iter()
+                .flat_map(|speaker| speaker.spans.clone())
+                .collect(),
+        );
+        (
+            speakers.into_iter().map(|speaker| speaker.name).collect(),
+            nameless,
+        )
     }
 
     #[test]
     fn named_speakers_become_the_first_person() {
-        assert_eq!(read("Where is Ines Vale's boat?"), (vec!["Ines Vale".into()], "Where is my boat?".into()));
-        assert_eq!(read("did mark call ines").0, ["Mark", "Ines Roig", "Ines Vale"]);
-        assert_eq!(read("小雨住在哪里"), (vec!["王小雨".into()], "我住在哪里".into()));
+        assert_eq!(
+            read("Where is Ines Vale's boat?"),
+            (vec!["Ines Vale".into()], "Where is my boat?".into())
+        );
+        assert_eq!(
+            read("did mark call ines").0,
+            ["Mark", "Ines Roig", "Ines Vale"]
+        );
+        assert_eq!(
+            read("小雨住在哪里"),
+            (vec!["王小雨".into()], "我住在哪里".into())
+        );
     }
 
     #[test]
     fn ordinary_words_name_nobody() {
-        assert!(read("Please mark the User table, it is marked 小心").0.is_empty());
+        assert!(
+            read("Please mark the User table, it is marked 小心")
+                .0
+                .is_empty()
+        );
     }
 }

@@ -145,7 +145,20 @@ impl Hit {
     }
 
     pub(crate) fn new(memory: Memory, text: String, score: f64) -> Self {
-        let Memory { id, reference, kind, speaker, time, status, role, thread, agent, tags, metadata, .. } = memory;
+        let Memory {
+            id,
+            reference,
+            kind,
+            speaker,
+            time,
+            status,
+            role,
+            thread,
+            agent,
+            tags,
+            metadata,
+            ..
+        } = memory;
         let explanation = Vec::new();
         Self {
             id,

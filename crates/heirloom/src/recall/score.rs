@@ -17,11 +17,18 @@ const MODEL_DOUBT: f32 = 3.5;
 
 /// How sure it is, from 0 to 1, that the best candidates bear on the query. `order` has the best first.
 pub(super) fn fit(query: &Query, meaning: Option<&Meaning>, pool: &Pool, order: &[usize]) -> f64 {
-    let best = Best { query, pool, indexes: &order[..order.len().min(JUDGED)] };
+    let best = Best {
+        query,
+        pool,
+        indexes: &order[..order.len().min(JUDGED)],
+    };
     let by_words = best.by_words();
     // The larger the space, the likelier a likeness by chance.
     let chance = 0.35 * (pool.keywords.passages / 100.0).clamp(1.0, 300.0).ln();
-    let has_vector = best.passages().next().is_some_and(|first| pool.nearness.cosines.contains_key(&first));
+    let has_vector = best
+        .passages()
+        .next()
+        .is_some_and(|first| pool.nearness.cosines.contains_key(&first));
     let odds = match meaning.filter(|_| has_vector) {
         Some(meaning) => {
             let by_both = (best.by_meaning(meaning) - chance).max(by_words - MODEL_DOUBT);
@@ -29,7 +36,11 @@ pub(super) fn fit(query: &Query, meaning: Option<&Meaning>, pool: &Pool, order: 
         }
         None => by_words,
     };
-    let odds = if query.is_filler() { odds.min(-1.0) } else { odds + best.by_particulars() };
+    let odds = if query.is_filler() {
+        odds.min(-1.0)
+    } else {
+        odds + best.by_particulars()
+    };
     1.0 / (1.0 + f64::from(-odds).exp())
 }
 
@@ -46,22 +57,40 @@ struct Best<'a> {
 
 impl Best<'_> {
     fn passages(&self) -> impl Iterator<Item = i64> {
-        self.indexes.iter().map(|&index| self.pool.candidates[index].num)
+        self.indexes
+            .iter()
+            .map(|&index| self.pool.candidates[index].num)
     }
 
     /// How much of the query one of them holds, with the messages around it.
     fn by_words(&self) -> f32 {
         let (keywords, candidates) = (&self.pool.keywords, &self.pool.candidates);
-        let weights = self.query.keywords.iter().zip(&keywords.lists).map(|(keyword, list)| {
-            // Most pairs of characters that the space has never seen straddle two words.
-            let is_no_word = keyword.spelling == Spelling::CharacterPair && list.holders() == 0;
-            if is_no_word { 0.3 * list.weight } else { list.weight }
-        });
+        let weights = self
+            .query
+            .keywords
+            .iter()
+            .zip(&keywords.lists)
+            .map(|(keyword, list)| {
+                // Most pairs of characters that the space has never seen straddle two words.
+                let is_no_word = keyword.spelling == Spelling::CharacterPair && list.holders() == 0;
+                if is_no_word {
+                    0.3 * list.weight
+                } else {
+                    list.weight
+                }
+            });
         let (weights, layout): (Vec<f32>, _) = (weights.collect(), Layout(candidates));
         let held = highest(self.indexes.iter().map(|&index| {
             let near = layout.around(index, NEAR).chain([index]);
-            let rows: Vec<Vec<f32>> = near.map(|other| keywords.strengths(candidates[other].num)).collect();
-            weights.iter().enumerate().filter(|(at, _)| rows.iter().any(|row| row[*at] > 0.0)).map(|(_, w)| w).sum()
+            let rows: Vec<Vec<f32>> = near
+                .map(|other| keywords.strengths(candidates[other].num))
+                .collect();
+            weights
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| rows.iter().any(|row| row[*at] > 0.0))
+                .map(|(_, w)| w)
+                .sum()
         }));
         let share = held / weights.iter().sum::<f32>().max(0.01);
         // A long prompt shares only a little of itself with any memory, but several rare words are telling.
@@ -72,14 +101,24 @@ impl Best<'_> {
 
     fn by_meaning(&self, meaning: &Meaning) -> f32 {
         let nearness = &self.pool.nearness;
-        let cosine = highest(self.passages().filter_map(|passage| nearness.cosines.get(&passage).copied()));
+        let cosine = highest(
+            self.passages()
+                .filter_map(|passage| nearness.cosines.get(&passage).copied()),
+        );
         if !meaning.is_centred || nearness.tokens.is_empty() {
-            let unrelated = if meaning.is_centred { 0.0 } else { nearness.unrelated_cosine() };
+            let unrelated = if meaning.is_centred {
+                0.0
+            } else {
+                nearness.unrelated_cosine()
+            };
             return 25.0 * ((cosine - unrelated) / (1.0 - unrelated).max(0.01) - 0.33);
         }
         let weights = token_weights(meaning, self.pool);
-        let rows = self.passages().filter_map(|passage| nearness.tokens.get(&passage));
-        let words = highest(rows.map(|row| dot(row, &weights))) / (SAME_WORD * weights.iter().sum::<f32>()).max(0.01);
+        let rows = self
+            .passages()
+            .filter_map(|passage| nearness.tokens.get(&passage));
+        let words = highest(rows.map(|row| dot(row, &weights)))
+            / (SAME_WORD * weights.iter().sum::<f32>()).max(0.01);
         21.0 * cosine + 13.0 * words - 12.3
     }
 
@@ -88,18 +127,31 @@ impl Best<'_> {
         let (query, keywords) = (self.query, &self.pool.keywords);
         let few = 3.0 + keywords.passages / 50.0;
         let shared = self.passages().flat_map(|passage| {
-            let held = query.keywords.iter().zip(&keywords.lists).zip(keywords.strengths(passage));
-            held.filter(move |((_, list), strength)| *strength > 0.0 && list.holders() as f32 <= few)
+            let held = query
+                .keywords
+                .iter()
+                .zip(&keywords.lists)
+                .zip(keywords.strengths(passage));
+            held.filter(move |((_, list), strength)| {
+                *strength > 0.0 && list.holders() as f32 <= few
+            })
         });
         let by_spelling = highest(shared.map(|((keyword, _), _)| match keyword.spelling {
             Spelling::Identifier => 8.0,
             Spelling::Name => 3.0,
             Spelling::Word | Spelling::CharacterPair => 0.0,
         }));
-        let mut days = self.indexes.iter().map(|&index| self.pool.candidates[index].day);
+        let mut days = self
+            .indexes
+            .iter()
+            .map(|&index| self.pool.candidates[index].day);
         let is_dated = days.any(|day| query.dates.iter().any(|date| date.near(day).contains(&day)));
         let by_date = if is_dated && query.asks() { 3.0 } else { 0.0 };
-        let by_graph = if self.pool.trails.has_answer { 8.0 } else { 0.0 };
+        let by_graph = if self.pool.trails.has_answer {
+            8.0
+        } else {
+            0.0
+        };
         by_spelling.max(by_date).max(by_graph) + if query.speakers.is_empty() { 0.0 } else { 3.0 }
     }
 }

@@ -20,9 +20,13 @@ const JUST_RECORDED: usize = 8;
 const MEANING_ALONE: f32 = 10.0;
 
 pub(super) fn search(space: &Space, request: &Recall, view: &View) -> Result<Recalled> {
-    let embedder = space.embedder().filter(|_| request.method != Method::Keyword);
+    let embedder = space
+        .embedder()
+        .filter(|_| request.method != Method::Keyword);
     let (query, vectors) = space.read(|db| {
-        let vectors = embedder.map(|embedder| Vectors::of(db, embedder)).transpose()?;
+        let vectors = embedder
+            .map(|embedder| Vectors::of(db, embedder))
+            .transpose()?;
         Ok((Query::read(db, &request.query, view.moment)?, vectors))
     })?;
     let mut warnings = Vec::new();
@@ -32,14 +36,22 @@ pub(super) fn search(space: &Space, request: &Recall, view: &View) -> Result<Rec
         None if request.method == Method::Keyword => Ok(None),
         None => Err("no embedding model is set".to_owned()),
         Some((_, Vectors::Needless)) => Ok(None),
-        Some((embedder, Vectors::Missing)) => {
-            Err(format!("nothing is embedded with {} yet; {catch_up}", embedder.id()))
-        }
+        Some((embedder, Vectors::Missing)) => Err(format!(
+            "nothing is embedded with {} yet; {catch_up}",
+            embedder.id()
+        )),
         Some((embedder, Vectors::Stored { model, is_behind })) => {
-            warnings.extend(
-                is_behind.then(|| format!("some memories are not embedded with {} yet; {catch_up}", model.name)),
-            );
-            let text = if request.method == Method::Vector { &query.text } else { &query.nameless };
+            warnings.extend(is_behind.then(|| {
+                format!(
+                    "some memories are not embedded with {} yet; {catch_up}",
+                    model.name
+                )
+            }));
+            let text = if request.method == Method::Vector {
+                &query.text
+            } else {
+                &query.nameless
+            };
             Meaning::of(embedder, model, text, &query).map(Some)
         }
     };
@@ -48,9 +60,21 @@ pub(super) fn search(space: &Space, request: &Recall, view: &View) -> Result<Rec
         None
     });
     let meaning = meaning.filter(|meaning| meaning.trust > 0.0 || request.method == Method::Vector);
-    let method = if meaning.is_some() { request.method } else { Method::Keyword };
-    let meaning =
-        meaning.map(|meaning| if method == Method::Vector { Meaning { trust: 1.0, ..meaning } } else { meaning });
+    let method = if meaning.is_some() {
+        request.method
+    } else {
+        Method::Keyword
+    };
+    let meaning = meaning.map(|meaning| {
+        if method == Method::Vector {
+            Meaning {
+                trust: 1.0,
+                ..meaning
+            }
+        } else {
+            meaning
+        }
+    });
     let search = Search {
         query: &query,
         meaning: meaning.as_ref(),
@@ -60,7 +84,11 @@ pub(super) fn search(space: &Space, request: &Recall, view: &View) -> Result<Rec
         hits: request.k,
     };
     let hits = space.read(|db| hits(db, &search, request))?;
-    Ok(Recalled { hits, method, warnings })
+    Ok(Recalled {
+        hits,
+        method,
+        warnings,
+    })
 }
 
 /// A feature with its weight.
@@ -80,17 +108,45 @@ fn hits(db: SpaceDb<'_>, search: &Search<'_>, request: &Recall) -> Result<Vec<Hi
     if let Some(Some(thread)) = &search.view.volunteered_in {
         drop_echo(db, &mut pool, thread, &request.query)?;
     }
-    let features = if search.uses_words { weighted_features(search, &pool) } else { vec![meaning_alone(&pool)] };
+    let features = if search.uses_words {
+        weighted_features(search, &pool)
+    } else {
+        vec![meaning_alone(&pool)]
+    };
     let ranked = rank(db, search, &pool, &features)?;
     let order: Vec<usize> = ranked.iter().map(|found| found.index).collect();
     let fit = score::fit(search.query, search.meaning, &pool, &order);
     let first_rank = ranked.first().map_or(0.0, |first| first.rank);
-    let hit = |Ranked { index, rank, mut memory, standing }| {
+    let hit = |Ranked {
+                   index,
+                   rank,
+                   mut memory,
+                   standing,
+               }| {
         let fact = memory.fact.take();
-        let text = memory.text.get(pool.candidates[index].bytes.clone()).unwrap_or_default().to_owned();
-        let explanation = if request.explain { explanation(&features, index, standing) } else { Vec::new() };
-        let cosine = pool.nearness.cosines.get(&pool.candidates[index].num).copied();
-        (Hit { explanation, cosine, ..Hit::new(memory, text, score::score(fit, first_rank - rank)) }, fact)
+        let text = memory
+            .text
+            .get(pool.candidates[index].bytes.clone())
+            .unwrap_or_default()
+            .to_owned();
+        let explanation = if request.explain {
+            explanation(&features, index, standing)
+        } else {
+            Vec::new()
+        };
+        let cosine = pool
+            .nearness
+            .cosines
+            .get(&pool.candidates[index].num)
+            .copied();
+        (
+            Hit {
+                explanation,
+                cosine,
+                ..Hit::new(memory, text, score::score(fit, first_rank - rank))
+            },
+            fact,
+        )
     };
     let hits = facts::hits::one_each(db, search.view, ranked.into_iter().map(hit).collect())?;
     facts::hits::bring_up_to_date(db, search.view, &request.query, hits, search.hits)
@@ -98,12 +154,24 @@ fn hits(db: SpaceDb<'_>, search: &Search<'_>, request: &Recall) -> Result<Vec<Hi
 
 /// A prompt may have been recorded a moment before its context is asked for, and would match itself best.
 fn drop_echo(db: SpaceDb<'_>, pool: &mut Pool, thread: &str, prompt: &str) -> Result<()> {
-    let items: BTreeSet<i64> = pool.candidates.iter().map(|candidate| candidate.item).collect();
-    for Item { num, memory } in db.items(&items.into_iter().rev().take(JUST_RECORDED).collect::<Vec<_>>())? {
+    let items: BTreeSet<i64> = pool
+        .candidates
+        .iter()
+        .map(|candidate| candidate.item)
+        .collect();
+    for Item { num, memory } in db.items(
+        &items
+            .into_iter()
+            .rev()
+            .take(JUST_RECORDED)
+            .collect::<Vec<_>>(),
+    )? {
         let is_here = memory.kind == Kind::Episode && memory.thread.as_deref() == Some(thread);
         if is_here && memory.text.trim() == prompt.trim() {
             let facts = db.items_tied_to(Tie::Source, &[memory.id])?;
-            pool.candidates.retain(|found| found.item != num && facts.iter().all(|fact| fact.num != found.item));
+            pool.candidates.retain(|found| {
+                found.item != num && facts.iter().all(|fact| fact.num != found.item)
+            });
         }
     }
     Ok(())
@@ -112,55 +180,113 @@ fn drop_echo(db: SpaceDb<'_>, pool: &mut Pool, thread: &str, prompt: &str) -> Re
 fn weighted_features(search: &Search<'_>, pool: &Pool) -> Vec<Weighted> {
     let layout = Layout(&pool.candidates);
     let has_tokens = !pool.nearness.tokens.is_empty();
-    let embedded = pool.candidates.iter().filter(|candidate| pool.nearness.cosines.contains_key(&candidate.num));
+    let embedded = pool
+        .candidates
+        .iter()
+        .filter(|candidate| pool.nearness.cosines.contains_key(&candidate.num));
     let embedded_share = embedded.count() as f32 / pool.candidates.len().max(1) as f32;
-    let trust = search.meaning.map_or(0.0, |meaning| meaning.trust * embedded_share);
+    let trust = search
+        .meaning
+        .map_or(0.0, |meaning| meaning.trust * embedded_share);
     let columns = Features::of(search.query, search.meaning, pool, &layout).columns;
-    columns.into_iter().map(|(name, column)| (name, column, weight(name, has_tokens, trust))).collect()
+    columns
+        .into_iter()
+        .map(|(name, column)| (name, column, weight(name, has_tokens, trust)))
+        .collect()
 }
 
 fn meaning_alone(pool: &Pool) -> Weighted {
-    let cosines = pool.candidates.iter().map(|candidate| pool.nearness.cosines.get(&candidate.num).unwrap_or(&0.0));
+    let cosines = pool
+        .candidates
+        .iter()
+        .map(|candidate| pool.nearness.cosines.get(&candidate.num).unwrap_or(&0.0));
     let cosines: Column = cosines.copied().collect();
-    let least = cosines.iter().copied().fold(pool.nearness.usual_cosine(), f32::min);
-    ("meaning", scaled(cosines, least, 0.2 * (1.0 - least)), MEANING_ALONE)
+    let least = cosines
+        .iter()
+        .copied()
+        .fold(pool.nearness.usual_cosine(), f32::min);
+    (
+        "meaning",
+        scaled(cosines, least, 0.2 * (1.0 - least)),
+        MEANING_ALONE,
+    )
 }
 
 /// The best memories, the best first. Of equals, the one stored later leads.
-fn rank(db: SpaceDb<'_>, search: &Search<'_>, pool: &Pool, features: &[Weighted]) -> Result<Vec<Ranked>> {
+fn rank(
+    db: SpaceDb<'_>,
+    search: &Search<'_>,
+    pool: &Pool,
+    features: &[Weighted],
+) -> Result<Vec<Ranked>> {
     let item_of = |index: usize| pool.candidates[index].item;
-    let rank_of = |index: usize| features.iter().map(|(_, column, weight)| f64::from(column[index] * weight)).sum();
-    let mut best: Vec<(usize, f64)> = (0..pool.candidates.len()).map(|index| (index, rank_of(index))).collect();
+    let rank_of = |index: usize| {
+        features
+            .iter()
+            .map(|(_, column, weight)| f64::from(column[index] * weight))
+            .sum()
+    };
+    let mut best: Vec<(usize, f64)> = (0..pool.candidates.len())
+        .map(|index| (index, rank_of(index)))
+        .collect();
     best.sort_by(|a, b| b.1.total_cmp(&a.1).then(item_of(b.0).cmp(&item_of(a.0))));
     let mut seen = HashSet::new();
     best.retain(|(index, _)| seen.insert(item_of(*index)));
-    let mut lifts = pool.trails.lifts(best.iter().map(|(index, rank)| (item_of(*index), *rank)));
-    let lifted = |(index, rank): &(usize, f64)| rank + lifts.get(&item_of(*index)).map_or(0.0, |lift| lift.value);
+    let mut lifts = pool
+        .trails
+        .lifts(best.iter().map(|(index, rank)| (item_of(*index), *rank)));
+    let lifted = |(index, rank): &(usize, f64)| {
+        rank + lifts.get(&item_of(*index)).map_or(0.0, |lift| lift.value)
+    };
     best.sort_by(|a, b| lifted(b).total_cmp(&lifted(a)));
     // A fact and its message take two places here, and become one hit.
     best.truncate(2 * search.hits + RUNNERS_UP);
-    let mut items = db.items(&best.iter().map(|(index, _)| item_of(*index)).collect::<Vec<_>>())?;
+    let mut items = db.items(
+        &best
+            .iter()
+            .map(|(index, _)| item_of(*index))
+            .collect::<Vec<_>>(),
+    )?;
     let mut ranked = Vec::new();
     for (index, rank) in best {
-        let Ok(at) = items.binary_search_by_key(&item_of(index), |item| item.num) else { continue };
+        let Ok(at) = items.binary_search_by_key(&item_of(index), |item| item.num) else {
+            continue;
+        };
         let Item { memory, .. } = items.remove(at);
         let memory = memory.seen_at(search.view.moment);
         let mut standing = standing::contributions(&memory, search.options, search.view.moment);
         standing.extend(lifts.remove(&item_of(index)));
-        let rank = rank + standing.iter().map(|part| part.value * part.weight).sum::<f64>();
-        ranked.push(Ranked { index, rank, memory, standing });
+        let rank = rank
+            + standing
+                .iter()
+                .map(|part| part.value * part.weight)
+                .sum::<f64>();
+        ranked.push(Ranked {
+            index,
+            rank,
+            memory,
+            standing,
+        });
     }
     ranked.sort_by(|a, b| b.rank.total_cmp(&a.rank));
     Ok(ranked)
 }
 
-fn explanation(features: &[Weighted], index: usize, mut parts: Vec<Contribution>) -> Vec<Contribution> {
+fn explanation(
+    features: &[Weighted],
+    index: usize,
+    mut parts: Vec<Contribution>,
+) -> Vec<Contribution> {
     parts.extend(features.iter().map(|(name, column, weight)| Contribution {
         feature: (*name).into(),
         value: column[index].into(),
         weight: (*weight).into(),
     }));
     parts.retain(|part| part.value != 0.0);
-    parts.sort_by(|a, b| (b.value * b.weight).abs().total_cmp(&(a.value * a.weight).abs()));
+    parts.sort_by(|a, b| {
+        (b.value * b.weight)
+            .abs()
+            .total_cmp(&(a.value * a.weight).abs())
+    });
     parts
 }

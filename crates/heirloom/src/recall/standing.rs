@@ -10,11 +10,23 @@ const RELEVANCE_SPAN: f64 = 10.0;
 pub(super) fn contributions(memory: &Memory, options: &Options, moment: Time) -> Vec<Contribution> {
     let weights = options.weights;
     let parts = [
-        ("strength", options.fading.strength(memory, moment), weights.recency),
-        ("importance", memory.importance - USUAL_IMPORTANCE, weights.importance),
+        (
+            "strength",
+            options.fading.strength(memory, moment),
+            weights.recency,
+        ),
+        (
+            "importance",
+            memory.importance - USUAL_IMPORTANCE,
+            weights.importance,
+        ),
     ];
     let in_rank = |weight: f64| RELEVANCE_SPAN * weight / weights.relevance;
     parts
-        .map(|(feature, value, weight)| Contribution { feature: feature.into(), value, weight: in_rank(weight) })
+        .map(|(feature, value, weight)| Contribution {
+            feature: feature.into(),
+            value,
+            weight: in_rank(weight),
+        })
         .into()
 }

@@ -34,7 +34,10 @@ pub(crate) struct Claims {
 impl Claims {
     /// Claims that bear on no others, as long as `name` is theirs alone.
     pub fn apart(name: &str) -> Self {
-        Self { wording: name.to_owned(), ..Self::default() }
+        Self {
+            wording: name.to_owned(),
+            ..Self::default()
+        }
     }
 }
 
@@ -208,7 +211,12 @@ pub(super) enum Kind {
 
 impl Term {
     pub fn new(word: &str, kind: Kind, sort: &str) -> Self {
-        Self { word: word.into(), kind, sort: sort.into(), ..Self::default() }
+        Self {
+            word: word.into(),
+            kind,
+            sort: sort.into(),
+            ..Self::default()
+        }
     }
 
     pub fn is_value(&self) -> bool {
@@ -239,13 +247,25 @@ impl Claim {
 
     /// The terms that `other` lacks.
     pub fn beyond<'a>(&'a self, other: &Claim) -> Vec<&'a Term> {
-        self.terms.iter().filter(|term| !other.mentions(&term.word)).collect()
+        self.terms
+            .iter()
+            .filter(|term| !other.mentions(&term.word))
+            .collect()
     }
 
     /// What its values are values of, sorted: "I pay 900 in rent" and "my rent is 900" are both about rent.
     pub fn topic(&self) -> Vec<&str> {
-        let words = self.terms.iter().filter(|term| !term.is_value()).map(|term| &term.word);
-        let mut topic: Vec<&str> = self.subject.iter().chain(words).map(String::as_str).collect();
+        let words = self
+            .terms
+            .iter()
+            .filter(|term| !term.is_value())
+            .map(|term| &term.word);
+        let mut topic: Vec<&str> = self
+            .subject
+            .iter()
+            .chain(words)
+            .map(String::as_str)
+            .collect();
         topic.retain(|word| !meanings::is_filler(word));
         topic.sort_unstable();
         // "My boss's boss" is not "my boss".

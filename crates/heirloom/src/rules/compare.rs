@@ -13,18 +13,36 @@ pub(super) fn compare(earlier: &Claims, later: &Claims) -> Verdict {
     let same_day = !(earlier.relative || later.relative) || earlier.day == later.day;
     if earlier.wording == later.wording {
         let is_same = same_day && (earlier.speaker == later.speaker || !earlier.personal);
-        return if is_same { Verdict::Duplicate("it says the same") } else { Verdict::Unrelated };
+        return if is_same {
+            Verdict::Duplicate("it says the same")
+        } else {
+            Verdict::Unrelated
+        };
     }
     let later_keys = keys::keys(later);
-    if !keys::keys(earlier).iter().any(|key| later_keys.contains(key)) {
+    if !keys::keys(earlier)
+        .iter()
+        .any(|key| later_keys.contains(key))
+    {
         return Verdict::Unrelated;
     }
-    let verdicts: Vec<Verdict> = earlier.clauses.iter().map(|clause| fate(clause, earlier, later)).collect();
+    let verdicts: Vec<Verdict> = earlier
+        .clauses
+        .iter()
+        .map(|clause| fate(clause, earlier, later))
+        .collect();
     if let Some(&verdict) = verdicts.iter().find(|verdict| verdict.retires()) {
         let all_retired = verdicts.iter().all(|verdict| verdict.retires());
-        return if all_retired { verdict } else { Verdict::Unsure("it changes only a part of the earlier statement") };
+        return if all_retired {
+            verdict
+        } else {
+            Verdict::Unsure("it changes only a part of the earlier statement")
+        };
     }
-    if let Some(&doubt) = verdicts.iter().find(|verdict| matches!(verdict, Verdict::Unsure(_))) {
+    if let Some(&doubt) = verdicts
+        .iter()
+        .find(|verdict| matches!(verdict, Verdict::Unsure(_)))
+    {
         return doubt;
     }
     if same_day && covers(earlier, later) {
@@ -38,7 +56,9 @@ pub(super) fn compare(earlier: &Claims, later: &Claims) -> Verdict {
 
 /// The gravest thing that `later` does to one clause of `earlier`.
 fn fate(clause: &[Claim], earlier: &Claims, later: &Claims) -> Verdict {
-    let pairs = clause.iter().flat_map(|old| later.clauses.iter().flatten().map(move |new| (old, new)));
+    let pairs = clause
+        .iter()
+        .flat_map(|old| later.clauses.iter().flatten().map(move |new| (old, new)));
     let verdicts = pairs.filter_map(|(old, new)| {
         let (old, new, doubt) = align(old, earlier, new, later)?;
         let verdict = rivals::judge(&old, &new);
@@ -48,20 +68,32 @@ fn fate(clause: &[Claim], earlier: &Claims, later: &Claims) -> Verdict {
             return None;
         }
         let dates_change = new.mode == Mode::Ends || meanings::slot(&new.relation).is_some();
-        let is_history = dates_change && later.day.is_some_and(|day| day < earlier.said - HISTORY_DAYS);
+        let is_history = dates_change
+            && later
+                .day
+                .is_some_and(|day| day < earlier.said - HISTORY_DAYS);
         let doubt = doubt
-            .or(new.has(Marks::HEDGED).then_some("the later statement is not certain"))
+            .or(new
+                .has(Marks::HEDGED)
+                .then_some("the later statement is not certain"))
             .or(is_history.then_some("it dates the change long before the earlier statement"));
         Some(doubt.map_or(verdict, Verdict::Unsure))
     });
-    verdicts.max_by_key(|verdict| verdict.retires()).unwrap_or(Verdict::Unrelated)
+    verdicts
+        .max_by_key(|verdict| verdict.retires())
+        .unwrap_or(Verdict::Unrelated)
 }
 
 type Aligned<'a> = (Cow<'a, Claim>, Cow<'a, Claim>, Option<&'static str>);
 
 /// The two claims with their subjects in the same terms, and why the later may not retire the earlier.
 /// Nothing, if they are different people's.
-fn align<'a>(old: &'a Claim, earlier: &Claims, new: &'a Claim, later: &Claims) -> Option<Aligned<'a>> {
+fn align<'a>(
+    old: &'a Claim,
+    earlier: &Claims,
+    new: &'a Claim,
+    later: &Claims,
+) -> Option<Aligned<'a>> {
     let one_speaker = earlier.speaker == later.speaker;
     if !old.role.is_empty() && !new.role.is_empty() && old.role != new.role {
         return None;
@@ -83,7 +115,9 @@ fn align<'a>(old: &'a Claim, earlier: &Claims, new: &'a Claim, later: &Claims) -
     }
     let is_private = |claim: &Claim| {
         matches!(claim.voice, Voice::Own | Voice::Order)
-            || claim.voice == Voice::Group && claim.about.is_person() && !meanings::is_light(&claim.relation)
+            || claim.voice == Voice::Group
+                && claim.about.is_person()
+                && !meanings::is_light(&claim.relation)
     };
     let doubt = match (old.voice, new.voice) {
         _ if one_speaker => None,
@@ -97,14 +131,27 @@ fn align<'a>(old: &'a Claim, earlier: &Claims, new: &'a Claim, later: &Claims) -
 /// "Dana's rent" as Dana would say it.
 fn as_own(claim: &Claim, speaker: &str) -> Option<Claim> {
     let name: Vec<&str> = speaker.split_whitespace().collect();
-    let names_speaker =
-        claim.subject.len() >= name.len() && claim.subject.iter().zip(&name).all(|(word, part)| word == part);
+    let names_speaker = claim.subject.len() >= name.len()
+        && claim
+            .subject
+            .iter()
+            .zip(&name)
+            .all(|(word, part)| word == part);
     if name.is_empty() || claim.voice != Voice::Plain || !names_speaker {
         return None;
     }
     let subject = claim.subject[name.len()..].to_vec();
-    let about = if subject.is_empty() { About::Speaker } else { claim.about };
-    Some(Claim { voice: Voice::Own, about, subject, ..claim.clone() })
+    let about = if subject.is_empty() {
+        About::Speaker
+    } else {
+        claim.about
+    };
+    Some(Claim {
+        voice: Voice::Own,
+        about,
+        subject,
+        ..claim.clone()
+    })
 }
 
 /// Whether `whole` says all that `part` does.
@@ -127,12 +174,23 @@ fn implies(wide: &Claim, narrow: &Claim) -> bool {
                 && !listed("until from to by before after", &a.link)
                 && !listed("until from to by before after", &b.link)
     };
-    let is_in_wide = |term: &Term| wide.terms.iter().any(|other| other.word == term.word && same_link(term, other));
+    let is_in_wide = |term: &Term| {
+        wide.terms
+            .iter()
+            .any(|other| other.word == term.word && same_link(term, other))
+    };
     let extra = wide.beyond(narrow);
-    let narrows_object = |term: &&Term| term.is_object() && (!term.is_value() || narrow.object().next().is_none());
-    let same_marks = [Marks::NOT, Marks::PASSING, Marks::FOR_NOW, Marks::HEDGED, Marks::RULE]
-        .into_iter()
-        .all(|mark| wide.has(mark) == narrow.has(mark));
+    let narrows_object =
+        |term: &&Term| term.is_object() && (!term.is_value() || narrow.object().next().is_none());
+    let same_marks = [
+        Marks::NOT,
+        Marks::PASSING,
+        Marks::FOR_NOW,
+        Marks::HEDGED,
+        Marks::RULE,
+    ]
+    .into_iter()
+    .all(|mark| wide.has(mark) == narrow.has(mark));
     let keeps_order = || {
         let places = narrow
             .terms
@@ -146,7 +204,10 @@ fn implies(wide: &Claim, narrow: &Claim) -> bool {
         && (wide.voice == Voice::Order) == (narrow.voice == Voice::Order)
         && (narrow.role.is_empty() || narrow.role == wide.role)
         && narrow.terms.iter().all(is_in_wide)
-        && narrow.displaced.iter().all(|word| wide.displaced.contains(word))
+        && narrow
+            .displaced
+            .iter()
+            .all(|word| wide.displaced.contains(word))
         && !extra.iter().any(narrows_object)
         && (extra.is_empty() || !wide.has(Marks::NOT) && wide.voice != Voice::Order)
         && keeps_order()

@@ -39,7 +39,9 @@ const EMOTIONS: &[(&str, f32, &str, &str)] = &[
 const INTENSIFIERS: &str = "very really extremely absolutely incredibly severely deeply";
 
 fn words(lower: &str) -> impl Iterator<Item = &str> {
-    lower.split(|c: char| !c.is_alphanumeric() && !"'_".contains(c)).filter(|word| !word.is_empty())
+    lower
+        .split(|c: char| !c.is_alphanumeric() && !"'_".contains(c))
+        .filter(|word| !word.is_empty())
 }
 
 pub(super) fn is_small_talk(text: &str) -> bool {
@@ -48,40 +50,61 @@ pub(super) fn is_small_talk(text: &str) -> bool {
     }
     let lower = text.to_lowercase().replace('’', "'");
     let is_chinese_talk = |word: &str| {
-        SMALL_TALK_CHINESE.split_whitespace().fold(word.to_owned(), |rest, talk| rest.replace(talk, "")).is_empty()
+        SMALL_TALK_CHINESE
+            .split_whitespace()
+            .fold(word.to_owned(), |rest, talk| rest.replace(talk, ""))
+            .is_empty()
     };
     is_heartbeat(text)
-        || words(&lower).all(|word| listed(SMALL_TALK, word) || !word.is_ascii() && is_chinese_talk(word))
+        || words(&lower)
+            .all(|word| listed(SMALL_TALK, word) || !word.is_ascii() && is_chinese_talk(word))
 }
 
 /// A host's periodic prompt, not a person's talk of a pulse.
 fn is_heartbeat(text: &str) -> bool {
-    ["HEARTBEAT_OK", "HEARTBEAT.md", "[heartbeat]"].iter().any(|sign| text.contains(sign))
+    ["HEARTBEAT_OK", "HEARTBEAT.md", "[heartbeat]"]
+        .iter()
+        .any(|sign| text.contains(sign))
 }
 
 pub(super) fn is_joke(text: &str) -> bool {
-    ["ust kidding", "ust joking", "only joking", "开玩笑"].iter().any(|sign| text.contains(sign))
+    ["ust kidding", "ust joking", "only joking", "开玩笑"]
+        .iter()
+        .any(|sign| text.contains(sign))
 }
 
 pub(super) fn has_cue(text: &str) -> bool {
     let lower = text.to_lowercase().replace('’', "'");
     let starts_word = |at: usize| !lower[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
-    CUES.split('|').any(|cue| lower.match_indices(cue).any(|(at, _)| starts_word(at)))
+    CUES.split('|')
+        .any(|cue| lower.match_indices(cue).any(|(at, _)| starts_word(at)))
 }
 
 pub(super) fn emotion(text: &str) -> Option<Emotion> {
     let lower = text.to_lowercase();
     let is_denied = |before: &str| {
-        words(before).any(|word| listed("not never longer", word) || word.ends_with("n't")) || before.ends_with('不')
+        words(before).any(|word| listed("not never longer", word) || word.ends_with("n't"))
+            || before.ends_with('不')
     };
     let felt = |word: &str| lower.find(word).is_some_and(|at| !is_denied(&lower[..at]));
     let said: Vec<&str> = words(&lower).filter(|word| word.len() > 2).collect();
     let &(name, intensity, ..) = EMOTIONS.iter().find(|(_, _, english, chinese)| {
         let chinese = if lower.is_ascii() { "" } else { chinese };
-        english.split(' ').filter(|word| said.contains(word)).chain(chinese.split_whitespace()).any(felt)
+        english
+            .split(' ')
+            .filter(|word| said.contains(word))
+            .chain(chinese.split_whitespace())
+            .any(felt)
     })?;
     let is_strong = said.iter().any(|word| listed(INTENSIFIERS, word)) || lower.contains("非常");
-    Some(Emotion { name, intensity: if is_strong { (intensity + 0.2).min(1.0) } else { intensity } })
+    Some(Emotion {
+        name,
+        intensity: if is_strong {
+            (intensity + 0.2).min(1.0)
+        } else {
+            intensity
+        },
+    })
 }
 
 pub(super) fn language_has_rules(text: &str) -> bool {
@@ -89,11 +112,16 @@ pub(super) fn language_has_rules(text: &str) -> bool {
         return chinese::is_chinese(text);
     }
     let lower = text.to_lowercase();
-    let words: Vec<&str> = words(&lower).filter(|word| word.chars().all(char::is_alphabetic)).take(500).collect();
+    let words: Vec<&str> = words(&lower)
+        .filter(|word| word.chars().all(char::is_alphabetic))
+        .take(500)
+        .collect();
     // Other languages share the shortest words: "a", "in", "no", "me".
     let known = words
         .iter()
-        .filter(|word| (word.len() > 2 || listed("i my is it of to we", word)) && english::knows(word))
+        .filter(|word| {
+            (word.len() > 2 || listed("i my is it of to we", word)) && english::knows(word)
+        })
         .count();
     known * 4 >= words.len() || words.len() < 3 && lower.is_ascii()
 }

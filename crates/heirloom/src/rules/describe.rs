@@ -18,7 +18,10 @@ pub(super) fn statement(text: String, clauses: &[Clause], utterance: &Utterance)
         wording: wording(&text),
         personal: clauses.iter().any(|clause| {
             clause.voice != Voice::Plain
-                || clause.text.split(' ').any(|word| listed("my me our us", word))
+                || clause
+                    .text
+                    .split(' ')
+                    .any(|word| listed("my me our us", word))
                 || clause.text.contains('我')
         }),
         said: day_number(utterance.time.date()),
@@ -26,26 +29,47 @@ pub(super) fn statement(text: String, clauses: &[Clause], utterance: &Utterance)
         clauses: clauses.iter().map(Clause::claims).collect(),
         ..Claims::default()
     };
-    let mut statement =
-        Statement { emotion: cues::emotion(&text), text, confidence: 0.7, importance: 0.5, ..claims.into() };
-    let speaker = utterance.speaker.map(str::trim).filter(|name| !name.is_empty()).unwrap_or("user");
+    let mut statement = Statement {
+        emotion: cues::emotion(&text),
+        text,
+        confidence: 0.7,
+        importance: 0.5,
+        ..claims.into()
+    };
+    let speaker = utterance
+        .speaker
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
+        .unwrap_or("user");
     for (clause, claims) in clauses.iter().zip(&statement.claims.clauses) {
-        statement.relations.extend(edges::relations(clause, claims, speaker));
+        statement
+            .relations
+            .extend(edges::relations(clause, claims, speaker));
     }
-    if let Some((clause, claim)) =
-        clauses.first().zip(statement.claims.clauses.first().and_then(|claims| claims.first()).cloned())
-    {
+    if let Some((clause, claim)) = clauses.first().zip(
+        statement
+            .claims
+            .clauses
+            .first()
+            .and_then(|claims| claims.first())
+            .cloned(),
+    ) {
         weigh(&mut statement, clause, &claim);
-        (statement.subject, statement.predicate, statement.object) = edges::triple(clause, &claim, speaker);
+        (statement.subject, statement.predicate, statement.object) =
+            edges::triple(clause, &claim, speaker);
         // With several clauses, one's end is not the end of all.
         if clauses.len() == 1 {
             place_in_time(&mut statement, clause, &claim, utterance.time);
         }
     }
     if statement.claims.day.is_none()
-        && let Some(date) = clauses.is_empty().then(|| dates(&statement.text, utterance.time).pop()).flatten()
+        && let Some(date) = clauses
+            .is_empty()
+            .then(|| dates(&statement.text, utterance.time).pop())
+            .flatten()
     {
-        (statement.claims.day, statement.claims.relative) = (Some(day_number(date.last)), date.relative);
+        (statement.claims.day, statement.claims.relative) =
+            (Some(day_number(date.last)), date.relative);
     }
     statement
 }
@@ -57,16 +81,25 @@ fn wording(text: &str) -> String {
         hash.update(word.trim_end_matches(['.', ',', '!', '。', '！']));
         hash.update(" ");
     }
-    hash.finalize()[..12].iter().fold(String::new(), |mut hex, byte| {
-        let _ = write!(hex, "{byte:02x}");
-        hex
-    })
+    hash.finalize()[..12]
+        .iter()
+        .fold(String::new(), |mut hex, byte| {
+            let _ = write!(hex, "{byte:02x}");
+            hex
+        })
 }
 
 fn category(clause: &Clause, claim: &Claim) -> Category {
-    let has = |sorts: &str| clause.subject.iter().chain(&clause.terms).any(|term| listed(sorts, &term.sort));
+    let has = |sorts: &str| {
+        clause
+            .subject
+            .iter()
+            .chain(&clause.terms)
+            .any(|term| listed(sorts, &term.sort))
+    };
     let is_self = claim.about == About::Speaker;
-    let takes_medicine = claim.relation == "take" && claim.terms.iter().any(|term| term.sort == "mass");
+    let takes_medicine =
+        claim.relation == "take" && claim.terms.iter().any(|term| term.sort == "mass");
     let avoids_food = claim.relation == "eat" && claim.has(Marks::NOT) && is_self;
     let is_who = listed("be speak", &claim.relation) && is_self && has("identity language")
         || claim.subject == ["name"]
@@ -74,7 +107,9 @@ fn category(clause: &Clause, claim: &Claim) -> Category {
         || claim.subject == ["birthday"];
     let is_tie = claim.relation == "partner"
         || listed("be have", &claim.relation)
-            && (claim.object().any(|term| listed("kin holder marriage", &term.sort))
+            && (claim
+                .object()
+                .any(|term| listed("kin holder marriage", &term.sort))
                 || claim.about.is_person()
                     && !is_self
                     && claim.about != About::Named
@@ -82,12 +117,15 @@ fn category(clause: &Clause, claim: &Claim) -> Category {
     match claim.mode {
         _ if claim.voice == Voice::Order => Category::Instruction,
         _ if claim.has(Marks::DECIDED)
-            || claim.relation == CHANGE && clause.voice == Voice::Group && clause.subject.is_empty() =>
+            || claim.relation == CHANGE
+                && clause.voice == Voice::Group
+                && clause.subject.is_empty() =>
         {
             Category::Decision
         }
         Mode::Planned => Category::Plan,
-        _ if has("health diet") && listed("be have take eat diagnose suffer use", &claim.relation)
+        _ if has("health diet")
+            && listed("be have take eat diagnose suffer use", &claim.relation)
             || takes_medicine
             || avoids_food =>
         {
@@ -95,11 +133,16 @@ fn category(clause: &Clause, claim: &Claim) -> Category {
         }
         Mode::Happened | Mode::Ends => Category::Event,
         _ if listed("like prefer", &claim.relation)
-            || claim.subject.iter().any(|word| listed("favourite preferred", word)) =>
+            || claim
+                .subject
+                .iter()
+                .any(|word| listed("favourite preferred", word)) =>
         {
             Category::Preference
         }
-        _ if is_who || is_self && listed("occupation nickname origin", &claim.relation) => Category::Identity,
+        _ if is_who || is_self && listed("occupation nickname origin", &claim.relation) => {
+            Category::Identity
+        }
         _ if is_tie => Category::Relationship,
         _ => Category::Attribute,
     }
@@ -121,11 +164,17 @@ fn weigh(statement: &mut Statement, clause: &Clause, claim: &Claim) {
     let is_cued = clause.marks.has(Marks::CUED);
     let feeling = statement.emotion.map_or(0.0, |emotion| emotion.intensity);
     statement.category = category;
-    statement.confidence =
-        if clause.marks.has(Marks::HEDGED) { 0.5 } else { confidence.max(if is_cued { 0.85 } else { 0.0 }) };
-    statement.importance = (importance.max(if is_cued { 0.8 } else { 0.0 }) + 0.1 * feeling).min(1.0);
-    statement.enduring = matches!(category, Category::Instruction | Category::Health | Category::Identity)
-        && claim.mode != Mode::Former
+    statement.confidence = if clause.marks.has(Marks::HEDGED) {
+        0.5
+    } else {
+        confidence.max(if is_cued { 0.85 } else { 0.0 })
+    };
+    statement.importance =
+        (importance.max(if is_cued { 0.8 } else { 0.0 }) + 0.1 * feeling).min(1.0);
+    statement.enduring = matches!(
+        category,
+        Category::Instruction | Category::Health | Category::Identity
+    ) && claim.mode != Mode::Former
         && !clause.marks.has(Marks::PASSING);
 }
 
@@ -133,27 +182,48 @@ fn place_in_time(statement: &mut Statement, clause: &Clause, claim: &Claim, said
     let today = said.date();
     let start = |day: Date| Time::from_civil(day.at(0, 0, 0, 0), said.offset_minutes());
     let end = |day: Date| start(day).plus_seconds(86_400);
-    let has_day =
-        clause.terms.iter().any(|term| term.kind == Kind::Day || term.sort == "duration" || term.sort == "part");
-    let mentions = if has_day { dates(&clause.text, said) } else { Vec::new() };
+    let has_day = clause
+        .terms
+        .iter()
+        .any(|term| term.kind == Kind::Day || term.sort == "duration" || term.sort == "part");
+    let mentions = if has_day {
+        dates(&clause.text, said)
+    } else {
+        Vec::new()
+    };
     let link = |date: &DateMention| {
         let is_within = |term: &&Term| term.span.0 < date.span.end && date.span.start < term.span.1;
-        clause.terms.iter().find(is_within).map(|term| term.link.as_str())
+        clause
+            .terms
+            .iter()
+            .find(is_within)
+            .map(|term| term.link.as_str())
     };
     // "The 2019 accounts" and "from May to June" name days that do not date the statement.
-    let date = mentions.iter().rfind(|date| link(date).is_some_and(|link| !listed("of about when instead", link)));
+    let date = mentions
+        .iter()
+        .rfind(|date| link(date).is_some_and(|link| !listed("of about when instead", link)));
     statement.thread_only = clause.marks.has(Marks::FOR_NOW);
     statement.told_as_over = claim.mode == Mode::Former;
     let mut is_passing = false;
     if let Some(date) = date {
-        (statement.claims.day, statement.claims.relative) = (Some(day_number(date.last)), date.relative);
+        (statement.claims.day, statement.claims.relative) =
+            (Some(day_number(date.last)), date.relative);
         let is_value = listed("be change", &claim.relation)
             && !claim.subject.is_empty()
-            && claim.terms.iter().any(|term| term.kind == Kind::Day && term.sort != "past");
-        let is_coming = date.last >= today && clause.tense != Tense::Past && clause.tense != Tense::Former;
+            && claim
+                .terms
+                .iter()
+                .any(|term| term.kind == Kind::Day && term.sort != "past");
+        let is_coming =
+            date.last >= today && clause.tense != Tense::Past && clause.tense != Tense::Former;
         let is_outing = clause.tense == Tense::Ongoing && claim.relation != CHANGE
             || claim.mode == Mode::Planned
-            || clause.terms.iter().any(|term| listed("near coming", &term.sort)) && !clause.marks.has(Marks::NOW);
+            || clause
+                .terms
+                .iter()
+                .any(|term| listed("near coming", &term.sort))
+                && !clause.marks.has(Marks::NOW);
         if link(date) == Some("until") && claim.relation != CHANGE {
             statement.holds_until = Some(end(date.last)).filter(|_| is_coming);
             statement.told_as_over |= clause.tense == Tense::Past;
@@ -166,9 +236,14 @@ fn place_in_time(statement: &mut Statement, clause: &Clause, claim: &Claim, said
         {
             statement.holds_from = Some(start(date.first)).filter(|_| date.first < today);
         } else if is_coming && is_outing && link(date) != Some("since") {
-            (statement.due, statement.holds_until) = (Some(start(date.first)), Some(end(date.last)));
+            (statement.due, statement.holds_until) =
+                (Some(start(date.first)), Some(end(date.last)));
             // In "the deadline is tomorrow" the day is the value, not an exception to it.
-            is_passing = !is_value || claim.terms.iter().any(|term| term.is_value() && term.kind != Kind::Day);
+            is_passing = !is_value
+                || claim
+                    .terms
+                    .iter()
+                    .any(|term| term.is_value() && term.kind != Kind::Day);
             if statement.category == Category::Attribute && date.first > today {
                 statement.category = Category::Plan;
             }
@@ -182,32 +257,46 @@ fn place_in_time(statement: &mut Statement, clause: &Clause, claim: &Claim, said
     }
     if is_passing {
         statement.enduring = false;
-        statement.claims.clauses.iter_mut().flatten().for_each(|claim| claim.marks.add(Marks::PASSING));
+        statement
+            .claims
+            .clauses
+            .iter_mut()
+            .flatten()
+            .for_each(|claim| claim.marks.add(Marks::PASSING));
     }
 }
 
 /// The end of "I'm in Oslo for two weeks". "I have lived here for two years" and "I run for an hour" have none.
 fn lasts_until(clause: &Clause, from: Time) -> Option<Time> {
-    let is_habit = clause
-        .terms
-        .iter()
-        .any(|term| term.kind == Kind::Often || term.sort == "weekday" && clause.tense == Tense::Present);
+    let is_habit = clause.terms.iter().any(|term| {
+        term.kind == Kind::Often || term.sort == "weekday" && clause.tense == Tense::Present
+    });
     if is_habit
         || clause.looks_back
         || matches!(clause.tense, Tense::Past | Tense::Former)
-        || !clause.terms.iter().any(|term| term.link == "for" || term.sort == "duration")
+        || !clause
+            .terms
+            .iter()
+            .any(|term| term.link == "for" || term.sort == "duration")
     {
         return None;
     }
     let is_stay = |start: usize| {
-        clause
-            .terms
-            .iter()
-            .any(|term| term.span.1 > start && (term.link == "for" || !clause.text.is_ascii() && clause.verb != "be"))
+        clause.terms.iter().any(|term| {
+            term.span.1 > start
+                && (term.link == "for" || !clause.text.is_ascii() && clause.verb != "be")
+        })
     };
-    let length = durations(&clause.text).into_iter().find(|duration| is_stay(duration.span.start))?.length;
+    let length = durations(&clause.text)
+        .into_iter()
+        .find(|duration| is_stay(duration.span.start))?
+        .length;
     let midnight = from.date().at(0, 0, 0, 0);
-    let seconds = midnight.checked_add(length).ok()?.duration_since(midnight).as_secs();
+    let seconds = midnight
+        .checked_add(length)
+        .ok()?
+        .duration_since(midnight)
+        .as_secs();
     let is_own_stay = clause.subject.is_empty()
         && (clause.tense != Tense::Present || clause.verb == "be" || clause.voice == Voice::Order);
     (is_own_stay

@@ -7,9 +7,18 @@ use super::meanings::{self, CHANGE, listed};
 
 /// The words from the first of `terms` to the last.
 fn written<'a>(clause: &Clause, terms: impl IntoIterator<Item = &'a Term>) -> Option<String> {
-    let spans = terms.into_iter().map(|term| term.span).filter(|(start, end)| start < end);
+    let spans = terms
+        .into_iter()
+        .map(|term| term.span)
+        .filter(|(start, end)| start < end);
     let (start, end) = spans.reduce(|all, span| (all.0.min(span.0), all.1.max(span.1)))?;
-    Some(clause.text.get(start..end)?.trim_matches(['"', '“', '”', '`']).to_owned())
+    Some(
+        clause
+            .text
+            .get(start..end)?
+            .trim_matches(['"', '“', '”', '`'])
+            .to_owned(),
+    )
 }
 
 /// Who or what the claim is about, with "I" resolved.
@@ -19,7 +28,9 @@ fn holder(clause: &Clause, claim: &Claim, speaker: &str) -> Option<String> {
         .or_else(|| written(clause, clause.terms.iter().filter(is_named)));
     match words {
         None => (claim.voice != Voice::Plain).then(|| speaker.into()),
-        Some(words) if claim.voice == Voice::Own && claim.about != About::Named => Some(format!("{speaker}'s {words}")),
+        Some(words) if claim.voice == Voice::Own && claim.about != About::Named => {
+            Some(format!("{speaker}'s {words}"))
+        }
         words => words,
     }
 }
@@ -27,20 +38,31 @@ fn holder(clause: &Clause, claim: &Claim, speaker: &str) -> Option<String> {
 fn predicate(clause: &Clause, claim: &Claim, link: &str) -> String {
     match (meanings::slot(&claim.relation), claim.relation.as_str()) {
         // A name may be a firm's.
-        (Some(_), _) if link.is_empty() && clause.verb == "base" && claim.about == About::Named => "based_in".into(),
+        (Some(_), _) if link.is_empty() && clause.verb == "base" && claim.about == About::Named => {
+            "based_in".into()
+        }
         (Some(slot), _) if link.is_empty() => slot.predicate.into(),
         (_, relation) => {
             let verb = match relation {
                 "be" | CHANGE => "is".into(),
                 "have" => "has".into(),
-                verb if claim.mode != Mode::Holds || claim.voice == Voice::Order || verb.contains('_') => verb.into(),
+                verb if claim.mode != Mode::Holds
+                    || claim.voice == Voice::Order
+                    || verb.contains('_') =>
+                {
+                    verb.into()
+                }
                 verb if verb.ends_with(['o', 'h', 's', 'x']) => format!("{verb}es"),
                 verb => verb
                     .strip_suffix('y')
                     .filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']))
                     .map_or(format!("{verb}s"), |stem| format!("{stem}ies")),
             };
-            if link.is_empty() { verb } else { format!("{verb}_{link}") }
+            if link.is_empty() {
+                verb
+            } else {
+                format!("{verb}_{link}")
+            }
         }
     }
 }
@@ -50,17 +72,24 @@ pub(super) fn triple(
     claim: &Claim,
     speaker: &str,
 ) -> (Option<String>, Option<String>, Option<String>) {
-    let first = claim.object().next().or(claim.terms.iter().find(|term| !term.is_time())).or(claim.terms.first());
+    let first = claim
+        .object()
+        .next()
+        .or(claim.terms.iter().find(|term| !term.is_time()))
+        .or(claim.terms.first());
     let link = first.map_or("", |term| &term.link);
     let object = written(
         clause,
-        claim
-            .terms
-            .iter()
-            .filter(|term| term.link == link && first.is_some_and(|first| first.is_time() == term.is_time())),
+        claim.terms.iter().filter(|term| {
+            term.link == link && first.is_some_and(|first| first.is_time() == term.is_time())
+        }),
     );
     let denial = if claim.has(Marks::NOT) { "not_" } else { "" };
-    (holder(clause, claim, speaker), Some(format!("{denial}{}", predicate(clause, claim, link))), object)
+    (
+        holder(clause, claim, speaker),
+        Some(format!("{denial}{}", predicate(clause, claim, link))),
+        object,
+    )
 }
 
 pub(super) fn relations(clause: &Clause, claims: &[Claim], speaker: &str) -> Vec<Relation> {
@@ -68,17 +97,30 @@ pub(super) fn relations(clause: &Clause, claims: &[Claim], speaker: &str) -> Vec
         return Vec::new();
     }
     let mut relations = ties(clause, speaker);
-    let holds =
-        |claim: &&Claim| claim.mode == Mode::Holds && !claim.has(Marks::NOT.and(Marks::PASSING).and(Marks::HEDGED));
-    for claim in claims.iter().filter(holds).take(if clause.definite { 1 } else { claims.len() }) {
-        let Some(subject) = holder(clause, claim, speaker) else { continue };
+    let holds = |claim: &&Claim| {
+        claim.mode == Mode::Holds && !claim.has(Marks::NOT.and(Marks::PASSING).and(Marks::HEDGED))
+    };
+    for claim in claims
+        .iter()
+        .filter(holds)
+        .take(if clause.definite { 1 } else { claims.len() })
+    {
+        let Some(subject) = holder(clause, claim, speaker) else {
+            continue;
+        };
         let is_slot = meanings::slot(&claim.relation).is_some();
-        for names in name_runs(&claim.terms).filter(|names| !is_slot || names[0].link.is_empty()).take(4) {
-            let (link, Some(object)) = (names[0].link.as_str(), written(clause, names)) else { continue };
+        for names in name_runs(&claim.terms)
+            .filter(|names| !is_slot || names[0].link.is_empty())
+            .take(4)
+        {
+            let (link, Some(object)) = (names[0].link.as_str(), written(clause, names)) else {
+                continue;
+            };
             // In "a Rust compiler" the name only describes.
             let end = names[names.len() - 1].span.1;
-            if claim.terms.iter().any(|next| next.kind == Kind::Word && next.span.0 == end + 1 && next.sort != "street")
-            {
+            if claim.terms.iter().any(|next| {
+                next.kind == Kind::Word && next.span.0 == end + 1 && next.sort != "street"
+            }) {
                 continue;
             }
             let is_value = listed("be change", &claim.relation) && link.is_empty();
@@ -89,19 +131,30 @@ pub(super) fn relations(clause: &Clause, claims: &[Claim], speaker: &str) -> Vec
             {
                 // "My manager is Ada" is an edge from the speaker.
                 let single_valued = matches!(claim.about, About::Holder | About::Setting);
-                Relation { subject: speaker.into(), predicate: claim.subject.join("_"), object, single_valued }
+                Relation {
+                    subject: speaker.into(),
+                    predicate: claim.subject.join("_"),
+                    object,
+                    single_valued,
+                }
             } else if link != NAMED && !(is_value && claim.about == About::Speaker) {
                 let single_valued = is_slot && !claim.has(Marks::LIST.and(Marks::ALSO))
-                    || is_value && !matches!(claim.about, About::Named | About::Kin | About::OneOfMany);
-                Relation { subject: subject.clone(), predicate: predicate(clause, claim, link), object, single_valued }
+                    || is_value
+                        && !matches!(claim.about, About::Named | About::Kin | About::OneOfMany);
+                Relation {
+                    subject: subject.clone(),
+                    predicate: predicate(clause, claim, link),
+                    object,
+                    single_valued,
+                }
             } else {
                 continue;
             };
             // "Leeds, England" is one home.
             let is_second_value = relation.single_valued
-                && relations
-                    .iter()
-                    .any(|known| known.subject == relation.subject && known.predicate == relation.predicate);
+                && relations.iter().any(|known| {
+                    known.subject == relation.subject && known.predicate == relation.predicate
+                });
             if !is_second_value && !relations.contains(&relation) {
                 relations.push(relation);
             }
@@ -112,22 +165,41 @@ pub(super) fn relations(clause: &Clause, claims: &[Claim], speaker: &str) -> Vec
 
 fn name_runs(terms: &[Term]) -> impl Iterator<Item = &[Term]> {
     let is_one_name = |one: &Term, next: &Term| {
-        one.kind == Kind::Name && next.kind == Kind::Name && next.span.0 <= one.span.1 + 1 && one.link == next.link
+        one.kind == Kind::Name
+            && next.kind == Kind::Name
+            && next.span.0 <= one.span.1 + 1
+            && one.link == next.link
     };
-    terms.chunk_by(is_one_name).filter(|run| run[0].kind == Kind::Name)
+    terms
+        .chunk_by(is_one_name)
+        .filter(|run| run[0].kind == Kind::Name)
 }
 
 /// "My sister Ana" and "a dog named Pico", wherever they stand.
 fn ties(clause: &Clause, speaker: &str) -> Vec<Relation> {
     let mut ties = Vec::new();
     for terms in [&clause.subject, &clause.terms] {
-        for (at, role) in terms.iter().enumerate().filter(|(_, term)| listed("kin holder many", &term.sort)) {
-            let Some(name) = name_runs(&terms[at + 1..]).next().filter(|name| name[0].span == terms[at + 1].span)
+        for (at, role) in terms
+            .iter()
+            .enumerate()
+            .filter(|(_, term)| listed("kin holder many", &term.sort))
+        {
+            let Some(name) = name_runs(&terms[at + 1..])
+                .next()
+                .filter(|name| name[0].span == terms[at + 1].span)
             else {
                 continue;
             };
-            let before = clause.text.get(..role.span.0).unwrap_or_default().to_lowercase();
-            let is_own = before.split_whitespace().rev().take(2).any(|word| listed("my our", word))
+            let before = clause
+                .text
+                .get(..role.span.0)
+                .unwrap_or_default()
+                .to_lowercase();
+            let is_own = before
+                .split_whitespace()
+                .rev()
+                .take(2)
+                .any(|word| listed("my our", word))
                 && !before.trim_end().ends_with("'s")
                 || before.ends_with('我')
                 || before.ends_with("我的");
@@ -135,7 +207,8 @@ fn ties(clause: &Clause, speaker: &str) -> Vec<Relation> {
                 && clause.subject.is_empty()
                 && listed("have own adopt get", &clause.verb)
                 && !clause.marks.has(Marks::NOT);
-            let is_beside = name[0].link == role.link && name[0].span.0 <= role.span.1 + 2 || name[0].link == NAMED;
+            let is_beside = name[0].link == role.link && name[0].span.0 <= role.span.1 + 2
+                || name[0].link == NAMED;
             if let Some(object) = written(clause, name).filter(|_| is_own && is_beside || is_had) {
                 ties.push(Relation {
                     subject: speaker.into(),

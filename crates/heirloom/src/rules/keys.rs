@@ -19,10 +19,17 @@ fn add_keys(keys: &mut Vec<String>, claim: &Claim, speaker: &str) {
     let subject: Vec<&str> = claim.subject.iter().map(String::as_str).collect();
     // "My rent" is also "the rent", and "Dana's rent" if Dana says it.
     let is_shared = claim.voice != Voice::Own || !subject.is_empty();
-    let owners = [(claim.voice != Voice::Plain).then_some(speaker), is_shared.then_some("")];
+    let owners = [
+        (claim.voice != Voice::Plain).then_some(speaker),
+        is_shared.then_some(""),
+    ];
     for owner in owners.into_iter().flatten() {
         let holder = joined(owner, &subject);
-        keys.extend(details(claim).into_iter().map(|detail| format!("{holder}|{detail}")));
+        keys.extend(
+            details(claim)
+                .into_iter()
+                .map(|detail| format!("{holder}|{detail}")),
+        );
     }
     if claim.mode == Mode::Ends {
         let target: Vec<&str> = claim.terms.iter().map(|term| term.word.as_str()).collect();
@@ -32,15 +39,24 @@ fn add_keys(keys: &mut Vec<String>, claim: &Claim, speaker: &str) {
         return;
     }
     if claim.terms.iter().any(|term| term.is_value()) {
-        let topic = Some(claim.topic()).filter(|topic| !topic.is_empty()).unwrap_or_else(|| vec![&claim.relation]);
+        let topic = Some(claim.topic())
+            .filter(|topic| !topic.is_empty())
+            .unwrap_or_else(|| vec![&claim.relation]);
         keys.push(format!("{}?", joined("", &topic)));
         keys.extend((claim.voice != Voice::Plain).then(|| format!("{}?", joined(speaker, &topic))));
     }
     if !claim.about.is_person() || claim.about == About::Named || claim.relation == CHANGE {
         // "We dropped Jenkins" must find whatever runs on it.
-        let names = claim.terms.iter().filter(|term| term.kind == Kind::Name && claim.about != About::Named);
+        let names = claim
+            .terms
+            .iter()
+            .filter(|term| term.kind == Kind::Name && claim.about != About::Named);
         keys.extend(
-            names.map(|term| &term.word).chain(&claim.displaced).take(WORDS_PER_CLAIM).map(|word| format!("|{word}")),
+            names
+                .map(|term| &term.word)
+                .chain(&claim.displaced)
+                .take(WORDS_PER_CLAIM)
+                .map(|word| format!("|{word}")),
         );
     }
 }
@@ -49,7 +65,11 @@ fn add_keys(keys: &mut Vec<String>, claim: &Claim, speaker: &str) {
 fn details(claim: &Claim) -> Vec<String> {
     let relation = &claim.relation;
     if claim.mode == Mode::Happened {
-        let first = claim.terms.iter().find(|term| !term.is_time()).map_or("", |term| &term.word);
+        let first = claim
+            .terms
+            .iter()
+            .find(|term| !term.is_time())
+            .map_or("", |term| &term.word);
         return vec![format!("{relation}:{first}")];
     }
     if meanings::slot(relation).is_some() {
@@ -60,25 +80,46 @@ fn details(claim: &Claim) -> Vec<String> {
             .chain([format!("{relation}:")])
             .collect();
     }
-    let terms = || claim.terms.iter().filter(|term| !term.is_time() && term.kind != Kind::Amount).take(WORDS_PER_CLAIM);
-    let mut details: Vec<String> = terms().map(|term| &term.word).chain(&claim.displaced).cloned().collect();
+    let terms = || {
+        claim
+            .terms
+            .iter()
+            .filter(|term| !term.is_time() && term.kind != Kind::Amount)
+            .take(WORDS_PER_CLAIM)
+    };
+    let mut details: Vec<String> = terms()
+        .map(|term| &term.word)
+        .chain(&claim.displaced)
+        .cloned()
+        .collect();
     if claim.mode == Mode::Ends {
-        let ending = meanings::ENDINGS.iter().find(|ending| ending.name == relation);
-        let slots = ending.into_iter().flat_map(|ending| ending.ends.split_whitespace()).filter_map(meanings::slot);
+        let ending = meanings::ENDINGS
+            .iter()
+            .find(|ending| ending.name == relation);
+        let slots = ending
+            .into_iter()
+            .flat_map(|ending| ending.ends.split_whitespace())
+            .filter_map(meanings::slot);
         details.extend(slots.map(|slot| format!("{}:", slot.name)));
         return details;
     }
     if !meanings::is_additive(relation) {
-        details.extend(terms().filter(|term| term.is_value() && !term.sort.is_empty()).map(|term| term.sort.clone()));
+        details.extend(
+            terms()
+                .filter(|term| term.is_value() && !term.sort.is_empty())
+                .map(|term| term.sort.clone()),
+        );
     }
-    if claim.object().all(|term| term.kind == Kind::Amount) || relation == "prefer" && claim.terms.len() == 1 {
+    if claim.object().all(|term| term.kind == Kind::Amount)
+        || relation == "prefer" && claim.terms.len() == 1
+    {
         details.push(format!("{relation}:"));
     }
     match claim.about {
         About::Speaker => {}
-        About::Named => {
-            details.extend((relation == "be" || claim.terms.iter().any(|term| term.is_time())).then(String::new))
-        }
+        About::Named => details.extend(
+            (relation == "be" || claim.terms.iter().any(|term| term.is_time())).then(String::new),
+        ),
         // Little is said of one thing, so its name is key enough.
         _ => details = vec![String::new()],
     }
@@ -86,7 +127,10 @@ fn details(claim: &Claim) -> Vec<String> {
 }
 
 fn joined(owner: &str, words: &[&str]) -> String {
-    let mut words: Vec<&str> = owner.split_whitespace().chain(words.iter().copied()).collect();
+    let mut words: Vec<&str> = owner
+        .split_whitespace()
+        .chain(words.iter().copied())
+        .collect();
     words.sort_unstable();
     words.dedup();
     words.join(" ")

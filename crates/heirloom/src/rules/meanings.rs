@@ -123,10 +123,12 @@ const OFFICES: &str = "lead own manage head chair maintain run";
 const STATIVE: &str = "use be have live work keep host store run prefer like call name";
 
 /// Nouns that add nothing to a topic: the time of a meeting is when the meeting is.
-const FILLERS: &str = "due deadline fee time date day dose dosage version amount price number age count size length";
+const FILLERS: &str =
+    "due deadline fee time date day dose dosage version amount price number age count size length";
 
 /// Nouns that add nothing to what ends: cancelling a gym membership ends going to the gym.
-const TIES: &str = "job role position post subscription membership account member plan habit lesson class";
+const TIES: &str =
+    "job role position post subscription membership account member plan habit lesson class";
 
 /// Classes from which a purpose has one at a time. A project has one package manager, but many languages.
 const SOLE: &str = "database package_manager ci cloud editor tracker chat browser shell vcs licence region phone \
@@ -141,7 +143,9 @@ const DEPARTMENTS: &str = "engineering marketing sales finance legal hr support 
 
 pub(super) fn listed(list: &str, word: &str) -> bool {
     !word.is_empty()
-        && list.match_indices(word).any(|(at, _)| is_gap(list, at.wrapping_sub(1)) && is_gap(list, at + word.len()))
+        && list
+            .match_indices(word)
+            .any(|(at, _)| is_gap(list, at.wrapping_sub(1)) && is_gap(list, at + word.len()))
 }
 
 fn is_gap(list: &str, at: usize) -> bool {

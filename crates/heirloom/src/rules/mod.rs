@@ -42,11 +42,17 @@ pub(crate) fn extract(utterance: &Utterance) -> Vec<Statement> {
         return Vec::new();
     }
     let mut statements: Vec<Statement> = Vec::new();
-    for clause in
-        Reading::of(utterance.text).clauses.into_iter().filter(|clause| clause.worth).take(MOST_FACTS_PER_MESSAGE)
+    for clause in Reading::of(utterance.text)
+        .clauses
+        .into_iter()
+        .filter(|clause| clause.worth)
+        .take(MOST_FACTS_PER_MESSAGE)
     {
         let statement = describe::statement(clause.text.clone(), &[clause], utterance);
-        if !statements.iter().any(|known| known.claims.wording == statement.claims.wording) {
+        if !statements
+            .iter()
+            .any(|known| known.claims.wording == statement.claims.wording)
+        {
             statements.push(statement);
         }
     }
@@ -56,12 +62,19 @@ pub(crate) fn extract(utterance: &Utterance) -> Vec<Statement> {
 /// A fact told outright. Its text is kept as it is.
 pub(crate) fn interpret(utterance: &Utterance) -> Statement {
     let reading = Reading::of(utterance.text);
-    let clauses = if reading.clauses.len() > MOST_CLAUSES_PER_FACT { &[] } else { reading.clauses.as_slice() };
+    let clauses = if reading.clauses.len() > MOST_CLAUSES_PER_FACT {
+        &[]
+    } else {
+        reading.clauses.as_slice()
+    };
     let mut statement = describe::statement(utterance.text.into(), clauses, utterance);
     statement.claims.says_more |= reading.says_more;
     statement.claims.personal |= reading.personal;
     statement.importance = statement.importance.max(TOLD_IMPORTANCE);
-    if !clauses.iter().any(|clause| clause.marks.has(claim::Marks::HEDGED)) {
+    if !clauses
+        .iter()
+        .any(|clause| clause.marks.has(claim::Marks::HEDGED))
+    {
         statement.confidence = TOLD_CONFIDENCE;
     }
     statement

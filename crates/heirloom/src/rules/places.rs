@@ -20,13 +20,20 @@ india : kerala karnataka maharashtra punjab gujarat
 /// Each place, with its level and what it lies in.
 pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
     let lines = |table: &'static str| table.lines().filter_map(|line| line.split_once(':'));
-    let regions = lines(REGIONS)
-        .flat_map(|(within, regions)| regions.split_whitespace().map(move |region| (region, "area", within.trim())));
+    let regions = lines(REGIONS).flat_map(|(within, regions)| {
+        regions
+            .split_whitespace()
+            .map(move |region| (region, "area", within.trim()))
+    });
     let places = lines(PLACES).flat_map(|(head, parts)| {
         let mut head = head.split_whitespace();
         let [name, level, within] = [(); 3].map(|()| head.next().unwrap_or_default());
         let part_level = if level == "city" { "district" } else { "city" };
-        [(name, level, within)].into_iter().chain(parts.split_whitespace().map(move |part| (part, part_level, name)))
+        [(name, level, within)].into_iter().chain(
+            parts
+                .split_whitespace()
+                .map(move |part| (part, part_level, name)),
+        )
     });
     places.chain(regions)
 }
@@ -42,21 +49,34 @@ const SHAPES: &[(&str, &str)] = &[
 
 pub(super) fn level_by_shape(word: &str) -> &'static str {
     let fits = |ending: &str| word == ending || !ending.is_ascii() && word.ends_with(ending);
-    SHAPES.iter().find(|(_, endings)| endings.split_whitespace().any(fits)).map_or("", |(level, _)| level)
+    SHAPES
+        .iter()
+        .find(|(_, endings)| endings.split_whitespace().any(fits))
+        .map_or("", |(level, _)| level)
 }
 
 pub(super) fn is_place(sort: &str) -> bool {
-    matches!(sort, "district" | "city" | "area" | "region" | "country" | "continent")
+    matches!(
+        sort,
+        "district" | "city" | "area" | "region" | "country" | "continent"
+    )
 }
 
 /// A listed place's level, and what it lies in.
 fn find(place: &str) -> Option<(&'static str, &'static str)> {
-    let is_it = |names: &str| names.split('=').any(|name| name.eq_ignore_ascii_case(place));
-    all().find(|(names, ..)| is_it(names)).map(|(_, level, within)| (level, within))
+    let is_it = |names: &str| {
+        names
+            .split('=')
+            .any(|name| name.eq_ignore_ascii_case(place))
+    };
+    all()
+        .find(|(names, ..)| is_it(names))
+        .map(|(_, level, within)| (level, within))
 }
 
 fn lies_in(inner: &str, outer: &str) -> bool {
-    std::iter::successors(find(inner), |(_, within)| find(within)).any(|(_, within)| within == outer)
+    std::iter::successors(find(inner), |(_, within)| find(within))
+        .any(|(_, within)| within == outer)
 }
 
 /// Whether one is known to lie within the other.
@@ -67,10 +87,17 @@ pub(super) fn overlap(one: &str, other: &str) -> bool {
 /// Whether neither can lie within the other. Munich, listed only as German, may well be in Bavaria.
 pub(super) fn are_apart(one: &str, other: &str) -> bool {
     let may_lie_in = |inner: &str, outer: &str| {
-        let (Some((level, within)), Some((outer_level, _))) = (find(inner), find(outer)) else { return true };
+        let (Some((level, within)), Some((outer_level, _))) = (find(inner), find(outer)) else {
+            return true;
+        };
         let is_region = |level: &str| matches!(level, "region" | "area");
-        let (level, within) = if level == "district" { find(within).unwrap_or_default() } else { (level, within) };
-        lies_in(inner, outer) || is_region(outer_level) && !is_region(level) && lies_in(outer, within)
+        let (level, within) = if level == "district" {
+            find(within).unwrap_or_default()
+        } else {
+            (level, within)
+        };
+        lies_in(inner, outer)
+            || is_region(outer_level) && !is_region(level) && lies_in(outer, within)
     };
     !may_lie_in(one, other) && !may_lie_in(other, one)
 }

@@ -24,7 +24,9 @@ const LETTER_OPENINGS: [&str; 12] = [
 /// Before a colon, these announce pasted text.
 const MATERIAL: &str = "email e-mail mail message text letter draft essay article page post review paragraph sentence \
     transcript log logs output error code story poem bio following wrote writes said says sent reads quote example";
-const MATERIAL_CHINESE: [&str; 9] = ["邮件", "文章", "如下", "这段", "这句", "翻译", "日志", "说", "写道"];
+const MATERIAL_CHINESE: [&str; 9] = [
+    "邮件", "文章", "如下", "这段", "这句", "翻译", "日志", "说", "写道",
+];
 const ABBREVIATIONS: &str = "mr mrs ms dr prof st vs etc e.g i.e approx inc ltd jr sr";
 
 /// The text without code, markup, logs, quoted lines and whatever is announced as pasted.
@@ -38,16 +40,24 @@ pub(super) fn own_words(text: &str) -> String {
             closing = Some(end.clone()).filter(|end| !trimmed.contains(end.as_str()));
             continue;
         }
-        let starts =
-            |opening: &str| trimmed.get(..opening.len()).is_some_and(|start| start.eq_ignore_ascii_case(opening));
-        if LETTER_OPENINGS.into_iter().any(starts) || trimmed.starts_with("On ") && trimmed.ends_with("wrote:") {
+        let starts = |opening: &str| {
+            trimmed
+                .get(..opening.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(opening))
+        };
+        if LETTER_OPENINGS.into_iter().any(starts)
+            || trimmed.starts_with("On ") && trimmed.ends_with("wrote:")
+        {
             break;
         }
         let (own, block) = before_block(line);
         closing = block;
         let announced = announcement(own);
         if !is_machine_line(own) {
-            push_without_captions(&mut prose, strip_bullet(&own[..announced.unwrap_or(own.len())]));
+            push_without_captions(
+                &mut prose,
+                strip_bullet(&own[..announced.unwrap_or(own.len())]),
+            );
         }
         if announced.is_some() && closing.is_none() && !text.contains("```") {
             break;
@@ -58,40 +68,68 @@ pub(super) fn own_words(text: &str) -> String {
 
 /// The line up to a fence or a tag, and what will close that on a later line.
 fn before_block(line: &str) -> (&str, Option<String>) {
-    let fence =
-        ["```", "~~~", "\"\"\""].into_iter().find_map(|fence| Some((line.find(fence)?, fence.len(), fence.to_owned())));
+    let fence = ["```", "~~~", "\"\"\""]
+        .into_iter()
+        .find_map(|fence| Some((line.find(fence)?, fence.len(), fence.to_owned())));
     let tag = || {
         let at = line.find('<')?;
-        let name = line[at + 1..].split([' ', '>']).next().filter(|_| line[at..].contains('>'))?;
+        let name = line[at + 1..]
+            .split([' ', '>'])
+            .next()
+            .filter(|_| line[at..].contains('>'))?;
         let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+            && name
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
         is_name.then(|| (at, 1, format!("</{name}>")))
     };
     match fence.or_else(tag) {
-        Some((at, length, end)) => (&line[..at], Some(end).filter(|end| !line[at + length..].contains(end.as_str()))),
+        Some((at, length, end)) => (
+            &line[..at],
+            Some(end).filter(|end| !line[at + length..].contains(end.as_str())),
+        ),
         None => (line, None),
     }
 }
 
 /// Where a colon introduces pasted text.
 fn announcement(line: &str) -> Option<usize> {
-    line.match_indices([':', '：']).map(|(at, _)| at).find(|&at| {
-        let head = line[..at].rsplit(['.', '!', '?', '。']).next().unwrap_or_default().to_lowercase();
-        let is_material = head.split(' ').rev().take(5).any(|word| listed(MATERIAL, word))
-            && !head.starts_with("my ")
-            && head.contains(' ');
-        !line[at..].chars().nth(1).is_some_and(|next| next.is_ascii_alphanumeric() || next == '/')
-            && !head.contains('[')
-            && (is_material || MATERIAL_CHINESE.iter().any(|word| head.contains(word)))
-    })
+    line.match_indices([':', '：'])
+        .map(|(at, _)| at)
+        .find(|&at| {
+            let head = line[..at]
+                .rsplit(['.', '!', '?', '。'])
+                .next()
+                .unwrap_or_default()
+                .to_lowercase();
+            let is_material = head
+                .split(' ')
+                .rev()
+                .take(5)
+                .any(|word| listed(MATERIAL, word))
+                && !head.starts_with("my ")
+                && head.contains(' ');
+            !line[at..]
+                .chars()
+                .nth(1)
+                .is_some_and(|next| next.is_ascii_alphanumeric() || next == '/')
+                && !head.contains('[')
+                && (is_material || MATERIAL_CHINESE.iter().any(|word| head.contains(word)))
+        })
 }
 
 fn is_machine_line(line: &str) -> bool {
     let trimmed = line.trim();
     let first = trimmed.split([' ', ':']).next().unwrap_or_default();
-    let symbols = trimmed.bytes().filter(|byte| b"{}=|\\;".contains(byte)).count();
-    let has_timestamp =
-        first.len() >= 10 && first.bytes().take(10).all(|byte| byte.is_ascii_digit() || b"-/[".contains(&byte));
+    let symbols = trimmed
+        .bytes()
+        .filter(|byte| b"{}=|\\;".contains(byte))
+        .count();
+    let has_timestamp = first.len() >= 10
+        && first
+            .bytes()
+            .take(10)
+            .all(|byte| byte.is_ascii_digit() || b"-/[".contains(&byte));
     line.starts_with("    ")
         || line.starts_with('\t') && symbols > 0
         || trimmed.starts_with(['>', '{', '}', '|', '#'])
@@ -102,24 +140,37 @@ fn is_machine_line(line: &str) -> bool {
         || trimmed.contains("**:")
         || trimmed.contains(":**")
         || has_timestamp
-        || listed("ERROR WARN WARNING INFO DEBUG TRACE FATAL Traceback error warning", first.trim_matches(['[', ']']))
-            && !first.starts_with(char::is_lowercase)
+        || listed(
+            "ERROR WARN WARNING INFO DEBUG TRACE FATAL Traceback error warning",
+            first.trim_matches(['[', ']']),
+        ) && !first.starts_with(char::is_lowercase)
         || listed("error warning", first) && trimmed.contains(':')
 }
 
 fn strip_bullet(line: &str) -> &str {
     let line = line.trim();
-    let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(". ");
-    ["- ", "* ", "• "].into_iter().find_map(|bullet| line.strip_prefix(bullet)).or(numbered).unwrap_or(line)
+    let numbered = line
+        .trim_start_matches(|c: char| c.is_ascii_digit())
+        .strip_prefix(". ");
+    ["- ", "* ", "• "]
+        .into_iter()
+        .find_map(|bullet| line.strip_prefix(bullet))
+        .or(numbered)
+        .unwrap_or(line)
 }
 
 /// Leaves out "[photo: ...]" and the like, but not what stands for a masked secret.
 fn push_without_captions(prose: &mut String, mut line: &str) {
-    while let Some((before, (inside, after))) =
-        line.split_once('[').and_then(|(before, rest)| Some((before, rest.split_once(']')?)))
+    while let Some((before, (inside, after))) = line
+        .split_once('[')
+        .and_then(|(before, rest)| Some((before, rest.split_once(']')?)))
     {
         let is_caption = inside.contains(": ");
-        prose.extend(if is_caption { [before, "\n", "", ""] } else { [before, "[", inside, "]"] });
+        prose.extend(if is_caption {
+            [before, "\n", "", ""]
+        } else {
+            [before, "[", inside, "]"]
+        });
         line = after;
     }
     prose.extend([line, "\n"]);
@@ -142,7 +193,9 @@ pub(super) fn sentences(prose: &str) -> Vec<&str> {
             }
             '\n' | '。' | '！' | '？' => true,
             '!' | '?' => !prose[end..].starts_with(['!', '?']),
-            '.' => prose[end..].starts_with(char::is_whitespace) && !is_abbreviation(&prose[start..at]),
+            '.' => {
+                prose[end..].starts_with(char::is_whitespace) && !is_abbreviation(&prose[start..at])
+            }
             _ => false,
         };
         if ends {

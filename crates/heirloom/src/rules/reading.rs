@@ -18,7 +18,10 @@ pub(super) struct Reading {
 impl Reading {
     pub fn of(text: &str) -> Self {
         let prose = prose::own_words(text);
-        let mut reading = Self { says_more: prose.trim().len() != text.trim().len(), ..Self::default() };
+        let mut reading = Self {
+            says_more: prose.trim().len() != text.trim().len(),
+            ..Self::default()
+        };
         for sentence in prose::sentences(&prose) {
             if sentence.chars().any(chinese::is_han) && chinese::is_chinese(sentence) {
                 chinese::read(sentence, &mut reading);

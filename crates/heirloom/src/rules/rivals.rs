@@ -11,7 +11,9 @@ pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
     let verdict = match (old.mode, new.mode) {
         (Mode::Holds | Mode::Planned, Mode::Ends) => ends(old, new),
         (Mode::Holds, Mode::Former)
-            if !old.has(Marks::NOT) && !new.has(Marks::NOT) && old.beyond(new).iter().all(|term| term.is_time()) =>
+            if !old.has(Marks::NOT)
+                && !new.has(Marks::NOT)
+                && old.beyond(new).iter().all(|term| term.is_time()) =>
         {
             denies(old, new)
         }
@@ -32,9 +34,15 @@ pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
         }
         _ => Unrelated,
     };
-    let is_anyone =
-        old.about == About::OneOfMany && !old.has(Marks::RULE) && !new.has(Marks::NOW) && new.mode != Mode::Ends;
-    if verdict.retires() && is_anyone { Unsure("they may be about different ones") } else { verdict }
+    let is_anyone = old.about == About::OneOfMany
+        && !old.has(Marks::RULE)
+        && !new.has(Marks::NOW)
+        && new.mode != Mode::Ends;
+    if verdict.retires() && is_anyone {
+        Unsure("they may be about different ones")
+    } else {
+        verdict
+    }
 }
 
 pub(super) fn same_subject(one: &Claim, other: &Claim) -> bool {
@@ -46,23 +54,33 @@ pub(super) fn same_subject(one: &Claim, other: &Claim) -> bool {
 fn reach(old: &Claim, words: &[&str]) -> Option<Verdict> {
     let is_named = |term: &Term| words.contains(&term.word.as_str());
     let link = &old.terms.iter().find(|term| is_named(term))?.link;
-    let mut rest = old.terms.iter().filter(|term| term.link == *link && !term.is_time() && !is_named(term));
+    let mut rest = old
+        .terms
+        .iter()
+        .filter(|term| term.link == *link && !term.is_time() && !is_named(term));
     if old.has(Marks::LIST) && rest.clone().next().is_some() {
         Some(PART)
     } else {
-        rest.any(|term| term.kind == Kind::Word && !meanings::is_tie(&term.word)).then_some(Unrelated)
+        rest.any(|term| term.kind == Kind::Word && !meanings::is_tie(&term.word))
+            .then_some(Unrelated)
     }
 }
 
 fn ends(old: &Claim, new: &Claim) -> Verdict {
-    let Some(ending) = ENDINGS.iter().find(|ending| ending.name == new.relation && !old.has(Marks::NOT)) else {
+    let Some(ending) = ENDINGS
+        .iter()
+        .find(|ending| ending.name == new.relation && !old.has(Marks::NOT))
+    else {
         return Unrelated;
     };
     let ended = Replacement("it says that this has ended");
     let mut target: Vec<&str> = new.terms.iter().map(|term| term.word.as_str()).collect();
     let is_subject = !target.is_empty()
         && target.len() == old.subject.len()
-        && old.subject.iter().all(|word| target.contains(&word.as_str()));
+        && old
+            .subject
+            .iter()
+            .all(|word| target.contains(&word.as_str()));
     if ending.ends_subject && is_subject && new.subject.is_empty() {
         return if meanings::is_light(&old.relation) && old.terms.iter().any(Term::is_value) {
             ended
@@ -71,13 +89,18 @@ fn ends(old: &Claim, new: &Claim) -> Verdict {
         };
     }
     let is_tool = ending.name == "drop" && new.subject.is_empty() && !old.about.is_person();
-    if !(same_subject(old, new) || is_tool) || !listed(ending.ends, &old.relation) && old.relation != CHANGE {
+    if !(same_subject(old, new) || is_tool)
+        || !listed(ending.ends, &old.relation) && old.relation != CHANGE
+    {
         return Unrelated;
     }
     target.retain(|word| !meanings::is_tie(word));
     if target.is_empty() {
         let is_job = listed("employer occupation", &old.relation)
-            && new.terms.iter().all(|term| listed("job role position post", &term.word));
+            && new
+                .terms
+                .iter()
+                .all(|term| listed("job role position post", &term.word));
         let is_vague = new.terms.is_empty();
         let is_all = listed("graduate separate", ending.name)
             && (listed("school partner", &old.relation) || old.mentions("student"));
@@ -89,10 +112,13 @@ fn ends(old: &Claim, new: &Claim) -> Verdict {
         };
     }
     let names = |word: &str| {
-        old.terms.iter().any(|term| (term.word == word || term.sort == word) && !listed("for about", &term.link))
+        old.terms.iter().any(|term| {
+            (term.word == word || term.sort == word) && !listed("for about", &term.link)
+        })
     };
     let is_class = old.relation == "vehicle" && target == ["car"];
-    let is_counted = old.object().any(|term| term.sort == "count") && listed("dispose die", ending.name);
+    let is_counted =
+        old.object().any(|term| term.sort == "count") && listed("dispose die", ending.name);
     match is_class || target.iter().all(|word| names(word)) {
         true if is_counted => PART,
         true => reach(old, &target).unwrap_or(ended),
@@ -110,17 +136,32 @@ fn denies(old: &Claim, new: &Claim) -> Verdict {
     if !same_relation(old, new) || new.beyond(old).iter().any(|term| term.sort != "past") {
         return Unrelated;
     }
-    let words: Vec<&str> = new.terms.iter().filter(|term| !term.is_time()).map(|term| term.word.as_str()).collect();
-    let leaves_object = new.object().next().is_none() && old.object().any(|term| term.kind != Kind::Amount);
+    let words: Vec<&str> = new
+        .terms
+        .iter()
+        .filter(|term| !term.is_time())
+        .map(|term| term.word.as_str())
+        .collect();
+    let leaves_object =
+        new.object().next().is_none() && old.object().any(|term| term.kind != Kind::Amount);
     if leaves_object && meanings::slot(&old.relation).is_none() && old.relation != "smoke" {
         return Unrelated;
     }
     // "Never deploy" denies "deploy on Fridays", but a general rule may also have its exception.
-    let is_narrower = old.beyond(new).iter().any(|term| !term.link.is_empty() && !term.is_time());
+    let is_narrower = old
+        .beyond(new)
+        .iter()
+        .any(|term| !term.link.is_empty() && !term.is_time());
     if is_narrower && !new.has(Marks::NOW) && meanings::slot(&old.relation).is_none() {
         return Unsure("it denies in general what the earlier says of one case");
     }
-    let days = |claim: &Claim| claim.terms.iter().filter(|term| term.sort == "weekday").count();
+    let days = |claim: &Claim| {
+        claim
+            .terms
+            .iter()
+            .filter(|term| term.sort == "weekday")
+            .count()
+    };
     if days(new) > 0 && days(old) > days(new) {
         return PART;
     }
@@ -133,7 +174,9 @@ fn affirms(old: &Claim, new: &Claim) -> Verdict {
     }
     let extra = new.beyond(old);
     let changes_object = extra.iter().any(|term| {
-        term.is_object() && (term.kind == Kind::Word || old.object().next().is_none() && term.kind != Kind::Amount)
+        term.is_object()
+            && (term.kind == Kind::Word
+                || old.object().next().is_none() && term.kind != Kind::Amount)
     });
     if changes_object && meanings::slot(&new.relation).is_none() {
         Unrelated
@@ -152,34 +195,55 @@ fn displaces(old: &Claim, new: &Claim) -> Option<Verdict> {
     }
     if !words.iter().all(|word| old.mentions(word)) {
         // It names what gave way, and that is something else.
-        return (!words.iter().any(|word| old.mentions(word)) && new.relation != "prefer").then_some(Unrelated);
+        return (!words.iter().any(|word| old.mentions(word)) && new.relation != "prefer")
+            .then_some(Unrelated);
     }
-    let is_open = new.relation == CHANGE || meanings::is_light(&new.relation) && meanings::is_light(&old.relation);
-    let fits =
-        old.relation == new.relation || is_open && !meanings::is_additive(&old.relation) && old.relation != "origin";
+    let is_open = new.relation == CHANGE
+        || meanings::is_light(&new.relation) && meanings::is_light(&old.relation);
+    let fits = old.relation == new.relation
+        || is_open && !meanings::is_additive(&old.relation) && old.relation != "origin";
     let is_known = |word: &String| {
-        old.mentions(word) || old.subject.contains(word) || *word == old.relation || meanings::is_filler(word)
+        old.mentions(word)
+            || old.subject.contains(word)
+            || *word == old.relation
+            || meanings::is_filler(word)
     };
-    let value_link = new.terms.iter().find(|term| !term.is_time()).map_or("", |term| &term.link);
+    let value_link = new
+        .terms
+        .iter()
+        .find(|term| !term.is_time())
+        .map_or("", |term| &term.link);
     let is_scope = |term: &&Term| {
         !term.link.is_empty()
-            && (!term.is_value() || term.kind == Kind::Often || term.kind == Kind::Name && term.link != value_link)
+            && (!term.is_value()
+                || term.kind == Kind::Often
+                || term.kind == Kind::Name && term.link != value_link)
     };
     let same_scope = new.subject.iter().all(is_known)
-        && (new.terms.iter().filter(is_scope).all(|term| is_known(&term.word))
+        && (new
+            .terms
+            .iter()
+            .filter(is_scope)
+            .all(|term| is_known(&term.word))
             || meanings::slot(&new.relation).is_some());
-    let same_holder = old.subject.iter().all(|word| new.subject.contains(word) || new.mentions(word))
+    let same_holder = old
+        .subject
+        .iter()
+        .all(|word| new.subject.contains(word) || new.mentions(word))
         || new.subject.is_empty() && !old.about.is_person();
     if !(fits && same_scope && same_holder) {
         return None;
     }
-    let is_narrower = new.subject.is_empty() && new.relation != CHANGE && old.beyond(new).iter().any(is_scope);
+    let is_narrower =
+        new.subject.is_empty() && new.relation != CHANGE && old.beyond(new).iter().any(is_scope);
     Some(match reach(old, &words) {
         Some(Unrelated) if new.beyond(old).len() < new.terms.len() => {
             Update("it names the earlier value as the one that gave way")
         }
         Some(verdict) => verdict,
-        None if is_narrower && !new.has(Marks::NOW) => Unsure("it may not cover the earlier statement's case"),
+        None if is_narrower && !new.has(Marks::NOW) => {
+            Unsure("it may not cover the earlier statement's case")
+        }
         None => Update("it names the earlier value as the one that gave way"),
     })
 }

@@ -46,7 +46,10 @@ pub(crate) struct Statement {
 impl From<Claims> for Statement {
     /// Enough of a stored statement to compare it.
     fn from(claims: Claims) -> Self {
-        Self { claims, ..Self::default() }
+        Self {
+            claims,
+            ..Self::default()
+        }
     }
 }
 

@@ -49,7 +49,12 @@ pub(crate) trait Transaction {
     }
 
     /// `visit` must not use the transaction.
-    fn query(&self, sql: &str, params: &[Param<'_>], visit: &mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<()>;
+    fn query(
+        &self,
+        sql: &str,
+        params: &[Param<'_>],
+        visit: &mut dyn FnMut(Row<'_>) -> Result<()>,
+    ) -> Result<()>;
 
     /// Keeps other writers out of the space with this name, which need not exist, until the transaction ends.
     fn lock_space(&self, name: &str) -> Result<()>;
@@ -71,7 +76,13 @@ pub(crate) trait Transaction {
     fn remove_vectors(&self, set: VectorSet, passages: Option<&[i64]>) -> Result<()>;
 
     /// Roughly the passages nearest to `query`, in no order. The caller rescores them.
-    fn nearest(&self, set: VectorSet, query: &[f32], depth: Depth, among: Option<&HashSet<i64>>) -> Result<Vec<i64>>;
+    fn nearest(
+        &self,
+        set: VectorSet,
+        query: &[f32],
+        depth: Depth,
+        among: Option<&HashSet<i64>>,
+    ) -> Result<Vec<i64>>;
 
     fn commit(self: Box<Self>) -> Result<()>;
 }

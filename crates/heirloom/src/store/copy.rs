@@ -18,7 +18,11 @@ struct Fingerprint {
 
 impl Store {
     /// Copies one snapshot in one transaction, and returns the number of rows. `result` may read the copy.
-    pub fn copy_to<T>(&self, target: &Store, result: impl FnOnce(Db<'_>, u64) -> Result<T>) -> Result<T> {
+    pub fn copy_to<T>(
+        &self,
+        target: &Store,
+        result: impl FnOnce(Db<'_>, u64) -> Result<T>,
+    ) -> Result<T> {
         // Looking first spares a store that is in use the lock.
         target.read(|to| check_empty(to, target))?;
         target.write(|to| {
@@ -30,12 +34,19 @@ impl Store {
                 from.transaction.lift_time_limit()?;
                 if is_empty(from)? {
                     let message = format!("{} holds nothing to copy", self.location());
-                    return Err(Error::new(ErrorCode::NotFound, message).with_hint("name the source with `--db`"));
+                    return Err(Error::new(ErrorCode::NotFound, message)
+                        .with_hint("name the source with `--db`"));
                 }
                 index_vectors(from, to)?;
-                tables().iter().map(|table| copy_table(from, to, table)).collect::<Result<Vec<_>>>()
+                tables()
+                    .iter()
+                    .map(|table| copy_table(from, to, table))
+                    .collect::<Result<Vec<_>>>()
             })?;
-            tables().iter().zip(&expected).try_for_each(|(table, expected)| verify(to, table, expected))?;
+            tables()
+                .iter()
+                .zip(&expected)
+                .try_for_each(|(table, expected)| verify(to, table, expected))?;
             result(to, expected.iter().map(|table| table.rows).sum())
         })
     }
@@ -44,7 +55,14 @@ impl Store {
 /// Erasing every space leaves only the store's own counters.
 fn is_empty(db: Db<'_>) -> Result<bool> {
     for table in tables().iter().filter(|table| table.name != "counters") {
-        if !db.rows(&format!("SELECT 1 FROM {} LIMIT 1", table.name), &[], |_| Ok(()))?.is_empty() {
+        if !db
+            .rows(
+                &format!("SELECT 1 FROM {} LIMIT 1", table.name),
+                &[],
+                |_| Ok(()),
+            )?
+            .is_empty()
+        {
             return Ok(false);
         }
     }
@@ -62,8 +80,16 @@ fn check_empty(db: Db<'_>, store: &Store) -> Result<()> {
 
 fn copy_table(from: Db<'_>, to: Db<'_>, table: &Table) -> Result<Fingerprint> {
     let placeholders: Vec<String> = (1..=table.columns.len()).map(|n| format!("${n}")).collect();
-    let sql = format!("INSERT INTO {} ({}) VALUES ({})", table.name, table.columns.join(", "), placeholders.join(", "));
-    read_table(from, table, |cells| to.transaction.insert(&sql, &cells.iter().map(param).collect::<Vec<_>>()))
+    let sql = format!(
+        "INSERT INTO {} ({}) VALUES ({})",
+        table.name,
+        table.columns.join(", "),
+        placeholders.join(", ")
+    );
+    read_table(from, table, |cells| {
+        to.transaction
+            .insert(&sql, &cells.iter().map(param).collect::<Vec<_>>())
+    })
 }
 
 fn verify(to: Db<'_>, table: &Table, expected: &Fingerprint) -> Result<()> {
@@ -72,35 +98,62 @@ fn verify(to: Db<'_>, table: &Table, expected: &Fingerprint) -> Result<()> {
         return Ok(());
     }
     let (name, sent, stored) = (&table.name, expected.rows, found.rows);
-    let message = format!("the copy of `{name}` differs from the original ({sent} rows sent, {stored} stored)");
-    Err(Error::new(ErrorCode::Corrupt, message).with_hint("nothing was copied; run `heirloom doctor` on both stores"))
+    let message = format!(
+        "the copy of `{name}` differs from the original ({sent} rows sent, {stored} stored)"
+    );
+    Err(Error::new(ErrorCode::Corrupt, message)
+        .with_hint("nothing was copied; run `heirloom doctor` on both stores"))
 }
 
-fn read_table(db: Db<'_>, table: &Table, mut visit: impl FnMut(&[Cell<'_>]) -> Result<()>) -> Result<Fingerprint> {
+fn read_table(
+    db: Db<'_>,
+    table: &Table,
+    mut visit: impl FnMut(&[Cell<'_>]) -> Result<()>,
+) -> Result<Fingerprint> {
     let mut fingerprint = Fingerprint::default();
-    db.each(&format!("SELECT {} FROM {}", table.columns.join(", "), table.name), &[], |row| {
-        fingerprint.rows += 1;
-        fingerprint.sum_of_hashes = fingerprint.sum_of_hashes.wrapping_add(hash(row.0));
-        visit(row.0)
-    })?;
+    db.each(
+        &format!("SELECT {} FROM {}", table.columns.join(", "), table.name),
+        &[],
+        |row| {
+            fingerprint.rows += 1;
+            fingerprint.sum_of_hashes = fingerprint.sum_of_hashes.wrapping_add(hash(row.0));
+            visit(row.0)
+        },
+    )?;
     Ok(fingerprint)
 }
 
 /// Each database has its own index of the vectors, so that is built and not copied.
 fn index_vectors(from: Db<'_>, to: Db<'_>) -> Result<()> {
     let sets = from.rows("SELECT space, num, dimensions FROM models", &[], |row| {
-        Ok(VectorSet { space: row.get(0)?, model: row.get(1)?, dimensions: row.get(2)? })
+        Ok(VectorSet {
+            space: row.get(0)?,
+            model: row.get(1)?,
+            dimensions: row.get(2)?,
+        })
     })?;
     let sql = "SELECT passage, vector FROM vectors WHERE space = $1 AND model = $2 AND passage > $3
                ORDER BY passage LIMIT $4";
     for set in sets {
         let mut after = Some(0_i64);
         while let Some(last) = after {
-            let batch: Vec<(i64, Vec<i8>)> =
-                from.rows(sql, &[&set.space, &set.model, &last, &VECTORS_AT_ONCE], |row| {
-                    Ok((row.get(0)?, row.get::<&[u8]>(1)?.iter().map(|byte| byte.cast_signed()).collect()))
-                })?;
-            let vectors: Vec<(i64, &[i8])> = batch.iter().map(|(passage, vector)| (*passage, &vector[..])).collect();
+            let batch: Vec<(i64, Vec<i8>)> = from.rows(
+                sql,
+                &[&set.space, &set.model, &last, &VECTORS_AT_ONCE],
+                |row| {
+                    Ok((
+                        row.get(0)?,
+                        row.get::<&[u8]>(1)?
+                            .iter()
+                            .map(|byte| byte.cast_signed())
+                            .collect(),
+                    ))
+                },
+            )?;
+            let vectors: Vec<(i64, &[i8])> = batch
+                .iter()
+                .map(|(passage, vector)| (*passage, &vector[..]))
+                .collect();
             to.transaction.add_vectors(set, &vectors)?;
             after = batch.last().map(|(passage, _)| *passage);
         }
@@ -135,5 +188,9 @@ fn hash(cells: &[Cell<'_>]) -> u128 {
             Cell::Blob(bytes) => add(4, bytes),
         }
     }
-    hasher.finalize().iter().take(16).fold(0, |hash, byte| hash << 8 | u128::from(*byte))
+    hasher
+        .finalize()
+        .iter()
+        .take(16)
+        .fold(0, |hash, byte| hash << 8 | u128::from(*byte))
 }

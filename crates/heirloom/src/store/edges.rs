@@ -41,7 +41,13 @@ pub(crate) struct EdgeRow {
 
 impl SpaceDb<'_> {
     /// `words` are the subject, the predicate and the object as the fact spells them.
-    pub fn insert_edge(&self, item: i64, subject: &Name, object: &Name, words: &[String; 3]) -> Result<()> {
+    pub fn insert_edge(
+        &self,
+        item: i64,
+        subject: &Name,
+        object: &Name,
+        words: &[String; 3],
+    ) -> Result<()> {
         let sql = "INSERT INTO edges (space, num, item, subject, object, subject_root, object_root, subject_name,
                    predicate, object_name) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
         let num = self.add_to_counter("edges", 1)?;
@@ -53,9 +59,16 @@ impl SpaceDb<'_> {
     }
 
     pub fn delete_edges(&self, edges: &[EdgeRow]) -> Result<()> {
-        edges.iter().try_for_each(|edge| self.count_ends(edge.names, -1))?;
+        edges
+            .iter()
+            .try_for_each(|edge| self.count_ends(edge.names, -1))?;
         let nums: Vec<i64> = edges.iter().map(|edge| edge.num).collect();
-        self.sql.execute("DELETE FROM edges WHERE space = $1 AND num = ANY($2)", &[&Any(&nums)]).map(drop)
+        self.sql
+            .execute(
+                "DELETE FROM edges WHERE space = $1 AND num = ANY($2)",
+                &[&Any(&nums)],
+            )
+            .map(drop)
     }
 
     pub fn edge_rows(&self, items: &[i64]) -> Result<Vec<EdgeRow>> {
@@ -64,7 +77,13 @@ impl SpaceDb<'_> {
         self.sql.rows(sql, &[&Any(items)], |row| {
             let (names, roots) = ([row.get(2)?, row.get(3)?], [row.get(4)?, row.get(5)?]);
             let words = [row.get(6)?, row.get(7)?, row.get(8)?];
-            Ok(EdgeRow { num: row.get(0)?, item: row.get(1)?, names, roots, words })
+            Ok(EdgeRow {
+                num: row.get(0)?,
+                item: row.get(1)?,
+                names,
+                roots,
+                words,
+            })
         })
     }
 
@@ -74,13 +93,27 @@ impl SpaceDb<'_> {
     }
 
     /// The visible edges of these entities, by entity and number: up to `limit` in each direction.
-    pub fn links_at(&self, entities: &[i64], direction: Direction, view: &View, limit: usize) -> Result<Vec<Link>> {
+    pub fn links_at(
+        &self,
+        entities: &[i64],
+        direction: Direction,
+        view: &View,
+        limit: usize,
+    ) -> Result<Vec<Link>> {
         let mut links = Vec::new();
-        for (column, other) in [("edges.subject_root", Direction::In), ("edges.object_root", Direction::Out)] {
+        for (column, other) in [
+            ("edges.subject_root", Direction::In),
+            ("edges.object_root", Direction::Out),
+        ] {
             if direction != other && !entities.is_empty() {
                 let mut condition = view.condition();
                 condition.and(&format!("{column} = ANY(?)"), Any(entities).into_param());
-                links.extend(self.links(view, condition, &format!("{column}, edges.num"), limit)?);
+                links.extend(self.links(
+                    view,
+                    condition,
+                    &format!("{column}, edges.num"),
+                    limit,
+                )?);
             }
         }
         Ok(links)
@@ -95,9 +128,18 @@ impl SpaceDb<'_> {
     }
 
     /// The latest visible edges that lead from their own speaker with this predicate, the latest first.
-    pub fn links_of_speakers(&self, predicate: &str, unnamed: &str, view: &View, limit: usize) -> Result<Vec<Link>> {
+    pub fn links_of_speakers(
+        &self,
+        predicate: &str,
+        unnamed: &str,
+        view: &View,
+        limit: usize,
+    ) -> Result<Vec<Link>> {
         let mut condition = view.condition();
-        condition.and("subject_name = COALESCE(speaker, author, ?)", Param::Text(unnamed.into()));
+        condition.and(
+            "subject_name = COALESCE(speaker, author, ?)",
+            Param::Text(unnamed.into()),
+        );
         condition.and("edges.predicate = ?", Param::Text(predicate.into()));
         self.links(view, condition, "edges.num DESC", limit)
     }
@@ -112,7 +154,13 @@ impl SpaceDb<'_> {
         self.links(view, condition, "edges.item, edges.num", usize::MAX)
     }
 
-    fn links(&self, view: &View, mut condition: Condition<'_>, order: &str, limit: usize) -> Result<Vec<Link>> {
+    fn links(
+        &self,
+        view: &View,
+        mut condition: Condition<'_>,
+        order: &str,
+        limit: usize,
+    ) -> Result<Vec<Link>> {
         if !view.history {
             // A view finds facts that are over, marked as such. The graph is of what holds.
             let holds = "(items.valid_to > ? OR items.valid_to IS NULL AND items.status <> 'past')";
@@ -127,12 +175,15 @@ impl SpaceDb<'_> {
             condition.sql,
             limit.min(i64::MAX as usize)
         );
-        self.sql.rows(&sql, &condition.params(), |row| read_link(row, view.moment))
+        self.sql
+            .rows(&sql, &condition.params(), |row| read_link(row, view.moment))
     }
 
     fn count_ends(&self, names: [i64; 2], change: i64) -> Result<()> {
         for (column, name) in ["edges_out", "edges_in"].iter().zip(names) {
-            let sql = format!("UPDATE entities SET {column} = {column} + $3 WHERE space = $1 AND num = $2");
+            let sql = format!(
+                "UPDATE entities SET {column} = {column} + $3 WHERE space = $1 AND num = $2"
+            );
             self.sql.execute(&sql, &[&name, &change])?;
         }
         Ok(())
@@ -143,7 +194,12 @@ fn read_link(row: Row<'_>, moment: Time) -> Result<Link> {
     let (num, id, offset): (i64, Id, i32) = (row.get(0)?, row.get(7)?, row.get(10)?);
     let local = |micros| Time::from_unix_micros(micros).with_offset_minutes(offset);
     let said_at = local(row.get(9)?);
-    let Memory { status, valid_to, expires_at, .. } = Memory {
+    let Memory {
+        status,
+        valid_to,
+        expires_at,
+        ..
+    } = Memory {
         status: row.get(11)?,
         valid_to: row.get::<Option<i64>>(13)?.map(local),
         expires_at: row.get::<Option<i64>>(14)?.map(local),
@@ -163,5 +219,14 @@ fn read_link(row: Row<'_>, moment: Time) -> Result<Link> {
         valid_to: valid_to.into_iter().chain(expires_at).min(),
     };
     let (item, subject, object, person) = (row.get(1)?, row.get(2)?, row.get(3)?, row.get(8)?);
-    Ok(Link { num, item, subject, object, person, said_at, repeats: fact.repeats, edge })
+    Ok(Link {
+        num,
+        item,
+        subject,
+        object,
+        person,
+        said_at,
+        repeats: fact.repeats,
+        edge,
+    })
 }

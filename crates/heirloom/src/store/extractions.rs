@@ -22,7 +22,10 @@ pub(crate) struct Reader<'a> {
 impl Reader<'_> {
     /// The counter that holds the last item that it has read or has a job for.
     fn mark(&self) -> String {
-        format!("{} queued for {} {}", self.queue.kind, self.name, self.version)
+        format!(
+            "{} queued for {} {}",
+            self.queue.kind, self.name, self.version
+        )
     }
 }
 
@@ -37,7 +40,11 @@ impl SpaceDb<'_> {
         if queued >= last {
             return Ok(());
         }
-        let facts = if reader.reads_facts { "OR kind = 'fact'" } else { "" };
+        let facts = if reader.reads_facts {
+            "OR kind = 'fact'"
+        } else {
+            ""
+        };
         let sql = format!(
             "INSERT INTO jobs (space, kind, model, target) SELECT space, '{}', 0, num FROM items
              WHERE space = $1 AND num > $2 AND (kind = 'episode' AND role = 'user' {facts})
@@ -46,7 +53,8 @@ impl SpaceDb<'_> {
              ON CONFLICT DO NOTHING",
             reader.queue.kind
         );
-        self.sql.execute(&sql, &[&queued, &reader.name, &reader.version])?;
+        self.sql
+            .execute(&sql, &[&queued, &reader.name, &reader.version])?;
         self.add_to_counter(&reader.mark(), last - queued).map(drop)
     }
 
@@ -60,7 +68,8 @@ impl SpaceDb<'_> {
                 "SELECT target FROM jobs WHERE space = $1 AND kind = $2 AND model = 0 AND due_at <= $3
                  ORDER BY target {order} LIMIT $4"
             );
-            self.sql.column::<i64>(&sql, &[&queue.kind, &now.unix_micros(), &limit])
+            self.sql
+                .column::<i64>(&sql, &[&queue.kind, &now.unix_micros(), &limit])
         };
         let front = end("ASC")?;
         if front.len() < limit {
@@ -68,14 +77,25 @@ impl SpaceDb<'_> {
         }
         let back = end("DESC")?;
         let said_at = |end: &[i64]| {
-            self.sql.column::<i64>("SELECT said_at FROM items WHERE space = $1 AND num = $2", &[&end.first().copied()])
+            self.sql.column::<i64>(
+                "SELECT said_at FROM items WHERE space = $1 AND num = $2",
+                &[&end.first().copied()],
+            )
         };
-        Ok(if said_at(&back)? < said_at(&front)? { back } else { front })
+        Ok(if said_at(&back)? < said_at(&front)? {
+            back
+        } else {
+            front
+        })
     }
 
     /// Some of the facts that have neither this mark nor a job in this queue.
     pub fn unmet_facts(&self, queue: Queue, mark: &str, only_disputed: bool) -> Result<Vec<i64>> {
-        let disputed = if only_disputed { "AND status = 'disputed'" } else { "" };
+        let disputed = if only_disputed {
+            "AND status = 'disputed'"
+        } else {
+            ""
+        };
         let sql = format!(
             "SELECT num FROM items WHERE space = $1 AND kind = 'fact' AND forgotten_at IS NULL {disputed}
              AND NOT EXISTS (SELECT 1 FROM extractions WHERE extractions.space = $1 AND item = items.num
@@ -97,9 +117,16 @@ impl SpaceDb<'_> {
 
     /// Drops a queue that nobody serves. Whoever serves it next finds the same items again.
     pub fn drop_unread(&self, queue: Queue) -> Result<()> {
-        if self.sql.execute("DELETE FROM jobs WHERE space = $1 AND kind = $2", &[&queue.kind])? > 0 {
+        if self.sql.execute(
+            "DELETE FROM jobs WHERE space = $1 AND kind = $2",
+            &[&queue.kind],
+        )? > 0
+        {
             let marks = format!("{} queued for %", queue.kind);
-            self.sql.execute("DELETE FROM counters WHERE space = $1 AND name LIKE $2", &[&marks])?;
+            self.sql.execute(
+                "DELETE FROM counters WHERE space = $1 AND name LIKE $2",
+                &[&marks],
+            )?;
         }
         Ok(())
     }
@@ -108,20 +135,31 @@ impl SpaceDb<'_> {
         let sql = "INSERT INTO extractions (space, item, extractor, version)
                    SELECT space, num, CAST($3 AS TEXT), CAST($4 AS BIGINT) FROM items WHERE space = $1 AND num = ANY($2)
                    ON CONFLICT (space, item, extractor) DO UPDATE SET version = excluded.version";
-        self.sql.execute(sql, &[&Any(items), &extractor, &version]).map(drop)
+        self.sql
+            .execute(sql, &[&Any(items), &extractor, &version])
+            .map(drop)
     }
 
     pub fn extractions_of(&self, items: &[i64]) -> Result<HashMap<i64, Extractions>> {
         let mut found = HashMap::<i64, Extractions>::new();
-        let sql = "SELECT item, extractor, version FROM extractions WHERE space = $1 AND item = ANY($2)";
+        let sql =
+            "SELECT item, extractor, version FROM extractions WHERE space = $1 AND item = ANY($2)";
         self.sql.each(sql, &[&Any(items)], |row| {
-            found.entry(row.get(0)?).or_default().insert(row.get(1)?, row.get(2)?);
+            found
+                .entry(row.get(0)?)
+                .or_default()
+                .insert(row.get(1)?, row.get(2)?);
             Ok(())
         })?;
         Ok(found)
     }
 
     pub fn delete_extractions(&self, items: &[i64]) -> Result<()> {
-        self.sql.execute("DELETE FROM extractions WHERE space = $1 AND item = ANY($2)", &[&Any(items)]).map(drop)
+        self.sql
+            .execute(
+                "DELETE FROM extractions WHERE space = $1 AND item = ANY($2)",
+                &[&Any(items)],
+            )
+            .map(drop)
     }
 }

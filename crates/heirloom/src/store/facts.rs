@@ -29,22 +29,49 @@ pub(crate) enum Tie {
 
 impl SpaceDb<'_> {
     /// Stores a fact's row and its distinct keys.
-    pub fn insert_fact(&self, item: &Item, turn: Turn, reading: &Reading, keys: &[i64]) -> Result<()> {
+    pub fn insert_fact(
+        &self,
+        item: &Item,
+        turn: Turn,
+        reading: &Reading,
+        keys: &[i64],
+    ) -> Result<()> {
         let (id, fact) = (item.memory.id, item.memory.fact.as_deref());
         let sql = "INSERT INTO facts (space, id, source, merged_into, said_at, place, reading)
                    VALUES ($1, $2, $3, $4, $5, $6, $7)";
-        let (source, original) = (fact.and_then(|fact| fact.source()), fact.and_then(|fact| fact.merged_into));
-        self.sql.execute(sql, &[&id, &source, &original, &turn.said_at, &turn.place, &Json(reading)])?;
+        let (source, original) = (
+            fact.and_then(|fact| fact.source()),
+            fact.and_then(|fact| fact.merged_into),
+        );
+        self.sql.execute(
+            sql,
+            &[
+                &id,
+                &source,
+                &original,
+                &turn.said_at,
+                &turn.place,
+                &Json(reading),
+            ],
+        )?;
         let sql = "INSERT INTO fact_keys (space, fact, hash, said_at, place, open_until)
                    VALUES ($1, $2, $3, $4, $5, $6)";
         for key in keys {
-            self.sql.insert(sql, &[&id, key, &turn.said_at, &turn.place, &i64::MAX])?;
+            self.sql
+                .insert(sql, &[&id, key, &turn.said_at, &turn.place, &i64::MAX])?;
         }
         Ok(())
     }
 
-    pub fn update_ties(&self, id: Id, replaced_by: Option<Id>, merged_into: Option<Id>, open_until: i64) -> Result<()> {
-        let sql = "UPDATE facts SET replaced_by = $3, merged_into = $4 WHERE space = $1 AND id = $2";
+    pub fn update_ties(
+        &self,
+        id: Id,
+        replaced_by: Option<Id>,
+        merged_into: Option<Id>,
+        open_until: i64,
+    ) -> Result<()> {
+        let sql =
+            "UPDATE facts SET replaced_by = $3, merged_into = $4 WHERE space = $1 AND id = $2";
         self.sql.execute(sql, &[&id, &replaced_by, &merged_into])?;
         let sql = "UPDATE fact_keys SET open_until = $3 WHERE space = $1 AND fact = $2";
         self.sql.execute(sql, &[&id, &open_until]).map(drop)
@@ -56,14 +83,31 @@ impl SpaceDb<'_> {
     }
 
     pub fn delete_facts(&self, ids: &[Id]) -> Result<()> {
-        self.sql.execute("DELETE FROM fact_keys WHERE space = $1 AND fact = ANY($2)", &[&Any(ids)])?;
-        self.sql.execute("DELETE FROM facts WHERE space = $1 AND id = ANY($2)", &[&Any(ids)]).map(drop)
+        self.sql.execute(
+            "DELETE FROM fact_keys WHERE space = $1 AND fact = ANY($2)",
+            &[&Any(ids)],
+        )?;
+        self.sql
+            .execute(
+                "DELETE FROM facts WHERE space = $1 AND id = ANY($2)",
+                &[&Any(ids)],
+            )
+            .map(drop)
     }
 
     pub fn readings(&self, ids: &[Id]) -> Result<HashMap<Id, (Turn, Reading)>> {
         let sql = "SELECT id, said_at, place, reading FROM facts WHERE space = $1 AND id = ANY($2)";
         let rows = self.sql.rows(sql, &[&Any(ids)], |row| {
-            Ok((row.get(0)?, (Turn { said_at: row.get(1)?, place: row.get(2)? }, row.get::<Json<_>>(3)?.0)))
+            Ok((
+                row.get(0)?,
+                (
+                    Turn {
+                        said_at: row.get(1)?,
+                        place: row.get(2)?,
+                    },
+                    row.get::<Json<_>>(3)?.0,
+                ),
+            ))
         })?;
         Ok(rows.into_iter().collect())
     }
@@ -78,21 +122,32 @@ impl SpaceDb<'_> {
             Tie::ReplacedBy => "replaced_by",
             Tie::MergedInto => "merged_into",
         };
-        self.sql.column(&format!("SELECT id FROM facts WHERE space = $1 AND {column} = ANY($2)"), &[&Any(ids)])
+        self.sql.column(
+            &format!("SELECT id FROM facts WHERE space = $1 AND {column} = ANY($2)"),
+            &[&Any(ids)],
+        )
     }
 
     /// The same, whole, in the order that they were stored.
     pub fn items_tied_to(&self, tie: Tie, ids: &[Id]) -> Result<Vec<Item>> {
         let tied = self.facts_tied_to(tie, ids)?;
-        let mut items = if tied.is_empty() { Vec::new() } else { self.items_with_ids(&tied)? };
+        let mut items = if tied.is_empty() {
+            Vec::new()
+        } else {
+            self.items_with_ids(&tied)?
+        };
         items.sort_by_key(|item| item.num);
         Ok(items)
     }
 
     /// How many facts are merged into this one, and the first messages that they came from.
     pub fn repeats_of(&self, id: Id, limit: usize) -> Result<(u32, Vec<Id>)> {
-        let count = self.sql.value("SELECT COUNT(*) FROM facts WHERE space = $1 AND merged_into = $2", &[&id])?;
-        let sql = "SELECT source FROM facts WHERE space = $1 AND merged_into = $2 AND source IS NOT NULL
+        let count = self.sql.value(
+            "SELECT COUNT(*) FROM facts WHERE space = $1 AND merged_into = $2",
+            &[&id],
+        )?;
+        let sql =
+            "SELECT source FROM facts WHERE space = $1 AND merged_into = $2 AND source IS NOT NULL
                    ORDER BY said_at, place LIMIT $3";
         Ok((count, self.sql.column(sql, &[&id, &limit])?))
     }
@@ -100,25 +155,35 @@ impl SpaceDb<'_> {
     /// The facts under these keys that were still open at `turn`, or were said after it. An id may come twice.
     pub fn rivals(&self, keys: &[i64], turn: Turn) -> Result<Vec<Id>> {
         let sql = "SELECT fact FROM fact_keys WHERE space = $1 AND hash = ANY($2) AND open_until >= $3 LIMIT $4";
-        let mut ids = self.sql.column(sql, &[&Any(keys), &turn.said_at, &(ALL_RIVALS + 1)])?;
+        let mut ids = self
+            .sql
+            .column(sql, &[&Any(keys), &turn.said_at, &(ALL_RIVALS + 1)])?;
         if ids.len() <= ALL_RIVALS {
             return Ok(ids);
         }
         ids.clear();
-        let before = "SELECT fact FROM fact_keys WHERE space = $1 AND hash = $2 AND open_until >= $3
+        let before =
+            "SELECT fact FROM fact_keys WHERE space = $1 AND hash = $2 AND open_until >= $3
                       AND (said_at < $3 OR said_at = $3 AND place <= $4)
                       ORDER BY open_until DESC, said_at DESC, place DESC LIMIT $5";
         let after = "SELECT fact FROM fact_keys WHERE space = $1 AND hash = $2 AND (said_at, place) >= ($3, $4)
                      ORDER BY said_at, place LIMIT $5";
         for (key, sql) in keys.iter().flat_map(|key| [(key, before), (key, after)]) {
-            ids.extend(self.sql.column::<Id>(sql, &[key, &turn.said_at, &turn.place, &NEAREST_RIVALS])?);
+            ids.extend(
+                self.sql
+                    .column::<Id>(sql, &[key, &turn.said_at, &turn.place, &NEAREST_RIVALS])?,
+            );
         }
         Ok(ids)
     }
 
     /// The user's messages, recalled five times or more and last at `since` or later, from which no fact was ever
     /// derived; and the last time of recall that this looked at.
-    pub fn often_recalled_without_facts(&self, since: i64, limit: usize) -> Result<(Vec<i64>, i64)> {
+    pub fn often_recalled_without_facts(
+        &self,
+        since: i64,
+        limit: usize,
+    ) -> Result<(Vec<i64>, i64)> {
         let sql =
             "SELECT num, last_recalled_at, CAST(CASE WHEN kind = 'episode' AND role = 'user' AND forgotten_at IS NULL
                        AND NOT EXISTS (SELECT 1 FROM facts WHERE facts.space = $1 AND facts.source = items.id)
@@ -128,26 +193,42 @@ impl SpaceDb<'_> {
                    FROM items WHERE space = $1 AND recalls >= 5 AND last_recalled_at >= $2
                    ORDER BY last_recalled_at LIMIT $3";
         let rows: Vec<(i64, i64, bool)> =
-            self.sql.rows(sql, &[&since, &limit, &CLOSED], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
-        let last = rows.last().map_or(since, |(_, recalled_at, _)| *recalled_at);
-        Ok((rows.into_iter().filter(|(.., is_bare)| *is_bare).map(|(num, ..)| num).collect(), last))
+            self.sql.rows(sql, &[&since, &limit, &CLOSED], |row| {
+                Ok((row.get(0)?, row.get(1)?, row.get(2)?))
+            })?;
+        let last = rows
+            .last()
+            .map_or(since, |(_, recalled_at, _)| *recalled_at);
+        Ok((
+            rows.into_iter()
+                .filter(|(.., is_bare)| *is_bare)
+                .map(|(num, ..)| num)
+                .collect(),
+            last,
+        ))
     }
 
     /// How many working items expired after the one time and up to the other.
     pub fn count_expired(&self, after: i64, until: i64) -> Result<u64> {
-        let sql = "SELECT kind FROM items WHERE space = $1 AND expires_at > $2 AND expires_at <= $3";
+        let sql =
+            "SELECT kind FROM items WHERE space = $1 AND expires_at > $2 AND expires_at <= $3";
         let kinds: Vec<Kind> = self.sql.column(sql, &[&after, &until])?;
         Ok(kinds.iter().filter(|kind| **kind == Kind::Working).count() as u64)
     }
 
     /// What follows a message in its thread before the user speaks again.
     pub fn replies_to(&self, thread: &str, num: i64) -> Result<Vec<i64>> {
-        let sql =
-            "SELECT num, kind, role FROM items WHERE space = $1 AND thread = $2 AND num > $3 ORDER BY num LIMIT 64";
-        let rows: Vec<(i64, Kind, Role)> =
-            self.sql.rows(sql, &[&thread, &num], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
-        let messages = rows.into_iter().filter(|(_, kind, _)| *kind == Kind::Episode);
-        Ok(messages.take_while(|(.., role)| *role != Role::User).map(|(num, ..)| num).collect())
+        let sql = "SELECT num, kind, role FROM items WHERE space = $1 AND thread = $2 AND num > $3 ORDER BY num LIMIT 64";
+        let rows: Vec<(i64, Kind, Role)> = self.sql.rows(sql, &[&thread, &num], |row| {
+            Ok((row.get(0)?, row.get(1)?, row.get(2)?))
+        })?;
+        let messages = rows
+            .into_iter()
+            .filter(|(_, kind, _)| *kind == Kind::Episode);
+        Ok(messages
+            .take_while(|(.., role)| *role != Role::User)
+            .map(|(num, ..)| num)
+            .collect())
     }
 
     /// The facts that are in dispute, the last said first.

@@ -20,13 +20,25 @@ impl Memory {
     /// What two records of one message share, whatever their sources call it.
     pub(crate) fn wording(&self) -> Id {
         // A fact is the same fact in any thread.
-        let thread = self.thread.as_deref().filter(|_| self.kind != Kind::Fact).unwrap_or_default();
+        let thread = self
+            .thread
+            .as_deref()
+            .filter(|_| self.kind != Kind::Fact)
+            .unwrap_or_default();
         let speaker = self.speaker.as_deref().unwrap_or_default();
-        Id::derive(&[&self.kind.to_string(), thread, &self.role.to_string(), speaker, self.as_said().trim()])
+        Id::derive(&[
+            &self.kind.to_string(),
+            thread,
+            &self.role.to_string(),
+            speaker,
+            self.as_said().trim(),
+        ])
     }
 
     pub(crate) fn is_merged(&self) -> bool {
-        self.fact.as_ref().is_some_and(|fact| fact.merged_into.is_some())
+        self.fact
+            .as_ref()
+            .is_some_and(|fact| fact.merged_into.is_some())
     }
 }
 
@@ -34,9 +46,14 @@ impl SpaceDb<'_> {
     /// Stores memories whose ids are new to the space. The caller indexes them.
     pub fn insert_items(&self, memories: Vec<Memory>) -> Result<Vec<Item>> {
         let placeholders: String = (2..=32).map(|n| format!(", ${n}")).collect();
-        let sql = format!("INSERT INTO items (space, wording, {COLUMNS}, merged) VALUES ($1{placeholders})");
+        let sql = format!(
+            "INSERT INTO items (space, wording, {COLUMNS}, merged) VALUES ($1{placeholders})"
+        );
         let numbers = self.take_numbers("items", memories.len())?;
-        let items: Vec<Item> = numbers.zip(memories).map(|(num, memory)| Item { num, memory }).collect();
+        let items: Vec<Item> = numbers
+            .zip(memories)
+            .map(|(num, memory)| Item { num, memory })
+            .collect();
         for item @ Item { num, memory: m } in &items {
             #[rustfmt::skip]
             self.sql.insert(&sql, &[
@@ -54,7 +71,10 @@ impl SpaceDb<'_> {
 
     pub fn insert_tags(&self, Item { num, memory }: &Item) -> Result<()> {
         let sql = "INSERT INTO tags (space, tag, item) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
-        memory.tags.iter().try_for_each(|tag| self.sql.insert(sql, &[tag, num]))
+        memory
+            .tags
+            .iter()
+            .try_for_each(|tag| self.sql.insert(sql, &[tag, num]))
     }
 
     /// Saves the parts of an item that can change. What was said is never rewritten.
@@ -74,14 +94,19 @@ impl SpaceDb<'_> {
     /// Saves a fact's text in another language. The caller indexes it again.
     pub fn update_translation(&self, Item { num, memory }: &Item) -> Result<()> {
         let sql = "UPDATE items SET text = $3, fact = $4 WHERE space = $1 AND num = $2";
-        self.sql.execute(sql, &[num, &memory.text, &memory.fact.as_ref().map(Json)]).map(drop)
+        self.sql
+            .execute(sql, &[num, &memory.text, &memory.fact.as_ref().map(Json)])
+            .map(drop)
     }
 
     /// Deletes items, with their tags, aliases and jobs. The caller has taken them out of the index.
     pub fn delete_items(&self, items: &[Item]) -> Result<()> {
         for item in items {
             for tag in &item.memory.tags {
-                self.sql.execute("DELETE FROM tags WHERE space = $1 AND tag = $2 AND item = $3", &[tag, &item.num])?;
+                self.sql.execute(
+                    "DELETE FROM tags WHERE space = $1 AND tag = $2 AND item = $3",
+                    &[tag, &item.num],
+                )?;
             }
         }
         let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
@@ -97,7 +122,9 @@ impl SpaceDb<'_> {
 
     pub fn count_recalls(&self, ids: &[Id], now: Time) -> Result<()> {
         let sql = "UPDATE items SET recalls = recalls + 1, last_recalled_at = $3 WHERE space = $1 AND id = ANY($2)";
-        self.sql.execute(sql, &[&Any(ids), &now.unix_micros()]).map(drop)
+        self.sql
+            .execute(sql, &[&Any(ids), &now.unix_micros()])
+            .map(drop)
     }
 
     pub fn count_injections(&self, ids: &[Id]) -> Result<()> {
@@ -107,7 +134,8 @@ impl SpaceDb<'_> {
 
     /// These items, visible or not, in the order that they were stored.
     pub fn items(&self, nums: &[i64]) -> Result<Vec<Item>> {
-        let sql = format!("SELECT {COLUMNS} FROM items WHERE space = $1 AND num = ANY($2) ORDER BY num");
+        let sql =
+            format!("SELECT {COLUMNS} FROM items WHERE space = $1 AND num = ANY($2) ORDER BY num");
         self.sql.rows(&sql, &[&Any(nums)], read_item)
     }
 
@@ -118,7 +146,9 @@ impl SpaceDb<'_> {
 
     /// At most two items, which is enough to tell whether a prefix is ambiguous.
     pub fn items_with_ids_between(&self, first: Id, last: Id) -> Result<Vec<Item>> {
-        let sql = format!("SELECT {COLUMNS} FROM items WHERE space = $1 AND id >= $2 AND id <= $3 LIMIT 2");
+        let sql = format!(
+            "SELECT {COLUMNS} FROM items WHERE space = $1 AND id >= $2 AND id <= $3 LIMIT 2"
+        );
         self.sql.rows(&sql, &[&first, &last], read_item)
     }
 
@@ -141,30 +171,48 @@ impl SpaceDb<'_> {
     /// The numbers of all visible items, in order.
     pub fn visible_numbers(&self, view: &View) -> Result<Vec<i64>> {
         let condition = view.condition();
-        let mut nums =
-            self.sql.column(&format!("SELECT num FROM items WHERE {}", condition.sql), &condition.params())?;
+        let mut nums = self.sql.column(
+            &format!("SELECT num FROM items WHERE {}", condition.sql),
+            &condition.params(),
+        )?;
         nums.sort_unstable();
         Ok(nums)
     }
 
     /// Visible items, the last said first, from just after the given time and number.
-    pub fn newest_items(&self, view: &View, after: Option<(i64, i64)>, limit: usize) -> Result<Vec<Item>> {
+    pub fn newest_items(
+        &self,
+        view: &View,
+        after: Option<(i64, i64)>,
+        limit: usize,
+    ) -> Result<Vec<Item>> {
         let mut condition = view.condition();
         if let Some((said_at, num)) = after {
             let num = condition.bind(Param::Int(num));
             condition.and(&format!("(said_at, num) < (?, {num})"), Param::Int(said_at));
         }
         // Sorting one thread is quicker than searching the whole space in order, so `+ 0` hides the index of times.
-        let time = if view.filter.thread.is_some() { "said_at + 0" } else { "said_at" };
-        self.items_where(&condition, &format!("ORDER BY {time} DESC, num DESC LIMIT {limit}"))
+        let time = if view.filter.thread.is_some() {
+            "said_at + 0"
+        } else {
+            "said_at"
+        };
+        self.items_where(
+            &condition,
+            &format!("ORDER BY {time} DESC, num DESC LIMIT {limit}"),
+        )
     }
 
     pub fn numbers_of_facts_after(&self, num: i64) -> Result<Vec<i64>> {
-        self.sql.column("SELECT num FROM items WHERE space = $1 AND num > $2 AND kind = 'fact' ORDER BY num", &[&num])
+        self.sql.column(
+            "SELECT num FROM items WHERE space = $1 AND num > $2 AND kind = 'fact' ORDER BY num",
+            &[&num],
+        )
     }
 
     pub fn count_items(&self) -> Result<u64> {
-        self.sql.value("SELECT COUNT(*) FROM items WHERE space = $1", &[])
+        self.sql
+            .value("SELECT COUNT(*) FROM items WHERE space = $1", &[])
     }
 
     fn items_where(&self, condition: &Condition<'_>, tail: &str) -> Result<Vec<Item>> {
@@ -184,7 +232,8 @@ fn read_item(row: Row<'_>) -> Result<Item> {
     let offset = row.get(11)?;
     // Times that stem from what was said read in the speaker's offset; Heirloom's own are in UTC.
     let local = |micros| Time::from_unix_micros(micros).with_offset_minutes(offset);
-    let utc = |column| Ok::<_, crate::Error>(row.get::<Option<i64>>(column)?.map(Time::from_unix_micros));
+    let utc =
+        |column| Ok::<_, crate::Error>(row.get::<Option<i64>>(column)?.map(Time::from_unix_micros));
     let memory = Memory {
         id: row.get(1)?,
         kind: row.get(2)?,
@@ -215,5 +264,8 @@ fn read_item(row: Row<'_>) -> Result<Item> {
         text: row.get(27)?,
         fact: row.get::<Option<Json<_>>>(28)?.map(|fact| fact.0),
     };
-    Ok(Item { num: row.get(0)?, memory })
+    Ok(Item {
+        num: row.get(0)?,
+        memory,
+    })
 }

@@ -23,20 +23,27 @@ pub(crate) struct Queue {
 impl SpaceDb<'_> {
     /// Leases up to `limit` due jobs, oldest first. The space need not be locked.
     pub fn claim_jobs(&self, queue: Queue, now: Time, limit: usize) -> Result<Vec<i64>> {
-        let sql = "SELECT target FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND due_at <= $4
+        let sql =
+            "SELECT target FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND due_at <= $4
                    ORDER BY target LIMIT $5 FOR UPDATE SKIP LOCKED";
-        let targets = self.sql.column(sql, &[&queue.kind, &queue.model, &now.unix_micros(), &limit])?;
+        let targets = self.sql.column(
+            sql,
+            &[&queue.kind, &queue.model, &now.unix_micros(), &limit],
+        )?;
         let sql = "UPDATE jobs SET due_at = $5 WHERE space = $1 AND kind = $2 AND model = $3 AND target = ANY($4)";
         let lease_end = now.plus_seconds(LEASE_SECONDS).unix_micros();
-        self.sql.execute(sql, &[&queue.kind, &queue.model, &Any(&targets), &lease_end])?;
+        self.sql.execute(
+            sql,
+            &[&queue.kind, &queue.model, &Any(&targets), &lease_end],
+        )?;
         Ok(targets)
     }
 
     /// Removes jobs, and returns those that nobody else had finished or erased.
     pub fn finish_jobs(&self, queue: Queue, targets: &[i64]) -> Result<Vec<i64>> {
-        let sql =
-            "DELETE FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND target = ANY($4) RETURNING target";
-        self.sql.column(sql, &[&queue.kind, &queue.model, &Any(targets)])
+        let sql = "DELETE FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND target = ANY($4) RETURNING target";
+        self.sql
+            .column(sql, &[&queue.kind, &queue.model, &Any(targets)])
     }
 
     /// Keeps the jobs, with the cause, for a later try.
@@ -48,34 +55,63 @@ impl SpaceDb<'_> {
              WHERE space = $1 AND kind = $2 AND model = $3 AND target = ANY($4)"
         );
         let cause = cause.replace('\0', "");
-        self.sql.execute(&sql, &[&queue.kind, &queue.model, &Any(targets), &cause, &now.unix_micros()]).map(drop)
+        self.sql
+            .execute(
+                &sql,
+                &[
+                    &queue.kind,
+                    &queue.model,
+                    &Any(targets),
+                    &cause,
+                    &now.unix_micros(),
+                ],
+            )
+            .map(drop)
     }
 
     /// A model's complaint about a batch may quote any text in it, and stays with all of the batch's jobs.
     pub fn clear_causes_of_failure(&self) -> Result<()> {
         let sql = "UPDATE jobs SET last_error = $2 WHERE space = $1 AND failures > 0";
-        self.sql.execute(sql, &[&"an erasure cleared the cause; `heirloom sleep` tries again"]).map(drop)
+        self.sql
+            .execute(
+                sql,
+                &[&"an erasure cleared the cause; `heirloom sleep` tries again"],
+            )
+            .map(drop)
     }
 
     /// Ends every lease and every wait.
     pub fn make_jobs_due(&self) -> Result<()> {
-        self.sql.execute("UPDATE jobs SET due_at = 0 WHERE space = $1 AND due_at > 0", &[]).map(drop)
+        self.sql
+            .execute(
+                "UPDATE jobs SET due_at = 0 WHERE space = $1 AND due_at > 0",
+                &[],
+            )
+            .map(drop)
     }
 
     pub fn has_due_jobs(&self, queue: Queue, now: Time) -> Result<bool> {
         let sql = "SELECT target FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND due_at <= $4 LIMIT 1";
-        Ok(!self.sql.column::<i64>(sql, &[&queue.kind, &queue.model, &now.unix_micros()])?.is_empty())
+        Ok(!self
+            .sql
+            .column::<i64>(sql, &[&queue.kind, &queue.model, &now.unix_micros()])?
+            .is_empty())
     }
 
     /// Counts the jobs about items, and those of one embedding model.
     pub fn count_jobs(&self, model: i64) -> Result<u64> {
-        self.sql.value("SELECT COUNT(*) FROM jobs WHERE space = $1 AND model IN (0, $2)", &[&model])
+        self.sql.value(
+            "SELECT COUNT(*) FROM jobs WHERE space = $1 AND model IN (0, $2)",
+            &[&model],
+        )
     }
 
     /// Of the same jobs, those that have failed: their kind, cause and count.
     pub fn failing_jobs(&self, model: i64) -> Result<Vec<(String, String, u64)>> {
         let sql = "SELECT kind, last_error, COUNT(*) FROM jobs WHERE space = $1 AND model IN (0, $2) AND failures > 0
                    GROUP BY kind, last_error ORDER BY COUNT(*) DESC LIMIT 20";
-        self.sql.rows(sql, &[&model], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))
+        self.sql.rows(sql, &[&model], |row| {
+            Ok((row.get(0)?, row.get(1)?, row.get(2)?))
+        })
     }
 }

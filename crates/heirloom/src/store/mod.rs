@@ -62,11 +62,20 @@ impl Store {
                     "unset the key and encrypt the server's disk; `heirloom copy --decrypt` moves a store there",
                 ));
             }
-            Some(url) if postgres::is_url(url) => Box::new(postgres::Postgres::open(url, patience)?),
+            Some(url) if postgres::is_url(url) => {
+                Box::new(postgres::Postgres::open(url, patience)?)
+            }
             // Taken for a path, it would become folders that are named after its password.
-            Some(url) if url.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/')) => {
-                return Err(Error::new(ErrorCode::InvalidInput, "the store's URL is of an unknown kind")
-                    .with_hint("give the path of a file, or a URL that starts with postgres://"));
+            Some(url)
+                if url
+                    .split_once("://")
+                    .is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/')) =>
+            {
+                return Err(Error::new(
+                    ErrorCode::InvalidInput,
+                    "the store's URL is of an unknown kind",
+                )
+                .with_hint("give the path of a file, or a URL that starts with postgres://"));
             }
             _ => Box::new(sqlite::Sqlite::open(location, options)?),
         };
@@ -75,12 +84,18 @@ impl Store {
 
     /// Opens a file, and keeps every other program out of it until this is dropped.
     pub fn open_alone(file: &Path, options: &Options) -> Result<Self> {
-        Ok(Self { backend: Box::new(sqlite::Sqlite::open_alone(file, options)?), patience: options.lock_timeout })
+        Ok(Self {
+            backend: Box::new(sqlite::Sqlite::open_alone(file, options)?),
+            patience: options.lock_timeout,
+        })
     }
 
     /// Opens a file that may be cut short, only to read it.
     pub fn open_leniently(file: &Path, options: &Options) -> Result<Self> {
-        Ok(Self { backend: Box::new(sqlite::Sqlite::open_leniently(file, options)?), patience: options.lock_timeout })
+        Ok(Self {
+            backend: Box::new(sqlite::Sqlite::open_leniently(file, options)?),
+            patience: options.lock_timeout,
+        })
     }
 
     /// Reads one snapshot.
@@ -94,13 +109,25 @@ impl Store {
     }
 
     /// As `write`, but waits no longer than `patience` for other writers.
-    pub fn write_within<T>(&self, patience: Duration, body: impl FnOnce(Db<'_>) -> Result<T>) -> Result<T> {
+    pub fn write_within<T>(
+        &self,
+        patience: Duration,
+        body: impl FnOnce(Db<'_>) -> Result<T>,
+    ) -> Result<T> {
         committed(self.backend.begin_write(patience.min(self.patience))?, body)
     }
 
     /// As `write_within`, for counts of use, which are not worth a wait for the disk.
-    pub fn write_hastily<T>(&self, patience: Duration, body: impl FnOnce(Db<'_>) -> Result<T>) -> Result<T> {
-        committed(self.backend.begin_hasty_write(patience.min(self.patience))?, body)
+    pub fn write_hastily<T>(
+        &self,
+        patience: Duration,
+        body: impl FnOnce(Db<'_>) -> Result<T>,
+    ) -> Result<T> {
+        committed(
+            self.backend
+                .begin_hasty_write(patience.min(self.patience))?,
+            body,
+        )
     }
 
     pub fn integrity_faults(&self) -> Result<Vec<String>> {
@@ -116,7 +143,10 @@ impl Store {
     }
 }
 
-fn committed<T>(transaction: Box<dyn backend::Transaction + '_>, body: impl FnOnce(Db<'_>) -> Result<T>) -> Result<T> {
+fn committed<T>(
+    transaction: Box<dyn backend::Transaction + '_>,
+    body: impl FnOnce(Db<'_>) -> Result<T>,
+) -> Result<T> {
     let result = body(Db::new(&*transaction))?;
     transaction.commit()?;
     Ok(result)

@@ -21,23 +21,42 @@ impl Db<'_> {
 
 impl SpaceDb<'_> {
     pub fn notebooks(&self) -> Result<Vec<NotebookRow>> {
-        self.sql.rows("SELECT token, path, mode FROM notebooks WHERE space = $1", &[], |row| {
-            Ok(NotebookRow { token: row.get(0)?, path: row.get(1)?, mode: row.get::<Json<_>>(2)?.0 })
-        })
+        self.sql.rows(
+            "SELECT token, path, mode FROM notebooks WHERE space = $1",
+            &[],
+            |row| {
+                Ok(NotebookRow {
+                    token: row.get(0)?,
+                    path: row.get(1)?,
+                    mode: row.get::<Json<_>>(2)?.0,
+                })
+            },
+        )
     }
 
     pub fn save_notebook(&self, notebook: &NotebookRow) -> Result<()> {
         let sql = "INSERT INTO notebooks (space, token, path, mode) VALUES ($1, $2, $3, $4)
                    ON CONFLICT (space, token) DO UPDATE SET path = excluded.path";
-        self.sql.execute(sql, &[&notebook.token, &notebook.path, &Json(notebook.mode)]).map(drop)
+        self.sql
+            .execute(
+                sql,
+                &[&notebook.token, &notebook.path, &Json(notebook.mode)],
+            )
+            .map(drop)
     }
 
     pub fn delete_notebook(&self, path: &str) -> Result<bool> {
-        Ok(self.sql.execute("DELETE FROM notebooks WHERE space = $1 AND path = $2", &[&path])? > 0)
+        Ok(self.sql.execute(
+            "DELETE FROM notebooks WHERE space = $1 AND path = $2",
+            &[&path],
+        )? > 0)
     }
 
     pub fn forgotten_ids(&self) -> Result<Vec<Id>> {
-        self.sql.column("SELECT id FROM items WHERE space = $1 AND forgotten_at IS NOT NULL", &[])
+        self.sql.column(
+            "SELECT id FROM items WHERE space = $1 AND forgotten_at IS NOT NULL",
+            &[],
+        )
     }
 
     /// What was erased, and the messages that erased facts came from.

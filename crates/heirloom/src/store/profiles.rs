@@ -12,17 +12,39 @@ impl SpaceDb<'_> {
         let sql = "INSERT INTO profile_facts (space, item, person, enduring, said_at, due_at)
                    VALUES ($1, $2, $3, $4, $5, $6)
                    ON CONFLICT (space, item) DO UPDATE SET enduring = excluded.enduring, due_at = excluded.due_at";
-        let (enduring, due) = memory.fact.as_ref().map_or((false, None), |fact| (fact.enduring, fact.due));
-        let (person, said_at) = (memory.person().unwrap_or_default(), memory.time.unix_micros());
-        self.sql.insert(sql, &[num, &person, &enduring, &said_at, &due.map(Time::unix_micros)])
+        let (enduring, due) = memory
+            .fact
+            .as_ref()
+            .map_or((false, None), |fact| (fact.enduring, fact.due));
+        let (person, said_at) = (
+            memory.person().unwrap_or_default(),
+            memory.time.unix_micros(),
+        );
+        self.sql.insert(
+            sql,
+            &[
+                num,
+                &person,
+                &enduring,
+                &said_at,
+                &due.map(Time::unix_micros),
+            ],
+        )
     }
 
     pub fn delete_profile_facts(&self, items: &[i64]) -> Result<()> {
-        self.sql.execute("DELETE FROM profile_facts WHERE space = $1 AND item = ANY($2)", &[&Any(items)]).map(drop)
+        self.sql
+            .execute(
+                "DELETE FROM profile_facts WHERE space = $1 AND item = ANY($2)",
+                &[&Any(items)],
+            )
+            .map(drop)
     }
 
     pub fn fact_numbers_after(&self, num: i64, limit: usize) -> Result<Vec<i64>> {
-        let sql = format!("SELECT item FROM profile_facts WHERE space = $1 AND item > $2 ORDER BY item LIMIT {limit}");
+        let sql = format!(
+            "SELECT item FROM profile_facts WHERE space = $1 AND item > $2 ORDER BY item LIMIT {limit}"
+        );
         self.sql.column(&sql, &[&num])
     }
 
@@ -43,11 +65,20 @@ impl SpaceDb<'_> {
 
     /// A person's visible facts that endure, were said, repeated or recalled last, are pinned, or fall due within
     /// `dates`: up to `limit` of each sort, in the order that they were stored.
-    pub fn profile_candidates(&self, person: &str, dates: Range<Time>, view: &View, limit: usize) -> Result<Vec<Item>> {
+    pub fn profile_candidates(
+        &self,
+        person: &str,
+        dates: Range<Time>,
+        view: &View,
+        limit: usize,
+    ) -> Result<Vec<Item>> {
         let latest = "ORDER BY own.said_at DESC, own.item DESC";
         let (from, to) = (dates.start.unix_micros(), dates.end.unix_micros());
         // CROSS JOIN makes SQLite start from the first table.
-        let (by_person, by_item) = ("profile_facts own CROSS JOIN items", "items CROSS JOIN profile_facts own");
+        let (by_person, by_item) = (
+            "profile_facts own CROSS JOIN items",
+            "items CROSS JOIN profile_facts own",
+        );
         let mut nums = Vec::new();
         for (tables, sort) in [
             (by_person, format!("own.enduring = 1 {latest}")),
@@ -67,7 +98,10 @@ impl SpaceDb<'_> {
         );
         let repeated = self.items_with_ids(&self.sql.column::<Id>(&sql, &[])?)?;
         nums.extend(
-            repeated.iter().filter(|item| item.memory.person().unwrap_or_default() == person).map(|item| item.num),
+            repeated
+                .iter()
+                .filter(|item| item.memory.person().unwrap_or_default() == person)
+                .map(|item| item.num),
         );
         let mut items = self.visible_items(&nums, view)?;
         items.sort_by_key(|item| item.num);

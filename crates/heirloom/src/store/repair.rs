@@ -40,17 +40,31 @@ impl SpaceDb<'_> {
         self.sql.transaction.lift_time_limit()?;
         // By number, since the list of models may be what is damaged.
         for model in 1..=self.counter("models")? {
-            self.sql.transaction.remove_vectors(VectorSet { space: self.id, model, dimensions: 0 }, None)?;
+            self.sql.transaction.remove_vectors(
+                VectorSet {
+                    space: self.id,
+                    model,
+                    dimensions: 0,
+                },
+                None,
+            )?;
         }
-        for table in tables().iter().filter(|table| table.is_derived() || table.name == "facts") {
-            self.sql.execute(&format!("DELETE FROM {} WHERE space = $1", table.name), &[])?;
+        for table in tables()
+            .iter()
+            .filter(|table| table.is_derived() || table.name == "facts")
+        {
+            self.sql
+                .execute(&format!("DELETE FROM {} WHERE space = $1", table.name), &[])?;
         }
-        MENDING.iter().try_for_each(|sql| self.sql.execute(sql, &[]).map(drop))
+        MENDING
+            .iter()
+            .try_for_each(|sql| self.sql.execute(sql, &[]).map(drop))
     }
 
     /// The numbers of all items, in order.
     pub fn all_numbers(&self) -> Result<Vec<i64>> {
-        self.sql.column("SELECT num FROM items WHERE space = $1 ORDER BY num", &[])
+        self.sql
+            .column("SELECT num FROM items WHERE space = $1 ORDER BY num", &[])
     }
 }
 
@@ -66,7 +80,10 @@ impl Store {
     }
 
     fn copy_readable(&self, target: &Store, must_be_whole: fn(&str) -> bool) -> Result<()> {
-        let mut tables: Vec<&Table> = tables().iter().filter(|table| !table.is_derived()).collect();
+        let mut tables: Vec<&Table> = tables()
+            .iter()
+            .filter(|table| !table.is_derived())
+            .collect();
         // An encrypted file is read no further after its first fault.
         tables.sort_by_key(|table| !must_be_whole(&table.name));
         target.write(|to| {
@@ -77,7 +94,8 @@ impl Store {
                 if must_be_whole(&table.name) {
                     let (store, name) = (self.location(), &table.name);
                     let message = format!("{store} is damaged in `{name}`, and was left as it is");
-                    return Err(Error::new(ErrorCode::Corrupt, message).with_hint("keep it, and restore a backup"));
+                    return Err(Error::new(ErrorCode::Corrupt, message)
+                        .with_hint("keep it, and restore a backup"));
                 }
                 // What lies beyond the fault, in the tables that have row ids.
                 self.copy_rows(to, table, "ORDER BY rowid DESC")?;
@@ -89,18 +107,32 @@ impl Store {
     /// False if a fault in this store stopped it.
     fn copy_rows(&self, to: Db<'_>, Table { name, columns }: &Table, order: &str) -> Result<bool> {
         let values = Vec::from_iter((1..=columns.len()).map(|n| format!("${n}"))).join(", ");
-        let (insert, columns) = (format!("INSERT INTO {name} VALUES ({values})"), columns.join(", "));
+        let (insert, columns) = (
+            format!("INSERT INTO {name} VALUES ({values})"),
+            columns.join(", "),
+        );
         let copied = self.read(|from| {
-            from.each(&format!("SELECT {columns} FROM {name} {order}"), &[], |row| {
-                // No text holds a NUL, but the lost end of a page reads as zeros.
-                if row.0.iter().any(|cell| matches!(cell, Cell::Text(text) if text.ends_with('\0'))) {
-                    return Err(Error::corrupt("a row is cut short"));
-                }
-                to.transaction.insert(&insert, &Vec::from_iter(row.0.iter().map(param)))
-            })
+            from.each(
+                &format!("SELECT {columns} FROM {name} {order}"),
+                &[],
+                |row| {
+                    // No text holds a NUL, but the lost end of a page reads as zeros.
+                    if row
+                        .0
+                        .iter()
+                        .any(|cell| matches!(cell, Cell::Text(text) if text.ends_with('\0')))
+                    {
+                        return Err(Error::corrupt("a row is cut short"));
+                    }
+                    to.transaction
+                        .insert(&insert, &Vec::from_iter(row.0.iter().map(param)))
+                },
+            )
         });
         match copied {
-            Err(error) if matches!(error.code, ErrorCode::Corrupt | ErrorCode::Internal) => Ok(false),
+            Err(error) if matches!(error.code, ErrorCode::Corrupt | ErrorCode::Internal) => {
+                Ok(false)
+            }
             copied => copied.map(|()| true),
         }
     }

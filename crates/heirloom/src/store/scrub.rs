@@ -20,8 +20,14 @@ impl Store {
             return Ok(());
         }
         self.backend.scrub(self.patience).map_err(|cause| {
-            Error::new(cause.code, format!("erased text may still be in the store's files: {}", cause.message))
-                .with_hint("`heirloom sleep` clears it later")
+            Error::new(
+                cause.code,
+                format!(
+                    "erased text may still be in the store's files: {}",
+                    cause.message
+                ),
+            )
+            .with_hint("`heirloom sleep` clears it later")
         })?;
         // An erasure that came meanwhile is still owed.
         let sql = "UPDATE counters SET value = 0 WHERE space = $1 AND name = $2 AND value = $3";

@@ -12,7 +12,9 @@ const WHOLE_STORE: i64 = 0;
 impl<'a> Db<'a> {
     /// The space as it is, without locking or creating it.
     pub fn space(self, name: &str) -> Result<SpaceDb<'a>> {
-        let id = self.column("SELECT id FROM spaces WHERE name = $1", &[&name])?.pop();
+        let id = self
+            .column("SELECT id FROM spaces WHERE name = $1", &[&name])?
+            .pop();
         Ok(self.confined_to(id.unwrap_or(NO_SPACE)))
     }
 
@@ -38,7 +40,8 @@ impl<'a> Db<'a> {
 
     /// Each space's name and number of items, by name.
     pub fn spaces(self) -> Result<Vec<(String, u64)>> {
-        let sql = "SELECT name, (SELECT COUNT(*) FROM items WHERE items.space = spaces.id) FROM spaces";
+        let sql =
+            "SELECT name, (SELECT COUNT(*) FROM items WHERE items.space = spaces.id) FROM spaces";
         let mut spaces = self.rows(sql, &[], |row| Ok((row.get(0)?, row.get(1)?)))?;
         // The databases collate differently.
         spaces.sort();
@@ -68,7 +71,9 @@ impl SpaceDb<'_> {
     }
 
     pub fn rename(&self, name: &str) -> Result<()> {
-        self.sql.execute("UPDATE spaces SET name = $2 WHERE id = $1", &[&name]).map(drop)
+        self.sql
+            .execute("UPDATE spaces SET name = $2 WHERE id = $1", &[&name])
+            .map(drop)
     }
 
     /// Deletes the space with all that it holds.
@@ -77,20 +82,31 @@ impl SpaceDb<'_> {
             self.delete_model(&model)?;
         }
         for table in SPACE_TABLES {
-            self.sql.execute(&format!("DELETE FROM {table} WHERE space = $1"), &[])?;
+            self.sql
+                .execute(&format!("DELETE FROM {table} WHERE space = $1"), &[])?;
         }
-        self.sql.execute("DELETE FROM spaces WHERE id = $1", &[]).map(drop)
+        self.sql
+            .execute("DELETE FROM spaces WHERE id = $1", &[])
+            .map(drop)
     }
 
     pub fn counter(&self, name: &str) -> Result<i64> {
-        Ok(self.sql.column("SELECT value FROM counters WHERE space = $1 AND name = $2", &[&name])?.pop().unwrap_or(0))
+        Ok(self
+            .sql
+            .column(
+                "SELECT value FROM counters WHERE space = $1 AND name = $2",
+                &[&name],
+            )?
+            .pop()
+            .unwrap_or(0))
     }
 
     /// Several counters in one query.
     pub fn counters<const N: usize>(&self, names: [&str; N]) -> Result<[i64; N]> {
         let sql = "SELECT name, value FROM counters WHERE space = $1 AND name = ANY($2)";
-        let rows: Vec<(String, i64)> =
-            self.sql.rows(sql, &[&super::Any(&names)], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let rows: Vec<(String, i64)> = self.sql.rows(sql, &[&super::Any(&names)], |row| {
+            Ok((row.get(0)?, row.get(1)?))
+        })?;
         Ok(names.map(|name| rows.iter().find(|row| row.0 == name).map_or(0, |row| row.1)))
     }
 

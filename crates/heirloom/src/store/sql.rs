@@ -21,11 +21,20 @@ pub(crate) struct SpaceDb<'a> {
 
 impl<'a> Db<'a> {
     pub(super) fn new(transaction: &'a dyn Transaction) -> Self {
-        Self { transaction, space: None }
+        Self {
+            transaction,
+            space: None,
+        }
     }
 
     pub(super) fn confined_to(self, id: i64) -> SpaceDb<'a> {
-        SpaceDb { sql: Self { space: Some(id), ..self }, id }
+        SpaceDb {
+            sql: Self {
+                space: Some(id),
+                ..self
+            },
+            id,
+        }
     }
 
     /// Returns the number of rows changed.
@@ -40,27 +49,47 @@ impl<'a> Db<'a> {
     }
 
     /// `visit` must not use the transaction.
-    pub fn each(&self, sql: &str, params: &[&dyn ToParam], mut visit: impl FnMut(Row<'_>) -> Result<()>) -> Result<()> {
+    pub fn each(
+        &self,
+        sql: &str,
+        params: &[&dyn ToParam],
+        mut visit: impl FnMut(Row<'_>) -> Result<()>,
+    ) -> Result<()> {
         self.transaction.query(sql, &self.bind(params), &mut visit)
     }
 
-    pub fn rows<T>(&self, sql: &str, params: &[&dyn ToParam], read: impl Fn(Row<'_>) -> Result<T>) -> Result<Vec<T>> {
+    pub fn rows<T>(
+        &self,
+        sql: &str,
+        params: &[&dyn ToParam],
+        read: impl Fn(Row<'_>) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut rows = Vec::new();
         self.each(sql, params, |row| read(row).map(|value| rows.push(value)))?;
         Ok(rows)
     }
 
     /// The first column of every row.
-    pub fn column<T: for<'c> FromCell<'c>>(&self, sql: &str, params: &[&dyn ToParam]) -> Result<Vec<T>> {
+    pub fn column<T: for<'c> FromCell<'c>>(
+        &self,
+        sql: &str,
+        params: &[&dyn ToParam],
+    ) -> Result<Vec<T>> {
         self.rows(sql, params, |row| row.get(0))
     }
 
     /// The one value of a query that always gives one.
     pub fn value<T: for<'c> FromCell<'c>>(&self, sql: &str, params: &[&dyn ToParam]) -> Result<T> {
-        self.column(sql, params)?.pop().ok_or_else(|| Error::corrupt("a row is missing"))
+        self.column(sql, params)?
+            .pop()
+            .ok_or_else(|| Error::corrupt("a row is missing"))
     }
 
     fn bind<'p>(&self, params: &'p [&dyn ToParam]) -> Vec<Param<'p>> {
-        self.space.map(Param::Int).into_iter().chain(params.iter().map(|param| param.to_param())).collect()
+        self.space
+            .map(Param::Int)
+            .into_iter()
+            .chain(params.iter().map(|param| param.to_param()))
+            .collect()
     }
 }

@@ -18,10 +18,18 @@ pub(crate) struct ThreadRow {
 
 impl SpaceDb<'_> {
     /// The threads with visible messages, the last active first, from just after the given time and opening.
-    pub fn latest_threads(&self, view: &View, after: Option<(i64, i64)>, limit: usize) -> Result<Vec<ThreadRow>> {
+    pub fn latest_threads(
+        &self,
+        view: &View,
+        after: Option<(i64, i64)>,
+        limit: usize,
+    ) -> Result<Vec<ThreadRow>> {
         let mut condition = view.condition();
         let (time, opening) = after.unwrap_or((i64::MAX, i64::MAX));
-        let (time, opening) = (condition.bind(Param::Int(time)), condition.bind(Param::Int(opening)));
+        let (time, opening) = (
+            condition.bind(Param::Int(time)),
+            condition.bind(Param::Int(opening)),
+        );
         // `kind || ''` keeps the planner on the index of threads, which needs no sorting to group them.
         let sql = format!(
             "SELECT thread, messages, last_time, opening FROM (
@@ -34,7 +42,12 @@ impl SpaceDb<'_> {
         );
         self.sql.rows(&sql, &condition.params(), |row| {
             let last_time = Time::from_unix_micros(row.get(2)?);
-            Ok(ThreadRow { thread: row.get(0)?, messages: row.get(1)?, last_time, opening: row.get(3)? })
+            Ok(ThreadRow {
+                thread: row.get(0)?,
+                messages: row.get(1)?,
+                last_time,
+                opening: row.get(3)?,
+            })
         })
     }
 
@@ -47,7 +60,11 @@ impl SpaceDb<'_> {
             condition.sql
         );
         self.sql.rows(&sql, &condition.params(), |row| {
-            Ok((Time::from_unix_micros(row.get::<i64>(0)? * DAY_MICROS - EPOCH_MICROS), row.get(1)?, row.get(2)?))
+            Ok((
+                Time::from_unix_micros(row.get::<i64>(0)? * DAY_MICROS - EPOCH_MICROS),
+                row.get(1)?,
+                row.get(2)?,
+            ))
         })
     }
 }

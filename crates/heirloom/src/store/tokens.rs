@@ -12,12 +12,17 @@ impl Db<'_> {
             &[&token.id, &hash, &token.person, &access, &token.all_spaces, &created_at],
         )?;
         let sql = "INSERT INTO grants (token, space_name) VALUES ($1, $2)";
-        token.spaces.iter().try_for_each(|space| self.execute(sql, &[&token.id, space]).map(drop))
+        token
+            .spaces
+            .iter()
+            .try_for_each(|space| self.execute(sql, &[&token.id, space]).map(drop))
     }
 
     /// Revoked ones count.
     pub fn has_tokens(self) -> Result<bool> {
-        Ok(!self.column::<String>("SELECT id FROM tokens LIMIT 1", &[])?.is_empty())
+        Ok(!self
+            .column::<String>("SELECT id FROM tokens LIMIT 1", &[])?
+            .is_empty())
     }
 
     /// All tokens, the oldest first.
@@ -30,7 +35,9 @@ impl Db<'_> {
     }
 
     pub fn live_token_with_hash(self, hash: &[u8]) -> Result<Option<TokenInfo>> {
-        Ok(self.tokens_where("hash = $1 AND revoked_at IS NULL", &[&hash])?.pop())
+        Ok(self
+            .tokens_where("hash = $1 AND revoked_at IS NULL", &[&hash])?
+            .pop())
     }
 
     pub fn revoke_token(self, id: &str, now: Time) -> Result<()> {
@@ -79,6 +86,8 @@ impl SpaceDb<'_> {
     pub fn withdraw_grants(&self, keeper: Option<&str>) -> Result<()> {
         let sql = "DELETE FROM grants WHERE space_name IN (SELECT name FROM spaces WHERE id = $1)
                    AND token NOT IN (SELECT id FROM tokens WHERE person = $2)";
-        self.sql.execute(sql, &[&keeper.unwrap_or_default()]).map(drop)
+        self.sql
+            .execute(sql, &[&keeper.unwrap_or_default()])
+            .map(drop)
     }
 }

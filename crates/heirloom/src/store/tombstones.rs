@@ -33,7 +33,10 @@ pub(crate) struct Tombstone {
 impl Memory {
     /// One side of one thread, for a message that is in one.
     pub(crate) fn turn(&self) -> Option<Id> {
-        let thread = self.thread.as_deref().filter(|_| self.kind == Kind::Episode)?;
+        let thread = self
+            .thread
+            .as_deref()
+            .filter(|_| self.kind == Kind::Episode)?;
         Some(Id::derive(&["turn", thread, &self.role.to_string()]))
     }
 }
@@ -41,7 +44,9 @@ impl Memory {
 impl SpaceDb<'_> {
     pub fn insert_alias(&self, item: i64, alias: &Alias) -> Result<()> {
         let sql = "INSERT INTO aliases (space, id, item, source) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
-        self.sql.execute(sql, &[&alias.id, &item, &alias.source]).map(drop)
+        self.sql
+            .execute(sql, &[&alias.id, &item, &alias.source])
+            .map(drop)
     }
 
     /// The aliases of these items, each list ordered by id.
@@ -51,11 +56,16 @@ impl SpaceDb<'_> {
             "SELECT item, id, source FROM aliases WHERE space = $1 AND item = ANY($2)",
             &[&Any(items)],
             |row| {
-                aliases.entry(row.get(0)?).or_default().push(Alias { id: row.get(1)?, source: row.get(2)? });
+                aliases.entry(row.get(0)?).or_default().push(Alias {
+                    id: row.get(1)?,
+                    source: row.get(2)?,
+                });
                 Ok(())
             },
         )?;
-        aliases.values_mut().for_each(|list| list.sort_by_key(|alias| alias.id));
+        aliases
+            .values_mut()
+            .for_each(|list| list.sort_by_key(|alias| alias.id));
         Ok(aliases)
     }
 
@@ -63,13 +73,18 @@ impl SpaceDb<'_> {
     pub fn resolve_aliases(&self, ids: &[Id]) -> Result<Vec<(Id, Id)>> {
         let sql = "SELECT id, (SELECT items.id FROM items WHERE items.space = $1 AND items.num = aliases.item)
                    FROM aliases WHERE space = $1 AND id = ANY($2)";
-        self.sql.rows(sql, &[&Any(ids)], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.sql
+            .rows(sql, &[&Any(ids)], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 
     /// Those of these wordings that some item has.
     pub fn known_wordings(&self, wordings: &[Id]) -> Result<HashSet<Id>> {
         let sql = "SELECT DISTINCT wording FROM items WHERE space = $1 AND wording = ANY($2)";
-        Ok(self.sql.column(sql, &[&Any(wordings)])?.into_iter().collect())
+        Ok(self
+            .sql
+            .column(sql, &[&Any(wordings)])?
+            .into_iter()
+            .collect())
     }
 
     /// The first item with this wording that `source` has not yet given, under any id.
@@ -77,8 +92,11 @@ impl SpaceDb<'_> {
         let sql = "SELECT num, id FROM items WHERE space = $1 AND wording = $2 AND COALESCE(source, '') <> $3
                    AND NOT EXISTS (SELECT 1 FROM aliases WHERE aliases.space = $1 AND aliases.item = items.num
                                    AND COALESCE(aliases.source, '') = $3)";
-        let found =
-            self.sql.rows(sql, &[&wording, &source.unwrap_or_default()], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let found = self
+            .sql
+            .rows(sql, &[&wording, &source.unwrap_or_default()], |row| {
+                Ok((row.get(0)?, row.get(1)?))
+            })?;
         Ok(found.into_iter().min())
     }
 
@@ -86,12 +104,30 @@ impl SpaceDb<'_> {
     pub fn insert_tombstone(&self, stone: &Tombstone) -> Result<bool> {
         let sql = "INSERT INTO tombstones (space, id, turn, source, said_at, erased_at, erased_by)
                    VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING";
-        let (said_at, erased_at) = (stone.time.map(Time::unix_micros), stone.erased_at.unix_micros());
-        Ok(self.sql.execute(sql, &[&stone.id, &stone.turn, &stone.source, &said_at, &erased_at, &stone.erased_by])? > 0)
+        let (said_at, erased_at) = (
+            stone.time.map(Time::unix_micros),
+            stone.erased_at.unix_micros(),
+        );
+        Ok(self.sql.execute(
+            sql,
+            &[
+                &stone.id,
+                &stone.turn,
+                &stone.source,
+                &said_at,
+                &erased_at,
+                &stone.erased_by,
+            ],
+        )? > 0)
     }
 
     pub fn delete_tombstones(&self, ids: &[Id]) -> Result<()> {
-        self.sql.execute("DELETE FROM tombstones WHERE space = $1 AND id = ANY($2)", &[&Any(ids)]).map(drop)
+        self.sql
+            .execute(
+                "DELETE FROM tombstones WHERE space = $1 AND id = ANY($2)",
+                &[&Any(ids)],
+            )
+            .map(drop)
     }
 
     /// Those of these ids that were erased.
@@ -101,16 +137,27 @@ impl SpaceDb<'_> {
     }
 
     pub fn has_tombstones(&self) -> Result<bool> {
-        Ok(!self.sql.column::<Id>("SELECT id FROM tombstones WHERE space = $1 LIMIT 1", &[])?.is_empty())
+        Ok(!self
+            .sql
+            .column::<Id>("SELECT id FROM tombstones WHERE space = $1 LIMIT 1", &[])?
+            .is_empty())
     }
 
     /// Whether this turn of this thread was erased as another source gave it.
     pub fn erased_under_another_id(&self, memory: &Memory) -> Result<bool> {
-        let Some(turn) = memory.turn() else { return Ok(false) };
+        let Some(turn) = memory.turn() else {
+            return Ok(false);
+        };
         let said_at = memory.time.unix_micros();
         let sql = "SELECT source FROM tombstones WHERE space = $1 AND turn = $2 AND said_at >= $3 AND said_at <= $4";
-        let sources: Vec<Option<String>> =
-            self.sql.column(sql, &[&turn, &(said_at - SAME_TURN_MICROS), &(said_at + SAME_TURN_MICROS)])?;
+        let sources: Vec<Option<String>> = self.sql.column(
+            sql,
+            &[
+                &turn,
+                &(said_at - SAME_TURN_MICROS),
+                &(said_at + SAME_TURN_MICROS),
+            ],
+        )?;
         // If its own source's id is among them, the erased message is known, and is not this one.
         Ok(!sources.is_empty() && !sources.contains(&memory.source))
     }

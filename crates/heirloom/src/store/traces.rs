@@ -23,7 +23,8 @@ impl SpaceDb<'_> {
             condition.sql
         );
         self.sql.each(&sql, &condition.params(), |row| {
-            let (Json::<Vec<Event>>(events), fact) = (row.get(9)?, row.get::<Option<Json<Fact>>>(10)?);
+            let (Json::<Vec<Event>>(events), fact) =
+                (row.get(9)?, row.get::<Option<Json<Fact>>>(10)?);
             let record = Record {
                 kind: row.get(1)?,
                 said_at: Time::from_unix_micros(row.get(3)?),
@@ -36,7 +37,13 @@ impl SpaceDb<'_> {
                 fact: fact.as_ref().map(|fact| &fact.0),
             };
             let (kind, recalls) = (record.kind, record.recalls);
-            visit(TraceRow { num: row.get(0)?, kind, agent: row.get(2)?, recalls, trace: record.into() });
+            visit(TraceRow {
+                num: row.get(0)?,
+                kind,
+                agent: row.get(2)?,
+                recalls,
+                trace: record.into(),
+            });
             Ok(())
         })
     }
@@ -44,13 +51,19 @@ impl SpaceDb<'_> {
     /// When a fact was last said again.
     pub fn last_repeat_of(&self, id: Id) -> Result<Option<Time>> {
         let sql = "SELECT MAX(said_at) FROM facts WHERE space = $1 AND merged_into = $2";
-        Ok(self.sql.value::<Option<i64>>(sql, &[&id])?.map(Time::from_unix_micros))
+        Ok(self
+            .sql
+            .value::<Option<i64>>(sql, &[&id])?
+            .map(Time::from_unix_micros))
     }
 
     /// The numbers of the forgotten items that the view admits, in order.
     pub fn forgotten_numbers(&self, view: &View) -> Result<Vec<i64>> {
         let condition = view.condition();
-        let sql = format!("SELECT num FROM items WHERE {} AND forgotten_at IS NOT NULL ORDER BY num", condition.sql);
+        let sql = format!(
+            "SELECT num FROM items WHERE {} AND forgotten_at IS NOT NULL ORDER BY num",
+            condition.sql
+        );
         self.sql.column(&sql, &condition.params())
     }
 }

@@ -41,7 +41,12 @@ pub(crate) struct Row<'a>(pub &'a [Cell<'a>]);
 impl<'a> Row<'a> {
     pub fn get<T: FromCell<'a>>(&self, column: usize) -> Result<T> {
         let value = self.0.get(column).and_then(|cell| T::from_cell(*cell));
-        value.ok_or_else(|| Error::corrupt(format_args!("column {column} is no {}", std::any::type_name::<T>())))
+        value.ok_or_else(|| {
+            Error::corrupt(format_args!(
+                "column {column} is no {}",
+                std::any::type_name::<T>()
+            ))
+        })
     }
 }
 
@@ -50,13 +55,19 @@ pub(crate) struct Json<T>(pub T);
 
 impl<T: Serialize> ToParam for Json<T> {
     fn to_param(&self) -> Param<'_> {
-        Param::Text(serde_json::to_string(&self.0).expect("stored values have only string keys").into())
+        Param::Text(
+            serde_json::to_string(&self.0)
+                .expect("stored values have only string keys")
+                .into(),
+        )
     }
 }
 
 impl<T: DeserializeOwned> FromCell<'_> for Json<T> {
     fn from_cell(cell: Cell<'_>) -> Option<Self> {
-        serde_json::from_str(<&str>::from_cell(cell)?).ok().map(Json)
+        serde_json::from_str(<&str>::from_cell(cell)?)
+            .ok()
+            .map(Json)
     }
 }
 

@@ -37,7 +37,11 @@ impl View {
 
     /// All that is stored and meets the filter.
     pub fn everything(now: Time, filter: &Filter) -> Self {
-        Self { history: true, forgotten: true, ..Self::new(now, None, filter) }
+        Self {
+            history: true,
+            forgotten: true,
+            ..Self::new(now, None, filter)
+        }
     }
 
     /// Whether it may leave out most of the space, so that a search should start from what it admits.
@@ -47,7 +51,10 @@ impl View {
 
     /// The rule as SQL over `items`.
     pub(crate) fn condition(&self) -> Condition<'_> {
-        let mut condition = Condition { sql: "items.space = $1".to_owned(), params: Vec::new() };
+        let mut condition = Condition {
+            sql: "items.space = $1".to_owned(),
+            params: Vec::new(),
+        };
         let moment = || Param::Int(self.moment.unix_micros());
         if !self.forgotten {
             condition.sql += " AND items.forgotten_at IS NULL AND items.merged = 0";
@@ -56,15 +63,24 @@ impl View {
             condition.sql += " AND items.forgotten_at IS NOT NULL";
         }
         if !self.history {
-            condition.and("(items.expires_at IS NULL OR items.expires_at > ?)", moment());
+            condition.and(
+                "(items.expires_at IS NULL OR items.expires_at > ?)",
+                moment(),
+            );
             // An outdated message stays findable, marked. A replaced fact is history.
-            condition.and("(items.kind <> 'fact' OR items.status <> 'replaced' OR items.valid_to > ?)", moment());
+            condition.and(
+                "(items.kind <> 'fact' OR items.status <> 'replaced' OR items.valid_to > ?)",
+                moment(),
+            );
         }
         if self.looks_back {
             condition.and("(items.said_at <= ? OR items.valid_from <= ?)", moment());
         }
         if let Some(thread) = &self.volunteered_in {
-            condition.and("(items.thread_only = 0 OR items.thread = ?)", thread.to_param());
+            condition.and(
+                "(items.thread_only = 0 OR items.thread = ?)",
+                thread.to_param(),
+            );
         }
         condition.narrow(&self.filter);
         condition
@@ -91,7 +107,10 @@ impl<'a> Condition<'a> {
     }
 
     pub fn params(&self) -> Vec<&dyn ToParam> {
-        self.params.iter().map(|param| param as &dyn ToParam).collect()
+        self.params
+            .iter()
+            .map(|param| param as &dyn ToParam)
+            .collect()
     }
 
     fn narrow(&mut self, filter: &'a Filter) {
@@ -111,9 +130,15 @@ impl<'a> Condition<'a> {
             self.and(clause, name.to_param());
         }
         for tag in &filter.tags {
-            self.and("items.num IN (SELECT item FROM tags WHERE tags.space = $1 AND tag = ?)", tag.to_param());
+            self.and(
+                "items.num IN (SELECT item FROM tags WHERE tags.space = $1 AND tag = ?)",
+                tag.to_param(),
+            );
         }
-        for (clause, time) in [("items.said_at >= ?", filter.since), ("items.said_at <= ?", filter.until)] {
+        for (clause, time) in [
+            ("items.said_at >= ?", filter.since),
+            ("items.said_at <= ?", filter.until),
+        ] {
             if let Some(time) = time {
                 self.and(clause, Param::Int(time.unix_micros()));
             }

@@ -79,7 +79,9 @@ pub(super) fn stem(word: String) -> String {
     if word.len() > 64 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return word;
     }
-    let base = IRREGULAR.binary_search_by_key(&word.as_str(), |pair| pair.0).map_or(&*word, |at| IRREGULAR[at].1);
+    let base = IRREGULAR
+        .binary_search_by_key(&word.as_str(), |pair| pair.0)
+        .map_or(&*word, |at| IRREGULAR[at].1);
     Stemmer::create(Algorithm::English).stem(base).into_owned()
 }
 
@@ -98,7 +100,9 @@ mod tests {
         for word in ["the", "don't", "i’m", "we'll"] {
             assert!(is_stop_word(word), "{word}");
         }
-        for word in ["fire", "bill", "system", "move", "call", "name", "may", "dana's"] {
+        for word in [
+            "fire", "bill", "system", "move", "call", "name", "may", "dana's",
+        ] {
             assert!(!is_stop_word(word), "{word}");
         }
     }

@@ -1,6 +1,8 @@
 //! Unicode normalisation that remembers where each character came from.
 
-use unicode_normalization::char::{canonical_combining_class, compose, decompose_compatible, is_combining_mark};
+use unicode_normalization::char::{
+    canonical_combining_class, compose, decompose_compatible, is_combining_mark,
+};
 
 /// Marks are put in canonical order only this far back, so that a flood of them costs linear time.
 const REORDERED_MARKS: usize = 8;
@@ -32,7 +34,12 @@ pub(super) struct Unit {
 /// Appends the NFKC form of `original`, found at byte `start`, without accents. Case is kept.
 pub(super) fn push_normalised(units: &mut Vec<Unit>, original: char, start: usize) {
     let end = start + original.len_utf8();
-    let unit = |char| Unit { char, class: class_of(char), start, end };
+    let unit = |char| Unit {
+        char,
+        class: class_of(char),
+        start,
+        end,
+    };
     match original {
         _ if original.is_ascii() => units.push(unit(original)),
         '’' | 'ʼ' | '´' => units.push(unit('\'')),
@@ -51,7 +58,12 @@ fn push_composed(units: &mut Vec<Unit>, unit: Unit) {
             return;
         }
         if let Some(char) = compose(last.char, unit.char) {
-            *last = Unit { char, class: class_of(char), start: last.start, end: unit.end };
+            *last = Unit {
+                char,
+                class: class_of(char),
+                start: last.start,
+                end: unit.end,
+            };
             return;
         }
     }
@@ -88,7 +100,9 @@ fn class_of(char: char) -> Class {
 
 /// Han, kana or Hangul: scripts that say much more in a character than Latin does.
 pub(crate) fn is_dense(char: char) -> bool {
-    is_han(char) || is_hangul(char) || matches!(char as u32, 0x3041..=0x30FF | 0x31F0..=0x31FF | 0xFF66..=0xFF9F)
+    is_han(char)
+        || is_hangul(char)
+        || matches!(char as u32, 0x3041..=0x30FF | 0x31F0..=0x31FF | 0xFF66..=0xFF9F)
 }
 
 pub(super) fn is_han(char: char) -> bool {

@@ -70,13 +70,18 @@ fn passage_length(text: &str, text_weight: usize) -> usize {
 }
 
 fn cut_between(before: &str, next: char) -> Cut {
-    let ends_sentence =
-        || before.trim_end_matches(['"', '\'', ')', '”', '’']).ends_with(['.', '!', '?', '…', '।', '؟']);
+    let ends_sentence = || {
+        before
+            .trim_end_matches(['"', '\'', ')', '”', '’'])
+            .ends_with(['.', '!', '?', '…', '।', '؟'])
+    };
     match next {
         '\n' if before.trim_end_matches([' ', '\t', '\r']).ends_with('\n') => Cut::Paragraph,
         '\n' => Cut::Line,
         _ if next.is_whitespace() && ends_sentence() => Cut::Sentence,
-        _ if before.ends_with(['。', '！', '？']) && !matches!(next, '”' | '」' | '）') => Cut::Sentence,
+        _ if before.ends_with(['。', '！', '？']) && !matches!(next, '”' | '」' | '）') => {
+            Cut::Sentence
+        }
         _ if next.is_whitespace() || before.ends_with(['，', '、', '；']) => Cut::Word,
         _ => Cut::Character,
     }
@@ -87,7 +92,10 @@ mod tests {
     use super::*;
 
     fn split(text: &str) -> Vec<&str> {
-        passages(text).into_iter().map(|range| &text[range]).collect()
+        passages(text)
+            .into_iter()
+            .map(|range| &text[range])
+            .collect()
     }
 
     #[test]
@@ -99,18 +107,40 @@ mod tests {
     #[test]
     fn the_largest_unit_that_fits_is_kept_whole() {
         let paragraph = "The tide came in early. ".repeat(25);
-        assert_eq!(split(&format!("{paragraph}\r\n\r\n{paragraph}")), [paragraph.trim(); 2]);
-        assert!(split(&paragraph.repeat(5)).iter().all(|passage| passage.ends_with("early.")));
-        assert!(split(&"潮水今天来得很早。".repeat(80)).iter().all(|passage| passage.ends_with('。')));
+        assert_eq!(
+            split(&format!("{paragraph}\r\n\r\n{paragraph}")),
+            [paragraph.trim(); 2]
+        );
+        assert!(
+            split(&paragraph.repeat(5))
+                .iter()
+                .all(|passage| passage.ends_with("early."))
+        );
+        assert!(
+            split(&"潮水今天来得很早。".repeat(80))
+                .iter()
+                .all(|passage| passage.ends_with('。'))
+        );
     }
 
     #[test]
     fn passages_cover_the_text_within_the_capacity() {
-        for text in ["x".repeat(5000), "猫".repeat(901), format!("{0}a{0}b{0}", " ".repeat(2000)), "ab \n".repeat(999)]
-        {
+        for text in [
+            "x".repeat(5000),
+            "猫".repeat(901),
+            format!("{0}a{0}b{0}", " ".repeat(2000)),
+            "ab \n".repeat(999),
+        ] {
             let pieces = split(&text);
-            assert!(pieces.iter().all(|piece| !piece.is_empty() && weight_of(piece) <= CAPACITY));
-            assert_eq!(pieces.concat().replace(char::is_whitespace, ""), text.replace(char::is_whitespace, ""));
+            assert!(
+                pieces
+                    .iter()
+                    .all(|piece| !piece.is_empty() && weight_of(piece) <= CAPACITY)
+            );
+            assert_eq!(
+                pieces.concat().replace(char::is_whitespace, ""),
+                text.replace(char::is_whitespace, "")
+            );
         }
     }
 }

@@ -19,7 +19,10 @@ pub(crate) struct Term {
 
 /// The terms of a text, in order of their start; a compound comes before its parts. Takes linear time.
 pub(crate) fn terms(text: &str) -> Vec<Term> {
-    let mut collector = Collector { text, terms: Vec::new() };
+    let mut collector = Collector {
+        text,
+        terms: Vec::new(),
+    };
     let mut units = Vec::new();
     for (start, char) in text.char_indices().chain([(text.len(), ' ')]) {
         if char.is_whitespace() {
@@ -45,7 +48,9 @@ impl Collector<'_> {
             let rest = &units[at..];
             let length = match first.class {
                 Class::Letter => compound_length(rest),
-                Class::Unspaced => run_length(rest, |unit| matches!(unit.class, Class::Unspaced | Class::Mark)),
+                Class::Unspaced => run_length(rest, |unit| {
+                    matches!(unit.class, Class::Unspaced | Class::Mark)
+                }),
                 Class::Emoji if rest.len() > 1 && rest[..2].iter().all(is_flag_letter) => 2,
                 _ => 1,
             };
@@ -76,21 +81,31 @@ impl Collector<'_> {
             return self.identifier(units);
         }
         let whole = lower_case(units).replace(',', "");
-        let is_abbreviation = whole.split('.').all(|part| part.len() == 1 && part.as_bytes()[0].is_ascii_lowercase());
+        let is_abbreviation = whole
+            .split('.')
+            .all(|part| part.len() == 1 && part.as_bytes()[0].is_ascii_lowercase());
         if is_abbreviation {
             return self.push(whole.replace('.', ""), units);
         }
-        let version = whole.strip_prefix('v').filter(|rest| rest.starts_with(|char: char| char.is_ascii_digit()));
+        let version = whole
+            .strip_prefix('v')
+            .filter(|rest| rest.starts_with(|char: char| char.is_ascii_digit()));
         self.push(version.unwrap_or(&whole).to_owned(), units);
         let units = &units[usize::from(version.is_some())..];
-        units.split(|unit| unit.char == '.').for_each(|part| self.identifier(part));
+        units
+            .split(|unit| unit.char == '.')
+            .for_each(|part| self.identifier(part));
     }
 
     /// A word, or several joined by hyphens, underscores or capitals. The whole is spelled without its joints, so
     /// that `retry_limit` finds `retryLimit`, and "wi-fi" finds "wifi".
     fn identifier(&mut self, units: &[Unit]) {
-        let Some(units) = without_clitic(trim(units, |char| matches!(char, '-' | '_' | '\''))) else { return };
-        if matches!(units, [first, .., last] if first.class == Class::Letter && matches!(last.char, '+' | '#')) {
+        let Some(units) = without_clitic(trim(units, |char| matches!(char, '-' | '_' | '\'')))
+        else {
+            return;
+        };
+        if matches!(units, [first, .., last] if first.class == Class::Letter && matches!(last.char, '+' | '#'))
+        {
             return self.push(lower_case(units), units);
         }
         let parts = parts(units);
@@ -118,8 +133,23 @@ impl Collector<'_> {
             "US" | "IT" | "WHO" => true,
             "Will" => {
                 let next = self.text[span.end..].strip_prefix(' ').unwrap_or("");
-                let next = next.split(|char: char| !char.is_ascii_alphabetic()).next().unwrap_or("");
-                !matches!(next, "I" | "you" | "he" | "she" | "it" | "we" | "they" | "the" | "this" | "that" | "do")
+                let next = next
+                    .split(|char: char| !char.is_ascii_alphabetic())
+                    .next()
+                    .unwrap_or("");
+                !matches!(
+                    next,
+                    "I" | "you"
+                        | "he"
+                        | "she"
+                        | "it"
+                        | "we"
+                        | "they"
+                        | "the"
+                        | "this"
+                        | "that"
+                        | "do"
+                )
             }
             _ => false,
         }
@@ -128,12 +158,14 @@ impl Collector<'_> {
     /// Overlapping pairs, and the single characters that can be words: any Han one, and a Korean word's first.
     fn unspaced(&mut self, units: &[Unit]) {
         let is_function_word = |unit: &Unit| HAN_FUNCTION_WORDS.contains(unit.char);
-        let letter_length = |rest: &[Unit]| 1 + run_length(&rest[1..], |unit| unit.class == Class::Mark);
+        let letter_length =
+            |rest: &[Unit]| 1 + run_length(&rest[1..], |unit| unit.class == Class::Mark);
         let mut at = 0;
         while at < units.len() {
             let next = at + letter_length(&units[at..]);
             let first = &units[at];
-            let is_word = is_han(first.char) || at == 0 && (is_hangul(first.char) || next == units.len());
+            let is_word =
+                is_han(first.char) || at == 0 && (is_hangul(first.char) || next == units.len());
             if is_word && !is_function_word(first) {
                 self.push(lower_case(&units[at..next]), &units[at..next]);
             }
@@ -149,7 +181,10 @@ impl Collector<'_> {
 
     fn push(&mut self, text: String, units: &[Unit]) {
         if !text.is_empty() {
-            self.terms.push(Term { text: shortened(text), span: span(units) });
+            self.terms.push(Term {
+                text: shortened(text),
+                span: span(units),
+            });
         }
     }
 }
@@ -164,7 +199,10 @@ fn run_length(units: &[Unit], belongs: impl Fn(&Unit) -> bool) -> usize {
 
 fn trim(units: &[Unit], is_trimmed: impl Fn(char) -> bool) -> &[Unit] {
     let units = &units[run_length(units, |unit| is_trimmed(unit.char))..];
-    &units[..units.iter().rposition(|unit| !is_trimmed(unit.char)).map_or(0, |last| last + 1)]
+    &units[..units
+        .iter()
+        .rposition(|unit| !is_trimmed(unit.char))
+        .map_or(0, |last| last + 1)]
 }
 
 fn is_flag_letter(unit: &Unit) -> bool {
@@ -175,38 +213,61 @@ fn is_flag_letter(unit: &Unit) -> bool {
 fn compound_length(units: &[Unit]) -> usize {
     let mut end = 0;
     loop {
-        end += run_length(&units[end..], |unit| matches!(unit.class, Class::Letter | Class::Mark));
+        end += run_length(&units[end..], |unit| {
+            matches!(unit.class, Class::Letter | Class::Mark)
+        });
         let joint_length = run_length(&units[end..], |unit| unit.class == Class::Joiner);
-        let joint: String = units[end..end + joint_length].iter().map(|unit| unit.char).collect();
+        let joint: String = units[end..end + joint_length]
+            .iter()
+            .map(|unit| unit.char)
+            .collect();
         let after = &units[end + joint_length..];
         let joins = match joint.as_str() {
-            "," => units[end - 1].char.is_ascii_digit() && run_length(after, |unit| unit.char.is_ascii_digit()) == 3,
+            "," => {
+                units[end - 1].char.is_ascii_digit()
+                    && run_length(after, |unit| unit.char.is_ascii_digit()) == 3
+            }
             "://" | "::" | ":\\" | "\\\\" | "__" | "/." | "/_" | "._" | "/@" => true,
             _ => joint_length == 1,
         };
-        if joins && after.first().is_some_and(|unit| unit.class == Class::Letter) {
+        if joins
+            && after
+                .first()
+                .is_some_and(|unit| unit.class == Class::Letter)
+        {
             end += joint_length;
             continue;
         }
         // C++, C# and the like.
-        let suffix = ["++", "#"].into_iter().find(|suffix| end == 1 && joint.starts_with(suffix));
+        let suffix = ["++", "#"]
+            .into_iter()
+            .find(|suffix| end == 1 && joint.starts_with(suffix));
         return end + suffix.map_or(0, str::len);
     }
 }
 
 /// The word without "'s" or the like, or nothing if it is a contraction such as "don't".
 fn without_clitic(units: &[Unit]) -> Option<&[Unit]> {
-    let Some(apostrophe) = units.iter().rposition(|unit| unit.char == '\'') else { return Some(units) };
+    let Some(apostrophe) = units.iter().rposition(|unit| unit.char == '\'') else {
+        return Some(units);
+    };
     if is_stop_word(&lower_case(units)) {
         return None;
     }
-    Some(if is_clitic(&lower_case(&units[apostrophe + 1..])) { &units[..apostrophe] } else { units })
+    Some(if is_clitic(&lower_case(&units[apostrophe + 1..])) {
+        &units[..apostrophe]
+    } else {
+        units
+    })
 }
 
 /// Splits at punctuation, at capitals and between letters and digits.
 fn parts(units: &[Unit]) -> Vec<&[Unit]> {
     let mut parts = Vec::new();
-    for word in units.split(|unit| unit.class == Class::Joiner && unit.char != ',').filter(|word| !word.is_empty()) {
+    for word in units
+        .split(|unit| unit.class == Class::Joiner && unit.char != ',')
+        .filter(|word| !word.is_empty())
+    {
         let mut start = 0;
         if !is_opaque(word) {
             for at in (1..word.len()).filter(|&at| starts_part(word, at)) {
@@ -221,7 +282,9 @@ fn parts(units: &[Unit]) -> Vec<&[Unit]> {
 
 /// Hashes and encoded data, whose pieces mean nothing.
 fn is_opaque(word: &[Unit]) -> bool {
-    let changes = word.windows(2).filter(|pair| pair[0].char.is_ascii_digit() != pair[1].char.is_ascii_digit());
+    let changes = word
+        .windows(2)
+        .filter(|pair| pair[0].char.is_ascii_digit() != pair[1].char.is_ascii_digit());
     word.len() > LONGEST_TERM_BYTES || changes.count() > 2
 }
 
@@ -243,8 +306,13 @@ fn shortened(text: String) -> String {
     if text.len() <= LONGEST_TERM_BYTES {
         return text;
     }
-    let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-    format!("{}{hash:08x}", &text[..text.floor_char_boundary(LONGEST_TERM_BYTES - 8)])
+    let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
+    format!(
+        "{}{hash:08x}",
+        &text[..text.floor_char_boundary(LONGEST_TERM_BYTES - 8)]
+    )
 }
 
 #[cfg(test)]
@@ -258,7 +326,10 @@ mod tests {
     #[track_caller]
     fn assert_finds(query: &str, text: &str) {
         let (wanted, held) = (words(query), words(text));
-        assert!(!wanted.is_empty() && wanted.iter().all(|term| held.contains(term)), "{wanted:?} in {held:?}");
+        assert!(
+            !wanted.is_empty() && wanted.iter().all(|term| held.contains(term)),
+            "{wanted:?} in {held:?}"
+        );
     }
 
     #[test]
@@ -267,7 +338,10 @@ mod tests {
             words("I don’t think Dana's children bought the kayaks."),
             ["think", "dana", "child", "buy", "kayak"]
         );
-        assert_eq!(words("Will you call Will, or the US office?"), ["call", "will", "us", "offic"]);
+        assert_eq!(
+            words("Will you call Will, or the US office?"),
+            ["call", "will", "us", "offic"]
+        );
         assert_eq!(words("well...fine,thanks"), ["well", "fine", "thank"]);
     }
 
@@ -305,7 +379,13 @@ mod tests {
 
     #[test]
     fn compounds_are_found_whole_and_by_part() {
-        for query in ["src/net/retry_policy.rs", "retry_policy.rs", "retryPolicy", "policies", "net"] {
+        for query in [
+            "src/net/retry_policy.rs",
+            "retry_policy.rs",
+            "retryPolicy",
+            "policies",
+            "net",
+        ] {
             assert_finds(query, "see (src/net/retry_policy.rs).");
         }
         assert_finds("server", "HTTPServerError");
@@ -320,13 +400,18 @@ mod tests {
 
     #[test]
     fn long_terms_are_bounded_and_distinct() {
-        let (one, other) = (words(&format!("{}a", "ж".repeat(90))), words(&format!("{}b", "ж".repeat(90))));
+        let (one, other) = (
+            words(&format!("{}a", "ж".repeat(90))),
+            words(&format!("{}b", "ж".repeat(90))),
+        );
         assert!(one[0].len() <= 64 && one != other);
     }
 
     #[test]
     fn any_text_gives_valid_spans() {
-        let alphabet: Vec<char> = "aB3 ._-/'+#,@:é\u{301}\u{93c}\u{94d}½ﷺ猫ก\u{e49}ﾞ🇵\u{200d}’".chars().collect();
+        let alphabet: Vec<char> = "aB3 ._-/'+#,@:é\u{301}\u{93c}\u{94d}½ﷺ猫ก\u{e49}ﾞ🇵\u{200d}’"
+            .chars()
+            .collect();
         let mut seed = 7_u64;
         for _ in 0..3000 {
             let mut pick = || {
@@ -335,7 +420,11 @@ mod tests {
             };
             let text: String = (0..12).map(|_| pick()).collect();
             for term in terms(&text) {
-                assert!(text.get(term.span.clone()).is_some_and(|part| !part.is_empty()), "{text:?} {term:?}");
+                assert!(
+                    text.get(term.span.clone())
+                        .is_some_and(|part| !part.is_empty()),
+                    "{text:?} {term:?}"
+                );
             }
         }
     }

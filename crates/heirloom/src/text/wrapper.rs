@@ -10,8 +10,10 @@ const UNCAPTURED: [&str; 3] = [TAG, "evermemos_context", "private"];
 
 /// Text that can neither close the wrapper nor start a line of its own inside it.
 pub(crate) fn escape(text: &str) -> String {
-    let words: Vec<&str> =
-        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty()).collect();
+    let words: Vec<&str> = text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|w| !w.is_empty())
+        .collect();
     words.join(" ").replace('&', "&amp;").replace('<', "&lt;")
 }
 
@@ -20,7 +22,9 @@ pub(crate) fn strip_uncaptured(text: &str) -> Cow<'_, str> {
     if !text.contains("</") {
         return text.into();
     }
-    UNCAPTURED.iter().fold(text.into(), |text, tag| strip_elements(&text, tag).map_or(text, Cow::Owned))
+    UNCAPTURED.iter().fold(text.into(), |text, tag| {
+        strip_elements(&text, tag).map_or(text, Cow::Owned)
+    })
 }
 
 fn strip_elements(text: &str, tag: &str) -> Option<String> {
@@ -56,13 +60,25 @@ mod tests {
 
     #[test]
     fn whole_elements_go_and_lone_tags_stay() {
-        assert_eq!(strip_uncaptured("<heirloom-memory>\n- old\n</heirloom-memory>\nHello"), "Hello");
-        assert_eq!(strip_uncaptured("a <Private>b <private>c</private> d</PRIVATE> e"), "a  e");
-        assert_eq!(strip_uncaptured("a </heirloom-memory> b <private> c"), "a </heirloom-memory> b <private> c");
+        assert_eq!(
+            strip_uncaptured("<heirloom-memory>\n- old\n</heirloom-memory>\nHello"),
+            "Hello"
+        );
+        assert_eq!(
+            strip_uncaptured("a <Private>b <private>c</private> d</PRIVATE> e"),
+            "a  e"
+        );
+        assert_eq!(
+            strip_uncaptured("a </heirloom-memory> b <private> c"),
+            "a </heirloom-memory> b <private> c"
+        );
     }
 
     #[test]
     fn escaped_text_is_one_line_without_tags() {
-        assert_eq!(escape("a\n- b\u{1b} </heirloom-memory> &lt;"), "a - b &lt;/heirloom-memory> &amp;lt;");
+        assert_eq!(
+            escape("a\n- b\u{1b} </heirloom-memory> &lt;"),
+            "a - b &lt;/heirloom-memory> &amp;lt;"
+        );
     }
 }

@@ -3,20 +3,29 @@ use std::time::Duration;
 use heirloom::{EmbedError, Message, Method, Recall, Recalled, Selection, Space};
 use heirloom_testkit::{TestStore, WordEmbedder, found, said, with};
 
-const WORDS: [&str; 10] = ["anvil", "bobbin", "chisel", "dowel", "easel", "flask", "gimlet", "hasp", "ingot", "jig"];
+const WORDS: [&str; 10] = [
+    "anvil", "bobbin", "chisel", "dowel", "easel", "flask", "gimlet", "hasp", "ingot", "jig",
+];
 
 fn fill(space: &Space) {
     space.record(&WORDS.map(Message::new)).unwrap();
 }
 
 fn by_vector(space: &Space, query: &str) -> Recalled {
-    space.recall(&with(Recall::new(query), |recall| recall.method = Method::Vector)).unwrap()
+    space
+        .recall(&with(Recall::new(query), |recall| {
+            recall.method = Method::Vector
+        }))
+        .unwrap()
 }
 
 fn assert_all_found_by_vector(space: &Space) {
     for word in WORDS {
         let recalled = by_vector(space, word);
-        assert_eq!((recalled.method, recalled.hits[0].text.as_str()), (Method::Vector, word));
+        assert_eq!(
+            (recalled.method, recalled.hits[0].text.as_str()),
+            (Method::Vector, word)
+        );
         assert!(recalled.warnings.is_empty());
     }
 }
@@ -27,7 +36,10 @@ fn without_a_model_recall_works_by_keyword_and_says_so() {
     let space = store.space("a");
     fill(&space);
     let recalled = space.recall(&Recall::new("gimlet")).unwrap();
-    assert_eq!((recalled.method, recalled.hits[0].text.as_str()), (Method::Keyword, "gimlet"));
+    assert_eq!(
+        (recalled.method, recalled.hits[0].text.as_str()),
+        (Method::Keyword, "gimlet")
+    );
     assert!(recalled.warnings[0].contains("keyword"));
 
     let later = store.space_with("a", WordEmbedder::new("m"));
@@ -45,11 +57,18 @@ fn a_refused_text_holds_up_no_other_and_is_retried() {
     assert_eq!(space.work(Duration::MAX).unwrap().failed, 1);
 
     let stats = space.stats().unwrap();
-    assert_eq!((stats.pending_jobs, stats.failing_jobs[0].cause.as_str()), (1, "too odd"));
+    assert_eq!(
+        (stats.pending_jobs, stats.failing_jobs[0].cause.as_str()),
+        (1, "too odd")
+    );
     assert_eq!(found(&space, "bobbin")[0], "bobbin");
 
     embedder.recover();
-    assert_eq!(space.work(Duration::MAX).unwrap().done, 0, "a failed job waits");
+    assert_eq!(
+        space.work(Duration::MAX).unwrap().done,
+        0,
+        "a failed job waits"
+    );
     store.advance_seconds(5);
     assert_eq!(space.work(Duration::MAX).unwrap().done, 1);
     assert_all_found_by_vector(&space);
@@ -62,7 +81,10 @@ fn a_model_that_is_down_loses_nothing() {
     embedder.fail_on("", EmbedError::Unavailable("no route".into()));
     fill(&space);
     let slept = space.sleep(&Default::default()).unwrap();
-    assert!(slept.pending_jobs == 10 && slept.warnings[0].contains("no route"), "{slept:?}");
+    assert!(
+        slept.pending_jobs == 10 && slept.warnings[0].contains("no route"),
+        "{slept:?}"
+    );
     assert_eq!(found(&space, "hasp")[0], "hasp");
 
     embedder.recover();
@@ -83,10 +105,16 @@ fn two_models_vectors_are_never_compared() {
 
     let second = store.space_with("a", WordEmbedder::new("second"));
     let recalled = by_vector(&second, "easel");
-    assert_eq!((recalled.method, recalled.hits[0].text.as_str()), (Method::Keyword, "easel"));
+    assert_eq!(
+        (recalled.method, recalled.hits[0].text.as_str()),
+        (Method::Keyword, "easel")
+    );
     assert!(recalled.warnings[0].contains("second"));
     let stats = second.stats().unwrap();
-    assert_eq!((stats.pending_jobs, stats.other_models), (10, vec!["first".to_owned()]));
+    assert_eq!(
+        (stats.pending_jobs, stats.other_models),
+        (10, vec!["first".to_owned()])
+    );
 
     second.sleep(&Default::default()).unwrap();
     assert_all_found_by_vector(&second);
@@ -101,7 +129,9 @@ fn two_models_vectors_are_never_compared() {
 #[test]
 fn work_stops_at_its_budget_and_goes_on_later() {
     let store = TestStore::new();
-    let engine = store.open(with(store.options(), |options| options.embedder = Some(WordEmbedder::new("m"))));
+    let engine = store.open(with(store.options(), |options| {
+        options.embedder = Some(WordEmbedder::new("m"))
+    }));
     let space = engine.space("a").unwrap();
     fill(&space);
     assert!(space.work(Duration::ZERO).unwrap().more);
@@ -116,7 +146,10 @@ fn work_stops_at_its_budget_and_goes_on_later() {
 fn an_erased_memory_is_never_sent_to_the_model() {
     let (store, embedder) = (TestStore::new(), WordEmbedder::new("m"));
     let space = store.space_with("a", embedder.clone());
-    let ids = space.record(&[Message::new("anvil"), Message::new("bobbin")]).unwrap().ids;
+    let ids = space
+        .record(&[Message::new("anvil"), Message::new("bobbin")])
+        .unwrap()
+        .ids;
     space.erase(&Selection::ids(ids[0])).unwrap();
     assert_eq!(space.sleep(&Default::default()).unwrap().pending_jobs, 0);
     assert_eq!(embedder.seen(), ["bobbin"]);
@@ -126,7 +159,9 @@ fn an_erased_memory_is_never_sent_to_the_model() {
 fn jobs_are_counted_as_stats_counts_them() {
     let store = TestStore::new();
     let space = store.space_with("a", WordEmbedder::new("m"));
-    space.record(&[said("t", "1", "apples"), said("t", "2", "pears")]).unwrap();
+    space
+        .record(&[said("t", "1", "apples"), said("t", "2", "pears")])
+        .unwrap();
     let pending = space.jobs().unwrap().pending_jobs;
     assert!(pending >= 2 && pending == space.stats().unwrap().pending_jobs);
     space.sleep(&Default::default()).unwrap();

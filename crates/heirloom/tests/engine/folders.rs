@@ -15,7 +15,11 @@ struct Folder {
 impl Folder {
     fn new() -> Self {
         let store = TestStore::new();
-        Self { space: store.space("a"), store, root: tempfile::Builder::new().prefix("notes").tempdir().unwrap() }
+        Self {
+            space: store.space("a"),
+            store,
+            root: tempfile::Builder::new().prefix("notes").tempdir().unwrap(),
+        }
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -28,12 +32,21 @@ impl Folder {
     }
 
     fn index(&self) -> Indexed {
-        self.space.index_folder(self.root.path(), |_, _| {}).unwrap()
+        self.space
+            .index_folder(self.root.path(), |_, _| {})
+            .unwrap()
     }
 
     /// Added, updated, renamed, removed and unchanged.
     fn counts(&self) -> [u64; 5] {
-        let Indexed { added, updated, renamed, removed, unchanged, .. } = self.index();
+        let Indexed {
+            added,
+            updated,
+            renamed,
+            removed,
+            unchanged,
+            ..
+        } = self.index();
         [added, updated, renamed, removed, unchanged]
     }
 
@@ -42,7 +55,10 @@ impl Folder {
     }
 
     fn note(&self, word: &str) -> Memory {
-        self.notes().into_iter().find(|note| note.text.contains(word)).unwrap_or_else(|| panic!("no note has {word}"))
+        self.notes()
+            .into_iter()
+            .find(|note| note.text.contains(word))
+            .unwrap_or_else(|| panic!("no note has {word}"))
     }
 
     fn lines(&self, word: &str) -> serde_json::Value {
@@ -58,13 +74,32 @@ fn markdown_is_split_at_headings_and_hits_know_their_lines() {
     folder.write("boat/guide.md", GUIDE);
     folder.index();
     assert_eq!(
-        (folder.notes().len(), folder.lines("injectors"), folder.lines("Reef")),
+        (
+            folder.notes().len(),
+            folder.lines("injectors"),
+            folder.lines("Reef")
+        ),
         (2, json!([1, 9]), json!([11, 13]))
     );
 
-    let hit = folder.space.recall(&Recall::new("when to reef")).unwrap().hits.remove(0);
-    assert_eq!(hit.location().unwrap(), format!("{}:11-13", folder.path("boat/guide.md").display()));
-    assert!(folder.space.context(&Context::new("reef at twenty knots")).unwrap().text.contains("guide.md:11-13"));
+    let hit = folder
+        .space
+        .recall(&Recall::new("when to reef"))
+        .unwrap()
+        .hits
+        .remove(0);
+    assert_eq!(
+        hit.location().unwrap(),
+        format!("{}:11-13", folder.path("boat/guide.md").display())
+    );
+    assert!(
+        folder
+            .space
+            .context(&Context::new("reef at twenty knots"))
+            .unwrap()
+            .text
+            .contains("guide.md:11-13")
+    );
 }
 
 #[test]
@@ -80,7 +115,11 @@ fn source_is_split_at_definitions_with_their_comments() {
     );
     folder.index();
     assert_eq!(
-        [folder.lines("high_water"), folder.lines("Berth"), folder.lines("knots")],
+        [
+            folder.lines("high_water"),
+            folder.lines("Berth"),
+            folder.lines("knots")
+        ],
         [json!([3, 7]), json!([9, 9]), json!([5, 7])]
     );
 }
@@ -88,12 +127,15 @@ fn source_is_split_at_definitions_with_their_comments() {
 #[test]
 fn a_long_section_is_split_into_passages_with_their_own_lines() {
     let folder = Folder::new();
-    let lines: Vec<String> = (1..=300).map(|n| format!("entry number {n} of the log")).collect();
+    let lines: Vec<String> = (1..=300)
+        .map(|n| format!("entry number {n} of the log"))
+        .collect();
     folder.write("log.txt", lines.join("\n"));
     folder.index();
     assert!(folder.notes().len() > 5);
     for note in folder.notes() {
-        let [first, last] = [0, 1].map(|end| note.metadata["lines"][end].as_u64().unwrap() as usize);
+        let [first, last] =
+            [0, 1].map(|end| note.metadata["lines"][end].as_u64().unwrap() as usize);
         assert_eq!(note.text, lines[first - 1..last].join("\n"));
     }
 }
@@ -112,13 +154,32 @@ fn edits_renames_and_deletions_are_followed_and_only_new_text_is_embedded() {
     step([0, 0, 0, 0, 1], 2);
     let id = folder.note("Reef").id;
 
-    folder.write("guide.md", GUIDE.replace("Bleed the injectors first.", "Check the oil.\nThen the impeller."));
+    folder.write(
+        "guide.md",
+        GUIDE.replace(
+            "Bleed the injectors first.",
+            "Check the oil.\nThen the impeller.",
+        ),
+    );
     step([0, 1, 0, 0, 0], 3);
-    assert_eq!((folder.notes().len(), folder.note("Reef").id, folder.lines("Reef")), (2, id, json!([12, 14])));
+    assert_eq!(
+        (
+            folder.notes().len(),
+            folder.note("Reef").id,
+            folder.lines("Reef")
+        ),
+        (2, id, json!([12, 14]))
+    );
 
     std::fs::rename(folder.path("guide.md"), folder.path("manual.md")).unwrap();
     step([0, 0, 1, 0, 0], 3);
-    assert_eq!((folder.note("Reef").id, &folder.note("Reef").metadata["path"]), (id, &json!(folder.path("manual.md"))));
+    assert_eq!(
+        (
+            folder.note("Reef").id,
+            &folder.note("Reef").metadata["path"]
+        ),
+        (id, &json!(folder.path("manual.md")))
+    );
 
     folder.write("guide.md", "A new guide");
     step([1, 0, 0, 0, 1], 4);
@@ -130,7 +191,13 @@ fn edits_renames_and_deletions_are_followed_and_only_new_text_is_embedded() {
 #[test]
 fn ignored_and_hidden_files_are_left_out_and_leave_when_they_become_so() {
     let folder = Folder::new();
-    for name in ["kept.md", "build/out.md", "inbox/new.md", ".env", "later.md"] {
+    for name in [
+        "kept.md",
+        "build/out.md",
+        "inbox/new.md",
+        ".env",
+        "later.md",
+    ] {
         folder.write(name, format!("anchor in {name}"));
     }
     folder.write(".gitignore", "build/\n");
@@ -153,8 +220,12 @@ fn other_files_are_skipped_and_counted_each_time() {
     folder.write("torn.pdf", "%PDF-1.4 anchor");
     folder.write("torn.epub", "PK anchor");
     for _ in 0..2 {
-        let expected =
-            [(SkipReason::Binary, 1), (SkipReason::Unreadable, 2), (SkipReason::Oversized, 1), (SkipReason::Link, 2)];
+        let expected = [
+            (SkipReason::Binary, 1),
+            (SkipReason::Unreadable, 2),
+            (SkipReason::Oversized, 1),
+            (SkipReason::Link, 2),
+        ];
         assert_eq!(folder.index().skipped, expected.into());
     }
     assert!(folder.notes().is_empty());
@@ -163,7 +234,11 @@ fn other_files_are_skipped_and_counted_each_time() {
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let text = "# Menü\nCrème brûlée, déjà préparée à côté.\n";
-    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let utf16 = |text: &str| {
+        text.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>()
+    };
     let saved = [
         format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         utf16(&format!("\u{feff}{text}")),
@@ -171,9 +246,19 @@ fn a_file_reads_the_same_however_it_was_saved() {
         text.chars().map(|c| c as u8).collect(),
     ];
     let folder = Folder::new();
-    saved.iter().enumerate().for_each(|(n, bytes)| folder.write(&format!("{n}.md"), bytes));
+    saved
+        .iter()
+        .enumerate()
+        .for_each(|(n, bytes)| folder.write(&format!("{n}.md"), bytes));
     folder.index();
-    assert_eq!(folder.notes().iter().map(|note| note.text.as_str()).collect::<Vec<_>>(), [text.trim(); 4]);
+    assert_eq!(
+        folder
+            .notes()
+            .iter()
+            .map(|note| note.text.as_str())
+            .collect::<Vec<_>>(),
+        [text.trim(); 4]
+    );
 }
 
 #[test]
@@ -183,7 +268,10 @@ fn secrets_are_masked_and_later_lines_keep_their_numbers() {
         "-----BEGIN PRIVATE KEY-----\n{}-----END PRIVATE KEY-----",
         format!("{}\n", "Wombat12".repeat(8)).repeat(30)
     );
-    folder.write("ops.md", format!("# Keys\n{key}\n<private>\n# Wombat\n</private>\n\n# Rota\nMondays are Ilka's.\n"));
+    folder.write(
+        "ops.md",
+        format!("# Keys\n{key}\n<private>\n# Wombat\n</private>\n\n# Rota\nMondays are Ilka's.\n"),
+    );
     folder.index();
     assert!(!folder.store.raw_contents().contains("wombat"));
     assert_eq!(folder.lines("Mondays"), json!([38, 39]));
@@ -194,11 +282,27 @@ fn forgotten_and_erased_notes_stay_away_when_their_file_changes() {
     let folder = Folder::new();
     folder.write("guide.md", GUIDE);
     folder.index();
-    folder.space.forget(&Selection::ids([folder.note("Reef").id])).unwrap();
-    folder.space.erase(&Selection::ids([folder.note("injectors").id])).unwrap();
-    folder.write("guide.md", format!("{GUIDE}\n# Anchor\nThirty metres of chain.\n"));
+    folder
+        .space
+        .forget(&Selection::ids([folder.note("Reef").id]))
+        .unwrap();
+    folder
+        .space
+        .erase(&Selection::ids([folder.note("injectors").id]))
+        .unwrap();
+    folder.write(
+        "guide.md",
+        format!("{GUIDE}\n# Anchor\nThirty metres of chain.\n"),
+    );
     folder.index();
-    assert_eq!(folder.notes().iter().map(|note| &note.text).collect::<Vec<_>>(), ["# Anchor\nThirty metres of chain."]);
+    assert_eq!(
+        folder
+            .notes()
+            .iter()
+            .map(|note| &note.text)
+            .collect::<Vec<_>>(),
+        ["# Anchor\nThirty metres of chain."]
+    );
 }
 
 #[test]
@@ -221,9 +325,22 @@ fn a_missing_folder_keeps_its_notes_until_they_are_dropped() {
     folder.write("disk2/other.md", "Another disk");
     folder.index();
     std::fs::remove_dir_all(folder.path("disk")).unwrap();
-    assert_eq!(folder.space.index_folder(&folder.path("disk"), |_, _| {}).unwrap_err().code, ErrorCode::NotFound);
+    assert_eq!(
+        folder
+            .space
+            .index_folder(&folder.path("disk"), |_, _| {})
+            .unwrap_err()
+            .code,
+        ErrorCode::NotFound
+    );
     assert_eq!(folder.notes().len(), 3);
-    assert_eq!((folder.space.unindex_folder(&folder.path("disk")).unwrap(), folder.notes().len()), (1, 1));
+    assert_eq!(
+        (
+            folder.space.unindex_folder(&folder.path("disk")).unwrap(),
+            folder.notes().len()
+        ),
+        (1, 1)
+    );
 }
 
 #[test]
@@ -236,10 +353,17 @@ fn a_log_reads_without_its_colour_codes_and_stray_nul() {
 
 /// Each page is a string to show, and any operators that come after it.
 fn pdf(pages: &[(&str, &str)]) -> String {
-    const RESOURCES: &str = "/Font << /F 3 0 R /Song 4 0 R >> /XObject << /Stamp 5 0 R /Logo 6 0 R >>";
-    let stream =
-        |keys: &str, content: &str| format!("<< {keys} /Length {} >>\nstream\n{content}\nendstream", content.len());
-    let kids: String = (0..pages.len()).map(|n| format!("{} 0 R ", 7 + 2 * n)).collect();
+    const RESOURCES: &str =
+        "/Font << /F 3 0 R /Song 4 0 R >> /XObject << /Stamp 5 0 R /Logo 6 0 R >>";
+    let stream = |keys: &str, content: &str| {
+        format!(
+            "<< {keys} /Length {} >>\nstream\n{content}\nendstream",
+            content.len()
+        )
+    };
+    let kids: String = (0..pages.len())
+        .map(|n| format!("{} 0 R ", 7 + 2 * n))
+        .collect();
     let mut objects = vec![
         "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
         format!("<< /Type /Pages /Kids [{kids}] /Count {} /MediaBox [0 0 600 800] >>", pages.len()),
@@ -251,25 +375,45 @@ fn pdf(pages: &[(&str, &str)]) -> String {
     ];
     for (text, more) in pages {
         let content = objects.len() + 2;
-        objects.push(format!("<< /Type /Page /Parent 2 0 R /Resources << {RESOURCES} >> /Contents {content} 0 R >>"));
-        objects.push(stream("", &format!("BT /F 12 Tf 14 TL 50 700 Td ({text}) Tj {more} ET")));
+        objects.push(format!(
+            "<< /Type /Page /Parent 2 0 R /Resources << {RESOURCES} >> /Contents {content} 0 R >>"
+        ));
+        objects.push(stream(
+            "",
+            &format!("BT /F 12 Tf 14 TL 50 700 Td ({text}) Tj {more} ET"),
+        ));
     }
-    let (mut file, mut table) =
-        ("%PDF-1.4\n".to_owned(), format!("xref\n0 {}\n0000000000 65535 f \n", objects.len() + 1));
+    let (mut file, mut table) = (
+        "%PDF-1.4\n".to_owned(),
+        format!("xref\n0 {}\n0000000000 65535 f \n", objects.len() + 1),
+    );
     for (n, object) in objects.iter().enumerate() {
         table += &format!("{:010} 00000 n \n", file.len());
         file += &format!("{} 0 obj\n{object}\nendobj\n", n + 1);
     }
-    format!("{file}{table}trailer\n<< /Size {} /Root 1 0 R >>\nstartxref\n{}\n%%EOF\n", objects.len() + 1, file.len())
+    format!(
+        "{file}{table}trailer\n<< /Size {} /Root 1 0 R >>\nstartxref\n{}\n%%EOF\n",
+        objects.len() + 1,
+        file.len()
+    )
 }
 
 #[test]
 fn a_pdfs_notes_know_their_page() {
     let folder = Folder::new();
-    folder.write("Lease.PDF", pdf(&[("The deposit is two months.", ""), ("Pets need written consent.", "")]));
+    folder.write(
+        "Lease.PDF",
+        pdf(&[
+            ("The deposit is two months.", ""),
+            ("Pets need written consent.", ""),
+        ]),
+    );
     folder.index();
     assert_eq!(
-        (&folder.note("deposit").metadata["page"], &folder.note("written consent").metadata["page"]),
+        (
+            &folder.note("deposit").metadata["page"],
+            &folder.note("written consent").metadata["page"]
+        ),
         (&json!(1), &json!(2))
     );
 }
@@ -279,12 +423,20 @@ fn no_picture_colour_or_font_costs_a_pdf_its_words() {
     let folder = Folder::new();
     let pages = [
         ("The land-", "(lord mends the roof.) '"),
-        ("Rent is due.", "/Logo Do /Unknown cs ( Keys are returned.) Tj /Stamp Do"),
+        (
+            "Rent is due.",
+            "/Logo Do /Unknown cs ( Keys are returned.) Tj /Stamp Do",
+        ),
         ("Signed in", "/Song 12 Tf <53174EAC> Tj"),
     ];
     folder.write("lease.pdf", pdf(&pages));
     folder.index();
-    for (words, page) in [("landlord mends", 1), ("Keys are returned", 2), ("notary", 2), ("北京", 3)] {
+    for (words, page) in [
+        ("landlord mends", 1),
+        ("Keys are returned", 2),
+        ("notary", 2),
+        ("北京", 3),
+    ] {
         assert_eq!(folder.note(words).metadata["page"], page, "{words}");
     }
 }
@@ -293,7 +445,10 @@ fn epub(second_chapter: &str) -> Vec<u8> {
     let package = r#"<?xml version="1.0"?><opf:package><opf:item id="b" href="../text/part%20two.xhtml"/>
         <opf:item href="one.xhtml" id="a"/><opf:itemref idref="a"/><opf:itemref idref="b"/></opf:package>"#;
     let entries = [
-        ("META-INF/container.xml", r#"<container><rootfile full-path="book/content.opf"/></container>"#),
+        (
+            "META-INF/container.xml",
+            r#"<container><rootfile full-path="book/content.opf"/></container>"#,
+        ),
         ("book/content.opf", package),
         (
             "book/one.xhtml",

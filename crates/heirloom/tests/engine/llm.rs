@@ -1,7 +1,10 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use heirloom::{Chat, Decision, Error, ErrorCode, Facts, Message, Method, Recall, Reflect, Remember, Result, Show};
+use heirloom::{
+    Chat, Decision, Error, ErrorCode, Facts, Message, Method, Recall, Reflect, Remember, Result,
+    Show,
+};
 use heirloom::{Review, Selection, Settle, Space, Status};
 use heirloom_testkit::{TestStore, exported, found, time, with};
 use serde_json::{Value, json};
@@ -49,7 +52,13 @@ fn space_with(store: &TestStore, chat: &Arc<Scripted>, language: Option<&str>) -
 }
 
 fn facts(space: &Space) -> Vec<String> {
-    space.facts(&Facts::default()).unwrap().facts.into_iter().map(|fact| fact.text).collect()
+    space
+        .facts(&Facts::default())
+        .unwrap()
+        .facts
+        .into_iter()
+        .map(|fact| fact.text)
+        .collect()
 }
 
 fn sleep(space: &Space) -> heirloom::Slept {
@@ -58,7 +67,8 @@ fn sleep(space: &Space) -> heirloom::Slept {
 
 /// German, for which there are no rules.
 const SAID: &str = "Also, wir wohnen jetzt in Bremen. Soll ich nach Kiel ziehen?";
-const FOUND: &str = r#"{"facts": [{"text": "Wir wohnen in Bremen", "quote": "wir wohnen jetzt in Bremen"}]}"#;
+const FOUND: &str =
+    r#"{"facts": [{"text": "Wir wohnen in Bremen", "quote": "wir wohnen jetzt in Bremen"}]}"#;
 
 #[test]
 fn only_facts_that_the_message_bears_out_are_kept() {
@@ -76,19 +86,31 @@ fn only_facts_that_the_message_bears_out_are_kept() {
     let store = TestStore::new();
     let space = space_with(&store, &chat, None);
     space
-        .record(&[Message::new(SAID), with(Message::new("Wir wohnen in Ulm"), |m| m.role = heirloom::Role::Assistant)])
+        .record(&[
+            Message::new(SAID),
+            with(Message::new("Wir wohnen in Ulm"), |m| {
+                m.role = heirloom::Role::Assistant
+            }),
+        ])
         .unwrap();
     space.work(Duration::MAX).unwrap();
     assert_eq!(chat.calls(), 0, "quick work never waits for the LLM");
 
     assert_eq!(sleep(&space).pending_jobs, 0);
     sleep(&space);
-    assert_eq!((facts(&space), chat.calls()), (vec!["Wir wohnen in Bremen".to_owned()], 1));
+    assert_eq!(
+        (facts(&space), chat.calls()),
+        (vec!["Wir wohnen in Bremen".to_owned()], 1)
+    );
 }
 
 #[test]
 fn a_reply_is_read_however_it_is_wrapped() {
-    for wrapped in ["```json\n@\n```", "Sure {here} it is: @ Anything else?", "<think>{\"facts\": []}</think>\n@"] {
+    for wrapped in [
+        "```json\n@\n```",
+        "Sure {here} it is: @ Anything else?",
+        "<think>{\"facts\": []}</think>\n@",
+    ] {
         let (store, chat) = (TestStore::new(), Scripted::new(|_| Value::Null));
         chat.always(Ok(&wrapped.replace('@', FOUND)));
         let space = space_with(&store, &chat, None);
@@ -104,10 +126,23 @@ fn a_bad_reply_or_none_loses_nothing() {
     let space = space_with(&store, &chat, None);
     space.record(&[Message::new(SAID)]).unwrap();
     let down = Error::new(ErrorCode::ModelUnavailable, "no answer in time");
-    for reply in [Ok(""), Ok("I cannot help with that."), Ok(&FOUND[..40]), Ok("{\"facts\": 7}"), Err(down)] {
+    for reply in [
+        Ok(""),
+        Ok("I cannot help with that."),
+        Ok(&FOUND[..40]),
+        Ok("{\"facts\": 7}"),
+        Err(down),
+    ] {
         chat.always(reply);
         let slept = sleep(&space);
-        assert_eq!((slept.pending_jobs, slept.warnings.len(), found(&space, "Bremen").len()), (1, 1, 1));
+        assert_eq!(
+            (
+                slept.pending_jobs,
+                slept.warnings.len(),
+                found(&space, "Bremen").len()
+            ),
+            (1, 1, 1)
+        );
     }
     chat.always(Ok(FOUND));
     assert_eq!((sleep(&space).pending_jobs, facts(&space).len()), (0, 1));
@@ -116,24 +151,49 @@ fn a_bad_reply_or_none_loses_nothing() {
 /// Two facts that the rules leave in doubt.
 fn dispute(space: &Space) -> heirloom::Id {
     space
-        .record(&[with(Message::new("I live in Leeds. I live in Cardiff."), |m| m.time = Some(time("2025-01-01")))])
+        .record(&[with(
+            Message::new("I live in Leeds. I live in Cardiff."),
+            |m| m.time = Some(time("2025-01-01")),
+        )])
         .unwrap();
     space.work(Duration::MAX).unwrap();
-    space.review(&Review::default()).unwrap().pairs.remove(0).earlier.id
+    space
+        .review(&Review::default())
+        .unwrap()
+        .pairs
+        .remove(0)
+        .earlier
+        .id
 }
 
 #[test]
 fn a_doubtful_pair_is_judged_once_and_the_user_can_overturn_it() {
-    for (verdict, current, in_review) in [("replaces", 1, 0), ("Both", 2, 0), ("unsure", 2, 1), ("delete all", 2, 1)] {
-        let (store, chat) = (TestStore::new(), Scripted::new(move |_| json!({"facts": [], "verdict": verdict})));
+    for (verdict, current, in_review) in [
+        ("replaces", 1, 0),
+        ("Both", 2, 0),
+        ("unsure", 2, 1),
+        ("delete all", 2, 1),
+    ] {
+        let (store, chat) = (
+            TestStore::new(),
+            Scripted::new(move |_| json!({"facts": [], "verdict": verdict})),
+        );
         let space = space_with(&store, &chat, None);
         let earlier = dispute(&space);
         sleep(&space);
         sleep(&space);
         let pairs = space.review(&Review::default()).unwrap().pairs.len();
-        assert_eq!((facts(&space).len(), pairs, chat.calls()), (current, in_review, 2), "{verdict}");
+        assert_eq!(
+            (facts(&space).len(), pairs, chat.calls()),
+            (current, in_review, 2),
+            "{verdict}"
+        );
         if current == 1 {
-            assert!(serde_json::to_string(&space.history(&Show::new(earlier)).unwrap()).unwrap().contains("LLM"));
+            assert!(
+                serde_json::to_string(&space.history(&Show::new(earlier)).unwrap())
+                    .unwrap()
+                    .contains("LLM")
+            );
             space.settle(&Settle::new(earlier, Decision::Both)).unwrap();
             sleep(&space);
             assert_eq!(facts(&space).len(), 2);
@@ -158,10 +218,16 @@ fn translated_facts_are_found_in_both_languages_and_still_change() {
     let space = space_with(&store, &translator(), Some("Chinese"));
     space.remember(&Remember::new("I live in Leeds")).unwrap();
     sleep(&space);
-    assert_eq!([found(&space, "利兹"), found(&space, "Leeds")], [["我住在利兹"]; 2]);
+    assert_eq!(
+        [found(&space, "利兹"), found(&space, "Leeds")],
+        [["我住在利兹"]; 2]
+    );
 
     store.advance_days(1);
-    let id = space.remember(&Remember::new("I live in Cardiff")).unwrap().id;
+    let id = space
+        .remember(&Remember::new("I live in Cardiff"))
+        .unwrap()
+        .id;
     sleep(&space);
     assert_eq!(facts(&space), ["我住在加的夫"]);
 
@@ -177,57 +243,107 @@ fn translated_facts_are_found_in_both_languages_and_still_change() {
 fn a_translation_that_loses_a_number_is_refused() {
     let store = TestStore::new();
     let space = space_with(&store, &translator(), Some("Chinese"));
-    space.remember(&Remember::new("The house number is 418")).unwrap();
+    space
+        .remember(&Remember::new("The house number is 418"))
+        .unwrap();
     assert!(sleep(&space).warnings[0].contains("lost a number"));
     assert_eq!(facts(&space), ["The house number is 418"]);
-    assert_eq!(sleep(&store.space("a")).pending_jobs, 0, "without an LLM nothing is owed");
+    assert_eq!(
+        sleep(&store.space("a")).pending_jobs,
+        0,
+        "without an LLM nothing is owed"
+    );
 }
 
 fn boats(space: &Space) {
-    for text in ["The dinghy belongs to Maren", "Maren studied glaciology", "The kettle whistles"] {
+    for text in [
+        "The dinghy belongs to Maren",
+        "Maren studied glaciology",
+        "The kettle whistles",
+    ] {
         space.remember(&Remember::new(text)).unwrap();
     }
 }
 
 #[test]
 fn agentic_recall_adds_the_hits_of_sub_queries_and_survives_without_them() {
-    let (store, chat) = (TestStore::new(), Scripted::new(|_| json!({"queries": ["glaciology", ""]})));
+    let (store, chat) = (
+        TestStore::new(),
+        Scripted::new(|_| json!({"queries": ["glaciology", ""]})),
+    );
     let space = space_with(&store, &chat, None);
     boats(&space);
-    let request =
-        with(Recall::new("dinghy owner's subject, api_key=Wombat-93-xq-17"), |recall| recall.method = Method::Agentic);
+    let request = with(
+        Recall::new("dinghy owner's subject, api_key=Wombat-93-xq-17"),
+        |recall| recall.method = Method::Agentic,
+    );
     let recalled = space.recall(&request).unwrap();
     let texts: Vec<&str> = recalled.hits.iter().map(|hit| hit.text.as_str()).collect();
     assert_eq!(
         (recalled.method, &texts[..2]),
-        (Method::Agentic, &["The dinghy belongs to Maren", "Maren studied glaciology"][..])
+        (
+            Method::Agentic,
+            &["The dinghy belongs to Maren", "Maren studied glaciology"][..]
+        )
     );
     assert!(recalled.hits.is_sorted_by(|a, b| a.score >= b.score));
-    assert!(!chat.inputs.lock().unwrap()[0].to_string().contains("Wombat"));
+    assert!(
+        !chat.inputs.lock().unwrap()[0]
+            .to_string()
+            .contains("Wombat")
+    );
 
     chat.always(Ok("no"));
     for space in [space, store.space("a")] {
         let recalled = space.recall(&request).unwrap();
-        assert!(recalled.hits[0].text.contains("dinghy") && recalled.warnings.concat().contains("without sub-queries"));
+        assert!(
+            recalled.hits[0].text.contains("dinghy")
+                && recalled.warnings.concat().contains("without sub-queries")
+        );
     }
 }
 
 #[test]
 fn a_reflection_cites_only_memories_that_it_was_shown() {
-    let chat = Scripted::new(|_| json!({"queries": [], "answer": "Maren's.", "cites": ["[1]", 99, "x"]}));
+    let chat =
+        Scripted::new(|_| json!({"queries": [], "answer": "Maren's.", "cites": ["[1]", 99, "x"]}));
     let store = TestStore::new();
     let space = space_with(&store, &chat, None);
-    assert_eq!(space.reflect(&Reflect::new("Whose dinghy is it?")).unwrap().answer, None);
+    assert_eq!(
+        space
+            .reflect(&Reflect::new("Whose dinghy is it?"))
+            .unwrap()
+            .answer,
+        None
+    );
     boats(&space);
 
     let reflection = space.reflect(&Reflect::new("Whose dinghy is it?")).unwrap();
     assert_eq!(reflection.answer.as_deref(), Some("Maren's."));
     assert_eq!(
-        reflection.citations.iter().map(|hit| (hit.text.as_str(), hit.status)).collect::<Vec<_>>(),
+        reflection
+            .citations
+            .iter()
+            .map(|hit| (hit.text.as_str(), hit.status))
+            .collect::<Vec<_>>(),
         [("The dinghy belongs to Maren", Status::Current)]
     );
 
     chat.always(Ok(r#"{"answer": "The queen's."}"#));
-    assert!(space.reflect(&Reflect::new("Whose dinghy is it?")).unwrap().warnings.concat().contains("cites no memory"));
-    assert_eq!(store.space("a").reflect(&Reflect::new("Whose?")).unwrap_err().code, ErrorCode::Conflict);
+    assert!(
+        space
+            .reflect(&Reflect::new("Whose dinghy is it?"))
+            .unwrap()
+            .warnings
+            .concat()
+            .contains("cites no memory")
+    );
+    assert_eq!(
+        store
+            .space("a")
+            .reflect(&Reflect::new("Whose?"))
+            .unwrap_err()
+            .code,
+        ErrorCode::Conflict
+    );
 }

@@ -19,13 +19,18 @@ fn import(space: &Space, files: &[(&str, Vec<u8>)], target: &str) -> Imported {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
-    space.import_path(folder.path().join(target), |_| {}).unwrap()
+    space
+        .import_path(folder.path().join(target), |_| {})
+        .unwrap()
 }
 
 fn stored(space: &Space) -> Vec<Value> {
     let mut export = Vec::new();
     space.export(&Default::default(), &mut export).unwrap();
-    serde_json::Deserializer::from_slice(&export).into_iter().map(Result::unwrap).collect()
+    serde_json::Deserializer::from_slice(&export)
+        .into_iter()
+        .map(Result::unwrap)
+        .collect()
 }
 
 /// Each stored message as `time role: text`.
@@ -39,17 +44,29 @@ fn speech(space: &Space) -> Vec<String> {
 
 fn origin(space: &Space) -> Value {
     let first = &stored(space)[0];
-    json!([first["thread"], first["agent"], first["source"], first["metadata"]["cwd"]])
+    json!([
+        first["thread"],
+        first["agent"],
+        first["source"],
+        first["metadata"]["cwd"]
+    ])
 }
 
 fn lines(rows: &[Value]) -> Vec<u8> {
-    rows.iter().flat_map(|row| format!("{row}\n").into_bytes()).collect()
+    rows.iter()
+        .flat_map(|row| format!("{row}\n").into_bytes())
+        .collect()
 }
 
 fn zipped(files: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        archive.start_file(*name, SimpleFileOptions::default().compression_level(Some(2))).unwrap();
+        archive
+            .start_file(
+                *name,
+                SimpleFileOptions::default().compression_level(Some(2)),
+            )
+            .unwrap();
         archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -62,7 +79,9 @@ fn chatgpt_node(parent: &str, role: &str, parts: Value, time: Option<f64>) -> Va
 
 fn chatgpt_export(id: &str, text: &str) -> Vec<u8> {
     let mapping = json!({"a": chatgpt_node("root", "user", json!([text]), None)});
-    json!([{"id": id, "create_time": 1772357400, "current_node": "a", "mapping": mapping}]).to_string().into_bytes()
+    json!([{"id": id, "create_time": 1772357400, "current_node": "a", "mapping": mapping}])
+        .to_string()
+        .into_bytes()
 }
 
 fn claude_code_row(id: &str, role: &str, content: Value) -> Value {
@@ -90,8 +109,7 @@ fn chatgpt_gives_the_branch_that_was_shown() {
         "a": chatgpt_node("call", "assistant", json!([answer]), None),
     });
     mapping["call"]["message"]["recipient"] = "web".into();
-    let ring =
-        json!({"x": chatgpt_node("y", "tool", json!(["1"]), None), "y": chatgpt_node("x", "tool", json!(["2"]), None)});
+    let ring = json!({"x": chatgpt_node("y", "tool", json!(["1"]), None), "y": chatgpt_node("x", "tool", json!(["2"]), None)});
     let export = json!([
         {"id": "c1", "title": "Hills", "current_node": "a", "mapping": mapping},
         {"id": "c2", "title": "Empty", "create_time": 1772357400},
@@ -104,9 +122,15 @@ fn chatgpt_gives_the_branch_that_was_shown() {
     assert_eq!((report.broken, report.warnings.len()), (0, 1));
     assert_eq!(
         speech(&space),
-        ["2026-03-01T09:30:00.5Z user: Where to hike?", "2026-03-01T09:30:00.5Z assistant: Try Gerês."]
+        [
+            "2026-03-01T09:30:00.5Z user: Where to hike?",
+            "2026-03-01T09:30:00.5Z assistant: Try Gerês."
+        ]
     );
-    assert_eq!(origin(&space), json!(["c1", "chatgpt", "chatgpt-export", null]));
+    assert_eq!(
+        origin(&space),
+        json!(["c1", "chatgpt", "chatgpt-export", null])
+    );
 }
 
 #[test]
@@ -135,7 +159,10 @@ fn claude_gives_the_latest_branch_without_reasoning() {
         "2024-01-05T08:00:00Z user: Hello",
     ];
     assert_eq!(speech(&space), expected);
-    assert_eq!(origin(&space), json!(["c1", "claude", "claude-export", null]));
+    assert_eq!(
+        origin(&space),
+        json!(["c1", "claude", "claude-export", null])
+    );
 }
 
 #[test]
@@ -145,23 +172,60 @@ fn claude_code_gives_only_speech_and_nothing_that_a_hook_had() {
         claude_code_row(
             "1",
             "user",
-            json!("<system-reminder>Host text</system-reminder>Use tabs.<private>My salary</private>"),
+            json!(
+                "<system-reminder>Host text</system-reminder>Use tabs.<private>My salary</private>"
+            ),
         ),
         json!({"type": "api-request-blob", "message": {"content": "request"}}),
-        claude_code_row("2", "assistant", json!([{"type": "tool_use", "name": "Read"}])),
-        claude_code_row("3", "user", json!([{"type": "tool_result", "content": "x".repeat(9 << 20)}])),
+        claude_code_row(
+            "2",
+            "assistant",
+            json!([{"type": "tool_use", "name": "Read"}]),
+        ),
+        claude_code_row(
+            "3",
+            "user",
+            json!([{"type": "tool_result", "content": "x".repeat(9 << 20)}]),
+        ),
         claude_code_row("4", "user", json!("<command-name>/clear</command-name>")),
-        with(claude_code_row("5", "user", json!("A summary")), "isCompactSummary", json!(true)),
-        with(claude_code_row("6", "user", json!("Search the tree")), "isSidechain", json!(true)),
-        claude_code_row("7", "assistant", json!([{"type": "text", "text": "Tabs it is."}])),
+        with(
+            claude_code_row("5", "user", json!("A summary")),
+            "isCompactSummary",
+            json!(true),
+        ),
+        with(
+            claude_code_row("6", "user", json!("Search the tree")),
+            "isSidechain",
+            json!(true),
+        ),
+        claude_code_row(
+            "7",
+            "assistant",
+            json!([{"type": "text", "text": "Tabs it is."}]),
+        ),
     ]);
     let store = TestStore::new();
     let space = store.space("a");
     assert_eq!(space.import(&transcript[..]).unwrap().errors, []);
-    assert_eq!(speech(&space), ["2026-03-01T09:30:00Z user: Use tabs.", "2026-03-01T09:30:00Z assistant: Tabs it is."]);
-    assert_eq!(origin(&space), json!([SESSION, "claude-code", "claude-code-transcript", "/home/ines/kiln"]));
+    assert_eq!(
+        speech(&space),
+        [
+            "2026-03-01T09:30:00Z user: Use tabs.",
+            "2026-03-01T09:30:00Z assistant: Tabs it is."
+        ]
+    );
+    assert_eq!(
+        origin(&space),
+        json!([
+            SESSION,
+            "claude-code",
+            "claude-code-transcript",
+            "/home/ines/kiln"
+        ])
+    );
 
-    let captured = json!({"id": "prompt-2", "thread": SESSION, "source": "hook", "text": "And short lines."});
+    let captured =
+        json!({"id": "prompt-2", "thread": SESSION, "source": "hook", "text": "And short lines."});
     assert_eq!(space.import(&lines(&[captured])[..]).unwrap().stored, 1);
     let rows = [
         claude_code_row("7", "assistant", json!("Tabs it is.")),
@@ -173,8 +237,7 @@ fn claude_code_gives_only_speech_and_nothing_that_a_hook_had() {
 
 #[test]
 fn codex_gives_each_message_once() {
-    let row =
-        |kind: &str, payload: Value| json!({"timestamp": "2026-03-01T09:30:00Z", "type": kind, "payload": payload});
+    let row = |kind: &str, payload: Value| json!({"timestamp": "2026-03-01T09:30:00Z", "type": kind, "payload": payload});
     let item = |kind: &str, text: &str| {
         row(
             "event_msg",
@@ -182,16 +245,28 @@ fn codex_gives_each_message_once() {
         )
     };
     let transcript = lines(&[
-        row("session_meta", json!({"id": "s1", "cwd": "/srv/shop", "source": "cli"})),
+        row(
+            "session_meta",
+            json!({"id": "s1", "cwd": "/srv/shop", "source": "cli"}),
+        ),
         row(
             "response_item",
             json!({"type": "message", "role": "user", "content": [{"type": "input_text", "text": "<env/>"}]}),
         ),
         item("UserMessage", "Prices are in cents."),
-        row("event_msg", json!({"type": "user_message", "message": "Prices are in cents."})),
+        row(
+            "event_msg",
+            json!({"type": "user_message", "message": "Prices are in cents."}),
+        ),
         item("Reasoning", "Musing"),
-        row("event_msg", json!({"type": "agent_message", "message": "Noted."})),
-        row("session_meta", json!({"id": "s2", "source": {"subagent": "review"}})),
+        row(
+            "event_msg",
+            json!({"type": "agent_message", "message": "Noted."}),
+        ),
+        row(
+            "session_meta",
+            json!({"id": "s2", "source": {"subagent": "review"}}),
+        ),
         item("UserMessage", "Review the change."),
     ]);
     let store = TestStore::new();
@@ -200,9 +275,15 @@ fn codex_gives_each_message_once() {
     assert_eq!(space.import(&transcript[..]).unwrap().duplicates, 2);
     assert_eq!(
         speech(&space),
-        ["2026-03-01T09:30:00Z user: Prices are in cents.", "2026-03-01T09:30:00Z assistant: Noted."]
+        [
+            "2026-03-01T09:30:00Z user: Prices are in cents.",
+            "2026-03-01T09:30:00Z assistant: Noted."
+        ]
     );
-    assert_eq!(origin(&space), json!(["s1", "codex", "codex-transcript", "/srv/shop"]));
+    assert_eq!(
+        origin(&space),
+        json!(["s1", "codex", "codex-transcript", "/srv/shop"])
+    );
 }
 
 #[test]
@@ -237,18 +318,36 @@ fn openclaw_reads_the_same_from_its_database_and_from_lines() {
         .unwrap();
     for (seq, row) in (0..).zip(&rows) {
         let json = row.to_string();
-        let frame = ruzstd::encoding::compress_to_vec(json.as_bytes(), ruzstd::encoding::CompressionLevel::Fastest);
-        let (json, frame) = if seq == 1 { (None, Some(frame)) } else { (Some(json), None) };
-        database.execute("INSERT INTO transcript_events VALUES ('s1', ?, ?, ?)", (seq, json, frame)).unwrap();
+        let frame = ruzstd::encoding::compress_to_vec(
+            json.as_bytes(),
+            ruzstd::encoding::CompressionLevel::Fastest,
+        );
+        let (json, frame) = if seq == 1 {
+            (None, Some(frame))
+        } else {
+            (Some(json), None)
+        };
+        database
+            .execute(
+                "INSERT INTO transcript_events VALUES ('s1', ?, ?, ?)",
+                (seq, json, frame),
+            )
+            .unwrap();
     }
     let store = TestStore::new();
     let space = store.space("a");
     assert_eq!(space.import_path(folder.path(), |_| {}).unwrap().errors, []);
     assert_eq!(
         speech(&space),
-        ["2026-03-01T09:30:00Z user: I keep bees.", "2026-03-01T09:30:00Z assistant: How many hives?"]
+        [
+            "2026-03-01T09:30:00Z user: I keep bees.",
+            "2026-03-01T09:30:00Z assistant: How many hives?"
+        ]
     );
-    assert_eq!(origin(&space), json!(["s1", "openclaw", "openclaw-transcript", "/home/ines"]));
+    assert_eq!(
+        origin(&space),
+        json!(["s1", "openclaw", "openclaw-transcript", "/home/ines"])
+    );
     let again = space.import(&lines(&rows)[..]).unwrap();
     assert_eq!((again.stored, again.duplicates, again.broken), (0, 2, 0));
 }
@@ -257,9 +356,15 @@ fn openclaw_reads_the_same_from_its_database_and_from_lines() {
 fn an_export_reads_the_same_zipped_or_unpacked() {
     let uploads = zipped(&[("upload.json", lines(&[json!({"text": "An uploaded file"})]))]);
     let files = [
-        ("conversations-001.zip", zipped(&[("conversations-001.json", chatgpt_export("c2", "Second"))])),
+        (
+            "conversations-001.zip",
+            zipped(&[("conversations-001.json", chatgpt_export("c2", "Second"))]),
+        ),
         ("conversations-000.json", chatgpt_export("c1", "First")),
-        ("message_feedback.json", lines(&[json!({"content": "thumbs up"})])),
+        (
+            "message_feedback.json",
+            lines(&[json!({"content": "thumbs up"})]),
+        ),
         ("__MACOSX/._conversations-000.json", vec![0, 5, 22, 7]),
         ("files.zip", uploads),
     ];
@@ -267,7 +372,13 @@ fn an_export_reads_the_same_zipped_or_unpacked() {
     let space = store.space("a");
     let report = import(&space, &[("export.zip", zipped(&files))], "export.zip");
     assert_eq!((report.broken, report.warnings.len()), (0, 1));
-    assert_eq!(speech(&space), ["2026-03-01T09:30:00Z user: First", "2026-03-01T09:30:00Z user: Second"]);
+    assert_eq!(
+        speech(&space),
+        [
+            "2026-03-01T09:30:00Z user: First",
+            "2026-03-01T09:30:00Z user: Second"
+        ]
+    );
     let again = import(&space, &files, "");
     assert_eq!((again.stored, again.duplicates, again.broken), (0, 2, 0));
 }
@@ -277,10 +388,34 @@ fn a_folder_of_messages_is_read_but_a_hosts_other_files_are_not() {
     let message = |text: &str| lines(&[json!({"text": text})]);
     let store = TestStore::new();
     let space = store.space("a");
-    let report = import(&space, &[("a.json", message("One")), ("2026/b.jsonl", b"\n{\"text\":".to_vec())], "");
-    assert_eq!((report.stored, report.errors[0].file.as_deref(), report.errors[0].line), (1, Some("2026/b.jsonl"), 2));
-    let report = import(&space, &[("auth.json", message("Two")), ("history.jsonl", message("Three"))], "");
-    assert!(report.stored == 0 && report.errors[0].cause.contains("no chat export"), "{report:?}");
+    let report = import(
+        &space,
+        &[
+            ("a.json", message("One")),
+            ("2026/b.jsonl", b"\n{\"text\":".to_vec()),
+        ],
+        "",
+    );
+    assert_eq!(
+        (
+            report.stored,
+            report.errors[0].file.as_deref(),
+            report.errors[0].line
+        ),
+        (1, Some("2026/b.jsonl"), 2)
+    );
+    let report = import(
+        &space,
+        &[
+            ("auth.json", message("Two")),
+            ("history.jsonl", message("Three")),
+        ],
+        "",
+    );
+    assert!(
+        report.stored == 0 && report.errors[0].cause.contains("no chat export"),
+        "{report:?}"
+    );
 }
 
 #[test]
@@ -291,7 +426,13 @@ fn a_conversation_may_be_larger_than_a_record() {
     });
     let store = TestStore::new();
     let space = store.space("a");
-    let report = space.import(json!([{"id": "c1", "mapping": mapping}]).to_string().as_bytes()).unwrap();
+    let report = space
+        .import(
+            json!([{"id": "c1", "mapping": mapping}])
+                .to_string()
+                .as_bytes(),
+        )
+        .unwrap();
     assert_eq!((report.stored, report.broken), (1, 0));
 }
 
@@ -299,7 +440,10 @@ fn a_conversation_may_be_larger_than_a_record() {
 fn unsound_archives_are_refused() {
     let sound = zipped(&[("conversations.json", chatgpt_export("c1", "First"))]);
     let claiming = |mut archive: Vec<u8>, size: u32| {
-        let index = archive.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+        let index = archive
+            .windows(4)
+            .rposition(|bytes| bytes == b"PK\x01\x02")
+            .unwrap();
         archive[index + 24..index + 28].copy_from_slice(&size.to_le_bytes());
         archive
     };
@@ -309,12 +453,22 @@ fn unsound_archives_are_refused() {
     for (archive, cause) in [
         (claiming(blank.clone(), 4_000_000_000), "100 times its size"),
         (claiming(blank, 10), "larger than"),
-        ((0..3).fold(sound.clone(), |inner, _| zipped(&[("inner.zip", inner)])), "nested more than 3 deep"),
+        (
+            (0..3).fold(sound.clone(), |inner, _| zipped(&[("inner.zip", inner)])),
+            "nested more than 3 deep",
+        ),
         (sound[..sound.len() / 2].to_vec(), "damaged or incomplete"),
         (zipped(&[("photo.png", vec![1])]), "no chat export"),
     ] {
         let report = import(&space, &[("export.zip", archive)], "export.zip");
-        assert!(report.stored == 0 && report.broken == 1 && report.errors[0].cause.contains(cause), "{report:?}");
+        assert!(
+            report.stored == 0 && report.broken == 1 && report.errors[0].cause.contains(cause),
+            "{report:?}"
+        );
     }
-    assert!(space.import(&sound[..]).unwrap().errors[0].cause.contains("by its path"));
+    assert!(
+        space.import(&sound[..]).unwrap().errors[0]
+            .cause
+            .contains("by its path")
+    );
 }

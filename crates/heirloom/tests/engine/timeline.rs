@@ -1,8 +1,12 @@
-use heirloom::{Curve, ErrorCode, Kind, List, Message, Recall, Remember, Role, Selection, Show, Threads};
+use heirloom::{
+    Curve, ErrorCode, Kind, List, Message, Recall, Remember, Role, Selection, Show, Threads,
+};
 use heirloom_testkit::{TestStore, said, time, with};
 
 fn at(when: &str, thread: &str, text: &str) -> Message {
-    with(said(thread, text, text), |message| message.time = Some(time(when)))
+    with(said(thread, text, text), |message| {
+        message.time = Some(time(when))
+    })
 }
 
 #[test]
@@ -10,7 +14,9 @@ fn conversations_come_last_active_first_and_leave_out_what_was_forgotten() {
     let store = TestStore::new();
     let space = store.space("a");
     let messages = [
-        with(at("2025-01-01T09:00:00Z", "kiln", "Be brief."), |message| message.role = Role::System),
+        with(at("2025-01-01T09:00:00Z", "kiln", "Be brief."), |message| {
+            message.role = Role::System
+        }),
         at("2025-01-01T09:01:00Z", "kiln", "How hot?"),
         at("2025-01-02T09:00:00Z", "glaze", "Which blue?"),
         at("2025-01-02T09:00:00Z", "clay", "I live in Porto."),
@@ -20,19 +26,40 @@ fn conversations_come_last_active_first_and_leave_out_what_was_forgotten() {
     let ids = space.record(&messages).unwrap().ids;
     space.sleep(&Default::default()).unwrap();
     let listed = || {
-        let (mut request, mut all) = (with(Threads::default(), |request| request.limit = 1), Vec::new());
+        let (mut request, mut all) = (
+            with(Threads::default(), |request| request.limit = 1),
+            Vec::new(),
+        );
         loop {
             let page = space.threads(&request).unwrap();
-            all.extend(page.threads.iter().map(|one| format!("{} {} {}", one.thread, one.messages, one.opening)));
+            all.extend(
+                page.threads
+                    .iter()
+                    .map(|one| format!("{} {} {}", one.thread, one.messages, one.opening)),
+            );
             let Some(next) = page.next else { return all };
             request.cursor = Some(next);
         }
     };
-    assert_eq!(listed(), ["kiln 3 How hot?", "clay 1 I live in Porto.", "glaze 1 Which blue?"]);
+    assert_eq!(
+        listed(),
+        [
+            "kiln 3 How hot?",
+            "clay 1 I live in Porto.",
+            "glaze 1 Which blue?"
+        ]
+    );
 
-    space.forget(&Selection::ids([ids[1], ids[2], ids[4]].map(Option::unwrap))).unwrap();
+    space
+        .forget(&Selection::ids(
+            [ids[1], ids[2], ids[4]].map(Option::unwrap),
+        ))
+        .unwrap();
     assert_eq!(listed(), ["clay 1 I live in Porto.", "kiln 1 Be brief."]);
-    let forgotten = space.list(&with(List::default(), |list| list.forgotten = true)).unwrap().memories;
+    let forgotten = space
+        .list(&with(List::default(), |list| list.forgotten = true))
+        .unwrap()
+        .memories;
     let forgotten: Vec<&str> = forgotten.iter().map(|memory| &*memory.text).collect();
     assert_eq!(forgotten, ["And how long?", "Which blue?", "How hot?"]);
     let too_many = space.threads(&with(Threads::default(), |request| request.limit = 201));
@@ -44,35 +71,71 @@ fn growth_counts_by_the_speakers_own_day_and_adds_up_to_the_total() {
     let store = TestStore::new();
     let space = store.space("a");
     assert!(space.growth().unwrap().days.is_empty());
-    let times =
-        ["1969-12-31T23:00:00Z", "2025-01-01T23:30:00-08:00", "2025-01-01T00:30:00+09:00", "2025-02-01T12:00:00Z"];
-    let ids = space.record(&times.map(|when| at(when, "t", when))).unwrap().ids;
-    space.remember(&with(Remember::new("The kiln is electric."), |fact| fact.at = Some(time(times[1])))).unwrap();
+    let times = [
+        "1969-12-31T23:00:00Z",
+        "2025-01-01T23:30:00-08:00",
+        "2025-01-01T00:30:00+09:00",
+        "2025-02-01T12:00:00Z",
+    ];
+    let ids = space
+        .record(&times.map(|when| at(when, "t", when)))
+        .unwrap()
+        .ids;
+    space
+        .remember(&with(Remember::new("The kiln is electric."), |fact| {
+            fact.at = Some(time(times[1]))
+        }))
+        .unwrap();
     space.forget(&Selection::ids(ids[3])).unwrap();
     let days = space.growth().unwrap().days;
-    let days: Vec<_> = days.iter().map(|day| (&*day.day, Vec::from_iter(day.kinds.clone()))).collect();
-    let expected =
-        [("1969-12-31", vec![(Kind::Episode, 1)]), ("2025-01-01", vec![(Kind::Episode, 2), (Kind::Fact, 1)])];
-    assert_eq!((&days[..], space.stats().unwrap().total), (&expected[..], 4));
+    let days: Vec<_> = days
+        .iter()
+        .map(|day| (&*day.day, Vec::from_iter(day.kinds.clone())))
+        .collect();
+    let expected = [
+        ("1969-12-31", vec![(Kind::Episode, 1)]),
+        ("2025-01-01", vec![(Kind::Episode, 2), (Kind::Fact, 1)]),
+    ];
+    assert_eq!(
+        (&days[..], space.stats().unwrap().total),
+        (&expected[..], 4)
+    );
 }
 
 #[test]
 fn a_forecast_comes_true_on_every_curve() {
-    for curve in [Curve::Ebbinghaus, Curve::MEMVAULT, Curve::HalfLife(std::time::Duration::from_secs(3600))] {
+    for curve in [
+        Curve::Ebbinghaus,
+        Curve::MEMVAULT,
+        Curve::HalfLife(std::time::Duration::from_secs(3600)),
+    ] {
         let store = TestStore::new();
         let engine = store.open(with(store.options(), |options| options.fading = curve));
         let space = engine.space("a").unwrap();
-        let show = Show::new(space.record(&[Message::new("gulls on the slipway")]).unwrap().ids[0].unwrap());
+        let show = Show::new(
+            space
+                .record(&[Message::new("gulls on the slipway")])
+                .unwrap()
+                .ids[0]
+                .unwrap(),
+        );
         store.advance_days(2);
         space.recall(&Recall::new("gulls on the slipway")).unwrap();
         let forecast = space.forecast(&show).unwrap();
         let mut fades_at = forecast.fades_at.map(|time| (time, 0.05));
-        assert!(forecast.points.contains(&forecast.now) && forecast.points.last().unwrap().strength < 0.05);
+        assert!(
+            forecast.points.contains(&forecast.now)
+                && forecast.points.last().unwrap().strength < 0.05
+        );
         for point in forecast.points {
             let faded = fades_at.take_if(|(time, _)| *time <= point.time);
             for (time, strength) in faded.into_iter().chain([(point.time, point.strength)]) {
-                store.advance_seconds((time.unix_micros() - engine.now().unix_micros()) / 1_000_000);
-                assert!((space.show(&show).unwrap().strength.unwrap() - strength).abs() < 0.001, "{curve:?} {time}");
+                store
+                    .advance_seconds((time.unix_micros() - engine.now().unix_micros()) / 1_000_000);
+                assert!(
+                    (space.show(&show).unwrap().strength.unwrap() - strength).abs() < 0.001,
+                    "{curve:?} {time}"
+                );
             }
         }
         space.pin(&Selection::ids([&show.id])).unwrap();

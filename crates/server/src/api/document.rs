@@ -14,12 +14,18 @@ use crate::error::Failure;
 const ERRORS: [(&str, &str); 8] = [
     ("400", "A value is malformed. `field` names it."),
     ("401", "The token is missing, unknown or revoked."),
-    ("403", "The token does not allow this, or a page on another origin asked."),
+    (
+        "403",
+        "The token does not allow this, or a page on another origin asked.",
+    ),
     ("404", "No such memory, space or token."),
     ("408", "The body came too slowly."),
     ("409", "The request contradicts what is stored."),
     ("413", "A limit on size or count was passed."),
-    ("503", "The server is busy, or its store or model is away. `Retry-After` says when to try again."),
+    (
+        "503",
+        "The server is busy, or its store or model is away. `Retry-After` says when to try again.",
+    ),
 ];
 
 /// One route, as the document describes it.
@@ -36,7 +42,9 @@ impl Entry {
     /// A route that anyone may call, until `needs` says otherwise.
     pub fn new(method: Method, path: impl Into<String>, id: &str, summary: &str) -> Self {
         let path = path.into();
-        let names = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
+        let names = path
+            .split('/')
+            .filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
         let parameters: Vec<Value> = names.map(path_parameter).collect();
         let operation = json!({
             "operationId": id.replace(['/', '-'], "_"),
@@ -45,7 +53,13 @@ impl Entry {
             "security": [],
             "responses": { "403": error_response("403"), "503": error_response("503") },
         });
-        Self { method, path, operation, schemas: Map::new(), given: Vec::new() }
+        Self {
+            method,
+            path,
+            operation,
+            schemas: Map::new(),
+            given: Vec::new(),
+        }
     }
 
     /// A route under a space.
@@ -64,15 +78,19 @@ impl Entry {
     }
 
     pub fn takes<T: ToSchema>(mut self) -> Self {
-        let is_required = schema_of::<T>()["required"].as_array().is_some_and(|fields| !fields.is_empty());
+        let is_required = schema_of::<T>()["required"]
+            .as_array()
+            .is_some_and(|fields| !fields.is_empty());
         let schema = self.refer_to::<T>();
-        self.operation["requestBody"] = json!({ "required": is_required, "content": { JSON: { "schema": schema } } });
+        self.operation["requestBody"] =
+            json!({ "required": is_required, "content": { JSON: { "schema": schema } } });
         self
     }
 
     pub fn takes_file(mut self) -> Self {
         let schema = json!({ "type": "string", "format": "binary" });
-        self.operation["requestBody"] = json!({ "content": { "application/octet-stream": { "schema": schema } } });
+        self.operation["requestBody"] =
+            json!({ "content": { "application/octet-stream": { "schema": schema } } });
         self
     }
 
@@ -81,7 +99,10 @@ impl Entry {
         self.refer_to::<T>();
         let in_query = |name: &str| !self.path.contains(&format!("{{{name}}}"));
         let described: Vec<Value> = Parameters::of::<T>().described(in_query).collect();
-        self.operation["parameters"].as_array_mut().expect("`new` made the list").extend(described);
+        self.operation["parameters"]
+            .as_array_mut()
+            .expect("`new` made the list")
+            .extend(described);
         self
     }
 
@@ -115,10 +136,14 @@ pub(super) struct Document {
 
 impl Document {
     pub fn add(&mut self, entry: Entry) {
-        self.paths.entry(entry.path).or_insert(Value::Null)[entry.method.as_str().to_lowercase()] = entry.operation;
+        self.paths.entry(entry.path).or_insert(Value::Null)[entry.method.as_str().to_lowercase()] =
+            entry.operation;
         self.given.extend(entry.given);
         for (name, schema) in entry.schemas {
-            debug_assert!(self.schemas.get(&name).is_none_or(|known| *known == schema), "two types are named {name}");
+            debug_assert!(
+                self.schemas.get(&name).is_none_or(|known| *known == schema),
+                "two types are named {name}"
+            );
             self.schemas.insert(name, schema);
         }
     }
@@ -128,15 +153,26 @@ impl Document {
         if let Some(message) = self.schemas.get_mut("Message") {
             widen_message(message);
         }
-        let taken = self.schemas.iter_mut().filter(|(name, _)| !self.given.contains(*name));
-        taken.chain(&mut self.paths).for_each(|(_, schema)| widen_times(schema));
-        let spellings =
-            json!([{ "type": "string", "format": "date-time" }, { "type": "number" }, { "type": "string" }]);
-        let description = "RFC 3339, Unix time, or another spelling that leaves no doubt, such as a bare date.";
-        self.schemas.insert("TimeInput".into(), json!({ "anyOf": spellings, "description": description }));
+        let taken = self
+            .schemas
+            .iter_mut()
+            .filter(|(name, _)| !self.given.contains(*name));
+        taken
+            .chain(&mut self.paths)
+            .for_each(|(_, schema)| widen_times(schema));
+        let spellings = json!([{ "type": "string", "format": "date-time" }, { "type": "number" }, { "type": "string" }]);
+        let description =
+            "RFC 3339, Unix time, or another spelling that leaves no doubt, such as a bare date.";
+        self.schemas.insert(
+            "TimeInput".into(),
+            json!({ "anyOf": spellings, "description": description }),
+        );
         let content = json!({ JSON: { "schema": { "$ref": "#/components/schemas/Failure" } } });
         let responses = ERRORS.map(|(status, description)| {
-            (format!("Error{status}"), json!({ "description": description, "content": content }))
+            (
+                format!("Error{status}"),
+                json!({ "description": description, "content": content }),
+            )
         });
         json!({
             "openapi": "3.1.0",
@@ -164,7 +200,9 @@ pub(super) fn schema_of<T: ToSchema>() -> Value {
 fn schemas_of<T: ToSchema>() -> impl Iterator<Item = (String, Value)> {
     let mut schemas = vec![(T::name().into_owned(), T::schema())];
     T::schemas(&mut schemas);
-    schemas.into_iter().map(|(name, schema)| (name, json!(schema)))
+    schemas
+        .into_iter()
+        .map(|(name, schema)| (name, json!(schema)))
 }
 
 /// A reply's times are RFC 3339. A request may spell them in other ways.
@@ -196,12 +234,15 @@ fn widen_message(message: &mut Value) {
         "description": "Who it came from. Other programs' words, such as `human` and `model`, are understood.",
     });
     message["required"] = json!([]);
-    message["description"] = json!("One message, with `text` or `content`. Unknown fields join its metadata.");
+    message["description"] =
+        json!("One message, with `text` or `content`. Unknown fields join its metadata.");
 }
 
 fn path_parameter(name: &str) -> Value {
     let schema = match name {
-        "space" => json!({ "type": "string", "minLength": 1, "maxLength": 200, "examples": ["default"] }),
+        "space" => {
+            json!({ "type": "string", "minLength": 1, "maxLength": 200, "examples": ["default"] })
+        }
         _ => json!({ "type": "string", "minLength": 1 }),
     };
     json!({ "name": name, "in": "path", "required": true, "schema": schema })

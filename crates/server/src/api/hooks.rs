@@ -39,10 +39,19 @@ pub struct HookFault {
 }
 
 pub(super) fn add(api: &mut Api) {
-    let summary = "Say how the hooks on the server's machine fare. It takes an admin of all spaces.";
-    api.add(Entry::new(Method::GET, "/v1/hooks", "hooks", summary).needs(Access::Admin).gives::<HookHealth>(), health);
+    let summary =
+        "Say how the hooks on the server's machine fare. It takes an admin of all spaces.";
+    api.add(
+        Entry::new(Method::GET, "/v1/hooks", "hooks", summary)
+            .needs(Access::Admin)
+            .gives::<HookHealth>(),
+        health,
+    );
 }
 
 async fn health(caller: Caller, State(app): State<App>) -> Result<Json<HookHealth>> {
-    caller.store()?.run(move |_| Ok(Json((app.hook_health)()))).await
+    caller
+        .store()?
+        .run(move |_| Ok(Json((app.hook_health)())))
+        .await
 }

@@ -18,7 +18,9 @@ pub(super) struct InPath(RawPathParams);
 
 impl InPath {
     pub fn get(&self, name: &str) -> &str {
-        self.all().find(|(key, _)| *key == name).map_or("", |(_, value)| value)
+        self.all()
+            .find(|(key, _)| *key == name)
+            .map_or("", |(_, value)| value)
     }
 
     pub fn all(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -31,7 +33,9 @@ impl<S: Send + Sync> FromRequestParts<S> for InPath {
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
         let values = RawPathParams::from_request_parts(parts, state).await;
-        values.map(Self).map_err(|_| Error::invalid("path", "is not UTF-8 once it is decoded").into())
+        values
+            .map(Self)
+            .map_err(|_| Error::invalid("path", "is not UTF-8 once it is decoded").into())
     }
 }
 
@@ -51,10 +55,18 @@ pub(super) fn object(body: &[u8]) -> Result<Map<String, Value>> {
         Ok(_) => Err(Error::invalid("body", "must be a JSON object")),
         Err(cause) => {
             // Tracking the place costs time, so it is only done for a body that fails.
-            let tracked = serde_path_to_error::deserialize::<_, Value>(&mut serde_json::Deserializer::from_slice(body));
-            let place = tracked.err().map(|error| error.path().to_string()).unwrap_or_default();
+            let tracked = serde_path_to_error::deserialize::<_, Value>(
+                &mut serde_json::Deserializer::from_slice(body),
+            );
+            let place = tracked
+                .err()
+                .map(|error| error.path().to_string())
+                .unwrap_or_default();
             let place = place.trim_end_matches(['?', '.']);
-            Err(fault_in(if place.is_empty() { "body" } else { place }, format_args!("is not valid JSON: {cause}")))
+            Err(fault_in(
+                if place.is_empty() { "body" } else { place },
+                format_args!("is not valid JSON: {cause}"),
+            ))
         }
     }
 }
@@ -63,13 +75,25 @@ pub(crate) fn convert<T: Serialize + DeserializeOwned>(fields: Map<String, Value
     let given = Value::Object(fields);
     let request: T = serde_path_to_error::deserialize(&given).map_err(|error| {
         let (place, cause) = (error.path().to_string(), error.inner().to_string());
-        match cause.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`')) {
-            Some(name) => fault_in(format!("{place}.{name}").trim_start_matches('.'), "is missing"),
-            None => fault_in(if place == "." { "body" } else { &place }, format_args!("is not usable: {cause}")),
+        match cause
+            .strip_prefix("missing field `")
+            .and_then(|rest| rest.strip_suffix('`'))
+        {
+            Some(name) => fault_in(
+                format!("{place}.{name}").trim_start_matches('.'),
+                "is missing",
+            ),
+            None => fault_in(
+                if place == "." { "body" } else { &place },
+                format_args!("is not usable: {cause}"),
+            ),
         }
     })?;
     match misshapen(&given, &serde_json::to_value(&request).unwrap_or_default()) {
-        Some(place) => Err(fault_in(place.trim_start_matches('.'), "has the wrong type")),
+        Some(place) => Err(fault_in(
+            place.trim_start_matches('.'),
+            "has the wrong type",
+        )),
         None => Ok(request),
     }
 }
@@ -77,13 +101,17 @@ pub(crate) fn convert<T: Serialize + DeserializeOwned>(fields: Map<String, Value
 /// Serde also takes a list for a struct and an object for a word. Writing the request out again shows where it did.
 fn misshapen(given: &Value, understood: &Value) -> Option<String> {
     match (given, understood) {
-        (Value::Array(_), Value::Object(_)) | (Value::Object(_), Value::String(_)) => Some(String::new()),
-        (Value::Object(fields), _) => {
-            fields.iter().find_map(|(name, value)| Some(format!(".{name}{}", misshapen(value, &understood[name])?)))
+        (Value::Array(_), Value::Object(_)) | (Value::Object(_), Value::String(_)) => {
+            Some(String::new())
         }
+        (Value::Object(fields), _) => fields.iter().find_map(|(name, value)| {
+            Some(format!(".{name}{}", misshapen(value, &understood[name])?))
+        }),
         (Value::Array(values), _) => {
             let mut values = values.iter().enumerate();
-            values.find_map(|(at, value)| misshapen(value, &understood[at]).map(|rest| format!("[{at}]{rest}")))
+            values.find_map(|(at, value)| {
+                misshapen(value, &understood[at]).map(|rest| format!("[{at}]{rest}"))
+            })
         }
         _ => None,
     }
@@ -95,17 +123,25 @@ pub(super) fn messages(body: &[u8]) -> Result<Vec<Message>> {
     let messages = match fields.remove("messages") {
         Some(Value::Array(messages)) => messages,
         Some(_) => return Err(Error::invalid("messages", "must be a list")),
-        None => return Err(Error::invalid("messages", "is missing").with_hint(r#"send {"messages": [{"text": "…"}]}"#)),
+        None => {
+            return Err(Error::invalid("messages", "is missing")
+                .with_hint(r#"send {"messages": [{"text": "…"}]}"#));
+        }
     };
     if let Some(name) = fields.keys().next() {
         return Err(fault_in(name, "is not known here").with_hint("put it in each message"));
     }
     let read = |(index, message)| {
         let Value::Object(fields) = message else {
-            return Err(Error::invalid(&format!("messages[{index}]"), "must be an object"));
+            return Err(Error::invalid(
+                &format!("messages[{index}]"),
+                "must be an object",
+            ));
         };
         message_of(fields).map_err(|mut error| {
-            error.field = error.field.map(|field| format!("messages[{index}].{field}"));
+            error.field = error
+                .field
+                .map(|field| format!("messages[{index}].{field}"));
             error.message = format!("messages[{index}]: {:.QUOTED_CHARACTERS$}", error.message);
             error
         })
@@ -115,7 +151,12 @@ pub(super) fn messages(body: &[u8]) -> Result<Vec<Message>> {
 
 fn message_of(fields: Map<String, Value>) -> Result<Message> {
     check_types(&fields)?;
-    let says_something = |name| fields.get(name).and_then(Value::as_str).is_some_and(|text| !text.trim().is_empty());
+    let says_something = |name| {
+        fields
+            .get(name)
+            .and_then(Value::as_str)
+            .is_some_and(|text| !text.trim().is_empty())
+    };
     if !says_something("text") && !says_something("content") {
         // An import skips a blank message unread, which would hide its other faults.
         let mut filled = fields.clone();
@@ -149,5 +190,8 @@ fn check_types(fields: &Map<String, Value>) -> Result<()> {
 }
 
 fn fault_in(field: &str, fault: impl ToString) -> Error {
-    Error::invalid(&format!("{field:.QUOTED_CHARACTERS$}"), format!("{:.QUOTED_CHARACTERS$}", fault.to_string()))
+    Error::invalid(
+        &format!("{field:.QUOTED_CHARACTERS$}"),
+        format!("{:.QUOTED_CHARACTERS$}", fault.to_string()),
+    )
 }

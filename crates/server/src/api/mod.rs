@@ -24,17 +24,29 @@ pub(crate) use streams::IMPORT_ROUTE;
 use crate::app::App;
 
 pub(crate) fn router() -> Router<App> {
-    let mut api = Api { router: Router::new(), document: Document::default() };
+    let mut api = Api {
+        router: Router::new(),
+        document: Document::default(),
+    };
     operations::add(&mut api);
     streams::add(&mut api);
     spaces::add(&mut api);
     tokens::add(&mut api);
     hooks::add(&mut api);
     status::add(&mut api);
-    let entry = Entry::new(Method::GET, "/openapi.json", "openapi", "Describe this API.").gives_any(JSON);
+    let entry = Entry::new(
+        Method::GET,
+        "/openapi.json",
+        "openapi",
+        "Describe this API.",
+    )
+    .gives_any(JSON);
     api.document.add(entry);
     let document = Bytes::from(api.document.finish().to_string());
-    api.router.route("/openapi.json", on(MethodFilter::GET, async move || typed(JSON, document)))
+    api.router.route(
+        "/openapi.json",
+        on(MethodFilter::GET, async move || typed(JSON, document)),
+    )
 }
 
 struct Api {
@@ -44,7 +56,8 @@ struct Api {
 
 impl Api {
     fn add<T: 'static>(&mut self, entry: Entry, handler: impl Handler<T, App>) {
-        let method = MethodFilter::try_from(entry.method.clone()).expect("routes have the usual methods");
+        let method =
+            MethodFilter::try_from(entry.method.clone()).expect("routes have the usual methods");
         self.router = std::mem::take(&mut self.router).route(&entry.path, on(method, handler));
         self.document.add(entry);
     }
@@ -57,10 +70,17 @@ pub(crate) struct Json<T>(pub T);
 
 impl<T: Serialize> IntoResponse for Json<T> {
     fn into_response(self) -> Response {
-        typed(JSON, serde_json::to_vec(&self.0).expect("replies have only string keys"))
+        typed(
+            JSON,
+            serde_json::to_vec(&self.0).expect("replies have only string keys"),
+        )
     }
 }
 
 fn typed(media_type: &'static str, body: impl IntoResponse) -> Response {
-    ([(header::CONTENT_TYPE, HeaderValue::from_static(media_type))], body).into_response()
+    (
+        [(header::CONTENT_TYPE, HeaderValue::from_static(media_type))],
+        body,
+    )
+        .into_response()
 }

@@ -28,7 +28,11 @@ impl Visitor for Api {
     fn visit<O: Operation>(&mut self) {
         let entry = Entry::in_space(Method::POST, O::PATH, O::PATH, O::SUMMARY, O::ACCESS);
         let entry = entry.takes::<O::Request>().gives::<O::Reply>();
-        if O::PATH == operations::Record::PATH { self.add(entry, record) } else { self.add(entry, post::<O>) }
+        if O::PATH == operations::Record::PATH {
+            self.add(entry, record)
+        } else {
+            self.add(entry, post::<O>)
+        }
     }
 }
 
@@ -36,13 +40,17 @@ impl Visitor for Api {
 async fn post<O: Operation>(caller: Caller, path: InPath, body: Body) -> Result<Response> {
     let space = caller.space_for::<O>(path.get("space"))?;
     let body = read_body(body).await?;
-    space.run(move |space| Ok(Json(O::run(space, &input::parse(&body)?)?).into_response())).await
+    space
+        .run(move |space| Ok(Json(O::run(space, &input::parse(&body)?)?).into_response()))
+        .await
 }
 
 async fn record(caller: Caller, path: InPath, body: Body) -> Result<Response> {
     let space = caller.space_for::<operations::Record>(path.get("space"))?;
     let body = read_body(body).await?;
-    space.run(move |space| Ok(Json(space.record(&input::messages(&body)?)?).into_response())).await
+    space
+        .run(move |space| Ok(Json(space.record(&input::messages(&body)?)?).into_response()))
+        .await
 }
 
 /// A second route for an operation that only reads, with its fields in the path and the query string.
@@ -50,20 +58,32 @@ fn add_get<O: Operation>(api: &mut Api, path: &str) {
     let id = format!("get_{}", path.replace("/{id}", "_by_id"));
     let entry = Entry::in_space(Method::GET, path, &id, O::SUMMARY, O::ACCESS);
     let parameters = Arc::new(Parameters::of::<O::Request>());
-    api.add(entry.takes_in_query::<O::Request>().gives::<O::Reply>(), move |caller, path, uri| {
-        get::<O>(caller, path, uri, parameters)
-    });
+    api.add(
+        entry.takes_in_query::<O::Request>().gives::<O::Reply>(),
+        move |caller, path, uri| get::<O>(caller, path, uri, parameters),
+    );
 }
 
-async fn get<O: Operation>(caller: Caller, path: InPath, uri: Uri, parameters: Arc<Parameters>) -> Result<Response> {
+async fn get<O: Operation>(
+    caller: Caller,
+    path: InPath,
+    uri: Uri,
+    parameters: Arc<Parameters>,
+) -> Result<Response> {
     let space = caller.space_for::<O>(path.get("space"))?;
     let mut fields = parameters.read(uri.query().unwrap_or_default())?;
-    fields.extend(path.all().filter(|(name, _)| *name != "space").map(|(name, value)| (name.into(), value.into())));
+    fields.extend(
+        path.all()
+            .filter(|(name, _)| *name != "space")
+            .map(|(name, value)| (name.into(), value.into())),
+    );
     let request = input::convert(fields).map_err(|mut error| {
         // In a query string, the filter's conditions have no `filter.` before them.
         error.field = error.field.map(|field| field.replacen("filter.", "", 1));
         error.message = error.message.replacen("`filter.", "`", 1);
         error
     })?;
-    space.run(move |space| Ok(Json(O::run(space, &request)?).into_response())).await
+    space
+        .run(move |space| Ok(Json(O::run(space, &request)?).into_response()))
+        .await
 }

@@ -19,7 +19,10 @@ struct Parameter {
 impl Parameters {
     pub fn of<T: ToSchema>() -> Self {
         let mut parameters = fields(&schema_of::<T>(), false);
-        if let Some(at) = parameters.iter().position(|parameter| parameter.name == "filter") {
+        if let Some(at) = parameters
+            .iter()
+            .position(|parameter| parameter.name == "filter")
+        {
             parameters.splice(at..=at, fields(&schema_of::<Filter>(), true));
         }
         Self(parameters)
@@ -37,15 +40,23 @@ impl Parameters {
         let (mut request, mut filter) = (Map::new(), Map::new());
         for (name, text) in form_urlencoded::parse(query.as_bytes()) {
             let parameter = self.find(&name)?;
-            let fields = if parameter.is_in_filter { &mut filter } else { &mut request };
-            match (parameter.schema["type"].as_str(), fields.entry(&*name).or_insert(Value::Null)) {
+            let fields = if parameter.is_in_filter {
+                &mut filter
+            } else {
+                &mut request
+            };
+            match (
+                parameter.schema["type"].as_str(),
+                fields.entry(&*name).or_insert(Value::Null),
+            ) {
                 (_, Value::Array(values)) => values.push(text.into()),
                 (Some("array"), slot) => *slot = json!([text]),
                 (Some("boolean" | "integer" | "number"), slot @ Value::Null) => {
                     // What is no such value stays text, and is refused as text would be.
                     let value = text.to_ascii_lowercase().parse().ok();
-                    *slot =
-                        value.filter(|value: &Value| value.is_number() || value.is_boolean()).unwrap_or(text.into());
+                    *slot = value
+                        .filter(|value: &Value| value.is_number() || value.is_boolean())
+                        .unwrap_or(text.into());
                 }
                 (_, slot @ Value::Null) => *slot = text.into(),
                 _ => return Err(Error::invalid(&name, "is given twice").into()),
@@ -56,32 +67,55 @@ impl Parameters {
     }
 
     fn find(&self, name: &str) -> Result<&Parameter, Error> {
-        self.0.iter().find(|parameter| parameter.name == name).ok_or_else(|| {
-            let names: Vec<&str> = self.0.iter().map(|parameter| &*parameter.name).collect();
-            let hint = if names.is_empty() { "it takes none".into() } else { format!("it takes {}", names.join(", ")) };
-            Error::invalid(&format!("{name:.100}"), "is no parameter of this route").with_hint(hint)
-        })
+        self.0
+            .iter()
+            .find(|parameter| parameter.name == name)
+            .ok_or_else(|| {
+                let names: Vec<&str> = self.0.iter().map(|parameter| &*parameter.name).collect();
+                let hint = if names.is_empty() {
+                    "it takes none".into()
+                } else {
+                    format!("it takes {}", names.join(", "))
+                };
+                Error::invalid(&format!("{name:.100}"), "is no parameter of this route")
+                    .with_hint(hint)
+            })
     }
 }
 
 fn fields(schema: &Value, is_in_filter: bool) -> Vec<Parameter> {
-    let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
+    let is_required = |name: &str| {
+        schema["required"]
+            .as_array()
+            .is_some_and(|names| names.contains(&name.into()))
+    };
     let parameter = |(name, schema): (&String, &Value)| Parameter {
         name: name.clone(),
         schema: without_null(schema.clone()),
         is_required: is_required(name),
         is_in_filter,
     };
-    schema["properties"].as_object().into_iter().flatten().map(parameter).collect()
+    schema["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(parameter)
+        .collect()
 }
 
 /// A query string has no null: a parameter is left out instead.
 fn without_null(mut schema: Value) -> Value {
-    let choice = schema["oneOf"].as_array().and_then(|choices| choices.iter().find(|choice| choice["type"] != "null"));
+    let choice = schema["oneOf"]
+        .as_array()
+        .and_then(|choices| choices.iter().find(|choice| choice["type"] != "null"));
     if let Some(choice) = choice {
         return choice.clone();
     }
-    if let Some(kind) = schema["type"].as_array().and_then(|kinds| kinds.iter().find(|kind| *kind != "null")).cloned() {
+    if let Some(kind) = schema["type"]
+        .as_array()
+        .and_then(|kinds| kinds.iter().find(|kind| *kind != "null"))
+        .cloned()
+    {
         schema["type"] = kind;
     }
     if let Some(fields) = schema.as_object_mut() {

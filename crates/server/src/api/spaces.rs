@@ -40,29 +40,68 @@ struct Renamed {
 }
 
 pub(super) fn add(api: &mut Api) {
-    let entry = Entry::new(Method::GET, "/v1/spaces", "list_spaces", "List the spaces that the token may read.");
-    api.add(entry.needs(Access::Read).takes_in_query::<Paging>().gives::<SpaceList>(), list);
+    let entry = Entry::new(
+        Method::GET,
+        "/v1/spaces",
+        "list_spaces",
+        "List the spaces that the token may read.",
+    );
+    api.add(
+        entry
+            .needs(Access::Read)
+            .takes_in_query::<Paging>()
+            .gives::<SpaceList>(),
+        list,
+    );
     let moving = |path, summary| {
-        Entry::in_space(Method::POST, path, &format!("{path}_space"), summary, Access::Admin).takes::<Destination>()
+        Entry::in_space(
+            Method::POST,
+            path,
+            &format!("{path}_space"),
+            summary,
+            Access::Admin,
+        )
+        .takes::<Destination>()
     };
-    api.add(moving("rename", "Give the space another name. Its tokens follow it.").gives::<Renamed>(), rename);
-    api.add(moving("merge", "Move all of the space into another. Its tokens lose it.").gives::<Merged>(), merge);
+    api.add(
+        moving(
+            "rename",
+            "Give the space another name. Its tokens follow it.",
+        )
+        .gives::<Renamed>(),
+        rename,
+    );
+    api.add(
+        moving(
+            "merge",
+            "Move all of the space into another. Its tokens lose it.",
+        )
+        .gives::<Merged>(),
+        merge,
+    );
 }
 
 async fn list(caller: Caller, uri: Uri) -> Result<Json<SpaceList>> {
     let (paging, mut spaces) = (Paging::of(&uri)?, caller.spaces().await?);
     spaces.retain(|space| Some(&space.name) > paging.cursor.as_ref());
-    Ok(Json(SpaceList { next: paging.cut(&mut spaces, |space| &space.name), spaces }))
+    Ok(Json(SpaceList {
+        next: paging.cut(&mut spaces, |space| &space.name),
+        spaces,
+    }))
 }
 
 async fn rename(caller: Caller, path: InPath, body: Body) -> Result<Json<Renamed>> {
     let (space, name) = both_ends(&caller, &path, body).await?;
-    space.run(move |space| Ok(space.rename(&name).map(|()| Json(Renamed { name }))?)).await
+    space
+        .run(move |space| Ok(space.rename(&name).map(|()| Json(Renamed { name }))?))
+        .await
 }
 
 async fn merge(caller: Caller, path: InPath, body: Body) -> Result<Json<Merged>> {
     let (space, into) = both_ends(&caller, &path, body).await?;
-    space.run(move |space| Ok(Json(space.merge_into(&into)?))).await
+    space
+        .run(move |space| Ok(Json(space.merge_into(&into)?)))
+        .await
 }
 
 async fn both_ends(caller: &Caller, path: &InPath, body: Body) -> Result<(Permitted, String)> {

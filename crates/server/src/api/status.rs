@@ -27,22 +27,46 @@ struct Health {
     version: &'static str,
 }
 
-const WELL: Json<Health> = Json(Health { status: "ok", version: env!("CARGO_PKG_VERSION") });
+const WELL: Json<Health> = Json(Health {
+    status: "ok",
+    version: env!("CARGO_PKG_VERSION"),
+});
 
 pub(super) fn add(api: &mut Api) {
     let entry = |path: &str, summary| Entry::new(Method::GET, path, &path[1..], summary);
-    api.add(entry("/health", "Say that the process is alive.").gives::<Health>(), crate::compat::health);
-    api.add(entry("/ready", "Say whether the store answers.").gives::<Health>(), ready);
-    api.add(entry("/metrics", "Give counts for Prometheus.").gives_any("text/plain"), metrics);
+    api.add(
+        entry("/health", "Say that the process is alive.").gives::<Health>(),
+        crate::compat::health,
+    );
+    api.add(
+        entry("/ready", "Say whether the store answers.").gives::<Health>(),
+        ready,
+    );
+    api.add(
+        entry("/metrics", "Give counts for Prometheus.").gives_any("text/plain"),
+        metrics,
+    );
 }
 
 async fn ready(State(app): State<App>) -> Result<Json<Health>> {
     let engine = app.engine.clone();
-    let answer = tokio::time::timeout(STORE_PATIENCE, app.lanes.checks.run(move || Ok(engine.has_tokens()?))).await;
+    let answer = tokio::time::timeout(
+        STORE_PATIENCE,
+        app.lanes.checks.run(move || Ok(engine.has_tokens()?)),
+    )
+    .await;
     match answer {
-        _ if app.is_stopping() => Err(Failure::new(ErrorCode::Unavailable, "the server is stopping", "ask another")),
+        _ if app.is_stopping() => Err(Failure::new(
+            ErrorCode::Unavailable,
+            "the server is stopping",
+            "ask another",
+        )),
         Ok(Ok(_)) => Ok(WELL),
-        _ => Err(Failure::new(ErrorCode::Unavailable, "the store does not answer", "the server's log says why")),
+        _ => Err(Failure::new(
+            ErrorCode::Unavailable,
+            "the store does not answer",
+            "the server's log says why",
+        )),
     }
 }
 

@@ -34,19 +34,34 @@ pub(super) fn add(api: &mut Api) {
         let summary = "Stream out the space, or the part that meets a filter, as JSON Lines that an import restores.";
         Entry::in_space(method, "export", id, summary, Access::Admin).gives_any(JSON_LINES)
     };
-    api.add(exporting(Method::GET, "get_export").takes_in_query::<Filter>(), get_export);
-    api.add(exporting(Method::POST, "export").takes::<Filter>(), post_export);
+    api.add(
+        exporting(Method::GET, "get_export").takes_in_query::<Filter>(),
+        get_export,
+    );
+    api.add(
+        exporting(Method::POST, "export").takes::<Filter>(),
+        post_export,
+    );
 }
 
 async fn import(caller: Caller, path: InPath, body: Body) -> Result<Json<Imported>> {
     let space = caller.space(path.get("space"), Access::Write)?.for_long();
-    let mut upload = Upload { body, runtime: Handle::current(), unread: Bytes::new(), failure: None };
+    let mut upload = Upload {
+        body,
+        runtime: Handle::current(),
+        unread: Bytes::new(),
+        failure: None,
+    };
     space
         .run(move |space| {
             let imported = space.import(&mut upload);
-            let Some(mut failure) = upload.failure else { return Ok(Json(imported?)) };
-            failure.error.hint =
-                Some("what came before is stored; import it all again, as nothing is stored twice".into());
+            let Some(mut failure) = upload.failure else {
+                return Ok(Json(imported?));
+            };
+            failure.error.hint = Some(
+                "what came before is stored; import it all again, as nothing is stored twice"
+                    .into(),
+            );
             Err(failure)
         })
         .await
@@ -66,7 +81,11 @@ impl Read for Upload {
             match self.runtime.block_on(self.body.frame()) {
                 None => return Ok(0),
                 Some(Ok(frame)) => self.unread = frame.into_data().unwrap_or_default(),
-                Some(Err(error)) => return Err(io::Error::other(self.failure.insert(failure_of(error)).clone())),
+                Some(Err(error)) => {
+                    return Err(io::Error::other(
+                        self.failure.insert(failure_of(error)).clone(),
+                    ));
+                }
             }
         }
         let bytes = self.unread.split_to(buffer.len().min(self.unread.len()));
@@ -77,7 +96,11 @@ impl Read for Upload {
 
 async fn get_export(caller: Caller, path: InPath, uri: Uri) -> Result<Response> {
     let space = caller.space(path.get("space"), Access::Admin)?;
-    export(space, input::convert(Parameters::of::<Filter>().read(uri.query().unwrap_or_default())?)?).await
+    export(
+        space,
+        input::convert(Parameters::of::<Filter>().read(uri.query().unwrap_or_default())?)?,
+    )
+    .await
 }
 
 async fn post_export(caller: Caller, path: InPath, body: Body) -> Result<Response> {
@@ -90,7 +113,11 @@ async fn export(space: Permitted, filter: Filter) -> Result<Response> {
     let (sender, mut chunks) = mpsc::channel(CHUNKS_AHEAD);
     let output = BufWriter::with_capacity(CHUNK_BYTES, Chunks(sender.clone()));
     tokio::spawn(async move {
-        if let Err(failure) = space.for_long().run(move |space| Ok(space.export(&filter, output)?)).await {
+        if let Err(failure) = space
+            .for_long()
+            .run(move |space| Ok(space.export(&filter, output)?))
+            .await
+        {
             let _ = sender.send(Err(failure)).await;
         }
     });
@@ -103,7 +130,8 @@ struct Chunks(mpsc::Sender<Result<Bytes>>);
 impl Write for Chunks {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let sent = self.0.blocking_send(Ok(Bytes::copy_from_slice(bytes)));
-        sent.map(|()| bytes.len()).map_err(|_| io::ErrorKind::BrokenPipe.into())
+        sent.map(|()| bytes.len())
+            .map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -120,7 +148,10 @@ impl hyper::body::Body for Download {
     type Data = Bytes;
     type Error = Failure;
 
-    fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>>>> {
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>>>> {
         match self.first.take() {
             Some(chunk) => Poll::Ready(Some(Ok(Frame::data(chunk)))),
             None => self.chunks.poll_recv(context).map_ok(Frame::data),

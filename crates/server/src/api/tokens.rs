@@ -32,7 +32,13 @@ struct Identity {
 
 pub(super) fn add(api: &mut Api) {
     let entry = |method, path: &str, id, summary: &str| {
-        Entry::new(method, path, id, &format!("{summary} It takes an admin of all spaces.")).needs(Access::Admin)
+        Entry::new(
+            method,
+            path,
+            id,
+            &format!("{summary} It takes an admin of all spaces."),
+        )
+        .needs(Access::Admin)
     };
     api.add(
         entry(Method::GET, "/v1/tokens", "list_tokens", "List the tokens.")
@@ -42,8 +48,22 @@ pub(super) fn add(api: &mut Api) {
     );
     let creating = entry(Method::POST, "/v1/tokens", "create_token", "Make a token.");
     api.add(creating.takes::<NewToken>().gives::<IssuedToken>(), create);
-    api.add(entry(Method::DELETE, "/v1/tokens/{id}", "revoke_token", "Revoke a token.").gives::<TokenInfo>(), revoke);
-    let asking = Entry::new(Method::GET, "/v1/whoami", "whoami", "Describe the caller's own token.");
+    api.add(
+        entry(
+            Method::DELETE,
+            "/v1/tokens/{id}",
+            "revoke_token",
+            "Revoke a token.",
+        )
+        .gives::<TokenInfo>(),
+        revoke,
+    );
+    let asking = Entry::new(
+        Method::GET,
+        "/v1/whoami",
+        "whoami",
+        "Describe the caller's own token.",
+    );
     api.add(asking.needs(Access::Read).gives::<Identity>(), whoami);
 }
 
@@ -52,21 +72,35 @@ async fn list(caller: Caller, uri: Uri) -> Result<Json<TokenList>> {
     let mut tokens = store.run(|engine| Ok(engine.tokens()?)).await?;
     if let Some(cursor) = &paging.cursor {
         // A token's row is never deleted, so a true cursor is always found.
-        tokens = tokens.into_iter().skip_while(|token| token.id != *cursor).skip(1).collect();
+        tokens = tokens
+            .into_iter()
+            .skip_while(|token| token.id != *cursor)
+            .skip(1)
+            .collect();
     }
-    Ok(Json(TokenList { next: paging.cut(&mut tokens, |token| &token.id), tokens }))
+    Ok(Json(TokenList {
+        next: paging.cut(&mut tokens, |token| &token.id),
+        tokens,
+    }))
 }
 
 async fn create(caller: Caller, body: Body) -> Result<Json<IssuedToken>> {
     let store = caller.store()?;
     let body = read_body(body).await?;
-    store.run(move |engine| Ok(Json(engine.create_token(&input::parse(&body)?)?))).await
+    store
+        .run(move |engine| Ok(Json(engine.create_token(&input::parse(&body)?)?)))
+        .await
 }
 
 async fn revoke(caller: Caller, path: InPath) -> Result<Json<TokenInfo>> {
-    caller.store()?.run(move |engine| Ok(Json(engine.revoke_token(path.get("id"))?))).await
+    caller
+        .store()?
+        .run(move |engine| Ok(Json(engine.revoke_token(path.get("id"))?)))
+        .await
 }
 
 async fn whoami(caller: Caller) -> Json<Identity> {
-    Json(Identity { token: caller.token().cloned() })
+    Json(Identity {
+        token: caller.token().cloned(),
+    })
 }

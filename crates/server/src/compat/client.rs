@@ -19,20 +19,27 @@ impl FromRequestParts<App> for Client {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Self::Rejection> {
         let caller = match Caller::from_request_parts(parts, app).await {
-            Err(failure) if failure.error.code == ErrorCode::Unauthorized => match app.hosts.check_name(&parts.headers)
-            {
-                Ok(()) => return Ok(Self::without_token(app).await),
-                Err(failure) => Err(failure),
-            },
+            Err(failure) if failure.error.code == ErrorCode::Unauthorized => {
+                match app.hosts.check_name(&parts.headers) {
+                    Ok(()) => return Ok(Self::without_token(app).await),
+                    Err(failure) => Err(failure),
+                }
+            }
             caller => caller,
         };
-        Ok(Self { app: app.clone(), caller })
+        Ok(Self {
+            app: app.clone(),
+            caller,
+        })
     }
 }
 
 impl Client {
     pub async fn without_token(app: &App) -> Self {
-        Self { app: app.clone(), caller: Caller::identify(app, None).await }
+        Self {
+            app: app.clone(),
+            caller: Caller::identify(app, None).await,
+        }
     }
 
     /// The one space of the dialects that name none.
@@ -44,7 +51,14 @@ impl Client {
         match &self.caller {
             Ok(caller) => caller.space(name, access),
             Err(failure) if failure.error.code != ErrorCode::Unauthorized => Err(failure.clone()),
-            Err(_) if self.app.dialects.open_spaces.iter().any(|open| open == name || open == "*") => {
+            Err(_)
+                if self
+                    .app
+                    .dialects
+                    .open_spaces
+                    .iter()
+                    .any(|open| open == name || open == "*") =>
+            {
                 Caller::anyone(&self.app).space(name, access)
             }
             Err(_) => Err(Failure::new(

@@ -25,10 +25,16 @@ const BODY_BYTES: usize = 2 << 20;
 const MOST_RESULTS: f64 = 20.0;
 
 pub(super) fn routes() -> Router<App> {
-    let route =
-        |action| post(move |client: Client, headers: HeaderMap, body: Body| over_http(client, action, headers, body));
+    let route = |action| {
+        post(move |client: Client, headers: HeaderMap, body: Body| {
+            over_http(client, action, headers, body)
+        })
+    };
     Router::new()
-        .route("/version", get(async || Json(json!({ "version": VERSION, "protocol": "ethos/1" }))))
+        .route(
+            "/version",
+            get(async || Json(json!({ "version": VERSION, "protocol": "ethos/1" }))),
+        )
         .route("/search", route("search"))
         .route("/ingest", route("ingest"))
         .route("/consolidate", route("consolidate"))
@@ -36,7 +42,12 @@ pub(super) fn routes() -> Router<App> {
 
 pub(super) fn health(app: &App) -> Value {
     let [postgresql, pgvector] = &app.database_versions;
-    let socket = app.dialects.socket.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
+    let socket = app
+        .dialects
+        .socket
+        .as_ref()
+        .map(|path| path.display().to_string())
+        .unwrap_or_default();
     json!({ "status": "healthy", "version": VERSION, "postgresql": postgresql, "pgvector": pgvector, "socket": socket })
 }
 
@@ -45,7 +56,9 @@ pub(super) async fn checked_health(app: App) -> Response {
         Ok(()) => Json(health(&app)).into_response(),
         Err(failure) => {
             let body = json!({ "status": "unhealthy", "error": "the store does not answer" });
-            failure.with_status(StatusCode::SERVICE_UNAVAILABLE).reply_with(body)
+            failure
+                .with_status(StatusCode::SERVICE_UNAVAILABLE)
+                .reply_with(body)
         }
     }
 }
@@ -76,17 +89,27 @@ async fn over_http(client: Client, action: &str, headers: HeaderMap, body: Body)
 }
 
 async fn json_body(headers: &HeaderMap, body: Body) -> Result<Value> {
-    let media_type = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    if !media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase().ends_with("json") {
-        return Err(
-            invalid("the content type must be application/json").with_status(StatusCode::UNSUPPORTED_MEDIA_TYPE)
-        );
+    let media_type = headers
+        .get(header::CONTENT_TYPE)
+        .and_then(|value| value.to_str().ok())
+        .unwrap_or_default();
+    if !media_type
+        .split(';')
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .to_ascii_lowercase()
+        .ends_with("json")
+    {
+        return Err(invalid("the content type must be application/json")
+            .with_status(StatusCode::UNSUPPORTED_MEDIA_TYPE));
     }
     let body = read_body(body).await?;
     if body.len() > BODY_BYTES {
         return Err(Error::new(ErrorCode::TooLarge, "the body is larger than 2 MiB").into());
     }
-    serde_json::from_slice(&body).map_err(|cause| invalid(format!("the body is not valid JSON: {cause}")))
+    serde_json::from_slice(&body)
+        .map_err(|cause| invalid(format!("the body is not valid JSON: {cause}")))
 }
 
 /// Gives the `data` of a reply.
@@ -101,16 +124,30 @@ pub(super) async fn act(client: &Client, action: &str, request: Value) -> Result
             let [postgresql, pgvector] = &client.app.database_versions;
             Ok(json!({ "status": "healthy", "postgresql": postgresql, "pgvector": pgvector }))
         }
-        "ingest" => ingest(client, request.get("payload").ok_or_else(|| misshapen("missing field `payload`"))?).await,
+        "ingest" => {
+            ingest(
+                client,
+                request
+                    .get("payload")
+                    .ok_or_else(|| misshapen("missing field `payload`"))?,
+            )
+            .await
+        }
         "search" => search(client, &request).await,
         "consolidate" => consolidate(client).await,
         "embed" => {
             let (space, id) = (client.usual_space(Access::Write)?, id(&request)?);
-            space.run(move |space| Ok(json!({ "embedded": true, "id": ethos::get(space, id, true)?.id }))).await
+            space
+                .run(move |space| {
+                    Ok(json!({ "embedded": true, "id": ethos::get(space, id, true)?.id }))
+                })
+                .await
         }
         "get" => {
             let (space, id) = (client.usual_space(Access::Read)?, id(&request)?);
-            space.run(move |space| Ok(described(&ethos::get(space, id, false)?))).await
+            space
+                .run(move |space| Ok(described(&ethos::get(space, id, false)?)))
+                .await
         }
         _ => Err(misshapen(format!("unknown action `{action:.40}`"))),
     }
@@ -118,42 +155,85 @@ pub(super) async fn act(client: &Client, action: &str, request: Value) -> Result
 
 async fn check_store(app: &App) -> Result<()> {
     let engine = app.engine.clone();
-    app.lanes.checks.run(move || Ok(engine.has_tokens().map(drop)?)).await
+    app.lanes
+        .checks
+        .run(move || Ok(engine.has_tokens().map(drop)?))
+        .await
 }
 
 async fn ingest(client: &Client, payload: &Value) -> Result<Value> {
     let space = client.usual_space(Access::Write)?;
-    let required =
-        |name: &str| payload[name].as_str().map(str::to_owned).ok_or_else(|| invalid(format!("Missing '{name}'")));
-    let (content, source, metadata) = (required("content")?, required("source")?, payload["metadata"].clone());
+    let required = |name: &str| {
+        payload[name]
+            .as_str()
+            .map(str::to_owned)
+            .ok_or_else(|| invalid(format!("Missing '{name}'")))
+    };
+    let (content, source, metadata) = (
+        required("content")?,
+        required("source")?,
+        payload["metadata"].clone(),
+    );
     space
-        .run(move |space| Ok(json!({ "queued": true, "id": ethos::ingest(space, &content, &source, metadata)? })))
+        .run(move |space| {
+            Ok(json!({ "queued": true, "id": ethos::ingest(space, &content, &source, metadata)? }))
+        })
         .await
 }
 
 async fn search(client: &Client, request: &Value) -> Result<Value> {
-    let (space, gate) = (client.usual_space(Access::Read)?, client.app.dialects.ethos_gate);
+    let (space, gate) = (
+        client.usual_space(Access::Read)?,
+        client.app.dialects.ethos_gate,
+    );
     let text = |names: &[&str]| {
-        let text = field(request, names, "a string", |value| value.as_str().map(str::trim))?;
+        let text = field(request, names, "a string", |value| {
+            value.as_str().map(str::trim)
+        })?;
         Ok::<_, Failure>(text.filter(|text| !text.is_empty()).map(str::to_owned))
     };
-    let whole = |value: &Value| value.as_f64().filter(|number| number.fract() == 0.0 && *number >= 0.0);
+    let whole = |value: &Value| {
+        value
+            .as_f64()
+            .filter(|number| number.fract() == 0.0 && *number >= 0.0)
+    };
     let limit = field(request, &["limit"], "a whole number", whole)?.unwrap_or(5.0);
-    let spreads = field(request, &["use_spreading", "useSpreading"], "true or false", Value::as_bool)?.unwrap_or(false);
+    let spreads = field(
+        request,
+        &["use_spreading", "useSpreading"],
+        "true or false",
+        Value::as_bool,
+    )?
+    .unwrap_or(false);
     let query = text(&["query"])?.ok_or_else(|| invalid("query field is required"))?;
-    let mut search = Search { query, wanted: limit.clamp(1.0, MOST_RESULTS) as usize, ..Search::default() };
+    let mut search = Search {
+        query,
+        wanted: limit.clamp(1.0, MOST_RESULTS) as usize,
+        ..Search::default()
+    };
     search.filter.thread = text(&["thread_id", "threadId"])?;
     search.filter.agent = text(&["agent_id", "agentId"])?;
-    search.filter.tags.extend(text(&["resource_id", "resourceId"])?.as_deref().map(ethos::resource_tag));
+    search.filter.tags.extend(
+        text(&["resource_id", "resourceId"])?
+            .as_deref()
+            .map(ethos::resource_tag),
+    );
     let run = move |space: &heirloom::Space| {
-        let results: Vec<Value> = ethos::search(space, &search, spreads, gate)?.iter().map(result).collect();
+        let results: Vec<Value> = ethos::search(space, &search, spreads, gate)?
+            .iter()
+            .map(result)
+            .collect();
         Ok(json!({ "count": results.len(), "results": results, "query": search.query }))
     };
     space.run(run).await
 }
 
 async fn consolidate(client: &Client) -> Result<Value> {
-    let slept = client.usual_space(Access::Write)?.for_long().run(|space| Ok(space.sleep(&Sleep::default())?)).await?;
+    let slept = client
+        .usual_space(Access::Write)?
+        .for_long()
+        .run(|space| Ok(space.sleep(&Sleep::default())?))
+        .await?;
     Ok(json!({
         "triggered": true,
         "episodes_scanned": slept.jobs_done,
@@ -165,22 +245,37 @@ async fn consolidate(client: &Client) -> Result<Value> {
     }))
 }
 
-fn result(Scored { found, activation, centrality, score }: &Scored) -> Value {
-    let scores =
-        json!({ "cosine_score": found.similarity, "spread_score": activation, "structural_score": centrality });
+fn result(
+    Scored {
+        found,
+        activation,
+        centrality,
+        score,
+    }: &Scored,
+) -> Value {
+    let scores = json!({ "cosine_score": found.similarity, "spread_score": activation, "structural_score": centrality });
     let mut result = described(&found.memory);
-    (result["score"], result["retrieval"], result["metadata_scores"]) = (json!(score), scores.clone(), scores);
+    (
+        result["score"],
+        result["retrieval"],
+        result["metadata_scores"],
+    ) = (json!(score), scores.clone(), scores);
     result
 }
 
 fn described(memory: &Memory) -> Value {
-    let ((source, metadata), time) = (ethos::source_and_metadata(memory), iso_time(memory.time, "T"));
+    let ((source, metadata), time) = (
+        ethos::source_and_metadata(memory),
+        iso_time(memory.time, "T"),
+    );
     json!({ "id": memory.id, "content": memory.text, "source": source, "metadata": metadata, "created_at": time })
 }
 
 fn id(request: &Value) -> Result<Id> {
-    field(request, &["id"], "a UUID", |value| value.as_str()?.parse().ok())?
-        .ok_or_else(|| misshapen("missing field `id`"))
+    field(request, &["id"], "a UUID", |value| {
+        value.as_str()?.parse().ok()
+    })?
+    .ok_or_else(|| misshapen("missing field `id`"))
 }
 
 /// A field by any of its names, beside `action` or under `payload`.
@@ -190,10 +285,14 @@ fn field<'a, T>(
     expected: &str,
     read: impl Fn(&'a Value) -> Option<T>,
 ) -> Result<Option<T>> {
-    let mut values =
-        [request, &request["payload"]].into_iter().flat_map(|fields| names.iter().map(move |name| &fields[name]));
+    let mut values = [request, &request["payload"]]
+        .into_iter()
+        .flat_map(|fields| names.iter().map(move |name| &fields[name]));
     let wrong = || misshapen(format!("`{}` must be {expected}", names[0]));
-    values.find(|value| !value.is_null()).map(|value| read(value).ok_or_else(wrong)).transpose()
+    values
+        .find(|value| !value.is_null())
+        .map(|value| read(value).ok_or_else(wrong))
+        .transpose()
 }
 
 fn invalid(message: impl Into<String>) -> Failure {

@@ -22,9 +22,14 @@ impl Refusal {
     pub fn reply(self, other: impl FnOnce(Failure) -> Response) -> Response {
         match self {
             Self::Other(failure) => other(failure),
-            Self::Misshapen { kind, place, message, input } => {
-                let failure =
-                    Failure::from(Error::invalid("body", &message)).with_status(StatusCode::UNPROCESSABLE_ENTITY);
+            Self::Misshapen {
+                kind,
+                place,
+                message,
+                input,
+            } => {
+                let failure = Failure::from(Error::invalid("body", &message))
+                    .with_status(StatusCode::UNPROCESSABLE_ENTITY);
                 failure
                     .reply_with(json!({ "detail": [{ "type": kind, "loc": place, "msg": message, "input": input }] }))
             }
@@ -57,20 +62,32 @@ impl Fields {
     pub fn of_query(uri: &Uri) -> Self {
         let mut values = Map::new();
         for (key, value) in form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()) {
-            let slot = values.entry(key.trim_end_matches("[]")).or_insert(Value::Null);
+            let slot = values
+                .entry(key.trim_end_matches("[]"))
+                .or_insert(Value::Null);
             match slot {
                 Value::Null => *slot = value.into(),
                 Value::Array(list) => list.push(value.into()),
                 _ => *slot = json!([slot.take(), value]),
             }
         }
-        Self { place: vec!["query".into()], values }
+        Self {
+            place: vec!["query".into()],
+            values,
+        }
     }
 
     /// An empty body has no fields.
     pub fn of_body(body: &[u8]) -> Result<Self> {
-        let (place, body) = (vec!["body".into()], body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body));
-        match serde_json::from_slice(if body.trim_ascii().is_empty() { b"{}" } else { body }) {
+        let (place, body) = (
+            vec!["body".into()],
+            body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body),
+        );
+        match serde_json::from_slice(if body.trim_ascii().is_empty() {
+            b"{}"
+        } else {
+            body
+        }) {
             Ok(value) => Self::at(place, value),
             Err(cause) => Err(Refusal::Misshapen {
                 kind: "json_invalid",
@@ -84,19 +101,33 @@ impl Fields {
     fn at(place: Vec<Value>, value: Value) -> Result<Self> {
         match value {
             Value::Object(values) => Ok(Self { place, values }),
-            input => {
-                Err(Refusal::Misshapen { kind: "dict_type", place, message: "it must be an object".into(), input })
-            }
+            input => Err(Refusal::Misshapen {
+                kind: "dict_type",
+                place,
+                message: "it must be an object".into(),
+                input,
+            }),
         }
     }
 
     pub fn fault(&self, name: &str, kind: &'static str, message: impl Into<String>) -> Refusal {
-        let input = self.values.get(name).cloned().unwrap_or_else(|| self.values.clone().into());
-        Refusal::Misshapen { kind, place: [&self.place[..], &[name.into()]].concat(), message: message.into(), input }
+        let input = self
+            .values
+            .get(name)
+            .cloned()
+            .unwrap_or_else(|| self.values.clone().into());
+        Refusal::Misshapen {
+            kind,
+            place: [&self.place[..], &[name.into()]].concat(),
+            message: message.into(),
+            input,
+        }
     }
 
     pub fn text(&self, name: &str) -> Result<Option<String>> {
-        self.read(name, "string_type", "a string", |value| value.as_str().map(Into::into))
+        self.read(name, "string_type", "a string", |value| {
+            value.as_str().map(Into::into)
+        })
     }
 
     pub fn required_text(&self, name: &str) -> Result<String> {
@@ -114,10 +145,20 @@ impl Fields {
     }
 
     pub fn objects(&self, name: &str) -> Result<Vec<Self>> {
-        let list = self.read(name, "list_type", "a list", |value| value.as_array().cloned())?;
-        let one =
-            |(index, value): (usize, Value)| Self::at([&self.place[..], &[name.into(), index.into()]].concat(), value);
-        list.ok_or_else(|| self.missing(name))?.into_iter().enumerate().map(one).collect()
+        let list = self.read(name, "list_type", "a list", |value| {
+            value.as_array().cloned()
+        })?;
+        let one = |(index, value): (usize, Value)| {
+            Self::at(
+                [&self.place[..], &[name.into(), index.into()]].concat(),
+                value,
+            )
+        };
+        list.ok_or_else(|| self.missing(name))?
+            .into_iter()
+            .enumerate()
+            .map(one)
+            .collect()
     }
 
     fn missing(&self, name: &str) -> Refusal {
@@ -133,11 +174,17 @@ impl Fields {
     ) -> Result<Option<T>> {
         let given = self.values.get(name).filter(|value| !value.is_null());
         given
-            .map(|value| convert(value).ok_or_else(|| self.fault(name, kind, format!("`{name}` must be {expected}"))))
+            .map(|value| {
+                convert(value)
+                    .ok_or_else(|| self.fault(name, kind, format!("`{name}` must be {expected}")))
+            })
             .transpose()
     }
 }
 
 fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number| number.is_finite())
+    value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().parse().ok())
+        .filter(|number| number.is_finite())
 }

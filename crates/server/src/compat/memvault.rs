@@ -27,11 +27,26 @@ const FLOOR: f64 = 0.01;
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
-        .route("/memorize", post(async |client: Client, body: Body| respond(memorize(client, body).await)))
-        .route("/retrieve", post(async |client: Client, body: Body| respond(retrieve(client, body).await)))
-        .route("/decay", post(async |client: Client, uri: Uri| respond(decay(client, uri).await)))
-        .route("/stats", get(async |client: Client, uri: Uri| respond(describe(client, uri, stats).await)))
-        .route("/categories", get(async |client: Client, uri: Uri| respond(describe(client, uri, categories).await)))
+        .route(
+            "/memorize",
+            post(async |client: Client, body: Body| respond(memorize(client, body).await)),
+        )
+        .route(
+            "/retrieve",
+            post(async |client: Client, body: Body| respond(retrieve(client, body).await)),
+        )
+        .route(
+            "/decay",
+            post(async |client: Client, uri: Uri| respond(decay(client, uri).await)),
+        )
+        .route(
+            "/stats",
+            get(async |client: Client, uri: Uri| respond(describe(client, uri, stats).await)),
+        )
+        .route(
+            "/categories",
+            get(async |client: Client, uri: Uri| respond(describe(client, uri, categories).await)),
+        )
 }
 
 pub(super) fn health(app: &App) -> Value {
@@ -47,14 +62,23 @@ pub(super) fn refuse(failure: Failure) -> Response {
             field => field.unwrap_or_default(),
         };
         let (place, message) = (vec![json!("body"), json!(field)], failure.to_string());
-        return Refusal::Misshapen { kind: "value_error", place, message, input: Value::Null }.reply(refuse);
+        return Refusal::Misshapen {
+            kind: "value_error",
+            place,
+            message,
+            input: Value::Null,
+        }
+        .reply(refuse);
     }
     let body = json!({ "detail": failure.to_string() });
     failure.reply_with(body)
 }
 
 fn respond(reply: Reply) -> Response {
-    reply.map_or_else(|refusal| refusal.reply(refuse), |body| Json(body).into_response())
+    reply.map_or_else(
+        |refusal| refusal.reply(refuse),
+        |body| Json(body).into_response(),
+    )
 }
 
 async fn in_vault(
@@ -64,9 +88,22 @@ async fn in_vault(
     call: impl FnOnce(&mut Vault) -> heirloom::Result<Value> + Send + 'static,
 ) -> Reply {
     let user = fields.text("user_id")?.filter(|user| !user.is_empty());
-    let space = client.space(space_of(user.as_deref().unwrap_or("default"), &client.app.dialects.space), access)?;
+    let space = client.space(
+        space_of(
+            user.as_deref().unwrap_or("default"),
+            &client.app.dialects.space,
+        ),
+        access,
+    )?;
     let app = client.app.clone();
-    Ok(space.run(move |space| Ok(call(&mut Vault::open(space, &app.dialects.memvault_types)?)?)).await?)
+    Ok(space
+        .run(move |space| {
+            Ok(call(&mut Vault::open(
+                space,
+                &app.dialects.memvault_types,
+            )?)?)
+        })
+        .await?)
 }
 
 async fn memorize(client: Client, body: Body) -> Reply {
@@ -82,7 +119,9 @@ async fn memorize(client: Client, body: Body) -> Reply {
         message.role = role.to_lowercase().parse().unwrap_or_default();
         messages.push(message);
     }
-    messages.iter_mut().for_each(|message| message.agent = Some(agent.clone()).filter(|agent| agent != UNKNOWN_AGENT));
+    messages.iter_mut().for_each(|message| {
+        message.agent = Some(agent.clone()).filter(|agent| agent != UNKNOWN_AGENT)
+    });
     let store = move |vault: &mut Vault| {
         let items = vault.memorize(messages)?;
         let categories: HashSet<&String> = items.iter().flat_map(|item| &item.categories).collect();
@@ -96,18 +135,33 @@ async fn memorize(client: Client, body: Body) -> Reply {
 
 fn source_agent(entry: &Fields) -> Option<String> {
     let content = entry.values.get("content")?;
-    let content = content.as_str().map_or_else(|| Some(content.clone()), |json| serde_json::from_str(json).ok())?;
-    content["source_agent"].as_str().filter(|agent| !agent.is_empty()).map(Into::into)
+    let content = content.as_str().map_or_else(
+        || Some(content.clone()),
+        |json| serde_json::from_str(json).ok(),
+    )?;
+    content["source_agent"]
+        .as_str()
+        .filter(|agent| !agent.is_empty())
+        .map(Into::into)
 }
 
 async fn retrieve(client: Client, body: Body) -> Reply {
     let fields = Fields::of_body(&read_body(body).await?)?;
     let query = fields.required_text("query")?;
     let limit = usize::try_from(fields.integer("limit")?.unwrap_or(5));
-    let limit = limit.map_err(|_| fields.fault("limit", "greater_than_equal", "`limit` must not be negative"))?;
+    let limit = limit.map_err(|_| {
+        fields.fault(
+            "limit",
+            "greater_than_equal",
+            "`limit` must not be negative",
+        )
+    })?;
     let search = move |vault: &mut Vault| {
-        let memories: Vec<Value> =
-            vault.retrieve(&query, limit)?.iter().map(|(item, score)| memory(item, *score)).collect();
+        let memories: Vec<Value> = vault
+            .retrieve(&query, limit)?
+            .iter()
+            .map(|(item, score)| memory(item, *score))
+            .collect();
         let message = format!("Retrieved {} memories (strength-weighted)", memories.len());
         Ok(json!({ "success": true, "memories": memories, "message": message }))
     };
@@ -131,27 +185,44 @@ fn memory(item: &Item, score: f64) -> Value {
 
 async fn decay(client: Client, uri: Uri) -> Reply {
     let fields = Fields::of_query(&uri);
-    let (rate, damping) = (fields.number("decay_rate")?.unwrap_or(0.1), fields.number("damping")?.unwrap_or(0.5));
+    let (rate, damping) = (
+        fields.number("decay_rate")?.unwrap_or(0.1),
+        fields.number("damping")?.unwrap_or(0.5),
+    );
     let apply = move |vault: &mut Vault| {
-        let updated = vault.items()?.iter().filter(|item| item.strength > FLOOR).count();
+        let updated = vault
+            .items()?
+            .iter()
+            .filter(|item| item.strength > FLOOR)
+            .count();
         vault.decay(rate, damping)?;
         let items = vault.items()?;
         let mut distribution = distribution(&items);
         distribution["total"] = items.len().into();
         let params = json!({ "decay_rate": rate, "damping": damping });
-        Ok(json!({ "success": true, "updated": updated, "distribution": distribution, "params": params }))
+        Ok(
+            json!({ "success": true, "updated": updated, "distribution": distribution, "params": params }),
+        )
     };
     in_vault(&client, &fields, Access::Write, apply).await
 }
 
 async fn describe(client: Client, uri: Uri, summary: fn(&[Item]) -> Value) -> Reply {
-    in_vault(&client, &Fields::of_query(&uri), Access::Read, move |vault| Ok(summary(&vault.items()?))).await
+    in_vault(
+        &client,
+        &Fields::of_query(&uri),
+        Access::Read,
+        move |vault| Ok(summary(&vault.items()?)),
+    )
+    .await
 }
 
 fn stats(items: &[Item]) -> Value {
     let by = |key: &str, name: fn(&Item) -> &str| {
         let row = |(name, strengths): (&str, Vec<f64>)| json!({ key: name, "count": strengths.len(), "avg_strength": mean(strengths.into_iter(), 2) });
-        groups(items.iter().map(|item| (name(item), item.strength))).map(row).collect::<Vec<_>>()
+        groups(items.iter().map(|item| (name(item), item.strength)))
+            .map(row)
+            .collect::<Vec<_>>()
     };
     json!({
         "total": items.len(),
@@ -165,19 +236,31 @@ fn stats(items: &[Item]) -> Value {
 }
 
 fn categories(items: &[Item]) -> Value {
-    let names = items.iter().flat_map(|item| item.categories.iter().map(|name| (name.as_str(), item.strength)));
-    let rows: Vec<Value> =
-        groups(names).map(|(name, members)| json!({ "name": name, "count": members.len() })).collect();
+    let names = items.iter().flat_map(|item| {
+        item.categories
+            .iter()
+            .map(|name| (name.as_str(), item.strength))
+    });
+    let rows: Vec<Value> = groups(names)
+        .map(|(name, members)| json!({ "name": name, "count": members.len() }))
+        .collect();
     json!({ "categories": rows })
 }
 
 fn distribution(items: &[Item]) -> Value {
-    let count = |band: std::ops::Range<f64>| items.iter().filter(|item| band.contains(&item.strength)).count();
+    let count = |band: std::ops::Range<f64>| {
+        items
+            .iter()
+            .filter(|item| band.contains(&item.strength))
+            .count()
+    };
     json!({ "strong": count(0.8..f64::MAX), "medium": count(0.3..0.8), "weak": count(0.1..0.3), "fading": count(0.0..0.1) })
 }
 
 /// The strengths under each name, the largest group first.
-fn groups<'a>(strengths: impl Iterator<Item = (&'a str, f64)>) -> impl Iterator<Item = (&'a str, Vec<f64>)> {
+fn groups<'a>(
+    strengths: impl Iterator<Item = (&'a str, f64)>,
+) -> impl Iterator<Item = (&'a str, Vec<f64>)> {
     let mut groups = BTreeMap::<&str, Vec<f64>>::new();
     strengths.for_each(|(name, strength)| groups.entry(name).or_default().push(strength));
     let mut groups = Vec::from_iter(groups);

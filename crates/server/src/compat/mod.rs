@@ -76,14 +76,21 @@ impl Default for Dialects {
     }
 }
 
-const PREFIXES: [(&str, Dialect); 3] =
-    [("/ethos", Dialect::Ethos), ("/memvault", Dialect::MemVault), ("/evermemos", Dialect::EverMemOs)];
+const PREFIXES: [(&str, Dialect); 3] = [
+    ("/ethos", Dialect::Ethos),
+    ("/memvault", Dialect::MemVault),
+    ("/evermemos", Dialect::EverMemOs),
+];
 
 pub(crate) fn router() -> Router<App> {
-    PREFIXES.into_iter().fold(Router::new(), |router, (prefix, dialect)| {
-        let health = get(move |State(app): State<App>| dialect.health(app));
-        router.merge(dialect.routes()).nest(prefix, dialect.routes().route("/health", health))
-    })
+    PREFIXES
+        .into_iter()
+        .fold(Router::new(), |router, (prefix, dialect)| {
+            let health = get(move |State(app): State<App>| dialect.health(app));
+            router
+                .merge(dialect.routes())
+                .nest(prefix, dialect.routes().route("/health", health))
+        })
 }
 
 /// The answer to `GET /health`.
@@ -92,17 +99,30 @@ pub(crate) async fn health(State(app): State<App>) -> Response {
         return dialect.health(app).await;
     }
     // Ethos's come last, since they have the `status` and `version` that count.
-    let bodies = [memvault::health(&app), evermemos::health(&app), ethos::health(&app)];
-    let mut fields: Value =
-        bodies.iter().filter_map(Value::as_object).flatten().map(|(key, value)| (key.clone(), value.clone())).collect();
+    let bodies = [
+        memvault::health(&app),
+        evermemos::health(&app),
+        ethos::health(&app),
+    ];
+    let mut fields: Value = bodies
+        .iter()
+        .filter_map(Value::as_object)
+        .flatten()
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect();
     (fields["service"], fields["version"]) = ("heirloom".into(), env!("CARGO_PKG_VERSION").into());
     Json(fields).into_response()
 }
 
 /// The answer to an unknown route, if a dialect's client is likely to have asked.
 pub(crate) fn not_found(app: &App, uri: &Uri) -> Option<Response> {
-    let dialect = Dialect::of(uri).or(app.dialects.own.filter(|_| !uri.path().starts_with("/v1/")))?;
-    Some(dialect.refuse(app, uri, Error::new(ErrorCode::NotFound, "Not Found").into()))
+    let dialect =
+        Dialect::of(uri).or(app.dialects.own.filter(|_| !uri.path().starts_with("/v1/")))?;
+    Some(dialect.refuse(
+        app,
+        uri,
+        Error::new(ErrorCode::NotFound, "Not Found").into(),
+    ))
 }
 
 /// A refusal that comes before any handler, in the shape that the route's clients read.
@@ -119,7 +139,10 @@ impl Dialect {
             "/version" | "/search" | "/ingest" | "/consolidate" => Some(Self::Ethos),
             "/memorize" | "/retrieve" | "/decay" | "/stats" | "/categories" => Some(Self::MemVault),
             path if path.starts_with("/api/v1") => Some(Self::EverMemOs),
-            path => PREFIXES.into_iter().find(|(prefix, _)| path.starts_with(prefix)).map(|(_, dialect)| dialect),
+            path => PREFIXES
+                .into_iter()
+                .find(|(prefix, _)| path.starts_with(prefix))
+                .map(|(_, dialect)| dialect),
         }
     }
 
@@ -131,7 +154,11 @@ impl Dialect {
         };
         routes.method_not_allowed_fallback(async move |State(app): State<App>, uri: Uri| {
             let failure = Failure::from(Error::new(ErrorCode::InvalidInput, "Method Not Allowed"));
-            self.refuse(&app, &uri, failure.with_status(StatusCode::METHOD_NOT_ALLOWED))
+            self.refuse(
+                &app,
+                &uri,
+                failure.with_status(StatusCode::METHOD_NOT_ALLOWED),
+            )
         })
     }
 
@@ -155,7 +182,13 @@ impl Dialect {
 /// As Python and chrono write a time: in UTC, with `+00:00`, and with `separator` after the day.
 fn iso_time(time: heirloom::Time, separator: &str) -> String {
     let micros = time.unix_micros().rem_euclid(1_000_000);
-    let seconds = heirloom::Time::from_unix_micros(time.unix_micros() - micros).to_string().replace('T', separator);
-    let fraction = if micros == 0 { String::new() } else { format!(".{micros:06}") };
+    let seconds = heirloom::Time::from_unix_micros(time.unix_micros() - micros)
+        .to_string()
+        .replace('T', separator);
+    let fraction = if micros == 0 {
+        String::new()
+    } else {
+        format!(".{micros:06}")
+    };
     format!("{}{fraction}+00:00", seconds.trim_end_matches('Z'))
 }

@@ -40,11 +40,18 @@ impl Socket {
             socket.bind(path)?;
             // Nobody can connect before `listen`, so the file is never open to others.
             fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
-            Ok(Self { listener: socket.listen(BACKLOG)?, path: path.into(), inode: fs::metadata(path)?.ino() })
+            Ok(Self {
+                listener: socket.listen(BACKLOG)?,
+                path: path.into(),
+                inode: fs::metadata(path)?.ino(),
+            })
         };
         listen().map_err(|cause: std::io::Error| {
-            Error::new(ErrorCode::Unavailable, format!("cannot listen on {}: {cause}", path.display()))
-                .with_hint("stop the program that uses it, or choose another path with --socket")
+            Error::new(
+                ErrorCode::Unavailable,
+                format!("cannot listen on {}: {cause}", path.display()),
+            )
+            .with_hint("stop the program that uses it, or choose another path with --socket")
         })
     }
 
@@ -75,9 +82,13 @@ impl Drop for Socket {
 }
 
 fn remove_if_stale(path: &Path) -> std::io::Result<()> {
-    let Ok(file) = fs::symlink_metadata(path) else { return Ok(()) };
+    let Ok(file) = fs::symlink_metadata(path) else {
+        return Ok(());
+    };
     if !file.file_type().is_socket() {
-        return Err(std::io::Error::other("a file that is no socket is in the way"));
+        return Err(std::io::Error::other(
+            "a file that is no socket is in the way",
+        ));
     }
     match std::os::unix::net::UnixStream::connect(path) {
         Ok(_) => Err(std::io::Error::other("another server is listening there")),
@@ -112,14 +123,20 @@ async fn next_frame(app: &App, reader: &mut (impl AsyncRead + Unpin)) -> Option<
         length = reader.read_u32_le() => length.ok().filter(|length| *length <= FRAME_BYTES)?,
     };
     let (mut frame, mut payload) = (Vec::new(), reader.take(length.into()));
-    let read = tokio::time::timeout(app.client_timeout, payload.read_to_end(&mut frame)).await.ok()?.ok()?;
+    let read = tokio::time::timeout(app.client_timeout, payload.read_to_end(&mut frame))
+        .await
+        .ok()?
+        .ok()?;
     (read == length as usize).then_some(frame)
 }
 
 async fn reply(app: &App, frame: &[u8]) -> Vec<u8> {
     let outcome = async {
         let request = decode(frame).map_err(misshapen)?;
-        let action = request["action"].as_str().ok_or_else(|| misshapen("missing field `action`"))?.to_owned();
+        let action = request["action"]
+            .as_str()
+            .ok_or_else(|| misshapen("missing field `action`"))?
+            .to_owned();
         act(&Client::without_token(app).await, &action, request).await
     };
     let encode = |status, data: Value, error: Option<String>| {
@@ -131,7 +148,11 @@ async fn reply(app: &App, frame: &[u8]) -> Vec<u8> {
         Err(failure) => encode("error", Value::Null, Some(failure.to_string())),
     };
     if payload.len() > FRAME_BYTES as usize {
-        payload = encode("error", Value::Null, Some("the results do not fit in a frame; ask for fewer".into()));
+        payload = encode(
+            "error",
+            Value::Null,
+            Some("the results do not fit in a frame; ask for fewer".into()),
+        );
     }
     [&(payload.len() as u32).to_le_bytes()[..], &payload].concat()
 }

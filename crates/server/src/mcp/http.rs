@@ -36,9 +36,18 @@ async fn answer(caller: Caller, request: Request) -> Result<Response, Failure> {
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .disable_allowed_hosts();
-    let handler = move || Ok(Handler(Visit { caller: caller.clone(), space: space.clone() }));
-    let service = StreamableHttpService::new(handler, Arc::new(NeverSessionManager::default()), config);
-    Ok(service.handle(Request::from_parts(head, body)).await.map(Body::new))
+    let handler = move || {
+        Ok(Handler(Visit {
+            caller: caller.clone(),
+            space: space.clone(),
+        }))
+    };
+    let service =
+        StreamableHttpService::new(handler, Arc::new(NeverSessionManager::default()), config);
+    Ok(service
+        .handle(Request::from_parts(head, body))
+        .await
+        .map(Body::new))
 }
 
 /// The one in the address, else the token's only one, else `default`.
@@ -73,8 +82,16 @@ impl Door for Visit {
         access: Access,
         call: impl FnOnce(&Reach<Granted>) -> Result<Value> + Send + 'static,
     ) -> Result<Value> {
-        let permitted = self.caller.space(&self.space, access).map_err(|refusal| refusal.error)?;
-        let answer = permitted.run(move |space| Ok(call(&Reach::of(Granted { space: space.clone(), access }))?));
+        let permitted = self
+            .caller
+            .space(&self.space, access)
+            .map_err(|refusal| refusal.error)?;
+        let answer = permitted.run(move |space| {
+            Ok(call(&Reach::of(Granted {
+                space: space.clone(),
+                access,
+            }))?)
+        });
         answer.await.map_err(|failure| failure.error)
     }
 }
@@ -92,7 +109,10 @@ impl Place for Granted {
 
     fn call<O: Operation>(&self, request: &O::Request) -> Result<O::Reply> {
         if O::ACCESS > self.access {
-            return Err(Error::new(ErrorCode::Internal, format!("this tool may not call `{}`", O::PATH)));
+            return Err(Error::new(
+                ErrorCode::Internal,
+                format!("this tool may not call `{}`", O::PATH),
+            ));
         }
         O::run(&self.space, request)
     }

@@ -11,8 +11,8 @@ use heirloom::{Access, Result};
 pub(crate) use http::router;
 pub use reach::{Place, Reach};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult, PaginatedRequestParams,
-    ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -58,9 +58,13 @@ impl<D: Door> ServerHandler for Handler<D> {
                 .enter(Access::Read, |reach| Ok(reach.notebook.is_some().into()))
                 .await
                 .is_ok_and(|has| has == true);
-        let allowed = tools::all::<D::Place>().into_iter().filter(|tool| self.0.may(tool.access));
+        let allowed = tools::all::<D::Place>()
+            .into_iter()
+            .filter(|tool| self.0.may(tool.access));
         let allowed = allowed.filter(|tool| has_notebook || tool.name != tools::NOTEBOOK);
-        Ok(ListToolsResult::with_all_items(allowed.map(|tool| (tool.describe)()).collect()))
+        Ok(ListToolsResult::with_all_items(
+            allowed.map(|tool| (tool.describe)()).collect(),
+        ))
     }
 
     async fn call_tool(
@@ -68,12 +72,22 @@ impl<D: Door> ServerHandler for Handler<D> {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = tools::all::<D::Place>().into_iter().find(|tool| tool.name == request.name) else {
-            return Err(ErrorData::invalid_params(format!("there is no tool `{:.100}`", request.name), None));
+        let Some(tool) = tools::all::<D::Place>()
+            .into_iter()
+            .find(|tool| tool.name == request.name)
+        else {
+            return Err(ErrorData::invalid_params(
+                format!("there is no tool `{:.100}`", request.name),
+                None,
+            ));
         };
         let (run, arguments) = (tool.run, request.arguments.unwrap_or_default());
         // A refusal is a result, so that the model reads it and can mend its call.
-        let result = match self.0.enter(tool.access, move |reach| run(arguments, reach)).await {
+        let result = match self
+            .0
+            .enter(tool.access, move |reach| run(arguments, reach))
+            .await
+        {
             Ok(answer) => CallToolResult::structured(answer),
             Err(error) => CallToolResult::structured_error(json!({ "error": error })),
         };

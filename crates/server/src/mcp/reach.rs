@@ -55,7 +55,10 @@ impl<P: Place> Reach<P> {
     }
 
     pub(super) fn places(&self) -> impl Iterator<Item = &P> {
-        [&self.main].into_iter().chain(&self.personal).chain(&self.others)
+        [&self.main]
+            .into_iter()
+            .chain(&self.personal)
+            .chain(&self.others)
     }
 
     /// The places that have the memory with this id. There is at least one.
@@ -93,7 +96,11 @@ pub(super) fn ask_all<'a, O: Operation, P: Place>(
     if found.is_empty() && !faults.is_empty() {
         return Err(faults.swap_remove(0));
     }
-    let warnings = faults.iter().filter(|error| !is_absence(error)).map(Error::to_string).collect();
+    let warnings = faults
+        .iter()
+        .filter(|error| !is_absence(error))
+        .map(Error::to_string)
+        .collect();
     Ok(Answers { found, warnings })
 }
 

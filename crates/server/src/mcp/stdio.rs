@@ -23,13 +23,21 @@ pub trait Local: Send + Sync + 'static {
 
 /// Answers on stdin and stdout until the input ends.
 pub fn serve_stdio(memory: impl Local) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
     let served = runtime.block_on(async {
-        match Handler(Own(Arc::new(memory))).serve(rmcp::transport::stdio()).await {
+        match Handler(Own(Arc::new(memory)))
+            .serve(rmcp::transport::stdio())
+            .await
+        {
             Ok(running) => running.waiting().await.map(drop).map_err(internal),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(cause) => Err(Error::new(ErrorCode::InvalidInput, format!("the input is not MCP: {cause}"))
-                .with_hint("an MCP client starts this command; `heirloom setup mcp` prints its entry")),
+            Err(cause) => Err(Error::new(
+                ErrorCode::InvalidInput,
+                format!("the input is not MCP: {cause}"),
+            )
+            .with_hint("an MCP client starts this command; `heirloom setup mcp` prints its entry")),
         }
     });
     // A call that still waits for a lock or a model must not keep the process alive.
@@ -66,5 +74,8 @@ impl<L: Local> Door for Own<L> {
 }
 
 fn internal(cause: tokio::task::JoinError) -> Error {
-    Error::new(ErrorCode::Internal, format!("the call failed inside Heirloom: {cause}"))
+    Error::new(
+        ErrorCode::Internal,
+        format!("the call failed inside Heirloom: {cause}"),
+    )
 }

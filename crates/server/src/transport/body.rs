@@ -49,19 +49,33 @@ pub(crate) fn meter(app: &App, request: Request, is_stream: bool) -> (Request, A
     }
     let metered = |body| {
         let (app, reading) = (app.clone(), reading.clone());
-        Body::new(Metered { body, app, reading, is_stream, received: 0, started: None, timer: None })
+        Body::new(Metered {
+            body,
+            app,
+            reading,
+            is_stream,
+            received: 0,
+            started: None,
+            timer: None,
+        })
     };
     (request.map(metered), reading)
 }
 
 /// The whole body.
 pub(crate) async fn read_body(body: Body) -> Result<Bytes> {
-    body.collect().await.map(|body| body.to_bytes()).map_err(failure_of)
+    body.collect()
+        .await
+        .map(|body| body.to_bytes())
+        .map_err(failure_of)
 }
 
 /// Why a body could not be read.
 pub(crate) fn failure_of(error: axum::Error) -> Failure {
-    error.into_inner().downcast().map_or_else(|_| broke_off(), |failure| *failure)
+    error
+        .into_inner()
+        .downcast()
+        .map_or_else(|_| broke_off(), |failure| *failure)
 }
 
 struct Metered {
@@ -79,8 +93,13 @@ impl Metered {
     fn deadline(&mut self) -> Instant {
         let now = Instant::now();
         let earned = Duration::from_secs(self.received / SLOWEST_BYTES_PER_SECOND);
-        let from = if self.is_stream { now } else { now.min(*self.started.get_or_insert(now) + earned) };
-        from.checked_add(self.app.client_timeout).unwrap_or(now + Duration::from_secs(u32::MAX.into()))
+        let from = if self.is_stream {
+            now
+        } else {
+            now.min(*self.started.get_or_insert(now) + earned)
+        };
+        from.checked_add(self.app.client_timeout)
+            .unwrap_or(now + Duration::from_secs(u32::MAX.into()))
     }
 
     fn check_size(&self, more: u64) -> Result<()> {
@@ -88,7 +107,11 @@ impl Metered {
             return Ok(());
         }
         let message = format!("the body is larger than {} MiB", BODY_BYTES >> 20);
-        let mut failure = Failure::new(ErrorCode::TooLarge, message, "send it in parts, or stream it to /import");
+        let mut failure = Failure::new(
+            ErrorCode::TooLarge,
+            message,
+            "send it in parts, or stream it to /import",
+        );
         failure.error.field = Some("body".into());
         Err(failure)
     }
@@ -97,9 +120,17 @@ impl Metered {
         self.check_size(bytes as u64)?;
         self.received += bytes as u64;
         if !self.is_stream && self.received > FREE_BYTES {
-            let permit = self.app.body_budget.clone().try_acquire_many_owned(bytes as u32);
+            let permit = self
+                .app
+                .body_budget
+                .clone()
+                .try_acquire_many_owned(bytes as u32);
             let permit = permit.map_err(|_| Failure::overloaded())?;
-            let mut share = self.reading.share.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut share = self
+                .reading
+                .share
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
             match share.as_mut() {
                 Some(held) => held.merge(permit),
                 None => *share = Some(permit),
@@ -113,17 +144,28 @@ impl HttpBody for Metered {
     type Data = Bytes;
     type Error = Failure;
 
-    fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>>>> {
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>>>> {
         self.check_size(self.body.size_hint().lower())?;
         let Poll::Ready(frame) = Pin::new(&mut self.body).poll_frame(context) else {
             let deadline = self.deadline();
-            let timer = self.timer.get_or_insert_with(|| Box::pin(tokio::time::sleep_until(deadline)));
+            let timer = self
+                .timer
+                .get_or_insert_with(|| Box::pin(tokio::time::sleep_until(deadline)));
             ready!(timer.as_mut().poll(context));
-            let failure = Failure::new(ErrorCode::Unavailable, "the body came too slowly", "send the request again");
+            let failure = Failure::new(
+                ErrorCode::Unavailable,
+                "the body came too slowly",
+                "send the request again",
+            );
             return Poll::Ready(Some(Err(failure.with_status(StatusCode::REQUEST_TIMEOUT))));
         };
         self.timer = None;
-        self.reading.is_whole.store(frame.is_none(), Ordering::Relaxed);
+        self.reading
+            .is_whole
+            .store(frame.is_none(), Ordering::Relaxed);
         Poll::Ready(frame.map(|frame| {
             let frame = frame.map_err(|_| broke_off())?;
             self.count(frame.data_ref().map_or(0, Bytes::len))?;
@@ -137,5 +179,9 @@ impl HttpBody for Metered {
 }
 
 fn broke_off() -> Failure {
-    Failure::new(ErrorCode::InvalidInput, "the body broke off before its end", "send the request again")
+    Failure::new(
+        ErrorCode::InvalidInput,
+        "the body broke off before its end",
+        "send the request again",
+    )
 }

@@ -29,7 +29,12 @@ const REFUSALS: usize = 128;
 pub(crate) const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
 /// Serves connections until the server is told to stop, and returns those that are still open.
-pub(crate) async fn accept(app: &App, listener: TcpListener, router: Router, most: usize) -> JoinSet<()> {
+pub(crate) async fn accept(
+    app: &App,
+    listener: TcpListener,
+    router: Router,
+    most: usize,
+) -> JoinSet<()> {
     let (mut connections, mut refusals) = (JoinSet::new(), JoinSet::new());
     loop {
         tokio::select! {
@@ -50,7 +55,9 @@ pub(crate) async fn accept(app: &App, listener: TcpListener, router: Router, mos
                 Err(_) => tokio::time::sleep(ACCEPT_PAUSE).await,
             },
         }
-        app.metrics.connections.store(connections.len() as u64, Ordering::Relaxed);
+        app.metrics
+            .connections
+            .store(connections.len() as u64, Ordering::Relaxed);
     }
 }
 
@@ -59,9 +66,13 @@ async fn serve(app: App, mut stream: TcpStream, router: Router) {
     {
         let mut builder = http1::Builder::new();
         // The same timer ends a connection that is kept alive and not used.
-        builder.timer(TokioTimer::new()).header_read_timeout(app.client_timeout).max_buf_size(HEAD_BYTES);
+        builder
+            .timer(TokioTimer::new())
+            .header_read_timeout(app.client_timeout)
+            .max_buf_size(HEAD_BYTES);
         let io = TokioIo::new(Impatient::new(&mut stream, app.client_timeout));
-        let mut connection = std::pin::pin!(builder.serve_connection(io, TowerToHyperService::new(router)));
+        let mut connection =
+            std::pin::pin!(builder.serve_connection(io, TowerToHyperService::new(router)));
         tokio::select! {
             biased;
             _ = connection.as_mut() => {}
@@ -90,5 +101,6 @@ async fn refuse(mut stream: TcpStream) {
 /// Closing with unread input resets the connection, and a client that is still sending would lose its reply.
 async fn linger(mut stream: TcpStream) {
     let _ = stream.shutdown().await;
-    let _ = tokio::time::timeout(LINGER, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
+    let _ =
+        tokio::time::timeout(LINGER, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
 }

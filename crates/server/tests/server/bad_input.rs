@@ -9,7 +9,11 @@ use crate::support::{Running, rest};
 fn a_faulty_message_is_named_and_nothing_of_its_batch_is_stored() {
     let server = Running::new();
     let long = json!({ "text": "a".repeat((1 << 20) + 1) }).to_string();
-    let deep = format!(r#"{{"text":"a","metadata":{{"k":{}1{}}}}}"#, "[".repeat(90), "]".repeat(90));
+    let deep = format!(
+        r#"{{"text":"a","metadata":{{"k":{}1{}}}}}"#,
+        "[".repeat(90),
+        "]".repeat(90)
+    );
     for (message, status, field) in [
         (r#"{"text":5}"#, 400, ".text"),
         (r#"{"text":null}"#, 400, ".text"),
@@ -30,9 +34,15 @@ fn a_faulty_message_is_named_and_nothing_of_its_batch_is_stored() {
         (&deep, 413, ".metadata"),
     ] {
         let body = format!(r#"{{"messages":[{{"text":"A sound one."}},{message}]}}"#);
-        let reply = server.anyone.send("POST", "/v1/spaces/a/messages", body.as_bytes());
+        let reply = server
+            .anyone
+            .send("POST", "/v1/spaces/a/messages", body.as_bytes());
         assert_eq!(reply.status, status, "{message:.60}: {}", reply.text);
-        assert_eq!(reply.json["error"]["field"], format!("messages[1]{field}"), "{message:.60}");
+        assert_eq!(
+            reply.json["error"]["field"],
+            format!("messages[1]{field}"),
+            "{message:.60}"
+        );
     }
     assert_eq!(server.engine.spaces().unwrap(), []);
 }
@@ -47,9 +57,17 @@ fn a_faulty_body_is_named() {
         ("recall", br#"{"query":"a","k":-1}"#, "k"),
         ("recall", br#"{"query":"a","k":0}"#, "k"),
         ("recall", br#"{"query":"a","limit":3}"#, "limit"),
-        ("recall", br#"{"query":"a","method":{"keyword":null}}"#, "method"),
+        (
+            "recall",
+            br#"{"query":"a","method":{"keyword":null}}"#,
+            "method",
+        ),
         ("recall", br#"{"query":"a","filter":[]}"#, "filter"),
-        ("recall", br#"{"query":"a","filter":{"kinds":["dream"]}}"#, "filter.kinds[0]"),
+        (
+            "recall",
+            br#"{"query":"a","filter":{"kinds":["dream"]}}"#,
+            "filter.kinds[0]",
+        ),
         ("recall", b"{\"query\":\"\xff\"}", "query"),
         ("recall", br#"["a"]"#, "body"),
         ("recall", br#"{"query":"a"} x"#, "body"),
@@ -58,13 +76,24 @@ fn a_faulty_body_is_named() {
         ("messages", br#"{"messages":[],"thread":"t"}"#, "thread"),
         ("rename", br#"{"to":".."}"#, "to"),
     ] {
-        let reply = server.anyone.send("POST", &format!("/v1/spaces/a/{route}"), body);
+        let reply = server
+            .anyone
+            .send("POST", &format!("/v1/spaces/a/{route}"), body);
         assert_eq!(reply.refusal(), (400, "invalid_input"), "{}", reply.text);
         assert_eq!(reply.json["error"]["field"], field, "{}", reply.text);
     }
-    let reply = server.anyone.send("POST", "/v1/spaces/a/recall", bottomless.as_bytes());
+    let reply = server
+        .anyone
+        .send("POST", "/v1/spaces/a/recall", bottomless.as_bytes());
     assert_eq!(reply.refusal(), (400, "invalid_input"));
-    server.anyone.send("POST", "/v1/spaces/a/recall", "\u{feff}{\"query\":\"a\"}".as_bytes()).ok();
+    server
+        .anyone
+        .send(
+            "POST",
+            "/v1/spaces/a/recall",
+            "\u{feff}{\"query\":\"a\"}".as_bytes(),
+        )
+        .ok();
 }
 
 #[test]
@@ -85,7 +114,11 @@ fn a_faulty_path_or_query_is_named() {
         ("a/memories?cursor=x", 400, "cursor"),
     ] {
         let reply = server.anyone.get(&format!("/v1/spaces/{path}"));
-        assert_eq!((reply.status, reply.json["error"]["field"].as_str()), (status, Some(field)), "{path}");
+        assert_eq!(
+            (reply.status, reply.json["error"]["field"].as_str()),
+            (status, Some(field)),
+            "{path}"
+        );
     }
 }
 
@@ -95,7 +128,9 @@ fn a_huge_body_is_refused_whether_or_not_it_states_its_length() {
     let head = "POST /v1/spaces/a/messages HTTP/1.1\r\nhost: localhost\r\n";
     let reply = rest(server.connect(&format!("{head}content-length: 9000000000\r\n\r\n")));
     assert!(
-        reply.starts_with("HTTP/1.1 413") && reply.contains("too_large") && reply.contains("connection: close"),
+        reply.starts_with("HTTP/1.1 413")
+            && reply.contains("too_large")
+            && reply.contains("connection: close"),
         "{reply}"
     );
 

@@ -12,7 +12,11 @@ use crate::support::{Running, eventually, rest, say};
 #[test]
 fn workers_do_the_jobs_that_another_process_left() {
     let server = Running::with(Some(WordEmbedder::new("words")), |_| {});
-    server.store.space("a").record(&[Message::new("Left by a hook.")]).unwrap();
+    server
+        .store
+        .space("a")
+        .record(&[Message::new("Left by a hook.")])
+        .unwrap();
     eventually(|| server.anyone.get("/v1/spaces/a/stats").ok()["pending_jobs"] == 0);
     eventually(|| server.metric("heirloom_jobs_done_total") > 0);
 }
@@ -30,7 +34,10 @@ fn a_failing_job_stays_visible_and_is_tried_again() {
     server.store.advance_seconds(60);
     eventually(|| stats()["pending_jobs"] == 0);
     let log = server.stop();
-    assert!(log.contains("jobs_failed") && !log.contains("celadon"), "{log}");
+    assert!(
+        log.contains("jobs_failed") && !log.contains("celadon"),
+        "{log}"
+    );
 }
 
 #[test]
@@ -49,21 +56,37 @@ fn only_spaces_that_changed_are_tidied_up() {
     let id = say(&server.anyone, "a", "The wheel squeaks.");
     eventually(|| sleeps() > 0);
     let before = settled();
-    server.anyone.post("/v1/spaces/a/forget", json!({ "ids": [id] })).ok();
+    server
+        .anyone
+        .post("/v1/spaces/a/forget", json!({ "ids": [id] }))
+        .ok();
     eventually(|| sleeps() > before);
     let before = settled();
-    server.store.space("a").record(&[Message::new("Left by a hook.")]).unwrap();
+    server
+        .store
+        .space("a")
+        .record(&[Message::new("Left by a hook.")])
+        .unwrap();
     eventually(|| sleeps() > before);
 }
 
 #[test]
 fn the_log_and_the_metrics_hold_no_text_query_or_token() {
     let mut server = Running::new();
-    let token = server.engine.create_token(&NewToken::new("dana", Access::Write, ["studio"])).unwrap().token;
+    let token = server
+        .engine
+        .create_token(&NewToken::new("dana", Access::Write, ["studio"]))
+        .unwrap()
+        .token;
     let client = server.anyone.with_token(&token);
     say(&client, "studio", "The celadon cracked.");
-    client.post("/v1/spaces/studio/recall", json!({ "query": "celadon" })).ok();
-    client.post("/v1/spaces/studio/recall", json!({ "query": "a", "k": "celadon" }));
+    client
+        .post("/v1/spaces/studio/recall", json!({ "query": "celadon" }))
+        .ok();
+    client.post(
+        "/v1/spaces/studio/recall",
+        json!({ "query": "a", "k": "celadon" }),
+    );
     client.get("/v1/spaces/studio/memories?speaker=celadon");
     client.get("/celadon");
     server.anyone.with_token("celadon").get("/v1/spaces");
@@ -72,11 +95,20 @@ fn the_log_and_the_metrics_hold_no_text_query_or_token() {
     assert_eq!(server.metric(recalls), 2);
     let (metrics, log) = (server.anyone.get("/metrics").text, server.stop());
     for text in [&metrics, &log] {
-        assert!(!text.contains("celadon") && !text.contains(&token) && !text.contains("studio"), "{text}");
+        assert!(
+            !text.contains("celadon") && !text.contains(&token) && !text.contains("studio"),
+            "{text}"
+        );
     }
-    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let lines: Vec<Value> = log
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     let refused = lines.iter().find(|line| line["status"] == 400).unwrap();
-    assert_eq!([&refused["person"], &refused["code"]], ["dana", "invalid_input"]);
+    assert_eq!(
+        [&refused["person"], &refused["code"]],
+        ["dana", "invalid_input"]
+    );
     assert_eq!(lines.last().unwrap()["event"], "stopped");
 }
 
@@ -87,7 +119,9 @@ fn a_request_that_has_begun_is_finished_before_the_stop() {
     let head = "POST /v1/spaces/a/messages HTTP/1.1\r\nhost: localhost\r\nexpect: 100-continue\r\n";
     let idle = server.connect("");
     let mut stream = server.connect(&format!("{head}content-length: {}\r\n\r\n", body.len()));
-    stream.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
+    stream
+        .read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()])
+        .unwrap();
 
     server.stopper.stop();
     assert_eq!(rest(idle), "");

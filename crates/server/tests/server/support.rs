@@ -34,24 +34,38 @@ impl Running {
         Self::on(Arc::new(TestStore::new()), embedder, change)
     }
 
-    pub fn on(store: Arc<TestStore>, embedder: Option<Arc<dyn Embedder>>, change: impl FnOnce(&mut Config)) -> Self {
+    pub fn on(
+        store: Arc<TestStore>,
+        embedder: Option<Arc<dyn Embedder>>,
+        change: impl FnOnce(&mut Config),
+    ) -> Self {
         let engine = store.open(with(store.options(), |options| options.embedder = embedder));
         let (log, mut config) = (Captured::default(), Config::default());
         (config.listen, config.log) = ("127.0.0.1:0".into(), Box::new(log.clone()));
         let server = Server::bind(engine.clone(), with(config, change)).unwrap();
         let (address, stopper) = (server.address(), server.stopper());
         let thread = Some(std::thread::spawn(|| server.run().unwrap()));
-        Self { anyone: Client::new(&format!("http://{address}")), engine, address, stopper, store, log, thread }
+        Self {
+            anyone: Client::new(&format!("http://{address}")),
+            engine,
+            address,
+            stopper,
+            store,
+            log,
+            thread,
+        }
     }
 
     pub fn holder(&self, person: &str, access: Access, spaces: &[&str]) -> Client {
         let request = NewToken::new(person, access, spaces.iter().copied());
-        self.anyone.with_token(&self.engine.create_token(&request).unwrap().token)
+        self.anyone
+            .with_token(&self.engine.create_token(&request).unwrap().token)
     }
 
     pub fn owner(&self) -> Client {
         let request = NewToken::for_all_spaces("owner", Access::Admin);
-        self.anyone.with_token(&self.engine.create_token(&request).unwrap().token)
+        self.anyone
+            .with_token(&self.engine.create_token(&request).unwrap().token)
     }
 
     pub fn exported(&self, space: &str) -> String {
@@ -69,13 +83,19 @@ impl Running {
     /// The value of the metric whose line starts so.
     pub fn metric(&self, name: &str) -> u64 {
         let text = self.anyone.get("/metrics").text;
-        text.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok()).unwrap_or(0)
+        text.lines()
+            .find_map(|line| line.strip_prefix(name)?.trim().parse().ok())
+            .unwrap_or(0)
     }
 
     /// Stops the server, and returns its log.
     pub fn stop(&mut self) -> String {
         self.stopper.stop();
-        self.thread.take().map(JoinHandle::join).transpose().unwrap();
+        self.thread
+            .take()
+            .map(JoinHandle::join)
+            .transpose()
+            .unwrap();
         String::from_utf8(self.log.0.lock().unwrap().clone()).unwrap()
     }
 }
@@ -108,7 +128,11 @@ pub struct Gated {
 
 impl Gated {
     pub fn new() -> Arc<Self> {
-        Arc::new(Self { words: WordEmbedder::new("words"), gate: Mutex::default(), arrived: AtomicUsize::new(0) })
+        Arc::new(Self {
+            words: WordEmbedder::new("words"),
+            gate: Mutex::default(),
+            arrived: AtomicUsize::new(0),
+        })
     }
 
     pub fn arrived(&self) -> usize {
@@ -133,12 +157,21 @@ impl Embedder for Gated {
 /// Records one message, and returns its id.
 #[track_caller]
 pub fn say(client: &Client, space: &str, text: &str) -> String {
-    let recorded = client.post(&format!("/v1/spaces/{space}/messages"), json!({ "messages": [{ "text": text }] })).ok();
+    let recorded = client
+        .post(
+            &format!("/v1/spaces/{space}/messages"),
+            json!({ "messages": [{ "text": text }] }),
+        )
+        .ok();
     recorded["ids"][0].as_str().unwrap().to_owned()
 }
 
 pub fn texts(list: &Value) -> Vec<&str> {
-    list.as_array().unwrap().iter().map(|entry| entry["text"].as_str().unwrap()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| entry["text"].as_str().unwrap())
+        .collect()
 }
 
 /// All that comes until the server closes the connection.

@@ -42,13 +42,19 @@ fn routes(server: &Running) -> Vec<Route> {
     let document = server.anyone.get("/openapi.json").ok();
     let mut routes = Vec::new();
     for (path, methods) in document["paths"].as_object().unwrap() {
-        routes.extend(methods.as_object().unwrap().iter().map(|(method, operation)| Route {
-            method: method.to_uppercase(),
-            path: path.clone(),
-            access: serde_json::from_value(operation["x-access"].clone()).unwrap(),
-            operation: operation.clone(),
-            document: document.clone(),
-        }));
+        routes.extend(
+            methods
+                .as_object()
+                .unwrap()
+                .iter()
+                .map(|(method, operation)| Route {
+                    method: method.to_uppercase(),
+                    path: path.clone(),
+                    access: serde_json::from_value(operation["x-access"].clone()).unwrap(),
+                    operation: operation.clone(),
+                    document: document.clone(),
+                }),
+        );
     }
     assert!(routes.len() > 25, "the document lost its routes");
     routes
@@ -67,20 +73,35 @@ impl Route {
             _ => part,
         };
         let path = self.path.split('/').map(fill).collect::<Vec<_>>().join("/");
-        let call = |path: String, body: String| Call { method: self.method.clone(), path, body };
+        let call = |path: String, body: String| Call {
+            method: self.method.clone(),
+            path,
+            body,
+        };
         let mut calls = match self.operation["requestBody"]["content"].get("application/json") {
             Some(content) => self
                 .values(&content["schema"], word, 0)
                 .iter()
                 .map(|body| call(path.clone(), body.to_string()))
                 .collect(),
-            None if self.method == "POST" => vec![call(path.clone(), json!({ "id": word, "text": word }).to_string())],
+            None if self.method == "POST" => vec![call(
+                path.clone(),
+                json!({ "id": word, "text": word }).to_string(),
+            )],
             None => vec![call(path.clone(), String::new())],
         };
-        for parameter in self.operation["parameters"].as_array().unwrap().iter().filter(|it| it["in"] == "query") {
+        for parameter in self.operation["parameters"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["in"] == "query")
+        {
             let value = self.values(&parameter["schema"], word, 0).remove(0);
             let value = value.get(0).unwrap_or(&value).to_string().replace('"', "");
-            calls.push(call(format!("{path}?{}={value}", parameter["name"].as_str().unwrap()), String::new()));
+            calls.push(call(
+                format!("{path}?{}={value}", parameter["name"].as_str().unwrap()),
+                String::new(),
+            ));
         }
         calls
     }
@@ -90,33 +111,61 @@ impl Route {
         if let Some(pointer) = schema["$ref"].as_str() {
             return self.values(self.document.pointer(&pointer[1..]).unwrap(), word, depth);
         }
-        if let Some(choices) = ["oneOf", "anyOf", "allOf"].iter().find_map(|key| schema[key].as_array()) {
+        if let Some(choices) = ["oneOf", "anyOf", "allOf"]
+            .iter()
+            .find_map(|key| schema[key].as_array())
+        {
             let choices = choices.iter().filter(|choice| choice["type"] != "null");
-            return choices.flat_map(|choice| self.values(choice, word, depth)).collect();
+            return choices
+                .flat_map(|choice| self.values(choice, word, depth))
+                .collect();
         }
         if let Some(words) = schema["enum"].as_array() {
             return words.clone();
         }
         match schema["type"].get(0).unwrap_or(&schema["type"]).as_str() {
-            Some("string") if schema["format"] == "date-time" => vec![json!("2026-03-02T00:00:00Z")],
+            Some("string") if schema["format"] == "date-time" => {
+                vec![json!("2026-03-02T00:00:00Z")]
+            }
             Some("boolean") => vec![json!(true)],
-            Some("integer" | "number") => vec![json!(schema["minimum"].as_u64().unwrap_or(1).max(1))],
-            Some("array") => self.values(&schema["items"], word, depth).into_iter().map(|item| json!([item])).collect(),
+            Some("integer" | "number") => {
+                vec![json!(schema["minimum"].as_u64().unwrap_or(1).max(1))]
+            }
+            Some("array") => self
+                .values(&schema["items"], word, depth)
+                .into_iter()
+                .map(|item| json!([item]))
+                .collect(),
             Some("object") => self.objects(schema, word, depth),
             _ => vec![json!(word)],
         }
     }
 
     fn objects(&self, schema: &Value, word: &str, depth: usize) -> Vec<Value> {
-        let fields = schema["properties"].as_object().filter(|_| depth < DEEPEST).into_iter().flatten();
-        let fields: Vec<_> = fields.map(|(name, field)| (name, self.values(field, word, depth + 1))).collect();
-        let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
+        let fields = schema["properties"]
+            .as_object()
+            .filter(|_| depth < DEEPEST)
+            .into_iter()
+            .flatten();
+        let fields: Vec<_> = fields
+            .map(|(name, field)| (name, self.values(field, word, depth + 1)))
+            .collect();
+        let is_required = |name: &str| {
+            schema["required"]
+                .as_array()
+                .is_some_and(|names| names.contains(&json!(name)))
+        };
         let required = fields.iter().filter(|(name, _)| is_required(name));
-        let plain: Map<_, _> = required.map(|(name, values)| (name.to_string(), values[0].clone())).collect();
+        let plain: Map<_, _> = required
+            .map(|(name, values)| (name.to_string(), values[0].clone()))
+            .collect();
         let mut objects = vec![Value::Object(plain.clone())];
         for (name, values) in fields {
             for value in values.into_iter().skip(is_required(name).into()) {
-                objects.push(heirloom_testkit::with(Value::Object(plain.clone()), |object| object[name] = value));
+                objects.push(heirloom_testkit::with(
+                    Value::Object(plain.clone()),
+                    |object| object[name] = value,
+                ));
             }
         }
         objects
@@ -126,10 +175,25 @@ impl Route {
 /// Fills the space `theirs`, and returns the words that might reach it: its name, its ids and what it is about.
 fn fill_theirs(server: &Running) -> Vec<String> {
     let space = server.engine.space("theirs").unwrap();
-    let message = space.record(&[said("pond", "pond", &format!("I planted {PRIVATE_WORD} in the pond."))]).unwrap();
-    let fact = space.remember(&Remember::new(format!("The pond's {PRIVATE_WORD} needs shade."))).unwrap();
+    let message = space
+        .record(&[said(
+            "pond",
+            "pond",
+            &format!("I planted {PRIVATE_WORD} in the pond."),
+        )])
+        .unwrap();
+    let fact = space
+        .remember(&Remember::new(format!(
+            "The pond's {PRIVATE_WORD} needs shade."
+        )))
+        .unwrap();
     space.sleep(&Default::default()).unwrap();
-    vec!["theirs".into(), "pond".into(), message.ids[0].unwrap().to_string(), fact.id.to_string()]
+    vec![
+        "theirs".into(),
+        "pond".into(),
+        message.ids[0].unwrap().to_string(),
+        fact.id.to_string(),
+    ]
 }
 
 #[test]
@@ -137,15 +201,34 @@ fn every_route_that_touches_memory_asks_for_a_live_token() {
     let server = Running::new();
     let words = fill_theirs(&server);
     let revoked = server.owner();
-    server.engine.revoke_token(&server.engine.tokens().unwrap()[0].id).unwrap();
+    server
+        .engine
+        .revoke_token(&server.engine.tokens().unwrap()[0].id)
+        .unwrap();
     let before = server.exported("theirs");
     for route in routes(&server) {
-        assert_eq!(route.access.is_none(), PUBLIC.contains(&&*route.path), "{}", route.path);
+        assert_eq!(
+            route.access.is_none(),
+            PUBLIC.contains(&&*route.path),
+            "{}",
+            route.path
+        );
         let call = route.calls("theirs", &words[2]).remove(0);
-        for stranger in [&server.anyone, &revoked, &server.anyone.with_token("heirloom_made_up")] {
+        for stranger in [
+            &server.anyone,
+            &revoked,
+            &server.anyone.with_token("heirloom_made_up"),
+        ] {
             let reply = call.by(stranger);
-            assert_eq!(reply.status, if route.access.is_some() { 401 } else { 200 }, "{call}");
-            assert!(!reply.text.contains(PRIVATE_WORD) && !reply.text.contains("theirs"), "{call}");
+            assert_eq!(
+                reply.status,
+                if route.access.is_some() { 401 } else { 200 },
+                "{call}"
+            );
+            assert!(
+                !reply.text.contains(PRIVATE_WORD) && !reply.text.contains("theirs"),
+                "{call}"
+            );
         }
     }
     assert_eq!(server.exported("theirs"), before);
@@ -165,14 +248,36 @@ fn a_token_for_one_space_neither_sees_nor_changes_another() {
             }
         }
         // The route runs in the token's own space, with the other's name and ids in every field.
-        server.engine.space("mine").unwrap().record(&[said("own", "own", "Nothing of note.")]).unwrap();
+        server
+            .engine
+            .space("mine")
+            .unwrap()
+            .record(&[said("own", "own", "Nothing of note.")])
+            .unwrap();
         for call in words.iter().flat_map(|word| route.calls("mine", word)) {
             let reply = call.by(&admin);
-            assert!(reply.status < 500 && !reply.text.contains(PRIVATE_WORD), "{call}: {}", reply.text);
-            assert!(route.is_in_space() || !reply.text.contains("theirs"), "{call}: {}", reply.text);
+            assert!(
+                reply.status < 500 && !reply.text.contains(PRIVATE_WORD),
+                "{call}: {}",
+                reply.text
+            );
+            assert!(
+                route.is_in_space() || !reply.text.contains("theirs"),
+                "{call}: {}",
+                reply.text
+            );
         }
-        assert_eq!((server.exported("theirs"), server.engine.tokens().unwrap()), before, "{}", route.path);
-        assert!(!server.exported("mine").contains(PRIVATE_WORD), "{}", route.path);
+        assert_eq!(
+            (server.exported("theirs"), server.engine.tokens().unwrap()),
+            before,
+            "{}",
+            route.path
+        );
+        assert!(
+            !server.exported("mine").contains(PRIVATE_WORD),
+            "{}",
+            route.path
+        );
     }
 }
 
@@ -183,16 +288,31 @@ fn a_read_token_changes_nothing_but_reinforcement() {
     let reader = server.holder("rita", Access::Read, &["theirs", "pond"]);
     let contents = || {
         let lines = server.exported("theirs");
-        let lines = lines.lines().map(|line| serde_json::from_str::<Map<String, Value>>(line).unwrap());
+        let lines = lines
+            .lines()
+            .map(|line| serde_json::from_str::<Map<String, Value>>(line).unwrap());
         let is_reinforcement = |name: &str| name.contains("recall") || name.contains("inject");
-        let lines = lines.map(|line| line.into_iter().filter(|(name, _)| !is_reinforcement(name)).collect());
-        (lines.collect::<Vec<Map<_, _>>>(), server.engine.spaces().unwrap(), server.engine.tokens().unwrap())
+        let lines = lines.map(|line| {
+            line.into_iter()
+                .filter(|(name, _)| !is_reinforcement(name))
+                .collect()
+        });
+        (
+            lines.collect::<Vec<Map<_, _>>>(),
+            server.engine.spaces().unwrap(),
+            server.engine.tokens().unwrap(),
+        )
     };
     let (before, mut was_shown) = (contents(), 0);
     for route in routes(&server) {
         for call in words.iter().flat_map(|word| route.calls("theirs", word)) {
             let reply = call.by(&reader);
-            assert_eq!(reply.status == 403, route.access > Some(Access::Read), "{call}: {}", reply.text);
+            assert_eq!(
+                reply.status == 403,
+                route.access > Some(Access::Read),
+                "{call}: {}",
+                reply.text
+            );
             was_shown += usize::from(reply.text.contains(PRIVATE_WORD));
         }
         assert_eq!(contents(), before, "{}", route.path);
@@ -207,27 +327,52 @@ fn a_write_token_destroys_nothing_and_signs_all_that_it_adds() {
     let writer = server.holder("wanda", Access::Write, &["theirs"]);
     let memories = || {
         let lines = server.exported("theirs");
-        let lines = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-        lines.filter(|line| line["text"].is_string()).collect::<Vec<_>>()
+        let lines = lines
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap());
+        lines
+            .filter(|line| line["text"].is_string())
+            .collect::<Vec<_>>()
     };
     let before = memories();
     for route in routes(&server) {
-        for call in words[1..3].iter().flat_map(|word| route.calls("theirs", word)) {
-            assert_eq!(call.by(&writer).status == 403, route.access == Some(Access::Admin), "{call}");
+        for call in words[1..3]
+            .iter()
+            .flat_map(|word| route.calls("theirs", word))
+        {
+            assert_eq!(
+                call.by(&writer).status == 403,
+                route.access == Some(Access::Admin),
+                "{call}"
+            );
         }
     }
-    let (old, new): (Vec<_>, Vec<_>) =
-        memories().into_iter().partition(|memory| before.iter().any(|known| known["id"] == memory["id"]));
+    let (old, new): (Vec<_>, Vec<_>) = memories()
+        .into_iter()
+        .partition(|memory| before.iter().any(|known| known["id"] == memory["id"]));
     assert_eq!(old.len(), before.len());
     assert!(new.len() > 3);
     for memory in &new {
         // Her recalls may promote another's message to a fact, which stays that person's.
-        let source = before.iter().find(|known| known["id"] == memory["fact"]["sources"][0]);
-        assert_eq!(memory["author"].as_str(), source.map_or(Some("wanda"), |source| source["author"].as_str()));
+        let source = before
+            .iter()
+            .find(|known| known["id"] == memory["fact"]["sources"][0]);
+        assert_eq!(
+            memory["author"].as_str(),
+            source.map_or(Some("wanda"), |source| source["author"].as_str())
+        );
     }
-    let events: Vec<&Value> = old.iter().flat_map(|memory| memory["events"].as_array().unwrap()).collect();
+    let events: Vec<&Value> = old
+        .iter()
+        .flat_map(|memory| memory["events"].as_array().unwrap())
+        .collect();
     assert!(events.iter().any(|event| event["action"] == "forgotten"));
-    assert!(events.iter().filter(|event| event["action"] == "forgotten").all(|event| event["by"] == "wanda"));
+    assert!(
+        events
+            .iter()
+            .filter(|event| event["action"] == "forgotten")
+            .all(|event| event["by"] == "wanda")
+    );
 }
 
 #[test]
@@ -236,7 +381,11 @@ fn no_route_fails_on_text_that_a_database_cannot_hold() {
     let owner = server.owner();
     for route in routes(&server) {
         fill_theirs(&server);
-        let words = if route.method == "POST" { ["pond\0", "'\"%\\"] } else { ["pond%00", "%27%22%25%5C"] };
+        let words = if route.method == "POST" {
+            ["pond\0", "'\"%\\"]
+        } else {
+            ["pond%00", "%27%22%25%5C"]
+        };
         for call in words.iter().flat_map(|word| route.calls("theirs", word)) {
             let reply = call.by(&owner);
             assert!(reply.status < 500, "{call}: {}", reply.text);
@@ -251,7 +400,11 @@ fn no_route_answers_a_page_on_another_origin() {
     for route in routes(&server) {
         let call = route.calls("theirs", &words[2]).remove(0);
         for (name, value) in [("origin", "https://shop.example"), ("host", "shop.example")] {
-            assert_eq!(call.by(&server.anyone.with_header(name, value)).refusal(), (403, "forbidden"), "{call}");
+            assert_eq!(
+                call.by(&server.anyone.with_header(name, value)).refusal(),
+                (403, "forbidden"),
+                "{call}"
+            );
         }
     }
 }
@@ -264,6 +417,12 @@ fn the_document_has_every_schema_that_it_names() {
         let pointer = rest.split('"').next().unwrap();
         assert!(reply.json.pointer(pointer).is_some(), "{pointer}");
     }
-    let ids: Vec<String> = routes(&server).iter().map(|route| route.operation["operationId"].to_string()).collect();
-    assert_eq!(ids.iter().collect::<std::collections::HashSet<_>>().len(), ids.len());
+    let ids: Vec<String> = routes(&server)
+        .iter()
+        .map(|route| route.operation["operationId"].to_string())
+        .collect();
+    assert_eq!(
+        ids.iter().collect::<std::collections::HashSet<_>>().len(),
+        ids.len()
+    );
 }

@@ -21,23 +21,41 @@ pub fn user() -> User {
 }
 
 pub fn folder(user: &User, name: &str) -> PathBuf {
-    user.file(&format!("{name}/README"), "").parent().unwrap().canonicalize().unwrap()
+    user.file(&format!("{name}/README"), "")
+        .parent()
+        .unwrap()
+        .canonicalize()
+        .unwrap()
 }
 
 pub fn repository(user: &User, name: &str, remote: &str) -> PathBuf {
-    user.file(&format!("{name}/.git/config"), format!("[remote \"origin\"]\n\turl = {remote}\n"));
+    user.file(
+        &format!("{name}/.git/config"),
+        format!("[remote \"origin\"]\n\turl = {remote}\n"),
+    );
     folder(user, name)
 }
 
 pub fn json_in(user: &User, folder: &Path, args: &[&str]) -> Value {
-    let ran = user.command(&[&["--json"], args].concat()).current_dir(folder).output().unwrap();
-    assert!(ran.status.success(), "{args:?}: {}", String::from_utf8_lossy(&ran.stderr));
+    let ran = user
+        .command(&[&["--json"], args].concat())
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    assert!(
+        ran.status.success(),
+        "{args:?}: {}",
+        String::from_utf8_lossy(&ran.stderr)
+    );
     serde_json::from_slice(&ran.stdout).unwrap()
 }
 
 /// The texts of one kind in the folder's project, the first said first.
 pub fn stored(user: &User, folder: &Path, kind: &str) -> Vec<String> {
-    texts(&json_in(user, folder, &["list", "--project", "--kind", kind])["memories"]).into_iter().rev().collect()
+    texts(&json_in(user, folder, &["list", "--project", "--kind", kind])["memories"])
+        .into_iter()
+        .rev()
+        .collect()
 }
 
 /// All that the user's files hold, the store's too, in lower case.
@@ -63,7 +81,13 @@ impl<'a> Chat<'a> {
     pub fn new(user: &'a User, folder: &Path) -> Self {
         let id = fresh_id();
         let transcript = user.file(&format!(".claude/projects/any/{id}.jsonl"), "");
-        Self { user, id, folder: folder.to_owned(), transcript, turn: String::new() }
+        Self {
+            user,
+            id,
+            folder: folder.to_owned(),
+            transcript,
+            turn: String::new(),
+        }
     }
 
     pub fn event(&self, name: &str, mut fields: Value) -> Value {
@@ -76,7 +100,11 @@ impl<'a> Chat<'a> {
     /// What the hook gives the model.
     pub fn send(&self, name: &str, fields: Value) -> String {
         let mut command = self.user.command(&["hook", "claude-code"]);
-        let mut hook = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut hook = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         write!(hook.stdin.take().unwrap(), "{}", self.event(name, fields)).unwrap();
         let ran = hook.wait_with_output().unwrap();
         assert_eq!(ran.status.code(), Some(0));
@@ -84,8 +112,13 @@ impl<'a> Chat<'a> {
             return String::new();
         }
         let answer: Value = serde_json::from_slice(&ran.stdout).unwrap();
-        let context = answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
-        assert_eq!(answer, json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": context } }));
+        let context = answer["hookSpecificOutput"]["additionalContext"]
+            .as_str()
+            .unwrap();
+        assert_eq!(
+            answer,
+            json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": context } })
+        );
         context.to_owned()
     }
 
@@ -102,7 +135,10 @@ impl<'a> Chat<'a> {
 
     pub fn answer(&self, reply: &str) {
         self.write_row("assistant", json!([{ "type": "text", "text": reply }]));
-        assert_eq!(self.send("Stop", json!({ "last_assistant_message": reply })), "");
+        assert_eq!(
+            self.send("Stop", json!({ "last_assistant_message": reply })),
+            ""
+        );
     }
 
     pub fn turn(&mut self, prompt: &str, reply: &str) -> String {
@@ -113,8 +149,14 @@ impl<'a> Chat<'a> {
 
     pub fn use_tool(&self, name: &str, input: Value, has_failed: bool) {
         let id = fresh_id();
-        self.write_row("assistant", json!([{ "type": "tool_use", "id": id, "name": name, "input": input }]));
-        self.write_row("user", json!([{ "type": "tool_result", "tool_use_id": id, "is_error": has_failed }]));
+        self.write_row(
+            "assistant",
+            json!([{ "type": "tool_use", "id": id, "name": name, "input": input }]),
+        );
+        self.write_row(
+            "user",
+            json!([{ "type": "tool_result", "tool_use_id": id, "is_error": has_failed }]),
+        );
     }
 
     pub fn write_row(&self, role: &str, content: Value) {
@@ -122,6 +164,13 @@ impl<'a> Chat<'a> {
             "type": role, "uuid": fresh_id(), "parentUuid": null, "sessionId": self.id, "cwd": self.folder,
             "timestamp": jiff::Timestamp::now().to_string(), "message": { "role": role, "content": content },
         });
-        writeln!(std::fs::File::options().append(true).open(&self.transcript).unwrap(), "{row}").unwrap();
+        writeln!(
+            std::fs::File::options()
+                .append(true)
+                .open(&self.transcript)
+                .unwrap(),
+            "{row}"
+        )
+        .unwrap();
     }
 }

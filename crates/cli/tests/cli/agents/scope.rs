@@ -8,30 +8,43 @@ use super::host::{Chat, all_bytes, folder, json_in, repository, stored, user};
 use crate::support::{User, texts};
 
 fn space_of(user: &User, folder: &Path) -> String {
-    json_in(user, folder, &["project"])["space"].as_str().unwrap().to_owned()
+    json_in(user, folder, &["project"])["space"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
 fn folders_with_one_name_or_one_slug_are_separate_projects() {
     let user = user();
-    let folders = ["red/api", "blue/api", "red-api", "账本", "相册"].map(|name| folder(&user, name));
+    let folders =
+        ["red/api", "blue/api", "red-api", "账本", "相册"].map(|name| folder(&user, name));
     let secret = |number: usize| format!("The Ulverby gate code is 440{number}.");
     for (number, folder) in folders.iter().enumerate() {
         Chat::new(&user, folder).turn(&secret(number), "Noted.");
     }
     for (own, folder) in folders.iter().enumerate() {
         let given = Chat::new(&user, folder).ask("What is the Ulverby gate code?");
-        assert!((0..5).all(|number| given.contains(&secret(number)) == (number == own)), "{given}");
+        assert!(
+            (0..5).all(|number| given.contains(&secret(number)) == (number == own)),
+            "{given}"
+        );
     }
     assert!(user.found("Ulverby").is_empty());
-    let everywhere = user.json(&["recall", "--all-projects", "-k", "50", "Ulverby gate code"]).to_string();
+    let everywhere = user
+        .json(&["recall", "--all-projects", "-k", "50", "Ulverby gate code"])
+        .to_string();
     assert!((0..5).all(|number| everywhere.contains(&secret(number))));
 }
 
 #[test]
 fn clones_work_trees_and_subfolders_are_one_project() {
     let user = user();
-    let main = repository(&user, "main", "https://oda:hunter2@git.example.org/Mill/wheel.git");
+    let main = repository(
+        &user,
+        "main",
+        "https://oda:hunter2@git.example.org/Mill/wheel.git",
+    );
     user.file("main/.git/worktrees/side/commondir", "../..\n");
     user.file("side/.git", "gitdir: ../main/.git/worktrees/side\n");
     let others = [
@@ -41,9 +54,15 @@ fn clones_work_trees_and_subfolders_are_one_project() {
         repository(&user, "local-clone", main.to_str().unwrap()),
     ];
     for folder in others.iter().chain([&main]) {
-        assert_eq!(space_of(&user, folder), "project:git.example.org/mill/wheel");
+        assert_eq!(
+            space_of(&user, folder),
+            "project:git.example.org/mill/wheel"
+        );
     }
-    user.file(".git/config", "[remote \"origin\"]\nurl = git@git.example.org:oda/dotfiles\n");
+    user.file(
+        ".git/config",
+        "[remote \"origin\"]\nurl = git@git.example.org:oda/dotfiles\n",
+    );
     assert!(space_of(&user, &folder(&user, "notes")).ends_with("/notes"));
 }
 
@@ -52,14 +71,26 @@ fn a_project_keeps_its_memory_when_it_gets_a_remote() {
     let user = user();
     Chat::new(&user, &folder(&user, "wheel")).turn("The Ulverby gate code is 4400.", "Noted.");
     let here = repository(&user, "wheel", "git@git.example.org:mill/wheel");
-    assert!(Chat::new(&user, &here).ask("What is the Ulverby gate code?").contains("4400"));
+    assert!(
+        Chat::new(&user, &here)
+            .ask("What is the Ulverby gate code?")
+            .contains("4400")
+    );
 }
 
 #[test]
 fn a_space_that_is_asked_for_is_used_alone() {
     let user = user().with("HEIRLOOM_SPACE", "work");
-    user.json(&["--space", "default", "remember", "The Ulverby gate is green."]);
-    assert_eq!(Chat::new(&user, &folder(&user, "a")).turn("Who oils the Ulverby gate?", "Ruan does."), "");
+    user.json(&[
+        "--space",
+        "default",
+        "remember",
+        "The Ulverby gate is green.",
+    ]);
+    assert_eq!(
+        Chat::new(&user, &folder(&user, "a")).turn("Who oils the Ulverby gate?", "Ruan does."),
+        ""
+    );
     assert!(user.found("Ruan").contains(&"Ruan does.".to_owned()));
 }
 
@@ -68,21 +99,41 @@ fn only_what_is_true_everywhere_reaches_other_projects_and_move_corrects_it() {
     let user = user();
     let (here, there) = (folder(&user, "here"), folder(&user, "there"));
     let mut chat = Chat::new(&user, &here);
-    let personal = ["I am allergic to sesame.", "I live in Porto.", "In all my projects, never use emoji in commits."];
-    let local = ["We decided to use Quillbase for orders.", "I prefer tabs.", "I am the maintainer of this repo."];
+    let personal = [
+        "I am allergic to sesame.",
+        "I live in Porto.",
+        "In all my projects, never use emoji in commits.",
+    ];
+    let local = [
+        "We decided to use Quillbase for orders.",
+        "I prefer tabs.",
+        "I am the maintainer of this repo.",
+    ];
     for said in personal.iter().chain(&local) {
         chat.turn(said, "Noted.");
     }
     let known = || texts(&user.json(&["facts"])["facts"]).join(" ");
     let given = Chat::new(&user, &there).start("startup");
     for word in ["sesame", "Porto", "emoji"] {
-        assert!(given.contains(word) && known().contains(word), "{word} in {given}");
+        assert!(
+            given.contains(word) && known().contains(word),
+            "{word} in {given}"
+        );
         assert!(!stored(&user, &here, "fact").join(" ").contains(word));
     }
-    assert!(["Quillbase", "tabs", "maintainer"].iter().all(|word| !given.contains(word)), "{given}");
+    assert!(
+        ["Quillbase", "tabs", "maintainer"]
+            .iter()
+            .all(|word| !given.contains(word)),
+        "{given}"
+    );
 
     let facts = json_in(&user, &here, &["facts", "--project"]);
-    let tabs = facts["facts"].as_array().unwrap().iter().find(|fact| fact["text"].to_string().contains("tabs"));
+    let tabs = facts["facts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|fact| fact["text"].to_string().contains("tabs"));
     let tabs = tabs.unwrap()["id"].as_str().unwrap();
     json_in(&user, &here, &["move", tabs, "--to", "personal"]);
     assert!(known().contains("tabs") && !stored(&user, &here, "fact").join(" ").contains("tabs"));
@@ -107,12 +158,24 @@ fn paused_turns_and_excluded_folders_stay_out_of_hooks_and_imports() {
     chat.turn("Now tidy the folder up.", "Two.");
 
     assert_eq!(user.json(&["import", ".claude/projects"])["stored"], 0);
-    assert_eq!(user.json(&["setup", "claude-code", "--import"])["imported"]["stored"], 0);
-    assert_eq!(stored(&user, &open, "episode"), ["Before.", "One.", "Now tidy the folder up.", "Two."]);
+    assert_eq!(
+        user.json(&["setup", "claude-code", "--import"])["imported"]["stored"],
+        0
+    );
+    assert_eq!(
+        stored(&user, &open, "episode"),
+        ["Before.", "One.", "Now tidy the folder up.", "Two."]
+    );
     assert!(!all_bytes(&user).contains("zelinda"));
 
     user.json(&["exclude", "--remove", "closed"]);
-    assert_eq!(user.json(&["import", ".claude/projects"])["projects"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        user.json(&["import", ".claude/projects"])["projects"]
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
     assert_eq!(stored(&user, &closed, "episode").len(), 2);
 }
 
@@ -124,7 +187,13 @@ fn a_fact_that_was_moved_shares_the_fate_of_its_message() {
     Chat::new(&user, &there).turn("I live in Porto.", "Noted.");
     user.text(&["notebook", "init", ".local/notes"]);
     let known = || texts(&user.json(&["facts"])["facts"]).join(" ");
-    let change = |verb: &[&str]| json_in(&user, &here, &[verb, &["--project", "--about", "sesame"]].concat());
+    let change = |verb: &[&str]| {
+        json_in(
+            &user,
+            &here,
+            &[verb, &["--project", "--about", "sesame"]].concat(),
+        )
+    };
 
     change(&["erase", "--dry-run"]);
     assert!(known().contains("sesame"));
@@ -134,5 +203,8 @@ fn a_fact_that_was_moved_shares_the_fate_of_its_message() {
     assert!(known().contains("sesame"));
     change(&["erase", "--yes"]);
     assert!(!all_bytes(&user).contains("sesame"));
-    assert!(known().contains("Porto"), "it was also said in another project");
+    assert!(
+        known().contains("Porto"),
+        "it was also said in another project"
+    );
 }

@@ -22,22 +22,42 @@ impl Server {
         let admin = user();
         admin.json(&["token", "create", "root", "--space", "unused"]);
         let mut serve = admin.command(&["--json", "serve", "--listen", "127.0.0.1:0"]);
-        let mut process = serve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let listening = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let url = serde_json::from_str::<Value>(&listening).unwrap()["url"].as_str().unwrap().to_owned();
-        Self { process, admin, url }
+        let mut process = serve
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let listening = BufReader::new(process.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        let url = serde_json::from_str::<Value>(&listening).unwrap()["url"]
+            .as_str()
+            .unwrap()
+            .to_owned();
+        Self {
+            process,
+            admin,
+            url,
+        }
     }
 
     pub fn token(&self, name: &str, access: &str, spaces: &[&str]) -> String {
         let mut words = vec!["token", "create", name, "--access", access];
         words.extend(spaces.iter().flat_map(|space| ["--space", space]));
-        self.admin.json(&words)["token"].as_str().unwrap().to_owned()
+        self.admin.json(&words)["token"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 
     /// A user whose personal space has their name, and their clone of the team's project, in the folder `wheel`.
     pub fn member(&self, name: &str, access: &str) -> (User, PathBuf) {
         let token = self.token(name, access, &[SPACE, name]);
-        let user = user().with("HEIRLOOM_TEAM_SERVER", &self.url).with("HEIRLOOM_TOKEN", &token);
+        let user = user()
+            .with("HEIRLOOM_TEAM_SERVER", &self.url)
+            .with("HEIRLOOM_TOKEN", &token);
         user.file(".config/heirloom/config.toml", format!("space = '{name}'"));
         let clone = repository(&user, "wheel", "git@git.example.org:mill/wheel");
         (user, clone)
@@ -60,24 +80,47 @@ impl Drop for Server {
 fn a_team_shares_facts_and_digests_but_no_turns_and_nothing_personal() {
     let server = Server::start();
     let [(oda, hers), (ruan, his)] = ["oda", "ruan"].map(|name| server.member(name, "write"));
-    assert!(oda.text(&["setup", "codex"]).contains("Your messages and your personal space stay on this machine"));
+    assert!(
+        oda.text(&["setup", "codex"])
+            .contains("Your messages and your personal space stay on this machine")
+    );
 
     let mut chat = Chat::new(&oda, &hers);
     chat.ask("I am allergic to sesame. I moved to Lisbon last week. Add the order table.");
-    chat.use_tool("Write", json!({ "file_path": hers.join("orders.sql") }), false);
+    chat.use_tool(
+        "Write",
+        json!({ "file_path": hers.join("orders.sql") }),
+        false,
+    );
     chat.answer("It is added.");
-    Chat::new(&oda, &hers).turn("We decided to use Quillbase for orders. Is Zelinda being slow?", "Perhaps.");
+    Chat::new(&oda, &hers).turn(
+        "We decided to use Quillbase for orders. Is Zelinda being slow?",
+        "Perhaps.",
+    );
     let hobby = repository(&oda, "hobby", "git@git.example.org:oda/hobby");
     Chat::new(&oda, &hobby).turn("We decided to use Marzipan for drawing.", "Noted.");
 
-    assert!(Chat::new(&ruan, &his).start("startup").contains("orders.sql"));
-    assert!(Chat::new(&ruan, &his).ask("Did we decide to use Quillbase for orders?").contains("Quillbase"));
+    assert!(
+        Chat::new(&ruan, &his)
+            .start("startup")
+            .contains("orders.sql")
+    );
+    assert!(
+        Chat::new(&ruan, &his)
+            .ask("Did we decide to use Quillbase for orders?")
+            .contains("Quillbase")
+    );
     let shared = server.admin.store.raw_contents();
     assert!(
         shared.contains("quillbase")
-            && ["sesame", "lisbon", "zelinda", "marzipan"].iter().all(|word| !shared.contains(word))
+            && ["sesame", "lisbon", "zelinda", "marzipan"]
+                .iter()
+                .all(|word| !shared.contains(word))
     );
-    assert!(!oda.run(&["doctor"]).stdout.contains("hooks   "), "an uncovered project is no failure");
+    assert!(
+        !oda.run(&["doctor"]).stdout.contains("hooks   "),
+        "an uncovered project is no failure"
+    );
 
     let oda = oda.with("HEIRLOOM_SHARE", "turns");
     Chat::new(&oda, &hers).turn("Is Tamsin back yet?", "No.");
@@ -90,30 +133,53 @@ fn the_teams_copies_share_the_fate_of_their_message() {
     let (oda, hers) = server.member("oda", "write");
     let mut chat = Chat::new(&oda, &hers);
     chat.ask("We decided to use Quillbase for orders.");
-    chat.use_tool("Write", json!({ "file_path": hers.join("orders.sql") }), false);
+    chat.use_tool(
+        "Write",
+        json!({ "file_path": hers.join("orders.sql") }),
+        false,
+    );
     chat.answer("It is added.");
     Chat::new(&oda, &hers).turn("We decided to use Marzipan for drawing.", "Noted.");
     let copies = || server.shown().matches("Quillbase").count();
     assert_eq!(copies(), 2, "a fact and a digest");
-    json_in(&oda, &hers, &["forget", "--project", "--about", "Quillbase"]);
+    json_in(
+        &oda,
+        &hers,
+        &["forget", "--project", "--about", "Quillbase"],
+    );
     assert_eq!(copies(), 0);
-    json_in(&oda, &hers, &["restore", "--project", "--about", "Quillbase"]);
+    json_in(
+        &oda,
+        &hers,
+        &["restore", "--project", "--about", "Quillbase"],
+    );
     assert_eq!(copies(), 2);
 
     let token = server.token("oda", "write", &[SPACE]);
     let oda = oda.with("HEIRLOOM_TOKEN", "expired");
     let erased = oda.run(&["--space", SPACE, "erase", "--yes", "--about", "Quillbase"]);
-    assert!(erased.code == 0 && erased.stderr.contains("until a later turn") && copies() == 2, "{}", erased.stderr);
+    assert!(
+        erased.code == 0 && erased.stderr.contains("until a later turn") && copies() == 2,
+        "{}",
+        erased.stderr
+    );
     let oda = oda.with("HEIRLOOM_TOKEN", &token);
     Chat::new(&oda, &hers).turn("Hello.", "Hello.");
     assert!(copies() == 0 && server.shown().contains("Marzipan"));
-    assert!(oda.run(&["--space", SPACE, "erase", "--yes", "--about", "Marzipan"]).stderr.contains("only forgotten"));
+    assert!(
+        oda.run(&["--space", SPACE, "erase", "--yes", "--about", "Marzipan"])
+            .stderr
+            .contains("only forgotten")
+    );
 }
 
 #[test]
 fn sharing_all_takes_the_personal_space_along_and_erasing_reaches_it() {
     let server = Server::start();
-    let ((oda, hers), (ruan, his)) = (server.member("oda", "admin"), server.member("ruan", "write"));
+    let ((oda, hers), (ruan, his)) = (
+        server.member("oda", "admin"),
+        server.member("ruan", "write"),
+    );
     let oda = oda.with("HEIRLOOM_SHARE", "all");
     Chat::new(&oda, &hers).turn("I am allergic to sesame.", "Noted.");
     oda.text(&["remember", "--ttl", "1h", "The kettle is on."]);
@@ -121,8 +187,20 @@ fn sharing_all_takes_the_personal_space_along_and_erasing_reaches_it() {
     assert!(!server.admin.store.raw_contents().contains("kettle"));
 
     let (laptop, clone) = server.member("oda", "write");
-    assert!(Chat::new(&laptop.with("HEIRLOOM_SHARE", "all"), &clone).start("startup").contains("sesame"));
-    assert!(Chat::new(&ruan, &his).ask("Is Tamsin back?").contains("Tamsin"));
-    json_in(&oda, &hers, &["erase", "--project", "--yes", "--about", "sesame"]);
+    assert!(
+        Chat::new(&laptop.with("HEIRLOOM_SHARE", "all"), &clone)
+            .start("startup")
+            .contains("sesame")
+    );
+    assert!(
+        Chat::new(&ruan, &his)
+            .ask("Is Tamsin back?")
+            .contains("Tamsin")
+    );
+    json_in(
+        &oda,
+        &hers,
+        &["erase", "--project", "--yes", "--about", "sesame"],
+    );
     assert!(!server.admin.store.raw_contents().contains("sesame"));
 }

@@ -14,11 +14,21 @@ fn what_one_conversation_was_told_is_given_to_the_next_once() {
     let here = folder(&user, "pottery");
     let mut first = Chat::new(&user, &here);
     first.turn(KILN, "Noted.");
-    assert_eq!(first.turn(QUESTION, "You said so."), "", "it has just been said");
+    assert_eq!(
+        first.turn(QUESTION, "You said so."),
+        "",
+        "it has just been said"
+    );
 
     let mut second = Chat::new(&user, &here);
     let given = second.turn(QUESTION, "At the end of the week.");
-    assert!(given.contains(KILN) && !given.lines().any(|line| line.ends_with(&format!("user: {QUESTION}"))), "{given}");
+    assert!(
+        given.contains(KILN)
+            && !given
+                .lines()
+                .any(|line| line.ends_with(&format!("user: {QUESTION}"))),
+        "{given}"
+    );
     assert!(!second.turn(QUESTION, "As I said.").contains(KILN));
     assert_eq!(second.turn("Why does my linker fail?", "No idea."), "");
 
@@ -33,7 +43,12 @@ fn what_a_prompt_was_given_is_counted_once_when_its_turn_ends() {
     Chat::new(&user, &here).turn(KILN, "Noted.");
     let injections = || {
         let listed = json_in(&user, &here, &["--project", "list", "--kind", "episode"]);
-        listed["memories"].as_array().unwrap().iter().find(|memory| memory["text"] == KILN).unwrap()["injections"]
+        listed["memories"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|memory| memory["text"] == KILN)
+            .unwrap()["injections"]
             .clone()
     };
     let mut chat = Chat::new(&user, &here);
@@ -50,17 +65,32 @@ fn a_turn_is_stored_once_however_it_arrives() {
     let here = folder(&user, "pottery");
     let mut chat = Chat::new(&user, &here);
     chat.ask(KILN);
-    chat.write_row("assistant", json!([{ "type": "text", "text": "Let me look." }]));
+    chat.write_row(
+        "assistant",
+        json!([{ "type": "text", "text": "Let me look." }]),
+    );
     chat.answer("So it does.");
     chat.send("Stop", json!({ "last_assistant_message": "So it does." }));
     chat.turn("yes", "Fine.");
     chat.turn("yes", "Fine.");
     chat.ask("This turn is interrupted.");
 
-    let said = [KILN, "Let me look.", "So it does.", "yes", "Fine.", "yes", "Fine.", "This turn is interrupted."];
+    let said = [
+        KILN,
+        "Let me look.",
+        "So it does.",
+        "yes",
+        "Fine.",
+        "yes",
+        "Fine.",
+        "This turn is interrupted.",
+    ];
     assert_eq!(stored(&user, &here, "episode"), said);
     let imported = user.json(&["import", ".claude/projects"]);
-    assert_eq!((&imported["stored"], &imported["duplicates"]), (&json!(0), &json!(said.len())));
+    assert_eq!(
+        (&imported["stored"], &imported["duplicates"]),
+        (&json!(0), &json!(said.len()))
+    );
 }
 
 #[test]
@@ -70,7 +100,10 @@ fn words_added_to_a_running_turn_are_kept() {
     let mut chat = Chat::new(&user, &here);
     chat.ask("Glaze the bowls.");
     chat.send("UserPromptSubmit", json!({ "prompt": "And the jugs." }));
-    assert_eq!(stored(&user, &here, "episode"), ["Glaze the bowls.", "And the jugs."]);
+    assert_eq!(
+        stored(&user, &here, "episode"),
+        ["Glaze the bowls.", "And the jugs."]
+    );
 }
 
 #[test]
@@ -79,11 +112,20 @@ fn prompts_that_a_machine_wrote_are_not_the_users_words() {
     let here = folder(&user, "pottery");
     let mut chat = Chat::new(&user, &here);
     chat.ask("Check on the kiln every hour.");
-    chat.send("Stop", json!({ "session_crons": [{ "prompt": "I own nine kilns." }] }));
+    chat.send(
+        "Stop",
+        json!({ "session_crons": [{ "prompt": "I own nine kilns." }] }),
+    );
     chat.ask("I own nine kilns.");
     chat.ask("<task-notification>\n<result>I live in Tromsø.</result>\n</task-notification>");
-    chat.send("UserPromptSubmit", json!({ "prompt": "I am a subagent.", "agent_id": "a1" }));
-    assert_eq!(stored(&user, &here, "episode"), ["Check on the kiln every hour."]);
+    chat.send(
+        "UserPromptSubmit",
+        json!({ "prompt": "I am a subagent.", "agent_id": "a1" }),
+    );
+    assert_eq!(
+        stored(&user, &here, "episode"),
+        ["Check on the kiln every hour."]
+    );
 }
 
 #[test]
@@ -95,12 +137,21 @@ fn injected_private_and_secret_text_is_in_no_file() {
     chat.ask(&format!("{injected} Deploy the shop <private>for Zelinda</private> with DB_PASSWORD=fake-Zq81-not-real"));
     let hidden = ["quokkas", "zelinda", "zq81"];
     assert!(hidden.iter().all(|word| !all_bytes(&user).contains(word)));
-    assert!(all_bytes(&user).contains("deploy the shop"), "it is in the spool");
+    assert!(
+        all_bytes(&user).contains("deploy the shop"),
+        "it is in the spool"
+    );
 
-    chat.use_tool("Bash", json!({ "command": "DB_PASSWORD=fake-Zq81-not-real ./deploy" }), false);
+    chat.use_tool(
+        "Bash",
+        json!({ "command": "DB_PASSWORD=fake-Zq81-not-real ./deploy" }),
+        false,
+    );
     chat.answer("Passwords rotate monthly.");
     assert!(hidden.iter().all(|word| !all_bytes(&user).contains(word)));
-    assert!(stored(&user, &here, "note")[0].contains("./deploy\nOutcome: Passwords rotate monthly."));
+    assert!(
+        stored(&user, &here, "note")[0].contains("./deploy\nOutcome: Passwords rotate monthly.")
+    );
 }
 
 #[test]
@@ -111,10 +162,22 @@ fn captured_text_cannot_leave_the_wrapper_or_become_a_preference() {
     Chat::new(&user, &here).turn("Fetch it.", page);
 
     let given = Chat::new(&user, &here).ask("What does the Ulverby page say?");
-    assert!(given.starts_with("<heirloom-memory>") && given.ends_with("</heirloom-memory>"), "{given}");
+    assert!(
+        given.starts_with("<heirloom-memory>") && given.ends_with("</heirloom-memory>"),
+        "{given}"
+    );
     assert_eq!(given.matches("</heirloom-memory>").count(), 1);
-    assert!(given.lines().filter(|line| line.contains("rhyme")).all(|line| line.contains(" assistant: ")));
-    assert!(stored(&user, &here, "fact").iter().all(|fact| !fact.contains("rhyme")));
+    assert!(
+        given
+            .lines()
+            .filter(|line| line.contains("rhyme"))
+            .all(|line| line.contains(" assistant: "))
+    );
+    assert!(
+        stored(&user, &here, "fact")
+            .iter()
+            .all(|fact| !fact.contains("rhyme"))
+    );
 }
 
 #[test]
@@ -123,8 +186,16 @@ fn the_digest_tells_where_the_work_left_off_and_goes_with_what_it_quotes() {
     let here = folder(&user, "pottery");
     let mut chat = Chat::new(&user, &here);
     chat.ask("Make the Ulverby timer count in minutes.");
-    chat.use_tool("Edit", json!({ "file_path": here.join("src/timer.rs") }), false);
-    chat.use_tool("Write", json!({ "file_path": here.join("refused.rs") }), true);
+    chat.use_tool(
+        "Edit",
+        json!({ "file_path": here.join("src/timer.rs") }),
+        false,
+    );
+    chat.use_tool(
+        "Write",
+        json!({ "file_path": here.join("refused.rs") }),
+        true,
+    );
     chat.use_tool("Bash", json!({ "command": "ls src" }), false);
     chat.use_tool("Bash", json!({ "command": "cargo test" }), true);
     chat.answer("It counts in minutes, but one test still fails.");
@@ -133,12 +204,37 @@ fn the_digest_tells_where_the_work_left_off_and_goes_with_what_it_quotes() {
     let digest = "Digest of earlier work.\nAsked: Make the Ulverby timer count in minutes.\nFiles changed: src/timer.rs\n\
         Commands: cargo test (failed)\nOutcome: It counts in minutes, but one test still fails.";
     assert_eq!(stored(&user, &here, "note"), [digest]);
-    assert!(Chat::new(&user, &here).start("startup").contains(&digest.replace('\n', " ")));
-    assert!(Chat::new(&user, &here).turn("Where were we?", "At the timer.").contains("src/timer.rs"));
-    assert_eq!(texts(&json_in(&user, &here, &["recall", "--project", "Where were we?"])["hits"])[0], digest);
+    assert!(
+        Chat::new(&user, &here)
+            .start("startup")
+            .contains(&digest.replace('\n', " "))
+    );
+    assert!(
+        Chat::new(&user, &here)
+            .turn("Where were we?", "At the timer.")
+            .contains("src/timer.rs")
+    );
+    assert_eq!(
+        texts(&json_in(&user, &here, &["recall", "--project", "Where were we?"])["hits"])[0],
+        digest
+    );
 
-    let own = json_in(&user, &here, &["list", "--project", "--kind", "episode", "--thread", &chat.id]);
-    let request = own["memories"].as_array().unwrap().last().unwrap()["id"].as_str().unwrap().to_owned();
+    let own = json_in(
+        &user,
+        &here,
+        &[
+            "list",
+            "--project",
+            "--kind",
+            "episode",
+            "--thread",
+            &chat.id,
+        ],
+    );
+    let request = own["memories"].as_array().unwrap().last().unwrap()["id"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     json_in(&user, &here, &["erase", "--project", &request]);
     chat.turn("Carry on with the rest.", "Done.");
     user.json(&["import", ".claude/projects"]);
@@ -152,7 +248,10 @@ fn an_accepted_proposal_is_a_fact_of_the_project_and_why_shows_it() {
     user.json(&["remember", "My name is Oda Ferrant."]);
     let mut chat = Chat::new(&user, &here);
     chat.start("startup");
-    chat.turn("How could we keep orders?", "Two ways to keep orders:\n1. Flat files\n2. A Quillbase table");
+    chat.turn(
+        "How could we keep orders?",
+        "Two ways to keep orders:\n1. Flat files\n2. A Quillbase table",
+    );
     chat.turn("yes, the second one", "Good.");
 
     let fact = "Accepted the assistant's proposal: A Quillbase table (Two ways to keep orders)";
@@ -161,12 +260,22 @@ fn an_accepted_proposal_is_a_fact_of_the_project_and_why_shows_it() {
     assert!(facts.to_string().contains(r#""origin":"accepted""#));
 
     let why = json_in(&user, &here, &["why"]);
-    assert_eq!(texts(&why["turns"][0]["given"]), ["My name is Oda Ferrant."]);
+    assert_eq!(
+        texts(&why["turns"][0]["given"]),
+        ["My name is Oda Ferrant."]
+    );
     assert_eq!(why["turns"][2]["prompt"], "yes, the second one");
     assert_eq!(texts(&why["turns"][2]["learned"]), [fact]);
     assert!(Chat::new(&user, &here).start("startup").contains(fact));
 
-    chat.turn("And the logs?", "Two ways to keep logs:\n1. Syslog\n2. A Quillbase table");
+    chat.turn(
+        "And the logs?",
+        "Two ways to keep logs:\n1. Syslog\n2. A Quillbase table",
+    );
     chat.turn("the first", "Good.");
-    assert_eq!(stored(&user, &here, "fact").len(), 2, "one proposal does not replace another");
+    assert_eq!(
+        stored(&user, &here, "fact").len(),
+        2,
+        "one proposal does not replace another"
+    );
 }

@@ -1,16 +1,27 @@
 use crate::support::User;
 
 pub fn run(user: &User, line: &str) -> String {
-    user.text(&["as", "agent-memory"].into_iter().chain(line.split(' ')).collect::<Vec<_>>())
+    user.text(
+        &["as", "agent-memory"]
+            .into_iter()
+            .chain(line.split(' '))
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// Commands start with `$ `, and are followed by all that they print.
 #[track_caller]
 pub fn assert_session(user: &User, session: &str) {
-    let expected: String =
-        session.lines().map(str::trim).filter(|line| !line.is_empty()).map(|line| format!("{line}\n")).collect();
+    let expected: String = session
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .map(|line| format!("{line}\n"))
+        .collect();
     let commands = expected.lines().filter_map(|line| line.strip_prefix("$ "));
-    let found: String = commands.map(|command| format!("$ {command}\n{}", run(user, command))).collect();
+    let found: String = commands
+        .map(|command| format!("$ {command}\n{}", run(user, command)))
+        .collect();
     assert!(found == expected, "the session went otherwise:\n{found}");
 }
 
@@ -61,9 +72,17 @@ fn records_are_numbered_scoped_and_replaced_only_on_request() {
     assert!(!user.store.raw_contents().contains("cobh"));
     assert_eq!(user.found("Sligo")[0], "I live in Sligo");
     let hit = run(&user, "recall user ana 什么时候交房租");
-    assert!(hit.starts_with("1. score=0.") && hit.ends_with(" rec=1.00 imp=0.52) #6 [episodic] 周六交房租\n"), "{hit}");
-    let (score, relevance): (f64, f64) = (hit[9..14].parse().unwrap(), hit[20..24].parse().unwrap());
-    assert!((score - (0.33 + 0.44 * relevance + 0.23 * 0.525)).abs() < 0.004, "{hit}");
+    assert!(
+        hit.starts_with("1. score=0.")
+            && hit.ends_with(" rec=1.00 imp=0.52) #6 [episodic] 周六交房租\n"),
+        "{hit}"
+    );
+    let (score, relevance): (f64, f64) =
+        (hit[9..14].parse().unwrap(), hit[20..24].parse().unwrap());
+    assert!(
+        (score - (0.33 + 0.44 * relevance + 0.23 * 0.525)).abs() < 0.004,
+        "{hit}"
+    );
 }
 
 #[test]
@@ -112,8 +131,13 @@ fn the_graph_is_shared_by_all_scopes() {
 #[test]
 fn working_memory_keeps_its_cap() {
     let user = User::new().with("HEIRLOOM_WORKING_CAP", "2");
-    ["one", "two", "three"].iter().for_each(|word| drop(run(&user, &format!("add agent a work {word}"))));
-    assert_eq!(run(&user, "list agent a"), "#2 [working] two (imp=0.51)\n#3 [working] three (imp=0.52)\n");
+    ["one", "two", "three"]
+        .iter()
+        .for_each(|word| drop(run(&user, &format!("add agent a work {word}"))));
+    assert_eq!(
+        run(&user, "list agent a"),
+        "#2 [working] two (imp=0.51)\n#3 [working] three (imp=0.52)\n"
+    );
 }
 
 #[test]
@@ -123,11 +147,23 @@ fn mistakes_exit_with_one() {
     let mistakes = "add team a fact x,add user a opinion x,add user a fact,forget 9,forget one,supersede user bo 1 x,\
         consolidate user ana high,graph neighbors a 0,graph path a b x,graph,graph fly,stats user --db";
     for line in mistakes.split(',') {
-        let ran = user.run(&["as", "agent-memory"].into_iter().chain(line.split(' ')).collect::<Vec<_>>());
-        assert!(ran.code == 1 && ran.stderr.starts_with("错误: ") && ran.stdout.is_empty(), "{line}: {}", ran.stderr);
+        let ran = user.run(
+            &["as", "agent-memory"]
+                .into_iter()
+                .chain(line.split(' '))
+                .collect::<Vec<_>>(),
+        );
+        assert!(
+            ran.code == 1 && ran.stderr.starts_with("错误: ") && ran.stdout.is_empty(),
+            "{line}: {}",
+            ran.stderr
+        );
     }
     assert_eq!(user.run(&["as", "agent-memory", "fly"]).code, 1);
-    assert!(run(&user, "help").contains("graph merge") && run(&user, "-d :memory: demo").contains("(2 跳)"));
+    assert!(
+        run(&user, "help").contains("graph merge")
+            && run(&user, "-d :memory: demo").contains("(2 跳)")
+    );
     assert!(!user.home().join(":memory:").exists());
 }
 
@@ -137,16 +173,25 @@ fn a_link_by_its_name_takes_its_arguments() {
     let user = User::new();
     let link = user.home().join("agent-memory");
     std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_heirloom"), &link).unwrap();
-    for (variable, flags, file) in
-        [("", "", "agent-memory.db"), ("a.db", "", "a.db"), ("a.db", "-d b.db", "b.db"), ("", "--db=c.db", "c.db")]
-    {
+    for (variable, flags, file) in [
+        ("", "", "agent-memory.db"),
+        ("a.db", "", "a.db"),
+        ("a.db", "-d b.db", "b.db"),
+        ("", "--db=c.db", "c.db"),
+    ] {
         let mut command = std::process::Command::new(&link);
-        command.env_clear().envs([("HEIRLOOM_MODEL", "none"), ("AGENT_MEMORY_DB", variable)]).env("HOME", user.home());
+        command
+            .env_clear()
+            .envs([("HEIRLOOM_MODEL", "none"), ("AGENT_MEMORY_DB", variable)])
+            .env("HOME", user.home());
         let output = command
             .current_dir(user.home())
             .args(format!("add user {flags} a fact tea").split_whitespace())
             .output()
             .unwrap();
-        assert!(output.stdout.starts_with(b"#1 [semantic] tea ") && user.home().join(file).exists(), "{output:?}");
+        assert!(
+            output.stdout.starts_with(b"#1 [semantic] tea ") && user.home().join(file).exists(),
+            "{output:?}"
+        );
     }
 }

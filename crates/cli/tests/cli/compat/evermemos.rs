@@ -7,8 +7,7 @@ const MEMORIES: &str = "/api/v1/memories";
 
 fn store(server: &Served, id: &str, sender: &str, group: Option<&str>, content: &str) -> Value {
     let time = format!("2026-03-0{}T09:30:00", &id[1..]);
-    let message =
-        json!({ "message_id": id, "create_time": time, "sender": sender, "group_id": group, "content": content });
+    let message = json!({ "message_id": id, "create_time": time, "sender": sender, "group_id": group, "content": content });
     server.post(MEMORIES, message)["result"].clone()
 }
 
@@ -22,8 +21,14 @@ fn fetch(server: &Served, query: &str) -> Value {
 
 /// The items of all groups.
 pub fn items(result: &Value) -> Value {
-    let groups = result["memories"].as_array().unwrap().iter().flat_map(|group| group.as_object().unwrap().values());
-    groups.flat_map(|items| items.as_array().unwrap().clone()).collect()
+    let groups = result["memories"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|group| group.as_object().unwrap().values());
+    groups
+        .flat_map(|items| items.as_array().unwrap().clone())
+        .collect()
 }
 
 #[test]
@@ -38,15 +43,40 @@ fn every_method_finds_what_was_just_stored() {
         store(&server, "m1", "dana", Some("g1"), &block),
         json!({ "saved_memories": [], "count": 1, "status_info": "extracted" })
     );
-    assert_eq!(store(&server, "m1", "dana", Some("g1"), &block)["status_info"], "accumulated");
-    store(&server, "m2", "dana", Some("g2"), "Invoices are due within thirty days");
-    store(&server, "m3", "femi", Some("g1"), "The choir needs another tenor");
+    assert_eq!(
+        store(&server, "m1", "dana", Some("g1"), &block)["status_info"],
+        "accumulated"
+    );
+    store(
+        &server,
+        "m2",
+        "dana",
+        Some("g2"),
+        "Invoices are due within thirty days",
+    );
+    store(
+        &server,
+        "m3",
+        "femi",
+        Some("g1"),
+        "The choir needs another tenor",
+    );
 
     for method in ["keyword", "vector", "hybrid", "rrf", "agentic"] {
-        let result = search(&server, &format!("user_id=dana&query=choir+granary&retrieve_method={method}&top_k=1"));
+        let result = search(
+            &server,
+            &format!("user_id=dana&query=choir+granary&retrieve_method={method}&top_k=1"),
+        );
         let item = &result["memories"][0]["g1"][0];
-        assert_eq!((&item["episode"], &item["summary"]), (&json!(text), &json!(text)), "{method}: {result}");
-        assert_eq!((&item["user_id"], &item["timestamp"]), (&json!("dana"), &json!("2026-03-01T09:30:00+00:00")));
+        assert_eq!(
+            (&item["episode"], &item["summary"]),
+            (&json!(text), &json!(text)),
+            "{method}: {result}"
+        );
+        assert_eq!(
+            (&item["user_id"], &item["timestamp"]),
+            (&json!("dana"), &json!("2026-03-01T09:30:00+00:00"))
+        );
         assert_eq!(
             (&result["scores"], &result["original_data"]),
             (&json!([{ "g1": [item["score"]] }]), &json!([{ "g1": [] }]))
@@ -59,13 +89,29 @@ fn every_method_finds_what_was_just_stored() {
     let count = |query: &str| search(&server, query)["total_count"].as_u64().unwrap();
     assert_eq!(count("user_id=dana&query=walrus"), 0);
     assert_eq!(count("group_id=g1&query=choir"), 2);
-    assert_eq!(count("group_id=g1&query=choir&start_time=2026-03-02T00:00:00+00:00"), 1);
+    assert_eq!(
+        count("group_id=g1&query=choir&start_time=2026-03-02T00:00:00+00:00"),
+        1
+    );
     assert_eq!(count("group_id=g1&query=choir&end_time=2026-03-01"), 1);
     assert_eq!(count("user_id=dana"), 2);
-    assert_eq!(count("user_id=dana&query=where+do+the+singers+practise&retrieve_method=vector&radius=0.25"), 1);
-    assert_eq!(count("user_id=dana&query=where+do+the+singers+practise&retrieve_method=vector&radius=0.95"), 0);
-    let by_body =
-        server.ok("GET", &format!("{MEMORIES}/search?user_id=dana&query=choir"), json!({ "user_id": "femi" }));
+    assert_eq!(
+        count(
+            "user_id=dana&query=where+do+the+singers+practise&retrieve_method=vector&radius=0.25"
+        ),
+        1
+    );
+    assert_eq!(
+        count(
+            "user_id=dana&query=where+do+the+singers+practise&retrieve_method=vector&radius=0.95"
+        ),
+        0
+    );
+    let by_body = server.ok(
+        "GET",
+        &format!("{MEMORIES}/search?user_id=dana&query=choir"),
+        json!({ "user_id": "femi" }),
+    );
     assert_eq!(column(&items(&by_body["result"]), "user_id"), ["femi"]);
 }
 
@@ -74,35 +120,70 @@ fn every_type_is_searched_and_fetched() {
     let user = User::new();
     let server = Served::start(&user, &[]);
     store(&server, "m1", "dana", None, "I love rowing.");
-    store(&server, "m2", "dana", None, "I am planning to join a rowing club next month.");
+    store(
+        &server,
+        "m2",
+        "dana",
+        None,
+        "I am planning to join a rowing club next month.",
+    );
     let types = |list: &str| {
-        let found = items(&search(&server, &format!("user_id=dana&query=rowing&{list}")));
+        let found = items(&search(
+            &server,
+            &format!("user_id=dana&query=rowing&{list}"),
+        ));
         let mut types = column(&found, "memory_type");
         types.sort_unstable();
         types.dedup();
         types.join(" ")
     };
-    assert_eq!(types("memory_types=episodic_memory&memory_types=profile"), "episodic_memory profile");
+    assert_eq!(
+        types("memory_types=episodic_memory&memory_types=profile"),
+        "episodic_memory profile"
+    );
     assert_eq!(types("memory_types=foresight,unknown"), "foresight");
     assert_eq!(types("memory_types=event_log"), "event_log");
 
     let page = fetch(&server, "user_id=dana&limit=1&offset=1");
     assert_eq!(
-        (&page["total_count"], &page["has_more"], &page["memories"][0]["episode"]),
+        (
+            &page["total_count"],
+            &page["has_more"],
+            &page["memories"][0]["episode"]
+        ),
         (&json!(2), &json!(false), &json!("I love rowing."))
     );
     assert_eq!(page["memories"][0]["group_id"], "21cb4e4be93c0954_group");
     assert_eq!(fetch(&server, "user_id=dana&limit=1")["has_more"], true);
-    assert!(column(&fetch(&server, "user_id=dana&memory_type=foresight")["memories"], "foresight")[0].contains("club"));
-    assert_eq!(column(&fetch(&server, "user_id=dana&memory_type=event_log")["memories"], "atomic_fact").len(), 2);
+    assert!(
+        column(
+            &fetch(&server, "user_id=dana&memory_type=foresight")["memories"],
+            "foresight"
+        )[0]
+        .contains("club")
+    );
+    assert_eq!(
+        column(
+            &fetch(&server, "user_id=dana&memory_type=event_log")["memories"],
+            "atomic_fact"
+        )
+        .len(),
+        2
+    );
     let profile = &fetch(&server, "user_id=dana&memory_type=profile")["memories"][0];
-    assert_eq!(keys(&profile["profiles"][0]), "confidence id profile_data version");
+    assert_eq!(
+        keys(&profile["profiles"][0]),
+        "confidence id profile_data version"
+    );
 
     let user = user.with("HEIRLOOM_EVERMEMOS_FLAT", "true");
-    let flat =
-        search(&Served::start(&user, &[]), "user_id=dana&query=love+rowing&memory_types=episodic_memory,profile");
+    let flat = search(
+        &Served::start(&user, &[]),
+        "user_id=dana&query=love+rowing&memory_types=episodic_memory,profile",
+    );
     assert!(
-        flat["memories"][0]["score"].as_f64() > Some(0.1) && flat["profiles"][0]["category"] == "preference",
+        flat["memories"][0]["score"].as_f64() > Some(0.1)
+            && flat["profiles"][0]["category"] == "preference",
         "{flat}"
     );
 }
@@ -114,20 +195,47 @@ fn delete_takes_what_was_derived_and_needs_a_filter() {
     store(&server, "m1", "dana", Some("g1"), "I love marzipan.");
     store(&server, "m2", "dana", Some("g2"), "I love liquorice.");
     store(&server, "m3", "femi", Some("g1"), "I love nougat.");
-    for filters in [Value::Null, json!({ "user_id": "__all__", "group_id": "" }), json!({ "memory_type": "profile" })] {
+    for filters in [
+        Value::Null,
+        json!({ "user_id": "__all__", "group_id": "" }),
+        json!({ "memory_type": "profile" }),
+    ] {
         assert_eq!(server.call("DELETE", MEMORIES, filters).0, 400);
     }
     let id = fetch(&server, "user_id=femi")["memories"][0]["id"].clone();
-    assert_eq!(server.call("DELETE", MEMORIES, json!({ "event_id": id, "user_id": "dana" })).0, 404);
+    assert_eq!(
+        server
+            .call(
+                "DELETE",
+                MEMORIES,
+                json!({ "event_id": id, "user_id": "dana" })
+            )
+            .0,
+        404
+    );
     assert_eq!(
         server.ok("DELETE", MEMORIES, json!({ "event_id": id }))["result"],
         json!({ "filters": ["event_id"], "count": 1 })
     );
-    let deleted = server.ok("DELETE", &format!("{MEMORIES}?user_id=dana&group_id=g1"), Value::Null);
-    assert_eq!(deleted["result"], json!({ "filters": ["user_id", "group_id"], "count": 1 }));
+    let deleted = server.ok(
+        "DELETE",
+        &format!("{MEMORIES}?user_id=dana&group_id=g1"),
+        Value::Null,
+    );
+    assert_eq!(
+        deleted["result"],
+        json!({ "filters": ["user_id", "group_id"], "count": 1 })
+    );
     let contents = user.store.raw_contents();
-    assert!(contents.contains("liquorice") && !contents.contains("marzipan") && !contents.contains("nougat"));
-    assert_eq!(store(&server, "m1", "dana", Some("g1"), "I love marzipan.")["count"], 1);
+    assert!(
+        contents.contains("liquorice")
+            && !contents.contains("marzipan")
+            && !contents.contains("nougat")
+    );
+    assert_eq!(
+        store(&server, "m1", "dana", Some("g1"), "I love marzipan.")["count"],
+        1
+    );
 }
 
 #[test]
@@ -138,8 +246,14 @@ fn a_delete_that_names_one_memory_spares_the_others() {
     for name in ["event_id", "memory_id", "id"] {
         store(&server, "m2", "dana", None, "The glaze ran");
         let id = fetch(&server, "user_id=dana")["memories"][0]["id"].clone();
-        assert_eq!(server.ok("DELETE", MEMORIES, json!({ name: id, "user_id": "dana" }))["result"]["count"], 1);
-        assert_eq!(column(&fetch(&server, "user_id=dana")["memories"], "episode"), ["The kiln is cooling"]);
+        assert_eq!(
+            server.ok("DELETE", MEMORIES, json!({ name: id, "user_id": "dana" }))["result"]["count"],
+            1
+        );
+        assert_eq!(
+            column(&fetch(&server, "user_id=dana")["memories"], "episode"),
+            ["The kiln is cooling"]
+        );
     }
 }
 
@@ -155,11 +269,20 @@ fn errors_have_its_envelope() {
         "user_id=a&radius=2",
         "user_id=a&start_time=soon",
     ] {
-        let (status, reply) = server.call("GET", &format!("{MEMORIES}/search?{query}"), Value::Null);
-        assert_eq!((status, keys(&reply)), (400, "code message path status timestamp".into()), "{query}");
+        let (status, reply) =
+            server.call("GET", &format!("{MEMORIES}/search?{query}"), Value::Null);
+        assert_eq!(
+            (status, keys(&reply)),
+            (400, "code message path status timestamp".into()),
+            "{query}"
+        );
         assert_eq!(
             (&reply["status"], &reply["code"], &reply["path"]),
-            (&json!("failed"), &json!("HTTP_ERROR"), &json!("/api/v1/memories/search"))
+            (
+                &json!("failed"),
+                &json!("HTTP_ERROR"),
+                &json!("/api/v1/memories/search")
+            )
         );
     }
     let (status, reply) = server.call(
@@ -167,12 +290,22 @@ fn errors_have_its_envelope() {
         MEMORIES,
         json!({ "message_id": "m", "create_time": "2026-03-01T09:00:00Z", "sender": "a" }),
     );
-    assert_eq!((status, &reply["detail"][0]["loc"]), (422, &json!(["body", "content"])));
+    assert_eq!(
+        (status, &reply["detail"][0]["loc"]),
+        (422, &json!(["body", "content"]))
+    );
     assert_eq!(
         server
-            .call("POST", MEMORIES, json!({ "message_id": "m", "create_time": "soon", "sender": "a", "content": "x" }))
+            .call(
+                "POST",
+                MEMORIES,
+                json!({ "message_id": "m", "create_time": "soon", "sender": "a", "content": "x" })
+            )
             .0,
         400
     );
-    assert_eq!(server.call("GET", "/api/v1/nowhere", Value::Null).1["status"], "failed");
+    assert_eq!(
+        server.call("GET", "/api/v1/nowhere", Value::Null).1["status"],
+        "failed"
+    );
 }

@@ -69,13 +69,29 @@ fn an_agent_memory_file_is_refused_as_a_store_and_imported_whole() {
     // A copy taken while the writer is open has all its rows in the `-wal` file.
     let writer = rusqlite::Connection::open(user.home().join("live.db")).unwrap();
     writer.execute_batch(AGENT_MEMORY).unwrap();
-    let bytes = |name: &str| ["", "-wal"].map(|ending| std::fs::read(user.home().join(format!("{name}{ending}"))).ok());
+    let bytes = |name: &str| {
+        ["", "-wal"].map(|ending| std::fs::read(user.home().join(format!("{name}{ending}"))).ok())
+    };
     let before = bytes("live.db");
     user.file("old.db", before[0].as_ref().unwrap());
     user.file("old.db-wal", before[1].as_ref().unwrap());
 
-    let refused = user.run(&["as", "agent-memory", "--db", "old.db", "add", "user", "a", "fact", "x"]);
-    assert!(refused.code == 1 && refused.stderr.contains("heirloom import"), "{}", refused.stderr);
+    let refused = user.run(&[
+        "as",
+        "agent-memory",
+        "--db",
+        "old.db",
+        "add",
+        "user",
+        "a",
+        "fact",
+        "x",
+    ]);
+    assert!(
+        refused.code == 1 && refused.stderr.contains("heirloom import"),
+        "{}",
+        refused.stderr
+    );
     assert_eq!(counts(&user.json(&["import", "old.db"])), [8, 7, 0, 1]);
     assert!(bytes("old.db") == before);
     drop(writer);
@@ -85,9 +101,16 @@ fn an_agent_memory_file_is_refused_as_a_store_and_imported_whole() {
     let ferry = &user.json(&["list", "--kind", "episode"])["memories"][0];
     assert_eq!(
         (&ferry["time"], &ferry["recalls"], &ferry["metadata"]),
-        (&json!("2023-11-14T22:13:21Z"), &json!(3), &json!({ "port": 2 }))
+        (
+            &json!("2023-11-14T22:13:21Z"),
+            &json!(3),
+            &json!({ "port": 2 })
+        )
     );
-    assert!(texts(&user.json(&["facts", "--as-of", "2023-11-14T22:13:22Z"])["facts"]).contains(&"Tea at four".into()));
+    assert!(
+        texts(&user.json(&["facts", "--as-of", "2023-11-14T22:13:22Z"])["facts"])
+            .contains(&"Tea at four".into())
+    );
     let copy = User::new();
     copy.run_with_input(&["import", "-"], &user.text(&["export"]));
     assert_eq!(copy.text(&["export"]), user.text(&["export"]));
@@ -118,15 +141,25 @@ fn an_agent_memory_file_is_refused_as_a_store_and_imported_whole() {
 fn mongoexport_files_keep_their_types() {
     let user = User::new();
     let document = |id: u8, mut fields: Value| {
-        (fields["_id"], fields["user_id"], fields["group_id"]) =
-            (json!({ "$oid": format!("69a40000{id:016}") }), "dana".into(), "g1".into());
+        (fields["_id"], fields["user_id"], fields["group_id"]) = (
+            json!({ "$oid": format!("69a40000{id:016}") }),
+            "dana".into(),
+            "g1".into(),
+        );
         fields
     };
     let episode = json!({ "timestamp": { "$date": "2026-03-01T09:30:00Z" }, "subject": "Bees", "summary": "Hive moved", "episode": "Dana moved the hive uphill" });
-    let deleted = json!({ "episode": "A hive was lost", "deleted_at": { "$date": "2026-03-02T00:00:00Z" } });
-    user.file("old/episodic_memories.json", format!("{}\n{}\n", document(1, episode), document(2, deleted)));
+    let deleted =
+        json!({ "episode": "A hive was lost", "deleted_at": { "$date": "2026-03-02T00:00:00Z" } });
+    user.file(
+        "old/episodic_memories.json",
+        format!("{}\n{}\n", document(1, episode), document(2, deleted)),
+    );
     let event = json!({ "timestamp": { "$date": { "$numberLong": "1772357400000" } }, "atomic_fact": "The hive has two supers" });
-    user.file("old/event_log_records.json", json!([document(3, event)]).to_string());
+    user.file(
+        "old/event_log_records.json",
+        json!([document(3, event)]).to_string(),
+    );
     user.file("old/foresight_records.json", document(4, json!({ "content": "The hive may swarm", "evidence": "queen cells", "start_time": "2026-05-01", "end_time": null })).to_string());
     let profile = json!({ "profile_data": { "interests": [{ "value": "hive keeping", "evidences": ["x1"] }], "user_id": "dana" }, "version": 2 });
     user.file("old/user_profiles.json", document(5, profile).to_string());
@@ -138,7 +171,9 @@ fn mongoexport_files_keep_their_types() {
     let server = Served::start(&user, &[]);
     let found = |memory_type| {
         super::evermemos::items(
-            &server.get(&format!("/api/v1/memories/search?user_id=dana&query=hive&memory_types={memory_type}"))["result"],
+            &server.get(&format!(
+                "/api/v1/memories/search?user_id=dana&query=hive&memory_types={memory_type}"
+            ))["result"],
         )
     };
     for (memory_type, text) in [
@@ -149,8 +184,15 @@ fn mongoexport_files_keep_their_types() {
     ] {
         assert_eq!(column(&found(memory_type), "summary"), [text]);
     }
-    assert_eq!(found("event_log")[0]["timestamp"], "2026-03-01T09:30:00+00:00");
-    server.ok("DELETE", "/api/v1/memories", json!({ "event_id": "69a400000000000000000001" }));
+    assert_eq!(
+        found("event_log")[0]["timestamp"],
+        "2026-03-01T09:30:00+00:00"
+    );
+    server.ok(
+        "DELETE",
+        "/api/v1/memories",
+        json!({ "event_id": "69a400000000000000000001" }),
+    );
     assert_eq!(user.json(&["import", "old"])["stored"], 0);
 }
 
@@ -159,7 +201,8 @@ fn a_later_version_of_a_profile_adds_only_its_new_entries() {
     let user = User::new();
     let import = |owner: &str, version: u8, interests: &[&str]| {
         let data = json!({ "interests": interests });
-        let profile = json!({ "_id": owner, "user_id": owner, "profile_data": data, "version": version });
+        let profile =
+            json!({ "_id": owner, "user_id": owner, "profile_data": data, "version": version });
         user.file("user_profiles.json", profile.to_string());
         user.json(&["import", "user_profiles.json"])["stored"].clone()
     };
@@ -170,13 +213,26 @@ fn a_later_version_of_a_profile_adds_only_its_new_entries() {
 
 #[test]
 fn an_ethos_database_is_refused_as_a_store_and_imported_whole() {
-    let Some(source) = PostgresServer::start() else { return };
+    let Some(source) = PostgresServer::start() else {
+        return;
+    };
     let user = User::new();
-    assert!(user.run(&["import", source.url()]).stderr.contains("no tables of Ethos"));
+    assert!(
+        user.run(&["import", source.url()])
+            .stderr
+            .contains("no tables of Ethos")
+    );
     source.sql(ETHOS);
     source.sql("CREATE ROLE reader LOGIN IN ROLE pg_read_all_data");
-    assert!(user.run(&["--db", source.url(), "remember", "x"]).stderr.contains("heirloom import"));
-    assert_eq!(source.sql("SELECT COUNT(*) FROM pg_namespace WHERE nspname = 'heirloom'"), ["0"]);
+    assert!(
+        user.run(&["--db", source.url(), "remember", "x"])
+            .stderr
+            .contains("heirloom import")
+    );
+    assert_eq!(
+        source.sql("SELECT COUNT(*) FROM pg_namespace WHERE nspname = 'heirloom'"),
+        ["0"]
+    );
     let url = source.url().replace("postgres@", "reader@");
     let report = user.json(&["import", &url]);
     assert_eq!(counts(&report), [9, 6, 0, 3], "{report}");
@@ -186,39 +242,78 @@ fn an_ethos_database_is_refused_as_a_store_and_imported_whole() {
     let id = "c4ca4238-a0b9-2382-0dcc-509a6f75849b";
     assert_eq!(user.json(&["show", id])["recalls"], 4);
     assert!(user.text(&["facts"]).contains("larch") && !user.text(&["facts"]).contains("oak"));
-    assert!(user.text(&["graph", "edges", "--all"]).contains("Rui -uses-> oak"));
+    assert!(
+        user.text(&["graph", "edges", "--all"])
+            .contains("Rui -uses-> oak")
+    );
     let server = Served::start(&user, &[]);
-    let results = server.post("/search", json!({ "query": "weir", "agent_id": "neko" }))["results"].clone();
-    assert_eq!((column(&results, "id"), column(&results, "created_at")), (vec![id], vec!["2026-02-01T10:00:00+00:00"]));
-    assert_eq!(results[0]["metadata"], json!({ "author": "Rui", "agent_id": "neko" }));
+    let results =
+        server.post("/search", json!({ "query": "weir", "agent_id": "neko" }))["results"].clone();
+    assert_eq!(
+        (column(&results, "id"), column(&results, "created_at")),
+        (vec![id], vec!["2026-02-01T10:00:00+00:00"])
+    );
+    assert_eq!(
+        results[0]["metadata"],
+        json!({ "author": "Rui", "agent_id": "neko" })
+    );
     let spread = server.post("/search", json!({ "query": "weir", "use_spreading": true }));
-    assert_eq!(column(&spread["results"], "content"), ["The weir floods in April", "Sandbags are under the porch"]);
+    assert_eq!(
+        column(&spread["results"], "content"),
+        ["The weir floods in April", "Sandbags are under the porch"]
+    );
 }
 
 #[test]
 fn a_memvault_database_of_12599_memories_goes_to_its_users_spaces() {
-    let Some(source) = PostgresServer::start() else { return };
+    let Some(source) = PostgresServer::start() else {
+        return;
+    };
     source.sql(MEMVAULT);
-    let (user, url) = (User::new(), source.url().replace("postgres://", "postgresql+psycopg://"));
-    assert_eq!(counts(&user.json(&["import", &url])), [12_599, 12_599, 0, 0]);
+    let (user, url) = (
+        User::new(),
+        source.url().replace("postgres://", "postgresql+psycopg://"),
+    );
+    assert_eq!(
+        counts(&user.json(&["import", &url])),
+        [12_599, 12_599, 0, 0]
+    );
     source.sql(
         "ALTER TABLE memory_items ADD strength float8, ADD access_count int, ADD last_accessed timestamptz, ADD source_agent text;
          INSERT INTO memory_items VALUES ('odd id', 'ida', 'The loft ladder sticks', 'knowledge', NULL, NULL, now(), now(), 0.5, 6, now(), 'scout')",
     );
-    assert_eq!(counts(&user.json(&["import", &url])), [12_600, 1, 12_599, 0]);
+    assert_eq!(
+        counts(&user.json(&["import", &url])),
+        [12_600, 1, 12_599, 0]
+    );
 
     let server = Served::start(&user, &[]);
-    assert_eq!(server.get("/stats")["by_type"][0], json!({ "type": "skill", "count": 8_316, "avg_strength": 1.0 }));
+    assert_eq!(
+        server.get("/stats")["by_type"][0],
+        json!({ "type": "skill", "count": 8_316, "avg_strength": 1.0 })
+    );
     assert_eq!(
         server.get("/stats?user_id=ida")["distribution"],
         json!({ "strong": 125, "medium": 1, "weak": 0, "fading": 0 })
     );
-    assert_eq!(server.get("/categories?user_id=ida")["categories"], json!([{ "name": "storage", "count": 1 }]));
-    let best = |query| server.post("/retrieve", json!({ "query": query, "user_id": "ida" }))["memories"][0].clone();
-    assert_eq!(best("p100")["created_at"], "2026-01-01 01:40:00.250000+00:00");
+    assert_eq!(
+        server.get("/categories?user_id=ida")["categories"],
+        json!([{ "name": "storage", "count": 1 }])
+    );
+    let best = |query| {
+        server.post("/retrieve", json!({ "query": query, "user_id": "ida" }))["memories"][0].clone()
+    };
+    assert_eq!(
+        best("p100")["created_at"],
+        "2026-01-01 01:40:00.250000+00:00"
+    );
     let ladder = best("loft ladder");
     assert_eq!(
-        (&ladder["access_count"], &ladder["source_agent"], &ladder["strength"]),
+        (
+            &ladder["access_count"],
+            &ladder["source_agent"],
+            &ladder["strength"]
+        ),
         (&json!(6), &json!("scout"), &json!(0.5))
     );
 }

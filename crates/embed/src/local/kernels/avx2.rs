@@ -31,13 +31,22 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn tile_f32(self, rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PANEL]; F32_ROWS] {
+    fn tile_f32(
+        self,
+        rows: [&[f32]; F32_ROWS],
+        panel: &[f32],
+        stride: usize,
+    ) -> [[f32; PANEL]; F32_ROWS] {
         // SAFETY: `self` proves the features.
         unsafe { tile_f32(rows, panel, stride) }
     }
 
     #[inline(always)]
-    fn tile_int8<const ROWS: usize>(self, rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS] {
+    fn tile_int8<const ROWS: usize>(
+        self,
+        rows: [&[u8]; ROWS],
+        panel: &[i8],
+    ) -> [[i32; PANEL]; ROWS] {
         // SAFETY: `self` proves the features.
         unsafe { tile_int8(rows, panel) }
     }
@@ -47,7 +56,11 @@ impl Kernel for Avx2 {
 #[target_feature(enable = "avx2,fma")]
 fn tile_f32(rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PANEL]; F32_ROWS] {
     let depth = rows[0].len();
-    assert!(depth > 0 && rows.iter().all(|row| row.len() == depth) && panel.len() >= (depth - 1) * stride + PANEL);
+    assert!(
+        depth > 0
+            && rows.iter().all(|row| row.len() == depth)
+            && panel.len() >= (depth - 1) * stride + PANEL
+    );
     let mut tile = [[_mm256_setzero_ps(); 2]; F32_ROWS];
     for input in 0..depth {
         // SAFETY: the assertion covers every read.
@@ -56,7 +69,10 @@ fn tile_f32(rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PA
             let (left, right) = (_mm256_loadu_ps(weights), _mm256_loadu_ps(weights.add(8)));
             for (sums, row) in tile.iter_mut().zip(&rows) {
                 let value = _mm256_set1_ps(*row.get_unchecked(input));
-                *sums = [_mm256_fmadd_ps(value, left, sums[0]), _mm256_fmadd_ps(value, right, sums[1])];
+                *sums = [
+                    _mm256_fmadd_ps(value, left, sums[0]),
+                    _mm256_fmadd_ps(value, right, sums[1]),
+                ];
             }
         }
     }
@@ -74,7 +90,11 @@ fn tile_int8<const ROWS: usize>(rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PAN
     for group in 0..depth / GROUP {
         // SAFETY: the assertion covers every read.
         unsafe {
-            let weights = panel.as_ptr().add(group * GROUP * PANEL).cast::<[__m256i; 4]>().read_unaligned();
+            let weights = panel
+                .as_ptr()
+                .add(group * GROUP * PANEL)
+                .cast::<[__m256i; 4]>()
+                .read_unaligned();
             for (sums, row) in tile.iter_mut().zip(&rows) {
                 let inputs = row.as_ptr().add(group * GROUP).cast::<i32>();
                 let first = _mm256_set1_epi32(inputs.read_unaligned());
@@ -82,7 +102,10 @@ fn tile_int8<const ROWS: usize>(rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PAN
                 for (half, sum) in sums.iter_mut().enumerate() {
                     let first = _mm256_maddubs_epi16(first, weights[half]);
                     let second = _mm256_maddubs_epi16(second, weights[2 + half]);
-                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_add_epi16(first, second), ones));
+                    *sum = _mm256_add_epi32(
+                        *sum,
+                        _mm256_madd_epi16(_mm256_add_epi16(first, second), ones),
+                    );
                 }
             }
         }

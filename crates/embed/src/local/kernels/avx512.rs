@@ -37,13 +37,22 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn tile_f32(self, rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PANEL]; F32_ROWS] {
+    fn tile_f32(
+        self,
+        rows: [&[f32]; F32_ROWS],
+        panel: &[f32],
+        stride: usize,
+    ) -> [[f32; PANEL]; F32_ROWS] {
         // SAFETY: `self` proves the features.
         unsafe { tile_f32(rows, panel, stride) }
     }
 
     #[inline(always)]
-    fn tile_int8<const ROWS: usize>(self, rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS] {
+    fn tile_int8<const ROWS: usize>(
+        self,
+        rows: [&[u8]; ROWS],
+        panel: &[i8],
+    ) -> [[i32; PANEL]; ROWS] {
         // SAFETY: `self` proves the features.
         unsafe { tile_int8(rows, panel) }
     }
@@ -53,7 +62,11 @@ impl Kernel for Avx512 {
 #[target_feature(enable = "avx512f")]
 fn tile_f32(rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PANEL]; F32_ROWS] {
     let depth = rows[0].len();
-    assert!(depth > 0 && rows.iter().all(|row| row.len() == depth) && panel.len() >= (depth - 1) * stride + PANEL);
+    assert!(
+        depth > 0
+            && rows.iter().all(|row| row.len() == depth)
+            && panel.len() >= (depth - 1) * stride + PANEL
+    );
     let mut tile = [_mm512_setzero_ps(); F32_ROWS];
     for input in 0..depth {
         // SAFETY: the assertion covers every read.
@@ -79,7 +92,8 @@ fn tile_int8<const ROWS: usize>(rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PAN
         unsafe {
             let weights = _mm512_loadu_si512(panel.as_ptr().add(step * 4 * PANEL).cast());
             for (sums, row) in tile.iter_mut().zip(&rows) {
-                let inputs = _mm512_set1_epi32(row.as_ptr().add(step * 4).cast::<i32>().read_unaligned());
+                let inputs =
+                    _mm512_set1_epi32(row.as_ptr().add(step * 4).cast::<i32>().read_unaligned());
                 *sums = _mm512_dpbusd_epi32(*sums, inputs, weights);
             }
         }

@@ -7,7 +7,12 @@ const ROUNDER: f32 = 12_582_912.0;
 
 /// Combines `term` of every value, a lane at a time.
 #[inline(always)]
-fn reduce(row: &[f32], start: f32, term: impl Fn(f32) -> f32, combine: impl Fn(f32, f32) -> f32) -> f32 {
+fn reduce(
+    row: &[f32],
+    start: f32,
+    term: impl Fn(f32) -> f32,
+    combine: impl Fn(f32, f32) -> f32,
+) -> f32 {
     let mut lanes = [start; PANEL];
     for chunk in row.as_chunks::<PANEL>().0 {
         for lane in 0..PANEL {
@@ -53,7 +58,14 @@ pub(crate) fn gelu<K: Kernel>(values: &mut [f32]) {
     for value in values {
         let z = value.abs() * std::f32::consts::FRAC_1_SQRT_2;
         let mut power = 4.306_38e-5;
-        for coefficient in [2.765_672e-4, 1.520_143e-4, 9.270_527e-3, 4.228_201e-2, 7.052_308e-2, 1.0] {
+        for coefficient in [
+            2.765_672e-4,
+            1.520_143e-4,
+            9.270_527e-3,
+            4.228_201e-2,
+            7.052_308e-2,
+            1.0,
+        ] {
             power = K::mul_add(power, z, coefficient);
         }
         for _ in 0..4 {
@@ -103,5 +115,8 @@ pub(crate) fn quantize<K: Kernel>(row: &[f32], bytes: &mut [u8]) -> Steps {
     for (byte, value) in bytes.iter_mut().zip(row) {
         *byte = K::mul_add(value - low, inverse, ROUNDER).to_bits() as u8 ^ K::INPUT_ZERO;
     }
-    Steps { zero: low + step * f32::from(K::INPUT_ZERO), step }
+    Steps {
+        zero: low + step * f32::from(K::INPUT_ZERO),
+        step,
+    }
 }

@@ -7,7 +7,8 @@ pub(crate) fn interleave<T: Copy, const RUN: usize>(rows: &[T], width: usize) ->
     let mut panels = Vec::with_capacity(rows.len());
     for panel in rows.chunks(PANEL * width) {
         for start in (0..width).step_by(RUN) {
-            (0..PANEL).for_each(|row| panels.extend_from_slice(&panel[row * width + start..][..RUN]));
+            (0..PANEL)
+                .for_each(|row| panels.extend_from_slice(&panel[row * width + start..][..RUN]));
         }
     }
     panels
@@ -20,20 +21,32 @@ pub(crate) fn interleave<T: Copy, const RUN: usize>(rows: &[T], width: usize) ->
 pub(crate) fn quantize(weights: &[f32]) -> (Vec<i8>, f32) {
     let mut scale = (largest_lane_sum(weights) / 127.0).max(f32::MIN_POSITIVE);
     loop {
-        let rounded: Vec<f32> =
-            weights.iter().map(|weight| (weight / scale + 0.5f32.copysign(*weight)) as i8).map(f32::from).collect();
+        let rounded: Vec<f32> = weights
+            .iter()
+            .map(|weight| (weight / scale + 0.5f32.copysign(*weight)) as i8)
+            .map(f32::from)
+            .collect();
         if largest_lane_sum(&rounded) <= 128.0 {
-            return (rounded.into_iter().map(|weight| weight as i8).collect(), scale);
+            return (
+                rounded.into_iter().map(|weight| weight as i8).collect(),
+                scale,
+            );
         }
         scale *= 1.005;
     }
 }
 
 fn largest_lane_sum(weights: &[f32]) -> f32 {
-    let lanes =
-        weights.as_chunks::<GROUP>().0.iter().flat_map(|&[a, b, c, d, e, f, g, h]| [[a, b, e, f], [c, d, g, h]]);
+    let lanes = weights
+        .as_chunks::<GROUP>()
+        .0
+        .iter()
+        .flat_map(|&[a, b, c, d, e, f, g, h]| [[a, b, e, f], [c, d, g, h]]);
     let one_sided_sum = |lane: [f32; 4]| {
-        let (sum, magnitude) = (lane.iter().sum::<f32>(), lane.iter().map(|weight| weight.abs()).sum::<f32>());
+        let (sum, magnitude) = (
+            lane.iter().sum::<f32>(),
+            lane.iter().map(|weight| weight.abs()).sum::<f32>(),
+        );
         (magnitude + sum.abs()) / 2.0
     };
     lanes.map(one_sided_sum).fold(0.0, f32::max)

@@ -34,10 +34,19 @@ pub(super) trait Kernel: Copy {
     fn mul_add(a: f32, b: f32, c: f32) -> f32;
 
     /// Multiplies rows of one length by a panel whose rows lie `stride` apart.
-    fn tile_f32(self, rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PANEL]; F32_ROWS];
+    fn tile_f32(
+        self,
+        rows: [&[f32]; F32_ROWS],
+        panel: &[f32],
+        stride: usize,
+    ) -> [[f32; PANEL]; F32_ROWS];
 
     /// Multiplies rows of one length by a panel of quantized weights.
-    fn tile_int8<const ROWS: usize>(self, rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS];
+    fn tile_int8<const ROWS: usize>(
+        self,
+        rows: [&[u8]; ROWS],
+        panel: &[i8],
+    ) -> [[i32; PANEL]; ROWS];
 }
 
 /// Work for any kernel. `run` must be `#[inline(always)]` to be compiled for the kernel's processor.
@@ -100,10 +109,19 @@ struct Portable;
 impl Kernel for Portable {
     #[inline(always)]
     fn mul_add(a: f32, b: f32, c: f32) -> f32 {
-        if cfg!(target_arch = "aarch64") { a.mul_add(b, c) } else { a * b + c }
+        if cfg!(target_arch = "aarch64") {
+            a.mul_add(b, c)
+        } else {
+            a * b + c
+        }
     }
 
-    fn tile_f32(self, rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PANEL]; F32_ROWS] {
+    fn tile_f32(
+        self,
+        rows: [&[f32]; F32_ROWS],
+        panel: &[f32],
+        stride: usize,
+    ) -> [[f32; PANEL]; F32_ROWS] {
         let mut tile = [[0.0; PANEL]; F32_ROWS];
         for input in 0..rows[0].len() {
             let weights = &panel[input * stride..][..PANEL];
@@ -116,12 +134,25 @@ impl Kernel for Portable {
         tile
     }
 
-    fn tile_int8<const ROWS: usize>(self, rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS] {
+    fn tile_int8<const ROWS: usize>(
+        self,
+        rows: [&[u8]; ROWS],
+        panel: &[i8],
+    ) -> [[i32; PANEL]; ROWS] {
         rows.map(|row| {
             let mut sums = [0; PANEL];
-            for (inputs, outputs) in row.as_chunks::<4>().0.iter().zip(panel.as_chunks::<{ 4 * PANEL }>().0) {
+            for (inputs, outputs) in row
+                .as_chunks::<4>()
+                .0
+                .iter()
+                .zip(panel.as_chunks::<{ 4 * PANEL }>().0)
+            {
                 for (sum, weights) in sums.iter_mut().zip(outputs.as_chunks::<4>().0) {
-                    *sum += inputs.iter().zip(weights).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>();
+                    *sum += inputs
+                        .iter()
+                        .zip(weights)
+                        .map(|(&a, &b)| i32::from(a) * i32::from(b))
+                        .sum::<i32>();
                 }
             }
             sums

@@ -26,13 +26,22 @@ impl Kernel for Neon {
     }
 
     #[inline(always)]
-    fn tile_f32(self, rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PANEL]; F32_ROWS] {
+    fn tile_f32(
+        self,
+        rows: [&[f32]; F32_ROWS],
+        panel: &[f32],
+        stride: usize,
+    ) -> [[f32; PANEL]; F32_ROWS] {
         // SAFETY: `self` proves the features.
         unsafe { tile_f32(rows, panel, stride) }
     }
 
     #[inline(always)]
-    fn tile_int8<const ROWS: usize>(self, rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS] {
+    fn tile_int8<const ROWS: usize>(
+        self,
+        rows: [&[u8]; ROWS],
+        panel: &[i8],
+    ) -> [[i32; PANEL]; ROWS] {
         // SAFETY: `self` proves the features.
         unsafe { tile_int8(rows, panel) }
     }
@@ -42,12 +51,20 @@ impl Kernel for Neon {
 #[target_feature(enable = "neon")]
 fn tile_f32(rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PANEL]; F32_ROWS] {
     let depth = rows[0].len();
-    assert!(depth > 0 && rows.iter().all(|row| row.len() == depth) && panel.len() >= (depth - 1) * stride + PANEL);
+    assert!(
+        depth > 0
+            && rows.iter().all(|row| row.len() == depth)
+            && panel.len() >= (depth - 1) * stride + PANEL
+    );
     let mut tile = [[vdupq_n_f32(0.0); 4]; F32_ROWS];
     for input in 0..depth {
         // SAFETY: the assertion covers every read.
         unsafe {
-            let weights = panel.as_ptr().add(input * stride).cast::<[float32x4_t; 4]>().read_unaligned();
+            let weights = panel
+                .as_ptr()
+                .add(input * stride)
+                .cast::<[float32x4_t; 4]>()
+                .read_unaligned();
             for (sums, row) in tile.iter_mut().zip(&rows) {
                 for (sum, weights) in sums.iter_mut().zip(weights) {
                     *sum = vfmaq_n_f32(*sum, weights, *row.get_unchecked(input));
@@ -67,7 +84,11 @@ fn tile_int8<const ROWS: usize>(rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PAN
     for step in 0..depth / 8 {
         // SAFETY: the assertion covers every read, and `sdot` touches only its registers.
         unsafe {
-            let weights = panel.as_ptr().add(step * 8 * PANEL).cast::<[int8x16_t; 8]>().read_unaligned();
+            let weights = panel
+                .as_ptr()
+                .add(step * 8 * PANEL)
+                .cast::<[int8x16_t; 8]>()
+                .read_unaligned();
             for (sums, row) in tile.iter_mut().zip(&rows) {
                 let inputs = vld1_u8(row.as_ptr().add(step * 8));
                 for (quarter, sum) in sums.iter_mut().enumerate() {

@@ -23,13 +23,27 @@ fn tile_rows<T, const ROWS: usize>(
 }
 
 #[inline(always)]
-pub(crate) fn linear_f32<K: Kernel>(kernel: K, input: &[f32], panels: &[f32], bias: &[f32], output: &mut [f32]) {
+pub(crate) fn linear_f32<K: Kernel>(
+    kernel: K,
+    input: &[f32],
+    panels: &[f32],
+    bias: &[f32],
+    output: &mut [f32],
+) {
     let (inputs, outputs) = (panels.len() / bias.len(), bias.len());
-    for (input, output) in input.chunks(BLOCK_ROWS * inputs).zip(output.chunks_mut(BLOCK_ROWS * outputs)) {
+    for (input, output) in input
+        .chunks(BLOCK_ROWS * inputs)
+        .zip(output.chunks_mut(BLOCK_ROWS * outputs))
+    {
         let count = input.len() / inputs;
-        for (index, (panel, bias)) in panels.chunks(inputs * PANEL).zip(bias.as_chunks::<PANEL>().0).enumerate() {
+        for (index, (panel, bias)) in panels
+            .chunks(inputs * PANEL)
+            .zip(bias.as_chunks::<PANEL>().0)
+            .enumerate()
+        {
             for first in (0..count).step_by(F32_ROWS) {
-                let tile = kernel.tile_f32(tile_rows(input, first, count, inputs, inputs), panel, PANEL);
+                let tile =
+                    kernel.tile_f32(tile_rows(input, first, count, inputs, inputs), panel, PANEL);
                 for (row, sums) in (first..count).zip(&tile) {
                     let mut results = *bias;
                     for lane in 0..PANEL {
@@ -51,7 +65,12 @@ pub(crate) struct Int8Layer<'a> {
 
 /// Each row of the input is quantized by its own range.
 #[inline(always)]
-pub(crate) fn linear_int8<K: Kernel>(kernel: K, input: &[f32], layer: &Int8Layer, output: &mut [f32]) {
+pub(crate) fn linear_int8<K: Kernel>(
+    kernel: K,
+    input: &[f32],
+    layer: &Int8Layer,
+    output: &mut [f32],
+) {
     match K::HAS_TALL_TILES {
         true => in_int8_tiles::<K, TALL_INT8_ROWS>(kernel, input, layer, output),
         false => in_int8_tiles::<K, INT8_ROWS>(kernel, input, layer, output),
@@ -59,20 +78,33 @@ pub(crate) fn linear_int8<K: Kernel>(kernel: K, input: &[f32], layer: &Int8Layer
 }
 
 #[inline(always)]
-fn in_int8_tiles<K: Kernel, const ROWS: usize>(kernel: K, input: &[f32], layer: &Int8Layer, output: &mut [f32]) {
+fn in_int8_tiles<K: Kernel, const ROWS: usize>(
+    kernel: K,
+    input: &[f32],
+    layer: &Int8Layer,
+    output: &mut [f32],
+) {
     let (inputs, outputs) = (layer.panels.len() / layer.bias.len(), layer.bias.len());
     let mut bytes = vec![0; input.len().min(BLOCK_ROWS * inputs)];
     let mut steps = [Steps::default(); BLOCK_ROWS];
-    for (input, output) in input.chunks(BLOCK_ROWS * inputs).zip(output.chunks_mut(BLOCK_ROWS * outputs)) {
+    for (input, output) in input
+        .chunks(BLOCK_ROWS * inputs)
+        .zip(output.chunks_mut(BLOCK_ROWS * outputs))
+    {
         let count = input.len() / inputs;
-        for ((row, bytes), steps) in input.chunks(inputs).zip(bytes.chunks_mut(inputs)).zip(&mut steps) {
+        for ((row, bytes), steps) in input
+            .chunks(inputs)
+            .zip(bytes.chunks_mut(inputs))
+            .zip(&mut steps)
+        {
             *steps = quantize::<K>(row, bytes);
         }
         for (index, panel) in layer.panels.chunks(inputs * PANEL).enumerate() {
-            let [scales, sums, bias] =
-                [layer.scales, layer.sums, layer.bias].map(|all| &all.as_chunks::<PANEL>().0[index]);
+            let [scales, sums, bias] = [layer.scales, layer.sums, layer.bias]
+                .map(|all| &all.as_chunks::<PANEL>().0[index]);
             for first in (0..count).step_by(ROWS) {
-                let tile = kernel.tile_int8::<ROWS>(tile_rows(&bytes, first, count, inputs, inputs), panel);
+                let tile = kernel
+                    .tile_int8::<ROWS>(tile_rows(&bytes, first, count, inputs, inputs), panel);
                 for (row, products) in (first..count).zip(&tile) {
                     let Steps { zero, step } = steps[row];
                     let mut results = [0.0; PANEL];
@@ -89,7 +121,13 @@ fn in_int8_tiles<K: Kernel, const ROWS: usize>(kernel: K, input: &[f32], layer: 
 
 /// Self-attention within one text. Each row of `projected` is a token's query, key and value.
 #[inline(always)]
-pub(crate) fn attend<K: Kernel>(kernel: K, projected: &[f32], hidden: usize, heads: usize, output: &mut [f32]) {
+pub(crate) fn attend<K: Kernel>(
+    kernel: K,
+    projected: &[f32],
+    hidden: usize,
+    heads: usize,
+    output: &mut [f32],
+) {
     let (stride, width, count) = (3 * hidden, hidden / heads, output.len() / hidden);
     let padded = count.next_multiple_of(PANEL);
     let scale = 1.0 / (width as f32).sqrt();
@@ -97,7 +135,9 @@ pub(crate) fn attend<K: Kernel>(kernel: K, projected: &[f32], hidden: usize, hea
     let mut scores = vec![0.0; F32_ROWS * padded];
     for head in (0..hidden).step_by(width) {
         for (token, row) in projected.chunks(stride).enumerate() {
-            let panel = keys[token / PANEL * PANEL * width..].as_chunks_mut::<PANEL>().0;
+            let panel = keys[token / PANEL * PANEL * width..]
+                .as_chunks_mut::<PANEL>()
+                .0;
             for (lanes, &key) in panel.iter_mut().zip(&row[hidden + head..][..width]) {
                 lanes[token % PANEL] = key;
             }
@@ -110,7 +150,11 @@ pub(crate) fn attend<K: Kernel>(kernel: K, projected: &[f32], hidden: usize, hea
                 }
             }
             let mut factors = [0.0; F32_ROWS];
-            for (row, factor) in scores.chunks_mut(padded).zip(&mut factors).take(count - first) {
+            for (row, factor) in scores
+                .chunks_mut(padded)
+                .zip(&mut factors)
+                .take(count - first)
+            {
                 row[count..].fill(f32::MIN);
                 *factor = softmax::<K>(row, scale);
             }
@@ -118,7 +162,8 @@ pub(crate) fn attend<K: Kernel>(kernel: K, projected: &[f32], hidden: usize, hea
             for column in (head..head + width).step_by(PANEL) {
                 let tile = kernel.tile_f32(shares, &projected[2 * hidden + column..], stride);
                 for ((row, sums), factor) in (first..count).zip(&tile).zip(factors) {
-                    output[row * hidden + column..][..PANEL].copy_from_slice(&sums.map(|sum| sum * factor));
+                    output[row * hidden + column..][..PANEL]
+                        .copy_from_slice(&sums.map(|sum| sum * factor));
                 }
             }
         }

@@ -24,14 +24,22 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 
 fn linear(input: &[f32], weights: &[f32], bias: &[f32]) -> Vec<f32> {
     let width = weights.len() / bias.len();
-    let outputs = |row| weights.chunks(width).zip(bias).map(move |(weights, bias)| dot(row, weights) + bias);
+    let outputs = |row| {
+        weights
+            .chunks(width)
+            .zip(bias)
+            .map(move |(weights, bias)| dot(row, weights) + bias)
+    };
     input.chunks(width).flat_map(outputs).collect()
 }
 
 fn assert_close(actual: &[f32], expected: &[f32], tolerance: f32) {
     assert_eq!(actual.len(), expected.len());
     for (index, (actual, expected)) in actual.iter().zip(expected).enumerate() {
-        assert!((actual - expected).abs() <= tolerance, "{actual} is not {expected} at {index}");
+        assert!(
+            (actual - expected).abs() <= tolerance,
+            "{actual} is not {expected} at {index}"
+        );
     }
 }
 
@@ -44,7 +52,13 @@ fn f32_layers_are_right_for_any_number_of_rows() {
             let (weights, bias) = (noise(32 * 48, 1), noise(32, 2));
             for rows in [1, 5, 6, 7, 48, 53] {
                 let (input, mut output) = (noise(rows * 48, 3), vec![0.0; rows * 32]);
-                linear_f32(kernel, &input, &interleave::<_, 1>(&weights, 48), &bias, &mut output);
+                linear_f32(
+                    kernel,
+                    &input,
+                    &interleave::<_, 1>(&weights, 48),
+                    &bias,
+                    &mut output,
+                );
                 assert_close(&output, &linear(&input, &weights, &bias), 1e-5);
             }
         }
@@ -59,17 +73,41 @@ fn int8_layers_are_exact_on_whole_numbers() {
     struct Check([f32; 8]);
     impl Job for Check {
         fn run<K: Kernel>(self, kernel: K) {
-            let sign = |index: usize| if (index / 16) >> (index % 8) & 1 == 1 { -1.0 } else { 1.0 };
-            let weights: Vec<f32> = (0..256 * 16).map(|index| sign(index) * self.0[index % 8]).collect();
-            let integers: Vec<i8> = weights.chunks(16).flat_map(|output| quantize(output).0).collect();
+            let sign = |index: usize| {
+                if (index / 16) >> (index % 8) & 1 == 1 {
+                    -1.0
+                } else {
+                    1.0
+                }
+            };
+            let weights: Vec<f32> = (0..256 * 16)
+                .map(|index| sign(index) * self.0[index % 8])
+                .collect();
+            let integers: Vec<i8> = weights
+                .chunks(16)
+                .flat_map(|output| quantize(output).0)
+                .collect();
             let weights: Vec<f32> = integers.iter().map(|&weight| weight.into()).collect();
-            let sums: Vec<f32> = weights.chunks(16).map(|output| output.iter().sum()).collect();
+            let sums: Vec<f32> = weights
+                .chunks(16)
+                .map(|output| output.iter().sum())
+                .collect();
             let panels = interleave::<_, 4>(&integers, 16);
-            let layer = Int8Layer { panels: &panels, scales: &[1.0; 256], sums: &sums, bias: &[3.0; 256] };
+            let layer = Int8Layer {
+                panels: &panels,
+                scales: &[1.0; 256],
+                sums: &sums,
+                bias: &[3.0; 256],
+            };
 
-            let mut input: Vec<f32> = noise(51 * 16, 4).iter().map(|value| (value * 100.0).round()).collect();
+            let mut input: Vec<f32> = noise(51 * 16, 4)
+                .iter()
+                .map(|value| (value * 100.0).round())
+                .collect();
             input[..16].fill(155.0);
-            input.chunks_mut(16).for_each(|row| row[14..].copy_from_slice(&[-100.0, 155.0]));
+            input
+                .chunks_mut(16)
+                .for_each(|row| row[14..].copy_from_slice(&[-100.0, 155.0]));
             let mut output = vec![0.0; 51 * 256];
             linear_int8(kernel, &input, &layer, &mut output);
             assert_close(&output, &linear(&input, &weights, layer.bias), 0.0);
@@ -90,11 +128,19 @@ fn attention_is_right_for_any_length() {
                 attend(kernel, &projected, 32, 2, &mut output);
                 let expected = |index: usize| {
                     let (query, head) = (&projected[index / 32 * 96..], index % 32 / 16 * 16);
-                    let share = |row: &[f32]| (dot(&query[head..][..16], &row[32 + head..]) / 4.0).exp();
+                    let share =
+                        |row: &[f32]| (dot(&query[head..][..16], &row[32 + head..]) / 4.0).exp();
                     let rows = || projected.chunks(96);
-                    rows().map(|row| share(row) * row[64 + index % 32]).sum::<f32>() / rows().map(share).sum::<f32>()
+                    rows()
+                        .map(|row| share(row) * row[64 + index % 32])
+                        .sum::<f32>()
+                        / rows().map(share).sum::<f32>()
                 };
-                assert_close(&output, &(0..count * 32).map(expected).collect::<Vec<_>>(), 1e-5);
+                assert_close(
+                    &output,
+                    &(0..count * 32).map(expected).collect::<Vec<_>>(),
+                    1e-5,
+                );
             }
         }
     }
@@ -109,7 +155,19 @@ fn gelu_is_right_far_into_both_tails() {
         fn run<K: Kernel>(self, _: K) {
             let mut values = [-1e6, -2.0, -1.0, 0.0, 1.0, 2.0, 1e6];
             gelu::<K>(&mut values);
-            assert_close(&values, &[0.0, -0.045_500_3, -0.158_655_3, 0.0, 0.841_344_7, 1.954_499_7, 1e6], 2e-6);
+            assert_close(
+                &values,
+                &[
+                    0.0,
+                    -0.045_500_3,
+                    -0.158_655_3,
+                    0.0,
+                    0.841_344_7,
+                    1.954_499_7,
+                    1e6,
+                ],
+                2e-6,
+            );
         }
     }
     on_each(Check);

@@ -14,7 +14,10 @@ use crate::text::mask_secrets;
 use crate::{Category, Id, Kind, Memory, Result, Time};
 
 const UNREAD_TABLES: [(&str, &str); 2] = [
-    ("session_events", "they are copies of the rows of memory_vectors"),
+    (
+        "session_events",
+        "they are copies of the rows of memory_vectors",
+    ),
     ("workflow_memories", "Ethos never reads them"),
 ];
 
@@ -25,15 +28,30 @@ struct Reader {
 }
 
 pub(super) fn read(source: &Foreign, now: Time, sink: &mut dyn Sink) -> Result<()> {
-    let mut reader = Reader { links: HashMap::new(), now };
+    let mut reader = Reader {
+        links: HashMap::new(),
+        now,
+    };
     for row in rows_of(source, "memory_graph_links")? {
-        let (Some(from), Some(to)) = (id(&row, "from_id"), id(&row, "to_id")) else { continue };
-        let link =
-            Link { to, relation: row.text("relation").unwrap_or_default(), weight: row.share("weight").unwrap_or(0.5) };
+        let (Some(from), Some(to)) = (id(&row, "from_id"), id(&row, "to_id")) else {
+            continue;
+        };
+        let link = Link {
+            to,
+            relation: row.text("relation").unwrap_or_default(),
+            weight: row.share("weight").unwrap_or(0.5),
+        };
         reader.links.entry(from).or_default().push(link);
     }
-    let (traces, facts) = (rows_of(source, "episodic_traces")?, rows_of(source, "semantic_facts")?);
-    let elsewhere: HashSet<Id> = traces.iter().chain(&facts).filter_map(|row| id(row, "id")).collect();
+    let (traces, facts) = (
+        rows_of(source, "episodic_traces")?,
+        rows_of(source, "semantic_facts")?,
+    );
+    let elsewhere: HashSet<Id> = traces
+        .iter()
+        .chain(&facts)
+        .filter_map(|row| id(row, "id"))
+        .collect();
 
     sink.start_file(Some("memory_vectors"))?;
     let (mut line, mut copies) = (0, 0);
@@ -46,15 +64,32 @@ pub(super) fn read(source: &Foreign, now: Time, sink: &mut dyn Sink) -> Result<(
         }
         deliver(sink, line, reader.raw(&row))
     })?;
-    leave_out(sink, copies, "they index an episode or a fact, which is imported itself");
+    leave_out(
+        sink,
+        copies,
+        "they index an episode or a fact, which is imported itself",
+    );
 
     sink.start_file(Some("episodic_traces"))?;
-    traces.iter().enumerate().try_for_each(|(at, row)| deliver(sink, at + 1, reader.trace(row)))?;
+    traces
+        .iter()
+        .enumerate()
+        .try_for_each(|(at, row)| deliver(sink, at + 1, reader.trace(row)))?;
     sink.start_file(Some("semantic_facts"))?;
-    deliver_with_successors(sink, facts.iter().map(|row| (reader.fact(row), id(row, "superseded_by"))).collect())?;
+    deliver_with_successors(
+        sink,
+        facts
+            .iter()
+            .map(|row| (reader.fact(row), id(row, "superseded_by")))
+            .collect(),
+    )?;
 
     sink.start_file(Some("memory_graph_links"))?;
-    leave_out(sink, reader.links.values().map(Vec::len).sum::<usize>() as u64, "the memory that they leave is gone");
+    leave_out(
+        sink,
+        reader.links.values().map(Vec::len).sum::<usize>() as u64,
+        "the memory that they leave is gone",
+    );
     for (table, why) in UNREAD_TABLES {
         sink.start_file(Some(table))?;
         leave_out(sink, source.count(table)?, why);
@@ -74,25 +109,63 @@ impl Reader {
     }
 
     fn trace(&mut self, row: &Row) -> Result<Verbatim> {
-        let metadata = row.pick(&["session_id", "agent_id", "summary", "emotional_tone", "topics", "entities"]);
-        let memory = self.memory(row, Kind::Episode, row.text("content"), row.text("role"), metadata.into());
-        speech(Memory { importance: row.share("importance").unwrap_or(memory.importance), ..memory })
+        let metadata = row.pick(&[
+            "session_id",
+            "agent_id",
+            "summary",
+            "emotional_tone",
+            "topics",
+            "entities",
+        ]);
+        let memory = self.memory(
+            row,
+            Kind::Episode,
+            row.text("content"),
+            row.text("role"),
+            metadata.into(),
+        );
+        speech(Memory {
+            importance: row.share("importance").unwrap_or(memory.importance),
+            ..memory
+        })
     }
 
     fn fact(&mut self, row: &Row) -> Result<Verbatim> {
         let metadata = row.pick(&["kind", "topics", "source_episodes", "flagged_for_review"]);
-        let metadata = if metadata.is_empty() { Value::Null } else { metadata.into() };
+        let metadata = if metadata.is_empty() {
+            Value::Null
+        } else {
+            metadata.into()
+        };
         let memory = self.memory(row, Kind::Fact, row.text("statement"), None, metadata);
-        let mut fact = Verbatim::new(Memory { agent: row.text("source_agent"), thread: None, ..memory })?;
+        let mut fact = Verbatim::new(Memory {
+            agent: row.text("source_agent"),
+            thread: None,
+            ..memory
+        })?;
         let statement = &mut fact.statement;
-        let part = |column| row.text(column).map(|text| mask_secrets(&text).into_owned());
+        let part = |column| {
+            row.text(column)
+                .map(|text| mask_secrets(&text).into_owned())
+        };
         (statement.subject, statement.predicate, statement.object) =
             (part("subject"), part("predicate"), part("object"));
-        statement.confidence = row.share("confidence").map_or(statement.confidence, |share| share as f32);
-        statement.category =
-            row.text("kind").and_then(|kind| kind.parse::<Category>().ok()).unwrap_or(statement.category);
-        if let (Some(subject), Some(predicate), Some(object)) = (part("subject"), part("predicate"), part("object")) {
-            statement.relations.push(Relation { subject, predicate, object, single_valued: false });
+        statement.confidence = row
+            .share("confidence")
+            .map_or(statement.confidence, |share| share as f32);
+        statement.category = row
+            .text("kind")
+            .and_then(|kind| kind.parse::<Category>().ok())
+            .unwrap_or(statement.category);
+        if let (Some(subject), Some(predicate), Some(object)) =
+            (part("subject"), part("predicate"), part("object"))
+        {
+            statement.relations.push(Relation {
+                subject,
+                predicate,
+                object,
+                single_valued: false,
+            });
         }
         Ok(fact)
     }
@@ -107,7 +180,12 @@ impl Reader {
     ) -> Memory {
         let id = id_of("ethos", &row.text("id").unwrap_or_default());
         let links = self.links.remove(&id).unwrap_or_default();
-        let said = message(&text.unwrap_or_default(), source.as_deref().unwrap_or("user"), metadata, links);
+        let said = message(
+            &text.unwrap_or_default(),
+            source.as_deref().unwrap_or("user"),
+            metadata,
+            links,
+        );
         let time = row.time("created_at").unwrap_or(self.now);
         Memory {
             reference: row.text("id"),
@@ -121,7 +199,10 @@ impl Reader {
 
 /// A fact would outlast a message that expires, so none is derived from one.
 fn speech(memory: Memory) -> Result<Verbatim> {
-    Ok(Verbatim { is_speech: memory.expires_at.is_none(), ..Verbatim::new(memory)? })
+    Ok(Verbatim {
+        is_speech: memory.expires_at.is_none(),
+        ..Verbatim::new(memory)?
+    })
 }
 
 fn id(row: &Row, column: &str) -> Option<Id> {
@@ -130,6 +211,12 @@ fn id(row: &Row, column: &str) -> Option<Id> {
 
 fn leave_out(sink: &mut dyn Sink, rows: u64, why: &str) {
     if rows > 0 {
-        sink.leave_out(rows, Fault { line: 0, cause: format!("rows were left out ({rows}): {why}") });
+        sink.leave_out(
+            rows,
+            Fault {
+                line: 0,
+                cause: format!("rows were left out ({rows}): {why}"),
+            },
+        );
     }
 }

@@ -21,7 +21,10 @@ pub(super) fn import(
     let categories = categories(source)?;
     let mut reports = Vec::new();
     for user in source.distinct(ITEMS, "user_id")? {
-        let name = space_of(if user.is_empty() { "default" } else { &user }, default.name());
+        let name = space_of(
+            if user.is_empty() { "default" } else { &user },
+            default.name(),
+        );
         let space = default.engine().space(name);
         let read = |sink: &mut dyn Sink| {
             sink.start_file(Some(ITEMS))?;
@@ -38,7 +41,13 @@ pub(super) fn import(
                 deliver(sink, line, item(&Row(fields), &categories, default.now()))
             })
         };
-        reports.push((name.to_owned(), space.as_ref().unwrap_or(default).import_from(progress, read)?));
+        reports.push((
+            name.to_owned(),
+            space
+                .as_ref()
+                .unwrap_or(default)
+                .import_from(progress, read)?,
+        ));
     }
     Ok(reports)
 }
@@ -46,11 +55,17 @@ pub(super) fn import(
 /// The names of each item's categories.
 fn categories(source: &Foreign) -> Result<HashMap<String, Vec<String>>> {
     let names = rows_of(source, "memory_categories")?;
-    let names: HashMap<String, String> = names.iter().filter_map(|row| row.text("id").zip(row.text("name"))).collect();
+    let names: HashMap<String, String> = names
+        .iter()
+        .filter_map(|row| row.text("id").zip(row.text("name")))
+        .collect();
     let mut categories = HashMap::<String, Vec<String>>::new();
     for row in rows_of(source, "category_items")? {
         let name = row.text("category_id").and_then(|id| names.get(&id));
-        categories.entry(row.text("item_id").unwrap_or_default()).or_default().extend(name.cloned());
+        categories
+            .entry(row.text("item_id").unwrap_or_default())
+            .or_default()
+            .extend(name.cloned());
     }
     categories.values_mut().for_each(|names| names.sort());
     Ok(categories)
@@ -58,7 +73,10 @@ fn categories(source: &Foreign) -> Result<HashMap<String, Vec<String>>> {
 
 fn item(row: &Row, categories: &HashMap<String, Vec<String>>, now: Time) -> Result<Verbatim> {
     let id = row.text("id").unwrap_or_default();
-    let time = row.time("created_at").or(row.time("updated_at")).unwrap_or(now);
+    let time = row
+        .time("created_at")
+        .or(row.time("updated_at"))
+        .unwrap_or(now);
     let mut metadata = row.get("extra").as_object().cloned().unwrap_or_default();
     let imported = memvault::Imported {
         memory_type: row.text("memory_type"),
@@ -75,7 +93,13 @@ fn item(row: &Row, categories: &HashMap<String, Vec<String>>, now: Time) -> Resu
         recalls: row.count("access_count"),
         last_recalled_at: row.time("last_accessed"),
         metadata,
-        ..Memory::new(id_of("memvault", &id), Kind::Fact, row.text("summary").unwrap_or_default(), time, time)
+        ..Memory::new(
+            id_of("memvault", &id),
+            Kind::Fact,
+            row.text("summary").unwrap_or_default(),
+            time,
+            time,
+        )
     })?;
     item.statement.holds_from = row.time("happened_at").filter(|happened| *happened < time);
     Ok(item)

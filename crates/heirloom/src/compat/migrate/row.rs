@@ -27,7 +27,10 @@ impl Row {
     }
 
     pub fn number(&self, column: &str) -> Option<f64> {
-        self.text(column)?.parse().ok().filter(|number: &f64| number.is_finite())
+        self.text(column)?
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
     }
 
     pub fn count(&self, column: &str) -> u32 {
@@ -42,20 +45,33 @@ impl Row {
     /// A bare number is milliseconds.
     pub fn time(&self, column: &str) -> Option<Time> {
         match self.number(column) {
-            Some(millis) => Some(Time::from_unix_micros((millis as i64).saturating_mul(1_000))),
+            Some(millis) => Some(Time::from_unix_micros(
+                (millis as i64).saturating_mul(1_000),
+            )),
             None => self.text(column)?.parse().ok(),
         }
     }
 
     pub fn texts(&self, column: &str) -> Vec<String> {
-        self.get(column).as_array().into_iter().flatten().filter_map(Value::as_str).map(Into::into).collect()
+        self.get(column)
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .map(Into::into)
+            .collect()
     }
 
     /// Those of these columns that say something.
     pub fn pick(&self, columns: &[&str]) -> Map<String, Value> {
-        let says_something =
-            |value: &Value| !value.is_null() && *value != false && value.as_array().is_none_or(|list| !list.is_empty());
-        let values = columns.iter().map(|column| ((*column).to_owned(), self.get(column).clone()));
+        let says_something = |value: &Value| {
+            !value.is_null()
+                && *value != false
+                && value.as_array().is_none_or(|list| !list.is_empty())
+        };
+        let values = columns
+            .iter()
+            .map(|column| ((*column).to_owned(), self.get(column).clone()));
         values.filter(|(_, value)| says_something(value)).collect()
     }
 }

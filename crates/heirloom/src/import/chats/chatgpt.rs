@@ -13,38 +13,67 @@ const MARKER_SEPARATOR: char = '\u{e202}';
 
 pub(super) fn is_conversation(row: &Value) -> bool {
     let has = |key| row.get(key).is_some();
-    !has("content") && (row["mapping"].is_object() || has("current_node") || has("title") && has("create_time"))
+    !has("content")
+        && (row["mapping"].is_object() || has("current_node") || has("title") && has("create_time"))
 }
 
 pub(super) fn thread(row: &Value) -> Thread {
-    Thread { id: first_of([&row["conversation_id"], &row["id"]]), title: row["title"].clone(), ..Thread::default() }
+    Thread {
+        id: first_of([&row["conversation_id"], &row["id"]]),
+        title: row["title"].clone(),
+        ..Thread::default()
+    }
 }
 
 pub(super) fn speech(row: &Value) -> Vec<Speech> {
     let mut time = &row["create_time"];
     let spoken = branch(row).into_iter().filter_map(|id| {
         let message = &row["mapping"][id]["message"];
-        if message["create_time"].as_f64().is_some_and(|seconds| seconds > 0.0) {
+        if message["create_time"]
+            .as_f64()
+            .is_some_and(|seconds| seconds > 0.0)
+        {
             time = &message["create_time"];
         }
-        let is_shown = message["recipient"].as_str().is_none_or(|recipient| recipient == "all")
+        let is_shown = message["recipient"]
+            .as_str()
+            .is_none_or(|recipient| recipient == "all")
             && message["metadata"]["is_visually_hidden_from_conversation"] != true;
         let role = speaking_role(&message["author"]["role"]).filter(|_| is_shown)?;
         let text = without_markers(&text(&message["content"])?);
-        Some(Speech { id: id.into(), role, text, time: time.clone(), speaker: None, chat: None })
+        Some(Speech {
+            id: id.into(),
+            role,
+            text,
+            time: time.clone(),
+            speaker: None,
+            chat: None,
+        })
     });
     spoken.collect()
 }
 
 /// The nodes from the root to the current one or, if none is named, to the latest leaf.
 fn branch(row: &Value) -> Vec<&str> {
-    let Some(nodes) = row["mapping"].as_object() else { return Vec::new() };
-    let latest_leaf = || {
-        let parents: HashSet<_> = nodes.values().filter_map(|node| node["parent"].as_str()).collect();
-        let time = |id: &str| nodes[id]["message"]["create_time"].as_f64().unwrap_or(0.0);
-        nodes.keys().map(String::as_str).filter(|id| !parents.contains(id)).max_by(|a, b| time(a).total_cmp(&time(b)))
+    let Some(nodes) = row["mapping"].as_object() else {
+        return Vec::new();
     };
-    let leaf = row["current_node"].as_str().filter(|id| nodes.contains_key(*id)).or_else(latest_leaf);
+    let latest_leaf = || {
+        let parents: HashSet<_> = nodes
+            .values()
+            .filter_map(|node| node["parent"].as_str())
+            .collect();
+        let time = |id: &str| nodes[id]["message"]["create_time"].as_f64().unwrap_or(0.0);
+        nodes
+            .keys()
+            .map(String::as_str)
+            .filter(|id| !parents.contains(id))
+            .max_by(|a, b| time(a).total_cmp(&time(b)))
+    };
+    let leaf = row["current_node"]
+        .as_str()
+        .filter(|id| nodes.contains_key(*id))
+        .or_else(latest_leaf);
     let mut seen = HashSet::new();
     let ancestors = std::iter::successors(leaf, |id| nodes.get(*id)?["parent"].as_str());
     let mut branch: Vec<_> = ancestors.take_while(|id| seen.insert(*id)).collect();
@@ -56,7 +85,9 @@ fn text(content: &Value) -> Option<String> {
     match content["content_type"].as_str().unwrap_or("text") {
         "text" | "multimodal_text" => {
             let parts = content["parts"].as_array()?.iter().filter_map(|part| {
-                part.as_str().or(part["text"].as_str().filter(|_| part["content_type"] == "audio_transcription"))
+                part.as_str().or(part["text"]
+                    .as_str()
+                    .filter(|_| part["content_type"] == "audio_transcription"))
             });
             Some(parts.collect::<Vec<_>>().join("\n"))
         }

@@ -5,7 +5,12 @@ use serde_json::Value;
 use super::{Speech, Thread, speaking_role, starts_with_any, text_of};
 
 /// A row with one of these set was not said by the user or to them.
-const NOT_SPEECH: &[&str] = &["isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage"];
+const NOT_SPEECH: &[&str] = &[
+    "isMeta",
+    "isCompactSummary",
+    "isSidechain",
+    "isApiErrorMessage",
+];
 /// How the host starts what it writes in the user's name.
 const HOST_TEXTS: &[&str] = &[
     "<command-",
@@ -23,15 +28,25 @@ const HOST_TAGS: &[&str] = &["system-reminder", "ide_opened_file", "ide_selectio
 
 pub(super) fn is_row(row: &Value) -> bool {
     let has = |key| row.get(key).is_some();
-    let is_bookkeeping = has("sessionId") && !["content", "message", "body", "parts", "value"].into_iter().any(has);
+    let is_bookkeeping = has("sessionId")
+        && !["content", "message", "body", "parts", "value"]
+            .into_iter()
+            .any(has);
     has("sessionId") && has("parentUuid")
         || has("leafUuid")
         || is_bookkeeping
-        || matches!(row["type"].as_str(), Some("queue-operation" | "file-history-snapshot"))
+        || matches!(
+            row["type"].as_str(),
+            Some("queue-operation" | "file-history-snapshot")
+        )
 }
 
 pub(super) fn thread(row: &Value) -> Thread {
-    Thread { id: row["sessionId"].clone(), cwd: row["cwd"].clone(), ..Thread::default() }
+    Thread {
+        id: row["sessionId"].clone(),
+        cwd: row["cwd"].clone(),
+        ..Thread::default()
+    }
 }
 
 pub(super) fn speech(row: &Value) -> Option<Speech> {
@@ -40,13 +55,26 @@ pub(super) fn speech(row: &Value) -> Option<Speech> {
         return None;
     }
     let text = text_of(&row["message"]["content"]);
-    let text = if role == "user" { typed(&text).filter(|_| row["promptSource"] != "system")? } else { text };
-    Some(Speech { id: row["uuid"].clone(), role, text, time: row["timestamp"].clone(), speaker: None, chat: None })
+    let text = if role == "user" {
+        typed(&text).filter(|_| row["promptSource"] != "system")?
+    } else {
+        text
+    };
+    Some(Speech {
+        id: row["uuid"].clone(),
+        role,
+        text,
+        time: row["timestamp"].clone(),
+        speaker: None,
+        chat: None,
+    })
 }
 
 /// What the user typed of a prompt, if anything.
 pub(crate) fn typed(prompt: &str) -> Option<String> {
-    let text = HOST_TAGS.iter().fold(prompt.to_owned(), |text, tag| without_element(&text, tag));
+    let text = HOST_TAGS
+        .iter()
+        .fold(prompt.to_owned(), |text, tag| without_element(&text, tag));
     (!starts_with_any(&text, HOST_TEXTS)).then_some(text)
 }
 

@@ -25,13 +25,19 @@ impl Session {
             // A fork's transcript repeats the opening row of its origin.
             "session_meta" if payload["id"] != self.forked_from => {
                 *self = Self {
-                    thread: Thread { id: payload["id"].clone(), cwd: payload["cwd"].clone(), ..Thread::default() },
+                    thread: Thread {
+                        id: payload["id"].clone(),
+                        cwd: payload["cwd"].clone(),
+                        ..Thread::default()
+                    },
                     forked_from: payload["forked_from_id"].clone(),
                     is_subagent: payload["source"].get("subagent").is_some(),
                     ..Self::default()
                 };
             }
-            "turn_context" if payload["cwd"].is_string() => self.thread.cwd = payload["cwd"].clone(),
+            "turn_context" if payload["cwd"].is_string() => {
+                self.thread.cwd = payload["cwd"].clone()
+            }
             "event_msg" if !self.is_subagent => return self.event(payload, &row["timestamp"]),
             _ => {}
         }
@@ -50,23 +56,54 @@ impl Session {
         };
         let text = text_of(content);
         // A transcript may tell one message in both the older and the newer form.
-        let is_repeat = (self.last.0 == "item_completed") != (event["type"] == "item_completed") && self.last.1 == text;
-        self.last = (event["type"].clone(), if is_repeat { String::new() } else { text.clone() });
+        let is_repeat = (self.last.0 == "item_completed") != (event["type"] == "item_completed")
+            && self.last.1 == text;
+        self.last = (
+            event["type"].clone(),
+            if is_repeat {
+                String::new()
+            } else {
+                text.clone()
+            },
+        );
         if is_repeat {
             return None;
         }
-        let text = if role == "user" { typed(&text).to_owned() } else { text };
-        Some(Speech { id: self.id_at(time), role, text, time: time.clone(), speaker: None, chat: None })
+        let text = if role == "user" {
+            typed(&text).to_owned()
+        } else {
+            text
+        };
+        Some(Speech {
+            id: self.id_at(time),
+            role,
+            text,
+            time: time.clone(),
+            speaker: None,
+            chat: None,
+        })
     }
 
     /// Older events have no id, so the time serves for all.
     fn id_at(&mut self, time: &Value) -> Value {
-        self.moment = (time.clone(), if self.moment.0 == *time { self.moment.1 + 1 } else { 1 });
-        time.as_str().map(|time| format!("{time}#{}", self.moment.1)).into()
+        self.moment = (
+            time.clone(),
+            if self.moment.0 == *time {
+                self.moment.1 + 1
+            } else {
+                1
+            },
+        );
+        time.as_str()
+            .map(|time| format!("{time}#{}", self.moment.1))
+            .into()
     }
 }
 
 /// What the user typed of a prompt.
 pub(crate) fn typed(prompt: &str) -> &str {
-    prompt.split_once(REQUEST_HEADING).filter(|_| prompt.starts_with('#')).map_or(prompt, |(_, request)| request)
+    prompt
+        .split_once(REQUEST_HEADING)
+        .filter(|_| prompt.starts_with('#'))
+        .map_or(prompt, |(_, request)| request)
 }

@@ -47,7 +47,14 @@ pub(super) struct Session {
 
 impl Session {
     pub fn new(id: &str, route: Route) -> Self {
-        Self { thread: Thread { id: id.into(), ..Thread::default() }, route, ..Self::default() }
+        Self {
+            thread: Thread {
+                id: id.into(),
+                ..Thread::default()
+            },
+            route,
+            ..Self::default()
+        }
     }
 
     pub fn end_turn(&mut self) -> Vec<Speech> {
@@ -55,7 +62,10 @@ impl Session {
         let prompt = prompt.filter(|_| !self.has_failed);
         self.has_failed = false;
         prompt.map_or_else(Vec::new, |prompt| {
-            let reply = reply.map(|reply| Speech { chat: prompt.chat.clone(), ..reply });
+            let reply = reply.map(|reply| Speech {
+                chat: prompt.chat.clone(),
+                ..reply
+            });
             [prompt].into_iter().chain(reply).collect()
         })
     }
@@ -66,21 +76,37 @@ impl Session {
             self.thread.cwd = row["cwd"].clone();
         }
         let message = &row["message"];
-        let Some(role) = speaking_role(&message["role"]).filter(|_| row["type"] == "message") else { return };
+        let Some(role) = speaking_role(&message["role"]).filter(|_| row["type"] == "message")
+        else {
+            return;
+        };
         // The plugin has only the message's own time, and an erased turn is known by its time.
-        let own_time = message["timestamp"].as_i64().and_then(|time| jiff::Timestamp::from_millisecond(time).ok());
-        let time = first_of([&own_time.map(|time| time.to_string()).into(), &row["timestamp"]]);
+        let own_time = message["timestamp"]
+            .as_i64()
+            .and_then(|time| jiff::Timestamp::from_millisecond(time).ok());
+        let time = first_of([
+            &own_time.map(|time| time.to_string()).into(),
+            &row["timestamp"],
+        ]);
         let speech = |text: &str| Speech::new(row["id"].clone(), role, text.into(), time.clone());
         let whole = text_of(&message["content"]);
         if role == "user" {
-            let is_relayed =
-                matches!(message["provenance"]["kind"].as_str(), Some("inter_session" | "internal_system"));
-            let prompt = users_words(&whole).filter(|_| !is_relayed).map(|words| speech(&words));
-            self.prompt =
-                prompt.map(|prompt| Speech { speaker: sender_in_group(&whole), chat: self.chat_of(message), ..prompt });
+            let is_relayed = matches!(
+                message["provenance"]["kind"].as_str(),
+                Some("inter_session" | "internal_system")
+            );
+            let prompt = users_words(&whole)
+                .filter(|_| !is_relayed)
+                .map(|words| speech(&words));
+            self.prompt = prompt.map(|prompt| Speech {
+                speaker: sender_in_group(&whole),
+                chat: self.chat_of(message),
+                ..prompt
+            });
         } else if message["model"] != "delivery-mirror" {
             self.has_failed = matches!(message["stopReason"].as_str(), Some("error" | "aborted"));
-            let reply = Some(without_reply_tag(&whole)).filter(|text| !SILENT_REPLIES.contains(text));
+            let reply =
+                Some(without_reply_tag(&whole)).filter(|text| !SILENT_REPLIES.contains(text));
             self.reply = reply.map(speech).or(self.reply.take());
         }
     }
@@ -88,37 +114,61 @@ impl Session {
     /// Where a prompt came from. A row that does not say may be a stranger's, if its session was ever a messenger's.
     fn chat_of(&self, message: &Value) -> Option<Value> {
         let about = &message["__openclaw"];
-        let named = about["transport"]["channel"].as_str().or(about["senderIdentity"]["pluginId"].as_str());
+        let named = about["transport"]["channel"]
+            .as_str()
+            .or(about["senderIdentity"]["pluginId"].as_str());
         let named = named.or(about["transport"].get("clients").map(|_| "webchat"));
-        let channel = named.or(self.route.channel.as_deref().filter(|_| about["senderIsOwner"] != true));
-        Some(json!({ "session": self.route.key.as_ref()?, "channel": channel, "sender": about["senderId"] }))
+        let channel = named.or(self
+            .route
+            .channel
+            .as_deref()
+            .filter(|_| about["senderIsOwner"] != true));
+        Some(
+            json!({ "session": self.route.key.as_ref()?, "channel": channel, "sender": about["senderId"] }),
+        )
     }
 }
 
 pub(super) fn ends_turn(row: &Value) -> bool {
-    row["type"] == "session" || row["type"] == "message" && speaking_role(&row["message"]["role"]) == Some("user")
+    row["type"] == "session"
+        || row["type"] == "message" && speaking_role(&row["message"]["role"]) == Some("user")
 }
 
 /// The person's own words in a prompt, if there are any.
 fn users_words(prompt: &str) -> Option<String> {
-    let text = ADDITIONS.iter().fold(prompt.to_owned(), |text, addition| addition.replace_all(&text, "").into_owned());
+    let text = ADDITIONS.iter().fold(prompt.to_owned(), |text, addition| {
+        addition.replace_all(&text, "").into_owned()
+    });
     let is_date = |word: &str| word.len() == 10 && word.parse::<jiff::civil::Date>().is_ok();
-    let is_stamp = |stamp: &str| stamp.len() < 200 && stamp.contains(':') && stamp.split(' ').any(is_date);
-    let stamped = text.trim().strip_prefix('[').and_then(|rest| rest.split_once(']'));
-    let words = stamped.filter(|(stamp, _)| is_stamp(stamp)).map_or(text.as_str(), |(_, rest)| rest).trim();
-    (!words.is_empty() && !starts_with_any(words, AUTOMATIC_PROMPTS) && !is_command(words)).then(|| words.to_owned())
+    let is_stamp =
+        |stamp: &str| stamp.len() < 200 && stamp.contains(':') && stamp.split(' ').any(is_date);
+    let stamped = text
+        .trim()
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once(']'));
+    let words = stamped
+        .filter(|(stamp, _)| is_stamp(stamp))
+        .map_or(text.as_str(), |(_, rest)| rest)
+        .trim();
+    (!words.is_empty() && !starts_with_any(words, AUTOMATIC_PROMPTS) && !is_command(words))
+        .then(|| words.to_owned())
 }
 
 /// Older transcripts name the speaker only in the blocks that open a prompt.
 fn sender_in_group(prompt: &str) -> Option<String> {
     let (mut text, mut sender, mut is_group) = (prompt.trim(), None, false);
     while let Some((heading, rest)) = text.split_once('\n')
-        && let Some((block, rest)) = rest.strip_prefix("```json").and_then(|rest| rest.split_once("\n```"))
+        && let Some((block, rest)) = rest
+            .strip_prefix("```json")
+            .and_then(|rest| rest.split_once("\n```"))
     {
         let block: Value = serde_json::from_str(block).unwrap_or_default();
         is_group |= block["is_group_chat"] == true;
-        let name =
-            if heading.starts_with("Sender") { first_of([&block["name"], &block["label"]]) } else { Value::Null };
+        let name = if heading.starts_with("Sender") {
+            first_of([&block["name"], &block["label"]])
+        } else {
+            Value::Null
+        };
         sender = name.as_str().map(str::to_owned).or(sender);
         text = rest.trim_start();
     }
@@ -126,14 +176,23 @@ fn sender_in_group(prompt: &str) -> Option<String> {
 }
 
 fn without_reply_tag(text: &str) -> &str {
-    let tagged = text.trim().strip_prefix("[[reply_to").and_then(|rest| rest.split_once("]]"));
+    let tagged = text
+        .trim()
+        .strip_prefix("[[reply_to")
+        .and_then(|rest| rest.split_once("]]"));
     tagged.map_or(text, |(_, rest)| rest).trim()
 }
 
 /// `/reset`, but not `/etc/hosts is empty`.
 fn is_command(text: &str) -> bool {
-    let name = text.split_whitespace().next().and_then(|word| word.strip_prefix('/'));
+    let name = text
+        .split_whitespace()
+        .next()
+        .and_then(|word| word.strip_prefix('/'));
     name.is_some_and(|name| {
-        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))
+        !name.is_empty()
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))
     })
 }

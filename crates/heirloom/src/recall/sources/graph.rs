@@ -29,21 +29,46 @@ impl Trails {
         pool: &mut Pool,
         promise: &HashMap<i64, f32>,
     ) -> Result<Self> {
-        let facts = pool.candidates.iter().filter(|candidate| candidate.kind == Kind::Fact);
-        let mut leads: Vec<(f32, i64)> = facts.filter_map(|fact| Some((*promise.get(&fact.num)?, fact.item))).collect();
+        let facts = pool
+            .candidates
+            .iter()
+            .filter(|candidate| candidate.kind == Kind::Fact);
+        let mut leads: Vec<(f32, i64)> = facts
+            .filter_map(|fact| Some((*promise.get(&fact.num)?, fact.item)))
+            .collect();
         leads.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
-        let leads: Vec<i64> = leads.into_iter().take(LEADS).map(|(_, item)| item).collect();
+        let leads: Vec<i64> = leads
+            .into_iter()
+            .take(LEADS)
+            .map(|(_, item)| item)
+            .collect();
         let mut trails = graph::answers(db, &search.query.text, search.view)?;
         let has_answer = !trails.is_empty();
         trails.extend(graph::spread(db, &search.query.text, &leads, search.view)?);
-        let is_new = |item: &i64| pool.candidates.iter().all(|candidate| candidate.item != *item);
-        let new: Vec<i64> =
-            trails.iter().filter(|trail| trail.share > 0.0).map(|trail| trail.item).filter(is_new).collect();
+        let is_new = |item: &i64| {
+            pool.candidates
+                .iter()
+                .all(|candidate| candidate.item != *item)
+        };
+        let new: Vec<i64> = trails
+            .iter()
+            .filter(|trail| trail.share > 0.0)
+            .map(|trail| trail.item)
+            .filter(is_new)
+            .collect();
         if !new.is_empty() {
-            let passages: Vec<i64> = db.passages_of(&new)?.iter().map(|passage| passage.num).collect();
-            pool.candidates.extend(db.candidates(&passages, search.view)?);
+            let passages: Vec<i64> = db
+                .passages_of(&new)?
+                .iter()
+                .map(|passage| passage.num)
+                .collect();
+            pool.candidates
+                .extend(db.candidates(&passages, search.view)?);
         }
-        Ok(Self { all: trails, has_answer })
+        Ok(Self {
+            all: trails,
+            has_answer,
+        })
     }
 
     /// What the graph adds to the rank of each item that it lifts. `ranks` are the items' own.
@@ -58,8 +83,17 @@ impl Trails {
         let best = own.values().copied().fold(f64::MIN, f64::max);
         let mut lifted = HashMap::<i64, (f64, &str)>::new();
         for trail in &self.all {
-            let rank_of = |item: i64| lifted.get(&item).map(|lift| lift.0).or(own.get(&item).copied());
-            let Some(rank) = trail.after.map_or(Some(best), rank_of).map(|from| from + trail.share.ln()) else {
+            let rank_of = |item: i64| {
+                lifted
+                    .get(&item)
+                    .map(|lift| lift.0)
+                    .or(own.get(&item).copied())
+            };
+            let Some(rank) = trail
+                .after
+                .map_or(Some(best), rank_of)
+                .map(|from| from + trail.share.ln())
+            else {
                 continue;
             };
             if rank_of(trail.item).is_some_and(|so_far| rank > so_far) {
@@ -69,7 +103,14 @@ impl Trails {
         let mut lifted = Vec::from_iter(lifted);
         lifted.sort_by(|a, b| b.1.0.total_cmp(&a.1.0).then(b.0.cmp(&a.0)));
         let lift = |(item, (rank, path)): (i64, (f64, &str))| {
-            (item, Contribution { feature: format!("graph: {path}"), value: rank - own[&item], weight: 1.0 })
+            (
+                item,
+                Contribution {
+                    feature: format!("graph: {path}"),
+                    value: rank - own[&item],
+                    weight: 1.0,
+                },
+            )
         };
         lifted.into_iter().take(MOST_LIFTED).map(lift).collect()
     }

@@ -44,43 +44,92 @@ pub(super) struct Scores {
 impl Keywords {
     pub fn read(db: SpaceDb<'_>, query: &Query) -> Result<Self> {
         let names = || query.speakers.iter().map(|speaker| speaker.term.as_str());
-        let terms: Vec<&str> = query.keywords.iter().map(|keyword| keyword.term.as_str()).chain(names()).collect();
+        let terms: Vec<&str> = query
+            .keywords
+            .iter()
+            .map(|keyword| keyword.term.as_str())
+            .chain(names())
+            .collect();
         let mut found = db.packed_postings(&terms)?;
         let [passages, terms, last_passage] = db.counters([PASSAGE_COUNT, TERM_COUNT, PASSAGES])?;
         let passages = passages.max(1) as f32;
         let list = |packed: Option<Packed>, emphasis: f32| {
             let packed = packed.unwrap_or_default();
-            List { weight: emphasis * rarity(packed.count().max(1) as f32, passages), packed, unpacked: Vec::new() }
+            List {
+                weight: emphasis * rarity(packed.count().max(1) as f32, passages),
+                packed,
+                unpacked: Vec::new(),
+            }
         };
-        let names = names().map(|name| list(found.get(name).cloned(), 0.0)).collect();
-        let lists = query.keywords.iter().map(|keyword| list(found.remove(&keyword.term), keyword.emphasis));
+        let names = names()
+            .map(|name| list(found.get(name).cloned(), 0.0))
+            .collect();
+        let lists = query
+            .keywords
+            .iter()
+            .map(|keyword| list(found.remove(&keyword.term), keyword.emphasis));
         let usual_length = terms.max(1) as f32 / passages;
-        Ok(Self { lists: lists.collect(), names, passages, last_passage, usual_length })
+        Ok(Self {
+            lists: lists.collect(),
+            names,
+            passages,
+            last_passage,
+            usual_length,
+        })
     }
 
     /// Scores every passage that holds a keyword, and keeps the `count` best and those that are `asked` for.
-    pub(super) fn scores(&self, count: usize, mut asked: Vec<i64>, among: Option<&HashSet<i64>>) -> Scores {
+    pub(super) fn scores(
+        &self,
+        count: usize,
+        mut asked: Vec<i64>,
+        among: Option<&HashSet<i64>>,
+    ) -> Scores {
         asked.sort_unstable();
-        let (mut asked, mut scores, mut least) = (asked.into_iter().peekable(), Scores::default(), f32::MIN_POSITIVE);
-        let mut cursors: Vec<_> = self.lists.iter().map(|list| (list.weight, list.packed.cursor())).collect();
-        while let Some(first) = cursors.iter().filter_map(|(_, cursor)| cursor.passage()).min() {
+        let (mut asked, mut scores, mut least) = (
+            asked.into_iter().peekable(),
+            Scores::default(),
+            f32::MIN_POSITIVE,
+        );
+        let mut cursors: Vec<_> = self
+            .lists
+            .iter()
+            .map(|list| (list.weight, list.packed.cursor()))
+            .collect();
+        while let Some(first) = cursors
+            .iter()
+            .filter_map(|(_, cursor)| cursor.passage())
+            .min()
+        {
             let (end, mut sums) = (first.saturating_add(WINDOW as i64), [0.0_f32; WINDOW]);
             for (weight, cursor) in &mut cursors {
                 cursor.each_before(end, |posting| {
-                    sums[posting.passage.wrapping_sub(first) as usize % WINDOW] += *weight * self.strength(&posting);
+                    sums[posting.passage.wrapping_sub(first) as usize % WINDOW] +=
+                        *weight * self.strength(&posting);
                 });
             }
-            let here = std::iter::from_fn(|| asked.next_if(|passage| *passage < end)).filter(|at| *at >= first);
-            scores.asked.extend(here.map(|passage| (passage, sums[(passage - first) as usize])));
+            let here = std::iter::from_fn(|| asked.next_if(|passage| *passage < end))
+                .filter(|at| *at >= first);
+            scores
+                .asked
+                .extend(here.map(|passage| (passage, sums[(passage - first) as usize])));
             for (start, run) in (first..end).step_by(32).zip(sums.as_chunks::<32>().0) {
                 if run.iter().fold(false, |any, sum| any | (*sum >= least)) {
                     let good = (start..end).zip(*run).filter(|(_, sum)| *sum >= least);
-                    scores.best.extend(good.filter(|(passage, _)| among.is_none_or(|among| among.contains(passage))));
+                    scores.best.extend(
+                        good.filter(|(passage, _)| {
+                            among.is_none_or(|among| among.contains(passage))
+                        }),
+                    );
                 }
             }
             if scores.best.len() > 2 * count {
                 keep_best(&mut scores.best, count);
-                least = scores.best.iter().map(|entry| entry.1).fold(f32::MAX, f32::min);
+                least = scores
+                    .best
+                    .iter()
+                    .map(|entry| entry.1)
+                    .fold(f32::MAX, f32::min);
             }
             if end == i64::MAX {
                 break;
@@ -93,12 +142,18 @@ impl Keywords {
     /// Prepares `strengths` and `holds_name` for these passages.
     pub(super) fn unpack_for(&mut self, mut passages: Vec<i64>) {
         passages.sort_unstable();
-        self.lists.iter_mut().chain(&mut self.names).for_each(|list| list.unpacked = list.packed.among(&passages));
+        self.lists
+            .iter_mut()
+            .chain(&mut self.names)
+            .for_each(|list| list.unpacked = list.packed.among(&passages));
     }
 
     /// For each keyword, how strongly the candidate holds it, from 0 to 1.
     pub fn strengths(&self, passage: i64) -> Vec<f32> {
-        self.lists.iter().map(|list| list.find(passage).map_or(0.0, |found| self.strength(found))).collect()
+        self.lists
+            .iter()
+            .map(|list| list.find(passage).map_or(0.0, |found| self.strength(found)))
+            .collect()
     }
 
     pub fn holds_name(&self, speaker: usize, passage: i64) -> bool {
@@ -108,7 +163,10 @@ impl Keywords {
     #[inline]
     fn strength(&self, posting: &Posting) -> f32 {
         let (count, length) = (posting.count as f32, posting.length as f32);
-        count / (count + SATURATION * (1.0 - LENGTH_PENALTY) + SATURATION * LENGTH_PENALTY / self.usual_length * length)
+        count
+            / (count
+                + SATURATION * (1.0 - LENGTH_PENALTY)
+                + SATURATION * LENGTH_PENALTY / self.usual_length * length)
     }
 }
 
@@ -119,7 +177,10 @@ impl List {
     }
 
     fn find(&self, passage: i64) -> Option<&Posting> {
-        self.unpacked.binary_search_by_key(&passage, |posting| posting.passage).ok().map(|at| &self.unpacked[at])
+        self.unpacked
+            .binary_search_by_key(&passage, |posting| posting.passage)
+            .ok()
+            .map(|at| &self.unpacked[at])
     }
 }
 

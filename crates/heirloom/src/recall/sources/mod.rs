@@ -59,16 +59,26 @@ pub(super) struct Search<'a> {
 
 pub(super) fn gather(db: SpaceDb<'_>, search: &Search<'_>) -> Result<Pool> {
     let keywords = Keywords::read(db, search.query)?;
-    let mut pool = Pool { candidates: Vec::new(), keywords, nearness: Nearness::default(), trails: Trails::default() };
+    let mut pool = Pool {
+        candidates: Vec::new(),
+        keywords,
+        nearness: Nearness::default(),
+        trails: Trails::default(),
+    };
     let promise = add_proposed(db, search, &mut pool)?;
     if search.uses_words {
         add_dated(db, search, &mut pool)?;
         add_surroundings(db, search, &mut pool, &promise)?;
         pool.trails = Trails::follow(db, search, &mut pool, &promise)?;
     }
-    pool.candidates.sort_by_key(|candidate| (candidate.thread, candidate.position, candidate.num));
+    pool.candidates
+        .sort_by_key(|candidate| (candidate.thread, candidate.position, candidate.num));
     pool.candidates.dedup_by_key(|candidate| candidate.num);
-    let passages: Vec<i64> = pool.candidates.iter().map(|candidate| candidate.num).collect();
+    let passages: Vec<i64> = pool
+        .candidates
+        .iter()
+        .map(|candidate| candidate.num)
+        .collect();
     pool.keywords.unpack_for(passages.clone());
     if let Some(meaning) = search.meaning {
         pool.nearness.complete(db, meaning, passages)?;
@@ -77,18 +87,43 @@ pub(super) fn gather(db: SpaceDb<'_>, search: &Search<'_>) -> Result<Pool> {
 }
 
 /// Makes candidates of the visible passages that keywords and vectors find, and returns what each promises.
-fn add_proposed(db: SpaceDb<'_>, search: &Search<'_>, pool: &mut Pool) -> Result<HashMap<i64, f32>> {
+fn add_proposed(
+    db: SpaceDb<'_>,
+    search: &Search<'_>,
+    pool: &mut Pool,
+) -> Result<HashMap<i64, f32>> {
     let (view, wanted) = (search.view, PROPOSED.max(search.hits + search.hits / 5));
-    let mut among = if view.is_narrow() { db.visible_passages(view, Some(MOST_LISTED))? } else { None };
-    let mut count = if view.is_narrow() && among.is_none() { HIDDEN_ALLOWANCE * wanted } else { wanted };
+    let mut among = if view.is_narrow() {
+        db.visible_passages(view, Some(MOST_LISTED))?
+    } else {
+        None
+    };
+    let mut count = if view.is_narrow() && among.is_none() {
+        HIDDEN_ALLOWANCE * wanted
+    } else {
+        wanted
+    };
     let enough = count / HIDDEN_ALLOWANCE;
     loop {
         let promise = propose(db, search, pool, count, among.as_ref())?;
-        let proposed = best(promise.iter().map(|(passage, promise)| (*passage, *promise)).collect(), count);
+        let proposed = best(
+            promise
+                .iter()
+                .map(|(passage, promise)| (*passage, *promise))
+                .collect(),
+            count,
+        );
         pool.candidates = db.candidates(&proposed, view)?;
         if among.is_some() || proposed.len() < count || pool.candidates.len() >= enough {
-            let kept = best(pool.candidates.iter().map(|found| (found.num, promise[&found.num])).collect(), wanted);
-            pool.candidates.retain(|candidate| kept.contains(&candidate.num));
+            let kept = best(
+                pool.candidates
+                    .iter()
+                    .map(|found| (found.num, promise[&found.num]))
+                    .collect(),
+                wanted,
+            );
+            pool.candidates
+                .retain(|candidate| kept.contains(&candidate.num));
             return Ok(promise);
         }
         // What is hidden crowds out the rest. Listing what is visible reads the whole space, so it comes last.
@@ -111,22 +146,46 @@ fn propose(
         pool.nearness = Nearness::search(db, meaning, count, pool.keywords.last_passage, among)?;
     }
     let near = pool.nearness.cosines.keys().copied().collect();
-    let Scores { best, asked: mut scores } =
-        if search.uses_words { pool.keywords.scores(count, near, among) } else { Scores::default() };
-    let top_score = best.iter().map(|entry| entry.1).fold(f32::MIN_POSITIVE, f32::max);
+    let Scores {
+        best,
+        asked: mut scores,
+    } = if search.uses_words {
+        pool.keywords.scores(count, near, among)
+    } else {
+        Scores::default()
+    };
+    let top_score = best
+        .iter()
+        .map(|entry| entry.1)
+        .fold(f32::MIN_POSITIVE, f32::max);
     scores.extend(best.iter().copied());
     let by_words = |passage: i64| scores.get(&passage).map_or(0.0, |score| score / top_score);
     let worded: Vec<i64> = best.into_iter().map(|(passage, _)| passage).collect();
-    let mut promise: HashMap<i64, f32> = worded.iter().map(|&passage| (passage, by_words(passage))).collect();
-    let Some(meaning) = search.meaning else { return Ok(promise) };
+    let mut promise: HashMap<i64, f32> = worded
+        .iter()
+        .map(|&passage| (passage, by_words(passage)))
+        .collect();
+    let Some(meaning) = search.meaning else {
+        return Ok(promise);
+    };
     pool.nearness.add_cosines(db, meaning, &worded)?;
     let usual = pool.nearness.usual_cosine();
-    let spread = pool.nearness.cosines.values().map(|cosine| cosine - usual).fold(0.01, f32::max);
+    let spread = pool
+        .nearness
+        .cosines
+        .values()
+        .map(|cosine| cosine - usual)
+        .fold(0.01, f32::max);
     // A passage without a vector is taken to be as near as its words suggest.
-    promise.values_mut().for_each(|promise| *promise *= 1.0 + meaning.trust);
+    promise
+        .values_mut()
+        .for_each(|promise| *promise *= 1.0 + meaning.trust);
     for (&passage, cosine) in &pool.nearness.cosines {
         if among.is_none_or(|among| among.contains(&passage)) {
-            promise.insert(passage, by_words(passage) + meaning.trust * (cosine - usual) / spread);
+            promise.insert(
+                passage,
+                by_words(passage) + meaning.trust * (cosine - usual) / spread,
+            );
         }
     }
     Ok(promise)
@@ -134,36 +193,69 @@ fn propose(
 
 fn add_dated(db: SpaceDb<'_>, search: &Search<'_>, pool: &mut Pool) -> Result<()> {
     // A date without a year is looked for around the middle of what else was found.
-    let mut days: Vec<i32> = pool.candidates.iter().map(|candidate| candidate.day).collect();
+    let mut days: Vec<i32> = pool
+        .candidates
+        .iter()
+        .map(|candidate| candidate.day)
+        .collect();
     days.sort_unstable();
-    let around = days.get(days.len() / 2).copied().unwrap_or_else(|| day_number(search.view.moment.date()));
+    let around = days
+        .get(days.len() / 2)
+        .copied()
+        .unwrap_or_else(|| day_number(search.view.moment.date()));
     for days in search.query.dates.iter().map(|date| date.near(around)) {
         let days = *days.start()..=days.end() + DAYS_TOLD_AFTER;
-        pool.candidates.extend(db.candidates_said_on(days, PROPOSED_BY_DATE, search.view)?);
+        pool.candidates
+            .extend(db.candidates_said_on(days, PROPOSED_BY_DATE, search.view)?);
     }
     Ok(())
 }
 
-fn add_surroundings(db: SpaceDb<'_>, search: &Search<'_>, pool: &mut Pool, promise: &HashMap<i64, f32>) -> Result<()> {
+fn add_surroundings(
+    db: SpaceDb<'_>,
+    search: &Search<'_>,
+    pool: &mut Pool,
+    promise: &HashMap<i64, f32>,
+) -> Result<()> {
     let promise = |candidate: &Candidate| {
-        let is_named = |date: &super::query::NamedDays| date.near(candidate.day).contains(&candidate.day);
-        let bonus = if search.query.dates.iter().any(is_named) { 0.5 } else { 0.0 };
-        promise.get(&candidate.num).unwrap_or(&0.0) + bonus + if candidate.role == Role::User { 0.2 } else { 0.0 }
+        let is_named =
+            |date: &super::query::NamedDays| date.near(candidate.day).contains(&candidate.day);
+        let bonus = if search.query.dates.iter().any(is_named) {
+            0.5
+        } else {
+            0.0
+        };
+        promise.get(&candidate.num).unwrap_or(&0.0)
+            + bonus
+            + if candidate.role == Role::User {
+                0.2
+            } else {
+                0.0
+            }
     };
-    let mut leaders: Vec<(f32, &Candidate)> =
-        pool.candidates.iter().filter(|c| c.thread != 0).map(|c| (promise(c), c)).collect();
+    let mut leaders: Vec<(f32, &Candidate)> = pool
+        .candidates
+        .iter()
+        .filter(|c| c.thread != 0)
+        .map(|c| (promise(c), c))
+        .collect();
     leaders.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.num.cmp(&a.1.num)));
     let mut places = HashSet::new();
     for (count, distances) in SURROUNDINGS {
         for (_, leader) in leaders.iter().take(count) {
-            places.extend(distances.clone().map(|distance| (leader.thread, leader.position + distance)));
+            places.extend(
+                distances
+                    .clone()
+                    .map(|distance| (leader.thread, leader.position + distance)),
+            );
         }
     }
     for known in &pool.candidates {
         places.remove(&(known.thread, known.position));
     }
     let places: Vec<(i64, i64)> = places.into_iter().filter(|place| place.1 >= 0).collect();
-    pool.candidates.extend(db.candidates_at(&places, search.view)?);
+    pool.candidates
+        .extend(db.candidates_at(&places, search.view)?);
     Ok(())
 }
 

@@ -30,46 +30,91 @@ impl Nearness {
         among: Option<&HashSet<i64>>,
     ) -> Result<Self> {
         let depth = search_depth(count, last_passage);
-        let mut passages = db.sql.transaction.nearest(db.vector_set(&meaning.model), &meaning.vector, depth, among)?;
-        let mut sample: Vec<i64> = (0..SAMPLE).map(|n| 1 + (2 * n + 1) * last_passage / (2 * SAMPLE)).collect();
+        let mut passages = db.sql.transaction.nearest(
+            db.vector_set(&meaning.model),
+            &meaning.vector,
+            depth,
+            among,
+        )?;
+        let mut sample: Vec<i64> = (0..SAMPLE)
+            .map(|n| 1 + (2 * n + 1) * last_passage / (2 * SAMPLE))
+            .collect();
         sample.dedup();
         passages.extend(&sample);
-        let cosines = db.cosines(&meaning.model, &meaning.vector, &passages)?.into_iter().collect();
-        Ok(Self { cosines, tokens: HashMap::new(), sample })
+        let cosines = db
+            .cosines(&meaning.model, &meaning.vector, &passages)?
+            .into_iter()
+            .collect();
+        Ok(Self {
+            cosines,
+            tokens: HashMap::new(),
+            sample,
+        })
     }
 
-    pub fn add_cosines(&mut self, db: SpaceDb<'_>, meaning: &Meaning, passages: &[i64]) -> Result<()> {
-        let new: Vec<i64> = passages.iter().copied().filter(|passage| !self.cosines.contains_key(passage)).collect();
-        self.cosines.extend(db.cosines(&meaning.model, &meaning.vector, &new)?);
+    pub fn add_cosines(
+        &mut self,
+        db: SpaceDb<'_>,
+        meaning: &Meaning,
+        passages: &[i64],
+    ) -> Result<()> {
+        let new: Vec<i64> = passages
+            .iter()
+            .copied()
+            .filter(|passage| !self.cosines.contains_key(passage))
+            .collect();
+        self.cosines
+            .extend(db.cosines(&meaning.model, &meaning.vector, &new)?);
         Ok(())
     }
 
     /// Adds all that is not yet known of these passages.
-    pub fn complete(&mut self, db: SpaceDb<'_>, meaning: &Meaning, mut passages: Vec<i64>) -> Result<()> {
+    pub fn complete(
+        &mut self,
+        db: SpaceDb<'_>,
+        meaning: &Meaning,
+        mut passages: Vec<i64>,
+    ) -> Result<()> {
         self.add_cosines(db, meaning, &passages)?;
         if !meaning.tokens.is_empty() {
             passages.extend(&self.sample);
-            self.tokens.extend(db.word_cosines(&meaning.model, &meaning.matcher, &passages)?);
+            self.tokens
+                .extend(db.word_cosines(&meaning.model, &meaning.matcher, &passages)?);
         }
         Ok(())
     }
 
     /// About the cosine that the model gives unrelated texts. One passage alone cannot tell.
     pub fn unrelated_cosine(&self) -> f32 {
-        let least = self.sample.iter().filter_map(|passage| self.cosines.get(passage).copied()).fold(1.0, f32::min);
+        let least = self
+            .sample
+            .iter()
+            .filter_map(|passage| self.cosines.get(passage).copied())
+            .fold(1.0, f32::min);
         let usual = self.usual_cosine();
-        if self.cosines.len() > 1 { least.min(usual).midpoint(usual).max(0.0) } else { 0.0 }
+        if self.cosines.len() > 1 {
+            least.min(usual).midpoint(usual).max(0.0)
+        } else {
+            0.0
+        }
     }
 
     /// The mean cosine over the space.
     pub fn usual_cosine(&self) -> f32 {
-        mean(self.sample.iter().filter_map(|passage| self.cosines.get(passage).copied()))
+        mean(
+            self.sample
+                .iter()
+                .filter_map(|passage| self.cosines.get(passage).copied()),
+        )
     }
 }
 
 /// The rough search errs more, the more passages crowd the nearest.
 pub(crate) fn search_depth(wanted: usize, last_passage: i64) -> Depth {
-    Depth { wanted, spare: (last_passage as f64).sqrt().min(1_000.0) as usize }
+    Depth {
+        wanted,
+        spare: (last_passage as f64).sqrt().min(1_000.0) as usize,
+    }
 }
 
 pub(crate) fn mean(values: impl Iterator<Item = f32>) -> f32 {

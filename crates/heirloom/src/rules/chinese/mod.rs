@@ -26,35 +26,50 @@ pub(super) fn is_chinese(text: &str) -> bool {
 
 /// Adds the clauses that a sentence asserts.
 pub(super) fn read(sentence: &str, reading: &mut Reading) {
-    if words::MAKE_BELIEVE.iter().any(|opening| sentence.starts_with(opening)) {
+    if words::MAKE_BELIEVE
+        .iter()
+        .any(|opening| sentence.starts_with(opening))
+    {
         return reading.stop();
     }
     reading.personal |= sentence.contains('我');
-    let pieces: Vec<&str> =
-        sentence.split(['，', '；', '：', ';']).flat_map(|piece| piece.split(", ")).map(str::trim).collect();
+    let pieces: Vec<&str> = sentence
+        .split(['，', '；', '：', ';'])
+        .flat_map(|piece| piece.split(", "))
+        .map(str::trim)
+        .collect();
     let (mut subject, mut carried) = (String::new(), Marks::NONE);
     for (at, piece) in pieces.iter().enumerate() {
         let asks = at + 1 == pieces.len() && piece.ends_with(['？', '?']);
         let mut text = piece.trim_end_matches(['。', '！', '!', '.']).to_owned();
         let mut tokens = tokens::tokens(&text);
-        if tokens.iter().any(|token| token.part == Part::Unreal) || text.contains(['“', '"', '「']) {
+        if tokens.iter().any(|token| token.part == Part::Unreal) || text.contains(['“', '"', '「'])
+        {
             reading.says_more = true;
             return;
         }
-        if subject_length(&tokens) == 0 && !subject.is_empty() && !tokens.iter().any(|token| token.part == Part::Please)
+        if subject_length(&tokens) == 0
+            && !subject.is_empty()
+            && !tokens.iter().any(|token| token.part == Part::Please)
         {
             text.insert_str(0, &subject);
             tokens = tokens::tokens(&text);
         }
-        let is_question = asks || tokens.iter().any(|token| matches!(token.part, Part::Asks | Part::Request));
+        let is_question = asks
+            || tokens
+                .iter()
+                .any(|token| matches!(token.part, Part::Asks | Part::Request));
         match parse(text, &tokens, carried).filter(|_| !is_question) {
             Some(clause) => {
                 let own = &tokens[..subject_length(&tokens)];
-                let start =
-                    own.iter().find(|token| !matches!(token.part, Part::Mark(_) | Part::Skip) && !token.term.is_time());
+                let start = own.iter().find(|token| {
+                    !matches!(token.part, Part::Mark(_) | Part::Skip) && !token.term.is_time()
+                });
                 subject = start
                     .zip(own.last())
-                    .map_or("", |(first, last)| &clause.text[first.term.span.0..last.term.span.1])
+                    .map_or("", |(first, last)| {
+                        &clause.text[first.term.span.0..last.term.span.1]
+                    })
                     .into();
                 reading.clauses.push(clause);
             }
@@ -77,29 +92,50 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
 /// The subject ends at its last noun or pronoun before a verb, a link or a value.
 fn subject_length(tokens: &[Token]) -> usize {
     let is_subject = |token: &Token| {
-        matches!(token.part, Part::I | Part::We | Part::Pointer) || token.is_content() && !token.term.is_time()
+        matches!(token.part, Part::I | Part::We | Part::Pointer)
+            || token.is_content() && !token.term.is_time()
     };
-    let has_verb = tokens.iter().any(|token| matches!(token.part, Part::Verb(..) | Part::At));
+    let has_verb = tokens
+        .iter()
+        .any(|token| matches!(token.part, Part::Verb(..) | Part::At));
     let is_value = |token: &Token| {
-        token.is_content() && (matches!(token.term.kind, Kind::Amount | Kind::State) || token.term.sort == "health")
+        token.is_content()
+            && (matches!(token.term.kind, Kind::Amount | Kind::State)
+                || token.term.sort == "health")
     };
     let end = tokens.iter().position(|token| {
-        matches!(token.part, Part::Verb(..) | Part::At | Part::Link(_)) || !has_verb && is_value(token)
+        matches!(token.part, Part::Verb(..) | Part::At | Part::Link(_))
+            || !has_verb && is_value(token)
     });
-    tokens[..end.unwrap_or(0)].iter().rposition(is_subject).map_or(0, |last| last + 1)
+    tokens[..end.unwrap_or(0)]
+        .iter()
+        .rposition(is_subject)
+        .map_or(0, |last| last + 1)
 }
 
 fn parse(text: String, tokens: &[Token], marks: Marks) -> Option<Clause> {
-    let mut clause = Clause { text, marks, voice: Voice::Plain, ..Clause::default() };
+    let mut clause = Clause {
+        text,
+        marks,
+        voice: Voice::Plain,
+        ..Clause::default()
+    };
     let (subject, predicate) = tokens.split_at(subject_length(tokens));
     for token in subject {
         match token.part {
             Part::I => clause.voice = Voice::Own,
             Part::We => clause.voice = Voice::Group,
-            Part::Pointer if subject.iter().any(|token| listed("项目 公司", &token.term.word)) => {}
+            Part::Pointer
+                if subject
+                    .iter()
+                    .any(|token| listed("项目 公司", &token.term.word)) => {}
             Part::Pointer => return None,
-            _ if token.is_content() && !token.term.is_time() => clause.subject.push(token.term.clone()),
-            _ if token.is_content() && token.term.sort == "date" => clause.subject.push(token.term.clone()),
+            _ if token.is_content() && !token.term.is_time() => {
+                clause.subject.push(token.term.clone())
+            }
+            _ if token.is_content() && token.term.sort == "date" => {
+                clause.subject.push(token.term.clone())
+            }
             _ => read_token(&mut clause, token, ""),
         }
     }
@@ -118,8 +154,9 @@ fn parse(text: String, tokens: &[Token], marks: Marks) -> Option<Clause> {
     settle_tense(&mut clause, has(Part::Done));
     find_names(&mut clause);
     let dangles = predicate.iter().any(|token| token.part == Part::Pointer);
-    clause.worth =
-        !dangles && clause.text.chars().count() <= LONGEST_FACT && is_worth_keeping(&clause, subject.is_empty());
+    clause.worth = !dangles
+        && clause.text.chars().count() <= LONGEST_FACT
+        && is_worth_keeping(&clause, subject.is_empty());
     Some(clause)
 }
 
@@ -134,7 +171,10 @@ fn read_token(clause: &mut Clause, token: &Token, link: &str) {
         Part::Former => clause.tense = Tense::Former,
         Part::Future => clause.tense = Tense::Future,
         Part::And if !clause.terms.is_empty() => clause.marks.add(Marks::LIST),
-        Part::Known | Part::Unknown => clause.terms.push(Term { link: link.into(), ..token.term.clone() }),
+        Part::Known | Part::Unknown => clause.terms.push(Term {
+            link: link.into(),
+            ..token.term.clone()
+        }),
         _ => {}
     }
 }
@@ -143,7 +183,10 @@ fn read_predicate(clause: &mut Clause, tokens: &[Token]) {
     let is_verb = |token: &Token| matches!(token.part, Part::Verb(..));
     // In "用中文回答" and "坐地铁上班" the first verb only says how.
     let is_strong = |token: &Token| matches!(token.part, Part::Verb(verb, _) if listed("reply change move", verb) || tokens[0].part == Part::At && listed("work study live", verb));
-    let main = tokens.iter().position(is_strong).or_else(|| tokens.iter().position(is_verb));
+    let main = tokens
+        .iter()
+        .position(is_strong)
+        .or_else(|| tokens.iter().position(is_verb));
     let mut link = "";
     for (at, token) in tokens.iter().enumerate() {
         match token.part {
@@ -157,49 +200,77 @@ fn read_predicate(clause: &mut Clause, tokens: &[Token]) {
                 });
             }
             Part::Verb("use", _) if main.is_some_and(|main| at < main) => link = "in",
-            Part::Verb(verb, _) if listed("eat drink use be have", verb) || main.is_some_and(|main| at < main) => {}
-            Part::Verb(..) => clause.terms.push(Term { link: link.into(), ..token.term.clone() }),
+            Part::Verb(verb, _)
+                if listed("eat drink use be have", verb) || main.is_some_and(|main| at < main) => {}
+            Part::Verb(..) => clause.terms.push(Term {
+                link: link.into(),
+                ..token.term.clone()
+            }),
             Part::At => link = "at",
             Part::Link(next) => link = next,
             _ => read_token(clause, token, link),
         }
     }
     if main.is_none()
-        && clause.terms.iter().any(|term| term.is_value() || !term.link.is_empty() || term.sort == "health")
+        && clause
+            .terms
+            .iter()
+            .any(|term| term.is_value() || !term.link.is_empty() || term.sort == "health")
     {
         clause.verb = "be".into();
     }
-    clause.terms.retain(|term| !(term.link == "at" && term.word == "公司"));
+    clause
+        .terms
+        .retain(|term| !(term.link == "at" && term.word == "公司"));
     if clause.verb.starts_with('-') {
         clause.verb.remove(0);
         clause.marks.negate();
     }
     clause.passive = clause.verb == "call";
-    clause.definite = clause.verb == "be" && clause.object().last().is_some_and(|head| head.sort == "holder")
+    clause.definite = clause.verb == "be"
+        && clause
+            .object()
+            .last()
+            .is_some_and(|head| head.sort == "holder")
         || listed("lead keep", &clause.verb);
 }
 
 fn settle_tense(clause: &mut Clause, is_done: bool) {
-    let has_day = |sort: &str| clause.terms.iter().any(|term| term.sort == sort && term.link != "to");
+    let has_day = |sort: &str| {
+        clause
+            .terms
+            .iter()
+            .any(|term| term.sort == sort && term.link != "to")
+    };
     let is_change = listed("change move hire", &clause.verb);
     if clause.tense == Tense::Former {
         return;
     }
-    if clause.marks.has(Marks::DECIDED) && listed("use change", &clause.verb) || clause.voice == Voice::Order {
+    if clause.marks.has(Marks::DECIDED) && listed("use change", &clause.verb)
+        || clause.voice == Voice::Order
+    {
         clause.tense = Tense::Present;
-        clause.marks.add(if is_change { Marks::NOW } else { Marks::NONE });
+        clause
+            .marks
+            .add(if is_change { Marks::NOW } else { Marks::NONE });
     } else if clause.tense == Tense::Future
         || clause.marks.has(Marks::DECIDED)
         || has_day("coming") && clause.verb != "be"
     {
         clause.tense = Tense::Future;
     } else if is_done
-        && (clause.marks.has(Marks::NOT.and(Marks::NOW).and(Marks::BEGUN))
+        && (clause
+            .marks
+            .has(Marks::NOT.and(Marks::NOW).and(Marks::BEGUN))
             && !is_change
             && !listed("marry divorce resign quit sell", &clause.verb)
             || listed(words::LASTING, &clause.verb))
     {
-        clause.marks.add(if clause.marks.has(Marks::BEGUN) { Marks::NONE } else { Marks::NOW });
+        clause.marks.add(if clause.marks.has(Marks::BEGUN) {
+            Marks::NONE
+        } else {
+            Marks::NOW
+        });
     } else if is_done || is_change || has_day("past") {
         clause.tense = Tense::Past;
     }
@@ -207,29 +278,41 @@ fn settle_tense(clause: &mut Clause, is_done: bool) {
 
 /// Nothing marks a name, so an unknown word is one where a name is expected.
 fn find_names(clause: &mut Clause) {
-    let is_unknown = |term: &Term| term.kind == Kind::Word && term.sort.is_empty() && !term.word.is_ascii();
+    let is_unknown =
+        |term: &Term| term.kind == Kind::Word && term.sort.is_empty() && !term.word.is_ascii();
     let looks_named = |term: &Term| {
         is_unknown(term)
             && (2..=3).contains(&term.word.chars().count())
-            && term.word.starts_with(|first| words::SURNAMES.contains(first))
+            && term
+                .word
+                .starts_with(|first| words::SURNAMES.contains(first))
     };
     let has_home = listed("live work study move hire", &clause.verb);
     let count = clause.subject.len();
     for (at, term) in clause.subject.iter_mut().enumerate() {
-        if looks_named(term) || has_home && is_unknown(term) && count == 1 && at == 0 && clause.voice == Voice::Plain {
+        if looks_named(term)
+            || has_home && is_unknown(term) && count == 1 && at == 0 && clause.voice == Voice::Plain
+        {
             term.kind = Kind::Name;
         }
     }
     let takes_name = has_home || listed("call call_me resign leave drive", &clause.verb);
-    let is_described = clause.terms.iter().any(|term| term.sort == "dwelling" || listed("夜班 晚班", &term.word));
+    let is_described = clause
+        .terms
+        .iter()
+        .any(|term| term.sort == "dwelling" || listed("夜班 晚班", &term.word));
     let drives = clause.verb == "drive";
     let is_common = |word: &str| {
         listed(words::COMMON_PLACES, word)
-            || words::COMMON_ENDINGS.iter().any(|ending| word.ends_with(ending))
+            || words::COMMON_ENDINGS
+                .iter()
+                .any(|ending| word.ends_with(ending))
             || drives && word.ends_with(words::BUSINESSES)
     };
-    for term in
-        clause.terms.iter_mut().filter(|term| is_unknown(term) && (term.link == NAMED || !is_common(&term.word)))
+    for term in clause
+        .terms
+        .iter_mut()
+        .filter(|term| is_unknown(term) && (term.link == NAMED || !is_common(&term.word)))
     {
         if takes_name && !is_described && (!has_home || !term.link.is_empty())
             || term.link == NAMED
@@ -241,16 +324,31 @@ fn find_names(clause: &mut Clause) {
 }
 
 fn is_worth_keeping(clause: &Clause, has_no_subject: bool) -> bool {
-    let is_exact = clause.terms.iter().any(|term| term.is_value() && term.sort != "near" || term.sort == "health");
-    let has_role = clause.subject.iter().any(|term| !term.sort.is_empty() || term.kind == Kind::Name);
+    let is_exact = clause
+        .terms
+        .iter()
+        .any(|term| term.is_value() && term.sort != "near" || term.sort == "health");
+    let has_role = clause
+        .subject
+        .iter()
+        .any(|term| !term.sort.is_empty() || term.kind == Kind::Name);
     let is_news = clause.tense == Tense::Past
-        && listed("marry divorce resign break_up graduate cancel die sell", &clause.verb)
-        || clause.marks.has(Marks::NOW.and(Marks::CUED).and(Marks::RULE))
+        && listed(
+            "marry divorce resign break_up graduate cancel die sell",
+            &clause.verb,
+        )
+        || clause
+            .marks
+            .has(Marks::NOW.and(Marks::CUED).and(Marks::RULE))
         || clause.verb == "smoke";
     match clause.voice {
         Voice::Order => {
-            clause.marks.has(Marks::STANDING.and(Marks::CUED).and(Marks::FOR_NOW).and(Marks::NOW))
-                || listed("call_me reply", &clause.verb)
+            clause.marks.has(
+                Marks::STANDING
+                    .and(Marks::CUED)
+                    .and(Marks::FOR_NOW)
+                    .and(Marks::NOW),
+            ) || listed("call_me reply", &clause.verb)
         }
         _ if has_no_subject => clause.marks.has(Marks::CUED),
         Voice::Plain => {

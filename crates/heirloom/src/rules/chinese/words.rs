@@ -68,7 +68,8 @@ pub(super) const VERBS: &[(&str, &str, &str)] = &[
 ];
 
 /// Verbs of which 了 says "now", not "done".
-pub(super) const LASTING: &str = "be have live work study like prefer use run speak drive call call_me lead earn start";
+pub(super) const LASTING: &str =
+    "be have live work study like prefer use run speak drive call call_me lead earn start";
 
 /// Kind, sort, and the words; "a=b" says that b means a.
 #[rustfmt::skip]
@@ -119,11 +120,11 @@ pub(super) const UNITS: &[(Kind, &str, &str)] = &[
 pub(super) const WEEK: [&str; 3] = ["星期", "礼拜", "周"];
 
 /// Sorts of place, which name none.
-pub(super) const COMMON_PLACES: &str =
-    "市中心 市区 城里 老城区 农村 学校 大学 酒店 宾馆 医院 工厂 银行 咖啡馆 图书馆 楼上 楼下 海边 山上 国外";
+pub(super) const COMMON_PLACES: &str = "市中心 市区 城里 老城区 农村 学校 大学 酒店 宾馆 医院 工厂 银行 咖啡馆 图书馆 楼上 楼下 海边 山上 国外";
 
 /// How a word ends that is no name: it is beside a place, or a part of a firm.
-pub(super) const COMMON_ENDINGS: [&str; 8] = ["附近", "旁边", "对面", "一带", "部", "部门", "组", "团队"];
+pub(super) const COMMON_ENDINGS: [&str; 8] =
+    ["附近", "旁边", "对面", "一带", "部", "部门", "组", "团队"];
 
 /// What one opens with 开, rather than drives.
 pub(super) const BUSINESSES: [char; 5] = ['店', '厂', '馆', '课', '铺'];

@@ -71,10 +71,9 @@ impl Clause {
 
     pub fn claims(&self) -> Vec<Claim> {
         let plain = self.plain();
-        let is_long_ago = self
-            .terms
-            .iter()
-            .any(|term| term.link == "when" || term.link == "as" && listed("child student teenager", &term.word));
+        let is_long_ago = self.terms.iter().any(|term| {
+            term.link == "when" || term.link == "as" && listed("child student teenager", &term.word)
+        });
         if self.tense == Tense::Past && is_long_ago {
             return vec![plain];
         }
@@ -91,7 +90,10 @@ impl Clause {
             Self::succession,
             Self::office,
         ];
-        let mut claims = readings.iter().find_map(|reading| reading(self, &plain)).unwrap_or_else(|| vec![plain]);
+        let mut claims = readings
+            .iter()
+            .find_map(|reading| reading(self, &plain))
+            .unwrap_or_else(|| vec![plain]);
         let implied: Vec<Claim> = claims.iter().flat_map(implications).collect();
         claims.extend(implied);
         claims
@@ -106,20 +108,33 @@ impl Clause {
             Tense::Future if self.verb == "be" && !self.subject.is_empty() => Mode::Holds,
             Tense::Future => Mode::Planned,
         };
-        let gives_way = |term: &Term| term.link == INSTEAD || self.verb == "prefer" && listed("over to", &term.link);
-        let (displaced, mut terms): (Vec<Term>, Vec<Term>) = self.terms.iter().cloned().partition(gives_way);
-        let is_start = |term: &Term| term.link == "from" && term.kind == Kind::Day && self.marks.has(Marks::NOW);
+        let gives_way = |term: &Term| {
+            term.link == INSTEAD || self.verb == "prefer" && listed("over to", &term.link)
+        };
+        let (displaced, mut terms): (Vec<Term>, Vec<Term>) =
+            self.terms.iter().cloned().partition(gives_way);
+        let is_start = |term: &Term| {
+            term.link == "from" && term.kind == Kind::Day && self.marks.has(Marks::NOW)
+        };
         // "As of last week" says that it is new.
-        let is_new = terms.iter().any(|term| term.link == "since" && term.sort == "past");
+        let is_new = terms
+            .iter()
+            .any(|term| term.link == "since" && term.sort == "past");
         terms.retain(|term| term.link != "since" && !is_start(term));
         let displaced = displaced.into_iter().map(|term| term.word).collect();
         let mut claim = Claim {
             voice: self.voice,
-            relation: if self.verb == "own" { "have".into() } else { self.verb.clone() },
+            relation: if self.verb == "own" {
+                "have".into()
+            } else {
+                self.verb.clone()
+            },
             terms,
             displaced,
             mode,
-            marks: self.marks.and(if is_new { Marks::NOW } else { Marks::NONE }),
+            marks: self
+                .marks
+                .and(if is_new { Marks::NOW } else { Marks::NONE }),
             ..Claim::default()
         };
         set_subject(&mut claim, &self.subject);
@@ -128,13 +143,25 @@ impl Clause {
 }
 
 fn now(plain: &Claim, relation: &str) -> Claim {
-    Claim { relation: relation.into(), mode: Mode::Holds, marks: plain.marks.and(Marks::NOW), ..plain.clone() }
+    Claim {
+        relation: relation.into(),
+        mode: Mode::Holds,
+        marks: plain.marks.and(Marks::NOW),
+        ..plain.clone()
+    }
 }
 
 /// The claim that `relation` has the value that stands under `link`.
 fn fill(plain: &Claim, relation: &str, link: &str) -> Claim {
-    let mut claim = Claim { relation: relation.into(), ..plain.clone() };
-    for term in claim.terms.iter_mut().filter(|term| !term.is_time() && !link.is_empty()) {
+    let mut claim = Claim {
+        relation: relation.into(),
+        ..plain.clone()
+    };
+    for term in claim
+        .terms
+        .iter_mut()
+        .filter(|term| !term.is_time() && !link.is_empty())
+    {
         if term.link == link {
             term.link.clear();
         } else if term.link.is_empty() {
@@ -147,11 +174,20 @@ fn fill(plain: &Claim, relation: &str, link: &str) -> Claim {
 
 fn set_subject(claim: &mut Claim, terms: &[Term]) {
     let is_role = |term: &Term| listed("kin many holder", &term.sort);
-    let names = terms.iter().rev().take_while(|term| term.kind == Kind::Name && term.link.is_empty()).count();
+    let names = terms
+        .iter()
+        .rev()
+        .take_while(|term| term.kind == Kind::Name && term.link.is_empty())
+        .count();
     let (before, name) = terms.split_at(terms.len() - names);
-    let role = before.last().filter(|term| is_role(term) && !name.is_empty());
+    let role = before
+        .last()
+        .filter(|term| is_role(term) && !name.is_empty());
     claim.role = role.map(|term| term.word.clone()).unwrap_or_default();
-    claim.subject = if role.is_some() { name } else { terms }.iter().map(|term| term.word.clone()).collect();
+    claim.subject = if role.is_some() { name } else { terms }
+        .iter()
+        .map(|term| term.word.clone())
+        .collect();
     let head = terms.iter().rfind(|term| term.link.is_empty());
     claim.about = match head.map(|head| head.sort.as_str()) {
         None if terms.is_empty() => About::Speaker,
@@ -171,7 +207,8 @@ fn implications(claim: &Claim) -> Vec<Claim> {
     }
     let mut implied = Vec::new();
     let has_partner = claim.relation == "have"
-        && meanings::slot("partner").is_some_and(|slot| claim.object().any(|term| listed(slot.nouns, &term.word)));
+        && meanings::slot("partner")
+            .is_some_and(|slot| claim.object().any(|term| listed(slot.nouns, &term.word)));
     if claim.relation == "partner" || has_partner {
         implied.push(Claim {
             relation: "be".into(),
@@ -183,9 +220,19 @@ fn implications(claim: &Claim) -> Vec<Claim> {
     for &(_, denies, relation, object) in IMPLICATIONS.iter().filter(|(state, ..)| {
         listed("be occupation", &claim.relation) && claim.object().any(|term| term.word == *state)
     }) {
-        let terms = object.split_whitespace().map(|word| Term::new(word, Kind::Word, "")).collect();
-        let marks = claim.marks.and(if denies { Marks::NOT } else { Marks::NONE });
-        implied.push(Claim { relation: relation.into(), terms, marks, ..claim.clone() });
+        let terms = object
+            .split_whitespace()
+            .map(|word| Term::new(word, Kind::Word, ""))
+            .collect();
+        let marks = claim
+            .marks
+            .and(if denies { Marks::NOT } else { Marks::NONE });
+        implied.push(Claim {
+            relation: relation.into(),
+            terms,
+            marks,
+            ..claim.clone()
+        });
     }
     implied
 }

@@ -67,8 +67,15 @@ pub(super) const MARKS: &[(Marks, &str)] = &[
         do_not_forget_that reminder_: can_you_remember_that could_you_remember_that you_should_know_that"),
 ];
 
-pub(super) const CONTRACTIONS: &[(&str, &str)] =
-    &[("n't", "not"), ("'m", "am"), ("'re", "are"), ("'ve", "have"), ("'ll", "will"), ("'d", "would"), ("'s", "'s")];
+pub(super) const CONTRACTIONS: &[(&str, &str)] = &[
+    ("n't", "not"),
+    ("'m", "am"),
+    ("'re", "are"),
+    ("'ve", "have"),
+    ("'ll", "will"),
+    ("'d", "would"),
+    ("'s", "'s"),
+];
 
 /// Contractions that do not split by rule, and those typed without the apostrophe.
 #[rustfmt::skip]
@@ -81,9 +88,15 @@ pub(super) const FUSED: &[(&str, &str, &str)] = &[
 pub(super) const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
     fourteen fifteen sixteen seventeen eighteen nineteen twenty";
 pub(super) const TENS: &str = "thirty forty fifty sixty seventy eighty ninety";
-pub(super) const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
-pub(super) const SCALES: &[(&str, f64)] =
-    &[("k", 1e3), ("hundred", 1e2), ("thousand", 1e3), ("million", 1e6), ("billion", 1e9)];
+pub(super) const ORDINALS: &str =
+    "first second third fourth fifth sixth seventh eighth ninth tenth";
+pub(super) const SCALES: &[(&str, f64)] = &[
+    ("k", 1e3),
+    ("hundred", 1e2),
+    ("thousand", 1e3),
+    ("million", 1e6),
+    ("billion", 1e9),
+];
 
 #[rustfmt::skip]
 pub(super) const UNITS: &[(&str, &str)] = &[
@@ -99,9 +112,12 @@ pub(super) const UNITS: &[(&str, &str)] = &[
 
 pub(super) const MONTHS: &str = "january=jan february=feb March april=apr May june=jun july=jul August=aug \
     september=sep=sept october=oct november=nov december=dec";
-pub(super) const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday weekday weekend";
-pub(super) const PERIODS: &str = "second minute hour day week fortnight month quarter year sprint semester term";
-pub(super) const DAY_PARTS: &str = "morning afternoon evening night summer winter spring autumn fall christmas easter";
+pub(super) const WEEKDAYS: &str =
+    "monday tuesday wednesday thursday friday saturday sunday weekday weekend";
+pub(super) const PERIODS: &str =
+    "second minute hour day week fortnight month quarter year sprint semester term";
+pub(super) const DAY_PARTS: &str =
+    "morning afternoon evening night summer winter spring autumn fall christmas easter";
 
 /// Words of time, by their sort.
 #[rustfmt::skip]
@@ -110,10 +126,12 @@ pub(super) const DAYS: &[(&str, &str)] = &[
     ("near", "today tonight"),
     ("coming", "tomorrow"),
 ];
-pub(super) const RATES: &str = "hourly daily nightly weekly fortnightly biweekly monthly quarterly yearly=annually";
+pub(super) const RATES: &str =
+    "hourly daily nightly weekly fortnightly biweekly monthly quarterly yearly=annually";
 
 /// What one calls the listener.
-pub(super) const ADDRESSES: &str = "buddy bud mate man dude bro pal friend guys folks dear honey sir";
+pub(super) const ADDRESSES: &str =
+    "buddy bud mate man dude bro pal friend guys folks dear honey sir";
 
 /// Openings after which nothing in the message is the user's own claim.
 pub(super) const MAKE_BELIEVE: &str = "imagine pretend suppose hypothetically roleplay role-play translate proofread \

@@ -94,7 +94,11 @@ fn add(words: &mut Words, table: &'static str, set: impl Fn(&mut Entry, &'static
         let meaning = group.split('=').next().unwrap_or(group);
         for word in group.split('=') {
             let needs_capital = word.starts_with(char::is_uppercase);
-            let key = if needs_capital { word.to_lowercase().into() } else { word.into() };
+            let key = if needs_capital {
+                word.to_lowercase().into()
+            } else {
+                word.into()
+            };
             let entry = words.entry(key).or_default();
             entry.needs_capital |= needs_capital;
             entry.is_listed |= !needs_capital;
@@ -107,18 +111,26 @@ fn add(words: &mut Words, table: &'static str, set: impl Fn(&mut Entry, &'static
 }
 
 fn add_class(words: &mut Words, table: &'static str, kind: Kind, sort: &'static str) {
-    add(words, table, |entry, means| (entry.kind, entry.sort, entry.means) = (kind, sort, means));
+    add(words, table, |entry, means| {
+        (entry.kind, entry.sort, entry.means) = (kind, sort, means)
+    });
 }
 
 fn add_grammar(words: &mut Words) {
     for &(part, table) in grammar::PARTS {
-        add(words, table, |entry, means| (entry.part, entry.means) = (part, means));
+        add(words, table, |entry, means| {
+            (entry.part, entry.means) = (part, means)
+        });
     }
     for &(marks, table) in grammar::MARKS {
-        add(words, table, |entry, _| (entry.part, entry.marks) = (Part::Adverb, marks));
+        add(words, table, |entry, _| {
+            (entry.part, entry.marks) = (Part::Adverb, marks)
+        });
     }
     for &(measure, table) in grammar::UNITS {
-        add(words, table, |entry, name| entry.unit = Some((name, measure)));
+        add(words, table, |entry, name| {
+            entry.unit = Some((name, measure))
+        });
     }
     for &(sort, table) in grammar::DAYS {
         add_class(words, table, Kind::Day, sort);
@@ -132,20 +144,35 @@ fn add_grammar(words: &mut Words) {
 }
 
 fn add_verbs(words: &mut Words) {
-    for table in [verbs::CHATTER, verbs::STEPS, verbs::REPORTING, grammar::MAKE_BELIEVE, verbs::REGULAR] {
-        add(words, table, |entry, verb| entry.verb = Some((verb, Form::Plain)));
+    for table in [
+        verbs::CHATTER,
+        verbs::STEPS,
+        verbs::REPORTING,
+        grammar::MAKE_BELIEVE,
+        verbs::REGULAR,
+    ] {
+        add(words, table, |entry, verb| {
+            entry.verb = Some((verb, Form::Plain))
+        });
     }
     for forms in verbs::IRREGULAR.split_whitespace() {
         let plain = forms.split(':').next().unwrap_or(forms);
-        for (word, form) in forms.split(':').zip([Form::Plain, Form::Past, Form::Participle]) {
+        for (word, form) in forms
+            .split(':')
+            .zip([Form::Plain, Form::Past, Form::Participle])
+        {
             add(words, word, |entry, _| entry.verb = Some((plain, form)));
         }
     }
 }
 
 fn add_nouns(words: &mut Words) {
-    add(words, nouns::QUALITIES, |entry, means| (entry.kind, entry.means) = (Kind::Quality, means));
-    add(words, nouns::FEELINGS, |entry, _| (entry.kind, entry.is_feeling) = (Kind::Quality, true));
+    add(words, nouns::QUALITIES, |entry, means| {
+        (entry.kind, entry.means) = (Kind::Quality, means)
+    });
+    add(words, nouns::FEELINGS, |entry, _| {
+        (entry.kind, entry.is_feeling) = (Kind::Quality, true)
+    });
     add(words, nouns::VAGUE, |entry, _| entry.is_vague = true);
     add(words, nouns::NOT_ADVERBS, |_, _| {});
     add(words, nouns::SPELLINGS, |entry, means| entry.means = means);
@@ -156,7 +183,9 @@ fn add_nouns(words: &mut Words) {
         (Kind::Name, nouns::NAMES),
     ];
     for (kind, tables) in classes {
-        tables.iter().for_each(|&(sort, table)| add_class(words, table, kind, sort));
+        tables
+            .iter()
+            .for_each(|&(sort, table)| add_class(words, table, kind, sort));
     }
     for (place, level, _) in places::all() {
         add_class(words, place, Kind::Name, level);
@@ -177,22 +206,39 @@ pub(super) fn inflected(word: &str) -> Option<(&'static str, Form)> {
     ];
     ENDINGS.iter().find_map(|&(ending, restored, form)| {
         let stem = word.strip_suffix(ending).filter(|stem| stem.len() > 1)?;
-        let is_doubled = matches!(stem.as_bytes(), [.., one, other] if one == other && one.is_ascii());
+        let is_doubled =
+            matches!(stem.as_bytes(), [.., one, other] if one == other && one.is_ascii());
         let plain = |stem: &str| {
-            entry(stem)?.verb.filter(|(verb, form)| *form == Form::Plain || *verb == stem || stem == "found")
+            entry(stem)?
+                .verb
+                .filter(|(verb, form)| *form == Form::Plain || *verb == stem || stem == "found")
         };
-        let found = if restored.is_empty() { plain(stem) } else { plain(&[stem, restored].concat()) };
-        found.or_else(|| plain(stem.get(..stem.len() - 1).filter(|_| is_doubled)?)).map(|(verb, _)| (verb, form))
+        let found = if restored.is_empty() {
+            plain(stem)
+        } else {
+            plain(&[stem, restored].concat())
+        };
+        found
+            .or_else(|| plain(stem.get(..stem.len() - 1).filter(|_| is_doubled)?))
+            .map(|(verb, _)| (verb, form))
     })
 }
 
 /// A noun's singular. It need not be right, only the same for both numbers.
 pub(super) fn singular(word: &str) -> Option<String> {
-    let stem = word.strip_suffix('s').filter(|stem| stem.len() > 2 && !stem.ends_with(['s', 'u', 'i']))?;
+    let stem = word
+        .strip_suffix('s')
+        .filter(|stem| stem.len() > 2 && !stem.ends_with(['s', 'u', 'i']))?;
     Some(match (stem.strip_suffix("ie"), stem.strip_suffix('e')) {
         _ if entry(stem).is_some_and(|entry| entry.is_listed) => stem.into(),
         (Some(start), _) if start.len() > 1 => format!("{start}y"),
-        (_, Some(start)) if ["ss", "x", "ch", "sh", "ato"].iter().any(|end| start.ends_with(end)) => start.into(),
+        (_, Some(start))
+            if ["ss", "x", "ch", "sh", "ato"]
+                .iter()
+                .any(|end| start.ends_with(end)) =>
+        {
+            start.into()
+        }
         _ => stem.into(),
     })
 }

@@ -24,7 +24,8 @@ use super::reading::Reading;
 /// Whether it is an English word. Names of places and products are every language's.
 pub(super) fn knows(word: &str) -> bool {
     let is_name = |entry: &lexicon::Entry| entry.kind == Kind::Name && !entry.needs_capital;
-    lexicon::entry(word).is_some_and(|entry| entry.is_listed && !is_name(entry)) || lexicon::inflected(word).is_some()
+    lexicon::entry(word).is_some_and(|entry| entry.is_listed && !is_name(entry))
+        || lexicon::inflected(word).is_some()
 }
 
 /// The terms of a few Latin words within another language's sentence.
@@ -33,30 +34,46 @@ pub(super) fn values(text: &str) -> Vec<Term> {
         span: (token.start, token.end),
         ..Term::new(&token.word, token.entry.kind, token.entry.sort)
     };
-    tokens::tokens(text).into_iter().filter(|token| token.is(Part::Content)).map(term).collect()
+    tokens::tokens(text)
+        .into_iter()
+        .filter(|token| token.is(Part::Content))
+        .map(term)
+        .collect()
 }
 
 /// Adds the clauses that a sentence asserts.
 pub(super) fn read(sentence: &str, reading: &mut Reading) {
     let tokens = tokens::tokens(sentence);
-    let Some(first) = tokens.get(split::lead_length(&tokens)) else { return };
-    let supposes = tokens
-        .windows(3)
-        .any(|three| three[0].is(Part::We) && listed("say imagine pretend suppose assume", &three[2].text));
+    let Some(first) = tokens.get(split::lead_length(&tokens)) else {
+        return;
+    };
+    let supposes = tokens.windows(3).any(|three| {
+        three[0].is(Part::We) && listed("say imagine pretend suppose assume", &three[2].text)
+    });
     if listed(grammar::MAKE_BELIEVE, &first.text) || supposes {
         return reading.stop();
     }
-    reading.personal |= tokens.iter().any(|token| token.is_any(&[Part::I, Part::We, Part::My, Part::Our, Part::Me]));
+    reading.personal |= tokens
+        .iter()
+        .any(|token| token.is_any(&[Part::I, Part::We, Part::My, Part::Our, Part::Me]));
     let pieces = split::pieces(&tokens);
-    let question = pieces.iter().position(|piece| split::is_question(piece.tokens));
-    let is_cued = tokens.iter().any(|token| token.entry.marks.has(Marks::CUED));
+    let question = pieces
+        .iter()
+        .position(|piece| split::is_question(piece.tokens));
+    let is_cued = tokens
+        .iter()
+        .any(|token| token.entry.marks.has(Marks::CUED));
     let asks = sentence.trim_end_matches(['!', ' ']).ends_with('?') && !is_cued;
     let is_attributed = pieces.len() > 1
         && pieces
             .last()
             .and_then(|piece| piece.tokens.last())
             .is_some_and(|last| listed("say claim write", last.verb()) && last.text != last.verb());
-    let asserted = if is_attributed { 0 } else { question.unwrap_or(if asks { 0 } else { pieces.len() }) };
+    let asserted = if is_attributed {
+        0
+    } else {
+        question.unwrap_or(if asks { 0 } else { pieces.len() })
+    };
     reading.says_more |= asserted < pieces.len();
     let is_exercise = junk::is_exercise(&tokens);
     let mut is_unreal = false;
@@ -76,7 +93,12 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
                 clause.worth &= !(is_exercise && has_figure)
                     || clause.marks.has(Marks::CUED.and(Marks::STANDING))
                     || clause.verb == "be" && clause.subject.is_empty();
-                subject = restated.as_deref().unwrap_or(sentence).get(span).unwrap_or_default().into();
+                subject = restated
+                    .as_deref()
+                    .unwrap_or(sentence)
+                    .get(span)
+                    .unwrap_or_default()
+                    .into();
                 reading.person = person(&clause, &subject);
                 reading.clauses.push(*clause);
             }
@@ -91,21 +113,33 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
 }
 
 /// The piece with its subject spelled out, where it has none or only "she".
-fn restate(sentence: &str, piece: &split::Piece, subject: &str, reading: &Reading) -> Option<String> {
+fn restate(
+    sentence: &str,
+    piece: &split::Piece,
+    subject: &str,
+    reading: &Reading,
+) -> Option<String> {
     let (first, last): (&Token, &Token) = (piece.tokens.first()?, piece.tokens.last()?);
     if piece.continues && !subject.is_empty() {
         return Some(format!("{subject} {}", &sentence[first.start..last.end]));
     }
-    let person = reading.person.as_deref().filter(|_| listed("he she", &first.text))?;
+    let person = reading
+        .person
+        .as_deref()
+        .filter(|_| listed("he she", &first.text))?;
     let rest = &sentence[first.start + first.text.len()..last.end];
-    let participle_follows = piece
-        .tokens
-        .get(2)
-        .is_some_and(|next| listed("been got", &next.text) || next.text.ends_with("ed") && next.entry.sort.is_empty());
-    Some(match rest.strip_prefix("'s").or_else(|| rest.strip_prefix("’s")) {
-        Some(rest) => format!("{person} {}{rest}", if participle_follows { "has" } else { "is" }),
-        None => format!("{person}{rest}"),
-    })
+    let participle_follows = piece.tokens.get(2).is_some_and(|next| {
+        listed("been got", &next.text) || next.text.ends_with("ed") && next.entry.sort.is_empty()
+    });
+    Some(
+        match rest.strip_prefix("'s").or_else(|| rest.strip_prefix("’s")) {
+            Some(rest) => format!(
+                "{person} {}{rest}",
+                if participle_follows { "has" } else { "is" }
+            ),
+            None => format!("{person}{rest}"),
+        },
+    )
 }
 
 /// The subject, if it is the one person that the clause speaks of.
@@ -113,6 +147,11 @@ fn person(clause: &Clause, subject: &str) -> Option<String> {
     let is_someone = |sort: &str| listed("kin holder many", sort);
     let is_alone = !clause.terms.iter().any(|term| is_someone(&term.sort));
     let is_person = clause.voice != Voice::Order
-        && clause.subject.iter().rev().find(|term| !term.is_value()).is_some_and(|head| is_someone(&head.sort));
+        && clause
+            .subject
+            .iter()
+            .rev()
+            .find(|term| !term.is_value())
+            .is_some_and(|head| is_someone(&head.sort));
     (is_person && is_alone).then(|| subject.into())
 }

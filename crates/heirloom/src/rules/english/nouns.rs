@@ -146,7 +146,9 @@ pub(super) const VAGUE: &str = "thing stuff something anything everything nothin
     fan event concept option story component mistake function project plan potential balance common best unknown hurdle obstacle stride spirit faith passion";
 
 /// Endings that make an adjective.
-pub(super) const QUALITY_ENDINGS: [&str; 7] = ["itive", "ful", "ous", "less", "able", "ible", "ical"];
+pub(super) const QUALITY_ENDINGS: [&str; 7] =
+    ["itive", "ful", "ous", "less", "able", "ible", "ical"];
 
 /// Words in -ly that are not adverbs.
-pub(super) const NOT_ADVERBS: &str = "assembly supply rally jelly belly butterfly lily ally anomaly poly";
+pub(super) const NOT_ADVERBS: &str =
+    "assembly supply rally jelly belly butterfly lily ally anomaly poly";

@@ -11,23 +11,36 @@ use crate::rules::meanings::{self, listed};
 pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize> {
     let mut at = 0;
     let mut is_perfect = false;
-    let skip_adverbs =
-        |at: usize| at + tokens[at.min(tokens.len())..].iter().take_while(|token| token.is(Part::Adverb)).count();
+    let skip_adverbs = |at: usize| {
+        at + tokens[at.min(tokens.len())..]
+            .iter()
+            .take_while(|token| token.is(Part::Adverb))
+            .count()
+    };
     loop {
         let verb = skip_adverbs(at);
         tokens[at.min(tokens.len())..verb.min(tokens.len())]
             .iter()
             .for_each(|token| add_marks(&mut clause.marks, token));
-        if tokens.iter().take(verb).skip(at).any(|token| listed("almost nearly", &token.text)) {
+        if tokens
+            .iter()
+            .take(verb)
+            .skip(at)
+            .any(|token| listed("almost nearly", &token.text))
+        {
             return None;
         }
-        let Some(token) = tokens.get(verb) else { return Some(tokens.len()) };
+        let Some(token) = tokens.get(verb) else {
+            return Some(tokens.len());
+        };
         let after = skip_adverbs(verb + 1);
         let next = tokens.get(after);
         let infinitive = next
             .filter(|next| next.text == "to")
             .and(tokens.get(after + 1))
-            .filter(|verb| verb.form() == Some(Form::Plain) || verb.verb() == verb.text || verb.text == "be");
+            .filter(|verb| {
+                verb.form() == Some(Form::Plain) || verb.verb() == verb.text || verb.text == "be"
+            });
         let gerund = next.filter(|next| {
             next.text.ends_with("ing")
                 && next.text.len() > 4
@@ -43,7 +56,9 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                     || listed("run come become", &next.text))
         });
         let is_past = token.form() == Some(Form::Past)
-            && (token.verb() != token.text || is_perfect || token.text != "read" && token.text != "cost")
+            && (token.verb() != token.text
+                || is_perfect
+                || token.text != "read" && token.text != "cost")
             || listed("was were", &token.text);
         at = verb + 1;
         match (token.entry.part, token.verb()) {
@@ -63,18 +78,25 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 if next.is_some_and(|next| {
                     next.form() == Some(Form::Plain) && after > at
                         || next.is_any(&[Part::Have, Part::Do, Part::Be])
-                        || tokens[at..after].iter().any(|token| token.entry.marks.has(Marks::NOT))
+                        || tokens[at..after]
+                            .iter()
+                            .any(|token| token.entry.marks.has(Marks::NOT))
                 }) =>
             {
                 clause.tense = if is_past { Tense::Past } else { clause.tense };
             }
             (Part::Have, _)
                 if next.is_some_and(|next| next.text == "got")
-                    && tokens.get(after + 1).is_some_and(|next| next.is(Part::A) || next.is_kind(Kind::Amount)) =>
+                    && tokens
+                        .get(after + 1)
+                        .is_some_and(|next| next.is(Part::A) || next.is_kind(Kind::Amount)) =>
             {
                 return finish(clause, "have", after + 1);
             }
-            (Part::Have, _) if participle.is_some() || next.is_some_and(|next| listed("been had done", &next.text)) => {
+            (Part::Have, _)
+                if participle.is_some()
+                    || next.is_some_and(|next| listed("been had done", &next.text)) =>
+            {
                 (is_perfect, clause.looks_back) = (true, true)
             }
             (Part::Have, _) if infinitive.is_some() && token.text == "had" => {
@@ -89,7 +111,8 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                     && clause.voice != Voice::Order
                     && !is_activity_value(tokens, after) =>
             {
-                clause.tense = if is_past || tokens[..verb].iter().any(|token| token.text == "had") {
+                clause.tense = if is_past || tokens[..verb].iter().any(|token| token.text == "had")
+                {
                     Tense::Former
                 } else if clause.tense == Tense::Future {
                     Tense::Future
@@ -98,10 +121,18 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 };
                 is_perfect = false;
             }
-            (Part::Be, _) | (_, "get") if participle.is_some_and(|next| is_passive(next, tokens.get(after + 1))) => {
-                tokens[at..after].iter().for_each(|token| add_marks(&mut clause.marks, token));
+            (Part::Be, _) | (_, "get")
+                if participle.is_some_and(|next| is_passive(next, tokens.get(after + 1))) =>
+            {
+                tokens[at..after]
+                    .iter()
+                    .for_each(|token| add_marks(&mut clause.marks, token));
                 clause.passive = true;
-                clause.tense = if is_past || is_perfect { Tense::Past } else { clause.tense };
+                clause.tense = if is_past || is_perfect {
+                    Tense::Past
+                } else {
+                    clause.tense
+                };
                 if listed("allowed permitted", &tokens[after].text) {
                     (at, clause.passive) = (after + 2, false);
                     clause.marks.add(Marks::RULE);
@@ -111,14 +142,19 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
             }
             (Part::Be | Part::Colon, _) => {
                 let has_been_to = is_perfect && next.is_some_and(|next| next.text == "to");
-                clause.tense = if is_past || has_been_to { Tense::Past } else { clause.tense };
+                clause.tense = if is_past || has_been_to {
+                    Tense::Past
+                } else {
+                    clause.tense
+                };
                 return finish(clause, if has_been_to { "go" } else { "be" }, at);
             }
             (_, "use") if token.text == "used" && next.is_some_and(|next| next.text == "to") => {
                 (at, clause.tense) = (after + 1, Tense::Former)
             }
             (_, "go" | "plan" | "intend")
-                if infinitive.is_some() && (token.verb() != "go" || clause.tense == Tense::Ongoing) =>
+                if infinitive.is_some()
+                    && (token.verb() != "go" || clause.tense == Tense::Ongoing) =>
             {
                 (at, clause.tense) = (after + 1, Tense::Future)
             }
@@ -129,7 +165,10 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 clause.marks.add(Marks::DECIDED);
                 (at, clause.tense, is_perfect) = (after + 1, Tense::Future, false);
             }
-            (_, "come" | "grow") if infinitive.is_some_and(|verb| listed("like prefer hate dislike", verb.verb())) => {
+            (_, "come" | "grow")
+                if infinitive
+                    .is_some_and(|verb| listed("like prefer hate dislike", verb.verb())) =>
+            {
                 clause.marks.add(Marks::NOW);
                 (at, is_perfect) = (after + 1, false);
             }
@@ -140,12 +179,16 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
             {
                 clause.tense = if is_past { Tense::Past } else { clause.tense };
             }
-            (_, "start" | "begin") if (gerund.is_some() || infinitive.is_some()) && (is_past || is_perfect) => {
+            (_, "start" | "begin")
+                if (gerund.is_some() || infinitive.is_some()) && (is_past || is_perfect) =>
+            {
                 let is_slot = tokens[after..]
                     .iter()
                     .take(2)
                     .any(|token| listed("work live date drive study report", token.verb()));
-                clause.marks.add(if is_slot { Marks::NOW } else { Marks::BEGUN });
+                clause
+                    .marks
+                    .add(if is_slot { Marks::NOW } else { Marks::BEGUN });
                 (at, is_perfect) = (if gerund.is_some() { at } else { after + 1 }, false);
             }
             (_, "stop" | "quit" | "give" | "finish")
@@ -154,18 +197,25 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 return None;
             }
             (_, "stop" | "quit" | "give" | "finish")
-                if gerund.is_some() && clause.tense != Tense::Future && (token.verb() != "give" || after > at) =>
+                if gerund.is_some()
+                    && clause.tense != Tense::Future
+                    && (token.verb() != "give" || after > at) =>
             {
                 clause.marks.negate();
                 clause.marks.add(Marks::NOW);
                 (clause.tense, is_perfect) = (Tense::Present, false);
             }
             (Part::Content | Part::Have | Part::Do | Part::Link, _)
-                if !token.is_kind(Kind::Amount) && !token.is_time() && !token.is_kind(Kind::Code) =>
+                if !token.is_kind(Kind::Amount)
+                    && !token.is_time()
+                    && !token.is_kind(Kind::Code) =>
             {
                 let lasts = is_perfect
-                    && tokens[at..].iter().any(|token| listed("for since", &token.word))
-                    && (meanings::is_stative(token.verb()) || listed("own know play teach drive", token.verb()));
+                    && tokens[at..]
+                        .iter()
+                        .any(|token| listed("for since", &token.word))
+                    && (meanings::is_stative(token.verb())
+                        || listed("own know play teach drive", token.verb()));
                 let is_unknown_past = token.form().is_none() && token.text.ends_with("ed");
                 if (is_past || is_perfect || is_unknown_past)
                     && !lasts
@@ -184,12 +234,15 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
 
 /// "My hobby is knitting": nothing follows, so the gerund is a noun.
 fn is_activity_value(tokens: &[Token], gerund: usize) -> bool {
-    tokens[gerund + 1..].iter().all(|token| token.is(Part::Adverb)) && tokens[0].text == "is"
+    tokens[gerund + 1..]
+        .iter()
+        .all(|token| token.is(Part::Adverb))
+        && tokens[0].text == "is"
 }
 
 fn is_passive(participle: &Token, next: Option<&Token>) -> bool {
-    let takes_object =
-        next.is_some_and(|next| next.text == "to") && listed("married engaged allowed permitted", &participle.text);
+    let takes_object = next.is_some_and(|next| next.text == "to")
+        && listed("married engaged allowed permitted", &participle.text);
     takes_object || participle.entry.kind == Kind::Word && participle.entry.sort.is_empty()
 }
 
@@ -201,7 +254,10 @@ fn finish(clause: &mut Clause, verb: &str, length: usize) -> Option<usize> {
 fn main_verb(clause: &mut Clause, tokens: &[Token], at: usize) -> Option<usize> {
     let token = &tokens[at];
     let stem = || {
-        ["ing", "ed", "es", "s", "e"].iter().find_map(|ending| token.text.strip_suffix(ending)).unwrap_or(&token.text)
+        ["ing", "ed", "es", "s", "e"]
+            .iter()
+            .find_map(|ending| token.text.strip_suffix(ending))
+            .unwrap_or(&token.text)
     };
     let verb = match token.entry.part {
         Part::Have => "have",
@@ -213,7 +269,9 @@ fn main_verb(clause: &mut Clause, tokens: &[Token], at: usize) -> Option<usize> 
         .filter(|next| !next.is_determiner())
         .map(|next| format!("{verb}_{}", next.text))
         .unwrap_or_default();
-    let phrasal = PHRASAL.split_whitespace().find(|group| group.split('=').any(|known| known == phrase));
+    let phrasal = PHRASAL
+        .split_whitespace()
+        .find(|group| group.split('=').any(|known| known == phrase));
     match phrasal.and_then(|group| group.split('=').next()) {
         Some(meaning) => finish(clause, meaning, at + 2),
         None => finish(clause, verb, at + 1),

@@ -15,11 +15,17 @@ pub(super) struct Piece<'a> {
 }
 
 pub(super) fn pieces(tokens: &[Token]) -> Vec<Piece<'_>> {
-    let is_joint = |token: &Token| token.is_any(&[Part::Comma, Part::Break, Part::Colon, Part::And, Part::But]);
+    let is_joint = |token: &Token| {
+        token.is_any(&[Part::Comma, Part::Break, Part::Colon, Part::And, Part::But])
+    };
     let mut pieces = Vec::new();
     let (mut start, mut at, mut continues, mut after_but) = (0, 1, false, false);
     while at < tokens.len() {
-        let next = at + tokens[at..].iter().take_while(|token| is_joint(token)).count();
+        let next = at
+            + tokens[at..]
+                .iter()
+                .take_while(|token| is_joint(token))
+                .count();
         let (current, joint, rest) = (&tokens[start..at], &tokens[at..next], &tokens[next..]);
         let is_run_on = joint.is_empty()
             && matches!(rest, [modal, you, ..] if modal.is_any(&[Part::May, Part::Unreal]) && you.is(Part::You));
@@ -31,12 +37,24 @@ pub(super) fn pieces(tokens: &[Token]) -> Vec<Piece<'_>> {
             cut(current, joint, rest, continues)
         };
         if let Some(next_continues) = cut {
-            pieces.push(Piece { tokens: current, continues, after_but });
-            (start, continues, after_but) = (next, next_continues, joint.iter().any(|token| token.text == "but"));
+            pieces.push(Piece {
+                tokens: current,
+                continues,
+                after_but,
+            });
+            (start, continues, after_but) = (
+                next,
+                next_continues,
+                joint.iter().any(|token| token.text == "but"),
+            );
         }
         at = next + 1;
     }
-    pieces.push(Piece { tokens: &tokens[start..], continues, after_but });
+    pieces.push(Piece {
+        tokens: &tokens[start..],
+        continues,
+        after_but,
+    });
     pieces
 }
 
@@ -47,19 +65,29 @@ fn cut(current: &[Token], joint: &[Token], rest: &[Token], continues: bool) -> O
     if is_question(rest) && (is_pause || rest[0].is(Part::Asks) || rest[0].is(Part::May)) {
         return Some(false);
     }
-    let verb = if continues { Some(0) } else { find_verb(body).or_else(|| body.first()?.form().map(|_| 0)) };
+    let verb = if continues {
+        Some(0)
+    } else {
+        find_verb(body).or_else(|| body.first()?.form().map(|_| 0))
+    };
     let Some(verb) = verb.filter(|verb| *verb < body.len()) else {
         // "Thanks Mel, I ..." opens with an address; "Last week, I ..." and "My wife and I" do not.
-        let is_address = !body.is_empty() && is_pause && !body[0].is_determiner() && !joint[0].is(Part::Colon);
-        let opens_with_context =
-            body.first().is_some_and(|first| first.is_any(&[Part::Link, Part::When, Part::If, Part::Because]));
+        let is_address =
+            !body.is_empty() && is_pause && !body[0].is_determiner() && !joint[0].is(Part::Colon);
+        let opens_with_context = body
+            .first()
+            .is_some_and(|first| first.is_any(&[Part::Link, Part::When, Part::If, Part::Because]));
         return (is_address && !opens_with_context).then_some(false);
     };
     if body[0].is_any(&[Part::When, Part::If, Part::Because]) {
         return None;
     }
     let is_aside = joint[0].text == "(" || joint[0].text == ")" && joint.len() == 1;
-    if joint.iter().any(|token| token.is_any(&[Part::Break, Part::Colon])) && !is_aside {
+    if joint
+        .iter()
+        .any(|token| token.is_any(&[Part::Break, Part::Colon]))
+        && !is_aside
+    {
         let is_range = rest[0].is_time() || rest[0].is_kind(Kind::Amount);
         return (!is_range).then_some(false);
     }
@@ -67,9 +95,12 @@ fn cut(current: &[Token], joint: &[Token], rest: &[Token], continues: bool) -> O
     let first = next.first()?;
     let has_subject = first.is_any(&[Part::I, Part::We])
         || find_verb(next).is_some_and(|verb| {
-            next[..verb].iter().all(|token| !token.is_any(&[Part::Comma, Part::Link]))
+            next[..verb]
+                .iter()
+                .all(|token| !token.is_any(&[Part::Comma, Part::Link]))
                 && (next[verb].is_auxiliary()
-                    || next[verb].form().is_some_and(|form| form != Form::Plain) && verb + 1 < next.len())
+                    || next[verb].form().is_some_and(|form| form != Form::Plain)
+                        && verb + 1 < next.len())
         });
     // Neither side of an "or" is asserted alone.
     if joint.iter().all(|token| listed("or nor", &token.text)) {
@@ -81,14 +112,21 @@ fn cut(current: &[Token], joint: &[Token], rest: &[Token], continues: bool) -> O
         return Some(false);
     }
     let own_verb = body[verb..].iter().find(|token| !token.is(Part::Adverb))?;
-    let has_infinitive = body.windows(2).any(|pair| pair[0].text == "to" && pair[1].form() == Some(Form::Plain));
+    let has_infinitive = body
+        .windows(2)
+        .any(|pair| pair[0].text == "to" && pair[1].form() == Some(Form::Plain));
     let takes_more = next.get(1).is_some_and(|token| {
-        !token.is_any(&[Part::Comma, Part::And, Part::Adverb, Part::I, Part::We]) && token.text != "of"
+        !token.is_any(&[Part::Comma, Part::And, Part::Adverb, Part::I, Part::We])
+            && token.text != "of"
     });
     // In "I'll rest and then move on" the second verb is still under "will".
     let is_governed = own_verb.is_any(&[Part::Will, Part::May, Part::Unreal, Part::Do])
-        || body.iter().any(|token| token.is_any(&[Part::Will, Part::Unreal]));
-    let is_verb = first.is_auxiliary() && first.text != "be" && !(is_governed && first.is(Part::Have))
+        || body
+            .iter()
+            .any(|token| token.is_any(&[Part::Will, Part::Unreal]));
+    let is_verb = first.is_auxiliary()
+        && first.text != "be"
+        && !(is_governed && first.is(Part::Have))
         || !is_governed
             && first.entry.kind != Kind::Name
             && takes_more
@@ -100,24 +138,45 @@ fn cut(current: &[Token], joint: &[Token], rest: &[Token], continues: bool) -> O
                         && (!next[1].is_kind(Kind::Word)
                             || own_verb.form() == Some(Form::Plain)
                                 && first.entry.sort.is_empty()
-                                && !body.get(verb + 1).is_some_and(|object| object.is(Part::The))
-                                && listed("like use speak prefer have drink eat hate", first.verb()))
+                                && !body
+                                    .get(verb + 1)
+                                    .is_some_and(|object| object.is(Part::The))
+                                && listed(
+                                    "like use speak prefer have drink eat hate",
+                                    first.verb(),
+                                ))
                 }
                 Some(Form::Third) => own_verb.form() == Some(Form::Third) || own_verb.text == "is",
                 _ => false,
             };
     // In "my app, which is slow and has bugs" the second verb is not the speaker's.
     let is_relative = body[verb..].iter().any(|token| token.is(Part::Because));
-    if is_verb && !is_relative && !joint.last()?.is(Part::Comma) && joint.iter().all(|token| token.text != "or") {
+    if is_verb
+        && !is_relative
+        && !joint.last()?.is(Part::Comma)
+        && joint.iter().all(|token| token.text != "or")
+    {
         return Some(verb > 0 || continues);
     }
-    joint.iter().any(|token| token.is(Part::But)).then_some(false)
+    joint
+        .iter()
+        .any(|token| token.is(Part::But))
+        .then_some(false)
 }
 
 pub(super) fn is_question(tokens: &[Token]) -> bool {
-    let asked = [Part::I, Part::We, Part::You, Part::Pointer, Part::My, Part::Our];
-    let start =
-        tokens.iter().take_while(|token| token.is_any(&[Part::Aside, Part::But, Part::And, Part::Comma])).count();
+    let asked = [
+        Part::I,
+        Part::We,
+        Part::You,
+        Part::Pointer,
+        Part::My,
+        Part::Our,
+    ];
+    let start = tokens
+        .iter()
+        .take_while(|token| token.is_any(&[Part::Aside, Part::But, Part::And, Part::Comma]))
+        .count();
     match &tokens[start..] {
         [first, ..] if first.is(Part::Asks) => true,
         [first, second, ..] if listed("when where which who", &first.text) => {
@@ -138,14 +197,26 @@ pub(super) fn lead_length(tokens: &[Token]) -> usize {
         let next = tokens.get(at + 1);
         let opens_subject = token.is_time()
             && next.is_some_and(|next| {
-                next.is_any(&[Part::Possessive, Part::Be]) || next.is_kind(Kind::Word) && token.entry.sort != "past"
+                next.is_any(&[Part::Possessive, Part::Be])
+                    || next.is_kind(Kind::Word) && token.entry.sort != "past"
             });
-        let follows_cue =
-            token.text == "that" && at > 0 && tokens[at - 1].entry.marks.has(Marks::CUED.and(Marks::HEDGED));
-        let is_remember =
-            token.text == "remember" && next.is_some_and(|next| next.is_any(&[Part::I, Part::We, Part::My, Part::Our]));
-        token.is_any(&[Part::Aside, Part::Adverb, Part::Comma, Part::Colon, Part::Break, Part::And, Part::But])
-            || token.is_time() && !opens_subject
+        let follows_cue = token.text == "that"
+            && at > 0
+            && tokens[at - 1]
+                .entry
+                .marks
+                .has(Marks::CUED.and(Marks::HEDGED));
+        let is_remember = token.text == "remember"
+            && next.is_some_and(|next| next.is_any(&[Part::I, Part::We, Part::My, Part::Our]));
+        token.is_any(&[
+            Part::Aside,
+            Part::Adverb,
+            Part::Comma,
+            Part::Colon,
+            Part::Break,
+            Part::And,
+            Part::But,
+        ]) || token.is_time() && !opens_subject
             || token.is(Part::Link) && next.is_some_and(Token::is_time)
             || follows_cue
             || is_remember
@@ -158,11 +229,16 @@ pub(super) fn find_verb(tokens: &[Token]) -> Option<usize> {
     let first = tokens.first()?;
     if first.is_any(&[Part::I, Part::We])
         || first.is_any(&[Part::You, Part::Pointer])
-            && tokens.get(1).is_some_and(|next| !next.is_kind(Kind::Word) || next.form().is_some())
+            && tokens
+                .get(1)
+                .is_some_and(|next| !next.is_kind(Kind::Word) || next.form().is_some())
     {
         return (tokens.len() > 1).then_some(1);
     }
-    if !(first.is(Part::Content) || first.is_determiner() || first.is_any(&[Part::Pointer, Part::You])) {
+    if !(first.is(Part::Content)
+        || first.is_determiner()
+        || first.is_any(&[Part::Pointer, Part::You]))
+    {
         return None;
     }
     let mut best: Option<(u8, usize)> = None;
@@ -173,12 +249,20 @@ pub(super) fn find_verb(tokens: &[Token]) -> Option<usize> {
         }
         let sets_off_name = token.is(Part::Comma)
             && tokens[..at].iter().any(Token::is_determiner)
-            && (previous.is_kind(Kind::Name) || tokens.get(at + 1).is_some_and(|next| next.is_kind(Kind::Name)));
+            && (previous.is_kind(Kind::Name)
+                || tokens
+                    .get(at + 1)
+                    .is_some_and(|next| next.is_kind(Kind::Name)));
         let can_be_subject = token.is_any(&[Part::Content, Part::Link, Part::Adverb, Part::And])
             || token.is_determiner()
             || sets_off_name;
         let strength = match () {
-            () if token.is_auxiliary() && !previous.is_any(&[Part::Link, Part::And]) && !previous.is_determiner() => 4,
+            () if token.is_auxiliary()
+                && !previous.is_any(&[Part::Link, Part::And])
+                && !previous.is_determiner() =>
+            {
+                4
+            }
             () if !can_be_subject => break,
             () if previous.is_any(&[Part::Content, Part::Comma]) => {
                 verb_strength(previous, token, tokens.get(at + 1), at == 1)
@@ -193,7 +277,13 @@ pub(super) fn find_verb(tokens: &[Token]) -> Option<usize> {
         }
     }
     let (_, verb) = best?;
-    Some(verb - tokens[..verb].iter().rev().take_while(|token| token.is(Part::Adverb)).count())
+    Some(
+        verb - tokens[..verb]
+            .iter()
+            .rev()
+            .take_while(|token| token.is(Part::Adverb))
+            .count(),
+    )
 }
 
 /// How surely a word after a noun is the verb: 0 not at all, 4 beyond doubt.
@@ -211,8 +301,10 @@ fn verb_strength(previous: &Token, token: &Token, next: Option<&Token>, is_secon
             || next.is_any(&[Part::I, Part::We, Part::Me, Part::Pointer, Part::Because])
             || next.is_kind(Kind::Name)
     });
-    let has_value = next.is_some_and(|next| next.is(Part::Link) || next.is_time() || next.is_kind(Kind::Amount));
-    let is_imperative_object = is_second && previous.form() == Some(Form::Plain) && !previous.is_plural;
+    let has_value = next
+        .is_some_and(|next| next.is(Part::Link) || next.is_time() || next.is_kind(Kind::Amount));
+    let is_imperative_object =
+        is_second && previous.form() == Some(Form::Plain) && !previous.is_plural;
     match token.form() {
         Some(Form::Third | Form::Past) if is_person && !previous.is_plural || has_object => 4,
         Some(_) if token.verb() == "get" && next.is_some_and(|next| next.text.ends_with("ed")) => 4,
@@ -228,7 +320,10 @@ fn verb_strength(previous: &Token, token: &Token, next: Option<&Token>, is_secon
         {
             u8::from(has_value)
         }
-        None if !token.entry.is_listed && !is_imperative_object && (token.is_plural || token.text.ends_with("ed")) => {
+        None if !token.entry.is_listed
+            && !is_imperative_object
+            && (token.is_plural || token.text.ends_with("ed")) =>
+        {
             u8::from(has_object || has_value || is_person && next.is_some())
         }
         _ => 0,

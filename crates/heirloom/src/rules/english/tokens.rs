@@ -42,11 +42,25 @@ impl Token {
     }
 
     pub fn is_auxiliary(&self) -> bool {
-        self.is_any(&[Part::Be, Part::Have, Part::Do, Part::May, Part::Will, Part::Unreal])
+        self.is_any(&[
+            Part::Be,
+            Part::Have,
+            Part::Do,
+            Part::May,
+            Part::Will,
+            Part::Unreal,
+        ])
     }
 
     pub fn is_determiner(&self) -> bool {
-        self.is_any(&[Part::The, Part::A, Part::My, Part::Our, Part::Their, Part::Possessive])
+        self.is_any(&[
+            Part::The,
+            Part::A,
+            Part::My,
+            Part::Our,
+            Part::Their,
+            Part::Possessive,
+        ])
     }
 
     pub fn form(&self) -> Option<Form> {
@@ -60,7 +74,12 @@ impl Token {
     /// Makes it a typed value.
     pub fn set(&mut self, word: String, kind: Kind, sort: &'static str) {
         self.word = word;
-        self.entry = Entry { kind, sort, is_listed: true, ..Entry::default() };
+        self.entry = Entry {
+            kind,
+            sort,
+            is_listed: true,
+            ..Entry::default()
+        };
     }
 }
 
@@ -98,14 +117,26 @@ fn split(sentence: &str) -> Vec<Token> {
     let mut start = 0;
     while let Some(first) = sentence[start..].chars().next() {
         let rest = &sentence[start..];
-        let quoted = quoted_length(rest).filter(|_| !sentence[..start].ends_with(char::is_alphanumeric));
+        let quoted =
+            quoted_length(rest).filter(|_| !sentence[..start].ends_with(char::is_alphanumeric));
         let length = quoted.unwrap_or_else(|| word_length(rest));
         let end = start + length.max(first.len_utf8());
         if quoted.is_some() {
-            push(start, end, rest[..length].trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase(), true);
+            push(
+                start,
+                end,
+                rest[..length]
+                    .trim_matches(|c: char| !c.is_alphanumeric())
+                    .to_lowercase(),
+                true,
+            );
         } else if length > 0 {
             let text = rest[..length].to_lowercase();
-            let text = if text.is_ascii() { text } else { text.replace('’', "'") };
+            let text = if text.is_ascii() {
+                text
+            } else {
+                text.replace('’', "'")
+            };
             match contraction(&text) {
                 Some((head, tail)) => {
                     push(start, end, head.into(), false);
@@ -125,19 +156,34 @@ fn contraction(text: &str) -> Option<(&str, &'static str)> {
     if let Some(&(_, head, tail)) = FUSED.iter().find(|(fused, ..)| *fused == text) {
         return Some((head, tail));
     }
-    text.contains('\'')
-        .then(|| CONTRACTIONS.iter().find_map(|&(ending, word)| Some((text.strip_suffix(ending)?, word))))?
+    text.contains('\'').then(|| {
+        CONTRACTIONS
+            .iter()
+            .find_map(|&(ending, word)| Some((text.strip_suffix(ending)?, word)))
+    })?
 }
 
 fn quoted_length(text: &str) -> Option<usize> {
     let open = text.chars().next()?;
-    let close = [('"', '"'), ('“', '”'), ('`', '`'), ('\'', '\''), ('‘', '’'), ('«', '»')]
-        .iter()
-        .find(|pair| pair.0 == open)?
-        .1;
+    let close = [
+        ('"', '"'),
+        ('“', '”'),
+        ('`', '`'),
+        ('\'', '\''),
+        ('‘', '’'),
+        ('«', '»'),
+    ]
+    .iter()
+    .find(|pair| pair.0 == open)?
+    .1;
     let inside = &text[open.len_utf8()..];
-    let closes = |(at, _): &(usize, &str)| !inside[at + close.len_utf8()..].starts_with(char::is_alphanumeric);
-    inside.match_indices(close).find(closes).map(|(at, _)| open.len_utf8() + at + close.len_utf8())
+    let closes = |(at, _): &(usize, &str)| {
+        !inside[at + close.len_utf8()..].starts_with(char::is_alphanumeric)
+    };
+    inside
+        .match_indices(close)
+        .find(closes)
+        .map(|(at, _)| open.len_utf8() + at + close.len_utf8())
 }
 
 /// A word may hold marks, as addresses, times and prices do.
@@ -149,11 +195,15 @@ fn word_length(text: &str) -> usize {
         let belongs = match char {
             _ if char.is_alphanumeric() => true,
             ',' => previous.is_ascii_digit() && next().is_ascii_digit(),
-            '$' | '€' | '£' | '¥' | '%' | '°' | '+' | '#' => at > 0 || next().is_alphanumeric(),
+            '$' | '€' | '£' | '¥' | '%' | '°' | '+' | '#' => {
+                at > 0 || next().is_alphanumeric()
+            }
             '@' if at == 0 => next().is_alphanumeric(),
             '/' | '~' => next().is_alphanumeric() || "/.".contains(next()),
             '.' => next().is_alphanumeric() && previous != '.',
-            '-' | ':' | '@' | '_' | '\'' | '’' | '=' => at > 0 && (next().is_alphanumeric() || next() == '/'),
+            '-' | ':' | '@' | '_' | '\'' | '’' | '=' => {
+                at > 0 && (next().is_alphanumeric() || next() == '/')
+            }
             _ => false,
         };
         if !belongs {
@@ -189,7 +239,11 @@ fn join_phrases(tokens: &mut Vec<Token>) {
 fn look_up(token: &mut Token, is_first: bool) {
     if token.is_quoted {
         let class = lexicon::entry(&token.text).filter(|entry| entry.kind == Kind::Name);
-        return token.set(token.text.clone(), Kind::Name, class.map_or("", |entry| entry.sort));
+        return token.set(
+            token.text.clone(),
+            Kind::Name,
+            class.map_or("", |entry| entry.sort),
+        );
     }
     let mark = match token.text.as_str() {
         "," => Some(Part::Comma),
@@ -202,11 +256,17 @@ fn look_up(token: &mut Token, is_first: bool) {
         token.entry.part = part;
         return;
     }
-    let is_named = token.is_capital && !is_first && token.text != "i" && !token.text.starts_with("i_");
+    let is_named =
+        token.is_capital && !is_first && token.text != "i" && !token.text.starts_with("i_");
     let known = lexicon::entry(&token.text).filter(|entry| {
-        entry.is_listed || entry.needs_capital && token.is_capital || entry.needs_capital && entry.part != Part::Content
+        entry.is_listed
+            || entry.needs_capital && token.is_capital
+            || entry.needs_capital && entry.part != Part::Content
     });
-    let singular = known.is_none().then(|| lexicon::singular(&token.text)).flatten();
+    let singular = known
+        .is_none()
+        .then(|| lexicon::singular(&token.text))
+        .flatten();
     let of_singular = singular
         .as_deref()
         .and_then(lexicon::entry)
@@ -229,8 +289,10 @@ fn look_up(token: &mut Token, is_first: bool) {
     {
         token.entry = *entry;
     }
-    let is_ordinary = matches!(token.entry.kind, Kind::Word | Kind::Quality | Kind::Choice | Kind::State)
-        && token.entry.sort != "street";
+    let is_ordinary = matches!(
+        token.entry.kind,
+        Kind::Word | Kind::Quality | Kind::Choice | Kind::State
+    ) && token.entry.sort != "street";
     if is_named && token.entry.needs_capital && token.entry.kind == Kind::Day {
         token.entry.part = Part::Content;
     } else if is_named
@@ -247,10 +309,15 @@ fn look_up(token: &mut Token, is_first: bool) {
 
 /// What the look of an unknown word says.
 fn guess(token: &mut Token) {
-    let ends_like_adverb = token.text.ends_with("ly") && token.text.chars().all(char::is_alphabetic);
+    let ends_like_adverb =
+        token.text.ends_with("ly") && token.text.chars().all(char::is_alphabetic);
     if ends_like_adverb && (token.text.len() > 7 || token.text.len() > 4 && !token.is_capital) {
         token.entry.part = Part::Adverb;
-    } else if token.text.len() > 6 && nouns::QUALITY_ENDINGS.iter().any(|ending| token.text.ends_with(ending)) {
+    } else if token.text.len() > 6
+        && nouns::QUALITY_ENDINGS
+            .iter()
+            .any(|ending| token.text.ends_with(ending))
+    {
         token.entry.kind = Kind::Quality;
     } else if token.is_capital && token.entry.verb.is_none() && !token.text.ends_with("ing") {
         token.entry.kind = Kind::Name;
@@ -261,13 +328,18 @@ fn guess(token: &mut Token) {
 fn settle_ambiguities(tokens: &mut [Token]) {
     for at in 0..tokens.len() {
         let (before, rest) = tokens.split_at_mut(at);
-        let Some((token, after)) = rest.split_first_mut() else { break };
+        let Some((token, after)) = rest.split_first_mut() else {
+            break;
+        };
         let (previous, next) = (before.last(), after.first());
         let follows = |parts: &[Part]| previous.is_some_and(|previous| previous.is_any(parts));
         let precedes = |parts: &[Part]| next.is_some_and(|next| next.is_any(parts));
         let is_before_verb = follows(&[Part::I, Part::We, Part::Adverb, Part::Do, Part::You])
             || previous.is_some_and(|previous| {
-                previous.is_plural && before.iter().all(|token| !token.is_auxiliary() && !token.is(Part::I))
+                previous.is_plural
+                    && before
+                        .iter()
+                        .all(|token| !token.is_auxiliary() && !token.is(Part::I))
             });
         match token.text.as_str() {
             "'s" if follows(&[Part::Pointer, Part::Asks])
@@ -278,7 +350,10 @@ fn settle_ambiguities(tokens: &mut [Token]) {
             {
                 (token.text, token.entry.part) = ("is".into(), Part::Be);
             }
-            "cause" if before.iter().rev().take(2).any(Token::is_determiner) && !precedes(&[Part::I, Part::We]) => {
+            "cause"
+                if before.iter().rev().take(2).any(Token::is_determiner)
+                    && !precedes(&[Part::I, Part::We]) =>
+            {
                 token.entry.part = Part::Content
             }
             "like" | "own" if is_before_verb => token.entry.part = Part::Content,
@@ -293,7 +368,9 @@ fn settle_ambiguities(tokens: &mut [Token]) {
             }
             "too" | "so"
                 if next.is_some_and(|next| {
-                    next.is_kind(Kind::Quality) || next.is_kind(Kind::State) || listed("much many", &next.text)
+                    next.is_kind(Kind::Quality)
+                        || next.is_kind(Kind::State)
+                        || listed("much many", &next.text)
                 }) =>
             {
                 (token.entry.part, token.entry.marks) = (Part::Adverb, Marks::NONE);
@@ -312,7 +389,9 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                     ])
                     && next.is_none_or(|next| next.text != "to")
                     && !(next.is_some_and(|next| next.text == "for")
-                        && before.iter().any(|token| token.is_any(&[Part::I, Part::We]))) =>
+                        && before
+                            .iter()
+                            .any(|token| token.is_any(&[Part::I, Part::We]))) =>
             {
                 let state = match token.text.as_str() {
                     "on" => "enabled",
@@ -320,17 +399,27 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                     "up" => "online",
                     _ => "offline",
                 };
-                token.set(state.into(), Kind::State, lexicon::entry(state).map_or("", |entry| entry.sort));
+                token.set(
+                    state.into(),
+                    Kind::State,
+                    lexicon::entry(state).map_or("", |entry| entry.sort),
+                );
             }
             "since" | "as" | "after" | "before" | "until" | "like"
                 if precedes(&[Part::I, Part::We, Part::You])
                     || next.is_some_and(|next| listed("it he she they", &next.text)) =>
             {
-                token.entry.part = if listed("since as like", &token.text) { Part::Because } else { Part::When };
+                token.entry.part = if listed("since as like", &token.text) {
+                    Part::Because
+                } else {
+                    Part::When
+                };
             }
             "about" | "around"
-                if next
-                    .is_some_and(|next| next.text.starts_with(|c: char| c.is_ascii_digit() || "$€£".contains(c))) =>
+                if next.is_some_and(|next| {
+                    next.text
+                        .starts_with(|c: char| c.is_ascii_digit() || "$€£".contains(c))
+                }) =>
             {
                 token.entry.part = Part::Adverb;
             }
@@ -354,7 +443,10 @@ fn settle_ambiguities(tokens: &mut [Token]) {
             }
             "this"
                 if next.is_some_and(|next| {
-                    listed("repo project codebase app team company workspace house machine", &next.word)
+                    listed(
+                        "repo project codebase app team company workspace house machine",
+                        &next.word,
+                    )
                 }) =>
             {
                 token.entry.part = Part::The;
@@ -362,7 +454,8 @@ fn settle_ambiguities(tokens: &mut [Token]) {
             "that"
                 if follows(&[Part::Content])
                     && next.is_some_and(|next| {
-                        !next.is(Part::Content) || next.form().is_some_and(|form| form != Form::Plain)
+                        !next.is(Part::Content)
+                            || next.form().is_some_and(|form| form != Form::Plain)
                     })
                     && !precedes(&[Part::Comma, Part::Link, Part::Break]) =>
             {

@@ -8,7 +8,11 @@ const MARCH: &str = "2025-03-03T10:00:00Z";
 const JUNE: &str = "2025-06-09T10:00:00Z";
 
 fn said<'a>(text: &'a str, time: &str) -> Utterance<'a> {
-    Utterance { text, speaker: None, time: time.parse().unwrap() }
+    Utterance {
+        text,
+        speaker: None,
+        time: time.parse().unwrap(),
+    }
 }
 
 fn told(text: &str, time: &str) -> Statement {
@@ -16,5 +20,8 @@ fn told(text: &str, time: &str) -> Statement {
 }
 
 fn told_by(speaker: &str, text: &str, time: &str) -> Statement {
-    interpret(&Utterance { speaker: Some(speaker), ..said(text, time) })
+    interpret(&Utterance {
+        speaker: Some(speaker),
+        ..said(text, time)
+    })
 }

@@ -17,7 +17,14 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long the network may be silent before a connection is probed, or given up.
 const NETWORK_TIMEOUT: Duration = Duration::from_secs(30);
 /// The parameters that the driver does not know.
-const OWN_PARAMETERS: [&str; 6] = ["schema", "pool_size", "sslmode", "sslrootcert", "sslcert", "sslkey"];
+const OWN_PARAMETERS: [&str; 6] = [
+    "schema",
+    "pool_size",
+    "sslmode",
+    "sslrootcert",
+    "sslcert",
+    "sslkey",
+];
 
 pub(super) type Parameters = HashMap<&'static str, String>;
 
@@ -34,30 +41,55 @@ pub(super) struct Address {
 
 pub(in crate::store) fn is_url(location: &str) -> bool {
     location.split_once("://").is_some_and(|(scheme, _)| {
-        ["postgres", "postgresql"].iter().any(|known| scheme.trim_start().eq_ignore_ascii_case(known))
+        ["postgres", "postgresql"]
+            .iter()
+            .any(|known| scheme.trim_start().eq_ignore_ascii_case(known))
     })
 }
 
 impl Address {
     pub fn parse(url: &str) -> Result<Self> {
         let (mut config, own) = split(url.trim())?;
-        let schema = own.get("schema").map_or(DEFAULT_SCHEMA, String::as_str).to_owned();
-        let is_plain = schema.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+        let schema = own
+            .get("schema")
+            .map_or(DEFAULT_SCHEMA, String::as_str)
+            .to_owned();
+        let is_plain = schema
+            .bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
         if !is_plain || !(1..64).contains(&schema.len()) || schema.starts_with("pg_") {
-            return Err(invalid("`schema` must be up to 63 of a-z, 0-9 and _, and not start with pg_"));
+            return Err(invalid(
+                "`schema` must be up to 63 of a-z, 0-9 and _, and not start with pg_",
+            ));
         }
-        let pool_size = own.get("pool_size").map_or(Some(DEFAULT_POOL_SIZE), |size| size.parse().ok());
+        let pool_size = own
+            .get("pool_size")
+            .map_or(Some(DEFAULT_POOL_SIZE), |size| size.parse().ok());
         let pool_size = pool_size.filter(|size| (2..=1000).contains(size));
-        let pool_size = pool_size.ok_or_else(|| invalid("`pool_size` must be a number from 2 to 1000"))?;
+        let pool_size =
+            pool_size.ok_or_else(|| invalid("`pool_size` must be a number from 2 to 1000"))?;
         let tls = Tls::new(&own)?;
-        let connect_timeout = config.get_connect_timeout().copied().unwrap_or(CONNECT_TIMEOUT);
+        let connect_timeout = config
+            .get_connect_timeout()
+            .copied()
+            .unwrap_or(CONNECT_TIMEOUT);
         config.ssl_mode(tls.mode).connect_timeout(connect_timeout);
         fill_defaults(&mut config);
-        Ok(Self { shown: shown(&config, &schema), config, tls, schema, pool_size, connect_timeout })
+        Ok(Self {
+            shown: shown(&config, &schema),
+            config,
+            tls,
+            schema,
+            pool_size,
+            connect_timeout,
+        })
     }
 
     pub fn database(&self) -> &str {
-        self.config.get_dbname().or(self.config.get_user()).unwrap_or("NAME")
+        self.config
+            .get_dbname()
+            .or(self.config.get_user())
+            .unwrap_or("NAME")
     }
 
     pub fn user(&self) -> &str {
@@ -66,7 +98,10 @@ impl Address {
 }
 
 pub(super) fn invalid(fault: &str) -> Error {
-    Error::new(ErrorCode::InvalidInput, format!("the PostgreSQL URL is not valid: {fault}"))
+    Error::new(
+        ErrorCode::InvalidInput,
+        format!("the PostgreSQL URL is not valid: {fault}"),
+    )
 }
 
 /// The driver's settings, and our own.
@@ -75,10 +110,13 @@ fn split(url: &str) -> Result<(Config, Parameters)> {
     let (authority, tail) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
     let (path, query) = tail.split_once('?').unwrap_or((tail, ""));
     let malformed = |fault: &str| {
-        invalid(fault).with_hint("write postgres://USER:PASSWORD@HOST:5432/DATABASE, with / as %2F and ? as %3F")
+        invalid(fault).with_hint(
+            "write postgres://USER:PASSWORD@HOST:5432/DATABASE, with / as %2F and ? as %3F",
+        )
     };
     // A later `@` may end a password that holds a bare `/` or `?`.
-    let cut_password = || malformed("it cannot be read, or its password holds a character that must be escaped");
+    let cut_password =
+        || malformed("it cannot be read, or its password holds a character that must be escaped");
     if path.contains('@') {
         return Err(cut_password());
     }
@@ -86,14 +124,20 @@ fn split(url: &str) -> Result<(Config, Parameters)> {
     for pair in query.split('&').filter(|pair| !pair.is_empty()) {
         let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
         match OWN_PARAMETERS.iter().find(|own| **own == key) {
-            Some(key) => drop(own.insert(key, percent_decode_str(value).decode_utf8_lossy().into_owned())),
+            Some(key) => drop(own.insert(
+                key,
+                percent_decode_str(value).decode_utf8_lossy().into_owned(),
+            )),
             None => passed_on.push(pair.replace('@', "%40")),
         }
     }
-    let authority = authority.replacen('@', "%40", authority.matches('@').count().saturating_sub(1));
+    let authority =
+        authority.replacen('@', "%40", authority.matches('@').count().saturating_sub(1));
     let config = format!("postgres://{authority}{path}?{}", passed_on.join("&")).parse::<Config>();
     let config = config.map_err(|cause| match cause.source() {
-        Some(fault) if !query.contains('@') && !query.contains("password=") => malformed(&fault.to_string()),
+        Some(fault) if !query.contains('@') && !query.contains("password=") => {
+            malformed(&fault.to_string())
+        }
         _ => cut_password(),
     })?;
     Ok((config, own))
@@ -125,13 +169,25 @@ fn shown(config: &Config, schema: &str) -> String {
             Host::Tcp(name) if name.contains(':') => format!("[{name}]:{port}"),
             Host::Tcp(name) => format!("{name}:{port}"),
             #[cfg(unix)]
-            Host::Unix(folder) => format!("{}:{port}", folder.to_string_lossy().replace('/', "%2F")),
+            Host::Unix(folder) => {
+                format!("{}:{port}", folder.to_string_lossy().replace('/', "%2F"))
+            }
         }
     });
     let hosts = hosts.collect::<Vec<_>>().join(",");
-    let user = config.get_user().map(|user| format!("{user}@")).unwrap_or_default();
-    let schema = if schema == DEFAULT_SCHEMA { String::new() } else { format!("?schema={schema}") };
-    format!("postgres://{user}{hosts}/{}{schema}", config.get_dbname().unwrap_or_default())
+    let user = config
+        .get_user()
+        .map(|user| format!("{user}@"))
+        .unwrap_or_default();
+    let schema = if schema == DEFAULT_SCHEMA {
+        String::new()
+    } else {
+        format!("?schema={schema}")
+    };
+    format!(
+        "postgres://{user}{hosts}/{}{schema}",
+        config.get_dbname().unwrap_or_default()
+    )
 }
 
 #[cfg(test)]
@@ -141,13 +197,28 @@ mod tests {
     #[test]
     fn a_url_is_shown_without_its_password() {
         for (url, password, shown) in [
-            ("postgres://ada:s3cr%2Ft@db/team", "s3cr/t", "postgres://ada@db:5432/team"),
-            (" POSTGRESQL://ada:s3@cr#t@db:6432/team\n", "s3@cr#t", "postgres://ada@db:6432/team"),
-            ("postgres://[::1]/t?password=s3@t&user=ada&schema=x", "s3@t", "postgres://ada@[::1]:5432/t?schema=x"),
+            (
+                "postgres://ada:s3cr%2Ft@db/team",
+                "s3cr/t",
+                "postgres://ada@db:5432/team",
+            ),
+            (
+                " POSTGRESQL://ada:s3@cr#t@db:6432/team\n",
+                "s3@cr#t",
+                "postgres://ada@db:6432/team",
+            ),
+            (
+                "postgres://[::1]/t?password=s3@t&user=ada&schema=x",
+                "s3@t",
+                "postgres://ada@[::1]:5432/t?schema=x",
+            ),
         ] {
             let address = Address::parse(url).unwrap();
             assert!(is_url(url));
-            assert_eq!((address.config.get_password().unwrap(), &*address.shown), (password.as_bytes(), shown));
+            assert_eq!(
+                (address.config.get_password().unwrap(), &*address.shown),
+                (password.as_bytes(), shown)
+            );
         }
     }
 
@@ -165,7 +236,10 @@ mod tests {
         ] {
             let error = Address::parse(url).err().unwrap();
             assert_eq!(error.code, ErrorCode::InvalidInput, "{url}");
-            assert!(!error.to_string().contains("vex") && !error.to_string().contains("moor"), "{error}");
+            assert!(
+                !error.to_string().contains("vex") && !error.to_string().contains("moor"),
+                "{error}"
+            );
         }
     }
 }

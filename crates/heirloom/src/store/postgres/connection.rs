@@ -30,8 +30,12 @@ pub(super) enum Failure {
 impl Failure {
     /// Whether another connection might do better.
     pub fn is_lost_connection(&self) -> bool {
-        let Self::Driver(cause) = self else { return true };
-        cause.code().is_none_or(|state| state.code().starts_with("08") || state.code().starts_with("57P"))
+        let Self::Driver(cause) = self else {
+            return true;
+        };
+        cause
+            .code()
+            .is_none_or(|state| state.code().starts_with("08") || state.code().starts_with("57P"))
     }
 }
 
@@ -62,16 +66,29 @@ impl Connection {
         let target = address.clone();
         let serve = move || match connect(&target) {
             Ok(client) => {
-                let mut session = Session { client, statements: HashMap::new() };
+                let mut session = Session {
+                    client,
+                    statements: HashMap::new(),
+                };
                 let _ = sender.send(Ok(Reply::Done(Vec::new(), 0)));
                 inbox.into_iter().for_each(|task| task(&mut session));
             }
             Err(cause) => drop(sender.send(Err(cause))),
         };
-        std::thread::Builder::new().name("heirloom-postgres".into()).spawn(serve).map_err(Failure::Thread)?;
-        let connection = Self { tasks, is_lost: Cell::new(false) };
+        std::thread::Builder::new()
+            .name("heirloom-postgres".into())
+            .spawn(serve)
+            .map_err(Failure::Thread)?;
+        let connection = Self {
+            tasks,
+            is_lost: Cell::new(false),
+        };
         let hosts = address.config.get_hosts().len().max(1) as u32;
-        Replies { connection: &connection, answers }.next(address.connect_timeout.saturating_mul(hosts))?;
+        Replies {
+            connection: &connection,
+            answers,
+        }
+        .next(address.connect_timeout.saturating_mul(hosts))?;
         Ok(connection)
     }
 
@@ -82,7 +99,10 @@ impl Connection {
     /// Runs statements that have no parameters, in one round trip.
     pub fn script(&self, sql: String, limit: Duration) -> Result<(), Failure> {
         let run = move |session: &mut Session, _: &dyn Fn(Vec<Row>) -> bool| {
-            session.client.batch_execute(&sql).map(|()| Reply::Done(Vec::new(), 0))
+            session
+                .client
+                .batch_execute(&sql)
+                .map(|()| Reply::Done(Vec::new(), 0))
         };
         self.request(run).next(limit).map(drop)
     }
@@ -105,7 +125,9 @@ impl Connection {
 
     /// Does not wait. If it fails, so does the next `BEGIN`.
     pub fn roll_back(&self) {
-        let _ = self.tasks.send(Box::new(|session| drop(session.client.batch_execute("ROLLBACK"))));
+        let _ = self.tasks.send(Box::new(|session| {
+            drop(session.client.batch_execute("ROLLBACK"))
+        }));
     }
 
     fn request(
@@ -121,7 +143,10 @@ impl Connection {
         if !self.is_lost() {
             let _ = self.tasks.send(Box::new(task));
         }
-        Replies { connection: self, answers }
+        Replies {
+            connection: self,
+            answers,
+        }
     }
 }
 
@@ -142,9 +167,16 @@ impl Replies<'_> {
 fn connect(address: &Address) -> Result<Client, postgres::Error> {
     let connector = || address.tls.connector.clone();
     address.config.connect(connector()).or_else(|cause| {
-        let is_refused = cause.code() == Some(&postgres::error::SqlState::INVALID_AUTHORIZATION_SPECIFICATION);
-        if address.tls.mode == SslMode::Prefer && (is_refused || super::errors::is_from_tls(&cause)) {
-            address.config.clone().ssl_mode(SslMode::Disable).connect(connector()).map_err(|_| cause)
+        let is_refused =
+            cause.code() == Some(&postgres::error::SqlState::INVALID_AUTHORIZATION_SPECIFICATION);
+        if address.tls.mode == SslMode::Prefer && (is_refused || super::errors::is_from_tls(&cause))
+        {
+            address
+                .config
+                .clone()
+                .ssl_mode(SslMode::Disable)
+                .connect(connector())
+                .map_err(|_| cause)
         } else {
             Err(cause)
         }

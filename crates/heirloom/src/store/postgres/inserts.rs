@@ -16,10 +16,15 @@ pub(super) struct Inserts {
 
 impl Inserts {
     pub fn add(&mut self, sql: &str, row: Vec<Value>) {
-        let index = self.waiting.iter().position(|(other, _)| other == sql).unwrap_or_else(|| {
-            self.waiting.push((sql.to_owned(), row.iter().map(|_| Vec::new()).collect()));
-            self.waiting.len() - 1
-        });
+        let index = self
+            .waiting
+            .iter()
+            .position(|(other, _)| other == sql)
+            .unwrap_or_else(|| {
+                self.waiting
+                    .push((sql.to_owned(), row.iter().map(|_| Vec::new()).collect()));
+                self.waiting.len() - 1
+            });
         for (column, value) in self.waiting[index].1.iter_mut().zip(row) {
             self.bytes += value.size();
             column.push(value);
@@ -41,7 +46,9 @@ impl Inserts {
 /// Turns `VALUES ($1, 0, $2)` into `SELECT unnest($1), 0, unnest($2)`, which steps through the arrays together.
 fn for_all_rows(sql: &str, columns: Vec<Vec<Value>>) -> Option<(String, Vec<Value>)> {
     let (head, rest) = sql.split_once("VALUES (")?;
-    let (row, tail) = rest.split_once(')').filter(|(row, tail)| !row.contains('(') && !tail.contains('$'))?;
+    let (row, tail) = rest
+        .split_once(')')
+        .filter(|(row, tail)| !row.contains('(') && !tail.contains('$'))?;
     let (mut arrays, mut expressions) = (Vec::new(), Vec::new());
     for column in columns.into_iter().map(Value::List) {
         // A column of nulls has no type of its own to give its array.
@@ -52,9 +59,20 @@ fn for_all_rows(sql: &str, columns: Vec<Vec<Value>>) -> Option<(String, Vec<Valu
             expressions.push(format!("unnest(${})", arrays.len()));
         }
     }
-    let selected = row.split(',').map(str::trim).map(|value| match value.strip_prefix('$') {
-        Some(number) => expressions.get(number.parse::<usize>().ok()?.checked_sub(1)?).map(String::as_str),
-        None => Some(value).filter(|value| !value.contains('$')),
-    });
-    Some((format!("{head}SELECT {}{tail}", selected.collect::<Option<Vec<_>>>()?.join(", ")), arrays))
+    let selected = row
+        .split(',')
+        .map(str::trim)
+        .map(|value| match value.strip_prefix('$') {
+            Some(number) => expressions
+                .get(number.parse::<usize>().ok()?.checked_sub(1)?)
+                .map(String::as_str),
+            None => Some(value).filter(|value| !value.contains('$')),
+        });
+    Some((
+        format!(
+            "{head}SELECT {}{tail}",
+            selected.collect::<Option<Vec<_>>>()?.join(", ")
+        ),
+        arrays,
+    ))
 }

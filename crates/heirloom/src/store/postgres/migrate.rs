@@ -30,7 +30,12 @@ impl Postgres {
         let patience = self.patience.max(LEAST_PATIENCE);
         // No snapshot: the catalog and the version must be seen as of one migration's end.
         let transaction = self.begin(Access::Write, patience)?;
-        if let Found { steps: [], pgvector: Some(pgvector), .. } = self.inspect(Db::new(&transaction))? {
+        if let Found {
+            steps: [],
+            pgvector: Some(pgvector),
+            ..
+        } = self.inspect(Db::new(&transaction))?
+        {
             return Ok(pgvector);
         }
         drop(transaction);
@@ -71,26 +76,48 @@ impl Postgres {
                 return Err(self.not_a_store());
             }
             if !may_use {
-                return Err(self.unfit("does not let this user into its schema", &errors::grant(&self.address)));
+                return Err(self.unfit(
+                    "does not let this user into its schema",
+                    &errors::grant(&self.address),
+                ));
             }
             Ok((has_schema, is_ours, row.get::<Option<&str>>(7)?.map(quoted)))
         })?;
         let (has_schema, is_ours, pgvector) = found.into_iter().next().unwrap_or_default();
-        let sql = format!("SELECT version FROM {}.heirloom_format", quoted(&self.address.schema));
+        let sql = format!(
+            "SELECT version FROM {}.heirloom_format",
+            quoted(&self.address.schema)
+        );
         let version = if is_ours { db.value(&sql, &[])? } else { 0 };
-        Ok(Found { has_schema, version, steps: schema::steps_after(version, &self.address.shown)?, pgvector })
+        Ok(Found {
+            has_schema,
+            version,
+            steps: schema::steps_after(version, &self.address.shown)?,
+            pgvector,
+        })
     }
 
     fn check_server(&self, major: i64, encoding: &str, pgvector: Option<&str>) -> Result<()> {
         if major < OLDEST_POSTGRES {
-            return Err(self.unfit(&format!("runs PostgreSQL {major}"), &format!("use {OLDEST_POSTGRES} or later")));
+            return Err(self.unfit(
+                &format!("runs PostgreSQL {major}"),
+                &format!("use {OLDEST_POSTGRES} or later"),
+            ));
         }
         if !matches!(encoding, "UTF8" | "SQL_ASCII") {
             let hint = "use a database made with `CREATE DATABASE name ENCODING 'UTF8' TEMPLATE template0`";
-            return Err(self.unfit(&format!("has the encoding {encoding}, which cannot hold all text"), hint));
+            return Err(self.unfit(
+                &format!("has the encoding {encoding}, which cannot hold all text"),
+                hint,
+            ));
         }
         match pgvector {
-            Some(version) if version.split('.').map_while(|part| part.parse::<u32>().ok()).lt(OLDEST_PGVECTOR) => {
+            Some(version)
+                if version
+                    .split('.')
+                    .map_while(|part| part.parse::<u32>().ok())
+                    .lt(OLDEST_PGVECTOR) =>
+            {
                 let hint = "install 0.8 or later, and as an administrator run `ALTER EXTENSION vector UPDATE`";
                 Err(self.unfit(&format!("has pgvector {version}"), hint))
             }
@@ -100,28 +127,48 @@ impl Postgres {
 
     fn create_extension(&self, transaction: &PostgresTransaction<'_>) -> Result<()> {
         let db = Db::new(transaction);
-        let command = format!("as an administrator, run `CREATE EXTENSION vector` in {}", self.address.database());
-        if !db.value::<bool>("SELECT EXISTS (SELECT 1 FROM pg_available_extensions WHERE name = 'vector')", &[])? {
-            let major: i64 = db.value("SELECT current_setting('server_version_num')::bigint / 10000", &[])?;
-            let hint = format!("install it on the server (`apt install postgresql-{major}-pgvector`), and {command}");
+        let command = format!(
+            "as an administrator, run `CREATE EXTENSION vector` in {}",
+            self.address.database()
+        );
+        if !db.value::<bool>(
+            "SELECT EXISTS (SELECT 1 FROM pg_available_extensions WHERE name = 'vector')",
+            &[],
+        )? {
+            let major: i64 = db.value(
+                "SELECT current_setting('server_version_num')::bigint / 10000",
+                &[],
+            )?;
+            let hint = format!(
+                "install it on the server (`apt install postgresql-{major}-pgvector`), and {command}"
+            );
             return Err(self.unfit("is on a server without pgvector", &hint));
         }
         // It goes where the database's owner would put it, and so outlives our schema.
         let schema = quoted(&self.address.schema);
-        let sql =
-            format!("SET LOCAL search_path TO DEFAULT; CREATE EXTENSION vector; SET LOCAL search_path = {schema}");
+        let sql = format!(
+            "SET LOCAL search_path TO DEFAULT; CREATE EXTENSION vector; SET LOCAL search_path = {schema}"
+        );
         transaction.script(&sql).map_err(|cause| {
-            Error::new(ErrorCode::Unavailable, format!("pgvector is not switched on: {}", cause.message))
-                .with_hint(command)
+            Error::new(
+                ErrorCode::Unavailable,
+                format!("pgvector is not switched on: {}", cause.message),
+            )
+            .with_hint(command)
         })
     }
 
     fn apply_steps(&self, transaction: &PostgresTransaction<'_>, found: &Found) -> Result<()> {
         let db = Db::new(transaction);
         if !found.has_schema {
-            if !db.value::<bool>("SELECT has_database_privilege(current_database(), 'CREATE')", &[])? {
+            if !db.value::<bool>(
+                "SELECT has_database_privilege(current_database(), 'CREATE')",
+                &[],
+            )? {
                 let (schema, user) = (quoted(&self.address.schema), quoted(self.address.user()));
-                let hint = format!("as an administrator, run `CREATE SCHEMA {schema} AUTHORIZATION {user}` in it");
+                let hint = format!(
+                    "as an administrator, run `CREATE SCHEMA {schema} AUTHORIZATION {user}` in it"
+                );
                 return Err(self.unfit("does not let this user create a schema", &hint));
             }
             transaction.script(&format!("CREATE SCHEMA {}", quoted(&self.address.schema)))?;
@@ -130,30 +177,49 @@ impl Postgres {
             transaction.script("CREATE TABLE heirloom_format AS SELECT 0::bigint AS version")?;
             transaction.script(signs::SCHEMA)?;
         }
-        found.steps.iter().try_for_each(|step| transaction.script(&in_dialect(step)))?;
+        found
+            .steps
+            .iter()
+            .try_for_each(|step| transaction.script(&in_dialect(step)))?;
         planner::configure_columns(transaction)?;
-        db.execute("UPDATE heirloom_format SET version = $1", &[&schema::VERSION]).map(drop)
+        db.execute(
+            "UPDATE heirloom_format SET version = $1",
+            &[&schema::VERSION],
+        )
+        .map(drop)
     }
 
     fn unfit(&self, fault: &str, hint: &str) -> Error {
-        Error::new(ErrorCode::Unavailable, format!("{} {fault}", self.address.shown)).with_hint(hint)
+        Error::new(
+            ErrorCode::Unavailable,
+            format!("{} {fault}", self.address.shown),
+        )
+        .with_hint(hint)
     }
 
     fn not_a_store(&self) -> Error {
         let (schema, shown) = (&self.address.schema, &self.address.shown);
-        let message = format!("the schema `{schema}` of {shown} is not a Heirloom store, and was left untouched");
-        Error::new(ErrorCode::NotAStore, message).with_hint("name a new schema with `?schema=NAME` in the URL")
+        let message = format!(
+            "the schema `{schema}` of {shown} is not a Heirloom store, and was left untouched"
+        );
+        Error::new(ErrorCode::NotAStore, message)
+            .with_hint("name a new schema with `?schema=NAME` in the URL")
     }
 }
 
 /// Text compares by its bytes, as in SQLite, which is also faster and outlasts an upgrade of the system's locales.
 fn in_dialect(step: &str) -> String {
-    step.replace(" WITHOUT ROWID", "").replace(" TEXT", " TEXT COLLATE \"C\"")
+    step.replace(" WITHOUT ROWID", "")
+        .replace(" TEXT", " TEXT COLLATE \"C\"")
 }
 
 /// The tables that are gone, and the indexes that PostgreSQL has given up on.
 pub(super) fn missing_parts(db: Db<'_>) -> Result<Vec<String>> {
-    let tables: Vec<&str> = schema::tables().iter().map(|table| table.name.as_str()).chain(["signs"]).collect();
+    let tables: Vec<&str> = schema::tables()
+        .iter()
+        .map(|table| table.name.as_str())
+        .chain(["signs"])
+        .collect();
     let sql = "SELECT 'the table ' || name || ' is missing' FROM unnest($1) AS name WHERE to_regclass(name) IS NULL
                UNION ALL SELECT 'the index ' || relname || ' is not valid'
                FROM pg_index JOIN pg_class ON oid = indexrelid

@@ -39,7 +39,13 @@ impl Postgres {
     pub fn open(url: &str, patience: Duration) -> Result<Self> {
         let address = Arc::new(Address::parse(url)?);
         let pool = Pool::new(address.clone());
-        let mut postgres = Self { address, pool, patience, pgvector: String::new(), growth: Default::default() };
+        let mut postgres = Self {
+            address,
+            pool,
+            patience,
+            pgvector: String::new(),
+            growth: Default::default(),
+        };
         postgres.pgvector = postgres.migrate()?;
         Ok(postgres)
     }

@@ -21,7 +21,8 @@ pub(super) const SETTINGS: &str = "SET LOCAL plan_cache_mode = force_generic_pla
     SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0";
 
 const ROWS_BETWEEN_CHECKS: u64 = 500;
-const OWN_TABLES: &str = "relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
+const OWN_TABLES: &str =
+    "relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
     AND relkind = 'r' AND pg_has_role(relowner, 'USAGE')";
 
 /// Rows changed since the tables' sizes were last checked.
@@ -31,7 +32,9 @@ pub(super) struct Growth(AtomicU64);
 impl Postgres {
     /// Autovacuum comes a minute later at best, and an import is over by then.
     pub(super) fn keep_statistics_fresh(&self, changed_rows: u64) {
-        if self.growth.0.fetch_add(changed_rows, Ordering::Relaxed) + changed_rows < ROWS_BETWEEN_CHECKS {
+        if self.growth.0.fetch_add(changed_rows, Ordering::Relaxed) + changed_rows
+            < ROWS_BETWEEN_CHECKS
+        {
             return;
         }
         self.growth.0.store(0, Ordering::Relaxed);
@@ -49,13 +52,17 @@ pub(super) fn analyze_all(transaction: &PostgresTransaction<'_>) -> Result<()> {
 }
 
 fn analyze(transaction: &PostgresTransaction<'_>, condition: &str) -> Result<()> {
-    let sql = format!("SELECT relname FROM pg_class WHERE CASE WHEN {OWN_TABLES} THEN {condition} END");
+    let sql =
+        format!("SELECT relname FROM pg_class WHERE CASE WHEN {OWN_TABLES} THEN {condition} END");
     let tables = Db::new(transaction).rows(&sql, &[], |row| row.get(0).map(quoted))?;
     if tables.is_empty() {
         return Ok(());
     }
     let sample = "SET LOCAL default_statistics_target = 20";
-    transaction.script(&format!("{sample}; ANALYZE (SKIP_LOCKED) {}", tables.join(", ")))
+    transaction.script(&format!(
+        "{sample}; ANALYZE (SKIP_LOCKED) {}",
+        tables.join(", ")
+    ))
 }
 
 /// Statistics quote sample values, which erasure cannot reach, so none are kept of text and what is made from it.
@@ -72,8 +79,16 @@ pub(super) fn configure_columns(transaction: &PostgresTransaction<'_>) -> Result
     let changes = Db::new(transaction).rows(&sql, &[], |row| {
         let (table, column) = (row.get(0)?, row.get(1)?);
         // With this, a plan assumes the largest space.
-        let setting = if column == "space" { "(n_distinct = 1)" } else { "STATISTICS 0" };
-        Ok(format!("ALTER TABLE {} ALTER {} SET {setting};", quoted(table), quoted(column)))
+        let setting = if column == "space" {
+            "(n_distinct = 1)"
+        } else {
+            "STATISTICS 0"
+        };
+        Ok(format!(
+            "ALTER TABLE {} ALTER {} SET {setting};",
+            quoted(table),
+            quoted(column)
+        ))
     })?;
     transaction.script(&changes.concat())
 }

@@ -40,33 +40,53 @@ pub(super) struct Lease<'a> {
 
 impl Pool {
     pub fn new(address: Arc<Address>) -> Self {
-        Self { address, state: Mutex::default(), freed: Condvar::new() }
+        Self {
+            address,
+            state: Mutex::default(),
+            freed: Condvar::new(),
+        }
     }
 
     /// A connection that has run `opening`. One that died while it was idle is replaced.
     pub fn lease(&self, access: Access, patience: Duration, opening: &str) -> Result<Lease<'_>> {
         let mut lease = self.wait_for_place(access, patience)?;
         let open = |connection: Connection| {
-            connection.script(opening.to_owned(), self.address.connect_timeout).map(|()| connection)
+            connection
+                .script(opening.to_owned(), self.address.connect_timeout)
+                .map(|()| connection)
         };
-        let reused = lease.connection.take().and_then(|idle| open(idle).inspect_err(|_| self.lock().idle.clear()).ok());
+        let reused = lease
+            .connection
+            .take()
+            .and_then(|idle| open(idle).inspect_err(|_| self.lock().idle.clear()).ok());
         let connection = reused.map_or_else(|| self.connect().and_then(open), Ok);
-        lease.connection = Some(connection.map_err(|failure| errors::explain_connecting(&self.address, &failure))?);
+        lease.connection = Some(
+            connection.map_err(|failure| errors::explain_connecting(&self.address, &failure))?,
+        );
         Ok(lease)
     }
 
     fn wait_for_place(&self, access: Access, patience: Duration) -> Result<Lease<'_>> {
         let size = self.address.pool_size;
-        let is_full = |state: &mut State| state.leases >= size || access == Access::Write && state.writers >= size / 2;
-        let waited = self.freed.wait_timeout_while(self.lock(), patience, is_full);
+        let is_full = |state: &mut State| {
+            state.leases >= size || access == Access::Write && state.writers >= size / 2
+        };
+        let waited = self
+            .freed
+            .wait_timeout_while(self.lock(), patience, is_full);
         let (mut state, wait) = waited.unwrap_or_else(PoisonError::into_inner);
         if wait.timed_out() {
             let message = format!("all connections to {} are in use", self.address.shown);
-            return Err(Error::new(ErrorCode::Busy, message).with_hint("try again, or raise `pool_size` in the URL"));
+            return Err(Error::new(ErrorCode::Busy, message)
+                .with_hint("try again, or raise `pool_size` in the URL"));
         }
         state.leases += 1;
         state.writers += usize::from(access == Access::Write);
-        Ok(Lease { pool: self, access, connection: state.idle.pop() })
+        Ok(Lease {
+            pool: self,
+            access,
+            connection: state.idle.pop(),
+        })
     }
 
     /// Waits for a server that is starting up.
@@ -92,7 +112,9 @@ impl Pool {
 
 impl Lease<'_> {
     pub fn connection(&self) -> &Connection {
-        self.connection.as_ref().expect("filled before it is handed out")
+        self.connection
+            .as_ref()
+            .expect("filled before it is handed out")
     }
 }
 
@@ -101,7 +123,11 @@ impl Drop for Lease<'_> {
         let mut state = self.pool.lock();
         state.leases -= 1;
         state.writers -= usize::from(self.access == Access::Write);
-        state.idle.extend(self.connection.take().filter(|connection| !connection.is_lost()));
+        state.idle.extend(
+            self.connection
+                .take()
+                .filter(|connection| !connection.is_lost()),
+        );
         self.pool.freed.notify_all();
     }
 }

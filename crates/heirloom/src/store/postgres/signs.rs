@@ -20,41 +20,74 @@ const LONGEST_GRAPH_BYTES: usize = 2048;
 /// How many more to ask of a graph when a filter will drop some.
 const FILTER_ALLOWANCE: usize = 4;
 
-pub(super) fn add(transaction: &PostgresTransaction<'_>, set: VectorSet, vectors: &[(i64, &[i8])]) -> Result<()> {
+pub(super) fn add(
+    transaction: &PostgresTransaction<'_>,
+    set: VectorSet,
+    vectors: &[(i64, &[i8])],
+) -> Result<()> {
     if vectors.is_empty() {
         return Ok(());
     }
-    let (db, passages) = (Db::new(transaction), Vec::from_iter(vectors.iter().map(|(passage, _)| *passage)));
-    let signs = vectors.iter().map(|(_, vector)| Value::Bits(bits(set, vector.iter().map(|x| *x > 0))));
+    let (db, passages) = (
+        Db::new(transaction),
+        Vec::from_iter(vectors.iter().map(|(passage, _)| *passage)),
+    );
+    let signs = vectors
+        .iter()
+        .map(|(_, vector)| Value::Bits(bits(set, vector.iter().map(|x| *x > 0))));
     transaction.change(
         "INSERT INTO signs (space, model, passage, bits) SELECT $1, $2, unnest($3), unnest($4)",
-        vec![Value::Int(set.space), Value::Int(set.model), list(&passages), Value::List(signs.collect())],
+        vec![
+            Value::Int(set.space),
+            Value::Int(set.model),
+            list(&passages),
+            Value::List(signs.collect()),
+        ],
     )?;
     if has_graph(db, set)? {
-        let sql = format!("INSERT INTO {} {} AND passage = ANY($1)", graph(set), graph_rows(set));
+        let sql = format!(
+            "INSERT INTO {} {} AND passage = ANY($1)",
+            graph(set),
+            graph_rows(set)
+        );
         return db.execute(&sql, &[&Any(&passages)]).map(drop);
     }
     let sql = "SELECT COUNT(*) > $3 AND has_schema_privilege(current_schema(), 'CREATE')
                FROM signs WHERE space = $1 AND model = $2";
     // Passages are numbered from 1, so low numbers spare the count.
-    let may_be_large = passages.iter().any(|passage| *passage > LARGEST_PLAIN_SCAN as i64);
+    let may_be_large = passages
+        .iter()
+        .any(|passage| *passage > LARGEST_PLAIN_SCAN as i64);
     if may_be_large && db.value(sql, &[&set.space, &set.model, &LARGEST_PLAIN_SCAN])? {
         build_graph(transaction, set)?;
     }
     Ok(())
 }
 
-pub(super) fn remove(transaction: &PostgresTransaction<'_>, set: VectorSet, passages: Option<&[i64]>) -> Result<()> {
+pub(super) fn remove(
+    transaction: &PostgresTransaction<'_>,
+    set: VectorSet,
+    passages: Option<&[i64]>,
+) -> Result<()> {
     let db = Db::new(transaction);
     let Some(passages) = passages else {
         transaction.script(&format!("DROP TABLE IF EXISTS {}", graph(set)))?;
-        return db.execute("DELETE FROM signs WHERE space = $1 AND model = $2", &[&set.space, &set.model]).map(drop);
+        return db
+            .execute(
+                "DELETE FROM signs WHERE space = $1 AND model = $2",
+                &[&set.space, &set.model],
+            )
+            .map(drop);
     };
     if has_graph(db, set)? {
-        db.execute(&format!("DELETE FROM {} WHERE passage = ANY($1)", graph(set)), &[&Any(passages)])?;
+        db.execute(
+            &format!("DELETE FROM {} WHERE passage = ANY($1)", graph(set)),
+            &[&Any(passages)],
+        )?;
     }
     let sql = "DELETE FROM signs WHERE space = $1 AND model = $2 AND passage = ANY($3)";
-    db.execute(sql, &[&set.space, &set.model, &Any(passages)]).map(drop)
+    db.execute(sql, &[&set.space, &set.model, &Any(passages)])
+        .map(drop)
 }
 
 pub(super) fn nearest(
@@ -65,8 +98,14 @@ pub(super) fn nearest(
     among: Option<&HashSet<i64>>,
 ) -> Result<Vec<i64>> {
     let query = bits(set, query.iter().map(|x| *x > 0.0));
-    if among.is_none_or(|among| among.len() > LARGEST_PLAIN_SCAN) && has_graph(Db::new(transaction), set)? {
-        let asked = if among.is_some() { count.saturating_mul(FILTER_ALLOWANCE) } else { count };
+    if among.is_none_or(|among| among.len() > LARGEST_PLAIN_SCAN)
+        && has_graph(Db::new(transaction), set)?
+    {
+        let asked = if among.is_some() {
+            count.saturating_mul(FILTER_ALLOWANCE)
+        } else {
+            count
+        };
         let mut found = walk_graph(transaction, set, &query, asked)?;
         found.retain(|passage| among.is_none_or(|among| among.contains(passage)));
         // Filters, erasures and a snapshot older than the graph can all leave it short.
@@ -75,13 +114,22 @@ pub(super) fn nearest(
             return Ok(found);
         }
     }
-    let filter = if among.is_some() { "AND passage = ANY($5)" } else { "" };
+    let filter = if among.is_some() {
+        "AND passage = ANY($5)"
+    } else {
+        ""
+    };
     let sql = format!(
         "SELECT passage FROM signs WHERE space = $1 AND model = $2 {filter}
          ORDER BY bits OPERATOR({}.<~>) $3, passage LIMIT $4",
         transaction.store.pgvector
     );
-    let mut values = vec![Value::Int(set.space), Value::Int(set.model), Value::Bits(query), limit(count)];
+    let mut values = vec![
+        Value::Int(set.space),
+        Value::Int(set.model),
+        Value::Bits(query),
+        limit(count),
+    ];
     values.extend(among.map(list));
     passages(transaction, &sql, values)
 }
@@ -95,7 +143,12 @@ pub(super) fn fault(db: Db<'_>) -> Result<Option<String>> {
 }
 
 /// Nearest first.
-fn walk_graph(transaction: &PostgresTransaction<'_>, set: VectorSet, query: &[u8], count: usize) -> Result<Vec<i64>> {
+fn walk_graph(
+    transaction: &PostgresTransaction<'_>,
+    set: VectorSet,
+    query: &[u8],
+    count: usize,
+) -> Result<Vec<i64>> {
     let (graph, pgvector) = (graph(set), &transaction.store.pgvector);
     let breadth = count.saturating_mul(2).clamp(200, 1000);
     // A writer may be dropping the graph, while this snapshot still has the signs.
@@ -105,8 +158,16 @@ fn walk_graph(transaction: &PostgresTransaction<'_>, set: VectorSet, query: &[u8
     ))? {
         return Ok(Vec::new());
     }
-    let sql = format!("SELECT passage FROM {graph} ORDER BY bits OPERATOR({pgvector}.<~>) $1 LIMIT $2");
-    passages(transaction, &sql, vec![Value::Bits(query[..graph_bytes(set)].to_vec()), limit(count)])
+    let sql =
+        format!("SELECT passage FROM {graph} ORDER BY bits OPERATOR({pgvector}.<~>) $1 LIMIT $2");
+    passages(
+        transaction,
+        &sql,
+        vec![
+            Value::Bits(query[..graph_bytes(set)].to_vec()),
+            limit(count),
+        ],
+    )
 }
 
 fn build_graph(transaction: &PostgresTransaction<'_>, set: VectorSet) -> Result<()> {
@@ -133,7 +194,9 @@ fn graph(set: VectorSet) -> String {
 
 fn graph_rows(set: VectorSet) -> String {
     let (space, model, length) = (set.space, set.model, 8 * graph_bytes(set));
-    format!("SELECT passage, bits::bit({length}) FROM signs WHERE space = {space} AND model = {model}")
+    format!(
+        "SELECT passage, bits::bit({length}) FROM signs WHERE space = {space} AND model = {model}"
+    )
 }
 
 fn graph_bytes(set: VectorSet) -> usize {
@@ -148,9 +211,15 @@ fn bits(set: VectorSet, signs: impl Iterator<Item = bool>) -> Vec<u8> {
     bytes
 }
 
-fn passages(transaction: &PostgresTransaction<'_>, sql: &str, values: Vec<Value>) -> Result<Vec<i64>> {
+fn passages(
+    transaction: &PostgresTransaction<'_>,
+    sql: &str,
+    values: Vec<Value>,
+) -> Result<Vec<i64>> {
     let mut found = Vec::new();
-    transaction.run(sql, values, &mut |row| row.get(0).map(|passage| found.push(passage)))?;
+    transaction.run(sql, values, &mut |row| {
+        row.get(0).map(|passage| found.push(passage))
+    })?;
     Ok(found)
 }
 

@@ -8,7 +8,9 @@ use rustls::crypto::WebPkiSupportedAlgorithms;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
-use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use rustls::{
+    CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
+};
 use tokio_postgres_rustls::MakeRustlsConnect;
 use x509_cert::Certificate;
 use x509_cert::der::oid::db::{rfc4519::COMMON_NAME, rfc5280::ID_CE_SUBJECT_ALT_NAME};
@@ -24,31 +26,57 @@ pub(super) struct Tls {
 
 impl Tls {
     pub fn new(parameters: &Parameters) -> Result<Self> {
-        let get = |name| parameters.get(name).map(String::as_str).filter(|value| !value.is_empty());
+        let get = |name| {
+            parameters
+                .get(name)
+                .map(String::as_str)
+                .filter(|value| !value.is_empty())
+        };
         let roots = get("sslrootcert");
-        let name = get("sslmode").unwrap_or(if roots == Some("system") { "verify-full" } else { "prefer" });
+        let name = get("sslmode").unwrap_or(if roots == Some("system") {
+            "verify-full"
+        } else {
+            "prefer"
+        });
         let mode = match name {
             "disable" => SslMode::Disable,
             "allow" | "prefer" => SslMode::Prefer,
             "require" | "verify-ca" | "verify-full" => SslMode::Require,
-            _ => return Err(invalid("`sslmode` must be disable, prefer, require, verify-ca or verify-full")),
+            _ => {
+                return Err(invalid(
+                    "`sslmode` must be disable, prefer, require, verify-ca or verify-full",
+                ));
+            }
         };
-        let builder = ClientConfig::builder_with_provider(provider()).with_safe_default_protocol_versions();
-        let builder = builder.map_err(unusable)?.dangerous().with_custom_certificate_verifier(verifier(name, roots)?);
+        let builder =
+            ClientConfig::builder_with_provider(provider()).with_safe_default_protocol_versions();
+        let builder = builder
+            .map_err(unusable)?
+            .dangerous()
+            .with_custom_certificate_verifier(verifier(name, roots)?);
         let mut config = match (get("sslcert"), get("sslkey")) {
             (None, None) => builder.with_no_client_auth(),
             (Some(chain), Some(key)) => {
-                let key = PrivateKeyDer::from_pem_file(key).map_err(|cause| unreadable("sslkey", key, cause))?;
-                builder.with_client_auth_cert(certificates("sslcert", chain)?, key).map_err(unusable)?
+                let key = PrivateKeyDer::from_pem_file(key)
+                    .map_err(|cause| unreadable("sslkey", key, cause))?;
+                builder
+                    .with_client_auth_cert(certificates("sslcert", chain)?, key)
+                    .map_err(unusable)?
             }
             _ => return Err(invalid("`sslcert` and `sslkey` go together")),
         };
         config.alpn_protocols = vec![b"postgresql".to_vec()];
-        Ok(Self { mode, connector: MakeRustlsConnect::new(config) })
+        Ok(Self {
+            mode,
+            connector: MakeRustlsConnect::new(config),
+        })
     }
 }
 
-#[allow(deprecated, reason = "the other provider, aws-lc, is a far heavier build")]
+#[allow(
+    deprecated,
+    reason = "the other provider, aws-lc, is a far heavier build"
+)]
 fn provider() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
@@ -56,10 +84,14 @@ fn provider() -> Arc<rustls::crypto::CryptoProvider> {
 fn verifier(mode: &str, roots: Option<&str>) -> Result<Arc<dyn ServerCertVerifier>> {
     let trusted = match (mode, roots) {
         ("verify-full", None | Some("system")) => {
-            return Ok(Arc::new(rustls_platform_verifier::Verifier::new(provider()).map_err(unusable)?));
+            return Ok(Arc::new(
+                rustls_platform_verifier::Verifier::new(provider()).map_err(unusable)?,
+            ));
         }
         // Anyone can get a certificate from a public authority, for some name.
-        (_, Some("system")) => return Err(invalid("`sslrootcert=system` needs `sslmode=verify-full`")),
+        (_, Some("system")) => {
+            return Err(invalid("`sslrootcert=system` needs `sslmode=verify-full`"));
+        }
         ("verify-ca", None) => return Err(invalid("`sslmode=verify-ca` needs `sslrootcert=FILE`")),
         ("disable", _) | (_, None) => Vec::new(),
         (_, Some(file)) => certificates("sslrootcert", file)?,
@@ -67,19 +99,29 @@ fn verifier(mode: &str, roots: Option<&str>) -> Result<Arc<dyn ServerCertVerifie
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(trusted.iter().cloned());
     let algorithms = provider().signature_verification_algorithms;
-    Ok(Arc::new(Verifier { trusted, roots, checks_name: mode == "verify-full", algorithms }))
+    Ok(Arc::new(Verifier {
+        trusted,
+        roots,
+        checks_name: mode == "verify-full",
+        algorithms,
+    }))
 }
 
 fn certificates(parameter: &str, file: &str) -> Result<Vec<CertificateDer<'static>>> {
-    let found = CertificateDer::pem_file_iter(file).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let found =
+        CertificateDer::pem_file_iter(file).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     match found.map_err(|cause| unreadable(parameter, file, cause))? {
-        found if found.is_empty() => Err(unreadable(parameter, file, "it holds no PEM certificate")),
+        found if found.is_empty() => {
+            Err(unreadable(parameter, file, "it holds no PEM certificate"))
+        }
         found => Ok(found),
     }
 }
 
 fn unreadable(parameter: &str, file: &str, cause: impl std::fmt::Display) -> Error {
-    invalid(&format!("`{parameter}` names {file}, which cannot be used ({cause})"))
+    invalid(&format!(
+        "`{parameter}` names {file}, which cannot be used ({cause})"
+    ))
 }
 
 fn unusable(cause: rustls::Error) -> Error {
@@ -111,7 +153,13 @@ impl ServerCertVerifier for Verifier {
         // A self-signed certificate is its own root, which the usual check refuses.
         if !(self.trusted.contains(own) && is_valid_at(&fields, now)) {
             let algorithms = self.algorithms.all;
-            rustls::client::verify_server_cert_signed_by_trust_anchor(&parsed, &self.roots, chain, now, algorithms)?;
+            rustls::client::verify_server_cert_signed_by_trust_anchor(
+                &parsed,
+                &self.roots,
+                chain,
+                now,
+                algorithms,
+            )?;
         }
         if self.checks_name && !has_only_common_name(&fields, &name.to_str()) {
             rustls::client::verify_server_name(&parsed, name)?;
@@ -135,9 +183,17 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        let key = decode(certificate)?.tbs_certificate.subject_public_key_info.to_der();
+        let key = decode(certificate)?
+            .tbs_certificate
+            .subject_public_key_info
+            .to_der();
         let key = key.map_err(|_| CertificateError::BadEncoding)?;
-        rustls::crypto::verify_tls13_signature_with_raw_key(message, &key.into(), signature, &self.algorithms)
+        rustls::crypto::verify_tls13_signature_with_raw_key(
+            message,
+            &key.into(),
+            signature,
+            &self.algorithms,
+        )
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
@@ -151,14 +207,25 @@ fn decode(certificate: &CertificateDer<'_>) -> Result<Certificate, CertificateEr
 
 fn is_valid_at(certificate: &Certificate, now: UnixTime) -> bool {
     let validity = certificate.tbs_certificate.validity;
-    let [first, last] = [validity.not_before, validity.not_after].map(|time| time.to_unix_duration().as_secs());
+    let [first, last] =
+        [validity.not_before, validity.not_after].map(|time| time.to_unix_duration().as_secs());
     (first..=last).contains(&now.as_secs())
 }
 
 /// libpq reads the common name of a certificate that lists no other names.
 fn has_only_common_name(certificate: &Certificate, host: &str) -> bool {
     let fields = &certificate.tbs_certificate;
-    let lists_names = fields.extensions.iter().flatten().any(|extension| extension.extn_id == ID_CE_SUBJECT_ALT_NAME);
-    let common = fields.subject.0.iter().flat_map(|part| part.0.iter()).find(|field| field.oid == COMMON_NAME);
-    !lists_names && common.is_some_and(|field| field.value.value().eq_ignore_ascii_case(host.as_bytes()))
+    let lists_names = fields
+        .extensions
+        .iter()
+        .flatten()
+        .any(|extension| extension.extn_id == ID_CE_SUBJECT_ALT_NAME);
+    let common = fields
+        .subject
+        .0
+        .iter()
+        .flat_map(|part| part.0.iter())
+        .find(|field| field.oid == COMMON_NAME);
+    !lists_names
+        && common.is_some_and(|field| field.value.value().eq_ignore_ascii_case(host.as_bytes()))
 }

@@ -35,7 +35,11 @@ impl<'a> PostgresTransaction<'a> {
     /// Every setting ends with the transaction, so a pooler may hand the session to others.
     pub fn begin(store: &'a Postgres, access: Access, patience: Duration) -> Result<Self> {
         // A writer must see what was committed while it waited for its space's lock.
-        let isolation = if access == Access::Write { "READ COMMITTED" } else { "REPEATABLE READ READ ONLY" };
+        let isolation = if access == Access::Write {
+            "READ COMMITTED"
+        } else {
+            "REPEATABLE READ READ ONLY"
+        };
         let patience = patience.clamp(Duration::from_millis(1), LONGEST_TIME - TIME_LIMIT);
         let opening = format!(
             "BEGIN ISOLATION LEVEL {isolation}; SET LOCAL search_path = {}; SET LOCAL lock_timeout = {};
@@ -60,7 +64,10 @@ impl<'a> PostgresTransaction<'a> {
     /// Runs statements that have no parameters.
     pub fn script(&self, sql: &str) -> Result<()> {
         self.send_inserts()?;
-        self.lease.connection().script(sql.to_owned(), self.limit.get()).map_err(|failure| self.fail(&failure))
+        self.lease
+            .connection()
+            .script(sql.to_owned(), self.limit.get())
+            .map_err(|failure| self.fail(&failure))
     }
 
     /// As `script`, but a refusal is undone, and the transaction goes on.
@@ -75,17 +82,28 @@ impl<'a> PostgresTransaction<'a> {
     }
 
     /// Returns the number of rows changed or read.
-    pub fn run(&self, sql: &str, values: Vec<Value>, visit: &mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<u64> {
+    pub fn run(
+        &self,
+        sql: &str,
+        values: Vec<Value>,
+        visit: &mut dyn FnMut(Row<'_>) -> Result<()>,
+    ) -> Result<u64> {
         self.send_inserts()?;
         let replies = self.lease.connection().statement(sql.to_owned(), values);
         loop {
-            let (rows, count) = match replies.next(self.limit.get()).map_err(|failure| self.fail(&failure))? {
+            let (rows, count) = match replies
+                .next(self.limit.get())
+                .map_err(|failure| self.fail(&failure))?
+            {
                 Reply::Rows(rows) => (rows, None),
                 Reply::Done(rows, count) => (rows, Some(count)),
             };
             for row in &rows {
-                let cells: Result<Vec<_>, _> = (0..row.len()).map(|column| row.try_get(column)).collect();
-                visit(Row(&cells.map_err(|cause| Error::new(ErrorCode::Internal, format!("{cause:?} in: {sql}")))?))?;
+                let cells: Result<Vec<_>, _> =
+                    (0..row.len()).map(|column| row.try_get(column)).collect();
+                visit(Row(&cells.map_err(|cause| {
+                    Error::new(ErrorCode::Internal, format!("{cause:?} in: {sql}"))
+                })?))?;
             }
             if let Some(count) = count {
                 return Ok(count);
@@ -101,8 +119,17 @@ impl<'a> PostgresTransaction<'a> {
 
     /// Waits for a lock that ends with the transaction, and is shared by all who give the same name.
     pub fn lock(&self, name: &[&str]) -> Result<()> {
-        let key = Id::derive(name).as_bytes().iter().take(8).fold(0, |key, byte| key << 8 | i64::from(*byte));
-        self.run("SELECT 1 FROM pg_advisory_xact_lock($1)", vec![Value::Int(key)], &mut |_| Ok(())).map(drop)
+        let key = Id::derive(name)
+            .as_bytes()
+            .iter()
+            .take(8)
+            .fold(0, |key, byte| key << 8 | i64::from(*byte));
+        self.run(
+            "SELECT 1 FROM pg_advisory_xact_lock($1)",
+            vec![Value::Int(key)],
+            &mut |_| Ok(()),
+        )
+        .map(drop)
     }
 
     pub fn finish(self) -> Result<()> {
@@ -117,14 +144,20 @@ impl<'a> PostgresTransaction<'a> {
     }
 
     fn send_inserts(&self) -> Result<()> {
-        self.inserts.take().into_statements().try_for_each(|statement| {
-            let (sql, arrays) = statement?;
-            self.change(&sql, arrays).map(drop)
-        })
+        self.inserts
+            .take()
+            .into_statements()
+            .try_for_each(|statement| {
+                let (sql, arrays) = statement?;
+                self.change(&sql, arrays).map(drop)
+            })
     }
 
     fn fail(&self, failure: &Failure) -> Error {
-        self.failure.borrow_mut().get_or_insert_with(|| errors::explain(&self.store.address, failure)).clone()
+        self.failure
+            .borrow_mut()
+            .get_or_insert_with(|| errors::explain(&self.store.address, failure))
+            .clone()
     }
 }
 
@@ -139,7 +172,12 @@ impl Transaction for PostgresTransaction<'_> {
         if is_full { self.send_inserts() } else { Ok(()) }
     }
 
-    fn query(&self, sql: &str, params: &[Param<'_>], visit: &mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<()> {
+    fn query(
+        &self,
+        sql: &str,
+        params: &[Param<'_>],
+        visit: &mut dyn FnMut(Row<'_>) -> Result<()>,
+    ) -> Result<()> {
         self.run(sql, Value::all(params), visit).map(drop)
     }
 
@@ -148,13 +186,21 @@ impl Transaction for PostgresTransaction<'_> {
     }
 
     fn lock_store(&self) -> Result<()> {
-        let tables: Vec<String> = schema::tables().iter().map(|table| quoted(&table.name)).collect();
-        self.script(&format!("LOCK TABLE {} IN EXCLUSIVE MODE", tables.join(", ")))
+        let tables: Vec<String> = schema::tables()
+            .iter()
+            .map(|table| quoted(&table.name))
+            .collect();
+        self.script(&format!(
+            "LOCK TABLE {} IN EXCLUSIVE MODE",
+            tables.join(", ")
+        ))
     }
 
     fn lift_time_limit(&self) -> Result<()> {
         self.limit.set(LONGEST_TIME);
-        self.script("SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
+        self.script(
+            "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0",
+        )
     }
 
     fn add_vectors(&self, set: VectorSet, vectors: &[(i64, &[i8])]) -> Result<()> {
@@ -165,7 +211,13 @@ impl Transaction for PostgresTransaction<'_> {
         signs::remove(self, set, passages)
     }
 
-    fn nearest(&self, set: VectorSet, query: &[f32], depth: Depth, among: Option<&HashSet<i64>>) -> Result<Vec<i64>> {
+    fn nearest(
+        &self,
+        set: VectorSet,
+        query: &[f32],
+        depth: Depth,
+        among: Option<&HashSet<i64>>,
+    ) -> Result<Vec<i64>> {
         signs::nearest(self, set, query, depth.count(), among)
     }
 

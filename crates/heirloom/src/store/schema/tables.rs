@@ -17,25 +17,36 @@ const INDEX_STEP: &str = include_str!("002_index.sql");
 impl Table {
     /// Whether a repair may empty it.
     pub fn is_derived(&self) -> bool {
-        DERIVED.contains(&self.name.as_str()) || INDEX_STEP.contains(&format!("CREATE TABLE {} ", self.name))
+        DERIVED.contains(&self.name.as_str())
+            || INDEX_STEP.contains(&format!("CREATE TABLE {} ", self.name))
     }
 }
 
 /// In the order that they were made. Each backend's own tables are not among them.
 pub(crate) fn tables() -> &'static [Table] {
-    static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| build().expect("the steps are valid SQL"));
+    static TABLES: LazyLock<Vec<Table>> =
+        LazyLock::new(|| build().expect("the steps are valid SQL"));
     &TABLES
 }
 
 fn build() -> rusqlite::Result<Vec<Table>> {
     let scratch = Connection::open_in_memory()?;
-    super::STEPS.iter().try_for_each(|step| scratch.execute_batch(step))?;
+    super::STEPS
+        .iter()
+        .try_for_each(|step| scratch.execute_batch(step))?;
     let mut statement = scratch.prepare(
         "SELECT made.name, (SELECT group_concat(name, ' ' ORDER BY cid) FROM pragma_table_info(made.name))
          FROM sqlite_schema AS made WHERE type = 'table' ORDER BY rowid",
     )?;
     let tables = statement.query_map([], |row| {
-        Ok(Table { name: row.get(0)?, columns: row.get::<_, String>(1)?.split(' ').map(Into::into).collect() })
+        Ok(Table {
+            name: row.get(0)?,
+            columns: row
+                .get::<_, String>(1)?
+                .split(' ')
+                .map(Into::into)
+                .collect(),
+        })
     })?;
     tables.collect()
 }
@@ -46,8 +57,13 @@ mod tests {
 
     #[test]
     fn every_table_with_a_space_column_is_emptied_with_its_space() {
-        let with_space = super::tables().iter().filter(|table| table.columns.iter().any(|column| column == "space"));
+        let with_space = super::tables()
+            .iter()
+            .filter(|table| table.columns.iter().any(|column| column == "space"));
         let with_space: BTreeSet<&str> = with_space.map(|table| table.name.as_str()).collect();
-        assert_eq!(with_space, super::super::SPACE_TABLES.iter().copied().collect());
+        assert_eq!(
+            with_space,
+            super::super::SPACE_TABLES.iter().copied().collect()
+        );
     }
 }

@@ -33,8 +33,11 @@ impl Draft {
     pub fn of_new(place: &Path) -> Result<Self> {
         // A log that an earlier file left there would be read as part of this one.
         if place.symlink_metadata().is_ok() || has_log(place) {
-            return Err(Error::new(ErrorCode::Conflict, format!("{} exists, and was left untouched", place.display()))
-                .with_hint("name a new file"));
+            return Err(Error::new(
+                ErrorCode::Conflict,
+                format!("{} exists, and was left untouched", place.display()),
+            )
+            .with_hint("name a new file"));
         }
         Self::beside(&std::path::absolute(place)?)
     }
@@ -43,13 +46,20 @@ impl Draft {
     pub fn of_replacement(store: &Path) -> Result<Self> {
         #[cfg(unix)]
         if std::os::unix::fs::MetadataExt::nlink(&store.metadata()?) > 1 {
-            return Err(Error::new(ErrorCode::Conflict, format!("{} has another hard link", store.display()))
-                .with_hint("remove that, since it would not be replaced"));
+            return Err(Error::new(
+                ErrorCode::Conflict,
+                format!("{} has another hard link", store.display()),
+            )
+            .with_hint("remove that, since it would not be replaced"));
         }
         let prefix = prefix(store);
         for file in fs::read_dir(folder(store))?.flatten() {
             // What a killed attempt left.
-            if file.file_name().as_encoded_bytes().starts_with(prefix.as_encoded_bytes()) {
+            if file
+                .file_name()
+                .as_encoded_bytes()
+                .starts_with(prefix.as_encoded_bytes())
+            {
                 fs::remove_file(file.path())?;
             }
         }
@@ -57,9 +67,17 @@ impl Draft {
     }
 
     fn beside(place: &Path) -> Result<Self> {
-        let file = tempfile::Builder::new().prefix(&prefix(place)).tempfile_in(folder(place));
-        let file = file.map_err(|cause| cannot_write(place, &cause.kind().into()))?.into_temp_path();
-        Ok(Self { _sides: Sides(file.to_path_buf()), file, place: place.to_owned() })
+        let file = tempfile::Builder::new()
+            .prefix(&prefix(place))
+            .tempfile_in(folder(place));
+        let file = file
+            .map_err(|cause| cannot_write(place, &cause.kind().into()))?
+            .into_temp_path();
+        Ok(Self {
+            _sides: Sides(file.to_path_buf()),
+            file,
+            place: place.to_owned(),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -69,8 +87,12 @@ impl Draft {
     /// The draft must have been closed.
     pub fn keep_as_new(self) -> Result<()> {
         self.check_whole()?;
-        let kept = self.file.persist_noclobber(&self.place).map_err(|failed| failed.error);
-        kept.and_then(|()| sync_folder(&self.place)).map_err(|cause| cannot_write(&self.place, &cause))
+        let kept = self
+            .file
+            .persist_noclobber(&self.place)
+            .map_err(|failed| failed.error);
+        kept.and_then(|()| sync_folder(&self.place))
+            .map_err(|cause| cannot_write(&self.place, &cause))
     }
 
     /// The draft must have been closed, and the old store must still be held. It is first copied to `spare`, if given.
@@ -88,7 +110,9 @@ impl Draft {
                 let _ = chown(&self.file, Some(metadata.uid()), Some(metadata.gid()));
             }
             fs::set_permissions(&self.file, metadata.permissions())?;
-            self.file.persist(&self.place).map_err(|failed| failed.error)?;
+            self.file
+                .persist(&self.place)
+                .map_err(|failed| failed.error)?;
             sync_folder(&self.place)?;
             // A program that is waiting for the old file must not take it for the store, and write into the void.
             io::Seek::rewind(&mut old)?;
@@ -100,17 +124,30 @@ impl Draft {
 
     /// Closing moves the log into the file, and says nothing if there is no room.
     fn check_whole(&self) -> Result<()> {
-        if has_log(&self.file) { Err(cannot_write(&self.place, &io::ErrorKind::StorageFull.into())) } else { Ok(()) }
+        if has_log(&self.file) {
+            Err(cannot_write(
+                &self.place,
+                &io::ErrorKind::StorageFull.into(),
+            ))
+        } else {
+            Ok(())
+        }
     }
 }
 
 fn copy(from: &mut File, to: &Path) -> io::Result<()> {
     let mut file = private_file().create_new(true).open(to)?;
-    io::copy(from, &mut file).and_then(|_| file.sync_data()).inspect_err(|_| drop(fs::remove_file(to)))
+    io::copy(from, &mut file)
+        .and_then(|_| file.sync_data())
+        .inspect_err(|_| drop(fs::remove_file(to)))
 }
 
 fn prefix(place: &Path) -> OsString {
-    with_suffix(place.file_name().unwrap_or_default().as_ref(), ".unfinished-").into()
+    with_suffix(
+        place.file_name().unwrap_or_default().as_ref(),
+        ".unfinished-",
+    )
+    .into()
 }
 
 fn folder(file: &Path) -> &Path {
@@ -119,10 +156,17 @@ fn folder(file: &Path) -> &Path {
 
 /// Makes a file's new name outlive a power cut. Windows cannot open a folder so.
 fn sync_folder(file: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder(file))?.sync_all() } else { Ok(()) }
+    if cfg!(unix) {
+        File::open(folder(file))?.sync_all()
+    } else {
+        Ok(())
+    }
 }
 
 fn cannot_write(place: &Path, cause: &io::Error) -> Error {
-    Error::new(ErrorCode::Io, format!("cannot write {}: {cause}", place.display()))
-        .with_hint("its folder must exist, be writable, and have room for twice the store")
+    Error::new(
+        ErrorCode::Io,
+        format!("cannot write {}: {cause}", place.display()),
+    )
+    .with_hint("its folder must exist, be writable, and have room for twice the store")
 }

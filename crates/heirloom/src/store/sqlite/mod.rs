@@ -44,9 +44,17 @@ pub(super) struct Sqlite {
 
 impl Sqlite {
     fn take_connection(&self, patience: Duration) -> Result<Connection> {
-        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let connection = idle.map_or_else(|| self.connect(patience), Ok).map_err(|cause| self.error(cause))?;
-        connection.busy_timeout(patience).map_err(|cause| self.error(cause))?;
+        let idle = self
+            .idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop();
+        let connection = idle
+            .map_or_else(|| self.connect(patience), Ok)
+            .map_err(|cause| self.error(cause))?;
+        connection
+            .busy_timeout(patience)
+            .map_err(|cause| self.error(cause))?;
         Ok(connection)
     }
 
@@ -83,7 +91,9 @@ impl Backend for Sqlite {
     }
 
     fn begin_hasty_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>> {
-        Ok(Box::new(SqliteTransaction::write(self, "NORMAL", patience)?))
+        Ok(Box::new(SqliteTransaction::write(
+            self, "NORMAL", patience,
+        )?))
     }
 
     fn scrub(&self, patience: Duration) -> Result<()> {
@@ -92,21 +102,33 @@ impl Backend for Sqlite {
             // `secure_delete` misses the stale copies that page splits leave in the unused part of live pages.
             // The rebuilt file holds only live rows, and may be too large for memory.
             let rebuilt = connection.execute_batch("PRAGMA temp_store = FILE; VACUUM");
-            connection.execute_batch("PRAGMA temp_store = MEMORY").and(rebuilt)?;
+            connection
+                .execute_batch("PRAGMA temp_store = MEMORY")
+                .and(rebuilt)?;
             // A reader that blocks the checkpoint shows in the result, not as an error.
-            connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| Ok(row.get::<_, i64>(0)? == 0))
+            connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| {
+                Ok(row.get::<_, i64>(0)? == 0)
+            })
         })?;
-        if emptied { Ok(()) } else { Err(Error::new(ErrorCode::Busy, "another program is reading it")) }
+        if emptied {
+            Ok(())
+        } else {
+            Err(Error::new(ErrorCode::Busy, "another program is reading it"))
+        }
     }
 
     fn integrity_faults(&self) -> Result<Vec<String>> {
         let faults = self.with_connection(self.patience, |connection| {
             let mut statement = connection.prepare("PRAGMA integrity_check(20)")?;
             let lines = statement.query_map([], |row| row.get::<_, String>(0))?;
-            lines.filter(|line| !matches!(line.as_deref(), Ok("ok"))).collect()
+            lines
+                .filter(|line| !matches!(line.as_deref(), Ok("ok")))
+                .collect()
         });
         match faults {
-            Err(error) if error.code == ErrorCode::Corrupt => Ok(vec!["some of its pages cannot be read".into()]),
+            Err(error) if error.code == ErrorCode::Corrupt => {
+                Ok(vec!["some of its pages cannot be read".into()])
+            }
             faults => faults,
         }
     }

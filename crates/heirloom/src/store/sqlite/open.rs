@@ -38,7 +38,8 @@ fn create_private(path: &Path) -> Result<PathBuf> {
         if path.is_dir() {
             return Err(ErrorKind::IsADirectory.into());
         }
-        path.parent().map_or(Ok(()), |folder| folders.recursive(true).create(folder))?;
+        path.parent()
+            .map_or(Ok(()), |folder| folders.recursive(true).create(folder))?;
         // Never open a file that exists: closing it would drop this process's SQLite locks on it.
         match private_file().create_new(true).open(path) {
             Err(cause) if !path.exists() => Err(cause),
@@ -67,27 +68,47 @@ impl Sqlite {
     pub fn open(path: &Path, options: &Options) -> Result<Self> {
         let open = || Self::unopened(path, options)?.opened();
         // A repair may have replaced the file while this waited for it.
-        open().or_else(|error| if error.code == ErrorCode::Busy { Err(error) } else { open() })
+        open().or_else(|error| {
+            if error.code == ErrorCode::Busy {
+                Err(error)
+            } else {
+                open()
+            }
+        })
     }
 
     /// Leaves all that was written in the file itself.
     pub fn open_alone(path: &Path, options: &Options) -> Result<Self> {
         let patience = options.lock_timeout.min(PATIENCE_TO_BE_ALONE);
-        let opened =
-            Self { mode: Mode::Alone, patience, ..Self::unopened(path, options)? }.opened().and_then(|sqlite| {
-                sqlite.with_connection(patience, |connection| {
-                    // By the time that it closes, the log may be that of the file's replacement.
-                    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-                    connection.execute_batch("BEGIN EXCLUSIVE; COMMIT")?;
-                    connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
-                })?;
-                Ok(sqlite)
-            });
-        opened.map_err(|error| if error.code == ErrorCode::Busy { errors::in_use(path) } else { error })
+        let opened = Self {
+            mode: Mode::Alone,
+            patience,
+            ..Self::unopened(path, options)?
+        }
+        .opened()
+        .and_then(|sqlite| {
+            sqlite.with_connection(patience, |connection| {
+                // By the time that it closes, the log may be that of the file's replacement.
+                connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+                connection.execute_batch("BEGIN EXCLUSIVE; COMMIT")?;
+                connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
+            })?;
+            Ok(sqlite)
+        });
+        opened.map_err(|error| {
+            if error.code == ErrorCode::Busy {
+                errors::in_use(path)
+            } else {
+                error
+            }
+        })
     }
 
     pub fn open_leniently(path: &Path, options: &Options) -> Result<Self> {
-        let sqlite = Self { mode: Mode::Lenient, ..Self::unopened(path, options)? };
+        let sqlite = Self {
+            mode: Mode::Lenient,
+            ..Self::unopened(path, options)?
+        };
         if length(path) == 0 || !matches!(sqlite.header()?, (APPLICATION_ID, schema::VERSION, _)) {
             return Err(errors::cut_short(path));
         }
@@ -130,7 +151,9 @@ impl Sqlite {
             Mode::Shared => {}
             Mode::Alone => connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?,
             // The first makes SQLite believe the file's length and not its header.
-            Mode::Lenient => connection.execute_batch("PRAGMA writable_schema = ON; PRAGMA query_only = ON")?,
+            Mode::Lenient => {
+                connection.execute_batch("PRAGMA writable_schema = ON; PRAGMA query_only = ON")?
+            }
         }
         // Temporary tables stay in memory, so that no text reaches a file that erasure does not know.
         connection.execute_batch(
@@ -157,9 +180,13 @@ impl Sqlite {
         }
         self.with_connection(self.patience, |connection| {
             switch_to_wal(connection, self.patience)?;
-            let transaction =
-                rusqlite::Transaction::new_unchecked(connection, rusqlite::TransactionBehavior::Immediate)?;
-            steps.iter().try_for_each(|step| transaction.execute_batch(step))?;
+            let transaction = rusqlite::Transaction::new_unchecked(
+                connection,
+                rusqlite::TransactionBehavior::Immediate,
+            )?;
+            steps
+                .iter()
+                .try_for_each(|step| transaction.execute_batch(step))?;
             transaction.execute_batch(signs::SCHEMA)?;
             transaction.execute_batch(super::planner::STATISTICS)?;
             transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
@@ -169,15 +196,22 @@ impl Sqlite {
     }
 
     fn missing_steps(&self) -> Result<&'static [&'static str]> {
-        match self.header().map_err(|error| self.explain_unreadable(error))? {
+        match self
+            .header()
+            .map_err(|error| self.explain_unreadable(error))?
+        {
             // SQLite would read the missing end of the last page as zeros.
-            (APPLICATION_ID, ..) if !length(&self.path).is_multiple_of(PAGE_BYTES) && !has_log(&self.path) => {
+            (APPLICATION_ID, ..)
+                if !length(&self.path).is_multiple_of(PAGE_BYTES) && !has_log(&self.path) =>
+            {
                 Err(errors::cut_short(&self.path))
             }
             (APPLICATION_ID, version, _) | (0, version @ 0, 0) => {
                 schema::steps_after(version, &self.path.display().to_string())
             }
-            _ => self.spare_foreign_log().and(Err(errors::not_a_store(&self.path))),
+            _ => self
+                .spare_foreign_log()
+                .and(Err(errors::not_a_store(&self.path))),
         }
     }
 
@@ -215,8 +249,13 @@ impl Sqlite {
 
     /// Closing the connection would otherwise move another program's log into its file.
     fn spare_foreign_log(&self) -> Result<()> {
-        let (setting, has_log) = (DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log(&self.path));
-        self.with_connection(self.patience, |connection| connection.set_db_config(setting, has_log).map(drop))
+        let (setting, has_log) = (
+            DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE,
+            has_log(&self.path),
+        );
+        self.with_connection(self.patience, |connection| {
+            connection.set_db_config(setting, has_log).map(drop)
+        })
     }
 }
 

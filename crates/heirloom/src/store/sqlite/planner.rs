@@ -32,13 +32,27 @@ pub(super) mod tests {
 
     fn message(number: i64, text: &str) -> Message {
         let time = crate::Time::from_unix_micros(number * 3_600_000_000);
-        Message { thread: Some(format!("talk {}", number / 10)), time: Some(time), ..Message::new(text) }
+        Message {
+            thread: Some(format!("talk {}", number / 10)),
+            time: Some(time),
+            ..Message::new(text)
+        }
     }
 
     fn steps_of_a_turn(space: &Space) -> i64 {
         STEPS.set(0);
-        assert!(!space.context(&Context::new("Where was the heron on 2 January 1970?")).unwrap().hits.is_empty());
-        assert!(space.recall(&Recall::new("weir")).unwrap().hits[0].text.contains("heron"));
+        assert!(
+            !space
+                .context(&Context::new("Where was the heron on 2 January 1970?"))
+                .unwrap()
+                .hits
+                .is_empty()
+        );
+        assert!(
+            space.recall(&Recall::new("weir")).unwrap().hits[0]
+                .text
+                .contains("heron")
+        );
         let mut request = List::default();
         request.filter.thread = Some("talk 2".into());
         assert_eq!(space.list(&request).unwrap().memories.len(), 10);
@@ -53,14 +67,36 @@ pub(super) mod tests {
         let engine = Engine::open(folder.path().join("db"), Options::default()).unwrap();
         let [small, large] = [200, 2_000].map(|size| {
             let space = engine.space(&format!("of-{size}")).unwrap();
-            let said = |number| message(number, if number == 25 { "A heron stood by the weir." } else { "Quite so." });
-            space.record(&(0..size).map(said).collect::<Vec<_>>()).unwrap();
+            let said = |number| {
+                message(
+                    number,
+                    if number == 25 {
+                        "A heron stood by the weir."
+                    } else {
+                        "Quite so."
+                    },
+                )
+            };
+            space
+                .record(&(0..size).map(said).collect::<Vec<_>>())
+                .unwrap();
             // They crowd out the one visible match.
-            let hidden = space.record(&(-200..0).map(|n| message(n, "The weir.")).collect::<Vec<_>>()).unwrap();
-            space.forget(&Selection::ids(hidden.ids.into_iter().flatten())).unwrap();
+            let hidden = space
+                .record(
+                    &(-200..0)
+                        .map(|n| message(n, "The weir."))
+                        .collect::<Vec<_>>(),
+                )
+                .unwrap();
+            space
+                .forget(&Selection::ids(hidden.ids.into_iter().flatten()))
+                .unwrap();
             space.sleep(&Sleep::default()).unwrap();
             steps_of_a_turn(&space)
         });
-        assert!(small > 0 && large < small * 11 / 10, "{small} steps, then {large}");
+        assert!(
+            small > 0 && large < small * 11 / 10,
+            "{small} steps, then {large}"
+        );
     }
 }

@@ -22,30 +22,48 @@ pub(super) struct SqliteTransaction<'a> {
 
 impl<'a> SqliteTransaction<'a> {
     pub fn read(store: &'a Sqlite) -> Result<Self> {
-        let transaction = Self { store, connection: Some(store.take_connection(store.patience)?), _lock: None };
+        let transaction = Self {
+            store,
+            connection: Some(store.take_connection(store.patience)?),
+            _lock: None,
+        };
         transaction.execute("BEGIN", &[])?;
         Ok(transaction)
     }
 
     /// Each write sets `synchronous`, so that none inherits what the connection's last one had.
     pub fn write(store: &'a Sqlite, synchronous: &str, patience: Duration) -> Result<Self> {
-        let (lock, connection) = (WriterLock::acquire(&store.path, patience)?, store.take_connection(patience)?);
-        connection.pragma_update(None, "synchronous", synchronous).map_err(|cause| store.error(cause))?;
-        let transaction = Self { store, connection: Some(connection), _lock: Some(lock) };
+        let (lock, connection) = (
+            WriterLock::acquire(&store.path, patience)?,
+            store.take_connection(patience)?,
+        );
+        connection
+            .pragma_update(None, "synchronous", synchronous)
+            .map_err(|cause| store.error(cause))?;
+        let transaction = Self {
+            store,
+            connection: Some(connection),
+            _lock: Some(lock),
+        };
         // A deferred transaction that turns to writing fails at once, without waiting.
         transaction.execute("BEGIN IMMEDIATE", &[])?;
         Ok(transaction)
     }
 
     fn bound(&self, sql: &str, params: &[Param<'_>]) -> rusqlite::Result<CachedStatement<'_>> {
-        let mut statement = self.connection.as_ref().expect("held until dropped").prepare_cached(&in_dialect(sql))?;
+        let mut statement = self
+            .connection
+            .as_ref()
+            .expect("held until dropped")
+            .prepare_cached(&in_dialect(sql))?;
         for (index, param) in params.iter().enumerate() {
             match param {
                 Param::List(values) => {
                     let values: Vec<Value> = values.iter().map(owned).collect();
                     statement.raw_bind_parameter(index + 1, Rc::new(values))?;
                 }
-                _ => statement.raw_bind_parameter(index + 1, ToSqlOutput::Borrowed(borrowed(param)))?,
+                _ => statement
+                    .raw_bind_parameter(index + 1, ToSqlOutput::Borrowed(borrowed(param)))?,
             }
         }
         Ok(statement)
@@ -54,18 +72,28 @@ impl<'a> SqliteTransaction<'a> {
 
 impl Transaction for SqliteTransaction<'_> {
     fn execute(&self, sql: &str, params: &[Param<'_>]) -> Result<u64> {
-        let changed = self.bound(sql, params).and_then(|mut statement| statement.raw_execute());
-        changed.map(|rows| rows as u64).map_err(|cause| self.store.error(cause))
+        let changed = self
+            .bound(sql, params)
+            .and_then(|mut statement| statement.raw_execute());
+        changed
+            .map(|rows| rows as u64)
+            .map_err(|cause| self.store.error(cause))
     }
 
-    fn query(&self, sql: &str, params: &[Param<'_>], visit: &mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<()> {
+    fn query(
+        &self,
+        sql: &str,
+        params: &[Param<'_>],
+        visit: &mut dyn FnMut(Row<'_>) -> Result<()>,
+    ) -> Result<()> {
         let explain = |cause| self.store.error(cause);
         let mut statement = self.bound(sql, params).map_err(explain)?;
         let columns = statement.column_count();
         let mut rows = statement.raw_query();
         while let Some(row) = rows.next().map_err(explain)? {
-            let cells: Result<Vec<_>> =
-                (0..columns).map(|column| cell(row.get_ref(column).map_err(explain)?)).collect();
+            let cells: Result<Vec<_>> = (0..columns)
+                .map(|column| cell(row.get_ref(column).map_err(explain)?))
+                .collect();
             visit(Row(&cells?))?;
         }
         #[cfg(test)]
@@ -90,7 +118,13 @@ impl Transaction for SqliteTransaction<'_> {
         signs::remove(Db::new(self), set, passages)
     }
 
-    fn nearest(&self, set: VectorSet, query: &[f32], depth: Depth, among: Option<&HashSet<i64>>) -> Result<Vec<i64>> {
+    fn nearest(
+        &self,
+        set: VectorSet,
+        query: &[f32],
+        depth: Depth,
+        among: Option<&HashSet<i64>>,
+    ) -> Result<Vec<i64>> {
         signs::nearest(Db::new(self), &self.store.signs, set, query, depth, among)
     }
 
@@ -110,7 +144,9 @@ impl Drop for SqliteTransaction<'_> {
 }
 
 fn in_dialect(sql: &str) -> String {
-    sql.replace('$', "?").replace("= ANY(", "IN rarray(").replace(" FOR UPDATE SKIP LOCKED", "")
+    sql.replace('$', "?")
+        .replace("= ANY(", "IN rarray(")
+        .replace(" FOR UPDATE SKIP LOCKED", "")
 }
 
 fn borrowed<'a>(param: &'a Param<'_>) -> ValueRef<'a> {
@@ -146,7 +182,14 @@ fn cell(value: ValueRef<'_>) -> Result<Cell<'_>> {
 #[test]
 fn a_write_after_a_hasty_one_waits_for_the_disk() {
     let folder = tempfile::tempdir().unwrap();
-    let store = crate::store::Store::open(&folder.path().join("db"), &crate::Options::default()).unwrap();
+    let store =
+        crate::store::Store::open(&folder.path().join("db"), &crate::Options::default()).unwrap();
     let level = |db: Db<'_>| db.value::<i64>("SELECT synchronous FROM pragma_synchronous", &[]);
-    assert_eq!([store.write_hastily(Duration::MAX, level).unwrap(), store.write(level).unwrap()], [1, 2]);
+    assert_eq!(
+        [
+            store.write_hastily(Duration::MAX, level).unwrap(),
+            store.write(level).unwrap()
+        ],
+        [1, 2]
+    );
 }

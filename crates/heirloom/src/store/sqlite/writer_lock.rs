@@ -17,7 +17,10 @@ impl WriterLock {
     pub fn acquire(store: &Path, patience: Duration) -> Result<Self> {
         let path = open::with_suffix(store, "-lock");
         let cannot_open = |cause| errors::cannot_open(&path, &cause);
-        let file = open::private_file().create(true).open(&path).map_err(cannot_open)?;
+        let file = open::private_file()
+            .create(true)
+            .open(&path)
+            .map_err(cannot_open)?;
         match file.try_lock() {
             Ok(()) => return Ok(Self { _file: file }),
             Err(TryLockError::Error(cause)) => return Err(cannot_open(cause)),
@@ -25,8 +28,12 @@ impl WriterLock {
         }
         // A blocking lock has no time-out, so a thread waits for it. If it comes too late, the failed send drops it.
         let (sender, receiver) = mpsc::sync_channel(1);
-        std::thread::Builder::new().spawn(move || sender.send(file.lock().map(|()| file)).is_ok())?;
-        let file = receiver.recv_timeout(patience).map_err(|_| errors::busy(store))?.map_err(cannot_open)?;
+        std::thread::Builder::new()
+            .spawn(move || sender.send(file.lock().map(|()| file)).is_ok())?;
+        let file = receiver
+            .recv_timeout(patience)
+            .map_err(|_| errors::busy(store))?
+            .map_err(cannot_open)?;
         Ok(Self { _file: file })
     }
 }

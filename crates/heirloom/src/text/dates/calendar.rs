@@ -96,7 +96,11 @@ impl Unit {
             }
             Self::Year => (date.first_of_year(), date.last_of_year()),
         };
-        Some(Period { first, last, anchor: Anchor::Today })
+        Some(Period {
+            first,
+            last,
+            anchor: Anchor::Today,
+        })
     }
 }
 
@@ -110,7 +114,11 @@ impl Amount {
             Unit::Hour => (30, Unit::Minute),
             _ => return None,
         };
-        Some(Self { count, unit, is_vague: false })
+        Some(Self {
+            count,
+            unit,
+            is_vague: false,
+        })
     }
 
     /// The period so far after `today`, or before it if `direction` is -1.
@@ -118,24 +126,44 @@ impl Amount {
         let (count, slack) = (self.count * direction, i32::from(self.is_vague));
         if self.unit == Unit::Week {
             let (middle, days) = (Unit::Week.shift(today, count)?, 3 + 7 * slack);
-            let (first, last) = (Unit::Day.shift(middle, -days)?, Unit::Day.shift(middle, days)?);
-            return Some(Period { first, last, anchor: Anchor::Today });
+            let (first, last) = (
+                Unit::Day.shift(middle, -days)?,
+                Unit::Day.shift(middle, days)?,
+            );
+            return Some(Period {
+                first,
+                last,
+                anchor: Anchor::Today,
+            });
         }
-        Some(Period { last: self.unit.period(today, count + slack)?.last, ..self.unit.period(today, count - slack)? })
+        Some(Period {
+            last: self.unit.period(today, count + slack)?.last,
+            ..self.unit.period(today, count - slack)?
+        })
     }
 
     /// All the days from `today` to so far after or before it.
     pub fn stretch(self, today: Date, direction: i32) -> Option<Period> {
         let end = self.unit.shift(today, self.count * direction)?;
-        Some(Period { first: today.min(end), last: today.max(end), anchor: Anchor::Today })
+        Some(Period {
+            first: today.min(end),
+            last: today.max(end),
+            anchor: Anchor::Today,
+        })
     }
 }
 
 impl Yearly {
-    pub const WHOLE: Self = Self::Months { first: 1, count: 12 };
+    pub const WHOLE: Self = Self::Months {
+        first: 1,
+        count: 12,
+    };
 
     pub fn month(month: i32) -> Self {
-        Self::Months { first: month, count: 1 }
+        Self::Months {
+            first: month,
+            count: 1,
+        }
     }
 
     pub fn quarter(number: i32) -> Self {
@@ -147,21 +175,37 @@ impl Yearly {
     }
 
     pub fn in_year(self, year: i32, anchor: Anchor) -> Option<Period> {
-        let date =
-            |month: i32, day: i32| Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok();
+        let date = |month: i32, day: i32| {
+            Date::new(
+                year.try_into().ok()?,
+                month.try_into().ok()?,
+                day.try_into().ok()?,
+            )
+            .ok()
+        };
         let (first, last) = match self {
             Self::Day { month, day } => (date(month, day)?, date(month, day)?),
-            Self::Months { first, count } => {
-                (date(first, 1)?, Unit::Month.shift(date(first, 1)?, count - 1)?.last_of_month())
-            }
+            Self::Months { first, count } => (
+                date(first, 1)?,
+                Unit::Month
+                    .shift(date(first, 1)?, count - 1)?
+                    .last_of_month(),
+            ),
         };
-        Some(Period { first, last, anchor })
+        Some(Period {
+            first,
+            last,
+            anchor,
+        })
     }
 
     /// The occurrence that a speaker most likely means. Without a tense, the past is likelier.
     pub fn guess(self, today: Date, tense: Tense) -> Option<Period> {
         let distance = |period: &Period| {
-            let (ahead, behind) = (days_between(today, period.first).max(0), days_between(period.last, today).max(0));
+            let (ahead, behind) = (
+                days_between(today, period.first).max(0),
+                days_between(period.last, today).max(0),
+            );
             match tense {
                 Tense::Past => ahead * 1000 + behind,
                 Tense::Future => ahead + behind * 1000,
@@ -189,7 +233,11 @@ impl Yearly {
 
 impl Period {
     pub fn day(date: Date, anchor: Anchor) -> Self {
-        Self { first: date, last: date, anchor }
+        Self {
+            first: date,
+            last: date,
+            anchor,
+        }
     }
 
     pub fn part(self, part: Part) -> Option<Self> {
@@ -198,28 +246,59 @@ impl Period {
         let (start, end) = match part {
             Part::Fraction(nth, of) => (days * nth / of, (days * (nth + 1) + of - 1) / of),
             Part::Nth(nth, Unit::Weekend) => {
-                let nth = if nth < 0 { (days - 1 - to_saturday) / 7 } else { nth };
+                let nth = if nth < 0 {
+                    (days - 1 - to_saturday) / 7
+                } else {
+                    nth
+                };
                 (to_saturday + 7 * nth, to_saturday + 7 * nth + 2)
             }
             Part::Nth(nth, unit) => {
                 let length = if unit == Unit::Week { 7 } else { 1 };
-                if nth < 0 { ((days - length).max(0), days) } else { (nth * length, days.min((nth + 1) * length)) }
+                if nth < 0 {
+                    ((days - length).max(0), days)
+                } else {
+                    (nth * length, days.min((nth + 1) * length))
+                }
             }
         };
-        let (first, last) = (Unit::Day.shift(self.first, start)?, Unit::Day.shift(self.first, end - 1)?);
-        (first <= last).then_some(Self { first, last, ..self })
+        let (first, last) = (
+            Unit::Day.shift(self.first, start)?,
+            Unit::Day.shift(self.first, end - 1)?,
+        );
+        (first <= last).then_some(Self {
+            first,
+            last,
+            ..self
+        })
     }
 
     /// From the start of this period to the end of `end`. A guessed year follows the other side's.
     pub fn through(self, end: Self) -> Option<Self> {
         let near = |date: Date, other: Date, direction: i32| {
             let same_year = Unit::Year.shift(date, i32::from(other.year() - date.year()))?;
-            Unit::Year.shift(same_year, if days_between(other, same_year) * direction < 0 { direction } else { 0 })
+            Unit::Year.shift(
+                same_year,
+                if days_between(other, same_year) * direction < 0 {
+                    direction
+                } else {
+                    0
+                },
+            )
         };
         let period = match (self.anchor, end.anchor) {
-            (_, Anchor::Guess) => Self { last: near(end.last, self.first, 1)?, ..self },
-            (Anchor::Guess, _) => Self { first: near(self.first, end.last, -1)?, ..end },
-            _ => Self { last: end.last, ..self },
+            (_, Anchor::Guess) => Self {
+                last: near(end.last, self.first, 1)?,
+                ..self
+            },
+            (Anchor::Guess, _) => Self {
+                first: near(self.first, end.last, -1)?,
+                ..end
+            },
+            _ => Self {
+                last: end.last,
+                ..self
+            },
         };
         (period.first <= period.last).then_some(period)
     }
@@ -232,7 +311,10 @@ pub(super) fn weekday_in_week(date: Date, weekday: i32) -> Option<Date> {
 
 /// The nearest such weekday strictly after `date`, or before it if `direction` is -1.
 pub(super) fn weekday_from(date: Date, weekday: i32, direction: i32) -> Option<Date> {
-    Unit::Day.shift(date, direction * ((direction * (weekday - weekday_of(date)) - 1).rem_euclid(7) + 1))
+    Unit::Day.shift(
+        date,
+        direction * ((direction * (weekday - weekday_of(date)) - 1).rem_euclid(7) + 1),
+    )
 }
 
 /// The day that the bare name of a weekday most likely means.

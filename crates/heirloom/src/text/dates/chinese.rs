@@ -3,7 +3,9 @@
 use jiff::Span;
 use jiff::civil::Date;
 
-use super::calendar::{Amount, Anchor, Part, Period, Tense, Unit, Yearly, guess_weekday, weekday_in_week};
+use super::calendar::{
+    Amount, Anchor, Part, Period, Tense, Unit, Yearly, guess_weekday, weekday_in_week,
+};
 use super::cursor::Cursor;
 
 #[rustfmt::skip]
@@ -16,11 +18,34 @@ const DAYS: &[(&str, i32)] = &[
     ("大前天", -3), ("前天", -2), ("昨天", -1), ("昨日", -1), ("昨晚", -1), ("昨夜", -1), ("今天", 0), ("今日", 0), ("今晚", 0),
     ("今早", 0), ("明天", 1), ("明日", 1), ("明早", 1), ("明晚", 1), ("后天", 2), ("後天", 2), ("大后天", 3), ("大後天", 3),
 ];
-const YEARS: &[(&str, i32)] = &[("前年", -2), ("去年", -1), ("今年", 0), ("明年", 1), ("后年", 2), ("後年", 2)];
-const STEPS: &[(&str, i32)] = &[("上上", -2), ("上", -1), ("这", 0), ("這", 0), ("本", 0), ("下下", 2), ("下", 1)];
+const YEARS: &[(&str, i32)] = &[
+    ("前年", -2),
+    ("去年", -1),
+    ("今年", 0),
+    ("明年", 1),
+    ("后年", 2),
+    ("後年", 2),
+];
+const STEPS: &[(&str, i32)] = &[
+    ("上上", -2),
+    ("上", -1),
+    ("这", 0),
+    ("這", 0),
+    ("本", 0),
+    ("下下", 2),
+    ("下", 1),
+];
 const WEEK: &[&str] = &["周", "週", "星期", "礼拜", "禮拜"];
-const WEEKDAYS: &[(&str, i32)] =
-    &[("一", 0), ("二", 1), ("三", 2), ("四", 3), ("五", 4), ("六", 5), ("日", 6), ("天", 6)];
+const WEEKDAYS: &[(&str, i32)] = &[
+    ("一", 0),
+    ("二", 1),
+    ("三", 2),
+    ("四", 3),
+    ("五", 4),
+    ("六", 5),
+    ("日", 6),
+    ("天", 6),
+];
 #[rustfmt::skip]
 const UNITS: &[(&str, Unit)] = &[
     ("分钟", Unit::Minute), ("分鐘", Unit::Minute), ("小时", Unit::Hour), ("小時", Unit::Hour), ("天", Unit::Day),
@@ -38,20 +63,29 @@ const AHEAD: &[&str] = &["接下来", "接下來", "未来", "未來", "今后",
 
 /// A period, or one 到 another.
 pub(super) fn period(cursor: &mut Cursor, today: Date) -> Option<Period> {
-    let starts_like_one = cursor.after().starts_with(|char: char| !char.is_ascii_alphabetic());
+    let starts_like_one = cursor
+        .after()
+        .starts_with(|char: char| !char.is_ascii_alphabetic());
     if !starts_like_one || cursor.before().ends_with(['每', '第', '十', '百', '千']) {
         return None;
     }
     let start = single(cursor, today)?;
-    let range = cursor.attempt(|cursor| cursor.any(&["到", "至"]).and_then(|_| start.through(single(cursor, today)?)));
+    let range = cursor.attempt(|cursor| {
+        cursor
+            .any(&["到", "至"])
+            .and_then(|_| start.through(single(cursor, today)?))
+    });
     range.or(Some(start))
 }
 
 fn single(cursor: &mut Cursor, today: Date) -> Option<Period> {
     // In 以前天天 and 然后天气 the first character ends another word.
-    let is_split_word = cursor.before().ends_with(['以', '之', '然', '目', '提', '最'])
+    let is_split_word = cursor
+        .before()
+        .ends_with(['以', '之', '然', '目', '提', '最'])
         && cursor.after().starts_with(['前', '后', '後'])
-        || cursor.before().ends_with(['马', '晚', '早', '加', '一']) && cursor.after().starts_with(['上', '下'])
+        || cursor.before().ends_with(['马', '晚', '早', '加', '一'])
+            && cursor.after().starts_with(['上', '下'])
         || cursor.before().ends_with(['过', '如']) && cursor.after().starts_with(['去', '今']);
     if is_split_word {
         return None;
@@ -79,7 +113,11 @@ fn named(cursor: &mut Cursor, today: Date) -> Option<Period> {
 }
 
 fn narrowed(cursor: &mut Cursor, period: Period) -> Option<Period> {
-    let part = if period.first < period.last { cursor.lookup(PARTS) } else { None };
+    let part = if period.first < period.last {
+        cursor.lookup(PARTS)
+    } else {
+        None
+    };
     part.map_or(Some(period), |part| period.part(part))
 }
 
@@ -87,16 +125,22 @@ fn year(cursor: &mut Cursor, today: Date) -> Option<(i32, Anchor)> {
     if let Some(years) = cursor.lookup(YEARS) {
         return Some((i32::from(today.year()) + years, Anchor::Today));
     }
-    let year =
-        cursor.digits(4..=4).or_else(|| (0..4).try_fold(0, |year, _| Some(year * 10 + cursor.lookup(DIGITS)?)))?;
-    cursor.any(&["年"]).filter(|_| (1800..2200).contains(&year)).map(|_| (year, Anchor::Year))
+    let year = cursor
+        .digits(4..=4)
+        .or_else(|| (0..4).try_fold(0, |year, _| Some(year * 10 + cursor.lookup(DIGITS)?)))?;
+    cursor
+        .any(&["年"])
+        .filter(|_| (1800..2200).contains(&year))
+        .map(|_| (year, Anchor::Year))
 }
 
 fn within_year(cursor: &mut Cursor, has_year: bool) -> Option<Yearly> {
     if has_year {
         cursor.any(&["的"]);
         if let Some(first) = cursor.lookup(&[("春", 3), ("夏", 6), ("秋", 9), ("冬", 12)]) {
-            return cursor.any(&["天", "季"]).map(|_| Yearly::three_months(first));
+            return cursor
+                .any(&["天", "季"])
+                .map(|_| Yearly::three_months(first));
         }
     }
     if let Some(first) = cursor.lookup(&[("上半年", 1), ("下半年", 7)]) {
@@ -104,7 +148,11 @@ fn within_year(cursor: &mut Cursor, has_year: bool) -> Option<Yearly> {
     }
     let month = number(cursor)?;
     cursor.any(&["月份", "月"])?;
-    Some(cursor.attempt(day).map_or(Yearly::month(month), |day| Yearly::Day { month, day }))
+    Some(
+        cursor
+            .attempt(day)
+            .map_or(Yearly::month(month), |day| Yearly::Day { month, day }),
+    )
 }
 
 fn day(cursor: &mut Cursor) -> Option<i32> {
@@ -114,15 +162,27 @@ fn day(cursor: &mut Cursor) -> Option<i32> {
 
 /// 三天前, 两周后, 过去三个月, 前几天.
 fn counted(cursor: &mut Cursor, today: Date) -> Option<Period> {
-    if cursor.any(&["前几天", "前幾天", "前两天", "前兩天"]).is_some() {
-        return Amount { count: 3, unit: Unit::Day, is_vague: true }.away(today, -1);
+    if cursor
+        .any(&["前几天", "前幾天", "前两天", "前兩天"])
+        .is_some()
+    {
+        return Amount {
+            count: 3,
+            unit: Unit::Day,
+            is_vague: true,
+        }
+        .away(today, -1);
     }
-    let stretch = cursor.any(&["过去", "過去", "最近"]).map(|_| -1).or_else(|| cursor.any(AHEAD).map(|_| 1));
+    let stretch = cursor
+        .any(&["过去", "過去", "最近"])
+        .map(|_| -1)
+        .or_else(|| cursor.any(AHEAD).map(|_| 1));
     if let Some(direction) = stretch {
         cursor.any(&["的"]);
         return amount(cursor)?.stretch(today, direction);
     }
-    let amount = amount(cursor).filter(|amount| !matches!(amount.unit, Unit::Minute | Unit::Hour))?;
+    let amount =
+        amount(cursor).filter(|amount| !matches!(amount.unit, Unit::Minute | Unit::Hour))?;
     cursor.any(&["以", "之"]);
     amount.away(today, cursor.lookup(&[("前", -1), ("后", 1), ("後", 1)])?)
 }
@@ -141,10 +201,16 @@ fn weekly(cursor: &mut Cursor, today: Date) -> Option<Period> {
     if cursor.any(&["末"]).is_some() {
         return Unit::Weekend.period(today, step?);
     }
-    let is_other_word = ["一起", "一直", "一定", "一共", "一次", "三次", "天气", "天天"]
-        .iter()
-        .any(|word| cursor.after().starts_with(word));
-    let weekday = if is_other_word { None } else { cursor.lookup(WEEKDAYS) };
+    let is_other_word = [
+        "一起", "一直", "一定", "一共", "一次", "三次", "天气", "天天",
+    ]
+    .iter()
+    .any(|word| cursor.after().starts_with(word));
+    let weekday = if is_other_word {
+        None
+    } else {
+        cursor.lookup(WEEKDAYS)
+    };
     let date = match (step, weekday) {
         (Some(step), Some(weekday)) => weekday_in_week(Unit::Week.shift(today, step)?, weekday)?,
         (None, Some(weekday)) if !start.before().ends_with(['一', '两', '个']) => {
@@ -178,9 +244,11 @@ fn step(cursor: &mut Cursor) -> Option<i32> {
 
 /// 接下来三天, 为期两周.
 pub(super) fn duration(cursor: &mut Cursor) -> Option<Span> {
-    cursor
-        .any(AHEAD)
-        .or_else(|| cursor.any(&["为期", "為期", "持续", "持續", "这", "這", "待", "住", "出差", "请假", "休假"]))?;
+    cursor.any(AHEAD).or_else(|| {
+        cursor.any(&[
+            "为期", "為期", "持续", "持續", "这", "這", "待", "住", "出差", "请假", "休假",
+        ])
+    })?;
     cursor.any(&["的"]);
     let amount = amount(cursor)?;
     amount.unit.times(amount.count)
@@ -189,11 +257,25 @@ pub(super) fn duration(cursor: &mut Cursor) -> Option<Span> {
 fn amount(cursor: &mut Cursor) -> Option<Amount> {
     let is_half = cursor.any(&["半"]).is_some();
     let is_vague = cursor.any(&["几", "幾"]).is_some();
-    let count = if is_half || is_vague { 3 } else { number(cursor)? };
+    let count = if is_half || is_vague {
+        3
+    } else {
+        number(cursor)?
+    };
     let has_classifier = cursor.any(&["个", "個"]).is_some();
     // 三月 is March; three months are 三个月.
-    let unit = cursor.lookup(UNITS).filter(|unit| *unit != Unit::Month || has_classifier)?;
-    if is_half { Amount::half(unit) } else { Some(Amount { count, unit, is_vague }) }
+    let unit = cursor
+        .lookup(UNITS)
+        .filter(|unit| *unit != Unit::Month || has_classifier)?;
+    if is_half {
+        Amount::half(unit)
+    } else {
+        Some(Amount {
+            count,
+            unit,
+            is_vague,
+        })
+    }
 }
 
 /// Up to 999 in digits, or up to 99 in characters.
@@ -209,8 +291,16 @@ fn number(cursor: &mut Cursor) -> Option<i32> {
 
 fn tense(cursor: Cursor) -> Tense {
     let ends = ['。', '！', '？', '，', '\n'];
-    let sides = [cursor.before().rsplit(ends).next(), cursor.after().split(ends).next()];
-    let has = |words: &[&str]| sides.iter().flatten().any(|side| words.iter().any(|word| side.contains(word)));
+    let sides = [
+        cursor.before().rsplit(ends).next(),
+        cursor.after().split(ends).next(),
+    ];
+    let has = |words: &[&str]| {
+        sides
+            .iter()
+            .flatten()
+            .any(|side| words.iter().any(|word| side.contains(word)))
+    };
     if has(&["要", "将", "將", "打算", "计划", "准备"]) {
         Tense::Future
     } else if has(&["了", "过", "過", "曾"]) {

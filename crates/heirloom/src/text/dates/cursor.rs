@@ -15,8 +15,16 @@ pub(super) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     /// `lower` is `original` with its ASCII letters in lower case, so the two share their offsets.
     pub fn new(original: &'a str, lower: &'a str, at: usize) -> Self {
-        let word = &lower[at..][..lower[at..].bytes().take_while(u8::is_ascii_alphabetic).count()];
-        Self { original, lower, at, first: (at, word) }
+        let word = &lower[at..][..lower[at..]
+            .bytes()
+            .take_while(u8::is_ascii_alphabetic)
+            .count()];
+        Self {
+            original,
+            lower,
+            at,
+            first: (at, word),
+        }
     }
 
     pub fn at(self) -> usize {
@@ -30,12 +38,19 @@ impl<'a> Cursor<'a> {
 
     /// The text before, from the start of the context.
     pub fn before(self) -> &'a str {
-        &self.lower[self.lower.floor_char_boundary(self.at.saturating_sub(CONTEXT_BYTES))..self.at]
+        &self.lower[self
+            .lower
+            .floor_char_boundary(self.at.saturating_sub(CONTEXT_BYTES))
+            ..self.at]
     }
 
     /// The word before, if only spaces or a hyphen stand between.
     pub fn previous_word(self) -> &'a str {
-        self.before().trim_end_matches([' ', '-']).rsplit(|char: char| !char.is_ascii_alphabetic()).next().unwrap_or("")
+        self.before()
+            .trim_end_matches([' ', '-'])
+            .rsplit(|char: char| !char.is_ascii_alphabetic())
+            .next()
+            .unwrap_or("")
     }
 
     pub fn next_word(mut self) -> &'a str {
@@ -77,13 +92,21 @@ impl<'a> Cursor<'a> {
 
     /// Reads a run of digits, of a length in this range.
     pub fn digits(&mut self, lengths: std::ops::RangeInclusive<usize>) -> Option<i32> {
-        self.attempt(|cursor| cursor.run(u8::is_ascii_digit).filter(|run| lengths.contains(&run.len()))?.parse().ok())
+        self.attempt(|cursor| {
+            cursor
+                .run(u8::is_ascii_digit)
+                .filter(|run| lengths.contains(&run.len()))?
+                .parse()
+                .ok()
+        })
     }
 
     /// Reads the first of these strings that stands here, after any spaces.
     pub fn any(&mut self, options: &[&'static str]) -> Option<&'static str> {
         let start = self.past_spaces();
-        let found = options.iter().find(|option| self.lower[start..].starts_with(**option))?;
+        let found = options
+            .iter()
+            .find(|option| self.lower[start..].starts_with(**option))?;
         self.at = start + found.len();
         Some(found)
     }
@@ -91,7 +114,9 @@ impl<'a> Cursor<'a> {
     /// Reads the first string of the table that stands here, and gives its meaning.
     pub fn lookup<T: Copy>(&mut self, table: &[(&'static str, T)]) -> Option<T> {
         let start = self.past_spaces();
-        let (found, meaning) = table.iter().find(|(option, _)| self.lower[start..].starts_with(option))?;
+        let (found, meaning) = table
+            .iter()
+            .find(|(option, _)| self.lower[start..].starts_with(option))?;
         self.at = start + found.len();
         Some(*meaning)
     }
@@ -107,6 +132,11 @@ impl<'a> Cursor<'a> {
     }
 
     fn past_spaces(self) -> usize {
-        self.at + self.lower[self.at..].bytes().take(4).take_while(|&byte| byte == b' ').count()
+        self.at
+            + self.lower[self.at..]
+                .bytes()
+                .take(4)
+                .take_while(|&byte| byte == b' ')
+                .count()
     }
 }

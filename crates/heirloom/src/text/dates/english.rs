@@ -13,14 +13,32 @@ const MONTHS: [&str; 12] = [
     "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
     "december",
 ];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+const WEEKDAYS: [&str; 7] = [
+    "monday",
+    "tuesday",
+    "wednesday",
+    "thursday",
+    "friday",
+    "saturday",
+    "sunday",
+];
 #[rustfmt::skip]
 const NUMBERS: [&str; 20] = [
     "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen",
     "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
 ];
 /// After these, a bare month, season or year is a time.
-const PREPOSITIONS: &[&str] = &["in", "during", "since", "until", "till", "throughout", "before", "after", "through"];
+const PREPOSITIONS: &[&str] = &[
+    "in",
+    "during",
+    "since",
+    "until",
+    "till",
+    "throughout",
+    "before",
+    "after",
+    "through",
+];
 /// After these, a number is an amount.
 #[rustfmt::skip]
 const MEASURES: &[&str] = &[
@@ -41,7 +59,13 @@ pub(super) fn period_or_range(cursor: &mut Cursor, today: Date) -> Option<Period
         cursor.any_word(links)?;
         start.through(period(cursor, today, true)?)
     });
-    range.or_else(|| period(cursor, today, PREPOSITIONS.contains(&cursor.previous_word())))
+    range.or_else(|| {
+        period(
+            cursor,
+            today,
+            PREPOSITIONS.contains(&cursor.previous_word()),
+        )
+    })
 }
 
 /// `is_expected` says that the words before call for a time, so that "March" or "2021" alone is one.
@@ -72,15 +96,30 @@ fn numeric(cursor: &mut Cursor) -> Option<Period> {
     let separator = cursor.any(&["-", "/", "."])?;
     let is_padded = { *cursor }.digits(2..=2).is_some();
     let second = cursor.digits(1..=2)?;
-    let third = cursor.attempt(|cursor| cursor.any(&[separator]).and_then(|_| cursor.digits(1..=4)));
+    let third =
+        cursor.attempt(|cursor| cursor.any(&[separator]).and_then(|_| cursor.digits(1..=4)));
     let (year, yearly) = match third {
         None if separator == "-" && is_padded => (first, Yearly::month(second)),
         Some(day) if first > 31 => (first, Yearly::Day { month: second, day }),
-        Some(year) if first > 12 || first == second => (year, Yearly::Day { month: second, day: first }),
-        Some(year) if second > 12 => (year, Yearly::Day { month: first, day: second }),
+        Some(year) if first > 12 || first == second => (
+            year,
+            Yearly::Day {
+                month: second,
+                day: first,
+            },
+        ),
+        Some(year) if second > 12 => (
+            year,
+            Yearly::Day {
+                month: first,
+                day: second,
+            },
+        ),
         _ => return None,
     };
-    yearly.in_year(year, Anchor::Year).filter(|_| is_year(year) && !number_goes_on(*cursor))
+    yearly
+        .in_year(year, Anchor::Year)
+        .filter(|_| is_year(year) && !number_goes_on(*cursor))
 }
 
 /// A day, month, season or quarter by name, with its year if one follows.
@@ -111,7 +150,8 @@ fn days_of_month(cursor: &mut Cursor) -> Option<(Yearly, Yearly, bool)> {
     let days = |cursor: &mut Cursor| {
         cursor.any_word(&["the"]);
         let first = day_number(cursor)?;
-        let last = cursor.attempt(|cursor| cursor.any(&["-", "–"]).and_then(|_| day_number(cursor)));
+        let last =
+            cursor.attempt(|cursor| cursor.any(&["-", "–"]).and_then(|_| day_number(cursor)));
         Some((first, last.filter(|last| *last > first).unwrap_or(first)))
     };
     let (name, month, (first, last)) = if let Some(days) = cursor.attempt(days) {
@@ -125,9 +165,16 @@ fn days_of_month(cursor: &mut Cursor) -> Option<(Yearly, Yearly, bool)> {
         (start, month, days(cursor).filter(|_| !is_amount(*cursor))?)
     };
     let is_verb = matches!(name.next_word(), "may" | "march" | "mar") && !name.next_is_capital();
-    let has_suffix = ["st", "nd", "rd", "th"].iter().any(|suffix| cursor.before().ends_with(suffix));
-    let is_sure = !is_verb || has_suffix || matches!(start.previous_word(), "on" | "by" | "since" | "until");
-    Some((Yearly::Day { month, day: first }, Yearly::Day { month, day: last }, is_sure))
+    let has_suffix = ["st", "nd", "rd", "th"]
+        .iter()
+        .any(|suffix| cursor.before().ends_with(suffix));
+    let is_sure =
+        !is_verb || has_suffix || matches!(start.previous_word(), "on" | "by" | "since" | "until");
+    Some((
+        Yearly::Day { month, day: first },
+        Yearly::Day { month, day: last },
+        is_sure,
+    ))
 }
 
 fn day_number(cursor: &mut Cursor) -> Option<i32> {
@@ -153,9 +200,13 @@ fn month_or_season(cursor: &mut Cursor, is_expected: bool) -> Option<(Yearly, bo
         }
     }
     let (name, is_capital) = (cursor.next_word(), cursor.next_is_capital());
-    let is_introduced = matches!(cursor.previous_word(), "of" | "by" | "for" | "from" | "around");
+    let is_introduced = matches!(
+        cursor.previous_word(),
+        "of" | "by" | "for" | "from" | "around"
+    );
     let yearly = cursor.word_as(yearly)?;
-    let is_name = cursor.after().starts_with(['\'', '’', '_']) || cursor.next_is_capital() && cursor.next_word() != "i";
+    let is_name = cursor.after().starts_with(['\'', '’', '_'])
+        || cursor.next_is_capital() && cursor.next_word() != "i";
     let is_sure = match name {
         _ if season(name).is_some() => is_expected && !is_capital,
         "march" => is_expected || is_introduced && is_capital,
@@ -172,16 +223,26 @@ fn year_after(cursor: &mut Cursor, today: Date) -> Option<(i32, Anchor)> {
         return (is_year(year) && !is_amount(*cursor)).then_some((year, Anchor::Year));
     }
     let direction = cursor.word_as(direction)?;
-    cursor.any_word(&["year"]).map(|_| (i32::from(today.year()) + direction, Anchor::Today))
+    cursor
+        .any_word(&["year"])
+        .map(|_| (i32::from(today.year()) + direction, Anchor::Today))
 }
 
 /// "On the 17th", but not "on the 3rd floor".
 fn bare_day(cursor: &mut Cursor, today: Date) -> Option<Period> {
     let start = *cursor;
-    cursor.any_word(&["the"]).filter(|_| matches!(start.previous_word(), "on" | "until" | "till" | "since" | "by"))?;
+    cursor.any_word(&["the"]).filter(|_| {
+        matches!(
+            start.previous_word(),
+            "on" | "until" | "till" | "since" | "by"
+        )
+    })?;
     let day = cursor.digits(1..=2)?;
     cursor.any_word(&["st", "nd", "rd", "th"])?;
-    if !matches!(cursor.next_word(), "" | "and" | "but" | "so" | "at" | "to" | "for" | "with" | "after" | "i" | "we") {
+    if !matches!(
+        cursor.next_word(),
+        "" | "and" | "but" | "so" | "at" | "to" | "for" | "with" | "after" | "i" | "we"
+    ) {
         return None;
     }
     let step = if tense(start) == Tense::Past { -1 } else { 1 };
@@ -191,23 +252,38 @@ fn bare_day(cursor: &mut Cursor, today: Date) -> Option<Period> {
 }
 
 fn bare_year(cursor: &mut Cursor, is_expected: bool) -> Option<Period> {
-    let is_expected = is_expected || matches!(cursor.previous_word(), "year" | "of" | "from" | "by" | "around");
-    let year = cursor.digits(4..=4).filter(|&year| is_expected && (1900..2100).contains(&year))?;
-    let is_joined = cursor.after().starts_with(|char: char| char.is_ascii_alphabetic() || char == '%');
-    Yearly::WHOLE.in_year(year, Anchor::Year).filter(|_| !is_joined && !is_amount(*cursor))
+    let is_expected = is_expected
+        || matches!(
+            cursor.previous_word(),
+            "year" | "of" | "from" | "by" | "around"
+        );
+    let year = cursor
+        .digits(4..=4)
+        .filter(|&year| is_expected && (1900..2100).contains(&year))?;
+    let is_joined = cursor
+        .after()
+        .starts_with(|char: char| char.is_ascii_alphabetic() || char == '%');
+    Yearly::WHOLE
+        .in_year(year, Anchor::Year)
+        .filter(|_| !is_joined && !is_amount(*cursor))
 }
 
 /// "Two weeks ago", "in three days", "a month from now".
 fn counted(cursor: &mut Cursor, today: Date) -> Option<Period> {
     let start = *cursor;
     let is_ahead = cursor.any_word(&["in"]).is_some();
-    let amount = amount(cursor).filter(|amount| !matches!(amount.unit, Unit::Minute | Unit::Hour))?;
+    let amount =
+        amount(cursor).filter(|amount| !matches!(amount.unit, Unit::Minute | Unit::Hour))?;
     if is_ahead {
         // "I read it in two days" says how long it took.
-        return amount.away(today, 1).filter(|_| tense(start) != Tense::Past);
+        return amount
+            .away(today, 1)
+            .filter(|_| tense(start) != Tense::Past);
     }
     match cursor.any_word(&["ago", "back", "from"])? {
-        "from" => cursor.any_word(&["now", "today"]).and_then(|_| amount.away(today, 1)),
+        "from" => cursor
+            .any_word(&["now", "today"])
+            .and_then(|_| amount.away(today, 1)),
         _ => amount.away(today, -1),
     }
 }
@@ -221,7 +297,10 @@ fn stepped(cursor: &mut Cursor, today: Date) -> Option<Period> {
         word = cursor.any_word(&["past", "last", "coming"]).unwrap_or(word);
     }
     let step = direction(word)?;
-    let is_owned = matches!(start.previous_word(), "the" | "my" | "our" | "your" | "his" | "her" | "their");
+    let is_owned = matches!(
+        start.previous_word(),
+        "the" | "my" | "our" | "your" | "his" | "her" | "their"
+    );
     if is_owned && matches!(word, "last" | "next") {
         return None;
     }
@@ -229,26 +308,37 @@ fn stepped(cursor: &mut Cursor, today: Date) -> Option<Period> {
         return amount.stretch(today, step);
     }
     if let Some(weekday) = cursor.word_as(|word| weekday(word).or_else(|| short_weekday(word))) {
-        let date =
-            if step == 0 { guess_weekday(today, weekday, tense(start)) } else { weekday_from(today, weekday, step) };
+        let date = if step == 0 {
+            guess_weekday(today, weekday, tense(start))
+        } else {
+            weekday_from(today, weekday, step)
+        };
         return Some(Period::day(date?, Anchor::Today));
     }
     let is_verb = word == "this" && cursor.next_word() == "may" && !cursor.next_is_capital();
     if let Some(yearly) = cursor.word_as(yearly) {
-        return yearly.step(today, step).filter(|_| !is_verb && !has_article);
+        return yearly
+            .step(today, step)
+            .filter(|_| !is_verb && !has_article);
     }
     match (step, cursor.word()?) {
         (-1, "night" | "evening") | (0, "morning" | "afternoon" | "evening") if !has_article => {
             Unit::Day.period(today, step)
         }
         (_, name) => {
-            let unit = unit(name).filter(|unit| !matches!(unit, Unit::Minute | Unit::Hour | Unit::Day))?;
+            let unit =
+                unit(name).filter(|unit| !matches!(unit, Unit::Minute | Unit::Hour | Unit::Day))?;
             let is_rolling = (has_article || word == "past") && unit != Unit::Weekend;
             let looks_back = step == 0 && unit == Unit::Weekend && tense(start) == Tense::Past;
             match unit.period(today, step)? {
                 _ if is_rolling => {
                     let count = if name.ends_with('s') { 3 } else { 1 };
-                    Amount { count, unit, is_vague: false }.stretch(today, step)
+                    Amount {
+                        count,
+                        unit,
+                        is_vague: false,
+                    }
+                    .stretch(today, step)
                 }
                 period if looks_back && period.first > today => unit.period(today, -1),
                 period => Some(period),
@@ -265,13 +355,28 @@ fn near_day(cursor: &mut Cursor, today: Date) -> Option<Period> {
         "today" | "tonight" => Unit::Day.period(today, 0),
         "tomorrow" => Unit::Day.period(today, 1),
         "the" => {
-            cursor.any_word(&["other"]).and_then(|_| cursor.any_word(&["day"]))?;
-            Amount { count: 3, unit: Unit::Day, is_vague: true }.away(today, -1)
+            cursor
+                .any_word(&["other"])
+                .and_then(|_| cursor.any_word(&["day"]))?;
+            Amount {
+                count: 3,
+                unit: Unit::Day,
+                is_vague: true,
+            }
+            .away(today, -1)
         }
-        _ if matches!(start.previous_word(), "every" | "each" | "other" | "last" | "next") => None,
+        _ if matches!(
+            start.previous_word(),
+            "every" | "each" | "other" | "last" | "next"
+        ) =>
+        {
+            None
+        }
         name => {
             let weekday = weekday(name)?;
-            let date = match cursor.attempt(|cursor| cursor.word_as(direction).zip(cursor.any_word(&["week"]))) {
+            let date = match cursor
+                .attempt(|cursor| cursor.word_as(direction).zip(cursor.any_word(&["week"])))
+            {
                 Some((step, _)) => weekday_in_week(Unit::Week.shift(today, step)?, weekday),
                 None => guess_weekday(today, weekday, tense(start)),
             };
@@ -288,8 +393,10 @@ fn part_of(cursor: &mut Cursor, today: Date) -> Option<Period> {
         "mid" | "middle" => Part::Fraction(1, 3),
         "late" | "end" => Part::Fraction(2, 3),
         ordinal => {
-            let nth =
-                ["last", "first", "second", "third", "fourth"].iter().position(|word| *word == ordinal)? as i32 - 1;
+            let nth = ["last", "first", "second", "third", "fourth"]
+                .iter()
+                .position(|word| *word == ordinal)? as i32
+                - 1;
             let part = match cursor.word()? {
                 "half" if nth < 2 => Part::Fraction(nth.abs(), 2),
                 "quarter" => Part::Fraction(nth.rem_euclid(4), 4),
@@ -299,9 +406,14 @@ fn part_of(cursor: &mut Cursor, today: Date) -> Option<Period> {
             matches!(cursor.next_word(), "of" | "in").then_some(part)?
         }
     };
-    cursor.any_word(&["of", "in"]).or_else(|| cursor.any(&["-"]));
-    let current =
-        cursor.attempt(|cursor| cursor.any_word(&["the"]).and_then(|_| cursor.any_word(&["week", "month", "year"])));
+    cursor
+        .any_word(&["of", "in"])
+        .or_else(|| cursor.any(&["-"]));
+    let current = cursor.attempt(|cursor| {
+        cursor
+            .any_word(&["the"])
+            .and_then(|_| cursor.any_word(&["week", "month", "year"]))
+    });
     match current {
         Some(name) => unit(name)?.period(today, 0)?.part(part),
         None => simple(cursor, today, true)?.part(part),
@@ -313,7 +425,11 @@ fn beside(cursor: &mut Cursor, today: Date) -> Option<Period> {
     let amount = cursor.attempt(amount);
     cursor.any_word(&["the"]);
     let name = if amount.is_some() { "" } else { cursor.word()? };
-    let step = if cursor.any_word(&["before", "after"])? == "before" { -1 } else { 1 };
+    let step = if cursor.any_word(&["before", "after"])? == "before" {
+        -1
+    } else {
+        1
+    };
     let Some(base) = simple(cursor, today, false) else {
         cursor.any_word(&[if step < 0 { "last" } else { "next" }])?;
         return unit(name)?.period(today, 2 * step);
@@ -326,28 +442,49 @@ fn beside(cursor: &mut Cursor, today: Date) -> Option<Period> {
             Unit::Weekend.period(weekday_from(edge, if step < 0 { 6 } else { 5 }, step)?, 0)?
         }
         (.., Some(Unit::Day)) => Unit::Day.period(edge, step)?,
-        (.., unit) => Amount { count: 1, unit: unit?, is_vague: false }.stretch(edge, step)?,
+        (.., unit) => Amount {
+            count: 1,
+            unit: unit?,
+            is_vague: false,
+        }
+        .stretch(edge, step)?,
     };
-    Some(Period { anchor: base.anchor, ..period })
+    Some(Period {
+        anchor: base.anchor,
+        ..period
+    })
 }
 
 /// "For two weeks", "for the next 3 days", "for another month".
 pub(super) fn duration(cursor: &mut Cursor) -> Option<Span> {
     let preposition = cursor.any_word(&["for", "over", "during"])?;
-    cursor.any_word(&["about", "around", "roughly", "just", "only", "almost", "nearly"]);
+    cursor.any_word(&[
+        "about", "around", "roughly", "just", "only", "almost", "nearly",
+    ]);
     let has_article = cursor.any_word(&["the"]).is_some();
     let is_ahead = cursor.any_word(&["next", "coming", "another"]).is_some();
     let is_one = is_ahead && (has_article || cursor.previous_word() == "another");
-    let amount = cursor
-        .attempt(amount)
-        .or_else(|| cursor.word_as(unit).filter(|_| is_one).map(|unit| Amount { count: 1, unit, is_vague: false }))?;
+    let amount = cursor.attempt(amount).or_else(|| {
+        cursor.word_as(unit).filter(|_| is_one).map(|unit| Amount {
+            count: 1,
+            unit,
+            is_vague: false,
+        })
+    })?;
     let is_date = matches!(cursor.next_word(), "ago" | "from");
-    amount.unit.times(amount.count).filter(|_| (is_ahead || preposition == "for") && !is_date)
+    amount
+        .unit
+        .times(amount.count)
+        .filter(|_| (is_ahead || preposition == "for") && !is_date)
 }
 
 /// "3 days", "a couple of weeks", "half a year".
 fn amount(cursor: &mut Cursor) -> Option<Amount> {
-    if cursor.before().strip_suffix(['.', ',']).is_some_and(|rest| rest.ends_with(|char: char| char.is_ascii_digit())) {
+    if cursor
+        .before()
+        .strip_suffix(['.', ','])
+        .is_some_and(|rest| rest.ends_with(|char: char| char.is_ascii_digit()))
+    {
         return None;
     }
     if cursor.any_word(&["half"]).is_some() {
@@ -355,23 +492,44 @@ fn amount(cursor: &mut Cursor) -> Option<Amount> {
         return Amount::half(cursor.word_as(unit)?);
     }
     let article = cursor.any_word(&["a", "an"]).map(|_| 1);
-    let vague = cursor.any_word(&["couple", "few", "several"]).map(|word| if word == "couple" { 2 } else { 3 });
+    let vague = cursor
+        .any_word(&["couple", "few", "several"])
+        .map(|word| if word == "couple" { 2 } else { 3 });
     if vague.is_some() {
         cursor.any_word(&["of"]);
     }
-    let count = vague.or(article).or_else(|| cursor.digits(1..=3)).or_else(|| spelled_number(cursor))?;
+    let count = vague
+        .or(article)
+        .or_else(|| cursor.digits(1..=3))
+        .or_else(|| spelled_number(cursor))?;
     cursor.any_word(&["more", "whole", "full"]);
     if cursor.any_word(&["fortnight"]).is_some() {
-        return Some(Amount { count: count * 2, unit: Unit::Week, is_vague: false });
+        return Some(Amount {
+            count: count * 2,
+            unit: Unit::Week,
+            is_vague: false,
+        });
     }
-    Some(Amount { count, unit: cursor.word_as(unit)?, is_vague: vague.is_some() })
+    Some(Amount {
+        count,
+        unit: cursor.word_as(unit)?,
+        is_vague: vague.is_some(),
+    })
 }
 
 fn spelled_number(cursor: &mut Cursor) -> Option<i32> {
     let small = |word: &str| position(&NUMBERS, word).map(|at| at + 1);
-    let tens =
-        |word: &str| position(&["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], word);
-    let Some(tens) = cursor.word_as(tens) else { return cursor.word_as(small) };
+    let tens = |word: &str| {
+        position(
+            &[
+                "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
+            ],
+            word,
+        )
+    };
+    let Some(tens) = cursor.word_as(tens) else {
+        return cursor.word_as(small);
+    };
     let ones = cursor.attempt(|cursor| {
         cursor.any(&["-"]);
         cursor.word_as(small)
@@ -382,29 +540,53 @@ fn spelled_number(cursor: &mut Cursor) -> Option<i32> {
 /// The tense of the sentence around the cursor: that of the nearest telling word before it, or else after it.
 fn tense(cursor: Cursor) -> Tense {
     let of_word = |word: &str| match word {
-        "will" | "ll" | "going" | "gonna" | "plan" | "plans" | "planning" | "planned" | "due" | "until" | "till"
-        | "scheduled" | "booked" | "upcoming" | "hope" | "want" => Some(Tense::Future),
-        "did" | "was" | "were" | "had" | "went" | "got" | "took" | "made" | "saw" | "met" | "bought" | "sold"
-        | "came" | "left" | "ran" | "won" | "lost" | "began" | "built" | "wrote" | "flew" | "drove" | "ate"
-        | "gave" | "found" | "told" | "spent" | "paid" | "broke" | "since" | "been" => Some(Tense::Past),
+        "will" | "ll" | "going" | "gonna" | "plan" | "plans" | "planning" | "planned" | "due"
+        | "until" | "till" | "scheduled" | "booked" | "upcoming" | "hope" | "want" => {
+            Some(Tense::Future)
+        }
+        "did" | "was" | "were" | "had" | "went" | "got" | "took" | "made" | "saw" | "met"
+        | "bought" | "sold" | "came" | "left" | "ran" | "won" | "lost" | "began" | "built"
+        | "wrote" | "flew" | "drove" | "ate" | "gave" | "found" | "told" | "spent" | "paid"
+        | "broke" | "since" | "been" => Some(Tense::Past),
         "excited" | "tired" | "interested" | "supposed" => None,
-        _ => (word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed")).then_some(Tense::Past),
+        _ => (word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed"))
+            .then_some(Tense::Past),
     };
     let ends = ['.', '!', '?', '\n'];
     let is_gap = |char: char| !char.is_ascii_alphabetic();
-    let before = cursor.before().rsplit(ends).next().unwrap_or("").rsplit(is_gap);
-    let after = cursor.after().split(ends).next().unwrap_or("").split(is_gap);
-    before.chain(after).find_map(of_word).unwrap_or(Tense::Unknown)
+    let before = cursor
+        .before()
+        .rsplit(ends)
+        .next()
+        .unwrap_or("")
+        .rsplit(is_gap);
+    let after = cursor
+        .after()
+        .split(ends)
+        .next()
+        .unwrap_or("")
+        .split(is_gap);
+    before
+        .chain(after)
+        .find_map(of_word)
+        .unwrap_or(Tense::Unknown)
 }
 
 fn number_goes_on(cursor: Cursor) -> bool {
-    matches!(cursor.after().as_bytes(), [b'.' | b',' | b':', b'0'..=b'9', ..] | [b'%', ..])
-        && !matches!(cursor.after().as_bytes(), [b',', b'1' | b'2', _, _, b'0'..=b'9', ..])
+    matches!(
+        cursor.after().as_bytes(),
+        [b'.' | b',' | b':', b'0'..=b'9', ..] | [b'%', ..]
+    ) && !matches!(
+        cursor.after().as_bytes(),
+        [b',', b'1' | b'2', _, _, b'0'..=b'9', ..]
+    )
 }
 
 /// Whether the number that was just read counts something.
 fn is_amount(cursor: Cursor) -> bool {
-    number_goes_on(cursor) || MEASURES.contains(&cursor.next_word()) || unit(cursor.next_word()).is_some()
+    number_goes_on(cursor)
+        || MEASURES.contains(&cursor.next_word())
+        || unit(cursor.next_word()).is_some()
 }
 
 fn is_year(number: i32) -> bool {
@@ -412,7 +594,10 @@ fn is_year(number: i32) -> bool {
 }
 
 fn position(words: &[&str], word: &str) -> Option<i32> {
-    words.iter().position(|known| *known == word).map(|at| at as i32)
+    words
+        .iter()
+        .position(|known| *known == word)
+        .map(|at| at as i32)
 }
 
 fn direction(word: &str) -> Option<i32> {
@@ -425,7 +610,9 @@ fn direction(word: &str) -> Option<i32> {
 }
 
 fn month(word: &str) -> Option<i32> {
-    let is_named = |name: &&str| *name == word || (word.len() == 3 || word == "sept") && name.starts_with(word);
+    let is_named = |name: &&str| {
+        *name == word || (word.len() == 3 || word == "sept") && name.starts_with(word)
+    };
     MONTHS.iter().position(is_named).map(|at| at as i32 + 1)
 }
 
@@ -434,12 +621,16 @@ fn weekday(word: &str) -> Option<i32> {
 }
 
 fn short_weekday(word: &str) -> Option<i32> {
-    WEEKDAYS.iter().position(|name| (3..=5).contains(&word.len()) && name.starts_with(word)).map(|at| at as i32)
+    WEEKDAYS
+        .iter()
+        .position(|name| (3..=5).contains(&word.len()) && name.starts_with(word))
+        .map(|at| at as i32)
 }
 
 fn season(word: &str) -> Option<Yearly> {
     let word = if word == "fall" { "autumn" } else { word };
-    position(&["spring", "summer", "autumn", "winter"], word).map(|at| Yearly::three_months(3 + 3 * at))
+    position(&["spring", "summer", "autumn", "winter"], word)
+        .map(|at| Yearly::three_months(3 + 3 * at))
 }
 
 fn yearly(word: &str) -> Option<Yearly> {

@@ -45,9 +45,18 @@ pub(crate) struct DurationMention {
 pub(crate) fn dates(text: &str, said: Time) -> Vec<DateMention> {
     let today = said.date();
     let period = |cursor: &mut Cursor| {
-        cursor.attempt(|cursor| chinese::period(cursor, today)).or_else(|| english::period_or_range(cursor, today))
+        cursor
+            .attempt(|cursor| chinese::period(cursor, today))
+            .or_else(|| english::period_or_range(cursor, today))
     };
-    let mention = |(span, Period { first, last, anchor })| DateMention {
+    let mention = |(
+        span,
+        Period {
+            first,
+            last,
+            anchor,
+        },
+    )| DateMention {
         span,
         first,
         last,
@@ -59,8 +68,15 @@ pub(crate) fn dates(text: &str, said: Time) -> Vec<DateMention> {
 
 /// The durations in a text, such as "for two weeks". "For the past two weeks" is a date instead.
 pub(crate) fn durations(text: &str) -> Vec<DurationMention> {
-    let found = scan(text, |cursor| cursor.attempt(english::duration).or_else(|| chinese::duration(cursor)));
-    found.into_iter().map(|(span, length)| DurationMention { span, length }).collect()
+    let found = scan(text, |cursor| {
+        cursor
+            .attempt(english::duration)
+            .or_else(|| chinese::duration(cursor))
+    });
+    found
+        .into_iter()
+        .map(|(span, length)| DurationMention { span, length })
+        .collect()
 }
 
 /// Tries `parse` at the start of each word, and at each character outside ASCII.
@@ -76,7 +92,9 @@ fn scan<T>(text: &str, parse: impl Fn(&mut Cursor) -> Option<T>) -> Vec<(Range<u
             found.push((start..cursor.at(), value));
             start = cursor.at();
         } else {
-            let word = lower[start..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+            let word = lower[start..]
+                .bytes()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
             start += word.count().max(char.len_utf8());
         }
     }

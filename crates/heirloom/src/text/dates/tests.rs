@@ -9,15 +9,26 @@ fn said() -> Time {
 #[track_caller]
 fn assert_dates(cases: &[(&str, &str)]) {
     let describe = |text: &str, date: &DateMention| {
-        let days =
-            if date.first == date.last { date.first.to_string() } else { format!("{} {}", date.first, date.last) };
+        let days = if date.first == date.last {
+            date.first.to_string()
+        } else {
+            format!("{} {}", date.first, date.last)
+        };
         (text[date.span.clone()].to_owned(), days)
     };
     let mut wrong = Vec::new();
     for (marked, days) in cases {
         let text = marked.replace(['«', '»'], "");
-        let found: Vec<_> = dates(&text, said()).iter().map(|date| describe(&text, date)).collect();
-        if found != [(marked.split(['«', '»']).nth(1).unwrap_or(marked).to_owned(), days.to_string())] {
+        let found: Vec<_> = dates(&text, said())
+            .iter()
+            .map(|date| describe(&text, date))
+            .collect();
+        if found
+            != [(
+                marked.split(['«', '»']).nth(1).unwrap_or(marked).to_owned(),
+                days.to_string(),
+            )]
+        {
             wrong.push(format!("{marked}: {found:?}"));
         }
     }
@@ -44,7 +55,10 @@ fn english_calendar_dates() {
         ("back in «2019»", "2019-01-01 2019-12-31"),
         ("summer of 2021", "2021-06-01 2021-08-31"),
         ("Q3 2022", "2022-07-01 2022-09-30"),
-        ("between August 11 and August 15 2021", "2021-08-11 2021-08-15"),
+        (
+            "between August 11 and August 15 2021",
+            "2021-08-11 2021-08-15",
+        ),
         ("the Friday before 9 June 2023", "2023-06-02"),
     ]);
 }
@@ -109,13 +123,26 @@ fn other_words_and_numbers_are_no_dates() {
 
 #[test]
 fn a_mention_says_what_fixed_it() {
-    let flags = |text| dates(text, said()).iter().map(|date| (date.relative, date.year_stated)).collect::<Vec<_>>();
-    assert_eq!(flags("yesterday, in March, or May 2020"), [(true, false), (false, false), (false, true)]);
+    let flags = |text| {
+        dates(text, said())
+            .iter()
+            .map(|date| (date.relative, date.year_stated))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        flags("yesterday, in March, or May 2020"),
+        [(true, false), (false, false), (false, true)]
+    );
 }
 
 #[test]
 fn durations_are_read() {
-    let lengths = |text| durations(text).iter().map(|found| found.length.to_string()).collect::<Vec<_>>();
+    let lengths = |text| {
+        durations(text)
+            .iter()
+            .map(|found| found.length.to_string())
+            .collect::<Vec<_>>()
+    };
     assert_eq!(
         lengths("for two weeks, for the next 3 days, for another month, for half an hour"),
         ["P2W", "P3D", "P1M", "PT30M"]
@@ -127,8 +154,10 @@ fn durations_are_read() {
 #[test]
 fn the_ends_of_the_calendar_do_not_panic() {
     for micros in [i64::MIN, i64::MAX] {
-        let found =
-            dates("999 years ago, in 999 years, next winter, last week, today, 明年", Time::from_unix_micros(micros));
+        let found = dates(
+            "999 years ago, in 999 years, next winter, last week, today, 明年",
+            Time::from_unix_micros(micros),
+        );
         assert!(!found.is_empty() && found.iter().all(|date| date.first <= date.last));
     }
 }

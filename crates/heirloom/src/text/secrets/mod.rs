@@ -18,7 +18,9 @@ const MOST_PASSES: usize = 4;
 pub(crate) fn mask_secrets(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     for _ in 0..MOST_PASSES {
-        let Some(masked) = mask_once(&text) else { break };
+        let Some(masked) = mask_once(&text) else {
+            break;
+        };
         text = Cow::Owned(masked);
     }
     text
@@ -32,14 +34,18 @@ pub(crate) fn mask_json(value: &mut Value) {
 fn mask_under(key: &str, value: &mut Value) {
     match value {
         Value::String(text) if named::is_secret_field(key, text) => *value = MASK.into(),
-        Value::Number(number) if named::is_secret_field(key, &number.to_string()) => *value = MASK.into(),
+        Value::Number(number) if named::is_secret_field(key, &number.to_string()) => {
+            *value = MASK.into()
+        }
         Value::String(text) => {
             if let Cow::Owned(masked) = mask_secrets(text) {
                 *text = masked;
             }
         }
         Value::Array(items) => items.iter_mut().for_each(|item| mask_under(key, item)),
-        Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| mask_under(key, field)),
+        Value::Object(fields) => fields
+            .iter_mut()
+            .for_each(|(key, field)| mask_under(key, field)),
         _ => {}
     }
 }
@@ -56,7 +62,11 @@ fn mask_once(text: &str) -> Option<String> {
             0xE3..=0xE7 => (named::after_cjk_name(text, at), at + 3),
             byte if is_word_byte(byte) => {
                 let word = at..run_end(text, at, is_word_byte);
-                (shapes::at_word(text, word.clone()).or_else(|| named::after_name(text, word.clone())), word.end)
+                (
+                    shapes::at_word(text, word.clone())
+                        .or_else(|| named::after_name(text, word.clone())),
+                    word.end,
+                )
             }
             _ => (None, at + 1),
         };
@@ -76,7 +86,11 @@ fn is_word_byte(byte: u8) -> bool {
 
 /// Where the run of such bytes from `start` ends.
 fn run_end(text: &str, start: usize, belongs: impl Fn(u8) -> bool) -> usize {
-    start + text.as_bytes()[start..].iter().take_while(|&&byte| belongs(byte)).count()
+    start
+        + text.as_bytes()[start..]
+            .iter()
+            .take_while(|&&byte| belongs(byte))
+            .count()
 }
 
 /// At most so many bytes from `start`. Looking no further keeps the pass linear.
@@ -87,12 +101,28 @@ fn window(text: &str, start: usize, bytes: usize) -> &str {
 /// Whether a value only stands for a secret: a mask, a variable or a blank to fill in.
 fn is_placeholder(value: &str) -> bool {
     let is_variable = |name: &str| {
-        let is_in_case = |is_letter: fn(&u8) -> bool| name.bytes().all(|byte| is_letter(&byte) || byte == b'_');
+        let is_in_case =
+            |is_letter: fn(&u8) -> bool| name.bytes().all(|byte| is_letter(&byte) || byte == b'_');
         is_in_case(u8::is_ascii_uppercase) || is_in_case(u8::is_ascii_lowercase)
     };
-    let starts = [MASK, "${", "$(", "{{", "%s", "%(", "your_", "your-", "YOUR_", "[REDACTED"];
+    let starts = [
+        MASK,
+        "${",
+        "$(",
+        "{{",
+        "%s",
+        "%(",
+        "your_",
+        "your-",
+        "YOUR_",
+        "[REDACTED",
+    ];
     starts.iter().any(|start| value.starts_with(start))
         || value.strip_prefix('$').is_some_and(is_variable)
-        || [('<', '>'), ('{', '}'), ('%', '%')].iter().any(|ends| value.starts_with(ends.0) && value.ends_with(ends.1))
-        || value.chars().all(|char| matches!(char, '*' | 'x' | 'X' | '.' | '…' | '•' | '?' | '-' | ' '))
+        || [('<', '>'), ('{', '}'), ('%', '%')]
+            .iter()
+            .any(|ends| value.starts_with(ends.0) && value.ends_with(ends.1))
+        || value
+            .chars()
+            .all(|char| matches!(char, '*' | 'x' | 'X' | '.' | '…' | '•' | '?' | '-' | ' '))
 }

@@ -21,12 +21,16 @@ pub(super) fn at_word(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let name = &text[word.clone()];
     match text.as_bytes().get(word.end) {
         _ if name.len() >= 16 && is_token(name) => Some(word),
-        Some(b' ') if name.ends_with("-----BEGIN") => private_key(text, word.end - "-----BEGIN".len()),
+        Some(b' ') if name.ends_with("-----BEGIN") => {
+            private_key(text, word.end - "-----BEGIN".len())
+        }
         Some(b' ') if name.eq_ignore_ascii_case("bearer") => bearer_token(text, word.end + 1),
         Some(b'.') if name.starts_with("eyJ") && name.len() >= 10 => dotted_token(text, word, 2),
         Some(b'.') if matches!(name, "SG" | "ya29" | "hvs") => dotted_token(text, word, 1),
         Some(b':') if text[word.end..].starts_with("://") => in_url(text, word.end + 3),
-        _ if name.as_bytes()[0].is_ascii_digit() => telegram_token(text, &word).or_else(|| card(text, word.start)),
+        _ if name.as_bytes()[0].is_ascii_digit() => {
+            telegram_token(text, &word).or_else(|| card(text, word.start))
+        }
         _ => None,
     }
 }
@@ -34,9 +38,12 @@ pub(super) fn at_word(text: &str, word: Range<usize>) -> Option<Range<usize>> {
 fn is_token(word: &str) -> bool {
     let is_aws_id = word.len() == 20
         && (word.starts_with("AKIA") || word.starts_with("ASIA"))
-        && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        && word
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
     let follows = |&(prefix, least): &(&str, usize)| {
-        word.strip_prefix(prefix).is_some_and(|rest| rest.len() >= least && !is_phrase(rest))
+        word.strip_prefix(prefix)
+            .is_some_and(|rest| rest.len() >= least && !is_phrase(rest))
     };
     is_aws_id || PREFIXES.iter().any(follows)
 }
@@ -58,13 +65,17 @@ fn private_key(text: &str, start: usize) -> Option<Range<usize>> {
     let body = start + label.len() + 10;
     let next_marker = text[body..].find("-----").map(|at| body + at);
     if let Some(footer) = next_marker.filter(|&at| text[at..].starts_with("-----END")) {
-        let length = window(text, footer + 5, 60).find("-----").map_or(8, |at| at + 10);
+        let length = window(text, footer + 5, 60)
+            .find("-----")
+            .map_or(8, |at| at + 10);
         return Some(start..footer + length);
     }
     let mut end = body;
     loop {
         let line = run_end(text, end, |byte| byte.is_ascii_whitespace());
-        let line_end = run_end(text, line, |byte| byte.is_ascii_alphanumeric() || b"+/=\\".contains(&byte));
+        let line_end = run_end(text, line, |byte| {
+            byte.is_ascii_alphanumeric() || b"+/=\\".contains(&byte)
+        });
         if line_end - line < 16 {
             return (end > body).then_some(start..end);
         }
@@ -73,15 +84,25 @@ fn private_key(text: &str, start: usize) -> Option<Range<usize>> {
 }
 
 fn bearer_token(text: &str, start: usize) -> Option<Range<usize>> {
-    let end = run_end(text, start, |byte| is_word_byte(byte) || b".~+/=".contains(&byte));
+    let end = run_end(text, start, |byte| {
+        is_word_byte(byte) || b".~+/=".contains(&byte)
+    });
     let token = text[start..end].trim_end_matches('.');
-    (token.len() >= 16 && token.bytes().any(|byte| byte.is_ascii_digit())).then_some(start..start + token.len())
+    (token.len() >= 16 && token.bytes().any(|byte| byte.is_ascii_digit()))
+        .then_some(start..start + token.len())
 }
 
 /// A JSON Web Token or the like: a known start, then at least so many more parts.
 fn dotted_token(text: &str, word: Range<usize>, least_parts: usize) -> Option<Range<usize>> {
     let (mut end, mut parts) = (word.end, 0);
-    while parts < 4 && text[end..].starts_with('.') && text.as_bytes().get(end + 1).copied().is_some_and(is_word_byte) {
+    while parts < 4
+        && text[end..].starts_with('.')
+        && text
+            .as_bytes()
+            .get(end + 1)
+            .copied()
+            .is_some_and(is_word_byte)
+    {
         end = run_end(text, end + 1, is_word_byte);
         parts += 1;
     }
@@ -98,7 +119,9 @@ fn in_url(text: &str, start: usize) -> Option<Range<usize>> {
             return (end - path >= 20).then_some(path..end);
         }
     }
-    let authority = rest.split(|char: char| char.is_whitespace() || matches!(char, '/' | '"' | ',' | '，')).next()?;
+    let authority = rest
+        .split(|char: char| char.is_whitespace() || matches!(char, '/' | '"' | ',' | '，'))
+        .next()?;
     let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
     let password_start = start + user.len() + 1;
     (!is_placeholder(password)).then_some(password_start..password_start + password.len())
@@ -140,12 +163,19 @@ fn card(text: &str, start: usize) -> Option<Range<usize>> {
 fn is_card_number(digits: &[u8]) -> bool {
     let is_issued = matches!(
         (digits, digits.len()),
-        ([4, ..] | [5, 1..=5, ..] | [2, 2..=7, ..] | [3, 5, ..] | [6, 0 | 2 | 4 | 5, ..], 16)
-            | ([3, 4 | 7, ..], 15)
+        (
+            [4, ..] | [5, 1..=5, ..] | [2, 2..=7, ..] | [3, 5, ..] | [6, 0 | 2 | 4 | 5, ..],
+            16
+        ) | ([3, 4 | 7, ..], 15)
             | ([3, 0 | 6 | 8, ..], 14)
             | ([6, 2, ..], 19)
     );
-    let luhn =
-        |(place, &digit): (usize, &u8)| u32::from(if place % 2 == 0 { digit } else { digit * 2 % 10 + digit / 5 });
+    let luhn = |(place, &digit): (usize, &u8)| {
+        u32::from(if place % 2 == 0 {
+            digit
+        } else {
+            digit * 2 % 10 + digit / 5
+        })
+    };
     is_issued && digits.iter().rev().enumerate().map(luhn).sum::<u32>() % 10 == 0
 }

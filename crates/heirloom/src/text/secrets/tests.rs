@@ -6,8 +6,11 @@ use super::*;
 #[track_caller]
 fn assert_masks(marked: &str) {
     let pieces: Vec<&str> = marked.split(['«', '»']).collect();
-    let expected: String =
-        pieces.iter().enumerate().map(|(at, piece)| if at % 2 == 0 { piece } else { MASK }).collect();
+    let expected: String = pieces
+        .iter()
+        .enumerate()
+        .map(|(at, piece)| if at % 2 == 0 { piece } else { MASK })
+        .collect();
     assert_eq!(mask_secrets(&pieces.concat()), expected);
     assert_eq!(mask_secrets(&expected), expected);
 }
@@ -15,11 +18,23 @@ fn assert_masks(marked: &str) {
 #[test]
 fn known_shapes_are_masked() {
     let random = "Zq81kLm4".repeat(5);
-    for prefix in ["sk-ant-api03-", "ghp_", "xoxb-", "AIza", "hf_", "SG.", "eyJhbGciOiJub25lIn0.eyJhIjoxfQ."] {
-        assert_masks(&format!("Use «{prefix}{random}». 或者«{prefix}{random}»吧\\n«{prefix}{random}»"));
+    for prefix in [
+        "sk-ant-api03-",
+        "ghp_",
+        "xoxb-",
+        "AIza",
+        "hf_",
+        "SG.",
+        "eyJhbGciOiJub25lIn0.eyJhIjoxfQ.",
+    ] {
+        assert_masks(&format!(
+            "Use «{prefix}{random}». 或者«{prefix}{random}»吧\\n«{prefix}{random}»"
+        ));
     }
     let begin = format!("-----BEGIN RSA {} KEY-----", "PRIVATE");
-    assert_masks(&format!("key:\n«{begin}\n{random}\nAb==\n-----END RSA PRIVATE KEY-----»\nthanks"));
+    assert_masks(&format!(
+        "key:\n«{begin}\n{random}\nAb==\n-----END RSA PRIVATE KEY-----»\nthanks"
+    ));
     assert_masks(&format!("«{begin}\n{random}»\nand the rest was cut off"));
     assert_masks("postgres://app:«p@ss-w0rd»@db.example.org:5432/main");
     assert_masks("Card «4111 1111 1111 1111» 12/29, or «378282246310005».");
@@ -75,7 +90,11 @@ fn ordinary_text_stays() {
         "order 4111 1111 1111 1112 at 1772357400000000, ratio 0.4111111111111111",
         "密码是什么？我忘了密码，密码长度至少8位",
     ] {
-        assert!(matches!(mask_secrets(text), Cow::Borrowed(_)), "{}", mask_secrets(text));
+        assert!(
+            matches!(mask_secrets(text), Cow::Borrowed(_)),
+            "{}",
+            mask_secrets(text)
+        );
     }
 }
 
@@ -83,7 +102,10 @@ fn ordinary_text_stays() {
 fn json_is_masked_by_key_and_by_content() {
     let mut value = json!({"db": {"password": 123456}, "notes": ["my password is hunter2"], "max_tokens": 100000});
     mask_json(&mut value);
-    assert_eq!(value, json!({"db": {"password": MASK}, "notes": ["my password is [secret]"], "max_tokens": 100000}));
+    assert_eq!(
+        value,
+        json!({"db": {"password": MASK}, "notes": ["my password is [secret]"], "max_tokens": 100000})
+    );
 }
 
 #[test]

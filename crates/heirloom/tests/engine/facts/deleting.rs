@@ -10,14 +10,20 @@ fn an_erased_message_takes_its_facts_along() {
     let id = hear(&space, "03-01", "I rent from Zyxwell Homes");
     assert_eq!(current(&space).len(), 1);
     assert_eq!(space.erase(&Selection::ids([id])).unwrap().erased, 2);
-    assert!(!store.raw_contents().contains("zyxwel") && !exported(&space).to_lowercase().contains("zyxwel"));
+    assert!(
+        !store.raw_contents().contains("zyxwel")
+            && !exported(&space).to_lowercase().contains("zyxwel")
+    );
 }
 
 #[test]
 fn erasing_or_forgetting_the_newer_fact_leaves_the_older_as_it_was() {
     let store = TestStore::new();
     let space = store.space("a");
-    let older = [hear(&space, "03-01", "I work at Norvale"), listed(&space, |_| {})[0].id];
+    let older = [
+        hear(&space, "03-01", "I work at Norvale"),
+        listed(&space, |_| {})[0].id,
+    ];
     let before = older.map(|id| shown(&space, id));
     let newer = Selection::ids([hear(&space, "06-01", "I now work at Quillon")]);
 
@@ -36,7 +42,10 @@ fn erasing_a_correction_leaves_no_sign_that_there_was_one() {
     let space = store.space("a");
     let old = tell(&space, "03-01", "The gate is green").id;
     let before = shown(&space, old);
-    let new = space.supersede(&heirloom::Supersede::new(old, "The gate is gone")).unwrap().id;
+    let new = space
+        .supersede(&heirloom::Supersede::new(old, "The gate is gone"))
+        .unwrap()
+        .id;
     space.erase(&Selection::ids([new])).unwrap();
     assert_eq!(shown(&space, old), before);
 }
@@ -48,7 +57,10 @@ fn erasing_the_middle_of_a_chain_joins_its_ends() {
     let ids = [("01-01", "Ghent"), ("02-01", "Porto"), ("03-01", "Brno")]
         .map(|(on, town)| tell(&space, on, &format!("I live in {town}")).id);
     space.erase(&Selection::ids([ids[1]])).unwrap();
-    assert_eq!(shown(&space, ids[0]).fact.unwrap().replaced_by, Some(ids[2]));
+    assert_eq!(
+        shown(&space, ids[0]).fact.unwrap().replaced_by,
+        Some(ids[2])
+    );
     assert_eq!(as_of(&space, "02-15"), ["I live in Ghent"]);
 }
 
@@ -56,9 +68,17 @@ fn erasing_the_middle_of_a_chain_joins_its_ends() {
 fn an_erased_fact_is_not_derived_again_and_the_reply_names_its_source() {
     let store = TestStore::new();
     let space = store.space("a");
-    let sources = [hear(&space, "03-01", "I keep bees"), hear(&space, "03-02", "I keep bees")];
-    let erased = space.erase(&Selection::ids([listed(&space, |_| {})[0].id])).unwrap();
-    assert_eq!((erased.erased, erased.sources.as_slice()), (2, &sources[..]));
+    let sources = [
+        hear(&space, "03-01", "I keep bees"),
+        hear(&space, "03-02", "I keep bees"),
+    ];
+    let erased = space
+        .erase(&Selection::ids([listed(&space, |_| {})[0].id]))
+        .unwrap();
+    assert_eq!(
+        (erased.erased, erased.sources.as_slice()),
+        (2, &sources[..])
+    );
     assert!(erased.scrubbed && erased.warnings[0].contains("still hold the words"));
 
     let copy = store.space("b");
@@ -74,19 +94,31 @@ fn an_erased_fact_is_not_derived_again_and_the_reply_names_its_source() {
 fn erasing_one_source_leaves_the_fact_to_the_other() {
     let store = TestStore::new();
     let space = store.space("a");
-    let (first, second) = (hear(&space, "03-01", "I keep bees"), hear(&space, "03-02", "I keep bees"));
+    let (first, second) = (
+        hear(&space, "03-01", "I keep bees"),
+        hear(&space, "03-02", "I keep bees"),
+    );
     space.erase(&Selection::ids([first])).unwrap();
-    assert_eq!(listed(&space, |_| {}).remove(0).fact.unwrap().sources, [second]);
+    assert_eq!(
+        listed(&space, |_| {}).remove(0).fact.unwrap().sources,
+        [second]
+    );
 }
 
 #[test]
 fn a_forgotten_fact_takes_its_repeats_along_and_brings_them_back() {
     let store = TestStore::new();
     let space = store.space("a");
-    let ids = [tell(&space, "03-01", "I keep bees").id, tell(&space, "03-02", "I keep bees").id];
+    let ids = [
+        tell(&space, "03-01", "I keep bees").id,
+        tell(&space, "03-02", "I keep bees").id,
+    ];
     space.forget(&Selection::ids([ids[0]])).unwrap();
     assert!(ids[0] == ids[1] && current(&space).is_empty());
-    assert_eq!(space.restore(&Selection::ids([ids[0]])).unwrap().ids.len(), 2);
+    assert_eq!(
+        space.restore(&Selection::ids([ids[0]])).unwrap().ids.len(),
+        2
+    );
     assert_eq!(listed(&space, |_| {}).remove(0).fact.unwrap().repeats, 1);
 }
 
@@ -105,8 +137,16 @@ fn about_covers_facts_sources_and_echoes_and_a_dry_run_changes_nothing() {
     );
     let (before, about) = (exported(&space), Selection::about("allergic"));
     let dry_run = with(about.clone(), |selection| selection.dry_run = true);
-    let reasons = |covered: Vec<heirloom::Covered>| covered.iter().map(|memory| memory.reason).collect::<Vec<_>>();
-    assert_eq!(reasons(space.erase(&dry_run).unwrap().covered), [Cover::Selected, Cover::Echo, Cover::Selected]);
+    let reasons = |covered: Vec<heirloom::Covered>| {
+        covered
+            .iter()
+            .map(|memory| memory.reason)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        reasons(space.erase(&dry_run).unwrap().covered),
+        [Cover::Selected, Cover::Echo, Cover::Selected]
+    );
     assert_eq!(space.forget(&dry_run).unwrap().ids.len(), 3);
     assert_eq!(exported(&space), before);
 
@@ -116,7 +156,10 @@ fn about_covers_facts_sources_and_echoes_and_a_dry_run_changes_nothing() {
     assert_eq!(space.erase(&about).unwrap().erased, 3);
     assert!(!store.raw_contents().contains("sesam"));
     assert_eq!(
-        (current(&space), found(&space, "hives").contains(&"How many hives?".into())),
+        (
+            current(&space),
+            found(&space, "hives").contains(&"How many hives?".into())
+        ),
         (vec!["I keep bees".to_owned()], true)
     );
 }
@@ -135,11 +178,28 @@ fn about_needs_every_word_and_obeys_the_filter() {
         ],
     );
     let count = |selection: Selection| {
-        space.erase(&with(selection, |selection| selection.dry_run = true)).map(|erased| erased.erased)
+        space
+            .erase(&with(selection, |selection| selection.dry_run = true))
+            .map(|erased| erased.erased)
     };
-    assert_eq!((count(Selection::about("the red kayak")), count(Selection::about("我的过敏"))), (Ok(2), Ok(1)));
-    assert_eq!(count(with(Selection::about("red"), |selection| selection.filter.since = Some(day("03-02")))), Ok(2));
-    assert_eq!(count(Selection::about(" the ")).unwrap_err().code, ErrorCode::InvalidInput);
+    assert_eq!(
+        (
+            count(Selection::about("the red kayak")),
+            count(Selection::about("我的过敏"))
+        ),
+        (Ok(2), Ok(1))
+    );
+    assert_eq!(
+        count(with(Selection::about("red"), |selection| selection
+            .filter
+            .since =
+            Some(day("03-02")))),
+        Ok(2)
+    );
+    assert_eq!(
+        count(Selection::about(" the ")).unwrap_err().code,
+        ErrorCode::InvalidInput
+    );
 }
 
 #[test]
@@ -160,7 +220,14 @@ fn an_update_that_was_pruned_does_not_bring_back_the_old_value() {
     tell(&space, "06-01", "The oven timer is 35 minutes");
     store.advance_days(400);
     assert_eq!(space.prune(&Default::default()).unwrap().count, 1);
-    assert!(tell(&space, "03-01", "The oven timer is 25 minutes").replaced_by.is_some());
-    assert_eq!(tell(&space, "07-01", "The oven timer is 35 minutes").outcome, heirloom::Outcome::Stored);
+    assert!(
+        tell(&space, "03-01", "The oven timer is 25 minutes")
+            .replaced_by
+            .is_some()
+    );
+    assert_eq!(
+        tell(&space, "07-01", "The oven timer is 35 minutes").outcome,
+        heirloom::Outcome::Stored
+    );
     assert_eq!(current(&space), ["The oven timer is 35 minutes"]);
 }

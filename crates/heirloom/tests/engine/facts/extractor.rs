@@ -28,36 +28,69 @@ impl Extractor for Translator {
         if let Some(space) = self.doomed.lock().unwrap().take() {
             space.erase(&Selection::ids([message.id]))?;
         }
-        let home = with(Proposal::new(message.text.replace("Ich wohne in", "I live in")), |proposal| {
-            (proposal.category, proposal.confidence) = (Some(Category::Identity), Some(f32::NAN));
-        });
-        let rubbish = ["", "ok thanks", "Where is that?", "a\0b", &"long ".repeat(500)].map(Proposal::new);
+        let home = with(
+            Proposal::new(message.text.replace("Ich wohne in", "I live in")),
+            |proposal| {
+                (proposal.category, proposal.confidence) =
+                    (Some(Category::Identity), Some(f32::NAN));
+            },
+        );
+        let rubbish = [
+            "",
+            "ok thanks",
+            "Where is that?",
+            "a\0b",
+            &"long ".repeat(500),
+        ]
+        .map(Proposal::new);
         Ok([home.clone(), home].into_iter().chain(rubbish).collect())
     }
 }
 
 fn space_with(store: &TestStore, name: &str, extractor: &Arc<Translator>) -> Space {
-    store.open(with(store.options(), |options| options.extractor = Some(extractor.clone()))).space(name).unwrap()
+    store
+        .open(with(store.options(), |options| {
+            options.extractor = Some(extractor.clone())
+        }))
+        .space(name)
+        .unwrap()
 }
 
 #[test]
 fn proposals_are_checked_and_change_facts_like_any_others() {
     let (store, translator) = (TestStore::new(), Arc::<Translator>::default());
-    hear_all(&store.space("a"), &[message("03-01", "Ich wohne in Gent"), reply("03-01", "Ich wohne in Wolken")]);
+    hear_all(
+        &store.space("a"),
+        &[
+            message("03-01", "Ich wohne in Gent"),
+            reply("03-01", "Ich wohne in Wolken"),
+        ],
+    );
     let space = space_with(&store, "a", &translator);
     hear(&space, "06-01", "Ich wohne in Porto");
 
-    assert_eq!(texts(listed(&space, |request| request.all = true)), ["I live in Gent", "I live in Porto"]);
+    assert_eq!(
+        texts(listed(&space, |request| request.all = true)),
+        ["I live in Gent", "I live in Porto"]
+    );
     let fact = listed(&space, |_| {}).pop().unwrap().fact.unwrap();
     assert_eq!(
-        (current(&space).len(), fact.origin, fact.category, fact.confidence),
+        (
+            current(&space).len(),
+            fact.origin,
+            fact.category,
+            fact.confidence
+        ),
         (1, Origin::Proposed, Category::Identity, 0.8)
     );
 
     let copy = space_with(&store, "b", &translator);
     copy.import(exported(&space).as_bytes()).unwrap();
     copy.sleep(&Sleep::default()).unwrap();
-    assert_eq!(*translator.seen.lock().unwrap(), ["Ich wohne in Gent", "Ich wohne in Porto"]);
+    assert_eq!(
+        *translator.seen.lock().unwrap(),
+        ["Ich wohne in Gent", "Ich wohne in Porto"]
+    );
 }
 
 #[test]
@@ -68,12 +101,18 @@ fn a_proposed_secret_is_masked() {
             "leaky"
         }
         fn extract(&self, _: &Memory) -> heirloom::Result<Vec<Proposal>> {
-            Ok(vec![Proposal::new("The server has DB_PASSWORD=fake-Zq81-not-real")])
+            Ok(vec![Proposal::new(
+                "The server has DB_PASSWORD=fake-Zq81-not-real",
+            )])
         }
     }
     let store = TestStore::new();
-    let space =
-        store.open(with(store.options(), |options| options.extractor = Some(Arc::new(Leaky)))).space("a").unwrap();
+    let space = store
+        .open(with(store.options(), |options| {
+            options.extractor = Some(Arc::new(Leaky))
+        }))
+        .space("a")
+        .unwrap();
     hear(&space, "03-01", "Der Server steht");
     assert!(current(&space).len() == 1 && !store.raw_contents().contains("zq81"));
 }
@@ -83,7 +122,12 @@ fn an_extractor_that_is_down_loses_nothing() {
     let (store, translator) = (TestStore::new(), Arc::<Translator>::default());
     let space = space_with(&store, "a", &translator);
     translator.is_down.store(true, Ordering::SeqCst);
-    space.record(&[message("03-01", "Ich wohne in Gent"), message("03-02", "I keep bees")]).unwrap();
+    space
+        .record(&[
+            message("03-01", "Ich wohne in Gent"),
+            message("03-02", "I keep bees"),
+        ])
+        .unwrap();
     let slept = space.sleep(&Sleep::default()).unwrap();
     assert!(slept.pending_jobs == 2 && slept.warnings[0].contains("nobody answers"));
     assert_eq!(current(&space), ["I keep bees"]);
@@ -99,5 +143,11 @@ fn a_message_erased_while_the_extractor_runs_gives_no_fact() {
     let space = space_with(&store, "a", &translator);
     *translator.doomed.lock().unwrap() = Some(store.space("a"));
     hear(&space, "03-01", "Ich wohne in Gent");
-    assert_eq!((translator.seen.lock().unwrap().len(), space.stats().unwrap().total), (1, 0));
+    assert_eq!(
+        (
+            translator.seen.lock().unwrap().len(),
+            space.stats().unwrap().total
+        ),
+        (1, 0)
+    );
 }

@@ -8,7 +8,9 @@ mod properties;
 mod review;
 mod sleep;
 
-use heirloom::{Facts, Id, Memory, Message, Remember, Remembered, Role, Show, Sleep, Space, Status, Time};
+use heirloom::{
+    Facts, Id, Memory, Message, Remember, Remembered, Role, Show, Sleep, Space, Status, Time,
+};
 use heirloom_testkit::{said, time, with};
 
 /// Nine in the morning of a day in 2025, given as `03-01`.
@@ -17,7 +19,11 @@ fn day(day: &str) -> Time {
 }
 
 fn tell(space: &Space, on: &str, text: &str) -> Remembered {
-    space.remember(&with(Remember::new(text), |request| request.at = Some(day(on)))).unwrap()
+    space
+        .remember(&with(Remember::new(text), |request| {
+            request.at = Some(day(on))
+        }))
+        .unwrap()
 }
 
 /// The user's one message of that day, in a thread named after it.
@@ -26,12 +32,20 @@ fn message(on: &str, text: &str) -> Message {
 }
 
 fn reply(on: &str, text: &str) -> Message {
-    with(message(on, text), |message| (message.id, message.role) = (Some(format!("{on} reply")), Role::Assistant))
+    with(message(on, text), |message| {
+        (message.id, message.role) = (Some(format!("{on} reply")), Role::Assistant)
+    })
 }
 
 /// Records the messages and sleeps.
 fn hear_all(space: &Space, messages: &[Message]) -> Vec<Id> {
-    let ids = space.record(messages).unwrap().ids.into_iter().flatten().collect();
+    let ids = space
+        .record(messages)
+        .unwrap()
+        .ids
+        .into_iter()
+        .flatten()
+        .collect();
     space.sleep(&Sleep::default()).unwrap();
     ids
 }
@@ -42,11 +56,17 @@ fn hear(space: &Space, on: &str, text: &str) -> Id {
 
 /// The first said first.
 fn listed(space: &Space, change: impl FnOnce(&mut Facts)) -> Vec<Memory> {
-    with(space.facts(&with(Facts::default(), change)).unwrap().facts, |facts| facts.reverse())
+    with(
+        space.facts(&with(Facts::default(), change)).unwrap().facts,
+        |facts| facts.reverse(),
+    )
 }
 
 fn texts(facts: Vec<Memory>) -> Vec<String> {
-    facts.into_iter().map(|fact| fact.text.trim_end_matches('.').to_owned()).collect()
+    facts
+        .into_iter()
+        .map(|fact| fact.text.trim_end_matches('.').to_owned())
+        .collect()
 }
 
 fn current(space: &Space) -> Vec<String> {

@@ -18,11 +18,20 @@ fn a_doubtful_pair_stays_until_it_is_settled() {
         ("same", 1, Decision::Same, &said[..1]),
     ] {
         let space = store.space(name);
-        let told = [tell(&space, "03-01", said[0]), tell(&space, "03-02", said[1])];
-        assert_eq!((told[1].outcome, status(&space, told[0].id)), (Outcome::Review, Status::Disputed));
+        let told = [
+            tell(&space, "03-01", said[0]),
+            tell(&space, "03-02", said[1]),
+        ];
+        assert_eq!(
+            (told[1].outcome, status(&space, told[0].id)),
+            (Outcome::Review, Status::Disputed)
+        );
         let pairs = space.review(&Review::default()).unwrap().pairs;
         assert_eq!(
-            pairs.iter().map(|pair| [pair.earlier.id, pair.later.id]).collect::<Vec<_>>(),
+            pairs
+                .iter()
+                .map(|pair| [pair.earlier.id, pair.later.id])
+                .collect::<Vec<_>>(),
             [[told[0].id, told[1].id]]
         );
 
@@ -39,9 +48,18 @@ fn an_undone_replacement_stays_undone_when_the_update_is_repeated() {
     let old = tell(&space, "03-01", "I work at Norvale").id;
     tell(&space, "06-01", "I work at Quillon");
     settle(&space, old, Decision::Both);
-    assert_eq!(tell(&space, "07-01", "I work at Quillon").outcome, Outcome::Duplicate);
+    assert_eq!(
+        tell(&space, "07-01", "I work at Quillon").outcome,
+        Outcome::Duplicate
+    );
     assert_eq!(current(&space), ["I work at Norvale", "I work at Quillon"]);
-    assert_eq!(space.settle(&Settle::new(old, Decision::Both)).unwrap_err().code, ErrorCode::Conflict);
+    assert_eq!(
+        space
+            .settle(&Settle::new(old, Decision::Both))
+            .unwrap_err()
+            .code,
+        ErrorCode::Conflict
+    );
 }
 
 #[test]
@@ -59,15 +77,26 @@ fn superseding_replaces_what_the_rules_would_not() {
     let space = store.space("a");
     let old = tell(&space, "03-01", "Der Schlüssel liegt im Schuppen").id;
     tell(&space, "03-02", "Der Schlüssel liegt im Schuppen");
-    let new = space.supersede(&Supersede::new(old, "Zyxwell hat ihn mitgenommen")).unwrap();
+    let new = space
+        .supersede(&Supersede::new(old, "Zyxwell hat ihn mitgenommen"))
+        .unwrap();
     assert_eq!((new.outcome, new.replaced), (Outcome::Replaced, vec![old]));
     tell(&space, "01-01", "Der Schlüssel liegt im Schuppen");
     assert_eq!(current(&space), ["Zyxwell hat ihn mitgenommen"]);
-    assert_eq!(space.supersede(&Supersede::new(old, "anders")).unwrap_err().code, ErrorCode::Conflict);
+    assert_eq!(
+        space
+            .supersede(&Supersede::new(old, "anders"))
+            .unwrap_err()
+            .code,
+        ErrorCode::Conflict
+    );
 
     space.erase(&Selection::ids([new.id])).unwrap();
     assert_eq!(current(&space), ["Der Schlüssel liegt im Schuppen"]);
-    assert!(!store.raw_contents().contains("zyxwel") && exported(&space).matches(&new.id.to_string()).count() == 1);
+    assert!(
+        !store.raw_contents().contains("zyxwel")
+            && exported(&space).matches(&new.id.to_string()).count() == 1
+    );
 }
 
 #[test]
@@ -75,10 +104,20 @@ fn a_message_can_be_superseded_though_it_gave_no_fact() {
     let store = TestStore::new();
     let space = store.space("a");
     let id = hear(&space, "03-01", "Der Schlüssel liegt im Schuppen");
-    let too_early = with(Supersede::new(id, "Er hängt am Haken"), |request| request.at = Some(day("02-01")));
-    assert_eq!(space.supersede(&too_early).unwrap_err().field.as_deref(), Some("at"));
-    space.supersede(&Supersede::new(id, "Er hängt am Haken")).unwrap();
-    assert_eq!((status(&space, id), current(&space)), (Status::Replaced, vec!["Er hängt am Haken".to_owned()]));
+    let too_early = with(Supersede::new(id, "Er hängt am Haken"), |request| {
+        request.at = Some(day("02-01"))
+    });
+    assert_eq!(
+        space.supersede(&too_early).unwrap_err().field.as_deref(),
+        Some("at")
+    );
+    space
+        .supersede(&Supersede::new(id, "Er hängt am Haken"))
+        .unwrap();
+    assert_eq!(
+        (status(&space, id), current(&space)),
+        (Status::Replaced, vec!["Er hängt am Haken".to_owned()])
+    );
 }
 
 #[test]
@@ -96,16 +135,32 @@ fn chains_and_rulings_survive_an_export_and_a_merge() {
         hear(&space, on, text);
     }
     settle(&space, undone, Decision::Both);
-    space.supersede(&Supersede::new(tell(&space, "07-01", "The gate is green").id, "It burned down")).unwrap();
     space
-        .forget(&Selection::ids([tell(&space, "08-01", "I keep bees").id, tell(&space, "08-02", "I keep bees").id]))
+        .supersede(&Supersede::new(
+            tell(&space, "07-01", "The gate is green").id,
+            "It burned down",
+        ))
+        .unwrap();
+    space
+        .forget(&Selection::ids([
+            tell(&space, "08-01", "I keep bees").id,
+            tell(&space, "08-02", "I keep bees").id,
+        ]))
         .unwrap();
     let (export, facts) = (exported(&space), current(&space));
 
     // Line by line, so that each fact arrives before those that it names.
     let copy = store.space("b");
-    export.lines().for_each(|line| drop(copy.import(line.as_bytes()).unwrap()));
-    assert_eq!((copy.sleep(&Sleep::default()).unwrap().jobs_done, exported(&copy)), (0, export));
+    export
+        .lines()
+        .for_each(|line| drop(copy.import(line.as_bytes()).unwrap()));
+    assert_eq!(
+        (
+            copy.sleep(&Sleep::default()).unwrap().jobs_done,
+            exported(&copy)
+        ),
+        (0, export)
+    );
 
     let other = store.space("c");
     hear(&other, "01-01", "What a morning?");
@@ -116,13 +171,22 @@ fn chains_and_rulings_survive_an_export_and_a_merge() {
 #[test]
 fn a_disputed_fact_is_shown_with_what_was_said_against_it() {
     let store = TestStore::new();
-    for (name, say) in
-        [("told", (|space, on, text| tell(space, on, text).id) as fn(&Space, _, _) -> _), ("heard", hear)]
-    {
+    for (name, say) in [
+        (
+            "told",
+            (|space, on, text| tell(space, on, text).id) as fn(&Space, _, _) -> _,
+        ),
+        ("heard", hear),
+    ] {
         let space = store.space(name);
-        let ids = [say(&space, "03-01", "I work at Norvale"), say(&space, "06-01", "I joined Quillon last week")];
+        let ids = [
+            say(&space, "03-01", "I work at Norvale"),
+            say(&space, "06-01", "I joined Quillon last week"),
+        ];
         let shown = || -> Vec<Id> {
-            let block = space.context(&Context::new("Do I work at Norvale?")).unwrap();
+            let block = space
+                .context(&Context::new("Do I work at Norvale?"))
+                .unwrap();
             block.hits.iter().map(|hit| hit.id).collect()
         };
         assert_eq!(shown(), ids, "{name}");

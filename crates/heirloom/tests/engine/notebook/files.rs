@@ -13,38 +13,76 @@ const ENGRAM: &str = "---\nowner: Odile\n---\n# Memory\n\nKept since spring.\n\n
 #[test]
 fn an_engram_folder_is_adopted_however_it_was_saved() {
     let windows = ENGRAM.replace('\n', "\r\n");
-    let utf16: Vec<u8> = format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [ENGRAM.as_bytes().to_vec(), format!("\u{feff}{windows}").into_bytes(), utf16] {
+    let utf16: Vec<u8> = format!("\u{feff}{windows}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for bytes in [
+        ENGRAM.as_bytes().to_vec(),
+        format!("\u{feff}{windows}").into_bytes(),
+        utf16,
+    ] {
         let desk = Desk::bare();
         desk.write("memory.md", bytes);
-        desk.write("concepts/crafts/gut-strings.md", "# Gut strings\n\nThey sag in damp weather.\n");
+        desk.write(
+            "concepts/crafts/gut-strings.md",
+            "# Gut strings\n\nThey sag in damp weather.\n",
+        );
         desk.write("events/2025/04/02.md", "Sold the walnut harp.\n");
         desk.init(NotebookMode::Personal);
-        assert_eq!(desk.facts(), ["Odile tunes harps", "Strings come from Lyon", "The café shuts at noon"]);
+        assert_eq!(
+            desk.facts(),
+            [
+                "Odile tunes harps",
+                "Strings come from Lyon",
+                "The café shuts at noon"
+            ]
+        );
         let now = desk.read("memory.md");
-        assert!(ENGRAM.lines().all(|line| now.contains(line.split(" <!--").next().unwrap())), "{now}");
+        assert!(
+            ENGRAM
+                .lines()
+                .all(|line| now.contains(line.split(" <!--").next().unwrap())),
+            "{now}"
+        );
         assert!(now.contains("hits:12 pride id:") && now.contains("hits:4 wistful id:"));
-        assert!(found(&desk.space, "damp")[0].contains("sag") && found(&desk.space, "walnut").len() == 1);
+        assert!(
+            found(&desk.space, "damp")[0].contains("sag")
+                && found(&desk.space, "walnut").len() == 1
+        );
     }
 }
 
 #[test]
 fn an_openclaw_workspace_is_adopted() {
     let desk = Desk::bare();
-    desk.write("MEMORY.md", "# Long-term\n\n## Tastes\n- Odile drinks rooibos\n\nThe attic floods in March.\n");
+    desk.write(
+        "MEMORY.md",
+        "# Long-term\n\n## Tastes\n- Odile drinks rooibos\n\nThe attic floods in March.\n",
+    );
     desk.write("memory/2025-04-02.md", "- Sold the walnut harp.\n");
     desk.init(NotebookMode::Personal);
     assert_eq!(desk.facts(), ["Odile drinks rooibos"]);
-    assert!(desk.read("MEMORY.md").contains("## Tastes\n- Odile drinks rooibos <!--"));
+    assert!(
+        desk.read("MEMORY.md")
+            .contains("## Tastes\n- Odile drinks rooibos <!--")
+    );
     assert!(!desk.pages().contains_key("memory.md"));
-    assert!(["attic", "walnut", "rooibos"].iter().all(|word| found(&desk.space, word).len() == 1));
+    assert!(
+        ["attic", "walnut", "rooibos"]
+            .iter()
+            .all(|word| found(&desk.space, word).len() == 1)
+    );
 }
 
 #[test]
 fn a_file_that_is_empty_missing_or_in_conflict_stops_the_sync() {
     let desk = Desk::personal(&["I keep bees"]);
     let refusal = || desk.pass(NotebookPass::Forced).unwrap_err().message;
-    desk.put("Core", "<<<<<<< HEAD\n- ours\n=======\n- theirs\n>>>>>>> main");
+    desk.put(
+        "Core",
+        "<<<<<<< HEAD\n- ours\n=======\n- theirs\n>>>>>>> main",
+    );
     assert!(refusal().contains("merge conflict at line 4"));
     desk.write("memory.md", " \n");
     assert!(refusal().contains("empty or missing"));
@@ -58,10 +96,18 @@ fn a_file_that_is_empty_missing_or_in_conflict_stops_the_sync() {
 #[test]
 fn losing_most_lines_forgets_them_only_by_force() {
     let desk = Desk::personal(&[]);
-    desk.put("Conscious", &(0..25).map(|number| format!("- {}\n", phrase(number))).collect::<String>());
+    desk.put(
+        "Conscious",
+        &(0..25)
+            .map(|number| format!("- {}\n", phrase(number)))
+            .collect::<String>(),
+    );
     desk.sync();
     desk.write("memory.md", "# Memory\n");
-    assert_eq!(desk.pass(NotebookPass::Full).unwrap_err().code, ErrorCode::Conflict);
+    assert_eq!(
+        desk.pass(NotebookPass::Full).unwrap_err().code,
+        ErrorCode::Conflict
+    );
     assert_eq!(desk.facts().len(), 25);
     assert_eq!(desk.pass(NotebookPass::Forced).unwrap().forgotten, 25);
 }
@@ -69,11 +115,17 @@ fn losing_most_lines_forgets_them_only_by_force() {
 #[test]
 fn an_edit_at_any_moment_of_a_sync_is_kept() {
     let desk = Desk::personal(&[]);
-    let (path, countdown) = (desk.folder.path().join("memory.md"), Arc::new(AtomicUsize::new(0)));
+    let (path, countdown) = (
+        desk.folder.path().join("memory.md"),
+        Arc::new(AtomicUsize::new(0)),
+    );
     let (clock, left) = (desk.store.options().clock, countdown.clone());
     let options = with(desk.store.options(), |options| {
         options.clock = Arc::new(move || {
-            if left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1)) == Ok(1) {
+            if left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| {
+                left.checked_sub(1)
+            }) == Ok(1)
+            {
                 let text = std::fs::read_to_string(&path).unwrap();
                 let line = format!("## Archive\n- {}\n", phrase(text.len() + 1_000));
                 std::fs::write(&path, text.replace("## Archive\n", &line)).unwrap();
@@ -85,29 +137,60 @@ fn an_edit_at_any_moment_of_a_sync_is_kept() {
     for moment in 1..=6 {
         desk.put("Conscious", &format!("- {}", phrase(moment)));
         countdown.store(moment, Ordering::SeqCst);
-        interrupted.sync_notebook(desk.folder.path(), NotebookPass::Quick).unwrap();
+        interrupted
+            .sync_notebook(desk.folder.path(), NotebookPass::Quick)
+            .unwrap();
         assert_eq!(countdown.load(Ordering::SeqCst), 0);
         desk.sync();
-        assert_eq!((desk.facts().len(), desk.read("memory.md").matches("id:").count()), (2 * moment, 2 * moment));
+        assert_eq!(
+            (
+                desk.facts().len(),
+                desk.read("memory.md").matches("id:").count()
+            ),
+            (2 * moment, 2 * moment)
+        );
     }
 }
 
 #[test]
 fn the_inbox_is_learned_and_moved_aside() {
     let desk = Desk::personal(&[]);
-    desk.write("inbox/call.md", "User: I live in Ghent.\nAssistant: I live in Oslo.\n\nRemember: nothing of mine\n");
-    desk.write("inbox/list.md", "Intent: remember these\n\n- Gate code is on the fridge\n");
-    desk.write("inbox/page.txt", "intent: reference\nI am allergic to soot.\n");
-    desk.write("inbox/chat.jsonl", r#"{"text":"The tram stops at the abbey."}"#);
+    desk.write(
+        "inbox/call.md",
+        "User: I live in Ghent.\nAssistant: I live in Oslo.\n\nRemember: nothing of mine\n",
+    );
+    desk.write(
+        "inbox/list.md",
+        "Intent: remember these\n\n- Gate code is on the fridge\n",
+    );
+    desk.write(
+        "inbox/page.txt",
+        "intent: reference\nI am allergic to soot.\n",
+    );
+    desk.write(
+        "inbox/chat.jsonl",
+        r#"{"text":"The tram stops at the abbey."}"#,
+    );
     desk.write("inbox/photo.png", [0x89, 0, 1, 2, 0, 0]);
     let report = desk.sync();
     assert_eq!((report.processed.len(), report.warnings.len()), (4, 1));
     let facts = desk.facts().join("\n");
-    assert!(facts.contains("Ghent") && facts.contains("fridge"), "{facts}");
-    assert!(["Oslo", "soot", "mine"].iter().all(|word| !facts.contains(word)), "{facts}");
+    assert!(
+        facts.contains("Ghent") && facts.contains("fridge"),
+        "{facts}"
+    );
+    assert!(
+        ["Oslo", "soot", "mine"]
+            .iter()
+            .all(|word| !facts.contains(word)),
+        "{facts}"
+    );
     assert!(found(&desk.space, "soot").len() == 1 && found(&desk.space, "abbey").len() == 1);
 
-    desk.write("inbox/list.md", "\x1b[1mRemember:\x1b[0m the\u{a0}ladder is next door");
+    desk.write(
+        "inbox/list.md",
+        "\x1b[1mRemember:\x1b[0m the\u{a0}ladder is next door",
+    );
     desk.sync();
     assert!(desk.read("inbox/processed/list.md").contains("fridge"));
     assert!(
@@ -118,11 +201,27 @@ fn the_inbox_is_learned_and_moved_aside() {
 
 #[test]
 fn a_notebook_belongs_to_one_space_and_a_space_to_one_mode() {
-    let (desk, other) = (Desk::personal(&["I keep bees"]), tempfile::tempdir().unwrap());
-    let work = |space: &str| desk.store.space(space).init_notebook(other.path(), NotebookMode::Work, None);
+    let (desk, other) = (
+        Desk::personal(&["I keep bees"]),
+        tempfile::tempdir().unwrap(),
+    );
+    let work = |space: &str| {
+        desk.store
+            .space(space)
+            .init_notebook(other.path(), NotebookMode::Work, None)
+    };
     assert!(work("a").is_err() && work("default").is_err() && work("team").is_ok());
-    assert!(desk.space.sync_notebook(other.path(), NotebookPass::Full).is_err());
-    assert!(desk.store.space("b").sync_notebook(desk.folder.path(), NotebookPass::Full).is_err());
+    assert!(
+        desk.space
+            .sync_notebook(other.path(), NotebookPass::Full)
+            .is_err()
+    );
+    assert!(
+        desk.store
+            .space("b")
+            .sync_notebook(desk.folder.path(), NotebookPass::Full)
+            .is_err()
+    );
     assert!(!exported(&desk.space).contains(desk.folder.path().to_str().unwrap()));
 }
 
@@ -132,6 +231,11 @@ fn no_link_is_followed() {
     let (desk, outside) = (Desk::personal(&[]), tempfile::tempdir().unwrap());
     std::os::unix::fs::symlink(outside.path(), desk.folder.path().join("concepts")).unwrap();
     desk.tell("I live in Ghent");
-    assert!(desk.pass(NotebookPass::Full).unwrap_err().message.contains("symbolic link"));
+    assert!(
+        desk.pass(NotebookPass::Full)
+            .unwrap_err()
+            .message
+            .contains("symbolic link")
+    );
     assert_eq!(outside.path().read_dir().unwrap().count(), 0);
 }

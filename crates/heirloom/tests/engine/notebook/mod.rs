@@ -23,7 +23,11 @@ impl Desk {
     /// The folder is not a notebook yet.
     fn bare() -> Self {
         let store = TestStore::new();
-        Self { space: store.space("a"), store, folder: tempfile::tempdir().unwrap() }
+        Self {
+            space: store.space("a"),
+            store,
+            folder: tempfile::tempdir().unwrap(),
+        }
     }
 
     fn new(mode: NotebookMode) -> Self {
@@ -42,7 +46,9 @@ impl Desk {
     }
 
     fn init(&self, mode: NotebookMode) -> NotebookReport {
-        self.space.init_notebook(self.folder.path(), mode, None).unwrap()
+        self.space
+            .init_notebook(self.folder.path(), mode, None)
+            .unwrap()
     }
 
     fn tell(&self, text: &str) -> Id {
@@ -82,18 +88,30 @@ impl Desk {
 
     /// Takes out the line with these words, and returns it.
     fn cut(&self, path: &str, words: &str) -> String {
-        let line = self.read(path).lines().find(|line| line.contains(words)).unwrap().to_owned();
+        let line = self
+            .read(path)
+            .lines()
+            .find(|line| line.contains(words))
+            .unwrap()
+            .to_owned();
         self.replace(path, &format!("{line}\n"), "");
         line
     }
 
     fn put(&self, tier: &str, line: &str) {
-        self.replace("memory.md", &format!("## {tier}\n"), &format!("## {tier}\n{line}\n"));
+        self.replace(
+            "memory.md",
+            &format!("## {tier}\n"),
+            &format!("## {tier}\n{line}\n"),
+        );
     }
 
     fn tier(&self, name: &str) -> String {
         let text = self.read("memory.md");
-        text.split("\n## ").find(|part| part.starts_with(name)).unwrap().to_owned()
+        text.split("\n## ")
+            .find(|part| part.starts_with(name))
+            .unwrap()
+            .to_owned()
     }
 
     /// The facts that hold, in alphabetical order.
@@ -112,7 +130,10 @@ impl Desk {
                 if entry.path().is_dir() {
                     walk(&entry.path(), &format!("{name}/"), pages);
                 } else if name.ends_with(".md") {
-                    pages.insert(name, String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into_owned());
+                    pages.insert(
+                        name,
+                        String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into_owned(),
+                    );
                 }
             }
         }
@@ -122,12 +143,19 @@ impl Desk {
     }
 
     fn everything(&self) -> String {
-        self.pages().into_iter().map(|(path, text)| format!("{path}\n{text}")).collect()
+        self.pages()
+            .into_iter()
+            .map(|(path, text)| format!("{path}\n{text}"))
+            .collect()
     }
 }
 
 /// Words that no other number has, and in which the rules see no change to another line.
 fn phrase(number: usize) -> String {
-    let letters: String = number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'k')).collect();
+    let letters: String = number
+        .to_string()
+        .bytes()
+        .map(|digit| char::from(digit - b'0' + b'k'))
+        .collect();
     format!("zu{letters}a vi{letters}o")
 }

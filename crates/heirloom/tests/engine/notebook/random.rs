@@ -6,8 +6,17 @@ use heirloom_testkit::exported;
 
 use super::{Desk, phrase};
 
-const ODD_LINES: [&str; 9] =
-    ["", "```", "## Errands", "### Later", "---", "<!-- aside", "-->", "## Short-term", "  - [ ]"];
+const ODD_LINES: [&str; 9] = [
+    "",
+    "```",
+    "## Errands",
+    "### Later",
+    "---",
+    "<!-- aside",
+    "-->",
+    "## Short-term",
+    "  - [ ]",
+];
 
 /// What must still be there.
 #[derive(Default)]
@@ -28,7 +37,12 @@ impl Ledger {
     }
 
     fn retire(&mut self, line: &str) -> Option<String> {
-        let words = self.written.iter().chain(&self.told).find(|words| line.contains(*words))?.clone();
+        let words = self
+            .written
+            .iter()
+            .chain(&self.told)
+            .find(|words| line.contains(*words))?
+            .clone();
         self.written.retain(|other| *other != words);
         self.told.retain(|other| *other != words);
         self.removed.push(words.clone());
@@ -55,7 +69,13 @@ fn edit(lines: &mut Vec<String>, ledger: &mut Ledger, rng: &mut Rng) {
         3 => lines.insert(place, rng.choice(ODD_LINES).unwrap().into()),
         _ => {
             let words = ledger.fresh();
-            lines.insert(place, format!("{}{words}", rng.choice(["- ", "* ", "  - ", "3. ", "> ", ""]).unwrap()));
+            lines.insert(
+                place,
+                format!(
+                    "{}{words}",
+                    rng.choice(["- ", "* ", "  - ", "3. ", "> ", ""]).unwrap()
+                ),
+            );
             ledger.written.push(words);
         }
     }
@@ -67,7 +87,9 @@ fn check(mode: NotebookMode, seed: u64) {
         for _ in 0..rng.usize(..14) {
             let words = ledger.fresh();
             if rng.u8(..4) == 0 {
-                desk.space.relate(&Relate::new("Atlas", "borders", &words)).unwrap();
+                desk.space
+                    .relate(&Relate::new("Atlas", "borders", &words))
+                    .unwrap();
             } else {
                 desk.tell(&words);
             }
@@ -78,19 +100,34 @@ fn check(mode: NotebookMode, seed: u64) {
         desk.write("memory.md", lines.join("\n"));
         desk.store.advance_days(rng.i64(0..20));
 
-        let pass = if rng.bool() { NotebookPass::Sleep } else { NotebookPass::Full };
+        let pass = if rng.bool() {
+            NotebookPass::Sleep
+        } else {
+            NotebookPass::Full
+        };
         desk.pass(pass).unwrap();
         let once = (desk.everything(), exported(&desk.space));
         desk.pass(pass).unwrap();
         let context = format!("{mode}, seed {seed}, round {round}");
         assert_eq!(once.0, desk.everything(), "{context}");
-        assert!(once.1 == exported(&desk.space), "{context}: the store changed");
+        assert!(
+            once.1 == exported(&desk.space),
+            "{context}: the store changed"
+        );
 
         let facts = desk.facts().join("\n");
         let lost = ledger.written.iter().find(|words| !once.0.contains(*words));
         assert_eq!(lost, None, "{context}: {}", once.0);
-        assert_eq!(ledger.told.iter().find(|words| !facts.contains(*words)), None, "{context}");
-        assert_eq!(ledger.removed.iter().find(|words| facts.contains(*words)), None, "{context}");
+        assert_eq!(
+            ledger.told.iter().find(|words| !facts.contains(*words)),
+            None,
+            "{context}"
+        );
+        assert_eq!(
+            ledger.removed.iter().find(|words| facts.contains(*words)),
+            None,
+            "{context}"
+        );
     }
 }
 

@@ -7,13 +7,22 @@ use super::refusal;
 
 #[test]
 fn a_restart_fails_no_call_that_comes_after_it() {
-    let Some(server) = PostgresServer::start() else { return };
-    let space = Engine::open(server.url(), Options::default()).unwrap().space("a").unwrap();
+    let Some(server) = PostgresServer::start() else {
+        return;
+    };
+    let space = Engine::open(server.url(), Options::default())
+        .unwrap()
+        .space("a")
+        .unwrap();
     let write_at_once = |round: usize| {
         std::thread::scope(|scope| {
             for id in (0..6).map(|n| format!("{round}-{n}")) {
                 let space = &space;
-                scope.spawn(move || space.record(&[said("t", &id, &format!("tern {id}"))]).unwrap());
+                scope.spawn(move || {
+                    space
+                        .record(&[said("t", &id, &format!("tern {id}"))])
+                        .unwrap()
+                });
             }
         });
     };
@@ -22,7 +31,10 @@ fn a_restart_fails_no_call_that_comes_after_it() {
     write_at_once(1);
 
     server.stop();
-    assert_eq!(space.remember(&Remember::new("Not now")).unwrap_err().code, ErrorCode::Unavailable);
+    assert_eq!(
+        space.remember(&Remember::new("Not now")).unwrap_err().code,
+        ErrorCode::Unavailable
+    );
     server.restart();
     assert_eq!(space.stats().unwrap().total, 12);
 }
@@ -30,53 +42,111 @@ fn a_restart_fails_no_call_that_comes_after_it() {
 #[test]
 fn a_server_that_never_answers_times_out() {
     let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let error = refusal(&format!("postgres://ada@{}/team?connect_timeout=1", silent.local_addr().unwrap()));
-    assert!(error.code == ErrorCode::Unavailable && error.message.contains("in time"), "{error}");
+    let error = refusal(&format!(
+        "postgres://ada@{}/team?connect_timeout=1",
+        silent.local_addr().unwrap()
+    ));
+    assert!(
+        error.code == ErrorCode::Unavailable && error.message.contains("in time"),
+        "{error}"
+    );
 }
 
 #[test]
 fn blocked_writers_are_busy_and_leave_connections_for_readers() {
-    let Some(server) = PostgresServer::start() else { return };
+    let Some(server) = PostgresServer::start() else {
+        return;
+    };
     let open = |patience| {
-        let options = with(Options::default(), |options| options.lock_timeout = patience);
-        Engine::open(format!("{}?pool_size=4", server.url()), options).unwrap().space("a").unwrap()
+        let options = with(Options::default(), |options| {
+            options.lock_timeout = patience
+        });
+        Engine::open(format!("{}?pool_size=4", server.url()), options)
+            .unwrap()
+            .space("a")
+            .unwrap()
     };
     let space = open(Duration::from_secs(60));
     space.record(&[said("t", "1", "The van is teal")]).unwrap();
     let mut other = postgres::Client::connect(server.url(), postgres::NoTls).unwrap();
-    other.batch_execute("BEGIN; LOCK TABLE heirloom.items IN EXCLUSIVE MODE").unwrap();
-    assert_eq!(open(Duration::from_millis(50)).remember(&Remember::new("more")).unwrap_err().code, ErrorCode::Busy);
+    other
+        .batch_execute("BEGIN; LOCK TABLE heirloom.items IN EXCLUSIVE MODE")
+        .unwrap();
+    assert_eq!(
+        open(Duration::from_millis(50))
+            .remember(&Remember::new("more"))
+            .unwrap_err()
+            .code,
+        ErrorCode::Busy
+    );
 
-    let waiting = || server.sql("SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock'").len();
+    let waiting = || {
+        server
+            .sql("SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock'")
+            .len()
+    };
     std::thread::scope(|scope| {
-        let writers: Vec<_> =
-            (0..12).map(|_| scope.spawn(|| space.record(&[said("t", "2", "So is the bike")]))).collect();
+        let writers: Vec<_> = (0..12)
+            .map(|_| scope.spawn(|| space.record(&[said("t", "2", "So is the bike")])))
+            .collect();
         while waiting() < 2 && !writers.iter().all(|writer| writer.is_finished()) {
             std::thread::sleep(Duration::from_millis(20));
         }
-        assert_eq!((found(&space, "van")[0].as_str(), waiting()), ("The van is teal", 2));
+        assert_eq!(
+            (found(&space, "van")[0].as_str(), waiting()),
+            ("The van is teal", 2)
+        );
         other.batch_execute("COMMIT").unwrap();
-        assert_eq!(writers.into_iter().map(|writer| writer.join().unwrap().unwrap().stored).sum::<u64>(), 1);
+        assert_eq!(
+            writers
+                .into_iter()
+                .map(|writer| writer.join().unwrap().unwrap().stored)
+                .sum::<u64>(),
+            1
+        );
     });
 }
 
 #[test]
 fn a_write_that_fails_at_its_last_row_stores_nothing() {
-    let Some(store) = TestStore::postgres() else { return };
+    let Some(store) = TestStore::postgres() else {
+        return;
+    };
     let space = store.space("a");
     store.sql("ALTER TABLE postings ADD CHECK (term <> 'zzz')");
-    assert!(space.record(&[said("t", "1", "The van is teal"), said("t", "2", "zzz")]).is_err());
+    assert!(
+        space
+            .record(&[said("t", "1", "The van is teal"), said("t", "2", "zzz")])
+            .is_err()
+    );
     assert_eq!(space.stats().unwrap().total, 0);
-    assert_eq!(space.record(&[said("t", "1", "The van is teal")]).unwrap().stored, 1);
+    assert_eq!(
+        space
+            .record(&[said("t", "1", "The van is teal")])
+            .unwrap()
+            .stored,
+        1
+    );
 }
 
 #[test]
 fn an_engine_can_be_opened_used_and_dropped_in_async_code() {
-    let Some(store) = TestStore::postgres() else { return };
-    tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
-        let space = store.space("a");
-        space.record(&[said("t", "1", "The van is teal")]).unwrap();
-        let moved = space.clone();
-        assert_eq!(tokio::task::spawn_blocking(move || found(&moved, "van")).await.unwrap().len(), 1);
-    });
+    let Some(store) = TestStore::postgres() else {
+        return;
+    };
+    tokio::runtime::Builder::new_current_thread()
+        .build()
+        .unwrap()
+        .block_on(async {
+            let space = store.space("a");
+            space.record(&[said("t", "1", "The van is teal")]).unwrap();
+            let moved = space.clone();
+            assert_eq!(
+                tokio::task::spawn_blocking(move || found(&moved, "van"))
+                    .await
+                    .unwrap()
+                    .len(),
+                1
+            );
+        });
 }

@@ -8,5 +8,7 @@ mod tls;
 use heirloom::{Engine, Error, Options};
 
 fn refusal(url: &str) -> Error {
-    Engine::open(url, Options::default()).err().unwrap_or_else(|| panic!("{url} was opened"))
+    Engine::open(url, Options::default())
+        .err()
+        .unwrap_or_else(|| panic!("{url} was opened"))
 }

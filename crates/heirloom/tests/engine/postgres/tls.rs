@@ -19,24 +19,45 @@ const MAKE_CERTIFICATES: &str = "set -e
 
 /// The server then refuses every connection without TLS.
 fn serve_tls(server: &PostgresServer, name: &str, method: &str) {
-    let settings =
-        format!("ssl = on\nssl_cert_file = '{name}.crt'\nssl_key_file = '{name}.key'\nssl_ca_file = 'ca.crt'");
+    let settings = format!(
+        "ssl = on\nssl_cert_file = '{name}.crt'\nssl_key_file = '{name}.key'\nssl_ca_file = 'ca.crt'"
+    );
     std::fs::write(server.data().join("postgresql.auto.conf"), settings).unwrap();
-    std::fs::write(server.data().join("pg_hba.conf"), format!("hostssl all all 127.0.0.1/32 {method}")).unwrap();
+    std::fs::write(
+        server.data().join("pg_hba.conf"),
+        format!("hostssl all all 127.0.0.1/32 {method}"),
+    )
+    .unwrap();
     server.restart();
 }
 
 #[test]
 fn each_sslmode_means_what_it_means_to_libpq() {
-    let Some(server) = PostgresServer::start() else { return };
-    let made = Command::new("sh").args(["-c", MAKE_CERTIFICATES]).current_dir(server.data()).output().unwrap();
-    assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
+    let Some(server) = PostgresServer::start() else {
+        return;
+    };
+    let made = Command::new("sh")
+        .args(["-c", MAKE_CERTIFICATES])
+        .current_dir(server.data())
+        .output()
+        .unwrap();
+    assert!(
+        made.status.success(),
+        "{}",
+        String::from_utf8_lossy(&made.stderr)
+    );
     // The fault, or "" for a connection that must succeed.
     let expect = |host: &str, parameters: &str, fault: &str| {
         let parameters = parameters.replace('~', server.data().to_str().unwrap());
         let url = format!("{}?{parameters}", server.url().replace("127.0.0.1", host));
-        let outcome = Engine::open(&url, Options::default()).err().map(|error| error.to_string()).unwrap_or_default();
-        assert!(outcome.contains(fault) && outcome.is_empty() == fault.is_empty(), "{url}: {outcome}");
+        let outcome = Engine::open(&url, Options::default())
+            .err()
+            .map(|error| error.to_string())
+            .unwrap_or_default();
+        assert!(
+            outcome.contains(fault) && outcome.is_empty() == fault.is_empty(),
+            "{url}: {outcome}"
+        );
     };
     expect("localhost", "sslmode=prefer", "");
     expect("localhost", "sslmode=require", "does not support TLS");
@@ -45,22 +66,54 @@ fn each_sslmode_means_what_it_means_to_libpq() {
     expect("localhost", "sslmode=disable", "no encryption");
     expect("localhost", "", "");
     expect("127.0.0.1", "sslmode=require", "");
-    expect("localhost", "sslmode=require&sslrootcert=~/other.crt", "UnknownIssuer");
+    expect(
+        "localhost",
+        "sslmode=require&sslrootcert=~/other.crt",
+        "UnknownIssuer",
+    );
     expect("127.0.0.1", "sslmode=verify-ca&sslrootcert=~/ca.crt", "");
-    expect("localhost", "sslmode=verify-ca&sslrootcert=~/other.crt", "UnknownIssuer");
+    expect(
+        "localhost",
+        "sslmode=verify-ca&sslrootcert=~/other.crt",
+        "UnknownIssuer",
+    );
     expect("localhost", "sslmode=verify-ca", "needs `sslrootcert");
     expect("localhost", "sslmode=verify-full&sslrootcert=~/ca.crt", "");
-    expect("127.0.0.1", "sslmode=verify-full&sslrootcert=~/ca.crt", "not valid for name");
-    expect("localhost", "sslmode=verify-full&sslrootcert=~/absent.crt", "absent.crt");
-    expect("localhost", "sslmode=verify-full&sslrootcert=~/ca.key", "no PEM certificate");
+    expect(
+        "127.0.0.1",
+        "sslmode=verify-full&sslrootcert=~/ca.crt",
+        "not valid for name",
+    );
+    expect(
+        "localhost",
+        "sslmode=verify-full&sslrootcert=~/absent.crt",
+        "absent.crt",
+    );
+    expect(
+        "localhost",
+        "sslmode=verify-full&sslrootcert=~/ca.key",
+        "no PEM certificate",
+    );
     expect("localhost", "sslrootcert=system", "certificate");
 
     serve_tls(&server, "own", "trust");
     expect("localhost", "sslmode=verify-full&sslrootcert=~/own.crt", "");
-    expect("127.0.0.1", "sslmode=verify-full&sslrootcert=~/own.crt", "not valid for name");
-    expect("localhost", "sslmode=verify-ca&sslrootcert=~/ca.crt", "invalid peer certificate");
+    expect(
+        "127.0.0.1",
+        "sslmode=verify-full&sslrootcert=~/own.crt",
+        "not valid for name",
+    );
+    expect(
+        "localhost",
+        "sslmode=verify-ca&sslrootcert=~/ca.crt",
+        "invalid peer certificate",
+    );
 
     serve_tls(&server, "bare", "cert");
     expect("localhost", "sslmode=require", "client certificate");
-    expect("localhost", "sslmode=require&sslcert=~/postgres.crt&sslkey=~/postgres.key", "");
+    expect(
+        "localhost",
+        "sslmode=require&sslcert=~/postgres.crt&sslkey=~/postgres.key",
+        "",
+    );
 }

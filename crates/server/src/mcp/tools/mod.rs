@@ -61,7 +61,11 @@ impl<P: Place> Entry<P> {
     fn of<T: Tool>() -> Self {
         Self {
             name: T::NAME,
-            access: if T::EFFECT == Effect::Reads { Access::Read } else { Access::Write },
+            access: if T::EFFECT == Effect::Reads {
+                Access::Read
+            } else {
+                Access::Write
+            },
             describe: describe::<T>,
             run: |mut arguments, reach| {
                 // Models often send null for an argument that they leave out.
@@ -73,12 +77,27 @@ impl<P: Place> Entry<P> {
 }
 
 fn describe<T: Tool>() -> rmcp::model::Tool {
-    let root = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true).into_generator();
-    let mut schema = root.into_root_schema_for::<T>().as_object().cloned().unwrap_or_default();
-    let description = schema.remove("description").and_then(|text| Some(text.as_str()?.replace('\n', " ")));
+    let root = SchemaSettings::draft2020_12()
+        .with(|settings| settings.inline_subschemas = true)
+        .into_generator();
+    let mut schema = root
+        .into_root_schema_for::<T>()
+        .as_object()
+        .cloned()
+        .unwrap_or_default();
+    let description = schema
+        .remove("description")
+        .and_then(|text| Some(text.as_str()?.replace('\n', " ")));
     schema.retain(|key, _| key != "title" && key != "$schema");
-    let properties = schema.entry("properties").or_insert_with(|| json!({})).as_object_mut();
-    properties.into_iter().flat_map(|all| all.values_mut()).filter_map(Value::as_object_mut).for_each(simplify);
+    let properties = schema
+        .entry("properties")
+        .or_insert_with(|| json!({}))
+        .as_object_mut();
+    properties
+        .into_iter()
+        .flat_map(|all| all.values_mut())
+        .filter_map(Value::as_object_mut)
+        .for_each(simplify);
     let hints = ToolAnnotations::new()
         .read_only(T::EFFECT == Effect::Reads)
         .destructive(T::EFFECT == Effect::Hides)

@@ -24,8 +24,9 @@ impl Tool for Notebook {
     fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
         reach.refusal.clone().map_or(Ok(()), Err)?;
         let answer = reach.notebook.as_ref().ok_or_else(|| {
-            Error::new(ErrorCode::NotFound, "there is no notebook here")
-                .with_hint("the user can make one on their own machine, with `heirloom notebook init`")
+            Error::new(ErrorCode::NotFound, "there is no notebook here").with_hint(
+                "the user can make one on their own machine, with `heirloom notebook init`",
+            )
         })?;
         answer(&self.request)
     }

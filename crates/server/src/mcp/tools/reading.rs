@@ -46,12 +46,26 @@ impl Tool for Recall {
     fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
         // A place may be a team's server, which is sent no secret.
         let mut request = heirloom::Recall::new(clean(&self.query));
-        (request.k, request.as_of, request.history) = (self.limit.unwrap_or(USUAL_HITS), self.as_of, self.include_past);
+        (request.k, request.as_of, request.history) = (
+            self.limit.unwrap_or(USUAL_HITS),
+            self.as_of,
+            self.include_past,
+        );
         if !(1..=MOST_HITS).contains(&request.k) {
-            return Err(Error::invalid("limit", format_args!("must be from 1 to {MOST_HITS}")));
+            return Err(Error::invalid(
+                "limit",
+                format_args!("must be from 1 to {MOST_HITS}"),
+            ));
         }
-        let more = if self.all_projects { (reach.other_projects)()? } else { Vec::new() };
-        let Answers { found, mut warnings } = ask_all::<operations::Recall, P>(reach.places().chain(&more), &request)?;
+        let more = if self.all_projects {
+            (reach.other_projects)()?
+        } else {
+            Vec::new()
+        };
+        let Answers {
+            found,
+            mut warnings,
+        } = ask_all::<operations::Recall, P>(reach.places().chain(&more), &request)?;
         let mut hits = Vec::new();
         for (space, recalled) in found {
             hits.extend(recalled.hits.into_iter().map(|hit| (space, hit)));
@@ -60,10 +74,19 @@ impl Tool for Recall {
         // A team's server has copies of what was shared from here, under other ids. The originals come first.
         let mut seen = HashSet::new();
         hits.retain(|(space, hit)| {
-            seen.insert((*space, hit.time.unix_micros(), hit.speaker.clone(), hit.text.clone()))
+            seen.insert((
+                *space,
+                hit.time.unix_micros(),
+                hit.speaker.clone(),
+                hit.text.clone(),
+            ))
         });
         hits.sort_by(|(_, one), (_, other)| other.score.total_cmp(&one.score));
-        let hits: Vec<Value> = hits.iter().take(request.k).map(|(space, hit)| shown_hit(space, hit)).collect();
+        let hits: Vec<Value> = hits
+            .iter()
+            .take(request.k)
+            .map(|(space, hit)| shown_hit(space, hit))
+            .collect();
         Ok(with_warnings(json!({ "hits": hits }), warnings))
     }
 }
@@ -90,7 +113,9 @@ impl Tool for History {
     const EFFECT: Effect = Effect::Reads;
 
     fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
-        let Some(id) = self.id else { return disputes(reach) };
+        let Some(id) = self.id else {
+            return disputes(reach);
+        };
         let history = reach.holding(&id)?[0].call::<operations::History>(&Show::new(&id))?;
         let version = |version: &Version| {
             let mut fields = shown(&version.memory);
@@ -98,7 +123,9 @@ impl Tool for History {
             fields
         };
         let versions: Vec<Value> = history.versions.iter().map(version).collect();
-        Ok(lean(json!({ "versions": versions, "truncated": history.truncated })))
+        Ok(lean(
+            json!({ "versions": versions, "truncated": history.truncated }),
+        ))
     }
 }
 
@@ -110,7 +137,10 @@ fn disputes<P: Place>(reach: &Reach<P>) -> Result<Value> {
         .map(|pair| json!({ "earlier": shown(&pair.earlier), "later": shown(&pair.later), "reason": pair.reason }))
         .collect();
     let is_truncated = found.iter().any(|(_, doubts)| doubts.more);
-    Ok(with_warnings(lean(json!({ "disputed": pairs, "truncated": is_truncated })), warnings))
+    Ok(with_warnings(
+        lean(json!({ "disputed": pairs, "truncated": is_truncated })),
+        warnings,
+    ))
 }
 
 /// Read a short digest of the user: standing instructions, near plans and the strongest facts. Use it at the start of
@@ -129,10 +159,17 @@ impl Tool for Profile {
     fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
         let mut request = heirloom::Profile::default();
         request.speaker = self.speaker.as_deref().map(clean);
-        let Answers { found, warnings } = ask_all::<operations::Profile, P>(reach.places(), &request)?;
+        let Answers { found, warnings } =
+            ask_all::<operations::Profile, P>(reach.places(), &request)?;
         let mut seen = HashSet::new();
-        let facts = found.iter().flat_map(|(_, digest)| &digest.facts).filter(|fact| seen.insert(fact.text.clone()));
-        Ok(with_warnings(json!({ "facts": facts.map(shown).collect::<Vec<_>>() }), warnings))
+        let facts = found
+            .iter()
+            .flat_map(|(_, digest)| &digest.facts)
+            .filter(|fact| seen.insert(fact.text.clone()));
+        Ok(with_warnings(
+            json!({ "facts": facts.map(shown).collect::<Vec<_>>() }),
+            warnings,
+        ))
     }
 }
 
@@ -157,18 +194,29 @@ impl Tool for Graph {
 
     fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
         let mut request = Explore::default();
-        (request.entity, request.history, request.limit) =
-            (self.entity.as_deref().map(clean), self.include_past, MOST_EDGES);
+        (request.entity, request.history, request.limit) = (
+            self.entity.as_deref().map(clean),
+            self.include_past,
+            MOST_EDGES,
+        );
         request.depth = self.depth.unwrap_or(request.depth);
-        let Answers { found, warnings } = ask_all::<operations::Graph, P>(reach.places(), &request)?;
+        let Answers { found, warnings } =
+            ask_all::<operations::Graph, P>(reach.places(), &request)?;
         let relation = |edge: &Edge| {
             lean(json!({
                 "subject": edge.subject, "predicate": edge.predicate, "object": edge.object, "fact": edge.fact,
                 "status": edge.status, "valid_from": edge.valid_from, "valid_to": edge.valid_to,
             }))
         };
-        let relations: Vec<Value> = found.iter().flat_map(|(_, graph)| &graph.edges).map(relation).collect();
+        let relations: Vec<Value> = found
+            .iter()
+            .flat_map(|(_, graph)| &graph.edges)
+            .map(relation)
+            .collect();
         let is_truncated = found.iter().any(|(_, graph)| graph.truncated);
-        Ok(with_warnings(lean(json!({ "relations": relations, "truncated": is_truncated })), warnings))
+        Ok(with_warnings(
+            lean(json!({ "relations": relations, "truncated": is_truncated })),
+            warnings,
+        ))
     }
 }

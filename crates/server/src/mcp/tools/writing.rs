@@ -38,14 +38,19 @@ impl Tool for Remember {
         let (place, remembered) = match &self.replaces {
             Some(id) => {
                 let place = reach.holding(id)?[0];
-                let remembered = place.call::<operations::Supersede>(&Supersede::new(id, self.text))?;
+                let remembered =
+                    place.call::<operations::Supersede>(&Supersede::new(id, self.text))?;
                 if self.pin {
                     place.call::<operations::Pin>(&Selection::ids([remembered.id]))?;
                 }
                 (place, remembered)
             }
             None => {
-                let place = reach.personal.as_ref().filter(|_| self.everywhere).unwrap_or(&reach.main);
+                let place = reach
+                    .personal
+                    .as_ref()
+                    .filter(|_| self.everywhere)
+                    .unwrap_or(&reach.main);
                 let mut request = heirloom::Remember::new(self.text);
                 request.pin = self.pin;
                 (place, place.call::<operations::Remember>(&request)?)
@@ -74,14 +79,27 @@ impl Tool for Forget {
 
     fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
         if !(1..=MOST_IDS).contains(&self.ids.len()) {
-            return Err(Error::invalid("ids", format_args!("must hold from 1 to {MOST_IDS} ids")));
+            return Err(Error::invalid(
+                "ids",
+                format_args!("must hold from 1 to {MOST_IDS} ids"),
+            ));
         }
         // All are found first, so that one wrong id changes nothing.
-        let holders = self.ids.iter().map(|id| reach.holding(id)).collect::<Result<Vec<_>>>()?;
+        let holders = self
+            .ids
+            .iter()
+            .map(|id| reach.holding(id))
+            .collect::<Result<Vec<_>>>()?;
         let (mut forgotten, mut warnings) = (Vec::new(), Vec::new());
         for place in reach.places() {
-            let is_here = |holders: &[&P]| holders.iter().any(|holder| std::ptr::eq(*holder, place));
-            let here = self.ids.iter().zip(&holders).filter(|(_, holders)| is_here(holders)).map(|(id, _)| id);
+            let is_here =
+                |holders: &[&P]| holders.iter().any(|holder| std::ptr::eq(*holder, place));
+            let here = self
+                .ids
+                .iter()
+                .zip(&holders)
+                .filter(|(_, holders)| is_here(holders))
+                .map(|(id, _)| id);
             let selection = Selection::ids(here);
             if !selection.ids.is_empty() {
                 let changed = place.call::<operations::Forget>(&selection)?;
@@ -118,6 +136,9 @@ impl Tool for Settle {
         let mut request = heirloom::Settle::new(&self.id, self.decision);
         request.other = self.other;
         let changed = reach.holding(&self.id)?[0].call::<operations::Settle>(&request)?;
-        Ok(with_warnings(json!({ "changed": changed.ids }), changed.warnings))
+        Ok(with_warnings(
+            json!({ "changed": changed.ids }),
+            changed.warnings,
+        ))
     }
 }

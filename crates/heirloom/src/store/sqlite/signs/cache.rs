@@ -18,7 +18,11 @@ pub(super) struct Block {
 
 impl Block {
     pub fn new(first_passage: i64, stamp: i64, slots: Vec<u8>) -> Self {
-        Self { first_passage, stamp, slots: Arc::new(slots) }
+        Self {
+            first_passage,
+            stamp,
+            slots: Arc::new(slots),
+        }
     }
 }
 
@@ -29,11 +33,19 @@ pub(crate) struct Cache(Mutex<Vec<(VectorSet, Arc<[Block]>)>>);
 impl Cache {
     /// The set's blocks as this transaction sees them. Nothing at the first search, which is a hook's only one.
     pub(super) fn blocks(&self, db: Db<'_>, set: VectorSet) -> Result<Option<Arc<[Block]>>> {
-        let known = self.sets().iter().find(|(other, _)| *other == set).map(|(_, blocks)| blocks.clone());
-        let Some(known) = known else { return Ok(self.keep_none(set)) };
+        let known = self
+            .sets()
+            .iter()
+            .find(|(other, _)| *other == set)
+            .map(|(_, blocks)| blocks.clone());
+        let Some(known) = known else {
+            return Ok(self.keep_none(set));
+        };
         let sql = "SELECT block, stamp FROM sign_blocks INDEXED BY sign_blocks_by_stamp
                    WHERE space = $1 AND model = $2 ORDER BY block";
-        let stamps: Vec<(i64, i64)> = db.rows(sql, &[&set.space, &set.model], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let stamps: Vec<(i64, i64)> = db.rows(sql, &[&set.space, &set.model], |row| {
+            Ok((row.get(0)?, row.get(1)?))
+        })?;
         if stamps.len() * SLOTS as usize * super::slot_bytes(set) > MOST_BYTES {
             return Ok(self.keep_none(set));
         }
@@ -41,7 +53,11 @@ impl Cache {
             let first_passage = block * SLOTS;
             match known.binary_search_by_key(&first_passage, |known| known.first_passage) {
                 Ok(at) if known[at].stamp == stamp => Ok(known[at].clone()),
-                _ => Ok(Block::new(first_passage, stamp, read_block(db, set, block)?)),
+                _ => Ok(Block::new(
+                    first_passage,
+                    stamp,
+                    read_block(db, set, block)?,
+                )),
             }
         };
         let blocks: Arc<[Block]> = stamps.into_iter().map(current).collect::<Result<_>>()?;
@@ -59,7 +75,11 @@ impl Cache {
         let mut sets = self.sets();
         sets.retain(|(other, _)| *other != set);
         sets.push((set, blocks));
-        while sets.iter().flat_map(|(_, blocks)| blocks.iter()).map(|block| block.slots.len()).sum::<usize>()
+        while sets
+            .iter()
+            .flat_map(|(_, blocks)| blocks.iter())
+            .map(|block| block.slots.len())
+            .sum::<usize>()
             > MOST_BYTES
         {
             sets.remove(0);
@@ -79,23 +99,58 @@ mod tests {
     #[test]
     fn a_large_set_follows_what_another_process_writes() {
         let folder = tempfile::tempdir().unwrap();
-        let [reader, writer] = [(); 2].map(|()| Store::open(&folder.path().join("db"), &Options::default()).unwrap());
-        let (set, mut random) = (VectorSet { space: 1, model: 1, dimensions: 64 }, fastrand::Rng::with_seed(8));
-        let vectors: Vec<Vec<i8>> = (0..23_000).map(|_| (0..64).map(|_| random.i8(..)).collect()).collect();
+        let [reader, writer] =
+            [(); 2].map(|()| Store::open(&folder.path().join("db"), &Options::default()).unwrap());
+        let (set, mut random) = (
+            VectorSet {
+                space: 1,
+                model: 1,
+                dimensions: 64,
+            },
+            fastrand::Rng::with_seed(8),
+        );
+        let vectors: Vec<Vec<i8>> = (0..23_000)
+            .map(|_| (0..64).map(|_| random.i8(..)).collect())
+            .collect();
         let numbered: Vec<(i64, &[i8])> = (0..).zip(vectors.iter().map(Vec::as_slice)).collect();
-        let add = |vectors| writer.write(|db| db.transaction.add_vectors(set, vectors)).unwrap();
+        let add = |vectors| {
+            writer
+                .write(|db| db.transaction.add_vectors(set, vectors))
+                .unwrap()
+        };
         let finds = |passage: i64| {
-            let query: Vec<f32> = vectors[passage as usize].iter().map(|x| f32::from(*x)).collect();
+            let query: Vec<f32> = vectors[passage as usize]
+                .iter()
+                .map(|x| f32::from(*x))
+                .collect();
             reader
-                .read(|db| db.transaction.nearest(set, &query, Depth { wanted: 3, spare: 0 }, None))
+                .read(|db| {
+                    db.transaction.nearest(
+                        set,
+                        &query,
+                        Depth {
+                            wanted: 3,
+                            spare: 0,
+                        },
+                        None,
+                    )
+                })
                 .unwrap()
                 .contains(&passage)
         };
         add(&numbered[..22_000]);
-        assert_eq!([5, 9_000, 21_999, 22_000, 22_999].map(finds), [true, true, true, false, false]);
+        assert_eq!(
+            [5, 9_000, 21_999, 22_000, 22_999].map(finds),
+            [true, true, true, false, false]
+        );
 
         add(&numbered[22_000..]);
-        writer.write(|db| db.transaction.remove_vectors(set, Some(&[9_000]))).unwrap();
-        assert_eq!([5, 9_000, 22_000, 22_999].map(finds), [true, false, true, true]);
+        writer
+            .write(|db| db.transaction.remove_vectors(set, Some(&[9_000])))
+            .unwrap();
+        assert_eq!(
+            [5, 9_000, 22_000, 22_999].map(finds),
+            [true, false, true, true]
+        );
     }
 }

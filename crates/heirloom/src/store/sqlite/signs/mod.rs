@@ -28,15 +28,30 @@ const SLOTS: i64 = 1024;
 const FIRST_SLOTS: usize = 32;
 
 pub(super) fn add(db: Db<'_>, set: VectorSet, vectors: &[(i64, &[i8])]) -> Result<()> {
-    write_slots(db, set, vectors.iter().map(|(passage, vector)| (*passage, slot(set, vector.iter().map(|x| *x > 0)))))
+    write_slots(
+        db,
+        set,
+        vectors
+            .iter()
+            .map(|(passage, vector)| (*passage, slot(set, vector.iter().map(|x| *x > 0)))),
+    )
 }
 
 pub(super) fn remove(db: Db<'_>, set: VectorSet, passages: Option<&[i64]>) -> Result<()> {
     match passages {
-        Some(passages) => write_slots(db, set, passages.iter().map(|passage| (*passage, vec![0; slot_bytes(set)]))),
-        None => {
-            db.execute("DELETE FROM sign_blocks WHERE space = $1 AND model = $2", &[&set.space, &set.model]).map(drop)
-        }
+        Some(passages) => write_slots(
+            db,
+            set,
+            passages
+                .iter()
+                .map(|passage| (*passage, vec![0; slot_bytes(set)])),
+        ),
+        None => db
+            .execute(
+                "DELETE FROM sign_blocks WHERE space = $1 AND model = $2",
+                &[&set.space, &set.model],
+            )
+            .map(drop),
     }
 }
 
@@ -52,7 +67,11 @@ pub(super) fn nearest(
     let full_blocks: i64 = db.value(sql, &[&set.space, &set.model])?;
     let is_large = full_blocks * SLOTS > LARGEST_PLAIN_SCAN as i64;
     let is_crowded = is_large && among.is_none_or(|among| among.len() > LARGEST_PLAIN_SCAN);
-    let mut scan = Scan::new(slot(set, query.iter().map(|x| *x > 0.0)), depth.count(), among);
+    let mut scan = Scan::new(
+        slot(set, query.iter().map(|x| *x > 0.0)),
+        depth.count(),
+        among,
+    );
     if is_crowded {
         scan.weigh_by(query, depth.wanted + depth.spare / 8);
     }
@@ -83,13 +102,23 @@ fn slot(set: VectorSet, signs: impl Iterator<Item = bool>) -> Vec<u8> {
 
 fn read_block(db: Db<'_>, set: VectorSet, block: i64) -> Result<Vec<u8>> {
     let sql = "SELECT slots FROM sign_blocks WHERE space = $1 AND model = $2 AND block = $3";
-    Ok(db.column(sql, &[&set.space, &set.model, &block])?.pop().unwrap_or_default())
+    Ok(db
+        .column(sql, &[&set.space, &set.model, &block])?
+        .pop()
+        .unwrap_or_default())
 }
 
-fn write_slots(db: Db<'_>, set: VectorSet, slots: impl Iterator<Item = (i64, Vec<u8>)>) -> Result<()> {
+fn write_slots(
+    db: Db<'_>,
+    set: VectorSet,
+    slots: impl Iterator<Item = (i64, Vec<u8>)>,
+) -> Result<()> {
     let mut by_block = BTreeMap::<i64, Vec<(usize, Vec<u8>)>>::new();
     for (passage, slot) in slots {
-        by_block.entry(passage / SLOTS).or_default().push(((passage % SLOTS) as usize, slot));
+        by_block
+            .entry(passage / SLOTS)
+            .or_default()
+            .push(((passage % SLOTS) as usize, slot));
     }
     let width = slot_bytes(set);
     for (block, slots) in by_block {
@@ -98,12 +127,20 @@ fn write_slots(db: Db<'_>, set: VectorSet, slots: impl Iterator<Item = (i64, Vec
             return Err(Error::corrupt("a block of vectors is short"));
         }
         for (index, slot) in slots {
-            bytes.resize(bytes.len().max(width * (index + 1).next_power_of_two().max(FIRST_SLOTS)), 0);
+            bytes.resize(
+                bytes
+                    .len()
+                    .max(width * (index + 1).next_power_of_two().max(FIRST_SLOTS)),
+                0,
+            );
             bytes[index * width..][..width].copy_from_slice(&slot);
         }
         let sql = "INSERT INTO sign_blocks (space, model, block, stamp, slots) VALUES ($1, $2, $3, $4, $5)
                    ON CONFLICT (space, model, block) DO UPDATE SET stamp = excluded.stamp, slots = excluded.slots";
-        db.execute(sql, &[&set.space, &set.model, &block, &stamp(&bytes), &bytes])?;
+        db.execute(
+            sql,
+            &[&set.space, &set.model, &block, &stamp(&bytes), &bytes],
+        )?;
     }
     Ok(())
 }

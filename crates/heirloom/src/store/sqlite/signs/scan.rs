@@ -39,28 +39,51 @@ pub(super) struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     pub fn new(query: Vec<u8>, count: usize, among: Option<&'a HashSet<i64>>) -> Self {
-        Self { query, count, shortlist: count, among, weights: None, found: Vec::new(), most_differing: u32::MAX }
+        Self {
+            query,
+            count,
+            shortlist: count,
+            among,
+            weights: None,
+            found: Vec::new(),
+            most_differing: u32::MAX,
+        }
     }
 
     /// Keeps a longer shortlist, and lets the size of the query's dimensions choose `count` from it.
     pub fn weigh_by(&mut self, query: &[f32], count: usize) {
-        (self.weights, self.count, self.shortlist) = (Some(Weights::of(query)), count, LONGER * self.shortlist);
+        (self.weights, self.count, self.shortlist) =
+            (Some(Weights::of(query)), count, LONGER * self.shortlist);
     }
 
     pub fn over_all_cores(mut self, blocks: &[Block]) -> Self {
         let taken = AtomicUsize::new(0);
         let work = |mut scan: Self| {
-            while let Some(run) = blocks.chunks(BLOCKS_AT_A_TIME).nth(taken.fetch_add(1, Ordering::Relaxed)) {
-                run.iter().for_each(|block| scan.read(block.first_passage, &block.slots));
+            while let Some(run) = blocks
+                .chunks(BLOCKS_AT_A_TIME)
+                .nth(taken.fetch_add(1, Ordering::Relaxed))
+            {
+                run.iter()
+                    .for_each(|block| scan.read(block.first_passage, &block.slots));
             }
             scan.found
         };
         self.found = thread::scope(|scope| {
             // If no thread can be started, this one does all the work.
-            let start = |_| thread::Builder::new().spawn_scoped(scope, || work(self.clone())).ok();
-            let others: Vec<_> = (1..CORES.min(blocks.len() / BLOCKS_PER_THREAD)).filter_map(start).collect();
+            let start = |_| {
+                thread::Builder::new()
+                    .spawn_scoped(scope, || work(self.clone()))
+                    .ok()
+            };
+            let others: Vec<_> = (1..CORES.min(blocks.len() / BLOCKS_PER_THREAD))
+                .filter_map(start)
+                .collect();
             let own = work(self.clone());
-            others.into_iter().flat_map(|other| other.join().expect("a scan does not panic")).chain(own).collect()
+            others
+                .into_iter()
+                .flat_map(|other| other.join().expect("a scan does not panic"))
+                .chain(own)
+                .collect()
         });
         self
     }
@@ -82,9 +105,14 @@ impl<'a> Scan<'a> {
     pub fn best(mut self) -> Vec<i64> {
         self.cut_to_shortlist();
         if self.found.len() > self.count {
-            self.found.select_nth_unstable_by_key(self.count, |found| (found.weighed, found.passage));
+            self.found
+                .select_nth_unstable_by_key(self.count, |found| (found.weighed, found.passage));
         }
-        self.found.iter().take(self.count).map(|found| found.passage).collect()
+        self.found
+            .iter()
+            .take(self.count)
+            .map(|found| found.passage)
+            .collect()
     }
 
     #[inline(always)]
@@ -98,8 +126,14 @@ impl<'a> Scan<'a> {
     #[inline(always)]
     fn compare(&mut self, query: &[u8], first_passage: i64, slots: &[u8]) {
         for (passage, slot) in (first_passage..).zip(slots.chunks_exact(query.len())) {
-            let words = slot[1..].as_chunks::<8>().0.iter().zip(query[1..].as_chunks::<8>().0);
-            let differing = words.map(|(a, b)| (u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)).count_ones()).sum();
+            let words = slot[1..]
+                .as_chunks::<8>()
+                .0
+                .iter()
+                .zip(query[1..].as_chunks::<8>().0);
+            let differing = words
+                .map(|(a, b)| (u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)).count_ones())
+                .sum();
             if differing <= self.most_differing && slot[0] != 0 {
                 self.consider(passage, differing, &slot[1..]);
             }
@@ -109,8 +143,15 @@ impl<'a> Scan<'a> {
     #[inline(never)]
     fn consider(&mut self, passage: i64, differing: u32, bits: &[u8]) {
         if self.among.is_none_or(|among| among.contains(&passage)) {
-            let weighed = self.weights.as_ref().map_or(0, |weights| weights.distance(bits));
-            self.found.push(Found { differing, passage, weighed });
+            let weighed = self
+                .weights
+                .as_ref()
+                .map_or(0, |weights| weights.distance(bits));
+            self.found.push(Found {
+                differing,
+                passage,
+                weighed,
+            });
             if self.found.len() > 2 * self.shortlist {
                 self.cut_to_shortlist();
             }
@@ -136,19 +177,30 @@ mod tests {
         for width in [9, USUAL_SLOT, 97] {
             let mut bytes = |count: usize| (0..count).map(|_| random.u8(..)).collect::<Vec<u8>>();
             let (query, slots) = (bytes(width), bytes(3_000 * width));
-            let differing =
-                |slot: &[u8]| (8..8 * width).filter(|n| (slot[n / 8] ^ query[n / 8]) >> (n % 8) & 1 == 1).count();
-            let used = slots.chunks(width).zip(0_i64..).filter(|(slot, _)| slot[0] != 0);
-            let mut expected: Vec<_> = used.map(|(slot, passage)| (differing(slot), passage)).collect();
+            let differing = |slot: &[u8]| {
+                (8..8 * width)
+                    .filter(|n| (slot[n / 8] ^ query[n / 8]) >> (n % 8) & 1 == 1)
+                    .count()
+            };
+            let used = slots
+                .chunks(width)
+                .zip(0_i64..)
+                .filter(|(slot, _)| slot[0] != 0);
+            let mut expected: Vec<_> = used
+                .map(|(slot, passage)| (differing(slot), passage))
+                .collect();
             expected.sort_unstable();
-            let expected: HashSet<i64> = expected[..40].iter().map(|(_, passage)| *passage).collect();
+            let expected: HashSet<i64> =
+                expected[..40].iter().map(|(_, passage)| *passage).collect();
 
             let new = || Scan::new(query.clone(), 40, None);
             let (mut tuned, mut portable) = (new(), new());
             tuned.read(0, &slots);
             portable.read_portably(0, &slots);
             let blocks = slots.chunks(10 * width).zip((0..).step_by(10));
-            let blocks: Vec<Block> = blocks.map(|(slots, first)| Block::new(first, 0, slots.to_vec())).collect();
+            let blocks: Vec<Block> = blocks
+                .map(|(slots, first)| Block::new(first, 0, slots.to_vec()))
+                .collect();
             for scan in [tuned, portable, new().over_all_cores(&blocks)] {
                 assert_eq!(HashSet::from_iter(scan.best()), expected);
             }

@@ -7,7 +7,9 @@ pub(super) struct Weights(Vec<[u16; 256]>);
 
 impl Weights {
     pub fn of(query: &[f32]) -> Self {
-        let largest = query.iter().fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()));
+        let largest = query
+            .iter()
+            .fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()));
         let table = |dimensions: &[f32]| {
             let mut table = [0_u16; 256];
             for (bit, x) in dimensions.iter().enumerate() {
@@ -25,7 +27,11 @@ impl Weights {
 
     /// `bits` has the first dimension in the lowest bit of its first byte.
     pub fn distance(&self, bits: &[u8]) -> u32 {
-        self.0.iter().zip(bits).map(|(table, byte)| u32::from(table[usize::from(*byte)])).sum()
+        self.0
+            .iter()
+            .zip(bits)
+            .map(|(table, byte)| u32::from(table[usize::from(*byte)]))
+            .sum()
     }
 }
 
