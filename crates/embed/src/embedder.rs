@@ -52,6 +52,8 @@ pub struct Token {
     pub known: bool,
     /// As long as the text's vector, at any scale.
     pub vector: Vec<f32>,
+    /// Its state halfway through the model, which keeps the grammar that `vector` has lost. It may be empty.
+    pub middle: Vec<f32>,
 }
 
 impl Token {
@@ -61,6 +63,7 @@ impl Token {
             span,
             known,
             vector,
+            middle: Vec::new(),
         }
     }
 }

@@ -9,5 +9,7 @@ mod net;
 mod service;
 
 pub use embedder::{EmbedError, Embedder, Embedding, Purpose, Token};
-pub use local::{DEFAULT_MODEL, DownloadProgress, LocalEmbedder, LocalOptions, Precision};
+pub use local::{
+    DEFAULT_MODEL, DownloadProgress, LocalEmbedder, LocalOptions, MULTILINGUAL_MODEL, Precision,
+};
 pub use service::{GeminiEmbedder, OpenAiEmbedder, ServiceOptions};

@@ -19,28 +19,32 @@ pub(super) struct Bert<'a> {
 struct Pass<'a> {
     bert: &'a Bert<'a>,
     states: &'a mut [f32],
+    middle: &'a mut Vec<f32>,
     lengths: &'a [usize],
 }
 
 impl Job for Pass<'_> {
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) {
-        self.bert.forward(kernel, self.states, self.lengths);
+        *self.middle = self.bert.forward(kernel, self.states, self.lengths);
     }
 }
 
 impl Bert<'_> {
-    /// Turns the word vectors of texts with these `lengths` into token vectors.
-    pub fn run(&self, processor: Processor, states: &mut [f32], lengths: &[usize]) {
+    /// Turns the word vectors of texts with these `lengths` into token vectors. Returns the states of the middle layer.
+    pub fn run(&self, processor: Processor, states: &mut [f32], lengths: &[usize]) -> Vec<f32> {
+        let mut middle = Vec::new();
         processor.run(Pass {
             bert: self,
             states,
+            middle: &mut middle,
             lengths,
         });
+        middle
     }
 
     #[inline(always)]
-    fn forward<K: Kernel>(&self, kernel: K, states: &mut [f32], lengths: &[usize]) {
+    fn forward<K: Kernel>(&self, kernel: K, states: &mut [f32], lengths: &[usize]) -> Vec<f32> {
         let Spec {
             hidden,
             intermediate,
@@ -58,7 +62,11 @@ impl Bert<'_> {
         let mut projected = vec![0.0; 3 * states.len()];
         let mut attended = vec![0.0; states.len()];
         let mut widened = vec![0.0; FEED_FORWARD_ROWS.min(states.len() / hidden) * intermediate];
-        for layer in &self.weights.layers {
+        let mut middle = Vec::new();
+        for (index, layer) in self.weights.layers.iter().enumerate() {
+            if index == self.weights.layers.len() / 2 {
+                middle = states.to_vec();
+            }
             self.linear(kernel, states, &layer.query_key_value, &mut projected);
             let mut start = 0;
             for length in lengths {
@@ -84,6 +92,7 @@ impl Bert<'_> {
                 self.add_and_norm::<K>(states, update, &layer.down_norm);
             }
         }
+        middle
     }
 
     #[inline(always)]

@@ -33,6 +33,8 @@ use crate::{EmbedError, Embedder, Embedding, Purpose};
 
 /// The model that is used unless another is chosen.
 pub const DEFAULT_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
+/// The model for a space whose user writes another language than English.
+pub const MULTILINGUAL_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
 /// How long a failed load is reported without being tried again.
 const RETRY_AFTER: Duration = Duration::from_secs(30);

@@ -72,17 +72,17 @@ impl Model {
             .collect::<Result<_, _>>()?;
         let lengths: Vec<usize> = texts.iter().map(Vec::len).collect();
         let mut states = self.word_vectors(&texts)?;
-        Bert {
+        let bert = Bert {
             spec: &self.spec,
             weights: &self.weights,
             pack: &self.pack,
-        }
-        .run(self.processor, &mut states, &lengths);
-        let mut rest = &states[..];
+        };
+        let middle = bert.run(self.processor, &mut states, &lengths);
+        let mut start = 0;
         let pool = |pieces: &Vec<Piece>| {
-            let rows;
-            (rows, rest) = rest.split_at(pieces.len() * self.spec.hidden);
-            self.pool(pieces, rows)
+            let rows = start..start + pieces.len() * self.spec.hidden;
+            start = rows.end;
+            self.pool(pieces, &states[rows.clone()], &middle[rows])
         };
         texts.iter().map(pool).collect()
     }
@@ -132,7 +132,12 @@ impl Model {
         Ok(vectors)
     }
 
-    fn pool(&self, pieces: &[Piece], rows: &[f32]) -> Result<Embedding, EmbedError> {
+    fn pool(
+        &self,
+        pieces: &[Piece],
+        rows: &[f32],
+        middle: &[f32],
+    ) -> Result<Embedding, EmbedError> {
         let rows = rows.chunks(self.spec.hidden);
         let pooled = match self.spec.pooling {
             Pooling::Mean => pieces.len(),
@@ -151,13 +156,14 @@ impl Model {
         vector.iter_mut().for_each(|value| *value /= length);
         let tokens = pieces
             .iter()
-            .zip(rows)
-            .filter(|(piece, _)| !piece.span.is_empty());
-        let tokens = tokens.map(|(piece, row)| Token {
-            span: piece.span.clone(),
-            known: piece.known,
-            vector: row.to_vec(),
-        });
+            .zip(rows.zip(middle.chunks(self.spec.hidden)))
+            .filter(|(piece, _)| !piece.span.is_empty())
+            .map(|(piece, (row, middle))| Token {
+                span: piece.span.clone(),
+                known: piece.known,
+                vector: row.to_vec(),
+                middle: middle.to_vec(),
+            });
         Ok(Embedding {
             vector,
             tokens: tokens.collect(),
