@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use etcetera::BaseStrategy;
+use heirloom::encoding::decode;
 use heirloom::{Error, ErrorCode, Key, Result};
 
 use crate::arguments::{Global, Length};
@@ -262,27 +263,6 @@ fn parse<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {
 
 pub fn read_text(file: impl AsRef<Path>) -> std::io::Result<String> {
     decode(&std::fs::read(file)?).ok_or_else(|| std::io::Error::other("it is not UTF-8"))
-}
-
-/// As editors save it: UTF-8 with or without a mark, or UTF-16 with one.
-fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(
-            &bytes
-                .as_chunks()
-                .0
-                .iter()
-                .copied()
-                .map(unit)
-                .collect::<Vec<_>>(),
-        )
-        .ok()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
-    }
 }
 
 /// No shell has seen a value that comes from a file or a host's settings.

@@ -25,6 +25,7 @@ pub mod agents;
 #[doc(hidden)]
 pub mod compat;
 mod cores;
+pub mod encoding;
 mod engine;
 mod error;
 mod facts;

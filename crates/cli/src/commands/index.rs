@@ -147,5 +147,11 @@ fn lines(indexed: &Indexed) -> Vec<String> {
             )
         }));
     }
+    if indexed
+        .skipped
+        .contains_key(&heirloom::SkipReason::Encoding)
+    {
+        lines.push("Save the files that were skipped for their encoding as UTF-8.".to_owned());
+    }
     lines
 }

@@ -1,9 +1,12 @@
 //! Edits JSON as text, so that every byte outside an edit stays, and removing what was added undoes it.
+//!
+//! `jsonc_parser` finds the places. Its own editor would spread a line over several, which removal does not undo.
 
 use std::ops::Range;
 
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
 use serde::Serialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use serde_json::ser::{PrettyFormatter, Serializer};
 
@@ -66,7 +69,7 @@ impl JsonText {
         let Some(parent) = self.find(parent) else {
             return;
         };
-        let entries = self.entries(parent.start);
+        let entries = self.entries(parent.clone());
         let Some(at) = entries.iter().rposition(|entry| entry.key == *key) else {
             return;
         };
@@ -97,7 +100,7 @@ impl JsonText {
         } else {
             "\n"
         };
-        let (place, text) = match self.entries(container.start).pop() {
+        let (place, text) = match self.entries(container.clone()).pop() {
             Some(last) => {
                 let lead = &self.0[self.0[..last.start].trim_end().len()..last.start];
                 let value = match lead.rsplit_once('\n') {
@@ -144,55 +147,40 @@ impl JsonText {
 
     /// Of two equal keys the last counts, as it does for the hosts.
     fn find(&self, path: Steps) -> Option<Range<usize>> {
-        path.iter()
-            .try_fold(self.skip(0)..self.0.trim_end().len(), |range, step| {
-                self.entries(range.start)
-                    .into_iter()
-                    .rfind(|entry| entry.key == *step)
-                    .map(|entry| entry.value)
-            })
+        let whole = self.0.len() - self.0.trim_start().len()..self.0.trim_end().len();
+        path.iter().try_fold(whole, |range, step| {
+            let entry = self
+                .entries(range)
+                .into_iter()
+                .rfind(|entry| entry.key == *step);
+            entry.map(|entry| entry.value)
+        })
     }
 
-    fn entries(&self, opening: usize) -> Vec<Entry> {
-        let (mut entries, mut at) = (Vec::new(), opening + 1);
-        let kind = self.0.as_bytes()[opening];
-        if !matches!(kind, b'{' | b'[') {
-            return entries;
+    fn entries(&self, container: Range<usize>) -> Vec<Entry> {
+        let base = container.start;
+        let entry = |key: &str, start: usize, value: &ast::Value| Entry {
+            key: key.to_owned(),
+            start: base + start,
+            value: base + value.start()..base + value.end(),
+        };
+        let parsed = jsonc_parser::parse_to_ast(
+            &self.0[container],
+            &Default::default(),
+            &Default::default(),
+        );
+        match parsed.ok().and_then(|parsed| parsed.value) {
+            Some(ast::Value::Object(object)) => object
+                .properties
+                .iter()
+                .map(|member| entry(member.name.as_str(), member.start(), &member.value))
+                .collect(),
+            Some(ast::Value::Array(array)) => (0..)
+                .zip(&array.elements)
+                .map(|(index, value)| entry(&index.to_string(), value.start(), value))
+                .collect(),
+            _ => Vec::new(),
         }
-        loop {
-            let start = self.skip(at);
-            let key = if kind == b'{' {
-                self.read(start)
-            } else {
-                Some((entries.len().to_string(), start))
-            };
-            let Some((key, key_end)) = key else { break };
-            let value_start = self.skip(key_end);
-            let Some((IgnoredAny, end)) = self.read(value_start) else {
-                break;
-            };
-            entries.push(Entry {
-                key,
-                start,
-                value: value_start..end,
-            });
-            at = end;
-        }
-        entries
-    }
-
-    /// The value that starts here, and its end.
-    fn read<T: DeserializeOwned>(&self, at: usize) -> Option<(T, usize)> {
-        let mut values = serde_json::Deserializer::from_str(&self.0[at..]).into_iter();
-        let value = values.next()?.ok()?;
-        Some((value, at + values.byte_offset()))
-    }
-
-    fn skip(&self, at: usize) -> usize {
-        self.0.len()
-            - self.0[at..]
-                .trim_start_matches([' ', '\t', '\r', '\n', ',', ':'])
-                .len()
     }
 }
 

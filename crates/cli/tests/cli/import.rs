@@ -35,7 +35,10 @@ fn every_way_to_save_a_file_stores_the_same() {
     assert_eq!(expected.len(), 2);
     for contents in [
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n\r\n")).into_bytes(),
-        CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        format!("\u{feff}{CLEAN}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect(),
         format!("[{}]", CLEAN.trim().replace('\n', ",")).into_bytes(),
         serde_json::to_vec_pretty(&json!({"messages": other, "session_id": "t"})).unwrap(),
     ] {
@@ -81,7 +84,11 @@ fn broken_lines_are_named_and_mending_them_adds_only_those() {
 
 #[test]
 fn a_bad_file_gives_one_error_and_spares_the_others() {
-    let deep = format!(r#"{{"text":"a","x":{}"#, "[".repeat(100_000));
+    let deep = format!(
+        r#"{{"text":"a","x":{}{}}}"#,
+        "[".repeat(100_000),
+        "]".repeat(100_000)
+    );
     let long = json!({"text": "x".repeat(2 << 20)}).to_string();
     for (contents, words) in [
         (
@@ -97,7 +104,7 @@ fn a_bad_file_gives_one_error_and_spares_the_others() {
             "bad:1: the text is not valid UTF-8",
         ),
         (b"PK\x03\x04 and no more", "bad: the archive is damaged"),
-        (deep.as_bytes(), "bad:1: the record is nested more than 64"),
+        (deep.as_bytes(), "bad:1: the record is nested too deeply"),
         (long.as_bytes(), "the limit is 1048576"),
     ] {
         let user = User::new();

@@ -66,8 +66,11 @@ impl Book {
             self.allowance,
         )?;
         self.allowance -= bytes.len() as u64;
-        // A chapter that is not text is encrypted.
-        decode(&bytes).map_err(|_| SkipReason::Unreadable)
+        decode(&bytes).map_err(|reason| match reason {
+            // A chapter that is not text is encrypted.
+            SkipReason::Binary => SkipReason::Unreadable,
+            other => other,
+        })
     }
 }
 

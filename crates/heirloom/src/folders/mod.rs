@@ -30,6 +30,8 @@ pub enum SkipReason {
     Binary,
     /// It could not be opened, or is damaged or locked with a password.
     Unreadable,
+    /// It is text, but neither UTF-8 nor UTF-16 with a byte order mark.
+    Encoding,
     /// It is past the limit on size.
     Oversized,
     /// It is a symbolic link, which could lead out of the folder.

@@ -1,16 +1,15 @@
-//! A file's text, whatever its format and encoding.
+//! A file's text, whatever its format.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use regex::Regex;
 
 use super::sections::{self, Layout, Section};
 use super::{SkipReason, epub, pdf};
+use crate::encoding::{self, utf8_reader};
 
 const TEXT_FILE_BYTES: u64 = 4 << 20;
 const BOOK_FILE_BYTES: u64 = 128 << 20;
@@ -45,7 +44,7 @@ pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
         .take(SAMPLE_BYTES)
         .read_to_end(&mut sample)
         .map_err(|_| SkipReason::Unreadable)?;
-    decode_with_nul(&sample)?;
+    refuse_binary(&sample)?;
     let text = without_colours(&decode_with_nul(&at_most(
         sample.chain(file),
         TEXT_FILE_BYTES,
@@ -87,45 +86,16 @@ pub(crate) fn without_colours(text: &str) -> String {
 
 /// A stray NUL, as exports and logs have, does not make a file binary.
 fn decode_with_nul(bytes: &[u8]) -> Result<String, SkipReason> {
-    let text = encoding_of(bytes).decode(bytes).0;
-    let odd = text
-        .chars()
-        .filter(|c| c.is_control() && !c.is_whitespace() && *c != '\u{1b}')
-        .count();
-    if odd > 1 + text.len() / 50 {
-        return Err(SkipReason::Binary);
-    }
+    refuse_binary(bytes)?;
+    let text = encoding::decode(bytes).ok_or(SkipReason::Encoding)?;
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// A byte order mark overrides this when the text is decoded.
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |parity: usize| {
-        bytes
-            .iter()
-            .skip(parity)
-            .step_by(2)
-            .filter(|byte| **byte == 0)
-            .count()
-    };
-    match (zeros(0), zeros(1)) {
-        (even, odd) if odd > bytes.len() / 4 && even < odd / 8 + 1 => UTF_16LE,
-        (even, odd) if even > bytes.len() / 4 && odd < even / 8 + 1 => UTF_16BE,
-        _ if is_mostly_utf8(bytes) => encoding_rs::UTF_8,
-        _ => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, false);
-            detector.guess(None, Utf8Detection::Allow)
-        }
+fn refuse_binary(bytes: &[u8]) -> Result<(), SkipReason> {
+    let sample = at_most(utf8_reader(bytes).take(SAMPLE_BYTES), SAMPLE_BYTES)?;
+    let is_odd = |byte: &&u8| matches!(byte, 0..=8 | 0x0E..=0x1A | 0x1C..=0x1F);
+    if sample.iter().filter(is_odd).count() > 1 + sample.len() / 50 {
+        return Err(SkipReason::Binary);
     }
-}
-
-/// One damaged character must not turn all the others into another encoding's.
-fn is_mostly_utf8(bytes: &[u8]) -> bool {
-    let (mut sound, mut damaged) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        damaged += usize::from(!chunk.invalid().is_empty());
-    }
-    sound >= 4 * damaged
+    Ok(())
 }

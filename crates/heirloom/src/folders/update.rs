@@ -82,10 +82,10 @@ impl Update<'_> {
         let (sections, skipped) = match read::sections(Path::new(&file.path)) {
             Ok(sections) => (sections, None),
             // It may be readable again, and its notes are the best there is until then.
-            Err(SkipReason::Unreadable)
+            Err(reason @ (SkipReason::Unreadable | SkipReason::Encoding))
                 if known.as_ref().is_some_and(|row| row.skipped.is_none()) =>
             {
-                self.report.skip(file.path, SkipReason::Unreadable);
+                self.report.skip(file.path, reason);
                 return Ok(());
             }
             Err(reason) => (Vec::new(), Some(reason)),

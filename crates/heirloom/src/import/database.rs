@@ -9,8 +9,8 @@ use rusqlite::{Connection, OpenFlags, Row};
 use ruzstd::decoding::StreamingDecoder;
 
 use super::chats::{Route, Translator};
-use super::parse::parse;
-use super::scan::LARGEST_CHAT_RECORD;
+use super::json::parse_object;
+use super::records::LARGEST_CHAT_RECORD;
 use super::stream::{Sink, deliver, finish};
 use super::{Fault, Record};
 use crate::Result;
@@ -53,7 +53,7 @@ fn read_events(path: &Path, sink: &mut dyn Sink) -> rusqlite::Result<Result<()>>
             }
             session = Some(id);
         }
-        let fields = event(row).and_then(|bytes| parse(&bytes).map_err(|(_, cause)| cause));
+        let fields = event(row).and_then(|bytes| parse_object(&bytes).map_err(|error| error.cause));
         let record = fields
             .map(|fields| Record { line, fields })
             .map_err(|cause| Fault { line, cause });

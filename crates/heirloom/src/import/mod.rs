@@ -1,24 +1,21 @@
 //! Reads files of messages as people really save them. Nothing here knows of the store.
 //!
-//! Bytes pass through `encoding`, `window` and `scan` to become `records`, and `message` reads one record's fields.
+//! Bytes pass through `input` and `json` to become `records`, and `message` reads one record's fields.
 //! `path` finds the streams in a folder or archive, and `chats` picks the speech out of other programs' records.
 
 mod archive;
 mod chats;
 mod choice;
 mod database;
-mod encoding;
+mod input;
+mod json;
 mod message;
-mod parse;
 mod path;
 mod records;
-mod recover;
 mod relay;
-mod scan;
 mod stream;
 #[cfg(test)]
 mod tests;
-mod window;
 
 use serde_json::{Map, Value};
 

@@ -2,60 +2,73 @@
 
 use std::io::Read;
 
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
+use super::input::Input;
+use super::json::{SyntaxError, parse_object};
 use super::message::{conversation_id, set_default_thread};
-use super::parse::parse;
 use super::path::{SQLITE_START, ZIP_START};
-use super::recover::skip_record;
-use super::scan::{self, DEEPEST, Flaw, LARGEST_RECORD, Scan};
-use super::window::Window;
 use super::{Fault, Record};
+use crate::encoding::utf8_reader;
 
-/// How much of a file that starts with something else is searched for JSON.
-const SNIFFED_BYTES: usize = 64 * 1024;
+const LARGEST_RECORD: usize = 8 << 20;
+/// A chat export's conversation is a tree that has to be read whole, and a transcript's row may hold pictures.
+pub(super) const LARGEST_CHAT_RECORD: usize = 128 << 20;
 /// So many faults before the first record mean that the file is of another kind.
 const MOST_OPENING_FAULTS: u64 = 100;
 /// An array, of objects with `conversations`, each with `messages`.
 const MOST_LISTS: usize = 3;
 const SHAPES: &str = "give JSON Lines, a JSON array, or an object with \"messages\"";
 
-/// The objects in the input. After a fault, reading goes on with the next record.
-pub(crate) fn records<R: Read>(input: R) -> Records<R> {
+/// The objects in the input. After a fault, reading goes on with the next line that starts a record.
+pub(crate) fn records(input: impl Read) -> Records<impl Read> {
     Records {
-        window: Window::new(input),
+        input: Input::new(utf8_reader(input)),
         lists: Vec::new(),
         limit: LARGEST_RECORD,
         read: 0,
         faults: 0,
+        rescanned: 0,
+        follows_fault: false,
         is_done: false,
     }
 }
 
 pub(crate) struct Records<R> {
-    window: Window<R>,
+    input: Input<R>,
     /// The arrays that are open, the innermost last.
     lists: Vec<List>,
     /// The size of the largest record.
     pub limit: usize,
     read: u64,
     faults: u64,
+    /// How many bytes were scanned as part of a broken record, and may be scanned again.
+    rescanned: usize,
+    follows_fault: bool,
     is_done: bool,
 }
 
+#[derive(Default)]
 struct List {
+    /// Where the list, or the object that holds it, starts.
     line: u64,
-    /// The object that holds the list, unless it is a bare array.
-    conversation: Option<Conversation>,
-    first_column: Option<usize>,
-    follows_comma: bool,
-    follows_fault: bool,
+    column: usize,
+    /// The other fields of the object that holds the list.
+    header: Option<Map<String, Value>>,
+    thread: Option<Value>,
+    is_broken: bool,
+    has_record_on_first_line: bool,
 }
 
-struct Conversation {
-    id: Option<Value>,
-    column: usize,
-    is_intact: bool,
+/// The outline of an object.
+struct Outline {
+    end: Result<usize, SyntaxError>,
+    limit: usize,
+    /// Where its list of messages or conversations starts and ends.
+    list_start: Option<usize>,
+    list_end: Option<usize>,
 }
 
 impl<R: Read> Iterator for Records<R> {
@@ -63,213 +76,248 @@ impl<R: Read> Iterator for Records<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while !self.is_done {
-            if self.read == 0 && self.faults == MOST_OPENING_FAULTS {
-                self.is_done = true;
-                let cause = format!(
-                    "reading stopped after {MOST_OPENING_FAULTS} faults and no message; {SHAPES}"
-                );
-                return Some(Err(Fault {
-                    line: self.window.line,
-                    cause,
-                }));
-            }
-            if let Some(item) = self.step().transpose() {
-                *(if item.is_ok() {
-                    &mut self.read
-                } else {
-                    &mut self.faults
-                }) += 1;
-                if let Some(list) = self.lists.last_mut() {
-                    list.follows_fault = item.is_err();
-                }
-                return Some(item);
-            }
+            let Some(item) = self.step().transpose() else {
+                continue;
+            };
+            self.read += u64::from(item.is_ok());
+            self.faults += u64::from(item.is_err());
+            self.follows_fault = item.is_err();
+            return Some(item);
         }
-        let error = self.window.error.take()?;
-        Some(Err(Fault {
-            line: self.window.line,
-            cause: format!("reading stopped: {error}"),
-        }))
+        let error = self.input.error.take()?;
+        Some(Err(self.stop(&format!("reading stopped: {error}"))))
     }
 }
 
 impl<R: Read> Records<R> {
     fn step(&mut self) -> Result<Option<Record>, Fault> {
-        self.window.skip_blanks();
+        if self.read == 0 && self.faults == MOST_OPENING_FAULTS
+            || self.rescanned > LARGEST_CHAT_RECORD + 8 * self.input.consumed
+        {
+            let cause = format!("reading stopped after {} faults; {SHAPES}", self.faults);
+            return Err(self.stop(&cause));
+        }
+        self.input.skip_blanks();
+        let (line, column) = (self.input.line, self.input.column);
         let is_first = self.read + self.faults == 0 && self.lists.is_empty();
-        // A comment, or the fence around JSON that was copied from a chat.
-        let is_remark = [&b"#"[..], b"//", b"```"]
-            .iter()
-            .any(|start| self.window.has_at(0, start));
-        match (self.window.peek(0), self.lists.last_mut()) {
-            (None, _) => {
+        let starts_records = self.input.peek(0) == Some(b'[') && self.lists.is_empty() && {
+            let first = self.input.next_token(1);
+            matches!(self.input.peek(first), Some(b'{' | b']' | b'n'))
+        };
+        match self.input.buffered() {
+            [] => {
                 self.is_done = true;
-                let lists = std::mem::take(&mut self.lists);
-                lists
-                    .into_iter()
-                    .next_back()
-                    .filter(|_| self.window.error.is_none())
-                    .map_or(Ok(()), List::unclosed)?;
+                if self.input.error.is_none() {
+                    self.abandon_list()?;
+                }
             }
-            (Some(b','), list) => {
-                list.into_iter().for_each(|list| list.follows_comma = true);
-                self.window.advance(1);
-            }
-            (Some(b']'), Some(_)) => self.close_list()?,
-            (Some(b'['), None)
-                if matches!(self.window.peek_past_blanks(1), Some(b'{' | b']' | b'n')) =>
-            {
-                self.open_list(0, None)
-            }
-            _ if is_remark => self.window.skip_line(),
-            (Some(b'{'), _) => return self.object(),
-            _ if is_first && let Some(cause) = other_kind(self.window.first(SNIFFED_BYTES)) => {
-                self.is_done = true;
-                return Err(Fault {
-                    line: self.window.line,
-                    cause: format!("{cause}; {SHAPES}"),
+            [b'{'] | [b'{', 1..=u8::MAX, ..] => return self.object(),
+            [b']', ..] if !self.lists.is_empty() => self.close_list()?,
+            _ if starts_records => {
+                self.lists.push(List {
+                    line,
+                    column,
+                    ..List::default()
                 });
+                self.input.consume(1);
+            }
+            // A comment, or the fence around JSON that was copied from a chat.
+            [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => drop(self.input.skip_line()),
+            start if is_first && let Some(cause) = other_kind(start) => {
+                return Err(self.stop(&format!("{cause}; {SHAPES}")));
             }
             _ => {
-                let (line, in_array) = (self.window.line, !self.lists.is_empty());
-                skip_record(&mut self.window, in_array, None);
-                return Err(Fault {
-                    line,
-                    cause: r#"this is not a JSON object such as {"text": "…"}"#.into(),
-                });
+                let cause = r#"this is not a JSON object such as {"text": "…"}"#.to_owned();
+                if !self.lists.is_empty()
+                    && let Ok(end) = self.input.end_of_value(0, self.limit)
+                {
+                    self.input.consume(end);
+                    return Err(Fault { line, cause });
+                }
+                return Err(self.skip_broken(SyntaxError::new(0, cause)));
             }
         }
         Ok(None)
     }
 
     fn object(&mut self) -> Result<Option<Record>, Fault> {
-        let (line, column) = (self.window.line, self.window.column);
-        let scan = scan::value(&mut self.window, self.limit);
-        if let Some(list) = self
-            .lists
-            .pop_if(|list| list.was_cut_off_before(column, scan.list_start.is_some()))
-        {
-            return list.unclosed().map(|()| None);
-        }
+        let (line, column) = (self.input.line, self.input.column);
+        let outline = self.outline(1);
         if let Some(list) = self.lists.last_mut() {
-            list.first_column.get_or_insert(column);
-            list.follows_comma = false;
-        }
-        if let Some(start) = scan.list_start.filter(|_| self.lists.len() < MOST_LISTS) {
-            let header = self.header(&scan, start);
-            let is_message = header.contains_key("text") || header.contains_key("content");
-            if !is_message || self.window.peek_past_blanks(start + 1) == Some(b'{') {
-                let conversation = Conversation {
-                    id: conversation_id(header),
-                    column,
-                    is_intact: scan.flaw.is_none(),
-                };
-                self.open_list(start, Some(conversation));
-                return Ok(None);
+            let is_beside = line > list.line && column <= list.column;
+            let is_next_record = outline.list_start.is_some() || list.has_record_on_first_line;
+            if list.is_broken && is_beside && is_next_record {
+                return self.abandon_list().map(|()| None);
             }
+            list.has_record_on_first_line |= line == list.line;
         }
-        if let Some(flaw) = scan.flaw {
-            return Err(self.skip_flawed(flaw, scan.end));
+        if self.open_conversation(&outline) {
+            return Ok(None);
         }
-        let parsed = parse(self.window.first(scan.end));
-        let parsed = parsed.map_err(|(offset, cause)| Fault {
-            line: self.window.line_at(offset),
-            cause,
+        let end = match outline.end {
+            Ok(end) => end,
+            Err(error) if error.offset > outline.limit => {
+                let mut json = serde_json::Deserializer::from_reader(&mut self.input);
+                if IgnoredAny::deserialize(&mut json).is_err() {
+                    self.input.skip_line();
+                }
+                let limit = outline.limit >> 20;
+                let cause = format!("the record is larger than {limit} MiB; split it");
+                return Err(Fault { line, cause });
+            }
+            Err(error) => return Err(self.skip_broken(error)),
+        };
+        let parsed = parse_object(&self.input.buffered()[..end]).map_err(|error| Fault {
+            line: self.input.line_at(error.offset),
+            cause: error.cause,
         });
-        self.window.advance(scan.end);
+        self.input.consume(end);
         let mut fields = parsed?;
-        if let Some(id) = self
-            .lists
-            .last()
-            .and_then(|list| list.conversation.as_ref()?.id.as_ref())
-        {
-            set_default_thread(&mut fields, id);
+        if let Some(thread) = self.lists.last().and_then(|list| list.thread.as_ref()) {
+            set_default_thread(&mut fields, thread);
         }
         Ok(Some(Record { line, fields }))
     }
 
-    /// A conversation's other fields. Those after its messages are seen only if all of it was scanned.
-    fn header(&mut self, scan: &Scan, list_start: usize) -> Map<String, Value> {
-        let bytes = self.window.first(scan.end);
-        let rest = scan
-            .list_end
-            .filter(|_| scan.flaw.is_none())
-            .map_or(&b"}"[..], |end| &bytes[end..]);
-        let header = [&bytes[..list_start], b"null", rest].concat();
-        parse(String::from_utf8_lossy(&header).as_bytes()).unwrap_or_default()
+    /// Walks an object's members, from `offset` to its closing brace.
+    fn outline(&mut self, mut offset: usize) -> Outline {
+        let (mut limit, mut list_start, mut list_end) = (self.limit, None, None);
+        let input = &mut self.input;
+        let mut walk = || loop {
+            let key = input.next_token(offset);
+            let key_end = match input.peek(key) {
+                Some(b'}') => return Ok(key + 1),
+                Some(b'"') => input.end_of_value(key, limit)?,
+                _ => {
+                    return Err(SyntaxError::new(
+                        key,
+                        "invalid JSON: expected a name in double quotes",
+                    ));
+                }
+            };
+            let colon = input.next_token(key_end);
+            if input.peek(colon) != Some(b':') {
+                return Err(SyntaxError::new(colon, "invalid JSON: expected a colon"));
+            }
+            let value = input.next_token(colon + 1);
+            match (input.peek(value), &input.buffered()[key + 1..key_end - 1]) {
+                (Some(b'['), b"messages" | b"conversations") => {
+                    list_start = list_start.or(Some(value))
+                }
+                (Some(b'{'), b"mapping") | (Some(b'['), b"chat_messages") => {
+                    limit = LARGEST_CHAT_RECORD
+                }
+                _ => {}
+            }
+            offset = input.end_of_value(value, limit)?;
+            if list_start == Some(value) {
+                list_end = Some(offset);
+            }
+        };
+        let end = walk();
+        if let Err(error) = &end {
+            self.rescanned += error.offset.min(LARGEST_RECORD);
+        }
+        Outline {
+            end,
+            limit,
+            list_start,
+            list_end,
+        }
     }
 
-    fn open_list(&mut self, bracket_at: usize, conversation: Option<Conversation>) {
-        let line = self.window.line;
+    /// Enters the object's list, unless it has none or is itself a message.
+    fn open_conversation(&mut self, outline: &Outline) -> bool {
+        let Some(start) = outline.list_start.filter(|_| self.lists.len() < MOST_LISTS) else {
+            return false;
+        };
+        // The fields after the list are known only if the whole object was buffered.
+        let json = self.input.buffered();
+        let tail = match (outline.list_end, &outline.end) {
+            (Some(list_end), Ok(end)) => &json[list_end..*end],
+            _ => b"}",
+        };
+        let header = [&json[..start], b"null", tail].concat();
+        let header = parse_object(String::from_utf8_lossy(&header).as_bytes()).unwrap_or_default();
+        let first = self.input.next_token(start + 1);
+        let has_text = header.contains_key("text") || header.contains_key("content");
+        if has_text && self.input.peek(first) != Some(b'{') {
+            return false;
+        }
         self.lists.push(List {
-            line,
-            conversation,
-            first_column: None,
-            follows_comma: false,
-            follows_fault: false,
+            line: self.input.line,
+            column: self.input.column,
+            thread: conversation_id(header.clone()),
+            header: Some(header),
+            is_broken: matches!(&outline.end, Err(error) if error.offset <= outline.limit),
+            has_record_on_first_line: false,
         });
-        self.window.advance(bracket_at + 1);
+        self.input.consume(start + 1);
+        true
     }
 
     fn close_list(&mut self) -> Result<(), Fault> {
-        self.window.advance(1);
-        let Some(conversation) = self.lists.pop().and_then(|list| list.conversation) else {
-            return Ok(());
-        };
-        let scan = scan::rest_of_object(&mut self.window, self.limit);
-        if let Some(flaw) = scan.flaw {
-            self.window.column = conversation.column;
-            return Err(self.skip_flawed(flaw, scan.end));
+        self.input.consume(1);
+        if let Some(list) = self.lists.pop().filter(|list| list.header.is_some()) {
+            match self.outline(0).end {
+                Ok(end) => self.input.consume(end),
+                Err(error) => {
+                    self.input.column = list.column;
+                    return Err(self.skip_broken(error));
+                }
+            }
         }
-        self.window.advance(scan.end);
         Ok(())
     }
 
-    fn skip_flawed(&mut self, flaw: Flaw, offset: usize) -> Fault {
-        let (line, flaw_line) = (self.window.line, self.window.line_at(offset));
-        let flaw_at = self.window.passed + offset as u64;
-        let is_past_limit = matches!(flaw, Flaw::TooDeep | Flaw::TooLarge { .. });
-        skip_record(
-            &mut self.window,
-            !self.lists.is_empty(),
-            Some(offset).filter(|_| !is_past_limit),
-        );
-        let cut_off = "the record is cut off before its closing }";
-        let (line, cause) = match flaw {
-            // The scan ran on into the next record.
-            _ if flaw_at >= self.window.passed => (line, cut_off.into()),
-            Flaw::CutOff => (line, cut_off.into()),
-            Flaw::OpenString => {
-                (flaw_line, r"the line ends inside a string: it is cut off, or a line break needs writing as \n".into())
+    /// Leaves a list that has no end. That is a fault, unless its last record has just been reported.
+    fn abandon_list(&mut self) -> Result<(), Fault> {
+        match self.lists.pop() {
+            Some(List { line, .. }) if !self.follows_fault => {
+                let cause = "the list that starts here is cut off before its closing ]".into();
+                Err(Fault { line, cause })
             }
-            Flaw::Expected(what) => (flaw_line, format!("invalid JSON: expected {what}")),
-            Flaw::TooDeep => (line, format!("the record is nested more than {DEEPEST} levels deep; flatten it")),
-            Flaw::TooLarge { limit } => (line, format!("the record is larger than {} MiB; split it", limit >> 20)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Brackets cannot be trusted in broken JSON, so the next record is the next line that is indented no further.
+    fn skip_broken(&mut self, error: SyntaxError) -> Fault {
+        let (line, column) = (self.input.line, self.input.column);
+        let error_line = self.input.line_at(error.offset);
+        let error_position = self.input.consumed + error.offset;
+        let in_list = !self.lists.is_empty();
+        let is_pretty = matches!(self.input.skip_line(), Some(b'{' | b'['));
+        loop {
+            self.input.skip_blanks();
+            let indent = self.input.column;
+            match self.input.peek(0) {
+                None => break,
+                Some(b'{') if indent <= column => break,
+                Some(b']') if in_list && indent < column + usize::from(!is_pretty) => break,
+                Some(byte) if !in_list && !is_pretty && indent <= column && byte != b'}' => break,
+                _ => self.input.skip_line(),
+            };
+        }
+        let (open_lists, indent) = (self.lists.len(), self.input.column);
+        self.lists
+            .retain(|list| list.line < line || list.column < indent);
+        let (line, mut cause) = if error_position >= self.input.consumed {
+            (line, "the record is cut off before its closing }".into())
+        } else {
+            (error_line, error.cause)
         };
+        if self.lists.len() < open_lists && !cause.contains("cut off") {
+            cause += "; the rest of this line was not read";
+        }
         Fault { line, cause }
     }
-}
 
-impl List {
-    /// Whether an object at this column is the next conversation, and no element of this one.
-    fn was_cut_off_before(&self, column: usize, is_conversation: bool) -> bool {
-        self.conversation
-            .as_ref()
-            .is_some_and(|conversation| !conversation.is_intact && column <= conversation.column)
-            && (is_conversation
-                || !self.follows_comma && self.first_column.is_some_and(|first| column < first))
-    }
-
-    /// The fault of a list with no end, unless its last element has just been reported.
-    fn unclosed(self) -> Result<(), Fault> {
-        let cause = "the list that starts here is cut off before its closing ]".into();
-        if self.follows_fault {
-            Ok(())
-        } else {
-            Err(Fault {
-                line: self.line,
-                cause,
-            })
+    fn stop(&mut self, cause: &str) -> Fault {
+        self.is_done = true;
+        Fault {
+            line: self.input.line,
+            cause: cause.to_owned(),
         }
     }
 }
@@ -290,7 +338,9 @@ fn other_kind(start: &[u8]) -> Option<&'static str> {
         _ if start.starts_with(ZIP_START) => Some("a ZIP archive can only be imported by its path"),
         _ if start.starts_with(SQLITE_START) => Some("a database can only be imported by its path"),
         [0x1F, 0x8B, ..] => Some("this file is compressed with gzip, and needs unpacking first"),
-        _ if controls * 50 > start.len() => Some("this is a binary file"),
+        _ if controls * 50 > start.len() => {
+            Some("this is a binary file, or text that needs saving as UTF-8")
+        }
         _ if start
             .split(|byte| matches!(byte, b'\n' | b'\r'))
             .any(starts_record) =>

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::chats::{Translation, Translator};
-use super::scan::LARGEST_CHAT_RECORD;
+use super::records::LARGEST_CHAT_RECORD;
 use super::{Fault, Record, records};
 use crate::Result;
 

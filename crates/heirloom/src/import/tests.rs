@@ -86,7 +86,7 @@ fn slips_with_one_meaning_are_forgiven() {
     );
     assert_reads(
         "{'text':'a','x':None}\n{'text':}",
-        &["1!invalid JSON", "2!expected a value"],
+        &["1!invalid JSON", "2!expected value"],
     );
 }
 
@@ -105,18 +105,13 @@ fn a_conversation_lends_its_id() {
 }
 
 #[test]
-fn wide_encodings_are_read() {
-    for text in ["{\"text\":\"猫😀\"}", "\u{feff}{\"text\":\"猫😀\"}"] {
-        let encodings: [Vec<u8>; 3] = [
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            text.chars()
-                .flat_map(|char| u32::from(char).to_le_bytes())
-                .collect(),
-        ];
-        for bytes in encodings {
-            assert_eq!(summary(Trickle(&bytes)), ["1:猫😀"]);
-        }
+fn utf16_is_read_by_its_mark() {
+    let units = || "\u{feff}{\"text\":\"猫😀\"}".encode_utf16();
+    let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+    let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+    for bytes in [little, big] {
+        assert_eq!(summary(Trickle(&bytes)), ["1:猫😀"]);
+        assert!(summary(&bytes[2..])[0].contains("saving as UTF-8"));
     }
 }
 
@@ -155,9 +150,12 @@ fn reading_goes_on_after_a_fault() {
     );
     assert_reads(
         "[{'text':'a' 'x':1},7,{'text':'b'}]",
-        &["1!comma", "1!not a JSON object", "1:b"],
+        &["1!expected `,`", "1!not a JSON object", "1:b"],
     );
-    assert_reads("[{'text':'5' nail'},{'text':'b'}]", &["1!comma", "1:b"]);
+    assert_reads(
+        "[{'text':'5' nail'},{'text':'b'}]\n{'text':'c'}",
+        &["1!rest of this line was not read", "2:c"],
+    );
     assert_reads(
         "[\n  {\n    'id': 1,\n    'text': 'a\n  },\n  {\n    'text': 'b'\n  }\n]",
         &["4!inside a string", "6:b"],
@@ -196,8 +194,8 @@ fn limits_are_kept() {
         )
     };
     assert_reads(
-        &format!("{}\n{}\n{}", nested(65), nested(64), nested(9999)),
-        &["1!64 levels", "2:a", "3!64 levels"],
+        &format!("{}\n{}\n{}", nested(128), nested(127), nested(9999)),
+        &["1!too deeply", "2:a", "3!too deeply"],
     );
     let large = (&b"[{\"text\":\""[..])
         .chain(io::repeat(b'x').take(8 << 20))

@@ -245,17 +245,16 @@ impl Folder {
 
     pub fn json<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
         let read = |bytes: Vec<u8>| {
-            serde_json::from_str(
-                String::from_utf8_lossy(&bytes).trim_start_matches(BYTE_ORDER_MARK),
+            serde_json::from_str(&crate::encoding::decode(&bytes).unwrap_or_default()).map_err(
+                |cause| {
+                    self.fault(
+                        ErrorCode::InvalidInput,
+                        path,
+                        format_args!("is damaged: {cause}"),
+                    )
+                    .with_hint("delete it, and run `heirloom notebook init`")
+                },
             )
-            .map_err(|cause| {
-                self.fault(
-                    ErrorCode::InvalidInput,
-                    path,
-                    format_args!("is damaged: {cause}"),
-                )
-                .with_hint("delete it, and run `heirloom notebook init`")
-            })
         };
         self.bytes(path)?.map(read).transpose()
     }

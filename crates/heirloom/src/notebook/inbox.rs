@@ -9,7 +9,8 @@ use super::NotebookReport;
 use super::folder::Folder;
 use super::line::bullet;
 use super::page::heading;
-use crate::{Error, ErrorCode, Message, Remember, Result, Role, Space, limits};
+use crate::encoding::NOT_UTF8;
+use crate::{Error, ErrorCode, Message, Remember, Result, Role, SkipReason, Space, limits};
 
 const PROCESSED: &str = "inbox/processed";
 const LARGEST_NOTE_BYTES: u64 = 4 << 20;
@@ -58,12 +59,18 @@ impl Space {
         if found.len() > LARGEST_NOTE_BYTES {
             return Err(refuse(&"it is larger than 4 MiB"));
         }
-        let text = crate::folders::decode(&fs::read(path)?)
-            .ok()
-            .filter(|text| !text.starts_with("%PDF-"));
-        let text = text.ok_or_else(|| {
-            refuse(&"it is not text").with_hint("`heirloom index` reads PDF and EPUB")
-        })?;
+        let bytes = fs::read(path)?;
+        let text = match crate::folders::decode(&bytes) {
+            Ok(text) if !text.starts_with("%PDF-") => text,
+            Err(SkipReason::Encoding) if !bytes.starts_with(b"%PDF-") => {
+                return Err(refuse(&NOT_UTF8));
+            }
+            _ => {
+                return Err(
+                    refuse(&"it is not text").with_hint("`heirloom index` reads PDF and EPUB")
+                );
+            }
+        };
         // The same file again adds nothing, and another of the same name is not mistaken for it.
         let changed = found
             .modified()?

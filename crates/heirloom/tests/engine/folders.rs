@@ -242,7 +242,6 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let saved = [
         format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         utf16(&format!("\u{feff}{text}")),
-        utf16(text),
         text.chars().map(|c| c as u8).collect(),
     ];
     let folder = Folder::new();
@@ -250,14 +249,14 @@ fn a_file_reads_the_same_however_it_was_saved() {
         .iter()
         .enumerate()
         .for_each(|(n, bytes)| folder.write(&format!("{n}.md"), bytes));
-    folder.index();
+    assert_eq!(folder.index().skipped, [(SkipReason::Encoding, 1)].into());
     assert_eq!(
         folder
             .notes()
             .iter()
             .map(|note| note.text.as_str())
             .collect::<Vec<_>>(),
-        [text.trim(); 4]
+        [text.trim(); 2]
     );
 }
 
