@@ -4,9 +4,11 @@
 
 use std::ops::Range;
 
+use heirloom_language::rules::{self, Utterance};
+use heirloom_language::text;
+
 use crate::import::{self, Fault, Record, Sink};
-use crate::rules::{self, Utterance};
-use crate::{Result, Time, text};
+use crate::{Result, Time};
 
 pub use crate::notebook::fuzzing::notebook;
 

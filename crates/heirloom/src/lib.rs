@@ -44,9 +44,7 @@ mod notebook;
 pub mod operations;
 mod profile;
 mod recall;
-mod rules;
 mod store;
-mod text;
 
 pub use engine::*;
 pub use error::{Error, ErrorCode, Result};

@@ -4,6 +4,9 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Map, Value};
 
+use heirloom_language::names;
+use heirloom_language::text::mask_secrets;
+
 use crate::{Error, Result};
 
 const TEXT_BYTES: usize = 1 << 20;
@@ -104,4 +107,17 @@ fn depth(value: &Value) -> usize {
         Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
         _ => 0,
     }
+}
+
+/// Checks the name of an entity or a predicate, and returns it on one line.
+pub(crate) fn entity_name(field: &str, given: &str) -> Result<String> {
+    name(field, Some(given))?;
+    let tidied = names::tidy(given);
+    if tidied.is_empty() {
+        return Err(Error::invalid(field, "is empty").with_hint("give a name"));
+    }
+    if mask_secrets(&tidied) != tidied {
+        return Err(Error::invalid(field, "holds a secret").with_hint("leave the secret out"));
+    }
+    Ok(tidied)
 }

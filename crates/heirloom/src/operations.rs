@@ -48,7 +48,7 @@ pub trait Operation: 'static {
 
 /// Whether facts can be found in text of this language without an extractor.
 pub fn has_language_rules(text: &str) -> bool {
-    crate::rules::language_has_rules(text)
+    heirloom_language::rules::language_has_rules(text)
 }
 
 /// Is shown each operation in turn.

@@ -1,12 +1,13 @@
 //! The words of a digest: what a conversation was asked to do, what it did, and how that ended.
 
+use heirloom_language::rules;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Activity;
 use super::personal::tells_of_life;
 use super::phrases::{Words, sentences, shortened};
-use crate::{Filter, Id, Kind, Memory, Role, Time, rules};
+use crate::{Filter, Id, Kind, Memory, Role, Time};
 
 pub(crate) const TAG: &str = "digest";
 /// The key of a digest's metadata under which its [`Parts`] are.

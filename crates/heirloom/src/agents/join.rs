@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use heirloom_language::text::wrapper;
+
 use crate::recall::block::{CHARACTERS_PER_TOKEN, frame, line, words};
-use crate::text::wrapper;
 use crate::{ContextBlock, Hit, Id, Memory};
 
 /// Hosts cut injected text that is longer than 10,000 bytes, closing tag and all.

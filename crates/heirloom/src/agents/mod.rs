@@ -12,12 +12,13 @@ pub use activity::Activity;
 pub use digest::{WorkDigest, digests, last_work};
 pub use join::{Joined, Section, join};
 use serde::{Deserialize, Serialize};
+
 pub use transcript::{
     Allowed, Destination, Origin, Sorter, Source, Spoken, Transcript, read_transcript, users_words,
 };
 
 use crate::Message;
-use crate::text::{mask_secrets, wrapper};
+use heirloom_language::text::{mask_secrets, wrapper};
 
 /// Part of a conversation with an agent.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -39,5 +40,5 @@ pub fn clean(text: &str) -> String {
 
 /// Whether a message is only a greeting, thanks or an acknowledgement.
 pub fn is_small_talk(text: &str) -> bool {
-    crate::rules::is_small_talk(text)
+    heirloom_language::rules::is_small_talk(text)
 }

@@ -91,7 +91,7 @@ pub(crate) fn is_private(fact: &Memory) -> bool {
 
 /// Whether a sentence tells of the speaker's own life, and so has no place in a digest that others may read.
 pub(super) fn tells_of_life(sentence: &str, time: crate::Time) -> bool {
-    let found = crate::rules::extract(&crate::rules::Utterance {
+    let found = heirloom_language::rules::extract(&heirloom_language::rules::Utterance {
         text: sentence,
         speaker: None,
         time,

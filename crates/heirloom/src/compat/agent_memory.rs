@@ -4,6 +4,8 @@
 
 use std::collections::HashMap;
 
+use heirloom_language::text;
+
 use super::verbatim::Verbatim;
 use super::writing::make_findable;
 use super::{Match, Search, memories_in};
@@ -11,7 +13,7 @@ use crate::facts::Ruling;
 use crate::store::{SpaceDb, Tie, View};
 use crate::{
     Action, Error, ErrorCode, Filter, Id, Kind, Memory, Result, Selection, Space, Status, Time,
-    limits, text,
+    limits,
 };
 
 const SOURCE: &str = "agent-memory";

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{Filter, Hit, Id, Memory, Method, Recall, Result, Space, Status, limits, text};
+use heirloom_language::text;
+
+use crate::{Filter, Hit, Id, Memory, Method, Recall, Result, Space, Status, limits};
 
 /// However little the ranker makes of a memory, it keeps this share of its own nearness to the query.
 const LEAST_SHARE: f64 = 0.6;

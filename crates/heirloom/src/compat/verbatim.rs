@@ -1,11 +1,11 @@
 //! Memories that stay as another system has them: the rules derive nothing from them, and none replaces another
 //! unless that system says so.
 
+use heirloom_language::rules::{Claims, Statement};
 use serde_json::{Map, Value, json};
 
 use crate::engine::capture;
 use crate::facts::{CLOSED, RULES, Reading, Ruling, interpret};
-use crate::rules::{Claims, Statement};
 use crate::store::SpaceDb;
 use crate::{EdgeChange, Id, Kind, Memory, Origin, Result, Space};
 

@@ -1,7 +1,8 @@
 //! The one way in: every memory is checked, cleaned, stored and indexed here.
 
+use heirloom_language::text::{mask_json, mask_secrets, wrapper};
+
 use crate::store::{Item, SpaceDb};
-use crate::text::{mask_json, mask_secrets, wrapper};
 use crate::{Memory, Result, Space, index, limits};
 
 /// Checks the limits and masks secrets. Nothing is stored, logged or embedded before this.

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
 
+use heirloom_language::rules::Statement;
+use heirloom_language::text::mask_secrets;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -10,9 +12,7 @@ use super::capture;
 use super::record::Fate;
 use crate::facts::{self, Reading, Stated};
 use crate::graph::{self, AliasLine};
-use crate::rules::Statement;
 use crate::store::{Alias, Extractions, SpaceDb, Tombstone, View};
-use crate::text::mask_secrets;
 use crate::{Error, ErrorCode, Filter, Id, Kind, Memory, Result, Space, Time, limits};
 
 /// The key that marks a line as ours. Its value is the line's format.

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use heirloom_language::text;
+
 use crate::store::{Item, SpaceDb};
-use crate::{Kind, Result, Role, text};
+use crate::{Kind, Result, Role};
 
 /// The terms that a text must hold to be about this.
 pub(crate) fn telling_terms(about: &str) -> BTreeSet<String> {

@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use heirloom_language::rules::{self, Statement};
+
 use super::Reading;
-use crate::rules::{self, Statement};
 use crate::store::{Item, SpaceDb, Turn};
 use crate::{Fact, Id, Memory, Result, Time};
 

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use heirloom_language::rules::{self, Statement};
+
 use super::filing::CLOSED;
 use super::promotion::promotion;
 use super::{Learned, Stated, interpret};
 use crate::engine::{Batch, Step};
-use crate::rules::{self, Statement};
 use crate::store::{Item, Queue, Reader, SpaceDb, Tie};
 use crate::{Id, Kind, Memory, Origin, Result, Space, Worked};
 

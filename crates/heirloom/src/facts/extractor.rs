@@ -1,10 +1,11 @@
 //! A caller's own way of finding facts, and the job that runs it.
 
+use heirloom_language::rules::{self, Relation, Statement, Utterance};
+use heirloom_language::text::{mask_secrets, wrapper};
+
 use super::extraction::Finding;
 use crate::engine::{Batch, Step};
-use crate::rules::{self, Relation, Statement, Utterance};
 use crate::store::{Item, Queue, Reader, SpaceDb};
-use crate::text::{mask_secrets, wrapper};
 use crate::{Category, ErrorCode, Memory, Origin, Result, Space, Worked};
 
 pub(crate) const PROPOSALS: Queue = Queue {

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use heirloom_language::rules::Statement;
+
 use super::entry::{Entries, keys};
 use super::ledger::Ledger;
 use super::reading::Ruling;
 use super::{Learned, RULES, Reading};
-use crate::rules::Statement;
 use crate::store::{Item, SpaceDb, Tie, Turn};
 use crate::{Action, Id, Memory, Result, Space, Status};
 

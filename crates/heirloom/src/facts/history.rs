@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
+use heirloom_language::rules::Verdict;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::entry::{Entries, Entry};
-use crate::rules::Verdict;
 use crate::store::Tie;
 use crate::{Id, Memory, Result, Show, Space};
 

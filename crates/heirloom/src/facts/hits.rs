@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use heirloom_language::text;
+
 use super::about::telling_terms;
 use crate::store::{SpaceDb, Tie, View};
-use crate::{Contribution, Fact, Hit, Id, Kind, Memory, Origin, Result, Status, text};
+use crate::{Contribution, Fact, Hit, Id, Kind, Memory, Origin, Result, Status};
 
 /// A chain of replacements is followed this far.
 const LONGEST_CHAIN: usize = 64;

@@ -7,11 +7,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
+use heirloom_language::rules::Verdict;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::entry::{Entries, Entry};
-use crate::rules::Verdict;
 use crate::store::{SpaceDb, Tie, Turn};
 use crate::{Id, Result, Status};
 

@@ -1,10 +1,12 @@
 //! Making a fact of a whole message in which the rules found none.
 
+use heirloom_language::{rules, text};
+
 use super::extraction::{Finding, is_sound};
 use super::{Learned, interpret};
 use crate::engine::{Batch, Step};
 use crate::store::{Item, SpaceDb};
-use crate::{Memory, Origin, Result, Space, Worked, rules, text};
+use crate::{Memory, Origin, Result, Space, Worked};
 
 const IMPORTANT: f64 = 0.8;
 /// The index `items_often_recalled` and its query have the same number.

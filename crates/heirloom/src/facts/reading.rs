@@ -1,8 +1,8 @@
 //! A statement as it is stored: partly in its memory, for callers to see, and partly in a reading.
 
+use heirloom_language::rules::{self, Claims, Relation, Statement, Utterance};
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{self, Claims, Relation, Statement, Utterance};
 use crate::{Emotion, Fact, Id, Memory, Origin, Time};
 
 pub(crate) const EMOTIONS: &str = "joy excitement pride love gratitude calm curiosity focus satisfaction frustration warning \

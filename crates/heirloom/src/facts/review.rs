@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use heirloom_language::rules;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -12,7 +13,7 @@ use crate::engine::outcome_of;
 use crate::store::{Item, SpaceDb, Tie};
 use crate::{
     Action, Changed, Error, ErrorCode, Id, Kind, Memory, Remember, Remembered, Result, Space, Time,
-    limits, rules,
+    limits,
 };
 
 /// Undoing one replacement can bring on the next. This many are undone in one call.

@@ -1,8 +1,9 @@
 //! What one stored fact does to another: the user's ruling or, without one, what the rules say within bounds.
 
+use heirloom_language::rules::{self, Verdict};
+
 use super::entry::{Entries, Entry};
 use super::reading::Ruling;
-use crate::rules::{self, Verdict};
 use crate::{Origin, Result};
 
 impl Entries<'_> {

@@ -1,6 +1,6 @@
 //! Splitting a document at its headings and definitions, into pieces that know their place.
 
-use crate::text::{mask_secrets, passages, wrapper};
+use heirloom_language::text::{mask_secrets, passages, wrapper};
 
 /// Words that open a definition in some common language.
 const DEFINING: &[&str] = &[

@@ -3,10 +3,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use heirloom_language::names;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::names;
 use crate::store::{Name, SpaceDb};
 use crate::{Error, ErrorCode, Result, Space, limits};
 
@@ -78,7 +78,7 @@ pub(crate) struct AliasLine {
 impl Space {
     /// Makes a name, or another entity with all its edges, stand for an entity. [`Space::split_entity`] undoes it.
     pub fn merge_entities(&self, request: &MergeEntities) -> Result<Regrouped> {
-        let alias = names::checked("alias", &request.alias)?;
+        let alias = limits::entity_name("alias", &request.alias)?;
         self.change(|db| join(db, &self.entity(db, "keep", &request.keep)?, &alias))
     }
 
@@ -214,8 +214,8 @@ pub(crate) fn alias_lines(db: SpaceDb<'_>) -> Result<Vec<AliasLine>> {
 impl AliasLine {
     pub fn check(&mut self) -> Result<()> {
         (self.name, self.of) = (
-            names::checked("name", &self.name)?,
-            names::checked("of", &self.of)?,
+            limits::entity_name("name", &self.name)?,
+            limits::entity_name("of", &self.of)?,
         );
         Ok(())
     }

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{aliases, names};
-use crate::Result;
+use heirloom_language::names;
+use heirloom_language::rules::Relation;
+
+use super::aliases;
 use crate::facts::Stated;
-use crate::rules::Relation;
 use crate::store::{EdgeRow, SpaceDb};
+use crate::{Result, limits};
 
 /// A fact that states more is a pasted list.
 const EDGES_PER_FACT: usize = 32;
@@ -48,7 +50,7 @@ pub(crate) fn unfile(db: SpaceDb<'_>, items: &[i64]) -> Result<()> {
 
 /// A relation may come from an edited export or from a model, so it is checked like any input.
 fn words(relation: &Relation) -> Option<[String; 3]> {
-    let checked = |name: &str| names::checked("name", name).ok();
+    let checked = |name: &str| limits::entity_name("name", name).ok();
     let (subject, object) = (checked(&relation.subject)?, checked(&relation.object)?);
     let predicate = checked(&names::predicate_key(&relation.predicate))?;
     (names::key(&subject) != names::key(&object)).then_some([subject, predicate, object])

@@ -1,8 +1,10 @@
 //! Linking facts to the entities that their words mention, so that activation reaches those that state no edge.
 
-use super::names::{Phrases, UNNAMED_SPEAKER};
+use heirloom_language::names::{Phrases, UNNAMED_SPEAKER};
+use heirloom_language::text;
+
 use crate::store::{Item, Name, SpaceDb};
-use crate::{Kind, Result, text};
+use crate::{Kind, Result};
 
 /// The counters that say up to which fact and which name all has been linked.
 const FACTS_LINKED: &str = "linked_facts";

@@ -10,7 +10,6 @@ mod filing;
 mod formats;
 mod linking;
 mod model;
-mod names;
 mod neo4j;
 mod paths;
 mod relate;

@@ -1,15 +1,16 @@
 //! Stating and ending relations outright. Each call stores a fact, so forgetting that fact undoes it.
 
+use heirloom_language::names::{self, UNNAMED_SPEAKER};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::explore::assemble;
-use super::names::{self, UNNAMED_SPEAKER};
 use super::{Edge, EdgeChange, aliases};
 use crate::facts::{self, Ruling};
 use crate::store::{Link, SpaceDb, Tie, View};
 use crate::{
     Action, Error, ErrorCode, Fact, Filter, Id, Memory, Outcome, Remember, Result, Space, Time,
+    limits,
 };
 
 /// A relation to state.
@@ -186,12 +187,12 @@ impl Space {
 
     fn draft(&self, request: &Relate, change: EdgeChange) -> Result<Draft> {
         let (subject, object) = (
-            names::checked("subject", &request.subject)?,
-            names::checked("object", &request.object)?,
+            limits::entity_name("subject", &request.subject)?,
+            limits::entity_name("object", &request.object)?,
         );
-        let predicate = names::checked(
+        let predicate = limits::entity_name(
             "predicate",
-            &names::predicate_key(&names::checked("predicate", &request.predicate)?),
+            &names::predicate_key(&limits::entity_name("predicate", &request.predicate)?),
         )?;
         let opening = if change == EdgeChange::End {
             "No longer: "

@@ -2,9 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::names::{self, Phrases, UNNAMED_SPEAKER};
+use heirloom_language::names::{self, Phrases, UNNAMED_SPEAKER};
+use heirloom_language::rules;
+
+use crate::Result;
 use crate::store::{Direction, Link, Name, SpaceDb, View};
-use crate::{Result, rules};
 
 /// An entity with more edges than this in one direction is a hub, and passes nothing on that way.
 const WIDEST_FAN: usize = 12;

@@ -1,13 +1,13 @@
 //! Facts that were told as a subject, a predicate and an object. What they do to other facts is as the caller said,
 //! and not as the language rules would guess.
 
+use heirloom_language::names;
+use heirloom_language::rules::{self, Relation, Statement, Verdict};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::names;
 use crate::Memory;
 use crate::facts::Entry;
-use crate::rules::{self, Relation, Statement, Verdict};
 
 /// What a fact that was told as a relation does to the graph.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

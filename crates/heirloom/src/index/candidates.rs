@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 
-use super::Traits;
+use heirloom_language::text::day_number;
+use heirloom_language::traits::Traits;
+
 use super::passages::{place, thread_and_position};
 use crate::store::{Any, Condition, Param, Row, SpaceDb, View};
-use crate::text::day_number;
 use crate::{Error, Kind, Result, Role, Time};
 
 const MICROS_A_DAY: i64 = 86_400_000_000;

@@ -8,22 +8,22 @@ mod packed;
 mod passages;
 mod postings;
 mod speakers;
-mod traits;
 mod vectors;
 mod word_signs;
 
 use std::collections::BTreeMap;
 
+use heirloom_language::traits::Traits;
+
 pub(crate) use candidates::Candidate;
 pub(crate) use packed::{Packed, Posting};
 pub(crate) use passages::{PASSAGES, Passage};
-pub(crate) use traits::{Traits, pairs};
 pub(crate) use vectors::{Model, Probe};
 pub(crate) use word_signs::{WordMatcher, words};
 
 use crate::store::{Item, SpaceDb};
-use crate::text::{self, Term};
 use crate::{Result, cores};
+use heirloom_language::text::{self, Term};
 
 /// Counters for BM25.
 pub(crate) const PASSAGE_COUNT: &str = "indexed passages";

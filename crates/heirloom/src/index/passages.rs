@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::Traits;
+use heirloom_language::text;
+use heirloom_language::traits::Traits;
+
 use crate::store::{Any, Item, SpaceDb};
-use crate::{Kind, Result, text};
+use crate::{Kind, Result};
 
 /// The counter that numbers passages.
 pub(crate) const PASSAGES: &str = "passages";

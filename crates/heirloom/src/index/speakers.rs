@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use heirloom_language::text;
+
+use crate::Result;
 use crate::store::{Any, Item, SpaceDb};
-use crate::{Result, text};
 
 impl SpaceDb<'_> {
     /// The speakers whose names hold any of these terms.

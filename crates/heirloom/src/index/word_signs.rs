@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::{Token, text};
+use heirloom_language::text;
+
+use crate::Token;
 
 /// A wider model keeps only its first dimensions.
 const DIMENSIONS: usize = 384;

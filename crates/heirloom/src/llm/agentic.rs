@@ -1,10 +1,10 @@
 //! Recall with sub-queries that a model writes, fused by rank.
 
+use heirloom_language::text::mask_secrets;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{ask::ask, prompts};
-use crate::text::mask_secrets;
 use crate::{Hit, Method, Recall, Recalled, Result, Space};
 
 const SUB_QUERIES: usize = 3;

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use heirloom_language::text;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Chat, ask::ask, prompts};
-use crate::{Extractor, Memory, Proposal, Result, text};
+use crate::{Extractor, Memory, Proposal, Result};
 
 /// What follows is pasted text far more often than news.
 const CHARACTERS_READ: usize = 6_000;

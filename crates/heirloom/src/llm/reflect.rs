@@ -1,11 +1,11 @@
 //! An answer in words, with the memories that it rests on.
 
+use heirloom_language::text::mask_secrets;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::{ask::ask, prompts};
-use crate::text::mask_secrets;
 use crate::{Error, ErrorCode, Filter, Hit, Method, Recall, Result, Space, Time, limits};
 
 const MEMORIES_SHOWN: usize = 15;

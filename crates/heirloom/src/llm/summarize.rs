@@ -21,7 +21,7 @@ impl Space {
             prompts::SUMMARIZE,
             &json!({ "name": name, "facts": facts }),
         )?;
-        let words = crate::text::mask_secrets(&summary).replace(char::is_control, " ");
+        let words = heirloom_language::text::mask_secrets(&summary).replace(char::is_control, " ");
         if words.trim().is_empty() {
             return Err(Error::invalid("summary", "is empty in the LLM's reply"));
         }

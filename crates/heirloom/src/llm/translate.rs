@@ -1,12 +1,12 @@
 //! Facts in the user's chosen language. The words as said are kept, and are still what the rules compare.
 
+use heirloom_language::text::{mask_secrets, wrapper};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::jobs::Task;
 use super::{Chat, ask::ask, prompts};
 use crate::store::{Item, Queue, SpaceDb};
-use crate::text::{mask_secrets, wrapper};
 use crate::{Error, ErrorCode, Result, Space, index};
 
 /// Chinese into German, say, grows about this much at most.

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use heirloom_language::rules;
+
 use super::book::Book;
 use super::folder::Sheet;
 use super::learn::was_written;
@@ -9,7 +11,7 @@ use super::line::{Quote, escaped, key_of, plain};
 use super::page::{Line, Page};
 use super::sync::Run;
 use crate::store::{Item, View};
-use crate::{Category, Filter, Kind, Memory, Result, Role, limits, rules};
+use crate::{Category, Filter, Kind, Memory, Result, Role, limits};
 
 const LONGEST_CHARACTERS: usize = 500;
 /// The parts of a digest that quote no prompt.

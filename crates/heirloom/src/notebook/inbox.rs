@@ -84,8 +84,10 @@ impl Space {
     fn learn_note(&self, thread: &str, text: &str) -> Result<u64> {
         let text = &crate::folders::without_colours(text).replace('\u{a0}', " ");
         // Before it is split, since a private part or a key may span paragraphs.
-        let text =
-            crate::text::mask_secrets(&crate::text::wrapper::strip_uncaptured(text)).into_owned();
+        let text = heirloom_language::text::mask_secrets(
+            &heirloom_language::text::wrapper::strip_uncaptured(text),
+        )
+        .into_owned();
         let (intent, lines) = intent_and_rest(&text);
         let wish = intent.unwrap_or_default().to_lowercase();
         let (mut messages, mut stored) = (Vec::new(), 0);

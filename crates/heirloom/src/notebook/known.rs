@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use heirloom_language::text::{mask_secrets, wrapper};
+
 use super::line::{Key, key_of, plain};
 use crate::store::View;
-use crate::text::{mask_secrets, wrapper};
 use crate::{Filter, Kind, Memory, Result, Space, Status, limits};
 
 pub(super) struct Known {

@@ -1,8 +1,9 @@
 //! A profile as text, within its budget.
 
+use heirloom_language::text::wrapper::{self, TAG};
+
 use super::{Digest, Part};
 use crate::recall::block::CHARACTERS_PER_TOKEN;
-use crate::text::wrapper::{self, TAG};
 use crate::{Memory, Status};
 
 impl Part {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::text;
+use heirloom_language::text;
 
 /// Only the start of a longer prompt is read.
 const PROMPT_BYTES: usize = 3_000;

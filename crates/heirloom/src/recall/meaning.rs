@@ -1,9 +1,11 @@
 //! A query as the embedding model sees it, and how far that view can be trusted.
 
+use heirloom_language::text;
+
 use super::query::Query;
 use crate::index::{self, Model, PASSAGE_COUNT, WordMatcher};
 use crate::store::SpaceDb;
-use crate::{Embedder, Embedding, Purpose, Result, Time, Token, text};
+use crate::{Embedder, Embedding, Purpose, Result, Time, Token};
 
 const MOST_TOKENS: usize = 32;
 /// Families of models, by a part of their ids, that were trained on English alone.

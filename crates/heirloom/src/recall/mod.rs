@@ -3,7 +3,6 @@
 mod audit;
 pub(crate) mod block;
 mod context;
-mod cues;
 mod excerpt;
 mod features;
 mod matches;

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
+use heirloom_language::query_cues::{self, Cues};
+use heirloom_language::text::{self, DateMention, Term, day_number};
+use heirloom_language::traits::pairs;
 use jiff::ToSpan;
 
-use super::cues::{self, Cues};
-use crate::index::pairs;
 use crate::store::SpaceDb;
-use crate::text::{self, DateMention, Term, day_number};
 use crate::{Result, Time};
 
 /// Of a longer query only the two ends are read, which is where a pasted text has its question.
@@ -126,7 +126,7 @@ impl Query {
             && self
                 .keywords
                 .iter()
-                .all(|keyword| cues::is_filler(&keyword.term))
+                .all(|keyword| query_cues::is_filler(&keyword.term))
     }
 
     pub fn asks(&self) -> bool {
@@ -175,7 +175,7 @@ fn overlaps(spans: &[Range<usize>], span: &Range<usize>) -> bool {
 }
 
 fn keywords(text: &str, terms: &[Term]) -> Vec<Keyword> {
-    let framing = cues::framing_spans(text);
+    let framing = query_cues::framing_spans(text);
     let mut keywords = Vec::<Keyword>::new();
     // From both ends inwards, so that the limit cuts the middle.
     for term in terms
@@ -186,7 +186,7 @@ fn keywords(text: &str, terms: &[Term]) -> Vec<Keyword> {
         if keywords.len() < MOST_KEYWORDS
             && keywords.iter().all(|keyword| keyword.term != term.text)
         {
-            let is_framing = cues::is_framing(&term.text) || overlaps(&framing, &term.span);
+            let is_framing = query_cues::is_framing(&term.text) || overlaps(&framing, &term.span);
             keywords.push(Keyword {
                 term: term.text.clone(),
                 emphasis: if is_framing { FRAMING_EMPHASIS } else { 1.0 },

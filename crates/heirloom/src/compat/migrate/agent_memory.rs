@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use heirloom_language::rules::Relation;
+use heirloom_language::text::mask_secrets;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
 use serde_json::{Map, Value};
@@ -11,8 +13,6 @@ use super::{Row, deliver, deliver_with_successors};
 use crate::compat::agent_memory::Scope;
 use crate::compat::verbatim::Verbatim;
 use crate::import::{Fault, Sink};
-use crate::rules::Relation;
-use crate::text::mask_secrets;
 use crate::{Error, Id, Kind, Memory, Result, Time};
 
 const IS_AGENT_MEMORY: &str = "SELECT COUNT(*) = 2 FROM pragma_table_info('memories') WHERE name IN ('scope_key', 'memory_type')";

@@ -2,15 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
+use heirloom_language::rules::Relation;
+use heirloom_language::text::mask_secrets;
 use serde_json::Value;
 
 use super::{Row, deliver, deliver_with_successors, id_of, rows_of};
 use crate::compat::ethos::{Link, message};
 use crate::compat::verbatim::Verbatim;
 use crate::import::{Fault, Sink};
-use crate::rules::Relation;
 use crate::store::Foreign;
-use crate::text::mask_secrets;
 use crate::{Category, Id, Kind, Memory, Result, Time};
 
 const UNREAD_TABLES: [(&str, &str); 2] = [

@@ -1,11 +1,11 @@
 //! EverMemOS's collections, as `mongoexport` writes them in either form of Extended JSON.
 
+use heirloom_language::text::mask_secrets;
 use serde_json::{Map, Value};
 
 use super::Row;
 use crate::compat::evermemos::{MemoryType, SOURCE, TYPE_KEY};
 use crate::compat::verbatim::Verbatim;
-use crate::text::mask_secrets;
 use crate::{Category, Id, Kind, Memory, Result, Time};
 
 /// The parts of a profile that say where it came from, and nothing of the person.

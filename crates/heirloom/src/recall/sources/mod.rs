@@ -12,6 +12,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use graph::Trails;
+
 pub(super) use keywords::Keywords;
 use keywords::Scores;
 pub(super) use vectors::{Nearness, mean, search_depth};
@@ -20,8 +21,8 @@ use super::meaning::Meaning;
 use super::query::Query;
 use crate::index::Candidate;
 use crate::store::{SpaceDb, View};
-use crate::text::day_number;
 use crate::{Options, Result, Role};
+use heirloom_language::text::day_number;
 
 /// How many passages keywords and vectors propose together, unless more hits are wanted.
 pub(super) const PROPOSED: usize = 120;

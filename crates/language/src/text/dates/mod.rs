@@ -18,7 +18,7 @@ use crate::Time;
 
 /// The days that some words refer to. Weeks start on Monday, and seasons are those of the northern hemisphere.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct DateMention {
+pub struct DateMention {
     pub span: Range<usize>,
     pub first: Date,
     /// Inclusive.
@@ -30,19 +30,19 @@ pub(crate) struct DateMention {
 }
 
 /// Days since 1970.
-pub(crate) fn day_number(date: Date) -> i32 {
+pub fn day_number(date: Date) -> i32 {
     (date.duration_since(Date::constant(1970, 1, 1)).as_hours() / 24) as i32
 }
 
 /// How long something is said to last.
 #[derive(Debug, Clone)]
-pub(crate) struct DurationMention {
+pub struct DurationMention {
     pub span: Range<usize>,
     pub length: Span,
 }
 
 /// The dates in a text, in order and without overlap.
-pub(crate) fn dates(text: &str, said: Time) -> Vec<DateMention> {
+pub fn dates(text: &str, said: Time) -> Vec<DateMention> {
     let today = said.date();
     let period = |cursor: &mut Cursor| {
         cursor
@@ -67,7 +67,7 @@ pub(crate) fn dates(text: &str, said: Time) -> Vec<DateMention> {
 }
 
 /// The durations in a text, such as "for two weeks". "For the past two weeks" is a date instead.
-pub(crate) fn durations(text: &str) -> Vec<DurationMention> {
+pub fn durations(text: &str) -> Vec<DurationMention> {
     let found = scan(text, |cursor| {
         cursor
             .attempt(english::duration)

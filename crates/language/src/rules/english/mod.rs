@@ -19,7 +19,7 @@ use self::tokens::Token;
 use super::claim::{Kind, Marks, Term, Voice};
 use super::clause::Clause;
 use super::meanings::listed;
-use super::reading::Reading;
+use super::scan::Scan;
 
 /// Whether it is an English word. Names of places and products are every language's.
 pub(super) fn knows(word: &str) -> bool {
@@ -42,7 +42,7 @@ pub(super) fn values(text: &str) -> Vec<Term> {
 }
 
 /// Adds the clauses that a sentence asserts.
-pub(super) fn read(sentence: &str, reading: &mut Reading) {
+pub(super) fn read(sentence: &str, scan: &mut Scan) {
     let tokens = tokens::tokens(sentence);
     let Some(first) = tokens.get(split::lead_length(&tokens)) else {
         return;
@@ -51,9 +51,9 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
         three[0].is(Part::We) && listed("say imagine pretend suppose assume", &three[2].text)
     });
     if listed(grammar::MAKE_BELIEVE, &first.text) || supposes {
-        return reading.stop();
+        return scan.stop();
     }
-    reading.personal |= tokens
+    scan.personal |= tokens
         .iter()
         .any(|token| token.is_any(&[Part::I, Part::We, Part::My, Part::Our, Part::Me]));
     let pieces = split::pieces(&tokens);
@@ -74,13 +74,13 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
     } else {
         question.unwrap_or(if asks { 0 } else { pieces.len() })
     };
-    reading.says_more |= asserted < pieces.len();
+    scan.says_more |= asserted < pieces.len();
     let is_exercise = junk::is_exercise(&tokens);
     let mut is_unreal = false;
     let mut subject = String::new();
     for piece in &pieces[..asserted] {
         is_unreal &= !piece.after_but;
-        let restated = restate(sentence, piece, &subject, reading);
+        let restated = restate(sentence, piece, &subject, scan);
         let parsed = match &restated {
             _ if is_unreal => Parsed::Unreal,
             Some(text) => parse::parse(text, &tokens::tokens(text)),
@@ -99,13 +99,13 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
                     .get(span)
                     .unwrap_or_default()
                     .into();
-                reading.person = person(&clause, &subject);
-                reading.clauses.push(*clause);
+                scan.person = person(&clause, &subject);
+                scan.clauses.push(*clause);
             }
             other => {
                 is_unreal |= matches!(other, Parsed::Unreal);
-                reading.says_more |= piece.tokens.iter().any(|token| token.is(Part::Content));
-                reading.person = None;
+                scan.says_more |= piece.tokens.iter().any(|token| token.is(Part::Content));
+                scan.person = None;
                 subject.clear();
             }
         }
@@ -113,17 +113,12 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
 }
 
 /// The piece with its subject spelled out, where it has none or only "she".
-fn restate(
-    sentence: &str,
-    piece: &split::Piece,
-    subject: &str,
-    reading: &Reading,
-) -> Option<String> {
+fn restate(sentence: &str, piece: &split::Piece, subject: &str, scan: &Scan) -> Option<String> {
     let (first, last): (&Token, &Token) = (piece.tokens.first()?, piece.tokens.last()?);
     if piece.continues && !subject.is_empty() {
         return Some(format!("{subject} {}", &sentence[first.start..last.end]));
     }
-    let person = reading
+    let person = scan
         .person
         .as_deref()
         .filter(|_| listed("he she", &first.text))?;

@@ -1,10 +1,10 @@
 //! What sort of thing a fact says.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 /// What sort of thing a fact says.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Category {

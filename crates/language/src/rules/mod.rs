@@ -16,19 +16,19 @@ mod meanings;
 mod places;
 mod prose;
 mod questions;
-mod reading;
 mod rivals;
+mod scan;
 mod statement;
 #[cfg(test)]
 mod tests;
 mod values;
 
-pub(crate) use claim::Claims;
-use reading::Reading;
-pub(crate) use statement::{Emotion, Relation, Statement, Utterance, Verdict};
+pub use claim::Claims;
+use scan::Scan;
+pub use statement::{Emotion, Relation, Statement, Utterance, Verdict};
 
 /// Rises whenever the rules would read a stored message differently.
-pub(crate) const VERSION: u32 = 3;
+pub const VERSION: u32 = 3;
 
 const MOST_FACTS_PER_MESSAGE: usize = 20;
 /// A told text with more clauses than this is a document, which no sentence retires.
@@ -37,12 +37,12 @@ const TOLD_CONFIDENCE: f32 = 0.9;
 const TOLD_IMPORTANCE: f32 = 0.6;
 
 /// The facts worth keeping from a user's overheard message.
-pub(crate) fn extract(utterance: &Utterance) -> Vec<Statement> {
+pub fn extract(utterance: &Utterance) -> Vec<Statement> {
     if is_small_talk(utterance.text) || cues::is_joke(utterance.text) {
         return Vec::new();
     }
     let mut statements: Vec<Statement> = Vec::new();
-    for clause in Reading::of(utterance.text)
+    for clause in Scan::of(utterance.text)
         .clauses
         .into_iter()
         .filter(|clause| clause.worth)
@@ -60,16 +60,16 @@ pub(crate) fn extract(utterance: &Utterance) -> Vec<Statement> {
 }
 
 /// A fact told outright. Its text is kept as it is.
-pub(crate) fn interpret(utterance: &Utterance) -> Statement {
-    let reading = Reading::of(utterance.text);
-    let clauses = if reading.clauses.len() > MOST_CLAUSES_PER_FACT {
+pub fn interpret(utterance: &Utterance) -> Statement {
+    let scan = Scan::of(utterance.text);
+    let clauses = if scan.clauses.len() > MOST_CLAUSES_PER_FACT {
         &[]
     } else {
-        reading.clauses.as_slice()
+        scan.clauses.as_slice()
     };
     let mut statement = describe::statement(utterance.text.into(), clauses, utterance);
-    statement.claims.says_more |= reading.says_more;
-    statement.claims.personal |= reading.personal;
+    statement.claims.says_more |= scan.says_more;
+    statement.claims.personal |= scan.personal;
     statement.importance = statement.importance.max(TOLD_IMPORTANCE);
     if !clauses
         .iter()
@@ -81,31 +81,31 @@ pub(crate) fn interpret(utterance: &Utterance) -> Statement {
 }
 
 /// Lookup keys: two statements that `compare` relates always share one. They hold the statement's words.
-pub(crate) fn keys(statement: &Statement) -> Vec<String> {
+pub fn keys(statement: &Statement) -> Vec<String> {
     keys::keys(&statement.claims)
 }
 
 /// What `later` does to `earlier`, in the order in which they were said. Reads only their `claims`.
-pub(crate) fn compare(earlier: &Statement, later: &Statement) -> Verdict {
+pub fn compare(earlier: &Statement, later: &Statement) -> Verdict {
     compare::compare(&earlier.claims, &later.claims)
 }
 
 /// The graph's predicate that a question such as "Where do I live?" asks for.
-pub(crate) fn asked_predicate(question: &str) -> Option<&'static str> {
+pub fn asked_predicate(question: &str) -> Option<&'static str> {
     questions::asked_predicate(question)
 }
 
 /// Whether a message is only a greeting, thanks, an acknowledgement or a heartbeat.
-pub(crate) fn is_small_talk(text: &str) -> bool {
+pub fn is_small_talk(text: &str) -> bool {
     cues::is_small_talk(text)
 }
 
 /// Whether a message asks to be remembered, or tells of a decision or a preference.
-pub(crate) fn has_cue(text: &str) -> bool {
+pub fn has_cue(text: &str) -> bool {
     cues::has_cue(text)
 }
 
 /// Whether there are rules for the language of this text. The longer the text, the surer the answer.
-pub(crate) fn language_has_rules(text: &str) -> bool {
+pub fn language_has_rules(text: &str) -> bool {
     cues::language_has_rules(text)
 }

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 /// The element that injected memories sit in.
-pub(crate) const TAG: &str = "heirloom-memory";
+pub const TAG: &str = "heirloom-memory";
 
 /// Elements that are never captured: our own, that of a system we replace, and what the user marks.
 const UNCAPTURED: [&str; 3] = [TAG, "evermemos_context", "private"];
 
 /// Text that can neither close the wrapper nor start a line of its own inside it.
-pub(crate) fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let words: Vec<&str> = text
         .split(|c: char| c.is_whitespace() || c.is_control())
         .filter(|w| !w.is_empty())
@@ -18,7 +18,7 @@ pub(crate) fn escape(text: &str) -> String {
 }
 
 /// Removes whole uncaptured elements. A tag without its partner is just text.
-pub(crate) fn strip_uncaptured(text: &str) -> Cow<'_, str> {
+pub fn strip_uncaptured(text: &str) -> Cow<'_, str> {
     if !text.contains("</") {
         return text.into();
     }

@@ -20,7 +20,7 @@ enum Cut {
 }
 
 /// At least one passage. They are in order, do not overlap, and together hold all that is not blank.
-pub(crate) fn passages(text: &str) -> Vec<Range<usize>> {
+pub fn passages(text: &str) -> Vec<Range<usize>> {
     let mut passages = Vec::new();
     let mut start = 0;
     let end = text.trim_end().len();

@@ -5,7 +5,7 @@ use crate::{Category, Time};
 
 /// Something that a person said.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Utterance<'a> {
+pub struct Utterance<'a> {
     pub text: &'a str,
     /// Who "I" is. All utterances without a speaker are one person's.
     pub speaker: Option<&'a str>,
@@ -14,7 +14,7 @@ pub(crate) struct Utterance<'a> {
 
 /// One fact, as the rules read it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Statement {
+pub struct Statement {
     /// In the speaker's own words, so "I" stays "I".
     pub text: String,
     pub category: Category,
@@ -55,7 +55,7 @@ impl From<Claims> for Statement {
 
 /// The feeling that a statement was made with.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Emotion {
+pub struct Emotion {
     /// One of joy, excitement, pride, love, gratitude, calm, curiosity, focus, satisfaction, frustration, warning,
     /// danger, suspicion, sadness and fear.
     pub name: &'static str,
@@ -65,7 +65,7 @@ pub(crate) struct Emotion {
 
 /// An edge for the entity graph. "I" is the speaker's name, or "user" without one.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Relation {
+pub struct Relation {
     pub subject: String,
     /// In snake case: `lives_in`, `works_at`, `is_in`, `sister`.
     pub predicate: String,
@@ -76,7 +76,7 @@ pub(crate) struct Relation {
 
 /// What a later statement does to an earlier one. The reasons quote neither, so they may outlive an erased text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub enum Verdict {
     /// Both hold.
     Unrelated,
     /// The later one adds nothing.

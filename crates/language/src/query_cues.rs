@@ -54,7 +54,7 @@ const FILLER: &[&str] = &[
 const CHINESE_FILLER: &str = "好的谢继续可以行对是嗯明白了你请收到吧";
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Cues {
+pub struct Cues {
     pub when: bool,
     pub how_long: bool,
     pub how_many: bool,
@@ -90,12 +90,12 @@ impl Cues {
     }
 }
 
-pub(super) fn is_framing(term: &str) -> bool {
+pub fn is_framing(term: &str) -> bool {
     FRAMING.contains(&term)
 }
 
 /// Chinese terms straddle words, so its framing is found in the query itself.
-pub(super) fn framing_spans(query: &str) -> Vec<std::ops::Range<usize>> {
+pub fn framing_spans(query: &str) -> Vec<std::ops::Range<usize>> {
     CHINESE_FRAMING
         .iter()
         .flat_map(|word| query.match_indices(word))
@@ -103,7 +103,7 @@ pub(super) fn framing_spans(query: &str) -> Vec<std::ops::Range<usize>> {
         .collect()
 }
 
-pub(super) fn is_filler(term: &str) -> bool {
+pub fn is_filler(term: &str) -> bool {
     FILLER.contains(&term) || term.chars().all(|c| CHINESE_FILLER.contains(c))
 }
 

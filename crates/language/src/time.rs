@@ -6,8 +6,6 @@ use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use utoipa::openapi::{KnownFormat, ObjectBuilder, RefOr, Schema, SchemaFormat, Type};
-use utoipa::{PartialSchema, ToSchema};
 
 use super::time_spelling::{self, ParseTimeError};
 
@@ -61,12 +59,12 @@ impl Time {
     }
 
     /// The day on the calendar of whoever gave the time.
-    pub(crate) fn date(self) -> Date {
+    pub fn date(self) -> Date {
         self.offset().to_datetime(self.timestamp()).date()
     }
 
     /// The instant at which a wall clock at this offset shows `clock`.
-    pub(crate) fn from_civil(clock: DateTime, offset_minutes: i32) -> Self {
+    pub fn from_civil(clock: DateTime, offset_minutes: i32) -> Self {
         let since_1970 = clock
             .duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0))
             .as_micros() as i64;
@@ -149,8 +147,11 @@ impl de::Visitor<'_> for TimeVisitor {
     }
 }
 
-impl PartialSchema for Time {
-    fn schema() -> RefOr<Schema> {
+#[cfg(feature = "openapi")]
+impl utoipa::PartialSchema for Time {
+    fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+        use utoipa::openapi::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
+
         let format = SchemaFormat::KnownFormat(KnownFormat::DateTime);
         ObjectBuilder::new()
             .schema_type(Type::String)
@@ -159,4 +160,5 @@ impl PartialSchema for Time {
     }
 }
 
-impl ToSchema for Time {}
+#[cfg(feature = "openapi")]
+impl utoipa::ToSchema for Time {}

@@ -61,7 +61,7 @@ const IRREGULAR: &[(&str, &str)] = &[
 ];
 
 /// Whether a word in lower case is a function word, or a contraction of one.
-pub(crate) fn is_stop_word(word: &str) -> bool {
+pub fn is_stop_word(word: &str) -> bool {
     match word.split_once(['\'', '’']) {
         Some((_, "t")) | Some(("let", "s")) => true,
         Some((head, tail)) => is_clitic(tail) && STOP_WORDS.binary_search(&head).is_ok(),

@@ -7,7 +7,7 @@ use self::tokens::{Part, Token};
 use super::claim::{Kind, Marks, Term, Voice};
 use super::clause::{Clause, NAMED, Tense};
 use super::meanings::{self, listed};
-use super::reading::Reading;
+use super::scan::Scan;
 
 const LONGEST_FACT: usize = 60;
 
@@ -25,14 +25,14 @@ pub(super) fn is_chinese(text: &str) -> bool {
 }
 
 /// Adds the clauses that a sentence asserts.
-pub(super) fn read(sentence: &str, reading: &mut Reading) {
+pub(super) fn read(sentence: &str, scan: &mut Scan) {
     if words::MAKE_BELIEVE
         .iter()
         .any(|opening| sentence.starts_with(opening))
     {
-        return reading.stop();
+        return scan.stop();
     }
-    reading.personal |= sentence.contains('我');
+    scan.personal |= sentence.contains('我');
     let pieces: Vec<&str> = sentence
         .split(['，', '；', '：', ';'])
         .flat_map(|piece| piece.split(", "))
@@ -45,7 +45,7 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
         let mut tokens = tokens::tokens(&text);
         if tokens.iter().any(|token| token.part == Part::Unreal) || text.contains(['“', '"', '「'])
         {
-            reading.says_more = true;
+            scan.says_more = true;
             return;
         }
         if subject_length(&tokens) == 0
@@ -71,7 +71,7 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
                         &clause.text[first.term.span.0..last.term.span.1]
                     })
                     .into();
-                reading.clauses.push(clause);
+                scan.clauses.push(clause);
             }
             None => {
                 tokens.iter().for_each(|token| {
@@ -82,7 +82,7 @@ pub(super) fn read(sentence: &str, reading: &mut Reading) {
                         carried.add(marks)
                     }
                 });
-                reading.says_more |= tokens.iter().any(Token::is_content);
+                scan.says_more |= tokens.iter().any(Token::is_content);
                 subject.clear();
             }
         }

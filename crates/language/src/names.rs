@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::{is_stop_word, mask_secrets};
-use crate::{Error, Result, limits};
+use crate::text::is_stop_word;
 
 /// Who "I" is when the speaker has no name.
-pub(super) const UNNAMED_SPEAKER: &str = "user";
+pub const UNNAMED_SPEAKER: &str = "user";
 /// Normalising can lengthen a name many times over, and PostgreSQL limits an index entry.
 const LONGEST_KEY_CHARACTERS: usize = 512;
 /// A name is looked for in a text if it has at most so many words, or characters of an unspaced script.
@@ -17,21 +16,8 @@ const LONGEST_NAME_PARTS: usize = 8;
 const SEARCHED_PARTS: usize = 100;
 const SEARCHED_CHARACTERS: usize = 2_000;
 
-/// A name that a caller gave, fit to be stored.
-pub(super) fn checked(field: &str, name: &str) -> Result<String> {
-    limits::name(field, Some(name))?;
-    let name = tidy(name);
-    if name.is_empty() {
-        return Err(Error::invalid(field, "is empty").with_hint("give a name"));
-    }
-    if mask_secrets(&name) != name {
-        return Err(Error::invalid(field, "holds a secret").with_hint("leave the secret out"));
-    }
-    Ok(name)
-}
-
 /// A name on one line, without surrounding space.
-pub(super) fn tidy(name: &str) -> String {
+pub fn tidy(name: &str) -> String {
     let words = name
         .split(|c: char| c.is_whitespace() || c.is_control())
         .filter(|word| !word.is_empty());
@@ -39,12 +25,12 @@ pub(super) fn tidy(name: &str) -> String {
 }
 
 /// What all spellings of a name share: case, width and spacing do not count.
-pub(super) fn key(name: &str) -> String {
+pub fn key(name: &str) -> String {
     fold(name, LONGEST_KEY_CHARACTERS)
 }
 
 /// `Lives in`, `lives-in` and `lives_in` are one predicate.
-pub(super) fn predicate_key(predicate: &str) -> String {
+pub fn predicate_key(predicate: &str) -> String {
     key(&predicate.replace(['_', '-'], " ")).replace(' ', "_")
 }
 
@@ -62,7 +48,7 @@ fn fold(text: &str, characters: usize) -> String {
 }
 
 /// The stretches of a text that could be names.
-pub(super) struct Phrases {
+pub struct Phrases {
     folded: String,
     spans: Vec<Range<usize>>,
 }

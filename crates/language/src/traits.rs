@@ -21,7 +21,7 @@ const GREETINGS: &[&str] = &[
 const MOST_PAIRS: usize = 256;
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Traits {
+pub struct Traits {
     pub asks: bool,
     pub has_number: bool,
     pub has_name: bool,
@@ -134,7 +134,7 @@ impl Traits {
 }
 
 /// Each term with the one that follows it, and a hash of the two that ignores their order.
-pub(crate) fn pairs(terms: &[Term]) -> impl Iterator<Item = (u16, &Term, &Term)> {
+pub fn pairs(terms: &[Term]) -> impl Iterator<Item = (u16, &Term, &Term)> {
     let hash = |term: &Term| {
         term.text.bytes().fold(0x811c_9dc5_u32, |h, b| {
             (h ^ u32::from(b)).wrapping_mul(0x0100_0193)

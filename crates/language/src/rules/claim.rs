@@ -7,7 +7,7 @@ use super::meanings;
 /// What a statement asserts. It holds the statement's words, so it is erased with them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Claims {
+pub struct Claims {
     /// In lower case, and empty if unknown.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) speaker: String,

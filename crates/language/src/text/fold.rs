@@ -99,7 +99,7 @@ fn class_of(char: char) -> Class {
 }
 
 /// Han, kana or Hangul: scripts that say much more in a character than Latin does.
-pub(crate) fn is_dense(char: char) -> bool {
+pub fn is_dense(char: char) -> bool {
     is_han(char)
         || is_hangul(char)
         || matches!(char as u32, 0x3041..=0x30FF | 0x31F0..=0x31FF | 0xFF66..=0xFF9F)

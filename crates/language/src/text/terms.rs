@@ -12,13 +12,13 @@ const HAN_FUNCTION_WORDS: &str =
 
 /// One term, and where it stands in the text. The spans of a compound and its parts overlap.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Term {
+pub struct Term {
     pub text: String,
     pub span: Range<usize>,
 }
 
 /// The terms of a text, in order of their start; a compound comes before its parts. Takes linear time.
-pub(crate) fn terms(text: &str) -> Vec<Term> {
+pub fn terms(text: &str) -> Vec<Term> {
     let mut collector = Collector {
         text,
         terms: Vec::new(),

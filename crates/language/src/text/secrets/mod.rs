@@ -15,7 +15,7 @@ const MASK: &str = "[secret]";
 const MOST_PASSES: usize = 4;
 
 /// The text with each credential replaced by `[secret]`. Masking twice equals masking once.
-pub(crate) fn mask_secrets(text: &str) -> Cow<'_, str> {
+pub fn mask_secrets(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     for _ in 0..MOST_PASSES {
         let Some(masked) = mask_once(&text) else {
@@ -27,7 +27,7 @@ pub(crate) fn mask_secrets(text: &str) -> Cow<'_, str> {
 }
 
 /// Masks every string, and the whole of a value whose key names a secret.
-pub(crate) fn mask_json(value: &mut Value) {
+pub fn mask_json(value: &mut Value) {
     mask_under("", value);
 }
 

@@ -4,7 +4,7 @@ use super::clause::Clause;
 use super::{chinese, english, prose};
 
 #[derive(Default)]
-pub(super) struct Reading {
+pub(super) struct Scan {
     pub clauses: Vec<Clause>,
     /// Some of the text is in none of the clauses.
     pub says_more: bool,
@@ -15,24 +15,24 @@ pub(super) struct Reading {
     stopped: bool,
 }
 
-impl Reading {
+impl Scan {
     pub fn of(text: &str) -> Self {
         let prose = prose::own_words(text);
-        let mut reading = Self {
+        let mut scan = Self {
             says_more: prose.trim().len() != text.trim().len(),
             ..Self::default()
         };
         for sentence in prose::sentences(&prose) {
             if sentence.chars().any(chinese::is_han) && chinese::is_chinese(sentence) {
-                chinese::read(sentence, &mut reading);
+                chinese::read(sentence, &mut scan);
             } else {
-                english::read(sentence, &mut reading);
+                english::read(sentence, &mut scan);
             }
-            if reading.stopped {
+            if scan.stopped {
                 break;
             }
         }
-        reading
+        scan
     }
 
     /// What follows is make-believe, or material to work on.

@@ -1,0 +1,16 @@
+//! Text analysis for Heirloom: terms, dates, names, secrets, the facts in a message, and how two facts relate.
+//!
+//! Nothing here touches a store, a clock or the network, so the same input always gives the same result.
+
+mod category;
+pub mod names;
+pub mod query_cues;
+pub mod rules;
+pub mod text;
+mod time;
+mod time_spelling;
+pub mod traits;
+
+pub use category::Category;
+pub use time::Time;
+pub use time_spelling::ParseTimeError;
