@@ -29,7 +29,7 @@ pub enum Auth<'a> {
 
 /// How long to keep trying.
 #[derive(Debug, Clone, Copy)]
-pub struct Patience {
+pub struct Retries {
     /// For each attempt.
     pub timeout: Duration,
     /// Attempts after the first.
@@ -38,7 +38,7 @@ pub struct Patience {
     pub deadline: Option<Instant>,
 }
 
-impl Patience {
+impl Retries {
     fn time_left(&self) -> Duration {
         self.deadline.map_or(Duration::MAX, |deadline| {
             deadline.saturating_duration_since(Instant::now())
@@ -130,7 +130,7 @@ impl JsonClient {
     pub fn post<Reply: DeserializeOwned>(
         &self,
         body: &Value,
-        patience: Patience,
+        retries: Retries,
     ) -> Result<Reply, HttpError> {
         let connection = self
             .connection
@@ -139,20 +139,17 @@ impl JsonClient {
         let body = body.to_string();
         let mut attempt = 0;
         let reply = loop {
-            let Failure { error, retry } = match self.send(
-                connection,
-                &body,
-                patience.timeout.min(patience.time_left()),
-            ) {
-                Ok(reply) => break reply,
-                Err(failure) => failure,
-            };
+            let Failure { error, retry } =
+                match self.send(connection, &body, retries.timeout.min(retries.time_left())) {
+                    Ok(reply) => break reply,
+                    Err(failure) => failure,
+                };
             let wait = match retry {
                 Retry::Never => return Err(error),
                 Retry::BackOff => backoff(attempt),
                 Retry::After(wait) => wait,
             };
-            if attempt == patience.retries || wait > MAX_WAIT.min(patience.time_left() / 4) {
+            if attempt == retries.retries || wait > MAX_WAIT.min(retries.time_left() / 4) {
                 return Err(error);
             }
             std::thread::sleep(wait);

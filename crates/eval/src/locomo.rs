@@ -26,7 +26,7 @@ struct Labelled {
 }
 
 #[derive(Deserialize)]
-struct Turn {
+struct DialogLine {
     speaker: String,
     dia_id: String,
     text: String,
@@ -67,7 +67,7 @@ fn messages(conversation: &Map<String, Value>) -> Result<Vec<Message>> {
             "%I:%M %p on %d %B, %Y",
             time.ok_or(format!("session {session} has no time"))?,
         )?;
-        for turn in Vec::<Turn>::deserialize(turns)? {
+        for turn in Vec::<DialogLine>::deserialize(turns)? {
             let caption = turn
                 .blip_caption
                 .map(|caption| format!(" [photo: {caption}]"))

@@ -42,26 +42,44 @@ mod model;
 mod notebook;
 #[doc(hidden)]
 pub mod operations;
+mod pages;
 mod profile;
 mod recall;
+mod space;
 mod store;
 
-pub use engine::*;
+pub use engine::{
+    Changed, Copied, Cover, Covered, Decision, Erased, FactList, Facts, FailingJobs, Growth,
+    GrowthDay, Imported, IssuedToken, Jobs, List, Merged, NewToken, Page, Problem, Recorded,
+    Repaired, Selection, Settle, Sleep, Slept, SpaceSummary, Stats, ThreadList, ThreadSummary,
+    Threads,
+};
 pub use error::{Error, ErrorCode, Result};
 pub use facts::{
-    Decision, Doubt, Doubts, Effect, EffectKind, Extractor, History, Learned, Proposal, Review,
-    Settle, Supersede, Version,
+    Doubt, Doubts, Effect, EffectKind, EndRelation, EndedRelation, History, Outcome, Relate,
+    Related, Remember, Remembered, Review, Supersede, Version,
 };
-pub use fading::*;
-pub use folders::{Indexed, SkipReason, SkippedFile};
-pub use graph::*;
+pub use fading::{Bands, Forecast, ForecastPoint, Prune, Pruned, Strengths};
+pub use folders::{Indexed, SkippedFile};
+pub use graph::{
+    Components, Explore, FindPaths, GraphStats, MergeEntities, Mirrored, Neo4j, Paths, Regrouped,
+    SplitEntity,
+};
 pub use heirloom_embed::{
     DEFAULT_MODEL, DownloadProgress, EmbedError, Embedder, Embedding, GeminiEmbedder,
     LocalEmbedder, LocalOptions, OpenAiEmbedder, Precision, Purpose, ServiceOptions, Token,
 };
-pub use llm::{Chat, ChatRequest, OpenAiChat, Reflect, Reflection};
-pub use model::*;
-pub use notebook::{NotebookMode, NotebookPass, NotebookReport};
-pub use operations::Access;
-pub use profile::{Digest, Profile};
-pub use recall::*;
+pub use llm::OpenAiChat;
+pub use model::{
+    Access, Action, Category, Curve, Edge, EdgeChange, Emotion, Entity, Event, Fact, Filter, Graph,
+    Id, Key, Kind, Learned, Memory, Message, NotebookMode, Origin, ParseTimeError, Role,
+    SkipReason, Status, Time, TokenInfo,
+};
+pub use notebook::{NotebookPass, NotebookReport, notebook_mode};
+pub use profile::{Profile, ProfileBlock};
+pub use recall::{
+    Context, ContextBlock, Contribution, Hit, Method, Recall, Recalled, Reflect, Reflection,
+};
+pub use space::{
+    Chat, ChatRequest, Clock, Engine, Extractor, Options, Proposal, Show, Space, Weights, Worked,
+};

@@ -8,21 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use crate::import::{read_message, relay};
-use crate::{Result, Space};
-
-/// What a caller must be allowed. Each level includes those before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Access {
-    /// Search and list.
-    Read,
-    /// Also add, correct, forget and restore.
-    Write,
-    /// Also erase, export and reorganise.
-    Admin,
-}
-
-crate::model::spelled_as_in_json!(Access: "access");
+use crate::{Access, Result, Space};
 
 /// Refuses a name that no space can have, without a store.
 pub fn check_space_name(name: &str) -> Result<()> {
@@ -141,7 +127,7 @@ operations! {
     /// Forget what has faded, or undo that.
     Prune, "prune", Write: crate::Prune => crate::Pruned = Space::prune;
     /// Pack what is known of one person into a block for a model.
-    Profile, "profile", Read: crate::Profile => crate::Digest = Space::profile;
+    Profile, "profile", Read: crate::Profile => crate::ProfileBlock = Space::profile;
     /// Read the graph, or the part around an entity.
     Graph, "graph", Read: crate::Explore => crate::Graph = Space::graph;
     /// Find the paths between two entities.

@@ -60,10 +60,10 @@ impl Log {
         self.dropped.load(Ordering::Relaxed)
     }
 
-    pub fn flush(&self, patience: Duration) {
+    pub fn flush(&self, timeout: Duration) {
         let (done, written) = mpsc::sync_channel(1);
         if self.entries.try_send(Entry::Marker(done)).is_ok() {
-            let _ = written.recv_timeout(patience);
+            let _ = written.recv_timeout(timeout);
         }
     }
 }

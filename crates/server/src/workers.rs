@@ -57,10 +57,10 @@ impl Agenda {
     }
 
     /// Waits for spaces that may have jobs, at most that long. `None` at the end.
-    fn take_due(&self, patience: Duration) -> Option<BTreeSet<String>> {
+    fn take_due(&self, timeout: Duration) -> Option<BTreeSet<String>> {
         let mut state = self.state();
         state.is_working = !state.due.is_empty();
-        let waited = self.woken.wait_timeout_while(state, patience, |state| {
+        let waited = self.woken.wait_timeout_while(state, timeout, |state| {
             state.due.is_empty() && !state.is_closed
         });
         drop(waited);

@@ -7,7 +7,7 @@ use ureq::Agent;
 use ureq::http::{HeaderMap, Request};
 
 /// Only ends a test that would otherwise hang.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone)]
 pub struct Client {
@@ -47,7 +47,7 @@ impl Client {
         let config = Agent::config_builder()
             .proxy(None)
             .http_status_as_error(false)
-            .timeout_global(Some(PATIENCE));
+            .timeout_global(Some(TIMEOUT));
         Self {
             url: url.into(),
             headers: Vec::new(),

@@ -189,7 +189,7 @@ class SpaceOperations:
     @operation
     def profile(
         self, *, budget: int | None = None, speaker: str | None = None, thread: str | None = None
-    ) -> Call[t.Digest]:
+    ) -> Call[t.ProfileBlock]:
         """Pack what is known of one person into a block for a model.
 
         budget: Its size in tokens, at four characters each.

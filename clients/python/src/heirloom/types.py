@@ -248,7 +248,7 @@ class Memory(TypedDict):
     """When it stopped holding, or will."""
 
 
-class Digest(TypedDict):
+class ProfileBlock(TypedDict):
     """A person's profile."""
 
     facts: list[Memory]

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use heirloom::Access;
 use heirloom::agents::{self, Turn};
-use heirloom::operations::{self, Access, Messages, Operation, Visitor};
+use heirloom::operations::{self, Messages, Operation, Visitor};
 use heirloom::{Error, Message, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::ServiceOptions;
-use crate::http::{HttpError, JsonClient, Patience};
+use crate::http::{HttpError, JsonClient, Retries};
 use crate::{EmbedError, Embedding, Purpose};
 
 const QUERY_TIMEOUT: Duration = Duration::from_secs(5);
@@ -27,7 +27,7 @@ pub(super) trait Protocol {
         service: &Service,
         texts: &[&str],
         purpose: Purpose,
-        patience: Patience,
+        retries: Retries,
     ) -> Result<Vec<Vec<f32>>, HttpError>;
 }
 
@@ -65,20 +65,20 @@ impl Service {
         let ServiceOptions {
             timeout, retries, ..
         } = self.options;
-        let patience = match purpose {
-            Purpose::Query => Patience {
+        let retries = match purpose {
+            Purpose::Query => Retries {
                 timeout,
                 retries: retries.min(1),
                 deadline: Some(Instant::now() + QUERY_TIMEOUT),
             },
-            Purpose::Passage => Patience {
+            Purpose::Passage => Retries {
                 timeout,
                 retries,
                 deadline: None,
             },
         };
         let request =
-            |texts: &[&str]| self.check(P::request(self, texts, purpose, patience)?, texts.len());
+            |texts: &[&str]| self.check(P::request(self, texts, purpose, retries)?, texts.len());
         let texts: Vec<&str> = texts.iter().map(|text| cut(text, MAX_TEXT_BYTES)).collect();
         let mut call = Call {
             request: &request,

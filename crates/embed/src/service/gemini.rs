@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::ServiceOptions;
 use super::batching::{Protocol, Service};
-use crate::http::{Auth, HttpError, JsonClient, Patience};
+use crate::http::{Auth, HttpError, JsonClient, Retries};
 use crate::{EmbedError, Embedder, Embedding, Purpose};
 
 /// Embeds with Google's Gemini API.
@@ -56,7 +56,7 @@ impl Protocol for Gemini {
         service: &Service,
         texts: &[&str],
         purpose: Purpose,
-        patience: Patience,
+        retries: Retries,
     ) -> Result<Vec<Vec<f32>>, HttpError> {
         let task = match purpose {
             Purpose::Query => "RETRIEVAL_QUERY",
@@ -73,7 +73,7 @@ impl Protocol for Gemini {
         let requests: Value = texts.iter().map(request).collect();
         let Reply { embeddings } = service
             .client
-            .post(&json!({ "requests": requests }), patience)?;
+            .post(&json!({ "requests": requests }), retries)?;
         Ok(embeddings.into_iter().map(|item| item.values).collect())
     }
 }

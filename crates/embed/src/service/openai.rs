@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::ServiceOptions;
 use super::batching::{Protocol, Service};
-use crate::http::{Auth, HttpError, JsonClient, Patience};
+use crate::http::{Auth, HttpError, JsonClient, Retries};
 use crate::{EmbedError, Embedder, Embedding, Purpose};
 
 /// Embeds with OpenAI, Ollama or any other server that has OpenAI's API.
@@ -59,14 +59,14 @@ impl Protocol for OpenAi {
         service: &Service,
         texts: &[&str],
         _: Purpose,
-        patience: Patience,
+        retries: Retries,
     ) -> Result<Vec<Vec<f32>>, HttpError> {
         let mut body =
             json!({ "model": service.model, "input": texts, "encoding_format": "float" });
         if let Some(dimensions) = service.options.dimensions {
             body["dimensions"] = dimensions.into();
         }
-        let Reply { mut data } = service.client.post(&body, patience)?;
+        let Reply { mut data } = service.client.post(&body, retries)?;
         if data.iter().any(|item| item.index.is_some()) {
             data.sort_by_key(|item| item.index);
             if !data

@@ -9,7 +9,7 @@ use heirloom_language::text;
 use super::verbatim::Verbatim;
 use super::writing::make_findable;
 use super::{Match, Search, memories_in};
-use crate::facts::Ruling;
+use crate::model::Ruling;
 use crate::store::{SpaceDb, Tie, View};
 use crate::{
     Action, Error, ErrorCode, Filter, Id, Kind, Memory, Result, Selection, Space, Status, Time,

@@ -108,7 +108,7 @@ impl Match {
             let count = |db: crate::store::Db<'_>| {
                 let db = db.locked_space(space.name())?;
                 db.count_recalls(
-                    &crate::facts::hits::with_their_facts(db, &ids)?,
+                    &crate::recall::fact_hits::with_their_facts(db, &ids)?,
                     space.now(),
                 )
             };

@@ -4,9 +4,11 @@
 use heirloom_language::rules::{Claims, Statement};
 use serde_json::{Map, Value, json};
 
-use crate::engine::capture;
-use crate::facts::{CLOSED, RULES, Reading, Ruling, interpret};
-use crate::store::SpaceDb;
+use crate::facts::interpret;
+use crate::model::{Analysis, Ruling};
+use crate::space::intake;
+use crate::space::intake::RULES;
+use crate::store::{CLOSED, SpaceDb};
 use crate::{EdgeChange, Id, Kind, Memory, Origin, Result, Space};
 
 /// They count as having read it: the rules of every version to come, and whoever else derives facts.
@@ -25,7 +27,7 @@ pub(super) struct Verbatim {
 
 impl Verbatim {
     pub fn new(mut memory: Memory) -> Result<Self> {
-        capture::clean(&mut memory)?;
+        intake::clean(&mut memory)?;
         let mut statement = Statement::from(Claims::apart(&memory.id.to_string()));
         if memory.kind == Kind::Fact {
             let Statement {
@@ -83,7 +85,7 @@ impl Verbatim {
         if self.memory.kind == Kind::Fact {
             line.insert(
                 "reading".into(),
-                json!(Reading::new(&self.memory, &self.statement, self.rulings)),
+                json!(Analysis::new(&self.memory, &self.statement, self.rulings)),
             );
         }
         line

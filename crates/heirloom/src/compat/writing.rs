@@ -2,17 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use crate::engine::{Batch, capture};
-use crate::facts::{PROPOSALS, RULES};
+use crate::space::intake::{PROPOSALS, RULES};
+use crate::space::{Batch, intake};
 use crate::store::{Any, SpaceDb, Tie};
 use crate::{Id, Kind, Memory, Message, Result, Space, Worked};
 
 /// Ethos's and EverMemOS's clients give up after five seconds.
-const PATIENCE: Duration = Duration::from_secs(3);
-const LLM_PATIENCE: Duration = Duration::from_secs(25);
+const TIMEOUT: Duration = Duration::from_secs(3);
+const LLM_TIMEOUT: Duration = Duration::from_secs(25);
 const BATCH: Batch = Batch {
     jobs: 16,
-    patience: Duration::from_millis(500),
+    lock_timeout: Duration::from_millis(500),
 };
 const PAUSE: Duration = Duration::from_millis(3);
 
@@ -25,13 +25,13 @@ pub(super) fn says_something(space: &Space, message: &Message) -> Result<bool> {
         space.now(),
         space.now(),
     );
-    capture::clean(&mut memory)?;
+    intake::clean(&mut memory)?;
     Ok(!memory.text.trim().is_empty())
 }
 
 /// Does or awaits the rules' reading of these memories, and their embedding. They are stored, so this cannot fail.
 pub(super) fn make_findable(space: &Space, ids: &[Id]) {
-    work_until_done(space, ids, RULES.queue.kind, PATIENCE, || {
+    work_until_done(space, ids, RULES.queue.kind, TIMEOUT, || {
         let mut worked = Worked::default();
         space.extract_batch(BATCH, &mut worked)?;
         space.embed_batch(BATCH, &mut worked)?;
@@ -48,8 +48,8 @@ pub(super) fn extract_fully(space: &Space, ids: &[Id]) {
         .chain(translation)
         .filter(|_| space.engine().has_llm())
     {
-        work_until_done(space, ids, kind, LLM_PATIENCE, || {
-            space.work_with_llm(PATIENCE)
+        work_until_done(space, ids, kind, LLM_TIMEOUT, || {
+            space.work_with_llm(TIMEOUT)
         });
     }
 }
@@ -57,15 +57,15 @@ pub(super) fn extract_fully(space: &Space, ids: &[Id]) {
 fn work_until_done(
     space: &Space,
     ids: &[Id],
-    reading: &str,
-    patience: Duration,
+    kind: &str,
+    timeout: Duration,
     step: impl Fn() -> Result<Worked>,
 ) {
     let started = Instant::now();
     while let Ok(worked) = step() {
-        if started.elapsed() >= patience
+        if started.elapsed() >= timeout
             || !space
-                .read(|db| has_jobs(space, db, ids, reading))
+                .read(|db| has_jobs(space, db, ids, kind))
                 .unwrap_or(false)
         {
             return;
@@ -78,7 +78,7 @@ fn work_until_done(
 }
 
 /// Jobs that have failed before are not waited for.
-fn has_jobs(space: &Space, db: SpaceDb<'_>, ids: &[Id], reading: &str) -> Result<bool> {
+fn has_jobs(space: &Space, db: SpaceDb<'_>, ids: &[Id], kind: &str) -> Result<bool> {
     let items = [db.items_with_ids(ids)?, db.items_tied_to(Tie::Source, ids)?].concat();
     let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
     let passages: Vec<i64> = db
@@ -95,7 +95,7 @@ fn has_jobs(space: &Space, db: SpaceDb<'_>, ids: &[Id], reading: &str) -> Result
     };
     Ok(embedding
         .into_iter()
-        .chain([(reading, 0, &nums)])
+        .chain([(kind, 0, &nums)])
         .map(count)
         .sum::<Result<u64>>()?
         > 0)

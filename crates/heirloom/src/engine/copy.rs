@@ -24,15 +24,13 @@ impl Engine {
     ///
     /// `target` must be empty, and stays so on an error. This store is only read, and may be in use.
     pub fn copy_to(&self, target: &Engine) -> Result<Copied> {
-        self.0
-            .store
-            .copy_to(&target.0.store, |copy, verified_rows| {
-                Ok(Copied {
-                    spaces: copy.value("SELECT COUNT(*) FROM spaces", &[])?,
-                    memories: copy.value("SELECT COUNT(*) FROM items", &[])?,
-                    verified_rows,
-                })
+        self.store().copy_to(target.store(), |copy, verified_rows| {
+            Ok(Copied {
+                spaces: copy.count_spaces()?,
+                memories: copy.count_all_items()?,
+                verified_rows,
             })
+        })
     }
 
     /// Copies the store, from either database, to a new SQLite file that appears only once it is whole and verified.
@@ -40,7 +38,7 @@ impl Engine {
     /// The file has this store's key, if there is one. This store may be in use.
     pub fn back_up(&self, file: impl AsRef<Path>) -> Result<Copied> {
         let draft = Draft::of_new(file.as_ref())?;
-        let copied = self.copy_to(&Self::open(draft.path(), self.0.options.clone())?)?;
+        let copied = self.copy_to(&Self::open(draft.path(), self.options().clone())?)?;
         draft.keep_as_new().map(|()| copied)
     }
 

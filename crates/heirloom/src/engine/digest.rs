@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use serde_json::{Map, json};
 
+use super::Changed;
 use super::moving::MOVED;
-use super::{Changed, capture};
 use crate::agents::digest::{self, PARTS, Parts, TAG};
 use crate::agents::{self, Activity, WorkDigest, proposal};
+use crate::space::intake;
 use crate::store::{Item, SpaceDb, View};
 use crate::{Error, Filter, Hit, Id, Kind, Memory, Result, Role, Space, index, limits};
 
@@ -25,7 +26,7 @@ impl Space {
             request.time.unwrap_or(self.now()),
         );
         digest.agent.clone_from(&request.agent);
-        capture::clean(&mut digest)?;
+        intake::clean(&mut digest)?;
         for (field, value) in [("thread", &request.thread), ("text", &digest.text)] {
             if value.trim().is_empty() {
                 return Err(Error::invalid(field, "is empty"));
@@ -89,7 +90,7 @@ impl Space {
             last.agent.clone(),
             Map::from_iter([(PARTS.to_owned(), json!(parts))]),
         );
-        capture::clean(&mut digest)?;
+        intake::clean(&mut digest)?;
         self.replace_digest(db, digest).map(drop)
     }
 

@@ -1,20 +1,14 @@
 //! The job that gives passages their vectors. No transaction is open while the model runs.
 
-use super::work::{Batch, Step, Worked};
-use crate::index::Model;
+use crate::space::{Batch, Step, Worked};
 use crate::store::SpaceDb;
+use crate::store::index::Model;
 use crate::{EmbedError, Embedder, Embedding, Purpose, Result, Space};
 
 /// A passage's number, and the text to embed for it.
 type Input = (i64, String);
 
 impl Space {
-    /// The engine's embedding model, if the space has met it.
-    pub(crate) fn own_model(&self, db: SpaceDb<'_>) -> Result<Option<Model>> {
-        self.embedder()
-            .map_or(Ok(None), |embedder| db.model(embedder.id()))
-    }
-
     pub(crate) fn embed_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
         let Some(embedder) = self.embedder() else {
             return Ok(Step::Stop);
@@ -25,7 +19,7 @@ impl Space {
             Ok((db.id, model, behind))
         })?;
         if behind {
-            self.store().write_within(batch.patience, |db| {
+            self.store().write_within(batch.lock_timeout, |db| {
                 let db = db.locked_space(self.name())?;
                 if db.exists() {
                     db.queue_embedding(embedder.id(), self.now())
@@ -101,7 +95,7 @@ fn inputs(db: SpaceDb<'_>, nums: &[i64]) -> Result<Vec<Input>> {
             .map(|passage| passage.item)
             .collect::<Vec<_>>(),
     )?;
-    let input = |passage: &crate::index::Passage| match passage
+    let input = |passage: &crate::store::index::Passage| match passage
         .item_in(&items)
         .and_then(|item| item.memory.speaker.as_ref())
     {

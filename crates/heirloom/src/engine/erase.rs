@@ -94,7 +94,7 @@ impl Space {
                 id: memory.id,
                 source: memory.source.clone(),
             };
-            let turn = memory.turn();
+            let turn = memory.thread_side();
             for Alias { id, source } in aliases.remove(&item.num).into_iter().flatten().chain([own])
             {
                 let (source, time) = (turn.and(source), turn.map(|_| memory.time));

@@ -8,10 +8,11 @@ use heirloom_language::text::mask_secrets;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::capture;
 use super::record::Fate;
-use crate::facts::{self, Reading, Stated};
+use crate::facts::{self, Stated};
 use crate::graph::{self, AliasLine};
+use crate::model::Analysis;
+use crate::space::intake;
 use crate::store::{Alias, Extractions, SpaceDb, Tombstone, View};
 use crate::{Error, ErrorCode, Filter, Id, Kind, Memory, Result, Space, Time, limits};
 
@@ -40,12 +41,13 @@ pub(super) struct MemoryLine {
     #[serde(default, skip_serializing_if = "Extractions::is_empty")]
     pub extracted: Extractions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reading: Option<Reading>,
+    #[serde(rename = "reading")]
+    pub analysis: Option<Analysis>,
 }
 
 impl MemoryLine {
     fn check(&mut self) -> Result<()> {
-        capture::clean(&mut self.memory)?;
+        intake::clean(&mut self.memory)?;
         self.aliases
             .iter()
             .try_for_each(|alias| limits::name("source", alias.source.as_deref()))?;
@@ -75,9 +77,9 @@ impl MemoryLine {
     /// A fact's statement. It is read afresh only if the line has none, or has been edited.
     fn statement(&mut self) -> Option<Statement> {
         let memory = Some(&mut self.memory).filter(|memory| memory.kind == Kind::Fact)?;
-        self.reading
+        self.analysis
             .as_ref()
-            .and_then(|reading| reading.statement(memory))
+            .and_then(|analysis| analysis.statement(memory))
             .or_else(|| {
                 let statement = facts::interpret(memory);
                 memory.describe(&statement);
@@ -262,8 +264,8 @@ impl Space {
                 .into_iter()
                 .for_each(|extractor| read.entry(extractor).or_default().push(item.num));
             let rulings = line
-                .reading
-                .map(|reading| reading.rulings)
+                .analysis
+                .map(|analysis| analysis.rulings)
                 .unwrap_or_default();
             stated.extend(statement.map(|statement| Stated {
                 item,
@@ -308,11 +310,13 @@ pub(super) fn lines_of(db: SpaceDb<'_>, nums: &[i64]) -> Result<Vec<Line>> {
         db.aliases_of(nums)?,
         db.extractions_of(nums)?,
     );
-    let mut readings = db.readings(&items.iter().map(|item| item.memory.id).collect::<Vec<_>>())?;
+    let mut analyses = db.analyses(&items.iter().map(|item| item.memory.id).collect::<Vec<_>>())?;
     let lines = items.into_iter().map(|item| {
         Line::Memory(Box::new(MemoryLine {
             extracted: extractions.remove(&item.num).unwrap_or_default(),
-            reading: readings.remove(&item.memory.id).map(|(_, reading)| reading),
+            analysis: analyses
+                .remove(&item.memory.id)
+                .map(|(_, analysis)| analysis),
             memory: item.memory,
             aliases: aliases.remove(&item.num).unwrap_or_default(),
         }))

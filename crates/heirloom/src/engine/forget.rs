@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::selection::{Coverage, source_warning};
 use crate::store::SpaceDb;
-use crate::{Action, Cover, Covered, Event, Id, Memory, Result, Selection, Space, facts, limits};
+use crate::{Action, Cover, Covered, Id, Memory, Result, Selection, Space, facts, limits};
 
 /// The memories that a call changed or, in a dry run, would. Those that were already as asked are left out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -65,15 +65,6 @@ impl Space {
     /// Lets memories fade again.
     pub fn unpin(&self, selection: &Selection) -> Result<Changed> {
         self.set_pinned(selection, false, Action::Unpinned)
-    }
-
-    /// Adds an event to the memory's history.
-    pub(crate) fn note(&self, memory: &mut Memory, action: Action) {
-        memory.events.push(Event {
-            at: self.now(),
-            action,
-            by: self.author.clone(),
-        });
     }
 
     pub(crate) fn forget_in(&self, db: SpaceDb<'_>, selection: &Selection) -> Result<Changed> {

@@ -216,7 +216,7 @@ impl<'a> Importer<'a> {
         let other = self
             .elsewhere
             .as_deref()
-            .map(|name| self.space.engine.space(name))
+            .map(|name| self.space.engine().space(name))
             .transpose()?;
         let space = other.as_ref().unwrap_or(self.space);
         let (messages, exported) = (

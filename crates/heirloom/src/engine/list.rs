@@ -46,22 +46,6 @@ pub struct Page {
     pub next: Option<String>,
 }
 
-/// A request for one memory.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Show {
-    /// Its id, or the first six or more digits.
-    pub id: String,
-}
-
-impl Show {
-    /// A request for the memory with this id.
-    pub fn new(id: impl ToString) -> Self {
-        Self { id: id.to_string() }
-    }
-}
-
 /// A request for a page of facts, the last said first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -113,11 +97,6 @@ impl Space {
             false => View::new(self.now(), None, &request.filter),
         };
         self.page(&view, request.cursor.as_deref(), request.limit)
-    }
-
-    /// One memory, whole, even if it is hidden.
-    pub fn show(&self, request: &Show) -> Result<Memory> {
-        self.read(|db| Ok(self.shown(self.find(db, &request.id)?.memory, self.now())))
     }
 
     /// A page of facts: those that hold, unless all are asked for.

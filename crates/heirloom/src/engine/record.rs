@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::capture;
+use crate::space::intake;
 use crate::store::{Alias, SpaceDb};
 use crate::{Id, Kind, Memory, Message, Result, Space, limits};
 
@@ -92,7 +92,7 @@ impl Space {
         let time = message.time;
         let mut memory = Memory::of_message(Id::UNSET, Kind::Episode, message, self.now());
         memory.author.clone_from(&self.author);
-        capture::clean(&mut memory)?;
+        intake::clean(&mut memory)?;
         memory.id = match &memory.reference {
             Some(reference) => Id::derive(&[
                 "episode",

@@ -76,7 +76,7 @@ impl Engine {
         draft: &Draft,
         copy: fn(&Store, &Store) -> Result<()>,
     ) -> Result<Repaired> {
-        let new = Self::open(draft.path(), self.0.options.clone())?;
+        let new = Self::open(draft.path(), self.options().clone())?;
         copy(self.store(), new.store())?;
         new.rebuild()
     }
@@ -106,10 +106,10 @@ impl Space {
     fn rebuild(&self, db: SpaceDb<'_>) -> Result<u64> {
         let (nums, fact_nums) = (db.all_numbers()?, db.numbers_of_facts_after(0)?);
         // They hold the user's rulings, and what an LLM read.
-        let mut readings = HashMap::new();
+        let mut analyses = HashMap::new();
         for nums in fact_nums.chunks(limits::PAGE) {
-            readings.extend(
-                db.readings(
+            analyses.extend(
+                db.analyses(
                     &db.items(nums)?
                         .iter()
                         .map(|item| item.memory.id)
@@ -125,17 +125,17 @@ impl Space {
         }
         for nums in fact_nums.chunks(limits::PAGE) {
             let stated = db.items(nums)?.into_iter().map(|item| {
-                let reading = readings
+                let analysis = analyses
                     .remove(&item.memory.id)
-                    .map(|(_, reading)| reading)
+                    .map(|(_, analysis)| analysis)
                     .unwrap_or_default();
-                let statement = reading
+                let statement = analysis
                     .statement(&item.memory)
                     .unwrap_or_else(|| facts::interpret(&item.memory));
                 Stated {
                     item,
                     statement,
-                    rulings: reading.rulings,
+                    rulings: analysis.rulings,
                 }
             });
             self.file_facts(db, stated.collect())?;

@@ -334,27 +334,4 @@ impl Space {
         );
         Ok(())
     }
-
-    /// The item with this id, or with the only id that starts so.
-    pub(crate) fn find(&self, db: SpaceDb<'_>, id: &str) -> Result<Item> {
-        let (first, last) = Id::range_of_prefix(id).ok_or_else(|| {
-            Error::invalid("id", "is not a memory's id").with_hint(
-                "give an id as `list` or `recall` shows it, or its first six or more digits",
-            )
-        })?;
-        let mut found = db.items_with_ids_between(first, last)?;
-        match (found.pop(), found.pop()) {
-            (Some(item), None) => Ok(item),
-            (Some(_), Some(_)) => Err(Error::new(
-                ErrorCode::Conflict,
-                format!("several ids start with {id}"),
-            )
-            .with_hint("give more of the id")),
-            (None, _) => Err(Error::new(
-                ErrorCode::NotFound,
-                format!("space `{}` has no memory {id}", self.name()),
-            )
-            .with_hint("`heirloom list --all` shows the ids")),
-        }
-    }
 }

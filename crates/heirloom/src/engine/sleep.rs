@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::store::SpaceDb;
-use crate::{Error, ErrorCode, Learned, Result, Space, facts};
+use crate::{Error, ErrorCode, Learned, Result, Space};
 
 /// Until then, going back to the model before costs nothing.
 const UNUSED_MODEL_SECONDS: i64 = 30 * 24 * 60 * 60;
@@ -78,7 +78,7 @@ impl Space {
     fn rehearse_sleep(&self) -> Result<Slept> {
         let mut slept = None;
         let rolled_back = self.change(|db| {
-            db.queue_unread(facts::RULES)?;
+            db.queue_unread(crate::space::intake::RULES)?;
             let pending_jobs = self.pending_jobs(db)?;
             let (_, mut facts) = self.extract(db, REHEARSED_JOBS)?;
             facts += self.promote(db)?;

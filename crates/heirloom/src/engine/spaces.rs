@@ -34,7 +34,7 @@ pub struct Merged {
 impl Engine {
     /// All spaces, by name.
     pub fn spaces(&self) -> Result<Vec<SpaceSummary>> {
-        let spaces = self.0.store.read(|db| db.spaces())?;
+        let spaces = self.store().read(|db| db.spaces())?;
         Ok(spaces
             .into_iter()
             .map(|(name, memories)| SpaceSummary { name, memories })

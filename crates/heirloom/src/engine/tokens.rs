@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
-use crate::{Access, Engine, Error, ErrorCode, Result, Time, limits};
+use crate::{Access, Engine, Error, ErrorCode, Result, TokenInfo, limits};
 
 /// Lets people and secret scanners recognise one.
 const SECRET_PREFIX: &str = "heirloom_";
@@ -77,26 +77,6 @@ impl NewToken {
     }
 }
 
-/// A token, without its secret.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
-pub struct TokenInfo {
-    /// Names it in lists, and to revoke it. It is no part of the secret.
-    pub id: String,
-    /// Who holds it.
-    pub person: String,
-    /// What they may do.
-    pub access: Access,
-    /// Where they may do it.
-    pub spaces: Vec<String>,
-    /// It reaches every space.
-    pub all_spaces: bool,
-    /// When it was made.
-    pub created_at: Time,
-    /// When it stopped working.
-    pub revoked_at: Option<Time>,
-}
-
 /// A new token.
 #[derive(Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
@@ -133,21 +113,20 @@ impl Engine {
             created_at: self.now(),
             revoked_at: None,
         };
-        self.0
-            .store
+        self.store()
             .write(|db| db.insert_token(&info, &Sha256::digest(&token)))?;
         Ok(IssuedToken { token, info })
     }
 
     /// All tokens, revoked ones too, the oldest first.
     pub fn tokens(&self) -> Result<Vec<TokenInfo>> {
-        self.0.store.read(|db| db.tokens())
+        self.store().read(|db| db.tokens())
     }
 
     /// Ends the token with this id, on every server. Revoking it again changes nothing.
     pub fn revoke_token(&self, id: &str) -> Result<TokenInfo> {
         limits::name("id", Some(id))?;
-        let revoked = self.0.store.write(|db| {
+        let revoked = self.store().write(|db| {
             db.revoke_token(id, self.now())?;
             db.token_with_id(id)
         })?;
@@ -160,14 +139,13 @@ impl Engine {
 
     /// The token with this secret, unless there is none or it was revoked.
     pub fn find_token(&self, secret: &str) -> Result<Option<TokenInfo>> {
-        self.0
-            .store
+        self.store()
             .read(|db| db.live_token_with_hash(&Sha256::digest(secret)))
     }
 
     /// Whether a token was ever made, even if all are revoked.
     pub fn has_tokens(&self) -> Result<bool> {
-        self.0.store.read(|db| db.has_tokens())
+        self.store().read(|db| db.has_tokens())
     }
 }
 

@@ -1,77 +1,15 @@
-//! Paying off jobs, in whichever process is running.
+//! Runs pending jobs, in whichever process is running.
 
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
-use crate::store::Queue;
-use crate::{Engine, ErrorCode, Learned, Result, Space};
+use crate::space::{Batch, Step};
+use crate::{Engine, ErrorCode, Result, Space, Worked};
 
 /// A batch starts small, so that a short deadline is kept, and grows while there is time.
 const FIRST_BATCH: usize = 8;
 const LARGEST_BATCH: usize = 256;
 const ROUNDS_OF_TAKING_BACK: usize = 5;
-const LEAST_PATIENCE: Duration = Duration::from_millis(50);
-
-/// The answer to [`Space::work`].
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
-pub struct Worked {
-    /// How many jobs were finished.
-    pub done: u64,
-    /// How many failed. They stay, and are tried again.
-    pub failed: u64,
-    /// What it did to the facts.
-    #[serde(default)]
-    pub facts: Learned,
-    /// How many links were made from facts to the entities that they mention.
-    #[serde(default)]
-    pub linked: u64,
-    /// Time ran out, so another call may have more to do.
-    pub more: bool,
-    /// The causes of the failures.
-    pub warnings: Vec<String>,
-}
-
-impl Worked {
-    pub(crate) fn fail(&mut self, count: usize, warning: String) {
-        self.failed += count as u64;
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
-    }
-}
-
-/// Adds what a later call did.
-impl std::ops::AddAssign for Worked {
-    fn add_assign(&mut self, later: Self) {
-        self.done += later.done;
-        self.failed += later.failed;
-        self.facts += later.facts;
-        self.linked += later.linked;
-        self.more = later.more;
-        later
-            .warnings
-            .into_iter()
-            .for_each(|warning| self.fail(0, warning));
-    }
-}
-
-/// Whether a kind of job is worth another batch.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
-    Again,
-    Stop,
-}
-
-/// How much one step may take on.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Batch {
-    pub jobs: usize,
-    /// How long it may wait for other writers before it has done any work.
-    pub patience: Duration,
-}
+const LEAST_TIMEOUT: Duration = Duration::from_millis(50);
 
 /// Does one batch of one kind of job.
 type Worker = fn(&Space, Batch, &mut Worked) -> Result<Step>;
@@ -101,7 +39,7 @@ impl Space {
 
     /// As [`Space::work`], and also the jobs for an LLM or an extractor, one of which can run far over `budget`.
     pub fn work_with_llm(&self, budget: Duration) -> Result<Worked> {
-        if !self.engine.has_llm() {
+        if !self.engine().has_llm() {
             return self.work(budget);
         }
         // What the LLM finds needs the quick jobs in turn.
@@ -114,7 +52,7 @@ impl Space {
         for worker in workers {
             let mut batch = Batch {
                 jobs: FIRST_BATCH,
-                patience: budget.max(LEAST_PATIENCE),
+                lock_timeout: budget.max(LEAST_TIMEOUT),
             };
             loop {
                 let batch_started = Instant::now();
@@ -157,7 +95,7 @@ impl Space {
         if worked.done == 0 {
             return Ok(Step::Stop);
         }
-        let links = self.store().write_within(batch.patience, |db| {
+        let links = self.store().write_within(batch.lock_timeout, |db| {
             crate::graph::link(db.locked_space(self.name())?, batch.jobs)
         })?;
         worked.linked += links.unwrap_or(0);
@@ -167,36 +105,23 @@ impl Space {
             Step::Stop
         })
     }
-
-    /// Leases due jobs. Looking first spares an idle space the write lock.
-    pub(crate) fn claim(&self, queue: Queue, batch: Batch) -> Result<Vec<i64>> {
-        let now = self.now();
-        if !self.read(|db| db.has_due_jobs(queue, now))? {
-            return Ok(Vec::new());
-        }
-        self.store().write_within(batch.patience, |db| {
-            db.space(self.name())?.claim_jobs(queue, now, batch.jobs)
-        })
-    }
 }
 
 impl Engine {
     /// Whether an LLM or an extractor is set, so that there is work for [`Space::work_with_llm`].
     pub fn has_llm(&self) -> bool {
-        self.0.options.extractor.is_some()
+        self.options().extractor.is_some()
     }
 
     /// The spaces that may have jobs to do.
     pub fn spaces_with_work(&self) -> Result<Vec<Space>> {
         let model = self
-            .0
-            .options
+            .options()
             .embedder
             .as_deref()
             .map(|embedder| embedder.id());
         let names = self
-            .0
-            .store
+            .store()
             .read(|db| db.spaces_with_work(model, self.now()))?;
         names.iter().map(|name| self.space(name)).collect()
     }

@@ -1,12 +1,12 @@
-//! A stored fact with its reading, and a cache of them for one transaction.
+//! A stored fact with its analysis, and a cache of them for one transaction.
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use heirloom_language::rules::{self, Statement};
 
-use super::Reading;
-use crate::store::{Item, SpaceDb, Turn};
+use crate::model::Analysis;
+use crate::store::{Item, Position, SpaceDb};
 use crate::{Fact, Id, Memory, Result, Time};
 
 /// A fact of many sentences is looked up by this many of its keys.
@@ -15,8 +15,8 @@ const MOST_KEYS: usize = 128;
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
     pub item: Item,
-    pub turn: Turn,
-    pub reading: Reading,
+    pub position: Position,
+    pub analysis: Analysis,
     /// Only its claims and relations, which is enough to compare it.
     pub statement: Statement,
 }
@@ -43,8 +43,8 @@ impl Entry {
     }
 
     /// No two facts have the same.
-    pub fn order(&self) -> (Turn, i64) {
-        (self.turn, self.item.num)
+    pub fn order(&self) -> (Position, i64) {
+        (self.position, self.item.num)
     }
 
     /// Whether it can retire another fact. An update that has faded still does, or the old value would return.
@@ -64,9 +64,9 @@ impl Entry {
 
     /// When its own words say that it ends.
     pub fn stated_end(&self) -> Option<Time> {
-        self.reading
+        self.analysis
             .holds_until
-            .or(self.reading.told_as_over.then_some(self.memory().time))
+            .or(self.analysis.told_as_over.then_some(self.memory().time))
     }
 
     /// When it ends if nothing replaces it, in microseconds.
@@ -87,7 +87,7 @@ pub(super) fn keys(memory: &Memory, statement: &Statement) -> Vec<i64> {
             .fold(0, |hash, byte| hash << 8 | i64::from(*byte))
     };
     let keys = [
-        crate::graph::keys(memory, statement),
+        super::relations::keys(memory, statement),
         rules::keys(statement),
     ]
     .concat();
@@ -139,7 +139,7 @@ impl<'a> Entries<'a> {
         let fact = entry.fact();
         let mut ids = self
             .db
-            .rivals(&keys(entry.memory(), &entry.statement), entry.turn)?;
+            .rivals(&keys(entry.memory(), &entry.statement), entry.position)?;
         ids.extend(
             also.iter()
                 .chain(&fact.replaced_by)
@@ -151,7 +151,7 @@ impl<'a> Entries<'a> {
         let near = self.all(&ids)?;
         ids.extend(
             near.iter()
-                .flat_map(|near| &near.reading.rulings)
+                .flat_map(|near| &near.analysis.rulings)
                 .map(|(other, _)| *other),
         );
         ids.retain(|id| *id != entry.id());
@@ -166,24 +166,24 @@ impl<'a> Entries<'a> {
 
     fn load(&mut self, ids: &[Id]) -> Result<()> {
         self.known.extend(ids.iter().map(|id| (*id, None)));
-        let mut readings = self.db.readings(ids)?;
+        let mut analyses = self.db.analyses(ids)?;
         for item in self
             .db
             .items_with_ids(ids)?
             .into_iter()
             .filter(|item| item.memory.fact.is_some())
         {
-            if let Some((turn, reading)) = readings.remove(&item.memory.id) {
+            if let Some((position, analysis)) = analyses.remove(&item.memory.id) {
                 let statement = Statement {
-                    relations: reading.relations(),
-                    ..reading.claims.clone().into()
+                    relations: analysis.relations(),
+                    ..analysis.claims.clone().into()
                 };
                 self.known.insert(
                     item.memory.id,
                     Some(Rc::new(Entry {
                         item,
-                        turn,
-                        reading,
+                        position,
+                        analysis,
                         statement,
                     })),
                 );

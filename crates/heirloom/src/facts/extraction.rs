@@ -4,22 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use heirloom_language::rules::{self, Statement};
 
-use super::filing::CLOSED;
 use super::promotion::promotion;
-use super::{Learned, Stated, interpret};
-use crate::engine::{Batch, Step};
-use crate::store::{Item, Queue, Reader, SpaceDb, Tie};
-use crate::{Id, Kind, Memory, Origin, Result, Space, Worked};
-
-pub(crate) const RULES: Reader<'static> = Reader {
-    name: "rules",
-    version: rules::VERSION,
-    queue: Queue {
-        kind: "extract",
-        model: 0,
-    },
-    reads_facts: true,
-};
+use super::{Stated, interpret};
+use crate::space::intake::RULES;
+use crate::space::{Batch, Step};
+use crate::store::{CLOSED, Item, SpaceDb, Tie};
+use crate::{Id, Kind, Learned, Memory, Origin, Result, Space, Worked};
 
 /// More than this from one message is a pasted document, not news.
 const FACTS_PER_MESSAGE: usize = 32;
@@ -33,18 +23,13 @@ pub(super) struct Finding {
 }
 
 impl Space {
-    pub(crate) fn queue_extraction(&self, db: SpaceDb<'_>) -> Result<()> {
-        db.queue_unread(RULES)?;
-        self.queue_proposals(db)
-    }
-
     pub(crate) fn extract_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
         let now = self.now();
         if !self.read(|db| Ok(db.has_due_jobs(RULES.queue, now)? || db.has_unread(RULES)?))? {
             return Ok(Step::Stop);
         }
         // The rules are quick, so one transaction takes the jobs and does them, and a crash leaves no lease.
-        let (done, learned) = self.store().write_within(batch.patience, |db| {
+        let (done, learned) = self.store().write_within(batch.lock_timeout, |db| {
             self.extract(db.locked_space(self.name())?, batch.jobs)
         })?;
         worked.done += done as u64;
@@ -180,7 +165,7 @@ impl Space {
         memory
     }
 
-    /// Gives stored facts the reading of today's rules. The user's rulings stay.
+    /// Gives stored facts the analysis of today's rules. The user's rulings stay.
     fn restate(&self, db: SpaceDb<'_>, facts: Vec<(Statement, Item)>) -> Result<()> {
         let mut stated = Vec::new();
         for (statement, item) in facts {
@@ -188,14 +173,14 @@ impl Space {
             let Some(mut item) = db.items(&[item.num])?.pop() else {
                 continue;
             };
-            let reading = db.readings(&[item.memory.id])?.remove(&item.memory.id);
+            let analysis = db.analyses(&[item.memory.id])?.remove(&item.memory.id);
             item.memory.describe(&statement);
             db.update_item(&item)?;
             stated.push(Stated {
                 item,
                 statement,
-                rulings: reading
-                    .map(|(_, reading)| reading.rulings)
+                rulings: analysis
+                    .map(|(_, analysis)| analysis.rulings)
                     .unwrap_or_default(),
             });
         }

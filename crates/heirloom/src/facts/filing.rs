@@ -6,13 +6,10 @@ use heirloom_language::rules::Statement;
 
 use super::entry::{Entries, keys};
 use super::ledger::Ledger;
-use super::reading::Ruling;
-use super::{Learned, RULES, Reading};
-use crate::store::{Item, SpaceDb, Tie, Turn};
-use crate::{Action, Id, Memory, Result, Space, Status};
-
-/// Recorded as an extractor of a message that lost a fact to erasure. Nothing more is derived from that message.
-pub(crate) const CLOSED: &str = "erased";
+use crate::model::{Analysis, Ruling};
+use crate::space::intake::RULES;
+use crate::store::{CLOSED, Item, Position, SpaceDb, Tie};
+use crate::{Action, Id, Learned, Memory, Result, Space, Status};
 
 /// A stored item of kind fact, with what it says.
 pub(crate) struct Stated {
@@ -84,18 +81,22 @@ impl Space {
             let place = source_of(item)
                 .and_then(|source| places.get(&source).copied())
                 .unwrap_or(item.num);
-            let turn = Turn {
+            let position = Position {
                 said_at: item.memory.time.unix_micros(),
                 place,
             };
             db.insert_fact(
                 item,
-                turn,
-                &Reading::new(&item.memory, statement, std::mem::take(rulings)),
+                position,
+                &Analysis::new(&item.memory, statement, std::mem::take(rulings)),
                 &keys(&item.memory, statement),
             )?;
         }
-        crate::graph::file(db, &facts)?;
+        let relations: Vec<_> = facts
+            .iter()
+            .map(|fact| (fact.item.num, &fact.statement.relations[..]))
+            .collect();
+        crate::graph::file(db, &relations)?;
         ledger.announce(&ids)?;
         ledger.finish()
     }
@@ -134,7 +135,7 @@ pub(crate) fn unfile_facts(db: SpaceDb<'_>, erased: &[Item]) -> Result<()> {
     if ids.is_empty() {
         return Ok(());
     }
-    let readings = db.readings(&ids)?;
+    let analyses = db.analyses(&ids)?;
     db.delete_facts(&ids)?;
     let mut touched = [
         db.facts_tied_to(Tie::ReplacedBy, &ids)?,
@@ -142,9 +143,9 @@ pub(crate) fn unfile_facts(db: SpaceDb<'_>, erased: &[Item]) -> Result<()> {
     ]
     .concat();
     touched.extend(
-        readings
+        analyses
             .values()
-            .flat_map(|(_, reading)| &reading.rulings)
+            .flat_map(|(_, analysis)| &analysis.rulings)
             .map(|(other, _)| *other),
     );
     touched.extend(facts.iter().flat_map(|(_, fact)| &fact.disputed_with));
@@ -174,12 +175,12 @@ fn drop_mentions(db: SpaceDb<'_>, ids: &[Id], erased: &HashSet<Id>) -> Result<()
     let mut entries = Entries::new(db);
     for entry in entries.all(ids)? {
         let mut next = super::Entry::clone(&entry);
-        next.reading
+        next.analysis
             .rulings
             .retain(|(other, _)| !erased.contains(other));
-        if next.reading != entry.reading {
-            db.update_reading(next.id(), &next.reading)?;
-            if next.reading.rulings.is_empty() {
+        if next.analysis != entry.analysis {
+            db.update_analysis(next.id(), &next.analysis)?;
+            if next.analysis.rulings.is_empty() {
                 next.item
                     .memory
                     .events

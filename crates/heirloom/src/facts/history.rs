@@ -90,7 +90,7 @@ impl Space {
             }
             if !chain.iter().any(|entry| entry.id() == item.memory.id) {
                 let at = chain.partition_point(|entry| {
-                    (entry.turn.said_at, entry.turn.place)
+                    (entry.position.said_at, entry.position.place)
                         < (item.memory.time.unix_micros(), item.num)
                 });
                 versions.insert(at, version(&item.memory, Vec::new()));

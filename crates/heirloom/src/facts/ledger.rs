@@ -8,40 +8,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use heirloom_language::rules::Verdict;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::entry::{Entries, Entry};
-use crate::store::{SpaceDb, Tie, Turn};
-use crate::{Id, Result, Status};
+use crate::store::{Position, SpaceDb, Tie};
+use crate::{Id, Learned, Result, Status};
 
 const LISTED_SOURCES: usize = 20;
-
-/// What some work did to a space's facts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
-pub struct Learned {
-    /// How many statements were found in messages.
-    pub extracted: u64,
-    /// How many whole messages became facts.
-    pub promoted: u64,
-    /// How many facts turned out to repeat others.
-    pub merged: u64,
-    /// How many were changed or ended by later ones.
-    pub replaced: u64,
-    /// How many came into dispute.
-    pub disputed: u64,
-}
-
-impl std::ops::AddAssign for Learned {
-    fn add_assign(&mut self, more: Self) {
-        self.extracted += more.extracted;
-        self.promoted += more.promoted;
-        self.merged += more.merged;
-        self.replaced += more.replaced;
-        self.disputed += more.disputed;
-    }
-}
 
 /// Brings up to date these facts, which are new or changed, and all that depends on them.
 pub(crate) fn settle(db: SpaceDb<'_>, changed: &[Id]) -> Result<Learned> {
@@ -52,7 +24,7 @@ pub(crate) fn settle(db: SpaceDb<'_>, changed: &[Id]) -> Result<Learned> {
 
 pub(super) struct Ledger<'a> {
     entries: Entries<'a>,
-    queue: BTreeMap<(Turn, i64), Id>,
+    queue: BTreeMap<(Position, i64), Id>,
     /// Queued facts that have yet to be shown to those said before them.
     news: HashSet<Id>,
     /// Later facts that may retire a fact, and may be too far from it to be found by key.
@@ -230,8 +202,8 @@ impl<'a> Ledger<'a> {
     fn retie(&mut self, was: &Entry, now: &Entry, replacement: Option<&Entry>) -> Result<()> {
         let (db, fact) = (self.entries.db, now.fact());
         let open_until = match fact.merged_into {
-            Some(_) => now.turn.said_at,
-            None => replacement.map_or(i64::MAX, |by| by.turn.said_at),
+            Some(_) => now.position.said_at,
+            None => replacement.map_or(i64::MAX, |by| by.position.said_at),
         };
         db.update_ties(now.id(), fact.replaced_by, fact.merged_into, open_until)?;
         if was.fact().merged_into != fact.merged_into {
@@ -363,7 +335,7 @@ fn set_status(entry: &mut Entry, replacement: Option<&Entry>) {
                     .with_offset_minutes(said.offset_minutes()),
             ),
         ),
-        None if entry.reading.told_as_over => (Status::Past, end),
+        None if entry.analysis.told_as_over => (Status::Past, end),
         None if entry.fact().disputed_with.is_empty() => (Status::Current, end),
         None => (Status::Disputed, end),
     };

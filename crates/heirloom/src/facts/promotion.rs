@@ -3,10 +3,10 @@
 use heirloom_language::{rules, text};
 
 use super::extraction::{Finding, is_sound};
-use super::{Learned, interpret};
-use crate::engine::{Batch, Step};
+use super::interpret;
+use crate::space::{Batch, Step};
 use crate::store::{Item, SpaceDb};
-use crate::{Memory, Origin, Result, Space, Worked};
+use crate::{Learned, Memory, Origin, Result, Space, Worked};
 
 const IMPORTANT: f64 = 0.8;
 /// The index `items_often_recalled` and its query have the same number.
@@ -72,7 +72,7 @@ impl Space {
         if findings.is_empty() && ahead == 0 {
             return Ok(Step::Stop);
         }
-        worked.facts += self.store().write_within(batch.patience, |db| {
+        worked.facts += self.store().write_within(batch.lock_timeout, |db| {
             self.promote(db.locked_space(self.name())?)
         })?;
         Ok(if ahead > 0 { Step::Again } else { Step::Stop })

@@ -3,7 +3,7 @@
 use heirloom_language::rules::{self, Verdict};
 
 use super::entry::{Entries, Entry};
-use super::reading::Ruling;
+use crate::model::Ruling;
 use crate::{Origin, Result};
 
 impl Entries<'_> {
@@ -17,7 +17,7 @@ impl Entries<'_> {
             None => {
                 let by_rules = || rules::compare(&earlier.statement, &later.statement);
                 bounded(
-                    crate::graph::verdict(earlier, later).unwrap_or_else(by_rules),
+                    super::relations::verdict(earlier, later).unwrap_or_else(by_rules),
                     earlier,
                     later,
                 )
@@ -37,14 +37,14 @@ impl Entries<'_> {
     /// A ruling also holds for what repeats either of its facts, or saying a thing twice would overturn it.
     fn ruling(&mut self, earlier: &Entry, later: &Entry) -> Result<Option<Ruling>> {
         if let Some((_, ruling)) = later
-            .reading
+            .analysis
             .rulings
             .iter()
             .find(|(other, _)| *other == earlier.id())
         {
             return Ok(Some(*ruling));
         }
-        for (id, ruling) in &later.reading.rulings {
+        for (id, ruling) in &later.analysis.rulings {
             if self
                 .get(*id)?
                 .is_some_and(|ruled| ruled.order() < later.order() && are_alike(&ruled, earlier))
@@ -52,7 +52,7 @@ impl Entries<'_> {
                 return Ok(Some(*ruling));
             }
         }
-        for (id, ruling) in &earlier.reading.rulings {
+        for (id, ruling) in &earlier.analysis.rulings {
             if self
                 .get(*id)?
                 .is_some_and(|ruled| ruled.order() > earlier.order() && are_alike(&ruled, later))
@@ -86,8 +86,8 @@ fn bounded(verdict: Verdict, earlier: &Entry, later: &Entry) -> Verdict {
     match verdict {
         Verdict::Unrelated | Verdict::Refinement(_) => verdict,
         Verdict::Duplicate(_) => {
-            let are_both_over = earlier.reading.told_as_over && later.reading.told_as_over;
-            let outlasts = earlier.end() >= later.end() && !later.reading.told_as_over;
+            let are_both_over = earlier.analysis.told_as_over && later.analysis.told_as_over;
+            let outlasts = earlier.end() >= later.end() && !later.analysis.told_as_over;
             if (are_both_over || outlasts) && (shares_scope || !old.thread_only) {
                 verdict
             } else {
@@ -95,7 +95,7 @@ fn bounded(verdict: Verdict, earlier: &Entry, later: &Entry) -> Verdict {
             }
         }
         _ if is_passing || old.thread_only && old.thread != new.thread => Verdict::Unrelated,
-        _ if earlier.end() <= later.turn.said_at => Verdict::Unrelated,
+        _ if earlier.end() <= later.position.said_at => Verdict::Unrelated,
         Verdict::Update(_) if source.is_some() && source == earlier.fact().source() => {
             Verdict::Unsure("one message gives both values")
         }

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Curve;
 use crate::store::{SpaceDb, View};
-use crate::{Kind, Result};
+use crate::{Curve, Kind, Result};
 
 /// Some memories, by strength and by use.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{FADED, Trace};
+use super::FADED;
+use crate::model::Trace;
 use crate::{Result, Show, Space, Time};
 
 const DAY_SECONDS: i64 = 86_400;

@@ -172,14 +172,3 @@ fn fact_ids(items: &[Item]) -> Vec<Id> {
         .map(|item| item.memory.id)
         .collect()
 }
-
-impl Memory {
-    /// Whether it is hidden only because it had faded.
-    pub(crate) fn is_pruned(&self) -> bool {
-        let hiding = self
-            .events
-            .iter()
-            .rfind(|event| matches!(event.action, Action::Forgotten | Action::Pruned));
-        self.forgotten_at.is_some() && hiding.is_some_and(|event| event.action == Action::Pruned)
-    }
-}

@@ -6,9 +6,9 @@ use std::fs::File;
 use html5gum::{StartTag, Token, Tokenizer};
 use zip::ZipArchive;
 
-use super::SkipReason;
 use super::read::{BOOK_TEXT_BYTES, at_most, decode};
 use super::sections::{self, Section};
+use crate::SkipReason;
 
 const UNSPOKEN: &[&[u8]] = &[b"head", b"script", b"style"];
 const BLOCKS: &[&[u8]] = &[

@@ -13,32 +13,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use notes::{location, register_notes};
-pub(crate) use read::{decode, without_colours};
+use crate::{Error, ErrorCode, Result, SkipReason, Space};
 
-use crate::{Error, ErrorCode, Result, Space};
+pub(crate) use read::{decode, without_colours};
 
 /// Past this, skipped files are only counted.
 const LISTED_SKIPS: usize = 100;
-
-/// Why a file was not indexed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum SkipReason {
-    /// It is not text, PDF or EPUB.
-    Binary,
-    /// It could not be opened, or is damaged or locked with a password.
-    Unreadable,
-    /// It is text, but neither UTF-8 nor UTF-16 with a byte order mark.
-    Encoding,
-    /// It is past the limit on size.
-    Oversized,
-    /// It is a symbolic link, which could lead out of the folder.
-    Link,
-}
-
-crate::model::spelled_as_in_json!(SkipReason: "reason");
 
 /// A file that was not indexed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

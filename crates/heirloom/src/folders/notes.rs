@@ -6,47 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::sections::{Place, Section};
 use super::walk::Found;
-use crate::store::{FileRow, Item, SpaceDb};
+use crate::store::{Item, SpaceDb};
 use crate::{Id, Kind, Memory, Result, Role, Space, index};
-
-/// Where a note is, as `path:3-9` or `path, page 2`.
-pub(crate) fn location(metadata: &Map<String, Value>) -> Option<String> {
-    let path = metadata.get("path")?.as_str()?;
-    let numbered = |name: &str| Some(format!("{path}, {name} {}", metadata.get(name)?.as_u64()?));
-    let lines = || {
-        metadata
-            .get("lines")
-            .map(|lines| format!("{path}:{}-{}", lines[0], lines[1]))
-    };
-    numbered("page")
-        .or_else(|| numbered("chapter"))
-        .or_else(lines)
-}
-
-/// Makes the files of notes known, so that notes from an export follow their files too.
-pub(crate) fn register_notes(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
-    let notes = items
-        .iter()
-        .map(|item| &item.memory)
-        .filter(|memory| memory.kind == Kind::Note);
-    let files: HashMap<&str, &str> = notes
-        .filter_map(|note| {
-            note.thread
-                .as_deref()
-                .zip(note.metadata.get("path")?.as_str())
-        })
-        .collect();
-    files.into_iter().try_for_each(|(key, path)| {
-        let path = path.replace('\0', "");
-        db.save_file(&FileRow {
-            key: key.to_owned(),
-            path,
-            stamp: String::new(),
-            digest: None,
-            skipped: None,
-        })
-    })
-}
 
 /// Makes the file's notes those of `sections`, and returns the ones to add.
 ///

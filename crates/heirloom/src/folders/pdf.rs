@@ -12,9 +12,9 @@ use pdf_extract::{
 };
 use regex::Regex;
 
-use super::SkipReason;
 use super::read::BOOK_TEXT_BYTES;
 use super::sections::{self, Section};
+use crate::SkipReason;
 
 /// The operators that show text or place it.
 const OF_TEXT: &[&str] = &[

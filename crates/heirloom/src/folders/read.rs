@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::sections::{self, Layout, Section};
-use super::{SkipReason, epub, pdf};
+use super::{epub, pdf};
+use crate::SkipReason;
 use crate::encoding::{self, utf8_reader};
 
 const TEXT_FILE_BYTES: u64 = 4 << 20;
@@ -50,7 +51,7 @@ pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
         TEXT_FILE_BYTES,
     )?)?);
     let text = if extension == "md" {
-        crate::notebook::without_own_lines(text)
+        crate::pages::without_own_lines(text)
     } else {
         text
     };

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use super::sections::Section;
 use super::walk::{self, Found};
-use super::{Indexed, SkipReason, notes, read};
+use super::{Indexed, notes, read};
 use crate::store::FileRow;
-use crate::{Id, Result, Space, notebook};
+use crate::{Id, Result, SkipReason, Space, pages};
 
 /// One transaction takes files until it has this many sections.
 const BATCH_SECTIONS: usize = 2_000;
@@ -93,7 +93,7 @@ impl Update<'_> {
         // Its path is a name from a fact, and must not outlast that fact's erasure.
         if sections.is_empty()
             && skipped.is_none()
-            && notebook::may_be_concept_page(Path::new(&file.path))
+            && pages::may_be_concept_page(Path::new(&file.path))
         {
             self.missing.entry(None).or_default().extend(known);
             return Ok(());

@@ -6,8 +6,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use ignore::WalkBuilder;
 
-use super::{Indexed, SkipReason};
-use crate::Time;
+use super::Indexed;
+use crate::{SkipReason, Time};
 
 /// File times are coarse: one that was written this lately may be written again and keep its time.
 const SETTLING_MICROS: u64 = 2_000_000;

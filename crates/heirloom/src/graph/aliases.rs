@@ -108,7 +108,7 @@ impl Space {
     }
 
     /// The name as it is stored.
-    pub(super) fn entity(&self, db: SpaceDb<'_>, field: &str, name: &str) -> Result<Name> {
+    pub(crate) fn entity(&self, db: SpaceDb<'_>, field: &str, name: &str) -> Result<Name> {
         limits::name(field, Some(name))?;
         find(db, name)?.ok_or_else(|| {
             Error::new(
@@ -124,7 +124,7 @@ impl Space {
     }
 }
 
-pub(super) fn find(db: SpaceDb<'_>, name: &str) -> Result<Option<Name>> {
+pub(crate) fn find(db: SpaceDb<'_>, name: &str) -> Result<Option<Name>> {
     Ok(db.names_with_keys(&[&names::key(name)])?.pop())
 }
 

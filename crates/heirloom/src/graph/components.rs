@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Explore, Graph};
-use crate::{Result, Space};
+use super::Explore;
+use crate::{Graph, Result, Space};
 
 /// The groups of entities that are connected, in either direction.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]

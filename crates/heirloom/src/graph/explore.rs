@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Edge, Entity, Graph};
 use crate::store::{Direction, Link, SpaceDb, View};
-use crate::{Filter, Result, Space, Time, limits};
+use crate::{Edge, Entity, Filter, Graph, Result, Space, Time, limits};
 
 pub(super) const DEEPEST: usize = 8;
 const MOST_EDGES: usize = 500_000;
@@ -111,7 +110,7 @@ impl Walk {
 }
 
 /// Names the ends of the links. Of those that say the same only the first is kept, and none that a merge made a loop.
-pub(super) fn assemble(db: SpaceDb<'_>, mut links: Vec<Link>, limit: usize) -> Result<Graph> {
+pub(crate) fn assemble(db: SpaceDb<'_>, mut links: Vec<Link>, limit: usize) -> Result<Graph> {
     let truncated = links.len() > limit;
     links.truncate(limit);
     links.retain(|link| link.subject != link.object);

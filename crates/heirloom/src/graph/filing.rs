@@ -6,29 +6,21 @@ use heirloom_language::names;
 use heirloom_language::rules::Relation;
 
 use super::aliases;
-use crate::facts::Stated;
 use crate::store::{EdgeRow, SpaceDb};
 use crate::{Result, limits};
 
 /// A fact that states more is a pasted list.
 const EDGES_PER_FACT: usize = 32;
 
-/// Gives facts the edges that they state. Those that they already have keep their numbers.
-pub(crate) fn file(db: SpaceDb<'_>, facts: &[Stated]) -> Result<()> {
-    let mut stale = db.edge_rows(&facts.iter().map(|fact| fact.item.num).collect::<Vec<_>>())?;
-    for Stated {
-        item, statement, ..
-    } in facts
-    {
-        for words in statement
-            .relations
-            .iter()
-            .filter_map(words)
-            .take(EDGES_PER_FACT)
-        {
+/// Gives facts, by item number, the edges that they state. Those that they already have keep their numbers.
+pub(crate) fn file(db: SpaceDb<'_>, facts: &[(i64, &[Relation])]) -> Result<()> {
+    let items: Vec<i64> = facts.iter().map(|(item, _)| *item).collect();
+    let mut stale = db.edge_rows(&items)?;
+    for &(item, relations) in facts {
+        for words in relations.iter().filter_map(words).take(EDGES_PER_FACT) {
             if let Some(at) = stale
                 .iter()
-                .position(|edge| edge.item == item.num && edge.words == words)
+                .position(|edge| edge.item == item && edge.words == words)
             {
                 stale.swap_remove(at);
                 continue;
@@ -36,7 +28,7 @@ pub(crate) fn file(db: SpaceDb<'_>, facts: &[Stated]) -> Result<()> {
             let name = |name| {
                 aliases::find(db, name)?.map_or_else(|| db.insert_name(&names::key(name), name), Ok)
             };
-            db.insert_edge(item.num, &name(&words[0])?, &name(&words[2])?, &words)?;
+            db.insert_edge(item, &name(&words[0])?, &name(&words[2])?, &words)?;
         }
     }
     remove(db, &stale)

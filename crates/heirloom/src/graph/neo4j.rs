@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use heirloom_embed::http::{Auth, JsonClient, Patience};
+use heirloom_embed::http::{Auth, JsonClient, Retries};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{Error, ErrorCode, Graph, Id, Result};
 
 const ROWS_AT_ONCE: usize = 1_000;
-const PATIENCE: Patience = Patience {
+const RETRIES: Retries = Retries {
     timeout: Duration::from_secs(120),
     retries: 2,
     deadline: None,
@@ -184,7 +184,7 @@ fn query(client: &JsonClient, statement: &str, parameters: Value) -> Result<u64>
     let reply: Value = client
         .post(
             &json!({ "statement": statement, "parameters": parameters }),
-            PATIENCE,
+            RETRIES,
         )
         .map_err(|error| match error.status {
             Some(401 | 403) => failed(&"the login was refused")

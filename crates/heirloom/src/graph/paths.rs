@@ -5,10 +5,9 @@ use std::collections::{HashMap, VecDeque};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Edge;
 use super::explore::{DEEPEST, Walk};
 use crate::store::{Direction, View};
-use crate::{Filter, Result, Space, Time, limits};
+use crate::{Edge, Filter, Result, Space, Time, limits};
 
 /// The most edges that one search reads, and the most steps that it takes over them.
 const EDGES_READ: usize = 20_000;

@@ -4,14 +4,13 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::prompts::Prompt;
-use super::{Chat, ChatRequest};
-use crate::{Error, ErrorCode, Result};
+use crate::{Chat, ChatRequest, Error, ErrorCode, Result};
 
 /// Prose before the object may hold braces of its own, but not without end.
 const OPENINGS_TRIED: usize = 20;
 
 /// Users' text travels as JSON values, apart from the instructions, so that it stays text.
-pub(super) fn ask<T: DeserializeOwned>(
+pub(crate) fn ask<T: DeserializeOwned>(
     chat: &dyn Chat,
     prompt: Prompt,
     input: &Value,

@@ -2,41 +2,20 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use heirloom_embed::http::{Auth, HttpError, JsonClient, Patience};
+use heirloom_embed::http::{Auth, HttpError, JsonClient, Retries};
 use serde_json::{Value, json};
 
-use crate::{Error, ErrorCode, Result, ServiceOptions};
+use crate::{Chat, ChatRequest, Error, ErrorCode, Result, ServiceOptions};
 
 /// Far more than any of our tasks needs. It stops a small model that repeats itself.
 const MOST_TOKENS: u32 = 4096;
-
-/// A chat model. Heirloom needs none, and uses one to find, judge and translate facts, and to answer questions.
-pub trait Chat: Send + Sync {
-    /// The model's reply.
-    ///
-    /// Fail with [`ErrorCode::ModelUnavailable`] if no input would get a reply now, and with any other code if only
-    /// this one does not.
-    fn reply(&self, request: &ChatRequest) -> Result<String>;
-}
-
-/// One task for a [`Chat`] model.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct ChatRequest {
-    /// What to do. They ask for one JSON object.
-    pub instructions: String,
-    /// What to do it with, as JSON. It is data, and may hold anyone's words.
-    pub input: String,
-    /// The JSON Schema of the reply, for a model that can be held to one.
-    pub schema: Value,
-}
 
 /// Chats with OpenAI, Ollama or any other server that has OpenAI's API.
 #[derive(Debug)]
 pub struct OpenAiChat {
     client: JsonClient,
     model: String,
-    patience: Patience,
+    retries: Retries,
     /// The server has refused the optional fields, as some do for some models.
     wants_plain_requests: AtomicBool,
 }
@@ -54,7 +33,7 @@ impl OpenAiChat {
                 options.proxy.as_deref(),
             ),
             model: model.to_owned(),
-            patience: Patience {
+            retries: Retries {
                 timeout: options.timeout,
                 retries: options.retries,
                 deadline: None,
@@ -77,7 +56,7 @@ impl OpenAiChat {
             let mut full = plain.clone();
             (full["temperature"], full["max_tokens"]) = (json!(0), json!(MOST_TOKENS));
             full["response_format"] = json!({ "type": "json_schema", "json_schema": { "name": "reply", "strict": true, "schema": schema } });
-            match self.client.post(&full, self.patience) {
+            match self.client.post(&full, self.retries) {
                 Err(HttpError {
                     status: Some(400 | 422),
                     ..
@@ -86,7 +65,7 @@ impl OpenAiChat {
             }
         }
         self.client
-            .post(&plain, self.patience)
+            .post(&plain, self.retries)
             .inspect(|_| self.wants_plain_requests.store(true, Ordering::Relaxed))
     }
 }

@@ -7,8 +7,8 @@ use heirloom_language::text;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Chat, ask::ask, prompts};
-use crate::{Extractor, Memory, Proposal, Result};
+use super::{ask::ask, prompts};
+use crate::{Chat, Extractor, Memory, Proposal, Result};
 
 /// What follows is pasted text far more often than news.
 const CHARACTERS_READ: usize = 6_000;

@@ -1,11 +1,10 @@
 //! Jobs that ask the LLM about one stored fact each.
 
-use super::Chat;
 use super::judge::Judge;
 use super::translate::Translate;
-use crate::engine::{Batch, Step};
+use crate::space::{Batch, Step};
 use crate::store::{Item, Queue, SpaceDb};
-use crate::{ErrorCode, Result, Space, Worked};
+use crate::{Chat, ErrorCode, Result, Space, Worked};
 
 /// One kind of question about a fact.
 pub(super) trait Task {
@@ -47,7 +46,7 @@ impl Space {
     pub(crate) fn drop_unserved_llm_jobs(&self, db: SpaceDb<'_>) -> Result<()> {
         let options = self.options();
         if options.extractor.is_none() {
-            db.drop_unread(crate::facts::PROPOSALS)?;
+            db.drop_unread(crate::space::intake::PROPOSALS)?;
         }
         if options.chat.is_none() {
             db.drop_unread(Judge::QUEUE)?;

@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::jobs::Task;
-use super::{Chat, ask::ask, prompts};
-use crate::facts::Ruling;
+use super::{ask::ask, prompts};
+use crate::model::Ruling;
 use crate::store::{Item, Queue, SpaceDb};
-use crate::{Id, Memory, Result, Space};
+use crate::{Chat, Id, Memory, Result, Space};
 
 /// A fact in dispute with more than these needs a person.
 const MOST_OPPONENTS: usize = 5;

@@ -1,25 +1,23 @@
 //! What an LLM adds, where the user has set one. Its output passes the same checks as the rules', and it is never
 //! on the path of a write.
 
-pub(crate) mod agentic;
 mod ask;
 mod chat;
 mod extract;
 mod jobs;
 mod judge;
-mod prompts;
-mod reflect;
+pub(crate) mod prompts;
 mod summarize;
 mod translate;
 
-pub use chat::{Chat, ChatRequest, OpenAiChat};
+pub(crate) use ask::ask;
+pub use chat::OpenAiChat;
 pub(crate) use extract::ChatExtractor;
-pub use reflect::{Reflect, Reflection};
 
-use crate::{Error, ErrorCode, Result, Space};
+use crate::{Chat, Error, ErrorCode, Result, Space};
 
 impl Space {
-    fn chat(&self) -> Result<&dyn Chat> {
+    pub(crate) fn chat(&self) -> Result<&dyn Chat> {
         self.options().chat.as_deref().ok_or_else(|| {
             Error::new(ErrorCode::Conflict, "no LLM is set")
                 .with_hint("set `llm` to a model, such as `ollama:qwen3` or `openai:gpt-5-mini`")

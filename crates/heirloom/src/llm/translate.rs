@@ -5,9 +5,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::jobs::Task;
-use super::{Chat, ask::ask, prompts};
+use super::{ask::ask, prompts};
 use crate::store::{Item, Queue, SpaceDb};
-use crate::{Error, ErrorCode, Result, Space, index};
+use crate::{Chat, Error, ErrorCode, Result, Space, index};
 
 /// Chinese into German, say, grows about this much at most.
 const MOST_GROWTH: usize = 8;

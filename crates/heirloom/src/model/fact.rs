@@ -31,7 +31,7 @@ pub struct Fact {
     /// The value, where known.
     pub object: Option<String>,
     /// If it was told as a relation, what it does to the edge from its subject to its object.
-    pub edge: Option<crate::EdgeChange>,
+    pub edge: Option<super::EdgeChange>,
     /// The start of the day that a plan, an appointment or a deadline names.
     pub due: Option<Time>,
     /// A standing instruction, a health constraint or who someone is: it does not fade.
@@ -93,4 +93,30 @@ pub struct Emotion {
     pub name: String,
     /// From 0 to 1.
     pub intensity: f64,
+}
+
+/// What some work did to a space's facts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Learned {
+    /// How many statements were found in messages.
+    pub extracted: u64,
+    /// How many whole messages became facts.
+    pub promoted: u64,
+    /// How many facts turned out to repeat others.
+    pub merged: u64,
+    /// How many were changed or ended by later ones.
+    pub replaced: u64,
+    /// How many came into dispute.
+    pub disputed: u64,
+}
+
+impl std::ops::AddAssign for Learned {
+    fn add_assign(&mut self, more: Self) {
+        self.extracted += more.extracted;
+        self.promoted += more.promoted;
+        self.merged += more.merged;
+        self.replaced += more.replaced;
+        self.disputed += more.disputed;
+    }
 }

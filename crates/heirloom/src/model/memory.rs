@@ -109,6 +109,48 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// What two records of one message share, whatever their sources call it.
+    pub(crate) fn wording(&self) -> Id {
+        // A fact is the same fact in any thread.
+        let thread = self
+            .thread
+            .as_deref()
+            .filter(|_| self.kind != Kind::Fact)
+            .unwrap_or_default();
+        let speaker = self.speaker.as_deref().unwrap_or_default();
+        Id::derive(&[
+            &self.kind.to_string(),
+            thread,
+            &self.role.to_string(),
+            speaker,
+            self.as_said().trim(),
+        ])
+    }
+
+    pub(crate) fn is_merged(&self) -> bool {
+        self.fact
+            .as_ref()
+            .is_some_and(|fact| fact.merged_into.is_some())
+    }
+
+    /// One side of one thread, for a message that is in one.
+    pub(crate) fn thread_side(&self) -> Option<Id> {
+        let thread = self
+            .thread
+            .as_deref()
+            .filter(|_| self.kind == Kind::Episode)?;
+        Some(Id::derive(&["turn", thread, &self.role.to_string()]))
+    }
+
+    /// Whether it is hidden only because it had faded.
+    pub(crate) fn is_pruned(&self) -> bool {
+        let hiding = self
+            .events
+            .iter()
+            .rfind(|event| matches!(event.action, Action::Forgotten | Action::Pruned));
+        self.forgotten_at.is_some() && hiding.is_some_and(|event| event.action == Action::Pruned)
+    }
+
     pub(crate) fn new(id: Id, kind: Kind, text: String, time: Time, recorded_at: Time) -> Self {
         Self {
             id,

@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::NotebookMode;
 use super::folder::{Folder, Sheet};
-use super::line::Key;
-use super::page::{Page, Section};
 use crate::agents::{digest, personal};
-use crate::{ErrorCode, Id, Memory, Result, Time};
+use crate::pages::line::Key;
+use crate::pages::page::{Page, Section};
+use crate::{ErrorCode, Id, Memory, NotebookMode, Result, Time};
 
 pub(super) const SETTINGS: &str = ".notebook.json";
 pub(super) const STATE: &str = ".heirloom/state.json";

@@ -10,10 +10,10 @@ use super::book::Book;
 use super::folder::Sheet;
 use super::known::has_faded;
 use super::learn::TEAMMATE;
-use super::line::{Entry, Key, Quote, escaped, key_of, plain};
 use super::names::{PEOPLE, category, folded, free_path};
-use super::page::{Line, Page, Section};
 use super::sync::Run;
+use crate::pages::line::{Entry, Key, Quote, escaped, key_of, plain};
+use crate::pages::page::{Line, Page, Section};
 use crate::store::{SpaceDb, View};
 use crate::{Filter, Id, Memory, NotebookPass, Result, Status, limits};
 

@@ -7,9 +7,9 @@ use heirloom_language::rules;
 use super::book::Book;
 use super::folder::Sheet;
 use super::learn::was_written;
-use super::line::{Quote, escaped, key_of, plain};
-use super::page::{Line, Page};
 use super::sync::Run;
+use crate::pages::line::{Quote, escaped, key_of, plain};
+use crate::pages::page::{Line, Page};
 use crate::store::{Item, View};
 use crate::{Category, Filter, Kind, Memory, Result, Role, limits};
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::page::{Page, Section};
+use crate::pages::page::{Page, Section};
 use crate::{Error, ErrorCode, Result};
 
 /// What belongs to one copy of the notebook, and stays out of git.

@@ -1,8 +1,8 @@
 //! What must hold of any page.
 
-use super::line::{Entry, key_of};
-use super::page::{Page, Section, without_own_lines};
 use crate::Id;
+use crate::pages::line::{Entry, key_of};
+use crate::pages::page::{Page, Section, without_own_lines};
 
 /// A page is written back line for line, and any text keeps its key when it becomes an entry.
 pub fn notebook(text: &str) {

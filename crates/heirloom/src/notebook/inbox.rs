@@ -7,9 +7,9 @@ use std::time::UNIX_EPOCH;
 
 use super::NotebookReport;
 use super::folder::Folder;
-use super::line::bullet;
-use super::page::heading;
 use crate::encoding::NOT_UTF8;
+use crate::pages::line::bullet;
+use crate::pages::page::heading;
 use crate::{Error, ErrorCode, Message, Remember, Result, Role, SkipReason, Space, limits};
 
 const PROCESSED: &str = "inbox/processed";

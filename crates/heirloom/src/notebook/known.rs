@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use heirloom_language::text::{mask_secrets, wrapper};
 
-use super::line::{Key, key_of, plain};
+use crate::pages::line::{Key, key_of, plain};
 use crate::store::View;
 use crate::{Filter, Kind, Memory, Result, Space, Status, limits};
 

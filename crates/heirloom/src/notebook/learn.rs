@@ -8,10 +8,11 @@ use percent_encoding::percent_decode_str;
 
 use super::book::{Book, list_of};
 use super::known::{Known, says, stored};
-use super::line::{Entry, Key, id_of, key_of, plain};
-use super::page::Section;
 use super::sync::Run;
-use crate::facts::{self, Ruling};
+use crate::facts::{self};
+use crate::model::Ruling;
+use crate::pages::line::{Entry, Key, id_of, key_of, plain};
+use crate::pages::page::Section;
 use crate::store::SpaceDb;
 use crate::{ErrorCode, Id, Memory, NotebookPass, Origin, Remember, Result, Selection};
 

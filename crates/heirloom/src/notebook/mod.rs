@@ -13,39 +13,22 @@ pub(crate) mod fuzzing;
 mod inbox;
 mod known;
 mod learn;
-mod line;
 mod names;
-mod page;
 mod sync;
 mod tiers;
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
 use book::{SETTINGS, STATE, Settings, State};
 use folder::Folder;
-pub(crate) use page::without_own_lines;
+use serde::{Deserialize, Serialize};
+
+use crate::{Engine, Error, ErrorCode, Id, NotebookMode, Result, Space, limits};
 
 use crate::store::NotebookRow;
-use crate::{Engine, Error, ErrorCode, Id, Result, Space, limits};
 
 /// The space that is a person's own unless they name another.
 const PERSONAL_SPACE: &str = "default";
-
-/// Who a notebook is for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum NotebookMode {
-    /// One person and their agent.
-    #[default]
-    Personal,
-    /// A team that shares it through git.
-    Work,
-}
-
-crate::model::spelled_as_in_json!(NotebookMode: "mode");
 
 /// How much a sync does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,11 +42,6 @@ pub enum NotebookPass {
     Forced,
     /// As `Full`, and also promotes, demotes, merges, reviews Core and reports on the concept pages.
     Sleep,
-}
-
-pub(crate) fn may_be_concept_page(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "md")
-        && path.iter().any(|part| part == "concepts")
 }
 
 /// What a sync did. Paths are from the notebook's folder.
@@ -102,16 +80,14 @@ pub struct NotebookReport {
     pub warnings: Vec<String>,
 }
 
-impl NotebookMode {
-    /// The mode of the notebook in a folder, if there is one.
-    pub fn of_folder(folder: &Path) -> Result<Option<Self>> {
-        let Ok(folder) = Folder::at(folder) else {
-            return Ok(None);
-        };
-        Ok(folder
-            .json::<Settings>(SETTINGS)?
-            .map(|settings| settings.mode))
-    }
+/// The mode of the notebook in a folder, if there is one.
+pub fn notebook_mode(folder: &Path) -> Result<Option<NotebookMode>> {
+    let Ok(folder) = Folder::at(folder) else {
+        return Ok(None);
+    };
+    Ok(folder
+        .json::<Settings>(SETTINGS)?
+        .map(|settings| settings.mode))
 }
 
 impl Engine {

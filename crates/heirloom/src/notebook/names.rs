@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::NotebookMode;
-use super::line::key_of;
-use crate::Id;
+use crate::pages::line::key_of;
+use crate::{Id, NotebookMode};
 
 const LONGEST_NAME_CHARACTERS: usize = 48;
 const MISC: &str = "misc";

@@ -96,7 +96,7 @@ fn favoured(folder: &Folder, settings: &Settings) -> HashSet<String> {
         .unwrap_or_default()
         .to_lowercase();
     let is_emotion = |word: &&str| {
-        crate::facts::EMOTIONS
+        crate::model::EMOTIONS
             .split_whitespace()
             .any(|emotion| emotion == *word)
     };

@@ -8,10 +8,12 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use super::book::{Book, list_of};
 use super::known::{has_faded, uses};
 use super::learn::{TEAMMATE, was_written};
-use super::line::{Entry, Key, key_of, plain};
-use super::page::Section::{self, Archive, Conscious, Core, Overflow, ShortTerm, Subconscious};
-use super::page::{Line, Page};
 use super::sync::Run;
+use crate::pages::line::{Entry, Key, key_of, plain};
+use crate::pages::page::Section::{
+    self, Archive, Conscious, Core, Overflow, ShortTerm, Subconscious,
+};
+use crate::pages::page::{Line, Page};
 use crate::{Category, Memory, NotebookPass, Time};
 
 const CORE_SIZE: usize = 20;
@@ -388,7 +390,7 @@ fn emotion(memory: &Memory) -> &str {
         fact.map(|fact| fact.category),
     ) {
         (Some(felt), _)
-            if crate::facts::EMOTIONS
+            if crate::model::EMOTIONS
                 .split_whitespace()
                 .any(|known| known == felt.name) =>
         {

@@ -2,7 +2,7 @@
 
 use heirloom_language::text::wrapper::{self, TAG};
 
-use super::{Digest, Part};
+use super::{Part, ProfileBlock};
 use crate::recall::block::CHARACTERS_PER_TOKEN;
 use crate::{Memory, Status};
 
@@ -20,7 +20,11 @@ impl Part {
 
 /// `facts` are in the order in which they get room. One that does not fit is left out whole, since half of an
 /// instruction may say the opposite.
-pub(super) fn pack(speaker: Option<String>, facts: Vec<(Part, Memory)>, budget: usize) -> Digest {
+pub(super) fn pack(
+    speaker: Option<String>,
+    facts: Vec<(Part, Memory)>,
+    budget: usize,
+) -> ProfileBlock {
     let whose = speaker
         .as_deref()
         .map_or_else(|| "the user".to_owned(), wrapper::escape);
@@ -31,9 +35,9 @@ pub(super) fn pack(speaker: Option<String>, facts: Vec<(Part, Memory)>, budget: 
     let mut room =
         (budget * CHARACTERS_PER_TOKEN).saturating_sub(head.chars().count() + foot.len());
     let (mut digest, mut last_part) = (
-        Digest {
+        ProfileBlock {
             speaker,
-            ..Digest::default()
+            ..ProfileBlock::default()
         },
         None,
     );

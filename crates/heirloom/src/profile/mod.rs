@@ -46,7 +46,7 @@ impl Default for Profile {
 /// A person's profile.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
-pub struct Digest {
+pub struct ProfileBlock {
     /// The block to put in front of a model. It is empty when there is nothing to say.
     pub text: String,
     /// The facts that it shows, in its order.
@@ -71,7 +71,7 @@ enum Part {
 
 impl Space {
     /// A person's standing instructions, near plans and strongest current facts. Reading it reinforces nothing.
-    pub fn profile(&self, request: &Profile) -> Result<Digest> {
+    pub fn profile(&self, request: &Profile) -> Result<ProfileBlock> {
         limits::within("budget", request.budget, 0..=LARGEST_BUDGET)?;
         limits::name("speaker", request.speaker.as_deref())?;
         limits::name("thread", request.thread.as_deref())?;
@@ -107,7 +107,7 @@ impl Space {
             .collect();
         facts.sort_by(by_claim);
         let speaker = Some(person).filter(|name| !name.is_empty());
-        Ok(Digest {
+        Ok(ProfileBlock {
             others,
             ..layout::pack(speaker, facts, request.budget)
         })

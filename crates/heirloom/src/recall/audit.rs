@@ -1,7 +1,7 @@
 //! How much the rough search for near vectors misses, for the benchmarks.
 
 use super::sources::{PROPOSED, keep_best, search_depth};
-use crate::index::{PASSAGES, Probe};
+use crate::store::index::{PASSAGES, Probe};
 use crate::{Error, Result, Space};
 
 const COMPARED: usize = 10;
@@ -11,7 +11,6 @@ impl Space {
     #[doc(hidden)]
     pub fn share_of_nearest_found(&self, queries: &[Vec<f32>]) -> Result<f64> {
         self.read(|db| {
-            db.sql.transaction.lift_time_limit()?;
             let model = self
                 .own_model(db)?
                 .ok_or_else(|| Error::invalid("space", "has no vectors"))?;
@@ -19,15 +18,13 @@ impl Space {
                 .iter()
                 .map(|query| (Probe::new(query), Vec::new()))
                 .collect();
-            let sql = "SELECT passage, vector FROM vectors WHERE space = $1 AND model = $2";
-            db.sql.each(sql, &[&model.num], |row| {
+            db.each_vector(&model, |passage, vector| {
                 for (probe, best) in &mut exact {
-                    best.push((row.get(0)?, probe.cosine(row.get(1)?)));
+                    best.push((passage, probe.cosine(vector)));
                     if best.len() > 100 * COMPARED {
                         keep_best(best, COMPARED);
                     }
                 }
-                Ok(())
             })?;
             let (depth, mut found) = (search_depth(PROPOSED, db.counter(PASSAGES)?), 0);
             for (query, (_, mut best)) in queries.iter().zip(exact) {

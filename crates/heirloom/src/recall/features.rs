@@ -6,7 +6,7 @@ use super::matches::{Column, Layout, Matches, NEAR, WIDE, dot, highest, scaled};
 use super::meaning::Meaning;
 use super::query::{Query, Spelling};
 use super::sources::{Pool, mean};
-use crate::index::Candidate;
+use crate::store::index::Candidate;
 use crate::{Kind, Role};
 
 /// The cosine of a vector with its own signs.

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::index::Candidate;
+use crate::store::index::Candidate;
 
 /// The distances, in messages, of what is nearby and of what is further off.
 pub(super) const NEAR: RangeInclusive<i64> = -2..=1;

@@ -3,8 +3,9 @@
 use heirloom_language::text;
 
 use super::query::Query;
-use crate::index::{self, Model, PASSAGE_COUNT, WordMatcher};
+use crate::index::PASSAGE_COUNT;
 use crate::store::SpaceDb;
+use crate::store::index::{Model, WordMatcher, words};
 use crate::{Embedder, Embedding, Purpose, Result, Time, Token};
 
 const MOST_TOKENS: usize = 32;
@@ -106,7 +107,7 @@ impl Meaning {
 
 fn tokens<'a>(text: &'a str, tokens: &'a [Token], query: &Query) -> Vec<(QueryToken, &'a [f32])> {
     let mut found = Vec::new();
-    for (span, word) in index::words(text, tokens) {
+    for (span, word) in words(text, tokens) {
         let term = text::terms(text.get(span).unwrap_or_default())
             .into_iter()
             .next();

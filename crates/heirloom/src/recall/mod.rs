@@ -1,13 +1,16 @@
 //! Finding the few memories that matter.
 
+mod agentic;
 mod audit;
 pub(crate) mod block;
 mod context;
 mod excerpt;
+pub(crate) mod fact_hits;
 mod features;
 mod matches;
 mod meaning;
 mod query;
+mod reflect;
 mod request;
 mod score;
 mod search;
@@ -18,6 +21,7 @@ mod weights;
 use std::time::Duration;
 
 pub use context::{Context, ContextBlock};
+pub use reflect::{Reflect, Reflection};
 pub use request::{Contribution, Hit, Method, Recall, Recalled};
 
 use crate::store::{SpaceDb, View};
@@ -26,7 +30,7 @@ use crate::{Id, Result, Space, limits};
 /// A hit that scores less was only filling the list, and is not reinforced.
 const REINFORCED_SCORE: f64 = 0.3;
 /// Reinforcement is not worth making a reader wait for a writer.
-const REINFORCING_PATIENCE: Duration = Duration::from_millis(100);
+const REINFORCING_TIMEOUT: Duration = Duration::from_millis(100);
 
 impl Space {
     /// The memories that best answer a query, best first.
@@ -41,7 +45,7 @@ impl Space {
         };
         let search = |request: &Recall| search::search(self, request, &view);
         let mut recalled = match request.method {
-            Method::Agentic => crate::llm::agentic::recall(self, request, search)?,
+            Method::Agentic => agentic::recall(self, request, search)?,
             _ => search(request)?,
         };
         self.lead_with_last_work(&request.query, &view, &mut recalled.hits)?;
@@ -53,7 +57,7 @@ impl Space {
                 .filter(|hit| hit.score >= REINFORCED_SCORE)
                 .map(|hit| hit.id);
             self.reinforce(used, |db, ids| {
-                db.count_recalls(&crate::facts::hits::with_their_facts(db, ids)?, now)
+                db.count_recalls(&fact_hits::with_their_facts(db, ids)?, now)
             });
         }
         Ok(recalled)
@@ -67,7 +71,7 @@ impl Space {
     ) {
         let ids: Vec<Id> = ids.collect();
         if !ids.is_empty() {
-            let _ = self.store().write_hastily(REINFORCING_PATIENCE, |db| {
+            let _ = self.store().write_hastily(REINFORCING_TIMEOUT, |db| {
                 count(db.locked_space(self.name())?, &ids)
             });
         }

@@ -141,7 +141,7 @@ impl Hit {
 
     /// For a note, where it is: `path:3-9`, or `path, page 2`.
     pub fn location(&self) -> Option<String> {
-        crate::folders::location(&self.metadata).filter(|_| self.kind == Kind::Note)
+        crate::model::note_location(&self.metadata).filter(|_| self.kind == Kind::Note)
     }
 
     pub(crate) fn new(memory: Memory, text: String, score: f64) -> Self {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::fact_hits;
 use super::features::Features;
 use super::matches::{Column, Layout, scaled};
 use super::meaning::{Meaning, Vectors};
@@ -10,7 +11,7 @@ use super::sources::{self, Pool, Search};
 use super::weights::weight;
 use super::{Contribution, Hit, Method, Recall, Recalled, score, standing};
 use crate::store::{Item, SpaceDb, Tie, View};
-use crate::{Kind, Memory, Result, Space, facts};
+use crate::{Kind, Memory, Result, Space};
 
 /// Standing can lift a memory into the hits from this far below them.
 const RUNNERS_UP: usize = 20;
@@ -148,8 +149,8 @@ fn hits(db: SpaceDb<'_>, search: &Search<'_>, request: &Recall) -> Result<Vec<Hi
             fact,
         )
     };
-    let hits = facts::hits::one_each(db, search.view, ranked.into_iter().map(hit).collect())?;
-    facts::hits::bring_up_to_date(db, search.view, &request.query, hits, search.hits)
+    let hits = fact_hits::one_each(db, search.view, ranked.into_iter().map(hit).collect())?;
+    fact_hits::bring_up_to_date(db, search.view, &request.query, hits, search.hits)
 }
 
 /// A prompt may have been recorded a moment before its context is asked for, and would match itself best.

@@ -17,14 +17,14 @@ pub(crate) trait Backend: Send + Sync {
     /// A transaction that sees one snapshot, and never waits for a writer.
     fn begin_read(&self) -> Result<Box<dyn Transaction + '_>>;
 
-    /// A transaction that is durable once committed. It waits at most `patience` for any lock.
-    fn begin_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>>;
+    /// A transaction that is durable once committed. It waits at most `lock_timeout` for any lock.
+    fn begin_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>>;
 
     /// As `begin_write`, but its commit does not wait for the disk, so a power cut may undo it.
-    fn begin_hasty_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>>;
+    fn begin_hasty_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>>;
 
     /// Removes what deleted rows left in the database's files, or says why it cannot yet.
-    fn scrub(&self, patience: Duration) -> Result<()>;
+    fn scrub(&self, lock_timeout: Duration) -> Result<()>;
 
     /// The faults that the database finds in itself.
     fn integrity_faults(&self) -> Result<Vec<String>>;

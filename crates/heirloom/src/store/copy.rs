@@ -194,3 +194,13 @@ fn hash(cells: &[Cell<'_>]) -> u128 {
         .take(16)
         .fold(0, |hash, byte| hash << 8 | u128::from(*byte))
 }
+
+impl Db<'_> {
+    pub fn count_spaces(&self) -> Result<u64> {
+        self.value("SELECT COUNT(*) FROM spaces", &[])
+    }
+
+    pub fn count_all_items(&self) -> Result<u64> {
+        self.value("SELECT COUNT(*) FROM items", &[])
+    }
+}

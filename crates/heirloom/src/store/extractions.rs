@@ -9,9 +9,12 @@ use crate::{Result, Time};
 /// For each extractor that has read an item, its version.
 pub(crate) type Extractions = BTreeMap<String, u32>;
 
+/// Recorded as an extractor of a message that lost a fact to erasure. Nothing more is derived from that message.
+pub(crate) const CLOSED: &str = "erased";
+
 /// One version of something that finds facts.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Reader<'a> {
+pub(crate) struct FactFinder<'a> {
     pub name: &'a str,
     pub version: u32,
     pub queue: Queue,
@@ -19,7 +22,7 @@ pub(crate) struct Reader<'a> {
     pub reads_facts: bool,
 }
 
-impl Reader<'_> {
+impl FactFinder<'_> {
     /// The counter that holds the last item that it has read or has a job for.
     fn mark(&self) -> String {
         format!(
@@ -30,17 +33,17 @@ impl Reader<'_> {
 }
 
 impl SpaceDb<'_> {
-    pub fn has_unread(&self, reader: Reader<'_>) -> Result<bool> {
-        Ok(self.counter(&reader.mark())? < self.counter("items")?)
+    pub fn has_unread(&self, finder: FactFinder<'_>) -> Result<bool> {
+        Ok(self.counter(&finder.mark())? < self.counter("items")?)
     }
 
     /// Makes a job for each item that the reader has yet to meet.
-    pub fn queue_unread(&self, reader: Reader<'_>) -> Result<()> {
-        let (queued, last) = (self.counter(&reader.mark())?, self.counter("items")?);
+    pub fn queue_unread(&self, finder: FactFinder<'_>) -> Result<()> {
+        let (queued, last) = (self.counter(&finder.mark())?, self.counter("items")?);
         if queued >= last {
             return Ok(());
         }
-        let facts = if reader.reads_facts {
+        let facts = if finder.reads_facts {
             "OR kind = 'fact'"
         } else {
             ""
@@ -51,11 +54,11 @@ impl SpaceDb<'_> {
              AND NOT EXISTS (SELECT 1 FROM extractions WHERE extractions.space = $1 AND item = items.num
                              AND extractor = $3 AND version >= $4)
              ON CONFLICT DO NOTHING",
-            reader.queue.kind
+            finder.queue.kind
         );
         self.sql
-            .execute(&sql, &[&queued, &reader.name, &reader.version])?;
-        self.add_to_counter(&reader.mark(), last - queued).map(drop)
+            .execute(&sql, &[&queued, &finder.name, &finder.version])?;
+        self.add_to_counter(&finder.mark(), last - queued).map(drop)
     }
 
     /// Up to `limit` due jobs, from the end of the queue that was said first. The space must be locked.

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::value::{Any, Json};
 use super::{Item, SpaceDb};
-use crate::facts::{CLOSED, Reading};
+use crate::model::Analysis;
+use crate::store::CLOSED;
 use crate::{Id, Kind, Result, Role};
 
 /// Up to this many facts under a statement's keys, it is compared with them all.
@@ -14,7 +15,7 @@ const NEAREST_RIVALS: usize = 64;
 
 /// Where a statement stands in the order in which things were said.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Turn {
+pub(crate) struct Position {
     pub said_at: i64,
     pub place: i64,
 }
@@ -32,8 +33,8 @@ impl SpaceDb<'_> {
     pub fn insert_fact(
         &self,
         item: &Item,
-        turn: Turn,
-        reading: &Reading,
+        position: Position,
+        analysis: &Analysis,
         keys: &[i64],
     ) -> Result<()> {
         let (id, fact) = (item.memory.id, item.memory.fact.as_deref());
@@ -49,16 +50,18 @@ impl SpaceDb<'_> {
                 &id,
                 &source,
                 &original,
-                &turn.said_at,
-                &turn.place,
-                &Json(reading),
+                &position.said_at,
+                &position.place,
+                &Json(analysis),
             ],
         )?;
         let sql = "INSERT INTO fact_keys (space, fact, hash, said_at, place, open_until)
                    VALUES ($1, $2, $3, $4, $5, $6)";
         for key in keys {
-            self.sql
-                .insert(sql, &[&id, key, &turn.said_at, &turn.place, &i64::MAX])?;
+            self.sql.insert(
+                sql,
+                &[&id, key, &position.said_at, &position.place, &i64::MAX],
+            )?;
         }
         Ok(())
     }
@@ -77,9 +80,9 @@ impl SpaceDb<'_> {
         self.sql.execute(sql, &[&id, &open_until]).map(drop)
     }
 
-    pub fn update_reading(&self, id: Id, reading: &Reading) -> Result<()> {
+    pub fn update_analysis(&self, id: Id, analysis: &Analysis) -> Result<()> {
         let sql = "UPDATE facts SET reading = $3 WHERE space = $1 AND id = $2";
-        self.sql.execute(sql, &[&id, &Json(reading)]).map(drop)
+        self.sql.execute(sql, &[&id, &Json(analysis)]).map(drop)
     }
 
     pub fn delete_facts(&self, ids: &[Id]) -> Result<()> {
@@ -95,13 +98,13 @@ impl SpaceDb<'_> {
             .map(drop)
     }
 
-    pub fn readings(&self, ids: &[Id]) -> Result<HashMap<Id, (Turn, Reading)>> {
+    pub fn analyses(&self, ids: &[Id]) -> Result<HashMap<Id, (Position, Analysis)>> {
         let sql = "SELECT id, said_at, place, reading FROM facts WHERE space = $1 AND id = ANY($2)";
         let rows = self.sql.rows(sql, &[&Any(ids)], |row| {
             Ok((
                 row.get(0)?,
                 (
-                    Turn {
+                    Position {
                         said_at: row.get(1)?,
                         place: row.get(2)?,
                     },
@@ -153,11 +156,11 @@ impl SpaceDb<'_> {
     }
 
     /// The facts under these keys that were still open at `turn`, or were said after it. An id may come twice.
-    pub fn rivals(&self, keys: &[i64], turn: Turn) -> Result<Vec<Id>> {
+    pub fn rivals(&self, keys: &[i64], position: Position) -> Result<Vec<Id>> {
         let sql = "SELECT fact FROM fact_keys WHERE space = $1 AND hash = ANY($2) AND open_until >= $3 LIMIT $4";
         let mut ids = self
             .sql
-            .column(sql, &[&Any(keys), &turn.said_at, &(ALL_RIVALS + 1)])?;
+            .column(sql, &[&Any(keys), &position.said_at, &(ALL_RIVALS + 1)])?;
         if ids.len() <= ALL_RIVALS {
             return Ok(ids);
         }
@@ -169,10 +172,10 @@ impl SpaceDb<'_> {
         let after = "SELECT fact FROM fact_keys WHERE space = $1 AND hash = $2 AND (said_at, place) >= ($3, $4)
                      ORDER BY said_at, place LIMIT $5";
         for (key, sql) in keys.iter().flat_map(|key| [(key, before), (key, after)]) {
-            ids.extend(
-                self.sql
-                    .column::<Id>(sql, &[key, &turn.said_at, &turn.place, &NEAREST_RIVALS])?,
-            );
+            ids.extend(self.sql.column::<Id>(
+                sql,
+                &[key, &position.said_at, &position.place, &NEAREST_RIVALS],
+            )?);
         }
         Ok(ids)
     }

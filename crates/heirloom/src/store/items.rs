@@ -3,7 +3,7 @@
 use super::value::{Any, Json, Param, Row};
 use super::visibility::Condition;
 use super::{SpaceDb, View};
-use crate::{Id, Kind, Memory, Result, Time};
+use crate::{Id, Memory, Result, Time};
 
 /// A memory with its number in the space. Its status is as stored: see `Memory::seen_at`.
 #[derive(Debug, Clone)]
@@ -15,32 +15,6 @@ pub(crate) struct Item {
 const COLUMNS: &str = "num, id, kind, ref, thread, role, speaker, agent, source, author, said_at, said_offset, \
     recorded_at, importance, status, valid_from, valid_to, pinned, thread_only, expires_at, forgotten_at, recalls, \
     last_recalled_at, injections, events, tags, metadata, text, fact";
-
-impl Memory {
-    /// What two records of one message share, whatever their sources call it.
-    pub(crate) fn wording(&self) -> Id {
-        // A fact is the same fact in any thread.
-        let thread = self
-            .thread
-            .as_deref()
-            .filter(|_| self.kind != Kind::Fact)
-            .unwrap_or_default();
-        let speaker = self.speaker.as_deref().unwrap_or_default();
-        Id::derive(&[
-            &self.kind.to_string(),
-            thread,
-            &self.role.to_string(),
-            speaker,
-            self.as_said().trim(),
-        ])
-    }
-
-    pub(crate) fn is_merged(&self) -> bool {
-        self.fact
-            .as_ref()
-            .is_some_and(|fact| fact.merged_into.is_some())
-    }
-}
 
 impl SpaceDb<'_> {
     /// Stores memories whose ids are new to the space. The caller indexes them.

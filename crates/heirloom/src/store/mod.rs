@@ -7,6 +7,7 @@ mod entities;
 mod extractions;
 mod facts;
 mod files;
+pub(crate) mod index;
 mod items;
 mod jobs;
 mod notebooks;
@@ -29,11 +30,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use backend::Backend;
+
+use crate::{Error, ErrorCode, Key, Result};
+
 pub(crate) use backend::{Depth, VectorSet};
 pub(crate) use edges::{Direction, EdgeRow, Link};
 pub(crate) use entities::Name;
-pub(crate) use extractions::{Extractions, Reader};
-pub(crate) use facts::{Tie, Turn};
+pub(crate) use extractions::{CLOSED, Extractions, FactFinder};
+pub(crate) use facts::{Position, Tie};
 pub(crate) use files::FileRow;
 pub(crate) use items::Item;
 pub(crate) use jobs::Queue;
@@ -45,25 +49,40 @@ pub(crate) use tombstones::{Alias, Tombstone};
 pub(crate) use value::{Any, Param, Row};
 pub(crate) use visibility::{Condition, View};
 
-use crate::{Error, ErrorCode, Options, Result};
+/// What a store needs to know to open.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    /// How long a write waits for other writers.
+    pub lock_timeout: Duration,
+    pub key: Option<Key>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            lock_timeout: Duration::from_secs(60),
+            key: None,
+        }
+    }
+}
 
 pub(crate) struct Store {
     backend: Box<dyn Backend>,
-    patience: Duration,
+    lock_timeout: Duration,
 }
 
 impl Store {
     /// Opens or creates the store, and migrates it.
-    pub fn open(location: &Path, options: &Options) -> Result<Self> {
-        let patience = options.lock_timeout;
+    pub fn open(location: &Path, settings: &Settings) -> Result<Self> {
+        let lock_timeout = settings.lock_timeout;
         let backend: Box<dyn Backend> = match location.to_str() {
-            Some(url) if postgres::is_url(url) && options.key.is_some() => {
+            Some(url) if postgres::is_url(url) && settings.key.is_some() => {
                 return Err(Error::new(ErrorCode::Unavailable, "a key encrypts a file, and not PostgreSQL").with_hint(
                     "unset the key and encrypt the server's disk; `heirloom copy --decrypt` moves a store there",
                 ));
             }
             Some(url) if postgres::is_url(url) => {
-                Box::new(postgres::Postgres::open(url, patience)?)
+                Box::new(postgres::Postgres::open(url, lock_timeout)?)
             }
             // Taken for a path, it would become folders that are named after its password.
             Some(url)
@@ -77,24 +96,27 @@ impl Store {
                 )
                 .with_hint("give the path of a file, or a URL that starts with postgres://"));
             }
-            _ => Box::new(sqlite::Sqlite::open(location, options)?),
+            _ => Box::new(sqlite::Sqlite::open(location, settings)?),
         };
-        Ok(Self { backend, patience })
+        Ok(Self {
+            backend,
+            lock_timeout,
+        })
     }
 
     /// Opens a file, and keeps every other program out of it until this is dropped.
-    pub fn open_alone(file: &Path, options: &Options) -> Result<Self> {
+    pub fn open_alone(file: &Path, settings: &Settings) -> Result<Self> {
         Ok(Self {
-            backend: Box::new(sqlite::Sqlite::open_alone(file, options)?),
-            patience: options.lock_timeout,
+            backend: Box::new(sqlite::Sqlite::open_alone(file, settings)?),
+            lock_timeout: settings.lock_timeout,
         })
     }
 
     /// Opens a file that may be cut short, only to read it.
-    pub fn open_leniently(file: &Path, options: &Options) -> Result<Self> {
+    pub fn open_leniently(file: &Path, settings: &Settings) -> Result<Self> {
         Ok(Self {
-            backend: Box::new(sqlite::Sqlite::open_leniently(file, options)?),
-            patience: options.lock_timeout,
+            backend: Box::new(sqlite::Sqlite::open_leniently(file, settings)?),
+            lock_timeout: settings.lock_timeout,
         })
     }
 
@@ -105,27 +127,31 @@ impl Store {
 
     /// All of `body` is durable when this returns, or none of it happened.
     pub fn write<T>(&self, body: impl FnOnce(Db<'_>) -> Result<T>) -> Result<T> {
-        self.write_within(self.patience, body)
+        self.write_within(self.lock_timeout, body)
     }
 
-    /// As `write`, but waits no longer than `patience` for other writers.
+    /// As `write`, but waits no longer than `lock_timeout` for other writers.
     pub fn write_within<T>(
         &self,
-        patience: Duration,
+        lock_timeout: Duration,
         body: impl FnOnce(Db<'_>) -> Result<T>,
     ) -> Result<T> {
-        committed(self.backend.begin_write(patience.min(self.patience))?, body)
+        committed(
+            self.backend
+                .begin_write(lock_timeout.min(self.lock_timeout))?,
+            body,
+        )
     }
 
     /// As `write_within`, for counts of use, which are not worth a wait for the disk.
     pub fn write_hastily<T>(
         &self,
-        patience: Duration,
+        lock_timeout: Duration,
         body: impl FnOnce(Db<'_>) -> Result<T>,
     ) -> Result<T> {
         committed(
             self.backend
-                .begin_hasty_write(patience.min(self.patience))?,
+                .begin_hasty_write(lock_timeout.min(self.lock_timeout))?,
             body,
         )
     }

@@ -2,7 +2,7 @@
 
 use super::value::Json;
 use super::{Db, SpaceDb};
-use crate::facts::CLOSED;
+use crate::store::CLOSED;
 use crate::{Id, NotebookMode, Result};
 
 /// One copy of a notebook.

@@ -19,7 +19,7 @@ impl Store {
         if owed == 0 {
             return Ok(());
         }
-        self.backend.scrub(self.patience).map_err(|cause| {
+        self.backend.scrub(self.lock_timeout).map_err(|cause| {
             Error::new(
                 cause.code,
                 format!(

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SpaceDb;
 use super::value::Any;
-use crate::{Id, Kind, Memory, Result, Time};
+use crate::{Id, Memory, Result, Time};
 
 /// How far apart two sources' times for one message may be.
 const SAME_TURN_MICROS: i64 = 120_000_000;
@@ -28,17 +28,6 @@ pub(crate) struct Tombstone {
     pub time: Option<Time>,
     pub erased_at: Time,
     pub erased_by: Option<String>,
-}
-
-impl Memory {
-    /// One side of one thread, for a message that is in one.
-    pub(crate) fn turn(&self) -> Option<Id> {
-        let thread = self
-            .thread
-            .as_deref()
-            .filter(|_| self.kind == Kind::Episode)?;
-        Some(Id::derive(&["turn", thread, &self.role.to_string()]))
-    }
 }
 
 impl SpaceDb<'_> {
@@ -145,7 +134,7 @@ impl SpaceDb<'_> {
 
     /// Whether this turn of this thread was erased as another source gave it.
     pub fn erased_under_another_id(&self, memory: &Memory) -> Result<bool> {
-        let Some(turn) = memory.turn() else {
+        let Some(turn) = memory.thread_side() else {
             return Ok(false);
         };
         let said_at = memory.time.unix_micros();

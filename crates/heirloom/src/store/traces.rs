@@ -2,7 +2,7 @@
 
 use super::value::Json;
 use super::{SpaceDb, View};
-use crate::fading::{Record, Trace};
+use crate::model::{Record, Trace};
 use crate::{Event, Fact, Id, Kind, Result, Time};
 
 pub(crate) struct TraceRow {

@@ -1,4 +1,4 @@
-use heirloom::{Digest, Id, Profile, Recall, Remember, Selection, Space};
+use heirloom::{Id, Profile, ProfileBlock, Recall, Remember, Selection, Space};
 use heirloom_testkit::{TestStore, said, with};
 
 fn tell(space: &Space, speaker: Option<&str>, text: &str) -> Id {
@@ -10,7 +10,7 @@ fn tell(space: &Space, speaker: Option<&str>, text: &str) -> Id {
         .id
 }
 
-fn profile(space: &Space, change: impl FnOnce(&mut Profile)) -> Digest {
+fn profile(space: &Space, change: impl FnOnce(&mut Profile)) -> ProfileBlock {
     space.profile(&with(Profile::default(), change)).unwrap()
 }
 

@@ -16,7 +16,7 @@ use crate::error::{Failure, Result};
 use crate::metrics;
 
 const PROMETHEUS_TEXT: &str = "text/plain; version=0.0.4; charset=utf-8";
-const STORE_PATIENCE: Duration = Duration::from_secs(2);
+const STORE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The server is well.
 #[derive(Serialize, ToSchema)]
@@ -51,7 +51,7 @@ pub(super) fn add(api: &mut Api) {
 async fn ready(State(app): State<App>) -> Result<Json<Health>> {
     let engine = app.engine.clone();
     let answer = tokio::time::timeout(
-        STORE_PATIENCE,
+        STORE_TIMEOUT,
         app.lanes.checks.run(move || Ok(engine.has_tokens()?)),
     )
     .await;

@@ -28,21 +28,21 @@ const SLOWEST_BYTES_PER_SECOND: u64 = 32 << 10;
 
 /// What became of a request's body. Keep it until the request is answered.
 #[derive(Default)]
-pub(crate) struct Reading {
+pub(crate) struct BodyProgress {
     /// Its part of the budget for bodies.
     share: Mutex<Option<OwnedSemaphorePermit>>,
     is_whole: AtomicBool,
 }
 
-impl Reading {
+impl BodyProgress {
     pub fn is_whole(&self) -> bool {
         self.is_whole.load(Ordering::Relaxed)
     }
 }
 
 /// Puts the limits on a request's body. A stream is never held whole, so it only must not stall.
-pub(crate) fn meter(app: &App, request: Request, is_stream: bool) -> (Request, Arc<Reading>) {
-    let reading = Arc::new(Reading::default());
+pub(crate) fn meter(app: &App, request: Request, is_stream: bool) -> (Request, Arc<BodyProgress>) {
+    let reading = Arc::new(BodyProgress::default());
     if request.body().is_end_stream() {
         reading.is_whole.store(true, Ordering::Relaxed);
         return (request, reading);
@@ -81,7 +81,7 @@ pub(crate) fn failure_of(error: axum::Error) -> Failure {
 struct Metered {
     body: Body,
     app: App,
-    reading: Arc<Reading>,
+    reading: Arc<BodyProgress>,
     is_stream: bool,
     received: u64,
     started: Option<Instant>,

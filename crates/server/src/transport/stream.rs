@@ -11,16 +11,16 @@ use tokio::time::Sleep;
 
 pub(super) struct Impatient<'a> {
     stream: &'a mut TcpStream,
-    patience: Duration,
+    timeout: Duration,
     /// Runs while a write makes no progress.
     stall: Option<Pin<Box<Sleep>>>,
 }
 
 impl<'a> Impatient<'a> {
-    pub fn new(stream: &'a mut TcpStream, patience: Duration) -> Self {
+    pub fn new(stream: &'a mut TcpStream, timeout: Duration) -> Self {
         Self {
             stream,
-            patience,
+            timeout,
             stall: None,
         }
     }
@@ -55,10 +55,10 @@ impl AsyncWrite for Impatient<'_> {
             self.stall = None;
             return written;
         }
-        let patience = self.patience;
+        let timeout = self.timeout;
         let stall = self
             .stall
-            .get_or_insert_with(|| Box::pin(tokio::time::sleep(patience)));
+            .get_or_insert_with(|| Box::pin(tokio::time::sleep(timeout)));
         stall
             .as_mut()
             .poll(context)

@@ -11,7 +11,7 @@ use heirloom_testkit::{Client, TestStore, WordEmbedder, exported, with};
 use serde_json::{Value, json};
 
 /// Only ends a test that would otherwise hang.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A server that stops with this value.
 pub struct Running {
@@ -75,7 +75,7 @@ impl Running {
     /// A connection that has sent these bytes.
     pub fn connect(&self, start: &str) -> TcpStream {
         let mut stream = TcpStream::connect(self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.write_all(start.as_bytes()).unwrap();
         stream
     }
@@ -185,7 +185,7 @@ pub fn rest(mut stream: TcpStream) -> String {
 pub fn eventually(mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < PATIENCE, "it never came to pass");
+        assert!(started.elapsed() < TIMEOUT, "it never came to pass");
         std::thread::sleep(Duration::from_millis(10));
     }
 }

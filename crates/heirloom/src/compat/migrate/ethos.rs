@@ -21,14 +21,14 @@ const UNREAD_TABLES: [(&str, &str); 2] = [
     ("workflow_memories", "Ethos never reads them"),
 ];
 
-struct Reader {
+struct Converter {
     /// By the memory that they leave.
     links: HashMap<Id, Vec<Link>>,
     now: Time,
 }
 
 pub(super) fn read(source: &Foreign, now: Time, sink: &mut dyn Sink) -> Result<()> {
-    let mut reader = Reader {
+    let mut converter = Converter {
         links: HashMap::new(),
         now,
     };
@@ -41,7 +41,7 @@ pub(super) fn read(source: &Foreign, now: Time, sink: &mut dyn Sink) -> Result<(
             relation: row.text("relation").unwrap_or_default(),
             weight: row.share("weight").unwrap_or(0.5),
         };
-        reader.links.entry(from).or_default().push(link);
+        converter.links.entry(from).or_default().push(link);
     }
     let (traces, facts) = (
         rows_of(source, "episodic_traces")?,
@@ -62,7 +62,7 @@ pub(super) fn read(source: &Foreign, now: Time, sink: &mut dyn Sink) -> Result<(
             copies += 1;
             return Ok(());
         }
-        deliver(sink, line, reader.raw(&row))
+        deliver(sink, line, converter.raw(&row))
     })?;
     leave_out(
         sink,
@@ -74,20 +74,20 @@ pub(super) fn read(source: &Foreign, now: Time, sink: &mut dyn Sink) -> Result<(
     traces
         .iter()
         .enumerate()
-        .try_for_each(|(at, row)| deliver(sink, at + 1, reader.trace(row)))?;
+        .try_for_each(|(at, row)| deliver(sink, at + 1, converter.trace(row)))?;
     sink.start_file(Some("semantic_facts"))?;
     deliver_with_successors(
         sink,
         facts
             .iter()
-            .map(|row| (reader.fact(row), id(row, "superseded_by")))
+            .map(|row| (converter.fact(row), id(row, "superseded_by")))
             .collect(),
     )?;
 
     sink.start_file(Some("memory_graph_links"))?;
     leave_out(
         sink,
-        reader.links.values().map(Vec::len).sum::<usize>() as u64,
+        converter.links.values().map(Vec::len).sum::<usize>() as u64,
         "the memory that they leave is gone",
     );
     for (table, why) in UNREAD_TABLES {
@@ -97,7 +97,7 @@ pub(super) fn read(source: &Foreign, now: Time, sink: &mut dyn Sink) -> Result<(
     Ok(())
 }
 
-impl Reader {
+impl Converter {
     fn raw(&mut self, row: &Row) -> Result<Verbatim> {
         let text = row.text("content").or_else(|| row.text("content_snippet"));
         let metadata = row.0.get("metadata").cloned().unwrap_or_default();

@@ -15,8 +15,8 @@ pub(crate) use evermemos::read_document;
 use row::Row;
 
 use super::verbatim::Verbatim;
-use crate::facts::Ruling;
 use crate::import::{Fault, Record, Sink};
+use crate::model::Ruling;
 use crate::store::Foreign;
 use crate::{Error, ErrorCode, Id, Imported, Result, Space};
 

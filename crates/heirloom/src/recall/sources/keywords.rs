@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::keep_best;
 use crate::Result;
-use crate::index::{PASSAGE_COUNT, PASSAGES, Packed, Posting, TERM_COUNT};
+use crate::index::{PASSAGE_COUNT, TERM_COUNT};
 use crate::recall::query::Query;
 use crate::store::SpaceDb;
+use crate::store::index::{PASSAGES, Packed, Posting};
 
 /// BM25's `k1` and `b`. Messages are short, so length counts for less than usual.
 const SATURATION: f32 = 1.2;

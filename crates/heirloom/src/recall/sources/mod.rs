@@ -19,7 +19,7 @@ pub(super) use vectors::{Nearness, mean, search_depth};
 
 use super::meaning::Meaning;
 use super::query::Query;
-use crate::index::Candidate;
+use crate::store::index::Candidate;
 use crate::store::{SpaceDb, View};
 use crate::{Options, Result, Role};
 use heirloom_language::text::day_number;

@@ -13,7 +13,7 @@ use crate::store::Db;
 use crate::{Error, ErrorCode, Result};
 
 /// Sorting a large table comes before its first row.
-const PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(600);
 
 pub(crate) struct Foreign {
     address: Arc<Address>,
@@ -30,7 +30,7 @@ impl Foreign {
             .map_err(|failure| errors::explain_connecting(&address, &failure))?;
         let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL TIME ZONE 'UTC'";
         connection
-            .script(begin.into(), PATIENCE)
+            .script(begin.into(), TIMEOUT)
             .map_err(|failure| errors::explain(&address, &failure))?;
         Ok(Self {
             address,
@@ -138,7 +138,7 @@ impl Foreign {
         );
         loop {
             let (rows, is_last) = match replies
-                .next(PATIENCE)
+                .next(TIMEOUT)
                 .map_err(|failure| errors::explain(&self.address, &failure))?
             {
                 Reply::Rows(rows) => (rows, false),

@@ -13,7 +13,7 @@ use crate::{Error, ErrorCode, Result};
 const OLDEST_POSTGRES: i64 = 15;
 const OLDEST_PGVECTOR: [u32; 2] = [0, 8];
 /// Another server may be migrating, however short the wait for writers is set.
-const LEAST_PATIENCE: Duration = Duration::from_secs(60);
+const LEAST_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What the database holds.
 struct Found {
@@ -27,9 +27,9 @@ struct Found {
 impl Postgres {
     /// Returns the schema that holds pgvector. A newer or foreign schema is only read.
     pub(super) fn migrate(&self) -> Result<String> {
-        let patience = self.patience.max(LEAST_PATIENCE);
+        let lock_timeout = self.lock_timeout.max(LEAST_TIMEOUT);
         // No snapshot: the catalog and the version must be seen as of one migration's end.
-        let transaction = self.begin(Access::Write, patience)?;
+        let transaction = self.begin(Access::Write, lock_timeout)?;
         if let Found {
             steps: [],
             pgvector: Some(pgvector),
@@ -40,7 +40,7 @@ impl Postgres {
         }
         drop(transaction);
         // A transaction that has read the catalog already may go on trusting its cache of it.
-        let transaction = self.begin(Access::Write, patience)?;
+        let transaction = self.begin(Access::Write, lock_timeout)?;
         transaction.lift_time_limit()?;
         // One lock for the database, since its stores share the extension.
         transaction.lock(&["migration"])?;

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use address::Address;
+
 pub(super) use address::is_url;
 pub(crate) use foreign::Foreign;
 use pool::{Access, Pool};
@@ -29,20 +30,20 @@ use crate::Result;
 pub(super) struct Postgres {
     address: Arc<Address>,
     pool: Pool,
-    patience: Duration,
+    lock_timeout: Duration,
     /// The schema that holds pgvector, quoted.
     pgvector: String,
     growth: planner::Growth,
 }
 
 impl Postgres {
-    pub fn open(url: &str, patience: Duration) -> Result<Self> {
+    pub fn open(url: &str, lock_timeout: Duration) -> Result<Self> {
         let address = Arc::new(Address::parse(url)?);
         let pool = Pool::new(address.clone());
         let mut postgres = Self {
             address,
             pool,
-            patience,
+            lock_timeout,
             pgvector: String::new(),
             growth: Default::default(),
         };
@@ -50,35 +51,35 @@ impl Postgres {
         Ok(postgres)
     }
 
-    fn begin(&self, access: Access, patience: Duration) -> Result<PostgresTransaction<'_>> {
-        PostgresTransaction::begin(self, access, patience)
+    fn begin(&self, access: Access, lock_timeout: Duration) -> Result<PostgresTransaction<'_>> {
+        PostgresTransaction::begin(self, access, lock_timeout)
     }
 }
 
 impl Backend for Postgres {
     fn begin_read(&self) -> Result<Box<dyn Transaction + '_>> {
-        Ok(Box::new(self.begin(Access::Read, self.patience)?))
+        Ok(Box::new(self.begin(Access::Read, self.lock_timeout)?))
     }
 
-    fn begin_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>> {
-        Ok(Box::new(self.begin(Access::Write, patience)?))
+    fn begin_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>> {
+        Ok(Box::new(self.begin(Access::Write, lock_timeout)?))
     }
 
-    fn begin_hasty_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>> {
-        let transaction = self.begin(Access::Write, patience)?;
+    fn begin_hasty_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>> {
+        let transaction = self.begin(Access::Write, lock_timeout)?;
         transaction.script("SET LOCAL synchronous_commit = off")?;
         Ok(Box::new(transaction))
     }
 
     /// The rows are gone already. The planner's samples hold no text, but may hold hashes of it.
-    fn scrub(&self, patience: Duration) -> Result<()> {
-        let transaction = self.begin(Access::Write, patience)?;
+    fn scrub(&self, lock_timeout: Duration) -> Result<()> {
+        let transaction = self.begin(Access::Write, lock_timeout)?;
         planner::analyze_all(&transaction)?;
         transaction.finish()
     }
 
     fn integrity_faults(&self) -> Result<Vec<String>> {
-        let transaction = self.begin(Access::Read, self.patience)?;
+        let transaction = self.begin(Access::Read, self.lock_timeout)?;
         transaction.lift_time_limit()?;
         let mut faults = migrate::missing_parts(Db::new(&transaction))?;
         if faults.is_empty() {

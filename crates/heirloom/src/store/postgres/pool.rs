@@ -48,8 +48,13 @@ impl Pool {
     }
 
     /// A connection that has run `opening`. One that died while it was idle is replaced.
-    pub fn lease(&self, access: Access, patience: Duration, opening: &str) -> Result<Lease<'_>> {
-        let mut lease = self.wait_for_place(access, patience)?;
+    pub fn lease(
+        &self,
+        access: Access,
+        lock_timeout: Duration,
+        opening: &str,
+    ) -> Result<Lease<'_>> {
+        let mut lease = self.wait_for_place(access, lock_timeout)?;
         let open = |connection: Connection| {
             connection
                 .script(opening.to_owned(), self.address.connect_timeout)
@@ -66,14 +71,14 @@ impl Pool {
         Ok(lease)
     }
 
-    fn wait_for_place(&self, access: Access, patience: Duration) -> Result<Lease<'_>> {
+    fn wait_for_place(&self, access: Access, lock_timeout: Duration) -> Result<Lease<'_>> {
         let size = self.address.pool_size;
         let is_full = |state: &mut State| {
             state.leases >= size || access == Access::Write && state.writers >= size / 2
         };
         let waited = self
             .freed
-            .wait_timeout_while(self.lock(), patience, is_full);
+            .wait_timeout_while(self.lock(), lock_timeout, is_full);
         let (mut state, wait) = waited.unwrap_or_else(PoisonError::into_inner);
         if wait.timed_out() {
             let message = format!("all connections to {} are in use", self.address.shown);

@@ -33,27 +33,29 @@ pub(super) struct PostgresTransaction<'a> {
 
 impl<'a> PostgresTransaction<'a> {
     /// Every setting ends with the transaction, so a pooler may hand the session to others.
-    pub fn begin(store: &'a Postgres, access: Access, patience: Duration) -> Result<Self> {
+    pub fn begin(store: &'a Postgres, access: Access, lock_timeout: Duration) -> Result<Self> {
         // A writer must see what was committed while it waited for its space's lock.
         let isolation = if access == Access::Write {
             "READ COMMITTED"
         } else {
             "REPEATABLE READ READ ONLY"
         };
-        let patience = patience.clamp(Duration::from_millis(1), LONGEST_TIME - TIME_LIMIT);
+        let lock_timeout = lock_timeout.clamp(Duration::from_millis(1), LONGEST_TIME - TIME_LIMIT);
         let opening = format!(
             "BEGIN ISOLATION LEVEL {isolation}; SET LOCAL search_path = {}; SET LOCAL lock_timeout = {};
              SET LOCAL statement_timeout = {}; SET LOCAL idle_in_transaction_session_timeout = {}; {}",
             quoted(&store.address.schema),
-            patience.as_millis(),
-            (patience + TIME_LIMIT).as_millis(),
+            lock_timeout.as_millis(),
+            (lock_timeout + TIME_LIMIT).as_millis(),
             TIME_LIMIT.as_millis(),
             planner::SETTINGS,
         );
         Ok(Self {
             store,
-            lease: store.pool.lease(access, patience, &opening)?,
-            limit: Cell::new((patience + TIME_LIMIT).saturating_add(store.address.connect_timeout)),
+            lease: store.pool.lease(access, lock_timeout, &opening)?,
+            limit: Cell::new(
+                (lock_timeout + TIME_LIMIT).saturating_add(store.address.connect_timeout),
+            ),
             inserts: RefCell::default(),
             changed_rows: Cell::new(0),
             failure: RefCell::default(),

@@ -22,7 +22,7 @@ use crate::{Error, ErrorCode, Key, Result};
 
 const IDLE_CONNECTIONS: usize = 16;
 /// Readers are brief, so one that outlasts this is not about to end.
-const SCRUB_PATIENCE: Duration = Duration::from_secs(3);
+const SCRUB_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy)]
 enum Mode {
@@ -35,7 +35,7 @@ enum Mode {
 
 pub(super) struct Sqlite {
     path: PathBuf,
-    patience: Duration,
+    lock_timeout: Duration,
     key: Option<Key>,
     mode: Mode,
     idle: Mutex<Vec<Connection>>,
@@ -43,17 +43,17 @@ pub(super) struct Sqlite {
 }
 
 impl Sqlite {
-    fn take_connection(&self, patience: Duration) -> Result<Connection> {
+    fn take_connection(&self, lock_timeout: Duration) -> Result<Connection> {
         let idle = self
             .idle
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .pop();
         let connection = idle
-            .map_or_else(|| self.connect(patience), Ok)
+            .map_or_else(|| self.connect(lock_timeout), Ok)
             .map_err(|cause| self.error(cause))?;
         connection
-            .busy_timeout(patience)
+            .busy_timeout(lock_timeout)
             .map_err(|cause| self.error(cause))?;
         Ok(connection)
     }
@@ -67,10 +67,10 @@ impl Sqlite {
 
     fn with_connection<T>(
         &self,
-        patience: Duration,
+        lock_timeout: Duration,
         body: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T> {
-        let connection = self.take_connection(patience)?;
+        let connection = self.take_connection(lock_timeout)?;
         let result = body(&connection).map_err(|cause| self.error(cause));
         self.return_connection(connection);
         result
@@ -86,19 +86,25 @@ impl Backend for Sqlite {
         Ok(Box::new(SqliteTransaction::read(self)?))
     }
 
-    fn begin_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>> {
-        Ok(Box::new(SqliteTransaction::write(self, "FULL", patience)?))
-    }
-
-    fn begin_hasty_write(&self, patience: Duration) -> Result<Box<dyn Transaction + '_>> {
+    fn begin_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>> {
         Ok(Box::new(SqliteTransaction::write(
-            self, "NORMAL", patience,
+            self,
+            "FULL",
+            lock_timeout,
         )?))
     }
 
-    fn scrub(&self, patience: Duration) -> Result<()> {
-        let _lock = WriterLock::acquire(&self.path, patience)?;
-        let emptied = self.with_connection(patience.min(SCRUB_PATIENCE), |connection| {
+    fn begin_hasty_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>> {
+        Ok(Box::new(SqliteTransaction::write(
+            self,
+            "NORMAL",
+            lock_timeout,
+        )?))
+    }
+
+    fn scrub(&self, lock_timeout: Duration) -> Result<()> {
+        let _lock = WriterLock::acquire(&self.path, lock_timeout)?;
+        let emptied = self.with_connection(lock_timeout.min(SCRUB_TIMEOUT), |connection| {
             // `secure_delete` misses the stale copies that page splits leave in the unused part of live pages.
             // The rebuilt file holds only live rows, and may be too large for memory.
             let rebuilt = connection.execute_batch("PRAGMA temp_store = FILE; VACUUM");
@@ -118,7 +124,7 @@ impl Backend for Sqlite {
     }
 
     fn integrity_faults(&self) -> Result<Vec<String>> {
-        let faults = self.with_connection(self.patience, |connection| {
+        let faults = self.with_connection(self.lock_timeout, |connection| {
             let mut statement = connection.prepare("PRAGMA integrity_check(20)")?;
             let lines = statement.query_map([], |row| row.get::<_, String>(0))?;
             lines

@@ -10,15 +10,15 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 use super::{Mode, Sqlite, WriterLock, errors, signs};
-use crate::store::schema;
-use crate::{Error, ErrorCode, Options, Result};
+use crate::store::{Settings, schema};
+use crate::{Error, ErrorCode, Result};
 
 /// "HLOM", in the file's header.
 const APPLICATION_ID: i64 = 0x484c_4f4d;
 /// Every page size that a store can have is a multiple of this.
 const PAGE_BYTES: u64 = 4096;
 /// Hooks are brief, and servers do not leave by themselves.
-const PATIENCE_TO_BE_ALONE: Duration = Duration::from_secs(3);
+const EXCLUSIVE_OPEN_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Options that create a file only its owner can read. SQLite gives its own side files the same mode.
 pub(super) fn private_file() -> OpenOptions {
@@ -65,8 +65,8 @@ fn length(path: &Path) -> u64 {
 }
 
 impl Sqlite {
-    pub fn open(path: &Path, options: &Options) -> Result<Self> {
-        let open = || Self::unopened(path, options)?.opened();
+    pub fn open(path: &Path, settings: &Settings) -> Result<Self> {
+        let open = || Self::unopened(path, settings)?.opened();
         // A repair may have replaced the file while this waited for it.
         open().or_else(|error| {
             if error.code == ErrorCode::Busy {
@@ -78,16 +78,16 @@ impl Sqlite {
     }
 
     /// Leaves all that was written in the file itself.
-    pub fn open_alone(path: &Path, options: &Options) -> Result<Self> {
-        let patience = options.lock_timeout.min(PATIENCE_TO_BE_ALONE);
+    pub fn open_alone(path: &Path, settings: &Settings) -> Result<Self> {
+        let lock_timeout = settings.lock_timeout.min(EXCLUSIVE_OPEN_TIMEOUT);
         let opened = Self {
             mode: Mode::Alone,
-            patience,
-            ..Self::unopened(path, options)?
+            lock_timeout,
+            ..Self::unopened(path, settings)?
         }
         .opened()
         .and_then(|sqlite| {
-            sqlite.with_connection(patience, |connection| {
+            sqlite.with_connection(lock_timeout, |connection| {
                 // By the time that it closes, the log may be that of the file's replacement.
                 connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
                 connection.execute_batch("BEGIN EXCLUSIVE; COMMIT")?;
@@ -104,10 +104,10 @@ impl Sqlite {
         })
     }
 
-    pub fn open_leniently(path: &Path, options: &Options) -> Result<Self> {
+    pub fn open_leniently(path: &Path, settings: &Settings) -> Result<Self> {
         let sqlite = Self {
             mode: Mode::Lenient,
-            ..Self::unopened(path, options)?
+            ..Self::unopened(path, settings)?
         };
         if length(path) == 0 || !matches!(sqlite.header()?, (APPLICATION_ID, schema::VERSION, _)) {
             return Err(errors::cut_short(path));
@@ -115,14 +115,14 @@ impl Sqlite {
         Ok(sqlite)
     }
 
-    fn unopened(path: &Path, options: &Options) -> Result<Self> {
-        if options.key.is_some() && !cfg!(feature = "encryption") {
+    fn unopened(path: &Path, settings: &Settings) -> Result<Self> {
+        if settings.key.is_some() && !cfg!(feature = "encryption") {
             return Err(errors::no_encryption());
         }
-        let (patience, key) = (options.lock_timeout, options.key.clone());
+        let (lock_timeout, key) = (settings.lock_timeout, settings.key.clone());
         Ok(Self {
             path: create_private(path)?,
-            patience,
+            lock_timeout,
             key,
             mode: Mode::Shared,
             idle: Mutex::default(),
@@ -138,10 +138,10 @@ impl Sqlite {
         self.migrate().map(|()| self)
     }
 
-    pub(super) fn connect(&self, patience: Duration) -> rusqlite::Result<Connection> {
+    pub(super) fn connect(&self, lock_timeout: Duration) -> rusqlite::Result<Connection> {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(&self.path, flags)?;
-        connection.busy_timeout(patience)?;
+        connection.busy_timeout(lock_timeout)?;
         if let Some(key) = &self.key {
             // SQLCipher would print its complaints. In this form it takes the key as it is, without stretching it.
             connection.pragma_update(None, "cipher_log_level", "NONE")?;
@@ -172,14 +172,14 @@ impl Sqlite {
         if self.missing_steps()?.is_empty() {
             return Ok(());
         }
-        let _lock = WriterLock::acquire(&self.path, self.patience)?;
+        let _lock = WriterLock::acquire(&self.path, self.lock_timeout)?;
         // Another process may have done it while this one waited.
         let steps = self.missing_steps()?;
         if steps.is_empty() {
             return Ok(());
         }
-        self.with_connection(self.patience, |connection| {
-            switch_to_wal(connection, self.patience)?;
+        self.with_connection(self.lock_timeout, |connection| {
+            switch_to_wal(connection, self.lock_timeout)?;
             let transaction = rusqlite::Transaction::new_unchecked(
                 connection,
                 rusqlite::TransactionBehavior::Immediate,
@@ -219,7 +219,7 @@ impl Sqlite {
     fn header(&self) -> Result<(i64, i64, i64)> {
         let sql = "SELECT application_id, user_version, (SELECT COUNT(*) FROM sqlite_schema)
                    FROM pragma_application_id, pragma_user_version";
-        self.with_connection(self.patience, |connection| {
+        self.with_connection(self.lock_timeout, |connection| {
             connection.query_row(sql, [], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))
         })
     }
@@ -253,20 +253,20 @@ impl Sqlite {
             DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE,
             has_log(&self.path),
         );
-        self.with_connection(self.patience, |connection| {
+        self.with_connection(self.lock_timeout, |connection| {
             connection.set_db_config(setting, has_log).map(drop)
         })
     }
 }
 
 /// SQLite does not wait for readers here, whatever the busy timeout.
-fn switch_to_wal(connection: &Connection, patience: Duration) -> rusqlite::Result<()> {
+fn switch_to_wal(connection: &Connection, lock_timeout: Duration) -> rusqlite::Result<()> {
     let started = Instant::now();
     loop {
         match connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(())) {
             Err(cause)
                 if cause.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy)
-                    && started.elapsed() < patience =>
+                    && started.elapsed() < lock_timeout =>
             {
                 std::thread::sleep(Duration::from_millis(2));
             }

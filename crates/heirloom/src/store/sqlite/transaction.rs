@@ -24,7 +24,7 @@ impl<'a> SqliteTransaction<'a> {
     pub fn read(store: &'a Sqlite) -> Result<Self> {
         let transaction = Self {
             store,
-            connection: Some(store.take_connection(store.patience)?),
+            connection: Some(store.take_connection(store.lock_timeout)?),
             _lock: None,
         };
         transaction.execute("BEGIN", &[])?;
@@ -32,10 +32,10 @@ impl<'a> SqliteTransaction<'a> {
     }
 
     /// Each write sets `synchronous`, so that none inherits what the connection's last one had.
-    pub fn write(store: &'a Sqlite, synchronous: &str, patience: Duration) -> Result<Self> {
+    pub fn write(store: &'a Sqlite, synchronous: &str, lock_timeout: Duration) -> Result<Self> {
         let (lock, connection) = (
-            WriterLock::acquire(&store.path, patience)?,
-            store.take_connection(patience)?,
+            WriterLock::acquire(&store.path, lock_timeout)?,
+            store.take_connection(lock_timeout)?,
         );
         connection
             .pragma_update(None, "synchronous", synchronous)
@@ -182,8 +182,11 @@ fn cell(value: ValueRef<'_>) -> Result<Cell<'_>> {
 #[test]
 fn a_write_after_a_hasty_one_waits_for_the_disk() {
     let folder = tempfile::tempdir().unwrap();
-    let store =
-        crate::store::Store::open(&folder.path().join("db"), &crate::Options::default()).unwrap();
+    let store = crate::store::Store::open(
+        &folder.path().join("db"),
+        &crate::store::Settings::default(),
+    )
+    .unwrap();
     let level = |db: Db<'_>| db.value::<i64>("SELECT synchronous FROM pragma_synchronous", &[]);
     assert_eq!(
         [

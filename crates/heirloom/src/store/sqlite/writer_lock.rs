@@ -14,7 +14,7 @@ pub(super) struct WriterLock {
 }
 
 impl WriterLock {
-    pub fn acquire(store: &Path, patience: Duration) -> Result<Self> {
+    pub fn acquire(store: &Path, lock_timeout: Duration) -> Result<Self> {
         let path = open::with_suffix(store, "-lock");
         let cannot_open = |cause| errors::cannot_open(&path, &cause);
         let file = open::private_file()
@@ -31,7 +31,7 @@ impl WriterLock {
         std::thread::Builder::new()
             .spawn(move || sender.send(file.lock().map(|()| file)).is_ok())?;
         let file = receiver
-            .recv_timeout(patience)
+            .recv_timeout(lock_timeout)
             .map_err(|_| errors::busy(store))?
             .map_err(cannot_open)?;
         Ok(Self { _file: file })

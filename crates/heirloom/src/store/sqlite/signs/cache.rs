@@ -93,14 +93,14 @@ impl Cache {
 
 #[cfg(test)]
 mod tests {
-    use crate::Options;
+    use crate::store::Settings;
     use crate::store::{Depth, Store, VectorSet};
 
     #[test]
     fn a_large_set_follows_what_another_process_writes() {
         let folder = tempfile::tempdir().unwrap();
         let [reader, writer] =
-            [(); 2].map(|()| Store::open(&folder.path().join("db"), &Options::default()).unwrap());
+            [(); 2].map(|()| Store::open(&folder.path().join("db"), &Settings::default()).unwrap());
         let (set, mut random) = (
             VectorSet {
                 space: 1,

@@ -170,7 +170,7 @@ impl SpaceDb<'_> {
     }
 
     /// Deletes these passages' vectors, of every model, and the jobs to make them.
-    pub(super) fn delete_vectors(&self, passages: &[i64]) -> Result<()> {
+    pub fn delete_vectors(&self, passages: &[i64]) -> Result<()> {
         for model in self.models()? {
             self.finish_jobs(model.queue(), passages)?;
             let sql =
@@ -209,6 +209,16 @@ impl SpaceDb<'_> {
         let sql = "SELECT passage, signs FROM word_signs WHERE space = $1 AND model = $2 AND passage = ANY($3)";
         self.sql.rows(sql, &[&model.num, &Any(passages)], |row| {
             Ok((row.get(0)?, matcher.best_cosines(row.get(1)?)))
+        })
+    }
+
+    /// Visits every vector of a model, however long that takes.
+    pub fn each_vector(&self, model: &Model, mut visit: impl FnMut(i64, &[u8])) -> Result<()> {
+        self.sql.transaction.lift_time_limit()?;
+        let sql = "SELECT passage, vector FROM vectors WHERE space = $1 AND model = $2";
+        self.sql.each(sql, &[&model.num], |row| {
+            visit(row.get(0)?, row.get(1)?);
+            Ok(())
         })
     }
 

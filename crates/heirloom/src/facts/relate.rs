@@ -4,13 +4,12 @@ use heirloom_language::names::{self, UNNAMED_SPEAKER};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::explore::assemble;
-use super::{Edge, EdgeChange, aliases};
-use crate::facts::{self, Ruling};
+use crate::graph::{assemble, find_name};
+use crate::model::Ruling;
 use crate::store::{Link, SpaceDb, Tie, View};
 use crate::{
-    Action, Error, ErrorCode, Fact, Filter, Id, Memory, Outcome, Remember, Result, Space, Time,
-    limits,
+    Action, Edge, EdgeChange, Error, ErrorCode, Fact, Filter, Id, Memory, Outcome, Remember,
+    Result, Space, Time, limits,
 };
 
 /// A relation to state.
@@ -129,7 +128,7 @@ impl Space {
         )?;
         self.write(|db| {
             let id = self.state(db, &draft, &draft.targets(db)?)?;
-            let told = crate::engine::outcome_of(db, id)?;
+            let told = super::remember::outcome_of(db, id)?;
             let mut holder = self.find(db, &told.id.to_string())?;
             if request.pin && !holder.memory.pinned {
                 holder.memory.pinned = true;
@@ -250,7 +249,7 @@ impl Space {
             fact: Some(Box::new(fact)),
             ..draft.memory.clone()
         };
-        let (id, statement) = (memory.id, facts::interpret(&memory));
+        let (id, statement) = (memory.id, super::interpret(&memory));
         memory.describe(&statement);
         self.insert_facts(db, vec![(memory, statement)])?;
         let retired = db.facts_tied_to(Tie::ReplacedBy, &[id])?;
@@ -261,13 +260,13 @@ impl Space {
             .collect();
         missed.dedup();
         for old in missed {
-            for (ruled, (_, mut reading)) in db.readings(&[old, id])? {
-                reading
+            for (ruled, (_, mut analysis)) in db.analyses(&[old, id])? {
+                analysis
                     .rulings
                     .push((if ruled == id { old } else { id }, Ruling::LaterReplaces));
-                db.update_reading(ruled, &reading)?;
+                db.update_analysis(ruled, &analysis)?;
             }
-            facts::settle(db, &[old, id])?;
+            super::settle(db, &[old, id])?;
         }
         Ok(id)
     }
@@ -295,13 +294,13 @@ impl Draft {
     /// The edges that held when it was said, and that it is to end.
     fn targets(&self, db: SpaceDb<'_>) -> Result<Vec<Link>> {
         let Some(subject) =
-            aliases::find(db, &self.subject)?.filter(|_| self.change != EdgeChange::Add)
+            find_name(db, &self.subject)?.filter(|_| self.change != EdgeChange::Add)
         else {
             return Ok(Vec::new());
         };
         let (said, object) = (
             self.memory.time,
-            aliases::find(db, &self.object)?.map(|name| name.root),
+            find_name(db, &self.object)?.map(|name| name.root),
         );
         let mut links = db.links_from(
             subject.root,

@@ -4,7 +4,7 @@ use heirloom_language::text::mask_secrets;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{ask::ask, prompts};
+use crate::llm::{ask, prompts};
 use crate::{Hit, Method, Recall, Recalled, Result, Space};
 
 const SUB_QUERIES: usize = 3;

@@ -71,3 +71,16 @@ pub struct Graph {
     /// Whether the limit left edges out.
     pub truncated: bool,
 }
+
+/// What a fact that was told as a relation does to the graph.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EdgeChange {
+    /// The edge holds, beside any others.
+    Add,
+    /// The edge holds, and those with its subject and predicate but another object end.
+    Replace,
+    /// The edge no longer holds.
+    End,
+}

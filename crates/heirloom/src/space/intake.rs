@@ -1,9 +1,27 @@
 //! The one way in: every memory is checked, cleaned, stored and indexed here.
 
+use std::collections::HashMap;
+
+use heirloom_language::rules;
 use heirloom_language::text::{mask_json, mask_secrets, wrapper};
 
-use crate::store::{Item, SpaceDb};
-use crate::{Memory, Result, Space, index, limits};
+use crate::store::{FactFinder, FileRow, Item, Queue, SpaceDb};
+use crate::{Extractor, Kind, Memory, Result, Space, index, limits};
+
+pub(crate) const RULES: FactFinder<'static> = FactFinder {
+    name: "rules",
+    version: rules::VERSION,
+    queue: Queue {
+        kind: "extract",
+        model: 0,
+    },
+    reads_facts: true,
+};
+
+pub(crate) const PROPOSALS: Queue = Queue {
+    kind: "propose",
+    model: 0,
+};
 
 /// Checks the limits and masks secrets. Nothing is stored, logged or embedded before this.
 pub(crate) fn clean(memory: &mut Memory) -> Result<()> {
@@ -71,8 +89,22 @@ impl Space {
         }
         let items = db.insert_items(memories)?;
         self.index(db, &items)?;
-        crate::folders::register_notes(db, &items)?;
+        register_notes(db, &items)?;
         Ok(items)
+    }
+
+    pub(crate) fn queue_extraction(&self, db: SpaceDb<'_>) -> Result<()> {
+        db.queue_unread(RULES)?;
+        self.queue_proposals(db)
+    }
+
+    pub(crate) fn queue_proposals(&self, db: SpaceDb<'_>) -> Result<()> {
+        self.options()
+            .extractor
+            .as_deref()
+            .map_or(Ok(()), |extractor| {
+                db.queue_unread(finder(&name_of(extractor)))
+            })
     }
 
     /// Makes stored items findable by keyword now, and by meaning once their jobs are done.
@@ -82,4 +114,43 @@ impl Space {
             db.queue_embedding(embedder.id(), self.now())
         })
     }
+}
+
+/// Its name stays apart from those of the built-in finders.
+pub(crate) fn name_of(extractor: &dyn Extractor) -> String {
+    format!("extractor {}", extractor.id())
+}
+
+pub(crate) fn finder(name: &str) -> FactFinder<'_> {
+    FactFinder {
+        name,
+        version: 1,
+        queue: PROPOSALS,
+        reads_facts: false,
+    }
+}
+
+/// Makes the files of notes known, so that notes from an export follow their files too.
+fn register_notes(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
+    let notes = items
+        .iter()
+        .map(|item| &item.memory)
+        .filter(|memory| memory.kind == Kind::Note);
+    let files: HashMap<&str, &str> = notes
+        .filter_map(|note| {
+            note.thread
+                .as_deref()
+                .zip(note.metadata.get("path")?.as_str())
+        })
+        .collect();
+    files.into_iter().try_for_each(|(key, path)| {
+        let path = path.replace('\0', "");
+        db.save_file(&FileRow {
+            key: key.to_owned(),
+            path,
+            stamp: String::new(),
+            digest: None,
+            skipped: None,
+        })
+    })
 }

@@ -47,7 +47,7 @@ pub(crate) struct Packed {
 }
 
 impl Packed {
-    pub(super) fn add_block(&mut self, through: i64, block: &[u8]) -> Result<()> {
+    pub fn add_block(&mut self, through: i64, block: &[u8]) -> Result<()> {
         let ends =
             |run: &[u8]| usize::from(run.iter().map(|byte| u8::from(*byte < 0x80)).sum::<u8>());
         let numbers: usize = block.chunks(128).map(ends).sum();

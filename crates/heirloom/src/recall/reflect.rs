@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{ask::ask, prompts};
+use crate::llm::{ask, prompts};
 use crate::{Error, ErrorCode, Filter, Hit, Method, Recall, Result, Space, Time, limits};
 
 const MEMORIES_SHOWN: usize = 15;

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::{Chat, Curve, Embedder, Extractor, Key, Time, Weights};
+use crate::store::Settings;
+use crate::{Chat, Curve, Embedder, Error, Extractor, Key, Result, Time, limits};
 
 /// Tells the time.
 pub type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
@@ -45,11 +46,50 @@ impl Default for Options {
             extractor: None,
             key: None,
             clock: Arc::new(|| Time::from_unix_micros(jiff::Timestamp::now().as_microsecond())),
-            lock_timeout: Duration::from_secs(60),
+            lock_timeout: Settings::default().lock_timeout,
             working_cap: 50,
             working_ttl: Duration::from_secs(24 * 60 * 60),
             fading: Curve::default(),
             weights: Weights::default(),
+        }
+    }
+}
+
+impl Options {
+    pub(crate) fn check(&self) -> Result<()> {
+        limits::name("fact_language", self.fact_language.as_deref())?;
+        let weights = self.weights;
+        limits::within("relevance_weight", weights.relevance, 0.001..=1_000.0)?;
+        limits::within("recency_weight", weights.recency, 0.0..=1_000.0)?;
+        limits::within("importance_weight", weights.importance, 0.0..=1_000.0)?;
+        match self.fading {
+            Curve::HalfLife(half) if half.is_zero() => Err(Error::invalid("half_life", "is zero")),
+            Curve::MemVault { rate, damping } => limits::within("rate", rate, 0.0..=1_000.0)
+                .and(limits::within("damping", damping, 0.0..=1_000.0)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What a hit's rank is made of. Only the ratios matter.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Weights {
+    /// How well it matches the query. More than 0.
+    pub relevance: f64,
+    /// Its strength, by the [`Curve`] in use.
+    pub recency: f64,
+    /// Its importance.
+    pub importance: f64,
+}
+
+impl Default for Weights {
+    /// Strength and importance only break near ties.
+    fn default() -> Self {
+        Self {
+            relevance: 1.0,
+            recency: 0.03,
+            importance: 0.1,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A statement as it is stored: partly in its memory, for callers to see, and partly in a reading.
+//! A statement as it is stored: partly in its memory, for callers to see, and partly in an analysis.
 
 use heirloom_language::rules::{self, Claims, Relation, Statement, Utterance};
 use serde::{Deserialize, Serialize};
@@ -8,11 +8,11 @@ use crate::{Emotion, Fact, Id, Memory, Origin, Time};
 pub(crate) const EMOTIONS: &str = "joy excitement pride love gratitude calm curiosity focus satisfaction frustration warning \
     danger suspicion sadness fear";
 
-/// What the rules read in a fact beyond what its memory shows, and what the user ruled about it.
+/// What the rules found in a fact beyond what its memory shows, and what the user ruled about it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Reading {
-    /// A hash of whose words were read, so that the reading of an edited export is not trusted.
+pub(crate) struct Analysis {
+    /// A hash of whose words were read, so that the analysis of an edited export is not trusted.
     of: Option<Id>,
     pub claims: Claims,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -38,7 +38,7 @@ pub(crate) enum Ruling {
     JudgedToReplace,
 }
 
-impl Reading {
+impl Analysis {
     pub fn new(memory: &Memory, statement: &Statement, rulings: Vec<(Id, Ruling)>) -> Self {
         let relations = statement.relations.iter().cloned();
         Self {
@@ -157,11 +157,6 @@ impl Memory {
         self.thread_only = statement.thread_only && self.thread.is_some();
         self.describe(statement);
     }
-}
-
-/// Reads a fact's whole text as one statement.
-pub(crate) fn interpret(memory: &Memory) -> Statement {
-    crate::graph::statement(memory).unwrap_or_else(|| rules::interpret(&memory.utterance()))
 }
 
 fn fingerprint(memory: &Memory) -> Id {

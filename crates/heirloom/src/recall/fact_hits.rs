@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use heirloom_language::text;
 
-use super::about::telling_terms;
+use crate::facts::about::telling_terms;
 use crate::store::{SpaceDb, Tie, View};
 use crate::{Contribution, Fact, Hit, Id, Kind, Memory, Origin, Result, Status};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Edge, Graph};
+use crate::{Edge, Graph};
 
 const GRAPHML_HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
@@ -73,7 +73,7 @@ impl Graph {
     }
 
     /// Each edge, after the numbers of its two ends.
-    pub(super) fn numbered_edges(&self) -> impl Iterator<Item = (u64, u64, &Edge)> {
+    pub(crate) fn numbered_edges(&self) -> impl Iterator<Item = (u64, u64, &Edge)> {
         let numbers: HashMap<&str, u64> = self
             .entities
             .iter()

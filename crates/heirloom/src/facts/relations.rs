@@ -3,27 +3,17 @@
 
 use heirloom_language::names;
 use heirloom_language::rules::{self, Relation, Statement, Verdict};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
-use crate::Memory;
-use crate::facts::Entry;
+use super::Entry;
+use crate::{EdgeChange, Memory};
 
-/// What a fact that was told as a relation does to the graph.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum EdgeChange {
-    /// The edge holds, beside any others.
-    Add,
-    /// The edge holds, and those with its subject and predicate but another object end.
-    Replace,
-    /// The edge no longer holds.
-    End,
+/// Reads a fact's whole text as one statement.
+pub(crate) fn interpret(memory: &Memory) -> Statement {
+    statement(memory).unwrap_or_else(|| rules::interpret(&memory.utterance()))
 }
 
 /// The statement of a fact that was told as a relation.
-pub(crate) fn statement(memory: &Memory) -> Option<Statement> {
+fn statement(memory: &Memory) -> Option<Statement> {
     let fact = memory.fact.as_ref()?;
     let (change, subject, predicate, object) = (
         fact.edge?,

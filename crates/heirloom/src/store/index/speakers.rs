@@ -18,7 +18,7 @@ impl SpaceDb<'_> {
     }
 
     /// Adds `each` to a speaker's count for each of their items. A name goes with its last item.
-    pub(super) fn count_speakers(&self, items: &[Item], each: i64) -> Result<()> {
+    pub fn count_speakers(&self, items: &[Item], each: i64) -> Result<()> {
         let mut counts = BTreeMap::<&str, i64>::new();
         for name in items
             .iter()

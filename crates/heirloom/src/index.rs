@@ -3,23 +3,11 @@
 //! Removal finds an item's postings by splitting its text again, so a release that changes how text is split into
 //! terms must rebuild the index in a migration.
 
-mod candidates;
-mod packed;
-mod passages;
-mod postings;
-mod speakers;
-mod vectors;
-mod word_signs;
-
 use std::collections::BTreeMap;
 
 use heirloom_language::traits::Traits;
 
-pub(crate) use candidates::Candidate;
-pub(crate) use packed::{Packed, Posting};
-pub(crate) use passages::{PASSAGES, Passage};
-pub(crate) use vectors::{Model, Probe};
-pub(crate) use word_signs::{WordMatcher, words};
+use crate::store::index::{Passage, Posting};
 
 use crate::store::{Item, SpaceDb};
 use crate::{Result, cores};

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use super::capture;
 use crate::model::{USUAL_IMPORTANCE, spelled_as_in_json};
+use crate::space::intake;
 use crate::store::{Item, SpaceDb, Tie, View};
-use crate::{Action, Error, Filter, Id, Kind, Memory, Origin, Result, Space, Time, facts, limits};
+use crate::{Action, Error, Filter, Id, Kind, Memory, Origin, Result, Space, Time, limits};
 
 /// A hundred years.
 const LONGEST_TTL_SECONDS: u64 = 3_155_760_000;
@@ -158,7 +158,7 @@ impl Space {
         mut memory: Memory,
         request: &Remember,
     ) -> Result<Id> {
-        let (id, statement) = (self.told_id(db, &memory)?, facts::interpret(&memory));
+        let (id, statement) = (self.told_id(db, &memory)?, super::interpret(&memory));
         memory.state(&statement, Origin::Told, None);
         (memory.id, memory.importance) = (id, request.importance.unwrap_or(memory.importance));
         self.insert_facts(db, vec![(memory, statement)])?;
@@ -213,7 +213,7 @@ impl Space {
                 now,
             )
         };
-        capture::clean(&mut memory)?;
+        intake::clean(&mut memory)?;
         if memory.text.is_empty() {
             return Err(Error::invalid("text", "is empty").with_hint("say what to remember"));
         }
@@ -241,7 +241,7 @@ impl Space {
         twin.memory.expires_at = old_end.zip(again.expires_at).map(|(old, new)| old.max(new));
         db.update_item(&twin)?;
         if twin.memory.expires_at != old_end {
-            facts::settle(db, &[twin.memory.id])?;
+            super::settle(db, &[twin.memory.id])?;
         }
         Ok(Remembered::new(twin.memory.id, Outcome::Duplicate))
     }

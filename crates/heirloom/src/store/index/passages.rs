@@ -43,7 +43,7 @@ impl Passage {
 
 impl SpaceDb<'_> {
     /// Splits new items into passages with consecutive numbers.
-    pub(super) fn number_passages(&self, items: &[Item]) -> Result<Vec<Passage>> {
+    pub fn number_passages(&self, items: &[Item]) -> Result<Vec<Passage>> {
         let mut free = self.take_positions(items)?;
         let mut passages = Vec::new();
         for item in items {
@@ -69,7 +69,7 @@ impl SpaceDb<'_> {
         Ok(passages)
     }
 
-    pub(super) fn insert_passages(&self, passages: &[Passage], traits: &[Traits]) -> Result<()> {
+    pub fn insert_passages(&self, passages: &[Passage], traits: &[Traits]) -> Result<()> {
         let sql =
             "INSERT INTO passages (space, num, item, first_byte, end_byte, part, place, traits)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
@@ -101,7 +101,7 @@ impl SpaceDb<'_> {
     }
 
     /// Also deletes the threads that this leaves empty, since a thread's name can be telling.
-    pub(super) fn delete_passages(&self, items: &[Item]) -> Result<()> {
+    pub fn delete_passages(&self, items: &[Item]) -> Result<()> {
         let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
         self.sql.execute(
             "DELETE FROM passages WHERE space = $1 AND item = ANY($2)",

@@ -6,18 +6,18 @@ use std::ops::Range;
 use crate::Id;
 
 /// The first digits of a memory's id, which name it in every copy of a notebook.
-pub(super) type Key = String;
+pub(crate) type Key = String;
 
 const KEY_DIGITS: usize = 12;
 const CHECK_DIGITS: usize = 4;
 const QUOTE_KINDS: [&str; 4] = ["said", "past", "link", "summary"];
 
-pub(super) fn key_of(id: Id) -> Key {
+pub(crate) fn key_of(id: Id) -> Key {
     id.to_string().replace('-', "")[..KEY_DIGITS].to_owned()
 }
 
 /// The id for a fact that is known only by its key.
-pub(super) fn id_of(key: &str) -> Option<Id> {
+pub(crate) fn id_of(key: &str) -> Option<Id> {
     format!("{key}80008000000000000000").parse().ok()
 }
 
@@ -29,7 +29,7 @@ fn is_key(word: &str) -> bool {
 }
 
 /// What a line says, without the differences that writing it as Markdown makes.
-pub(super) fn plain(text: &str) -> String {
+pub(crate) fn plain(text: &str) -> String {
     let mut plain = String::new();
     for char in text
         .split_whitespace()
@@ -46,12 +46,12 @@ pub(super) fn plain(text: &str) -> String {
 }
 
 /// Text as one line in which no tag, comment or image takes effect.
-pub(super) fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     plain(text).replace('<', "\\<").replace("![", "!\\[")
 }
 
 /// The indent, the bullet and the space after it.
-pub(super) fn bullet(line: &str) -> Option<&str> {
+pub(crate) fn bullet(line: &str) -> Option<&str> {
     let start = line.trim_start();
     let unnumbered = start.trim_start_matches(|char: char| char.is_ascii_digit());
     let rest = match start.len() - unnumbered.len() {
@@ -90,7 +90,7 @@ fn without(text: &str, part: Range<usize>) -> String {
 
 /// A line that is a fact, or is to become one.
 #[derive(Debug, Clone)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     bullet: String,
     body: String,
     words: Vec<String>,
@@ -206,7 +206,7 @@ impl fmt::Display for Entry {
 
 /// A line of the diary, or of a page's history, links or summary. Nothing is learned from it.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Quote {
+pub(crate) struct Quote {
     pub kind: &'static str,
     pub key: Key,
     /// False once someone has changed its words, which makes it theirs.

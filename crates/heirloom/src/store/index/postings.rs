@@ -34,10 +34,7 @@ impl SpaceDb<'_> {
     }
 
     /// The passages are newer than all that are indexed. Returns the first passage of each term that is new to the space.
-    pub(super) fn append_postings(
-        &self,
-        added: &BTreeMap<String, Vec<Posting>>,
-    ) -> Result<Vec<i64>> {
+    pub fn append_postings(&self, added: &BTreeMap<String, Vec<Posting>>) -> Result<Vec<i64>> {
         let terms: Vec<&String> = added.keys().collect();
         let sql =
             "SELECT term, block FROM postings WHERE space = $1 AND term = ANY($2) AND through = $3";
@@ -63,7 +60,7 @@ impl SpaceDb<'_> {
             .collect())
     }
 
-    pub(super) fn remove_postings(&self, removed: &BTreeMap<String, Vec<Posting>>) -> Result<()> {
+    pub fn remove_postings(&self, removed: &BTreeMap<String, Vec<Posting>>) -> Result<()> {
         let sql =
             "SELECT through, block FROM postings WHERE space = $1 AND term = $2 AND through >= $3
                    ORDER BY through LIMIT 1";

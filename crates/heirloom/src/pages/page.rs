@@ -11,7 +11,7 @@ const OWN_TITLE: &str = "<!-- notebook -->";
 
 /// A part of a page that we keep.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Section {
+pub(crate) enum Section {
     Core,
     Conscious,
     Subconscious,
@@ -58,7 +58,7 @@ impl Section {
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Line {
+pub(crate) enum Line {
     Text(String),
     Heading(String),
     Entry(Entry),
@@ -82,7 +82,7 @@ impl fmt::Display for Line {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Page {
+pub(crate) struct Page {
     pub lines: Vec<(Option<Section>, Line)>,
 }
 
@@ -268,7 +268,7 @@ impl fmt::Display for Page {
     }
 }
 
-pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
+pub(crate) fn heading(line: &str) -> Option<(usize, &str)> {
     let line = line.trim();
     let name = line.trim_start_matches('#');
     let level = line.len() - name.len();

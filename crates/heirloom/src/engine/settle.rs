@@ -1,0 +1,134 @@
+//! Settling a doubt between two facts, and undoing a replacement or a merge.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::facts::{Entries, Entry, only_fact};
+use crate::model::Ruling;
+use crate::store::{SpaceDb, Tie};
+use crate::{Changed, Error, ErrorCode, Id, Result, Space};
+
+/// Undoing one replacement can bring on the next. This many are undone in one call.
+const MOST_ROUNDS: usize = 100;
+
+/// The user's decision about a fact. It goes before the rules, and a later decision goes before it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settle {
+    /// The id of the fact, or of the message that states it.
+    pub id: String,
+    /// The other fact. Without it, all that this one is replaced by, merged into or in dispute with.
+    pub other: Option<String>,
+    /// What holds.
+    pub decision: Decision,
+}
+
+impl Settle {
+    /// A decision about a fact and all that stand against it.
+    pub fn new(id: impl ToString, decision: Decision) -> Self {
+        Self {
+            id: id.to_string(),
+            other: None,
+            decision,
+        }
+    }
+}
+
+/// What the user can decide about two facts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Decision {
+    /// This one holds. The other is replaced or, if it was said later, forgotten.
+    Keep,
+    /// Both hold. This undoes a replacement or a merge.
+    Both,
+    /// They say the same, and the later is merged into the earlier.
+    Same,
+}
+
+impl Space {
+    /// Settles a doubt, or overturns a replacement or a merge.
+    pub fn settle(&self, request: &Settle) -> Result<Changed> {
+        self.change(|db| {
+            let this = only_fact(self.facts_named(db, &request.id)?, &request.id)?;
+            let mut others = match &request.other {
+                Some(other) => vec![only_fact(self.facts_named(db, other)?, other)?.id()],
+                None => opponents(db, this.id(), request.decision)?,
+            };
+            if others.is_empty() || others == [this.id()] {
+                let error = Error::new(
+                    ErrorCode::Conflict,
+                    format!("no other fact stands against {}", request.id),
+                );
+                return Err(error.with_hint(
+                    "name the other fact, or see `heirloom review` and `heirloom history`",
+                ));
+            }
+            let mut ids = vec![this.id()];
+            for _ in 0..MOST_ROUNDS {
+                others
+                    .iter()
+                    .try_for_each(|other| self.decide(db, &this, *other, request.decision))?;
+                ids.append(&mut others);
+                if request.other.is_none() && request.decision != Decision::Same {
+                    others = standing_against(db, this.id())?
+                        .into_iter()
+                        .filter(|id| !ids.contains(id))
+                        .collect();
+                }
+            }
+            Ok(Changed {
+                ids,
+                ..Changed::default()
+            })
+        })
+    }
+
+    fn decide(&self, db: SpaceDb<'_>, this: &Entry, other: Id, decision: Decision) -> Result<()> {
+        let Some(other) = Entries::new(db).get(other)? else {
+            return Ok(());
+        };
+        match decision {
+            Decision::Both => self.rule(db, this.id(), other.id(), Ruling::BothHold),
+            Decision::Same => self.rule(db, this.id(), other.id(), Ruling::LaterRepeats),
+            Decision::Keep if other.order() < this.order() => {
+                self.rule(db, this.id(), other.id(), Ruling::LaterReplaces)
+            }
+            Decision::Keep => self
+                .forget_in(db, &crate::Selection::ids([other.id()]))
+                .map(drop),
+        }
+    }
+}
+
+fn standing_against(db: SpaceDb<'_>, id: Id) -> Result<Vec<Id>> {
+    let fact = db
+        .items_with_ids(&[id])?
+        .pop()
+        .and_then(|item| item.memory.fact)
+        .unwrap_or_default();
+    Ok(fact
+        .merged_into
+        .or(fact.replaced_by)
+        .into_iter()
+        .chain(fact.disputed_with)
+        .collect())
+}
+
+/// Undoing a fact that nothing stands against brings back what it replaced.
+fn opponents(db: SpaceDb<'_>, id: Id, decision: Decision) -> Result<Vec<Id>> {
+    let against = standing_against(db, id)?;
+    if !against.is_empty() || decision != Decision::Both {
+        return Ok(against);
+    }
+    let replaced = db
+        .items_tied_to(Tie::ReplacedBy, &[id])?
+        .into_iter()
+        .map(|item| item.memory);
+    Ok(replaced
+        .filter(|old| !old.is_merged())
+        .map(|old| old.id)
+        .collect())
+}

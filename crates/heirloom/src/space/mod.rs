@@ -1,0 +1,138 @@
+//! The handles on a store and on a space, and the steps that all operations on a space share.
+
+pub(crate) mod intake;
+mod jobs;
+mod lookup;
+mod options;
+mod providers;
+
+use std::sync::Arc;
+
+pub use jobs::Worked;
+pub(crate) use jobs::{Batch, Step};
+pub use lookup::Show;
+pub use options::{Clock, Options, Weights};
+pub use providers::{Chat, ChatRequest, Extractor, Proposal};
+
+use crate::store::{SpaceDb, Store};
+use crate::{Action, Embedder, Event, Memory, Result, Time, limits};
+
+/// An open store. Clones share it, and any number of threads and processes may use one store at once.
+#[derive(Clone)]
+pub struct Engine(Arc<Shared>);
+
+struct Shared {
+    store: Store,
+    options: Options,
+}
+
+impl Engine {
+    pub(crate) fn new(store: Store, options: Options) -> Self {
+        Self(Arc::new(Shared { store, options }))
+    }
+
+    /// One owner's memory. It comes to exist with its first write.
+    pub fn space(&self, name: &str) -> Result<Space> {
+        limits::space_name("space", name)?;
+        Ok(Space {
+            engine: self.clone(),
+            name: name.to_owned(),
+            author: None,
+        })
+    }
+
+    /// Where the store is, without any password.
+    pub fn location(&self) -> String {
+        self.0.store.location()
+    }
+
+    /// Reads the whole store, and describes each fault in it.
+    pub fn check_integrity(&self) -> Result<Vec<String>> {
+        self.0.store.integrity_faults()
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.0.store
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.0.options
+    }
+
+    /// The time by the engine's clock.
+    pub fn now(&self) -> Time {
+        (self.0.options.clock)().with_offset_minutes(0)
+    }
+}
+
+/// One owner's memory: the boundary of every read, write and statistic.
+#[derive(Clone)]
+pub struct Space {
+    engine: Engine,
+    name: String,
+    pub(crate) author: Option<String>,
+}
+
+impl Space {
+    /// The space's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The same space, with writes and deletions recorded as this person's.
+    pub fn acting_as(self, author: &str) -> Result<Self> {
+        limits::name("author", Some(author))?;
+        Ok(Self {
+            author: Some(author.to_owned()),
+            ..self
+        })
+    }
+
+    pub(crate) fn now(&self) -> Time {
+        self.engine.now()
+    }
+
+    pub(crate) fn author(&self) -> Option<&str> {
+        self.author.as_deref()
+    }
+
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.engine.0.options
+    }
+
+    pub(crate) fn embedder(&self) -> Option<&dyn Embedder> {
+        self.options().embedder.as_deref()
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.engine.0.store
+    }
+
+    /// Adds an event to the memory's history.
+    pub(crate) fn note(&self, memory: &mut Memory, action: Action) {
+        memory.events.push(Event {
+            at: self.now(),
+            action,
+            by: self.author.clone(),
+        });
+    }
+
+    pub(crate) fn read<T>(&self, body: impl FnOnce(SpaceDb<'_>) -> Result<T>) -> Result<T> {
+        self.store().read(|db| body(db.space(&self.name)?))
+    }
+
+    /// A write that may add to the space, which is created if need be.
+    pub(crate) fn write<T>(&self, body: impl FnOnce(SpaceDb<'_>) -> Result<T>) -> Result<T> {
+        self.store()
+            .write(|db| body(db.created_space(&self.name, self.now())?))
+    }
+
+    /// A write that only changes what is there, and so does not create the space.
+    pub(crate) fn change<T>(&self, body: impl FnOnce(SpaceDb<'_>) -> Result<T>) -> Result<T> {
+        self.store().write(|db| body(db.locked_space(&self.name)?))
+    }
+}
