@@ -1,6 +1,7 @@
 //! Tells what a user wrote from what they pasted, and splits it into sentences.
 
 use super::meanings::listed;
+use crate::text;
 
 /// Only so many bytes of a message are read, and no sentence that is longer than the second limit.
 const LONGEST_MESSAGE: usize = 16_000;
@@ -27,7 +28,6 @@ const MATERIAL: &str = "email e-mail mail message text letter draft essay articl
 const MATERIAL_CHINESE: [&str; 9] = [
     "邮件", "文章", "如下", "这段", "这句", "翻译", "日志", "说", "写道",
 ];
-const ABBREVIATIONS: &str = "mr mrs ms dr prof st vs etc e.g i.e approx inc ltd jr sr";
 
 /// The text without code, markup, logs, quoted lines and whatever is announced as pasted.
 pub(super) fn own_words(text: &str) -> String {
@@ -176,41 +176,10 @@ fn push_without_captions(prose: &mut String, mut line: &str) {
     prose.extend([line, "\n"]);
 }
 
-/// A quotation stays in one sentence, however many it holds.
-pub(super) fn sentences(prose: &str) -> Vec<&str> {
-    let mut sentences = Vec::new();
-    let (mut start, mut quoted_until) = (0, 0);
-    for (at, char) in prose.char_indices() {
-        let end = at + char.len_utf8();
-        if at < quoted_until {
-            continue;
-        }
-        let ends = match char {
-            '"' | '“' | '「' => {
-                let close = prose[end..].find(['"', '”', '」']);
-                quoted_until = close.map_or(0, |close| end + close + 1);
-                false
-            }
-            '\n' | '。' | '！' | '？' => true,
-            '!' | '?' => !prose[end..].starts_with(['!', '?']),
-            '.' => {
-                prose[end..].starts_with(char::is_whitespace) && !is_abbreviation(&prose[start..at])
-            }
-            _ => false,
-        };
-        if ends {
-            sentences.push(prose[start..end].trim());
-            start = end;
-        }
-    }
-    sentences.push(prose[start..].trim());
-    sentences.retain(|sentence| (2..=LONGEST_SENTENCE).contains(&sentence.len()));
-    sentences
-}
-
-fn is_abbreviation(before: &str) -> bool {
-    let word = before.rsplit([' ', '(']).next().unwrap_or_default();
-    let is_initial = word.len() == 1 && word != "I" && word.starts_with(char::is_uppercase)
-        || word.len() == 3 && word.as_bytes()[1] == b'.' && word.starts_with(char::is_uppercase);
-    is_initial || word.len() <= 6 && listed(ABBREVIATIONS, &word.to_lowercase())
+/// The sentences that are short enough to parse.
+pub(super) fn sentences(prose: &str) -> impl Iterator<Item = &str> {
+    text::sentences(prose)
+        .into_iter()
+        .filter(|span| (2..=LONGEST_SENTENCE).contains(&span.len()))
+        .map(|span| &prose[span])
 }

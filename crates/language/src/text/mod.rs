@@ -5,6 +5,7 @@ mod english;
 mod fold;
 mod passages;
 mod secrets;
+mod sentences;
 mod terms;
 pub mod wrapper;
 
@@ -13,4 +14,5 @@ pub use english::is_stop_word;
 pub use fold::is_dense;
 pub use passages::passages;
 pub use secrets::{mask_json, mask_secrets};
+pub use sentences::sentences;
 pub use terms::{Term, terms};
