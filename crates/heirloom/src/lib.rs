@@ -21,8 +21,6 @@
 #![warn(missing_docs)]
 
 #[doc(hidden)]
-pub mod agents;
-#[doc(hidden)]
 pub mod compat;
 mod cores;
 pub mod encoding;
@@ -49,10 +47,10 @@ mod space;
 mod store;
 
 pub use engine::{
-    Changed, Copied, Cover, Covered, Decision, Erased, FactList, Facts, FailingJobs, Growth,
-    GrowthDay, Imported, IssuedToken, Jobs, List, Merged, NewToken, Page, Problem, Recorded,
-    Repaired, Selection, Settle, Sleep, Slept, SpaceSummary, Stats, ThreadList, ThreadSummary,
-    Threads,
+    Changed, Copied, Cover, Covered, Decision, Erased, FactList, Facts, FailingJobs, Feed,
+    FoundFact, Growth, GrowthDay, Imported, IssuedToken, Jobs, List, Merged, NewToken, Page,
+    Problem, Recorded, Repaired, Selection, Settle, Sleep, Slept, SpaceSummary, Stats, ThreadList,
+    ThreadSummary, Threads,
 };
 pub use error::{Error, ErrorCode, Result};
 pub use facts::{
@@ -69,17 +67,20 @@ pub use heirloom_embed::{
     DEFAULT_MODEL, DownloadProgress, EmbedError, Embedder, Embedding, GeminiEmbedder,
     LocalEmbedder, LocalOptions, OpenAiEmbedder, Precision, Purpose, ServiceOptions, Token,
 };
+pub use import::transcript;
 pub use llm::OpenAiChat;
 pub use model::{
-    Access, Action, Category, Curve, Edge, EdgeChange, Emotion, Entity, Event, Fact, Filter, Graph,
-    Id, Key, Kind, Learned, Memory, Message, NotebookMode, Origin, ParseTimeError, Role,
-    SkipReason, Status, Time, TokenInfo,
+    Access, Action, Category, Curve, DigestParts, Edge, EdgeChange, Emotion, Entity, Event, Fact,
+    Filter, Graph, Id, Key, Kind, Learned, Memory, Message, NotebookMode, Origin, ParseTimeError,
+    Role, SkipReason, Status, Time, TokenInfo, WorkDigest, last_work,
 };
 pub use notebook::{NotebookPass, NotebookReport, notebook_mode};
 pub use profile::{Profile, ProfileBlock};
 pub use recall::{
-    Context, ContextBlock, Contribution, Hit, Method, Recall, Recalled, Reflect, Reflection,
+    BlockOptions, Context, ContextBlock, Contribution, Hit, Method, Packed, Recall, Recalled,
+    Reflect, Reflection, Section,
 };
 pub use space::{
     Chat, ChatRequest, Clock, Engine, Extractor, Options, Proposal, Show, Space, Weights, Worked,
+    clean_text,
 };

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub use crate::import::{read_message, relay};
+pub use crate::import::read_message;
 use crate::{Access, Result, Space};
 
 /// Refuses a name that no space can have, without a store.
@@ -89,7 +89,7 @@ operations! {
     /// Store a fact or a working item.
     Remember, "remember", Write: crate::Remember => crate::Remembered = Space::remember;
     /// Keep the digest of a conversation with an agent.
-    KeepDigest, "digests", Write: crate::agents::WorkDigest => crate::Changed = Space::keep_digest;
+    KeepDigest, "digests", Write: crate::WorkDigest => crate::Changed = Space::keep_digest;
     /// Find the memories that best answer a query.
     Recall, "recall", Read: crate::Recall => crate::Recalled = Space::recall;
     /// Pack the memories that bear on a prompt into a block for a model.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use heirloom::agents::Source;
+use heirloom::transcript::Source;
 use heirloom::{Imported, Problem, Result, operations};
 use serde::Serialize;
 

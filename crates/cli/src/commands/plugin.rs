@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use heirloom::Access;
-use heirloom::agents::{self, Turn};
 use heirloom::operations::{self, Messages, Operation, Visitor};
-use heirloom::{Error, Message, Result};
+use heirloom::{Access, Error, Message, Result};
+use heirloom_agents::Turn;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -128,7 +127,7 @@ fn cleaned(request: Value) -> Result<Vec<Message>> {
     let mut messages = request_of::<Messages>(request)?.messages;
     messages
         .iter_mut()
-        .for_each(|message| message.text = agents::clean(&message.text));
+        .for_each(|message| message.text = heirloom::clean_text(&message.text));
     Ok(messages)
 }
 

@@ -1,7 +1,9 @@
 //! What the model is given: at the start, and before each prompt.
 
-use heirloom::agents::{self, Joined, Section};
-use heirloom::{Context, Hit, Id, Kind, List, Memory, Profile, Result, Role, operations};
+use heirloom::{
+    BlockOptions, Context, Filter, Hit, Id, Kind, List, Memory, Packed, Profile, Result, Role,
+    Section, last_work, operations,
+};
 
 use super::faults;
 use super::run::Run;
@@ -12,6 +14,8 @@ use crate::project::{Gathered, Place, Scope};
 const ANSWER_BY: f64 = 0.7;
 const USUAL_BUDGET: usize = 800;
 const START_BUDGET: usize = 1_200;
+/// Hosts cut injected text that is longer than 10,000 bytes, closing tag and all.
+const MOST_BYTES: usize = 9_500;
 const RECENT_DIGESTS: usize = 10;
 const PROFILE_BUDGET: usize = 400;
 /// Older messages of the conversation are still left out, but only after they have taken up room.
@@ -21,7 +25,7 @@ const QUERY_BYTES: usize = 4_000;
 
 impl Run {
     /// The profiles, and where the last work left off.
-    pub(super) fn opening(&mut self, scope: &Scope) -> String {
+    pub(super) fn opening(&mut self, scope: &Scope) -> Result<String> {
         let (thread, is_compacted) = (
             self.thread.id.clone(),
             self.thread.compacted_at == Some(self.now),
@@ -44,25 +48,21 @@ impl Run {
             .zip(found.into_iter().map(Option::unwrap_or_default))
         {
             facts.retain(is_new);
-            sections.push(Section::of_memories(&place.heading, facts));
+            sections.push(Section::listed(&place.heading, facts));
             places.push(place);
             work.extend(found.into_iter().map(|digest| (place, digest)));
         }
-        let latest = agents::last_work(work, |(_, digest)| digest)
+        let latest = last_work(work, |(_, digest)| digest)
             .into_iter()
             .filter(|(_, digest)| is_new(digest));
-        for ((place, digest), heading) in
-            latest.zip(["Where the last work here left off", "Before that"])
-        {
-            let whose = if place.is_on_server() {
-                ", in the team"
-            } else {
-                ""
+        for (number, (place, digest)) in latest.enumerate() {
+            let heading = match (number, place.is_on_server()) {
+                (0, false) => "Where the last work here left off",
+                (0, true) => "Where the last work here left off, in the team",
+                (_, false) => "Before that",
+                (_, true) => "Before that, in the team",
             };
-            sections.push(Section::of_memories(
-                &format!("{heading}{whose}"),
-                vec![digest],
-            ));
+            sections.push(Section::listed(heading, vec![digest]));
             places.push(place);
         }
         self.thread.turns.push(Turn {
@@ -71,11 +71,17 @@ impl Run {
             kind: TurnKind::Start,
             given: Vec::new(),
         });
-        self.give(agents::join(sections, START_BUDGET), &places)
+        let mut request = Context::new("");
+        request.budget = START_BUDGET;
+        let options = BlockOptions {
+            max_bytes: MOST_BYTES,
+            ..BlockOptions::default()
+        };
+        Ok(self.give(request.across(sections, options)?, &places))
     }
 
     /// What bears on the prompt, and is not before the model already.
-    pub(super) fn context(&mut self, scope: &Scope, prompt: &str) -> String {
+    pub(super) fn context(&mut self, scope: &Scope, prompt: &str) -> Result<String> {
         let mut request = Context::new(shortened(prompt));
         request.budget = self.settings.hook_budget.unwrap_or(USUAL_BUDGET);
         request.thread = Some(self.thread.id.clone());
@@ -86,10 +92,15 @@ impl Run {
         let is_news = |hit: &Hit| {
             !self.was_just_said(hit.kind, hit.thread.as_deref(), hit.time) && !is_idle(hit, prompt)
         };
+        let options = BlockOptions {
+            is_wanted: &is_news,
+            max_bytes: MOST_BYTES,
+            ..BlockOptions::default()
+        };
         let Gathered { found, faults } =
-            scope.context(&request, self.deadline.at(ANSWER_BY), is_news);
+            scope.context(&request, options, self.deadline.at(ANSWER_BY))?;
         faults.iter().for_each(faults::note);
-        self.give(found, &scope.places().collect::<Vec<_>>())
+        Ok(self.give(found, &scope.places().collect::<Vec<_>>()))
     }
 
     fn own_memories(&self, main: &Place) -> Result<Vec<Id>> {
@@ -115,25 +126,16 @@ impl Run {
     }
 
     /// Notes what is given, and returns its text. `places` has one for each section.
-    fn give(&mut self, joined: Joined, places: &[&Place]) -> String {
-        let given = joined
-            .block
-            .hits
-            .iter()
-            .zip(joined.sections)
-            .map(|(hit, section)| Given {
-                id: hit.id,
-                space: places[section].name().to_owned(),
-                is_on_server: places[section].is_on_server(),
-            });
-        self.thread.given.extend(
-            joined
-                .block
-                .hits
-                .iter()
-                .map(|hit| hit.id)
-                .chain(joined.repeats),
-        );
+    fn give(&mut self, packed: Packed, places: &[&Place]) -> String {
+        let given = packed.shown().map(|(section, hit)| Given {
+            id: hit.id,
+            space: places[section].name().to_owned(),
+            is_on_server: places[section].is_on_server(),
+        });
+        self.thread
+            .given
+            .extend(packed.block.hits.iter().map(|hit| hit.id));
+        self.thread.given.extend(&packed.repeats);
         if let Some(turn) = self.thread.turns.last_mut() {
             turn.given = given.collect();
             let counts = |given: &&Given| turn.kind != TurnKind::Start && !given.is_on_server;
@@ -141,7 +143,7 @@ impl Run {
                 .uncounted
                 .extend(turn.given.iter().filter(counts).cloned());
         }
-        joined.block.text
+        packed.block.text
     }
 }
 
@@ -157,7 +159,7 @@ fn digests(place: &Place, thread: &str, is_compacted: bool) -> Result<Vec<Memory
         return Ok(Vec::new());
     }
     let mut request = List::default();
-    (request.filter, request.limit) = (agents::digests(), RECENT_DIGESTS);
+    (request.filter, request.limit) = (Filter::digests(), RECENT_DIGESTS);
     request.filter.thread = is_compacted.then(|| thread.to_owned());
     let digests = place
         .call::<operations::List>(&request)?
@@ -172,7 +174,7 @@ fn digests(place: &Place, thread: &str, is_compacted: bool) -> Result<Vec<Memory
 fn is_idle(hit: &Hit, prompt: &str) -> bool {
     hit.kind == Kind::Episode
         && hit.role == Role::User
-        && (hit.text == prompt || agents::is_small_talk(&hit.text))
+        && (hit.text == prompt || heirloom_language::rules::is_small_talk(&hit.text))
 }
 
 /// A long prompt has its question at the start or at the end.

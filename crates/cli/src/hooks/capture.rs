@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use heirloom::agents::{self, Activity, Transcript};
-use heirloom::{Message, Result, Role, Time};
+use heirloom::{Message, Result, Role, Time, transcript};
+use heirloom_agents::Activity;
 
 use super::run::Run;
 use super::spool::Capture;
@@ -20,7 +20,7 @@ const SOURCE: &str = "hook";
 impl Run {
     /// Opens a turn, and gives the user's words, masked. They are captured now, as an interrupted turn has no end.
     pub(super) fn capture_prompt(&mut self, prompt: &str) -> Result<Option<String>> {
-        let words = agents::users_words(prompt).filter(|_| !self.thread.is_scheduled(prompt));
+        let words = transcript::users_words(prompt).filter(|_| !self.thread.is_scheduled(prompt));
         let words = words.map(|words| storable(&words));
         if self
             .thread
@@ -70,11 +70,9 @@ impl Run {
             return Ok(());
         };
         let is_allowed = |folder: Option<&Path>, time| self.consent.allows(folder, time);
-        let Transcript {
-            mut messages,
-            activity,
-            machine_turns,
-        } = agents::read_transcript(&rows, &self.thread.folder, &is_allowed);
+        let mut messages = transcript::read_speech(&rows, &is_allowed);
+        let activity = Activity::read(&rows[..], &self.thread.folder, &is_allowed);
+        let machine_turns = machine_turns(&rows);
         for turn in self
             .thread
             .turns
@@ -152,7 +150,7 @@ impl Run {
         messages: Vec<Message>,
         activity: Option<Activity>,
     ) -> Result<()> {
-        let turn = agents::Turn {
+        let turn = heirloom_agents::Turn {
             thread: self.thread.id.clone(),
             messages,
             activity,
@@ -168,9 +166,19 @@ impl Run {
     }
 }
 
+/// The ids of the turns whose prompts the host wrote.
+fn machine_turns(lines: &[u8]) -> Vec<String> {
+    lines
+        .split(|byte| *byte == b'\n')
+        .filter_map(|line| serde_json::from_slice::<serde_json::Value>(line).ok())
+        .filter(|row| row["promptSource"] == "system")
+        .filter_map(|row| row["promptId"].as_str().map(str::to_owned))
+        .collect()
+}
+
 /// Masked before it is cut, since half a secret is not recognised.
 fn storable(text: &str) -> String {
-    let mut text = agents::clean(text);
+    let mut text = heirloom::clean_text(text);
     text.truncate(text.floor_char_boundary(LONGEST_TEXT));
     text
 }

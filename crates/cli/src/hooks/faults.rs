@@ -39,10 +39,7 @@ pub fn recent() -> Vec<Fault> {
 }
 
 pub fn note(cause: impl Display) {
-    let cause = one_line(
-        &heirloom::agents::clean(&cause.to_string()),
-        CAUSE_CHARACTERS,
-    );
+    let cause = one_line(&heirloom::clean_text(&cause.to_string()), CAUSE_CHARACTERS);
     let _alone = WRITING.lock();
     let mut faults = recent();
     let before: u32 = faults

@@ -161,7 +161,7 @@ impl Run {
         };
         self.catch_up(&engine);
         self.deadline.begin("reading the profile");
-        Ok(self.opening(&self.scope(&engine)?))
+        self.opening(&self.scope(&engine)?)
     }
 
     fn on_prompt(&mut self, prompt: &str) -> Result<String> {
@@ -177,7 +177,7 @@ impl Run {
         };
         self.catch_up(&engine);
         self.deadline.begin("searching");
-        Ok(self.context(&self.scope(&engine)?, &words))
+        self.context(&self.scope(&engine)?, &words)
     }
 
     fn close_turn(&mut self) -> Result<()> {

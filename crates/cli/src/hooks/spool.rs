@@ -7,8 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use heirloom::agents::Turn;
 use heirloom::{Engine, Error, ErrorCode, Key, Result, Time};
+use heirloom_agents::Turn;
 use serde::{Deserialize, Serialize};
 
 use super::faults;
@@ -160,7 +160,7 @@ fn store(engine: &Engine, key: Option<&Key>, file: &Path) -> Result<()> {
         homes.main = project.space();
     }
     let space = engine.space(&homes.main)?;
-    space.record_turn(&turn)?;
+    turn.store(&space)?;
     homes.personal.map_or(Ok(()), |personal| {
         space.move_personal_facts(&personal).map(drop)
     })

@@ -4,8 +4,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use heirloom::agents::{Destination, Origin, Source, Spoken};
-use heirloom::{Imported, Result, operations};
+use heirloom::transcript::{Destination, Origin, Source, Spoken};
+use heirloom::{Imported, Result};
 
 use super::audience::{agent_and_session, is_owners};
 use super::{Audiences, Consent, Project};
@@ -56,7 +56,7 @@ impl Arrivals {
                 space.import_sorted(source, &mut |said| self.sort(said, true), progress)
             }
             (space, Source::Stream(input)) if self.consent.is_unlimited() => space.import(input),
-            (space, source) => operations::relay(
+            (space, source) => heirloom::transcript::relay(
                 source,
                 &mut |said| self.sort(said, false),
                 &mut |name, records| {

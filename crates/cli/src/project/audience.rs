@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use heirloom::agents::{Destination, Origin};
+use heirloom::transcript::{Destination, Origin};
 use heirloom::{Error, ErrorCode, Result};
 use regex::Regex;
 use serde::Deserialize;

@@ -4,18 +4,17 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Instant;
 
-use heirloom::agents::{Joined, Section, join};
 use heirloom::operations::{self, Operation};
-use heirloom::{Context, Engine, Error, ErrorCode, Hit, List, Recall, Recalled, Result, Show};
+use heirloom::{
+    BlockOptions, Context, Engine, Error, ErrorCode, Hit, List, Packed, Recall, Recalled, Result,
+    Section, Show,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Project, Team};
 use crate::remote::Remote;
 use crate::settings::Settings;
 use crate::target::{AnySpace, AnyStore};
-
-/// With no hit this good left, the others only shared a word with one that was left out.
-const LEAST_BEST_SCORE: f64 = 0.35;
 
 /// The names of the spaces for a folder.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -94,6 +93,27 @@ impl Place {
                 .clone()?;
         }
         self.space.call::<O>(request)
+    }
+
+    /// Starts a call on a thread of its own. The answer waits for it, but not past `until`.
+    fn ask<T: Send + 'static, Ask: FnOnce(&Self) -> Result<T> + Send + 'static>(
+        &self,
+        until: Instant,
+        ask: Ask,
+    ) -> impl FnOnce() -> Result<T> + use<T, Ask> {
+        let (sender, answer) = mpsc::channel();
+        let place = self.clone();
+        std::thread::spawn(move || sender.send(ask(&place)).is_ok());
+        let source = if self.is_on_server() {
+            "the team's server"
+        } else {
+            "the store"
+        };
+        move || {
+            let late = Error::new(ErrorCode::Busy, format!("{source} did not answer in time"));
+            let wait = until.saturating_duration_since(Instant::now());
+            answer.recv_timeout(wait).unwrap_or(Err(late))
+        }
     }
 
     /// A project that the token does not cover is simply not shared.
@@ -224,37 +244,37 @@ impl Scope {
         Gathered { found, faults }
     }
 
-    /// One block from all places, of the hits that are `wanted`. Its sections are numbered as `places` gives them.
+    /// One block from all places. Its sections are numbered as `places` gives them.
     pub fn context(
         &self,
         request: &Context,
+        options: BlockOptions,
         until: Instant,
-        wanted: impl Fn(&Hit) -> bool,
-    ) -> Gathered<Joined> {
-        let asked = request.clone();
-        let Gathered {
-            found: blocks,
-            faults,
-        } = self.ask_all(until, move |place| {
-            place.call::<operations::Context>(&asked)
-        });
-        let (mut sections, mut warnings) = (Vec::new(), Vec::new());
-        for (place, block) in self.places().zip(blocks) {
-            let mut block = block.unwrap_or_default();
-            block.hits.retain(&wanted);
-            if block.hits.iter().all(|hit| hit.score < LEAST_BEST_SCORE) {
-                block.hits.clear();
+    ) -> Result<Gathered<Packed>> {
+        let faults = std::cell::RefCell::new(Vec::new());
+        let sections = self.places().map(|place| {
+            if let AnySpace::Local(space) = &place.space {
+                return Section::search(&place.heading, space);
             }
-            sections.push(Section {
-                heading: place.heading.clone(),
-                hits: block.hits,
+            let request = request.clone();
+            let answer = place.ask(until, move |place| {
+                place.call::<operations::Context>(&request)
             });
-            warnings.extend(block.warnings);
-        }
-        let mut found = join(sections, request.budget);
-        warnings.dedup();
-        found.block.warnings = warnings;
-        Gathered { found, faults }
+            Section::found(&place.heading, || match answer() {
+                Ok(block) => block.hits,
+                Err(error) => {
+                    faults
+                        .borrow_mut()
+                        .extend(place.is_fault(&error).then_some(error));
+                    Vec::new()
+                }
+            })
+        });
+        let found = request.across(sections.collect(), options)?;
+        Ok(Gathered {
+            found,
+            faults: faults.take(),
+        })
     }
 
     /// Asks all places at once. One that has not answered in time is left behind.
@@ -263,30 +283,14 @@ impl Scope {
         until: Instant,
         ask: impl Fn(&Place) -> Result<T> + Clone + Send + 'static,
     ) -> Gathered<Vec<Option<T>>> {
-        let start = |place: &Place| {
-            let ((sender, answer), place, ask) = (mpsc::channel(), place.clone(), ask.clone());
-            std::thread::spawn(move || sender.send(ask(&place)).is_ok());
-            answer
-        };
-        let answers: Vec<_> = self.places().map(start).collect();
+        let answers: Vec<_> = self
+            .places()
+            .map(|place| place.ask(until, ask.clone()))
+            .collect();
         let (mut found, mut faults) = (Vec::new(), Vec::new());
         for (place, answer) in self.places().zip(answers) {
-            let source = if place.is_on_server() {
-                "the team's server"
-            } else {
-                "the store"
-            };
-            let late = |_| {
-                Err(Error::new(
-                    ErrorCode::Busy,
-                    format!("{source} did not answer in time"),
-                ))
-            };
-            let answer = answer
-                .recv_timeout(until.saturating_duration_since(Instant::now()))
-                .unwrap_or_else(late);
             found.push(
-                answer
+                answer()
                     .map_err(|error| faults.extend(place.is_fault(&error).then_some(error)))
                     .ok(),
             );

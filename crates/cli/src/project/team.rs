@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use heirloom::agents::WorkDigest;
 use heirloom::{
-    Covered, Engine, ErrorCode, Kind, Memory, Message, Remember, Result, Space, Time, operations,
+    Covered, Engine, ErrorCode, Kind, Memory, Message, Remember, Result, Space, Time, WorkDigest,
+    operations,
 };
 use serde::{Deserialize, Serialize};
 
@@ -179,6 +179,13 @@ impl Team {
         ))
     }
 
+    fn may_send(&self, memory: &Memory) -> bool {
+        // A copy would outlive its thread or its time.
+        let is_passing = memory.thread_only || memory.expires_at.is_some();
+        let is_said = matches!(memory.kind, Kind::Episode | Kind::Fact) || memory.is_digest();
+        !is_passing && (memory.is_shareable() || is_said && self.sharing >= Sharing::Turns)
+    }
+
     fn send_new(
         &self,
         from: &Space,
@@ -187,8 +194,11 @@ impl Team {
         save: impl Fn(&Sent) -> Result<()>,
     ) -> Result<()> {
         loop {
-            let (memories, end) =
-                from.news(sent.position, sent.since, self.sharing >= Sharing::Turns)?;
+            let heirloom::Feed {
+                mut memories,
+                next: end,
+            } = from.stored_after(sent.position, sent.since)?;
+            memories.retain(|(_, memory)| self.may_send(memory));
             for (position, memory) in memories {
                 match send(to, memory) {
                     Err(error)

@@ -45,7 +45,7 @@ impl Sought {
         }
         let Memory { thread, tags, .. } = space.show(&Show::new(memory.id.to_string()))?;
         Ok(thread
-            .filter(|_| tags == heirloom::agents::digests().tags)
+            .filter(|_| tags == Filter::digests().tags)
             .map(|thread| Self::Digest { thread }))
     }
 
@@ -63,7 +63,7 @@ impl Sought {
         let mut filter = Filter::default();
         match self {
             Self::Digest { thread } => {
-                filter = heirloom::agents::digests();
+                filter = Filter::digests();
                 filter.thread = Some(thread.clone());
             }
             Self::Said { kind, time, .. } => {

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{BufReader, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use heirloom::agents::{Activity, Destination, Source, Turn};
+use heirloom::transcript::{Destination, Source};
 use heirloom::{Imported, Result};
+use heirloom_agents::{Activity, Turn};
 use serde::Serialize;
 
 use crate::hooks::files;
@@ -159,9 +160,10 @@ fn digest(session: &Session, arrivals: &Arrivals, transcript: &Path) -> Result<(
     let AnySpace::Local(space) = &space else {
         return Ok(());
     };
-    space.record_turn(&Turn {
+    Turn {
         thread: thread.to_owned(),
         messages: Vec::new(),
         activity,
-    })
+    }
+    .store(space)
 }

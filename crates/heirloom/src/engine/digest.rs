@@ -2,36 +2,26 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Map, json};
+use heirloom_language::dialogue;
+use serde_json::json;
 
 use super::Changed;
 use super::moving::MOVED;
-use crate::agents::digest::{self, PARTS, Parts, TAG};
-use crate::agents::{self, Activity, WorkDigest, proposal};
+use super::turn::PROPOSAL_TAG;
+use crate::model::DIGEST_TAG;
 use crate::space::intake;
 use crate::store::{Item, SpaceDb, View};
-use crate::{Error, Filter, Hit, Id, Kind, Memory, Result, Role, Space, index, limits};
+use crate::{
+    DigestParts, Error, Filter, Hit, Id, Kind, Memory, Result, Role, Space, WorkDigest, index,
+    last_work, limits,
+};
 
-/// The last request and the outcome are looked for among so many messages.
-const RECENT_MESSAGES: usize = 60;
 const RECENT_DIGESTS: usize = 10;
 
 impl Space {
     /// Keeps a digest that was made in another store. The answer is empty if nothing changed.
-    #[doc(hidden)]
     pub fn keep_digest(&self, request: &WorkDigest) -> Result<Changed> {
-        let mut digest = self.new_digest(
-            &request.thread,
-            request.text.clone(),
-            request.time.unwrap_or(self.now()),
-        );
-        digest.agent.clone_from(&request.agent);
-        intake::clean(&mut digest)?;
-        for (field, value) in [("thread", &request.thread), ("text", &digest.text)] {
-            if value.trim().is_empty() {
-                return Err(Error::invalid(field, "is empty"));
-            }
-        }
+        let digest = self.new_digest(request, None)?;
         self.write(|db| {
             Ok(Changed {
                 ids: Vec::from_iter(self.replace_digest(db, digest)?),
@@ -40,73 +30,52 @@ impl Space {
         })
     }
 
-    pub(super) fn update_digest(
-        &self,
-        db: SpaceDb<'_>,
-        thread: &str,
-        activity: &Activity,
-    ) -> Result<()> {
-        let old = db.items_with_ids(&[self.digest_id(thread)])?.pop();
-        let mut parts = old
-            .as_ref()
-            .and_then(|old| Parts::of(&old.memory))
-            .unwrap_or_default();
-        parts.activity.add(activity);
+    /// Keeps a digest that quotes messages of this space, unless one of them has been hidden meanwhile.
+    pub fn keep_digest_of(&self, request: &WorkDigest, parts: &DigestParts) -> Result<()> {
+        let digest = self.new_digest(request, Some(parts))?;
+        self.write(|db| {
+            let mut sources = db.items_with_ids(&parts.sources)?;
+            sources.retain(|source| source.memory.forgotten_at.is_none());
+            let is_there = |id: &Id| sources.iter().any(|source| source.memory.id == *id);
+            if parts.sources.iter().all(is_there) {
+                self.replace_digest(db, digest)?;
+            }
+            Ok(())
+        })
+    }
 
-        let filter = Filter {
-            kinds: vec![Kind::Episode],
-            thread: Some(thread.to_owned()),
-            ..Filter::default()
-        };
-        let view = View::new(self.now(), None, &filter);
-        let mut items = db.newest_items(
-            &view,
-            None,
-            if old.is_some() {
-                RECENT_MESSAGES
-            } else {
-                limits::PAGE
-            },
-        )?;
-        let first = parts
-            .sources
-            .first()
-            .filter(|first| items.iter().all(|item| item.memory.id != **first));
-        items.extend(db.items_with_ids(first.map_or(&[], std::slice::from_ref))?);
-        let messages = items
-            .into_iter()
-            .rev()
-            .map(|item| item.memory)
-            .filter(|memory| memory.forgotten_at.is_none());
-        let messages: Vec<Memory> = messages.collect();
-
-        let (Some((text, parts)), Some(last)) =
-            (digest::compose(&messages, parts.activity), messages.last())
-        else {
-            return Ok(());
-        };
-        let mut digest = self.new_digest(thread, text, last.time);
-        (digest.agent, digest.metadata) = (
-            last.agent.clone(),
-            Map::from_iter([(PARTS.to_owned(), json!(parts))]),
-        );
-        intake::clean(&mut digest)?;
-        self.replace_digest(db, digest).map(drop)
+    /// This person's digest of a conversation, even if it is hidden.
+    pub fn digest(&self, thread: &str) -> Result<Option<Memory>> {
+        let mut found = self.read(|db| db.items_with_ids(&[self.digest_id(thread)]))?;
+        Ok(found.pop().map(|item| item.memory))
     }
 
     fn digest_id(&self, thread: &str) -> Id {
         Id::derive(&["digest", thread, self.author.as_deref().unwrap_or_default()])
     }
 
-    fn new_digest(&self, thread: &str, text: String, time: crate::Time) -> Memory {
-        Memory {
-            thread: Some(thread.to_owned()),
+    fn new_digest(&self, request: &WorkDigest, parts: Option<&DigestParts>) -> Result<Memory> {
+        let id = self.digest_id(&request.thread);
+        let time = request.time.unwrap_or(self.now());
+        let mut digest = Memory {
+            thread: Some(request.thread.clone()),
             // It quotes the assistant and its tools, so it is never the user's own word.
             role: Role::Assistant,
-            tags: vec![TAG.to_owned()],
+            agent: request.agent.clone(),
+            tags: vec![DIGEST_TAG.to_owned()],
             author: self.author.clone(),
-            ..Memory::new(self.digest_id(thread), Kind::Note, text, time, self.now())
+            ..Memory::new(id, Kind::Note, request.text.clone(), time, self.now())
+        };
+        if let Some(parts) = parts {
+            digest.metadata.insert(DIGEST_TAG.to_owned(), json!(parts));
         }
+        intake::clean(&mut digest)?;
+        for (field, value) in [("thread", &request.thread), ("text", &digest.text)] {
+            if value.trim().is_empty() {
+                return Err(Error::invalid(field, "is empty"));
+            }
+        }
+        Ok(digest)
     }
 
     /// What the user decided about the earlier version holds for this one, erasure too.
@@ -140,7 +109,7 @@ impl Space {
             .map(|memory| memory.id)
             .collect();
         let mut quoting = Vec::new();
-        for tag in [TAG, proposal::TAG, MOVED]
+        for tag in [DIGEST_TAG, PROPOSAL_TAG, MOVED]
             .into_iter()
             .filter(|_| !ids.is_empty())
         {
@@ -173,16 +142,16 @@ impl Space {
         hits: &mut Vec<Hit>,
     ) -> Result<()> {
         let takes_notes = view.filter.kinds.is_empty() || view.filter.kinds.contains(&Kind::Note);
-        if !takes_notes || !digest::asks_for_last_work(query) {
+        if !takes_notes || !dialogue::asks_for_last_work(query) {
             return Ok(());
         }
         let mut view = view.clone();
         view.filter.kinds = vec![Kind::Note];
-        view.filter.tags.push(TAG.to_owned());
+        view.filter.tags.push(DIGEST_TAG.to_owned());
         let mut digests = self.read(|db| db.newest_items(&view, None, RECENT_DIGESTS))?;
         let here = view.volunteered_in.flatten();
         digests.retain(|digest| digest.memory.thread != here);
-        let leading = agents::last_work(digests, |digest| &digest.memory);
+        let leading = last_work(digests, |digest| &digest.memory);
         hits.retain(|hit| leading.iter().all(|digest| digest.memory.id != hit.id));
         hits.splice(
             ..0,
@@ -196,9 +165,9 @@ impl Space {
 
 fn quoted_by(memory: &Memory) -> Vec<Id> {
     let named = |key: &str| memory.metadata.get(key)?.as_str()?.parse().ok();
-    Parts::of(memory).map_or_else(
+    memory.digest_parts().map_or_else(
         || {
-            [proposal::TAG, MOVED]
+            [PROPOSAL_TAG, MOVED]
                 .into_iter()
                 .filter_map(named)
                 .collect()

@@ -10,8 +10,8 @@ use utoipa::ToSchema;
 use super::export::{FORMAT_KEY, Line};
 use super::record::{CLASH, Fate, Incoming, Occurrences};
 use super::restore::EXPORTED_CLASH;
-use crate::agents::{Destination, Sorter, Source};
 use crate::import::{self, Fault, Record, Sink};
+use crate::transcript::{Destination, Sorter, Source};
 use crate::{Id, Result, Space};
 
 /// A batch is one transaction: large enough to be quick, small enough to let other writers in.
@@ -92,7 +92,6 @@ impl Space {
     }
 
     /// Imports, and puts each message of an agent's transcript where `sorter` says.
-    #[doc(hidden)]
     pub fn import_sorted(
         &self,
         source: Source,

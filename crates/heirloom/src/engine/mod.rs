@@ -37,3 +37,4 @@ pub use spaces::{Merged, SpaceSummary};
 pub use stats::{FailingJobs, Jobs, Stats};
 pub use timeline::{Growth, GrowthDay, ThreadList, ThreadSummary, Threads};
 pub use tokens::{IssuedToken, NewToken};
+pub use turn::{Feed, FoundFact};

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use super::export::{Line, lines_of};
 use super::{Changed, Selection};
-use crate::agents::personal;
 use crate::store::{Item, SpaceDb, Tie, View};
 use crate::{Error, ErrorCode, Filter, Id, Kind, Origin, Result, Space, limits};
 
@@ -15,7 +14,6 @@ pub(super) const MOVED: &str = "moved";
 
 impl Space {
     /// Moves memories, with what was derived from them, in one transaction. No import brings them back here.
-    #[doc(hidden)]
     pub fn move_to(&self, selection: &Selection, name: &str) -> Result<Changed> {
         selection.check()?;
         if selection.dry_run {
@@ -32,7 +30,6 @@ impl Space {
     }
 
     /// Moves the facts that were derived since the last call, and are true of the user everywhere.
-    #[doc(hidden)]
     pub fn move_personal_facts(&self, name: &str) -> Result<Changed> {
         if name == self.name() || self.read(|db| Ok(db.counter(SORTED)? == db.counter("items")?))? {
             return Ok(Changed::default());
@@ -154,10 +151,8 @@ fn personal_among(db: SpaceDb<'_>, mut facts: Vec<Item>) -> Result<Vec<i64>> {
         .map(|item| (item.memory.id, item.memory.text.as_str()))
         .collect();
     facts.retain(|item| {
-        personal::is_personal(
-            &item.memory,
-            source(item).and_then(|id| said.get(&id)).unwrap_or(&""),
-        )
+        item.memory
+            .is_personal(source(item).and_then(|id| said.get(&id)).unwrap_or(&""))
     });
     let repeats = db.items_tied_to(
         Tie::MergedInto,

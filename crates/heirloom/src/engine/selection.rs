@@ -67,7 +67,6 @@ impl Selection {
     }
 
     /// The facts that came from these messages of another space, and were moved here.
-    #[doc(hidden)]
     pub fn moved_from(messages: Vec<Id>) -> Self {
         Self {
             moved_from: messages,
@@ -237,7 +236,6 @@ pub(super) fn source_warning(sources: &[Id], verb: &str) -> Option<String> {
 
 impl Space {
     /// All that a selection covers, however much that is.
-    #[doc(hidden)]
     pub fn covered(&self, selection: &Selection) -> Result<Vec<Covered>> {
         selection.check()?;
         self.read(|db| {

@@ -16,6 +16,7 @@ mod relay;
 mod stream;
 #[cfg(test)]
 mod tests;
+pub mod transcript;
 
 use serde_json::{Map, Value};
 
@@ -23,7 +24,7 @@ pub(crate) use chats::{typed_in_claude_code, typed_in_codex};
 pub(crate) use message::message;
 pub(crate) use path::read_path;
 use records::records;
-pub use relay::{read_message, relay};
+pub use relay::read_message;
 pub(crate) use stream::{Sink, read_stream};
 
 /// One JSON object, and the line on which it starts, counted from 1.

@@ -6,7 +6,7 @@ use std::io::{BufWriter, Read, Seek, Write};
 use serde_json::{Map, Value};
 
 use super::{Fault, Record, Sink, message};
-use crate::agents::{Destination, Sorter, Source};
+use crate::transcript::{Destination, Sorter, Source};
 use crate::{Error, Imported, Message, Problem, Result};
 
 /// Reads one message as an import does. One that says nothing has an empty text, and is skipped when recorded.

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod curve;
+mod digest;
 mod fact;
 mod files;
 mod filter;
@@ -11,12 +12,15 @@ mod id;
 mod key;
 mod memory;
 mod message;
+mod sharing;
 mod token;
 mod trace;
 mod words;
 
 pub(crate) use analysis::{Analysis, EMOTIONS, Ruling};
 pub use curve::Curve;
+pub(crate) use digest::DIGEST_TAG;
+pub use digest::{DigestParts, WorkDigest, last_work};
 pub use fact::{Emotion, Fact, Learned, Origin};
 pub(crate) use files::note_location;
 pub use files::{NotebookMode, SkipReason};

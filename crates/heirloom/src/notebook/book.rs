@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, Sheet};
-use crate::agents::{digest, personal};
 use crate::pages::line::Key;
 use crate::pages::page::{Page, Section};
 use crate::{ErrorCode, Id, Memory, NotebookMode, Result, Time};
@@ -35,10 +34,8 @@ impl Settings {
             self.agent.is_some() && memory.agent.is_some() && self.agent != memory.agent;
         let is_passing = memory.thread_only || memory.expires_at.is_some();
         // Without files or commands, a digest only quotes an answer.
-        let is_private = || {
-            digest::is_only_talk(memory)
-                || !super::learn::was_written(memory) && personal::is_private(memory)
-        };
+        let is_private =
+            || memory.is_only_talk() || !super::learn::was_written(memory) && memory.is_private();
         !(is_others || is_passing || self.is_work() && is_private())
     }
 }

@@ -9,6 +9,7 @@ pub(crate) mod fact_hits;
 mod features;
 mod matches;
 mod meaning;
+mod packing;
 mod query;
 mod reflect;
 mod request;
@@ -20,7 +21,8 @@ mod weights;
 
 use std::time::Duration;
 
-pub use context::{Context, ContextBlock};
+pub use context::{BlockOptions, Context, ContextBlock, Section};
+pub use packing::Packed;
 pub use reflect::{Reflect, Reflection};
 pub use request::{Contribution, Hit, Method, Recall, Recalled};
 

@@ -181,6 +181,18 @@ impl Hit {
     }
 }
 
+impl From<Memory> for Hit {
+    /// A memory that no search found, whole.
+    fn from(memory: Memory) -> Self {
+        let uncertain = memory.fact.as_ref().is_some_and(|fact| fact.is_uncertain());
+        let text = memory.text.clone();
+        Self {
+            uncertain,
+            ..Self::new(memory, text, 1.0)
+        }
+    }
+}
+
 /// One signal's part in a hit's rank.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]

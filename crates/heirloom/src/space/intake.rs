@@ -23,6 +23,13 @@ pub(crate) const PROPOSALS: Queue = Queue {
     model: 0,
 };
 
+/// The text as it would be stored: without private and injected parts, and with secrets masked.
+pub fn clean_text(text: &str) -> String {
+    mask_secrets(&wrapper::strip_uncaptured(&text.replace('\0', "")))
+        .trim()
+        .to_owned()
+}
+
 /// Checks the limits and masks secrets. Nothing is stored, logged or embedded before this.
 pub(crate) fn clean(memory: &mut Memory) -> Result<()> {
     limits::text("text", &memory.text)?;

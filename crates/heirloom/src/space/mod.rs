@@ -8,6 +8,7 @@ mod providers;
 
 use std::sync::Arc;
 
+pub use intake::clean_text;
 pub use jobs::Worked;
 pub(crate) use jobs::{Batch, Step};
 pub use lookup::Show;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use heirloom::agents::clean;
+use heirloom::clean_text as clean;
 use heirloom::{Edge, Error, Explore, Hit, Result, Review, Show, Time, Version, operations};
 use rmcp::schemars::{self, JsonSchema};
 use serde::{Deserialize, Serialize};

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::io::BufRead;
 use std::path::Path;
 
+use heirloom::clean_text as clean;
+use heirloom::transcript::Allowed;
+use heirloom_language::dialogue::shortened;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use super::clean;
-use super::phrases::shortened;
-use super::transcript::{Allowed, is_allowed};
 
 const KEPT_FILES: usize = 16;
 const KEPT_COMMANDS: usize = 6;
@@ -41,10 +40,6 @@ impl Activity {
         reader.activity
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.commands.is_empty()
-    }
-
     pub(crate) fn add(&mut self, later: &Self) {
         later
             .files
@@ -57,6 +52,11 @@ impl Activity {
     }
 }
 
+fn is_allowed(row: &Value, allowed: Allowed) -> bool {
+    let time = row["timestamp"].as_str().and_then(|time| time.parse().ok());
+    allowed(row["cwd"].as_str().map(Path::new), time)
+}
+
 /// Only the last run of a command counts.
 fn put_last(list: &mut Vec<String>, entry: String, kept: usize) {
     list.retain(|old| old.trim_end_matches(FAILED) != entry.trim_end_matches(FAILED));
@@ -64,7 +64,7 @@ fn put_last(list: &mut Vec<String>, entry: String, kept: usize) {
     list.drain(..list.len().saturating_sub(kept));
 }
 
-pub(super) struct Reader<'a> {
+struct Reader<'a> {
     pub activity: Activity,
     folder: &'a Path,
     /// Claude Code's calls that await their results.

@@ -2,9 +2,6 @@
 
 use super::phrases::{Words, prose_lines, sentences, shortened};
 
-/// The tag of a fact that was made this way.
-pub(crate) const TAG: &str = "accepted-proposal";
-
 const LONGEST_REPLY_WORDS: usize = 14;
 const OPTION_CHARACTERS: usize = 300;
 const TOPIC_CHARACTERS: usize = 160;
@@ -35,7 +32,7 @@ const CHORES: &str = "run|running|rerun|commit|committing|push|pushing|restart|r
     looking|keep going|keep working|try|trying";
 
 /// What the user has settled by this reply to this message of the assistant's.
-pub(crate) fn accepted(proposal: &str, reply: &str) -> Option<String> {
+pub fn accepted_proposal(proposal: &str, reply: &str) -> Option<String> {
     let words = Words::of(reply);
     if words.count() > LONGEST_REPLY_WORDS || reply.contains(['?', '？']) || words.has(DOUBT) {
         return None;
@@ -197,7 +194,7 @@ mod tests {
         2. A table in PostgreSQL.\n- no new service\n3. Files\n\n```\n1. not\n2. this\n```\nWhich do you want?";
 
     fn settled(proposal: &str, reply: &str) -> Option<String> {
-        accepted(proposal, reply)
+        accepted_proposal(proposal, reply)
             .map(|fact| fact.replace("Accepted the assistant's proposal: ", ""))
     }
 

@@ -4,58 +4,22 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::activity::{Activity, Reader};
+pub use super::relay::relay;
 use crate::import::{self, Fault, Record, Sink};
 use crate::{Message, Result, Time};
 
 /// Says whether what happened in a folder at a time may be captured.
 pub type Allowed<'a> = &'a dyn Fn(Option<&Path>, Option<Time>) -> bool;
 
-/// What some lines of a transcript hold.
-#[derive(Debug, Default)]
-pub struct Transcript {
-    /// The speech, as an import would store it.
-    pub messages: Vec<Message>,
-    /// What the agent did.
-    pub activity: Activity,
-    /// The ids of the turns whose prompts the host wrote.
-    pub machine_turns: Vec<String>,
-}
-
-/// Reads whole lines of a Claude Code or Codex transcript, and passes over those that it does not know.
-pub fn read_transcript(lines: &[u8], folder: &Path, allowed: Allowed) -> Transcript {
-    let (mut reader, mut transcript) = (Reader::new(folder), Transcript::default());
-    for row in lines
-        .split(|byte| *byte == b'\n')
-        .filter_map(|line| serde_json::from_slice::<Value>(line).ok())
-    {
-        if row["promptSource"] == "system" {
-            transcript
-                .machine_turns
-                .extend(row["promptId"].as_str().map(str::to_owned));
-        }
-        if is_allowed(&row, allowed) {
-            reader.take(&row);
-        }
-    }
+/// The speech in whole lines of a Claude Code or Codex transcript, as an import would store it.
+pub fn read_speech(lines: &[u8], allowed: Allowed) -> Vec<Message> {
     let mut speech = Speech {
         messages: Vec::new(),
         allowed,
     };
     // Bytes in memory cannot fail to be read, and this sink never fails.
     let _ = import::read_stream(lines, &mut speech);
-    Transcript {
-        messages: speech.messages,
-        activity: reader.activity,
-        ..transcript
-    }
-}
-
-pub(super) fn is_allowed(row: &Value, allowed: Allowed) -> bool {
-    allowed(
-        row["cwd"].as_str().map(Path::new),
-        row["timestamp"].as_str().and_then(|time| time.parse().ok()),
-    )
+    speech.messages
 }
 
 /// What the user wrote in a prompt, as an import of the transcript reads it. Nothing if the host wrote all of it.

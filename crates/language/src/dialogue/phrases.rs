@@ -1,9 +1,10 @@
 //! Looking for set phrases in what people say.
 
 /// A text in lower case, with one space around each word and no punctuation.
-pub(super) struct Words(String);
+pub struct Words(String);
 
 impl Words {
+    /// The words of a text.
     pub fn of(text: &str) -> Self {
         let lower = text.to_lowercase().replace('’', "'");
         let words = lower
@@ -12,6 +13,7 @@ impl Words {
         Self(words.fold(" ".to_owned(), |text, word| text + word + " "))
     }
 
+    /// Each word in turn.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.split_whitespace()
     }
@@ -24,6 +26,7 @@ impl Words {
         })
     }
 
+    /// Whether it starts with one of the phrases.
     pub fn starts_with(&self, phrases: &str) -> bool {
         let rest = |phrase: &str| {
             self.0[1..]
@@ -48,19 +51,10 @@ impl Words {
 }
 
 /// The sentences outside fenced code and quotations, each with its closing mark.
-pub(super) fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    prose_lines(text).flat_map(|mut line| {
-        std::iter::from_fn(move || {
-            let is_end =
-                |(at, mark): &(usize, &str)| !mark.is_ascii() || line[at + 1..].starts_with(' ');
-            let end = line
-                .match_indices(['.', '!', '?', '。', '！', '？'])
-                .find(is_end);
-            let (sentence, rest) =
-                line.split_at(end.map_or(line.len(), |(at, mark)| at + mark.len()));
-            line = rest.trim_start();
-            Some(sentence.trim()).filter(|sentence| !sentence.is_empty())
-        })
+pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    prose_lines(text).flat_map(|line| {
+        let spans = crate::text::sentences(line);
+        spans.into_iter().map(|span| &line[span])
     })
 }
 
@@ -72,7 +66,7 @@ pub(super) fn prose_lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// One line of at most so many characters.
-pub(super) fn shortened(text: &str, characters: usize) -> String {
+pub fn shortened(text: &str, characters: usize) -> String {
     let line = text
         .split_whitespace()
         .take(characters)

@@ -1,7 +1,7 @@
 //! Which facts are true of the user in every project. In doubt a fact stays where it was said.
 
 use super::phrases::{Words, sentences};
-use crate::{Category, Memory};
+use crate::Category;
 
 const EVERYWHERE: &str = "all projects|all my projects|all of my projects|all repos|all my repos|all repositories|\
     all my repositories|every project|every repo|every repository|any project|any repo|any of my projects|\
@@ -22,7 +22,7 @@ const LIFE: &str = "i live|i now live|i'm living|i am living|i'm based|i am base
 const HOME_OR_WORK: [&str; 2] = ["lives_in", "works_at"];
 
 /// The statements in a message that it says to hold in every project.
-pub(crate) fn said_of_everywhere(text: &str) -> impl Iterator<Item = &str> {
+pub fn standing_wishes(text: &str) -> impl Iterator<Item = &str> {
     sentences(text).filter(|sentence| {
         let words = Words::of(sentence);
         !sentence.ends_with(['?', '？']) && is_everywhere(&words) && words.has(STANDING)
@@ -37,21 +37,15 @@ fn is_everywhere(words: &Words) -> bool {
     words.has(EVERYWHERE) && (!words.has(HERE) || words.has("not just|not only|不只|不仅"))
 }
 
-/// `source` is the message that the fact was found in, where the words that widen or narrow it may have stayed.
-pub(crate) fn is_personal(fact: &Memory, source: &str) -> bool {
-    let Some(details) = fact.fact.as_ref().filter(|_| !fact.thread_only) else {
-        return false;
-    };
-    let (words, stem) = (
-        Words::of(&fact.text),
-        fact.text.trim_end_matches(['.', '。']).to_lowercase(),
-    );
+/// Whether a fact is true of its speaker in every project.
+///
+/// `source` is the message that it was found in, where the words that widen or narrow it may have stayed.
+pub fn is_personal(fact: &str, category: Category, predicate: Option<&str>, source: &str) -> bool {
+    let stem = fact.trim_end_matches(['.', '。']).to_lowercase();
     let sentence = sentences(source).find(|sentence| sentence.to_lowercase().contains(&stem));
-    let sentence = Words::of(sentence.unwrap_or(&fact.text));
-    if is_everywhere(&sentence) {
-        return true;
-    }
-    is_of_life(&words, details.category, details.predicate.as_deref()) && !sentence.has(HERE)
+    let sentence = Words::of(sentence.unwrap_or(fact));
+    is_everywhere(&sentence)
+        || is_of_life(&Words::of(fact), category, predicate) && !sentence.has(HERE)
 }
 
 fn is_of_life(words: &Words, category: Category, predicate: Option<&str>) -> bool {
@@ -70,28 +64,14 @@ fn names_life(words: &Words) -> bool {
     words.has(LIFE) || !is_code && FAMILY.split('|').any(is_kin)
 }
 
-fn is_about_oneself(words: &Words) -> bool {
+/// Whether it speaks of "I" and not of "we".
+pub fn is_about_oneself(words: &Words) -> bool {
     words.has(ONESELF) && !words.has(OURSELVES)
 }
 
-/// Whether a fact is for the team: one about the project, or a decision.
-pub(crate) fn may_share(fact: &Memory) -> bool {
-    let is_decision = fact
-        .fact
-        .as_ref()
-        .is_some_and(|details| details.category == Category::Decision);
-    !is_private(fact) && (is_decision || !is_about_oneself(&Words::of(&fact.text)))
-}
-
-/// Whether a fact is about anyone's health or identity, or belongs in its speaker's personal space.
-pub(crate) fn is_private(fact: &Memory) -> bool {
-    let category = fact.fact.as_ref().map(|details| details.category);
-    matches!(category, Some(Category::Health | Category::Identity)) || is_personal(fact, "")
-}
-
 /// Whether a sentence tells of the speaker's own life, and so has no place in a digest that others may read.
-pub(super) fn tells_of_life(sentence: &str, time: crate::Time) -> bool {
-    let found = heirloom_language::rules::extract(&heirloom_language::rules::Utterance {
+pub fn tells_of_life(sentence: &str, time: crate::Time) -> bool {
+    let found = crate::rules::extract(&crate::rules::Utterance {
         text: sentence,
         speaker: None,
         time,

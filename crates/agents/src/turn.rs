@@ -1,0 +1,85 @@
+//! Storing a turn with an agent, and what is learned from it beyond the facts that the engine finds.
+
+use heirloom::{FoundFact, Kind, List, Memory, Message, Result, Role, Space};
+use heirloom_language::dialogue;
+use serde::{Deserialize, Serialize};
+
+use crate::{Activity, digest};
+
+const LONGEST_WISH_BYTES: usize = 400;
+const MOST_WISHES: usize = 4;
+
+/// Part of a conversation with an agent.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Turn {
+    /// The conversation.
+    pub thread: String,
+    /// What was said. Two texts with one id are both kept.
+    pub messages: Vec<Message>,
+    /// What the agent did. It is there once the agent has answered, and the digest is then brought up to date.
+    pub activity: Option<Activity>,
+}
+
+impl Turn {
+    /// Records the messages, learns from them and updates the digest. Doing it again adds nothing.
+    pub fn store(&self, space: &Space) -> Result<()> {
+        for said in space.record_turn(&self.messages)? {
+            if said.role == Role::User {
+                learn_accepted_proposal(space, &said)?;
+                learn_standing_wishes(space, &said)?;
+            }
+        }
+        match &self.activity {
+            Some(activity) => digest::update(space, &self.thread, activity),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The latest memories of one kind in a message's conversation, up to its time.
+fn up_to(space: &Space, said: &Memory, kind: Kind) -> Result<Vec<Memory>> {
+    let mut request = List::default();
+    request.filter.kinds = vec![kind];
+    request.filter.thread.clone_from(&said.thread);
+    request.filter.until = Some(said.time);
+    request.all = kind == Kind::Fact;
+    Ok(space.list(&request)?.memories)
+}
+
+fn learn_accepted_proposal(space: &Space, reply: &Memory) -> Result<()> {
+    let earlier = up_to(space, reply, Kind::Episode)?;
+    let before = earlier.iter().skip_while(|said| said.id != reply.id).nth(1);
+    if let Some(offer) = before
+        && offer.role == Role::Assistant
+        && let Some(text) = dialogue::accepted_proposal(&offer.text, &reply.text)
+    {
+        space.add_found_fact(&FoundFact {
+            source: reply.id,
+            label: "accepted".into(),
+            text,
+            proposal: Some(offer.id),
+        })?;
+    }
+    Ok(())
+}
+
+/// What is said to hold in every project is a fact, even where the language rules see none.
+fn learn_standing_wishes(space: &Space, said: &Memory) -> Result<()> {
+    let wishes =
+        dialogue::standing_wishes(&said.text).filter(|wish| wish.len() < LONGEST_WISH_BYTES);
+    for (number, wish) in wishes.take(MOST_WISHES).enumerate() {
+        let states_it = |fact: &Memory| {
+            let words = fact.text.to_lowercase();
+            fact.time == said.time && wish.to_lowercase().contains(words.trim_end_matches('.'))
+        };
+        if !up_to(space, said, Kind::Fact)?.iter().any(states_it) {
+            space.add_found_fact(&FoundFact {
+                source: said.id,
+                label: format!("wish {number}"),
+                text: wish.to_owned(),
+                proposal: None,
+            })?;
+        }
+    }
+    Ok(())
+}

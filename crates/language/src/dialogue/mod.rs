@@ -1,0 +1,29 @@
+//! What people say in a conversation with an agent.
+
+mod personal;
+mod phrases;
+mod proposal;
+
+pub use personal::{is_about_oneself, is_personal, standing_wishes, tells_of_life};
+pub use phrases::{Words, sentences, shortened};
+pub use proposal::accepted_proposal;
+
+const LONGEST_QUESTION_WORDS: usize = 14;
+const RESUMING: &str = "where were we|where was i|where did we leave|where we left off|where did i leave off|\
+    where i left off|where did we stop|where did we get to|what were we doing|what were we working on|\
+    what was i working on|what did we do last|what did we work on|what was the last thing we|catch me up|\
+    上次做到哪|我们做到哪|刚才做到哪|上次说到哪|上次做了什么";
+
+/// Whether a text asks where the work left off. Such a question shares no word with its answer.
+pub fn asks_for_last_work(text: &str) -> bool {
+    if text.len() >= 200 {
+        return false;
+    }
+    let words = Words::of(text);
+    words.count() <= LONGEST_QUESTION_WORDS && words.has(RESUMING)
+}
+
+/// Whether a text thanks someone or takes leave.
+pub fn is_thanks(text: &str) -> bool {
+    Words::of(text).has("thanks|thank you|thx|cheers|bye|谢谢")
+}
