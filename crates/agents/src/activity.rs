@@ -1,6 +1,5 @@
 //! The files that an agent changed and the commands that it ran, as its host's transcript tells them.
 
-use std::collections::HashMap;
 use std::io::BufRead;
 use std::path::Path;
 
@@ -9,6 +8,8 @@ use heirloom::transcript::Allowed;
 use heirloom_language::dialogue::shortened;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::hosts::{claude_code, codex};
 
 const KEPT_FILES: usize = 16;
 const KEPT_COMMANDS: usize = 6;
@@ -30,14 +31,20 @@ pub struct Activity {
 impl Activity {
     /// From the lines of a Claude Code or Codex transcript. Files inside `folder` are named from there.
     pub fn read(transcript: impl BufRead, folder: &Path, allowed: Allowed) -> Self {
-        let mut reader = Reader::new(folder);
+        let mut log = Log {
+            activity: Self::default(),
+            folder,
+        };
+        let mut claude_code = claude_code::Reader::default();
         let rows = transcript
             .split(b'\n')
             .map_while(Result::ok)
             .filter_map(|line| serde_json::from_slice(&line).ok());
-        rows.filter(|row| is_allowed(row, allowed))
-            .for_each(|row| reader.take(&row));
-        reader.activity
+        for row in rows.filter(|row| is_allowed(row, allowed)) {
+            claude_code.read(&row, &mut log);
+            codex::read(&row, &mut log);
+        }
+        log.activity
     }
 
     pub(crate) fn add(&mut self, later: &Self) {
@@ -64,86 +71,14 @@ fn put_last(list: &mut Vec<String>, entry: String, kept: usize) {
     list.drain(..list.len().saturating_sub(kept));
 }
 
-struct Reader<'a> {
-    pub activity: Activity,
+/// Takes what a host's reader finds.
+pub(crate) struct Log<'a> {
+    activity: Activity,
     folder: &'a Path,
-    /// Claude Code's calls that await their results.
-    calls: HashMap<String, Call>,
 }
 
-enum Call {
-    Edit(String),
-    Command(String),
-}
-
-impl<'a> Reader<'a> {
-    pub fn new(folder: &'a Path) -> Self {
-        Self {
-            activity: Activity::default(),
-            folder,
-            calls: HashMap::new(),
-        }
-    }
-
-    pub fn take(&mut self, row: &Value) {
-        for block in row["message"]["content"].as_array().into_iter().flatten() {
-            self.take_claude_block(block, row);
-        }
-        if row["payload"]["type"] == "item_completed" {
-            self.take_codex_item(&row["payload"]["item"]);
-        }
-    }
-
-    fn take_claude_block(&mut self, block: &Value, row: &Value) {
-        let input = |key: &str| block["input"][key].as_str().map(str::to_owned);
-        let call = match block["name"].as_str() {
-            Some("Write" | "Edit" | "MultiEdit") => input("file_path").map(Call::Edit),
-            Some("NotebookEdit") => input("notebook_path").map(Call::Edit),
-            Some("Bash" | "PowerShell") => input("command").map(Call::Command),
-            _ => None,
-        };
-        self.calls
-            .extend(block["id"].as_str().map(str::to_owned).zip(call));
-        let has_failed = block["is_error"] == true;
-        match block["tool_use_id"]
-            .as_str()
-            .and_then(|id| self.calls.remove(id))
-        {
-            Some(Call::Edit(file)) if !has_failed => self.changed(&file),
-            Some(Call::Command(command)) if row["toolDenialKind"].is_null() => {
-                self.ran(&command, has_failed)
-            }
-            _ => {}
-        }
-    }
-
-    fn take_codex_item(&mut self, item: &Value) {
-        match (item["type"].as_str(), item["status"].as_str()) {
-            (Some("FileChange"), Some("completed")) => {
-                item["changes"]
-                    .as_object()
-                    .into_iter()
-                    .flatten()
-                    .for_each(|(file, _)| self.changed(file));
-            }
-            (Some("CommandExecution"), Some(status @ ("completed" | "failed"))) => {
-                let words: Vec<&str> = item["command"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .flat_map(Value::as_str)
-                    .collect();
-                let command = match words.as_slice() {
-                    [_shell, "-c" | "-lc" | "-Command", script] => (*script).to_owned(),
-                    words => words.join(" "),
-                };
-                self.ran(&command, status == "failed");
-            }
-            _ => {}
-        }
-    }
-
-    fn changed(&mut self, file: &str) {
+impl Log<'_> {
+    pub fn changed(&mut self, file: &str) {
         let file = Path::new(file)
             .strip_prefix(self.folder)
             .map_or(file.into(), Path::to_string_lossy);
@@ -154,7 +89,7 @@ impl<'a> Reader<'a> {
         );
     }
 
-    fn ran(&mut self, command: &str, has_failed: bool) {
+    pub fn ran(&mut self, command: &str, has_failed: bool) {
         let command = clean(command);
         let line = command.lines().next().unwrap_or_default();
         if !only_looks(line) {

@@ -7,6 +7,7 @@ use heirloom::{
     Chat, DEFAULT_MODEL, Embedder, Error, GeminiEmbedder, LocalEmbedder, LocalOptions, OpenAiChat,
     OpenAiEmbedder, Result, ServiceOptions,
 };
+use heirloom_agents::environment::proxy;
 
 use crate::progress;
 use crate::settings::{Settings, variable};
@@ -124,8 +125,4 @@ fn access(
         options.proxy = proxy();
     }
     options
-}
-
-pub fn proxy() -> Option<String> {
-    variable("HTTPS_PROXY").or_else(|| variable("https_proxy"))
 }

@@ -8,13 +8,10 @@ mod fading;
 mod hooks;
 mod output;
 mod progress;
-mod project;
-mod remote;
 mod service;
 mod session;
 mod settings;
 mod setup;
-mod target;
 
 use std::process::ExitCode;
 
@@ -46,7 +43,7 @@ fn main() -> ExitCode {
     }
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(refusal) => return hooks::despite(&refusal).unwrap_or_else(|| refuse(&refusal)),
+        Err(refusal) => return hooks::on_usage_error(&refusal).unwrap_or_else(|| refuse(&refusal)),
     };
     let output = Output::new(cli.global.json);
     cli.command

@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use heirloom::operations::Operation;
 use heirloom::{Engine, Error, ErrorCode, Options, Result, Space, Worked};
+use heirloom_agents::Router;
+use heirloom_agents::client::{AnySpace, AnyStore, Remote};
 
 use crate::embedder::Model;
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::remote::Remote;
 use crate::settings::Settings;
-use crate::target::{AnySpace, AnyStore};
 
 /// How long one stretch of work runs before the progress is shown again.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
@@ -79,6 +79,19 @@ impl Session {
                 return Ok(total);
             }
         }
+    }
+
+    /// Finishes an import of transcripts, in each space that it reached.
+    pub fn settle(&self, router: &Router) -> Result<()> {
+        router.settle(&self.engine, self.space.name(), |space| {
+            let session = Self {
+                space: space.clone(),
+                engine: self.engine.clone(),
+                ..*self
+            };
+            self.output.warn(session.work_with_progress()?.warnings);
+            Ok(())
+        })
     }
 
     /// Others may go on writing, so this waits only for as many jobs as there are now.

@@ -7,6 +7,10 @@ use std::str::FromStr;
 use etcetera::BaseStrategy;
 use heirloom::encoding::decode;
 use heirloom::{Error, ErrorCode, Key, Result};
+pub use heirloom_agents::environment::{folders, variable};
+use heirloom_agents::files::StoreFolder;
+use heirloom_agents::hosts::openclaw::Audiences;
+use heirloom_agents::{Project, Sharing, SpaceChoice, Spaces, Team};
 
 use crate::arguments::{Global, Length};
 
@@ -86,7 +90,7 @@ settings! {
     hook_deadline: Length,
     team_server: String,
     team_projects: String,
-    share: crate::project::Sharing,
+    share: Sharing,
 }
 
 /// Settings that may name a file, which in a settings file is relative to that file.
@@ -129,9 +133,7 @@ impl Settings {
             .clone()
             .map(|db| expand_home("db", db))
             .or(settings.db);
-        let project = flags
-            .project
-            .then(|| crate::project::Project::of(Path::new(".")).space());
+        let project = flags.project.then(|| Project::of(Path::new(".")).space());
         let chosen = flags.space.clone().or(project);
         settings.is_space_chosen = chosen.is_some() || variable("HEIRLOOM_SPACE").is_some();
         settings.space = chosen.or(settings.space);
@@ -151,13 +153,40 @@ impl Settings {
 
     /// The spaces that get what is true of the user everywhere, whichever space this command works on.
     pub fn personal_spaces(&self) -> Vec<String> {
-        let in_openclaw = crate::project::Audiences::load()
+        let in_openclaw = Audiences::load()
             .ok()
             .and_then(|audiences| audiences.plugin.user);
         [self.own_space.as_deref().unwrap_or("default").to_owned()]
             .into_iter()
             .chain(in_openclaw)
             .collect()
+    }
+
+    pub fn space_choice(&self) -> SpaceChoice {
+        SpaceChoice {
+            name: self.space().to_owned(),
+            is_only: self.is_space_chosen,
+        }
+    }
+
+    /// The spaces that an agent uses in a folder.
+    pub fn spaces(&self, folder: &Path) -> Spaces {
+        self.space_choice().spaces(folder)
+    }
+
+    pub fn store_folder(&self) -> Result<StoreFolder> {
+        StoreFolder::of(&self.db()?, self.key())
+    }
+
+    pub fn team(&self) -> Result<Option<Team>> {
+        let Some(url) = self.team_server.as_ref().or(self.server.as_ref()) else {
+            return Ok(None);
+        };
+        let sharing = self.share.unwrap_or(Sharing::Facts);
+        let mut team = Team::new(url, self.token.as_deref(), sharing, self.store_folder()?)?;
+        team.only_projects(self.team_projects.as_deref());
+        team.has_personal_space |= self.server.as_ref() == Some(url);
+        Ok(Some(team))
     }
 
     pub fn db(&self) -> Result<PathBuf> {
@@ -240,18 +269,6 @@ impl FromStr for Switch {
             _ => Err("expected true or false"),
         }
     }
-}
-
-/// An empty variable counts as unset.
-pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-pub fn folders() -> Result<impl BaseStrategy> {
-    etcetera::choose_base_strategy().map_err(|_| {
-        Error::new(ErrorCode::Unavailable, "there is no home folder")
-            .with_hint("set HEIRLOOM_DB and HEIRLOOM_MODEL_DIR")
-    })
 }
 
 fn parse<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use heirloom::{Error, ErrorCode, Result, Time};
+use heirloom_agents::project::real_path;
+use heirloom_agents::{Consent, now};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::arguments::Length;
-use crate::hooks::now;
 use crate::output::{Output, minute, plain};
-use crate::project::{Consent, Homes, Team, real_path};
 use crate::settings::Settings;
 
 /// A hundred years.
@@ -119,12 +119,14 @@ struct Standing {
 
 pub fn project(settings: &Settings, output: Output) -> Result<()> {
     let (here, consent) = (Path::new("."), Consent::load()?);
-    let (homes, pause) = (Homes::of(settings, here), consent.pause_at(now()));
-    let shared = Team::of(settings)?.is_some_and(|team| team.project(&homes).is_some());
+    let (spaces, pause) = (settings.spaces(here), consent.pause_at(now()));
+    let shared = settings
+        .team()?
+        .is_some_and(|team| team.project(&spaces).is_some());
     let (paused_now, excluded) = (pause.is_some(), consent.excludes(here));
     let standing = Standing {
-        space: homes.main,
-        personal_space: homes.personal,
+        space: spaces.main,
+        personal_space: spaces.personal,
         paused: paused_now,
         excluded,
         shared,

@@ -5,15 +5,14 @@ use std::process::ExitCode;
 
 use clap::Args;
 use heirloom::{Embedder, Engine, Purpose, Result, Stats};
+use heirloom_agents::client::{AnyStore, Remote};
 use serde::Serialize;
 
 use crate::arguments::Global;
 use crate::embedder::Model;
 use crate::output::{BAD, DOUBTFUL, GOOD, Output, count, memories, one_line, plain};
-use crate::remote::Remote;
 use crate::session::{self, Session};
 use crate::settings::Settings;
-use crate::target::AnyStore;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -14,7 +14,7 @@ pub fn run(global: &Global, settings: &Settings, output: Output) -> Result<()> {
     output.warn(hooks::catch_up(global, settings).err());
     let refused = hooks::spools(global, settings)
         .into_iter()
-        .flat_map(|spool| spool.refused());
+        .flat_map(|spool| spool.queue.refused());
     output.warn(refused.map(|file| format!("{} may still be readable; delete it", file.display())));
     let is_from_shell = ["HEIRLOOM_KEY", "HEIRLOOM_KEY_FILE"]
         .into_iter()

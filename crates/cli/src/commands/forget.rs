@@ -5,10 +5,10 @@ use std::io::{IsTerminal, Write};
 use clap::Args;
 use heirloom::operations::{self, Operation};
 use heirloom::{Changed, Cover, Covered, Error, ErrorCode, Filter, Kind, Result, Selection};
+use heirloom_agents::copies::{self, Change};
 
 use crate::arguments::FilterArgs;
 use crate::output::{DIM, day, memories, one_line, plain, short};
-use crate::project::{self, Change};
 use crate::session::Session;
 use crate::settings::Settings;
 
@@ -85,7 +85,8 @@ fn follow(
     let Ok((engine, space)) = session.local("") else {
         return Ok(Vec::new());
     };
-    let followed = project::follow(engine, settings, space, selection, change)?;
+    let (personal, team) = (settings.personal_spaces(), settings.team()?);
+    let followed = copies::follow(engine, &personal, team.as_ref(), space, selection, change)?;
     session.output.warn(followed.warnings);
     let line = |(name, count): &(String, u64)| {
         format!(

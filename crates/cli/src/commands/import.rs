@@ -7,11 +7,11 @@ use std::process::ExitCode;
 use clap::Args;
 use heirloom::transcript::Source;
 use heirloom::{Imported, Problem, Result, operations};
+use heirloom_agents::Router;
 use serde::Serialize;
 
 use crate::output::{count, memories, one_line, plain};
 use crate::progress::Progress;
-use crate::project::Arrivals;
 use crate::session::Session;
 use crate::settings::Settings;
 
@@ -53,18 +53,18 @@ struct Located {
 
 impl Import {
     pub fn run(self, session: &Session, settings: &Settings) -> Result<ExitCode> {
-        let (mut report, mut arrivals) = (Report::default(), Arrivals::new(settings)?);
+        let (mut report, mut router) = (Report::default(), Router::new(settings.is_space_chosen)?);
         for path in &self.paths {
-            import_path(session, &mut arrivals, path, &mut report)?;
+            import_path(session, &mut router, path, &mut report)?;
         }
-        report.projects = arrivals.spaces().into_iter().collect();
+        report.projects = router.spaces().into_iter().collect();
         report
             .errors
             .iter()
             .for_each(|error| session.output.fault(error));
         session.output.warn(&report.warnings);
         if !self.no_wait {
-            arrivals.settle(session)?;
+            session.settle(&router)?;
             embed(session)?;
             for name in &report.spaces {
                 embed(&Session {
@@ -85,7 +85,7 @@ impl Import {
 
 fn import_path(
     session: &Session,
-    arrivals: &mut Arrivals,
+    router: &mut Router,
     path: &Path,
     report: &mut Report,
 ) -> Result<()> {
@@ -93,7 +93,12 @@ fn import_path(
         let mut input = Progress::of_bytes("Reading", None).reading(std::io::stdin().lock());
         report.add(
             "<stdin>",
-            arrivals.import(session, Source::Stream(&mut input), |_| {})?,
+            router.import(
+                &session.engine,
+                &session.space,
+                Source::Stream(&mut input),
+                |_| {},
+            )?,
         );
         return Ok(());
     }
@@ -118,7 +123,10 @@ fn import_path(
     if path.is_dir() || path.is_file() && !is_json && File::open(path).is_ok() {
         let mut progress = Progress::new(format!("Reading {name}"), None);
         let show = |done: &Imported| progress.set(done.stored + done.duplicates);
-        report.add(&name, arrivals.import(session, Source::Path(path), show)?);
+        report.add(
+            &name,
+            router.import(&session.engine, &session.space, Source::Path(path), show)?,
+        );
         return Ok(());
     }
     match File::open(path) {
@@ -131,7 +139,12 @@ fn import_path(
             let mut input = Progress::of_bytes(format!("Reading {name}"), size).reading(file);
             report.add(
                 &name,
-                arrivals.import(session, Source::Stream(&mut input), |_| {})?,
+                router.import(
+                    &session.engine,
+                    &session.space,
+                    Source::Stream(&mut input),
+                    |_| {},
+                )?,
             );
         }
         Err(cause) => report.errors.push(Located {

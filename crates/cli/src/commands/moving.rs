@@ -4,12 +4,13 @@ use std::path::Path;
 
 use clap::Args;
 use heirloom::{Engine, Error, ErrorCode, Result, Selection};
+use heirloom_agents::client::AnyStore;
+use heirloom_agents::copies::Change;
+use heirloom_agents::{Project, Scope};
 use serde_json::json;
 
 use crate::arguments::Global;
-use crate::hooks::files::StoreFolder;
 use crate::output::{Output, memories, plain};
-use crate::project::{Change, Homes, Project, Scope, Team};
 use crate::session;
 use crate::settings::Settings;
 
@@ -44,20 +45,23 @@ impl Move {
             name => name.to_owned(),
         };
         let engine = Engine::open(settings.db()?, session::options(settings)?)?;
-        let scope = Scope::open(&engine, &Homes::of(settings, Path::new(".")))?;
-        let homes = self
+        let scope = Scope::open(
+            &AnyStore::Local(engine.clone()),
+            &settings.spaces(Path::new(".")),
+        )?;
+        let spaces = self
             .ids
             .iter()
-            .map(|id| Ok((scope.holding(id)?.name(), id)))
+            .map(|id| Ok((scope.holding(id)?[0].0.name(), id)))
             .collect::<Result<Vec<_>>>()?;
         let mut moved = Vec::new();
         for from in scope
-            .places()
-            .map(|place| place.name())
+            .members()
+            .map(|member| member.name())
             .filter(|from| *from != to)
         {
             let ids = Selection::ids(
-                homes
+                spaces
                     .iter()
                     .filter(|(home, _)| *home == from)
                     .map(|(_, id)| id),
@@ -66,13 +70,8 @@ impl Move {
                 let space = engine.space(from)?;
                 let covered = space.covered(&ids)?;
                 // Afterwards the space no longer knows them.
-                if let Some(team) = Team::of(settings)? {
-                    output.warn(team.pass_on(
-                        &space,
-                        &covered,
-                        Change::Erase,
-                        &StoreFolder::of(settings)?,
-                    )?);
+                if let Some(team) = settings.team()? {
+                    output.warn(team.pass_on(&space, &covered, Change::Erase)?);
                 }
                 moved.extend(space.move_to(&ids, &to)?.ids);
             }

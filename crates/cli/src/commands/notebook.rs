@@ -6,13 +6,12 @@ use clap::Subcommand;
 use heirloom::{
     Engine, Error, ErrorCode, NotebookMode, NotebookPass, NotebookReport, Result, Space,
 };
+use heirloom_agents::client::AnySpace;
 use serde_json::json;
 
 use crate::output::{Output, count, one_line};
-use crate::project::Homes;
 use crate::session::Session;
 use crate::settings::Settings;
-use crate::target::AnySpace;
 
 #[derive(Subcommand)]
 pub enum NotebookCommand {
@@ -144,7 +143,7 @@ fn space_for(
         Some(space) if !settings.is_space_chosen => Ok(space),
         _ if mode == NotebookMode::Work => {
             std::fs::create_dir_all(folder)?;
-            engine.space(&Homes::of(settings, &folder.canonicalize()?).main)
+            engine.space(&settings.spaces(&folder.canonicalize()?).main)
         }
         _ => engine.space(settings.space()),
     }

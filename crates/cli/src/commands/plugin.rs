@@ -5,18 +5,16 @@ use std::time::Duration;
 
 use heirloom::operations::{self, Messages, Operation, Visitor};
 use heirloom::{Access, Error, Message, Result};
-use heirloom_agents::Turn;
+use heirloom_agents::client::Remote;
+use heirloom_agents::queue::{Capture, Outbox, Spool};
+use heirloom_agents::{Consent, Spaces, Turn, now};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::arguments::Global;
 use crate::hooks;
-use crate::hooks::files::StoreFolder;
-use crate::hooks::outbox::Outbox;
-use crate::hooks::spool::{Capture, Spool};
 use crate::output::Output;
-use crate::project::{Consent, Homes};
 use crate::session::Session;
 use crate::settings::{Settings, Switch};
 
@@ -31,7 +29,7 @@ struct Call {
     /// The route under `/v1/spaces/{space}/`.
     path: String,
     request: Value,
-    /// The plugin's own server and token, in place of those of the settings.
+    /// The plugin's own server and token, in member of those of the settings.
     server: Option<String>,
     token: Option<String>,
 }
@@ -47,33 +45,39 @@ pub fn run(global: &Global, mut settings: Settings, output: Output) -> Result<()
     let outbox = settings
         .server
         .as_ref()
-        .map(|url| Outbox::of(url, settings.token.as_deref()))
+        .map(|url| {
+            Ok::<_, Error>((
+                Outbox::of(url)?,
+                Remote::new(url, settings.token.as_deref())?
+                    .with_timeout(Some(Duration::from_secs(10))),
+            ))
+        })
         .transpose()?;
     let reply = if call.path == operations::Record::PATH {
-        match (Consent::load()?.pause_at(hooks::now()), outbox) {
+        match (Consent::load()?.pause_at(now()), outbox) {
             (Some(_), _) => {}
-            (None, Some(outbox)) => {
+            (None, Some((outbox, server))) => {
                 outbox.add(
                     call.space,
                     Messages {
                         messages: cleaned(call.request)?,
                     },
                 )?;
-                outbox.send()?;
+                outbox.send(&server)?;
             }
             (None, None) => capture(call, global, &settings, output)?,
         }
         json!({})
     } else {
         if [operations::Remember::PATH, operations::Supersede::PATH].contains(&call.path.as_str()) {
-            super::mcp::refusal(None).map_or(Ok(()), Err)?;
+            Consent::check(None)?;
         } else if call.path == operations::Erase::PATH {
             // What is waiting would otherwise come after the erasure.
             output.warn(
                 outbox
                     .map_or_else(
                         || hooks::catch_up(global, &settings),
-                        |outbox| outbox.send(),
+                        |(outbox, server)| outbox.send(&server),
                     )
                     .err(),
             );
@@ -96,7 +100,7 @@ fn capture(call: Call, global: &Global, settings: &Settings, output: Output) -> 
     let messages = cleaned(call.request)?;
     let thread = messages.first().and_then(|message| message.thread.clone());
     let thread = thread.ok_or_else(|| Error::invalid("messages", "must name their thread"))?;
-    let homes = Homes {
+    let spaces = Spaces {
         main: call.space,
         personal: call.personal,
     };
@@ -105,10 +109,10 @@ fn capture(call: Call, global: &Global, settings: &Settings, output: Output) -> 
         messages,
         activity: None,
     };
-    Spool::of(&StoreFolder::of(settings)?).add(
-        hooks::now(),
+    Spool::of(&settings.store_folder()?).add(
+        now(),
         &Capture {
-            homes: homes.clone(),
+            spaces: spaces.clone(),
             folder: PathBuf::from("/"),
             turn,
         },
@@ -117,7 +121,7 @@ fn capture(call: Call, global: &Global, settings: &Settings, output: Output) -> 
 
     let session = Session::open(settings, output)?;
     let (engine, _) = session.local("plugin")?;
-    for name in homes.personal.iter().chain([&homes.main]) {
+    for name in spaces.personal.iter().chain([&spaces.main]) {
         output.warn(engine.space(name)?.work(WORK_AFTER_WRITING)?.warnings);
     }
     Ok(())

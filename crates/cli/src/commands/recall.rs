@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use clap::Args;
 use heirloom::{Hit, Kind, Method, Result, Time, operations};
+use heirloom_agents::scope::{Located, Member, Scope};
 
 use super::space::nothing_here;
 use crate::arguments::{FilterArgs, end_of};
 use crate::output::{BOLD, DIM, DOUBTFUL, day, one_line, plain, short};
-use crate::project::{Gathered, Located, Place, Scope};
 use crate::session::Session;
 
 /// Someone is waiting, so a backlog gets only this much.
@@ -73,9 +73,8 @@ impl Recall {
 
 fn recall_everywhere(session: &Session, request: &heirloom::Recall) -> Result<()> {
     let scope =
-        Scope::of(Place::new("", session.space.clone())).with_other_projects(&session.engine)?;
-    let Gathered { found, faults } = scope.recall(request);
-    faults.into_iter().next().map_or(Ok(()), Err)?;
+        Scope::of(Member::new("", session.space.clone())).with_other_projects(&session.engine)?;
+    let found = scope.recall(request)?;
     session.output.warn(&found.warnings);
     let lines = |found: &Located| {
         hit_lines(&found.hit)

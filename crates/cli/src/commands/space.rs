@@ -66,7 +66,7 @@ impl SpaceCommand {
 /// An empty answer. What a new user looks for is often in a project's space, where their agent put it.
 pub(super) fn nothing_here(session: &Session, nothing: &str) -> Vec<String> {
     let (name, is_project) = (session.space.name(), |name: &str| {
-        name.starts_with(crate::project::PREFIX)
+        name.starts_with(heirloom_agents::project::PREFIX)
     });
     let has_projects = || {
         session

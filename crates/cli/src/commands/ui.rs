@@ -5,16 +5,14 @@ use std::process::{Command, Stdio};
 
 use clap::Args;
 use heirloom::{Engine, Error, Result};
+use heirloom_agents::client::{AnyStore, Remote, escaped};
 use heirloom_server::Config;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::serve;
 use crate::output::Output;
-use crate::project::Homes;
-use crate::remote::{Remote, escaped};
 use crate::settings::{Settings, variable};
-use crate::target::AnyStore;
 
 /// The program that opens an address in the user's browser.
 const OPENER: &str = if cfg!(target_os = "macos") {
@@ -123,13 +121,13 @@ fn token_notice(engine: &Engine) -> Result<Option<&'static str>> {
 
 /// Opens on the space that was asked for, else on this folder's project if it has memories, else on the usual space.
 fn page(server: &str, store: &AnyStore, settings: &Settings) -> String {
-    let (homes, spaces) = (
-        Homes::of(settings, Path::new(".")),
+    let (here, spaces) = (
+        settings.spaces(Path::new(".")),
         store.spaces().unwrap_or_default(),
     );
     let exists =
         |name: &String| settings.is_space_chosen || spaces.iter().any(|space| space.name == *name);
-    match [homes.main].into_iter().chain(homes.personal).find(exists) {
+    match [here.main].into_iter().chain(here.personal).find(exists) {
         Some(space) => format!("{server}/#/overview?space={}", escaped(&space)),
         None => format!("{server}/"),
     }

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use clap::Args;
 use heirloom::{Engine, Id, Kind, List, Memory, Result, Role, Show, Time, operations};
+use heirloom_agents::client::AnyStore;
+use heirloom_agents::hook::thread::{Given, Thread, TurnKind, TurnLog};
+use heirloom_agents::{Member, Scope};
 use serde::Serialize;
 
-use crate::hooks::files::StoreFolder;
-use crate::hooks::thread::{Given, Thread, Turn, TurnKind};
 use crate::output::{BOLD, DIM, Output, minute, one_line, plain, short};
-use crate::project::{Homes, Place, Scope, Team};
 use crate::session;
 use crate::settings::Settings;
 
@@ -53,24 +53,24 @@ struct Entry {
 
 impl Why {
     pub fn run(self, settings: &Settings, output: Output) -> Result<()> {
-        let homes_of = |folder: &Path| Homes::of(settings, folder);
-        let here = homes_of(Path::new("."));
+        let spaces_of = |folder: &Path| settings.spaces(folder);
+        let here = spaces_of(Path::new("."));
         let is_meant = |thread: &Thread| {
             self.thread
                 .as_ref()
-                .map_or_else(|| homes_of(&thread.folder) == here, |id| *id == thread.id)
+                .map_or_else(|| spaces_of(&thread.folder) == here, |id| *id == thread.id)
         };
-        let account = match Thread::all(&StoreFolder::of(settings)?)
+        let account = match Thread::all(&settings.store_folder()?)
             .into_iter()
             .find(is_meant)
         {
             Some(thread) => {
-                let (engine, homes) = (
+                let (engine, spaces) = (
                     Engine::open(settings.db()?, session::options(settings)?)?,
-                    homes_of(&thread.folder),
+                    spaces_of(&thread.folder),
                 );
-                let scope =
-                    Scope::open(&engine, &homes)?.with_team(Team::of(settings)?.as_ref(), &homes);
+                let scope = Scope::open(&AnyStore::Local(engine), &spaces)?
+                    .with_team(settings.team()?.as_ref(), &spaces);
                 account(&scope, thread, self.turns)?
             }
             None => Account::default(),
@@ -83,14 +83,14 @@ fn account(scope: &Scope, thread: Thread, count: usize) -> Result<Account> {
     let mut request = List::default();
     (request.filter.thread, request.limit) = (Some(thread.id.clone()), 1_000);
     let mut own = Vec::new();
-    for place in scope.places().filter(|place| !place.is_on_server()) {
+    for member in scope.members().filter(|member| !member.is_on_server()) {
         own.extend(
-            place
+            member
                 .call::<operations::List>(&request)?
                 .memories
                 .into_iter()
                 .rev()
-                .map(|memory| (place, memory)),
+                .map(|memory| (member, memory)),
         );
     }
     let first = thread.turns.len().saturating_sub(count);
@@ -110,7 +110,7 @@ fn account(scope: &Scope, thread: Thread, count: usize) -> Result<Account> {
 }
 
 /// A prompt, and each fact from it, has the time of its turn.
-fn turn_account(scope: &Scope, turn: &Turn, own: &[(&Place, Memory)]) -> TurnAccount {
+fn turn_account(scope: &Scope, turn: &TurnLog, own: &[(&Member, Memory)]) -> TurnAccount {
     let said = || {
         own.iter()
             .filter(|(_, memory)| memory.time.unix_micros() == turn.time.unix_micros())
@@ -133,20 +133,21 @@ fn turn_account(scope: &Scope, turn: &Turn, own: &[(&Place, Memory)]) -> TurnAcc
     }
 }
 
-fn entry((place, memory): &(&Place, Memory)) -> Entry {
+fn entry((member, memory): &(&Member, Memory)) -> Entry {
     Entry {
         id: memory.id,
-        space: place.name().to_owned(),
+        space: member.name().to_owned(),
         on_server: false,
         text: Some(memory.text.clone()),
     }
 }
 
 fn look_up(scope: &Scope, given: &Given) -> Entry {
-    let place = scope
-        .places()
-        .find(|place| place.name() == given.space && place.is_on_server() == given.is_on_server);
-    let memory = place.and_then(|place| place.call::<operations::Show>(&Show::new(given.id)).ok());
+    let member = scope
+        .members()
+        .find(|member| member.name() == given.space && member.is_on_server() == given.is_on_server);
+    let memory =
+        member.and_then(|member| member.call::<operations::Show>(&Show::new(given.id)).ok());
     Entry {
         id: given.id,
         space: given.space.clone(),

@@ -9,10 +9,10 @@ use std::path::Path;
 
 use clap::{Args, Subcommand, ValueEnum};
 use heirloom::{Error, ErrorCode, Result};
+use heirloom_agents::files::new_file_beside;
 use serde::Serialize;
 
 use crate::arguments::Global;
-use crate::hooks::files::new_file_beside;
 use crate::output::{Output, plain};
 use crate::settings::{Settings, variable};
 use crate::setup::launch::{Launch, variables_left_behind};

@@ -1,16 +1,13 @@
 //! Claude Code: hooks and permissions in `settings.json`, and the tool server in `.claude.json`.
 
-use std::path::PathBuf;
-
 use heirloom::Result;
+use heirloom_agents::Host;
+use heirloom_agents::hosts::claude_code::folder;
 use serde_json::{Value, json};
 
 use super::file::{JsonEdit, SettingsFile};
 use super::launch::is_ours;
-use super::{
-    FOREIGN_SERVER, Inspection, Plan, SERVER, TRUSTED_TOOLS, Wiring, hook_entries, host_folder,
-};
-use crate::hooks::Host;
+use super::{FOREIGN_SERVER, Inspection, Plan, SERVER, TRUSTED_TOOLS, Wiring, hook_entries};
 use crate::settings::variable;
 
 const HOST: Host = Host::ClaudeCode;
@@ -18,14 +15,6 @@ const ALLOWED: [&str; 2] = ["permissions", "allow"];
 const ENTRY: [&str; 2] = ["mcpServers", SERVER];
 const HOOKS_ARE_OFF: &str =
     "Claude Code runs no hooks while its settings have `disableAllHooks`; take that out";
-
-fn folder() -> Result<PathBuf> {
-    host_folder("CLAUDE_CONFIG_DIR", ".claude")
-}
-
-pub fn transcripts() -> Result<Vec<PathBuf>> {
-    Ok(vec![folder()?.join("projects")])
-}
 
 fn files() -> Result<(SettingsFile, SettingsFile)> {
     let folder = folder()?;

@@ -1,15 +1,14 @@
 //! Codex: hooks in `hooks.json`, and the tool server with its permissions in `config.toml`.
 
-use std::path::PathBuf;
-
 use heirloom::Result;
+use heirloom_agents::Host;
+use heirloom_agents::hosts::codex::folder;
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 use super::file::SettingsFile;
 use super::hook_entries::{self, EVENTS};
 use super::launch::is_ours;
-use super::{FOREIGN_SERVER, Inspection, Plan, SERVER, TRUSTED_TOOLS, Wiring, host_folder};
-use crate::hooks::Host;
+use super::{FOREIGN_SERVER, Inspection, Plan, SERVER, TRUSTED_TOOLS, Wiring};
 
 const HOST: Host = Host::Codex;
 const SERVERS: &str = "mcp_servers";
@@ -18,17 +17,6 @@ const TRUST: &str =
     "Codex skips hooks until you trust them: start it, type /hooks, and approve Heirloom's four";
 const HOOKS_ARE_OFF: &str =
     "Codex runs no hooks while `[features]` in its config.toml turns them off; take that out";
-
-fn folder() -> Result<PathBuf> {
-    host_folder("CODEX_HOME", ".codex")
-}
-
-pub fn transcripts() -> Result<Vec<PathBuf>> {
-    Ok(vec![
-        folder()?.join("archived_sessions"),
-        folder()?.join("sessions"),
-    ])
-}
 
 fn files() -> Result<(SettingsFile, SettingsFile)> {
     Ok((
@@ -205,7 +193,10 @@ fn are_hooks_off(document: &DocumentMut) -> bool {
 
 /// For each event, the key under which Codex has noted the user's decision on our hook, if it has.
 fn trust_keys(hooks: &SettingsFile, document: &DocumentMut) -> Result<Vec<Option<String>>> {
-    let (json, real) = (hooks.json()?, crate::project::real_path(&hooks.path));
+    let (json, real) = (
+        hooks.json()?,
+        heirloom_agents::project::real_path(&hooks.path),
+    );
     let key = |event: &str| {
         let state = document.get("hooks")?.get("state")?;
         let entry = hook_entries::find(&json, HOST, event).into_iter().next()?;

@@ -7,11 +7,11 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use heirloom::{Error, ErrorCode, Result};
+use heirloom_agents::files;
+use heirloom_agents::project::fingerprint;
 use serde_json::Value;
 
 use super::json::{JsonText, Steps};
-use crate::hooks::files;
-use crate::project::fingerprint;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const MOST_LINKS: usize = 40;

@@ -1,12 +1,12 @@
 //! The `hooks` object, which has one shape in Claude Code's `settings.json` and in Codex's `hooks.json`.
 
+use heirloom_agents::Host;
 use serde_json::{Value, json};
 
 use super::Wiring;
 use super::file::JsonEdit;
 use super::json::JsonText;
 use super::launch::is_ours;
-use crate::hooks::Host;
 
 pub const EVENTS: [&str; 4] = ["SessionStart", "UserPromptSubmit", "Stop", "SessionEnd"];
 /// Codex allows no more at the end of a session.

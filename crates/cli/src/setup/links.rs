@@ -5,15 +5,17 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use heirloom::{ErrorCode, Result, Time, operations};
+use heirloom_agents::hook::{PROBE, last_call_file};
+use heirloom_agents::queue::Outbox;
+use heirloom_agents::{Consent, Host, faults, files, now};
 use serde_json::{Value, json};
 
 use super::hook_entries::{self, EVENTS};
 use super::{Inspection, claude_code, codex};
 use crate::arguments::Global;
 use crate::commands::doctor::{Check, Health, check};
-use crate::hooks::{self, Host, PROBE, faults, files};
+use crate::hooks;
 use crate::output::{count, minute};
-use crate::project::{Consent, Homes, Team};
 use crate::settings::Settings;
 
 /// Older failures are history.
@@ -103,9 +105,7 @@ fn links(
         }
         Some(_) => (Health::Ok, "its tools are registered".into()),
     });
-    let last_call: Option<Time> = files::read_json(&hooks::last_call_file(host)?)
-        .ok()
-        .flatten();
+    let last_call: Option<Time> = files::read_json(&last_call_file(host)?).ok().flatten();
     let changed_at = hooks
         .path
         .metadata()
@@ -178,7 +178,9 @@ fn spool(global: &Global, settings: &Settings) -> Vec<Check> {
     });
     let refused = hooks::spools(global, settings)
         .into_iter()
-        .flat_map(|spool| spool.refused())
+        .map(|spool| spool.queue)
+        .chain(Outbox::queues().unwrap_or_default())
+        .flat_map(|queue| queue.refused())
         .map(|file| {
             check(
                 "spool",
@@ -194,19 +196,19 @@ fn spool(global: &Global, settings: &Settings) -> Vec<Check> {
 
 fn team(settings: &Settings) -> Option<Check> {
     settings.team_server.as_ref()?;
-    let homes = Homes::of(settings, Path::new("."));
-    let project = match Team::of(settings) {
-        Ok(team) => team?.project(&homes),
+    let spaces = settings.spaces(Path::new("."));
+    let project = match settings.team() {
+        Ok(team) => team?.project(&spaces),
         Err(error) => return Some(check("team", Health::Failed, error)),
     };
-    let reached = project.map(|place| place.call::<operations::Stats>(&operations::Nothing {}));
+    let reached = project.map(|member| member.call::<operations::Stats>(&operations::Nothing {}));
     Some(match reached {
         Some(Ok(stats)) => check(
             "team",
             Health::Ok,
             format!(
                 "`{}` is shared, and holds {} there",
-                homes.main, stats.total
+                spaces.main, stats.total
             ),
         ),
         Some(Err(error)) if error.code != ErrorCode::Forbidden => {
@@ -217,13 +219,13 @@ fn team(settings: &Settings) -> Option<Check> {
             Health::Ok,
             format!(
                 "`{}` is not shared: your token does not cover it",
-                homes.main
+                spaces.main
             ),
         ),
         None => check(
             "team",
             Health::Ok,
-            format!("`{}` is not shared", homes.main),
+            format!("`{}` is not shared", spaces.main),
         ),
     })
 }
@@ -234,7 +236,7 @@ fn consent() -> Option<Check> {
         Err(error) => return Some(check("capture", Health::Failed, error)),
     };
     let paused = consent
-        .pause_at(hooks::now())
+        .pause_at(now())
         .map(|_| "it is paused; `heirloom resume` ends that");
     let reason = paused.or(consent
         .excludes(Path::new("."))
@@ -243,7 +245,7 @@ fn consent() -> Option<Check> {
 }
 
 fn failures() -> Vec<Check> {
-    let since = hooks::now().plus_seconds(-RECENT_SECONDS).unix_micros();
+    let since = now().plus_seconds(-RECENT_SECONDS).unix_micros();
     let recent = faults::recent()
         .into_iter()
         .rev()

@@ -12,22 +12,19 @@ pub mod links;
 mod openclaw;
 mod past_chats;
 
-use std::path::PathBuf;
-
 use clap::{Args, Subcommand};
-use heirloom::{Error, ErrorCode, Result};
+use heirloom::Result;
+use heirloom_agents::Host;
+use heirloom_agents::hook::USUAL_LIMIT;
 use serde::Serialize;
 use serde_json::json;
 
 use self::file::SettingsFile;
 use self::launch::Launch;
-pub use self::openclaw::settings_files as openclaw_settings_files;
 use crate::arguments::Global;
 use crate::embedder::Model;
-use crate::hooks::{Host, USUAL_LIMIT};
 use crate::output::{BOLD, Output, count, memories, plain};
-use crate::project::Team;
-use crate::settings::{Settings, variable};
+use crate::settings::Settings;
 
 /// The name under which hosts know `heirloom mcp`.
 const SERVER: &str = "heirloom";
@@ -181,12 +178,7 @@ impl HostSetup {
         if self.no_import {
             return Ok(());
         }
-        let folders = if host == Host::Codex {
-            codex::transcripts()
-        } else {
-            claude_code::transcripts()
-        }?;
-        let found = past_chats::transcripts_in(&folders);
+        let found = past_chats::transcripts_in(&host.transcript_folders()?);
         if found.is_empty() {
             return Ok(());
         }
@@ -222,7 +214,7 @@ fn privacy(settings: &Settings) -> Result<Vec<String>> {
         "To keep things out, use <private> tags, `heirloom pause` or `heirloom exclude FOLDER`."
             .into(),
     ];
-    lines.extend(Team::of(settings)?.map_or_else(
+    lines.extend(settings.team()?.map_or_else(
         || vec!["Nothing is shared with a team.".into()],
         |team| team.disclosure(),
     ));
@@ -257,18 +249,6 @@ fn print_mcp_entry(global: &Global, output: Output) -> Result<()> {
     let entry = json!({ "mcpServers": { SERVER: { "command": launch.program, "args": launch.arguments(&["mcp"]) } } });
     output.warn(unshared_settings(global));
     output.answer(&entry, |entry| vec![format!("{entry:#}")])
-}
-
-/// The folder that a host's variable names, or its usual one in the home folder.
-fn host_folder(name: &str, usual: &str) -> Result<PathBuf> {
-    let homeless = |_| {
-        Error::new(ErrorCode::Unavailable, "there is no home folder")
-            .with_hint(format!("set {name}"))
-    };
-    match variable(name) {
-        Some(folder) => Ok(std::path::absolute(folder)?),
-        None => Ok(etcetera::home_dir().map_err(homeless)?.join(usual)),
-    }
 }
 
 impl Report {

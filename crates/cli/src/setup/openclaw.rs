@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use heirloom::Result;
+use heirloom_agents::files;
+use heirloom_agents::hosts::openclaw::{LAUNCH, plugin_folder, settings_files, state_folder};
 use serde_json::{Value, json};
 
 use super::file::{JsonEdit, SettingsFile};
 use super::launch::Launch;
-use super::{HostSetup, Plan, Report, fetch_model, host_folder, past_chats, unshared_settings};
+use super::{HostSetup, Plan, Report, fetch_model, past_chats, unshared_settings};
 use crate::arguments::Global;
 use crate::commands::doctor::{Check, Health, check};
-use crate::hooks::files;
 use crate::output::Output;
-use crate::settings::{Settings, variable};
+use crate::settings::Settings;
 
 const ID: &str = "heirloom";
 const SLOT: [&str; 3] = ["plugins", "slots", "memory"];
@@ -30,9 +31,6 @@ const SWITCHES: [(&[&str], bool); 3] = [
         false,
     ),
 ];
-/// Tells the plugin how to start this program, and `--remove` whose slot it was.
-const LAUNCH: &str = "launch.json";
-
 macro_rules! plugin_files {
     ($($folder:literal $name:literal),+ $(,)?) => {
         &[$(($name, include_str!(concat!("../../../../integrations/openclaw/", $folder, $name)))),+]
@@ -167,31 +165,6 @@ fn wanted() -> impl Iterator<Item = (&'static [&'static str], Value)> {
         .into_iter()
         .map(|(path, value)| (path, json!(value)))
         .chain([(slot, json!(ID))])
-}
-
-fn state_folder() -> Result<PathBuf> {
-    let profile = variable("OPENCLAW_PROFILE").filter(|name| name != "default");
-    let usual = profile.map_or_else(
-        || ".openclaw".to_owned(),
-        |name| format!(".openclaw-{name}"),
-    );
-    match variable("OPENCLAW_HOME").filter(|_| variable("OPENCLAW_STATE_DIR").is_none()) {
-        Some(home) => Ok(std::path::absolute(home)?.join(usual)),
-        None => host_folder("OPENCLAW_STATE_DIR", &usual),
-    }
-}
-
-fn plugin_folder() -> Result<PathBuf> {
-    Ok(state_folder()?.join("extensions").join(ID))
-}
-
-/// OpenClaw's own, and what `setup` leaves beside the plugin.
-pub fn settings_files() -> Result<(PathBuf, PathBuf)> {
-    let usual = state_folder()?.join("openclaw.json");
-    Ok((
-        variable("OPENCLAW_CONFIG_PATH").map_or(Ok(usual), std::path::absolute)?,
-        plugin_folder()?.join(LAUNCH),
-    ))
 }
 
 /// The plugin's folder, and OpenClaw's settings.

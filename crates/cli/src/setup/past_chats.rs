@@ -6,16 +6,15 @@ use std::path::{Path, PathBuf};
 
 use heirloom::transcript::{Destination, Source};
 use heirloom::{Imported, Result};
-use heirloom_agents::{Activity, Turn};
+use heirloom_agents::client::AnySpace;
+use heirloom_agents::hosts::openclaw::Audiences;
+use heirloom_agents::{Activity, Router, Turn, files};
 use serde::Serialize;
 
-use crate::hooks::files;
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::project::{Arrivals, Audiences};
 use crate::session::Session;
 use crate::settings::Settings;
-use crate::target::AnySpace;
 
 /// Codex files its transcripts by year, month and day.
 const DEEPEST: usize = 4;
@@ -41,14 +40,14 @@ impl Brought {
         self.skipped += imported.skipped;
     }
 
-    fn settle(self, arrivals: &Arrivals, session: &Session) -> Result<Self> {
-        arrivals.settle(session)?;
+    fn settle(self, router: &Router, session: &Session) -> Result<Self> {
+        session.settle(router)?;
         // A server works by itself, and its token need not cover the personal space.
         if let AnySpace::Local(_) = session.space {
             session.output.warn(session.work_with_progress()?.warnings);
         }
         Ok(Self {
-            spaces: arrivals.spaces().into_iter().collect(),
+            spaces: router.spaces().into_iter().collect(),
             ..self
         })
     }
@@ -91,7 +90,10 @@ pub fn import(transcripts: &[PathBuf], settings: &Settings, output: Output) -> R
         server: None,
         ..settings.clone()
     };
-    let (session, mut arrivals) = (Session::open(&settings, output)?, Arrivals::new(&settings)?);
+    let (session, mut router) = (
+        Session::open(&settings, output)?,
+        Router::new(settings.is_space_chosen)?,
+    );
     let (mut brought, mut progress) = (
         Brought::default(),
         Progress::new("Reading", Some(transcripts.len() as u64)),
@@ -102,15 +104,20 @@ pub fn import(transcripts: &[PathBuf], settings: &Settings, output: Output) -> R
         else {
             continue;
         };
-        let imported = arrivals.import(&session, Source::Stream(&mut input), |_| {})?;
+        let imported = router.import(
+            &session.engine,
+            &session.space,
+            Source::Stream(&mut input),
+            |_| {},
+        )?;
         brought.add(file, &imported, output);
         if imported.stored > 0 {
-            digest(&session, &arrivals, file)?;
+            digest(&session, &router, file)?;
         }
         progress.set(done as u64 + 1);
     }
     drop(progress);
-    brought.settle(&arrivals, &session)
+    brought.settle(&router, &session)
 }
 
 /// They go where the plugin sends what it captures, which may be a server.
@@ -127,20 +134,26 @@ pub fn import_openclaw(
     if plugin.server.is_some() {
         (settings.server, settings.token) = (plugin.server, plugin.token);
     }
-    let (session, mut arrivals) = (Session::open(&settings, output)?, Arrivals::new(&settings)?);
+    let (session, mut router) = (
+        Session::open(&settings, output)?,
+        Router::new(settings.is_space_chosen)?,
+    );
     let (mut brought, mut progress) = (Brought::default(), Progress::new("Reading", None));
     for file in databases {
-        let imported = arrivals.import(&session, Source::Path(file), |done| {
-            progress.set(done.stored)
-        })?;
+        let imported = router.import(
+            &session.engine,
+            &session.space,
+            Source::Path(file),
+            |done| progress.set(done.stored),
+        )?;
         brought.add(file, &imported, output);
     }
     drop(progress);
-    brought.settle(&arrivals, &session)
+    brought.settle(&router, &session)
 }
 
-fn digest(session: &Session, arrivals: &Arrivals, transcript: &Path) -> Result<()> {
-    let Some((thread, conversation)) = arrivals.threads.get_key_value(&arrivals.last_thread) else {
+fn digest(session: &Session, router: &Router, transcript: &Path) -> Result<()> {
+    let Some((thread, conversation)) = router.threads.get_key_value(&router.last_thread) else {
         return Ok(());
     };
     let space = match &conversation.destination {
@@ -151,7 +164,7 @@ fn digest(session: &Session, arrivals: &Arrivals, transcript: &Path) -> Result<(
         Destination::Nowhere => return Ok(()),
     };
     let folder = conversation.folder.as_deref().unwrap_or(Path::new(""));
-    let is_allowed = |folder: Option<&Path>, time| arrivals.consent.allows(folder, time);
+    let is_allowed = |folder: Option<&Path>, time| router.consent.allows(folder, time);
     let activity = Some(Activity::read(
         BufReader::new(File::open(transcript)?),
         folder,

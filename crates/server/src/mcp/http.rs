@@ -7,13 +7,14 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::response::Response;
 use axum::routing::post;
-use heirloom::operations::{self, Operation};
-use heirloom::{Access, Error, ErrorCode, Result, Space};
+use heirloom::{Access, Error, Result, operations};
+use heirloom_agents::client::AnySpace;
+use heirloom_agents::{Member, Scope};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::Value;
 
-use super::{Door, Handler, Place, Reach};
+use super::{Connection, Handler, Workspace};
 use crate::app::App;
 use crate::caller::Caller;
 use crate::error::Failure;
@@ -70,9 +71,7 @@ struct Visit {
     space: String,
 }
 
-impl Door for Visit {
-    type Place = Granted;
-
+impl Connection for Visit {
     fn may(&self, access: Access) -> bool {
         self.caller.may(access, &self.space)
     }
@@ -80,40 +79,18 @@ impl Door for Visit {
     async fn enter(
         &self,
         access: Access,
-        call: impl FnOnce(&Reach<Granted>) -> Result<Value> + Send + 'static,
+        call: impl FnOnce(&Workspace) -> Result<Value> + Send + 'static,
     ) -> Result<Value> {
         let permitted = self
             .caller
             .space(&self.space, access)
             .map_err(|refusal| refusal.error)?;
         let answer = permitted.run(move |space| {
-            Ok(call(&Reach::of(Granted {
-                space: space.clone(),
-                access,
-            }))?)
+            // A tool that declares too little access fails instead of doing more.
+            let mut member = Member::new("", AnySpace::Local(space.clone()));
+            member.access = access;
+            Ok(call(&Workspace::of(Scope::of(member)))?)
         });
         answer.await.map_err(|failure| failure.error)
-    }
-}
-
-/// A space, with the access that was checked. A tool that declares too little fails instead of doing more.
-struct Granted {
-    space: Space,
-    access: Access,
-}
-
-impl Place for Granted {
-    fn name(&self) -> &str {
-        self.space.name()
-    }
-
-    fn call<O: Operation>(&self, request: &O::Request) -> Result<O::Reply> {
-        if O::ACCESS > self.access {
-            return Err(Error::new(
-                ErrorCode::Internal,
-                format!("this tool may not call `{}`", O::PATH),
-            ));
-        }
-        O::run(&self.space, request)
     }
 }

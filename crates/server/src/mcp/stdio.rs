@@ -7,18 +7,15 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use serde_json::Value;
 
-use super::{Door, Handler, Place, Reach};
+use super::{Connection, Handler, Workspace};
 
 /// The memory of whoever runs the process. Both methods may block.
 pub trait Local: Send + Sync + 'static {
-    /// Its spaces.
-    type Place: Place;
-
     /// Asked at each call, so that a store that was broken or busy is tried again.
-    fn reach(&self) -> Result<Reach<Self::Place>>;
+    fn workspace(&self) -> Result<Workspace>;
 
     /// With no daemon, the jobs that a write leaves are done here.
-    fn after_write(&self, reach: &Reach<Self::Place>);
+    fn after_write(&self, workspace: &Workspace);
 }
 
 /// Answers on stdin and stdout until the input ends.
@@ -47,8 +44,7 @@ pub fn serve_stdio(memory: impl Local) -> Result<()> {
 
 struct Own<L>(Arc<L>);
 
-impl<L: Local> Door for Own<L> {
-    type Place = L::Place;
+impl<L: Local> Connection for Own<L> {
     const IS_LOCAL: bool = true;
 
     fn may(&self, _: Access) -> bool {
@@ -58,14 +54,14 @@ impl<L: Local> Door for Own<L> {
     async fn enter(
         &self,
         access: Access,
-        call: impl FnOnce(&Reach<L::Place>) -> Result<Value> + Send + 'static,
+        call: impl FnOnce(&Workspace) -> Result<Value> + Send + 'static,
     ) -> Result<Value> {
         let memory = self.0.clone();
         let answer = tokio::task::spawn_blocking(move || -> Result<Value> {
-            let reach = memory.reach()?;
-            let answer = call(&reach)?;
+            let workspace = memory.workspace()?;
+            let answer = call(&workspace)?;
             if access > Access::Read {
-                memory.after_write(&reach);
+                memory.after_write(&workspace);
             }
             Ok(answer)
         });

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
-use heirloom::agents::{Activity, Turn};
-use heirloom::{Chat, NotebookMode, NotebookPass, Relate, Role, Selection};
+use heirloom::{
+    Chat, DigestParts, NotebookMode, NotebookPass, Relate, Role, Selection, WorkDigest,
+};
 use heirloom_testkit::{found, said, with};
 
 use super::Desk;
@@ -206,16 +207,24 @@ fn a_work_diary_has_one_line_for_each_conversation_that_did_something() {
         let answer = with(said(thread, reply, reply), |message| {
             message.role = Role::Assistant
         });
-        let activity: Activity =
-            serde_json::from_value(serde_json::json!({ "files": files, "commands": [] })).unwrap();
-        let messages = vec![said(thread, prompt, prompt), answer];
-        desk.space
-            .record_turn(&Turn {
-                thread: thread.into(),
-                messages,
-                activity: Some(activity),
-            })
+        let stored = desk
+            .space
+            .record_turn(&[said(thread, prompt, prompt), answer])
             .unwrap();
+        let digest = WorkDigest {
+            thread: thread.into(),
+            text: format!(
+                "Digest of earlier work.\nAsked: {prompt}\nFiles changed: {}\nOutcome: {reply}",
+                files.join(", ")
+            ),
+            agent: None,
+            time: None,
+        };
+        let parts = DigestParts {
+            sources: stored.iter().map(|message| message.id).collect(),
+            activity: serde_json::json!({ "files": files, "commands": [] }),
+        };
+        desk.space.keep_digest_of(&digest, &parts).unwrap();
         desk.sync();
     };
     turn(

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{Place, Reach};
+use super::Workspace;
 use crate::api::input;
 
 /// A message may have a megabyte, and a model's context is dear.
@@ -20,7 +20,7 @@ const SHOWN_CHARACTERS: usize = 2_000;
 /// The one tool that is listed only where it has something to work on.
 pub(super) const NOTEBOOK: &str = "notebook";
 
-pub(super) fn all<P: Place>() -> Vec<Entry<P>> {
+pub(super) fn all() -> Vec<Entry> {
     vec![
         Entry::of::<reading::Recall>(),
         Entry::of::<writing::Remember>(),
@@ -39,7 +39,7 @@ trait Tool: Serialize + DeserializeOwned + JsonSchema {
     const EFFECT: Effect;
 
     /// The answer is a JSON object, with stored text only in its values.
-    fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value>;
+    fn run(self, workspace: &Workspace) -> Result<Value>;
 }
 
 #[derive(PartialEq)]
@@ -50,14 +50,14 @@ enum Effect {
     Hides,
 }
 
-pub(super) struct Entry<P> {
+pub(super) struct Entry {
     pub name: &'static str,
     pub access: Access,
     pub describe: fn() -> rmcp::model::Tool,
-    pub run: fn(JsonObject, &Reach<P>) -> Result<Value>,
+    pub run: fn(JsonObject, &Workspace) -> Result<Value>,
 }
 
-impl<P: Place> Entry<P> {
+impl Entry {
     fn of<T: Tool>() -> Self {
         Self {
             name: T::NAME,
@@ -67,10 +67,10 @@ impl<P: Place> Entry<P> {
                 Access::Write
             },
             describe: describe::<T>,
-            run: |mut arguments, reach| {
+            run: |mut arguments, workspace| {
                 // Models often send null for an argument that they leave out.
                 arguments.retain(|_, value| !value.is_null());
-                input::convert::<T>(arguments)?.run(reach)
+                input::convert::<T>(arguments)?.run(workspace)
             },
         }
     }

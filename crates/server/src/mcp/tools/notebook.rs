@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Effect, Tool};
-use crate::mcp::{Place, Reach};
+use crate::mcp::Workspace;
 
 /// Make a request of the user's Markdown notebook, and bring its files up to date.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -21,9 +21,9 @@ impl Tool for Notebook {
     const NAME: &'static str = super::NOTEBOOK;
     const EFFECT: Effect = Effect::Adds;
 
-    fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
-        reach.refusal.clone().map_or(Ok(()), Err)?;
-        let answer = reach.notebook.as_ref().ok_or_else(|| {
+    fn run(self, workspace: &Workspace) -> Result<Value> {
+        workspace.refusal.clone().map_or(Ok(()), Err)?;
+        let answer = workspace.notebook.as_ref().ok_or_else(|| {
             Error::new(ErrorCode::NotFound, "there is no notebook here").with_hint(
                 "the user can make one on their own machine, with `heirloom notebook init`",
             )

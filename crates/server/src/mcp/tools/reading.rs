@@ -1,16 +1,14 @@
 //! The tools that only read.
 
-use std::collections::HashSet;
-
 use heirloom::clean_text as clean;
 use heirloom::{Edge, Error, Explore, Hit, Result, Review, Show, Time, Version, operations};
+use heirloom_agents::scope::Answers;
 use rmcp::schemars::{self, JsonSchema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Effect, Tool, lean, shown, with_warnings};
-use crate::mcp::reach::{Answers, ask_all};
-use crate::mcp::{Place, Reach};
+use crate::mcp::Workspace;
 
 const USUAL_HITS: usize = 8;
 const MOST_HITS: usize = 50;
@@ -43,7 +41,7 @@ impl Tool for Recall {
     const NAME: &'static str = "recall";
     const EFFECT: Effect = Effect::Reads;
 
-    fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
+    fn run(self, workspace: &Workspace) -> Result<Value> {
         // A place may be a team's server, which is sent no secret.
         let mut request = heirloom::Recall::new(clean(&self.query));
         (request.k, request.as_of, request.history) = (
@@ -57,37 +55,19 @@ impl Tool for Recall {
                 format_args!("must be from 1 to {MOST_HITS}"),
             ));
         }
-        let more = if self.all_projects {
-            (reach.other_projects)()?
-        } else {
-            Vec::new()
-        };
-        let Answers {
-            found,
-            mut warnings,
-        } = ask_all::<operations::Recall, P>(reach.places().chain(&more), &request)?;
-        let mut hits = Vec::new();
-        for (space, recalled) in found {
-            hits.extend(recalled.hits.into_iter().map(|hit| (space, hit)));
-            warnings.extend(recalled.warnings);
+        let mut scope = workspace.scope.clone();
+        if self.all_projects
+            && let Some(store) = &workspace.other_projects
+        {
+            scope = scope.with_other_projects(store)?;
         }
-        // A team's server has copies of what was shared from here, under other ids. The originals come first.
-        let mut seen = HashSet::new();
-        hits.retain(|(space, hit)| {
-            seen.insert((
-                *space,
-                hit.time.unix_micros(),
-                hit.speaker.clone(),
-                hit.text.clone(),
-            ))
-        });
-        hits.sort_by(|(_, one), (_, other)| other.score.total_cmp(&one.score));
-        let hits: Vec<Value> = hits
+        let found = scope.recall(&request)?;
+        let hits: Vec<Value> = found
+            .hits
             .iter()
-            .take(request.k)
-            .map(|(space, hit)| shown_hit(space, hit))
+            .map(|found| shown_hit(&found.space, &found.hit))
             .collect();
-        Ok(with_warnings(json!({ "hits": hits }), warnings))
+        Ok(with_warnings(json!({ "hits": hits }), found.warnings))
     }
 }
 
@@ -112,11 +92,13 @@ impl Tool for History {
     const NAME: &'static str = "history";
     const EFFECT: Effect = Effect::Reads;
 
-    fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
+    fn run(self, workspace: &Workspace) -> Result<Value> {
         let Some(id) = self.id else {
-            return disputes(reach);
+            return disputes(workspace);
         };
-        let history = reach.holding(&id)?[0].call::<operations::History>(&Show::new(&id))?;
+        let history = workspace.scope.holding(&id)?[0]
+            .0
+            .call::<operations::History>(&Show::new(&id))?;
         let version = |version: &Version| {
             let mut fields = shown(&version.memory);
             fields["effects"] = json!(version.effects);
@@ -129,10 +111,10 @@ impl Tool for History {
     }
 }
 
-fn disputes<P: Place>(reach: &Reach<P>) -> Result<Value> {
+fn disputes(workspace: &Workspace) -> Result<Value> {
     let mut request = Review::default();
     request.limit = MOST_PAIRS;
-    let Answers { found, warnings } = ask_all::<operations::Review, P>(reach.places(), &request)?;
+    let Answers { found, warnings } = workspace.scope.call::<operations::Review>(&request)?;
     let pairs: Vec<Value> = (found.iter().flat_map(|(_, doubts)| &doubts.pairs))
         .map(|pair| json!({ "earlier": shown(&pair.earlier), "later": shown(&pair.later), "reason": pair.reason }))
         .collect();
@@ -156,16 +138,11 @@ impl Tool for Profile {
     const NAME: &'static str = "profile";
     const EFFECT: Effect = Effect::Reads;
 
-    fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
+    fn run(self, workspace: &Workspace) -> Result<Value> {
         let mut request = heirloom::Profile::default();
         request.speaker = self.speaker.as_deref().map(clean);
-        let Answers { found, warnings } =
-            ask_all::<operations::Profile, P>(reach.places(), &request)?;
-        let mut seen = HashSet::new();
-        let facts = found
-            .iter()
-            .flat_map(|(_, digest)| &digest.facts)
-            .filter(|fact| seen.insert(fact.text.clone()));
+        let Answers { found, warnings } = workspace.scope.profile(&request)?;
+        let facts = found.iter().flat_map(|(_, facts)| facts);
         Ok(with_warnings(
             json!({ "facts": facts.map(shown).collect::<Vec<_>>() }),
             warnings,
@@ -192,7 +169,7 @@ impl Tool for Graph {
     const NAME: &'static str = "graph";
     const EFFECT: Effect = Effect::Reads;
 
-    fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
+    fn run(self, workspace: &Workspace) -> Result<Value> {
         let mut request = Explore::default();
         (request.entity, request.history, request.limit) = (
             self.entity.as_deref().map(clean),
@@ -200,8 +177,7 @@ impl Tool for Graph {
             MOST_EDGES,
         );
         request.depth = self.depth.unwrap_or(request.depth);
-        let Answers { found, warnings } =
-            ask_all::<operations::Graph, P>(reach.places(), &request)?;
+        let Answers { found, warnings } = workspace.scope.call::<operations::Graph>(&request)?;
         let relation = |edge: &Edge| {
             lean(json!({
                 "subject": edge.subject, "predicate": edge.predicate, "object": edge.object, "fact": edge.fact,

@@ -1,12 +1,13 @@
 //! The tools that write. All that they do can be undone; none erases.
 
-use heirloom::{Decision, Error, Result, Selection, Supersede, operations};
+use heirloom::{Decision, Error, Memory, Result, Selection, Supersede, operations};
+use heirloom_agents::Member;
 use rmcp::schemars::{self, JsonSchema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Effect, Tool, lean, with_warnings};
-use crate::mcp::{Place, Reach};
+use crate::mcp::Workspace;
 
 const MOST_IDS: usize = 50;
 
@@ -33,31 +34,32 @@ impl Tool for Remember {
     const NAME: &'static str = "remember";
     const EFFECT: Effect = Effect::Adds;
 
-    fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
-        reach.refusal.clone().map_or(Ok(()), Err)?;
-        let (place, remembered) = match &self.replaces {
+    fn run(self, workspace: &Workspace) -> Result<Value> {
+        workspace.refusal.clone().map_or(Ok(()), Err)?;
+        let (member, remembered) = match &self.replaces {
             Some(id) => {
-                let place = reach.holding(id)?[0];
+                let member = workspace.scope.holding(id)?[0].0;
                 let remembered =
-                    place.call::<operations::Supersede>(&Supersede::new(id, self.text))?;
+                    member.call::<operations::Supersede>(&Supersede::new(id, self.text))?;
                 if self.pin {
-                    place.call::<operations::Pin>(&Selection::ids([remembered.id]))?;
+                    member.call::<operations::Pin>(&Selection::ids([remembered.id]))?;
                 }
-                (place, remembered)
+                (member, remembered)
             }
             None => {
-                let place = reach
+                let member = workspace
+                    .scope
                     .personal
                     .as_ref()
                     .filter(|_| self.everywhere)
-                    .unwrap_or(&reach.main);
+                    .unwrap_or(&workspace.scope.main);
                 let mut request = heirloom::Remember::new(self.text);
                 request.pin = self.pin;
-                (place, place.call::<operations::Remember>(&request)?)
+                (member, member.call::<operations::Remember>(&request)?)
             }
         };
         let mut answer = lean(json!(remembered));
-        answer["space"] = place.name().into();
+        answer["space"] = member.name().into();
         Ok(answer)
     }
 }
@@ -77,7 +79,7 @@ impl Tool for Forget {
     const NAME: &'static str = "forget";
     const EFFECT: Effect = Effect::Hides;
 
-    fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
+    fn run(self, workspace: &Workspace) -> Result<Value> {
         if !(1..=MOST_IDS).contains(&self.ids.len()) {
             return Err(Error::invalid(
                 "ids",
@@ -88,12 +90,15 @@ impl Tool for Forget {
         let holders = self
             .ids
             .iter()
-            .map(|id| reach.holding(id))
+            .map(|id| workspace.scope.holding(id))
             .collect::<Result<Vec<_>>>()?;
         let (mut forgotten, mut warnings) = (Vec::new(), Vec::new());
-        for place in reach.places() {
-            let is_here =
-                |holders: &[&P]| holders.iter().any(|holder| std::ptr::eq(*holder, place));
+        for member in workspace.scope.members() {
+            let is_here = |holders: &[(&Member, Memory)]| {
+                holders
+                    .iter()
+                    .any(|(holder, _)| std::ptr::eq(*holder, member))
+            };
             let here = self
                 .ids
                 .iter()
@@ -102,11 +107,16 @@ impl Tool for Forget {
                 .map(|(id, _)| id);
             let selection = Selection::ids(here);
             if !selection.ids.is_empty() {
-                let changed = place.call::<operations::Forget>(&selection)?;
+                let changed = member.call::<operations::Forget>(&selection)?;
                 forgotten.extend(changed.ids);
                 warnings.extend(changed.warnings);
-                if reach.others.iter().all(|other| !std::ptr::eq(other, place)) {
-                    warnings.extend((reach.forget_copies)(place.name(), &selection)?);
+                if workspace
+                    .scope
+                    .others
+                    .iter()
+                    .all(|other| !std::ptr::eq(other, member))
+                {
+                    warnings.extend((workspace.forget_copies)(member.name(), &selection)?);
                 }
             }
         }
@@ -132,10 +142,12 @@ impl Tool for Settle {
     const NAME: &'static str = "settle";
     const EFFECT: Effect = Effect::Hides;
 
-    fn run<P: Place>(self, reach: &Reach<P>) -> Result<Value> {
+    fn run(self, workspace: &Workspace) -> Result<Value> {
         let mut request = heirloom::Settle::new(&self.id, self.decision);
         request.other = self.other;
-        let changed = reach.holding(&self.id)?[0].call::<operations::Settle>(&request)?;
+        let changed = workspace.scope.holding(&self.id)?[0]
+            .0
+            .call::<operations::Settle>(&request)?;
         Ok(with_warnings(
             json!({ "changed": changed.ids }),
             changed.warnings,

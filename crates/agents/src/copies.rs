@@ -7,9 +7,8 @@ use std::collections::HashSet;
 use heirloom::{Engine, Id, Kind, NotebookPass, Result, Selection, Space};
 use serde::{Deserialize, Serialize};
 
-use super::{PREFIX, Team};
-use crate::hooks::files::StoreFolder;
-use crate::settings::Settings;
+use crate::Team;
+use crate::project::PREFIX;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,20 +29,19 @@ pub struct Followed {
 /// before the change itself, which may leave nothing to go by.
 pub fn follow(
     engine: &Engine,
-    settings: &Settings,
+    personal: &[String],
+    team: Option<&Team>,
     space: &Space,
     selection: &Selection,
     change: Change,
 ) -> Result<Followed> {
-    let (mut followed, team) = (Followed::default(), Team::of(settings)?);
+    let mut followed = Followed::default();
     // The whole of a space means that space alone.
     if selection.all {
         return Ok(followed);
     }
     let tell_team = |space: &Space, covered: &[_]| match &team {
-        Some(team) if !selection.dry_run => {
-            team.pass_on(space, covered, change, &StoreFolder::of(settings)?)
-        }
+        Some(team) if !selection.dry_run => team.pass_on(space, covered, change),
         _ => Ok(Vec::new()),
     };
     let mut covered = space.covered(selection)?;
@@ -65,7 +63,7 @@ pub fn follow(
     }
     let mut moved = Selection::moved_from(messages);
     moved.dry_run = selection.dry_run;
-    for name in homes(engine, settings)?
+    for name in own_spaces(engine, personal)?
         .into_iter()
         .filter(|name| name != space.name())
     {
@@ -95,11 +93,8 @@ pub fn follow(
 }
 
 /// The user's own spaces. Any other may be another person's.
-fn homes(engine: &Engine, settings: &Settings) -> Result<Vec<String>> {
-    let (personal, names) = (
-        settings.personal_spaces(),
-        engine.spaces()?.into_iter().map(|space| space.name),
-    );
+fn own_spaces(engine: &Engine, personal: &[String]) -> Result<Vec<String>> {
+    let names = engine.spaces()?.into_iter().map(|space| space.name);
     Ok(names
         .filter(|name| personal.contains(name) || name.starts_with(PREFIX))
         .collect())

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use heirloom::{Result, Time};
+use heirloom::{Error, ErrorCode, Result, Time};
 use serde::{Deserialize, Serialize};
 
-use super::{Project, real_path};
-use crate::hooks::files;
+use crate::project::real_path;
+use crate::{Project, files, now};
 
 /// It is kept apart from the settings, so that it holds while they are broken.
 #[derive(Default, Serialize, Deserialize)]
@@ -40,10 +40,20 @@ impl Consent {
         let Ok(file) = Self::file() else {
             return Ok(Self::default());
         };
-        let hint = "nothing is captured until it is mended, or deleted with its pauses and excluded folders";
+        let hint = "nothing is captured until it is fixed, or deleted with its pauses and excluded folders";
         Ok(files::read_json(&file)
             .map_err(|error| error.with_hint(hint))?
             .unwrap_or_default())
+    }
+
+    /// A model may store a fact unasked, so its tools obey a pause as the hooks do.
+    pub fn check(folder: Option<&Path>) -> Result<()> {
+        if Self::load()?.allows(folder, Some(now())) {
+            return Ok(());
+        }
+        let message = "the user has paused memory, or excluded this folder";
+        Err(Error::new(ErrorCode::Forbidden, message)
+            .with_hint("they can still store it themselves, with `heirloom remember`"))
     }
 
     pub fn save(&self) -> Result<()> {

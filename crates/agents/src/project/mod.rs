@@ -1,29 +1,55 @@
 //! Who sees what: the space of a project, and the personal space that is read beside it.
 
-mod arrivals;
-mod audience;
-mod consent;
-mod copies;
 mod git;
-mod scope;
-mod team;
-mod withdrawals;
 
 use std::path::{Path, PathBuf};
 
-pub use arrivals::Arrivals;
-pub use audience::Audiences;
-pub use consent::Consent;
-pub use copies::{Change, follow};
 use heirloom::{Engine, ErrorCode, List, Result, Space};
-pub use scope::{Gathered, Homes, Located, Place, Scope};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-pub use team::{Sharing, Team};
 
 /// What the name of a project's space starts with.
 pub const PREFIX: &str = "project:";
 /// A space's name may have 200 bytes.
 const LONGEST_NAME: usize = 160;
+
+/// The names of the spaces for a folder.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Spaces {
+    /// Where what is said goes: the project's space, or the one that was asked for.
+    pub main: String,
+    /// The space that plain `remember` and `recall` use. There is none beside a space that was asked for.
+    pub personal: Option<String>,
+}
+
+impl Spaces {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        [&self.main].into_iter().chain(&self.personal)
+    }
+}
+
+/// The space that the user's settings name.
+#[derive(Debug, Clone)]
+pub struct SpaceChoice {
+    pub name: String,
+    /// Agents use it alone. Otherwise it is the personal space, beside each project's.
+    pub is_only: bool,
+}
+
+impl SpaceChoice {
+    pub fn spaces(&self, folder: &Path) -> Spaces {
+        if self.is_only {
+            return Spaces {
+                main: self.name.clone(),
+                personal: None,
+            };
+        }
+        Spaces {
+            main: Project::of(folder).space(),
+            personal: Some(self.name.clone()),
+        }
+    }
+}
 
 /// A repository with all its work trees and clones or, outside one, a folder.
 #[derive(Debug, Clone, PartialEq)]

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use heirloom::{Result, Time};
+use heirloom_language::dialogue::shortened;
 use serde::{Deserialize, Serialize};
 
-use super::{files, now};
-use crate::output::one_line;
+use crate::{files, now};
 
 const KEPT: usize = 10;
 const CAUSE_CHARACTERS: usize = 400;
@@ -38,8 +38,11 @@ pub fn recent() -> Vec<Fault> {
         .unwrap_or_default()
 }
 
-pub fn note(cause: impl Display) {
-    let cause = one_line(&heirloom::clean_text(&cause.to_string()), CAUSE_CHARACTERS);
+pub fn log(cause: impl Display) {
+    let cause = shortened(
+        &heirloom::clean_text(&cause.to_string()).replace(char::is_control, " "),
+        CAUSE_CHARACTERS,
+    );
     let _alone = WRITING.lock();
     let mut faults = recent();
     let before: u32 = faults
@@ -57,6 +60,6 @@ pub fn note(cause: impl Display) {
 }
 
 /// The value, if there is one. A hook goes on without it.
-pub fn noted<T>(result: Result<T>) -> Option<T> {
-    result.map_err(note).ok()
+pub fn log_error<T>(result: Result<T>) -> Option<T> {
+    result.map_err(log).ok()
 }

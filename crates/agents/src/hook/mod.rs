@@ -1,68 +1,79 @@
 //! One run of a hook: capture first, since that needs no store, and then whatever there is time for.
 
+mod briefing;
+mod capture;
+mod embedder;
+mod event;
+pub mod thread;
+mod watchdog;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use heirloom::{Engine, NotebookPass, Result, Time};
+use heirloom::{Engine, NotebookPass, Options, Result, Time};
 use serde_json::{Value, json};
 
-use super::event::{self, Event, Moment};
-use super::faults::noted;
-use super::files::{self, StoreFolder};
-use super::hurried::Hurried;
-use super::spool::{self, Spool};
-use super::thread::Thread;
-use super::watchdog::{Deadline, USUAL_LIMIT};
-use super::{Host, Start, last_call_file, now};
-use crate::project::{Consent, Homes, Project, Scope, Team, real_path};
-use crate::session;
-use crate::settings::{Settings, Switch};
+use self::embedder::DeadlineEmbedder;
+pub use self::event::PROBE;
+use self::event::{Event, Moment};
+use self::thread::Thread;
+pub use self::watchdog::{Deadline, USUAL_LIMIT};
+use crate::client::AnyStore;
+use crate::faults::{self, log_error};
+use crate::files::{self, StoreFolder};
+use crate::project::real_path;
+use crate::queue::{Spool, store_captures};
+use crate::{Consent, Host, Project, Scope, SpaceChoice, Spaces, Team, now};
 
 // Shares of the hook's time.
-const LOCK_PATIENCE: f64 = 0.2;
+const LOCK_TIMEOUT: f64 = 0.2;
 const CATCH_UP_BY: f64 = 0.2;
 const EMBED_QUERY_BY: f64 = 0.55;
 const STORE_BY: f64 = 0.6;
 const WORK_BY: f64 = 0.45;
+const ANSWER_BY: f64 = 0.7;
 const SHARE_BY: f64 = 0.75;
 
-pub struct Run {
-    pub event: Event,
-    pub now: Time,
-    pub settings: Settings,
-    pub deadline: Deadline,
-    pub consent: Consent,
-    pub may_capture: bool,
-    pub thread: Thread,
-    pub homes: Homes,
-    pub spool: Spool,
-    /// The captures that were waiting when this run began.
-    earlier: Vec<PathBuf>,
-    store: StoreFolder,
-    /// False if the flags or the settings are broken, so that only capture is safe.
-    is_settled: bool,
+/// What a hook needs of the user's settings.
+pub struct Config {
+    pub store: StoreFolder,
+    /// How to open the store. There is none if the flags or the settings are broken, so that only capture is safe.
+    pub database: Option<Result<(PathBuf, Options)>>,
+    pub space: SpaceChoice,
+    pub team: Result<Option<Team>>,
+    /// The most tokens to give with a prompt.
+    pub budget: Option<usize>,
+    /// The captures that were waiting when the hook began.
+    pub waiting: Vec<PathBuf>,
+}
+
+struct Run {
+    event: Event,
+    now: Time,
+    config: Config,
+    deadline: Deadline,
+    consent: Consent,
+    may_capture: bool,
+    thread: Thread,
+    spaces: Spaces,
+    spool: Spool,
 }
 
 /// What to print for the host.
-pub fn answer(host: Host, start: Start, deadline: Deadline) -> Result<Option<Value>> {
-    deadline.begin("reading the settings");
-    let (mut settings, store, is_settled) = start.settle()?;
-    settings.offline = Some(Switch(true));
-    deadline.set_limit(settings.hook_deadline.map_or(USUAL_LIMIT, |limit| limit.0));
-
+pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<Value>> {
     deadline.begin("waiting for the host's input");
     let input = event::read(std::io::stdin())?;
     if input["hook_event_name"] == event::PROBE {
-        return Ok(is_settled.then(|| probe(&settings, &deadline)));
+        return Ok(config.database.map(|database| probe(database, &deadline)));
     }
     let Some(event) = Event::of(&input)? else {
         return Ok(None);
     };
-    noted(last_call_file(host).and_then(|file| files::write_json(&file, &now())));
+    log_error(last_call_file(host).and_then(|file| files::write_json(&file, &now())));
 
     deadline.begin("capturing");
     let (consent, now) = (Consent::load()?, now());
-    let thread = Thread::load(&store, &event.thread).unwrap_or_else(|| {
+    let thread = Thread::load(&config.store, &event.thread).unwrap_or_else(|| {
         let mut thread = Thread::new(&event.thread, host.name(), real_path(&event.folder));
         if !matches!(event.moment, Moment::Stop { .. }) {
             thread.skip_to_end_of(event.transcript.as_deref());
@@ -72,47 +83,54 @@ pub fn answer(host: Host, start: Start, deadline: Deadline) -> Result<Option<Val
     if consent.excludes(&thread.folder) {
         return Ok(None);
     }
-    let (may_capture, mut homes) = (
+    let (may_capture, mut spaces) = (
         consent.allows(Some(&event.folder), Some(now)),
-        Homes::of(&settings, &thread.folder),
+        config.space.spaces(&thread.folder),
     );
     // Broken settings may name another personal space. A later turn sorts this one's facts too.
-    homes.personal.take_if(|_| !is_settled);
-    let (spool, earlier) = (Spool::of(&store), super::waiting(&start.flags, &settings));
+    if config.database.is_none() {
+        spaces.personal = None;
+    }
+    let spool = Spool::of(&config.store);
     let mut run = Run {
         event,
         now,
-        settings,
+        config,
         deadline,
         consent,
         may_capture,
         thread,
-        homes,
+        spaces,
         spool,
-        earlier,
-        store,
-        is_settled,
     };
     let context = run.respond();
-    noted(run.thread.save(&run.store));
+    log_error(run.thread.save(&run.config.store));
     Ok(run.event.answer(&context?))
 }
 
-fn probe(settings: &Settings, deadline: &Deadline) -> Value {
-    match open(settings, deadline).and_then(|engine| engine.spaces().map(|_| engine)) {
+/// Holds the time at which the host last called.
+pub fn last_call_file(host: Host) -> Result<PathBuf> {
+    Ok(files::folder()?.join(format!("last-call-{}", host.name())))
+}
+
+fn probe(database: Result<(PathBuf, Options)>, deadline: &Deadline) -> Value {
+    match open(database, deadline).and_then(|engine| engine.spaces().map(|_| engine)) {
         Ok(engine) => json!({ "store": engine.location() }),
         Err(error) => json!({ "error": error.to_string() }),
     }
 }
 
-fn open(settings: &Settings, deadline: &Deadline) -> Result<Engine> {
+fn open(database: Result<(PathBuf, Options)>, deadline: &Deadline) -> Result<Engine> {
     deadline.begin("opening the store");
-    let mut options = session::options(settings)?;
-    options.lock_timeout = deadline.share(LOCK_PATIENCE);
+    let (location, mut options) = database?;
+    options.lock_timeout = deadline.share(LOCK_TIMEOUT);
     if let Some(model) = options.embedder.take() {
-        options.embedder = Some(Arc::new(Hurried::new(model, deadline.at(EMBED_QUERY_BY))));
+        options.embedder = Some(Arc::new(DeadlineEmbedder::new(
+            model,
+            deadline.at(EMBED_QUERY_BY),
+        )));
     }
-    Engine::open(settings.db()?, options)
+    Engine::open(location, options)
 }
 
 impl Run {
@@ -125,13 +143,13 @@ impl Run {
                 scheduled
                     .iter()
                     .for_each(|prompt| self.thread.expect_scheduled(prompt));
-                noted(self.capture_reply(&reply));
+                log_error(self.capture_reply(&reply));
                 self.close_turn().map(|()| String::new())
             }
             Moment::End => {
-                noted(self.capture_transcript(true));
-                Thread::drop_old(&self.store);
-                self.spool.drop_abandoned();
+                log_error(self.capture_transcript(true));
+                Thread::drop_old(&self.config.store);
+                self.spool.queue.drop_abandoned();
                 self.close_turn()?;
                 self.sync_notebooks().map(|()| String::new())
             }
@@ -144,9 +162,9 @@ impl Run {
             return Ok(());
         };
         self.deadline.begin("syncing notebooks");
-        for name in self.homes.personal.iter().chain([&self.homes.main]) {
+        for name in self.spaces.names() {
             for synced in engine.space(name)?.sync_notebooks(NotebookPass::Quick)? {
-                noted(synced);
+                log_error(synced);
             }
         }
         Ok(())
@@ -166,7 +184,7 @@ impl Run {
 
     fn on_prompt(&mut self, prompt: &str) -> Result<String> {
         // This prompt stays in the spool until its turn ends, so that nobody waits for a write.
-        let words = noted(self.capture_prompt(prompt))
+        let words = log_error(self.capture_prompt(prompt))
             .flatten()
             .filter(|words| !words.is_empty());
         let Some(words) = words else {
@@ -185,27 +203,23 @@ impl Run {
             return Ok(());
         };
         self.deadline.begin("storing");
-        spool::drain(
+        store_captures(
             &engine,
-            &self.settings,
-            &self.spool.waiting(),
+            &self.config.store,
+            &self.spool.queue.waiting(),
             Some(self.deadline.at(STORE_BY)),
         )?;
         let (sender, shared) = std::sync::mpsc::channel();
-        if let Some(team) = noted(self.team()).flatten() {
-            let (engine, homes, store) = (engine.clone(), self.homes.clone(), self.store.clone());
+        if let Some(team) = log_error(self.team()).flatten() {
+            let (engine, spaces) = (engine.clone(), self.spaces.clone());
             let since = self.thread.last_prompt().map_or(self.now, |turn| turn.time);
-            std::thread::spawn(move || {
-                sender
-                    .send(team.share(&engine, &homes, &store, since))
-                    .is_ok()
-            });
+            std::thread::spawn(move || sender.send(team.share(&engine, &spaces, since)).is_ok());
         } else {
             let _ = sender.send(Ok(()));
         }
         self.deadline.begin("embedding");
         let given = std::mem::take(&mut self.thread.uncounted);
-        for name in self.homes.personal.iter().chain([&self.homes.main]) {
+        for name in self.spaces.names() {
             let space = engine.space(name)?;
             space.count_injections(
                 given
@@ -213,11 +227,11 @@ impl Run {
                     .filter(|given| given.space == *name)
                     .map(|given| given.id),
             );
-            let worked = noted(space.work(self.deadline.left_of(WORK_BY)));
+            let worked = log_error(space.work(self.deadline.left_of(WORK_BY)));
             worked
                 .iter()
                 .flat_map(|worked| &worked.warnings)
-                .for_each(super::faults::note);
+                .for_each(faults::log);
         }
         let late = |_| {
             Err(heirloom::Error::new(
@@ -232,30 +246,30 @@ impl Run {
 
     /// Saves the thread first, since the store may never answer.
     fn engine(&mut self) -> Result<Option<Engine>> {
-        noted(self.thread.save(&self.store));
-        let engine = self
-            .is_settled
-            .then(|| open(&self.settings, &self.deadline))
-            .transpose()?;
-        if engine.is_some() {
-            noted(
-                self.settings
-                    .key()
-                    .and_then(|key| self.spool.follow(key.as_ref())),
-            );
+        log_error(self.thread.save(&self.config.store));
+        let Some(database) = self.config.database.clone() else {
+            return Ok(None);
+        };
+        let engine = open(database, &self.deadline)?;
+        log_error(
+            self.config
+                .store
+                .key
+                .clone()
+                .and_then(|key| self.spool.follow(key.as_ref())),
+        );
+        if self.spaces.personal.is_some() {
+            log_error(Project::of(&self.thread.folder).follow_new_remote(&engine));
         }
-        if let Some(engine) = engine.as_ref().filter(|_| self.homes.personal.is_some()) {
-            noted(Project::of(&self.thread.folder).follow_new_remote(engine));
-        }
-        Ok(engine)
+        Ok(Some(engine))
     }
 
     fn catch_up(&self, engine: &Engine) {
         self.deadline.begin("storing earlier captures");
-        noted(spool::drain(
+        log_error(store_captures(
             engine,
-            &self.settings,
-            &self.earlier,
+            &self.config.store,
+            &self.config.waiting,
             Some(self.deadline.at(CATCH_UP_BY)),
         ));
     }
@@ -263,14 +277,15 @@ impl Run {
     /// A prompt that is not to be captured does not leave the machine as a query either.
     fn team(&self) -> Result<Option<Team>> {
         if self.may_capture {
-            Team::of(&self.settings)
+            self.config.team.clone()
         } else {
             Ok(None)
         }
     }
 
     fn scope(&self, engine: &Engine) -> Result<Scope> {
-        Ok(Scope::open(engine, &self.homes)?
-            .with_team(noted(self.team()).flatten().as_ref(), &self.homes))
+        let mut scope = Scope::open(&AnyStore::Local(engine.clone()), &self.spaces)?;
+        scope.deadline = Some(self.deadline.at(ANSWER_BY));
+        Ok(scope.with_team(log_error(self.team()).flatten().as_ref(), &self.spaces))
     }
 }

@@ -1,5 +1,7 @@
 //! A store and a space in it, here or behind a server. Commands need not know which.
 
+mod remote;
+
 use std::io::{Read, Write};
 
 use heirloom::operations::{self, Operation};
@@ -11,7 +13,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use crate::remote::{Remote, escaped, in_space};
+pub use self::remote::{Remote, escaped, in_space};
 
 #[derive(Clone)]
 pub enum AnyStore {

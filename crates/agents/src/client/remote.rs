@@ -1,4 +1,4 @@
-//! A server in place of a store of one's own. Calls block, and their errors are the server's own.
+//! A server in member of a store of one's own. Calls block, and their errors are the server's own.
 
 use std::io::{Read, Write};
 use std::time::Duration;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use ureq::http::{HeaderValue, Method, Request, Response, StatusCode, header};
 use ureq::{Agent, AsSendBody, Body, SendBody};
 
-use crate::embedder::proxy;
+use crate::environment::proxy;
 
 /// How often a call that a busy server refused is made again, a second apart.
 const RETRIES: u32 = 3;
@@ -77,11 +77,11 @@ impl Remote {
     }
 
     pub fn get<Reply: DeserializeOwned>(&self, path: &str) -> Result<Reply> {
-        self.read(self.send_patiently(&Method::GET, path, None)?)
+        self.read(self.send_with_retries(&Method::GET, path, None)?)
     }
 
     pub fn delete<Reply: DeserializeOwned>(&self, path: &str) -> Result<Reply> {
-        self.read(self.send_patiently(&Method::DELETE, path, None)?)
+        self.read(self.send_with_retries(&Method::DELETE, path, None)?)
     }
 
     pub fn post<Reply: DeserializeOwned>(
@@ -126,10 +126,10 @@ impl Remote {
 
     fn post_json(&self, path: &str, request: &impl Serialize) -> Result<Response<Body>> {
         let body = serde_json::to_vec(request).map_err(std::io::Error::from)?;
-        self.send_patiently(&Method::POST, path, Some(&body))
+        self.send_with_retries(&Method::POST, path, Some(&body))
     }
 
-    fn send_patiently(
+    fn send_with_retries(
         &self,
         method: &Method,
         path: &str,

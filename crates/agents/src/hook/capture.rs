@@ -5,11 +5,12 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use heirloom::{Message, Result, Role, Time, transcript};
-use heirloom_agents::Activity;
 
-use super::run::Run;
-use super::spool::Capture;
-use super::thread::{Turn, TurnKind};
+use super::Run;
+use super::thread::{TurnKind, TurnLog};
+use crate::hosts::claude_code::machine_turns;
+use crate::queue::Capture;
+use crate::{Activity, Turn};
 
 /// The most that the store takes in one message.
 const LONGEST_TEXT: usize = 1 << 20;
@@ -124,7 +125,7 @@ impl Run {
         } else {
             TurnKind::Withheld
         };
-        self.thread.turns.push(Turn {
+        self.thread.turns.push(TurnLog {
             id: id.clone(),
             time: self.now,
             kind,
@@ -150,7 +151,7 @@ impl Run {
         messages: Vec<Message>,
         activity: Option<Activity>,
     ) -> Result<()> {
-        let turn = heirloom_agents::Turn {
+        let turn = Turn {
             thread: self.thread.id.clone(),
             messages,
             activity,
@@ -158,22 +159,12 @@ impl Run {
         self.spool.add(
             time,
             &Capture {
-                homes: self.homes.clone(),
+                spaces: self.spaces.clone(),
                 folder: self.thread.folder.clone(),
                 turn,
             },
         )
     }
-}
-
-/// The ids of the turns whose prompts the host wrote.
-fn machine_turns(lines: &[u8]) -> Vec<String> {
-    lines
-        .split(|byte| *byte == b'\n')
-        .filter_map(|line| serde_json::from_slice::<serde_json::Value>(line).ok())
-        .filter(|row| row["promptSource"] == "system")
-        .filter_map(|row| row["promptId"].as_str().map(str::to_owned))
-        .collect()
 }
 
 /// Masked before it is cut, since half a secret is not recognised.

@@ -5,13 +5,11 @@ use heirloom::{
     Section, last_work, operations,
 };
 
-use super::faults;
-use super::run::Run;
-use super::thread::{Given, Turn, TurnKind};
-use crate::project::{Gathered, Place, Scope};
+use super::Run;
+use super::thread::{Given, TurnKind, TurnLog};
+use crate::scope::Answers;
+use crate::{Member, Scope, faults};
 
-/// The share of a hook's time after which it answers with what it has.
-const ANSWER_BY: f64 = 0.7;
 const USUAL_BUDGET: usize = 800;
 const START_BUDGET: usize = 1_200;
 /// Hosts cut injected text that is longer than 10,000 bytes, closing tag and all.
@@ -30,42 +28,39 @@ impl Run {
             self.thread.id.clone(),
             self.thread.compacted_at == Some(self.now),
         );
-        let Gathered { found, faults } = scope.ask_all(self.deadline.at(ANSWER_BY), move |place| {
+        let Answers { found, warnings } = scope.ask_all(move |member| {
             Ok((
-                profile(place, &thread)?,
-                digests(place, &thread, is_compacted)?,
+                profile(member, &thread)?,
+                digests(member, &thread, is_compacted)?,
             ))
-        });
-        faults.iter().for_each(faults::note);
+        })?;
+        warnings.iter().for_each(faults::log);
 
         let is_new = |memory: &Memory| {
             !self.thread.given.contains(&memory.id)
                 && !self.was_just_said(memory.kind, memory.thread.as_deref(), memory.time)
         };
-        let (mut sections, mut places, mut work) = (Vec::new(), Vec::new(), Vec::new());
-        for (place, (mut facts, found)) in scope
-            .places()
-            .zip(found.into_iter().map(Option::unwrap_or_default))
-        {
+        let (mut sections, mut members, mut work) = (Vec::new(), Vec::new(), Vec::new());
+        for (member, (mut facts, found)) in found {
             facts.retain(is_new);
-            sections.push(Section::listed(&place.heading, facts));
-            places.push(place);
-            work.extend(found.into_iter().map(|digest| (place, digest)));
+            sections.push(Section::listed(&member.heading, facts));
+            members.push(member);
+            work.extend(found.into_iter().map(|digest| (member, digest)));
         }
         let latest = last_work(work, |(_, digest)| digest)
             .into_iter()
             .filter(|(_, digest)| is_new(digest));
-        for (number, (place, digest)) in latest.enumerate() {
-            let heading = match (number, place.is_on_server()) {
+        for (number, (member, digest)) in latest.enumerate() {
+            let heading = match (number, member.is_on_server()) {
                 (0, false) => "Where the last work here left off",
                 (0, true) => "Where the last work here left off, in the team",
                 (_, false) => "Before that",
                 (_, true) => "Before that, in the team",
             };
             sections.push(Section::listed(heading, vec![digest]));
-            places.push(place);
+            members.push(member);
         }
-        self.thread.turns.push(Turn {
+        self.thread.turns.push(TurnLog {
             id: String::new(),
             time: self.now,
             kind: TurnKind::Start,
@@ -77,17 +72,17 @@ impl Run {
             max_bytes: MOST_BYTES,
             ..BlockOptions::default()
         };
-        Ok(self.give(request.across(sections, options)?, &places))
+        Ok(self.give(request.across(sections, options)?, &members))
     }
 
     /// What bears on the prompt, and is not before the model already.
     pub(super) fn context(&mut self, scope: &Scope, prompt: &str) -> Result<String> {
         let mut request = Context::new(shortened(prompt));
-        request.budget = self.settings.hook_budget.unwrap_or(USUAL_BUDGET);
+        request.budget = self.config.budget.unwrap_or(USUAL_BUDGET);
         request.thread = Some(self.thread.id.clone());
         // What is given is counted when the turn ends, so that the prompt waits for no write.
         request.peek = true;
-        request.exclude = faults::noted(self.own_memories(&scope.main)).unwrap_or_default();
+        request.exclude = faults::log_error(self.own_memories(&scope.main)).unwrap_or_default();
         request.exclude.extend(&self.thread.given);
         let is_news = |hit: &Hit| {
             !self.was_just_said(hit.kind, hit.thread.as_deref(), hit.time) && !is_idle(hit, prompt)
@@ -97,13 +92,12 @@ impl Run {
             max_bytes: MOST_BYTES,
             ..BlockOptions::default()
         };
-        let Gathered { found, faults } =
-            scope.context(&request, options, self.deadline.at(ANSWER_BY))?;
-        faults.iter().for_each(faults::note);
-        Ok(self.give(found, &scope.places().collect::<Vec<_>>()))
+        let found = scope.context(&request, Vec::new(), options)?;
+        found.block.warnings.iter().for_each(faults::log);
+        Ok(self.give(found, &scope.members().collect::<Vec<_>>()))
     }
 
-    fn own_memories(&self, main: &Place) -> Result<Vec<Id>> {
+    fn own_memories(&self, main: &Member) -> Result<Vec<Id>> {
         let mut request = List::default();
         (request.filter.thread, request.limit) = (Some(self.thread.id.clone()), OWN_MEMORIES);
         let listed = main
@@ -125,12 +119,12 @@ impl Run {
         kind != Kind::Working && thread == Some(&self.thread.id) && is_kept
     }
 
-    /// Notes what is given, and returns its text. `places` has one for each section.
-    fn give(&mut self, packed: Packed, places: &[&Place]) -> String {
+    /// Notes what is given, and returns its text. `members` has one for each section.
+    fn give(&mut self, packed: Packed, members: &[&Member]) -> String {
         let given = packed.shown().map(|(section, hit)| Given {
             id: hit.id,
-            space: places[section].name().to_owned(),
-            is_on_server: places[section].is_on_server(),
+            space: members[section].name().to_owned(),
+            is_on_server: members[section].is_on_server(),
         });
         self.thread
             .given
@@ -143,25 +137,25 @@ impl Run {
                 .uncounted
                 .extend(turn.given.iter().filter(counts).cloned());
         }
-        packed.block.text
+        packed.block.text.clone()
     }
 }
 
-fn profile(place: &Place, thread: &str) -> Result<Vec<Memory>> {
+fn profile(member: &Member, thread: &str) -> Result<Vec<Memory>> {
     let mut request = Profile::default();
     (request.budget, request.thread) = (PROFILE_BUDGET, Some(thread.to_owned()));
-    Ok(place.call::<operations::Profile>(&request)?.facts)
+    Ok(member.call::<operations::Profile>(&request)?.facts)
 }
 
 /// After compaction the conversation's own digest is the one that it needs. Before, it knows all that is in there.
-fn digests(place: &Place, thread: &str, is_compacted: bool) -> Result<Vec<Memory>> {
-    if place.is_personal {
+fn digests(member: &Member, thread: &str, is_compacted: bool) -> Result<Vec<Memory>> {
+    if member.is_personal {
         return Ok(Vec::new());
     }
     let mut request = List::default();
     (request.filter, request.limit) = (Filter::digests(), RECENT_DIGESTS);
     request.filter.thread = is_compacted.then(|| thread.to_owned());
-    let digests = place
+    let digests = member
         .call::<operations::List>(&request)?
         .memories
         .into_iter();

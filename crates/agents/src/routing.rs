@@ -7,16 +7,14 @@ use std::path::PathBuf;
 use heirloom::transcript::{Destination, Origin, Source, Spoken};
 use heirloom::{Imported, Result};
 
-use super::audience::{agent_and_session, is_owners};
-use super::{Audiences, Consent, Project};
-use crate::hooks::Host;
-use crate::session::Session;
-use crate::settings::Settings;
-use crate::target::AnySpace;
+use crate::client::{AnySpace, AnyStore};
+use crate::hosts::openclaw::{Audiences, agent_and_session, is_owners};
+use crate::{Consent, Host, Project};
 
-pub struct Arrivals {
+pub struct Router {
     pub consent: Consent,
-    settings: Settings,
+    /// The user named a space, so all goes there.
+    is_space_chosen: bool,
     /// By id. The folder in which a conversation began decides for all of it.
     pub threads: HashMap<String, Conversation>,
     /// The one that the last message was in.
@@ -32,11 +30,11 @@ pub struct Conversation {
     pub destination: Destination,
 }
 
-impl Arrivals {
-    pub fn new(settings: &Settings) -> Result<Self> {
+impl Router {
+    pub fn new(is_space_chosen: bool) -> Result<Self> {
         Ok(Self {
             consent: Consent::load()?,
-            settings: settings.clone(),
+            is_space_chosen,
             threads: HashMap::new(),
             last_thread: String::new(),
             audiences: None,
@@ -44,14 +42,15 @@ impl Arrivals {
         })
     }
 
-    /// On a server, projects' transcripts go to the space that the session names.
+    /// On a server, projects' transcripts go to `into`.
     pub fn import(
         &mut self,
-        into: &Session,
+        store: &AnyStore,
+        into: &AnySpace,
         source: Source,
         progress: impl FnMut(&Imported),
     ) -> Result<Imported> {
-        let imported = match (&into.space, source) {
+        let imported = match (into, source) {
             (AnySpace::Local(space), source) => {
                 space.import_sorted(source, &mut |said| self.sort(said, true), progress)
             }
@@ -59,11 +58,7 @@ impl Arrivals {
             (space, source) => heirloom::transcript::relay(
                 source,
                 &mut |said| self.sort(said, false),
-                &mut |name, records| {
-                    into.engine
-                        .space(name.unwrap_or(space.name()))?
-                        .import(records)
-                },
+                &mut |name, records| store.space(name.unwrap_or(space.name()))?.import(records),
                 progress,
             ),
         }?;
@@ -76,7 +71,7 @@ impl Arrivals {
         {
             return Destination::Nowhere;
         }
-        if self.settings.is_space_chosen {
+        if self.is_space_chosen {
             return Destination::Here;
         }
         let audiences = self.audiences.get_or_insert_with(Audiences::load).as_ref();
@@ -91,8 +86,7 @@ impl Arrivals {
         if let Some(origin) = said.chat {
             return self.sort_chat(origin, said);
         }
-        let by_project =
-            is_local && !self.settings.is_space_chosen && Host::named(said.agent).is_some();
+        let by_project = is_local && !self.is_space_chosen && Host::named(said.agent).is_some();
         said.thread.clone_into(&mut self.last_thread);
         let conversation = self
             .threads
@@ -127,26 +121,28 @@ impl Arrivals {
             .collect()
     }
 
-    /// Does the jobs of those spaces, and moves what is true of the user everywhere to their personal space.
-    pub fn settle(&self, personal: &Session) -> Result<()> {
-        let owner = self
+    /// Has `work` do the jobs of those spaces, and moves what is true of the user everywhere to their personal space.
+    pub fn settle(
+        &self,
+        store: &AnyStore,
+        personal: &str,
+        work: impl Fn(&AnySpace) -> Result<()>,
+    ) -> Result<()> {
+        let audiences = self
             .audiences
-            .iter()
-            .flatten()
-            .find_map(|audiences| audiences.plugin.user.as_deref());
+            .as_ref()
+            .and_then(|loaded| loaded.as_ref().ok());
+        let owner = audiences.and_then(|audiences| audiences.plugin.user.as_deref());
         for name in self.spaces() {
-            let home = match self.chats.contains(&name) {
-                true => is_owners(&name).then(|| owner.unwrap_or(personal.space.name())),
-                false => Some(personal.space.name()),
+            let space = store.space(&name)?;
+            work(&space)?;
+            let AnySpace::Local(space) = space else {
+                continue;
             };
-            let session = Session {
-                space: personal.engine.space(&name)?,
-                engine: personal.engine.clone(),
-                ..*personal
-            };
-            personal.output.warn(session.work_with_progress()?.warnings);
-            if let (AnySpace::Local(space), Some(home)) = (&session.space, home) {
-                space.move_personal_facts(home)?;
+            if !self.chats.contains(&name) {
+                space.move_personal_facts(personal)?;
+            } else if is_owners(&name) {
+                space.move_personal_facts(owner.unwrap_or(personal))?;
             }
         }
         Ok(())

@@ -8,13 +8,13 @@ use heirloom::{EmbedError, Embedder, Embedding, Purpose};
 type Answer = Result<Vec<Embedding>, EmbedError>;
 
 /// Embeds a query once for all spaces, and gives up on it in time for a search by keyword.
-pub struct Hurried {
+pub struct DeadlineEmbedder {
     model: Arc<dyn Embedder>,
     until: Instant,
     last: Mutex<Option<(Vec<String>, Answer)>>,
 }
 
-impl Hurried {
+impl DeadlineEmbedder {
     pub fn new(model: Arc<dyn Embedder>, until: Instant) -> Self {
         Self {
             model,
@@ -45,7 +45,7 @@ impl Hurried {
     }
 }
 
-impl Embedder for Hurried {
+impl Embedder for DeadlineEmbedder {
     fn id(&self) -> &str {
         self.model.id()
     }
@@ -61,7 +61,7 @@ impl Embedder for Hurried {
         let texts: Vec<String> = texts.iter().map(|text| (*text).to_owned()).collect();
         let answer = self.embed_in_time(texts.clone());
         if let Err(cause) = &answer {
-            super::faults::note(format_args!("it searched by keyword only: {cause}"));
+            crate::faults::log(format_args!("it searched by keyword only: {cause}"));
         }
         last.insert((texts, answer)).1.clone()
     }

@@ -10,8 +10,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
+use crate::environment::folders;
 use crate::project::{fingerprint, real_path};
-use crate::settings::{Settings, folders};
 
 /// It depends on no setting, so that it is found when the settings are broken.
 pub fn folder() -> Result<PathBuf> {
@@ -27,20 +27,16 @@ pub struct StoreFolder {
 }
 
 impl StoreFolder {
-    pub fn of(settings: &Settings) -> Result<Self> {
-        let db = settings.db()?;
-        let db = if db.to_string_lossy().contains("://") {
-            db
-        } else {
-            real_path(&db)
-        };
+    pub fn of(db: &Path, key: Result<Option<Key>>) -> Result<Self> {
+        let is_url = db.to_string_lossy().contains("://");
+        let db = if is_url { db.to_owned() } else { real_path(db) };
         Ok(Self {
             path: folder()?.join(fingerprint(db.as_os_str().as_encoded_bytes())),
-            key: settings.key(),
+            key,
         })
     }
 
-    /// For whichever store the settings name once they are mended.
+    /// For whichever store the settings name once they are fixed.
     pub fn unsettled() -> Result<Self> {
         Ok(Self {
             path: folder()?.join("unsettled"),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use heirloom::{Id, Result, Time};
 use serde::{Deserialize, Serialize};
 
-use super::files::{self, StoreFolder};
+use crate::files::{self, StoreFolder};
 use crate::project::fingerprint;
 
 const KEPT_TURNS: usize = 20;
@@ -31,13 +31,13 @@ pub struct Thread {
     pub uncounted: Vec<Given>,
     /// How much of the transcript has been dealt with, in bytes.
     pub read_to: u64,
-    pub turns: Vec<Turn>,
+    pub turns: Vec<TurnLog>,
     scheduled: Vec<String>,
 }
 
-/// A prompt, or the start of a conversation.
+/// What became of a prompt, or of the start of a conversation.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Turn {
+pub struct TurnLog {
     pub id: String,
     pub time: Time,
     pub kind: TurnKind,
@@ -115,7 +115,7 @@ impl Thread {
     }
 
     /// Compaction can start a conversation again in the middle of a turn.
-    pub fn last_prompt(&mut self) -> Option<&mut Turn> {
+    pub fn last_prompt(&mut self) -> Option<&mut TurnLog> {
         self.turns
             .iter_mut()
             .rfind(|turn| turn.kind != TurnKind::Start)

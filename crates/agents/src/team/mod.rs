@@ -1,5 +1,7 @@
 //! Sharing through a server. All is stored here first, and what may be shared follows from here.
 
+mod withdrawals;
+
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -10,13 +12,16 @@ use heirloom::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Homes, PREFIX, Place, fingerprint, withdrawals};
-use crate::hooks::files::{self, StoreFolder};
-use crate::remote::Remote;
-use crate::settings::Settings;
+use crate::client::{AnySpace, Remote};
+use crate::copies::Change;
+use crate::files::{self, StoreFolder};
+use crate::project::{PREFIX, fingerprint};
+use crate::queue::Queue;
+use crate::scope::PERSONAL_HEADING;
+use crate::{Member, Spaces};
 
 /// A person or a model is waiting, and what a silent server misses it gets later.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// How much goes to the server. Each level includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
@@ -42,13 +47,15 @@ impl FromStr for Sharing {
     }
 }
 
+#[derive(Clone)]
 pub struct Team {
+    store: StoreFolder,
     server: Remote,
     sharing: Sharing,
     /// Only projects whose remote is under one of these are shared, if there are any.
     projects: Vec<String>,
     /// Plain commands use the server, so what the user tells them is there.
-    has_personal_space: bool,
+    pub has_personal_space: bool,
 }
 
 /// How far one space has been sent.
@@ -60,27 +67,31 @@ struct Sent {
 }
 
 impl Team {
-    pub fn of(settings: &Settings) -> Result<Option<Self>> {
-        let Some(url) = settings.team_server.as_ref().or(settings.server.as_ref()) else {
-            return Ok(None);
-        };
-        let listed = settings
-            .team_projects
-            .iter()
-            .flat_map(|list| list.split(','));
-        let sharing = settings.share.unwrap_or(Sharing::Facts);
-        Ok(Some(Self {
-            server: Remote::new(url, settings.token.as_deref())?.with_timeout(Some(PATIENCE)),
+    pub fn new(
+        url: &str,
+        token: Option<&str>,
+        sharing: Sharing,
+        store: StoreFolder,
+    ) -> Result<Self> {
+        Ok(Self {
+            store,
+            server: Remote::new(url, token)?.with_timeout(Some(TIMEOUT)),
             sharing,
-            projects: listed
-                .map(|start| start.trim().trim_end_matches('/').to_lowercase())
-                .collect(),
-            has_personal_space: sharing == Sharing::All || settings.server.as_ref() == Some(url),
-        }))
+            projects: Vec::new(),
+            has_personal_space: sharing == Sharing::All,
+        })
+    }
+
+    /// Shares only the projects whose remote is under one of these, which are separated by commas.
+    pub fn only_projects(&mut self, list: Option<&str>) {
+        let starts = list.into_iter().flat_map(|list| list.split(','));
+        self.projects = starts
+            .map(|start| start.trim().trim_end_matches('/').to_lowercase())
+            .collect();
     }
 
     /// The project's space on the server, unless the project is this user's alone.
-    pub fn project(&self, homes: &Homes) -> Option<Place> {
+    pub fn project(&self, spaces: &Spaces) -> Option<Member> {
         let is_listed = |remote: &str| {
             let is_under = |start: &String| {
                 remote
@@ -91,46 +102,42 @@ impl Team {
         };
         let is_path =
             |name: &str| name.starts_with('\\') || std::path::Path::new(name).is_absolute();
-        let is_shared = homes
+        let is_shared = spaces
             .main
             .strip_prefix(PREFIX)
             .is_none_or(|name| !is_path(name) && is_listed(name));
-        is_shared.then(|| Place::on_server("The team, on this project", &self.server, &homes.main))
+        is_shared.then(|| self.member("The team, on this project", &spaces.main))
     }
 
-    pub fn personal(&self, homes: &Homes) -> Option<Place> {
-        let name = homes
+    pub fn personal(&self, spaces: &Spaces) -> Option<Member> {
+        let name = spaces
             .personal
             .as_ref()
             .filter(|_| self.has_personal_space)?;
-        Some(Place::on_server("The user, in all projects", &self.server, name).personal())
+        let mut personal = self.member(PERSONAL_HEADING, name);
+        personal.is_personal = true;
+        Some(personal)
     }
 
     /// Sends what is new. What cannot be sent now is sent after a later turn.
-    pub fn share(
-        &self,
-        engine: &Engine,
-        homes: &Homes,
-        store: &StoreFolder,
-        since: Time,
-    ) -> Result<()> {
+    pub fn share(&self, engine: &Engine, spaces: &Spaces, since: Time) -> Result<()> {
         let personal = self
-            .personal(homes)
+            .personal(spaces)
             .filter(|_| self.sharing == Sharing::All);
-        for place in self.project(homes).into_iter().chain(personal) {
-            let file = self.record(store, "sent", place.name());
+        for member in self.project(spaces).into_iter().chain(personal) {
+            let file = self.record("sent", member.name());
             let mut sent = files::read_json(&file)
                 .ok()
                 .flatten()
                 .unwrap_or(Sent { since, position: 0 });
             files::write_json(&file, &sent)?;
-            let (space, save) = (engine.space(place.name())?, |sent: &Sent| {
+            let (space, save) = (engine.space(member.name())?, |sent: &Sent| {
                 files::write_json(&file, sent)
             });
             let withdrawn =
-                withdrawals::carry_out(&self.record(store, "withdrawn", place.name()), &place);
+                withdrawals::carry_out(&Queue(self.record("withdrawn", member.name())), &member);
             match self
-                .send_new(&space, &place, &mut sent, save)
+                .send_new(&space, &member, &mut sent, save)
                 .and(withdrawn.map(drop))
             {
                 // The token decides which projects are shared. If it comes to cover this one, sharing begins then.
@@ -148,33 +155,36 @@ impl Team {
         space: &Space,
         memories: &[Covered],
         change: Change,
-        store: &StoreFolder,
     ) -> Result<Vec<String>> {
-        let sent = files::read_json::<Sent>(&self.record(store, "sent", space.name()))
+        let sent = files::read_json::<Sent>(&self.record("sent", space.name()))
             .ok()
             .flatten();
         let Some(Sent { since, .. }) = sent else {
             return Ok(Vec::new());
         };
-        let folder = self.record(store, "withdrawn", space.name());
+        let queue = Queue(self.record("withdrawn", space.name()));
         let shared = memories
             .iter()
             .filter(|memory| memory.time.unix_micros() >= since.unix_micros());
-        withdrawals::note(&folder, space, shared, change)?;
+        withdrawals::add(&queue, space, shared, change)?;
         let waiting = |error| {
             vec![format!(
                 "the team's copies stay until a later turn reaches the server: {error}"
             )]
         };
-        Ok(
-            withdrawals::carry_out(&folder, &Place::on_server("", &self.server, space.name()))
-                .unwrap_or_else(waiting),
+        Ok(withdrawals::carry_out(&queue, &self.member("", space.name())).unwrap_or_else(waiting))
+    }
+
+    fn member(&self, heading: &str, name: &str) -> Member {
+        Member::optional(
+            heading,
+            AnySpace::Remote(self.server.clone(), name.to_owned()),
         )
     }
 
     /// Where something is kept for one space of this server.
-    fn record(&self, store: &StoreFolder, what: &str, space: &str) -> PathBuf {
-        store.join(what).join(fingerprint(
+    fn record(&self, what: &str, space: &str) -> PathBuf {
+        self.store.join(what).join(fingerprint(
             format!("{} {space}", self.server.origin()).as_bytes(),
         ))
     }
@@ -189,7 +199,7 @@ impl Team {
     fn send_new(
         &self,
         from: &Space,
-        to: &Place,
+        to: &Member,
         sent: &mut Sent,
         save: impl Fn(&Sent) -> Result<()>,
     ) -> Result<()> {
@@ -249,7 +259,7 @@ impl Team {
 }
 
 /// Sending a memory twice adds nothing.
-fn send(to: &Place, memory: Memory) -> Result<()> {
+fn send(to: &Member, memory: Memory) -> Result<()> {
     match memory.kind {
         Kind::Episode => {
             let mut message = Message::new(memory.text);

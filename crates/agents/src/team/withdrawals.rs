@@ -1,15 +1,15 @@
 //! Changes to a team's copies. Each waits on disk until the server has made it, and holds no text.
 
-use std::path::Path;
-
 use heirloom::{
     Covered, ErrorCode, Filter, Kind, List, Memory, Result, Selection, Show, Space, Time,
     operations,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Place, fingerprint};
-use crate::hooks::{files, now};
+use crate::copies::Change;
+use crate::project::fingerprint;
+use crate::queue::{self, Queue};
+use crate::{Member, now};
 
 /// As many as a covered memory shows.
 const COMPARED_CHARACTERS: usize = 200;
@@ -18,12 +18,12 @@ const LONGEST_PAGE: usize = 1000;
 #[derive(Serialize, Deserialize)]
 struct Withdrawal {
     change: Change,
-    copies: Vec<Sought>,
+    copies: Vec<CopyKey>,
 }
 
 /// A copy has an id of its own, so it is known by what it shares with its original.
 #[derive(Serialize, Deserialize)]
-enum Sought {
+enum CopyKey {
     Digest {
         thread: String,
     },
@@ -34,7 +34,7 @@ enum Sought {
     },
 }
 
-impl Sought {
+impl CopyKey {
     fn of(space: &Space, memory: &Covered) -> Result<Option<Self>> {
         if memory.kind != Kind::Note {
             return Ok(Some(Self::Said {
@@ -49,10 +49,10 @@ impl Sought {
             .map(|thread| Self::Digest { thread }))
     }
 
-    fn found_in(&self, place: &Place) -> Result<Vec<Memory>> {
+    fn found_in(&self, member: &Member) -> Result<Vec<Memory>> {
         let mut request = List::default();
         (request.all, request.limit, request.filter) = (true, LONGEST_PAGE, self.filter());
-        let mut found = place.call::<operations::List>(&request)?.memories;
+        let mut found = member.call::<operations::List>(&request)?.memories;
         found.retain(
             |copy| !matches!(self, Self::Said { mark: wanted, .. } if *wanted != mark(&copy.text)),
         );
@@ -85,62 +85,56 @@ fn mark(text: &str) -> String {
         .to_owned()
 }
 
-pub(super) fn note<'a>(
-    folder: &Path,
+pub(super) fn add<'a>(
+    queue: &Queue,
     space: &Space,
     memories: impl Iterator<Item = &'a Covered>,
     change: Change,
 ) -> Result<()> {
     let copies = memories
-        .filter_map(|memory| Sought::of(space, memory).transpose())
+        .filter_map(|memory| CopyKey::of(space, memory).transpose())
         .collect::<Result<Vec<_>>>()?;
     if copies.is_empty() {
         return Ok(());
     }
-    files::write_json_durably(
-        &folder.join(format!("{:020}.json", now().unix_micros())),
+    queue.add(
+        &format!("{:020}", now().unix_micros()),
         &Withdrawal { change, copies },
     )
 }
 
 /// Makes the changes that are waiting, in order. The answer is what the user should know.
-pub(super) fn carry_out(folder: &Path, place: &Place) -> Result<Vec<String>> {
+pub(super) fn carry_out(queue: &Queue, member: &Member) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
-    for file in files::listed(folder)
-        .iter()
-        .filter(|file| file.extension().is_some())
-    {
-        let Some(Withdrawal { change, copies }) = files::read_json(file)? else {
-            continue;
-        };
+    queue::drain(&queue.waiting(), None, |Withdrawal { change, copies }| {
         let found = copies
             .iter()
-            .map(|copy| copy.found_in(place))
+            .map(|copy| copy.found_in(member))
             .collect::<Result<Vec<_>>>()?;
         for some in found.concat().chunks(LONGEST_PAGE) {
             warnings.extend(apply(
-                place,
+                member,
                 change,
                 &Selection::ids(some.iter().map(|copy| copy.id)),
             )?);
         }
-        let _ = std::fs::remove_file(file);
-    }
+        Ok(true)
+    })?;
     Ok(warnings)
 }
 
-fn apply(place: &Place, change: Change, copies: &Selection) -> Result<Option<String>> {
+fn apply(member: &Member, change: Change, copies: &Selection) -> Result<Option<String>> {
     let done = match change {
-        Change::Forget => place.call::<operations::Forget>(copies).map(drop),
-        Change::Restore => place.call::<operations::Restore>(copies).map(drop),
-        Change::Erase => place.call::<operations::Erase>(copies).map(drop),
+        Change::Forget => member.call::<operations::Forget>(copies).map(drop),
+        Change::Restore => member.call::<operations::Restore>(copies).map(drop),
+        Change::Erase => member.call::<operations::Erase>(copies).map(drop),
     };
     match done {
         Err(error) if error.code == ErrorCode::Forbidden && change == Change::Erase => {
-            place.call::<operations::Forget>(copies)?;
+            member.call::<operations::Forget>(copies)?;
             let command = format!(
                 "heirloom --server URL --space {} erase {}",
-                place.name(),
+                member.name(),
                 copies.ids.join(" ")
             );
             Ok(Some(format!(

@@ -51,7 +51,7 @@ pub struct Audiences {
 impl Audiences {
     /// From OpenClaw's settings and what `setup` left beside the plugin. Either may be missing.
     pub fn load() -> Result<Self> {
-        let (config_file, launch_file) = crate::setup::openclaw_settings_files()?;
+        let (config_file, launch_file) = super::settings_files()?;
         let (config, launch) = (read(&config_file)?, read(&launch_file)?);
         let entry = &config["plugins"]["entries"]["heirloom"];
         let parts = [
@@ -211,5 +211,5 @@ fn unusable(file: &Path, cause: impl std::fmt::Display) -> Error {
             file.display()
         ),
     )
-    .with_hint("mend it, or name a plain copy of it in OPENCLAW_CONFIG_PATH")
+    .with_hint("fix it, or name a plain copy of it in OPENCLAW_CONFIG_PATH")
 }

@@ -2,68 +2,33 @@
 //!
 //! A hook exits with 0 and in time, whatever is broken. `watchdog` sees to that, and `faults` keeps what went wrong.
 
-mod briefing;
-mod capture;
-mod event;
-pub mod faults;
-pub mod files;
-mod health;
-mod hurried;
-pub mod outbox;
-mod run;
-#[cfg_attr(not(feature = "encryption"), path = "no_seal.rs")]
-mod seal;
-pub mod spool;
-pub mod thread;
-mod watchdog;
-
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{Args, CommandFactory, ValueEnum};
-pub use event::PROBE;
-pub use health::health;
-use heirloom::{Engine, Result, Time};
-pub use watchdog::USUAL_LIMIT;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, CommandFactory};
+use heirloom::{Engine, Result};
+use heirloom_agents::files::StoreFolder;
+use heirloom_agents::hook::thread::Thread;
+use heirloom_agents::hook::{self, Config, Deadline, USUAL_LIMIT};
+use heirloom_agents::queue::{Spool, store_captures};
+use heirloom_agents::{Consent, Host, faults, now};
+use heirloom_server::{HookFault, HookHealth};
 
-use self::files::StoreFolder;
-use self::spool::Spool;
-use self::watchdog::Deadline;
 use crate::arguments::Global;
 use crate::session;
-use crate::settings::{Settings, variable};
+use crate::settings::{Settings, Switch, variable};
 
 /// A command that only reads should not wait long for a writer, for the sake of captures.
-const PATIENCE_IN_PASSING: Duration = Duration::from_secs(2);
-
-#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
-pub enum Host {
-    ClaudeCode,
-    Codex,
-}
-
-impl Host {
-    pub const ALL: [Self; 2] = [Self::ClaudeCode, Self::Codex];
-
-    /// In commands, and as the `agent` of memories.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::ClaudeCode => "claude-code",
-            Self::Codex => "codex",
-        }
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|host| host.name() == name)
-    }
-}
+const TIMEOUT_IN_PASSING: Duration = Duration::from_secs(2);
 
 #[derive(Args)]
 pub struct Hook {
     /// The host that is calling
+    #[arg(value_parser = PossibleValuesParser::new(Host::ALL.map(Host::name)).try_map(|name| Host::named(&name).ok_or("unknown host")))]
     host: Host,
 }
 
@@ -80,7 +45,7 @@ impl Hook {
 }
 
 /// Takes over if the arguments that were refused are a hook's: a usage error's exit status blocks the user's prompt.
-pub fn despite(refusal: &clap::Error) -> Option<ExitCode> {
+pub fn on_usage_error(refusal: &clap::Error) -> Option<ExitCode> {
     let words: Vec<String> = std::env::args_os()
         .skip(1)
         .map(|word: OsString| word.to_string_lossy().into())
@@ -145,15 +110,15 @@ fn guarded(host: Option<Host>, start: Start) -> ExitCode {
     std::panic::set_hook(Box::new(|_| {}));
     let shared = deadline.clone();
     let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        let answer = deadline.supervise(move || match host {
-            Some(host) => run::answer(host, start, shared),
-            None => start.settle().map(|_| None),
+        let answer = deadline.supervise(move || {
+            let config = start.config(&shared)?;
+            host.map_or(Ok(None), |host| hook::answer(host, config, shared))
         });
         match answer {
             Ok(Ok(Some(answer))) => drop(writeln!(std::io::stdout(), "{answer}")),
             Ok(Ok(None)) => {}
-            Ok(Err(error)) => faults::note(error),
-            Err(cause) => faults::note(cause),
+            Ok(Err(error)) => faults::log(error),
+            Err(cause) => faults::log(cause),
         }
     }));
     ExitCode::SUCCESS
@@ -166,11 +131,26 @@ struct Start {
 }
 
 impl Start {
+    fn config(&self, deadline: &Deadline) -> Result<Config> {
+        deadline.begin("reading the settings");
+        let (mut settings, store, is_settled) = self.settle()?;
+        settings.offline = Some(Switch(true));
+        deadline.set_limit(settings.hook_deadline.map_or(USUAL_LIMIT, |limit| limit.0));
+        Ok(Config {
+            store,
+            database: is_settled.then(|| Ok((settings.db()?, session::options(&settings)?))),
+            space: settings.space_choice(),
+            team: settings.team(),
+            budget: settings.hook_budget,
+            waiting: waiting(&self.flags, &settings),
+        })
+    }
+
     /// The settings, and whether they can be trusted. If not, they still say where captures should wait.
     fn settle(&self) -> Result<(Settings, StoreFolder, bool)> {
-        self.fault.iter().for_each(faults::note);
-        if let Some(settings) = faults::noted(Settings::load(&self.flags)) {
-            let store = StoreFolder::of(&settings)?;
+        self.fault.iter().for_each(faults::log);
+        if let Some(settings) = faults::log_error(Settings::load(&self.flags)) {
+            let store = settings.store_folder()?;
             return Ok((settings, store, self.fault.is_none()));
         }
         let space = self
@@ -185,7 +165,7 @@ impl Start {
             ..Settings::default()
         };
         let store = if settings.db.is_some() {
-            StoreFolder::of(&settings)
+            settings.store_folder()
         } else {
             StoreFolder::unsettled()
         }?;
@@ -202,7 +182,7 @@ pub fn spools(flags: &Global, settings: &Settings) -> Vec<Spool> {
     let unsettled = named_db(flags).is_none().then(StoreFolder::unsettled);
     unsettled
         .into_iter()
-        .chain([StoreFolder::of(settings)])
+        .chain([settings.store_folder()])
         .flatten()
         .map(|store| Spool::of(&store))
         .collect()
@@ -211,7 +191,7 @@ pub fn spools(flags: &Global, settings: &Settings) -> Vec<Spool> {
 pub fn waiting(flags: &Global, settings: &Settings) -> Vec<PathBuf> {
     spools(flags, settings)
         .iter()
-        .flat_map(Spool::waiting)
+        .flat_map(|spool| spool.queue.waiting())
         .collect()
 }
 
@@ -224,7 +204,7 @@ pub fn catch_up(flags: &Global, settings: &Settings) -> Result<()> {
         return Ok(());
     }
     let mut options = session::options(settings)?;
-    options.lock_timeout = options.lock_timeout.min(PATIENCE_IN_PASSING);
+    options.lock_timeout = options.lock_timeout.min(TIMEOUT_IN_PASSING);
     let engine = match Engine::open(settings.db()?, options.clone()) {
         // The command says what is wrong with the store.
         Err(_) if waiting.is_empty() => return Ok(()),
@@ -233,17 +213,31 @@ pub fn catch_up(flags: &Global, settings: &Settings) -> Result<()> {
     spools
         .iter()
         .try_for_each(|spool| spool.follow(options.key.as_ref()))?;
-    spool::drain(&engine, settings, &waiting, None)
+    store_captures(&engine, &settings.store_folder()?, &waiting, None)
 }
 
-/// Holds the time at which the host last called.
-pub fn last_call_file(host: Host) -> Result<PathBuf> {
-    Ok(files::folder()?.join(format!("last-call-{}", host.name())))
-}
-
-/// With the user's offset, so that "yesterday" is their yesterday.
-pub fn now() -> Time {
-    let now = jiff::Timestamp::now();
-    let offset = jiff::tz::TimeZone::system().to_offset(now);
-    Time::from_unix_micros(now.as_microsecond()).with_offset_minutes(offset.seconds() / 60)
+/// What the dashboard shows of hooks.
+pub fn health(settings: &Settings) -> HookHealth {
+    let faults = faults::recent().into_iter().rev();
+    let mut health = HookHealth {
+        paused: Consent::load().is_ok_and(|consent| consent.pause_at(now()).is_some()),
+        faults: faults
+            .map(|fault| HookFault {
+                time: fault.time,
+                times: fault.times,
+                cause: fault.cause,
+            })
+            .collect(),
+        ..HookHealth::default()
+    };
+    if let Ok(store) = settings.store_folder() {
+        let spool = Spool::of(&store);
+        (health.waiting, health.refused) =
+            (spool.queue.waiting().len(), spool.queue.refused().len());
+        health.last_run = Thread::all(&store)
+            .first()
+            .and_then(|thread| thread.turns.last())
+            .map(|turn| turn.time);
+    }
+    health
 }

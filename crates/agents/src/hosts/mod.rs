@@ -1,0 +1,40 @@
+//! What is particular to each agent host: its folders and the formats of its records.
+
+pub mod claude_code;
+pub mod codex;
+pub mod openclaw;
+
+use std::path::PathBuf;
+
+use heirloom::Result;
+
+/// A coding agent that calls hooks.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Host {
+    ClaudeCode,
+    Codex,
+}
+
+impl Host {
+    pub const ALL: [Self; 2] = [Self::ClaudeCode, Self::Codex];
+
+    /// In commands, and as the `agent` of memories.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ClaudeCode => "claude-code",
+            Self::Codex => "codex",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|host| host.name() == name)
+    }
+
+    /// The folders in which it keeps its transcripts.
+    pub fn transcript_folders(self) -> Result<Vec<PathBuf>> {
+        match self {
+            Self::ClaudeCode => claude_code::transcripts(),
+            Self::Codex => codex::transcripts(),
+        }
+    }
+}
