@@ -21,6 +21,7 @@ pub(crate) struct Shared {
     /// Handlers reach it through a `Caller`, so that no permission check can be left out.
     pub engine: Engine,
     pub hosts: Hosts,
+    pub allow_unauthenticated: bool,
     pub lanes: Lanes,
     pub agenda: Agenda,
     pub metrics: Metrics,
@@ -40,6 +41,7 @@ impl Shared {
     pub fn new(engine: Engine, config: Config, on_loopback: bool) -> heirloom::Result<App> {
         Ok(Arc::new(Self {
             hosts: Hosts::new(&config.allowed_hosts, on_loopback),
+            allow_unauthenticated: config.allow_unauthenticated,
             lanes: Lanes::new(config.max_waiting),
             agenda: Agenda::default(),
             metrics: Metrics::default(),

@@ -10,8 +10,10 @@ use heirloom::{Access, Engine, ErrorCode, Space, TokenInfo};
 
 use crate::app::App;
 use crate::error::{Failure, Result};
+use crate::transport::Peer;
 
-/// Someone who may use this server: the holder of a token or, while the store has never had one, anyone.
+/// Someone who may use this server: the holder of a token or, while the store has never had one, the user who
+/// started the server.
 ///
 /// As a handler's argument it refuses everyone else, before the body is read. Take `Result<Caller, Failure>` to give
 /// that refusal another shape.
@@ -25,11 +27,40 @@ pub(crate) struct Caller {
 #[derive(Clone, Default)]
 pub(crate) struct Signature(pub Arc<OnceLock<String>>);
 
+/// How a request came.
+pub(crate) enum Channel {
+    Tcp(Option<Peer>),
+    /// A Unix socket whose file only the server's user can open.
+    #[cfg_attr(not(unix), expect(dead_code))]
+    OwnSocket,
+}
+
+impl Channel {
+    pub fn of(parts: &Parts) -> Self {
+        Self::Tcp(parts.extensions.get().cloned())
+    }
+
+    /// Blocks.
+    fn check_own_user(&self) -> Result<()> {
+        let is_own_user = match self {
+            Self::OwnSocket => Ok(true),
+            Self::Tcp(peer) => peer.as_ref().map_or(Ok(false), Peer::is_own_user),
+        };
+        let message = match is_own_user {
+            Ok(true) => return Ok(()),
+            Ok(false) => "without a token, this server answers only the user who started it",
+            Err(_) => "this server has no token, and the system does not say which user is asking",
+        };
+        let hint = "make a token with `heirloom token create`, or start the server with --allow-unauthenticated";
+        Err(Failure::new(ErrorCode::Forbidden, message, hint))
+    }
+}
+
 impl FromRequestParts<App> for Caller {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        let caller = Self::identify(app, bearer(&parts.headers)?).await?;
+        let caller = Self::identify(app, bearer(&parts.headers)?, Channel::of(parts)).await?;
         match (&caller.token, parts.extensions.get::<Signature>()) {
             (None, _) => app.hosts.check_name(&parts.headers)?,
             (Some(token), Some(signature)) => drop(signature.0.set(token.person.clone())),
@@ -41,8 +72,9 @@ impl FromRequestParts<App> for Caller {
 
 impl Caller {
     /// Asks the store every time, so that a new or revoked token counts at once on every server.
-    pub async fn identify(app: &App, secret: Option<String>) -> Result<Self> {
+    pub async fn identify(app: &App, secret: Option<String>, channel: Channel) -> Result<Self> {
         let engine = app.engine.clone();
+        let allow_unauthenticated = app.allow_unauthenticated;
         let unauthorized = |message, hint| Failure::new(ErrorCode::Unauthorized, message, hint);
         let token = app.lanes.checks.run(move || match secret {
             Some(secret) => engine.find_token(&secret).map_err(unexplained)?.map(Some).ok_or_else(|| {
@@ -52,7 +84,8 @@ impl Caller {
                 "this server needs a token",
                 "send `Authorization: Bearer TOKEN`, or give --token; `heirloom token create` makes one",
             )),
-            None => Ok(None),
+            None if allow_unauthenticated => Ok(None),
+            None => channel.check_own_user().map(|()| None),
         });
         Ok(Self {
             app: app.clone(),
@@ -68,7 +101,7 @@ impl Caller {
         }
     }
 
-    /// `None` on a server that is open to anyone.
+    /// `None` on a server whose store has never had one.
     pub fn token(&self) -> Option<&TokenInfo> {
         self.token.as_deref()
     }

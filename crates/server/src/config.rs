@@ -8,7 +8,7 @@ use std::time::Duration;
 pub struct Config {
     /// A host and port. With port 0 the system chooses one.
     pub listen: String,
-    /// Listens beyond loopback although the store has no token, and serves anyone until it has.
+    /// While the store has no token, serves anyone and not only this process's user, also beyond loopback.
     pub allow_unauthenticated: bool,
     /// Other names that the server is reached by, such as a reverse proxy's.
     pub allowed_hosts: Vec<String>,

@@ -16,7 +16,7 @@ pub struct Serve {
     /// Host and port; with port 0 the system chooses one [env: HEIRLOOM_LISTEN] [default: 127.0.0.1:7411]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
-    /// Listen beyond loopback with no token, so that anyone who reaches the port can read and erase everything
+    /// While no token exists, let anyone who reaches the port read and erase everything, also beyond loopback
     /// [env: HEIRLOOM_ALLOW_UNAUTHENTICATED]
     #[arg(long)]
     allow_unauthenticated: bool,

@@ -31,6 +31,10 @@ pub struct Ui {
     /// Only print the address
     #[arg(long)]
     no_open: bool,
+    /// While no token exists, let every user of this machine read and erase everything
+    /// [env: HEIRLOOM_ALLOW_UNAUTHENTICATED]
+    #[arg(long)]
+    allow_unauthenticated: bool,
 }
 
 impl Ui {
@@ -44,6 +48,10 @@ impl Ui {
         }
         let mut config = Config::default();
         config.listen = format!("127.0.0.1:{}", self.port.unwrap_or(0));
+        config.allow_unauthenticated = self.allow_unauthenticated
+            || settings
+                .allow_unauthenticated
+                .is_some_and(|switch| switch.0);
         config.sleep_every = settings
             .sleep_every
             .map_or(config.sleep_every, |length| length.0);

@@ -5,7 +5,7 @@ use axum::http::request::Parts;
 use heirloom::{Access, ErrorCode};
 
 use crate::app::App;
-use crate::caller::{Caller, Permitted};
+use crate::caller::{Caller, Channel, Permitted};
 use crate::error::{Failure, Result};
 
 /// A refusal waits for `space`, so that the handler can give it the dialect's shape.
@@ -21,7 +21,7 @@ impl FromRequestParts<App> for Client {
         let caller = match Caller::from_request_parts(parts, app).await {
             Err(failure) if failure.error.code == ErrorCode::Unauthorized => {
                 match app.hosts.check_name(&parts.headers) {
-                    Ok(()) => return Ok(Self::without_token(app).await),
+                    Ok(()) => return Ok(Self::without_token(app, Channel::of(parts)).await),
                     Err(failure) => Err(failure),
                 }
             }
@@ -35,10 +35,10 @@ impl FromRequestParts<App> for Client {
 }
 
 impl Client {
-    pub async fn without_token(app: &App) -> Self {
+    pub async fn without_token(app: &App, channel: Channel) -> Self {
         Self {
             app: app.clone(),
-            caller: Caller::identify(app, None).await,
+            caller: Caller::identify(app, None, channel).await,
         }
     }
 

@@ -16,6 +16,7 @@ use tokio::task::JoinSet;
 use super::client::Client;
 use super::ethos::{VERSION, act, misshapen};
 use crate::app::App;
+use crate::caller::Channel;
 use crate::transport::ACCEPT_PAUSE;
 
 const FRAME_BYTES: u32 = 8 << 20;
@@ -137,7 +138,12 @@ async fn reply(app: &App, frame: &[u8]) -> Vec<u8> {
             .as_str()
             .ok_or_else(|| misshapen("missing field `action`"))?
             .to_owned();
-        act(&Client::without_token(app).await, &action, request).await
+        act(
+            &Client::without_token(app, Channel::OwnSocket).await,
+            &action,
+            request,
+        )
+        .await
     };
     let encode = |status, data: Value, error: Option<String>| {
         let reply = json!({ "status": status, "data": data, "error": error, "version": VERSION });

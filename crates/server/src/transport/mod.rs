@@ -1,6 +1,7 @@
 //! Connections, and the limits that keep slow or greedy clients from using up the server.
 
 mod body;
+mod peer;
 mod stream;
 
 use std::sync::atomic::Ordering;
@@ -8,9 +9,13 @@ use std::time::Duration;
 
 use axum::Router;
 pub(crate) use body::{BUFFERED_BYTES, failure_of, meter, read_body};
+use hyper::Request;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+pub(crate) use peer::Peer;
 use stream::Impatient;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
@@ -63,6 +68,15 @@ pub(crate) async fn accept(
 
 async fn serve(app: App, mut stream: TcpStream, router: Router) {
     let _ = stream.set_nodelay(true);
+    let (Ok(client), Ok(server)) = (stream.peer_addr(), stream.local_addr()) else {
+        return;
+    };
+    let peer = Peer::new(client, server);
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(move |mut request: Request<Incoming>| {
+        request.extensions_mut().insert(peer.clone());
+        router.call(request)
+    });
     {
         let mut builder = http1::Builder::new();
         // The same timer ends a connection that is kept alive and not used.
@@ -71,8 +85,7 @@ async fn serve(app: App, mut stream: TcpStream, router: Router) {
             .header_read_timeout(app.client_timeout)
             .max_buf_size(HEAD_BYTES);
         let io = TokioIo::new(Impatient::new(&mut stream, app.client_timeout));
-        let mut connection =
-            std::pin::pin!(builder.serve_connection(io, TowerToHyperService::new(router)));
+        let mut connection = std::pin::pin!(builder.serve_connection(io, service));
         tokio::select! {
             biased;
             _ = connection.as_mut() => {}

@@ -222,3 +222,70 @@ fn tokens_lose_a_space_that_is_erased_except_those_of_who_erased_it() {
         .ok();
     assert!(!reaches(&member, "team") && reaches(&member, "other") && reaches(&admin, "team"));
 }
+
+/// Only root can start a program as another user.
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_token_only_the_servers_own_user_is_answered() {
+    use std::os::unix::process::CommandExt;
+
+    const NOBODY: u32 = 65534;
+    if !rustix::process::geteuid().is_root() {
+        return;
+    }
+    let status_for_nobody = |server: &Running, request: &str, header: &str| {
+        let script = r#"exec 3<>"/dev/tcp/127.0.0.1/$0"
+            printf '%s HTTP/1.1\r\nhost: localhost\r\n%s\r\n\r\n' "$1" "$2" >&3
+            read -r _ status _ <&3; echo "$status""#;
+        let output = std::process::Command::new("bash")
+            .args([
+                "-c",
+                script,
+                &server.address.port().to_string(),
+                request,
+                header,
+            ])
+            .current_dir("/")
+            .uid(NOBODY)
+            .output()
+            .unwrap();
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    };
+    let server = Running::new();
+    for request in [
+        "GET /v1/spaces",
+        "GET /v1/spaces/default/export",
+        "POST /v1/tokens",
+        "POST /mcp",
+        "GET /stats",
+        "GET /api/v1/memories?user_id=ada",
+    ] {
+        assert_eq!(
+            status_for_nobody(&server, request, "accept: */*"),
+            "403",
+            "{request}"
+        );
+    }
+    assert_eq!(
+        status_for_nobody(&server, "GET /stats", "authorization: Bearer other"),
+        "403"
+    );
+    assert_eq!(
+        status_for_nobody(&server, "GET /health", "accept: */*"),
+        "200"
+    );
+    assert_eq!(server.anyone.get("/v1/spaces").status, 200);
+
+    let token = heirloom::NewToken::for_all_spaces("ada", Access::Read);
+    let header = format!(
+        "authorization: Bearer {}",
+        server.engine.create_token(&token).unwrap().token
+    );
+    assert_eq!(status_for_nobody(&server, "GET /v1/spaces", &header), "200");
+
+    let open = Running::with(None, |config| config.allow_unauthenticated = true);
+    assert_eq!(
+        status_for_nobody(&open, "GET /v1/spaces", "accept: */*"),
+        "200"
+    );
+}
