@@ -115,6 +115,11 @@ impl PostgresServer {
         &self.url
     }
 
+    /// Starts PgBouncer in transaction mode before it, and returns the URL of the same database through that.
+    pub fn start_pooler(&self) -> String {
+        self.script("pool")
+    }
+
     /// The folder with its data and configuration.
     pub fn data(&self) -> PathBuf {
         self.folder.path().join("data")

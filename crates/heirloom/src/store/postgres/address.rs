@@ -17,13 +17,33 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long the network may be silent before a connection is probed, or given up.
 const NETWORK_TIMEOUT: Duration = Duration::from_secs(30);
 /// The parameters that the driver does not know.
-const OWN_PARAMETERS: [&str; 6] = [
+const OWN_PARAMETERS: [&str; 9] = [
     "schema",
     "pool_size",
+    "pgbouncer",
+    "gssencmode",
+    "ssl",
     "sslmode",
     "sslrootcert",
     "sslcert",
     "sslkey",
+];
+
+/// Parameters that hosts put in their URLs for other clients, and that change nothing here. We always speak UTF-8.
+const IGNORED_PARAMETERS: [&str; 13] = [
+    "client_encoding",
+    "connection_limit",
+    "fallback_application_name",
+    "gssdelegation",
+    "pool_mode",
+    "pool_timeout",
+    "prepareThreshold",
+    "sslcompression",
+    "sslsni",
+    "statement_cache_size",
+    "supa",
+    "uselibpqcompat",
+    "workaround",
 ];
 
 pub(super) type Parameters = HashMap<&'static str, String>;
@@ -33,6 +53,8 @@ pub(super) struct Address {
     pub tls: Tls,
     pub schema: String,
     pub pool_size: usize,
+    /// The URL says that it leads to a pooler.
+    pub names_pooler: bool,
     /// For each host.
     pub connect_timeout: Duration,
     /// The URL without its secrets.
@@ -49,7 +71,19 @@ pub(in crate::store) fn is_url(location: &str) -> bool {
 
 impl Address {
     pub fn parse(url: &str) -> Result<Self> {
-        let (mut config, own) = split(url.trim())?;
+        let (mut config, mut own) = split(url.trim())?;
+        if own.get("gssencmode").is_some_and(|mode| mode == "require") {
+            return Err(invalid("GSSAPI encryption is not supported")
+                .with_hint("use `sslmode` instead of `gssencmode`"));
+        }
+        let is_on = |name| {
+            own.get(name)
+                .is_some_and(|value| !matches!(value.as_str(), "false" | "0"))
+        };
+        let names_pooler = is_on("pgbouncer");
+        if is_on("ssl") {
+            own.entry("sslmode").or_insert("require".into());
+        }
         let schema = own
             .get("schema")
             .map_or(DEFAULT_SCHEMA, String::as_str)
@@ -81,6 +115,7 @@ impl Address {
             tls,
             schema,
             pool_size,
+            names_pooler,
             connect_timeout,
         })
     }
@@ -128,6 +163,7 @@ fn split(url: &str) -> Result<(Config, Parameters)> {
                 key,
                 percent_decode_str(value).decode_utf8_lossy().into_owned(),
             )),
+            None if IGNORED_PARAMETERS.contains(&key) => {}
             None => passed_on.push(pair.replace('@', "%40")),
         }
     }
@@ -223,6 +259,14 @@ mod tests {
     }
 
     #[test]
+    fn the_parameters_of_hosted_databases_are_accepted() {
+        let query = "pgbouncer=true&supa=base-pooler.x&gssencmode=disable&client_encoding=utf8&connection_limit=1&ssl=true";
+        let address = Address::parse(&format!("postgres://ada@db:6543/team?{query}")).unwrap();
+        assert!(address.names_pooler);
+        assert_eq!(address.tls.mode, postgres::config::SslMode::Require);
+    }
+
+    #[test]
     fn a_faulty_url_is_refused_without_its_password() {
         for url in [
             "postgres://ada:vex/moor@db/team",
@@ -233,6 +277,7 @@ mod tests {
             "postgres://ada:vexmoor@db/team?sslmode=sure",
             "postgres://ada:vexmoor@db/team?schema=a;b",
             "postgres://ada:vexmoor@db/team?pool_size=0",
+            "postgres://ada:vexmoor@db/team?gssencmode=require",
         ] {
             let error = Address::parse(url).err().unwrap();
             assert_eq!(error.code, ErrorCode::InvalidInput, "{url}");

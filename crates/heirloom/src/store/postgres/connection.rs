@@ -12,7 +12,7 @@ use std::time::Duration;
 use postgres::config::SslMode;
 use postgres::fallible_iterator::FallibleIterator;
 use postgres::types::Type;
-use postgres::{Client, Row, Statement};
+use postgres::{Client, Row, RowIter, Statement};
 
 use super::address::Address;
 use super::value::Value;
@@ -64,12 +64,8 @@ impl Connection {
         let (tasks, inbox) = mpsc::channel::<Task>();
         let (sender, answers) = mpsc::sync_channel(1);
         let target = address.clone();
-        let serve = move || match connect(&target) {
-            Ok(client) => {
-                let mut session = Session {
-                    client,
-                    statements: HashMap::new(),
-                };
+        let serve = move || match Session::open(&target) {
+            Ok(mut session) => {
                 let _ = sender.send(Ok(Reply::Done(Vec::new(), 0)));
                 inbox.into_iter().for_each(|task| task(&mut session));
             }
@@ -110,8 +106,7 @@ impl Connection {
     /// Rows come a few at a time, so that a large result is never held whole.
     pub fn statement(&self, sql: String, values: Vec<Value>) -> Replies<'_> {
         self.request(move |session, send| {
-            let statement = session.prepared(sql, values.iter().map(Value::kind).collect())?;
-            let mut stream = session.client.query_raw(&statement, &values)?;
+            let mut stream = session.query(sql, &values)?;
             let mut rows = Vec::new();
             while let Some(row) = stream.next()? {
                 rows.push(row);
@@ -183,12 +178,41 @@ fn connect(address: &Address) -> Result<Client, postgres::Error> {
     })
 }
 
+/// Whether the server session was started with our own settings. A pooler starts its sessions by itself, and applies
+/// each client's application name later, with `SET`.
+fn started_own_session(client: &mut Client, address: &Address) -> Result<bool, postgres::Error> {
+    let sql = "SELECT 1 FROM pg_settings WHERE name = 'application_name' AND source = 'client' AND setting = $1";
+    let name = address.config.get_application_name();
+    Ok(!client.query_typed(sql, &[(&name, Type::TEXT)])?.is_empty())
+}
+
 struct Session {
     client: Client,
+    /// Behind a pooler each transaction may get another server session, which has other clients' statements.
+    is_pooled: bool,
     statements: HashMap<(String, Vec<Type>), Statement>,
 }
 
 impl Session {
+    fn open(address: &Address) -> Result<Self, postgres::Error> {
+        let mut client = connect(address)?;
+        let is_pooled = address.names_pooler || !started_own_session(&mut client, address)?;
+        Ok(Self {
+            client,
+            is_pooled,
+            statements: HashMap::new(),
+        })
+    }
+
+    fn query(&mut self, sql: String, values: &[Value]) -> Result<RowIter<'_>, postgres::Error> {
+        if self.is_pooled {
+            let params = values.iter().map(|value| (value, value.kind()));
+            return self.client.query_typed_raw(&sql, params);
+        }
+        let statement = self.prepared(sql, values.iter().map(Value::kind).collect())?;
+        self.client.query_raw(&statement, values)
+    }
+
     fn prepared(&mut self, sql: String, types: Vec<Type>) -> Result<Statement, postgres::Error> {
         let key = (sql, types);
         if let Some(statement) = self.statements.get(&key) {

@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use postgres::types::private::BytesMut;
-use postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
+use postgres::types::{Format, FromSql, IsNull, ToSql, Type, to_sql_checked};
 
 use crate::store::value::{Cell, Param};
 
@@ -74,6 +74,11 @@ impl ToSql for Value {
             Self::Real(x) => x.to_sql_checked(kind, out),
             Self::Text(text) => text.to_sql_checked(kind, out),
             Self::Blob(bytes) => bytes.to_sql_checked(kind, out),
+            Self::List(values) if self.kind() == Type::UNKNOWN => {
+                let nulls = vec!["NULL"; values.len()].join(",");
+                out.extend_from_slice(format!("{{{nulls}}}").as_bytes());
+                Ok(IsNull::No)
+            }
             Self::List(values) => values.to_sql_checked(kind, out),
             Self::Bits(bytes) => {
                 out.extend_from_slice(&i32::try_from(bytes.len() * 8)?.to_be_bytes());
@@ -85,6 +90,15 @@ impl ToSql for Value {
 
     fn accepts(_: &Type) -> bool {
         true
+    }
+
+    /// The binary form of a list names the type of its elements, which only the server may know.
+    fn encode_format(&self, _: &Type) -> Format {
+        if self.kind() == Type::UNKNOWN {
+            Format::Text
+        } else {
+            Format::Binary
+        }
     }
 
     to_sql_checked!();

@@ -150,3 +150,34 @@ fn an_engine_can_be_opened_used_and_dropped_in_async_code() {
             );
         });
 }
+
+#[test]
+fn clients_share_the_sessions_of_pgbouncer_in_transaction_mode() {
+    let Some(server) = PostgresServer::start() else {
+        return;
+    };
+    let pooler = server.start_pooler();
+    // The pooler is noticed whether or not the URL names it.
+    let urls = [
+        pooler.clone(),
+        pooler.clone(),
+        format!("{pooler}?pgbouncer=true&supa=base-pooler.x"),
+    ];
+    std::thread::scope(|scope| {
+        for (client, url) in urls.iter().enumerate() {
+            scope.spawn(move || {
+                let space = Engine::open(url, Options::default())
+                    .unwrap()
+                    .space("a")
+                    .unwrap();
+                for round in 0..5 {
+                    let text = format!("tern{client}x{round}");
+                    space.record(&[said("t", &text, &text)]).unwrap();
+                    assert_eq!(found(&space, &text).first(), Some(&text));
+                }
+            });
+        }
+    });
+    let direct = Engine::open(server.url(), Options::default()).unwrap();
+    assert_eq!(direct.space("a").unwrap().stats().unwrap().total, 15);
+}
