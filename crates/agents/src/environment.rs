@@ -29,10 +29,6 @@ pub(crate) fn host_folder(name: &str, usual: &str) -> Result<PathBuf> {
     }
 }
 
-pub fn proxy() -> Option<String> {
-    variable("HTTPS_PROXY").or_else(|| variable("https_proxy"))
-}
-
 /// With the user's offset, so that "yesterday" is their yesterday.
 pub fn now() -> Time {
     let now = jiff::Timestamp::now();

@@ -15,6 +15,7 @@ pub mod files;
 pub mod hook;
 pub mod hosts;
 pub mod project;
+pub mod proxy;
 pub mod queue;
 mod routing;
 pub mod scope;

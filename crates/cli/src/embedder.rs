@@ -7,7 +7,7 @@ use heirloom::{
     Chat, DEFAULT_MODEL, Embedder, Error, GeminiEmbedder, LocalEmbedder, LocalOptions, OpenAiChat,
     OpenAiEmbedder, Result, ServiceOptions,
 };
-use heirloom_agents::environment::proxy;
+use heirloom_agents::proxy;
 
 use crate::progress;
 use crate::settings::{Settings, variable};
@@ -33,17 +33,17 @@ impl Model {
             Some(("openai", name)) => Self::Service(Arc::new(OpenAiEmbedder::new(
                 url(OPENAI_URL),
                 name,
-                service(settings, Some("OPENAI_API_KEY")),
+                service(settings, OPENAI_URL, Some("OPENAI_API_KEY")),
             ))),
             Some(("ollama", name)) => Self::Service(Arc::new(OpenAiEmbedder::new(
                 url(OLLAMA_URL),
                 name,
-                service(settings, None),
+                service(settings, OLLAMA_URL, None),
             ))),
             Some(("gemini", name)) => Self::Service(Arc::new(GeminiEmbedder::new(
                 url(GEMINI_URL),
                 name,
-                service(settings, Some("GEMINI_API_KEY")),
+                service(settings, GEMINI_URL, Some("GEMINI_API_KEY")),
             ))),
             _ => Self::Local(Arc::new(LocalEmbedder::new(name, local(settings)?))),
         })
@@ -77,7 +77,12 @@ pub fn chat(settings: &Settings) -> Result<Option<Arc<dyn Chat>>> {
             return Err(Error::invalid("llm", "does not say which service to use").with_hint(hint));
         }
     };
-    let mut options = access(&settings.llm_url, &settings.llm_api_key, key_variable);
+    let mut options = access(
+        &settings.llm_url,
+        usual_url,
+        &settings.llm_api_key,
+        key_variable,
+    );
     options.timeout = settings
         .llm_timeout
         .map_or(options.timeout, |length| length.0);
@@ -94,17 +99,19 @@ fn local(settings: &Settings) -> Result<LocalOptions> {
     let mut options = LocalOptions::new(settings.model_dir()?);
     options.downloads = !settings.offline.is_some_and(|offline| offline.0);
     options.threads = settings.threads.map(NonZeroUsize::get);
-    options.proxy = proxy();
+    options.hub_token = variable("HF_TOKEN");
     options.progress = Some(Arc::new(progress::downloads()));
     if let Some(url) = settings.hub_url.clone().or_else(|| variable("HF_ENDPOINT")) {
         options.hub_url = url;
     }
+    options.proxy = proxy::for_url(&options.hub_url);
     Ok(options)
 }
 
-fn service(settings: &Settings, key_variable: Option<&str>) -> ServiceOptions {
+fn service(settings: &Settings, usual_url: &str, key_variable: Option<&str>) -> ServiceOptions {
     let mut options = access(
         &settings.embedding_url,
+        usual_url,
         &settings.embedding_api_key,
         key_variable,
     );
@@ -114,6 +121,7 @@ fn service(settings: &Settings, key_variable: Option<&str>) -> ServiceOptions {
 
 fn access(
     url: &Option<String>,
+    usual_url: &str,
     key: &Option<String>,
     key_variable: Option<&str>,
 ) -> ServiceOptions {
@@ -122,7 +130,7 @@ fn access(
     // A maker's own key goes only to that maker, never to another address.
     if let (None, Some(name)) = (url, key_variable) {
         options.api_key = options.api_key.or_else(|| variable(name));
-        options.proxy = proxy();
     }
+    options.proxy = proxy::for_url(url.as_deref().unwrap_or(usual_url));
     options
 }

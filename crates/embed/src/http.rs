@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::Agent;
-use ureq::http::{HeaderMap, HeaderValue};
+use ureq::http::{HeaderMap, HeaderValue, Uri};
 
 use crate::net;
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 /// A service that asks for a longer wait is reported as unavailable instead.
-const MAX_WAIT: Duration = Duration::from_secs(65);
+pub(crate) const MAX_WAIT: Duration = Duration::from_secs(65);
 const MAX_REPLY_BYTES: u64 = 256 << 20;
 const MAX_DETAIL_CHARS: usize = 300;
 
@@ -52,6 +52,8 @@ impl Retries {
 pub struct HttpError {
     /// `None` if there was no answer, or one that could not be read.
     pub status: Option<u16>,
+    /// The service's own name for the error, if it gives one.
+    pub code: Option<String>,
     pub message: String,
 }
 
@@ -66,7 +68,8 @@ enum Retry {
     After(Duration),
 }
 
-/// A client for `url` that leaves statuses to the caller and follows no redirect.
+/// A client for `url` that leaves statuses to the caller. It follows no redirect, which could carry a key or a text to
+/// another host.
 pub fn agent(url: &str, proxy: Option<&str>) -> Result<Agent, String> {
     Ok(net::config(url, proxy)?.max_redirects(0).build().into())
 }
@@ -86,7 +89,7 @@ pub struct JsonClient {
 
 struct Connection {
     agent: Agent,
-    auth: Option<(&'static str, HeaderValue)>,
+    auth: Vec<(&'static str, HeaderValue)>,
 }
 
 impl JsonClient {
@@ -100,20 +103,28 @@ impl JsonClient {
         proxy: Option<&str>,
     ) -> Self {
         let url = join(base_url.trim(), default_prefix, path);
-        let (name, scheme, key) = match auth {
-            Auth::None => ("", "", ""),
-            Auth::Bearer(key) => ("authorization", "Bearer ", key.trim()),
-            Auth::Header(name, key) => (name, "", key.trim()),
+        let key = match auth {
+            Auth::None => "",
+            Auth::Bearer(key) | Auth::Header(_, key) => key.trim(),
         };
-        let connection = net::config(&url, proxy).and_then(|config| {
-            let mut value = HeaderValue::from_str(&format!("{scheme}{key}"))
-                .map_err(|_| "the API key holds characters that no key has; copy it again")?;
-            value.set_sensitive(true);
-            // A redirect could carry the key or the texts to another host.
-            Ok(Connection {
-                agent: config.max_redirects(0).build().into(),
-                auth: (!key.is_empty()).then_some((name, value)),
-            })
+        let headers = match auth {
+            Auth::Bearer(_) if !key.is_empty() => {
+                let mut headers = vec![("authorization", format!("Bearer {key}"))];
+                // Azure takes a key in a header of its own, and only an Entra token as a bearer.
+                if is_azure(&url) && !key.starts_with("eyJ") {
+                    headers.push(("api-key", key.to_owned()));
+                }
+                headers
+            }
+            Auth::Header(name, _) if !key.is_empty() => vec![(name, key.to_owned())],
+            _ => Vec::new(),
+        };
+        let connection = agent(&url, proxy).and_then(|agent| {
+            let mut auth = Vec::new();
+            for (name, value) in headers {
+                auth.push((name, secret_header(&value, "the API key")?));
+            }
+            Ok(Connection { agent, auth })
         });
         Self {
             url,
@@ -177,7 +188,7 @@ impl JsonClient {
             .timeout_global(Some(timeout))
             .build();
         let mut request = request.content_type("application/json");
-        if let Some((name, value)) = &connection.auth {
+        for (name, value) in &connection.auth {
             request = request.header(*name, value);
         }
         let (head, body) = request
@@ -227,7 +238,10 @@ impl JsonClient {
 
     fn refused(&self, status: u16, headers: &HeaderMap, reply: &[u8]) -> Failure {
         let json: Value = serde_json::from_slice(reply).unwrap_or_default();
-        let is_out_of_credit = json["error"]["code"] == "insufficient_quota";
+        let code = json["error"]["code"]
+            .as_str()
+            .or(json["errors"][0]["code"].as_str());
+        let is_out_of_credit = code == Some("insufficient_quota");
         let retry = match status {
             408 | 409 | 429 | 500 | 502.. if !is_out_of_credit => {
                 requested_wait(headers, &json).map_or(Retry::BackOff, Retry::After)
@@ -247,15 +261,15 @@ impl JsonClient {
         let detail = detail
             .map(|message| format!(" ({})", self.shorten(&message)))
             .unwrap_or_default();
-        Failure {
-            error: self.error(Some(status), format!("answered {status}{detail}; {advice}")),
-            retry,
-        }
+        let mut error = self.error(Some(status), format!("answered {status}{detail}; {advice}"));
+        error.code = code.map(|code| self.shorten(code));
+        Failure { error, retry }
     }
 
     fn error(&self, status: Option<u16>, what: String) -> HttpError {
         HttpError {
             status,
+            code: None,
             message: format!("{} {what}", self.origin()),
         }
     }
@@ -289,11 +303,35 @@ impl fmt::Debug for JsonClient {
     }
 }
 
+/// A header's value that `Debug` does not show. `what` names it in the error.
+pub(crate) fn secret_header(value: &str, what: &str) -> Result<HeaderValue, String> {
+    let mut value = HeaderValue::from_str(value)
+        .map_err(|_| format!("{what} holds characters that no key has; copy it again"))?;
+    value.set_sensitive(true);
+    Ok(value)
+}
+
+/// Azure OpenAI, by its own host names or, behind a gateway, by its paths.
+fn is_azure(url: &str) -> bool {
+    let uri = url.parse::<Uri>().unwrap_or_default();
+    let domains = [".azure.com", ".azure.us", ".azure.cn", ".azure-api.net"];
+    let host = uri.host().unwrap_or_default();
+    domains.iter().any(|domain| host.ends_with(domain))
+        || uri.path().contains("/openai/deployments/")
+        || uri
+            .query()
+            .is_some_and(|query| query.contains("api-version="))
+}
+
 fn join(base_url: &str, default_prefix: &str, path: &str) -> String {
     let (base, query) = base_url.split_at(base_url.find('?').unwrap_or(base_url.len()));
     let base = base.trim_end_matches('/');
     let is_only_host = base.matches('/').count() == 2;
-    let prefix = if is_only_host { default_prefix } else { "" };
+    let prefix = match default_prefix {
+        _ if !is_only_host => "",
+        "/v1" if base.ends_with(".openai.azure.com") => "/openai/v1",
+        usual => usual,
+    };
     let base = base
         .strip_suffix(path)
         .filter(|_| !is_only_host)
@@ -302,13 +340,13 @@ fn join(base_url: &str, default_prefix: &str, path: &str) -> String {
 }
 
 /// Doubles each time, less a random share, so that clients that failed together do not return together.
-fn backoff(attempt: u32) -> Duration {
+pub(crate) fn backoff(attempt: u32) -> Duration {
     let share = 0.5 + (RandomState::new().hash_one(attempt) % 500) as f64 / 1000.0;
     (FIRST_BACKOFF * (1 << attempt.min(6))).mul_f64(share)
 }
 
 /// Reads `Retry-After` as seconds or a date, OpenAI's `retry-after-ms`, or Google's `RetryInfo`.
-fn requested_wait(headers: &HeaderMap, json: &Value) -> Option<Duration> {
+pub(crate) fn requested_wait(headers: &HeaderMap, json: &Value) -> Option<Duration> {
     let header = |name: &str| headers.get(name)?.to_str().ok();
     let seconds = |text: &str| Duration::try_from_secs_f64(text.trim().parse().ok()?).ok();
     let date = |name: &str| httpdate::parse_http_date(header(name)?).ok();
@@ -331,6 +369,7 @@ fn error_message(reply: &[u8]) -> Option<String> {
     let places = [
         "/error/message",
         "/0/error/message",
+        "/errors/0/message",
         "/error",
         "/message",
         "/detail",

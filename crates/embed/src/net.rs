@@ -22,7 +22,8 @@ pub(crate) fn config(url: &str, proxy: Option<&str>) -> Result<ConfigBuilder<Age
         .filter(|_| !is_loopback(&uri))
         .map(ureq::Proxy::new)
         .transpose();
-    let proxy = proxy.map_err(|_| "the proxy must be a URL such as http://host:3128")?;
+    let proxy = proxy
+        .map_err(|_| "the proxy must be a URL such as http://host:3128 or socks5://host:1080")?;
     #[allow(
         deprecated,
         reason = "the other provider, aws-lc, is a far heavier build"

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use ureq::http::{HeaderValue, Method, Request, Response, StatusCode, header};
 use ureq::{Agent, AsSendBody, Body, SendBody};
 
-use crate::environment::proxy;
+use crate::proxy;
 
 /// How often a call that a busy server refused is made again, a second apart.
 const RETRIES: u32 = 3;
@@ -35,7 +35,12 @@ impl Remote {
         } else {
             format!("http://{url}")
         };
-        let proxy = proxy().filter(|_| url.starts_with("https:"));
+        // Over plain HTTP a proxy would see the token and every memory.
+        let proxy = if url.starts_with("https:") {
+            proxy::for_url(&url)
+        } else {
+            None
+        };
         let agent = http::agent(&url, proxy.as_deref())
             .map_err(|cause| Error::invalid("server", format_args!("cannot be used: {cause}")))?;
         let authorization = token

@@ -42,6 +42,7 @@ impl GraphSync {
             .user
             .or(settings.neo4j_user.clone())
             .unwrap_or(neo4j.user);
+        neo4j.proxy = heirloom_agents::proxy::for_url(&neo4j.url);
         neo4j.password = settings.neo4j_password.clone();
         let mut request = Explore::default();
         (request.history, request.limit) = (true, MOST_EDGES);

@@ -21,6 +21,8 @@ use crate::setup::launch::{Launch, variables_left_behind};
 const MARK: &str = "Written by `heirloom service install`, which replaces it.";
 /// They say where the store, the settings and the model are, and a service manager may not have them.
 const FOLDER_VARIABLES: [&str; 3] = ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
+/// With the proxy's, they say how to reach a model from this network.
+const NETWORK_VARIABLES: [&str; 3] = ["HF_ENDPOINT", "SSL_CERT_DIR", "SSL_CERT_FILE"];
 
 #[derive(Subcommand)]
 pub enum ServiceCommand {
@@ -177,6 +179,8 @@ impl Job {
         arguments.extend(listen.map(|address| format!("--listen={address}")));
         let variables: Vec<_> = FOLDER_VARIABLES
             .iter()
+            .chain(&NETWORK_VARIABLES)
+            .chain(heirloom_agents::proxy::VARIABLES.as_flattened())
             .filter_map(|name| Some((*name, variable(name)?)))
             .collect();
         let values = variables.iter().map(|(_, value)| value);

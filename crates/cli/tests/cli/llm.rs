@@ -77,27 +77,77 @@ fn the_llm_finds_facts_and_answers_with_citations() {
     );
 }
 
-#[test]
-fn a_server_that_refuses_optional_fields_gets_a_plain_request() {
-    let refusal = || {
-        Reply::json(
-            400,
-            json!({"error": {"message": "Unsupported parameter: 'max_tokens'"}}),
-        )
-    };
-    let mock = Mock::start(move |request| {
-        if request.json.get("max_tokens").is_some() {
-            refusal()
-        } else {
-            helpful()
-        }
-    });
-    let user = user_of(&mock);
+fn assert_learns_bremen(mock: &Mock) {
+    let user = user_of(mock);
     user.run_with_input(&["import", "-"], MESSAGE);
-    assert_eq!(
-        texts(&user.json(&["facts"])["facts"]),
-        ["Wir wohnen in Bremen"]
+    assert!(
+        user.text(&["reflect", "Wo wohnen wir?"])
+            .starts_with("In Bremen.")
     );
+}
+
+#[test]
+fn only_what_a_server_refuses_is_left_out() {
+    for (refused, message, kept) in [
+        (
+            "max_tokens",
+            "Unsupported parameter: 'max_tokens'",
+            "max_completion_tokens response_format temperature",
+        ),
+        (
+            "temperature",
+            "'temperature' does not support 0",
+            "max_tokens response_format",
+        ),
+        (
+            "response_format",
+            "unknown field response_format",
+            "max_tokens temperature",
+        ),
+        ("max_tokens", "Bad request", "response_format"),
+    ] {
+        let mock = Mock::start(move |request| match request.json.get(refused) {
+            Some(_) => Reply::json(400, json!({"error": {"message": message}})),
+            None => helpful(),
+        });
+        assert_learns_bremen(&mock);
+        let last = mock.requests().pop().unwrap().json;
+        let optional = [
+            "max_completion_tokens",
+            "max_tokens",
+            "response_format",
+            "temperature",
+        ];
+        let sent: Vec<&str> = optional
+            .into_iter()
+            .filter(|name| last.get(name).is_some())
+            .collect();
+        assert_eq!(sent.join(" "), kept, "{message}");
+    }
+}
+
+fn out_of_tokens(message: Value) -> Reply {
+    Reply::json(
+        200,
+        json!({"choices": [{"message": message, "finish_reason": "length"}]}),
+    )
+}
+
+#[test]
+fn a_thinking_model_is_heard_out() {
+    let reasoning = r#"Maybe {"answer": "In Kiel.", "cites": []}. No: {"answer": "In Bremen.", "cites": [1], "facts": []}"#;
+    assert_learns_bremen(&Mock::start(move |_| {
+        completion(json!({"content": "", "reasoning_content": reasoning}))
+    }));
+    assert_learns_bremen(&Mock::start(move |_| {
+        completion(json!({"content": null, "reasoning": reasoning}))
+    }));
+    assert_learns_bremen(&Mock::start(|request| {
+        if request.json["max_tokens"].as_u64() > Some(10_000) {
+            return helpful();
+        }
+        out_of_tokens(json!({"content": r#"<think>Maybe {"answer": "In Kiel.", "cites": []}"#}))
+    }));
 }
 
 #[test]
@@ -106,7 +156,15 @@ fn a_slow_refusing_or_failing_server_loses_nothing_and_is_named() {
         std::thread::sleep(Duration::from_secs(2));
         helpful()
     };
-    let cases: [(Answer, &str); 4] = [
+    let cases: [(Answer, &str); 6] = [
+        (
+            || out_of_tokens(json!({"content": "", "reasoning_content": "Hm"})),
+            "on thinking",
+        ),
+        (
+            || out_of_tokens(json!({"content": "{\"facts\": ["})),
+            "limit of tokens",
+        ),
         (slow, "did not answer in time"),
         (
             || completion(json!({"content": null, "refusal": "No."})),

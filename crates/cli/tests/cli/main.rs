@@ -13,6 +13,7 @@ mod mcp;
 mod model;
 mod notebook;
 mod openclaw;
+mod proxies;
 mod reference;
 mod restarts;
 mod server;

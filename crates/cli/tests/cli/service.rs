@@ -126,3 +126,22 @@ fn what_could_not_start_is_refused() {
     }
     assert!(!user.home().join(UNIT).exists());
 }
+
+#[test]
+fn the_service_keeps_the_proxy_and_its_exceptions() {
+    for (manager, file) in MANAGERS {
+        let user = user()
+            .with("https_proxy", "socks5://gate.example:1080")
+            .with("NO_PROXY", ".corp.example");
+        user.text(&["service", "install", "--manager", manager]);
+        let text = fs::read_to_string(user.home().join(file)).unwrap();
+        for kept in [
+            "https_proxy",
+            "socks5://gate.example:1080",
+            "NO_PROXY",
+            ".corp.example",
+        ] {
+            assert!(text.contains(kept), "{text}");
+        }
+    }
+}

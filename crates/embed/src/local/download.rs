@@ -6,13 +6,15 @@ use std::path::Path;
 use std::time::Duration;
 
 use ring::digest::{Context, SHA1_FOR_LEGACY_USE_ONLY};
-use ureq::http::Response;
+use ureq::http::{HeaderValue, Request, Response, header};
 use ureq::{Agent, Body};
 
 use super::{DownloadProgress, LocalOptions, files};
-use crate::net;
+use crate::{http, net};
 
 const ATTEMPTS: usize = 3;
+/// How often a request is repeated after a status that may pass.
+const RETRIES: u32 = 3;
 const MAX_REDIRECTS: usize = 5;
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -60,6 +62,7 @@ enum Failure {
 
 pub(super) struct Downloader<'a> {
     agent: Agent,
+    authorization: Option<HeaderValue>,
     model: &'a str,
     options: &'a LocalOptions,
 }
@@ -68,8 +71,13 @@ impl<'a> Downloader<'a> {
     pub fn new(model: &'a str, options: &'a LocalOptions) -> Result<Self, String> {
         let config = net::config(&options.hub_url, options.proxy.as_deref())
             .map_err(|cause| format!("cannot use the model hub: {cause}"))?;
+        let bearer = |token: &str| {
+            http::secret_header(&format!("Bearer {}", token.trim()), "the hub's token")
+        };
         Ok(Self {
+            authorization: options.hub_token.as_deref().map(bearer).transpose()?,
             agent: config
+                .max_redirects(0)
                 .timeout_per_read(Some(SILENCE_TIMEOUT))
                 .build()
                 .into(),
@@ -83,17 +91,12 @@ impl<'a> Downloader<'a> {
         let mut url = self.url(name, revision);
         // The checksum of a large file is on the redirect, not on what it leads to.
         for _ in 0..MAX_REDIRECTS {
-            let request = self.agent.head(&url).config().max_redirects(0).build();
-            let response = request.call().map_err(|error| self.unreachable(&error))?;
+            let response = self.send("HEAD", &url, 0)?;
             let linked_etag = header(&response, "x-linked-etag");
             match (response.status().as_u16(), header(&response, "location")) {
                 (404, _) => return Ok(None),
                 (300..400, Some(location)) if linked_etag.is_none() => {
-                    url = if location.starts_with('/') {
-                        net::origin(&url) + location
-                    } else {
-                        location.to_owned()
-                    };
+                    url = resolve(&url, location);
                 }
                 (200..400, _) => {
                     let checksum = linked_etag
@@ -110,9 +113,7 @@ impl<'a> Downloader<'a> {
                 (status, _) => return Err(self.refused(name, status)),
             }
         }
-        Err(format!(
-            "the hub redirects {name} in a circle; check the hub's address"
-        ))
+        Err(endless_redirects(name))
     }
 
     /// Puts the file in `folder` under its name only once it matches its checksum. The caller locks the folder.
@@ -149,18 +150,11 @@ impl<'a> Downloader<'a> {
 
     fn transfer(&self, name: &str, revision: &str, part: &Path) -> Result<(), Failure> {
         let held = size(part);
-        let mut request = self.agent.get(self.url(name, revision));
-        if held > 0 {
-            request = request.header("range", format!("bytes={held}-"));
-        }
-        let response = request
-            .call()
-            .map_err(|error| Failure::Final(self.unreachable(&error)))?;
+        let response = self.get(name, revision, held).map_err(Failure::Final)?;
         let (file, done) = match response.status().as_u16() {
             200 => (File::create(part), 0),
             206 => (File::options().append(true).open(part), held),
             416 if held > 0 => return Ok(()),
-            status @ 500.. => return Err(Failure::Interrupted(self.refused(name, status))),
             status => return Err(Failure::Final(self.refused(name, status))),
         };
         let unwritable = |error| Failure::Final(cannot_write(part, &error));
@@ -193,6 +187,51 @@ impl<'a> Downloader<'a> {
         }
     }
 
+    /// The file from this byte on, wherever the hub redirects.
+    fn get(&self, name: &str, revision: &str, from: u64) -> Result<Response<Body>, String> {
+        let mut url = self.url(name, revision);
+        for _ in 0..MAX_REDIRECTS {
+            let response = self.send("GET", &url, from)?;
+            match header(&response, "location") {
+                Some(location) if response.status().is_redirection() => {
+                    url = resolve(&url, location)
+                }
+                _ => return Ok(response),
+            }
+        }
+        Err(endless_redirects(name))
+    }
+
+    /// Repeats the request while the hub is busy, after the wait that it asks for.
+    fn send(&self, method: &str, url: &str, from: u64) -> Result<Response<Body>, String> {
+        let is_at_hub = net::origin(url) == net::origin(&self.options.hub_url);
+        let mut attempt = 0;
+        loop {
+            let mut request = Request::builder().method(method).uri(url);
+            if is_at_hub && let Some(authorization) = &self.authorization {
+                request = request.header(header::AUTHORIZATION, authorization);
+            }
+            if from > 0 {
+                request = request.header(header::RANGE, format!("bytes={from}-"));
+            }
+            let request = request
+                .body(())
+                .map_err(|error| self.unreachable(&error.into()))?;
+            let response = self
+                .agent
+                .run(request)
+                .map_err(|error| self.unreachable(&error))?;
+            let may_pass = matches!(response.status().as_u16(), 408 | 429 | 500 | 502..);
+            let wait = http::requested_wait(response.headers(), &serde_json::Value::Null)
+                .unwrap_or_else(|| http::backoff(attempt));
+            if !may_pass || attempt == RETRIES || wait > http::MAX_WAIT {
+                return Ok(response);
+            }
+            std::thread::sleep(wait);
+            attempt += 1;
+        }
+    }
+
     fn url(&self, name: &str, revision: &str) -> String {
         format!(
             "{}/{}/resolve/{revision}/{name}",
@@ -210,7 +249,13 @@ impl<'a> Downloader<'a> {
 
     fn refused(&self, name: &str, status: u16) -> String {
         let advice = match status {
-            401 | 403 | 404 => "check the model's name; a private model must be read from a folder",
+            401 | 403 if self.authorization.is_some() => {
+                "check the model's name, and that the token in HF_TOKEN may read it"
+            }
+            401 | 403 | 404 => "check the model's name; a private model needs a token in HF_TOKEN",
+            429 if self.authorization.is_none() => {
+                "try again later, or set HF_TOKEN for a higher limit"
+            }
             _ => "try again later",
         };
         format!(
@@ -218,6 +263,18 @@ impl<'a> Downloader<'a> {
             net::origin(&self.options.hub_url)
         )
     }
+}
+
+fn resolve(url: &str, location: &str) -> String {
+    if location.starts_with('/') {
+        net::origin(url) + location
+    } else {
+        location.to_owned()
+    }
+}
+
+fn endless_redirects(name: &str) -> String {
+    format!("the hub redirects {name} in a circle; check the hub's address")
 }
 
 fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {

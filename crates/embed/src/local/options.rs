@@ -14,7 +14,9 @@ pub struct LocalOptions {
     pub downloads: bool,
     /// Hugging Face, or a mirror of it.
     pub hub_url: String,
-    /// An HTTP proxy for downloads.
+    /// A token for private and gated models. It is sent to the hub only, and not where that redirects.
+    pub hub_token: Option<String>,
+    /// An HTTP or SOCKS proxy for downloads.
     pub proxy: Option<String>,
     /// The most threads that one batch uses. `None` means all cores.
     pub threads: Option<usize>,
@@ -33,6 +35,7 @@ impl LocalOptions {
             cache_dir,
             downloads: true,
             hub_url: "https://huggingface.co".to_owned(),
+            hub_token: None,
             proxy: None,
             threads: None,
             precision: Precision::Auto,

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::ServiceOptions;
+use super::prefixes::Prefixes;
 use crate::http::{HttpError, JsonClient, Retries};
 use crate::{EmbedError, Embedding, Purpose};
 
@@ -35,6 +36,7 @@ pub(super) trait Protocol {
 pub(super) struct Service {
     pub id: String,
     pub model: String,
+    pub prefixes: Prefixes,
     pub client: JsonClient,
     pub options: ServiceOptions,
     /// The length of the first vector, which all others must have.
@@ -43,14 +45,19 @@ pub(super) struct Service {
 
 impl Service {
     pub fn new<P: Protocol>(model: &str, client: JsonClient, options: ServiceOptions) -> Self {
-        let id = match options.dimensions {
+        let prefixes = Prefixes::of(model);
+        let mut id = match options.dimensions {
             Some(dimensions) => format!("{}:{model}@{dimensions}", P::NAME),
             None => format!("{}:{model}", P::NAME),
         };
+        if prefixes.change_passages() {
+            id.push_str("+prefix");
+        }
         let length = options.dimensions.map(OnceLock::from).unwrap_or_default();
         Self {
             id,
             model: model.to_owned(),
+            prefixes,
             client,
             options,
             length,
@@ -77,8 +84,13 @@ impl Service {
                 deadline: None,
             },
         };
-        let request =
-            |texts: &[&str]| self.check(P::request(self, texts, purpose, retries)?, texts.len());
+        let prefix = self.prefixes.get(purpose);
+        let request = |texts: &[&str]| {
+            let prefixed: Vec<String> =
+                texts.iter().map(|text| format!("{prefix}{text}")).collect();
+            let prefixed: Vec<&str> = prefixed.iter().map(String::as_str).collect();
+            self.check(P::request(self, &prefixed, purpose, retries)?, texts.len())
+        };
         let texts: Vec<&str> = texts.iter().map(|text| cut(text, MAX_TEXT_BYTES)).collect();
         let mut call = Call {
             request: &request,
@@ -120,6 +132,7 @@ impl Service {
         );
         HttpError {
             status: None,
+            code: None,
             message,
         }
     }

@@ -64,7 +64,11 @@ impl Protocol for Gemini {
         };
         let model = format!("models/{}", service.model);
         let request = |text: &&str| {
-            let mut request = json!({ "model": model, "content": { "parts": [{ "text": text }] }, "taskType": task });
+            let mut request = json!({ "model": model, "content": { "parts": [{ "text": text }] } });
+            // A model that reads its task from the text refuses this field.
+            if !service.prefixes.change_passages() {
+                request["taskType"] = task.into();
+            }
             if let Some(dimensions) = service.options.dimensions {
                 request["outputDimensionality"] = dimensions.into();
             }

@@ -3,6 +3,7 @@
 mod batching;
 mod gemini;
 mod openai;
+mod prefixes;
 
 use std::fmt;
 use std::time::Duration;
@@ -22,7 +23,7 @@ pub struct ServiceOptions {
     pub timeout: Duration,
     /// How often a request is repeated after a failure that may pass.
     pub retries: u32,
-    /// An HTTP proxy. Loopback addresses never go through it.
+    /// An HTTP or SOCKS proxy. Loopback addresses never go through it.
     pub proxy: Option<String>,
 }
 

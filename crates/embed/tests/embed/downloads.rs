@@ -239,13 +239,14 @@ fn a_failure_is_remembered_until_install() {
     let seen = is_up.clone();
     let setup = Setup::answering(move |request| match seen.load(Ordering::SeqCst) {
         true => hub(&tiny_model::files(), request),
-        false => Reply::bytes(503, b""),
+        false => Reply::bytes(503, b"").header("retry-after", "0"),
     });
     let embedder = setup.embedder();
     assert!(unavailable(&embedder).contains("answered 503"));
+    let attempts = setup.mock.requests().len();
     is_up.store(true, Ordering::SeqCst);
     assert!(unavailable(&embedder).contains("answered 503"));
-    assert_eq!(setup.mock.requests().len(), 1);
+    assert_eq!(setup.mock.requests().len(), attempts);
     embedder.install().unwrap();
     assert_eq!(embed_one(&embedder, "oak", Purpose::Query).vector.len(), 16);
 }
@@ -269,4 +270,50 @@ fn a_model_that_cannot_be_had_says_why_before_any_large_download() {
     let mut options = setup.options();
     options.hub_url = stopped_server();
     assert!(unavailable(&LocalEmbedder::new(MODEL, options)).contains("cannot reach"));
+}
+
+#[test]
+fn a_busy_hub_is_asked_again() {
+    let setup = Setup::answering(|request| match request.number % 9 {
+        0 => Reply::bytes(429, b"").header("retry-after", "0"),
+        4 => Reply::bytes(408, b"").header("retry-after", "0"),
+        _ => hub(&tiny_model::files(), request),
+    });
+    assert_eq!(setup.vector(), Setup::new().vector());
+
+    let setup = Setup::answering(|_| Reply::bytes(429, b"").header("retry-after", "3600"));
+    let cause = setup
+        .embedder()
+        .embed(&["oak"], Purpose::Query)
+        .unwrap_err()
+        .to_string();
+    assert!(
+        cause.contains("429") && cause.contains("HF_TOKEN"),
+        "{cause}"
+    );
+    assert_eq!(setup.mock.requests().len(), 1);
+}
+
+#[test]
+fn the_token_goes_to_the_hub_and_not_to_its_file_servers() {
+    let files = Mock::start(|request| hub(&tiny_model::files(), request));
+    let files_url = files.url.clone();
+    let setup = Setup::answering(move |request| {
+        if request
+            .headers
+            .get("authorization")
+            .is_none_or(|value| value != "Bearer hf_plum")
+        {
+            Reply::bytes(401, b"")
+        } else if is_weights_transfer(request) {
+            Reply::bytes(302, b"").header("location", &format!("{files_url}{}", request.path))
+        } else {
+            hub(&tiny_model::files(), request)
+        }
+    });
+    let mut options = setup.options();
+    options.hub_token = Some("hf_plum\n".into());
+    embed_one(&LocalEmbedder::new(MODEL, options), "oak", Purpose::Query);
+    let requests = files.requests();
+    assert!(requests.len() == 1 && !requests[0].headers.contains_key("authorization"));
 }

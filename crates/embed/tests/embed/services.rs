@@ -357,3 +357,75 @@ fn wrong_replies_are_caught() {
     embedder.embed(&["a"], Purpose::Passage).unwrap();
     assert!(unavailable(&embedder).contains("2 dimensions instead of 1"));
 }
+
+#[test]
+fn a_model_gets_the_prefixes_that_it_was_trained_with() {
+    for (model, query, passage, id) in [
+        (
+            "nomic-embed-text:v1.5",
+            "search_query: tea",
+            "search_document: tea",
+            "openai:nomic-embed-text:v1.5+prefix",
+        ),
+        (
+            "google/EmbeddingGemma-300m",
+            "task: search result | query: tea",
+            "title: none | text: tea",
+            "openai:google/EmbeddingGemma-300m+prefix",
+        ),
+        (
+            "snowflake-arctic-embed2",
+            "query: tea",
+            "tea",
+            "openai:snowflake-arctic-embed2",
+        ),
+        ("small", "tea", "tea", "openai:small"),
+    ] {
+        let mock = Mock::start(openai);
+        let embedder = OpenAiEmbedder::new(&mock.url, model, options());
+        embedder.embed(&["tea"], Purpose::Query).unwrap();
+        embedder.embed(&["tea"], Purpose::Passage).unwrap();
+        let requests = mock.requests();
+        assert_eq!(
+            (
+                inputs(&requests[0])[0],
+                inputs(&requests[1])[0],
+                embedder.id()
+            ),
+            (query, passage, id)
+        );
+    }
+}
+
+#[test]
+fn geminis_second_model_gets_its_task_in_the_text() {
+    let mock = Mock::start(|_| Reply::json(200, json!({ "embeddings": [{ "values": [1.0] }] })));
+    let embedder = GeminiEmbedder::new(&mock.url, "gemini-embedding-2", options());
+    embedder.embed(&["tea"], Purpose::Passage).unwrap();
+    let content = json!({ "parts": [{ "text": "title: none | text: tea" }] });
+    assert_eq!(
+        mock.requests()[0].json["requests"],
+        json!([{ "model": "models/gemini-embedding-2", "content": content }])
+    );
+}
+
+#[test]
+fn only_azure_gets_the_key_in_its_own_header() {
+    let mock = Mock::start(openai);
+    let azure = format!(
+        "{}/openai/deployments/small?api-version=2024-10-21",
+        mock.url
+    );
+    for url in [&azure, &mock.url] {
+        OpenAiEmbedder::new(url, "small", options())
+            .embed(&["1"], Purpose::Query)
+            .unwrap();
+    }
+    let requests = mock.requests();
+    assert_eq!(
+        requests[0].path,
+        "/openai/deployments/small/embeddings?api-version=2024-10-21"
+    );
+    assert_eq!(requests[0].headers["api-key"], KEY);
+    assert!(!requests[1].headers.contains_key("api-key"));
+}

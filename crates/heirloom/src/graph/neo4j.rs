@@ -16,6 +16,13 @@ const RETRIES: Retries = Retries {
     deadline: None,
 };
 
+/// The pauses before a statement is sent again after a transient error, such as a deadlock.
+const PAUSES: [Duration; 3] = [
+    Duration::from_millis(200),
+    Duration::from_millis(800),
+    Duration::from_secs(3),
+];
+
 const INDEX: &str =
     "CREATE INDEX heirloom_entity IF NOT EXISTS FOR (e:HeirloomEntity) ON (e.space, e.number)";
 const PUT_ENTITIES: &str = "UNWIND $rows AS row MERGE (e:HeirloomEntity {space: $space, number: row.number}) \
@@ -41,6 +48,8 @@ pub struct Neo4j {
     pub user: String,
     /// Without one, nothing is sent to log in.
     pub password: Option<String>,
+    /// An HTTP or SOCKS proxy.
+    pub proxy: Option<String>,
 }
 
 /// What a mirror holds after a sync.
@@ -65,6 +74,7 @@ impl Neo4j {
             database: "neo4j".into(),
             user: "neo4j".into(),
             password: None,
+            proxy: None,
         }
     }
 
@@ -150,7 +160,7 @@ impl Neo4j {
             "",
             &format!("/db/{}/query/v2", self.database),
             auth,
-            None,
+            self.proxy.as_deref(),
         ))
     }
 }
@@ -176,32 +186,54 @@ fn rows(graph: &Graph) -> (Vec<Value>, Vec<Value>) {
     )
 }
 
-/// Returns the count that the statement returns, if any.
+/// Returns the count that the statement returns, if any. Every statement of ours can safely run twice.
 fn query(client: &JsonClient, statement: &str, parameters: Value) -> Result<u64> {
-    let failed = |cause: &dyn std::fmt::Display| {
-        Error::new(ErrorCode::Unavailable, format!("Neo4j: {cause}"))
-    };
-    let reply: Value = client
-        .post(
-            &json!({ "statement": statement, "parameters": parameters }),
-            RETRIES,
-        )
-        .map_err(|error| match error.status {
-            Some(401 | 403) => failed(&"the login was refused")
-                .with_hint("check `neo4j_user` and `neo4j_password`"),
-            Some(404) => failed(&"there is no such database, or no Query API")
-                .with_hint("it takes Neo4j 5.25 or later"),
-            _ => failed(&error),
-        })?;
-    // The status is sent before the query has run, so a failure can come with 202.
-    match (reply["errors"].get(0), reply.get("data")) {
-        (Some(error), _) => Err(failed(&format_args!(
-            "{} {}",
-            error["code"], error["message"]
-        ))),
-        (None, None) => {
-            Err(failed(&"the reply is not one of the Query API").with_hint("check the address"))
+    let request = json!({ "statement": statement, "parameters": parameters });
+    let mut pauses = PAUSES.into_iter();
+    loop {
+        let (code, message) = match client.post::<Value>(&request, RETRIES) {
+            // The status may be sent before the query has run, so a failure can come with 202.
+            Ok(reply) => match (reply["errors"].get(0), reply.get("data")) {
+                (Some(error), _) => (
+                    error["code"].as_str().unwrap_or_default().to_owned(),
+                    error["message"].to_string(),
+                ),
+                (None, Some(data)) => return Ok(data["values"][0][0].as_u64().unwrap_or(0)),
+                (None, None) => {
+                    return Err(failed("the reply is not one of the Query API")
+                        .with_hint("check the address"));
+                }
+            },
+            Err(error) => match (error.status, error.code) {
+                (Some(401), _) | (Some(403), None) => {
+                    return Err(failed("the login was refused")
+                        .with_hint("check `neo4j_user` and `neo4j_password`"));
+                }
+                (Some(404), None) => {
+                    return Err(failed("there is no such database, or no Query API")
+                        .with_hint("it takes Neo4j 5.25 or later"));
+                }
+                (_, Some(code)) => (code, error.message),
+                (_, None) => return Err(failed(&error.message)),
+            },
+        };
+        match pauses.next() {
+            Some(pause) if is_transient(&code) => std::thread::sleep(pause),
+            _ => return Err(failed(&format!("{code}: {message}"))),
         }
-        (None, Some(data)) => Ok(data["values"][0][0].as_u64().unwrap_or(0)),
     }
+}
+
+/// The errors that Neo4j's own drivers retry.
+fn is_transient(code: &str) -> bool {
+    code.starts_with("Neo.TransientError.")
+        || matches!(
+            code,
+            "Neo.ClientError.Cluster.NotALeader"
+                | "Neo.ClientError.General.ForbiddenOnReadOnlyDatabase"
+        )
+}
+
+fn failed(cause: &str) -> Error {
+    Error::new(ErrorCode::Unavailable, format!("Neo4j: {cause}"))
 }

@@ -1,6 +1,6 @@
-//! The contract with a chat model, and a client for OpenAI's API.
+//! A client for OpenAI's chat API.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use heirloom_embed::http::{Auth, HttpError, JsonClient, Retries};
 use serde_json::{Value, json};
@@ -8,16 +8,66 @@ use serde_json::{Value, json};
 use crate::{Chat, ChatRequest, Error, ErrorCode, Result, ServiceOptions};
 
 /// Far more than any of our tasks needs. It stops a small model that repeats itself.
-const MOST_TOKENS: u32 = 4096;
+const MAX_TOKENS: u32 = 4096;
+/// For a model that has used up the usual limit by thinking.
+const MAX_THINKING_TOKENS: u32 = 4 * MAX_TOKENS;
+/// How many of the last objects in a model's reasoning are tried as its answer.
+const OBJECTS_TRIED: usize = 200;
 
-/// Chats with OpenAI, Ollama or any other server that has OpenAI's API.
+/// Chats with OpenAI, Azure OpenAI, Ollama or any other server that has OpenAI's API.
 #[derive(Debug)]
 pub struct OpenAiChat {
     client: JsonClient,
     model: String,
     retries: Retries,
-    /// The server has refused the optional fields, as some do for some models.
-    wants_plain_requests: AtomicBool,
+    /// What the server last accepted.
+    fields: Mutex<OptionalFields>,
+}
+
+/// The parts of a request that some servers refuse for some models.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct OptionalFields {
+    /// The name of the limit on tokens.
+    limit: Option<&'static str>,
+    max_tokens: u32,
+    temperature: bool,
+    format: Format,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Format {
+    Schema,
+    Json,
+    Text,
+}
+
+impl OptionalFields {
+    const ALL: Self = Self {
+        limit: Some("max_tokens"),
+        max_tokens: MAX_TOKENS,
+        temperature: true,
+        format: Format::Schema,
+    };
+
+    /// What to send after this refusal, if anything is left to try. The schema is given up last.
+    fn after_refusal(mut self, message: &str) -> Option<Self> {
+        let names_format = message.contains("response_format") || message.contains("json_schema");
+        if let Some(limit) = self.limit.filter(|limit| message.contains(limit)) {
+            self.limit = (limit == "max_tokens").then_some("max_completion_tokens");
+        } else if self.temperature && message.contains("temperature") {
+            self.temperature = false;
+        } else if self.format == Format::Schema && names_format {
+            self.format = Format::Json;
+        } else if (self.limit.is_some() || self.temperature) && !names_format {
+            self.limit = None;
+            self.temperature = false;
+        } else if self.format != Format::Text {
+            self.format = Format::Text;
+        } else {
+            return None;
+        }
+        Some(self)
+    }
 }
 
 impl OpenAiChat {
@@ -38,61 +88,146 @@ impl OpenAiChat {
                 retries: options.retries,
                 deadline: None,
             },
-            wants_plain_requests: AtomicBool::new(false),
+            fields: Mutex::new(OptionalFields::ALL),
         }
     }
 
-    fn post(
-        &self,
-        ChatRequest {
-            instructions,
-            input,
-            schema,
-        }: &ChatRequest,
-    ) -> Result<Value, HttpError> {
-        let messages = json!([{ "role": "system", "content": instructions }, { "role": "user", "content": input }]);
-        let plain = json!({ "model": self.model, "messages": messages });
-        if !self.wants_plain_requests.load(Ordering::Relaxed) {
-            let mut full = plain.clone();
-            (full["temperature"], full["max_tokens"]) = (json!(0), json!(MOST_TOKENS));
-            full["response_format"] = json!({ "type": "json_schema", "json_schema": { "name": "reply", "strict": true, "schema": schema } });
-            match self.client.post(&full, self.retries) {
-                Err(HttpError {
-                    status: Some(400 | 422),
-                    ..
-                }) => {}
+    fn body(&self, request: &ChatRequest, fields: OptionalFields) -> Value {
+        let messages = json!([
+            { "role": "system", "content": request.instructions },
+            { "role": "user", "content": request.input },
+        ]);
+        let mut body = json!({ "model": self.model, "messages": messages });
+        if let Some(limit) = fields.limit {
+            body[limit] = fields.max_tokens.into();
+        }
+        if fields.temperature {
+            body["temperature"] = 0.into();
+        }
+        let schema = json!({ "name": "reply", "strict": true, "schema": request.schema });
+        match fields.format {
+            Format::Schema => {
+                body["response_format"] = json!({ "type": "json_schema", "json_schema": schema })
+            }
+            Format::Json => body["response_format"] = json!({ "type": "json_object" }),
+            Format::Text => {}
+        }
+        body
+    }
+
+    /// Posts the request, and again without what the server refuses.
+    fn post(&self, request: &ChatRequest, fields: &mut OptionalFields) -> Result<Value, HttpError> {
+        loop {
+            match self.client.post(&self.body(request, *fields), self.retries) {
+                Err(refusal) if matches!(refusal.status, Some(400 | 422)) => {
+                    *fields = fields.after_refusal(&refusal.message).ok_or(refusal)?;
+                }
                 answered => return answered,
             }
         }
-        self.client
-            .post(&plain, self.retries)
-            .inspect(|_| self.wants_plain_requests.store(true, Ordering::Relaxed))
+    }
+
+    fn failed(&self, what: &str) -> Error {
+        Error::new(ErrorCode::InvalidInput, format!("{} {what}", self.model))
     }
 }
 
 impl Chat for OpenAiChat {
     fn reply(&self, request: &ChatRequest) -> Result<String> {
-        let reply = self.post(request).map_err(|cause| match cause.status {
-            Some(400 | 413 | 422) => Error::new(ErrorCode::InvalidInput, cause.message),
-            _ => Error::new(ErrorCode::ModelUnavailable, cause.message),
-        })?;
-        let choice = &reply["choices"][0];
-        if choice["message"]["refusal"]
-            .as_str()
-            .is_some_and(|why| !why.is_empty())
-            || choice["finish_reason"] == "content_filter"
-        {
-            return Err(Error::new(
-                ErrorCode::InvalidInput,
-                format!("{} refused to answer", self.model),
-            ));
+        let accepted = || self.fields.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut fields = *accepted();
+        loop {
+            let reply = self
+                .post(request, &mut fields)
+                .map_err(|cause| match cause.status {
+                    Some(400 | 413 | 422) => Error::new(ErrorCode::InvalidInput, cause.message),
+                    _ => Error::new(ErrorCode::ModelUnavailable, cause.message),
+                })?;
+            *accepted() = fields;
+            match read_reply(&reply, &request.schema) {
+                Reply::Answer(answer) => return Ok(answer),
+                Reply::Refused => return Err(self.failed("refused to answer")),
+                Reply::StillThinking
+                    if fields.limit.is_some() && fields.max_tokens < MAX_THINKING_TOKENS =>
+                {
+                    fields.max_tokens = MAX_THINKING_TOKENS;
+                }
+                Reply::StillThinking => {
+                    return Err(self.failed(
+                        "spent all its tokens on thinking and gave no answer; turn its thinking off, or choose another model",
+                    ));
+                }
+                Reply::CutOff => {
+                    return Err(
+                        self.failed("reached its limit of tokens in the middle of its answer")
+                    );
+                }
+            }
         }
-        Ok(match &choice["message"]["content"] {
-            Value::Array(parts) => parts
-                .iter()
-                .filter_map(|part| part["text"].as_str())
-                .collect(),
-            content => content.as_str().unwrap_or_default().to_owned(),
-        })
     }
+}
+
+enum Reply {
+    Answer(String),
+    Refused,
+    /// The tokens ran out before the answer began.
+    StillThinking,
+    CutOff,
+}
+
+fn read_reply(reply: &Value, schema: &Value) -> Reply {
+    let choice = &reply["choices"][0];
+    let message = &choice["message"];
+    let has_refusal = message["refusal"]
+        .as_str()
+        .is_some_and(|why| !why.is_empty());
+    if has_refusal || choice["finish_reason"] == "content_filter" {
+        return Reply::Refused;
+    }
+    let content: String = match &message["content"] {
+        Value::Array(parts) => parts
+            .iter()
+            .filter_map(|part| part["text"].as_str())
+            .collect(),
+        content => content.as_str().unwrap_or_default().to_owned(),
+    };
+    // Some servers leave the reasoning in the content.
+    let (thoughts, answer) = match content.rsplit_once("</think>") {
+        Some(parts) => parts,
+        None if content.trim_start().starts_with("<think>") => (content.as_str(), ""),
+        None => ("", content.as_str()),
+    };
+    let is_cut_off = choice["finish_reason"] == "length";
+    if !answer.trim().is_empty() {
+        if is_cut_off && last_answer_in(answer, schema).is_none() {
+            return Reply::CutOff;
+        }
+        return Reply::Answer(answer.to_owned());
+    }
+    // An object in reasoning that was cut off is only a draft.
+    if is_cut_off {
+        return Reply::StillThinking;
+    }
+    let reasoning = message["reasoning_content"]
+        .as_str()
+        .or(message["reasoning"].as_str());
+    Reply::Answer(last_answer_in(reasoning.unwrap_or(thoughts), schema).unwrap_or_default())
+}
+
+/// The last JSON object in the text that has the fields which the schema requires.
+fn last_answer_in(text: &str, schema: &Value) -> Option<String> {
+    let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
+    text.rmatch_indices('{')
+        .take(OBJECTS_TRIED)
+        .find_map(|(at, _)| {
+            let object: Value = serde_json::Deserializer::from_str(&text[at..])
+                .into_iter()
+                .next()?
+                .ok()?;
+            let has_fields = required
+                .iter()
+                .filter_map(Value::as_str)
+                .all(|name| object.get(name).is_some());
+            has_fields.then(|| object.to_string())
+        })
 }

@@ -97,12 +97,17 @@ fn failures_name_their_cause() {
     let late = mock(|_, _| {
         (
             202,
-            json!({ "errors": [{ "code": "Neo.TransientError.General.OutOfMemoryError", "message": "full" }] }),
+            json!({ "errors": [{ "code": "Neo.DatabaseError.Statement.ExecutionFailed", "message": "full" }] }),
         )
     });
+    let refusing = mock(|_, _| {
+        let error = json!({ "code": "Neo.ClientError.Schema.ConstraintValidationFailed", "message": "Node(7) already exists" });
+        (400, json!({ "errors": [error] }))
+    });
     for (url, cause) in [
+        (&*refusing, "Node(7) already exists"),
         (&*neo4j(Mirror::default()), "login"),
-        (&*late, "OutOfMemory"),
+        (&*late, "ExecutionFailed"),
         ("bolt://localhost", "HTTP address"),
     ] {
         let ran = user.run(&["graph", "sync", url]);
@@ -112,6 +117,22 @@ fn failures_name_their_cause() {
             ran.stderr
         );
     }
+}
+
+#[test]
+fn a_transient_error_is_retried() {
+    let requests = std::sync::atomic::AtomicUsize::new(0);
+    let url = mock(move |_, _| {
+        let deadlock = json!({ "errors": [{ "code": "Neo.TransientError.Transaction.DeadlockDetected", "message": "wait" }] });
+        match requests.fetch_add(1, std::sync::atomic::Ordering::Relaxed) {
+            0 => (400, deadlock),
+            2 => (202, deadlock),
+            _ => (202, json!({ "data": { "values": [[0]] } })),
+        }
+    });
+    let user = User::new();
+    user.text(&["graph", "add", "Ines", "lives_in", "Faro"]);
+    assert_eq!(user.json(&["graph", "sync", &url])["edges"], 1);
 }
 
 #[test]
