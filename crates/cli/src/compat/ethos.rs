@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 use heirloom::{Engine, Error, ErrorCode, Options, Result};
+use heirloom_language::text::wrapper;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use ureq::http::Method;
@@ -242,7 +243,7 @@ fn context(mut found: Vec<Found>) -> String {
             .as_deref()
             .and_then(|time| time.get(..10))
             .unwrap_or("undated");
-        let text = one_line(&one.content, CONTEXT_ITEM_CHARACTERS).replace('<', "&lt;");
+        let text = one_line(&wrapper::escape(&one.content), CONTEXT_ITEM_CHARACTERS);
         format!(
             "{}. **[{day}]** {text} *(score: {:.2})*\n",
             index + 1,

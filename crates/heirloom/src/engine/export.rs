@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
 
 use heirloom_language::rules::Statement;
-use heirloom_language::text::mask_secrets;
+use heirloom_language::text::wrapper;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -69,7 +69,7 @@ impl MemoryLine {
             .flatten()
         {
             limits::text("fact", part)?;
-            *part = mask_secrets(part).into_owned();
+            *part = wrapper::clean(part);
         }
         limits::within("confidence", fact.confidence, 0.0..=1.0)
     }

@@ -1,5 +1,6 @@
 //! Giving a model a task, and reading its reply however it is wrapped.
 
+use heirloom_language::text::wrapper;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -15,6 +16,8 @@ pub(crate) fn ask<T: DeserializeOwned>(
     prompt: Prompt,
     input: &Value,
 ) -> Result<T> {
+    let mut input = input.clone();
+    wrapper::strip_invisible_json(&mut input);
     let reply = chat.reply(&ChatRequest {
         instructions: prompt.instructions.into(),
         input: input.to_string(),

@@ -1,6 +1,6 @@
 //! Recall with sub-queries that a model writes, fused by rank.
 
-use heirloom_language::text::mask_secrets;
+use heirloom_language::text::wrapper;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -39,7 +39,7 @@ pub(crate) fn recall(
         .take(HITS_SHOWN)
         .map(|hit| json!(hit.text))
         .collect();
-    let input = json!({ "question": mask_secrets(&request.query), "found": found });
+    let input = json!({ "question": wrapper::clean(&request.query), "found": found });
     let queries = match space
         .chat()
         .and_then(|chat| ask::<Queries>(chat, prompts::SUB_QUERIES, &input))

@@ -73,7 +73,7 @@ pub(super) struct NamedDays(DateMention);
 
 impl Query {
     pub fn read(db: SpaceDb<'_>, query: &str, now: Time) -> Result<Self> {
-        let text = ends(&text::mask_secrets(query));
+        let text = ends(&text::wrapper::clean(query));
         let terms = text::terms(&text);
         let names = db.speakers_with(
             &terms

@@ -1,6 +1,6 @@
 //! An answer in words, with the memories that it rests on.
 
-use heirloom_language::text::mask_secrets;
+use heirloom_language::text::wrapper;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
@@ -83,7 +83,7 @@ impl Space {
             });
         }
         let memories: Vec<Value> = (1..).zip(&hits).map(numbered).collect();
-        let input = json!({ "today": as_of.unwrap_or(self.now()).date().to_string(), "memories": memories, "question": mask_secrets(&question) });
+        let input = json!({ "today": as_of.unwrap_or(self.now()).date().to_string(), "memories": memories, "question": wrapper::clean(&question) });
         let reply: Reply = ask(chat, prompts::REFLECT, &input).map_err(|cause| {
             Error::new(ErrorCode::ModelUnavailable, cause.message)
                 .with_hint("`heirloom recall` shows the memories themselves")

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use heirloom_language::rules;
-use heirloom_language::text::{mask_json, mask_secrets, wrapper};
+use heirloom_language::text::wrapper;
 
 use crate::store::{FactFinder, FileRow, Item, Queue, SpaceDb};
 use crate::{Extractor, Kind, Memory, Result, Space, index, limits};
@@ -25,9 +25,7 @@ pub(crate) const PROPOSALS: Queue = Queue {
 
 /// The text as it would be stored: without private and injected parts, and with secrets masked.
 pub fn clean_text(text: &str) -> String {
-    mask_secrets(&wrapper::strip_uncaptured(&text.replace('\0', "")))
-        .trim()
-        .to_owned()
+    wrapper::clean(text).trim().to_owned()
 }
 
 /// Checks the limits and masks secrets. Nothing is stored, logged or embedded before this.
@@ -48,31 +46,21 @@ pub(crate) fn clean(memory: &mut Memory) -> Result<()> {
         limits::name(field, name.as_deref())?;
         name.take_if(|name| name.is_empty());
     }
-    memory.text = mask_secrets(&wrapper::strip_uncaptured(&memory.text)).into_owned();
+    memory.text = wrapper::clean(&memory.text);
     if let Some(original) = memory.fact.as_mut().and_then(|fact| fact.original.as_mut()) {
         limits::text("original", original)?;
-        *original = mask_secrets(original).into_owned();
+        *original = wrapper::clean(original);
     }
-    memory
-        .tags
-        .iter_mut()
-        .for_each(|tag| *tag = mask_secrets(tag).into_owned());
+    for tag in &mut memory.tags {
+        *tag = wrapper::clean(tag);
+    }
+    memory.tags.retain(|tag| !tag.is_empty());
     let mut metadata = std::mem::take(&mut memory.metadata).into();
-    strip_uncaptured(&mut metadata);
-    mask_json(&mut metadata);
+    wrapper::clean_json(&mut metadata);
     if let serde_json::Value::Object(masked) = metadata {
         memory.metadata = masked;
     }
     Ok(())
-}
-
-fn strip_uncaptured(value: &mut serde_json::Value) {
-    match value {
-        serde_json::Value::String(text) => *text = wrapper::strip_uncaptured(text).into_owned(),
-        serde_json::Value::Array(values) => values.iter_mut().for_each(strip_uncaptured),
-        serde_json::Value::Object(fields) => fields.values_mut().for_each(strip_uncaptured),
-        _ => {}
-    }
 }
 
 impl Space {

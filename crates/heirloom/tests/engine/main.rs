@@ -10,6 +10,7 @@ mod fading;
 mod file;
 mod folders;
 mod graph;
+mod keeping_out;
 mod llm;
 mod notebook;
 mod past_chats;

@@ -1,17 +1,22 @@
 //! Plain functions over text. Nothing here knows of the store.
 
 mod dates;
+mod echoes;
 mod english;
 mod fold;
+mod invisible;
 mod passages;
+mod private;
 mod secrets;
 mod sentences;
 mod terms;
 pub mod wrapper;
 
 pub use dates::{DateMention, dates, day_number, durations};
+pub use echoes::PrivateWords;
 pub use english::is_stop_word;
 pub use fold::is_dense;
+pub use invisible::strip_invisible;
 pub use passages::passages;
 pub use secrets::{mask_json, mask_secrets};
 pub use sentences::sentences;

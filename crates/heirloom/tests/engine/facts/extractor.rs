@@ -39,7 +39,7 @@ impl Extractor for Translator {
             "",
             "ok thanks",
             "Where is that?",
-            "a\0b",
+            "\0",
             &"long ".repeat(500),
         ]
         .map(Proposal::new);

@@ -1,159 +1,162 @@
+//! Each line of a file in `cases/` is one text, with `⏎` for a line break. `§` stands for a random key, `¶` for a
+//! hexadecimal one and `¤` for a password. Any other secret stands between `«` and `»`.
+
 use serde_json::json;
 
 use super::*;
 
-/// Checks a text in which each secret stands between « and ».
-#[track_caller]
-fn assert_masks(marked: &str) {
-    let pieces: Vec<&str> = marked.split(['«', '»']).collect();
-    let expected: String = pieces
-        .iter()
-        .enumerate()
-        .map(|(at, piece)| if at % 2 == 0 { piece } else { MASK })
+const PASSWORDS: [&str; 5] = [
+    "Kx9!mmq2Lp",
+    "hunter22",
+    "Blue4Heron",
+    "s3cr3t-P@ss",
+    "Winter2031!",
+];
+
+/// A text, and what masking should make of it.
+struct Case {
+    text: String,
+    masked: String,
+}
+
+fn next_random(seed: &mut u64) -> usize {
+    *seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1);
+    (*seed >> 33) as usize
+}
+
+fn draw(alphabet: &str, seed: &mut u64) -> String {
+    let pick = |_| char::from(alphabet.as_bytes()[next_random(seed) % alphabet.len()]);
+    (0..32).map(pick).collect()
+}
+
+fn case(line: &str, round: usize, seed: &mut u64) -> Case {
+    let mut text = String::new();
+    let mut masked = String::new();
+    let mut is_in_secret = false;
+    for char in line.chars() {
+        let piece = match char {
+            '§' => draw(
+                "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789",
+                seed,
+            ),
+            '¶' => draw("0123456789abcdef", seed),
+            '¤' => PASSWORDS[round].to_owned(),
+            '⏎' => "\n".to_owned(),
+            '«' | '»' => String::new(),
+            _ => char.to_string(),
+        };
+        text.push_str(&piece);
+        match char {
+            '»' => is_in_secret = false,
+            _ if is_in_secret => {}
+            '«' | '§' | '¶' | '¤' => {
+                masked.push_str(MASK);
+                is_in_secret = char == '«';
+            }
+            _ => masked.push_str(&piece),
+        }
+    }
+    Case { text, masked }
+}
+
+/// What masking made of each line that it got wrong with any of five secrets, and the number of lines.
+fn failures(file: &str) -> (Vec<String>, usize) {
+    let lines: Vec<&str> = file
+        .lines()
+        .filter(|line| !line.starts_with("# "))
         .collect();
-    assert_eq!(mask_secrets(&pieces.concat()), expected);
-    assert_eq!(mask_secrets(&expected), expected);
+    let mut seed = 1;
+    let failure = |line: &&str| {
+        let cases: Vec<Case> = (0..PASSWORDS.len())
+            .map(|round| case(line, round, &mut seed))
+            .collect();
+        cases.into_iter().find_map(|case| {
+            let masked = mask_secrets(&case.text);
+            (masked != case.masked).then(|| format!("{line}  gave  {masked:?}"))
+        })
+    };
+    (lines.iter().filter_map(failure).collect(), lines.len())
 }
 
-#[test]
-fn known_shapes_are_masked() {
-    let random = "Zq81kLm4".repeat(5);
-    for prefix in [
-        "sk-ant-api03-",
-        "ghp_",
-        "xoxb-",
-        "AIza",
-        "hf_",
-        "SG.",
-        "eyJhbGciOiJub25lIn0.eyJhIjoxfQ.",
-    ] {
-        assert_masks(&format!(
-            "Use «{prefix}{random}». 或者«{prefix}{random}»吧\\n«{prefix}{random}»"
-        ));
-    }
-    let begin = format!("-----BEGIN RSA {} KEY-----", "PRIVATE");
-    assert_masks(&format!(
-        "key:\n«{begin}\n{random}\nAb==\n-----END RSA PRIVATE KEY-----»\nthanks"
-    ));
-    assert_masks(&format!("«{begin}\n{random}»\nand the rest was cut off"));
-    assert_masks("postgres://app:«p@ss-w0rd»@db.example.org:5432/main");
-    assert_masks("Card «4111 1111 1111 1111» 12/29, or «378282246310005».");
-}
-
-#[test]
-fn named_values_are_masked() {
-    for text in [
-        "DB_PASSWORD=«fake-Zq81-not-real»",
-        "export PGPASSWORD=«swordfish» && psql",
-        r#"{"user": "ines", "password": "«two words»", "apiKey":"«a8f3k2m9x1»"}"#,
-        r#"{\"client_secret\": \"«a8f3k2m9x1»\"}"#,
-        "password: «swordfish»\nport: 80",
-        "**Password:** «Tr0ub4dor&3»",
-        "login --password «swordfish» --verbose",
-        "curl -u ines:«hunter22» -H 'Authorization: Basic «aW5lczpodW50ZXI=»'",
-        "https://example.org/?access_token=«a8f3k2m9x1»&page=2",
-        "my password is «hunter2»",
-        "My wifi password is «swordfish».",
-        "The password for the router is «Kx9!mmq», I think",
-        "I changed my password to «Blue4Heron» today",
-        "Log in with password «hunter22» please",
-        "My API key is «a8f3k2m9x1».",
-        "my PIN is «4821»",
-        "my password is «Grün4ever»",
-        "我的密码是«abc12345»，别告诉别人",
-        "数据库密码：«Zq81xx»。",
-        "token是«a8f3k2m9x1»",
-    ] {
-        assert_masks(text);
-    }
-}
-
-#[test]
-fn ordinary_text_stays() {
-    for text in [
-        "Passwords rotate monthly",
-        "the password is stored hashed",
-        "My password is wrong. My password is too short. My password was compromised.",
-        "The password is 12 characters long, and the password is case-sensitive.",
-        "The secret is patience. My secret: butter",
-        "max_tokens=100, token: 4096, eos_token=\"</s>\", PRIMARY_KEY=user_id",
-        "commit 9f3a7c1e5b2d4f6a8c0e1b3d5f7a9c2e4b6d8f01, id 123e4567-e89b-12d3-a456-426614174000",
-        "password = request.form[\"password\"]",
-        "connect(password=password, token=self.token, api_key=os.getenv(\"API_KEY\"))",
-        "fn login(password: &str, token: Option<String>)",
-        "password: String\n",
-        "API_KEY=${API_KEY} PASSWORD=$DB_PASSWORD TOKEN=<token> PWD=/home/ines2",
-        "input(\"Password: \") or print(\"none\")",
-        "Authorization: Bearer $TOKEN",
-        "sk-learn-pipeline-for-2-classes",
-        "http://localhost:8080/@ines and docker run -u 1000:1000",
-        "order 4111 1111 1111 1112 at 1772357400000000, ratio 0.4111111111111111",
-        "密码是什么？我忘了密码，密码长度至少8位",
-    ] {
-        assert!(
-            matches!(mask_secrets(text), Cow::Borrowed(_)),
-            "{}",
-            mask_secrets(text)
-        );
-    }
-}
-
-#[test]
-fn json_is_masked_by_key_and_by_content() {
-    let mut value = json!({"db": {"password": 123456}, "notes": ["my password is hunter2"], "max_tokens": 100000});
-    mask_json(&mut value);
-    assert_eq!(
-        value,
-        json!({"db": {"password": MASK}, "notes": ["my password is [secret]"], "max_tokens": 100000})
+#[track_caller]
+fn assert_all_right(file: &str) {
+    let (failures, lines) = failures(file);
+    assert!(
+        failures.is_empty(),
+        "{} of {lines}:\n{}",
+        failures.len(),
+        failures.join("\n")
     );
 }
 
 #[test]
-fn masking_twice_equals_masking_once() {
-    let pieces = [
-        "password",
-        "token",
-        "my ",
-        " is ",
-        "=",
-        ": ",
-        "\"",
-        "'",
-        "\\",
-        " ",
-        "\n",
-        "a8f3k2m9",
-        "密码",
-        "是",
-        "é",
-        "x://",
-        "@",
-        ":",
-        "-u ",
-        "--",
-        "Authorization",
-        "Bearer ",
-        "4111111111111111",
-        ".",
-        "“",
-        "”",
-        "-----BEGIN ",
-        "😀",
-    ];
-    let mut seed = 3_u64;
-    for _ in 0..20_000 {
-        let mut pick = || {
-            seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1);
-            pieces[(seed >> 33) as usize % pieces.len()]
-        };
-        let text: String = (0..10).map(|_| pick()).collect();
-        let once = mask_secrets(&text);
-        assert_eq!(mask_secrets(&once), once, "{text:?}");
-    }
+fn secrets_are_masked_and_nothing_around_them() {
+    assert_all_right(include_str!("cases/secrets.txt"));
 }
 
 #[test]
-fn a_password_joined_to_mysqls_flag_is_masked() {
-    assert_masks("Run `mysql -u app -p«Tr1cky!pw» shop` first");
-    assert_masks("mysql -u app -p shop; cp -pr a b");
+fn ordinary_text_stays_whole() {
+    assert_all_right(include_str!("cases/ordinary.txt"));
+}
+
+#[test]
+fn held_out_secrets_are_masked() {
+    assert_all_right(include_str!("cases/held-out-secrets.txt"));
+}
+
+#[test]
+fn held_out_ordinary_text_stays_whole() {
+    assert_all_right(include_str!("cases/held-out-ordinary.txt"));
+}
+
+#[test]
+fn a_private_key_is_masked_whole_or_cut_off() {
+    let begin = format!("-----BEGIN RSA {} KEY-----", "PRIVATE");
+    assert_all_right(&format!(
+        "key:⏎«{begin}⏎§⏎Ab==⏎-----END RSA PRIVATE KEY-----»⏎thanks"
+    ));
+    assert_all_right(&format!("«{begin}⏎§»⏎and the rest was cut off"));
+}
+
+#[test]
+fn a_long_value_is_masked_to_its_end() {
+    assert_all_right(&format!(
+        "client-key-data: «{}==»⏎user: ines",
+        "§".repeat(200)
+    ));
+}
+
+#[test]
+fn json_is_masked_by_key_and_by_content() {
+    let value = |password: Value, note: &str| {
+        json!({
+            "db": {"password": password, "пароль": password},
+            "env": [{"name": "DB_PASSWORD", "value": password}],
+            "notes": [note],
+            "max_tokens": 100000,
+            "key": "colour",
+        })
+    };
+    let mut masked = value(json!(123456), "my password is hunter2");
+    mask_json(&mut masked);
+    assert_eq!(masked, value(json!(MASK), "my password is [secret]"));
+}
+
+#[test]
+fn masking_twice_equals_masking_once() {
+    #[rustfmt::skip]
+    let pieces = [
+        "password", "token", "my ", " is ", "=", ": ", "\"", "'", "\\", " ", "\n", "a8f3k2m9", "密码", "是", "é", "x://",
+        "@", ":", "-u ", "--", "Authorization", "Bearer ", "4111111111111111", ".", "“", "”", "-----BEGIN ", "😀",
+        "Zq81kLm4Tr0bN7cV2xW9", "mysql ", "-p", "(", ")", ",", "|", "login", "<", ">", "</", "echo ", "пароль", "$", "%",
+        "ghp_", "kind: Secret\ndata:\n ", "，", "[", "]", "\u{A0}", "mật", "sshpass ", "/",
+    ];
+    let mut seed = 3;
+    for _ in 0..20_000 {
+        let text: String = (0..12)
+            .map(|_| pieces[next_random(&mut seed) % pieces.len()])
+            .collect();
+        let once = mask_secrets(&text);
+        assert_eq!(mask_secrets(&once), once, "{text:?}");
+    }
 }

@@ -5,6 +5,7 @@ mod reading;
 mod writing;
 
 use heirloom::{Access, Memory, Result};
+use heirloom_language::text::wrapper;
 use rmcp::model::{JsonObject, ToolAnnotations};
 use rmcp::schemars::JsonSchema;
 use rmcp::schemars::generate::SchemaSettings;
@@ -70,7 +71,9 @@ impl Entry {
             run: |mut arguments, workspace| {
                 // Models often send null for an argument that they leave out.
                 arguments.retain(|_, value| !value.is_null());
-                input::convert::<T>(arguments)?.run(workspace)
+                let mut answer = input::convert::<T>(arguments)?.run(workspace)?;
+                wrapper::strip_invisible_json(&mut answer);
+                Ok(answer)
             },
         }
     }
