@@ -268,12 +268,14 @@ impl Scope {
     }
 
     /// One block of what bears on a prompt. It has a section for each member, after those in `leading`.
+    ///
+    /// It comes with the errors of the servers that were left out.
     pub fn context(
         &self,
         request: &Context,
         leading: Vec<Section>,
         options: BlockOptions,
-    ) -> Result<Packed> {
+    ) -> Result<(Packed, Vec<Error>)> {
         let faults = RefCell::new(Vec::new());
         let mut sections = leading;
         for member in self.members() {
@@ -295,12 +297,8 @@ impl Scope {
                 }
             }));
         }
-        let mut packed = request.across(sections, options)?;
-        packed
-            .block
-            .warnings
-            .extend(faults.take().iter().map(Error::to_string));
-        Ok(packed)
+        let packed = request.across(sections, options)?;
+        Ok((packed, faults.take()))
     }
 
     /// Under a deadline a server is asked at once, on a thread of its own. Any other call is made when it is awaited.

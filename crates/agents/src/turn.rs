@@ -6,6 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Activity, digest};
 
+/// The most that the store takes in one message.
+const LONGEST_TEXT: usize = 1 << 20;
+/// A model reads no further, and a pasted log would only slow the search.
+const QUERY_BYTES: usize = 4_000;
 const LONGEST_WISH_BYTES: usize = 400;
 const MOST_WISHES: usize = 4;
 
@@ -82,4 +86,24 @@ fn learn_standing_wishes(space: &Space, said: &Memory) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Masked before it is cut, since half a secret is not recognised.
+pub(crate) fn storable(text: &str) -> String {
+    let mut text = heirloom::clean_text(text);
+    text.truncate(text.floor_char_boundary(LONGEST_TEXT));
+    text
+}
+
+/// What is searched for, masked. A long prompt has its question at the start or at the end.
+pub(crate) fn search_text(prompt: &str) -> String {
+    let prompt = heirloom::clean_text(prompt);
+    if prompt.len() <= QUERY_BYTES {
+        return prompt;
+    }
+    let (head, tail) = (
+        prompt.floor_char_boundary(QUERY_BYTES / 2),
+        prompt.ceil_char_boundary(prompt.len() - QUERY_BYTES / 2),
+    );
+    format!("{}\n{}", &prompt[..head], &prompt[tail..])
 }

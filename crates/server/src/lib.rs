@@ -18,6 +18,7 @@ mod log;
 #[doc(hidden)]
 pub mod mcp;
 mod metrics;
+mod openclaw;
 mod origin;
 mod routes;
 mod server;

@@ -15,6 +15,7 @@ pub(crate) fn router(app: &App) -> Router {
     Router::new()
         .merge(api::router())
         .merge(mcp::router())
+        .merge(crate::openclaw::router())
         .merge(dashboard::router())
         .merge(compat::router())
         .fallback(async |State(app): State<App>, uri: Uri| {

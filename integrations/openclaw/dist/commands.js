@@ -1,18 +1,15 @@
 /** `/memory` in a chat, and `openclaw heirloom` in a terminal. */
 import { spawnSync } from "node:child_process";
-import { audienceOf, ownersChat } from "./audience.js";
-import { lineOf, Memory } from "./memory.js";
-import { call, causeOf } from "./store.js";
+import { call, causeOf, MemoryOff } from "./client.js";
 const USAGE = "Use /memory search WORDS, /memory store FACT or /memory profile.";
 const SUMMARY = "Set up, check, search or wipe memory";
-const WIPE_TIMEOUT_MS = 600_000;
 export function addCommands(api, settings) {
     api.registerCommand({
         name: "memory",
         description: "Search this chat's memory, store a fact, or show your profile",
         acceptsArgs: true,
         handler: async (context) => ({
-            text: await inChat(context, settings, api.config).catch((error) => `Memory failed: ${causeOf(error)}`),
+            text: await inChat(context, settings, api.config).catch((error) => error instanceof MemoryOff ? `${error.message.replace("m", "M")}.` : `Memory failed: ${causeOf(error)}`),
         }),
     });
     api.registerCli(({ program }) => inTerminal(program.command("heirloom").description(SUMMARY), settings, api.config), {
@@ -20,21 +17,22 @@ export function addCommands(api, settings) {
     });
 }
 async function inChat(context, settings, config) {
-    const audience = audienceOf(context, settings, config);
-    if (typeof audience === "string")
-        return `Memory is off here, since ${audience}.`;
-    const memory = new Memory(audience, settings);
     const [, verb, rest] = /^\s*(\S*)\s*([\s\S]*)$/.exec(context.args ?? "") ?? [];
     if (verb === "search" && rest)
-        return listed(await memory.search(rest));
+        return listed(await call(settings, config, context, { name: "search", query: rest }));
     if (verb === "profile")
-        return listed(await memory.profile());
+        return listed(await call(settings, config, context, { name: "profile" }));
     if (verb !== "store" || !rest)
         return USAGE;
-    return (await memory.store(rest)).outcome === "duplicate" ? "Already known." : "Stored.";
+    const { outcome } = await call(settings, config, context, {
+        name: "store",
+        text: rest,
+        isLasting: false,
+    });
+    return outcome === "duplicate" ? "Already known." : "Stored.";
 }
 function inTerminal(root, settings, config) {
-    const audience = ({ agent, space }) => (space ? { space } : ownersChat(agent, settings));
+    const chat = ({ agent, space }) => ({ agentId: agent, sessionKey: "terminal", space });
     const scoped = (usage, description) => root
         .command(usage)
         .description(description)
@@ -44,11 +42,11 @@ function inTerminal(root, settings, config) {
         .command("setup")
         .description("Install the plugin again, with its slot and permission")
         .action(printing(async () => setUp(settings)));
-    scoped("status", "Check the way from OpenClaw to the store").action(printing((where) => status(audience(where), settings, config)));
-    scoped("search <words...>", "Search memory").action(printing(async (words, where) => listed(await new Memory(audience(where), settings).search(words.join(" ")))));
+    scoped("status", "Check the way from OpenClaw to the store").action(printing((where) => status(chat(where), settings, config)));
+    scoped("search <words...>", "Search memory").action(printing(async (words, where) => listed(await call(settings, config, chat(where), { name: "search", query: words.join(" ") }))));
     scoped("wipe", "Erase one space for good")
         .option("--yes", "Really erase it")
-        .action(printing((where) => wipe(audience(where).space, where.yes ?? false, settings)));
+        .action(printing((where) => wipe(chat(where), where.yes ?? false, settings, config)));
 }
 function printing(run) {
     return async (...given) => {
@@ -67,12 +65,12 @@ function setUp({ command: [program = "", ...flags] }) {
         throw ran.error ?? new Error(ran.stderr.trim());
     return ran.stdout.trimEnd();
 }
-async function status({ space, personal }, settings, config) {
+async function status(chat, settings, config) {
     const hooks = config.plugins?.entries?.heirloom?.hooks;
     if (config.plugins?.slots?.memory !== "heirloom" || !hooks?.allowConversationAccess) {
         throw new Error("the plugin lacks the memory slot or access to conversations; run `openclaw heirloom setup`");
     }
-    const { total } = await call(settings, { space, path: "stats", request: {} });
+    const { space, personal, total } = await call(settings, config, chat, { name: "stats" });
     const state = (isOn) => (isOn ? "on" : "off");
     return [
         `Store: ${settings.server ?? settings.command.join(" ")}`,
@@ -82,16 +80,18 @@ async function status({ space, personal }, settings, config) {
         `Capture: ${state(settings.autoCapture)}`,
     ].join("\n");
 }
-async function wipe(space, isConfirmed, settings) {
+async function wipe(chat, isConfirmed, settings, config) {
+    const { space } = await call(settings, config, chat, { name: "stats" });
     if (!isConfirmed)
         throw new Error(`this would erase all of ${space} for good; add --yes to do it`);
-    const sent = { space, path: "erase", request: { all: true } };
-    const { erased, warnings = [] } = await call(settings, sent, WIPE_TIMEOUT_MS);
+    const { erased, warnings = [] } = await call(settings, config, chat, {
+        name: "wipe",
+    });
     return [
         `Erased ${erased} from ${space}. Other spaces, such as the personal one, are as they were.`,
         ...warnings,
     ].join("\n");
 }
-function listed(items) {
-    return items.map(lineOf).join("\n") || "Nothing found.";
+function listed({ text }) {
+    return text || "Nothing found.";
 }

@@ -1,101 +1,69 @@
 /** Recall before each turn and capture after it. Whatever fails is logged, and the reply goes on. */
-import { audienceOf } from "./audience.js";
-import { Memory, wrapped } from "./memory.js";
-import { isAutomatic, lastTurn, usersWords } from "./speech.js";
-import { causeOf } from "./store.js";
+import { call, causeOf, MemoryOff } from "./client.js";
 const MOST_SESSIONS = 10_000;
 /** OpenClaw may load this module more than once in a process, and tools must see what hooks saw. */
 const shared = globalThis;
 shared.heirloomSessions ??= new Map();
 const sessions = shared.heirloomSessions;
-/** Only the first hook of a turn is told who began it, and a reply to another session may end up in a group. */
-export function isInAutomaticTurn(sessionKey) {
-    return sessions.get(sessionKey ?? "")?.isAutomatic ?? false;
+/** Only the first hook of a turn is told who began it. */
+export function turnStart(sessionKey) {
+    return sessions.get(sessionKey ?? "")?.start ?? {};
 }
 export function addHooks(api, settings) {
-    const hooks = new Hooks(api, settings);
-    api.on("before_prompt_build", (event, context) => hooks.recall(event, context).catch(hooks.fault("recall")));
+    const debug = (message) => {
+        if (settings.debug)
+            api.logger.info(`heirloom: ${message}`);
+    };
+    const logFailure = (work) => (error) => {
+        if (error instanceof MemoryOff)
+            debug(error.message);
+        else
+            api.logger.warn(`heirloom: ${work} failed: ${causeOf(error)}`);
+    };
+    async function recall(event, context) {
+        const earlierTurns = noteTurn(context);
+        if (!settings.autoRecall)
+            return undefined;
+        const { profileEvery } = settings;
+        const { text, warnings } = await call(settings, api.config, chatOf(context), {
+            name: "prompt",
+            prompt: event.currentUserMessage ?? event.prompt,
+            withProfile: profileEvery > 0 && (event.messages.length === 0 || earlierTurns % profileEvery === 0),
+            since: event.messages.find((message) => message.role === "user")?.timestamp,
+        });
+        for (const warning of warnings ?? [])
+            api.logger.warn(`heirloom: ${warning}`);
+        debug(`recalled ${text?.length ?? 0} characters`);
+        return text ? { prependContext: text } : undefined;
+    }
+    async function capture(event, context) {
+        if (!settings.autoCapture || !event.success)
+            return;
+        // Only ever the last turn: one session can hold the direct chats of several people.
+        const lastTurn = event.messages.slice(event.messages.findLastIndex((message) => message.role === "user"));
+        const messages = lastTurn.filter(({ role }) => role === "user" || role === "assistant");
+        const offsetMinutes = -new Date().getTimezoneOffset();
+        await call(settings, api.config, chatOf(context), { name: "end", messages, offsetMinutes });
+        debug("passed on a turn");
+    }
+    api.on("before_prompt_build", (event, context) => recall(event, context).catch(logFailure("recall")));
     api.on("agent_end", async (event, context) => {
-        const captured = hooks.capture(event, context).catch(hooks.fault("capture"));
+        const captured = capture(event, context).catch(logFailure("capture"));
         if (!settings.asyncCapture)
             await captured;
     });
 }
-class Hooks {
-    #api;
-    #settings;
-    constructor(api, settings) {
-        this.#api = api;
-        this.#settings = settings;
-    }
-    async recall(event, context) {
-        const earlierTurns = noteTurn(context);
-        const { autoRecall, profileEvery, recallMaxResults } = this.#settings;
-        const words = usersWords(event.currentUserMessage ?? event.prompt);
-        const audience = autoRecall && words ? this.#audience(context) : undefined;
-        if (!audience)
-            return undefined;
-        const memory = new Memory(audience, this.#settings);
-        const isProfileDue = profileEvery > 0 && (event.messages.length === 0 || earlierTurns % profileEvery === 0);
-        const [profile, hits] = await Promise.all([
-            isProfileDue ? memory.profile(context.sessionId) : [],
-            memory.relevantTo(words, context.sessionId),
-        ]);
-        const news = hits.filter((hit) => !isBeforeTheModel(hit, event, context));
-        const facts = unrepeated(profile);
-        const items = unrepeated([...facts, ...news]).slice(0, facts.length + recallMaxResults);
-        this.#debug(`recalled ${items.length} for ${audience.space}`);
-        return items.length > 0 ? { prependContext: wrapped(items) } : undefined;
-    }
-    async capture(event, context) {
-        const audience = this.#settings.autoCapture && event.success ? this.#audience(context) : undefined;
-        const turn = audience ? lastTurn(event.messages, this.#settings.captureStrategy) : [];
-        if (!audience || turn.length === 0)
-            return;
-        await new Memory(audience, this.#settings).capture(turn, context.sessionId ?? audience.space);
-        this.#debug(`captured ${turn.length} in ${audience.space}`);
-    }
-    fault(work) {
-        return (error) => {
-            this.#api.logger.warn(`heirloom: ${work} failed: ${causeOf(error)}`);
-            return undefined;
-        };
-    }
-    #audience(context) {
-        const origin = { ...context, channel: context.channel ?? context.messageProvider };
-        const audience = isAutomatic(context) || isInAutomaticTurn(context.sessionKey)
-            ? "no person began this turn"
-            : audienceOf(origin, this.#settings, this.#api.config);
-        if (typeof audience !== "string")
-            return audience;
-        this.#debug(`skipped, since ${audience}`);
-        return undefined;
-    }
-    #debug(message) {
-        if (this.#settings.debug)
-            this.#api.logger.info(`heirloom: ${message}`);
-    }
+function chatOf(context) {
+    const { channel = context.messageProvider, trigger, inputProvenance } = context;
+    return { ...context, channel, starts: [{ trigger, inputProvenance }, turnStart(context.sessionKey)] };
 }
 /** Returns how many turns came before this one. */
-function noteTurn(context) {
-    const key = context.sessionKey ?? "";
-    const turns = sessions.get(key)?.turns ?? 0;
-    sessions.delete(key);
-    sessions.set(key, { turns: turns + 1, isAutomatic: isAutomatic(context) });
-    const [oldest = key] = sessions.keys();
+function noteTurn({ sessionKey = "", trigger, inputProvenance }) {
+    const turns = sessions.get(sessionKey)?.turns ?? 0;
+    sessions.delete(sessionKey);
+    sessions.set(sessionKey, { turns: turns + 1, start: { trigger, inputProvenance } });
+    const [oldest = sessionKey] = sessions.keys();
     if (sessions.size > MOST_SESSIONS)
         sessions.delete(oldest);
     return turns;
-}
-/** A session keeps its id through a reset and a compaction, so the time decides. */
-function isBeforeTheModel(hit, { messages }, { sessionId }) {
-    const since = messages.find((message) => message.role === "user")?.timestamp;
-    return hit.kind !== "working" && hit.thread === sessionId && since !== undefined && Date.parse(hit.time) >= since;
-}
-function unrepeated(items) {
-    const seen = new Set();
-    return items.filter(({ speaker, text }) => {
-        const said = `${speaker ?? ""} ${text.toLowerCase().replace(/[.!。！]+$/, "")}`;
-        return !seen.has(said) && seen.add(said);
-    });
 }

@@ -1,11 +1,15 @@
 /** `/memory` in a chat, and `openclaw heirloom` in a terminal. */
 
 import { spawnSync } from "node:child_process";
-import { type Audience, audienceOf, ownersChat } from "./audience.js";
+import { type Chat, call, causeOf, type Listed, MemoryOff } from "./client.js";
 import type { Api, CommandContext, HostConfig, Program } from "./host.js";
-import { type Item, lineOf, Memory } from "./memory.js";
 import type { Settings } from "./settings.js";
-import { call, causeOf } from "./store.js";
+
+interface Stats {
+  space: string;
+  personal: string | null;
+  total: number;
+}
 
 interface Where {
   agent: string;
@@ -14,7 +18,6 @@ interface Where {
 
 const USAGE = "Use /memory search WORDS, /memory store FACT or /memory profile.";
 const SUMMARY = "Set up, check, search or wipe memory";
-const WIPE_TIMEOUT_MS = 600_000;
 
 export function addCommands(api: Api, settings: Settings): void {
   api.registerCommand({
@@ -22,7 +25,9 @@ export function addCommands(api: Api, settings: Settings): void {
     description: "Search this chat's memory, store a fact, or show your profile",
     acceptsArgs: true,
     handler: async (context) => ({
-      text: await inChat(context, settings, api.config).catch((error: unknown) => `Memory failed: ${causeOf(error)}`),
+      text: await inChat(context, settings, api.config).catch((error: unknown) =>
+        error instanceof MemoryOff ? `${error.message.replace("m", "M")}.` : `Memory failed: ${causeOf(error)}`,
+      ),
     }),
   });
   api.registerCli(({ program }) => inTerminal(program.command("heirloom").description(SUMMARY), settings, api.config), {
@@ -31,18 +36,20 @@ export function addCommands(api: Api, settings: Settings): void {
 }
 
 async function inChat(context: CommandContext, settings: Settings, config: HostConfig): Promise<string> {
-  const audience = audienceOf(context, settings, config);
-  if (typeof audience === "string") return `Memory is off here, since ${audience}.`;
-  const memory = new Memory(audience, settings);
   const [, verb, rest] = /^\s*(\S*)\s*([\s\S]*)$/.exec(context.args ?? "") ?? [];
-  if (verb === "search" && rest) return listed(await memory.search(rest));
-  if (verb === "profile") return listed(await memory.profile());
+  if (verb === "search" && rest) return listed(await call(settings, config, context, { name: "search", query: rest }));
+  if (verb === "profile") return listed(await call(settings, config, context, { name: "profile" }));
   if (verb !== "store" || !rest) return USAGE;
-  return (await memory.store(rest)).outcome === "duplicate" ? "Already known." : "Stored.";
+  const { outcome } = await call<{ outcome: string }>(settings, config, context, {
+    name: "store",
+    text: rest,
+    isLasting: false,
+  });
+  return outcome === "duplicate" ? "Already known." : "Stored.";
 }
 
 function inTerminal(root: Program, settings: Settings, config: HostConfig): void {
-  const audience = ({ agent, space }: Where): Audience => (space ? { space } : ownersChat(agent, settings));
+  const chat = ({ agent, space }: Where): Chat => ({ agentId: agent, sessionKey: "terminal", space });
   const scoped = (usage: string, description: string): Program =>
     root
       .command(usage)
@@ -55,16 +62,16 @@ function inTerminal(root: Program, settings: Settings, config: HostConfig): void
     .description("Install the plugin again, with its slot and permission")
     .action(printing(async () => setUp(settings)));
   scoped("status", "Check the way from OpenClaw to the store").action(
-    printing((where: Where) => status(audience(where), settings, config)),
+    printing((where: Where) => status(chat(where), settings, config)),
   );
   scoped("search <words...>", "Search memory").action(
     printing(async (words: string[], where: Where) =>
-      listed(await new Memory(audience(where), settings).search(words.join(" "))),
+      listed(await call(settings, config, chat(where), { name: "search", query: words.join(" ") })),
     ),
   );
   scoped("wipe", "Erase one space for good")
     .option("--yes", "Really erase it")
-    .action(printing((where: Where & { yes?: boolean }) => wipe(audience(where).space, where.yes ?? false, settings)));
+    .action(printing((where: Where & { yes?: boolean }) => wipe(chat(where), where.yes ?? false, settings, config)));
 }
 
 function printing<Given extends unknown[]>(
@@ -86,12 +93,12 @@ function setUp({ command: [program = "", ...flags] }: Settings): string {
   return ran.stdout.trimEnd();
 }
 
-async function status({ space, personal }: Audience, settings: Settings, config: HostConfig): Promise<string> {
+async function status(chat: Chat, settings: Settings, config: HostConfig): Promise<string> {
   const hooks = config.plugins?.entries?.heirloom?.hooks;
   if (config.plugins?.slots?.memory !== "heirloom" || !hooks?.allowConversationAccess) {
     throw new Error("the plugin lacks the memory slot or access to conversations; run `openclaw heirloom setup`");
   }
-  const { total } = await call<{ total: number }>(settings, { space, path: "stats", request: {} });
+  const { space, personal, total } = await call<Stats>(settings, config, chat, { name: "stats" });
   const state = (isOn: boolean): string => (isOn ? "on" : "off");
   return [
     `Store: ${settings.server ?? settings.command.join(" ")}`,
@@ -102,20 +109,18 @@ async function status({ space, personal }: Audience, settings: Settings, config:
   ].join("\n");
 }
 
-async function wipe(space: string, isConfirmed: boolean, settings: Settings): Promise<string> {
+async function wipe(chat: Chat, isConfirmed: boolean, settings: Settings, config: HostConfig): Promise<string> {
+  const { space } = await call<Stats>(settings, config, chat, { name: "stats" });
   if (!isConfirmed) throw new Error(`this would erase all of ${space} for good; add --yes to do it`);
-  const sent = { space, path: "erase", request: { all: true } };
-  const { erased, warnings = [] } = await call<{ erased: number; warnings?: string[] }>(
-    settings,
-    sent,
-    WIPE_TIMEOUT_MS,
-  );
+  const { erased, warnings = [] } = await call<{ erased: number; warnings?: string[] }>(settings, config, chat, {
+    name: "wipe",
+  });
   return [
     `Erased ${erased} from ${space}. Other spaces, such as the personal one, are as they were.`,
     ...warnings,
   ].join("\n");
 }
 
-function listed(items: Item[]): string {
-  return items.map(lineOf).join("\n") || "Nothing found.";
+function listed({ text }: Listed): string {
+  return text || "Nothing found.";
 }

@@ -18,15 +18,18 @@ export interface HostMessage {
   provenance?: { kind?: string };
 }
 
-export interface TurnContext {
+export interface TurnStart {
+  trigger?: string;
+  inputProvenance?: { kind?: string };
+}
+
+export interface TurnContext extends TurnStart {
   agentId?: string;
   sessionKey?: string;
   sessionId?: string;
   channel?: string;
   messageProvider?: string;
   senderId?: string;
-  trigger?: string;
-  inputProvenance?: { kind?: string };
 }
 
 export interface PromptEvent {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { audienceOf } from "../src/audience.js";
+import { call, MemoryOff } from "../src/client.js";
 import type { HostConfig, TurnContext } from "../src/host.js";
 import { settingsFrom } from "../src/settings.js";
 import { chat, Gateway, Home } from "./gateway.js";
@@ -13,11 +13,13 @@ async function knows(gateway: Gateway, where: TurnContext): Promise<boolean[]> {
   return (await gateway.everyWay(where, ASKED)).map((answer) => answer.includes("quince"));
 }
 
-test("each kind of session has its space, or none", () => {
-  const spaceOf = (where: TurnContext, config: HostConfig = {}): string | undefined => {
-    const audience = audienceOf(where, settingsFrom({ links }), config);
-    return typeof audience === "string" ? undefined : audience.space.replace("openclaw:main:", "");
-  };
+test("each kind of session has its space, or none", async (t) => {
+  const settings = settingsFrom({ links, command: new Home(t).command, timeoutMs: 60_000 });
+  const spaceOf = (where: TurnContext, config: HostConfig = {}): Promise<string | undefined> =>
+    call<{ space: string }>(settings, config, where, { name: "stats" }).then(
+      ({ space }) => space.replace("openclaw:main:", ""),
+      (error: unknown) => void assert.ok(error instanceof MemoryOff, String(error)),
+    );
   const cases: [TurnContext, string | undefined][] = [
     [chat("main"), "owner"],
     [chat("main", "signal:+1555"), "owner"],
@@ -39,9 +41,12 @@ test("each kind of session has its space, or none", () => {
     [{ sessionKey: "agent:main:main", senderId: "8" }, undefined],
     [{}, undefined],
   ];
-  for (const [where, space] of cases) assert.equal(spaceOf(where), space, JSON.stringify(where));
-  assert.equal(spaceOf(chat("main", "signal:+1555"), { bindings: [{ session: { groupScope: "main" } }] }), undefined);
-  assert.match(spaceOf(chat("main", `irc:${"x".repeat(300)}`)) ?? "", /^openclaw:#[0-9a-f]{32}$/);
+  for (const [where, space] of cases) assert.equal(await spaceOf(where), space, JSON.stringify(where));
+  assert.equal(
+    await spaceOf(chat("main", "signal:+1555"), { bindings: [{ session: { groupScope: "main" } }] }),
+    undefined,
+  );
+  assert.match((await spaceOf(chat("main", `irc:${"x".repeat(300)}`))) ?? "", /^openclaw:#[0-9a-f]{32}$/);
 });
 
 test("a direct chat is read by its person's accounts alone", async (t) => {

@@ -8,6 +8,7 @@ use heirloom::{
 use super::Run;
 use super::thread::{Given, TurnKind, TurnLog};
 use crate::scope::Answers;
+use crate::turn::search_text;
 use crate::{Member, Scope, faults};
 
 const USUAL_BUDGET: usize = 800;
@@ -18,8 +19,6 @@ const RECENT_DIGESTS: usize = 10;
 const PROFILE_BUDGET: usize = 400;
 /// Older messages of the conversation are still left out, but only after they have taken up room.
 const OWN_MEMORIES: usize = 100;
-/// A model reads no further, and a pasted log would only slow the search.
-const QUERY_BYTES: usize = 4_000;
 
 impl Run {
     /// The profiles, and where the last work left off.
@@ -77,7 +76,7 @@ impl Run {
 
     /// What bears on the prompt, and is not before the model already.
     pub(super) fn context(&mut self, scope: &Scope, prompt: &str) -> Result<String> {
-        let mut request = Context::new(shortened(prompt));
+        let mut request = Context::new(search_text(prompt));
         request.budget = self.config.budget.unwrap_or(USUAL_BUDGET);
         request.thread = Some(self.thread.id.clone());
         // What is given is counted when the turn ends, so that the prompt waits for no write.
@@ -92,8 +91,8 @@ impl Run {
             max_bytes: MOST_BYTES,
             ..BlockOptions::default()
         };
-        let found = scope.context(&request, Vec::new(), options)?;
-        found.block.warnings.iter().for_each(faults::log);
+        let (found, errors) = scope.context(&request, Vec::new(), options)?;
+        errors.iter().for_each(faults::log);
         Ok(self.give(found, &scope.members().collect::<Vec<_>>()))
     }
 
@@ -169,16 +168,4 @@ fn is_idle(hit: &Hit, prompt: &str) -> bool {
     hit.kind == Kind::Episode
         && hit.role == Role::User
         && (hit.text == prompt || heirloom_language::rules::is_small_talk(&hit.text))
-}
-
-/// A long prompt has its question at the start or at the end.
-fn shortened(prompt: &str) -> String {
-    if prompt.len() <= QUERY_BYTES {
-        return prompt.to_owned();
-    }
-    let (head, tail) = (
-        prompt.floor_char_boundary(QUERY_BYTES / 2),
-        prompt.ceil_char_boundary(prompt.len() - QUERY_BYTES / 2),
-    );
-    format!("{}\n{}", &prompt[..head], &prompt[tail..])
 }

@@ -10,10 +10,9 @@ use super::Run;
 use super::thread::{TurnKind, TurnLog};
 use crate::hosts::claude_code::machine_turns;
 use crate::queue::Capture;
+use crate::turn::storable;
 use crate::{Activity, Turn};
 
-/// The most that the store takes in one message.
-const LONGEST_TEXT: usize = 1 << 20;
 /// Of a turn that wrote more than this to its transcript, only the end is read.
 const LONGEST_READ: u64 = 4 << 20;
 const SOURCE: &str = "hook";
@@ -165,13 +164,6 @@ impl Run {
             },
         )
     }
-}
-
-/// Masked before it is cut, since half a secret is not recognised.
-fn storable(text: &str) -> String {
-    let mut text = heirloom::clean_text(text);
-    text.truncate(text.floor_char_boundary(LONGEST_TEXT));
-    text
 }
 
 /// The lines from an offset on, and where they end. The host may be in the middle of writing one more.

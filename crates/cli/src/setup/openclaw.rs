@@ -39,14 +39,11 @@ macro_rules! plugin_files {
 
 const PLUGIN: &[(&str, &str)] = plugin_files![
     "" "openclaw.plugin.json",
-    "dist/" "audience.js",
     "dist/" "commands.js",
     "dist/" "hooks.js",
     "dist/" "index.js",
-    "dist/" "memory.js",
     "dist/" "settings.js",
-    "dist/" "speech.js",
-    "dist/" "store.js",
+    "dist/" "client.js",
     "dist/" "tools.js",
 ];
 

@@ -135,7 +135,7 @@ fn prompts_in(user: &User, space: &str) -> Vec<Value> {
 
 #[test]
 fn past_chats_go_where_the_plugin_would_have_put_them() {
-    let cases = include_str!("../../../../integrations/openclaw/test/cases.json");
+    let cases = include_str!("openclaw-cases.json");
     let (user, cases) = (User::new(), serde_json::from_str::<Value>(cases).unwrap());
     let entries =
         json!({ "heirloom": { "config": { "links": cases["links"], "tags": ["claw"] } } });

@@ -1,5 +1,6 @@
 //! What people say in a conversation with an agent.
 
+pub mod openclaw;
 mod personal;
 mod phrases;
 mod proposal;

@@ -1,7 +1,6 @@
-//! Whose memory a past turn with OpenClaw is. The plugin's `audience.ts` decides the same for a live one, and
-//! `integrations/openclaw/test/cases.json` holds both to it.
+//! Who will read a reply decides which memory it may draw on, in a live turn and in a past one. Where that is not
+//! known, none is used.
 
-use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -12,6 +11,9 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+
+use super::plugin::PluginSettings;
+use crate::Spaces;
 
 const OWNER: &str = "owner";
 /// Only someone who is signed in to the gateway reaches these.
@@ -28,17 +30,12 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("it is a valid pattern")
 }
 
-/// The plugin's settings, as far as they bear on what is stored and where.
-#[derive(Clone, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct PluginSettings {
-    /// The owner's personal space.
-    pub user: Option<String>,
-    pub server: Option<String>,
-    pub token: Option<String>,
-    links: BTreeMap<String, Vec<String>>,
-    tags: Vec<String>,
-    capture_strategy: String,
+/// Whose memory a chat is.
+pub struct Audience {
+    /// There is a personal space only where nobody but the owner is listening.
+    pub spaces: Spaces,
+    /// Who "I" is, in a group.
+    pub speaker: Option<String>,
 }
 
 #[derive(Clone)]
@@ -76,35 +73,50 @@ impl Audiences {
             .map_err(|cause| unusable(&config_file, cause))?
             .unwrap_or_default();
         plugin.user = plugin.user.or(launch["user"].as_str().map(str::to_owned));
+        Ok(Self::new(plugin, &config))
+    }
+
+    /// `config` is OpenClaw's own settings, of which `session` and `bindings` count.
+    pub(super) fn new(plugin: PluginSettings, config: &Value) -> Self {
         let mut routes = config["bindings"]
             .as_array()
             .into_iter()
             .flatten()
-            .chain([&config]);
+            .chain([config]);
         let has_groups = routes.any(|route| route["session"]["groupScope"] == "main");
-        let main_session = config["session"]["mainKey"]
-            .as_str()
-            .unwrap_or("main")
-            .to_lowercase();
-        Ok(Self {
+        let main_key = config["session"]["mainKey"].as_str().unwrap_or("main");
+        let main_session = (!has_groups).then(|| main_key.to_lowercase());
+        Self {
             plugin,
-            main_session: Some(main_session).filter(|_| !has_groups),
-        })
+            main_session,
+        }
+    }
+
+    /// The audience, or the reason why there is no memory here.
+    pub(super) fn audience(&self, origin: Origin) -> Result<Audience, &'static str> {
+        let (agent, session) = agent_and_session(origin.session)
+            .ok_or("this is an incognito chat, or background work")?;
+        let (chat, speaker) = self
+            .chat(session, origin)
+            .ok_or("it is not known who is listening")?;
+        let user = self.plugin.user.as_deref().unwrap_or("default");
+        let spaces = Spaces {
+            main: space_name(agent, &chat),
+            personal: (chat == OWNER).then(|| user.to_owned()),
+        };
+        Ok(Audience { spaces, speaker })
     }
 
     pub fn destination(&self, origin: Origin, is_users: bool) -> Destination {
-        let is_captured = is_users || self.plugin.capture_strategy != "user_only";
-        let Some((agent, (chat, speaker))) = agent_and_session(origin.session)
-            .filter(|_| is_captured)
-            .and_then(|(agent, session)| Some((agent, self.chat(session, origin)?)))
-        else {
-            return Destination::Nowhere;
-        };
-        let (speaker, tags) = (speaker.filter(|_| is_users), self.plugin.tags.clone());
-        Destination::Chat {
-            space: space_name(agent, &chat),
-            speaker,
-            tags,
+        match self.audience(origin) {
+            Ok(audience) if is_users || self.plugin.capture_strategy != "user_only" => {
+                Destination::Chat {
+                    space: audience.spaces.main,
+                    speaker: if is_users { audience.speaker } else { None },
+                    tags: self.plugin.tags.clone(),
+                }
+            }
+            _ => Destination::Nowhere,
         }
     }
 

@@ -1,13 +1,15 @@
 //! OpenClaw.
 
 mod audience;
+mod plugin;
 
 use std::path::PathBuf;
 
 use heirloom::Result;
 
-pub use self::audience::Audiences;
+pub use self::audience::{Audience, Audiences};
 pub(crate) use self::audience::{agent_and_session, is_owners};
+pub use self::plugin::{Action, Call};
 use crate::environment::{host_folder, variable};
 
 /// Tells the plugin how to start this program, and `--remove` whose slot it was.

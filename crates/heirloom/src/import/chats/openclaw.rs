@@ -1,30 +1,9 @@
 //! The rows of an OpenClaw transcript. Of each turn it keeps what the plugin would have: the prompt and the last reply.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use heirloom_language::dialogue::openclaw::{reply_words, users_words};
 use serde_json::{Value, json};
 
-use super::{Speech, Thread, first_of, speaking_role, starts_with_any, text_of};
-
-/// How the prompts start that OpenClaw sends by itself.
-#[rustfmt::skip]
-const AUTOMATIC_PROMPTS: &[&str] = &[
-    "Read HEARTBEAT.md", "[OpenClaw heartbeat", "[cron:", "A new session was started via", "Pre-compaction memory flush",
-    "[Subagent Context]",
-];
-const SILENT_REPLIES: &[&str] = &["", "HEARTBEAT_OK", "NO_REPLY"];
-/// What the gateway puts around a prompt. It can hold other people's messages.
-static ADDITIONS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
-    [
-        r"(?s)<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*?(<<<END_OPENCLAW_INTERNAL_CONTEXT>>>|$)",
-        r"(?s)(^|\n)Context: ⟦openclaw:ctx⟧(\n.*)?$",
-        r"(?m)^.*(⟦openclaw:ctx⟧|\(untrusted[^)\n]*\):)\n```json\n(?s:.*?)\n```$",
-        r"(?m)^.*⟦openclaw:ctx⟧(\n.+)*",
-        r"(?m)^Delivery: .*`message`.*$",
-    ]
-    .map(|pattern| Regex::new(pattern).expect("it is a valid pattern"))
-});
+use super::{Speech, Thread, first_of, speaking_role, text_of};
 
 /// What the database says of a session, beside its transcript.
 #[derive(Debug, Clone, Default)]
@@ -105,8 +84,7 @@ impl Session {
             });
         } else if message["model"] != "delivery-mirror" {
             self.has_failed = matches!(message["stopReason"].as_str(), Some("error" | "aborted"));
-            let reply =
-                Some(without_reply_tag(&whole)).filter(|text| !SILENT_REPLIES.contains(text));
+            let reply = reply_words(&whole);
             self.reply = reply.map(speech).or(self.reply.take());
         }
     }
@@ -134,26 +112,6 @@ pub(super) fn ends_turn(row: &Value) -> bool {
         || row["type"] == "message" && speaking_role(&row["message"]["role"]) == Some("user")
 }
 
-/// The person's own words in a prompt, if there are any.
-fn users_words(prompt: &str) -> Option<String> {
-    let text = ADDITIONS.iter().fold(prompt.to_owned(), |text, addition| {
-        addition.replace_all(&text, "").into_owned()
-    });
-    let is_date = |word: &str| word.len() == 10 && word.parse::<jiff::civil::Date>().is_ok();
-    let is_stamp =
-        |stamp: &str| stamp.len() < 200 && stamp.contains(':') && stamp.split(' ').any(is_date);
-    let stamped = text
-        .trim()
-        .strip_prefix('[')
-        .and_then(|rest| rest.split_once(']'));
-    let words = stamped
-        .filter(|(stamp, _)| is_stamp(stamp))
-        .map_or(text.as_str(), |(_, rest)| rest)
-        .trim();
-    (!words.is_empty() && !starts_with_any(words, AUTOMATIC_PROMPTS) && !is_command(words))
-        .then(|| words.to_owned())
-}
-
 /// Older transcripts name the speaker only in the blocks that open a prompt.
 fn sender_in_group(prompt: &str) -> Option<String> {
     let (mut text, mut sender, mut is_group) = (prompt.trim(), None, false);
@@ -173,26 +131,4 @@ fn sender_in_group(prompt: &str) -> Option<String> {
         text = rest.trim_start();
     }
     sender.filter(|_| is_group)
-}
-
-fn without_reply_tag(text: &str) -> &str {
-    let tagged = text
-        .trim()
-        .strip_prefix("[[reply_to")
-        .and_then(|rest| rest.split_once("]]"));
-    tagged.map_or(text, |(_, rest)| rest).trim()
-}
-
-/// `/reset`, but not `/etc/hosts is empty`.
-fn is_command(text: &str) -> bool {
-    let name = text
-        .split_whitespace()
-        .next()
-        .and_then(|word| word.strip_prefix('/'));
-    name.is_some_and(|name| {
-        !name.is_empty()
-            && name
-                .bytes()
-                .all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))
-    })
 }

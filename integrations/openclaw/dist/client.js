@@ -1,24 +1,36 @@
-/** The calls of Heirloom's HTTP API, made on a server or through the program. */
+/** Passes an event to Heirloom, which decides all: through the program or, where that is missing, to a server. */
 import { execFile } from "node:child_process";
-/** A refusal by Heirloom, with its stable code. */
-export class Refusal extends Error {
-    code;
-    constructor({ code, message, hint }) {
-        super(hint ? `${message}; ${hint}` : message);
-        this.code = code;
-    }
+/** The chat has no memory. The message is the reason. */
+export class MemoryOff extends Error {
 }
 class NoProgram extends Error {
 }
 const LONGEST_REPLY_BYTES = 64 << 20;
-const WRITES = ["messages", "remember", "supersede", "erase"];
-export async function call(settings, sent, timeoutMs = settings.timeoutMs) {
-    const text = await answer(settings, sent, timeoutMs);
+/** A write may wait for a lock, and giving up on it gains nothing. */
+const WRITE_TIMEOUTS_MS = { end: 25_000, store: 25_000, wipe: 600_000 };
+export async function call(settings, { session, bindings }, { agentId, sessionKey, sessionId, channel, senderId, starts, space }, action) {
+    const timeoutMs = WRITE_TIMEOUTS_MS[action.name] ?? settings.timeoutMs;
+    const routing = { session, bindings: bindings?.map((binding) => ({ session: binding.session })) };
+    const sent = { settings, routing, chat: { agentId, sessionKey, sessionId, channel, senderId, starts, space } };
+    try {
+        return parsed(await run(settings, { ...sent, action }, timeoutMs));
+    }
+    catch (error) {
+        if (!(settings.server && error instanceof NoProgram))
+            throw error;
+    }
+    // No text of a chat that has no memory leaves this machine.
+    parsed(await post(settings, { ...sent, action: { name: "check" } }, timeoutMs));
+    return parsed(await post(settings, { ...sent, action }, timeoutMs));
+}
+function parsed(text) {
     if (!text.startsWith("{"))
         throw new Error("the answer is not Heirloom's");
     const reply = JSON.parse(text);
     if (reply.error)
-        throw new Refusal(reply.error);
+        throw new Error([reply.error.message, reply.error.hint].filter(Boolean).join("; "));
+    if (reply.off)
+        throw new MemoryOff(`memory is off here, since ${reply.off}`);
     return reply;
 }
 export function causeOf(error) {
@@ -26,24 +38,11 @@ export function causeOf(error) {
         return String(error);
     return error.cause ? `${error.message}: ${causeOf(error.cause)}` : error.message;
 }
-/** Writes go to a server through the program too, which obeys a pause and keeps a capture until the server has it. */
-async function answer(settings, sent, timeoutMs) {
-    if (settings.server && !WRITES.includes(sent.path))
-        return post(settings, sent, timeoutMs);
-    try {
-        return await run(settings, sent, timeoutMs);
-    }
-    catch (error) {
-        if (settings.server && error instanceof NoProgram)
-            return post(settings, sent, timeoutMs);
-        throw error;
-    }
-}
 async function post({ server = "", token }, sent, timeoutMs) {
-    const response = await fetch(`${server.replace(/\/+$/, "")}/v1/spaces/${encodeURIComponent(sent.space)}/${sent.path}`, {
+    const response = await fetch(`${server.replace(/\/+$/, "")}/openclaw`, {
         method: "POST",
         headers: { "content-type": "application/json", ...(token ? { authorization: `Bearer ${token}` } : {}) },
-        body: json(sent.request),
+        body: json(sent),
         redirect: "error",
         signal: AbortSignal.timeout(timeoutMs),
     });
@@ -53,7 +52,7 @@ async function post({ server = "", token }, sent, timeoutMs) {
     return text;
 }
 /** Text goes on stdin, where neither a shell nor the list of processes sees it. */
-function run({ command: [program = "", ...flags], server, token }, sent, timeout) {
+function run({ command: [program = "", ...flags] }, sent, timeout) {
     return new Promise((resolve, reject) => {
         const options = { timeout, maxBuffer: LONGEST_REPLY_BYTES, windowsHide: true };
         const child = execFile(program, [...flags, "--json", "plugin"], options, (error, stdout) => {
@@ -66,7 +65,7 @@ function run({ command: [program = "", ...flags], server, token }, sent, timeout
                 resolve(stdout);
         });
         // A program that fails early does not read, and says why.
-        child.stdin?.on("error", () => { }).end(json({ ...sent, server, token }));
+        child.stdin?.on("error", () => { }).end(json(sent));
     });
 }
 /** Half of a surrogate pair, as a cut message may end in, is not valid JSON text for Heirloom. */
