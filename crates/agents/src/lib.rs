@@ -17,6 +17,7 @@ pub mod hosts;
 pub mod project;
 pub mod proxy;
 pub mod queue;
+mod rewind;
 mod routing;
 pub mod scope;
 mod team;

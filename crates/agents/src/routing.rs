@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use heirloom::transcript::{Destination, Origin, Source, Spoken};
-use heirloom::{Imported, Result};
+use heirloom::{ImportOptions, Imported, Result};
 
 use crate::client::{AnySpace, AnyStore};
 use crate::hosts::openclaw::{Audiences, agent_and_session, is_owners};
@@ -13,6 +13,9 @@ use crate::{Consent, Host, Project};
 
 pub struct Router {
     pub consent: Consent,
+    pub options: ImportOptions,
+    /// The spaces of mem0's users that were imported into.
+    pub users: BTreeSet<String>,
     /// The user named a space, so all goes there.
     is_space_chosen: bool,
     /// By id. The folder in which a conversation began decides for all of it.
@@ -32,7 +35,11 @@ pub struct Conversation {
 
 impl Router {
     pub fn new(is_space_chosen: bool) -> Result<Self> {
+        let mut options = ImportOptions::local();
+        options.space_per_user = !is_space_chosen;
         Ok(Self {
+            options,
+            users: BTreeSet::new(),
             consent: Consent::load()?,
             is_space_chosen,
             threads: HashMap::new(),
@@ -50,13 +57,17 @@ impl Router {
         source: Source,
         progress: impl FnMut(&Imported),
     ) -> Result<Imported> {
-        let imported = match (into, source) {
-            (AnySpace::Local(space), source) => {
-                space.import_sorted(source, &mut |said| self.sort(said, true), progress)
-            }
-            (space, Source::Stream(input)) if self.consent.is_unlimited() => space.import(input),
-            (space, source) => heirloom::transcript::relay(
+        let options = self.options.clone();
+        let imported = match into {
+            AnySpace::Local(space) => space.import_sorted(
                 source,
+                &options,
+                &mut |said| self.sort(said, true),
+                progress,
+            ),
+            space => heirloom::transcript::relay(
+                source,
+                &options,
                 &mut |said| self.sort(said, false),
                 &mut |name, records| store.space(name.unwrap_or(space.name()))?.import(records),
                 progress,
@@ -83,6 +94,10 @@ impl Router {
     }
 
     fn sort(&mut self, said: Spoken, is_local: bool) -> Destination {
+        if let Some(user) = said.user.filter(|_| !self.is_space_chosen) {
+            self.users.insert(user.to_owned());
+            return Destination::Space(user.to_owned());
+        }
         if let Some(origin) = said.chat {
             return self.sort_chat(origin, said);
         }

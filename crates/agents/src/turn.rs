@@ -22,11 +22,15 @@ pub struct Turn {
     pub messages: Vec<Message>,
     /// What the agent did. It is there once the agent has answered, and the digest is then brought up to date.
     pub activity: Option<Activity>,
+    /// Earlier messages that the user has taken back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rewound: Vec<Message>,
 }
 
 impl Turn {
     /// Records the messages, learns from them and updates the digest. Doing it again adds nothing.
     pub fn store(&self, space: &Space) -> Result<()> {
+        crate::rewind::forget(space, &self.thread, &self.rewound)?;
         for said in space.record_turn(&self.messages)? {
             if said.role == Role::User {
                 learn_accepted_proposal(space, &said)?;

@@ -67,7 +67,7 @@ pub use heirloom_embed::{
     DEFAULT_MODEL, DownloadProgress, EmbedError, Embedder, Embedding, GeminiEmbedder,
     LocalEmbedder, LocalOptions, OpenAiEmbedder, Precision, Purpose, ServiceOptions, Token,
 };
-pub use import::transcript;
+pub use import::{DateOrder, ImportOptions, transcript};
 pub use llm::OpenAiChat;
 pub use model::{
     Access, Action, Category, Curve, DigestParts, Edge, EdgeChange, Emotion, Entity, Event, Fact,

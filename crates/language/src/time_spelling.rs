@@ -75,13 +75,18 @@ fn number(text: &str) -> Option<Result<Time, String>> {
     {
         return None;
     }
-    let is_compact = matches!(text.len(), 8 | 14)
-        && whole == text
-        && (text.starts_with("19") || text.starts_with("20"));
-    if is_compact {
-        return Some(
-            iso(&format!("{}T{:0<6}", &text[..8], &text[8..])).ok_or_else(|| UNKNOWN.into()),
-        );
+    let has_century = text.starts_with("19") || text.starts_with("20");
+    if has_century && fraction.trim_end_matches('0').is_empty() {
+        let compact = || iso(&format!("{}T{:0<6}", &whole[..8], &whole[8..]));
+        match whole.len() {
+            8 | 12 | 14 => return Some(compact().ok_or_else(|| UNKNOWN.into())),
+            10 if compact().is_some() => {
+                return Some(Err(format!(
+                    "it could be a date with an hour, or Unix seconds; {UNKNOWN}"
+                )));
+            }
+            _ => {}
+        }
     }
     let places = match whole.len() {
         _ if whole == "0" => 6,
@@ -292,6 +297,8 @@ mod tests {
                     "Sun Mar  1 09:30:00 UTC 2026",
                     "Sun Mar 1 09:30:00 2026",
                     "2026/03/01 9:30",
+                    "202603010930",
+                    "20260301093000.0",
                 ],
             ),
             (
@@ -351,6 +358,8 @@ mod tests {
             ("01/02/2026", "2026-01-02 or 2026-02-01"),
             ("25/03/26", "four digits"),
             ("2026-02-30", "no such day"),
+            ("2026030109", "date with an hour"),
+            ("202613010930", "write it like"),
             ("2026-03-01 25:00", "no such time"),
             ("2026-03-01T09:30+25:00", "no such UTC offset"),
             ("2026-03-01 09:30 CST", "give its offset"),

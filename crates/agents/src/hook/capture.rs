@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use heirloom::{Message, Result, Role, Time, transcript};
+use heirloom::{ImportOptions, Message, Result, Role, Time, transcript};
 
 use super::Run;
 use super::thread::{TurnKind, TurnLog};
@@ -15,6 +15,8 @@ use crate::{Activity, Turn};
 
 /// Of a turn that wrote more than this to its transcript, only the end is read.
 const LONGEST_READ: u64 = 4 << 20;
+/// So much of what came before a turn is read again, to see whether the turn took any of it back.
+const REREAD: u64 = 1 << 20;
 const SOURCE: &str = "hook";
 
 impl Run {
@@ -70,7 +72,8 @@ impl Run {
             return Ok(());
         };
         let is_allowed = |folder: Option<&Path>, time| self.consent.allows(folder, time);
-        let mut messages = transcript::read_speech(&rows, &is_allowed);
+        let mut messages =
+            transcript::read_speech(&rows, &is_allowed, &ImportOptions::local()).messages;
         let activity = Activity::read(&rows[..], &self.thread.folder, &is_allowed);
         let machine_turns = machine_turns(&rows);
         for turn in self
@@ -82,18 +85,26 @@ impl Run {
             turn.kind = TurnKind::Machine;
             self.spool.withdraw(turn.time, &self.thread.id);
         }
-        messages.retain(|message| message.role == Role::Assistant || !saw_prompt);
-        for message in &mut messages {
+        // The prompt's hook has the prompt, but not what was said in a dialog or while the agent worked.
+        messages.retain(|message| {
+            message.role == Role::Assistant
+                || !saw_prompt
+                || message.metadata.contains_key(transcript::MID_TURN)
+        });
+        let mut rewound = rewound_by(&file, &rows, end);
+        for message in messages.iter_mut().chain(&mut rewound) {
             (message.text, message.thread) =
                 (storable(&message.text), Some(self.thread.id.clone()));
         }
-        if !messages.is_empty() || activity != Activity::default() {
-            // Just before the reply, which was spooled first because it matters more.
-            self.spool_at(
-                Time::from_unix_micros(self.now.unix_micros() - 1),
+        if !messages.is_empty() || !rewound.is_empty() || activity != Activity::default() {
+            let turn = Turn {
+                thread: self.thread.id.clone(),
                 messages,
-                Some(activity),
-            )?;
+                activity: Some(activity),
+                rewound,
+            };
+            // Just before the reply, which was spooled first because it matters more.
+            self.spool_turn(Time::from_unix_micros(self.now.unix_micros() - 1), turn)?;
         }
         self.thread.read_to = end;
         Ok(())
@@ -154,7 +165,12 @@ impl Run {
             thread: self.thread.id.clone(),
             messages,
             activity,
+            ..Turn::default()
         };
+        self.spool_turn(time, turn)
+    }
+
+    fn spool_turn(&self, time: Time, turn: Turn) -> Result<()> {
         self.spool.add(
             time,
             &Capture {
@@ -164,6 +180,30 @@ impl Run {
             },
         )
     }
+}
+
+/// The messages that were taken back by these rows, which end at `end` in the transcript.
+fn rewound_by(transcript: &Path, rows: &[u8], end: u64) -> Vec<Message> {
+    let rows_start = end - rows.len() as u64;
+    let start = rows_start.saturating_sub(REREAD);
+    let read = || {
+        let mut earlier = vec![0; (rows_start - start) as usize];
+        let mut file = File::open(transcript)?;
+        file.seek(SeekFrom::Start(start))?;
+        file.read_exact(&mut earlier).map(|()| earlier)
+    };
+    let mut lines = read().unwrap_or_default();
+    if start > 0 {
+        lines.drain(
+            ..lines
+                .iter()
+                .position(|byte| *byte == b'\n')
+                .unwrap_or(lines.len()),
+        );
+    }
+    let new_from = lines.len();
+    lines.extend_from_slice(rows);
+    crate::rewind::newly_rewound(&lines, new_from)
 }
 
 /// The lines from an offset on, and where they end. The host may be in the middle of writing one more.

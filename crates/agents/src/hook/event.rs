@@ -3,7 +3,8 @@
 use std::io::{BufReader, Read};
 use std::path::PathBuf;
 
-use heirloom::{Error, ErrorCode, Result};
+use heirloom::{Error, ErrorCode, Result, transcript};
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use crate::project::fingerprint;
@@ -35,16 +36,38 @@ pub struct Event {
     pub turn: Option<String>,
     pub folder: PathBuf,
     pub transcript: Option<PathBuf>,
+    /// The host keeps no transcript. Codex runs its own prompts so, such as those for titles and suggestions.
+    pub is_ephemeral: bool,
 }
 
 /// Reads one value and does not wait for the input to close.
 pub fn read(input: impl Read) -> Result<Value> {
-    let first = serde_json::Deserializer::from_reader(BufReader::new(input.take(LARGEST_INPUT)))
-        .into_iter()
+    let mut input = Recording {
+        input: BufReader::new(input.take(LARGEST_INPUT)),
+        bytes: Vec::new(),
+    };
+    let first = serde_json::Deserializer::from_reader(&mut input)
+        .into_iter::<IgnoredAny>()
         .next();
+    let not_json = |cause: &dyn std::fmt::Display| unusable(&format!("is not JSON: {cause}"));
     first
         .ok_or_else(|| unusable("is empty"))?
-        .map_err(|cause| unusable(&format!("is not JSON: {cause}")))
+        .map_err(|cause| not_json(&cause))?;
+    transcript::parse_row(&input.bytes).map_err(|cause| not_json(&cause))
+}
+
+/// Keeps the bytes that are read through it.
+struct Recording<R> {
+    input: R,
+    bytes: Vec<u8>,
+}
+
+impl<R: Read> Read for Recording<R> {
+    fn read(&mut self, out: &mut [u8]) -> std::io::Result<usize> {
+        let length = self.input.read(out)?;
+        self.bytes.extend_from_slice(&out[..length]);
+        Ok(length)
+    }
 }
 
 impl Event {
@@ -79,6 +102,7 @@ impl Event {
             turn: text("prompt_id").or(text("turn_id")).map(storable),
             folder: text("cwd").unwrap_or(".").into(),
             transcript: text("transcript_path").map(PathBuf::from),
+            is_ephemeral: input.get("transcript_path") == Some(&Value::Null),
         }))
     }
 

@@ -84,7 +84,7 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
         return Ok(None);
     }
     let (may_capture, mut spaces) = (
-        consent.allows(Some(&event.folder), Some(now)),
+        !event.is_ephemeral && consent.allows(Some(&event.folder), Some(now)),
         config.space.spaces(&thread.folder),
     );
     // Broken settings may name another personal space. A later turn sorts this one's facts too.

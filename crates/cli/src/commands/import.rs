@@ -4,9 +4,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use heirloom::transcript::Source;
-use heirloom::{Imported, Problem, Result, operations};
+use heirloom::{DateOrder, Imported, Problem, Result, operations};
 use heirloom_agents::Router;
 use serde::Serialize;
 
@@ -18,12 +18,24 @@ use crate::settings::Settings;
 #[derive(Args)]
 pub struct Import {
     /// Files, folders or ZIP archives of messages, past chats or exports; `-` is standard input;
-    /// also agent-memory's file, EverMemOS's collections, or the URL of Ethos's or MemVault's database
+    /// also mem0's rows, agent-memory's file, EverMemOS's collections, or the URL of Ethos's or MemVault's database
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Exit once all is stored and found by keyword; later commands embed it
     #[arg(long)]
     no_wait: bool,
+    /// Your name among the speakers, so that what you said becomes your own facts; may be repeated
+    #[arg(long, value_name = "NAME")]
+    me: Vec<String>,
+    /// How to read 01/02/2026 in a WhatsApp or CSV file whose other dates do not settle it
+    #[arg(long, value_name = "ORDER")]
+    date_order: Option<Order>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Order {
+    Dmy,
+    Mdy,
 }
 
 /// The sum over all files.
@@ -54,9 +66,15 @@ struct Located {
 impl Import {
     pub fn run(self, session: &Session, settings: &Settings) -> Result<ExitCode> {
         let (mut report, mut router) = (Report::default(), Router::new(settings.is_space_chosen)?);
+        router.options.me = self.me;
+        router.options.date_order = self.date_order.map(|order| match order {
+            Order::Dmy => DateOrder::DayFirst,
+            Order::Mdy => DateOrder::MonthFirst,
+        });
         for path in &self.paths {
             import_path(session, &mut router, path, &mut report)?;
         }
+        report.spaces.extend(router.users.iter().cloned());
         report.projects = router.spaces().into_iter().collect();
         report
             .errors
@@ -117,42 +135,24 @@ fn import_path(
         }
         return Ok(());
     }
-    let is_json = path
-        .extension()
-        .is_some_and(|ending| ending == "json" || ending == "jsonl");
-    if path.is_dir() || path.is_file() && !is_json && File::open(path).is_ok() {
-        let mut progress = Progress::new(format!("Reading {name}"), None);
-        let show = |done: &Imported| progress.set(done.stored + done.duplicates);
-        report.add(
-            &name,
-            router.import(&session.engine, &session.space, Source::Path(path), show)?,
-        );
-        return Ok(());
-    }
-    match File::open(path) {
-        Ok(file) => {
-            let size = file
-                .metadata()
-                .ok()
-                .map(|metadata| metadata.len())
-                .filter(|size| *size > 0);
-            let mut input = Progress::of_bytes(format!("Reading {name}"), size).reading(file);
-            report.add(
-                &name,
-                router.import(
-                    &session.engine,
-                    &session.space,
-                    Source::Stream(&mut input),
-                    |_| {},
-                )?,
-            );
-        }
-        Err(cause) => report.errors.push(Located {
+    // Opening a pipe to try it would take its contents.
+    let is_readable = if path.is_file() {
+        File::open(path).map(drop)
+    } else {
+        path.metadata().map(drop)
+    };
+    if let Err(cause) = is_readable {
+        report.errors.push(Located {
             file: name,
             line: None,
             cause: format!("cannot be read: {cause}"),
-        }),
+        });
+        return Ok(());
     }
+    let mut progress = Progress::new(format!("Reading {name}"), None);
+    let show = |done: &Imported| progress.set(done.stored + done.duplicates);
+    let imported = router.import(&session.engine, &session.space, Source::Path(path), show)?;
+    report.add(&name, imported);
     Ok(())
 }
 

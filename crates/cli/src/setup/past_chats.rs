@@ -63,11 +63,11 @@ pub fn transcripts_in(folders: &[PathBuf]) -> Vec<PathBuf> {
             .flat_map(|folder| files::listed(folder))
             .filter(|path| !path.ends_with("subagents"));
         let (folders, files): (Vec<_>, Vec<_>) = entries.partition(|path| path.is_dir());
-        found.extend(
-            files
-                .into_iter()
-                .filter(|file| file.extension().is_some_and(|ending| ending == "jsonl")),
-        );
+        found.extend(files.into_iter().filter(|file| {
+            file.to_string_lossy()
+                .trim_end_matches(".zst")
+                .ends_with(".jsonl")
+        }));
         level = folders;
     }
     found
@@ -175,8 +175,8 @@ fn digest(session: &Session, router: &Router, transcript: &Path) -> Result<()> {
     };
     Turn {
         thread: thread.to_owned(),
-        messages: Vec::new(),
         activity,
+        ..Turn::default()
     }
     .store(space)
 }

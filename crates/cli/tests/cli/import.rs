@@ -92,7 +92,7 @@ fn a_bad_file_gives_one_error_and_spares_the_others() {
     let long = json!({"text": "x".repeat(2 << 20)}).to_string();
     for (contents, words) in [
         (
-            &b"time,text\n2026-03-01,Hello\n"[..],
+            &b"time,place\n2026-03-01,Hello\n"[..],
             "bad:1: this file is not JSON",
         ),
         (
@@ -148,4 +148,22 @@ fn an_agents_folder_gives_its_transcripts() {
         ran.stderr
     );
     assert_eq!(user.found("deploy"), ["Deploys happen on Tuesdays."]);
+}
+
+#[test]
+fn an_export_that_was_cut_between_lines_is_noticed() {
+    let user = User::new();
+    user.file("chat.jsonl", CLEAN);
+    user.text(&["import", "chat.jsonl"]);
+    let export = user.text(&["export"]);
+    user.file("twice.jsonl", export.repeat(2));
+    user.text(&["--space", "whole", "import", "twice.jsonl"]);
+    user.file("cut.jsonl", export.split_inclusive('\n').next().unwrap());
+    let ran = user.run(&["--space", "cut", "import", "cut.jsonl"]);
+    assert!(
+        ran.code != 0 && ran.stderr.contains("cut.jsonl:1: the export"),
+        "{}",
+        ran.stderr
+    );
+    assert!(ran.stdout.contains("Stored 1 "), "{}", ran.stdout);
 }

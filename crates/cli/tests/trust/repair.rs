@@ -177,7 +177,12 @@ fn what_is_readable_of_a_file_with_a_hole_or_no_end_is_saved_beside_it() {
         let kept = user.text(&["--db", saved, "export"]);
         assert!(
             (least..200).contains(&kept.lines().count())
-                && kept.lines().all(|line| export.contains(line))
+                && kept.lines().all(|line| export.contains(
+                    line.split(r#","export":"#)
+                        .next()
+                        .unwrap()
+                        .trim_end_matches('}')
+                ))
         );
         assert_says(&user.text(&["--db", saved, "recall", "e7"]), "Entry e7 ");
         user.text(&["--db", saved, "doctor"]);

@@ -173,7 +173,11 @@ pub fn contents(engine: &Engine) -> Value {
         let space = engine.space(name).unwrap();
         let lines: Vec<Value> = exported(&space)
             .lines()
-            .map(|line| serde_json::from_str(line).unwrap())
+            .map(|line| {
+                let mut line: Value = serde_json::from_str(line).unwrap();
+                line.as_object_mut().unwrap().remove("export");
+                line
+            })
             .collect();
         json!({ "export": lines, "graph": space.graph(&Default::default()).unwrap() })
     };

@@ -97,6 +97,9 @@ struct Marked<'a> {
     heirloom: u64,
     #[serde(flatten)]
     line: &'a Line,
+    /// Marks the first and the last line, so that an import notices a file that was cut off between two lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    export: Option<&'static str>,
 }
 
 impl Line {
@@ -172,24 +175,30 @@ impl Space {
     /// Returns the number of lines.
     pub fn export(&self, filter: &Filter, mut output: impl Write) -> Result<u64> {
         filter.check()?;
-        let mut count = 0;
+        let mut write = |line: &Line, export| -> Result<()> {
+            let marked = Marked {
+                heirloom: FORMAT,
+                line,
+                export,
+            };
+            serde_json::to_writer(&mut output, &marked).map_err(std::io::Error::from)?;
+            Ok(output.write_all(b"\n")?)
+        };
+        let (mut count, mut held) = (0, None);
         self.read(|db| {
             visit_lines(db, filter, self.now(), &mut |lines| {
-                for line in &lines {
-                    serde_json::to_writer(
-                        &mut output,
-                        &Marked {
-                            heirloom: FORMAT,
-                            line,
-                        },
-                    )
-                    .map_err(std::io::Error::from)?;
-                    output.write_all(b"\n")?;
+                for line in lines {
+                    if let Some(earlier) = held.replace(line) {
+                        write(&earlier, (count == 1).then_some("start"))?;
+                    }
+                    count += 1;
                 }
-                count += lines.len() as u64;
                 Ok(())
             })
         })?;
+        if let Some(last) = held {
+            write(&last, (count > 1).then_some("end"))?;
+        }
         output.flush()?;
         Ok(count)
     }

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use super::export::{FORMAT_KEY, Line};
 use super::record::{CLASH, Fate, Incoming, Occurrences};
 use super::restore::EXPORTED_CLASH;
-use crate::import::{self, Fault, Record, Sink};
+use crate::import::{self, Fault, ImportOptions, Record, Sink};
 use crate::transcript::{Destination, Sorter, Source};
 use crate::{Id, Result, Space};
 
@@ -87,7 +87,7 @@ impl Space {
             progress: Some(&mut progress),
             ..Importer::new(self)
         };
-        import::read_path(path.as_ref(), &mut importer)?;
+        Source::Path(path.as_ref()).read(&ImportOptions::default(), &mut importer)?;
         importer.finish()
     }
 
@@ -95,6 +95,7 @@ impl Space {
     pub fn import_sorted(
         &self,
         source: Source,
+        options: &ImportOptions,
         sorter: Sorter,
         mut progress: impl FnMut(&Imported),
     ) -> Result<Imported> {
@@ -103,7 +104,7 @@ impl Space {
             sorter: Some(sorter),
             ..Importer::new(self)
         };
-        source.read(&mut importer)?;
+        source.read(options, &mut importer)?;
         importer.finish()
     }
 

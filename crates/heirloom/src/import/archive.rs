@@ -7,7 +7,7 @@ use zip::ZipArchive;
 
 use super::Fault;
 use super::choice::{choose, is_archive};
-use super::stream::{Sink, read_stream};
+use super::stream::Reader;
 use crate::Result;
 
 const DEEPEST_ARCHIVE: usize = 3;
@@ -16,25 +16,25 @@ const LARGEST_EXPANSION: u64 = 100;
 const FREE_BYTES: u64 = 64 << 20;
 
 /// Reads the archive, and says how many files in it were read or reported. `name` is its path in a folder.
-pub(super) fn read_archive(file: File, name: Option<&str>, sink: &mut dyn Sink) -> Result<usize> {
+pub(super) fn read_archive(file: File, name: Option<&str>, reader: &mut Reader) -> Result<usize> {
     let size = file.metadata()?.len();
-    let mut reader = Reader {
-        sink,
+    let mut unpacking = Unpacking {
+        reader,
         allowance: Some(size.saturating_mul(LARGEST_EXPANSION).max(FREE_BYTES)),
         files: 0,
     };
-    reader.archive(file, name, 1)?;
-    Ok(reader.files)
+    unpacking.archive(file, name, 1)?;
+    Ok(unpacking.files)
 }
 
-struct Reader<'a> {
-    sink: &'a mut dyn Sink,
+struct Unpacking<'a, 'b> {
+    reader: &'a mut Reader<'b>,
     /// How much more may be unpacked, or nothing once the archive has been refused.
     allowance: Option<u64>,
     files: usize,
 }
 
-impl Reader<'_> {
+impl Unpacking<'_, '_> {
     fn archive(&mut self, file: File, name: Option<&str>, depth: usize) -> Result<()> {
         let mut archive = match ZipArchive::new(BufReader::new(file)) {
             Ok(archive) => archive,
@@ -52,13 +52,13 @@ impl Reader<'_> {
                 .replace('\\', "/")
         };
         let paths: Vec<String> = (0..archive.len()).map(path_of).collect();
-        for at in choose(&paths, name.is_none(), self.sink) {
+        for at in choose(&paths, name.is_none(), self.reader.sink) {
             if self.allowance.is_none() {
                 break;
             }
             let path =
                 name.map_or_else(|| paths[at].clone(), |name| format!("{name}/{}", paths[at]));
-            self.sink.start_file(Some(&path))?;
+            self.reader.start_file(&path)?;
             match archive.by_index(at) {
                 Ok(entry) => self.entry(entry.size(), entry, &path, depth)?,
                 Err(error) => self.refuse(format!(
@@ -99,7 +99,7 @@ impl Reader<'_> {
             };
         }
         self.files += 1;
-        read_stream(&mut entry, self.sink)?;
+        self.reader.stream(&mut entry)?;
         if entry.limit() == 0 {
             self.allowance = None;
             return self.refuse(
@@ -112,7 +112,7 @@ impl Reader<'_> {
 
     fn refuse(&mut self, cause: String) -> Result<()> {
         self.files += 1;
-        self.sink.fault(Fault::of_file(cause));
+        self.reader.sink.fault(Fault::of_file(cause));
         Ok(())
     }
 }

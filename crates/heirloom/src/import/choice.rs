@@ -2,6 +2,7 @@
 
 use super::Fault;
 use super::stream::Sink;
+use super::tables::is_log_name;
 
 const JSON_ENDINGS: [&str; 3] = [".json", ".jsonl", ".ndjson"];
 /// Files that show a folder to be an agent's own, even if it has no transcript yet.
@@ -18,6 +19,7 @@ enum Kind {
     /// Named as a chat program names its conversations.
     Chats,
     Json,
+    Csv,
     Archive,
     Other,
 }
@@ -27,12 +29,17 @@ enum Kind {
 /// Exports and agents' folders hold much JSON that is no speech, so other JSON counts only where there are no chats,
 /// and only if `is_named`: if the user named this very folder or archive.
 pub(super) fn choose(paths: &[String], is_named: bool, sink: &mut dyn Sink) -> Vec<usize> {
+    if let Some(chosen) = slack_export(paths) {
+        return chosen;
+    }
     let is_hosts =
         |path: &String| kind(path) == Kind::Chats || HOST_FILES.contains(&file_name(path));
     let takes_any_json = is_named && !paths.iter().any(is_hosts);
+    let takes_csv = takes_any_json && !paths.iter().any(|path| kind(path) == Kind::Json);
     let is_chosen = |at: &usize| match kind(&paths[*at]) {
         Kind::Chats | Kind::Archive => true,
         Kind::Json => takes_any_json,
+        Kind::Csv => takes_csv,
         Kind::Other => false,
     };
     let mut chosen: Vec<usize> = (0..paths.len()).filter(is_chosen).collect();
@@ -48,6 +55,24 @@ pub(super) fn choose(paths: &[String], is_named: bool, sink: &mut dyn Sink) -> V
         )));
     }
     chosen
+}
+
+/// The list of members and then the channels' days, if these are the files of a Slack export.
+fn slack_export(paths: &[String]) -> Option<Vec<usize>> {
+    let named = |name| {
+        paths
+            .iter()
+            .position(|path| file_name(path) == name && kind(path) == Kind::Json)
+    };
+    let members = named("channels.json").and(named("users.json"))?;
+    let is_day = |at: &usize| {
+        let day = file_name(&paths[*at]).strip_suffix(".json");
+        kind(&paths[*at]) == Kind::Json
+            && day.is_some_and(|day| day.parse::<jiff::civil::Date>().is_ok())
+    };
+    let mut days: Vec<usize> = (0..paths.len()).filter(is_day).collect();
+    days.sort_by_key(|&at| &paths[at]);
+    (!days.is_empty()).then(|| [vec![members], days].concat())
 }
 
 /// Whether a file or folder of this name is never looked into.
@@ -73,11 +98,16 @@ fn kind(path: &str) -> Kind {
     let is_session = starts_with_uuid
         || name.starts_with("rollout-")
         || path.rsplit('/').nth(1) == Some("sessions");
-    let is_transcript = is_session && (name.ends_with(".jsonl") || name.contains(".jsonl.reset."));
+    let is_messenger =
+        name.starts_with("message_") && name.ends_with(".json") && path.contains("messages/");
+    let is_transcript = is_session
+        && (name.trim_end_matches(".zst").ends_with(".jsonl") || name.contains(".jsonl.reset."));
     match name {
         _ if path.split('/').any(is_hidden) || name.contains(".trajectory.") => Kind::Other,
         _ if is_transcript || name == "openclaw-agent.sqlite" => Kind::Chats,
         _ if name.starts_with("conversations") && name.ends_with(".json") => Kind::Chats,
+        _ if is_messenger || is_log_name(&name) => Kind::Chats,
+        _ if name.ends_with(".csv") || name.ends_with(".tsv") => Kind::Csv,
         _ if name.ends_with(".zip") => Kind::Archive,
         _ if JSON_ENDINGS.iter().any(|ending| name.ends_with(ending)) => Kind::Json,
         _ => Kind::Other,

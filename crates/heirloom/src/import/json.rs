@@ -8,6 +8,11 @@ use serde_json::{Map, Value};
 
 use crate::encoding::NOT_UTF8;
 
+/// The most memory that one record may take once it is parsed. Many tiny values take far more than their text.
+const LARGEST_TREE_BYTES: usize = 256 << 20;
+const OBJECT_BYTES: usize = 640;
+const VALUE_BYTES: usize = 96;
+
 /// A string is matched too, so that what is inside it is left alone.
 static SLIP: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?-u)"(?:[^"\\\r\n]|\\.)*"?|NaN|-?Infinity|,\s*[}\]]"#).expect("a valid pattern")
@@ -49,9 +54,36 @@ impl SyntaxError {
 
 pub(super) fn parse_object(json: &[u8]) -> Result<Map<String, Value>, SyntaxError> {
     str::from_utf8(json).map_err(|error| SyntaxError::new(error.valid_up_to(), NOT_UTF8))?;
+    if is_too_dense(json) {
+        let limit = LARGEST_TREE_BYTES >> 20;
+        let cause =
+            format!("the record has so many values that it would take over {limit} MiB; split it");
+        return Err(SyntaxError::new(0, cause));
+    }
     serde_json::from_slice(json)
         .or_else(|_| serde_json::from_slice(&without_slips(&without_lone_surrogates(json))))
         .map_err(|error| SyntaxError::from_serde(&error, json))
+}
+
+/// Estimates the size of the parsed tree from the brackets and commas outside strings.
+fn is_too_dense(json: &[u8]) -> bool {
+    if json.len() * OBJECT_BYTES <= LARGEST_TREE_BYTES {
+        return false;
+    }
+    let (mut size, mut in_string) = (0, false);
+    let mut bytes = json.iter();
+    while size <= LARGEST_TREE_BYTES
+        && let Some(byte) = bytes.next()
+    {
+        match byte {
+            b'"' => in_string = !in_string,
+            b'\\' => _ = bytes.next(),
+            b'{' if !in_string => size += OBJECT_BYTES,
+            b'[' | b',' if !in_string => size += VALUE_BYTES,
+            _ => {}
+        }
+    }
+    size > LARGEST_TREE_BYTES
 }
 
 /// Blanks commas before a closing bracket, and turns the NaN and Infinity that Python writes into null.

@@ -5,7 +5,17 @@ use serde_json::{Map, Value};
 use crate::{Message, Role, Time};
 
 // Names match in any case and with any joints, so `created_at` is `createdAt`. Earlier ones win.
-const TEXT: &[&str] = &["text", "content", "message", "body", "parts", "value"];
+const TEXT: &[&str] = &[
+    "text",
+    "content",
+    "message",
+    "body",
+    "parts",
+    "value",
+    "messagetext",
+    "messagebody",
+    "messagecontent",
+];
 const ID: &[&str] = &["id", "ref", "messageid", "uuid"];
 const THREAD: &[&str] = &[
     "thread",
@@ -15,10 +25,43 @@ const THREAD: &[&str] = &[
     "chatid",
     "conversation",
     "session",
+    "threadname",
+    "chatsession",
 ];
 const SPEAKER: &[&str] = &[
-    "speaker", "name", "author", "sender", "from", "username", "user",
+    "speaker",
+    "name",
+    "author",
+    "sender",
+    "from",
+    "username",
+    "user",
+    "speakername",
+    "sendername",
+    "authorname",
+    "fromname",
+    "displayname",
+    "nickname",
+    "sentby",
+    "who",
+    "person",
+    "participant",
 ];
+/// These name the speaker only where no role says whether the user is speaking.
+const SPEAKER_ID: &[&str] = &["speakerid", "senderid", "authorid", "fromid"];
+/// Where a speaker is an object, its name.
+const NAME: &[&str] = &[
+    "name",
+    "displayname",
+    "realname",
+    "fullname",
+    "nickname",
+    "username",
+    "firstname",
+    "email",
+    "id",
+];
+const SPEAKER_OBJECT: &[&str] = &["author", "sender", "from", "speaker", "user"];
 const TIME: &[&str] = &[
     "time",
     "timestamp",
@@ -29,6 +72,43 @@ const TIME: &[&str] = &[
     "datetime",
     "date",
     "ts",
+    "timestampms",
+    "timems",
+    "timestamputc",
+    "timeutc",
+    "dateutc",
+    "createdutc",
+    "createdon",
+    "createddate",
+    "createdtime",
+    "createddatetime",
+    "unixtime",
+    "dateunixtime",
+    "sent",
+    "senton",
+    "sentdate",
+    "senttime",
+    "senddate",
+    "sendtime",
+    "datesent",
+    "postedat",
+    "messagedate",
+    "messagetime",
+    "originserverts",
+];
+/// The kinds of block that have a text and are not said, or whose text is a file's.
+const UNSPOKEN_BLOCKS: &[&str] = &[
+    "thinking",
+    "reasoning",
+    "summary",
+    "tool",
+    "function",
+    "image",
+    "file",
+    "document",
+    "audio",
+    "injected",
+    "refusal",
 ];
 const TOOL_CALLS: &[&str] = &["toolcalls", "functioncall"];
 
@@ -79,9 +159,26 @@ pub(super) fn set_default_thread(fields: &mut Fields, thread: &Value) {
     }
 }
 
+pub(super) fn is_text_field(key: &str) -> bool {
+    TEXT.iter().any(|name| is_named(key, name))
+}
+
+pub(super) fn is_time_field(key: &str) -> bool {
+    TIME.iter().any(|name| is_named(key, name))
+}
+
+pub(super) fn speaker_of(fields: &Fields) -> Option<String> {
+    role_and_speaker(&mut fields.clone()).ok()?.1
+}
+
+pub(super) fn remove_speaker(fields: &mut Fields) {
+    let names = SPEAKER.iter().chain(SPEAKER_ID);
+    fields.retain(|key, _| !names.clone().any(|name| is_named(key, name)));
+}
+
 fn is_named(key: &str, name: &str) -> bool {
     key.bytes()
-        .filter(|byte| !b"_- ".contains(byte))
+        .filter(|byte| !b"_- /()".contains(byte))
         .map(|byte| byte.to_ascii_lowercase())
         .eq(name.bytes())
 }
@@ -126,10 +223,33 @@ fn text(value: Value) -> Result<String, String> {
     match value {
         Value::String(text) => Ok(text),
         Value::Number(number) => Ok(number.to_string()),
-        Value::Array(blocks) => Ok(text_of_blocks(&blocks)),
-        Value::Object(ref block) if block.contains_key("text") => Ok(text_of_blocks(&[value])),
+        Value::Array(blocks) => match blocks.iter().find(|block| is_unknown_text(block)) {
+            Some(block) => Err(format!(
+                "a part of the kind {:.40} has text that would be lost; join the parts into one string",
+                block["type"].to_string()
+            )),
+            None => Ok(text_of_blocks(&blocks)),
+        },
+        Value::Object(ref block) if block.contains_key("text") => text(Value::Array(vec![value])),
         _ => Err("it must be a string, or a list of text blocks".into()),
     }
+}
+
+/// Whether a block has words that are neither read nor known to be no speech.
+fn is_unknown_text(block: &Value) -> bool {
+    let kind = block["type"]
+        .as_str()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let has_words = ["text", "content", "value"].iter().any(|name| {
+        block[name]
+            .as_str()
+            .is_some_and(|words| !words.trim().is_empty())
+    });
+    has_words
+        && block["thought"] != true
+        && !UNSPOKEN_BLOCKS.iter().any(|word| kind.contains(word))
+        && text_of_blocks(std::slice::from_ref(block)).is_empty()
 }
 
 /// The text blocks, one to a line. Reasoning, tool calls, their results and pictures are left out.
@@ -190,7 +310,7 @@ fn role_and_speaker(fields: &mut Fields) -> Result<(Role, Option<String>), Strin
             .and_then(role_named)
             .ok_or_else(|| format!("{:.40} is not a role; {advice}", value.to_string()))
     })?;
-    let author = take(fields, &["author", "sender", "from"], Value::is_object);
+    let author = take(fields, SPEAKER_OBJECT, Value::is_object);
     let role = stated
         .or_else(|| role_of(&author.as_ref()?.1["role"]))
         .or_else(|| {
@@ -203,19 +323,36 @@ fn role_and_speaker(fields: &mut Fields) -> Result<(Role, Option<String>), Strin
                 .1,
             )
         });
-    let speaker = match take(fields, SPEAKER, is_scalar) {
-        Some((key, name)) => Some(label(name).map_err(|cause| format!("field {key:?}: {cause}"))?),
-        None => author
-            .as_ref()
-            .and_then(|(_, author)| author["name"].as_str())
-            .map(str::to_owned),
-    };
+    let mut named = take(fields, SPEAKER, is_scalar);
+    if let (None, Some((key, object))) = (&named, &author) {
+        // With a role, the object may describe an account, which needs no name.
+        let names = if role.is_some() { &NAME[..1] } else { NAME };
+        named = take(
+            &mut object.as_object().cloned().unwrap_or_default(),
+            names,
+            is_scalar,
+        );
+        if named.is_none() && role.is_none() {
+            return Err(format!(
+                r#"field {key:?}: it has no name; put the speaker's name in "speaker""#
+            ));
+        }
+    }
+    if named.is_none() && role.is_none() {
+        named = take(fields, SPEAKER_ID, is_scalar);
+        if let (None, Some((key, _))) = (&named, take(fields, SPEAKER, Value::is_array)) {
+            return Err(format!("field {key:?}: it must be one name"));
+        }
+    }
+    let speaker = named
+        .map(|(key, name)| label(name).map_err(|cause| format!("field {key:?}: {cause}")))
+        .transpose()?;
     fields.extend(author);
     Ok((role.unwrap_or_default(), speaker))
 }
 
 fn time(fields: &mut Fields) -> Result<Option<Time>, String> {
-    let Some((key, value)) = take(fields, TIME, |_| true) else {
+    let Some((key, value)) = take(fields, TIME, |value| !value.is_boolean()) else {
         return Ok(None);
     };
     let parsed = serde_json::from_value(value.clone()).or_else(|error| {

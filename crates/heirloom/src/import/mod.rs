@@ -1,31 +1,42 @@
 //! Reads files of messages as people really save them. Nothing here knows of the store.
 //!
 //! Bytes pass through `input` and `json` to become `records`, and `message` reads one record's fields.
-//! `path` finds the streams in a folder or archive, and `chats` picks the speech out of other programs' records.
+//! `path` finds the streams in a folder or archive, and `chats` and `messengers` pick the speech out of other programs'
+//! records. `tables` reads what is not JSON.
 
 mod archive;
 mod chats;
 mod choice;
+mod compressed;
 mod database;
 mod input;
 mod json;
 mod message;
+mod messengers;
+mod options;
 mod path;
 mod records;
 mod relay;
+mod source;
 mod stream;
+mod tables;
 #[cfg(test)]
 mod tests;
 pub mod transcript;
 
 use serde_json::{Map, Value};
 
-pub(crate) use chats::{typed_in_claude_code, typed_in_codex};
 pub(crate) use message::message;
-pub(crate) use path::read_path;
+pub use options::{DateOrder, ImportOptions};
 use records::records;
 pub use relay::read_message;
 pub(crate) use stream::{Sink, read_stream};
+pub(crate) use tables::is_table;
+
+/// The key of a record that names the user's space, in which it belongs.
+pub(crate) const USER_SPACE: &str = "user_space";
+/// The key that is `start` on the first line of an export of several lines, and `end` on the last.
+pub(crate) const EXPORT_BOUND: &str = "export";
 
 /// One JSON object, and the line on which it starts, counted from 1.
 #[derive(Debug, Clone, PartialEq)]

@@ -20,7 +20,8 @@ pub(super) const LARGEST_CHAT_RECORD: usize = 128 << 20;
 const MOST_OPENING_FAULTS: u64 = 100;
 /// An array, of objects with `conversations`, each with `messages`.
 const MOST_LISTS: usize = 3;
-const SHAPES: &str = "give JSON Lines, a JSON array, or an object with \"messages\"";
+const SHAPES: &str =
+    "give JSON Lines, a JSON array, an object with \"messages\", or CSV with a \"text\" column";
 
 /// The objects in the input. After a fault, reading goes on with the next line that starts a record.
 pub(crate) fn records(input: impl Read) -> Records<impl Read> {
@@ -58,6 +59,8 @@ struct List {
     /// The other fields of the object that holds the list.
     header: Option<Map<String, Value>>,
     thread: Option<Value>,
+    /// Whether the list is inside `chats`, one object further down.
+    is_nested: bool,
     is_broken: bool,
     has_record_on_first_line: bool,
 }
@@ -69,6 +72,7 @@ struct Outline {
     /// Where its list of messages or conversations starts and ends.
     list_start: Option<usize>,
     list_end: Option<usize>,
+    is_list_nested: bool,
 }
 
 impl<R: Read> Iterator for Records<R> {
@@ -90,6 +94,14 @@ impl<R: Read> Iterator for Records<R> {
 }
 
 impl<R: Read> Records<R> {
+    /// The other fields of the objects around the last record, the outermost first.
+    pub fn headers(&self) -> Vec<&Map<String, Value>> {
+        self.lists
+            .iter()
+            .filter_map(|list| list.header.as_ref())
+            .collect()
+    }
+
     fn step(&mut self) -> Result<Option<Record>, Fault> {
         if self.read == 0 && self.faults == MOST_OPENING_FAULTS
             || self.rescanned > LARGEST_CHAT_RECORD + 8 * self.input.consumed
@@ -142,7 +154,7 @@ impl<R: Read> Records<R> {
 
     fn object(&mut self) -> Result<Option<Record>, Fault> {
         let (line, column) = (self.input.line, self.input.column);
-        let outline = self.outline(1);
+        let outline = self.outline(1, false);
         if let Some(list) = self.lists.last_mut() {
             let is_beside = line > list.line && column <= list.column;
             let is_next_record = outline.list_start.is_some() || list.has_record_on_first_line;
@@ -180,12 +192,18 @@ impl<R: Read> Records<R> {
     }
 
     /// Walks an object's members, from `offset` to its closing brace.
-    fn outline(&mut self, mut offset: usize) -> Outline {
+    fn outline(&mut self, mut offset: usize, mut is_nested: bool) -> Outline {
         let (mut limit, mut list_start, mut list_end) = (self.limit, None, None);
+        let mut is_list_nested = false;
         let input = &mut self.input;
         let mut walk = || loop {
             let key = input.next_token(offset);
             let key_end = match input.peek(key) {
+                Some(b'}') if is_nested => {
+                    is_nested = false;
+                    offset = key + 1;
+                    continue;
+                }
                 Some(b'}') => return Ok(key + 1),
                 Some(b'"') => input.end_of_value(key, limit)?,
                 _ => {
@@ -201,8 +219,18 @@ impl<R: Read> Records<R> {
             }
             let value = input.next_token(colon + 1);
             match (input.peek(value), &input.buffered()[key + 1..key_end - 1]) {
-                (Some(b'['), b"messages" | b"conversations") => {
+                (Some(b'['), b"messages" | b"conversations" | b"results") if !is_nested => {
                     list_start = list_start.or(Some(value))
+                }
+                // Telegram's export of a whole account has its conversations in `chats.list`.
+                (Some(b'{'), b"chats") if !is_nested => {
+                    is_nested = true;
+                    offset = value + 1;
+                    continue;
+                }
+                (Some(b'['), b"list") if is_nested && list_start.is_none() => {
+                    list_start = Some(value);
+                    is_list_nested = true;
                 }
                 (Some(b'{'), b"mapping") | (Some(b'['), b"chat_messages") => {
                     limit = LARGEST_CHAT_RECORD
@@ -223,18 +251,22 @@ impl<R: Read> Records<R> {
             limit,
             list_start,
             list_end,
+            is_list_nested,
         }
     }
 
     /// Enters the object's list, unless it has none or is itself a message.
     fn open_conversation(&mut self, outline: &Outline) -> bool {
-        let Some(start) = outline.list_start.filter(|_| self.lists.len() < MOST_LISTS) else {
+        let is_in_transcript = self.limit > LARGEST_RECORD;
+        let may_open = self.lists.len() < MOST_LISTS && !is_in_transcript;
+        let Some(start) = outline.list_start.filter(|_| may_open) else {
             return false;
         };
         // The fields after the list are known only if the whole object was buffered.
         let json = self.input.buffered();
         let tail = match (outline.list_end, &outline.end) {
             (Some(list_end), Ok(end)) => &json[list_end..*end],
+            _ if outline.is_list_nested => b"}}",
             _ => b"}",
         };
         let header = [&json[..start], b"null", tail].concat();
@@ -250,6 +282,7 @@ impl<R: Read> Records<R> {
             thread: conversation_id(header.clone()),
             header: Some(header),
             is_broken: matches!(&outline.end, Err(error) if error.offset <= outline.limit),
+            is_nested: outline.is_list_nested,
             has_record_on_first_line: false,
         });
         self.input.consume(start + 1);
@@ -259,7 +292,7 @@ impl<R: Read> Records<R> {
     fn close_list(&mut self) -> Result<(), Fault> {
         self.input.consume(1);
         if let Some(list) = self.lists.pop().filter(|list| list.header.is_some()) {
-            match self.outline(0).end {
+            match self.outline(0, list.is_nested).end {
                 Ok(end) => self.input.consume(end),
                 Err(error) => {
                     self.input.column = list.column;

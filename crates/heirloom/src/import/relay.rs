@@ -5,7 +5,7 @@ use std::io::{BufWriter, Read, Seek, Write};
 
 use serde_json::{Map, Value};
 
-use super::{Fault, Record, Sink, message};
+use super::{Fault, ImportOptions, Record, Sink, message};
 use crate::transcript::{Destination, Sorter, Source};
 use crate::{Error, Imported, Message, Problem, Result};
 
@@ -36,6 +36,7 @@ type Sender<'a> = &'a mut dyn FnMut(Option<&str>, &mut dyn Read) -> Result<Impor
 /// Messages of transcripts that `sorter` sends nowhere are skipped.
 pub fn relay(
     source: Source,
+    options: &ImportOptions,
     sorter: Sorter,
     send: Sender,
     mut progress: impl FnMut(&Imported),
@@ -51,7 +52,7 @@ pub fn relay(
         lines: Vec::new(),
         report: Imported::default(),
     };
-    source.read(&mut relay)?;
+    source.read(options, &mut relay)?;
     relay.flush()?;
     Ok(relay.report)
 }

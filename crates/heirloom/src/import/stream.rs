@@ -1,11 +1,21 @@
 //! Hands the records of one stream to whoever stores them, with past chats made into plain messages.
 
-use std::io::Read;
+use std::collections::BTreeSet;
+use std::io::{Cursor, Read};
+
+use serde_json::{Map, Value};
 
 use super::chats::{Translation, Translator};
+use super::compressed::{Unpacker, ZSTD_START};
+use super::message::{remove_speaker, speaker_of};
+use super::messengers::Messengers;
 use super::records::LARGEST_CHAT_RECORD;
-use super::{Fault, Record, records};
+use super::{EXPORT_BOUND, Fault, ImportOptions, Record, records, tables};
 use crate::Result;
+
+/// How much of a stream is looked at to tell its format.
+const SNIFFED_BYTES: u64 = 16 << 10;
+const LISTED_SPEAKERS: usize = 20;
 
 /// Takes what an import reads. An error from it ends the import.
 pub(crate) trait Sink {
@@ -19,64 +29,186 @@ pub(crate) trait Sink {
     }
     /// Something was left out on purpose.
     fn warn(&mut self, warning: Fault);
+    /// A message of a turn that the user took back.
+    fn rewound(&mut self, _record: Record) {}
+}
+
+/// Reads the files of one import into a sink.
+pub(crate) struct Reader<'a> {
+    pub(super) sink: &'a mut dyn Sink,
+    pub(super) options: &'a ImportOptions,
+    /// The path of the file that is being read, with forward slashes. It is empty for a stream.
+    pub(super) path: String,
+    /// The path that the user named.
+    pub(super) root: String,
+    /// The first few speakers, and whether the user is any of the speakers.
+    pub(super) speakers: BTreeSet<String>,
+    pub(super) has_found_me: bool,
+    messengers: Messengers,
+    unpacker: Unpacker,
 }
 
 pub(crate) fn read_stream(input: impl Read, sink: &mut dyn Sink) -> Result<()> {
-    let mut translator = Translator::default();
-    let mut records = records(input);
-    while let Some(record) = records.next() {
-        deliver(record, &mut translator, sink)?;
-        if translator.is_in_transcript() {
-            records.limit = LARGEST_CHAT_RECORD;
+    Reader::new(sink, &ImportOptions::default()).stream(input)
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(sink: &'a mut dyn Sink, options: &'a ImportOptions) -> Self {
+        Self {
+            sink,
+            options,
+            path: String::new(),
+            root: String::new(),
+            speakers: BTreeSet::new(),
+            has_found_me: false,
+            messengers: Messengers::default(),
+            unpacker: Unpacker::default(),
         }
     }
-    finish(translator, sink)
-}
 
-pub(super) fn finish(mut translator: Translator, sink: &mut dyn Sink) -> Result<()> {
-    translator
-        .end_turn()
-        .into_iter()
-        .try_for_each(|record| sink.record(record))
-}
+    pub(super) fn start_file(&mut self, name: &str) -> Result<()> {
+        self.path = format!("{}/{name}", self.root);
+        self.sink.start_file(Some(name))
+    }
 
-pub(super) fn deliver(
-    record: Result<Record, Fault>,
-    translator: &mut Translator,
-    sink: &mut dyn Sink,
-) -> Result<()> {
-    if let Ok(Record { line, fields }) = &record
-        && let Some(lines) = crate::compat::migrate::read_document(fields)
-    {
-        let line = *line;
-        let lines = lines.inspect_err(|why| {
-            sink.leave_out(
-                1,
-                Fault {
-                    line,
-                    cause: (*why).into(),
-                },
-            )
-        });
-        return lines
-            .into_iter()
-            .flatten()
-            .try_for_each(|fields| sink.record(Record { line, fields }));
+    pub fn stream(&mut self, mut input: impl Read) -> Result<()> {
+        let mut start = Vec::new();
+        if let Err(error) = input.by_ref().take(SNIFFED_BYTES).read_to_end(&mut start) {
+            // What did arrive is kept, as it is after a later failure.
+            self.json(&mut &start[..])?;
+            self.sink
+                .fault(Fault::of_file(format!("reading stopped: {error}")));
+            return Ok(());
+        }
+        let table = tables::Format::of(&start);
+        let is_compressed = start.starts_with(ZSTD_START);
+        let mut input = Cursor::new(start).chain(input);
+        match table {
+            _ if is_compressed => self.json(&mut self.unpacker.zstd(input)),
+            Some(format) => self.table(format, input),
+            None => self.json(&mut input),
+        }
     }
-    match record.map(|record| (record.line, translator.translate(record))) {
-        Ok((_, Translation::Foreign(record))) => sink.record(record)?,
-        Ok((_, Translation::Speech(records))) => records
-            .into_iter()
-            .try_for_each(|record| sink.record(record))?,
-        Ok((line, Translation::Withheld(cause))) => sink.warn(Fault {
-            line,
-            cause: cause.into(),
-        }),
-        Ok((line, Translation::Unusable(cause))) => sink.fault(Fault {
-            line,
-            cause: cause.into(),
-        }),
-        Err(fault) => sink.fault(fault),
+
+    fn json(&mut self, input: &mut dyn Read) -> Result<()> {
+        let mut translator = Translator::default();
+        let mut records = records(input);
+        let mut export_start = None;
+        while let Some(record) = records.next() {
+            match record {
+                Ok(mut record) => {
+                    if record.fields.contains_key("heirloom") {
+                        self.follow_export(&mut record, &mut export_start);
+                    }
+                    let headers = records.headers();
+                    match self
+                        .messengers
+                        .translate(&record, &headers, &self.path, self.options)
+                    {
+                        Some(translation) => self.hand_over(record.line, translation)?,
+                        None => self.deliver(record, &mut translator)?,
+                    }
+                }
+                Err(fault) => self.sink.fault(fault),
+            }
+            if translator.is_in_transcript() {
+                records.limit = LARGEST_CHAT_RECORD;
+            }
+        }
+        self.report_cut_export(export_start);
+        self.finish(translator)
     }
-    Ok(())
+
+    /// Keeps the line on which an export started, until its last line comes.
+    fn follow_export(&mut self, record: &mut Record, start: &mut Option<u64>) {
+        match record.fields.remove(EXPORT_BOUND) {
+            Some(bound) if bound == "start" => self.report_cut_export(start.replace(record.line)),
+            Some(_) => *start = None,
+            None => {}
+        }
+    }
+
+    fn report_cut_export(&mut self, start: Option<u64>) {
+        if let Some(line) = start {
+            let cause = "the export that starts here lacks its last line, so it was cut off and memories are missing; export or copy it again";
+            self.sink.fault(Fault {
+                line,
+                cause: cause.into(),
+            });
+        }
+    }
+
+    pub(super) fn finish(&mut self, mut translator: Translator) -> Result<()> {
+        self.hand_over(0, translator.finish())?;
+        for (count, warning) in translator.unknown_rows() {
+            self.sink.leave_out(count, warning);
+        }
+        Ok(())
+    }
+
+    pub(super) fn deliver(&mut self, record: Record, translator: &mut Translator) -> Result<()> {
+        let line = record.line;
+        match crate::compat::migrate::read_document(&record.fields) {
+            Some(Ok(lines)) => lines
+                .into_iter()
+                .try_for_each(|fields| self.sink.record(Record { line, fields })),
+            Some(Err(why)) => {
+                self.sink.leave_out(
+                    1,
+                    Fault {
+                        line,
+                        cause: why.into(),
+                    },
+                );
+                Ok(())
+            }
+            None => self.hand_over(line, translator.translate(record)),
+        }
+    }
+
+    fn hand_over(&mut self, line: u64, translation: Translation) -> Result<()> {
+        match translation {
+            Translation::Foreign(record) => self.message(record)?,
+            Translation::Speech { said, rewound } => {
+                for mut record in said {
+                    self.use_local_time(&mut record.fields);
+                    self.message(record)?;
+                }
+                for record in rewound {
+                    self.sink.rewound(record);
+                }
+            }
+            Translation::Withheld(cause) => self.sink.warn(Fault {
+                line,
+                cause: cause.into(),
+            }),
+            Translation::Unusable(cause) => self.sink.fault(Fault { line, cause }),
+        }
+        Ok(())
+    }
+
+    pub(super) fn message(&mut self, mut record: Record) -> Result<()> {
+        let is_exported = record.fields.contains_key("heirloom");
+        if !self.options.me.is_empty()
+            && !is_exported
+            && let Some(speaker) = speaker_of(&record.fields)
+        {
+            if self.options.is_me(&speaker) {
+                remove_speaker(&mut record.fields);
+                self.has_found_me = true;
+            } else if self.speakers.len() < LISTED_SPEAKERS {
+                self.speakers.insert(speaker);
+            }
+        }
+        self.sink.record(record)
+    }
+
+    /// Chat programs write times in UTC, but "yesterday" was meant on the user's calendar.
+    fn use_local_time(&self, fields: &mut Map<String, Value>) {
+        if let Some(value) = fields.get_mut("time")
+            && let Ok(time) = serde_json::from_value(value.clone())
+        {
+            *value = self.options.in_zone(time).to_string().into();
+        }
+    }
 }

@@ -178,7 +178,7 @@ fn reading_goes_on_after_a_fault() {
 
 #[test]
 fn a_file_of_another_kind_is_one_fault() {
-    assert_reads(&"time,text\n".repeat(9000), &["1!not JSON"]);
+    assert_reads(&"time,place\n".repeat(9000), &["1!not JSON"]);
     assert_reads(&"\u{89}PNG\n\0\0{\n\u{1}".repeat(9000), &["1!binary"]);
     assert_reads("[1, 2, 3]", &["1!not a list of JSON objects"]);
     assert_eq!(summary("{x}\n".repeat(9000).as_bytes()).len(), 101);
@@ -239,4 +239,15 @@ fn damaged_input_always_ends() {
             String::from_utf8_lossy(&bytes)
         );
     }
+}
+
+#[test]
+fn a_record_of_countless_tiny_values_is_refused_and_the_next_is_read() {
+    let dense = format!("{{'mapping':{{'x':[{}0]}}}}", "{},".repeat(400_000));
+    let input = format!("[{dense},{{'text':'b'}}]").replace('\'', "\"");
+    let found = summary(input.as_bytes());
+    assert!(
+        found[0].contains("so many values") && found[1] == "1:b",
+        "{found:?}"
+    );
 }

@@ -4,44 +4,71 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
+pub use super::chats::MID_TURN;
+use super::chats::Prompt;
+use super::json::parse_object;
 pub use super::relay::relay;
-use crate::import::{self, Fault, Record, Sink};
+pub use super::source::Source;
+use super::stream::Reader;
+use super::{Fault, ImportOptions, Record, Sink, USER_SPACE, message};
 use crate::{Message, Result, Time};
 
 /// Says whether what happened in a folder at a time may be captured.
 pub type Allowed<'a> = &'a dyn Fn(Option<&Path>, Option<Time>) -> bool;
 
-/// The speech in whole lines of a Claude Code or Codex transcript, as an import would store it.
-pub fn read_speech(lines: &[u8], allowed: Allowed) -> Vec<Message> {
-    let mut speech = Speech {
-        messages: Vec::new(),
+/// The messages in a part of a transcript.
+#[derive(Debug, Default)]
+pub struct Speech {
+    /// Those that an import would store.
+    pub messages: Vec<Message>,
+    /// Those of turns that the user took back.
+    pub rewound: Vec<Message>,
+}
+
+/// Reads whole lines of a Claude Code or Codex transcript.
+pub fn read_speech(lines: &[u8], allowed: Allowed, options: &ImportOptions) -> Speech {
+    let mut collector = Collector {
+        speech: Speech::default(),
         allowed,
     };
     // Bytes in memory cannot fail to be read, and this sink never fails.
-    let _ = import::read_stream(lines, &mut speech);
-    speech.messages
+    let _ = Reader::new(&mut collector, options).stream(lines);
+    collector.speech
 }
 
 /// What the user wrote in a prompt, as an import of the transcript reads it. Nothing if the host wrote all of it.
 pub fn users_words(prompt: &str) -> Option<String> {
-    import::typed_in_claude_code(import::typed_in_codex(prompt))
+    Prompt::read(prompt).users_words()
 }
 
-struct Speech<'a> {
-    messages: Vec<Message>,
+/// Parses an object that a host wrote, in which a text may end in half an emoji.
+pub fn parse_row(json: &[u8]) -> Result<Value, String> {
+    parse_object(json)
+        .map(Value::Object)
+        .map_err(|error| error.cause)
+}
+
+struct Collector<'a> {
+    speech: Speech,
     allowed: Allowed<'a>,
 }
 
-impl Sink for Speech<'_> {
+impl Sink for Collector<'_> {
     fn start_file(&mut self, _name: Option<&str>) -> Result<()> {
         Ok(())
     }
 
     fn record(&mut self, Record { fields, .. }: Record) -> Result<()> {
         if Spoken::of(&fields).is_some_and(|spoken| (self.allowed)(spoken.folder, spoken.time)) {
-            self.messages.extend(import::message(fields).ok().flatten());
+            self.speech.messages.extend(message(fields).ok().flatten());
         }
         Ok(())
+    }
+
+    fn rewound(&mut self, record: Record) {
+        self.speech
+            .rewound
+            .extend(message(record.fields).ok().flatten());
     }
 
     fn fault(&mut self, _fault: Fault) {}
@@ -64,6 +91,8 @@ pub struct Spoken<'a> {
     pub is_users: bool,
     /// In OpenClaw, where its turn came from.
     pub chat: Option<Origin<'a>>,
+    /// In mem0, the user whose memory it is.
+    pub user: Option<&'a str>,
 }
 
 /// Where a turn with OpenClaw came from.
@@ -89,10 +118,15 @@ impl<'a> Spoken<'a> {
                 sender,
             })
         };
+        let (source, user) = (text("source")?, text(USER_SPACE));
+        let agent = match source.strip_suffix("-transcript") {
+            Some(agent) if fields.contains_key("cwd") => agent,
+            None if user.is_some() => source,
+            _ => return None,
+        };
         Some(Self {
-            agent: text("source")?
-                .strip_suffix("-transcript")
-                .filter(|_| fields.contains_key("cwd"))?,
+            agent,
+            user,
             thread: text("thread").unwrap_or_default(),
             folder: text("cwd").map(Path::new),
             time: text("time").and_then(|time| time.parse().ok()),
@@ -146,20 +180,3 @@ impl Destination {
 
 /// Is asked about each message of a transcript, in order.
 pub type Sorter<'a> = &'a mut dyn FnMut(Spoken) -> Destination;
-
-/// What an import reads.
-pub enum Source<'a> {
-    /// A stream of records.
-    Stream(&'a mut dyn std::io::Read),
-    /// A file, folder or archive.
-    Path(&'a Path),
-}
-
-impl Source<'_> {
-    pub(crate) fn read(self, sink: &mut dyn Sink) -> Result<()> {
-        match self {
-            Self::Stream(input) => import::read_stream(input, sink),
-            Self::Path(path) => import::read_path(path, sink),
-        }
-    }
-}

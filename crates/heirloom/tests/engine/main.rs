@@ -22,3 +22,4 @@ mod record;
 mod remember;
 mod spaces;
 mod timeline;
+mod transcripts;

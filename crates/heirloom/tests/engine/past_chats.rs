@@ -98,7 +98,7 @@ fn with(mut row: Value, key: &str, value: Value) -> Value {
 
 #[test]
 fn chatgpt_gives_the_branch_that_was_shown() {
-    let answer = "Try \u{e200}entity\u{e202}[\"place\",\"Gerês\"]\u{e201}.\u{e200}cite\u{e202}turn0search1\u{e201}";
+    let answer = "Try \u{e200}entity\u{e202}[\"place\",\"Gerês\"]\u{e201}.\u{e200}cite\u{e202}turn0search1\u{e201}【4†source】citeturn0news2";
     let question = json!([{"content_type": "image_asset_pointer"}, {"content_type": "audio_transcription", "text": "Where to hike?"}]);
     let mut mapping = json!({
         "root": {"parent": null, "message": null},

@@ -4,5 +4,6 @@ mod faults;
 pub mod host;
 mod scope;
 mod setup;
+mod speech;
 pub mod team;
 mod turns;

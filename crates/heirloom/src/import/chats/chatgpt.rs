@@ -1,7 +1,9 @@
 //! A conversation of a ChatGPT export: a tree of edits and retries, of which one branch was on screen.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::Value;
 
 use super::{Speech, Thread, first_of, speaking_role};
@@ -10,6 +12,11 @@ use super::{Speech, Thread, first_of, speaking_role};
 const MARKER_START: char = '\u{e200}';
 const MARKER_END: char = '\u{e201}';
 const MARKER_SEPARATOR: char = '\u{e202}';
+/// Older exports cite a source as `【3†title】`, and some have lost the characters around `citeturn0search1`.
+static OLD_CITATION: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"\u{200b}?(?:【[^【】†\n]{1,60}†[^【】\n]{0,300}】|【oaicite:[0-9]+】|&#8203;|:contentReference\[oaicite:[0-9]+\]\{index=[0-9]+\}|(?:file)?cite(?:turn[0-9]+[a-z]+[0-9]+)+)\u{200b}?";
+    Regex::new(pattern).expect("a valid pattern")
+});
 
 pub(super) fn is_conversation(row: &Value) -> bool {
     let has = |key| row.get(key).is_some();
@@ -41,14 +48,7 @@ pub(super) fn speech(row: &Value) -> Vec<Speech> {
             && message["metadata"]["is_visually_hidden_from_conversation"] != true;
         let role = speaking_role(&message["author"]["role"]).filter(|_| is_shown)?;
         let text = without_markers(&text(&message["content"])?);
-        Some(Speech {
-            id: id.into(),
-            role,
-            text,
-            time: time.clone(),
-            speaker: None,
-            chat: None,
-        })
+        Some(Speech::new(id.into(), role, text, time.clone()))
     });
     spoken.collect()
 }
@@ -114,5 +114,5 @@ fn without_markers(text: &str) -> String {
         shown.push_str(rest);
     }
     shown.retain(|char| !('\u{e200}'..='\u{e206}').contains(&char));
-    shown
+    OLD_CITATION.replace_all(&shown, "").into_owned()
 }

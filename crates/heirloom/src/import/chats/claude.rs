@@ -31,14 +31,8 @@ pub(super) fn speech(row: &Value) -> Vec<Speech> {
                 .replace(PLACEHOLDER, ""),
         };
         let time = first_of([&message["created_at"], &row["created_at"]]);
-        Some(Speech {
-            id: message["uuid"].clone(),
-            role: speaking_role(&message["sender"])?,
-            text,
-            time,
-            speaker: None,
-            chat: None,
-        })
+        let role = speaking_role(&message["sender"])?;
+        Some(Speech::new(message["uuid"].clone(), role, text, time))
     });
     spoken.collect()
 }

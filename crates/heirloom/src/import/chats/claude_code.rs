@@ -1,8 +1,14 @@
-//! A row of a Claude Code transcript.
+//! The rows of a Claude Code transcript.
+//!
+//! Rows form a tree. Rewinding leaves the abandoned turns in the file, so speech is held back until the file ends.
+
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde_json::Value;
 
-use super::{Speech, Thread, speaking_role, starts_with_any, text_of};
+use super::dialog;
+use super::prompt::Prompt;
+use super::{MID_TURN, Speech, Thread, Transcript, first_of, speaking_role, text_of};
 
 /// A row with one of these set was not said by the user or to them.
 const NOT_SPEECH: &[&str] = &[
@@ -11,25 +17,20 @@ const NOT_SPEECH: &[&str] = &[
     "isSidechain",
     "isApiErrorMessage",
 ];
-/// How the host starts what it writes in the user's name.
-const HOST_TEXTS: &[&str] = &[
-    "<command-",
-    "<local-command-",
-    "<bash-",
-    "<task-notification>",
-    "<teammate-message",
-    "<cross-session-message",
-    "<scheduled-task",
-    "<subagent_notification>",
-    "[Request interrupted by user",
+/// Rows that may look like speech, and are known not to be.
+const BOOKKEEPING: &[&str] = &[
+    "system",
+    "progress",
+    "summary",
+    "last-prompt",
+    "api-request-blob",
 ];
-/// Tags around what the host adds to the user's words.
-const HOST_TAGS: &[&str] = &["system-reminder", "ide_opened_file", "ide_selection"];
+const DIALOG_TOOL: &str = "AskUserQuestion";
 
 pub(super) fn is_row(row: &Value) -> bool {
     let has = |key| row.get(key).is_some();
     let is_bookkeeping = has("sessionId")
-        && !["content", "message", "body", "parts", "value"]
+        && !["text", "content", "message", "body", "parts", "value"]
             .into_iter()
             .any(has);
     has("sessionId") && has("parentUuid")
@@ -41,51 +42,201 @@ pub(super) fn is_row(row: &Value) -> bool {
         )
 }
 
-pub(super) fn thread(row: &Value) -> Thread {
-    Thread {
-        id: row["sessionId"].clone(),
-        cwd: row["cwd"].clone(),
-        ..Thread::default()
+#[derive(Default)]
+pub(super) struct Session {
+    cwd: Value,
+    /// By row: where in the conversation it stands.
+    places: HashMap<String, Place>,
+    /// By the row that they follow: the turn that a typed prompt began there.
+    continuations: HashMap<Option<String>, usize>,
+    /// The turns that have a row after their prompt.
+    answered: HashSet<usize>,
+    /// Whether each call was of the dialog tool.
+    calls: HashMap<String, bool>,
+    /// What was typed while the agent worked, and has not reached it yet.
+    queue: VecDeque<Value>,
+    /// Older versions write a mid-turn message only as a queue operation, and newer ones as an attachment too.
+    queued_speech: Vec<(String, Option<usize>)>,
+    attached: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+struct Place {
+    /// The nearest row at or above this one that is part of the dialogue.
+    anchor: Option<String>,
+    turn: Option<usize>,
+}
+
+impl Session {
+    pub fn take(&mut self, row: &Value, transcript: &mut Transcript) {
+        self.cwd = first_of([&row["cwd"], &self.cwd]);
+        transcript.thread = Thread {
+            // A fork's copy of a message is the original message.
+            id: first_of([&row["forkedFrom"]["sessionId"], &row["sessionId"]]),
+            cwd: self.cwd.clone(),
+            ..Thread::default()
+        };
+        let is_hidden = NOT_SPEECH.iter().any(|flag| row[flag] == true);
+        let prompt = (row["type"] == "user" && !is_hidden && is_from_person(row))
+            .then(|| Prompt::read(&text_of(&row["message"]["content"])));
+        let is_mid_turn = blocks(row, "tool_result").next().is_some();
+        let begins_turn = matches!(prompt, Some(Prompt::Typed(_))) && !is_mid_turn;
+        self.place(row, begins_turn, transcript);
+        match row["type"].as_str().unwrap_or_default() {
+            _ if is_hidden => {}
+            "assistant" => self.assistant(row, transcript),
+            "user" => {
+                for result in blocks(row, "tool_result") {
+                    self.tool_result(result, row, transcript);
+                }
+                if let Some(prompt) = prompt {
+                    transcript.add_prompt(prompt, &row["uuid"], &row["timestamp"], is_mid_turn);
+                }
+            }
+            "queue-operation" => self.queue_operation(row, transcript),
+            "attachment" => self.attachment(row, transcript),
+            kind if !BOOKKEEPING.contains(&kind) && seems_speech(kind, row) => {
+                transcript.note_unknown(kind)
+            }
+            _ => {}
+        }
+    }
+
+    /// A prompt that follows the same row as an earlier one has replaced it.
+    fn place(&mut self, row: &Value, begins_turn: bool, transcript: &mut Transcript) {
+        let Some(id) = row["uuid"].as_str().filter(|_| row["isSidechain"] != true) else {
+            return;
+        };
+        if let Some(known) = self.places.get(id) {
+            transcript.turn = known.turn;
+            return;
+        }
+        let mut place = match row["parentUuid"].as_str() {
+            Some(parent) => self.places.get(parent).cloned().unwrap_or(Place {
+                anchor: Some(parent.to_owned()),
+                turn: None,
+            }),
+            None => Place::default(),
+        };
+        self.answered.extend(place.turn);
+        transcript.turn = place.turn;
+        if begins_turn {
+            let turn = transcript.begin_turn();
+            place.turn = Some(turn);
+            // Rows that are not linked at all say nothing about rewinding.
+            if let Some(earlier) = self.continuations.insert(place.anchor.clone(), turn)
+                && (place.anchor.is_some() || self.answered.contains(&earlier))
+            {
+                transcript.rewind(earlier);
+            }
+        }
+        let is_dialogue = speaking_role(&row["type"]).is_some() && row["isMeta"] != true;
+        if is_dialogue || row["subtype"] == "compact_boundary" {
+            place.anchor = Some(id.to_owned());
+        }
+        self.places.insert(id.to_owned(), place);
+    }
+
+    fn assistant(&mut self, row: &Value, transcript: &mut Transcript) {
+        for call in blocks(row, "tool_use") {
+            if let Some(id) = call["id"].as_str() {
+                self.calls
+                    .insert(id.to_owned(), call["name"] == DIALOG_TOOL);
+            }
+        }
+        if row["message"]["model"] != "<synthetic>" {
+            let text = text_of(&row["message"]["content"]);
+            let (id, time) = (row["uuid"].clone(), row["timestamp"].clone());
+            transcript.add(Speech::new(id, "assistant", text, time));
+        }
+    }
+
+    fn tool_result(&mut self, result: &Value, row: &Value, transcript: &mut Transcript) {
+        let call = result["tool_use_id"].as_str().unwrap_or_default();
+        let (id, time) = (&row["uuid"], &row["timestamp"]);
+        let is_dialog = self.calls.remove(call).unwrap_or(true);
+        if result["is_error"] == true {
+            let text = text_of(&result["content"]);
+            let Some(reason) = dialog::refusal_reason(&text) else {
+                return;
+            };
+            match Prompt::read(reason) {
+                Prompt::Host => transcript.add_answers(dialog::partial_answers(reason), id, time),
+                prompt => transcript.add_prompt(prompt, &Speech::part_id(id, call), time, true),
+            }
+        } else if is_dialog {
+            transcript.add_answers(dialog::claude_code_answers(&row["toolUseResult"]), id, time);
+        }
+    }
+
+    fn queue_operation(&mut self, row: &Value, transcript: &mut Transcript) {
+        let operation = row["operation"].as_str().unwrap_or_default();
+        if operation == "enqueue" {
+            self.queue.push_back(row.clone());
+            return;
+        }
+        let is_named = |queued: &Value| queued["content"] == row["content"];
+        let taken = self
+            .queue
+            .remove(self.queue.iter().position(is_named).unwrap_or(0));
+        // `dequeue` leads to a row of its own, and `popAll` takes the text back into the editor.
+        let was_read = row["reason"]
+            .as_str()
+            .is_none_or(|reason| reason.contains("mid_turn"));
+        let Some(queued) = taken.filter(|_| operation == "remove" && was_read) else {
+            return;
+        };
+        let text = text_of(&queued["content"]);
+        if let Some(at) = self.attached.iter().rposition(|other| *other == text) {
+            self.attached.remove(at);
+        } else if let Some(words) = Prompt::read(&text).users_words() {
+            let time = &queued["timestamp"];
+            let speech = Speech::new(Speech::part_id(time, MID_TURN), "user", words, time.clone());
+            self.queued_speech
+                .push((text, transcript.add(speech.mid_turn())));
+        }
+    }
+
+    fn attachment(&mut self, row: &Value, transcript: &mut Transcript) {
+        let attachment = &row["attachment"];
+        let kind = attachment["type"].as_str().unwrap_or_default();
+        if kind != "queued_command" {
+            if attachment["origin"]["kind"] == "human" {
+                transcript.note_unknown(kind);
+            }
+            return;
+        }
+        let text = text_of(&attachment["prompt"]);
+        match self
+            .queued_speech
+            .iter()
+            .rposition(|(other, _)| *other == text)
+        {
+            Some(at) => transcript.remove(self.queued_speech.remove(at).1),
+            None => self.attached.push(text.clone()),
+        }
+        let is_prompt = attachment["commandMode"]
+            .as_str()
+            .is_none_or(|mode| mode == "prompt");
+        if is_prompt && is_from_person(attachment) && attachment["isMeta"] != true {
+            transcript.add_prompt(Prompt::read(&text), &row["uuid"], &row["timestamp"], true);
+        }
     }
 }
 
-pub(super) fn speech(row: &Value) -> Option<Speech> {
-    let role = speaking_role(&row["type"])?;
-    if NOT_SPEECH.iter().any(|flag| row[flag] == true) || row["message"]["model"] == "<synthetic>" {
-        return None;
-    }
-    let text = text_of(&row["message"]["content"]);
-    let text = if role == "user" {
-        typed(&text).filter(|_| row["promptSource"] != "system")?
-    } else {
-        text
-    };
-    Some(Speech {
-        id: row["uuid"].clone(),
-        role,
-        text,
-        time: row["timestamp"].clone(),
-        speaker: None,
-        chat: None,
-    })
+fn is_from_person(row: &Value) -> bool {
+    let origin = row["origin"]["kind"].as_str();
+    row["promptSource"] != "system" && origin.is_none_or(|kind| kind == "human")
 }
 
-/// What the user typed of a prompt, if anything.
-pub(crate) fn typed(prompt: &str) -> Option<String> {
-    let text = HOST_TAGS
-        .iter()
-        .fold(prompt.to_owned(), |text, tag| without_element(&text, tag));
-    (!starts_with_any(&text, HOST_TEXTS)).then_some(text)
+fn blocks<'a>(row: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a Value> {
+    let content = row["message"]["content"].as_array();
+    content
+        .into_iter()
+        .flatten()
+        .filter(move |block| block["type"] == kind)
 }
 
-fn without_element(mut text: &str, tag: &str) -> String {
-    let (open, close) = (format!("<{tag}>"), format!("</{tag}>"));
-    let mut kept = String::new();
-    while let Some((before, inside)) = text.split_once(&open)
-        && let Some((_, after)) = inside.split_once(&close)
-    {
-        kept.push_str(before);
-        text = after;
-    }
-    kept + text
+fn seems_speech(kind: &str, row: &Value) -> bool {
+    speaking_role(&row["message"]["role"]).is_some() || super::seems_speech(kind, row)
 }

@@ -4,25 +4,42 @@ mod chatgpt;
 mod claude;
 mod claude_code;
 mod codex;
+mod dialog;
 mod openclaw;
+mod prompt;
+mod transcript;
 
-pub(crate) use claude_code::typed as typed_in_claude_code;
-pub(crate) use codex::typed as typed_in_codex;
 pub(super) use openclaw::Route;
+pub(super) use prompt::Prompt;
 use serde_json::{Map, Value, json};
 
-use super::Record;
+use transcript::Transcript;
+
+use super::{Fault, Record};
 use crate::Role;
+
+/// The key in a message's metadata that says that the user put it in while the agent was working.
+pub const MID_TURN: &str = "mid_turn";
 
 /// What a record turned out to be.
 pub(super) enum Translation {
     /// Not of any chat program, and so unchanged.
     Foreign(Record),
     /// The messages that it held, often none.
-    Speech(Vec<Record>),
+    Speech {
+        said: Vec<Record>,
+        rewound: Vec<Record>,
+    },
     /// Left out on purpose, for a reason that the user should hear.
     Withheld(&'static str),
-    Unusable(&'static str),
+    Unusable(String),
+}
+
+impl Translation {
+    pub fn said(said: Vec<Record>) -> Self {
+        let rewound = Vec::new();
+        Self::Speech { said, rewound }
+    }
 }
 
 /// One message, with its id and time as the program wrote them.
@@ -34,17 +51,18 @@ struct Speech {
     speaker: Option<String>,
     /// In OpenClaw: the session, channel and sender that decide whose memory it is.
     chat: Option<Value>,
+    is_mid_turn: bool,
 }
 
 /// What the messages of a conversation share.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Thread {
     id: Value,
     cwd: Value,
     title: Value,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Host {
     ClaudeCode,
     Codex,
@@ -55,6 +73,8 @@ enum Host {
 #[derive(Default)]
 pub(super) struct Translator {
     host: Option<Host>,
+    transcript: Transcript,
+    claude_code: claude_code::Session,
     codex: codex::Session,
     openclaw: openclaw::Session,
     /// Where the OpenClaw turn that is under way began.
@@ -75,80 +95,103 @@ impl Translator {
         self.host.is_some()
     }
 
-    /// What is held back until a turn is known not to have failed. The end of a transcript ends its turn.
-    pub fn end_turn(&mut self) -> Vec<Record> {
-        let speech = self.openclaw.end_turn();
-        records(
-            "openclaw",
-            "openclaw-transcript",
-            &self.openclaw.thread,
-            speech,
-            self.turn_line,
-        )
+    /// Gives out what was held back, until it was known whether its turn failed or was rewound.
+    pub fn finish(&mut self) -> Translation {
+        let (agent, source) = match self.host {
+            Some(Host::ClaudeCode) => ("claude-code", "claude-code-transcript"),
+            Some(Host::Codex) => ("codex", "codex-transcript"),
+            Some(Host::OpenClaw) | None => {
+                let speech = self.openclaw.end_turn();
+                let thread = &self.openclaw.thread;
+                return Translation::said(records(
+                    "openclaw",
+                    "openclaw-transcript",
+                    thread,
+                    speech,
+                    self.turn_line,
+                ));
+            }
+        };
+        let (mut said, mut rewound) = (Vec::new(), Vec::new());
+        for held in self.transcript.release() {
+            let fields = held.speech.fields(agent, source, &held.thread);
+            let list = if held.is_rewound {
+                &mut rewound
+            } else {
+                &mut said
+            };
+            list.push(Record {
+                line: held.line,
+                fields,
+            });
+        }
+        Translation::Speech { said, rewound }
+    }
+
+    /// How many rows of each unknown kind seemed to hold speech.
+    pub fn unknown_rows(self) -> impl Iterator<Item = (u64, Fault)> {
+        self.transcript.unknown.into_iter().map(|(kind, (line, count))| {
+            let cause = format!(
+                "rows of the unknown kind {kind:?} seem to hold speech, and were left out ({count}); a newer Heirloom may read them"
+            );
+            (count, Fault { line, cause })
+        })
     }
 
     pub fn translate(&mut self, Record { line, fields }: Record) -> Translation {
-        if fields.contains_key("text") || fields.contains_key("role") {
+        let is_typed_row = self.host.is_some() && fields.get("type").is_some_and(Value::is_string);
+        if !is_typed_row && (fields.contains_key("text") || fields.contains_key("role")) {
             return Translation::Foreign(Record { line, fields });
         }
         let row = Value::Object(fields);
-        self.host = host_of(&row).or(self.host);
-        let records = |agent, source, thread: &Thread, speech| {
-            Translation::Speech(records(agent, source, thread, speech, line))
-        };
-        match self.host.filter(|_| row["type"].is_string()) {
-            Some(Host::ClaudeCode) => {
-                let speech = Vec::from_iter(claude_code::speech(&row));
-                records(
-                    "claude-code",
-                    "claude-code-transcript",
-                    &claude_code::thread(&row),
-                    speech,
-                )
-            }
-            Some(Host::Codex) => {
-                let speech = Vec::from_iter(self.codex.speech(&row));
-                records("codex", "codex-transcript", &self.codex.thread, speech)
-            }
-            Some(Host::OpenClaw) => {
-                let ended = if openclaw::ends_turn(&row) {
-                    self.end_turn()
-                } else {
-                    Vec::new()
-                };
-                self.turn_line = if openclaw::ends_turn(&row) {
-                    line
-                } else {
-                    self.turn_line
-                };
-                self.openclaw.take(&row);
-                Translation::Speech(ended)
-            }
-            None if chatgpt::is_conversation(&row) && row["is_do_not_remember"] == true => {
-                Translation::Withheld(
-                    "a conversation that ChatGPT marks as not to be remembered was left out",
-                )
-            }
-            None if chatgpt::is_conversation(&row) => records(
-                "chatgpt",
-                "chatgpt-export",
-                &chatgpt::thread(&row),
-                chatgpt::speech(&row),
-            ),
-            None if row["chat_messages"].is_array() => records(
-                "claude",
-                "claude-export",
-                &claude::thread(&row),
-                claude::speech(&row),
-            ),
-            None if row["data_files"].is_array() => Translation::Unusable(
-                "this is the manifest of a Claude export; download the conversations that it links to, and import those",
-            ),
-            None => Translation::Foreign(Record {
-                line,
-                fields: into_fields(row),
-            }),
+        match host_of(&row)
+            .or(self.host)
+            .filter(|_| row["type"].is_string())
+        {
+            Some(host) => self.transcript_row(host, &row, line),
+            None => export(row, line),
         }
+    }
+
+    fn transcript_row(&mut self, host: Host, row: &Value, line: u64) -> Translation {
+        let is_over = self.host != Some(host)
+            || self.transcript.is_full()
+            || host == Host::OpenClaw && openclaw::ends_turn(row);
+        let mut ended = Translation::said(Vec::new());
+        if is_over {
+            ended = self.finish();
+            self.turn_line = line;
+        }
+        self.host = Some(host);
+        self.transcript.line = line;
+        match host {
+            Host::ClaudeCode => self.claude_code.take(row, &mut self.transcript),
+            Host::Codex => self.codex.take(row, &mut self.transcript),
+            Host::OpenClaw => self.openclaw.take(row),
+        }
+        ended
+    }
+}
+
+/// A conversation in the export of ChatGPT or Claude, if the row is one.
+fn export(row: Value, line: u64) -> Translation {
+    if chatgpt::is_conversation(&row) && row["is_do_not_remember"] == true {
+        Translation::Withheld(
+            "a conversation that ChatGPT marks as not to be remembered was left out",
+        )
+    } else if chatgpt::is_conversation(&row) {
+        let (thread, speech) = (chatgpt::thread(&row), chatgpt::speech(&row));
+        Translation::said(records("chatgpt", "chatgpt-export", &thread, speech, line))
+    } else if row["chat_messages"].is_array() {
+        let (thread, speech) = (claude::thread(&row), claude::speech(&row));
+        Translation::said(records("claude", "claude-export", &thread, speech, line))
+    } else if row["data_files"].is_array() {
+        Translation::Unusable(
+            "this is the manifest of a Claude export; download the conversations that it links to, and import those".into(),
+        )
+    } else {
+        let fields = into_fields(row);
+        Translation::Foreign(Record { line, fields })
     }
 }
 
@@ -178,7 +221,20 @@ impl Speech {
             time,
             speaker: None,
             chat: None,
+            is_mid_turn: false,
         }
+    }
+
+    fn mid_turn(self) -> Self {
+        Self {
+            is_mid_turn: true,
+            ..self
+        }
+    }
+
+    /// The id of one of several messages in a row.
+    fn part_id(row: &Value, part: &str) -> Value {
+        row.as_str().map(|row| format!("{row}/{part}")).into()
     }
 
     fn fields(self, agent: &str, source: &str, thread: &Thread) -> Map<String, Value> {
@@ -187,6 +243,9 @@ impl Speech {
             "thread": thread.id, "cwd": thread.cwd, "title": thread.title, "agent": agent, "source": source,
         }));
         fields.extend(self.chat.map(|chat| ("chat".to_owned(), chat)));
+        if self.is_mid_turn {
+            fields.insert(MID_TURN.into(), true.into());
+        }
         // The store refuses NUL, and nobody can be asked to mend an export.
         fields.insert("text".into(), self.text.trim().replace('\0', "").into());
         fields
@@ -216,6 +275,18 @@ fn host_of(row: &Value) -> Option<Host> {
         }
         _ => claude_code::is_row(row).then_some(Host::ClaudeCode),
     }
+}
+
+/// Whether a row of a kind that we do not know has a text, and is named like something that is said.
+fn seems_speech(kind: &str, row: &Value) -> bool {
+    let kind = kind.to_ascii_lowercase();
+    let is_named_so = ["user", "human", "message", "prompt", "reply", "answer"]
+        .iter()
+        .any(|word| kind.contains(word));
+    let has_text = ["text", "content", "message", "prompt"]
+        .iter()
+        .any(|name| !text_of(&row[name]).is_empty());
+    has_text && (is_named_so || speaking_role(&row["role"]).is_some())
 }
 
 /// The two roles that speak.

@@ -1,0 +1,149 @@
+//! The speech of a coding agent's transcript, held until it is known which turns were rewound.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::dialog::Answer;
+use super::prompt::Prompt;
+use super::{Speech, Thread};
+
+/// Past this much text, what is held is given out. A turn that is rewound later then stays.
+const MOST_HELD_BYTES: usize = 64 << 20;
+
+#[derive(Default)]
+pub(super) struct Transcript {
+    /// Of the row that is being read.
+    pub thread: Thread,
+    pub line: u64,
+    pub turn: Option<usize>,
+    turns: Vec<Turn>,
+    held: Vec<Option<Held>>,
+    /// How many messages have been given out.
+    released: usize,
+    held_bytes: usize,
+    /// By kind: the first line and the number of rows that seem to hold speech, and were not understood.
+    pub unknown: BTreeMap<String, (u64, u64)>,
+}
+
+struct Turn {
+    previous: Option<usize>,
+    is_rewound: bool,
+}
+
+pub(super) struct Held {
+    pub speech: Speech,
+    pub thread: Thread,
+    pub line: u64,
+    pub is_rewound: bool,
+    turn: Option<usize>,
+}
+
+impl Transcript {
+    /// Starts a turn after the current one.
+    pub fn begin_turn(&mut self) -> usize {
+        let turn = self.turns.len();
+        let previous = self.turn.replace(turn);
+        self.turns.push(Turn {
+            previous,
+            is_rewound: false,
+        });
+        turn
+    }
+
+    /// Takes back a turn, and all that followed from it.
+    pub fn rewind(&mut self, turn: usize) {
+        self.turns[turn].is_rewound = true;
+    }
+
+    /// Takes back the latest turns, and goes on from the one before them.
+    pub fn rewind_last(&mut self, count: u64) {
+        for _ in 0..count {
+            let Some(turn) = self.turn else { break };
+            self.rewind(turn);
+            self.turn = self.turns[turn].previous;
+        }
+    }
+
+    /// Returns the message's number, unless it is blank.
+    pub fn add(&mut self, speech: Speech) -> Option<usize> {
+        if speech.text.trim().is_empty() {
+            return None;
+        }
+        self.held_bytes += speech.text.len() + size_of::<Held>();
+        self.held.push(Some(Held {
+            speech,
+            thread: self.thread.clone(),
+            line: self.line,
+            is_rewound: false,
+            turn: self.turn,
+        }));
+        Some(self.released + self.held.len() - 1)
+    }
+
+    pub fn remove(&mut self, number: Option<usize>) {
+        if let Some(at) = number.and_then(|number| number.checked_sub(self.released)) {
+            self.held[at] = None;
+        }
+    }
+
+    /// A plan is stored as the assistant's, since it wrote it.
+    pub fn add_prompt(&mut self, prompt: Prompt, id: &Value, time: &Value, is_mid_turn: bool) {
+        let speech = |id, role, text| Speech::new(id, role, text, time.clone());
+        match prompt {
+            Prompt::Typed(words) if is_mid_turn => {
+                self.add(speech(id.clone(), "user", words).mid_turn())
+            }
+            Prompt::Typed(words) => self.add(speech(id.clone(), "user", words)),
+            Prompt::Plan { plan, feedback } => {
+                self.add(speech(id.clone(), "assistant", plan));
+                self.add(speech(
+                    Speech::part_id(id, "feedback"),
+                    "user",
+                    feedback.unwrap_or_default(),
+                ))
+            }
+            Prompt::Host => None,
+        };
+    }
+
+    /// Each answer follows its question, since it may mean nothing alone.
+    pub fn add_answers(&mut self, answers: Vec<Answer>, id: &Value, time: &Value) {
+        for (number, Answer { question, answer }) in (1..).zip(answers) {
+            let Some(words) = Prompt::read(&answer).users_words() else {
+                continue;
+            };
+            let part = |name: &str| Speech::part_id(id, &format!("{name}-{number}"));
+            self.add(Speech::new(
+                part("question"),
+                "assistant",
+                question,
+                time.clone(),
+            ));
+            self.add(Speech::new(part("answer"), "user", words, time.clone()).mid_turn());
+        }
+    }
+
+    pub fn note_unknown(&mut self, kind: &str) {
+        let kind = kind.chars().take(60).collect();
+        self.unknown.entry(kind).or_insert((self.line, 0)).1 += 1;
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.held_bytes > MOST_HELD_BYTES
+    }
+
+    pub fn release(&mut self) -> Vec<Held> {
+        for at in 0..self.turns.len() {
+            let previous = self.turns[at].previous;
+            self.turns[at].is_rewound |= previous.is_some_and(|turn| self.turns[turn].is_rewound);
+        }
+        self.released += self.held.len();
+        self.held_bytes = 0;
+        let settle = |held: Held| Held {
+            is_rewound: held.turn.is_some_and(|turn| self.turns[turn].is_rewound),
+            ..held
+        };
+        self.held.drain(..).flatten().map(settle).collect()
+    }
+}

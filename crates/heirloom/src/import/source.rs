@@ -1,0 +1,81 @@
+//! What an import reads, and the check that the user is among its speakers.
+
+use std::io::{self, Read, Seek};
+use std::path::Path;
+
+use super::stream::{Reader, Sink};
+use super::{Fault, ImportOptions, Record};
+use crate::Result;
+
+/// What an import reads.
+pub enum Source<'a> {
+    /// A stream of records.
+    Stream(&'a mut dyn Read),
+    /// A file, folder or archive.
+    Path(&'a Path),
+}
+
+impl Source<'_> {
+    pub(crate) fn read(self, options: &ImportOptions, sink: &mut dyn Sink) -> Result<()> {
+        match self {
+            Self::Stream(input) if options.me.is_empty() => {
+                Reader::new(sink, options).stream(input)
+            }
+            Self::Path(path) if options.me.is_empty() => Reader::new(sink, options).path(path),
+            Self::Path(path) if path.is_file() || path.is_dir() => {
+                read_if_me_speaks(options, sink, |reader| reader.path(path))
+            }
+            // A pipe can be read only once.
+            Self::Path(path) => Source::Stream(&mut std::fs::File::open(path)?).read(options, sink),
+            Self::Stream(input) => {
+                let mut copy = tempfile::tempfile()?;
+                io::copy(input, &mut copy)?;
+                read_if_me_speaks(options, sink, |reader| {
+                    copy.rewind()?;
+                    reader.stream(&copy)
+                })
+            }
+        }
+    }
+}
+
+/// Reads twice, since a misspelled name would store all of the user's messages as someone else's.
+fn read_if_me_speaks(
+    options: &ImportOptions,
+    sink: &mut dyn Sink,
+    mut read: impl FnMut(&mut Reader) -> Result<()>,
+) -> Result<()> {
+    let mut discard = Discard;
+    let mut trial = Reader::new(&mut discard, options);
+    read(&mut trial)?;
+    if trial.has_found_me || trial.speakers.is_empty() {
+        return read(&mut Reader::new(sink, options));
+    }
+    let speakers: Vec<String> = trial
+        .speakers
+        .iter()
+        .map(|name| format!("{name:?}"))
+        .collect();
+    sink.fault(Fault::of_file(format!(
+        "nothing was imported, because no speaker is called {:?}; give --me one of {}",
+        options.me.join(" or "),
+        speakers.join(", ")
+    )));
+    Ok(())
+}
+
+struct Discard;
+
+impl Sink for Discard {
+    fn start_file(&mut self, _name: Option<&str>) -> Result<()> {
+        Ok(())
+    }
+
+    fn record(&mut self, _record: Record) -> Result<()> {
+        Ok(())
+    }
+
+    fn fault(&mut self, _fault: Fault) {}
+
+    fn warn(&mut self, _warning: Fault) {}
+}
