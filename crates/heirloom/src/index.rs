@@ -10,7 +10,7 @@ use heirloom_language::traits::Traits;
 use crate::store::index::{Passage, Posting};
 
 use crate::store::{Item, SpaceDb};
-use crate::{Result, cores};
+use crate::{Kind, Result, cores};
 use heirloom_language::text::{self, Term};
 
 /// Counters for BM25.
@@ -28,7 +28,7 @@ pub(crate) fn add(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
         let traits = passage
             .item_in(items)
             .map(|item| Traits::of(text, &terms, item.memory.time));
-        (traits, with_original(terms, passage, items))
+        (traits, with_other_words(terms, passage, items))
     });
     let (mut postings, mut traits) = (Postings::default(), Vec::new());
     for (passage, (own_traits, terms)) in passages.iter().zip(read) {
@@ -48,13 +48,7 @@ pub(crate) fn add(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
 /// Leaves nothing of these items in the index. They are in the order that they were stored.
 pub(crate) fn remove(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
     let passages = db.passages_of(&items.iter().map(|item| item.num).collect::<Vec<_>>())?;
-    let mut postings = Postings::default();
-    passages.iter().for_each(|passage| {
-        postings.add(
-            passage.num,
-            with_original(text::terms(passage.text_in(items)), passage, items),
-        )
-    });
+    let postings = Postings::of(&passages, items);
     db.remove_postings(&postings.lists)?;
     db.count_speakers(items, -1)?;
     db.delete_vectors(
@@ -68,12 +62,31 @@ pub(crate) fn remove(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
     db.add_to_counter(TERM_COUNT, -postings.terms).map(drop)
 }
 
-/// A translated fact is still found by the words that it was said in.
-fn with_original(mut terms: Vec<Term>, passage: &Passage, items: &[Item]) -> Vec<Term> {
-    let original = passage
+/// Makes notes findable by another title. They keep their passages and vectors.
+pub(crate) fn retitle(db: SpaceDb<'_>, old: &[Item], new: &[Item]) -> Result<()> {
+    if old.is_empty() {
+        return Ok(());
+    }
+    let passages = db.passages_of(&old.iter().map(|item| item.num).collect::<Vec<_>>())?;
+    let (before, after) = (Postings::of(&passages, old), Postings::of(&passages, new));
+    db.remove_postings(&before.lists)?;
+    db.insert_postings(&after.lists)?;
+    db.add_to_counter(TERM_COUNT, after.terms - before.terms)
+        .map(drop)
+}
+
+/// A translated fact is still found by the words that it was said in, and a note by its file's title.
+fn with_other_words(mut terms: Vec<Term>, passage: &Passage, items: &[Item]) -> Vec<Term> {
+    let other_words = passage
         .item_in(items)
-        .and_then(|item| item.memory.fact.as_ref()?.original.as_deref());
-    terms.extend(original.into_iter().flat_map(text::terms));
+        .and_then(|Item { memory, .. }| match &memory.fact {
+            Some(fact) => fact.original.as_deref(),
+            None if memory.kind == Kind::Note && memory.metadata.contains_key("path") => {
+                memory.metadata.get("title")?.as_str()
+            }
+            None => None,
+        });
+    terms.extend(other_words.into_iter().flat_map(text::terms));
     terms
 }
 
@@ -85,6 +98,15 @@ struct Postings {
 }
 
 impl Postings {
+    fn of(passages: &[Passage], items: &[Item]) -> Self {
+        let mut postings = Self::default();
+        for passage in passages {
+            let terms = text::terms(passage.text_in(items));
+            postings.add(passage.num, with_other_words(terms, passage, items));
+        }
+        postings
+    }
+
     fn add(&mut self, passage: i64, terms: Vec<Term>) {
         let length = terms.len() as u32;
         self.terms += i64::from(length);

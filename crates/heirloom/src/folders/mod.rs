@@ -3,8 +3,10 @@
 mod epub;
 mod notes;
 mod pdf;
+mod pdf_streams;
 mod read;
 mod sections;
+mod title;
 mod update;
 mod walk;
 
@@ -15,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorCode, Result, SkipReason, Space};
 
-pub(crate) use read::{decode, without_colours};
+pub(crate) use read::{decode, without_colours, without_pictures};
 
 /// Past this, skipped files are only counted.
 const LISTED_SKIPS: usize = 100;

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::sections::{Place, Section};
+use super::title;
 use super::walk::Found;
 use crate::store::{Item, SpaceDb};
 use crate::{Id, Kind, Memory, Result, Role, Space, index};
@@ -20,6 +21,14 @@ pub(super) fn reconcile(
     sections: Vec<Section>,
 ) -> Result<Vec<Memory>> {
     let mut wanted = notes_for(space, key, file, sections);
+    let mut settled: HashSet<Id> =
+        db.erased_ids(&wanted.iter().map(|note| note.id).collect::<Vec<_>>())?;
+    // A heading that was erased is not copied to the other notes.
+    let opening = wanted.first().filter(|note| !settled.contains(&note.id));
+    let title = title::of(&file.path, opening.map(|note| note.text.as_str()));
+    for note in &mut wanted {
+        note.metadata.insert("title".into(), title.as_str().into());
+    }
     let places: HashMap<Id, &Map<String, Value>> = wanted
         .iter()
         .map(|note| (note.id, &note.metadata))
@@ -29,15 +38,20 @@ pub(super) fn reconcile(
         .into_iter()
         .partition(|note| places.contains_key(&note.memory.id));
     delete(db, &stale)?;
-    let mut settled: HashSet<Id> =
-        db.erased_ids(&wanted.iter().map(|note| note.id).collect::<Vec<_>>())?;
+    let (mut old_titled, mut new_titled) = (Vec::new(), Vec::new());
     for mut note in kept {
         settled.insert(note.memory.id);
         if note.memory.metadata != *places[&note.memory.id] {
+            let old = note.clone();
             note.memory.metadata.clone_from(places[&note.memory.id]);
             db.move_note(&note)?;
+            if old.memory.metadata.get("title") != note.memory.metadata.get("title") {
+                old_titled.push(old);
+                new_titled.push(note);
+            }
         }
     }
+    index::retitle(db, &old_titled, &new_titled)?;
     wanted.retain(|note| !settled.contains(&note.id));
     Ok(wanted)
 }

@@ -5,6 +5,8 @@
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
 
 use pdf_extract::content::{Content, Operation};
 use pdf_extract::{
@@ -12,6 +14,7 @@ use pdf_extract::{
 };
 use regex::Regex;
 
+use super::pdf_streams::{self, STREAM_BYTES};
 use super::read::BOOK_TEXT_BYTES;
 use super::sections::{self, Section};
 use crate::SkipReason;
@@ -23,41 +26,52 @@ const OF_TEXT: &[&str] = &[
 ];
 /// Of forms within forms, and of the tree of pages.
 const DEEPEST: usize = 32;
+const TIMEOUT: Duration = Duration::from_secs(120);
+/// Parsed content takes a hundred times its size, so it is parsed in pieces.
+const PIECE_BYTES: usize = 128 << 10;
+const LARGEST_PIECE_BYTES: usize = 2 << 20;
+/// The most that laying out may cost, in operators and operands, with a form counted each time that it is drawn.
+const PAGE_COST: usize = 500_000;
+const DOCUMENT_COST: usize = 50_000_000;
+
 static BROKEN_WORD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(\p{L})[-\u{ad}] *\n\s*(\p{Ll})").expect("it is a valid pattern")
 });
+/// A likely end of an operation.
+static OPERATOR: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
+    regex::bytes::Regex::new(r"(?-u)[\s)\]](?:[lcmSfQ]|re|ET|Tj|TJ|Do)\s")
+        .expect("it is a valid pattern")
+});
 
 /// It runs on a thread named `pdf`, so that a program can keep quiet about the panics that are caught there.
-pub(super) fn sections(bytes: &[u8]) -> Result<Vec<Section>, SkipReason> {
-    std::thread::scope(|scope| {
-        let reader = std::thread::Builder::new()
-            .name("pdf".into())
-            .stack_size(16 << 20);
-        let reading = reader.spawn_scoped(scope, || read(bytes)).ok();
-        reading
-            .and_then(|reading| reading.join().ok())
-            .unwrap_or(Err(SkipReason::Unreadable))
-    })
+pub(super) fn sections(bytes: Vec<u8>) -> Result<Vec<Section>, SkipReason> {
+    let (sender, receiver) = channel();
+    let deadline = Instant::now() + TIMEOUT;
+    std::thread::Builder::new()
+        .name("pdf".into())
+        .stack_size(16 << 20)
+        .spawn(move || sender.send(read(bytes, deadline)).is_ok())
+        .map_err(|_| SkipReason::Unreadable)?;
+    match receiver.recv_timeout(TIMEOUT) {
+        Ok(sections) => sections,
+        // The thread stops at its next page.
+        Err(RecvTimeoutError::Timeout) => Err(SkipReason::Oversized),
+        Err(RecvTimeoutError::Disconnected) => Err(SkipReason::Unreadable),
+    }
 }
 
-fn read(bytes: &[u8]) -> Result<Vec<Section>, SkipReason> {
-    let mut document = Document::load_mem(bytes).map_err(|_| SkipReason::Unreadable)?;
-    // Many are encrypted with an empty password, only to restrict printing.
-    if document.is_encrypted() && document.decrypt("").is_err() {
-        return Err(SkipReason::Unreadable);
-    }
-    let mut pdf = Pdf {
-        document,
-        forms: HashMap::new(),
-    };
+fn read(bytes: Vec<u8>, deadline: Instant) -> Result<Vec<Section>, SkipReason> {
+    let mut pdf = Pdf::open(bytes)?;
     let (mut found, mut size, mut is_damaged) = (Vec::new(), 0, false);
     for (number, page) in pdf.document.get_pages() {
-        let text =
-            contained(|| pdf.laid_out(number, page)).or_else(|| contained(|| pdf.as_drawn(number)));
+        let text = match contained(|| Some(pdf.page_text(number, page))) {
+            Some(text) => text?,
+            None => None,
+        };
         is_damaged |= text.is_none();
         let text = text.unwrap_or_default();
         size += text.len() as u64;
-        if size > BOOK_TEXT_BYTES {
+        if size > BOOK_TEXT_BYTES || Instant::now() > deadline {
             return Err(SkipReason::Oversized);
         }
         found.extend(sections::of_page(
@@ -81,21 +95,66 @@ fn contained<T>(read: impl FnOnce() -> Option<T>) -> Option<T> {
 
 struct Pdf {
     document: Document,
-    /// Whether each may be drawn. One that is being reduced may not, so none comes to draw itself.
-    forms: HashMap<ObjectId, bool>,
+    stream_sizes: HashMap<ObjectId, usize>,
+    /// What drawing each form costs, if it shows text. One that is being reduced does not, so none draws itself.
+    forms: HashMap<ObjectId, Option<usize>>,
+    cost: usize,
+}
+
+/// Content with only its text, and the forms that hold more.
+#[derive(Default)]
+struct Reduced {
+    operations: Vec<Operation>,
+    cost: usize,
+    shows_text: bool,
 }
 
 impl Pdf {
-    fn laid_out(&mut self, number: u32, page: ObjectId) -> Option<String> {
-        let content = self.document.get_page_content(page).ok()?;
-        let content = self.reduced(&content, &self.resources_of(page), 0)?;
+    fn open(bytes: Vec<u8>) -> Result<Self, SkipReason> {
+        pdf_streams::check_index(&bytes)?;
+        let mut document = Document::load_mem(&bytes).map_err(|_| SkipReason::Unreadable)?;
+        // Many are encrypted with an empty password, only to restrict printing.
+        if document.is_encrypted() && document.decrypt("").is_err() {
+            return Err(SkipReason::Unreadable);
+        }
+        Ok(Self {
+            stream_sizes: pdf_streams::measure(&mut document)?,
+            document,
+            forms: HashMap::new(),
+            cost: 0,
+        })
+    }
+
+    /// `None` if the page is damaged.
+    fn page_text(&mut self, number: u32, page: ObjectId) -> Result<Option<String>, SkipReason> {
+        let streams = self.document.get_page_contents(page);
+        let size: usize = streams
+            .iter()
+            .filter_map(|id| self.stream_sizes.get(id))
+            .sum();
+        if size > STREAM_BYTES {
+            return Err(SkipReason::Oversized);
+        }
+        let content = self.document.get_page_content(page).unwrap_or_default();
+        let reduced = self.reduce(&content, &self.resources_of(page), 0)?;
+        // Pages may share a stream, and each reads it again.
+        self.cost += reduced.cost + size / 16;
+        if self.cost > DOCUMENT_COST {
+            return Err(SkipReason::Oversized);
+        }
         let content = self
             .document
-            .add_object(Stream::new(Dictionary::new(), content));
-        self.document
-            .get_dictionary_mut(page)
-            .ok()?
-            .set("Contents", content);
+            .add_object(Stream::new(Dictionary::new(), reduced.encode()));
+        if let Ok(page) = self.document.get_dictionary_mut(page) {
+            page.set("Contents", content);
+        }
+        let text =
+            contained(|| self.laid_out(number)).or_else(|| contained(|| self.as_drawn(number)));
+        self.document.objects.remove(&content);
+        Ok(text)
+    }
+
+    fn laid_out(&self, number: u32) -> Option<String> {
         let mut text = String::new();
         output_doc_page(&self.document, &mut PlainTextOutput::new(&mut text), number).ok()?;
         Some(text)
@@ -122,64 +181,147 @@ impl Pdf {
             .unwrap_or_default()
     }
 
-    /// Content with only its text, and the forms that may hold more.
-    fn reduced(&mut self, content: &[u8], resources: &Dictionary, depth: usize) -> Option<Vec<u8>> {
-        let mut operations = Vec::new();
-        for mut operation in Content::decode(content).ok()?.operations {
-            match operation.operator.as_str() {
-                // Short for "next line, and show", which the library does not know.
-                "'" | "\"" => {
-                    let words = Vec::from_iter(operation.operands.pop());
-                    operations.extend([
-                        Operation::new("T*", Vec::new()),
-                        Operation::new("Tj", words),
-                    ]);
-                }
-                "Do" if self.may_draw(operation.operands.first(), resources, depth)
-                    == Some(true) =>
-                {
-                    operations.push(operation)
-                }
-                name if OF_TEXT.contains(&name) => operations.push(operation),
-                _ => {}
-            }
-        }
-        Content { operations }.encode().ok()
-    }
-
-    /// Reduces the form that has this name. A picture is none.
-    fn may_draw(
+    fn reduce(
         &mut self,
-        name: Option<&Object>,
+        mut content: &[u8],
         resources: &Dictionary,
         depth: usize,
-    ) -> Option<bool> {
-        let named = self.document.get_dict_in_dict(resources, b"XObject").ok()?;
-        let id = named.get(name?.as_name().ok()?).ok()?.as_reference().ok()?;
-        if let Some(may) = self.forms.get(&id) {
-            return Some(*may);
+    ) -> Result<Reduced, SkipReason> {
+        let mut reduced = Reduced::default();
+        while !content.is_empty() {
+            for mut operation in parse_piece(&mut content)? {
+                match operation.operator.as_str() {
+                    // Short for "next line, and show", which the library does not know.
+                    "'" | "\"" => {
+                        let words = Vec::from_iter(operation.operands.pop());
+                        reduced.push(Operation::new("T*", Vec::new()));
+                        reduced.push(Operation::new("Tj", words));
+                    }
+                    "Do" => {
+                        if let Some(cost) = self.form_cost(&operation, resources, depth)? {
+                            reduced.cost += cost;
+                            reduced.push(operation);
+                        }
+                    }
+                    name if OF_TEXT.contains(&name) => reduced.push(operation),
+                    _ => {}
+                }
+                if reduced.cost > PAGE_COST {
+                    return Err(SkipReason::Oversized);
+                }
+            }
         }
-        self.forms.insert(id, false);
-        let form = self.document.get_object(id).ok()?.as_stream().ok()?;
-        if depth == DEEPEST || form.dict.get(b"Subtype").ok()?.as_name().ok()? != b"Form" {
-            return None;
+        Ok(reduced)
+    }
+
+    /// Reduces the form that an operation draws. `None` if it is a picture, or shows no text.
+    fn form_cost(
+        &mut self,
+        draw: &Operation,
+        resources: &Dictionary,
+        depth: usize,
+    ) -> Result<Option<usize>, SkipReason> {
+        let Some(id) = self.form_id(draw, resources) else {
+            return Ok(None);
+        };
+        if let Some(cost) = self.forms.get(&id) {
+            return Ok(*cost);
         }
-        let own = self
-            .document
-            .get_dict_in_dict(&form.dict, b"Resources")
-            .unwrap_or(resources)
-            .clone();
-        let content = form.get_plain_content().ok()?;
-        let content = self.reduced(&content, &own, depth + 1)?;
-        let form = self
+        self.forms.insert(id, None);
+        let Some((content, own)) = self.form(id, resources).filter(|_| depth < DEEPEST) else {
+            return Ok(None);
+        };
+        let reduced = self.reduce(&content, &own, depth + 1)?;
+        let cost = reduced.shows_text.then_some(reduced.cost);
+        if let Ok(form) = self
             .document
             .get_object_mut(id)
-            .ok()?
-            .as_stream_mut()
-            .ok()?;
-        form.set_plain_content(content);
-        form.dict.set("Resources", own);
-        self.forms.insert(id, true);
-        Some(true)
+            .and_then(Object::as_stream_mut)
+        {
+            form.set_plain_content(reduced.encode());
+            form.dict.set("Resources", own);
+        }
+        self.forms.insert(id, cost);
+        Ok(cost)
+    }
+
+    fn form_id(&self, draw: &Operation, resources: &Dictionary) -> Option<ObjectId> {
+        let named = self.document.get_dict_in_dict(resources, b"XObject").ok()?;
+        let name = draw.operands.first()?.as_name().ok()?;
+        named.get(name).ok()?.as_reference().ok()
+    }
+
+    /// A form's content and resources.
+    fn form(&self, id: ObjectId, inherited: &Dictionary) -> Option<(Vec<u8>, Dictionary)> {
+        let form = self.document.get_object(id).ok()?.as_stream().ok()?;
+        if form.dict.get(b"Subtype").ok()?.as_name().ok()? != b"Form" {
+            return None;
+        }
+        let resources = self.document.get_dict_in_dict(&form.dict, b"Resources");
+        Some((
+            form.get_plain_content().ok()?,
+            resources.unwrap_or(inherited).clone(),
+        ))
+    }
+}
+
+impl Reduced {
+    fn push(&mut self, operation: Operation) {
+        // A drawing leaves many groups behind that hold nothing but moves.
+        if operation.operator == "Q"
+            && let Some(start) = self
+                .operations
+                .iter()
+                .rposition(|earlier| earlier.operator != "cm")
+            && self.operations[start].operator == "q"
+        {
+            self.cost -= self
+                .operations
+                .drain(start..)
+                .map(|gone| cost_of(&gone))
+                .sum::<usize>();
+            return;
+        }
+        self.shows_text |= matches!(operation.operator.as_str(), "Tj" | "TJ" | "Do");
+        self.cost += cost_of(&operation);
+        self.operations.push(operation);
+    }
+
+    fn encode(self) -> Vec<u8> {
+        let operations = self.operations;
+        Content { operations }.encode().unwrap_or_default()
+    }
+}
+
+fn cost_of(operation: &Operation) -> usize {
+    fn of_operand(operand: &Object) -> usize {
+        match operand {
+            Object::Array(parts) => parts.iter().map(of_operand).sum(),
+            Object::String(text, _) => 1 + text.len() / 8,
+            _ => 1,
+        }
+    }
+    2 + operation.operands.iter().map(of_operand).sum::<usize>()
+}
+
+/// Parses the first operations and passes them. A piece that ends inside a string or a picture is tried again longer.
+fn parse_piece(content: &mut &[u8]) -> Result<Vec<Operation>, SkipReason> {
+    let mut least = PIECE_BYTES;
+    loop {
+        let operator = OPERATOR.find_at(content, least.min(content.len()));
+        let (piece, rest) = content.split_at(operator.map_or(content.len(), |found| found.end()));
+        if piece.len() > LARGEST_PIECE_BYTES {
+            return Err(SkipReason::Oversized);
+        }
+        let parsed = if rest.is_empty() {
+            Content::decode(piece)
+        } else {
+            Content::decode_strict(piece)
+        };
+        if parsed.is_ok() || rest.is_empty() {
+            *content = rest;
+            return Ok(parsed.map_or(Vec::new(), |parsed| parsed.operations));
+        }
+        least = 2 * piece.len();
     }
 }

@@ -1,11 +1,12 @@
 //! A file's text, whatever its format.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::sections::{self, Layout, Section};
 use super::{epub, pdf};
@@ -13,6 +14,8 @@ use crate::SkipReason;
 use crate::encoding::{self, utf8_reader};
 
 const TEXT_FILE_BYTES: u64 = 4 << 20;
+/// With the pictures that are written into it.
+const ILLUSTRATED_FILE_BYTES: u64 = 32 << 20;
 const BOOK_FILE_BYTES: u64 = 128 << 20;
 /// The text inside a PDF or an EPUB.
 pub(super) const BOOK_TEXT_BYTES: u64 = 32 << 20;
@@ -34,7 +37,7 @@ pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
     let size = file.metadata().map_err(|_| SkipReason::Unreadable)?.len();
     let layout = match extension.as_str() {
         "pdf" | "epub" if size > BOOK_FILE_BYTES => return Err(SkipReason::Oversized),
-        "pdf" => return pdf::sections(&at_most(file, BOOK_FILE_BYTES)?),
+        "pdf" => return pdf::sections(at_most(file, BOOK_FILE_BYTES)?),
         "epub" => return epub::sections(file),
         name if MARKDOWN.contains(&name) => Layout::Markdown,
         name if PROSE.contains(&name) => Layout::Prose,
@@ -46,16 +49,25 @@ pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
         .read_to_end(&mut sample)
         .map_err(|_| SkipReason::Unreadable)?;
     refuse_binary(&sample)?;
-    let text = without_colours(&decode_with_nul(&at_most(
-        sample.chain(file),
-        TEXT_FILE_BYTES,
-    )?)?);
+    let text = decode_with_nul(&at_most(sample.chain(file), ILLUSTRATED_FILE_BYTES)?)?;
+    let text = without_pictures(&text);
+    if text.len() as u64 > TEXT_FILE_BYTES {
+        return Err(SkipReason::Oversized);
+    }
+    let text = without_colours(&text);
     let text = if extension == "md" {
         crate::pages::without_own_lines(text)
     } else {
         text
     };
     Ok(sections::of_lines(&text, layout))
+}
+
+pub(super) fn is_markdown(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    MARKDOWN
+        .iter()
+        .any(|name| extension.eq_ignore_ascii_case(name))
 }
 
 pub(super) fn at_most(input: impl Read, limit: u64) -> Result<Vec<u8>, SkipReason> {
@@ -83,6 +95,23 @@ pub(crate) fn without_colours(text: &str) -> String {
     static CODE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("it is a valid pattern"));
     CODE.replace_all(text, "").into_owned()
+}
+
+/// Drops `data:` URLs, and the base64 strings in which Jupyter keeps pictures. Lines keep their numbers.
+pub(crate) fn without_pictures(text: &str) -> Cow<'_, str> {
+    static DATA: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"(?x)
+            data:[a-z]+/[a-zA-Z0-9.+=;-]+;base64,\ ?[A-Za-z0-9+/=%]+(?:\n[A-Za-z0-9+/=]{40,})*
+          | data:image/svg\+xml[a-zA-Z0-9=;-]*,%3[cC][^\s")]+
+          | "image/[a-z]+":\ ?"[A-Za-z0-9+/=\\]{40,}""#;
+        Regex::new(pattern).expect("it is a valid pattern")
+    });
+    if !text.contains("data:") && !text.contains("\"image/") {
+        return text.into();
+    }
+    DATA.replace_all(text, |data: &Captures| {
+        "\n".repeat(data[0].matches('\n').count())
+    })
 }
 
 /// A stray NUL, as exports and logs have, does not make a file binary.

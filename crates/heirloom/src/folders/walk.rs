@@ -9,6 +9,8 @@ use ignore::WalkBuilder;
 use super::Indexed;
 use crate::{SkipReason, Time};
 
+/// Part of each stamp, so that raising it has all files read again.
+const READER_VERSION: u32 = 2;
 /// File times are coarse: one that was written this lately may be written again and keep its time.
 const SETTLING_MICROS: u64 = 2_000_000;
 
@@ -78,7 +80,7 @@ fn describe(path: &str, metadata: &Metadata, now: Time) -> Found {
     let is_settled = modified.unix_micros().abs_diff(now.unix_micros()) > SETTLING_MICROS;
     let stamp = is_settled.then(|| {
         format!(
-            "{} {} {}",
+            "{READER_VERSION} {} {} {}",
             metadata.len(),
             modified.unix_micros(),
             last_touched(metadata)

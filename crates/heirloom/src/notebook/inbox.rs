@@ -1,31 +1,18 @@
 //! Learning from notes and transcripts.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use super::NotebookReport;
 use super::folder::Folder;
+use super::turns::{labelled, messages_in};
 use crate::encoding::NOT_UTF8;
-use crate::pages::line::bullet;
-use crate::pages::page::heading;
 use crate::{Error, ErrorCode, Message, Remember, Result, Role, SkipReason, Space, limits};
 
 const PROCESSED: &str = "inbox/processed";
 const LARGEST_NOTE_BYTES: u64 = 4 << 20;
 const IMPORTED: [&str; 4] = ["json", "jsonl", "ndjson", "zip"];
-const USERS: [&str; 4] = ["user", "human", "me", "you"];
-const ASSISTANTS: [&str; 7] = [
-    "assistant",
-    "ai",
-    "agent",
-    "bot",
-    "claude",
-    "chatgpt",
-    "codex",
-];
-const LONGEST_LABEL: usize = 30;
 
 impl Space {
     /// Learns a note or a transcript as if it were in a notebook's inbox, and leaves it where it is.
@@ -41,20 +28,20 @@ impl Space {
         if !found.is_file() {
             return Err(refuse(&"it is not a file"));
         }
-        if IMPORTED.contains(
-            &path
-                .extension()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .to_lowercase()
-                .as_str(),
-        ) {
+        let import = || {
             let imported = self.import_path(path, |_| ())?;
-            let broken = imported
-                .errors
-                .first()
-                .map(|first| refuse(&format!("line {}: {}", first.line, first.cause)));
-            return broken.map_or(Ok(imported.stored), Err);
+            match imported.errors.first() {
+                Some(first) => Err(refuse(&format!("line {}: {}", first.line, first.cause))),
+                None => Ok(imported.stored),
+            }
+        };
+        let extension = path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        if IMPORTED.contains(&extension.as_str()) {
+            return import();
         }
         if found.len() > LARGEST_NOTE_BYTES {
             return Err(refuse(&"it is larger than 4 MiB"));
@@ -71,6 +58,9 @@ impl Space {
                 );
             }
         };
+        if crate::import::is_table(&text, &extension) {
+            return import();
+        }
         // The same file again adds nothing, and another of the same name is not mistaken for it.
         let changed = found
             .modified()?
@@ -82,7 +72,8 @@ impl Space {
     }
 
     fn learn_note(&self, thread: &str, text: &str) -> Result<u64> {
-        let text = &crate::folders::without_colours(text).replace('\u{a0}', " ");
+        let text = &crate::folders::without_colours(&crate::folders::without_pictures(text))
+            .replace('\u{a0}', " ");
         // Before it is split, since a private part or a key may span paragraphs.
         let text = heirloom_language::text::mask_secrets(
             &heirloom_language::text::wrapper::strip_uncaptured(text),
@@ -176,18 +167,6 @@ fn move_aside(folder: &Folder, path: &Path) -> Result<()> {
     Ok(fs::rename(path, target)?)
 }
 
-/// "Dana: hello", also in bold.
-fn labelled(line: &str) -> Option<(&str, &str)> {
-    let (label, rest) = line.split_once([':', '：'])?;
-    let label = label.trim().trim_matches(['*', '_']);
-    let is_name = label.len() <= LONGEST_LABEL
-        && label
-            .chars()
-            .all(|char| char.is_alphabetic() || char == ' ');
-    (is_name && !label.is_empty() && !rest.starts_with("//"))
-        .then(|| (label, rest.trim_start_matches(['*', '_']).trim()))
-}
-
 /// The intent is the first line, or a line of the front matter.
 fn intent_and_rest(text: &str) -> (Option<&str>, Vec<&str>) {
     let mut lines: Vec<&str> = text
@@ -213,44 +192,4 @@ fn intent_and_rest(text: &str) -> (Option<&str>, Vec<&str>) {
         lines.remove(at);
     }
     (intent.map(|(_, intent)| intent), lines)
-}
-
-/// One message for each paragraph, bullet or turn. A turn's speaker lasts until the next one.
-fn messages_in(lines: &[&str]) -> Vec<Message> {
-    let mut counts = HashMap::<&str, usize>::new();
-    lines
-        .iter()
-        .filter_map(|line| labelled(line))
-        .for_each(|(label, _)| *counts.entry(label).or_default() += 1);
-    counts.retain(|label, count| *count > 1 && !label.eq_ignore_ascii_case("remember"));
-    let (mut messages, mut voice) = (Vec::<Message>::new(), Message::default());
-    let (mut is_open, mut is_code) = (false, false);
-    for &line in lines {
-        let mut words = &line[bullet(line).map_or(0, str::len)..];
-        let mut begins = !is_open || words.len() < line.len() || heading(line).is_some();
-        if let Some((label, rest)) = labelled(words).filter(|_| !is_code) {
-            let lower = label.to_lowercase();
-            let is_named = counts.len() > 1 && counts.contains_key(label);
-            let turn = match lower.as_str() {
-                role if ASSISTANTS.contains(&role) => Some((Role::Assistant, None)),
-                role if USERS.contains(&role) => Some((Role::User, None)),
-                _ => is_named.then(|| (Role::User, Some(label.to_owned()))),
-            };
-            begins |= turn.is_some() || lower == "remember";
-            if let Some(turn) = turn {
-                ((voice.role, voice.speaker), words) = (turn, rest);
-            }
-        }
-        match messages.last_mut().filter(|_| is_code || !begins) {
-            Some(last) => last.text = format!("{}\n{line}", last.text).trim_end().to_owned(),
-            None => messages.push(Message {
-                text: words.into(),
-                ..voice.clone()
-            }),
-        }
-        is_code ^= line.starts_with("```");
-        is_open = !line.is_empty() && heading(line).is_none();
-    }
-    messages.retain(|message| message.text.contains(char::is_alphanumeric));
-    messages
 }

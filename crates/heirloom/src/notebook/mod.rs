@@ -16,6 +16,7 @@ mod learn;
 mod names;
 mod sync;
 mod tiers;
+mod turns;
 
 use std::path::{Path, PathBuf};
 

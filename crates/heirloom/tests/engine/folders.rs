@@ -350,6 +350,49 @@ fn a_log_reads_without_its_colour_codes_and_stray_nul() {
     assert_eq!(folder.note("Linking").text, "Linking took an hour.");
 }
 
+#[test]
+fn a_note_is_found_by_its_files_name_and_title() {
+    let folder = Folder::new();
+    folder.write("Marguerite Okoro.md", "Prefers aisle seats.\n");
+    folder.write(
+        "0412.md",
+        "# Kayak trip\nIn June.\n\n## Packing\nTwo dry bags.\n",
+    );
+    folder.write("z.md", "Tamsin has the aisle.\n");
+    folder.index();
+    assert_eq!(found(&folder.space, "Okoro"), ["Prefers aisle seats."]);
+    assert!(
+        found(&folder.space, "kayak")
+            .iter()
+            .any(|text| text.contains("dry bags"))
+    );
+
+    std::fs::rename(folder.path("Marguerite Okoro.md"), folder.path("Tamsin.md")).unwrap();
+    assert_eq!(folder.index().renamed, 1);
+    assert!(found(&folder.space, "Okoro").is_empty());
+    assert_eq!(found(&folder.space, "Tamsin").len(), 2);
+    std::fs::remove_file(folder.path("Tamsin.md")).unwrap();
+    folder.index();
+    assert_eq!(found(&folder.space, "Tamsin"), ["Tamsin has the aisle."]);
+}
+
+#[test]
+fn an_inline_picture_is_not_text() {
+    let folder = Folder::new();
+    let picture = format!("{}\n", "iVBORw0KGgo+".repeat(6)).repeat(50);
+    folder.write(
+        "trip.md",
+        format!(
+            "# Map\n![lake](data:image/png;base64,{})\n\n# Kit\nOars\n",
+            picture.trim()
+        ),
+    );
+    folder.index();
+    assert_eq!(folder.notes().len(), 2);
+    assert!(!folder.note("Map").text.contains("iVBOR"));
+    assert_eq!(folder.lines("Oars"), json!([53, 54]));
+}
+
 /// Each page is a string to show, and any operators that come after it.
 fn pdf(pages: &[(&str, &str)]) -> String {
     const RESOURCES: &str =
@@ -395,6 +438,81 @@ fn pdf(pages: &[(&str, &str)]) -> String {
         objects.len() + 1,
         file.len()
     )
+}
+
+#[test]
+fn a_drawing_costs_a_pdf_no_words() {
+    let folder = Folder::new();
+    let drawing = "q 1 0 0 1 2 2 cm 0 0 m 9 9 l S Q\n".repeat(5_000);
+    let after = format!("ET {drawing} BT /F 12 Tf 50 100 Td (Scale in metres) Tj");
+    folder.write("chart.pdf", pdf(&[("Harbour chart", &after)]));
+    folder.index();
+    assert!(
+        folder
+            .note("Harbour chart")
+            .text
+            .contains("Scale in metres")
+    );
+}
+
+#[test]
+fn a_pdf_that_would_cost_too_much_is_skipped_and_the_rest_is_read() {
+    let file = |objects: &[Vec<u8>]| {
+        let (mut file, mut table) = (b"%PDF-1.4\n".to_vec(), String::new());
+        for (number, object) in (1..).zip(objects) {
+            table += &format!("{:010} 00000 n \n", file.len());
+            file.extend(
+                [
+                    format!("{number} 0 obj\n").as_bytes(),
+                    object,
+                    b"\nendobj\n",
+                ]
+                .concat(),
+            );
+        }
+        let (size, start) = (objects.len() + 1, file.len());
+        let end = format!(
+            "xref\n0 {size}\n0000000000 65535 f \n{table}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{start}\n%%EOF"
+        );
+        [file, end.into_bytes()].concat()
+    };
+    let stream = |keys: &str, content: &[u8]| {
+        [
+            format!("<<{keys}/Length {}>>\nstream\n", content.len()).as_bytes(),
+            content,
+            b"\nendstream",
+        ]
+        .concat()
+    };
+    let page = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 9 9]/Contents 4 0 R/Resources<</XObject<</X 5 0 R>>>>>>",
+    ]
+    .map(|object| object.as_bytes().to_vec());
+    let mut nested = page.to_vec();
+    nested.push(stream("", b"/X Do"));
+    for inner in 6..16 {
+        let keys = format!("/Subtype/Form/Resources<</XObject<</X {inner} 0 R>>>>");
+        nested.push(stream(&keys, "BT (a) Tj ET /X Do ".repeat(10).as_bytes()));
+    }
+    let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(&vec![b' '; 65 << 20]).unwrap();
+    let packed = [
+        &page[..],
+        &[stream("/Filter/FlateDecode", &packer.finish().unwrap())],
+    ]
+    .concat();
+
+    let folder = Folder::new();
+    folder.write("nested.pdf", file(&nested));
+    folder.write("packed.pdf", file(&packed));
+    folder.write("sound.pdf", pdf(&[("Rent is due.", "")]));
+    let report = folder.index();
+    assert_eq!(
+        (report.added, report.skipped),
+        (1, [(SkipReason::Oversized, 2)].into())
+    );
 }
 
 #[test]

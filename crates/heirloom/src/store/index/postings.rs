@@ -60,6 +60,31 @@ impl SpaceDb<'_> {
             .collect())
     }
 
+    /// Adds postings of passages that are indexed already, and so may belong in any block.
+    pub fn insert_postings(&self, added: &BTreeMap<String, Vec<Posting>>) -> Result<()> {
+        let sql =
+            "SELECT through, block FROM postings WHERE space = $1 AND term = $2 AND through >= $3
+                   ORDER BY through LIMIT 1";
+        for (term, postings) in added {
+            let mut rest = postings.as_slice();
+            while let Some(first) = rest.first() {
+                let found = self.sql.rows(sql, &[term, &first.passage], |row| {
+                    Ok((row.get(0)?, unpack(row.get(1)?)?))
+                })?;
+                let (through, stored) = found.into_iter().next().unwrap_or((OPEN, Vec::new()));
+                let here;
+                (here, rest) =
+                    rest.split_at(rest.partition_point(|posting| posting.passage <= through));
+                let mut merged: Vec<&Posting> = stored.iter().chain(here).collect();
+                merged.sort_by_key(|posting| posting.passage);
+                let mut block = Block::default();
+                merged.into_iter().for_each(|posting| block.push(posting));
+                self.save_block(term, through, &block)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn remove_postings(&self, removed: &BTreeMap<String, Vec<Posting>>) -> Result<()> {
         let sql =
             "SELECT through, block FROM postings WHERE space = $1 AND term = $2 AND through >= $3

@@ -157,7 +157,7 @@ fn the_inbox_is_learned_and_moved_aside() {
     let desk = Desk::personal(&[]);
     desk.write(
         "inbox/call.md",
-        "User: I live in Ghent.\nAssistant: I live in Oslo.\n\nRemember: nothing of mine\n",
+        "User: I live in Ghent.\nAssistant: I live in Oslo.\n\nRemember: the key is under the pot\n",
     );
     desk.write(
         "inbox/list.md",
@@ -176,13 +176,11 @@ fn the_inbox_is_learned_and_moved_aside() {
     assert_eq!((report.processed.len(), report.warnings.len()), (4, 1));
     let facts = desk.facts().join("\n");
     assert!(
-        facts.contains("Ghent") && facts.contains("fridge"),
+        facts.contains("Ghent") && facts.contains("fridge") && facts.contains("under the pot"),
         "{facts}"
     );
     assert!(
-        ["Oslo", "soot", "mine"]
-            .iter()
-            .all(|word| !facts.contains(word)),
+        ["Oslo", "soot"].iter().all(|word| !facts.contains(word)),
         "{facts}"
     );
     assert!(found(&desk.space, "soot").len() == 1 && found(&desk.space, "abbey").len() == 1);
@@ -238,4 +236,34 @@ fn no_link_is_followed() {
             .contains("symbolic link")
     );
     assert_eq!(outside.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn an_assistants_words_in_a_pasted_chat_are_not_the_users() {
+    for (user, assistant) in [
+        ("You said:\n", "ChatGPT said:\n"),
+        ("You said:\n", "Recipe Helper said:\n"),
+        ("**Me:** ", "**GPT-4o:** "),
+        ("## User\n\n", "## Claude Sonnet 4.5\n\n"),
+        ("You\n", "Gemini\n"),
+    ] {
+        let desk = Desk::personal(&[]);
+        let answer = "I live in a server.\n\nTip: I live in Oslo.\nNote: fine\n\n**Remember:** stay hydrated\nRemember: your oven is hot\n";
+        let chat = format!(
+            "{user}I live in Ghent.\n{assistant}{answer}{user}Thanks\n{assistant}{answer}\nRemember: the key is under the pot\n"
+        );
+        desk.write("inbox/chat.txt", chat);
+        desk.sync();
+        let facts = desk.facts().join("\n");
+        assert!(
+            facts.contains("Ghent") && facts.contains("under the pot"),
+            "{assistant}{facts}"
+        );
+        assert!(
+            ["server", "Oslo", "hydrated", "oven"]
+                .iter()
+                .all(|word| !facts.contains(word)),
+            "{assistant}{facts}"
+        );
+    }
 }
