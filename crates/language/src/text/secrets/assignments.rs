@@ -8,7 +8,18 @@ use super::values::{self, is_code, is_ordinary_word, is_password_like, is_refere
 use super::{is_listed, line_after, line_before, run_end, skip_blanks};
 
 /// What may close a name before its sign.
-const CLOSERS: &[&str] = &["\\\"", "\"]", "']", "\"", "'", "**", "`", "[]", "&quot;"];
+const CLOSERS: &[&str] = &[
+    "\\\"",
+    "\"]",
+    "']",
+    "\"",
+    "'",
+    "**",
+    "`",
+    "[]",
+    "&quot;",
+    " { get; set; }",
+];
 /// Longer signs come first.
 const SIGNS: &[&str] = &["=>", ":=", ":**", ":-", "?=", "<-", "=", ":", "：", "＝"];
 const AUTHORIZATION_SCHEMES: &[&str] = &[
@@ -61,6 +72,7 @@ fn assigned(text: &str, name: &Name, sign: &str, start: usize) -> Option<Range<u
     }
     let value = literals::at(text, start);
     let is_tight = sign == "=" && start == name.span.end + 1;
+    let is_constant = identifier.contains('_') && !identifier.contains(char::is_lowercase);
     let is_variable = is_tight && !identifier.contains(char::is_lowercase);
     let before = line_before(text, name.span.start, 40);
     // In settings and code, these names leave less doubt than in a sentence.
@@ -69,8 +81,15 @@ fn assigned(text: &str, name: &Name, sign: &str, start: usize) -> Option<Range<u
         "pass" | "pwd" | "pw" if is_setting && value.text.len() >= 6 => Kind::Password,
         "secret" if is_variable || value.is_quoted && !value.text.contains('-') => Kind::Credential,
         "key" if before.ends_with("PRAGMA ") => Kind::Password,
+        _ if name.kind == Kind::Credential && is_constant && value.text.len() >= 6 => {
+            Kind::Password
+        }
         _ => name.kind,
     };
+    if is_variable && text[start..].starts_with('`') {
+        // The shell runs it as a command.
+        return None;
+    }
     if !values::is_secret(kind, value.text) {
         return None;
     }
@@ -83,13 +102,14 @@ fn assigned(text: &str, name: &Name, sign: &str, start: usize) -> Option<Range<u
         false
     } else {
         let is_word = !is_password_like(value.text) && name.kind != Kind::Pin;
-        is_variable || !is_word || is_word_a_value(text, name, &value, is_tight)
+        is_variable || !is_word || is_word_a_value(text, name, &value, sign)
     };
     is_secret.then(|| value.span(text))
 }
 
 /// A plain word is a value in a file of settings, and a variable or a type in code.
-fn is_word_a_value(text: &str, name: &Name, value: &Literal, is_tight: bool) -> bool {
+fn is_word_a_value(text: &str, name: &Name, value: &Literal, sign: &str) -> bool {
+    let is_tight = sign == "=" && value.start == name.span.end + 1;
     let after = line_after(text, value.next, 40).trim_end();
     let before = line_before(text, name.span.start, 80);
     let in_call = before.matches('(').count() > before.matches(')').count();
@@ -102,7 +122,9 @@ fn is_word_a_value(text: &str, name: &Name, value: &Literal, is_tight: bool) -> 
             .any(|word| matches!(word, "let" | "const" | "var" | "val" | "pub"));
     let is_variable =
         value.text.contains('_') || value.text.chars().skip(1).any(char::is_uppercase);
-    if is_ordinary_word(value.text) || in_call || is_declared || is_variable {
+    // In code, a field is indented.
+    let is_note = sign == ":" && before.is_empty();
+    if is_ordinary_word(value.text) || in_call || is_declared || is_variable && !is_note {
         return false;
     }
     if is_tight {
@@ -166,6 +188,9 @@ fn after_space(text: &str, name: &Name) -> Option<Range<usize>> {
     let is_secret = if value.is_quoted {
         let is_keyword = !identifier.contains(char::is_lowercase)
             || matches!(last, Some("with" | "encrypted"))
+            || last == Some("the")
+                && name.kind == Kind::Password
+                && value.text.starts_with(char::is_lowercase)
             || identifier.starts_with("identified");
         (is_flag || is_setting || is_keyword) && !text[start..].starts_with(['`', '*'])
     } else {

@@ -70,7 +70,11 @@ pub(super) fn bare(text: &str, start: usize) -> Literal<'_> {
     // A quote that does not close on this line.
     let start = start + usize::from(text[start..].starts_with(['"', '\'']));
     let head = window(text, start, JUDGED_BYTES);
-    let run = &head[..run_end(head, 0, is_bare_char)];
+    let mut end = run_end(head, 0, is_bare_char);
+    if head[..end].chars().all(char::is_alphabetic) && end > 0 && head[end..].starts_with("'s") {
+        end = run_end(head, end + 1, is_bare_char);
+    }
+    let run = &head[..end];
     let run = &run[..next_field(run).unwrap_or(run.len())];
     let value = trim_punctuation(run);
     Literal {

@@ -142,12 +142,21 @@ pub(super) fn at_word(text: &str, word: Range<usize>) -> Option<Name> {
     if identifier.len() > MAX_NAME_BYTES {
         return None;
     }
-    if identifier == "PASS" && !text[word.end..].starts_with('=') {
+    if identifier == "PASS"
+        && !text[word.end..].starts_with(['=', '"'])
+        && !text[word.end..].starts_with(" =")
+    {
         // The result of a test.
         return None;
     }
+    if text[..word.start].ends_with("://") && text[word.end..].starts_with(':') {
+        // The user in a URL.
+        return None;
+    }
     let first_word = lowercase(identifier);
-    if matches!(&*first_word, "session" | "session_id") && text[word.end..].starts_with('=') {
+    if matches!(&*first_word, "session" | "session_id" | "code")
+        && text[word.end..].starts_with('=')
+    {
         let kind = Kind::MaybeKey;
         return Some(Name { span: word, kind });
     }

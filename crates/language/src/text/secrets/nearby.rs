@@ -97,7 +97,7 @@ pub(super) fn after(text: &str, name: &Name) -> Option<Range<usize>> {
             return None;
         }
         let follows_word = text[..at].ends_with(is_word_char);
-        if let Some(value) = literals::quoted(text, at).filter(|_| !follows_word) {
+        if !follows_word && let Some(value) = literals::quoted(text, at) {
             if is_secret(text, name, &gap, &value, is_assigned) {
                 return Some(value.span(text));
             }
@@ -119,7 +119,9 @@ pub(super) fn after(text: &str, name: &Name) -> Option<Range<usize>> {
             if names::is_attribute(word) && !is_type && !is_call(text, at + word.len()) {
                 return None;
             }
-            if values::is_location(value.text) && !is_code(value.text) {
+            if values::is_location(value.text) && !is_code(value.text)
+                || values::is_public_id(value.text)
+            {
                 gap.read_word(value.text);
                 at = value.next;
             } else if word.is_empty() {
@@ -262,7 +264,8 @@ fn is_secret(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned: b
             && gap.words <= 4;
     }
     if is_random(candidate) {
-        return name.kind != Kind::MaybeKey || is_linked || gap.words <= 5;
+        let is_close = is_linked || name.kind != Kind::MaybeKey || gap.words <= 5;
+        return is_close && !values::is_public_id(candidate);
     }
     if is_hex(candidate) {
         let is_weak_name = matches!(name.kind, Kind::MaybeKey | Kind::MaybePassword);
@@ -318,7 +321,11 @@ fn is_password(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned:
         let is_stated =
             gap.link == Link::Stated && !text[name.span.clone()].to_lowercase().contains("log");
         return is_strong && gap.words <= 4
-            || is_unusual && is_stated && (gap.words == 0 || value.is_quoted);
+            || is_unusual
+                && is_stated
+                && (gap.words == 0
+                    || value.is_quoted
+                    || gap.words == 1 && is_listed(COPULAS, gap.last_word));
     }
     let after = &text[value.next..];
     let ends_clause = !after.starts_with(' ') && !after.starts_with(['个', '位', '文', '자']);
@@ -330,24 +337,7 @@ fn is_password(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned:
                 && !values::is_ordinary_word(candidate)
                 && values::is_secret(name.kind, candidate)
         }
-        Link::Stated => {
-            let is_foreign_word = !text[name.span.clone()].is_ascii()
-                && candidate.is_ascii()
-                && text[name.span.clone()].starts_with(is_unspaced);
-            let before = line_before(text, name.span.start, 24);
-            let is_own = before.split(' ').any(|word| is_listed(DETERMINERS, word))
-                && is_listed(&["is", "was", "s"], gap.last_word);
-            let ends_sentence =
-                !after.starts_with(|char: char| char == ' ' || char.is_alphabetic());
-            (is_own && gap.words <= 3 || is_foreign_word && is_direct)
-                && ends_sentence
-                && candidate.len() >= 4
-                && !values::is_ordinary_word(candidate)
-                && values::is_secret(name.kind, candidate)
-                && candidate
-                    .chars()
-                    .all(|char| char.is_alphabetic() || char == '-')
-        }
+        Link::Stated => is_stated_word(text, name, gap, value),
         Link::Adjacent if value.is_quoted => {
             // `setPassword("word")` or `define("DB_PASSWORD", "word")`.
             let is_setter =
@@ -382,6 +372,27 @@ fn is_password(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned:
     }
 }
 
+/// "My password is lighthouse". In most languages such a word cannot be told from "expired" or "wrong".
+fn is_stated_word(text: &str, name: &Name, gap: &Gap, value: &Literal) -> bool {
+    let word = value.text;
+    let is_word = word.len() >= 4
+        && word
+            .chars()
+            .all(|char| char.is_ascii_alphabetic() || char == '-');
+    if !is_word || values::is_ordinary_word(word) || !values::is_secret(name.kind, word) {
+        return false;
+    }
+    let after = &text[value.next..];
+    let ends_clause = after.starts_with(" and ")
+        || !after.starts_with(|char: char| char == ' ' || char.is_alphabetic());
+    // Latin letters stand out in such a script.
+    let stands_out = text[name.span.clone()].starts_with(is_unspaced) && gap.words == 0;
+    let mut words_before = line_before(text, name.span.start, 24).split(' ');
+    let is_english = words_before.any(|word| is_listed(DETERMINERS, word))
+        && is_listed(&["is", "was", "s"], gap.last_word);
+    ends_clause && (stands_out || is_english && gap.words <= 3)
+}
+
 fn is_in_call(text: &str, value: &Literal) -> bool {
     let before = line_before(text, value.start, 80);
     before.rfind('(') > before.rfind(')')
@@ -405,11 +416,12 @@ pub(super) fn next_in_list(text: &str, kind: Kind, end: usize) -> Option<Range<u
 /// "… is the password", or "use … as the key".
 pub(super) fn before(text: &str, name: &Name) -> Option<Range<usize>> {
     let links = [
-        "is", "was", "as", "for", "ist", "als", "est", "comme", "es", "como", "é", "è", "это",
+        "is", "was", "as", "for", "into", "ist", "als", "est", "comme", "es", "como", "é", "è",
+        "это",
     ];
     let line = line_before(text, name.span.start, 200);
     let mut words = line.trim_end().rsplit(' ');
-    words
+    let link = words
         .by_ref()
         .take(4)
         .find(|word| is_listed(&links, word))?;
@@ -427,5 +439,6 @@ pub(super) fn before(text: &str, name: &Name) -> Option<Range<usize>> {
         Kind::Credential => is_random(value.text) || is_hex(value.text),
         _ => is_random(value.text),
     };
-    (is_secret && !is_attribute && !values::is_location(value.text)).then(|| value.span(text))
+    (is_secret && (!is_attribute || link == "into") && !values::is_location(value.text))
+        .then(|| value.span(text))
 }

@@ -56,7 +56,9 @@ fn in_user_info(text: &str, start: usize) -> Option<Range<usize>> {
     if (is_random(user) || is_hex(user)) && !is_password_like(password) {
         return Some(start..start + user.len());
     }
-    let port = password.split_once(['/', '?', ',']).map(|(port, _)| port);
+    let port = password
+        .split_once(['/', '?', ',', ';'])
+        .map(|(port, _)| port);
     if port.is_some_and(|port| port.parse::<u16>().is_ok() || values::is_placeholder(port)) {
         return None;
     }

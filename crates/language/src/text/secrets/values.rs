@@ -14,7 +14,7 @@ const ORDINARY_WORDS: &[&str] = &[
     "private", "public", "random", "read", "reset", "right", "rubbish", "safe", "same", "secure", "set", "short",
     "simple", "something", "stolen", "str", "string", "strong", "tbd", "temporary", "text", "there", "todo", "true",
     "undefined", "unique", "unknown", "unsafe", "unset", "valid", "value", "varchar", "weak", "what", "whatever",
-    "write", "wrong", "yes", "absent", "bogus", "common", "compulsory", "current", "due", "enough", "essential",
+    "write", "wrong", "yes", "absent", "back", "dead", "bogus", "common", "compulsory", "current", "due", "enough", "essential",
     "important", "irrelevant", "present", "ready", "stale", "static", "yours", "erforderlich", "falsch", "vergessen",
     "obligatoire", "requis", "obligatoria", "obligatorio", "requerida", "incorrecta", "obbligatoria", "verplicht",
 ];
@@ -41,6 +41,24 @@ const TECHNICAL_TERMS: &[&str] = &[
 const SHORT_WORDS: &[&str] = &[
     "by", "cfg", "cmd", "ctx", "db", "dns", "html", "http", "https", "id", "in", "is", "jwt", "msg", "of", "on", "or",
     "pkcs", "pwd", "sql", "src", "ssh", "ssl", "str", "tcp", "tls", "to", "xml",
+];
+
+/// Templates, format strings, references to a store of secrets, and rules of validation.
+#[rustfmt::skip]
+const PLACEHOLDER_STARTS: &[&str] = &[
+    "$(", "{{", "#{", "%s", "%(", "<%", "<|", "$env:", "vault:", "required|", "json:",
+];
+
+#[rustfmt::skip]
+const PLACEHOLDER_PARTS: &[&str] = &[
+    "${", "your_", "your-", "_here", "-here", "xxxx", "****", "...", "…", "placeholder", "redacted", "changeme",
+];
+
+/// How ids and fingerprints start that are as random as a key.
+#[rustfmt::skip]
+const ID_PREFIXES: &[&str] = &[
+    "SHA256:", "acct_", "call_", "ch_", "cus_", "evt_", "msg_", "org_", "pi_", "pk_", "req_", "resp_", "run_",
+    "sha256-", "sha512-", "sub_", "toolu_", "user_",
 ];
 
 /// Whether a literal that is given as the value of such a name is a secret.
@@ -86,33 +104,6 @@ pub(super) fn is_secret(kind: Kind, value: &str) -> bool {
 /// Whether a value only stands for a secret: a mask, a variable or a blank to fill in.
 pub(super) fn is_placeholder(value: &str) -> bool {
     let lowercase = value.to_ascii_lowercase();
-    let starts = [
-        "${",
-        "$(",
-        "{{",
-        "#{",
-        "%s",
-        "%(",
-        "<%",
-        "<|",
-        "$env:",
-        "[redacted",
-        "!vault",
-        "!ref",
-        "!secret",
-    ];
-    let hints = [
-        "your_",
-        "your-",
-        "_here",
-        "-here",
-        "xxxx",
-        "****",
-        "...",
-        "…",
-        "placeholder",
-        "redacted",
-    ];
     let brackets = [('<', '>'), ('{', '}'), ('%', '%'), ('[', ']')];
     let is_variable = |name: &str| {
         let is_constant = name
@@ -126,11 +117,15 @@ pub(super) fn is_placeholder(value: &str) -> bool {
                 && (is_constant || is_wordy(name))
     };
     value.contains(MASK)
-        || value.starts_with("required|")
-        || value.contains("${")
-        || starts.iter().any(|start| lowercase.starts_with(start))
-        || hints.iter().any(|hint| lowercase.contains(hint))
-        || value.strip_prefix(['$', ':', '@']).is_some_and(is_variable)
+        || PLACEHOLDER_STARTS
+            .iter()
+            .any(|start| lowercase.starts_with(start))
+        || PLACEHOLDER_PARTS
+            .iter()
+            .any(|hint| lowercase.contains(hint))
+        || value
+            .strip_prefix(['$', ':', '@', '!', '*'])
+            .is_some_and(is_variable)
         || brackets
             .iter()
             .any(|&(open, close)| value.starts_with(open) && value.ends_with(close))
@@ -167,7 +162,7 @@ pub(super) fn is_location(value: &str) -> bool {
                 .take(3)
                 .any(|part| part.len() > 2 && is_identifier(part))
     };
-    value.contains("://") || has_extension || is_path && !is_base64()
+    value.contains("://") || has_extension || is_path && !is_base64() && !value.contains('+')
 }
 
 /// A string that a machine drew at random, other than a hexadecimal one.
@@ -189,6 +184,10 @@ pub(super) fn is_random(value: &str) -> bool {
             } else {
                 0.5
             }
+}
+
+pub(super) fn is_public_id(value: &str) -> bool {
+    ID_PREFIXES.iter().any(|prefix| value.starts_with(prefix))
 }
 
 /// A long hexadecimal number or a UUID. Keys look like this, and so do commits, checksums and ids.
@@ -284,7 +283,11 @@ pub(super) fn is_code(value: &str) -> bool {
     let is_member = path.contains("::")
         || path.contains(['.', ':']) && !path.starts_with(char::is_numeric) && is_wordy(path);
     match rest.chars().next() {
-        None => is_member,
+        None => {
+            // "John.Doe1985" is no field of an object.
+            let digits = path.len() - path.trim_end_matches(char::is_numeric).len();
+            is_member && (digits < 2 || path.contains(['_', ':']))
+        }
         Some('(' | '[' | '<' | '{') => {
             let closer = rest.rfind([')', ']', '>', '}']);
             let is_closed =
@@ -320,13 +323,13 @@ pub(super) fn is_reference(value: &str) -> bool {
         && names::parts(value).nth(1).is_some()
         && is_wordy(value);
     (is_type || is_identifier(value))
-        && (is_constant || names::occurs_in(value) && !is_run_together(value))
+        && (is_constant || names::occurs_in(value) && !is_bad_secret(value))
 }
 
-/// Such as "mysupersecret", which is a bad secret and not a name.
-fn is_run_together(value: &str) -> bool {
+/// Such as "mysupersecret" or "my-own-secret-key", which are bad secrets and not names.
+fn is_bad_secret(value: &str) -> bool {
     let is_one_part = names::parts(value).nth(1).is_none();
-    is_one_part && value.len() > 10 && value.is_ascii() && value.ends_with("secret")
+    is_one_part && value.is_ascii() && value.ends_with("secret") || value.matches('-').count() >= 3
 }
 
 /// A label or a sentence, as in a file of translations.
