@@ -193,6 +193,22 @@ fn a_full_disk_is_named_and_loses_nothing() {
 }
 
 #[test]
+fn memories_are_recalled_on_a_full_disk() {
+    let (user, file) = user_with_file();
+    let mut disk = SmallDisk::at(file.parent().unwrap());
+    disk.run(&user, &["remember", KEPT]).unwrap();
+    for free in [0, 16, 40] {
+        disk.leave(Some(free));
+        for read in ["recall", "context"] {
+            assert_says(
+                &disk.run(&user, &[read, "Where is the spare key?"]).unwrap(),
+                KEPT,
+            );
+        }
+    }
+}
+
+#[test]
 fn a_read_only_folder_is_named_and_loses_nothing() {
     let (user, file) = user_with_file();
     user.text(&["remember", KEPT]);

@@ -58,7 +58,21 @@ impl Sqlite {
         Ok(connection)
     }
 
+    /// On a full disk SQLite cannot make the file that indexes its log. A reader can keep that index in memory.
+    fn take_reader(&self) -> Result<Connection> {
+        self.take_connection(self.lock_timeout).or_else(|error| {
+            if error.code != ErrorCode::Io {
+                return Err(error);
+            }
+            self.connect_read_only().map_err(|_| error)
+        })
+    }
+
+    /// A connection that cannot write is closed, so that writing works again as soon as there is room.
     fn return_connection(&self, connection: Connection) {
+        if connection.is_readonly(rusqlite::MAIN_DB).unwrap_or(true) {
+            return;
+        }
         let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         if connection.is_autocommit() && idle.len() < IDLE_CONNECTIONS {
             idle.push(connection);

@@ -140,7 +140,29 @@ impl Sqlite {
 
     pub(super) fn connect(&self, lock_timeout: Duration) -> rusqlite::Result<Connection> {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(&self.path, flags)?;
+        self.configure(
+            Connection::open_with_flags(&self.path, flags)?,
+            lock_timeout,
+        )
+    }
+
+    /// A connection that writes to no file, not even to the index of the log.
+    pub(super) fn connect_read_only(&self) -> rusqlite::Result<Connection> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
+            | OpenFlags::SQLITE_OPEN_URI
+            | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let bytes = self.path.as_os_str().as_encoded_bytes();
+        let escaped: String = bytes.iter().map(|byte| format!("%{byte:02X}")).collect();
+        let connection =
+            Connection::open_with_flags(format!("file:{escaped}?readonly_shm=1"), flags)?;
+        self.configure(connection, self.lock_timeout)
+    }
+
+    fn configure(
+        &self,
+        connection: Connection,
+        lock_timeout: Duration,
+    ) -> rusqlite::Result<Connection> {
         connection.busy_timeout(lock_timeout)?;
         if let Some(key) = &self.key {
             // SQLCipher would print its complaints. In this form it takes the key as it is, without stretching it.
@@ -219,9 +241,11 @@ impl Sqlite {
     fn header(&self) -> Result<(i64, i64, i64)> {
         let sql = "SELECT application_id, user_version, (SELECT COUNT(*) FROM sqlite_schema)
                    FROM pragma_application_id, pragma_user_version";
-        self.with_connection(self.lock_timeout, |connection| {
-            connection.query_row(sql, [], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))
-        })
+        let connection = self.take_reader()?;
+        let header =
+            connection.query_row(sql, [], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)));
+        self.return_connection(connection);
+        header.map_err(|cause| self.error(cause))
     }
 
     /// Without its key a store looks like noise, and only its length tells it from another program's file.

@@ -24,7 +24,7 @@ impl<'a> SqliteTransaction<'a> {
     pub fn read(store: &'a Sqlite) -> Result<Self> {
         let transaction = Self {
             store,
-            connection: Some(store.take_connection(store.lock_timeout)?),
+            connection: Some(store.take_reader()?),
             _lock: None,
         };
         transaction.execute("BEGIN", &[])?;
