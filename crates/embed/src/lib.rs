@@ -2,6 +2,8 @@
 #![warn(missing_docs)]
 
 mod embedder;
+pub mod features;
+pub mod head;
 #[doc(hidden)]
 pub mod http;
 mod local;

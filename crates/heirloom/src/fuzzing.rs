@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use heirloom_language::reader::{self, Reader, Said};
 use heirloom_language::rules::{self, Utterance};
 use heirloom_language::text;
 
@@ -100,11 +101,17 @@ pub fn rules(input: &str) {
             speaker: Some("Ines"),
             time: Time::from_unix_micros(moment),
         };
+        let said = Said {
+            utterance,
+            previous: Some(input),
+        };
         statements.extend(
-            rules::extract(&utterance)
-                .into_iter()
-                .chain([rules::interpret(&utterance)]),
+            Reader::WORDS
+                .find_facts(&[said])
+                .expect("it runs no model")
+                .concat(),
         );
+        statements.push(reader::interpret(&utterance));
     }
     for statement in &statements {
         assert!(

@@ -65,8 +65,10 @@ pub use graph::{
 };
 pub use heirloom_embed::{
     DEFAULT_MODEL, DownloadProgress, EmbedError, Embedder, Embedding, GeminiEmbedder,
-    LocalEmbedder, LocalOptions, OpenAiEmbedder, Precision, Purpose, ServiceOptions, Token,
+    LocalEmbedder, LocalOptions, MULTILINGUAL_MODEL, OpenAiEmbedder, Precision, Purpose,
+    ServiceOptions, Token,
 };
+pub use heirloom_language::reader::{Scope, Topics};
 pub use import::{DateOrder, ImportOptions, transcript};
 pub use llm::OpenAiChat;
 pub use model::{

@@ -34,7 +34,7 @@ pub trait Operation: 'static {
 
 /// Whether facts can be found in text of this language without an extractor.
 pub fn has_language_rules(text: &str) -> bool {
-    heirloom_language::rules::language_has_rules(text)
+    heirloom_language::reader::is_english(text)
 }
 
 /// Is shown each operation in turn.

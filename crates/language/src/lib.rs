@@ -6,6 +6,7 @@ mod category;
 pub mod dialogue;
 pub mod names;
 pub mod query_cues;
+pub mod reader;
 pub mod rules;
 pub mod text;
 mod time;

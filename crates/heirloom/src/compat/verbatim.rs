@@ -7,12 +7,12 @@ use serde_json::{Map, Value, json};
 use crate::facts::interpret;
 use crate::model::{Analysis, Ruling};
 use crate::space::intake;
-use crate::space::intake::RULES;
+use crate::space::intake::built_in_finder;
 use crate::store::{CLOSED, SpaceDb};
 use crate::{EdgeChange, Id, Kind, Memory, Origin, Result, Space};
 
 /// They count as having read it: the rules of every version to come, and whoever else derives facts.
-const READERS: [(&str, u32); 2] = [(RULES.name, u32::MAX), (CLOSED, 1)];
+const READERS: [(&str, u32); 2] = [(built_in_finder(0).name, u32::MAX), (CLOSED, 1)];
 
 pub(super) struct Verbatim {
     pub memory: Memory,
@@ -35,6 +35,9 @@ impl Verbatim {
                 confidence,
                 emotion,
                 enduring,
+                topics,
+                scope,
+                sensitive,
                 ..
             } = interpret(&memory);
             statement = Statement {
@@ -43,6 +46,9 @@ impl Verbatim {
                 confidence,
                 emotion,
                 enduring,
+                topics,
+                scope,
+                sensitive,
                 ..statement
             };
         }

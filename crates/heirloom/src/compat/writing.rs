@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::space::intake::{PROPOSALS, RULES};
+use crate::space::intake::{PROPOSALS, READING};
 use crate::space::{Batch, intake};
 use crate::store::{Any, SpaceDb, Tie};
 use crate::{Id, Kind, Memory, Message, Result, Space, Worked};
@@ -31,7 +31,7 @@ pub(super) fn says_something(space: &Space, message: &Message) -> Result<bool> {
 
 /// Does or awaits the rules' reading of these memories, and their embedding. They are stored, so this cannot fail.
 pub(super) fn make_findable(space: &Space, ids: &[Id]) {
-    work_until_done(space, ids, RULES.queue.kind, TIMEOUT, || {
+    work_until_done(space, ids, READING.kind, TIMEOUT, || {
         let mut worked = Worked::default();
         space.extract_batch(BATCH, &mut worked)?;
         space.embed_batch(BATCH, &mut worked)?;

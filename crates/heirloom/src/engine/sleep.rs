@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::store::SpaceDb;
-use crate::{Error, ErrorCode, Learned, Result, Space};
+use crate::{Error, ErrorCode, Learned, Result, Space, Worked};
 
 /// Until then, going back to the model before costs nothing.
 const UNUSED_MODEL_SECONDS: i64 = 30 * 24 * 60 * 60;
@@ -19,7 +19,7 @@ const EXPIRED_THROUGH: &str = "expiries reported through";
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Sleep {
-    /// Changes nothing, and says what the language rules would make of the next 2,000 messages.
+    /// Changes nothing, and says what the reader would make of the next 2,000 messages.
     pub dry_run: bool,
 }
 
@@ -49,7 +49,13 @@ impl Space {
         if request.dry_run {
             return self.rehearse_sleep();
         }
-        self.change(|db| self.drop_unserved_llm_jobs(db))?;
+        self.change(|db| {
+            if !self.reader().has_model() {
+                // Whoever has a model next reads these facts again, and compares them then.
+                db.drop_unread(crate::facts::COMPARISON)?;
+            }
+            self.drop_unserved_llm_jobs(db)
+        })?;
         let worked = self.work_off()?;
         let mut linked = worked.linked;
         while let Some(links) = self.change(|db| crate::graph::link(db, crate::limits::PAGE))? {
@@ -74,13 +80,16 @@ impl Space {
         })
     }
 
-    /// Does the work that needs no model, and rolls it back.
+    /// Files what the reader finds, and rolls it back.
     fn rehearse_sleep(&self) -> Result<Slept> {
+        self.change(|db| self.queue_extraction(db))?;
+        let read = self.read_next(REHEARSED_JOBS)?;
         let mut slept = None;
         let rolled_back = self.change(|db| {
-            db.queue_unread(crate::space::intake::RULES)?;
             let pending_jobs = self.pending_jobs(db)?;
-            let (_, mut facts) = self.extract(db, REHEARSED_JOBS)?;
+            let mut worked = Worked::default();
+            self.file_batch(db, read, &mut worked)?;
+            let mut facts = worked.facts;
             facts += self.promote(db)?;
             // Linking takes one step for new names, and one for new facts.
             let linked = (0..2)

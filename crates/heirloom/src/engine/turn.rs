@@ -7,8 +7,6 @@ use crate::{Category, Filter, Id, Memory, Message, Origin, Result, Space, Time, 
 
 /// The tag of a fact that is an accepted proposal, and the key of its metadata that names the proposal.
 pub(super) const PROPOSAL_TAG: &str = "accepted-proposal";
-/// A turn's own messages and a little of any backlog.
-const EXTRACTED_IN_PASSING: usize = 32;
 /// How many positions one call of `stored_after` looks at.
 const FEED_SPAN: i64 = 500;
 
@@ -35,19 +33,19 @@ pub struct Feed {
 }
 
 impl Space {
-    /// Records a turn's messages and finds their facts, in one transaction. Returns the messages as they are stored.
+    /// Records a turn's messages and then finds their facts. Returns the messages as they are stored.
     ///
     /// Doing it again adds nothing. Unlike [`Space::record`], it keeps both of two texts that have one id.
     pub fn record_turn(&self, messages: &[Message]) -> Result<Vec<Memory>> {
-        self.write(|db| {
+        let stored = self.write(|db| {
             let mut ids = Vec::new();
             for message in messages {
                 ids.extend(self.store_under_free_id(db, message)?);
             }
-            self.extract(db, EXTRACTED_IN_PASSING)?;
-            let stored = db.items_with_ids(&ids)?;
-            Ok(stored.into_iter().map(|item| item.memory).collect())
-        })
+            db.items_with_ids(&ids)
+        })?;
+        self.extract_now(&stored.iter().map(|item| item.num).collect::<Vec<_>>())?;
+        Ok(stored.into_iter().map(|item| item.memory).collect())
     }
 
     /// Hosts number turns, not messages, and a user can add to a turn that is under way.

@@ -19,6 +19,7 @@ const WORKERS: &[Worker] = &[
     Space::extract_batch,
     Space::promote_batch,
     Space::embed_batch,
+    Space::compare_batch,
     Space::link_batch,
 ];
 /// Those that may take seconds for one job.

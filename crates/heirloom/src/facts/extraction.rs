@@ -1,18 +1,16 @@
-//! The job that finds facts in the user's messages.
+//! Stores the facts that were found in messages, and withdraws those that a better reader does not find.
 
 use std::collections::{HashMap, HashSet};
 
 use heirloom_language::rules::{self, Statement};
+use heirloom_language::text;
 
-use super::promotion::promotion;
-use super::{Stated, interpret};
-use crate::space::intake::RULES;
-use crate::space::{Batch, Step};
+use super::{Stated, settle};
 use crate::store::{CLOSED, Item, SpaceDb, Tie};
-use crate::{Id, Kind, Learned, Memory, Origin, Result, Space, Worked};
+use crate::{Action, Id, Learned, Memory, Origin, Result, Space};
 
 /// More than this from one message is a pasted document, not news.
-const FACTS_PER_MESSAGE: usize = 32;
+const FACTS_PER_MESSAGE: usize = 20;
 const FACT_CHARACTERS: usize = 1_000;
 
 /// What was found in one message.
@@ -20,136 +18,113 @@ pub(super) struct Finding {
     pub source: Item,
     pub origin: Origin,
     pub statements: Vec<Statement>,
+    /// These are all its facts, so others that an earlier reader found in it were mistakes.
+    pub is_complete: bool,
+}
+
+/// What some findings do to the stored facts.
+#[derive(Default)]
+struct Changes {
+    new: Vec<(Memory, Statement)>,
+    found_again: Vec<(Statement, Item)>,
+    not_found: Vec<Item>,
 }
 
 impl Space {
-    pub(crate) fn extract_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
-        let now = self.now();
-        if !self.read(|db| Ok(db.has_due_jobs(RULES.queue, now)? || db.has_unread(RULES)?))? {
-            return Ok(Step::Stop);
-        }
-        // The rules are quick, so one transaction takes the jobs and does them, and a crash leaves no lease.
-        let (done, learned) = self.store().write_within(batch.lock_timeout, |db| {
-            self.extract(db.locked_space(self.name())?, batch.jobs)
-        })?;
-        worked.done += done as u64;
-        worked.facts += learned;
-        Ok(if done < batch.jobs {
-            Step::Stop
-        } else {
-            Step::Again
-        })
-    }
-
-    /// Does up to `limit` jobs, and says how many and to what effect.
-    pub(crate) fn extract(&self, db: SpaceDb<'_>, limit: usize) -> Result<(usize, Learned)> {
-        db.queue_unread(RULES)?;
-        let nums = db.finish_jobs(
-            RULES.queue,
-            &db.next_to_read(RULES.queue, self.now(), limit)?,
-        )?;
-        let (facts, messages): (Vec<_>, Vec<_>) = db
-            .items(&nums)?
-            .into_iter()
-            .partition(|item| item.memory.kind == Kind::Fact);
-        db.mark_read(&nums, RULES.name, RULES.version)?;
-        let told = facts.into_iter().filter(|item| {
-            item.memory
-                .fact
-                .as_ref()
-                .is_none_or(|fact| fact.source().is_none())
-        });
-        self.restate(
-            db,
-            told.map(|item| (interpret(&item.memory), item)).collect(),
-        )?;
-        Ok((
-            nums.len(),
-            self.derive(db, messages.into_iter().map(find).collect())?,
-        ))
-    }
-
     /// Stores what was found. Whoever found it, it passes the same checks here.
     pub(super) fn derive(&self, db: SpaceDb<'_>, mut findings: Vec<Finding>) -> Result<Learned> {
-        findings.retain(|finding| !finding.statements.is_empty());
+        findings.retain(|finding| finding.is_complete || !finding.statements.is_empty());
         if findings.is_empty() {
             return Ok(Learned::default());
         }
-        let read = db.extractions_of(
-            &findings
-                .iter()
-                .map(|finding| finding.source.num)
-                .collect::<Vec<_>>(),
-        )?;
+        let nums: Vec<i64> = findings.iter().map(|finding| finding.source.num).collect();
+        let read = db.extractions_of(&nums)?;
         findings.retain(|finding| {
             !read
                 .get(&finding.source.num)
                 .is_some_and(|by| by.contains_key(CLOSED))
         });
+
+        let sources: Vec<Id> = findings
+            .iter()
+            .map(|finding| finding.source.memory.id)
+            .collect();
         let mut known = HashMap::<Option<Id>, Vec<Item>>::new();
-        for item in db.items_tied_to(
-            Tie::Source,
-            &findings
-                .iter()
-                .map(|found| found.source.memory.id)
-                .collect::<Vec<_>>(),
-        )? {
-            known
-                .entry(item.memory.fact.as_ref().and_then(|fact| fact.source()))
-                .or_default()
-                .push(item);
+        for item in db.items_tied_to(Tie::Source, &sources)? {
+            let source = item.memory.fact.as_ref().and_then(|fact| fact.source());
+            known.entry(source).or_default().push(item);
         }
-        let (mut fresh, mut again) = (Vec::new(), Vec::new());
-        for Finding {
-            source,
-            origin,
-            statements,
-        } in findings
-        {
-            let known = known.remove(&Some(source.memory.id)).unwrap_or_default();
-            let (mut texts, mut ordinal) = (HashSet::new(), known.len());
-            let sound = statements
-                .into_iter()
-                .filter(|found| is_sound(&found.text) && texts.insert(found.text.clone()));
-            for statement in sound.take(FACTS_PER_MESSAGE) {
-                let overlaps = |old: &&Item| {
-                    old.memory.as_said().contains(&statement.text)
-                        || statement.text.contains(old.memory.as_said())
-                };
-                match known.iter().find(overlaps) {
-                    Some(old)
-                        if origin == Origin::Extracted
-                            && old.memory.as_said() == statement.text =>
-                    {
-                        again.push((statement, old.clone()))
-                    }
-                    Some(_) => {}
-                    None => {
-                        let id = free_id(db, source.memory.id, &mut ordinal)?;
-                        fresh.push((
-                            self.derived(id, &source.memory, &statement, origin),
-                            statement,
-                        ));
-                    }
-                }
-            }
+        let mut changes = Changes::default();
+        for finding in findings {
+            let known = known
+                .remove(&Some(finding.source.memory.id))
+                .unwrap_or_default();
+            self.compare_with_known(db, finding, known, &mut changes)?;
         }
-        self.restate(db, again)?;
+
+        self.set_withdrawn(db, changes.not_found, true)?;
+        let found_again = changes.found_again.iter().map(|(_, item)| item.clone());
+        self.set_withdrawn(db, found_again.collect(), false)?;
+        self.restate(db, changes.found_again)?;
         let is_promoted = |memory: &Memory| {
             memory
                 .fact
                 .as_ref()
                 .is_some_and(|fact| fact.origin == Origin::Promoted)
         };
-        let promoted = fresh
+        let promoted = changes
+            .new
             .iter()
             .filter(|(memory, _)| is_promoted(memory))
             .count() as u64;
+        let extracted = changes.new.len() as u64 - promoted;
         Ok(Learned {
-            extracted: fresh.len() as u64 - promoted,
+            extracted,
             promoted,
-            ..self.insert_facts(db, fresh)?
+            ..self.insert_facts(db, changes.new)?
         })
+    }
+
+    fn compare_with_known(
+        &self,
+        db: SpaceDb<'_>,
+        finding: Finding,
+        mut known: Vec<Item>,
+        changes: &mut Changes,
+    ) -> Result<()> {
+        let Finding {
+            source,
+            origin,
+            mut statements,
+            is_complete,
+        } = finding;
+        let mut ordinal = known.len();
+        let mut texts = HashSet::new();
+        statements.retain(|found| is_sound(&found.text) && texts.insert(found.text.clone()));
+        statements.truncate(FACTS_PER_MESSAGE);
+        if is_complete {
+            let is_mistake = |old: &mut Item| {
+                is_only_derived(&old.memory) && !texts.contains(old.memory.as_said())
+            };
+            changes.not_found.extend(known.extract_if(.., is_mistake));
+        }
+        for statement in statements {
+            let same = known
+                .iter()
+                .find(|old| old.memory.as_said() == statement.text);
+            if let Some(old) = same {
+                if is_complete {
+                    changes.found_again.push((statement, old.clone()));
+                }
+            } else if !known.iter().any(|old| overlaps(&old.memory, &statement)) {
+                let id = free_id(db, source.memory.id, &mut ordinal)?;
+                changes.new.push((
+                    self.derived(id, &source.memory, &statement, origin),
+                    statement,
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn derived(&self, id: Id, source: &Memory, statement: &Statement, origin: Origin) -> Memory {
@@ -165,8 +140,31 @@ impl Space {
         memory
     }
 
-    /// Gives stored facts the analysis of today's rules. The user's rulings stay.
-    fn restate(&self, db: SpaceDb<'_>, facts: Vec<(Statement, Item)>) -> Result<()> {
+    /// Hides facts as mistakes, or shows them again. Their messages are not affected.
+    fn set_withdrawn(&self, db: SpaceDb<'_>, mut facts: Vec<Item>, withdrawn: bool) -> Result<()> {
+        facts.retain(|fact| fact.memory.is_withdrawn() != withdrawn);
+        for fact in &mut facts {
+            fact.memory.forgotten_at = withdrawn.then(|| self.now());
+            self.note(
+                &mut fact.memory,
+                if withdrawn {
+                    Action::Withdrawn
+                } else {
+                    Action::Reinstated
+                },
+            );
+            db.update_item(fact)?;
+        }
+        let ids: Vec<Id> = facts.iter().map(|fact| fact.memory.id).collect();
+        settle(db, &ids).map(drop)
+    }
+
+    /// Files stored facts again, with new statements. The user's rulings stay.
+    pub(super) fn restate(
+        &self,
+        db: SpaceDb<'_>,
+        facts: Vec<(Statement, Item)>,
+    ) -> Result<Learned> {
         let mut stated = Vec::new();
         for (statement, item) in facts {
             // Filing other facts may have changed it since it was read.
@@ -176,35 +174,50 @@ impl Space {
             let analysis = db.analyses(&[item.memory.id])?.remove(&item.memory.id);
             item.memory.describe(&statement);
             db.update_item(&item)?;
+            let rulings = analysis
+                .map(|(_, analysis)| analysis.rulings)
+                .unwrap_or_default();
             stated.push(Stated {
                 item,
                 statement,
-                rulings: analysis
-                    .map(|(_, analysis)| analysis.rulings)
-                    .unwrap_or_default(),
+                rulings,
             });
         }
-        self.file_facts(db, stated).map(drop)
+        self.queue_comparison(db, stated.iter().map(|fact| &fact.item))?;
+        self.file_facts(db, stated)
     }
 }
 
-fn find(source: Item) -> Finding {
-    match rules::extract(&source.memory.utterance()) {
-        statements if statements.is_empty() => promotion(source),
-        statements => Finding {
-            source,
-            origin: Origin::Extracted,
-            statements,
-        },
-    }
+/// Whether only a reader vouches for a fact. One that the user has pinned, forgotten, restored or ruled on stays.
+fn is_only_derived(memory: &Memory) -> bool {
+    let is_found = memory
+        .fact
+        .as_ref()
+        .is_some_and(|fact| matches!(fact.origin, Origin::Extracted | Origin::Promoted));
+    let is_automatic = |action| {
+        matches!(
+            action,
+            Action::Withdrawn | Action::Reinstated | Action::Judged
+        )
+    };
+    let is_untouched = memory.events.iter().all(|event| is_automatic(event.action));
+    is_found
+        && is_untouched
+        && !memory.pinned
+        && (memory.forgotten_at.is_none() || memory.is_withdrawn())
 }
 
-pub(super) fn find_or_take_whole(source: Item) -> Finding {
-    let mut finding = find(source);
-    if finding.statements.is_empty() {
-        finding.statements.push(interpret(&finding.source.memory));
-    }
-    finding
+/// Whether one of two wordings of a message's sentence holds all the words of the other.
+fn overlaps(old: &Memory, new: &Statement) -> bool {
+    let terms = |text: &str| {
+        text::terms(text)
+            .into_iter()
+            .map(|term| term.text)
+            .collect::<HashSet<_>>()
+    };
+    let (old_terms, new_terms) = (terms(old.as_said()), terms(&new.text));
+    let is_nested = old_terms.is_subset(&new_terms) || new_terms.is_subset(&old_terms);
+    is_nested && !old_terms.is_empty() && !old.is_withdrawn()
 }
 
 pub(super) fn is_sound(text: &str) -> bool {

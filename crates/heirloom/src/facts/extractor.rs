@@ -1,5 +1,6 @@
 //! The job that runs a caller's own way of finding facts.
 
+use heirloom_language::reader;
 use heirloom_language::rules::{self, Relation, Statement, Utterance};
 use heirloom_language::text::{mask_secrets, wrapper};
 
@@ -79,6 +80,7 @@ impl Space {
                     findings.extend(source.map(|source| Finding {
                         source,
                         origin: Origin::Proposed,
+                        is_complete: false,
                         statements,
                     }));
                 }
@@ -87,7 +89,7 @@ impl Space {
                     db.fail_jobs(PROPOSALS, &[num], &cause, self.now())?;
                     worked.fail(
                         1,
-                        format!("only the language rules have read some messages so far: {cause}"),
+                        format!("only the built-in reader has read some messages so far: {cause}"),
                     );
                 }
             }
@@ -120,7 +122,7 @@ fn propose(extractor: &dyn Extractor, message: &Memory) -> Result<Vec<Statement>
 fn to_statement(proposal: Proposal, source: &Memory) -> Statement {
     let clean = |text: &str| mask_secrets(wrapper::strip_uncaptured(text).trim()).into_owned();
     let share = |value: Option<f32>| value.filter(|value| (0.0..=1.0).contains(value));
-    let mut statement = rules::interpret(&Utterance {
+    let mut statement = reader::interpret(&Utterance {
         text: &clean(&proposal.text),
         ..source.utterance()
     });

@@ -2,14 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
+use heirloom_language::reader::Reader;
 use heirloom_language::rules::Statement;
 
 use super::entry::{Entries, keys};
 use super::ledger::Ledger;
 use crate::model::{Analysis, Ruling};
-use crate::space::intake::RULES;
+use crate::space::intake::built_in_finder;
 use crate::store::{CLOSED, Item, Position, SpaceDb, Tie};
-use crate::{Action, Id, Learned, Memory, Result, Space, Status};
+use crate::{Action, Id, Learned, Memory, Origin, Result, Space, Status};
 
 /// A stored item of kind fact, with what it says.
 pub(crate) struct Stated {
@@ -30,11 +31,20 @@ impl Space {
         }
         let (memories, statements): (Vec<_>, Vec<_>) = facts.into_iter().unzip();
         let items = self.insert_unread(db, memories)?;
-        db.mark_read(
-            &items.iter().map(|item| item.num).collect::<Vec<_>>(),
-            RULES.name,
-            RULES.version,
-        )?;
+        // What a message's reader did not find has been read by its words only, since no model runs in a transaction.
+        let is_extracted = |item: &&Item| {
+            item.memory
+                .fact
+                .as_ref()
+                .is_some_and(|fact| fact.origin == Origin::Extracted)
+        };
+        let (extracted, others): (Vec<&Item>, Vec<&Item>) = items.iter().partition(is_extracted);
+        for (items, reader) in [(extracted, self.reader()), (others, Reader::WORDS)] {
+            let finder = built_in_finder(reader.version());
+            let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
+            db.mark_read(&nums, finder.name, finder.version)?;
+        }
+        self.queue_comparison(db, items.iter())?;
         self.queue_extraction(db)?;
         let stated = items
             .into_iter()
@@ -78,6 +88,7 @@ impl Space {
         {
             untie(db, item, &mut ledger)?;
             db.save_profile_fact(item)?;
+            db.save_fact_topics(item)?;
             let place = source_of(item)
                 .and_then(|source| places.get(&source).copied())
                 .unwrap_or(item.num);
@@ -126,6 +137,7 @@ pub(crate) fn unfile_facts(db: SpaceDb<'_>, erased: &[Item]) -> Result<()> {
     let nums: Vec<i64> = erased.iter().map(|item| item.num).collect();
     db.delete_extractions(&nums)?;
     db.delete_profile_facts(&nums)?;
+    db.delete_fact_topics(&nums)?;
     crate::graph::unfile(db, &nums)?;
     let facts: Vec<_> = erased
         .iter()
@@ -180,7 +192,12 @@ fn drop_mentions(db: SpaceDb<'_>, ids: &[Id], erased: &HashSet<Id>) -> Result<()
             .retain(|(other, _)| !erased.contains(other));
         if next.analysis != entry.analysis {
             db.update_analysis(next.id(), &next.analysis)?;
-            if next.analysis.rulings.is_empty() {
+            if next
+                .analysis
+                .rulings
+                .iter()
+                .all(|(_, ruling)| ruling.is_learned())
+            {
                 next.item
                     .memory
                     .events

@@ -5,6 +5,7 @@
 //! order of arrival does not matter, and undoing, forgetting and erasing only have to work that out again.
 
 pub(crate) mod about;
+mod comparison;
 mod entry;
 mod extraction;
 mod extractor;
@@ -12,12 +13,14 @@ mod filing;
 mod history;
 mod ledger;
 mod promotion;
+mod reading;
 mod relate;
 mod relations;
 mod remember;
 mod review;
 mod verdicts;
 
+pub(crate) use comparison::COMPARISON;
 pub(crate) use entry::{Entries, Entry};
 pub(crate) use filing::{Stated, unfile_facts};
 pub use history::{Effect, EffectKind, History, Version};

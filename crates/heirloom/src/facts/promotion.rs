@@ -1,4 +1,4 @@
-//! Making a fact of a whole message in which the rules found none.
+//! Making a fact of a whole message in which the reader found none.
 
 use heirloom_language::{rules, text};
 
@@ -13,7 +13,7 @@ const IMPORTANT: f64 = 0.8;
 const OFTEN_RECALLED: u32 = 5;
 /// A longer message is not one statement.
 const LONGEST_CHARACTERS: usize = 300;
-/// With fewer terms, a cue points at something that the message does not name: "I love it".
+/// With fewer terms, a cue points at something that the message does not name: "remember that".
 const LEAST_TERMS_WITH_CUE: usize = 4;
 /// A cue further in than this is in passing.
 const OPENING_CHARACTERS: usize = 24;
@@ -36,6 +36,7 @@ pub(super) fn promotion(source: Item) -> Finding {
         source,
         origin: Origin::Promoted,
         statements: statement.into_iter().collect(),
+        is_complete: false,
     }
 }
 

@@ -2,14 +2,15 @@
 //! and not as the language rules would guess.
 
 use heirloom_language::names;
-use heirloom_language::rules::{self, Relation, Statement, Verdict};
+use heirloom_language::reader;
+use heirloom_language::rules::{Relation, Statement, Verdict};
 
 use super::Entry;
 use crate::{EdgeChange, Memory};
 
 /// Reads a fact's whole text as one statement.
 pub(crate) fn interpret(memory: &Memory) -> Statement {
-    statement(memory).unwrap_or_else(|| rules::interpret(&memory.utterance()))
+    statement(memory).unwrap_or_else(|| reader::interpret(&memory.utterance()))
 }
 
 /// The statement of a fact that was told as a relation.
@@ -28,7 +29,7 @@ fn statement(memory: &Memory) -> Option<Statement> {
         single_valued: change == EdgeChange::Replace,
     };
     // With the claims of its words, a later message can change it like any other fact.
-    let read = rules::interpret(&memory.utterance());
+    let read = reader::interpret(&memory.utterance());
     let Statement {
         category,
         enduring,

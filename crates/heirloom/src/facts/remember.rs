@@ -110,6 +110,23 @@ impl Space {
     ///
     /// What a fact does to those already known is decided at once.
     pub fn remember(&self, request: &Remember) -> Result<Remembered> {
+        let stored = self.store_told(request)?;
+        if !self.reader().has_model() || request.working || stored.outcome == Outcome::Duplicate {
+            return Ok(stored);
+        }
+        // The fact is durable by now. If the model fails or the store is busy, its jobs do this later.
+        Ok(self.read_and_compare(stored.id).unwrap_or(stored))
+    }
+
+    fn read_and_compare(&self, id: Id) -> Result<Remembered> {
+        let items = self.read(|db| db.items_with_ids(&[id]))?;
+        let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
+        self.extract_now(&nums)?;
+        let _ = self.compare(&nums)?;
+        self.read(|db| outcome_of(db, id))
+    }
+
+    fn store_told(&self, request: &Remember) -> Result<Remembered> {
         let memory = self.told(request)?;
         self.write(|db| {
             let view = View::new(self.now(), None, &Filter::default());

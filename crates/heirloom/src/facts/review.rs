@@ -203,10 +203,7 @@ impl Space {
     fn read_now(&self, db: SpaceDb<'_>, item: &Item) -> Result<()> {
         let is_users = item.memory.kind == Kind::Episode && item.memory.role == crate::Role::User;
         if is_users && db.facts_tied_to(Tie::Source, &[item.memory.id])?.is_empty() {
-            self.derive(
-                db,
-                vec![super::extraction::find_or_take_whole(item.clone())],
-            )?;
+            self.derive(db, vec![super::reading::read_or_take_whole(item.clone())])?;
         }
         Ok(())
     }

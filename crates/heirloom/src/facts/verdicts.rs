@@ -1,4 +1,4 @@
-//! What one stored fact does to another: the user's ruling or, without one, what the rules say within bounds.
+//! What one stored fact does to another: the user's ruling or, within bounds, what the judge or the rules say.
 
 use heirloom_language::rules::{self, Verdict};
 
@@ -14,6 +14,17 @@ impl Entries<'_> {
             Some(Ruling::JudgedToReplace) => Verdict::Replacement("the LLM judged so"),
             Some(Ruling::LaterReplaces) => Verdict::Replacement("the user said so"),
             Some(Ruling::LaterRepeats) => Verdict::Duplicate("the user said so"),
+            Some(Ruling::LikelyReplaces) => bounded(
+                Verdict::Replacement("the later statement ends it"),
+                earlier,
+                later,
+            ),
+            Some(Ruling::MayReplace) => bounded(
+                Verdict::Unsure("the later statement may end it"),
+                earlier,
+                later,
+            ),
+            Some(Ruling::Linked) => Verdict::Unrelated,
             None => {
                 let by_rules = || rules::compare(&earlier.statement, &later.statement);
                 bounded(
@@ -36,20 +47,18 @@ impl Entries<'_> {
 
     /// A ruling also holds for what repeats either of its facts, or saying a thing twice would overturn it.
     fn ruling(&mut self, earlier: &Entry, later: &Entry) -> Result<Option<Ruling>> {
-        if let Some((_, ruling)) = later
+        let own = later
             .analysis
             .rulings
             .iter()
-            .find(|(other, _)| *other == earlier.id())
-        {
-            return Ok(Some(*ruling));
-        }
+            .find(|(other, _)| *other == earlier.id());
+        let mut found: Vec<Ruling> = own.map(|(_, ruling)| *ruling).into_iter().collect();
         for (id, ruling) in &later.analysis.rulings {
             if self
                 .get(*id)?
                 .is_some_and(|ruled| ruled.order() < later.order() && are_alike(&ruled, earlier))
             {
-                return Ok(Some(*ruling));
+                found.push(*ruling);
             }
         }
         for (id, ruling) in &earlier.analysis.rulings {
@@ -57,10 +66,11 @@ impl Entries<'_> {
                 .get(*id)?
                 .is_some_and(|ruled| ruled.order() > earlier.order() && are_alike(&ruled, later))
             {
-                return Ok(Some(*ruling));
+                found.push(*ruling);
             }
         }
-        Ok(None)
+        // The user goes before the judge.
+        Ok(found.into_iter().min_by_key(|ruling| ruling.is_learned()))
     }
 }
 

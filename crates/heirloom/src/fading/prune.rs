@@ -55,10 +55,9 @@ impl Space {
         limits::within("below", request.below, 0.0..=1.0)?;
         request.filter.check()?;
         // A message may state something enduring, which must be a fact of its own before the message goes.
-        while !request.dry_run
-            && !request.undo
-            && self.change(|db| self.extract(db, limits::PAGE))?.0 > 0
-        {}
+        if !request.dry_run && !request.undo {
+            self.extract_all()?;
+        }
         let mut pruned = Pruned::default();
         let nums = self.read(|db| {
             if request.undo {

@@ -26,7 +26,7 @@ pub(crate) struct Analysis {
     pub rulings: Vec<(Id, Ruling)>,
 }
 
-/// What the user decided about two facts. It goes before the rules.
+/// What was decided about two facts. It goes before the rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Ruling {
@@ -36,6 +36,18 @@ pub(crate) enum Ruling {
     /// These two are the LLM's, about a pair that was in dispute.
     JudgedToHold,
     JudgedToReplace,
+    /// These three are the learned judge's, from very sure to least.
+    LikelyReplaces,
+    MayReplace,
+    /// Both hold, and whenever the earlier is given to a model the later comes with it.
+    Linked,
+}
+
+impl Ruling {
+    /// Whether the learned judge made it, and neither the user nor their LLM.
+    pub fn is_learned(self) -> bool {
+        matches!(self, Self::LikelyReplaces | Self::MayReplace | Self::Linked)
+    }
 }
 
 impl Analysis {
@@ -85,7 +97,12 @@ impl Analysis {
         });
         Some(Statement {
             text: memory.as_said().to_owned(),
+            question: fact.question,
             category: fact.category,
+            topics: fact.topics,
+            scope: fact.scope,
+            sensitive: fact.sensitive,
+            announces_change: fact.announces_change,
             confidence: fact.confidence as f32,
             importance: memory.importance as f32,
             emotion,
@@ -134,7 +151,12 @@ impl Memory {
         });
         self.valid_from = statement.holds_from.unwrap_or(self.time);
         self.fact = Some(Box::new(Fact {
+            question: statement.question.clone(),
             category: statement.category,
+            topics: statement.topics,
+            scope: statement.scope,
+            sensitive: statement.sensitive,
+            announces_change: statement.announces_change,
             confidence: share(statement.confidence),
             emotion,
             subject: statement.subject.clone(),

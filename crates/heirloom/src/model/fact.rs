@@ -1,5 +1,6 @@
 //! What a fact has beyond other memories.
 
+use heirloom_language::reader::{Scope, Topics};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -15,6 +16,19 @@ const CERTAIN: f64 = 0.6;
 pub struct Fact {
     /// What sort of thing it says.
     pub category: Category,
+    /// The subjects of the requests that it bears on, such as `food` or `git`. The names may change.
+    #[schema(value_type = Vec<String>)]
+    pub topics: Topics,
+    /// Whether it is about the person or the project.
+    pub scope: Scope,
+    /// It tells of health, money, faith or the like, so it is given only where a request needs it.
+    pub sensitive: bool,
+    /// It may say that something has changed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub announces_change: bool,
+    /// For a short answer, the question with which its text begins. Those words are not the speaker's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
     /// From 0 to 1.
     pub confidence: f64,
     /// How it came to be a fact.
@@ -34,7 +48,7 @@ pub struct Fact {
     pub edge: Option<super::EdgeChange>,
     /// The start of the day that a plan, an appointment or a deadline names.
     pub due: Option<Time>,
-    /// A standing instruction, a health constraint or who someone is: it does not fade.
+    /// It holds until it is replaced, and does not fade: who someone is, their health, their rules and the like.
     pub enduring: bool,
     /// The first twenty messages that state it, beginning with the one that it came from.
     pub sources: Vec<Id>,
@@ -73,7 +87,7 @@ pub enum Origin {
     /// Someone told it outright.
     #[default]
     Told,
-    /// The language rules found it in a message.
+    /// The reader found it in a message.
     Extracted,
     /// An extractor found it in a message.
     Proposed,

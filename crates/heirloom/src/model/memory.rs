@@ -142,6 +142,18 @@ impl Memory {
         Some(Id::derive(&["turn", thread, &self.role.to_string()]))
     }
 
+    /// Whether it is hidden only because it was derived by mistake. That says nothing against its message.
+    pub(crate) fn is_withdrawn(&self) -> bool {
+        let is_hiding = |action| {
+            matches!(
+                action,
+                Action::Forgotten | Action::Pruned | Action::Withdrawn
+            )
+        };
+        let hiding = self.events.iter().rfind(|event| is_hiding(event.action));
+        self.forgotten_at.is_some() && hiding.is_some_and(|event| event.action == Action::Withdrawn)
+    }
+
     /// Whether it is hidden only because it had faded.
     pub(crate) fn is_pruned(&self) -> bool {
         let hiding = self
@@ -275,4 +287,8 @@ pub enum Action {
     Judged,
     /// Pushed out of its thread's working memory by newer items.
     Displaced,
+    /// Hidden because a better reader found no such fact in its message.
+    Withdrawn,
+    /// Brought back because a later reader found it again.
+    Reinstated,
 }

@@ -37,7 +37,7 @@ pub(super) fn sync(
     };
     if pass != NotebookPass::Quick {
         inbox::process(space, folder, "inbox", &mut report)?;
-        while space.change(|db| space.extract(db, limits::PAGE))?.0 == limits::PAGE {}
+        space.extract_all()?;
     }
     for _ in 0..ATTEMPTS {
         let state: State = folder.json(STATE)?.unwrap_or_default();

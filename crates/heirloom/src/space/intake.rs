@@ -2,21 +2,26 @@
 
 use std::collections::HashMap;
 
-use heirloom_language::rules;
+use heirloom_language::reader::Reader;
 use heirloom_language::text::wrapper;
 
 use crate::store::{FactFinder, FileRow, Item, Queue, SpaceDb};
 use crate::{Extractor, Kind, Memory, Result, Space, index, limits};
 
-pub(crate) const RULES: FactFinder<'static> = FactFinder {
-    name: "rules",
-    version: rules::VERSION,
-    queue: Queue {
-        kind: "extract",
-        model: 0,
-    },
-    reads_facts: true,
+pub(crate) const READING: Queue = Queue {
+    kind: "extract",
+    model: 0,
 };
+
+/// One version of the built-in reader. Stores and exports know it by this name.
+pub(crate) const fn built_in_finder(version: u32) -> FactFinder<'static> {
+    FactFinder {
+        name: "rules",
+        version,
+        queue: READING,
+        reads_facts: true,
+    }
+}
 
 pub(crate) const PROPOSALS: Queue = Queue {
     kind: "propose",
@@ -88,8 +93,13 @@ impl Space {
         Ok(items)
     }
 
+    /// The reader for the engine's embedding model.
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        Reader::new(self.embedder())
+    }
+
     pub(crate) fn queue_extraction(&self, db: SpaceDb<'_>) -> Result<()> {
-        db.queue_unread(RULES)?;
+        db.queue_unread(built_in_finder(self.reader().version()))?;
         self.queue_proposals(db)
     }
 

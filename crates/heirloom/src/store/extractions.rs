@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::value::Any;
-use super::{Queue, SpaceDb};
-use crate::{Result, Time};
+use super::{Item, Queue, SpaceDb};
+use crate::{Kind, Result, Time};
 
 /// For each extractor that has read an item, its version.
 pub(crate) type Extractions = BTreeMap<String, u32>;
@@ -61,7 +61,32 @@ impl SpaceDb<'_> {
         self.add_to_counter(&finder.mark(), last - queued).map(drop)
     }
 
-    /// Up to `limit` due jobs, from the end of the queue that was said first. The space must be locked.
+    /// Makes a finder look again at the items from this number on, some of which a lesser one has read for it.
+    pub fn look_again_from(&self, finder: FactFinder<'_>, first: i64) -> Result<()> {
+        let queued = self.counter(&finder.mark())?;
+        if queued >= first {
+            self.add_to_counter(&finder.mark(), first - 1 - queued)?;
+        }
+        Ok(())
+    }
+
+    /// The message just before this one in its thread.
+    pub fn message_before(&self, item: &Item) -> Result<Option<Item>> {
+        let Some(thread) = item
+            .memory
+            .thread
+            .as_deref()
+            .filter(|_| item.memory.kind == Kind::Episode)
+        else {
+            return Ok(None);
+        };
+        let sql = "SELECT num FROM items WHERE space = $1 AND thread = $2 AND num < $3 AND kind = 'episode'
+                   ORDER BY num DESC LIMIT 1";
+        let before = self.sql.column(sql, &[&thread, &item.num])?;
+        Ok(self.items(&before)?.pop())
+    }
+
+    /// Up to `limit` due jobs, from the end of the queue that was said first.
     ///
     /// A statement that is older than those already read makes them all be judged again, so reading a history that
     /// arrived newest first in its order of arrival would take quadratic time.

@@ -46,6 +46,13 @@ impl SpaceDb<'_> {
             .column(sql, &[&queue.kind, &queue.model, &Any(targets)])
     }
 
+    /// Those of these targets that have a job.
+    pub fn jobs_among(&self, queue: Queue, targets: &[i64]) -> Result<Vec<i64>> {
+        let sql = "SELECT target FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND target = ANY($4)";
+        self.sql
+            .column(sql, &[&queue.kind, &queue.model, &Any(targets)])
+    }
+
     /// Keeps the jobs, with the cause, for a later try.
     pub fn fail_jobs(&self, queue: Queue, targets: &[i64], cause: &str, now: Time) -> Result<()> {
         let sql = format!(

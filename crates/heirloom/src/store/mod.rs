@@ -22,6 +22,7 @@ mod sqlite;
 mod timeline;
 mod tokens;
 mod tombstones;
+mod topics;
 mod traces;
 mod value;
 mod visibility;
@@ -46,6 +47,7 @@ pub(crate) use postgres::Foreign;
 pub(crate) use sql::{Db, SpaceDb};
 pub(crate) use sqlite::Draft;
 pub(crate) use tombstones::{Alias, Tombstone};
+pub(crate) use topics::FactQuery;
 pub(crate) use value::{Any, Param, Row};
 pub(crate) use visibility::{Condition, View};
 

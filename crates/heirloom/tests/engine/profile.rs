@@ -29,7 +29,7 @@ fn what_endures_is_still_there_after_400_idle_days() {
     ];
     let messages = lasting
         .iter()
-        .chain(&["I like quince jam."])
+        .chain(&["I won a prize for my quince jam last week."])
         .map(|text| said("t", text, text));
     space.record(&messages.collect::<Vec<_>>()).unwrap();
     space

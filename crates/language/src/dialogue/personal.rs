@@ -70,15 +70,8 @@ pub fn is_about_oneself(words: &Words) -> bool {
 }
 
 /// Whether a sentence tells of the speaker's own life, and so has no place in a digest that others may read.
-pub fn tells_of_life(sentence: &str, time: crate::Time) -> bool {
-    let found = crate::rules::extract(&crate::rules::Utterance {
-        text: sentence,
-        speaker: None,
-        time,
-    });
-    let words = Words::of(sentence);
-    is_of_life(&words, Category::Other, None)
-        || found
-            .iter()
-            .any(|fact| is_of_life(&words, fact.category, fact.predicate.as_deref()))
+pub fn tells_of_life(sentence: &str, _time: crate::Time) -> bool {
+    let reading = crate::reader::read_words(sentence);
+    reading.is_sensitive()
+        || reading.fact() >= 0.5 && reading.scope() == crate::reader::Scope::Person
 }

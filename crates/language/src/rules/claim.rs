@@ -32,6 +32,22 @@ pub struct Claims {
 }
 
 impl Claims {
+    /// Whether these are the claims that [`Claims::apart`] makes for this name.
+    pub fn is_apart(&self, name: &str) -> bool {
+        self.wording == name
+    }
+
+    /// Whether it has an "I", "my" or "we", or gives an order.
+    pub fn is_personal(&self) -> bool {
+        self.personal
+    }
+
+    /// Whether it states several things that still hold, so that a change may end only one of them.
+    pub fn has_several_parts(&self) -> bool {
+        let holds = |clause: &&Vec<Claim>| clause.iter().any(|claim| claim.mode == Mode::Holds);
+        self.clauses.iter().filter(holds).count() > 1
+    }
+
     /// Claims that bear on no others, as long as `name` is theirs alone.
     pub fn apart(name: &str) -> Self {
         Self {

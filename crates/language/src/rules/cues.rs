@@ -1,7 +1,7 @@
-//! Judgements on a whole text: small talk, cues, feeling and language.
+//! Judgements on a whole text: small talk, cues and feeling.
 
+use super::Emotion;
 use super::meanings::listed;
-use super::{Emotion, chinese, english};
 
 const SMALL_TALK: &str = "hi hello hey hiya yo morning afternoon evening night good bye goodbye see you ya later soon \
     thanks thank thx ty cheers ok okay k kk sure yes yeah yep yup no nope right alright fine great cool nice awesome \
@@ -14,8 +14,7 @@ const SMALL_TALK_CHINESE: &str = "早上好 晚上好 没问题 没关系 辛苦
 const LONGEST_SMALL_TALK: usize = 120;
 
 const CUES: &str = "remember this|remember that|remember:|please remember|note that|important:|keep in mind|\
-    don't forget|for the record|decided|going with|the plan is|from now on|i prefer|we prefer|i always|i never|\
-    my favourite|my favorite|i love|i hate|记住|重要|务必|决定|从现在起|别忘了|我喜欢|我讨厌";
+    don't forget|for the record|记住|别忘了|务必";
 
 /// Name, intensity, English words, Chinese words.
 #[rustfmt::skip]
@@ -105,23 +104,4 @@ pub(super) fn emotion(text: &str) -> Option<Emotion> {
             intensity
         },
     })
-}
-
-pub(super) fn language_has_rules(text: &str) -> bool {
-    if text.chars().any(chinese::is_han) {
-        return chinese::is_chinese(text);
-    }
-    let lower = text.to_lowercase();
-    let words: Vec<&str> = words(&lower)
-        .filter(|word| word.chars().all(char::is_alphabetic))
-        .take(500)
-        .collect();
-    // Other languages share the shortest words: "a", "in", "no", "me".
-    let known = words
-        .iter()
-        .filter(|word| {
-            (word.len() > 2 || listed("i my is it of to we", word)) && english::knows(word)
-        })
-        .count();
-    known * 4 >= words.len() || words.len() < 3 && lower.is_ascii()
 }

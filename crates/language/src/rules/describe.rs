@@ -1,16 +1,20 @@
-//! Turns clauses into a statement: its category, weight, times and graph edges.
+//! Turns clauses into a statement: its confidence, times and graph edges.
 
 use std::fmt::Write;
 
 use jiff::civil::Date;
 use sha2::{Digest, Sha256};
 
-use super::claim::{About, Claim, Claims, Kind, Marks, Mode, Term, Voice};
+use super::claim::{Claim, Claims, Kind, Marks, Mode, Term, Voice};
 use super::clause::{Clause, Tense};
-use super::meanings::{self, CHANGE, listed};
+use super::meanings::{CHANGE, listed};
 use super::{Statement, Utterance, cues, edges};
+use crate::Time;
 use crate::text::{DateMention, dates, day_number, durations};
-use crate::{Category, Time};
+
+const USUAL_CONFIDENCE: f32 = 0.8;
+const HEDGED_CONFIDENCE: f32 = 0.5;
+const CUED_IMPORTANCE: f32 = 0.8;
 
 pub(super) fn statement(text: String, clauses: &[Clause], utterance: &Utterance) -> Statement {
     let claims = Claims {
@@ -32,8 +36,7 @@ pub(super) fn statement(text: String, clauses: &[Clause], utterance: &Utterance)
     let mut statement = Statement {
         emotion: cues::emotion(&text),
         text,
-        confidence: 0.7,
-        importance: 0.5,
+        confidence: USUAL_CONFIDENCE,
         ..claims.into()
     };
     let speaker = utterance
@@ -54,7 +57,12 @@ pub(super) fn statement(text: String, clauses: &[Clause], utterance: &Utterance)
             .and_then(|claims| claims.first())
             .cloned(),
     ) {
-        weigh(&mut statement, clause, &claim);
+        if clause.marks.has(Marks::CUED) {
+            statement.importance = CUED_IMPORTANCE;
+        }
+        if clause.marks.has(Marks::HEDGED) {
+            statement.confidence = HEDGED_CONFIDENCE;
+        }
         (statement.subject, statement.predicate, statement.object) =
             edges::triple(clause, &claim, speaker);
         // With several clauses, one's end is not the end of all.
@@ -87,95 +95,6 @@ fn wording(text: &str) -> String {
             let _ = write!(hex, "{byte:02x}");
             hex
         })
-}
-
-fn category(clause: &Clause, claim: &Claim) -> Category {
-    let has = |sorts: &str| {
-        clause
-            .subject
-            .iter()
-            .chain(&clause.terms)
-            .any(|term| listed(sorts, &term.sort))
-    };
-    let is_self = claim.about == About::Speaker;
-    let takes_medicine =
-        claim.relation == "take" && claim.terms.iter().any(|term| term.sort == "mass");
-    let avoids_food = claim.relation == "eat" && claim.has(Marks::NOT) && is_self;
-    let is_who = listed("be speak", &claim.relation) && is_self && has("identity language")
-        || claim.subject == ["name"]
-        || claim.subject == ["pronoun"]
-        || claim.subject == ["birthday"];
-    let is_tie = claim.relation == "partner"
-        || listed("be have", &claim.relation)
-            && (claim
-                .object()
-                .any(|term| listed("kin holder marriage", &term.sort))
-                || claim.about.is_person()
-                    && !is_self
-                    && claim.about != About::Named
-                    && claim.object().any(|term| term.kind == Kind::Name));
-    match claim.mode {
-        _ if claim.voice == Voice::Order => Category::Instruction,
-        _ if claim.has(Marks::DECIDED)
-            || claim.relation == CHANGE
-                && clause.voice == Voice::Group
-                && clause.subject.is_empty() =>
-        {
-            Category::Decision
-        }
-        Mode::Planned => Category::Plan,
-        _ if has("health diet")
-            && listed("be have take eat diagnose suffer use", &claim.relation)
-            || takes_medicine
-            || avoids_food =>
-        {
-            Category::Health
-        }
-        Mode::Happened | Mode::Ends => Category::Event,
-        _ if listed("like prefer", &claim.relation)
-            || claim
-                .subject
-                .iter()
-                .any(|word| listed("favourite preferred", word)) =>
-        {
-            Category::Preference
-        }
-        _ if is_who || is_self && listed("occupation nickname origin", &claim.relation) => {
-            Category::Identity
-        }
-        _ if is_tie => Category::Relationship,
-        _ => Category::Attribute,
-    }
-}
-
-fn weigh(statement: &mut Statement, clause: &Clause, claim: &Claim) {
-    let category = category(clause, claim);
-    let (confidence, importance): (f32, f32) = match category {
-        Category::Instruction | Category::Health => (0.85, 0.9),
-        Category::Identity => (0.85, 0.8),
-        Category::Decision => (0.9, 0.75),
-        Category::Preference => (0.8, 0.6),
-        Category::Relationship => (0.8, 0.7),
-        Category::Attribute if meanings::slot(&claim.relation).is_some() => (0.8, 0.7),
-        Category::Plan => (0.7, 0.55),
-        Category::Event => (0.7, 0.4),
-        _ => (0.7, 0.5),
-    };
-    let is_cued = clause.marks.has(Marks::CUED);
-    let feeling = statement.emotion.map_or(0.0, |emotion| emotion.intensity);
-    statement.category = category;
-    statement.confidence = if clause.marks.has(Marks::HEDGED) {
-        0.5
-    } else {
-        confidence.max(if is_cued { 0.85 } else { 0.0 })
-    };
-    statement.importance =
-        (importance.max(if is_cued { 0.8 } else { 0.0 }) + 0.1 * feeling).min(1.0);
-    statement.enduring = matches!(
-        category,
-        Category::Instruction | Category::Health | Category::Identity
-    ) && claim.mode != Mode::Former
-        && !clause.marks.has(Marks::PASSING);
 }
 
 fn place_in_time(statement: &mut Statement, clause: &Clause, claim: &Claim, said: Time) {
@@ -244,19 +163,14 @@ fn place_in_time(statement: &mut Statement, clause: &Clause, claim: &Claim, said
                     .terms
                     .iter()
                     .any(|term| term.is_value() && term.kind != Kind::Day);
-            if statement.category == Category::Attribute && date.first > today {
-                statement.category = Category::Plan;
-            }
         } else if date.first >= today && (is_value || claim.has(Marks::INDEFINITE)) {
             statement.due = Some(start(date.first));
-            statement.category = Category::Plan;
         }
     }
     if let Some(until) = lasts_until(clause, statement.due.unwrap_or(said)) {
         (statement.holds_until, is_passing) = (Some(until), true);
     }
     if is_passing {
-        statement.enduring = false;
         statement
             .claims
             .clauses

@@ -1,4 +1,5 @@
-//! Language rules: which facts a message states, and whether one fact changes another. Pure functions, no store.
+//! Typed rules for English and Chinese: the dates, values and triples of a statement, and the changes between two
+//! statements that are both understood. Whether a sentence is a fact at all is for the [reader](crate::reader).
 //!
 //! `prose` keeps a user's own sentences. A language's parser makes each a `Clause`, whose claims are the same for
 //! every language. `describe` makes the `Statement`, and `compare` sees only the claims.
@@ -22,41 +23,26 @@ mod statement;
 #[cfg(test)]
 mod tests;
 mod values;
+mod wording;
 
 pub use claim::Claims;
 use scan::Scan;
 pub use statement::{Emotion, Relation, Statement, Utterance, Verdict};
+pub use wording::{Sentence, sentences};
 
-/// Rises whenever the rules would read a stored message differently.
-pub const VERSION: u32 = 3;
-
-const MOST_FACTS_PER_MESSAGE: usize = 20;
 /// A told text with more clauses than this is a document, which no sentence retires.
 const MOST_CLAUSES_PER_FACT: usize = 6;
 const TOLD_CONFIDENCE: f32 = 0.9;
 const TOLD_IMPORTANCE: f32 = 0.6;
 
-/// The facts worth keeping from a user's overheard message.
-pub fn extract(utterance: &Utterance) -> Vec<Statement> {
-    if is_small_talk(utterance.text) || cues::is_joke(utterance.text) {
-        return Vec::new();
-    }
-    let mut statements: Vec<Statement> = Vec::new();
-    for clause in Scan::of(utterance.text)
-        .clauses
-        .into_iter()
-        .filter(|clause| clause.worth)
-        .take(MOST_FACTS_PER_MESSAGE)
-    {
-        let statement = describe::statement(clause.text.clone(), &[clause], utterance);
-        if !statements
-            .iter()
-            .any(|known| known.claims.wording == statement.claims.wording)
-        {
-            statements.push(statement);
-        }
-    }
-    statements
+/// A short answer with its question, as one statement. It makes no typed claims, since the question is not the speaker's.
+pub fn answer(question: &str, reply: &Utterance) -> Statement {
+    let text = format!("{question} {}", reply.text);
+    let mut statement = describe::statement(text, &[], reply);
+    statement.claims.personal = true;
+    statement.claims.says_more = true;
+    statement.question = Some(question.to_owned());
+    statement
 }
 
 /// A fact told outright. Its text is kept as it is.
@@ -100,12 +86,7 @@ pub fn is_small_talk(text: &str) -> bool {
     cues::is_small_talk(text)
 }
 
-/// Whether a message asks to be remembered, or tells of a decision or a preference.
+/// Whether a message asks to be remembered.
 pub fn has_cue(text: &str) -> bool {
     cues::has_cue(text)
-}
-
-/// Whether there are rules for the language of this text. The longer the text, the surer the answer.
-pub fn language_has_rules(text: &str) -> bool {
-    cues::language_has_rules(text)
 }

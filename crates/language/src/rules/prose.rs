@@ -45,7 +45,11 @@ pub(super) fn own_words(text: &str) -> String {
                 .get(..opening.len())
                 .is_some_and(|start| start.eq_ignore_ascii_case(opening))
         };
-        if LETTER_OPENINGS.into_iter().any(starts)
+        // People do not type headings, so a document begins here: a plan, a review or a page.
+        let is_heading =
+            trimmed.starts_with('#') && trimmed.trim_start_matches('#').starts_with(' ');
+        if is_heading
+            || LETTER_OPENINGS.into_iter().any(starts)
             || trimmed.starts_with("On ") && trimmed.ends_with("wrote:")
         {
             break;

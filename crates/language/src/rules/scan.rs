@@ -12,7 +12,7 @@ pub(super) struct Scan {
     pub personal: bool,
     /// Who "he" or "she" would be.
     pub person: Option<String>,
-    stopped: bool,
+    pub stopped: bool,
 }
 
 impl Scan {
@@ -23,16 +23,21 @@ impl Scan {
             ..Self::default()
         };
         for sentence in prose::sentences(&prose) {
-            if sentence.chars().any(chinese::is_han) && chinese::is_chinese(sentence) {
-                chinese::read(sentence, &mut scan);
-            } else {
-                english::read(sentence, &mut scan);
-            }
+            scan.add(sentence);
             if scan.stopped {
                 break;
             }
         }
         scan
+    }
+
+    /// Adds the clauses that a sentence asserts.
+    pub fn add(&mut self, sentence: &str) {
+        if sentence.chars().any(chinese::is_han) && chinese::is_chinese(sentence) {
+            chinese::read(sentence, self);
+        } else {
+            english::read(sentence, self);
+        }
     }
 
     /// What follows is make-believe, or material to work on.

@@ -1,6 +1,7 @@
 //! What goes into the rules, and what comes out.
 
 use super::Claims;
+use crate::reader::{Scope, Topics};
 use crate::{Category, Time};
 
 /// Something that a person said.
@@ -12,12 +13,19 @@ pub struct Utterance<'a> {
     pub time: Time,
 }
 
-/// One fact, as the rules read it.
+/// One fact, as the rules and the reader understand it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Statement {
     /// In the speaker's own words, so "I" stays "I".
     pub text: String,
+    /// For a short answer, the question with which `text` begins.
+    pub question: Option<String>,
     pub category: Category,
+    pub topics: Topics,
+    pub scope: Scope,
+    pub sensitive: bool,
+    /// It may say that something has changed, so it is worth comparing with earlier statements.
+    pub announces_change: bool,
     /// From 0 to 1. Under 0.6 the speaker hedged.
     pub confidence: f32,
     /// From 0 to 1.
@@ -36,7 +44,7 @@ pub struct Statement {
     pub told_as_over: bool,
     /// "For now": it lasts as long as its thread.
     pub thread_only: bool,
-    /// A standing instruction, a health constraint or who someone is: it does not fade.
+    /// It holds until it is replaced, and does not fade.
     pub enduring: bool,
     pub relations: Vec<Relation>,
     /// All that `keys` and `compare` read.

@@ -16,6 +16,7 @@ const STEPS: &[&str] = &[
     include_str!("006_profiles.sql"),
     include_str!("007_files.sql"),
     include_str!("008_notebooks.sql"),
+    include_str!("009_topics.sql"),
 ];
 
 pub(super) const VERSION: i64 = STEPS.len() as i64;
@@ -28,6 +29,7 @@ pub(super) const SPACE_TABLES: &[&str] = &[
     "entities",
     "extractions",
     "fact_keys",
+    "fact_topics",
     "facts",
     "files",
     "items",

@@ -11,7 +11,13 @@ pub(crate) struct Table {
 }
 
 /// With the tables of the index's step, these hold nothing that the items and the facts' readings do not.
-const DERIVED: &[&str] = &["fact_keys", "mentions", "profile_facts", "tags"];
+const DERIVED: &[&str] = &[
+    "fact_keys",
+    "fact_topics",
+    "mentions",
+    "profile_facts",
+    "tags",
+];
 const INDEX_STEP: &str = include_str!("002_index.sql");
 
 impl Table {

@@ -64,7 +64,8 @@ fn after_sleep_core_is_what_the_profile_keeps() {
         "I am allergic to sesame",
         "My name is Ottilie",
     ];
-    let desk = Desk::personal(&[&lasting[..], &["I like quince jam"]].concat());
+    let desk =
+        Desk::personal(&[&lasting[..], &["I won a prize for my quince jam last week"]].concat());
     assert!(!desk.tier("Core").contains("id:"));
     desk.store.advance_days(400);
     desk.sleep();
@@ -82,15 +83,16 @@ fn after_sleep_core_is_what_the_profile_keeps() {
 #[test]
 fn sleep_promotes_demotes_and_merges() {
     let desk = Desk::personal(&["The ferry is green"]);
-    desk.put("Conscious", "- I keep bees");
-    desk.put("Subconscious", "- i keep bees.");
+    desk.put("Conscious", "- The gate sticks");
+    desk.put("Subconscious", "- the gate sticks.");
     desk.sync();
     desk.store.advance_days(400);
     recall(&desk, "ferry", 10);
     let report = desk.sleep();
     assert_eq!((report.promoted, report.demoted, report.merged), (1, 1, 1));
     assert!(
-        desk.tier("Conscious").contains("ferry") && desk.tier("Archive").contains("I keep bees")
+        desk.tier("Conscious").contains("ferry")
+            && desk.tier("Archive").contains("The gate sticks")
     );
     assert!(desk.sleep().written.is_empty());
 }

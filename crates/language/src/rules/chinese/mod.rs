@@ -9,8 +9,6 @@ use super::clause::{Clause, NAMED, Tense};
 use super::meanings::{self, listed};
 use super::scan::Scan;
 
-const LONGEST_FACT: usize = 60;
-
 pub(super) fn is_han(char: char) -> bool {
     matches!(char, '\u{3400}'..='\u{9fff}')
 }
@@ -153,10 +151,6 @@ fn parse(text: String, tokens: &[Token], marks: Marks) -> Option<Clause> {
     }
     settle_tense(&mut clause, has(Part::Done));
     find_names(&mut clause);
-    let dangles = predicate.iter().any(|token| token.part == Part::Pointer);
-    clause.worth = !dangles
-        && clause.text.chars().count() <= LONGEST_FACT
-        && is_worth_keeping(&clause, subject.is_empty());
     Some(clause)
 }
 
@@ -320,43 +314,5 @@ fn find_names(clause: &mut Clause) {
         {
             term.kind = Kind::Name;
         }
-    }
-}
-
-fn is_worth_keeping(clause: &Clause, has_no_subject: bool) -> bool {
-    let is_exact = clause
-        .terms
-        .iter()
-        .any(|term| term.is_value() && term.sort != "near" || term.sort == "health");
-    let has_role = clause
-        .subject
-        .iter()
-        .any(|term| !term.sort.is_empty() || term.kind == Kind::Name);
-    let is_news = clause.tense == Tense::Past
-        && listed(
-            "marry divorce resign break_up graduate cancel die sell",
-            &clause.verb,
-        )
-        || clause
-            .marks
-            .has(Marks::NOW.and(Marks::CUED).and(Marks::RULE))
-        || clause.verb == "smoke";
-    match clause.voice {
-        Voice::Order => {
-            clause.marks.has(
-                Marks::STANDING
-                    .and(Marks::CUED)
-                    .and(Marks::FOR_NOW)
-                    .and(Marks::NOW),
-            ) || listed("call_me reply", &clause.verb)
-        }
-        _ if has_no_subject => clause.marks.has(Marks::CUED),
-        Voice::Plain => {
-            is_exact
-                || is_news
-                || (has_role || clause.verb == "change" || clause.under("at").next().is_some())
-                    && !clause.terms.is_empty()
-        }
-        _ => is_news || !clause.terms.is_empty(),
     }
 }

@@ -50,8 +50,6 @@ pub(super) struct Clause {
     pub looks_back: bool,
     /// It goes on, with "because" or "which", past what was parsed.
     pub says_more: bool,
-    /// Worth keeping, if only overheard.
-    pub worth: bool,
 }
 
 /// The links under which a parser files "instead of X" and "named X".

@@ -145,7 +145,7 @@ fn add_grammar(words: &mut Words) {
 
 fn add_verbs(words: &mut Words) {
     for table in [
-        verbs::CHATTER,
+        verbs::TALK,
         verbs::STEPS,
         verbs::REPORTING,
         grammar::MAKE_BELIEVE,

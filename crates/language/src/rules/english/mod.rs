@@ -2,7 +2,6 @@
 
 mod grammar;
 mod idioms;
-mod junk;
 mod lexicon;
 mod nouns;
 mod parse;
@@ -11,22 +10,14 @@ mod quantities;
 mod split;
 mod tokens;
 mod verbs;
-mod worth;
 
 use self::lexicon::Part;
 use self::parse::Parsed;
 use self::tokens::Token;
-use super::claim::{Kind, Marks, Term, Voice};
+use super::claim::{Marks, Term, Voice};
 use super::clause::Clause;
 use super::meanings::listed;
 use super::scan::Scan;
-
-/// Whether it is an English word. Names of places and products are every language's.
-pub(super) fn knows(word: &str) -> bool {
-    let is_name = |entry: &lexicon::Entry| entry.kind == Kind::Name && !entry.needs_capital;
-    lexicon::entry(word).is_some_and(|entry| entry.is_listed && !is_name(entry))
-        || lexicon::inflected(word).is_some()
-}
 
 /// The terms of a few Latin words within another language's sentence.
 pub(super) fn values(text: &str) -> Vec<Term> {
@@ -75,7 +66,6 @@ pub(super) fn read(sentence: &str, scan: &mut Scan) {
         question.unwrap_or(if asks { 0 } else { pieces.len() })
     };
     scan.says_more |= asserted < pieces.len();
-    let is_exercise = junk::is_exercise(&tokens);
     let mut is_unreal = false;
     let mut subject = String::new();
     for piece in &pieces[..asserted] {
@@ -88,11 +78,7 @@ pub(super) fn read(sentence: &str, scan: &mut Scan) {
             None => parse::parse(sentence, piece.tokens),
         };
         match parsed {
-            Parsed::Clause(mut clause, span) => {
-                let has_figure = clause.text.contains(|c: char| c.is_ascii_digit());
-                clause.worth &= !(is_exercise && has_figure)
-                    || clause.marks.has(Marks::CUED.and(Marks::STANDING))
-                    || clause.verb == "be" && clause.subject.is_empty();
+            Parsed::Clause(clause, span) => {
                 subject = restated
                     .as_deref()
                     .unwrap_or(sentence)

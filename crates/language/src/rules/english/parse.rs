@@ -7,7 +7,6 @@ use super::predicate::{add_marks, verb_group};
 use super::split::{find_verb, lead_length};
 use super::tokens::Token;
 use super::verbs::{REPORTING, STANDING};
-use super::worth;
 use crate::rules::claim::{Kind, Marks, Term, Voice};
 use crate::rules::clause::{Clause, INSTEAD, Owner, Tense, WITHIN};
 use crate::rules::meanings::{self, listed};
@@ -28,9 +27,6 @@ pub(super) struct Layout<'a> {
     pub context: &'a [Token],
     pub subject: &'a [Token],
     pub verbs: &'a [Token],
-    pub rest: &'a [Token],
-    /// From "because" or "which" on.
-    pub tail: &'a [Token],
 }
 
 pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
@@ -104,10 +100,7 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
         context,
         subject,
         verbs,
-        rest,
-        tail,
     };
-    clause.worth = worth::is_worth_keeping(&clause, &layout);
     // Words that the claims leave out must not make two statements look the same.
     let is_left_out = |token: &Token| {
         token.is_any(&[Part::Pointer, Part::You, Part::Their])
@@ -116,8 +109,6 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
     clause.says_more |=
         !tail.is_empty() || clause.marks.has(Marks::RULE) || predicate.iter().any(is_left_out);
     set_text(&mut clause, sentence, tokens, &layout);
-    // A formula is part of a problem, not of a life.
-    clause.worth &= !clause.text.contains("\\(");
     let span = subject
         .first()
         .zip(subject.last())
@@ -457,7 +448,7 @@ fn read_object(clause: &mut Clause, rest: &[Token]) {
     }
 }
 
-/// The clause in the speaker's words, without asides, and with its tail only if that can stand alone.
+/// The clause in the speaker's words, without asides.
 fn set_text(clause: &mut Clause, sentence: &str, tokens: &[Token], layout: &Layout) {
     let is_aside = |token: &Token| {
         let is_opener = token.is(Part::Adverb)
@@ -487,13 +478,7 @@ fn set_text(clause: &mut Clause, sentence: &str, tokens: &[Token], layout: &Layo
         .iter()
         .take_while(|token| is_aside(token))
         .count();
-    let end = tokens.len()
-        - if worth::keeps_tail(layout.tail) {
-            0
-        } else {
-            layout.tail.len()
-        };
-    let last = tokens[first..end].iter().rfind(|token| {
+    let last = tokens[first..].iter().rfind(|token| {
         !token.is_any(&[Part::Comma, Part::Colon, Part::And, Part::But, Part::Aside])
             && (!token.is(Part::Break) || token.text == ")")
             || token.text == "well"

@@ -20,8 +20,6 @@ pub(super) struct Token {
     pub is_capital: bool,
     pub is_plural: bool,
     pub is_quoted: bool,
-    /// Quoted in backticks.
-    pub is_code: bool,
 }
 
 impl Token {
@@ -111,7 +109,6 @@ fn split(sentence: &str) -> Vec<Token> {
             is_capital,
             is_plural: false,
             is_quoted,
-            is_code: is_quoted && sentence[start..].starts_with('`'),
         });
     };
     let mut start = 0;

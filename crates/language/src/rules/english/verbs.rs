@@ -55,8 +55,8 @@ pub(super) const CHOOSING: &[(&str, &str)] = &[
 pub(super) const REPORTING: &str = "say tell claim mention hear think believe reckon assume suggest recommend insist \
     wish hope dream wonder imagine suppose pretend doubt bet guess joke ask want expect";
 
-/// Verbs of talk and mood, which state nothing that lasts.
-pub(super) const CHATTER: &str = "feel appreciate agree try see know mean understand remember forget look sound seem \
+/// More verbs that the parser must know as such: those of talk and mood.
+pub(super) const TALK: &str = "feel appreciate agree try see know mean understand remember forget look sound seem \
     thank admire worry struggle figure realize=realise notice consider wait miss care let matter inspire motivate \
     encourage remind value cherish deserve promise focus aim intend debate explore discover face deal stress relate \
     need talk catch check keep_up push continue show give help ensure calculate solve encounter lean";
@@ -65,11 +65,6 @@ pub(super) const CHATTER: &str = "feel appreciate agree try see know mean unders
 pub(super) const STEPS: &str = "add define configure implement test finalize finalise identify check verify include \
     create use try fix review research prepare draft correct tag install import export reach manage develop come improve \
     track emphasize emphasise edit debug refactor deploy handle integrate";
-
-/// Verbs whose present tense tells of a habit or a lasting state, however little follows.
-pub(super) const HABITS: &str = "live work study teach speak play drive ride cycle walk commute eat drink smoke take \
-    use own have keep wear run swim sing paint bake cook knit collect grow learn read write volunteer train coach \
-    manage lead rent prefer date go attend earn weigh report bank deploy host pay sleep wake_up practise meditate suffer";
 
 /// Imperatives that are standing instructions even without "always".
 pub(super) const STANDING: &str = "use prefer avoid reply respond answer address indent";

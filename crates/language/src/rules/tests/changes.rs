@@ -3,24 +3,24 @@
 use super::*;
 
 const BATCHES: [(&str, &str); 11] = [
-    ("first", include_str!("first.tsv")),
-    ("second", include_str!("second.tsv")),
-    ("third", include_str!("third.tsv")),
-    ("fourth", include_str!("fourth.tsv")),
-    ("fifth", include_str!("fifth.tsv")),
-    ("sixth", include_str!("sixth.tsv")),
-    ("seventh", include_str!("seventh.tsv")),
-    ("everyday", include_str!("everyday.tsv")),
-    ("nested", include_str!("nested.tsv")),
-    ("near", include_str!("near.tsv")),
-    ("unseen", include_str!("unseen.tsv")),
+    ("belongings", include_str!("belongings.tsv")),
+    ("chinese", include_str!("chinese.tsv")),
+    ("health", include_str!("health.tsv")),
+    ("homes", include_str!("homes.tsv")),
+    ("instructions", include_str!("instructions.tsv")),
+    ("money", include_str!("money.tsv")),
+    ("people", include_str!("people.tsv")),
+    ("projects", include_str!("projects.tsv")),
+    ("schedules", include_str!("schedules.tsv")),
+    ("tastes", include_str!("tastes.tsv")),
+    ("work", include_str!("work.tsv")),
 ];
 const LEAST_CAUGHT: f64 = 0.85;
 
 type Route = fn(&Utterance) -> Vec<Statement>;
 const ROUTES: [(&str, Route); 2] = [
     ("told", |utterance| vec![interpret(utterance)]),
-    ("overheard", extract),
+    ("overheard", candidates),
 ];
 
 fn pairs(batch: &str) -> impl Iterator<Item = (bool, &str, &str)> {

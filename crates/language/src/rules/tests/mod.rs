@@ -15,6 +15,12 @@ fn said<'a>(text: &'a str, time: &str) -> Utterance<'a> {
     }
 }
 
+/// All that the reader would be asked about.
+fn candidates(utterance: &Utterance) -> Vec<Statement> {
+    let sentences = sentences(utterance).into_iter();
+    sentences.flat_map(|sentence| sentence.statements).collect()
+}
+
 fn told(text: &str, time: &str) -> Statement {
     interpret(&said(text, time))
 }

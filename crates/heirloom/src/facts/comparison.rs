@@ -1,0 +1,329 @@
+//! The job that puts each new fact and its nearest neighbours to the learned judge.
+//!
+//! A judgement depends on the two texts alone and is stored on both facts, so the ledger needs no model and stays
+//! independent of the order of arrival.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use heirloom_language::rules::Verdict;
+
+use super::entry::{Entries, Entry};
+use super::settle;
+use crate::model::Ruling;
+use crate::space::{Batch, Step};
+use crate::store::index::Model;
+use crate::store::{Depth, FactQuery, Item, Queue, SpaceDb};
+use crate::{Id, Learned, Origin, Purpose, Result, Space, Worked};
+
+pub(crate) const COMPARISON: Queue = Queue {
+    kind: "compare",
+    model: 0,
+};
+
+/// How many facts on its topics, on either side of it in time, a fact is measured against.
+const ON_TOPIC: usize = 150;
+/// How many of all passages near a change are looked at, to find an old fact or one on another topic.
+const NEAR_PASSAGES: Depth = Depth {
+    wanted: 100,
+    spare: 100,
+};
+/// How many of the nearest facts are judged.
+const JUDGED: usize = 4;
+/// The least cosine of a pair that is judged, if the later fact announces a change and if it does not.
+const NEAR_A_CHANGE: f32 = 0.15;
+const NEAR_OTHERWISE: f32 = 0.55;
+
+/// From these probabilities the earlier fact is retired, is put to the user, or is linked to the later.
+const RETIRE: f32 = 0.9;
+const REVIEW: f32 = 0.75;
+const LINK: f32 = 0.2;
+/// Under this, the typed rules have misread an overheard sentence.
+const OVERRULE: f32 = 0.05;
+
+struct Pair {
+    earlier: Rc<Entry>,
+    later: Rc<Entry>,
+    by_rules: Verdict,
+}
+
+impl Space {
+    pub(super) fn queue_comparison<'a>(
+        &self,
+        db: SpaceDb<'_>,
+        facts: impl Iterator<Item = &'a Item>,
+    ) -> Result<()> {
+        let nums: Vec<i64> = facts.map(|fact| fact.num).collect();
+        if self.reader().has_model() && !nums.is_empty() {
+            db.queue_items(COMPARISON, &nums)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn compare_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
+        // Facts are found by their vectors, so those come first.
+        if !self.reader().has_model() || self.read(|db| self.lacks_vectors(db))? {
+            return Ok(Step::Stop);
+        }
+        let claimed = self.claim(COMPARISON, batch)?;
+        if claimed.is_empty() {
+            return Ok(Step::Stop);
+        }
+        match self.compare(&claimed)? {
+            Ok(learned) => {
+                worked.facts += learned;
+                worked.done += self
+                    .change(|db| db.finish_jobs(COMPARISON, &claimed))?
+                    .len() as u64;
+                Ok(Step::Again)
+            }
+            Err(cause) => {
+                self.change(|db| {
+                    db.fail_jobs(COMPARISON, &claimed, &cause.to_string(), self.now())
+                })?;
+                worked.fail(
+                    claimed.len(),
+                    format!("some changes of fact may not be noticed yet: {cause}"),
+                );
+                Ok(Step::Stop)
+            }
+        }
+    }
+
+    fn lacks_vectors(&self, db: SpaceDb<'_>) -> Result<bool> {
+        let Some(model) = self.own_model(db)? else {
+            return Ok(true);
+        };
+        Ok(db.has_due_jobs(model.queue(), self.now())? || db.has_unqueued(Some(&model))?)
+    }
+
+    /// Judges these facts against their neighbours. Doing it again changes nothing.
+    pub(super) fn compare(&self, nums: &[i64]) -> Result<Result<Learned, crate::EmbedError>> {
+        let (model, facts, mut vectors) = self.read(|db| {
+            let model = self.own_model(db)?.filter(|model| model.dimensions > 0);
+            let vectors = model
+                .as_ref()
+                .map(|model| db.item_vectors(model, nums))
+                .transpose()?;
+            Ok((model, db.items(nums)?, vectors.unwrap_or_default()))
+        })?;
+        let (Some(model), Some(embedder)) = (model, self.embedder()) else {
+            return Ok(Ok(Learned::default()));
+        };
+        for fact in facts.iter() {
+            if let std::collections::hash_map::Entry::Vacant(slot) = vectors.entry(fact.num) {
+                match embedder.embed(&[&fact.memory.text], Purpose::Passage) {
+                    Ok(mut embeddings) => {
+                        slot.insert(embeddings.pop().map(|own| own.vector).unwrap_or_default())
+                    }
+                    Err(cause) => return Ok(Err(cause)),
+                };
+            }
+        }
+        let pairs = self.read(|db| find_pairs(db, &model, &facts, &vectors))?;
+        let texts: Vec<(&str, &str)> = pairs
+            .iter()
+            .map(|pair| {
+                (
+                    pair.earlier.memory().as_said(),
+                    pair.later.memory().as_said(),
+                )
+            })
+            .collect();
+        let chances = match self.reader().judge(&texts) {
+            Ok(chances) => chances,
+            Err(cause) => return Ok(Err(cause)),
+        };
+        let rulings: Vec<(Id, Id, Ruling)> = pairs
+            .iter()
+            .zip(chances)
+            .filter_map(|(pair, chance)| {
+                Some((pair.earlier.id(), pair.later.id(), ruling(pair, chance?)?))
+            })
+            .collect();
+        if rulings.is_empty() {
+            return Ok(Ok(Learned::default()));
+        }
+        self.change(|db| save(db, &rulings)).map(Ok)
+    }
+}
+
+fn find_pairs(
+    db: SpaceDb<'_>,
+    model: &Model,
+    facts: &[Item],
+    vectors: &HashMap<i64, Vec<f32>>,
+) -> Result<Vec<Pair>> {
+    let mut entries = Entries::new(db);
+    let mut pairs = BTreeMap::new();
+    for fact in facts {
+        let Some(entry) = entries
+            .get(fact.memory.id)?
+            .filter(|entry| is_judged(entry))
+        else {
+            continue;
+        };
+        let mut others = neighbours(&mut entries, model, &entry, &vectors[&fact.num])?;
+        // What the typed rules did is checked too, however far apart the two are.
+        let mut tied = db.facts_tied_to(crate::store::Tie::ReplacedBy, &[entry.id()])?;
+        tied.extend(
+            entry
+                .fact()
+                .replaced_by
+                .iter()
+                .chain(&entry.fact().disputed_with),
+        );
+        others.extend(entries.all(&tied)?);
+        for other in others {
+            let (earlier, later) = if other.order() < entry.order() {
+                (other, entry.clone())
+            } else {
+                (entry.clone(), other)
+            };
+            let is_ruled = later
+                .analysis
+                .rulings
+                .iter()
+                .any(|(id, _)| *id == earlier.id());
+            let is_one_message =
+                later.fact().source().is_some() && later.fact().source() == earlier.fact().source();
+            if !is_ruled && !is_one_message && is_judged(&earlier) && is_judged(&later) {
+                let by_rules = entries.verdict(&earlier, &later)?;
+                pairs.insert(
+                    (earlier.id(), later.id()),
+                    Pair {
+                        earlier,
+                        later,
+                        by_rules,
+                    },
+                );
+            }
+        }
+    }
+    Ok(pairs.into_values().collect())
+}
+
+/// Relations that were told as such, and facts taken over from another system, follow their own rules.
+fn is_judged(entry: &Entry) -> bool {
+    entry.counts()
+        && entry.fact().edge.is_none()
+        && !entry.analysis.claims.is_apart(&entry.id().to_string())
+}
+
+/// The same person's facts that are nearest to this one and were stored before it.
+fn neighbours(
+    entries: &mut Entries<'_>,
+    model: &Model,
+    entry: &Entry,
+    vector: &[f32],
+) -> Result<Vec<Rc<Entry>>> {
+    let db = entries.db;
+    let (memory, fact) = (entry.memory(), entry.fact());
+    let on_topic = FactQuery {
+        topics: fact.topics,
+        person: memory.person(),
+        limit: ON_TOPIC,
+    };
+    let mut passages = db.fact_passages_around(&on_topic, memory.time)?;
+    if fact.announces_change {
+        let near = db.nearest_passages(model, vector, NEAR_PASSAGES)?;
+        passages.extend(db.fact_passages_among(&near)?);
+    }
+    let mut near: Vec<(i64, f32)> = db
+        .item_cosines(model, vector, &passages)?
+        .into_iter()
+        .collect();
+    near.retain(|(num, cosine)| *num != entry.item.num && *cosine >= NEAR_A_CHANGE);
+    near.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+
+    let mut found = Vec::new();
+    for (num, cosine) in near.into_iter().take(4 * JUDGED) {
+        let id = db.items(&[num])?.pop().map(|item| item.memory.id);
+        let Some(other) = id.map_or(Ok(None), |id| entries.get(id))? else {
+            continue;
+        };
+        let is_earlier = other.order() < entry.order();
+        let announces_change = if is_earlier {
+            fact.announces_change
+        } else {
+            other.fact().announces_change
+        };
+        // A later fact that was stored later has a job of its own.
+        let is_due = is_earlier || num < entry.item.num;
+        let is_own =
+            other.memory().person() == memory.person() && other.fact().merged_into.is_none();
+        if is_due && is_own && (announces_change || cosine >= NEAR_OTHERWISE) {
+            found.push(other);
+        }
+        if found.len() == JUDGED {
+            break;
+        }
+    }
+    Ok(found)
+}
+
+/// What to store about a pair, given the chance that the earlier no longer holds. With `None` the typed rules stand.
+fn ruling(pair: &Pair, chance: f32) -> Option<Ruling> {
+    let Pair {
+        earlier,
+        later,
+        by_rules,
+    } = pair;
+    let is_overheard = later.fact().origin != Origin::Told;
+    // Retiring these would lose what still holds, or what the user asked to keep.
+    let needs_consent = earlier.memory().pinned
+        || earlier.analysis.claims.has_several_parts()
+        || later.fact().is_uncertain();
+    let is_sure = chance >= RETIRE && !needs_consent;
+    match by_rules {
+        Verdict::Duplicate(_) | Verdict::Refinement(_) => None,
+        Verdict::Update(_) | Verdict::Replacement(_) => {
+            (is_overheard && chance < OVERRULE).then_some(Ruling::Linked)
+        }
+        Verdict::Unsure(_) if is_sure && later.fact().announces_change => {
+            Some(Ruling::LikelyReplaces)
+        }
+        Verdict::Unsure(_) => (is_overheard && chance < OVERRULE).then_some(Ruling::Linked),
+        Verdict::Unrelated if is_sure => Some(Ruling::LikelyReplaces),
+        Verdict::Unrelated if chance >= REVIEW && is_worth_asking(earlier) => {
+            Some(Ruling::MayReplace)
+        }
+        Verdict::Unrelated => (chance >= LINK).then_some(Ruling::Linked),
+    }
+}
+
+/// A person's time is spent only on what would do harm if it were out of date. The rest is linked.
+fn is_worth_asking(earlier: &Entry) -> bool {
+    earlier.memory().pinned || earlier.fact().enduring && earlier.memory().importance >= 0.75
+}
+
+fn save(db: SpaceDb<'_>, rulings: &[(Id, Id, Ruling)]) -> Result<Learned> {
+    let mut entries = Entries::new(db);
+    let mut changed = Vec::new();
+    for &(earlier, later, ruling) in rulings {
+        let both = entries.all(&[earlier, later])?;
+        // Meanwhile either may have been erased, or the user may have ruled.
+        if both.len() < 2
+            || both[1]
+                .analysis
+                .rulings
+                .iter()
+                .any(|(id, _)| *id == both[0].id())
+        {
+            continue;
+        }
+        for entry in both {
+            let mut entry = Entry::clone(&entry);
+            let partner = if entry.id() == earlier {
+                later
+            } else {
+                earlier
+            };
+            entry.analysis.rulings.push((partner, ruling));
+            db.update_analysis(entry.id(), &entry.analysis)?;
+            entries.save(entry)?;
+        }
+        changed.extend([earlier, later]);
+    }
+    settle(db, &changed)
+}

@@ -1,0 +1,157 @@
+//! Finds facts by topic, and compares them with a vector.
+
+use std::collections::HashMap;
+
+use heirloom_language::reader::Topics;
+
+use super::index::Model;
+use super::value::Any;
+use super::{Depth, Item, SpaceDb};
+use crate::{Category, Result, Time};
+
+/// A search for one person's facts on a topic looks at no more than this many of their facts on either side.
+const WINDOW: usize = 5_000;
+
+/// A fact's passage, and the number of that fact.
+pub(crate) type FactPassage = (i64, i64);
+
+/// A search for one person's facts on some topics.
+pub(crate) struct FactQuery<'a> {
+    pub topics: Topics,
+    pub person: Option<&'a str>,
+    pub limit: usize,
+}
+
+impl SpaceDb<'_> {
+    /// Stores a fact's row, in place of any that it had.
+    pub fn save_fact_topics(&self, Item { num, memory }: &Item) -> Result<()> {
+        let Some(fact) = &memory.fact else {
+            return Ok(());
+        };
+        let standing: i64 = match fact.category {
+            _ if !fact.enduring => 0,
+            Category::Health | Category::Instruction => 2,
+            _ => 1,
+        };
+        let sql = "INSERT INTO fact_topics (space, item, person, said_at, standing, topics)
+                   VALUES ($1, $2, $3, $4, $5, $6)
+                   ON CONFLICT (space, item) DO UPDATE SET standing = excluded.standing, topics = excluded.topics";
+        let person = memory.person().unwrap_or_default();
+        self.sql.insert(
+            sql,
+            &[
+                num,
+                &person,
+                &memory.time.unix_micros(),
+                &standing,
+                &fact.topics.bits(),
+            ],
+        )
+    }
+
+    pub fn delete_fact_topics(&self, items: &[i64]) -> Result<()> {
+        let sql = "DELETE FROM fact_topics WHERE space = $1 AND item = ANY($2)";
+        self.sql.execute(sql, &[&Any(items)]).map(drop)
+    }
+
+    /// The passages of the facts on these topics that were said nearest before and after a time.
+    pub fn fact_passages_around(
+        &self,
+        query: &FactQuery<'_>,
+        time: Time,
+    ) -> Result<Vec<FactPassage>> {
+        let mut items = Vec::new();
+        for (side, order) in [("<=", "DESC"), (">", "ASC")] {
+            let sql = format!(
+                "SELECT item FROM (SELECT item, topics FROM fact_topics WHERE space = $1 AND person = $2
+                                   AND said_at {side} $3 ORDER BY said_at {order} LIMIT {WINDOW}) AS near
+                 WHERE topics & $4 <> 0 LIMIT $5"
+            );
+            let person = query.person.unwrap_or_default();
+            items.extend(self.sql.column::<i64>(
+                &sql,
+                &[
+                    &person,
+                    &time.unix_micros(),
+                    &query.topics.bits(),
+                    &query.limit,
+                ],
+            )?);
+        }
+        self.first_passages(&items)
+    }
+
+    /// The passages of the latest facts on these topics: `limit` of each standing, so that no rule is crowded out.
+    pub fn fact_passages_on(&self, topics: Topics, limit: usize) -> Result<Vec<FactPassage>> {
+        let sql =
+            "SELECT item FROM fact_topics WHERE space = $1 AND standing = $2 AND topics & $3 <> 0
+                   ORDER BY said_at DESC LIMIT $4";
+        let mut items = Vec::new();
+        for standing in 0..=2_i64 {
+            items.extend(
+                self.sql
+                    .column::<i64>(sql, &[&standing, &topics.bits(), &limit])?,
+            );
+        }
+        self.first_passages(&items)
+    }
+
+    /// Those of these passages that are facts'.
+    pub fn fact_passages_among(&self, passages: &[i64]) -> Result<Vec<FactPassage>> {
+        let sql = "SELECT num, item FROM passages WHERE space = $1 AND num = ANY($2)
+                   AND EXISTS (SELECT 1 FROM fact_topics WHERE fact_topics.space = $1 AND fact_topics.item = passages.item)";
+        self.sql
+            .rows(sql, &[&Any(passages)], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
+    fn first_passages(&self, items: &[i64]) -> Result<Vec<FactPassage>> {
+        let sql = "SELECT num, item FROM passages WHERE space = $1 AND item = ANY($2) AND part = 0";
+        self.sql
+            .rows(sql, &[&Any(items)], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
+    /// Roughly the passages nearest to a vector, in no order.
+    pub fn nearest_passages(
+        &self,
+        model: &Model,
+        vector: &[f32],
+        depth: Depth,
+    ) -> Result<Vec<i64>> {
+        self.sql
+            .transaction
+            .nearest(self.vector_set(model), vector, depth, None)
+    }
+
+    /// The cosine of a vector with each of these facts that is embedded.
+    pub fn item_cosines(
+        &self,
+        model: &Model,
+        vector: &[f32],
+        passages: &[FactPassage],
+    ) -> Result<HashMap<i64, f32>> {
+        let items: HashMap<i64, i64> = passages.iter().copied().collect();
+        let cosines = self.cosines(model, vector, &items.keys().copied().collect::<Vec<_>>())?;
+        Ok(cosines
+            .into_iter()
+            .map(|(passage, cosine)| (items[&passage], cosine))
+            .collect())
+    }
+
+    /// The vector of each of these items that is embedded, at any scale.
+    pub fn item_vectors(&self, model: &Model, items: &[i64]) -> Result<HashMap<i64, Vec<f32>>> {
+        let items: HashMap<i64, i64> = self.first_passages(items)?.into_iter().collect();
+        let passages: Vec<i64> = items.keys().copied().collect();
+        let sql = "SELECT passage, vector FROM vectors WHERE space = $1 AND model = $2 AND passage = ANY($3)";
+        let vectors = self.sql.rows(sql, &[&model.num, &Any(&passages)], |row| {
+            let bytes: &[u8] = row.get(1)?;
+            Ok((
+                items[&row.get(0)?],
+                bytes
+                    .iter()
+                    .map(|byte| f32::from(byte.cast_signed()))
+                    .collect(),
+            ))
+        })?;
+        Ok(vectors.into_iter().collect())
+    }
+}

@@ -1,0 +1,65 @@
+//! The subjects that a statement bears on, or that a request touches.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// In the order of the heads' outputs and of the bits in a store, so a new topic goes at the end.
+#[rustfmt::skip]
+pub const TOPICS: [&str; 45] = [
+    "food", "drink", "medicine", "mind", "exercise", "sport", "travel", "transport", "local", "outing", "home",
+    "garden", "pets", "kids", "people", "faith", "money", "shopping", "clothes", "beauty", "career", "study", "books",
+    "screen", "music", "games", "crafts", "gadgets", "schedule", "writing", "replies",
+    "deps", "git", "tests", "build", "deploy", "database", "api", "ui", "code", "docs", "security", "logging", "files",
+    "design",
+];
+
+/// A set of topics. In JSON it is a list of their names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Topics(u64);
+
+impl Topics {
+    /// The topics with these places in [`TOPICS`].
+    pub(super) fn of_indexes(indexes: impl Iterator<Item = usize>) -> Self {
+        Self(indexes.fold(0, |bits, index| bits | 1 << index))
+    }
+
+    pub(super) fn indexes(self) -> impl Iterator<Item = usize> {
+        (0..TOPICS.len()).filter(move |index| self.0 & 1 << index != 0)
+    }
+
+    /// Their names.
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        self.indexes().map(|index| TOPICS[index])
+    }
+
+    /// Whether the topic of this name is among them.
+    pub fn contains(self, name: &str) -> bool {
+        self.names().any(|own| own == name)
+    }
+
+    /// One bit for each topic.
+    pub fn bits(self) -> i64 {
+        self.0.cast_signed()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0 == 0
+    }
+}
+
+impl Serialize for Topics {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.names().collect::<Vec<_>>())
+    }
+}
+
+impl<'de> Deserialize<'de> for Topics {
+    /// A name from a later release is left out, since it only helps to choose what is shown.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let names = Vec::<String>::deserialize(deserializer)?;
+        let indexes = names
+            .iter()
+            .filter_map(|name| TOPICS.iter().position(|topic| topic == name));
+        Ok(Self::of_indexes(indexes))
+    }
+}

@@ -1,0 +1,192 @@
+//! Cuts a message into the statements that it may make, each in words that say no more and no less than the speaker did.
+//!
+//! A sentence stays whole unless the parser accounts for all of it, so no negation or condition is ever cut off.
+
+use std::collections::HashSet;
+
+use super::claim::{Marks, Term, Voice};
+use super::clause::{Clause, Tense};
+use super::scan::Scan;
+use super::{Statement, Utterance, cues, describe, prose};
+
+/// Words whose loss changes nothing that a sentence claims.
+#[rustfmt::skip]
+const ASIDES: &[&str] = &[
+    "actually", "also", "and", "another", "anyway", "btw", "but", "by", "fyi", "hello", "hey", "hi", "i", "just", "note",
+    "oh", "ok", "okay", "on", "please", "remember", "she", "he", "s", "so", "thanks", "that", "the", "to", "want", "way",
+    "well", "you",
+];
+/// Words that open a question.
+#[rustfmt::skip]
+const QUESTION_OPENERS: &[&str] = &[
+    "any", "are", "can", "could", "did", "do", "does", "have", "how", "is", "should", "what", "what's", "whats", "when",
+    "where", "which", "who", "why", "will", "would", "you",
+];
+/// Those that open one even with no comma before them.
+const CLEAR_OPENERS: [&str; 6] = [
+    " can you ",
+    " could you ",
+    " what should ",
+    " what can ",
+    " how do ",
+    " how about ",
+];
+const PAUSES: [&str; 6] = [", ", " - ", " — ", "; ", "，", "、"];
+const FINAL_MARKS: [char; 7] = ['.', '!', ',', ' ', '。', '！', '…'];
+
+/// One of the speaker's own sentences.
+pub struct Sentence {
+    /// As it was typed, without any question at its end. A sentence that only asks is kept whole.
+    pub text: String,
+    /// None for a question, one for each clause of a plain list of facts, and otherwise one.
+    pub statements: Vec<Statement>,
+    /// It gives an order for this conversation, or states something that ends by itself on a named day.
+    pub is_limited: bool,
+    /// The rules understand all of it, and it gives a standing order or a typed value, such as a name or an amount.
+    pub is_typed: bool,
+    /// It asks to be remembered.
+    pub is_cued: bool,
+}
+
+/// The sentences of an overheard message, without code, logs, quoted lines and whatever is announced as pasted.
+pub fn sentences(utterance: &Utterance) -> Vec<Sentence> {
+    if cues::is_small_talk(utterance.text) || cues::is_joke(utterance.text) {
+        return Vec::new();
+    }
+    let prose = prose::own_words(utterance.text);
+    let mut scan = Scan::default();
+    let mut sentences = Vec::new();
+    for whole in prose::sentences(&prose) {
+        let Some(claimed) = without_question(whole) else {
+            sentences.push(Sentence {
+                text: whole.to_owned(),
+                statements: Vec::new(),
+                is_limited: false,
+                is_typed: false,
+                is_cued: false,
+            });
+            continue;
+        };
+        scan.personal = false;
+        scan.add(claimed);
+        if scan.stopped {
+            break;
+        }
+        sentences.push(sentence(
+            claimed,
+            std::mem::take(&mut scan.clauses),
+            scan.personal,
+            utterance,
+        ));
+    }
+    sentences
+}
+
+fn sentence(
+    text: &str,
+    clauses: Vec<Clause>,
+    is_personal: bool,
+    utterance: &Utterance,
+) -> Sentence {
+    let is_plain = covers(&clauses, text);
+    let statements: Vec<Statement> = if is_plain {
+        let alone = |clause: &Clause| {
+            describe::statement(clause.text.clone(), std::slice::from_ref(clause), utterance)
+        };
+        clauses.iter().map(alone).collect()
+    } else {
+        let mut statement = describe::statement(
+            text.trim_end_matches(FINAL_MARKS).to_owned(),
+            &clauses,
+            utterance,
+        );
+        statement.claims.says_more = true;
+        statement.claims.personal |= is_personal || clauses.is_empty();
+        // The rest of the sentence may tell what holds now.
+        statement.told_as_over = false;
+        statement.thread_only &= text.to_lowercase().starts_with("for now");
+        vec![statement]
+    };
+    let is_limited = match (clauses.as_slice(), statements.as_slice()) {
+        ([clause], [statement]) if clause.voice == Voice::Order => {
+            is_plain && statement.thread_only
+        }
+        ([clause], [statement]) => {
+            is_plain && clause.voice == Voice::Own && statement.holds_until.is_some()
+        }
+        _ => false,
+    };
+    let is_typed = is_plain
+        && clauses.iter().all(|clause| match clause.voice {
+            _ if clause.says_more || clause.marks.has(Marks::HEDGED) => false,
+            Voice::Order => clause.marks.has(Marks::STANDING),
+            _ => clause.tense == Tense::Present && clause.terms.iter().any(Term::is_value),
+        });
+    let is_cued = is_plain && clauses.iter().any(|clause| clause.marks.has(Marks::CUED));
+    Sentence {
+        text: text.to_owned(),
+        statements,
+        is_limited,
+        is_typed,
+        is_cued,
+    }
+}
+
+/// Whether the clauses hold every word of the sentence that matters.
+fn covers(clauses: &[Clause], sentence: &str) -> bool {
+    let held: HashSet<String> = clauses
+        .iter()
+        .flat_map(|clause| words(&clause.text))
+        .collect();
+    let is_covered =
+        words(sentence).all(|word| held.contains(&word) || ASIDES.contains(&word.as_str()));
+    // A clause that leans on another cannot stand alone.
+    let are_independent = clauses.len() == 1 || clauses.iter().all(|clause| !clause.says_more);
+    !clauses.is_empty() && is_covered && are_independent
+}
+
+/// In lower case. In a script without spaces, each character is one.
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let runs = text.split(|char: char| !char.is_alphanumeric());
+    let words = runs.flat_map(|run| run.split_inclusive(crate::text::is_dense));
+    words.map(str::to_lowercase)
+}
+
+/// What a sentence claims before it goes on to ask something, or `None` if it only asks.
+fn without_question(sentence: &str) -> Option<&str> {
+    let asks = sentence.trim_end_matches(['!', ' ']).ends_with(['?', '？']);
+    let opens_question = |text: &str| {
+        let first = text
+            .split([' ', '?'])
+            .find(|word| !matches!(*word, "so" | "and" | "but"));
+        first.is_some_and(|word| QUESTION_OPENERS.contains(&word.to_lowercase().as_str()))
+    };
+    let lower = sentence.to_ascii_lowercase();
+    if asks && (opens_question(sentence) || lower.starts_with("if ")) {
+        return None;
+    }
+    let clear = CLEAR_OPENERS
+        .iter()
+        .filter_map(|opener| lower.find(opener))
+        .min();
+    let clear = clear.filter(|_| !lower.starts_with("if ") && !lower.starts_with("when"));
+    let mut pauses: Vec<(usize, &str)> = PAUSES
+        .iter()
+        .flat_map(|pause| sentence.match_indices(pause))
+        .collect();
+    pauses.sort_unstable();
+    let before_opener = pauses
+        .iter()
+        .find(|(at, pause)| opens_question(&sentence[at + pause.len()..]));
+    // In other languages the openers are not known, and the question is taken to be the last part.
+    let last = pauses
+        .last()
+        .filter(|_| !crate::reader::is_english(sentence));
+    let end = match before_opener.or(last).filter(|_| asks) {
+        Some((at, _)) => *at,
+        None if asks => clear?,
+        None => clear.unwrap_or(sentence.len()),
+    };
+    let claimed = sentence[..end].trim_end_matches([',', ' ']);
+    Some(claimed.strip_suffix(" so").unwrap_or(claimed))
+}
