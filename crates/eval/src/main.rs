@@ -64,8 +64,12 @@ enum Command {
         #[arg(long)]
         write: bool,
     },
-    /// Fails if a figure is under its floor. Without the development sets it checks the bundled cases alone
-    Check,
+    /// Fails if a figure is under its floor, or if the development sets are missing
+    Check {
+        /// Checks only the cases in this repository, which need no development sets
+        #[arg(long)]
+        bundled: bool,
+    },
     /// Prints times and sizes, each ratio beside its limit
     Speed(speed::Speed),
 }
@@ -122,18 +126,18 @@ fn run(
             write,
         ),
         Command::Speed(speed) => speed.run(&bench, &data, &cache),
-        Command::Check => check(&bench, &data),
+        Command::Check { bundled } => check(&bench, &data, bundled),
     }
 }
 
-fn check(bench: &Bench, folder: &std::path::Path) -> Result<()> {
+fn check(bench: &Bench, folder: &std::path::Path, only_bundled: bool) -> Result<()> {
     let recall = |set: &Set| measure::recall(&bench.load_all(set)?, Mode::Tokens);
     let mut figures = vec![(
         "chinese: evidence comes first",
         recall(&cases::chinese())?.first(),
         0.7,
     )];
-    if folder.exists() {
+    if !only_bundled {
         let [locomo, beam] = data::development_sets(folder)?;
         let spaces = bench.load_all(&locomo)?;
         let context = measure::context(&spaces, &data::off_topic(folder)?)?;
@@ -147,11 +151,6 @@ fn check(bench: &Bench, folder: &std::path::Path) -> Result<()> {
             ("locomo-dev: silent off topic", context.silent, 0.90),
             ("beam-dev: recall@10", recall(&beam)?.at_ten(), 0.63),
         ]);
-    } else {
-        println!(
-            "skipped the development sets: there is no folder {}",
-            folder.display()
-        );
     }
     for (name, figure, floor) in &figures {
         println!("{name:34}{figure:.3}  (floor {floor:.2})");

@@ -8,17 +8,6 @@ use std::time::UNIX_EPOCH;
 use postgres::{NoTls, SimpleQueryMessage};
 use tempfile::TempDir;
 
-/// The suite's server, unless the suite is being run for SQLite.
-pub(crate) fn shared_url() -> Option<String> {
-    is_postgres_run().then(|| {
-        std::env::var("HEIRLOOM_TEST_POSTGRES").expect("HEIRLOOM_TEST_POSTGRES is not set")
-    })
-}
-
-fn is_postgres_run() -> bool {
-    std::env::var("HEIRLOOM_TEST_BACKEND").is_ok_and(|backend| backend == "postgres")
-}
-
 /// The first column as text. The driver gets a thread, since it cannot run in an async test's.
 fn run(url: &str, sql: &str) -> Result<Vec<String>, postgres::Error> {
     let query = || postgres::Client::connect(url, NoTls)?.simple_query(sql);
@@ -97,17 +86,21 @@ pub struct PostgresServer {
 }
 
 impl PostgresServer {
-    /// None if the suite is being run for SQLite, or `scripts/test` has said that it cannot start servers.
-    pub fn start() -> Option<Self> {
-        if !is_postgres_run() || std::env::var_os("HEIRLOOM_TEST_NO_PRIVATE_POSTGRES").is_some() {
-            return None;
-        }
+    /// A server if the suite is being run for PostgreSQL, and `scripts/test` has not said that it cannot start one.
+    pub fn start_if_available() -> Option<Self> {
+        let is_postgres_run =
+            std::env::var("HEIRLOOM_TEST_BACKEND").is_ok_and(|name| name == "postgres");
+        let can_start = std::env::var_os("HEIRLOOM_TEST_NO_PRIVATE_POSTGRES").is_none();
+        (is_postgres_run && can_start).then(Self::start)
+    }
+
+    pub fn start() -> Self {
         let mut server = Self {
             folder: tempfile::tempdir().unwrap(),
             url: String::new(),
         };
         server.url = server.script("start");
-        Some(server)
+        server
     }
 
     /// The database `postgres`, as its superuser. It stays the same over restarts.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use heirloom::{Embedder, Engine, Options, Space, Time};
 use tempfile::TempDir;
 
-use crate::postgres::{self, Schema};
+use crate::postgres::Schema;
 
 enum Place {
     Folder(TempDir),
@@ -32,7 +32,7 @@ impl TestStore {
             .as_str()
         {
             "" | "sqlite" => Self::sqlite(),
-            "postgres" => Self::postgres().expect("HEIRLOOM_TEST_POSTGRES must name a server"),
+            "postgres" => Self::postgres(),
             other => panic!("HEIRLOOM_TEST_BACKEND must be sqlite or postgres, not {other}"),
         }
     }
@@ -44,11 +44,12 @@ impl TestStore {
         Self::at(Place::Folder(folder), location)
     }
 
-    /// In a schema of its own on PostgreSQL, unless the suite is being run for SQLite.
-    pub fn postgres() -> Option<Self> {
-        let schema = Schema::new(postgres::shared_url()?);
+    /// In a schema of its own on PostgreSQL, whatever the suite is being run for.
+    pub fn postgres() -> Self {
+        let server = std::env::var("HEIRLOOM_TEST_POSTGRES");
+        let schema = Schema::new(server.expect("HEIRLOOM_TEST_POSTGRES must name a server"));
         let location = schema.url();
-        Some(Self::at(Place::Schema(schema), location))
+        Self::at(Place::Schema(schema), location)
     }
 
     fn at(place: Place, location: String) -> Self {

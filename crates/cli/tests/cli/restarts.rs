@@ -82,7 +82,7 @@ impl Cluster {
 #[test]
 fn every_acknowledged_write_is_there_exactly_once() {
     // On SQLite there is no database to restart, so the other server is killed instead.
-    let database = PostgresServer::start();
+    let database = PostgresServer::start_if_available();
     let mut host = User::new().with_model();
     if let Some(database) = &database {
         host = host.with("HEIRLOOM_DB", database.url());

@@ -104,10 +104,7 @@ fn the_present_format_has_a_fixture_with_rows_in_every_table() {
 #[test]
 #[ignore = "scripts/fixture runs it"]
 fn write_the_fixture() {
-    let (store, server) = (
-        TestStore::sqlite(),
-        TestStore::postgres().expect("a PostgreSQL run"),
-    );
+    let (store, server) = (TestStore::sqlite(), TestStore::postgres());
     let (fixture, _) = current(&store);
     let engine = store.open(options(&store));
     fill(&engine);

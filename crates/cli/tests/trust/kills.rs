@@ -265,9 +265,6 @@ fn audit(file: &str, acknowledged: &[u64]) -> Vec<String> {
 
 #[test]
 fn no_acknowledged_write_is_lost_or_doubled_and_no_writer_is_refused() {
-    if crate::is_postgres_run() {
-        return;
-    }
     let (store, other, mut rng) = (
         TestStore::sqlite(),
         TestStore::sqlite(),

@@ -26,11 +26,6 @@ fn setting(name: &str, usual: u64) -> u64 {
         .map_or(usual, |value| value.parse().expect("a whole number"))
 }
 
-/// What does not depend on the suite's database runs only once.
-fn is_postgres_run() -> bool {
-    std::env::var("HEIRLOOM_TEST_BACKEND").is_ok_and(|backend| backend == "postgres")
-}
-
 /// A user whose store is a file, whatever the suite is being run for.
 fn user_with_file() -> (support::User, std::path::PathBuf) {
     let user = host::user();

@@ -8,9 +8,6 @@ use fastrand::Rng;
 mod checks;
 
 fn drive(target: &str, check: fn(&[u8]), usual_runs: u64) {
-    if crate::is_postgres_run() {
-        return;
-    }
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../../fuzz/seeds")
         .join(target);

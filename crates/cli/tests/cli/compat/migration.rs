@@ -212,10 +212,9 @@ fn a_later_version_of_a_profile_adds_only_its_new_entries() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn an_ethos_database_is_refused_as_a_store_and_imported_whole() {
-    let Some(source) = PostgresServer::start() else {
-        return;
-    };
+    let source = PostgresServer::start();
     let user = User::new();
     assert!(
         user.run(&["import", source.url()])
@@ -265,10 +264,9 @@ fn an_ethos_database_is_refused_as_a_store_and_imported_whole() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn a_memvault_database_of_12599_memories_goes_to_its_users_spaces() {
-    let Some(source) = PostgresServer::start() else {
-        return;
-    };
+    let source = PostgresServer::start();
     source.sql(MEMVAULT);
     let (user, url) = (
         User::new(),

@@ -6,10 +6,9 @@ use heirloom_testkit::{PostgresServer, TestStore, found, said, with};
 use super::refusal;
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn a_restart_fails_no_call_that_comes_after_it() {
-    let Some(server) = PostgresServer::start() else {
-        return;
-    };
+    let server = PostgresServer::start();
     let space = Engine::open(server.url(), Options::default())
         .unwrap()
         .space("a")
@@ -53,10 +52,9 @@ fn a_server_that_never_answers_times_out() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn blocked_writers_are_busy_and_leave_connections_for_readers() {
-    let Some(server) = PostgresServer::start() else {
-        return;
-    };
+    let server = PostgresServer::start();
     let open = |patience| {
         let options = with(Options::default(), |options| {
             options.lock_timeout = patience
@@ -108,10 +106,9 @@ fn blocked_writers_are_busy_and_leave_connections_for_readers() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn a_write_that_fails_at_its_last_row_stores_nothing() {
-    let Some(store) = TestStore::postgres() else {
-        return;
-    };
+    let store = TestStore::postgres();
     let space = store.space("a");
     store.sql("ALTER TABLE postings ADD CHECK (term <> 'zzz')");
     assert!(
@@ -130,10 +127,9 @@ fn a_write_that_fails_at_its_last_row_stores_nothing() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn an_engine_can_be_opened_used_and_dropped_in_async_code() {
-    let Some(store) = TestStore::postgres() else {
-        return;
-    };
+    let store = TestStore::postgres();
     tokio::runtime::Builder::new_current_thread()
         .build()
         .unwrap()

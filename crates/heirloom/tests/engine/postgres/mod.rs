@@ -1,4 +1,4 @@
-//! What holds for PostgreSQL in particular. These tests do nothing when the suite is run for SQLite.
+//! What holds for PostgreSQL in particular.
 
 mod connections;
 mod plans;

@@ -90,11 +90,10 @@ fn counted(store: &TestStore, statistic: &str, calls: impl FnOnce(&Engine)) -> (
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn new_tables_and_new_spaces_are_never_read_whole() {
     const ROWS_READ: &str = "SELECT relname, seq_tup_read + COALESCE(idx_tup_fetch, 0) FROM pg_stat_user_tables WHERE relname <> 'signs'";
-    let Some(store) = TestStore::postgres() else {
-        return;
-    };
+    let store = TestStore::postgres();
     for name in ["first", "second"] {
         let (importing, table) = counted(&store, ROWS_READ, |engine| {
             let space = engine.space(name).unwrap();
@@ -127,12 +126,11 @@ fn new_tables_and_new_spaces_are_never_read_whole() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn a_large_space_is_searched_by_its_index_and_filters_and_neighbours_get_full_results() {
     const INDEX_SCANS: &str =
         "SELECT indexrelname, idx_scan FROM pg_stat_user_indexes WHERE indexrelname LIKE '%hnsw'";
-    let Some(store) = TestStore::postgres() else {
-        return;
-    };
+    let store = TestStore::postgres();
     counted(&store, INDEX_SCANS, |engine| {
         fill(
             &engine.space("large").unwrap(),
@@ -187,10 +185,9 @@ fn a_large_space_is_searched_by_its_index_and_filters_and_neighbours_get_full_re
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn vectors_of_any_length_give_the_hits_that_sqlite_gives() {
-    let Some(store) = TestStore::postgres() else {
-        return;
-    };
+    let store = TestStore::postgres();
     let file = TestStore::sqlite();
     for (dimensions, count) in [(3, 1500), (100, 1500), (20_001, 30)] {
         let [ours, theirs] = [&store, &file].map(|store| {

@@ -4,10 +4,9 @@ use heirloom_testkit::{PostgresServer, TestStore, WordEmbedder, found, said};
 use super::refusal;
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn engines_that_start_together_all_open_the_new_store() {
-    let Some(store) = TestStore::postgres() else {
-        return;
-    };
+    let store = TestStore::postgres();
     std::thread::scope(|scope| {
         for n in 0..8 {
             let store = &store;
@@ -23,10 +22,9 @@ fn engines_that_start_together_all_open_the_new_store() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn a_newer_store_is_refused_untouched() {
-    let Some(store) = TestStore::postgres() else {
-        return;
-    };
+    let store = TestStore::postgres();
     store.space("a").remember(&Remember::new("kept")).unwrap();
     store.sql("UPDATE heirloom_format SET version = 9999");
     let before = store.raw_contents();
@@ -35,10 +33,9 @@ fn a_newer_store_is_refused_untouched() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn another_programs_tables_are_refused_or_left_alone() {
-    let Some(server) = PostgresServer::start() else {
-        return;
-    };
+    let server = PostgresServer::start();
     server.sql("CREATE TABLE items (text TEXT); INSERT INTO items VALUES ('theirs'); CREATE TABLE spaces (n INT)");
     assert_eq!(
         refusal(&format!("{}?schema=public", server.url())).code,
@@ -64,10 +61,9 @@ fn another_programs_tables_are_refused_or_left_alone() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn each_missing_thing_is_mended_by_the_command_in_its_message() {
-    let Some(server) = PostgresServer::start() else {
-        return;
-    };
+    let server = PostgresServer::start();
     server.sql("CREATE ROLE ada LOGIN; CREATE ROLE bo LOGIN");
     let host = server.url().split(['@', '/']).nth(3).unwrap();
     let url = |user: &str| format!("postgres://{user}@{host}/team");
@@ -105,10 +101,9 @@ fn each_missing_thing_is_mended_by_the_command_in_its_message() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn no_message_holds_the_password() {
-    let Some(server) = PostgresServer::start() else {
-        return;
-    };
+    let server = PostgresServer::start();
     server.sql("CREATE ROLE ada LOGIN SUPERUSER PASSWORD 'vex@moor/1'");
     let rules = "host all ada 127.0.0.1/32 scram-sha-256\nhost all postgres 127.0.0.1/32 trust\n";
     std::fs::write(server.data().join("pg_hba.conf"), rules).unwrap();
@@ -142,10 +137,9 @@ fn a_url_of_another_kind_is_not_taken_for_a_path() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn the_planners_samples_keep_no_erased_text() {
-    let Some(store) = TestStore::postgres() else {
-        return;
-    };
+    let store = TestStore::postgres();
     let space = store.space_with("vexspace", WordEmbedder::new("m"));
     let messages: Vec<_> = (0..200)
         .map(|n| said("vexthread", &format!("vex{n}"), "Vexmoor pays the rent"))
@@ -165,10 +159,9 @@ fn the_planners_samples_keep_no_erased_text() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn the_integrity_check_finds_what_was_removed_by_hand() {
-    let Some(store) = TestStore::postgres() else {
-        return;
-    };
+    let store = TestStore::postgres();
     let (engine, space) = (
         store.open(store.options()),
         store.space_with("a", WordEmbedder::new("m")),

@@ -32,10 +32,9 @@ fn serve_tls(server: &PostgresServer, name: &str, method: &str) {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn each_sslmode_means_what_it_means_to_libpq() {
-    let Some(server) = PostgresServer::start() else {
-        return;
-    };
+    let server = PostgresServer::start();
     let made = Command::new("sh")
         .args(["-c", MAKE_CERTIFICATES])
         .current_dir(server.data())
