@@ -5,7 +5,6 @@ use std::sync::{Arc, OnceLock};
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
-use heirloom::operations::{self, Operation};
 use heirloom::{Access, Engine, ErrorCode, Space, TokenInfo};
 
 use crate::app::App;
@@ -134,16 +133,6 @@ impl Caller {
             space,
             access,
             is_long: false,
-        })
-    }
-
-    /// The space, if this person may make that operation's call on it.
-    pub fn space_for<O: Operation>(&self, name: &str) -> Result<Permitted> {
-        let space = self.space(name, O::ACCESS)?;
-        Ok(if O::PATH == operations::Sleep::PATH {
-            space.for_long()
-        } else {
-            space
         })
     }
 

@@ -69,6 +69,15 @@ impl Lane {
         &self,
         call: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        // Boxed, so that tokio's task code is compiled once for each type of answer and not for each caller.
+        let call: Box<dyn FnOnce() -> Result<T> + Send> = Box::new(call);
+        self.run_boxed(call).await
+    }
+
+    async fn run_boxed<T: Send + 'static>(
+        &self,
+        call: Box<dyn FnOnce() -> Result<T> + Send>,
+    ) -> Result<T> {
         let place = self
             .places
             .clone()

@@ -6,6 +6,7 @@ use axum::body::Body;
 use axum::http::{Method, Uri};
 use axum::response::{IntoResponse, Response};
 use heirloom::operations::{self, Operation, Visitor};
+use heirloom::{Access, Space};
 
 use super::document::Entry;
 use super::input::{self, InPath};
@@ -28,29 +29,38 @@ impl Visitor for Api {
     fn visit<O: Operation>(&mut self) {
         let entry = Entry::in_space(Method::POST, O::PATH, O::PATH, O::SUMMARY, O::ACCESS);
         let entry = entry.takes::<O::Request>().gives::<O::Reply>();
-        if O::PATH == operations::Record::PATH {
-            self.add(entry, record)
-        } else {
-            self.add(entry, post::<O>)
-        }
+        let call: Call = match O::PATH {
+            operations::Record::PATH => {
+                |space, body| Ok(Json(space.record(&input::messages(body)?)?).into_response())
+            }
+            _ => |space, body| Ok(Json(O::run(space, &input::parse(body)?)?).into_response()),
+        };
+        add_post(
+            self,
+            entry,
+            O::ACCESS,
+            O::PATH == operations::Sleep::PATH,
+            call,
+        );
     }
 }
 
-/// Parsing and printing happen with the call, off the threads that move everyone's bytes.
-async fn post<O: Operation>(caller: Caller, path: InPath, body: Body) -> Result<Response> {
-    let space = caller.space_for::<O>(path.get("space"))?;
-    let body = read_body(body).await?;
-    space
-        .run(move |space| Ok(Json(O::run(space, &input::parse(&body)?)?).into_response()))
-        .await
-}
+/// Parses a body, makes the call and prints the reply. It runs off the threads that move everyone's bytes.
+type Call = fn(&Space, &[u8]) -> Result<Response>;
 
-async fn record(caller: Caller, path: InPath, body: Body) -> Result<Response> {
-    let space = caller.space_for::<operations::Record>(path.get("space"))?;
-    let body = read_body(body).await?;
-    space
-        .run(move |space| Ok(Json(space.record(&input::messages(&body)?)?).into_response()))
-        .await
+/// Not generic, since a handler for each operation is slow to compile.
+fn add_post(api: &mut Api, entry: Entry, access: Access, is_long: bool, call: Call) {
+    api.add(
+        entry,
+        async move |caller: Caller, path: InPath, body: Body| {
+            let mut space = caller.space(path.get("space"), access)?;
+            if is_long {
+                space = space.for_long();
+            }
+            let body = read_body(body).await?;
+            space.run(move |space| call(space, &body)).await
+        },
+    );
 }
 
 /// A second route for an operation that only reads, with its fields in the path and the query string.
@@ -70,7 +80,7 @@ async fn get<O: Operation>(
     uri: Uri,
     parameters: Arc<Parameters>,
 ) -> Result<Response> {
-    let space = caller.space_for::<O>(path.get("space"))?;
+    let space = caller.space(path.get("space"), O::ACCESS)?;
     let mut fields = parameters.read(uri.query().unwrap_or_default())?;
     fields.extend(
         path.all()
