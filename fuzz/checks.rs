@@ -48,9 +48,12 @@ pub fn store(bytes: &[u8]) {
 /// A running server answers each whole frame on its socket with one frame, and survives the rest.
 pub fn frames(bytes: &[u8]) {
     static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
-        let ((engine, folder), mut config) = (new_store(), Config::default());
-        (config.dialects.socket, config.dialects.socket_only) =
-            (Some(folder.path().join("socket")), true);
+        let (engine, folder) = new_store();
+        let mut dialects = heirloom_compat::Dialects::default();
+        dialects.socket = Some(folder.path().join("socket"));
+        dialects.socket_only = true;
+        let mut config = Config::default();
+        config.extension = Some(Box::new(dialects));
         config.listen = "127.0.0.1:0".into();
         let server = Server::bind(engine, config).unwrap();
         std::thread::spawn(|| server.run());
@@ -87,9 +90,11 @@ fn payloads(mut stream: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn new_store() -> (Engine, TempDir) {
+    let mut options = Options::default();
+    options.import_format = Some(&heirloom_compat::OldStores);
     let folder = tempfile::tempdir().unwrap();
     (
-        Engine::open(folder.path().join("memory.db"), Options::default()).unwrap(),
+        Engine::open(folder.path().join("memory.db"), options).unwrap(),
         folder,
     )
 }

@@ -16,6 +16,8 @@ pub struct Router {
     pub options: ImportOptions,
     /// The spaces of mem0's users that were imported into.
     pub users: BTreeSet<String>,
+    /// A further format that files for a server are read in.
+    pub format: Option<&'static dyn heirloom::extension::ImportFormat>,
     /// The user named a space, so all goes there.
     is_space_chosen: bool,
     /// By id. The folder in which a conversation began decides for all of it.
@@ -41,6 +43,7 @@ impl Router {
             options,
             users: BTreeSet::new(),
             consent: Consent::load()?,
+            format: None,
             is_space_chosen,
             threads: HashMap::new(),
             last_thread: String::new(),
@@ -68,6 +71,7 @@ impl Router {
             space => heirloom::transcript::relay(
                 source,
                 &options,
+                self.format,
                 &mut |said| self.sort(said, false),
                 &mut |name, records| store.space(name.unwrap_or(space.name()))?.import(records),
                 progress,

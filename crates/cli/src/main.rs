@@ -2,7 +2,6 @@
 
 mod arguments;
 mod commands;
-mod compat;
 mod embedder;
 mod fading;
 mod hooks;
@@ -38,7 +37,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     hush_pdf_panics();
-    if let Some(code) = compat::run_by_name() {
+    if let Some(code) = commands::run_by_name() {
         return code;
     }
     let cli = match Cli::try_parse() {

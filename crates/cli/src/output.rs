@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
 use heirloom::{Error, Id, Result, Time};
+pub use heirloom_language::text::{one_line, plain};
 use serde::Serialize;
 
 pub const BOLD: Style = Style::new().bold();
@@ -82,33 +83,6 @@ pub fn ignore_closed_pipe(written: std::io::Result<()>) -> std::io::Result<()> {
             Err(cause)
         }
     })
-}
-
-/// Stored text that cannot steer the terminal.
-pub fn plain(text: &str) -> String {
-    let is_steering = |c: char| {
-        c.is_control() && !matches!(c, '\n' | '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.replace("\r\n", "\n")
-        .chars()
-        .map(|c| {
-            if is_steering(c) {
-                char::REPLACEMENT_CHARACTER
-            } else {
-                c
-            }
-        })
-        .collect()
-}
-
-/// Stored text as one line of at most so many characters.
-pub fn one_line(text: &str, characters: usize) -> String {
-    let line = plain(&text.split_whitespace().collect::<Vec<_>>().join(" "));
-    match line.char_indices().nth(characters) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
 }
 
 /// Enough of an id to name it in a command.

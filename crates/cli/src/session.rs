@@ -133,6 +133,7 @@ pub fn options(settings: &Settings) -> Result<Options> {
         crate::embedder::chat(settings)?,
         settings.fact_language.clone(),
     );
+    options.import_format = Some(&heirloom_compat::OldStores);
     options.key = settings.key()?;
     options.lock_timeout = settings
         .lock_timeout

@@ -21,7 +21,9 @@ const MAX_DETAIL_CHARS: usize = 300;
 /// An API key, and how it is sent.
 #[derive(Clone, Copy)]
 pub enum Auth<'a> {
+    /// There is no key.
     None,
+    /// As `Authorization: Bearer`.
     Bearer(&'a str),
     /// A header's name, and the key.
     Header(&'static str, &'a str),
@@ -54,6 +56,7 @@ pub struct HttpError {
     pub status: Option<u16>,
     /// The service's own name for the error, if it gives one.
     pub code: Option<String>,
+    /// The cause and the next step.
     pub message: String,
 }
 
@@ -138,6 +141,7 @@ impl JsonClient {
         net::origin(&self.url)
     }
 
+    /// Sends `body`, and tries again after failures that may pass.
     pub fn post<Reply: DeserializeOwned>(
         &self,
         body: &Value,

@@ -4,7 +4,6 @@
 mod embedder;
 pub mod features;
 pub mod head;
-#[doc(hidden)]
 pub mod http;
 mod local;
 mod net;

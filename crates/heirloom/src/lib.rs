@@ -20,16 +20,14 @@
 //! All calls block. The library never prints and never reads the environment.
 #![warn(missing_docs)]
 
-#[doc(hidden)]
-pub mod compat;
 mod cores;
 pub mod encoding;
 mod engine;
 mod error;
+pub mod extension;
 mod facts;
 mod fading;
 mod folders;
-#[doc(hidden)]
 pub mod fuzzing;
 mod graph;
 mod import;
@@ -38,7 +36,6 @@ mod limits;
 mod llm;
 mod model;
 mod notebook;
-#[doc(hidden)]
 pub mod operations;
 mod pages;
 mod profile;
@@ -48,9 +45,9 @@ mod store;
 
 pub use engine::{
     Changed, Copied, Cover, Covered, Decision, Erased, FactList, Facts, FailingJobs, Feed,
-    FoundFact, Growth, GrowthDay, Imported, IssuedToken, Jobs, List, Merged, NewToken, Page,
-    Problem, Recorded, Repaired, Selection, Settle, Sleep, Slept, SpaceSummary, Stats, ThreadList,
-    ThreadSummary, Threads,
+    FoundFact, Growth, GrowthDay, IssuedToken, Jobs, List, Merged, NewToken, Page, Recorded,
+    Repaired, Selection, Settle, Sleep, Slept, SpaceSummary, Stats, ThreadList, ThreadSummary,
+    Threads,
 };
 pub use error::{Error, ErrorCode, Result};
 pub use facts::{
@@ -69,14 +66,14 @@ pub use heirloom_embed::{
     ServiceOptions, Token,
 };
 pub use heirloom_language::reader::{Scope, Topics};
-pub use import::{DateOrder, ImportOptions, transcript};
+pub use import::{DateOrder, ImportOptions, Imported, Problem, transcript};
 pub use llm::OpenAiChat;
 pub use model::{
     Access, Action, Category, Curve, DigestParts, Edge, EdgeChange, Emotion, Entity, Event, Fact,
     Filter, Graph, Id, Key, Kind, Learned, Memory, Message, NotebookMode, Origin, ParseTimeError,
     Role, SkipReason, Status, Time, TokenInfo, WorkDigest, last_work,
 };
-pub use notebook::{NotebookPass, NotebookReport, notebook_mode};
+pub use notebook::{NotebookPass, NotebookReport};
 pub use profile::{Profile, ProfileBlock};
 pub use recall::{
     BlockOptions, Context, ContextBlock, Contribution, Hit, Method, Packed, Recall, Recalled,

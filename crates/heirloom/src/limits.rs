@@ -16,9 +16,9 @@ const TAGS: usize = 64;
 const METADATA_BYTES: usize = 256 << 10;
 const METADATA_DEPTH: usize = 60;
 /// Messages or ids in one call.
-pub(crate) const BATCH: usize = 10_000;
+pub const BATCH: usize = 10_000;
 /// Hits or memories in one reply.
-pub(crate) const PAGE: usize = 1_000;
+pub const PAGE: usize = 1_000;
 
 pub(crate) fn text(field: &str, text: &str) -> Result<()> {
     storable(field, text, TEXT_BYTES)
@@ -66,7 +66,8 @@ pub(crate) fn metadata(metadata: &Map<String, Value>) -> Result<()> {
     at_most("metadata", bytes, METADATA_BYTES, "bytes")
 }
 
-pub(crate) fn within<T: PartialOrd + std::fmt::Display>(
+/// Refuses a value outside a range.
+pub fn within<T: PartialOrd + std::fmt::Display>(
     field: &str,
     value: T,
     range: RangeInclusive<T>,

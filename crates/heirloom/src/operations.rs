@@ -1,7 +1,7 @@
 //! The calls on one space that take a value and give a value, as a table.
 //!
 //! The command line and the server are both driven by it, so a call that is listed here works locally, over HTTP
-//! and through `--server` alike. It is not part of the stable interface.
+//! and through `--server` alike.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -17,7 +17,7 @@ use crate::transport::Peer;
 /// As a handler's argument it refuses everyone else, before the body is read. Take `Result<Caller, Failure>` to give
 /// that refusal another shape.
 #[derive(Clone)]
-pub(crate) struct Caller {
+pub struct Caller {
     app: App,
     token: Option<Arc<TokenInfo>>,
 }
@@ -27,14 +27,15 @@ pub(crate) struct Caller {
 pub(crate) struct Signature(pub Arc<OnceLock<String>>);
 
 /// How a request came.
-pub(crate) enum Channel {
+pub enum Channel {
+    /// Over TCP.
     Tcp(Option<Peer>),
     /// A Unix socket whose file only the server's user can open.
-    #[cfg_attr(not(unix), expect(dead_code))]
     OwnSocket,
 }
 
 impl Channel {
+    /// How an HTTP request came.
     pub fn of(parts: &Parts) -> Self {
         Self::Tcp(parts.extensions.get().cloned())
     }
@@ -101,11 +102,11 @@ impl Caller {
     }
 
     /// `None` on a server whose store has never had one.
-    pub fn token(&self) -> Option<&TokenInfo> {
+    pub(crate) fn token(&self) -> Option<&TokenInfo> {
         self.token.as_deref()
     }
 
-    pub fn may(&self, access: Access, space: &str) -> bool {
+    pub(crate) fn may(&self, access: Access, space: &str) -> bool {
         self.token().is_none_or(|token| {
             token.access >= access
                 && (token.all_spaces || token.spaces.iter().any(|name| name == space))
@@ -137,7 +138,7 @@ impl Caller {
     }
 
     /// The names and sizes of the spaces that this person may read.
-    pub async fn spaces(&self) -> Result<Vec<heirloom::SpaceSummary>> {
+    pub(crate) async fn spaces(&self) -> Result<Vec<heirloom::SpaceSummary>> {
         let engine = self.app.engine.clone();
         let mut spaces = self
             .app
@@ -150,7 +151,7 @@ impl Caller {
     }
 
     /// The whole store, if this person is an admin of all spaces.
-    pub fn store(&self) -> Result<WholeStore> {
+    pub(crate) fn store(&self) -> Result<WholeStore> {
         if self
             .token()
             .is_some_and(|token| !token.all_spaces || token.access < Access::Admin)
@@ -167,7 +168,7 @@ impl Caller {
 }
 
 /// A space that the caller may use.
-pub(crate) struct Permitted {
+pub struct Permitted {
     app: App,
     space: Space,
     access: Access,

@@ -24,10 +24,9 @@ pub struct Config {
     pub log: Box<dyn Write + Send>,
     /// Logs every request, and not only those that the server failed.
     pub log_requests: bool,
-    /// How the clients of Ethos, MemVault and EverMemOS are served.
-    pub dialects: crate::Dialects,
-    /// Looks at the hooks on this machine, for the dashboard. It is not part of the stable interface.
-    #[doc(hidden)]
+    /// Further routes, such as those of the systems that Heirloom replaces.
+    pub extension: Option<Box<dyn crate::extension::Extension>>,
+    /// Looks at the hooks on this machine, for the dashboard.
     pub hook_health: Box<dyn Fn() -> crate::HookHealth + Send + Sync>,
 }
 
@@ -43,7 +42,7 @@ impl Default for Config {
             max_waiting: 256,
             log: Box::new(std::io::sink()),
             log_requests: true,
-            dialects: crate::Dialects::default(),
+            extension: None,
             hook_health: Box::new(crate::HookHealth::default),
         }
     }

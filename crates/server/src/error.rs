@@ -12,18 +12,21 @@ pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// The body of every error.
 #[derive(Debug, Clone, Serialize, ToSchema)]
-pub(crate) struct Failure {
+pub struct Failure {
+    /// The status of the reply.
     #[serde(skip)]
     pub status: StatusCode,
+    /// What went wrong.
     pub error: Error,
 }
 
 impl Failure {
+    /// A failure with the usual status for its code.
     pub fn new(code: ErrorCode, message: impl Into<String>, hint: impl Into<String>) -> Self {
         Error::new(code, message).with_hint(hint).into()
     }
 
-    pub fn overloaded() -> Self {
+    pub(crate) fn overloaded() -> Self {
         Self::new(
             ErrorCode::Busy,
             "the server has too much to do",
@@ -31,6 +34,7 @@ impl Failure {
         )
     }
 
+    /// The same with another status.
     pub fn with_status(self, status: StatusCode) -> Self {
         Self { status, ..self }
     }

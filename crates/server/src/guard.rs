@@ -5,14 +5,13 @@ use std::time::Instant;
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderValue, Method, header};
 use axum::middleware::Next;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use heirloom::{Error, ErrorCode};
 use serde_json::json;
 
 use crate::api::IMPORT_ROUTE;
 use crate::app::App;
 use crate::caller::Signature;
-use crate::compat;
 use crate::transport::meter;
 
 pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Next) -> Response {
@@ -26,13 +25,16 @@ pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Ne
     let signature = Signature::default();
     request.extensions_mut().insert(signature.clone());
 
-    let (request, reading) = meter(&app, request, route == IMPORT_ROUTE);
+    let (request, body) = meter(&app, request, route == IMPORT_ROUTE);
     let mut response = match app.hosts.check(&request) {
         Ok(()) => next.run(request).await,
-        Err(failure) => compat::refuse(&app, request.uri(), failure),
+        Err(failure) => match &app.extension {
+            Some(extension) => extension.refuse(&app, request.uri(), failure),
+            None => failure.into_response(),
+        },
     };
     let headers = response.headers_mut();
-    if !reading.is_whole() {
+    if !body.is_whole() {
         // The rest of the body is in the way of another request, and the client must know that before it sends one.
         headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
     }

@@ -8,14 +8,13 @@
 mod api;
 mod app;
 mod caller;
-mod compat;
 mod config;
 mod dashboard;
 mod error;
+pub mod extension;
 mod guard;
 mod lanes;
 mod log;
-#[doc(hidden)]
 pub mod mcp;
 mod metrics;
 mod openclaw;
@@ -25,8 +24,6 @@ mod server;
 mod transport;
 mod workers;
 
-#[doc(hidden)]
 pub use api::hooks::{HookFault, HookHealth};
-pub use compat::{Dialect, Dialects};
 pub use config::Config;
 pub use server::{Server, Stopper};

@@ -7,25 +7,29 @@ use heirloom::ErrorCode;
 
 use crate::app::App;
 use crate::error::Failure;
-use crate::{api, compat, dashboard, guard, mcp};
+use crate::{api, dashboard, guard, mcp};
 
 const SEE_THE_DOCUMENT: &str = "/openapi.json lists the routes";
 
 pub(crate) fn router(app: &App) -> Router {
+    let more = app.extension.as_ref().map(|extension| extension.routes());
     Router::new()
         .merge(api::router())
         .merge(mcp::router())
         .merge(crate::openclaw::router())
         .merge(dashboard::router())
-        .merge(compat::router())
+        .merge(more.unwrap_or_default())
         .fallback(async |State(app): State<App>, uri: Uri| {
-            compat::not_found(&app, &uri).ok_or_else(|| {
-                Failure::new(
-                    ErrorCode::NotFound,
-                    "there is no such route",
-                    SEE_THE_DOCUMENT,
-                )
-            })
+            let extension = app.extension.as_ref();
+            extension
+                .and_then(|extension| extension.not_found(&app, &uri))
+                .ok_or_else(|| {
+                    Failure::new(
+                        ErrorCode::NotFound,
+                        "there is no such route",
+                        SEE_THE_DOCUMENT,
+                    )
+                })
         })
         .method_not_allowed_fallback(async || {
             Failure::new(

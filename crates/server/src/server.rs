@@ -7,9 +7,10 @@ use heirloom::{Engine, Error, ErrorCode, Result};
 use serde_json::json;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
+use tokio::task::JoinSet;
 
 use crate::app::{App, Shared};
-use crate::compat::Socket;
+use crate::extension::Pending;
 use crate::{Config, origin, routes, transport, workers};
 
 /// How long requests that have begun may take once the server is told to stop. Containers are killed after ten seconds.
@@ -23,7 +24,7 @@ const BACKLOG: u32 = 1024;
 pub struct Server {
     app: App,
     listener: TcpListener,
-    socket: Option<Socket>,
+    socket: Option<Pending<JoinSet<()>>>,
     address: SocketAddr,
     max_connections: usize,
     sleep_every: Duration,
@@ -76,14 +77,6 @@ impl Server {
                 )
                 .with_hint("choose another address with --listen")
             })?;
-        let socket = runtime.block_on(async {
-            config
-                .dialects
-                .socket
-                .as_deref()
-                .map(Socket::bind)
-                .transpose()
-        })?;
         let Config {
             max_connections,
             sleep_every,
@@ -93,6 +86,12 @@ impl Server {
             listener.local_addr()?,
             Shared::new(engine, config, is_loopback(address))?,
         );
+        let socket = match &app.extension {
+            Some(extension) => {
+                runtime.block_on(async { extension.listen(&app, max_connections) })?
+            }
+            None => None,
+        };
         Ok(Self {
             app,
             listener,
@@ -149,13 +148,14 @@ impl Server {
         app.log
             .write("listening", json!({ "url": format!("http://{address}") }));
         let cut_off = runtime.block_on(async {
-            let listener = (!app.dialects.socket_only).then_some(listener);
+            let serves_http = app.extension.as_ref().is_none_or(|more| more.serves_http());
+            let listener = serves_http.then_some(listener);
             let http = async {
                 Some(
                     transport::accept(&app, listener?, routes::router(&app), max_connections).await,
                 )
             };
-            let frames = async { Some(socket?.accept(app.clone(), max_connections).await) };
+            let frames = async { Some(socket?.await) };
             let mut connections =
                 <[_; 2]>::from(tokio::join!(http, frames)).map(Option::unwrap_or_default);
             let finishing = async {

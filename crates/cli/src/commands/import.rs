@@ -71,6 +71,7 @@ impl Import {
             Order::Dmy => DateOrder::DayFirst,
             Order::Mdy => DateOrder::MonthFirst,
         });
+        router.format = Some(&heirloom_compat::OldStores);
         for path in &self.paths {
             import_path(session, &mut router, path, &mut report)?;
         }
@@ -126,9 +127,9 @@ fn import_path(
             Progress::new("Reading the database", None),
             session.local("import URL")?,
         );
-        for (space, imported) in
-            own.import_database(&name, |done| progress.set(done.stored + done.duplicates))?
-        {
+        for (space, imported) in heirloom_compat::import_database(own, &name, |done| {
+            progress.set(done.stored + done.duplicates)
+        })? {
             // The URL may hold a password, so the space stands for it.
             report.add(&space, imported);
             report.spaces.extend((space != own.name()).then_some(space));

@@ -24,7 +24,9 @@ mod recall;
 mod reflect;
 mod remember;
 mod review;
+mod run_as;
 mod serve;
+mod serve_as;
 mod sleep;
 mod space;
 mod stats;
@@ -37,6 +39,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Subcommand};
 use heirloom::Result;
+pub use run_as::run_by_name;
 
 use crate::arguments::Global;
 use crate::hooks;
@@ -140,7 +143,7 @@ pub enum Command {
     /// Answer an agent host's hook; `setup` installs it
     Hook(hooks::Hook),
     /// Take the arguments of a program that Heirloom replaces
-    As(crate::compat::As),
+    As(run_as::As),
     /// Check the settings, the store and the model
     Doctor(doctor::Doctor),
     /// Print a completion script for a shell

@@ -76,7 +76,7 @@ impl NotebookCommand {
         | Self::Process { folder, .. }
         | Self::Sleep { folder }
         | Self::Remove { folder }) = &self;
-        let mode = match (&self, heirloom::notebook_mode(folder)?) {
+        let mode = match (&self, NotebookMode::of_folder(folder)?) {
             (Self::Remove { .. }, _) => return remove(engine, folder, output),
             (Self::Init { mode, .. }, found) => mode.or(found).unwrap_or_default(),
             (_, Some(found)) => found,

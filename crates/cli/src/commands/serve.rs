@@ -4,7 +4,8 @@ use std::io::Write;
 
 use clap::Args;
 use heirloom::{Engine, Purpose, Result};
-use heirloom_server::{Config, Dialects, Server};
+use heirloom_compat::Dialects;
+use heirloom_server::{Config, Server};
 use serde_json::json;
 
 use crate::output::Output;
@@ -25,7 +26,7 @@ pub struct Serve {
     #[arg(long = "allow-host", value_name = "NAME", value_delimiter = ',')]
     allow_hosts: Vec<String>,
     #[command(flatten)]
-    others: crate::compat::ServeAs,
+    others: super::serve_as::ServeAs,
 }
 
 impl Serve {
@@ -51,7 +52,7 @@ impl Serve {
 
     fn config(self, settings: &Settings, dialects: Dialects) -> Config {
         let mut config = Config::default();
-        config.dialects = dialects;
+        config.extension = Some(Box::new(dialects));
         let listed = settings
             .allow_hosts
             .iter()

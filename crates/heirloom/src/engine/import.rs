@@ -4,65 +4,16 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
 use super::export::{FORMAT_KEY, Line};
 use super::record::{CLASH, Fate, Incoming, Occurrences};
 use super::restore::EXPORTED_CLASH;
-use crate::import::{self, Fault, ImportOptions, Record, Sink};
+use crate::import::{self, Fault, ImportFormat, ImportOptions, Record, Sink};
 use crate::transcript::{Destination, Sorter, Source};
-use crate::{Id, Result, Space};
+use crate::{Id, Imported, Result, Space};
 
 /// A batch is one transaction: large enough to be quick, small enough to let other writers in.
 const BATCH_RECORDS: usize = 2_000;
 const BATCH_BYTES: usize = 4 << 20;
-/// Past this, problems are only counted.
-const LISTED_PROBLEMS: usize = 100;
-
-/// What an import did.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
-pub struct Imported {
-    /// How many memories were new.
-    pub stored: u64,
-    /// How many the space already had.
-    pub duplicates: u64,
-    /// How many records were not stored: broken, blank or erased before.
-    pub skipped: u64,
-    /// How many of the skipped records were broken.
-    pub broken: u64,
-    /// The first hundred broken records.
-    pub errors: Vec<Problem>,
-    /// The first hundred records that were read, but perhaps not as meant.
-    pub warnings: Vec<Problem>,
-}
-
-impl Imported {
-    /// Counts a broken record.
-    pub(crate) fn reject(&mut self, file: &Option<String>, fault: Fault) {
-        self.skipped += 1;
-        self.broken += 1;
-        Problem::list(&mut self.errors, file, fault);
-    }
-
-    pub(crate) fn warn(&mut self, file: &Option<String>, warning: Fault) {
-        Problem::list(&mut self.warnings, file, warning);
-    }
-}
-
-/// Something wrong with one record.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
-pub struct Problem {
-    /// The file inside the folder or archive that was imported.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
-    /// Where the record is, counted from 1. It is 0 if the problem is with a whole file.
-    pub line: u64,
-    /// What is wrong.
-    pub cause: String,
-}
 
 impl Space {
     /// Streams messages, past chats or an export into the space. `docs/import.md` has the formats.
@@ -108,7 +59,8 @@ impl Space {
         importer.finish()
     }
 
-    pub(crate) fn import_from(
+    /// Imports the records that `read` gives to the sink.
+    pub fn import_from(
         &self,
         progress: &mut dyn FnMut(&Imported),
         read: impl FnOnce(&mut dyn Sink) -> Result<()>,
@@ -261,6 +213,10 @@ impl<'a> Importer<'a> {
 }
 
 impl Sink for Importer<'_> {
+    fn format(&self) -> Option<&'static dyn ImportFormat> {
+        self.space.options().import_format
+    }
+
     fn start_file(&mut self, name: Option<&str>) -> Result<()> {
         self.flush()?;
         // A file gives the same ids alone as among others.
@@ -309,21 +265,5 @@ impl Sink for Importer<'_> {
 
     fn warn(&mut self, warning: Fault) {
         self.report.warn(&self.file, warning);
-    }
-}
-
-impl Problem {
-    pub(crate) fn list(
-        problems: &mut Vec<Self>,
-        file: &Option<String>,
-        Fault { line, cause }: Fault,
-    ) {
-        if problems.len() < LISTED_PROBLEMS {
-            problems.push(Self {
-                file: file.clone(),
-                line,
-                cause,
-            });
-        }
     }
 }

@@ -26,7 +26,6 @@ mod work;
 pub use copy::Copied;
 pub use erase::Erased;
 pub use forget::Changed;
-pub use import::{Imported, Problem};
 pub use list::{FactList, Facts, List, Page};
 pub use record::Recorded;
 pub use repair::Repaired;

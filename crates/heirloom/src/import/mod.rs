@@ -18,6 +18,7 @@ mod path;
 mod records;
 mod relay;
 mod source;
+mod report;
 mod stream;
 mod tables;
 #[cfg(test)]
@@ -30,7 +31,9 @@ pub(crate) use message::message;
 pub use options::{DateOrder, ImportOptions};
 use records::records;
 pub use relay::read_message;
-pub(crate) use stream::{Sink, read_stream};
+pub use report::{Imported, Problem};
+pub(crate) use stream::read_stream;
+pub use stream::{ImportFormat, Sink};
 pub(crate) use tables::is_table;
 
 /// The key of a record that names the user's space, in which it belongs.
@@ -40,15 +43,19 @@ pub(crate) const EXPORT_BOUND: &str = "export";
 
 /// One JSON object, and the line on which it starts, counted from 1.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Record {
+pub struct Record {
+    /// The line.
     pub line: u64,
+    /// The object.
     pub fields: Map<String, Value>,
 }
 
 /// A piece of the input that could not be read.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Fault {
+pub struct Fault {
+    /// Where it is, or 0 for the whole file.
     pub line: u64,
+    /// What is wrong.
     pub cause: String,
 }
 

@@ -5,7 +5,7 @@ use std::io::{BufWriter, Read, Seek, Write};
 
 use serde_json::{Map, Value};
 
-use super::{Fault, ImportOptions, Record, Sink, message};
+use super::{Fault, ImportFormat, ImportOptions, Record, Sink, message};
 use crate::transcript::{Destination, Sorter, Source};
 use crate::{Error, Imported, Message, Problem, Result};
 
@@ -37,12 +37,14 @@ type Sender<'a> = &'a mut dyn FnMut(Option<&str>, &mut dyn Read) -> Result<Impor
 pub fn relay(
     source: Source,
     options: &ImportOptions,
+    format: Option<&'static dyn ImportFormat>,
     sorter: Sorter,
     send: Sender,
     mut progress: impl FnMut(&Imported),
 ) -> Result<Imported> {
     let spool = BufWriter::new(tempfile::tempfile()?);
     let mut relay = Relay {
+        format,
         send,
         sorter,
         progress: &mut progress,
@@ -58,6 +60,7 @@ pub fn relay(
 }
 
 struct Relay<'a> {
+    format: Option<&'static dyn ImportFormat>,
     sorter: Sorter<'a>,
     send: Sender<'a>,
     progress: &'a mut dyn FnMut(&Imported),
@@ -110,6 +113,10 @@ impl Relay<'_> {
 }
 
 impl Sink for Relay<'_> {
+    fn format(&self) -> Option<&'static dyn ImportFormat> {
+        self.format
+    }
+
     fn start_file(&mut self, name: Option<&str>) -> Result<()> {
         self.flush()?;
         self.file = name.map(str::to_owned);

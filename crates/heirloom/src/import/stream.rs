@@ -1,5 +1,6 @@
 //! Hands the records of one stream to whoever stores them, with past chats made into plain messages.
 
+use std::path::Path;
 use std::collections::BTreeSet;
 use std::io::{Cursor, Read};
 
@@ -17,11 +18,25 @@ use crate::Result;
 const SNIFFED_BYTES: u64 = 16 << 10;
 const LISTED_SPEAKERS: usize = 20;
 
+/// A further format for imports to read. Each method returns false if the input is not in this format.
+pub trait ImportFormat: Sync {
+    /// Reads a SQLite file.
+    fn read_database(&self, path: &Path, sink: &mut dyn Sink) -> Result<bool>;
+    /// Reads one object of a JSON file.
+    fn read_record(&self, record: &Record, sink: &mut dyn Sink) -> Result<bool>;
+}
+
 /// Takes what an import reads. An error from it ends the import.
-pub(crate) trait Sink {
+pub trait Sink {
+    /// The format that is tried before the built-in ones.
+    fn format(&self) -> Option<&'static dyn ImportFormat> {
+        None
+    }
     /// What follows comes from this file of a folder or archive or, with no name, from the input itself.
     fn start_file(&mut self, name: Option<&str>) -> Result<()>;
+    /// A message, or a line of an export.
     fn record(&mut self, record: Record) -> Result<()>;
+    /// A record that is broken.
     fn fault(&mut self, fault: Fault);
     /// Sound records that are not stored, and count as skipped.
     fn leave_out(&mut self, _records: u64, why: Fault) {
@@ -147,23 +162,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn deliver(&mut self, record: Record, translator: &mut Translator) -> Result<()> {
-        let line = record.line;
-        match crate::compat::migrate::read_document(&record.fields) {
-            Some(Ok(lines)) => lines
-                .into_iter()
-                .try_for_each(|fields| self.sink.record(Record { line, fields })),
-            Some(Err(why)) => {
-                self.sink.leave_out(
-                    1,
-                    Fault {
-                        line,
-                        cause: why.into(),
-                    },
-                );
-                Ok(())
-            }
-            None => self.hand_over(line, translator.translate(record)),
-        }
+if let Some(format) = self.sink.format() && format.read_record(&record, self.sink)? { return Ok(()); }
+self.hand_over(record.line, translator.translate(record))
     }
 
     fn hand_over(&mut self, line: u64, translation: Translation) -> Result<()> {

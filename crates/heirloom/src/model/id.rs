@@ -20,10 +20,10 @@ pub struct Id(Uuid);
 
 impl Id {
     /// Stands in until a memory's identity is known.
-    pub(crate) const UNSET: Self = Self(Uuid::nil());
+    pub const UNSET: Self = Self(Uuid::nil());
 
-    /// Stored ids depend on this staying as it is.
-    pub(crate) fn derive(identity: &[&str]) -> Self {
+    /// The id that follows from these parts. Stored ids depend on this staying as it is.
+    pub fn derive(identity: &[&str]) -> Self {
         let mut hash = Sha256::new();
         for part in identity {
             hash.update((part.len() as u64).to_le_bytes());

@@ -109,6 +109,11 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// The message that it was derived from, if it is such a fact.
+    pub fn derived_from(&self) -> Option<Id> {
+        self.fact.as_ref()?.source()
+    }
+
     /// What two records of one message share, whatever their sources call it.
     pub(crate) fn wording(&self) -> Id {
         // A fact is the same fact in any thread.
@@ -163,7 +168,8 @@ impl Memory {
         self.forgotten_at.is_some() && hiding.is_some_and(|event| event.action == Action::Pruned)
     }
 
-    pub(crate) fn new(id: Id, kind: Kind, text: String, time: Time, recorded_at: Time) -> Self {
+    /// A memory that was said at `time`, with the usual values in its other fields.
+    pub fn new(id: Id, kind: Kind, text: String, time: Time, recorded_at: Time) -> Self {
         Self {
             id,
             kind,
@@ -197,7 +203,7 @@ impl Memory {
     }
 
     /// A message without a time was said when it was recorded.
-    pub(crate) fn of_message(id: Id, kind: Kind, message: Message, recorded_at: Time) -> Self {
+    pub fn of_message(id: Id, kind: Kind, message: Message, recorded_at: Time) -> Self {
         let Message {
             text,
             id: reference,
@@ -238,7 +244,7 @@ impl Memory {
     }
 
     /// The store keeps the status that a memory ends with. This gives the one that it has at `moment`.
-    pub(crate) fn seen_at(mut self, moment: Time) -> Self {
+    pub fn seen_at(mut self, moment: Time) -> Self {
         let is_over =
             |end: Option<Time>| end.is_some_and(|end| end.unix_micros() <= moment.unix_micros());
         let ends_later = self.valid_to.is_some() && !is_over(self.valid_to);

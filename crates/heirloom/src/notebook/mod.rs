@@ -81,14 +81,16 @@ pub struct NotebookReport {
     pub warnings: Vec<String>,
 }
 
-/// The mode of the notebook in a folder, if there is one.
-pub fn notebook_mode(folder: &Path) -> Result<Option<NotebookMode>> {
-    let Ok(folder) = Folder::at(folder) else {
-        return Ok(None);
-    };
-    Ok(folder
-        .json::<Settings>(SETTINGS)?
-        .map(|settings| settings.mode))
+impl NotebookMode {
+    /// The mode of the notebook in a folder, if there is one.
+    pub fn of_folder(folder: &Path) -> Result<Option<Self>> {
+        let Ok(folder) = Folder::at(folder) else {
+            return Ok(None);
+        };
+        Ok(folder
+            .json::<Settings>(SETTINGS)?
+            .map(|settings| settings.mode))
+    }
 }
 
 impl Engine {

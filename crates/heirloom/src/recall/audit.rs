@@ -8,7 +8,6 @@ const COMPARED: usize = 10;
 
 impl Space {
     /// The share of each query's ten nearest passages that recall looks at. It compares every stored vector.
-    #[doc(hidden)]
     pub fn share_of_nearest_found(&self, queries: &[Vec<f32>]) -> Result<f64> {
         self.read(|db| {
             let model = self

@@ -7,6 +7,7 @@ mod context;
 mod excerpt;
 pub(crate) mod fact_hits;
 mod features;
+mod last_work;
 mod matches;
 mod meaning;
 mod packing;

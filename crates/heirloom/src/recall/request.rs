@@ -125,9 +125,9 @@ pub struct Hit {
     /// On request, what its rank is made of, the largest part first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub explanation: Vec<Contribution>,
-    /// With the query, if a model compared them.
+    /// Its cosine with the query, if a model compared them.
     #[serde(skip)]
-    pub(crate) cosine: Option<f32>,
+    pub cosine: Option<f32>,
 }
 
 impl Hit {

@@ -52,6 +52,11 @@ impl Engine {
         self.0.store.integrity_faults()
     }
 
+    /// The versions of PostgreSQL and pgvector or, for a file, `none` with the version of SQLite.
+    pub fn database_versions(&self) -> Result<[String; 2]> {
+        self.0.store.versions()
+    }
+
     pub(crate) fn store(&self) -> &Store {
         &self.0.store
     }
@@ -89,7 +94,8 @@ impl Space {
         })
     }
 
-    pub(crate) fn now(&self) -> Time {
+    /// The time by the engine's clock.
+    pub fn now(&self) -> Time {
         self.engine.now()
     }
 
@@ -97,7 +103,8 @@ impl Space {
         self.author.as_deref()
     }
 
-    pub(crate) fn engine(&self) -> &Engine {
+    /// The store that it is in.
+    pub fn engine(&self) -> &Engine {
         &self.engine
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::import::ImportFormat;
 use crate::store::Settings;
 use crate::{Chat, Curve, Embedder, Error, Extractor, Key, Result, Time, limits};
 
@@ -21,6 +22,8 @@ pub struct Options {
     pub fact_language: Option<String>,
     /// Finds facts beyond those that the language rules find. Without one, the LLM does.
     pub extractor: Option<Arc<dyn Extractor>>,
+    /// A format that imports read beside the built-in ones.
+    pub import_format: Option<&'static dyn ImportFormat>,
     /// Opens an encrypted file, and encrypts a new one. It needs the Cargo feature `encryption`.
     pub key: Option<Key>,
     /// The system's, unless you give another.
@@ -44,6 +47,7 @@ impl Default for Options {
             chat: None,
             fact_language: None,
             extractor: None,
+            import_format: None,
             key: None,
             clock: Arc::new(|| Time::from_unix_micros(jiff::Timestamp::now().as_microsecond())),
             lock_timeout: Settings::default().lock_timeout,

@@ -29,6 +29,11 @@ pub(crate) enum Tie {
 }
 
 impl SpaceDb<'_> {
+    pub fn sources_of_facts(&self) -> Result<Vec<Id>> {
+        let sql = "SELECT DISTINCT source FROM facts WHERE space = $1 AND source IS NOT NULL";
+        self.sql.column(sql, &[])
+    }
+
     /// Stores a fact's row and its distinct keys.
     pub fn insert_fact(
         &self,

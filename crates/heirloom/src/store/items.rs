@@ -184,6 +184,17 @@ impl SpaceDb<'_> {
         )
     }
 
+    pub fn items_with_reference(&self, source: &str, reference: &str) -> Result<Vec<Item>> {
+        let sql = "SELECT num FROM items WHERE space = $1 AND source = $2 AND ref = $3";
+        self.items(&self.sql.column(sql, &[&source, &reference])?)
+    }
+
+    pub fn references_after(&self, source: &str, num: i64) -> Result<Vec<(i64, String)>> {
+        let sql = "SELECT num, ref FROM items WHERE space = $1 AND num > $2 AND source = $3 AND ref IS NOT NULL";
+        self.sql
+            .rows(sql, &[&num, &source], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
     pub fn count_items(&self) -> Result<u64> {
         self.sql
             .value("SELECT COUNT(*) FROM items WHERE space = $1", &[])

@@ -21,6 +21,15 @@ pub(crate) struct Queue {
 }
 
 impl SpaceDb<'_> {
+    /// Whether any of these targets has a job that has not failed yet.
+    pub fn has_fresh_jobs(&self, kind: &str, model: i64, targets: &[i64]) -> Result<bool> {
+        let sql = "SELECT COUNT(*) FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND target = ANY($4) AND failures = 0";
+        Ok(self
+            .sql
+            .value::<u64>(sql, &[&kind, &model, &Any(targets)])?
+            > 0)
+    }
+
     /// Leases up to `limit` due jobs, oldest first. The space need not be locked.
     pub fn claim_jobs(&self, queue: Queue, now: Time, limit: usize) -> Result<Vec<i64>> {
         let sql =

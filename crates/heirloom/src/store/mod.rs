@@ -43,7 +43,7 @@ pub(crate) use files::FileRow;
 pub(crate) use items::Item;
 pub(crate) use jobs::Queue;
 pub(crate) use notebooks::NotebookRow;
-pub(crate) use postgres::Foreign;
+pub use postgres::Foreign;
 pub(crate) use sql::{Db, SpaceDb};
 pub(crate) use sqlite::Draft;
 pub(crate) use tombstones::{Alias, Tombstone};
@@ -160,6 +160,17 @@ impl Store {
 
     pub fn integrity_faults(&self) -> Result<Vec<String>> {
         self.backend.integrity_faults()
+    }
+
+    pub fn versions(&self) -> Result<[String; 2]> {
+        if self.is_file() {
+            return Ok([
+                format!("none (SQLite {})", rusqlite::version()),
+                "none".into(),
+            ]);
+        }
+        let pgvector = "SELECT extversion FROM pg_extension WHERE extname = 'vector'";
+        self.read(|db| Ok([db.value("SELECT version()", &[])?, db.value(pgvector, &[])?]))
     }
 
     pub fn is_file(&self) -> bool {

@@ -9,6 +9,7 @@ mod passages;
 mod private;
 mod secrets;
 mod sentences;
+mod terminal;
 mod terms;
 pub mod wrapper;
 
@@ -20,4 +21,5 @@ pub use invisible::strip_invisible;
 pub use passages::passages;
 pub use secrets::{mask_json, mask_secrets};
 pub use sentences::sentences;
+pub use terminal::{one_line, plain};
 pub use terms::{Term, terms};

@@ -66,7 +66,7 @@ impl Api {
 const JSON: &str = "application/json";
 
 /// A reply in JSON.
-pub(crate) struct Json<T>(pub T);
+pub struct Json<T>(pub T);
 
 impl<T: Serialize> IntoResponse for Json<T> {
     fn into_response(self) -> Response {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::extract::State;
 use axum::http::Method;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use heirloom::ErrorCode;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -36,7 +36,7 @@ pub(super) fn add(api: &mut Api) {
     let entry = |path: &str, summary| Entry::new(Method::GET, path, &path[1..], summary);
     api.add(
         entry("/health", "Say that the process is alive.").gives::<Health>(),
-        crate::compat::health,
+        health,
     );
     api.add(
         entry("/ready", "Say whether the store answers.").gives::<Health>(),
@@ -72,4 +72,11 @@ async fn ready(State(app): State<App>) -> Result<Json<Health>> {
 
 async fn metrics(State(app): State<App>) -> Response {
     typed(PROMETHEUS_TEXT, metrics::render(&app))
+}
+
+async fn health(State(app): State<App>) -> Response {
+    match &app.extension {
+        Some(extension) => extension.health(app.clone()).await,
+        None => WELL.into_response(),
+    }
 }

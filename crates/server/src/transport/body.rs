@@ -63,7 +63,7 @@ pub(crate) fn meter(app: &App, request: Request, is_stream: bool) -> (Request, A
 }
 
 /// The whole body.
-pub(crate) async fn read_body(body: Body) -> Result<Bytes> {
+pub async fn read_body(body: Body) -> Result<Bytes> {
     body.collect()
         .await
         .map(|body| body.to_bytes())

@@ -8,7 +8,8 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use axum::Router;
-pub(crate) use body::{BUFFERED_BYTES, failure_of, meter, read_body};
+pub use body::read_body;
+pub(crate) use body::{BUFFERED_BYTES, failure_of, meter};
 use hyper::Request;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -31,7 +32,7 @@ const LINGER: Duration = Duration::from_secs(2);
 /// How many connections past the limit may be being told so. Others are just closed.
 const REFUSALS: usize = 128;
 /// After a failed `accept`, as when the process has no file descriptors left.
-pub(crate) const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
+pub const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
 /// Serves connections until the server is told to stop, and returns those that are still open.
 pub(crate) async fn accept(

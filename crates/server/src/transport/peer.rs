@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 /// The two ends of a connection. The system is asked about it once, and only if a request comes without a token.
 #[derive(Clone)]
-pub(crate) struct Peer {
+pub struct Peer {
     client: SocketAddr,
     server: SocketAddr,
     is_own_user: Arc<OnceLock<bool>>,

@@ -2,7 +2,7 @@
 
 use super::passages::PASSAGES;
 use super::word_signs::{self, WordMatcher};
-use crate::store::{Any, Queue, SpaceDb, VectorSet};
+use crate::store::{Any, Depth, Queue, SpaceDb, VectorSet};
 use crate::{Embedding, Result, Time};
 
 /// After a change of model, no one write queues more than this.
@@ -210,6 +210,27 @@ impl SpaceDb<'_> {
         self.sql.rows(sql, &[&model.num, &Any(passages)], |row| {
             Ok((row.get(0)?, matcher.best_cosines(row.get(1)?)))
         })
+    }
+
+    /// About the `wanted` passages that are nearest to a stored one, with their cosines, in no order.
+    pub fn neighbours(
+        &self,
+        model: &Model,
+        passage: i64,
+        wanted: usize,
+    ) -> Result<Vec<(i64, f32)>> {
+        let sql = "SELECT vector FROM vectors WHERE space = $1 AND model = $2 AND passage = $3";
+        let Some(bytes) = self
+            .sql
+            .column::<Vec<u8>>(sql, &[&model.num, &passage])?
+            .pop()
+        else {
+            return Ok(Vec::new());
+        };
+        let vector: Vec<f32> = bytes.iter().map(|byte| byte.cast_signed().into()).collect();
+        let (set, depth) = (self.vector_set(model), Depth { wanted, spare: 0 });
+        let rough = self.sql.transaction.nearest(set, &vector, depth, None)?;
+        self.cosines(model, &vector, &rough)
     }
 
     /// Visits every vector of a model, however long that takes.

@@ -15,7 +15,8 @@ use crate::{Error, ErrorCode, Result};
 /// Sorting a large table comes before its first row.
 const TIMEOUT: Duration = Duration::from_secs(600);
 
-pub(crate) struct Foreign {
+/// Another program's PostgreSQL database, read as one snapshot.
+pub struct Foreign {
     address: Arc<Address>,
     connection: Connection,
 }
@@ -38,10 +39,12 @@ impl Foreign {
         })
     }
 
+    /// Names it in a message.
     pub fn name(&self) -> String {
         format!("the database `{}`", self.address.database())
     }
 
+    /// Whether it has this table.
     pub fn has(&self, table: &str) -> Result<bool> {
         Ok(!self.columns(table)?.is_empty())
     }

@@ -19,7 +19,7 @@ use std::time::Duration;
 use address::Address;
 
 pub(super) use address::is_url;
-pub(crate) use foreign::Foreign;
+pub use foreign::Foreign;
 use pool::{Access, Pool};
 use transaction::PostgresTransaction;
 

@@ -148,10 +148,9 @@ fn an_engine_can_be_opened_used_and_dropped_in_async_code() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn clients_share_the_sessions_of_pgbouncer_in_transaction_mode() {
-    let Some(server) = PostgresServer::start() else {
-        return;
-    };
+    let server = PostgresServer::start();
     let pooler = server.start_pooler();
     // The pooler is noticed whether or not the URL names it.
     let urls = [

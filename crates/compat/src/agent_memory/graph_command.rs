@@ -1,0 +1,189 @@
+//! `agent-memory graph`, over the space's own graph.
+
+use heirloom::{
+    Edge, ErrorCode, Explore, FindPaths, GraphStats, MergeEntities, Relate, Result, Space,
+};
+
+use super::command::{fault, or_else, usage};
+
+pub(crate) const USAGES: [&str; 9] = [
+    "graph add SUBJECT PREDICATE OBJECT",
+    "graph replace SUBJECT PREDICATE OBJECT",
+    "graph neighbors ENTITY [DEPTH]",
+    "graph path FROM TO [DEPTH]",
+    "graph entities",
+    "graph edges [--all]",
+    "graph communities",
+    "graph merge KEEP ALIAS",
+    "graph stats",
+];
+const DEEPEST: usize = 8;
+const MOST_PATHS: usize = 1_000;
+const MOST_EDGES: usize = 500_000;
+
+pub(crate) fn run(space: &Space, words: &[&str]) -> Result<Vec<String>> {
+    Ok(match *words {
+        [
+            command @ ("add" | "replace"),
+            subject,
+            predicate,
+            object,
+            ..,
+        ] => {
+            let mut request = Relate::new(subject, predicate, object);
+            request.replace = command == "replace";
+            vec![format!(
+                "#{} {subject} -{predicate}-> {object}",
+                relate(space, &request)?
+            )]
+        }
+        ["neighbors", entity, ref rest @ ..] => {
+            let mut request = whole(false);
+            (request.entity, request.depth) = (Some(entity.into()), depth(rest, 1)?.min(DEEPEST));
+            let edges = or_nothing(space.graph(&request))?.edges;
+            or_else(
+                edges
+                    .iter()
+                    .map(|edge| format!("#{} {edge}", edge.number))
+                    .collect(),
+                "（没有相关关系）",
+            )
+        }
+        ["path", from, to, ref rest @ ..] => {
+            let (mut request, depth) = (FindPaths::new(from, to), depth(rest, 3)?);
+            (request.depth, request.limit) = (depth.min(DEEPEST), MOST_PATHS);
+            let paths = or_nothing(space.paths(&request))?.paths;
+            or_else(
+                paths
+                    .iter()
+                    .enumerate()
+                    .map(|(index, edges)| path(index, edges))
+                    .collect(),
+                &format!("（{depth} 跳内无路径）"),
+            )
+        }
+        ["entities", ..] => {
+            let entities = space.graph(&whole(true))?.entities;
+            entities
+                .iter()
+                .map(|entity| {
+                    format!(
+                        "#{} {} (mentions={})",
+                        entity.number, entity.name, entity.mentions
+                    )
+                })
+                .collect()
+        }
+        ["edges", ref rest @ ..] => space
+            .graph(&whole(rest.contains(&"--all")))?
+            .edges
+            .iter()
+            .map(edge)
+            .collect(),
+        ["communities", ..] => {
+            let line = |(index, names): (usize, &Vec<String>)| {
+                format!(
+                    "社区{} ({} 个实体): {}",
+                    index + 1,
+                    names.len(),
+                    names.join(", ")
+                )
+            };
+            space
+                .components(&whole(false))?
+                .components
+                .iter()
+                .enumerate()
+                .map(line)
+                .collect()
+        }
+        ["merge", keep, alias, ..] => {
+            let edges = space
+                .merge_entities(&MergeEntities::new(keep, alias))?
+                .edges;
+            vec![format!(
+                "已把 '{alias}' 合并进 '{keep}'，受影响边 {edges} 条"
+            )]
+        }
+        ["stats", ..] => {
+            let GraphStats {
+                entities,
+                edges,
+                ended_edges,
+                components,
+                largest_component,
+                ..
+            } = space.graph_stats(&whole(true))?;
+            vec![format!(
+                "实体 {entities} | 有效边 {edges} | 失效边 {ended_edges} | 社区 {components} | 最大社区 {largest_component}"
+            )]
+        }
+        _ => {
+            return Err(usage(
+                &USAGES,
+                &format!("graph {}", words.first().unwrap_or(&"")),
+            ));
+        }
+    })
+}
+
+/// Gives the edge's number. Stating what is already so would use up another.
+fn relate(space: &Space, request: &Relate) -> Result<u64> {
+    let mut edges = or_nothing(space.graph(&Explore::around(&request.subject)))?.edges;
+    edges.retain(|edge| {
+        edge.subject == request.subject.trim() && edge.predicate == request.predicate.trim()
+    });
+    match edges
+        .iter()
+        .find(|edge| edge.object == request.object.trim())
+    {
+        Some(edge) if !request.replace || edges.len() == 1 => Ok(edge.number),
+        _ => Ok(space.relate(request)?.edge.number),
+    }
+}
+
+fn whole(history: bool) -> Explore {
+    let mut request = Explore::default();
+    (request.history, request.limit) = (history, MOST_EDGES);
+    request
+}
+
+/// An entity that is unknown has no edges.
+fn or_nothing<T: Default>(outcome: Result<T>) -> Result<T> {
+    outcome.or_else(|error| {
+        if error.code == ErrorCode::NotFound {
+            Ok(T::default())
+        } else {
+            Err(error)
+        }
+    })
+}
+
+fn depth(words: &[&str], usual: usize) -> Result<usize> {
+    let depth = words.first().map_or(Some(usual), |word| word.parse().ok());
+    depth
+        .filter(|depth| *depth > 0)
+        .ok_or_else(|| fault("depth 必须是大于 0 的整数"))
+}
+
+fn path(index: usize, edges: &[Edge]) -> String {
+    format!(
+        "{}. {} ({} 跳)",
+        index + 1,
+        edges
+            .iter()
+            .map(Edge::to_string)
+            .collect::<Vec<_>>()
+            .join("  =>  "),
+        edges.len()
+    )
+}
+
+fn edge(edge: &Edge) -> String {
+    format!(
+        "#{} {edge} conf={:.2}{}",
+        edge.number,
+        edge.confidence,
+        if edge.holds() { "" } else { " [已失效]" }
+    )
+}

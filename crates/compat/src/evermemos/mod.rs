@@ -1,0 +1,202 @@
+//! EverMemOS's memory types. Its user is a memory's speaker, and its group is the thread.
+
+pub(crate) mod migration;
+pub(crate) mod routes;
+
+use std::collections::HashSet;
+
+use heirloom::extension::{Transaction, make_findable};
+use heirloom::{Category, Filter, Id, Kind, Memory, Message, Result, Selection, Space, extension};
+
+use crate::search::{Match, Search};
+
+/// The key in an imported memory's metadata that names its type.
+pub(crate) const TYPE_KEY: &str = "memory_type";
+pub(crate) const SOURCE: &str = "evermemos";
+/// Its clients put every hit in front of the model, so what is on another subject is left out.
+const LEAST_SIMILARITY: f64 = 0.1;
+
+/// The most particular first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MemoryType {
+    /// A lasting fact about a person.
+    Profile,
+    /// A plan or an appointment.
+    Foresight,
+    /// Any fact.
+    EventLog,
+    /// A message.
+    Episodic,
+}
+
+impl MemoryType {
+    const ALL: [Self; 4] = [
+        Self::Profile,
+        Self::Foresight,
+        Self::EventLog,
+        Self::Episodic,
+    ];
+
+    /// Its name on the wire.
+    pub fn name(self) -> &'static str {
+        ["profile", "foresight", "event_log", "episodic_memory"][self as usize]
+    }
+
+    /// The type of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|known| known.name() == name)
+    }
+
+    fn includes(self, memory: &Memory) -> bool {
+        let Some(fact) = &memory.fact else {
+            return self == Self::Episodic;
+        };
+        if memory.source.as_deref() == Some(SOURCE) && memory.metadata.contains_key(TYPE_KEY) {
+            return memory.metadata[TYPE_KEY] == self.name();
+        }
+        match self {
+            Self::Profile => !matches!(
+                fact.category,
+                Category::Event | Category::Plan | Category::Decision | Category::Other
+            ),
+            Self::Foresight => fact.category == Category::Plan || fact.due.is_some(),
+            Self::EventLog => true,
+            Self::Episodic => false,
+        }
+    }
+
+    fn narrow(self, filter: &Filter) -> Filter {
+        let mut filter = filter.clone();
+        filter.kinds = match self {
+            Self::Episodic => vec![Kind::Episode],
+            _ => vec![Kind::Fact],
+        };
+        filter
+    }
+}
+
+/// Stores a message, and returns when a search finds it. False if it came before, or says nothing.
+pub fn store(space: &Space, message: &Message) -> Result<bool> {
+    if heirloom::clean_text(&message.text).is_empty() {
+        return Ok(false);
+    }
+    let mut attempt = message.clone();
+    attempt.source = Some(SOURCE.into());
+    // An erased id stays barred against imports, but a client that sends it again means it.
+    for round in 2..extension::PAGE {
+        let recorded = space.record(std::slice::from_ref(&attempt))?;
+        if let Some(id) = recorded.ids[0] {
+            make_findable(space, &[id]);
+            return Ok(recorded.stored > 0);
+        }
+        attempt.id = Some(format!(
+            "{}#{round}",
+            message.id.as_deref().unwrap_or_default()
+        ));
+    }
+    Err(
+        heirloom::Error::invalid("message_id", "belongs to a message that was erased")
+            .with_hint("give a new one"),
+    )
+}
+
+/// All memories of a type, the last said first.
+pub fn fetch(space: &Space, memory_type: MemoryType, filter: &Filter) -> Result<Vec<Memory>> {
+    let mut all = Transaction::read(space, |tx| tx.all(&memory_type.narrow(filter), false))?;
+    all.retain(|memory| memory_type.includes(memory));
+    all.reverse();
+    all.sort_by_key(|memory| std::cmp::Reverse(memory.time.unix_micros()));
+    Ok(all)
+}
+
+/// The best memories of these types or, without a query, the latest. `radius` is the least cosine.
+pub fn search(
+    space: &Space,
+    search: &Search,
+    types: &[MemoryType],
+    radius: Option<f64>,
+) -> Result<Vec<(MemoryType, Match)>> {
+    let types: Vec<MemoryType> = MemoryType::ALL
+        .into_iter()
+        .filter(|known| types.contains(known))
+        .collect();
+    let has_query = !search.query.trim().is_empty();
+    let mut found = Vec::<(MemoryType, Match)>::new();
+    for family in types.chunk_by(|_, next| *next != MemoryType::Episodic) {
+        let filter = family[0].narrow(&search.filter);
+        let matches = if has_query {
+            // Facts of other types take up places among the hits.
+            let wanted = search.wanted
+                * if family[0] == MemoryType::Episodic {
+                    1
+                } else {
+                    8
+                };
+            Search {
+                filter,
+                wanted,
+                ..search.clone()
+            }
+            .run(space)?
+        } else {
+            Transaction::read(space, |tx| tx.all(&filter, false))?
+                .into_iter()
+                .map(|memory| Match {
+                    memory,
+                    similarity: 1.0,
+                    cosine: None,
+                })
+                .collect()
+        };
+        found.extend(
+            matches
+                .into_iter()
+                .filter_map(|one| Some((*family.iter().find(|t| t.includes(&one.memory))?, one))),
+        );
+    }
+    found.retain(|(_, one)| match radius {
+        Some(radius) => one.cosine.unwrap_or(one.similarity) >= radius,
+        None => one.similarity >= LEAST_SIMILARITY,
+    });
+    found.sort_by(|(_, a), (_, b)| {
+        b.similarity
+            .total_cmp(&a.similarity)
+            .then(b.memory.time.cmp(&a.memory.time))
+    });
+    found.truncate(search.wanted);
+    Match::reinforce(
+        space,
+        found.iter().map(|(_, one)| one).filter(|_| has_query),
+    );
+    Ok(found)
+}
+
+/// Erases the memories that meet all that is given, with what was derived from them, which is not counted.
+///
+/// `event` is a memory's id, the id that its message came with, or its id in MongoDB.
+pub fn delete(
+    space: &Space,
+    filter: &Filter,
+    event: Option<&str>,
+    memory_type: Option<MemoryType>,
+) -> Result<usize> {
+    let mut doomed = Transaction::read(space, |tx| tx.all(filter, true))?;
+    let id = event.and_then(|event| event.parse::<Id>().ok());
+    doomed.retain(|memory| {
+        let is_named =
+            event.is_none() || id == Some(memory.id) || memory.reference.as_deref() == event;
+        is_named && memory_type.is_none_or(|wanted| wanted.includes(memory))
+    });
+    let ids: HashSet<Id> = doomed.iter().map(|memory| memory.id).collect();
+    let is_derived = |memory: &Memory| {
+        memory
+            .derived_from()
+            .is_some_and(|source| ids.contains(&source))
+    };
+    doomed.retain(|memory| !is_derived(memory));
+    // The latest go first, since erasing a fact takes its repeats along.
+    for part in doomed.rchunks(extension::BATCH) {
+        space.erase(&Selection::ids(part.iter().map(|memory| memory.id)))?;
+    }
+    Ok(doomed.len())
+}

@@ -1,0 +1,69 @@
+//! Who a dialect's client is. Most cannot send a token, and some send the key of another service.
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use heirloom::{Access, ErrorCode};
+use heirloom_server::extension::{App, Caller, Channel, Failure, Permitted};
+
+use crate::Dialects;
+use crate::http::Result;
+
+/// A refusal waits for `space`, so that the handler can give it the dialect's shape.
+pub(crate) struct Client {
+    pub app: App,
+    caller: Result<Caller>,
+}
+
+impl FromRequestParts<App> for Client {
+    type Rejection = std::convert::Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Self::Rejection> {
+        let caller = match Caller::from_request_parts(parts, app).await {
+            Err(failure) if failure.error.code == ErrorCode::Unauthorized => {
+                match app.check_host(&parts.headers) {
+                    Ok(()) => return Ok(Self::without_token(app, Channel::of(parts)).await),
+                    Err(failure) => Err(failure),
+                }
+            }
+            caller => caller,
+        };
+        Ok(Self {
+            app: app.clone(),
+            caller,
+        })
+    }
+}
+
+impl Client {
+    pub async fn without_token(app: &App, channel: Channel) -> Self {
+        Self {
+            app: app.clone(),
+            caller: Caller::identify(app, None, channel).await,
+        }
+    }
+
+    /// The one space of the dialects that name none.
+    pub fn usual_space(&self, access: Access) -> Result<Permitted> {
+        self.space(&Dialects::of(&self.app).space, access)
+    }
+
+    pub fn space(&self, name: &str, access: Access) -> Result<Permitted> {
+        match &self.caller {
+            Ok(caller) => caller.space(name, access),
+            Err(failure) if failure.error.code != ErrorCode::Unauthorized => Err(failure.clone()),
+            Err(_)
+                if Dialects::of(&self.app)
+                    .open_spaces
+                    .iter()
+                    .any(|open| open == name || open == "*") =>
+            {
+                Caller::anyone(&self.app).space(name, access)
+            }
+            Err(_) => Err(Failure::new(
+                ErrorCode::Unauthorized,
+                "this server needs a valid token",
+                "for a client that cannot send one, start the server with --open-space NAME",
+            )),
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! MemVault's routes. Each of its users has a space.
+
+use std::collections::{BTreeMap, HashSet};
+
+use axum::Router;
+use axum::body::Body;
+use axum::http::{StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use heirloom::{Access, Message};
+use heirloom_server::extension::{App, Failure, Json, read_body};
+use serde_json::{Value, json};
+
+use crate::Dialects;
+use crate::http::client::Client;
+use crate::http::fields::{Fields, Refusal};
+use crate::http::iso_time;
+use crate::memvault::{Item, Vault, space_of};
+
+type Reply = Result<Value, Refusal>;
+
+const UNKNOWN_AGENT: &str = "unknown";
+/// Strength falls no lower.
+const FLOOR: f64 = 0.01;
+
+pub(crate) fn routes() -> Router<App> {
+    Router::new()
+        .route(
+            "/memorize",
+            post(async |client: Client, body: Body| respond(memorize(client, body).await)),
+        )
+        .route(
+            "/retrieve",
+            post(async |client: Client, body: Body| respond(retrieve(client, body).await)),
+        )
+        .route(
+            "/decay",
+            post(async |client: Client, uri: Uri| respond(decay(client, uri).await)),
+        )
+        .route(
+            "/stats",
+            get(async |client: Client, uri: Uri| respond(describe(client, uri, stats).await)),
+        )
+        .route(
+            "/categories",
+            get(async |client: Client, uri: Uri| respond(describe(client, uri, categories).await)),
+        )
+}
+
+pub(crate) fn health(app: &App) -> Value {
+    let translation = Dialects::of(app).translates;
+    json!({ "status": "ok", "service": "memvault", "version": "1.0.0", "initialized": true, "translation": translation })
+}
+
+pub(crate) fn refuse(failure: Failure) -> Response {
+    if failure.status == StatusCode::BAD_REQUEST {
+        let field = match failure.error.field.as_deref() {
+            Some("space") => "user_id",
+            Some(field) if field.starts_with("messages") => "conversation",
+            field => field.unwrap_or_default(),
+        };
+        let (place, message) = (vec![json!("body"), json!(field)], failure.to_string());
+        return Refusal::Misshapen {
+            kind: "value_error",
+            place,
+            message,
+            input: Value::Null,
+        }
+        .reply(refuse);
+    }
+    let body = json!({ "detail": failure.to_string() });
+    failure.reply_with(body)
+}
+
+fn respond(reply: Reply) -> Response {
+    reply.map_or_else(
+        |refusal| refusal.reply(refuse),
+        |body| Json(body).into_response(),
+    )
+}
+
+async fn in_vault(
+    client: &Client,
+    fields: &Fields,
+    access: Access,
+    call: impl FnOnce(&mut Vault) -> heirloom::Result<Value> + Send + 'static,
+) -> Reply {
+    let user = fields.text("user_id")?.filter(|user| !user.is_empty());
+    let space = client.space(
+        space_of(
+            user.as_deref().unwrap_or("default"),
+            &Dialects::of(&client.app).space,
+        ),
+        access,
+    )?;
+    let app = client.app.clone();
+    Ok(space
+        .run(move |space| {
+            Ok(call(&mut Vault::open(
+                space,
+                &Dialects::of(&app).memvault_types,
+            )?)?)
+        })
+        .await?)
+}
+
+async fn memorize(client: Client, body: Body) -> Reply {
+    let fields = Fields::of_body(&read_body(body).await?)?;
+    let (mut messages, mut agent) = (Vec::new(), UNKNOWN_AGENT.to_owned());
+    for entry in fields.objects("conversation")? {
+        let role = entry.text("role")?.unwrap_or_default();
+        if role == "metadata" {
+            agent = source_agent(&entry).unwrap_or(agent);
+            continue;
+        }
+        let mut message = Message::new(entry.required_text("content")?);
+        message.role = role.to_lowercase().parse().unwrap_or_default();
+        messages.push(message);
+    }
+    messages.iter_mut().for_each(|message| {
+        message.agent = Some(agent.clone()).filter(|agent| agent != UNKNOWN_AGENT)
+    });
+    let store = move |vault: &mut Vault| {
+        let items = vault.memorize(messages)?;
+        let categories: HashSet<&String> = items.iter().flat_map(|item| &item.categories).collect();
+        let message = format!("Memorized {} items (source: {agent})", items.len());
+        Ok(
+            json!({ "success": true, "items_count": items.len(), "categories_count": categories.len(), "message": message }),
+        )
+    };
+    in_vault(&client, &fields, Access::Write, store).await
+}
+
+fn source_agent(entry: &Fields) -> Option<String> {
+    let content = entry.values.get("content")?;
+    let content = content.as_str().map_or_else(
+        || Some(content.clone()),
+        |json| serde_json::from_str(json).ok(),
+    )?;
+    content["source_agent"]
+        .as_str()
+        .filter(|agent| !agent.is_empty())
+        .map(Into::into)
+}
+
+async fn retrieve(client: Client, body: Body) -> Reply {
+    let fields = Fields::of_body(&read_body(body).await?)?;
+    let query = fields.required_text("query")?;
+    let limit = usize::try_from(fields.integer("limit")?.unwrap_or(5));
+    let limit = limit.map_err(|_| {
+        fields.fault(
+            "limit",
+            "greater_than_equal",
+            "`limit` must not be negative",
+        )
+    })?;
+    let search = move |vault: &mut Vault| {
+        let memories: Vec<Value> = vault
+            .retrieve(&query, limit)?
+            .iter()
+            .map(|(item, score)| memory(item, *score))
+            .collect();
+        let message = format!("Retrieved {} memories (strength-weighted)", memories.len());
+        Ok(json!({ "success": true, "memories": memories, "message": message }))
+    };
+    in_vault(&client, &fields, Access::Read, search).await
+}
+
+fn memory(item: &Item, score: f64) -> Value {
+    json!({
+        "id": item.memory.id,
+        "summary": item.memory.text,
+        "memory_type": item.memory_type,
+        "created_at": iso_time(item.memory.time, " "),
+        "updated_at": iso_time(item.updated_at, " "),
+        "extra": {},
+        "strength": item.strength,
+        "access_count": item.memory.recalls,
+        "source_agent": agent(item),
+        "score": score,
+    })
+}
+
+async fn decay(client: Client, uri: Uri) -> Reply {
+    let fields = Fields::of_query(&uri);
+    let (rate, damping) = (
+        fields.number("decay_rate")?.unwrap_or(0.1),
+        fields.number("damping")?.unwrap_or(0.5),
+    );
+    let apply = move |vault: &mut Vault| {
+        let updated = vault
+            .items()?
+            .iter()
+            .filter(|item| item.strength > FLOOR)
+            .count();
+        vault.decay(rate, damping)?;
+        let items = vault.items()?;
+        let mut distribution = distribution(&items);
+        distribution["total"] = items.len().into();
+        let params = json!({ "decay_rate": rate, "damping": damping });
+        Ok(
+            json!({ "success": true, "updated": updated, "distribution": distribution, "params": params }),
+        )
+    };
+    in_vault(&client, &fields, Access::Write, apply).await
+}
+
+async fn describe(client: Client, uri: Uri, summary: fn(&[Item]) -> Value) -> Reply {
+    in_vault(
+        &client,
+        &Fields::of_query(&uri),
+        Access::Read,
+        move |vault| Ok(summary(&vault.items()?)),
+    )
+    .await
+}
+
+fn stats(items: &[Item]) -> Value {
+    let by = |key: &str, name: fn(&Item) -> &str| {
+        let row = |(name, strengths): (&str, Vec<f64>)| json!({ key: name, "count": strengths.len(), "avg_strength": mean(strengths.into_iter(), 2) });
+        groups(items.iter().map(|item| (name(item), item.strength)))
+            .map(row)
+            .collect::<Vec<_>>()
+    };
+    json!({
+        "total": items.len(),
+        "distribution": distribution(items),
+        "avg_strength": mean(items.iter().map(|item| item.strength), 3),
+        "avg_access_count": mean(items.iter().map(|item| item.memory.recalls.into()), 1),
+        "max_access_count": items.iter().map(|item| item.memory.recalls).max().unwrap_or(0),
+        "by_type": by("type", |item| &item.memory_type),
+        "by_source": by("agent", agent),
+    })
+}
+
+fn categories(items: &[Item]) -> Value {
+    let names = items.iter().flat_map(|item| {
+        item.categories
+            .iter()
+            .map(|name| (name.as_str(), item.strength))
+    });
+    let rows: Vec<Value> = groups(names)
+        .map(|(name, members)| json!({ "name": name, "count": members.len() }))
+        .collect();
+    json!({ "categories": rows })
+}
+
+fn distribution(items: &[Item]) -> Value {
+    let count = |band: std::ops::Range<f64>| {
+        items
+            .iter()
+            .filter(|item| band.contains(&item.strength))
+            .count()
+    };
+    json!({ "strong": count(0.8..f64::MAX), "medium": count(0.3..0.8), "weak": count(0.1..0.3), "fading": count(0.0..0.1) })
+}
+
+/// The strengths under each name, the largest group first.
+fn groups<'a>(
+    strengths: impl Iterator<Item = (&'a str, f64)>,
+) -> impl Iterator<Item = (&'a str, Vec<f64>)> {
+    let mut groups = BTreeMap::<&str, Vec<f64>>::new();
+    strengths.for_each(|(name, strength)| groups.entry(name).or_default().push(strength));
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));
+    groups.into_iter()
+}
+
+fn mean(values: impl ExactSizeIterator<Item = f64>, decimals: i32) -> f64 {
+    let (count, scale) = (values.len().max(1) as f64, 10_f64.powi(decimals));
+    (values.fold(0.0, |sum, value| sum + value) / count * scale).round() / scale
+}
+
+fn agent(item: &Item) -> &str {
+    item.memory.agent.as_deref().unwrap_or(UNKNOWN_AGENT)
+}

@@ -1,0 +1,117 @@
+//! Memories that stay as another system has them: the rules derive nothing from them, and none replaces another
+//! unless that system says so.
+
+use heirloom_language::rules::{Claims, Statement};
+use serde_json::{Map, Value, json};
+
+use crate::facts::interpret;
+use crate::model::{Analysis, Ruling};
+use crate::space::intake;
+use crate::space::intake::built_in_finder;
+use crate::store::{CLOSED, SpaceDb};
+use crate::{EdgeChange, Id, Kind, Memory, Origin, Result, Space};
+
+/// They count as having read it: the rules of every version to come, and whoever else derives facts.
+const READERS: [(&str, u32); 2] = [(built_in_finder(0).name, u32::MAX), (CLOSED, 1)];
+
+/// A memory to be stored as it is, with nothing derived from it.
+pub struct Verbatim {
+    /// The memory, with secrets masked.
+    pub memory: Memory,
+    /// Counts only for a fact.
+    pub statement: Statement,
+    rulings: Vec<(Id, Ruling)>,
+    /// The exception: a message as its speaker wrote it, which the rules may read.
+    pub is_speech: bool,
+    /// It was stated as a relation, so stating that relation again repeats it.
+    pub is_edge: bool,
+}
+
+impl Verbatim {
+    /// Checks the limits and masks secrets.
+    pub fn new(mut memory: Memory) -> Result<Self> {
+        intake::clean(&mut memory)?;
+        let mut statement = Statement::from(Claims::apart(&memory.id.to_string()));
+        if memory.kind == Kind::Fact {
+            let Statement {
+                category,
+                confidence,
+                emotion,
+                enduring,
+                topics,
+                scope,
+                sensitive,
+                ..
+            } = interpret(&memory);
+            statement = Statement {
+                text: memory.text.clone(),
+                category,
+                confidence,
+                emotion,
+                enduring,
+                topics,
+                scope,
+                sensitive,
+                ..statement
+            };
+        }
+        Ok(Self {
+            memory,
+            statement,
+            rulings: Vec::new(),
+            is_speech: false,
+            is_edge: false,
+        })
+    }
+
+    /// Makes a later fact replace this one.
+    pub fn replace_with(&mut self, later: &mut Self) {
+        self.rulings.push((later.memory.id, Ruling::LaterReplaces));
+        later.rulings.push((self.memory.id, Ruling::LaterReplaces));
+    }
+
+    pub(super) fn store(mut self, space: &Space, db: SpaceDb<'_>) -> Result<()> {
+        self.state();
+        let id = self.memory.id;
+        match self.memory.kind {
+            Kind::Fact => drop(space.insert_facts(db, vec![(self.memory, self.statement)])?),
+            _ => drop(space.insert_unread(db, vec![self.memory])?),
+        }
+        let nums: Vec<i64> = db
+            .items_with_ids(&[id])?
+            .iter()
+            .map(|item| item.num)
+            .collect();
+        READERS
+            .into_iter()
+            .try_for_each(|(name, version)| db.mark_read(&nums, name, version))
+    }
+
+    /// As a line of an export, which is how an import takes a memory whole.
+    pub fn into_line(mut self) -> Map<String, Value> {
+        self.state();
+        let Ok(Value::Object(mut line)) = serde_json::to_value(&self.memory) else {
+            unreachable!("it is a struct")
+        };
+        line.insert("heirloom".into(), 1.into());
+        if !self.is_speech {
+            line.insert("extracted".into(), Value::from_iter(READERS));
+        }
+        if self.memory.kind == Kind::Fact {
+            line.insert(
+                "reading".into(),
+                json!(Analysis::new(&self.memory, &self.statement, self.rulings)),
+            );
+        }
+        line
+    }
+
+    fn state(&mut self) {
+        if self.memory.kind == Kind::Fact {
+            let importance = self.memory.importance;
+            self.memory.state(&self.statement, Origin::Told, None);
+            self.memory.importance = importance;
+            self.memory.fact.get_or_insert_default().edge = self.is_edge.then_some(EdgeChange::Add);
+        }
+    }
+}
