@@ -18,7 +18,14 @@
 //!
 //! Requests gain fields over time, so make them with their constructors and then set the fields that you need.
 //! All calls block. The library never prints and never reads the environment.
+//!
+//! The Cargo features `postgres`, `documents` (PDF and EPUB) and `openapi` are on by default, and `encryption` is off.
 #![warn(missing_docs)]
+// Some shared code serves only PostgreSQL or only documents.
+#![cfg_attr(
+    not(all(feature = "documents", feature = "postgres")),
+    allow(dead_code)
+)]
 
 mod cores;
 pub mod encoding;

@@ -5,7 +5,6 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 pub use crate::import::read_message;
 use crate::{Access, Result, Space};
@@ -14,6 +13,15 @@ use crate::{Access, Result, Space};
 pub fn check_space_name(name: &str) -> Result<()> {
     crate::limits::space_name("space", name)
 }
+
+#[cfg(feature = "openapi")]
+use utoipa::ToSchema as Schema;
+
+/// Without the feature `openapi`, requests and replies need no schema.
+#[cfg(not(feature = "openapi"))]
+pub trait Schema {}
+#[cfg(not(feature = "openapi"))]
+impl<T> Schema for T {}
 
 /// One call on a space.
 pub trait Operation: 'static {
@@ -24,9 +32,9 @@ pub trait Operation: 'static {
     /// What the caller must be allowed.
     const ACCESS: Access;
     /// What it takes.
-    type Request: Serialize + DeserializeOwned + ToSchema + Send + 'static;
+    type Request: Serialize + DeserializeOwned + Schema + Send + 'static;
     /// What it gives.
-    type Reply: Serialize + DeserializeOwned + ToSchema + Send + 'static;
+    type Reply: Serialize + DeserializeOwned + Schema + Send + 'static;
 
     /// Makes the call.
     fn run(space: &Space, request: &Self::Request) -> Result<Self::Reply>;
@@ -44,12 +52,14 @@ pub trait Visitor {
 }
 
 /// The request of a call that takes nothing.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Nothing {}
 
 /// Messages to record.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Messages {
     /// At most 10,000.

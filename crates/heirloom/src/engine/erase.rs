@@ -1,14 +1,14 @@
 //! The only operation that destroys.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::selection::source_warning;
 use crate::store::{Alias, SpaceDb, Tombstone};
 use crate::{Covered, Id, Result, Selection, Space, facts, index, limits};
 
 /// The answer to an erasure.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Erased {
     /// How many memories are gone or, in a dry run, would go.

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::selection::{Coverage, source_warning};
 use crate::store::SpaceDb;
 use crate::{Action, Cover, Covered, Id, Memory, Result, Selection, Space, facts, limits};
 
 /// The memories that a call changed or, in a dry run, would. Those that were already as asked are left out.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Changed {

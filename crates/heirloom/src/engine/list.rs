@@ -1,13 +1,13 @@
 //! Reading memories without searching.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::store::View;
 use crate::{Error, Filter, Kind, Memory, Result, Space, Status, Time, limits};
 
 /// A request for a page of memories, the last said first.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct List {
@@ -18,7 +18,7 @@ pub struct List {
     /// Only those that were forgotten.
     pub forgotten: bool,
     /// The most to return.
-    #[schema(minimum = 1, maximum = 1000)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 1000))]
     pub limit: usize,
     /// The `next` of the page before.
     pub cursor: Option<String>,
@@ -37,7 +37,8 @@ impl Default for List {
 }
 
 /// A page of memories.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Page {
     /// The last said first.
@@ -47,7 +48,8 @@ pub struct Page {
 }
 
 /// A request for a page of facts, the last said first.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Facts {
@@ -58,7 +60,7 @@ pub struct Facts {
     /// Answers as things stood at this time.
     pub as_of: Option<Time>,
     /// The most to return. A page may be shorter without being the last.
-    #[schema(minimum = 1, maximum = 1000)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 1000))]
     pub limit: usize,
     /// The `next` of the page before.
     pub cursor: Option<String>,
@@ -77,7 +79,8 @@ impl Default for Facts {
 }
 
 /// A page of facts.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct FactList {
     /// The last said first.

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::space::intake;
 use crate::store::{Alias, SpaceDb};
 use crate::{Id, Kind, Memory, Message, Result, Space, limits};
 
 /// What became of some messages.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Recorded {
     /// How many were new.

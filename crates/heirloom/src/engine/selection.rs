@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::facts::about;
 use crate::store::{Item, SpaceDb, Tie, View};
@@ -14,7 +13,8 @@ const SHOWN_CHARACTERS: usize = 200;
 /// Some memories: by id, by `about` and `filter`, or all of a space. Exactly one of the three must be given.
 ///
 /// A message takes along the facts that came from it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Selection {
@@ -107,7 +107,8 @@ impl Selection {
 }
 
 /// Why a selection covers a memory.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cover {
@@ -126,7 +127,8 @@ pub enum Cover {
 crate::model::spelled_as_in_json!(Cover: "reason");
 
 /// A memory that a selection covers.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Covered {
     /// Its id.

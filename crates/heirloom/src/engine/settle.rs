@@ -1,7 +1,6 @@
 //! Settling a doubt between two facts, and undoing a replacement or a merge.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::facts::{Entries, Entry, only_fact};
 use crate::model::Ruling;
@@ -12,7 +11,8 @@ use crate::{Changed, Error, ErrorCode, Id, Result, Space};
 const MOST_ROUNDS: usize = 100;
 
 /// The user's decision about a fact. It goes before the rules, and a later decision goes before it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settle {
@@ -36,7 +36,8 @@ impl Settle {
 }
 
 /// What the user can decide about two facts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Decision {

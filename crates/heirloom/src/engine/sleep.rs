@@ -1,7 +1,6 @@
 //! Upkeep. Running it twice equals running it once.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::store::SpaceDb;
 use crate::{Error, ErrorCode, Learned, Result, Space, Worked};
@@ -15,7 +14,8 @@ const REHEARSED_JOBS: usize = 2_000;
 const EXPIRED_THROUGH: &str = "expiries reported through";
 
 /// A request for upkeep.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Sleep {
@@ -24,7 +24,8 @@ pub struct Sleep {
 }
 
 /// What upkeep did.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Slept {
     /// How many jobs were finished.

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use utoipa::ToSchema;
 
 use super::export::{Line, visit_lines};
 use super::record::Fate;
@@ -12,7 +11,8 @@ use crate::store::{Db, SpaceDb};
 use crate::{Engine, Error, ErrorCode, Filter, Id, Result, Space, limits};
 
 /// A space, in a list of them.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct SpaceSummary {
     /// Its name.
@@ -22,7 +22,8 @@ pub struct SpaceSummary {
 }
 
 /// The answer to a merge.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Merged {
     /// How many memories moved.

@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::store::{SpaceDb, View};
 use crate::{Filter, Kind, Result, Space, Strengths};
 
 /// Counts that describe a space.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Stats {
     /// The memories that a read can find.
     pub total: u64,
     /// The same, by kind.
-    #[schema(value_type = BTreeMap<String, u64>)]
+    #[cfg_attr(feature = "openapi", schema(value_type = BTreeMap<String, u64>))]
     pub kinds: BTreeMap<Kind, u64>,
     /// The same, by strength.
     pub strength: Strengths,
@@ -32,7 +32,8 @@ pub struct Stats {
 }
 
 /// The slow work that a space still owes.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Jobs {
     /// How many there are.
@@ -42,7 +43,8 @@ pub struct Jobs {
 }
 
 /// Jobs that failed for one cause. They are tried again.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct FailingJobs {
     /// What they are to do, such as `embed`.

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::list::{cursor_at, read_cursor};
 use crate::store::View;
@@ -13,14 +12,15 @@ const MOST_THREADS: usize = 200;
 const OPENING_CHARACTERS: usize = 200;
 
 /// A request for a page of conversations, the last active first.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Threads {
     /// Which messages count. Its `kinds` are ignored.
     pub filter: Filter,
     /// The most to return.
-    #[schema(minimum = 1, maximum = 200)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 200))]
     pub limit: usize,
     /// The `next` of the page before.
     pub cursor: Option<String>,
@@ -37,7 +37,8 @@ impl Default for Threads {
 }
 
 /// A page of conversations.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ThreadList {
     /// The last active first.
@@ -47,7 +48,8 @@ pub struct ThreadList {
 }
 
 /// One conversation. Only the messages that a read can find count.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ThreadSummary {
     /// Its name.
@@ -63,7 +65,8 @@ pub struct ThreadSummary {
 }
 
 /// How the memories that a read can find spread over time.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Growth {
     /// The days on which any was said, the earliest first.
@@ -71,13 +74,14 @@ pub struct Growth {
 }
 
 /// What was said on one day.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct GrowthDay {
     /// The day on the speaker's calendar, such as `2026-03-01`.
     pub day: String,
     /// How many memories, by kind.
-    #[schema(value_type = BTreeMap<String, u64>)]
+    #[cfg_attr(feature = "openapi", schema(value_type = BTreeMap<String, u64>))]
     pub kinds: BTreeMap<Kind, u64>,
 }
 

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use utoipa::ToSchema;
 
 use crate::{Access, Engine, Error, ErrorCode, Result, TokenInfo, limits};
 
@@ -12,7 +11,8 @@ const SECRET_BYTES: usize = 24;
 const ID_BYTES: usize = 6;
 
 /// A request for a token. Give either `spaces` or `all_spaces`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NewToken {
@@ -78,7 +78,8 @@ impl NewToken {
 }
 
 /// A new token.
-#[derive(Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct IssuedToken {
     /// The secret. Only its hash is stored, so it cannot be shown again.

@@ -12,4 +12,5 @@ pub use verbatim::Verbatim;
 
 pub use crate::import::{Fault, ImportFormat, Record, Sink};
 pub use crate::limits::{BATCH, PAGE, within};
+#[cfg(feature = "postgres")]
 pub use crate::store::Foreign;

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use heirloom_language::rules::Verdict;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::entry::{Entries, Entry};
 use crate::store::Tie;
@@ -15,7 +14,8 @@ const LONGEST_HISTORY: usize = 200;
 const REPEATS_PER_FACT: usize = 20;
 
 /// A memory, and the facts before and after it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct History {
     /// In the order in which they were said.
@@ -25,7 +25,8 @@ pub struct History {
 }
 
 /// One statement in a history.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Version {
     /// The statement, with what was done to it.
@@ -35,7 +36,8 @@ pub struct Version {
 }
 
 /// What a statement does to an earlier one.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Effect {
     /// What it does.
@@ -47,7 +49,8 @@ pub struct Effect {
 }
 
 /// What a statement can do to an earlier one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EffectKind {

@@ -2,7 +2,6 @@
 
 use heirloom_language::names::{self, UNNAMED_SPEAKER};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::graph::{assemble, find_name};
 use crate::model::Ruling;
@@ -13,7 +12,8 @@ use crate::{
 };
 
 /// A relation to state.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Relate {
@@ -52,7 +52,8 @@ impl Relate {
 }
 
 /// The answer to [`Relate`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Related {
     /// The edge that states the relation.
@@ -64,7 +65,8 @@ pub struct Related {
 }
 
 /// A relation that no longer holds.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EndRelation {
@@ -97,7 +99,8 @@ impl EndRelation {
 }
 
 /// The answer to [`EndRelation`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct EndedRelation {
     /// The fact that says so. Forgetting it brings the edges back.

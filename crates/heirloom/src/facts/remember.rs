@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use utoipa::ToSchema;
 
 use crate::model::{USUAL_IMPORTANCE, spelled_as_in_json};
 use crate::space::intake;
@@ -13,7 +12,8 @@ use crate::{Action, Error, Filter, Id, Kind, Memory, Origin, Result, Space, Time
 const LONGEST_TTL_SECONDS: u64 = 3_155_760_000;
 
 /// Something to remember, as a fact or as a working item.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Remember {
@@ -22,7 +22,7 @@ pub struct Remember {
     /// When it was said. Without it, now.
     pub at: Option<Time>,
     /// It expires this long after it was said.
-    #[schema(minimum = 1, maximum = 3_155_760_000_u64)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 3_155_760_000_u64))]
     pub ttl_seconds: Option<u64>,
     /// It never fades.
     #[serde(default)]
@@ -31,7 +31,7 @@ pub struct Remember {
     #[serde(default)]
     pub working: bool,
     /// From 0 to 1.
-    #[schema(minimum = 0, maximum = 1)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 0, maximum = 1))]
     pub importance: Option<f64>,
     /// The conversation.
     pub thread: Option<String>,
@@ -44,7 +44,7 @@ pub struct Remember {
     pub tags: Vec<String>,
     /// Anything else. It is kept and returned, not searched.
     #[serde(default)]
-    #[schema(value_type = Object)]
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub metadata: Map<String, Value>,
 }
 
@@ -59,7 +59,8 @@ impl Remember {
 }
 
 /// What became of a statement.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -76,7 +77,8 @@ pub enum Outcome {
 spelled_as_in_json!(Outcome: "outcome");
 
 /// The answer to [`Remember`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Remembered {
     /// The memory that holds the statement.

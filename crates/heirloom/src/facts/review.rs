@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use heirloom_language::rules;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::entry::{Entries, Entry};
 use super::remember::outcome_of;
@@ -16,7 +15,8 @@ use crate::{
 };
 
 /// A request to replace a fact, whatever the rules would say.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Supersede {
@@ -40,12 +40,13 @@ impl Supersede {
 }
 
 /// A request for the pairs of facts that may contradict each other.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Review {
     /// The most to return.
-    #[schema(minimum = 1, maximum = 1000)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 1000))]
     pub limit: usize,
 }
 
@@ -56,7 +57,8 @@ impl Default for Review {
 }
 
 /// The answer to [`Review`].
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Doubts {
     /// The last said first.
@@ -66,7 +68,8 @@ pub struct Doubts {
 }
 
 /// Two facts that may contradict each other.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Doubt {
     /// The one that was said first.

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::store::{SpaceDb, View};
 use crate::{Curve, Kind, Result};
 
 /// Some memories, by strength and by use.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Bands {
     /// How many there are.
@@ -46,13 +46,14 @@ impl Bands {
 }
 
 /// How strong the memories that a read can find are.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Strengths {
     /// All of them.
     pub all: Bands,
     /// By kind.
-    #[schema(value_type = BTreeMap<String, Bands>)]
+    #[cfg_attr(feature = "openapi", schema(value_type = BTreeMap<String, Bands>))]
     pub kinds: BTreeMap<Kind, Bands>,
     /// By the agent that took part. Memories without one are under the empty name.
     pub agents: BTreeMap<String, Bands>,

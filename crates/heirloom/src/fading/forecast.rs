@@ -1,7 +1,6 @@
 //! One memory's strength over time, if nobody uses it again.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::FADED;
 use crate::model::Trace;
@@ -15,7 +14,8 @@ const HORIZON_SECONDS: i64 = 100 * 365 * DAY_SECONDS;
 const AHEAD_SECONDS: i64 = 14 * DAY_SECONDS;
 
 /// A memory's forgetting curve.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Forecast {
     /// From its last use until it has faded, and at least two weeks from now.
@@ -27,7 +27,8 @@ pub struct Forecast {
 }
 
 /// A memory's strength at one time.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ForecastPoint {
     /// When.

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::FADED;
 use crate::store::{Item, SpaceDb, Tie, View};
@@ -13,12 +12,13 @@ use crate::{Action, Filter, Id, Kind, Memory, Result, Space, facts, limits};
 const SHOWN: usize = 20;
 
 /// A request to forget what has faded.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Prune {
     /// Memories weaker than this are forgotten.
-    #[schema(minimum = 0, maximum = 1, default = 0.05)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 0, maximum = 1, default = 0.05))]
     pub below: f64,
     /// Which memories to consider.
     pub filter: Filter,
@@ -40,7 +40,8 @@ impl Default for Prune {
 }
 
 /// What a prune did, or would do.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Pruned {
     /// How many memories were forgotten or, with `undo`, brought back.

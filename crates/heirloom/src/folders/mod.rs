@@ -1,8 +1,11 @@
 //! Indexed folders: files as notes. The files are the truth, and their notes follow them.
 
+#[cfg(feature = "documents")]
 mod epub;
 mod notes;
+#[cfg(feature = "documents")]
 mod pdf;
+#[cfg(feature = "documents")]
 mod pdf_streams;
 mod read;
 mod sections;

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::sections::{self, Layout, Section};
+#[cfg(feature = "documents")]
 use super::{epub, pdf};
 use crate::SkipReason;
 use crate::encoding::{self, utf8_reader};
@@ -37,8 +38,12 @@ pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
     let size = file.metadata().map_err(|_| SkipReason::Unreadable)?.len();
     let layout = match extension.as_str() {
         "pdf" | "epub" if size > BOOK_FILE_BYTES => return Err(SkipReason::Oversized),
+        #[cfg(feature = "documents")]
         "pdf" => return pdf::sections(at_most(file, BOOK_FILE_BYTES)?),
+        #[cfg(feature = "documents")]
         "epub" => return epub::sections(file),
+        #[cfg(not(feature = "documents"))]
+        "pdf" | "epub" => return Err(SkipReason::Binary),
         name if MARKDOWN.contains(&name) => Layout::Markdown,
         name if PROSE.contains(&name) => Layout::Prose,
         _ => Layout::Source,

@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 
 use heirloom_language::names;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::store::{Name, SpaceDb};
 use crate::{Error, ErrorCode, Result, Space, limits};
@@ -14,7 +13,8 @@ use crate::{Error, ErrorCode, Result, Space, limits};
 const MOST_NAMES: usize = 200;
 
 /// A decision that a name stands for an entity.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MergeEntities {
@@ -35,7 +35,8 @@ impl MergeEntities {
 }
 
 /// A request to undo a merge.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SplitEntity {
@@ -53,7 +54,8 @@ impl SplitEntity {
 }
 
 /// The answer to a merge or a split.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Regrouped {
     /// The entity that gained or lost a name.

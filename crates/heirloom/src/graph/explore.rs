@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::store::{Direction, Link, SpaceDb, View};
 use crate::{Edge, Entity, Filter, Graph, Result, Space, Time, limits};
@@ -12,14 +11,15 @@ pub(super) const DEEPEST: usize = 8;
 const MOST_EDGES: usize = 500_000;
 
 /// A request for the graph, or for the part around one entity.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Explore {
     /// The entity to start from, by any of its names. Without one, the whole graph is read.
     pub entity: Option<String>,
     /// How many edges away from it to go, in either direction.
-    #[schema(minimum = 1, maximum = 8, default = 1)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 8, default = 1))]
     pub depth: usize,
     /// Also the edges that no longer hold.
     pub history: bool,
@@ -28,7 +28,10 @@ pub struct Explore {
     /// Which facts' edges to read.
     pub filter: Filter,
     /// The most edges to read.
-    #[schema(minimum = 1, maximum = 500_000, default = 50_000)]
+    #[cfg_attr(
+        feature = "openapi",
+        schema(minimum = 1, maximum = 500_000, default = 50_000)
+    )]
     pub limit: usize,
 }
 

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::explore::{DEEPEST, Walk};
 use crate::store::{Direction, View};
@@ -14,7 +13,8 @@ const EDGES_READ: usize = 20_000;
 const STEPS: usize = 1_000_000;
 
 /// A request for the paths between two entities.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FindPaths {
@@ -24,11 +24,11 @@ pub struct FindPaths {
     pub to: String,
     /// The most edges in a path.
     #[serde(default = "usual_depth")]
-    #[schema(minimum = 1, maximum = 8, default = 3)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 8, default = 3))]
     pub depth: usize,
     /// The most paths to return.
     #[serde(default = "usual_limit")]
-    #[schema(minimum = 1, maximum = 1000, default = 20)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 1000, default = 20))]
     pub limit: usize,
     /// Also follows edges against their direction.
     #[serde(default)]
@@ -65,7 +65,8 @@ impl FindPaths {
 }
 
 /// The paths that were found.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Paths {
     /// The shortest first. None visits an entity twice.

@@ -20,7 +20,9 @@ const ROUTES: &str = "SELECT session_id, session_key, channel FROM session_windo
 
 /// A row's number stands in for a line.
 pub(super) fn read_database(path: &Path, reader: &mut Reader) -> Result<()> {
-if let Some(format) = reader.sink.format() && format.read_database(path, reader.sink)? {
+    if let Some(format) = reader.sink.format()
+        && format.read_database(path, reader.sink)?
+    {
         return Ok(());
     }
     read_events(path, reader).unwrap_or_else(|error| {

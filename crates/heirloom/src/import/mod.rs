@@ -17,8 +17,8 @@ mod options;
 mod path;
 mod records;
 mod relay;
-mod source;
 mod report;
+mod source;
 mod stream;
 mod tables;
 #[cfg(test)]

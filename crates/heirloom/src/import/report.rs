@@ -1,7 +1,6 @@
 //! What an import tells its caller.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::Fault;
 
@@ -9,7 +8,8 @@ use super::Fault;
 const LISTED_PROBLEMS: usize = 100;
 
 /// What an import did.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Imported {
     /// How many memories were new.
@@ -40,7 +40,8 @@ impl Imported {
 }
 
 /// Something wrong with one record.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Problem {
     /// The file inside the folder or archive that was imported.

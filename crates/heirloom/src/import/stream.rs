@@ -1,8 +1,8 @@
 //! Hands the records of one stream to whoever stores them, with past chats made into plain messages.
 
-use std::path::Path;
 use std::collections::BTreeSet;
 use std::io::{Cursor, Read};
+use std::path::Path;
 
 use serde_json::{Map, Value};
 
@@ -162,8 +162,12 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn deliver(&mut self, record: Record, translator: &mut Translator) -> Result<()> {
-if let Some(format) = self.sink.format() && format.read_record(&record, self.sink)? { return Ok(()); }
-self.hand_over(record.line, translator.translate(record))
+        if let Some(format) = self.sink.format()
+            && format.read_record(&record, self.sink)?
+        {
+            return Ok(());
+        }
+        self.hand_over(record.line, translator.translate(record))
     }
 
     fn hand_over(&mut self, line: u64, translation: Translation) -> Result<()> {

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use utoipa::ToSchema;
 
 use super::{Filter, Id, Kind, Memory, Time};
 
@@ -10,7 +9,8 @@ use super::{Filter, Id, Kind, Memory, Time};
 pub(crate) const DIGEST_TAG: &str = "digest";
 
 /// The digest of a conversation that took place elsewhere. It replaces the same person's earlier one.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 pub struct WorkDigest {
     /// The conversation.

@@ -2,7 +2,6 @@
 
 use heirloom_language::reader::{Scope, Topics};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::{Category, Id, Time};
 
@@ -10,14 +9,15 @@ use super::{Category, Id, Time};
 const CERTAIN: f64 = 0.6;
 
 /// What a fact has beyond other memories.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Fact {
     /// What sort of thing it says.
     pub category: Category,
     /// The subjects of the requests that it bears on, such as `food` or `git`. The names may change.
-    #[schema(value_type = Vec<String>)]
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<String>))]
     pub topics: Topics,
     /// Whether it is about the person or the project.
     pub scope: Scope,
@@ -80,7 +80,8 @@ impl Fact {
 }
 
 /// How something came to be a fact.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Origin {
@@ -100,7 +101,8 @@ pub enum Origin {
 super::spelled_as_in_json!(Origin: "origin");
 
 /// The feeling that something was said with.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Emotion {
     /// Such as `joy` or `frustration`.
@@ -110,7 +112,8 @@ pub struct Emotion {
 }
 
 /// What some work did to a space's facts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Learned {
     /// How many statements were found in messages.

@@ -1,13 +1,13 @@
 //! Which memories a call is about.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::{Kind, Time};
 use crate::{Error, Result, limits};
 
 /// Narrows a read or a deletion. A memory must meet every condition that is set.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Filter {

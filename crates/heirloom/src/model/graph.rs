@@ -1,12 +1,12 @@
 //! Entities and edges, as callers see them.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::{Id, Status, Time};
 
 /// A person, place or thing that facts relate.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Entity {
     /// Its number in the space, which is never reused.
@@ -20,7 +20,8 @@ pub struct Entity {
 }
 
 /// A relation between two entities. It holds as long as the fact that states it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Edge {
     /// Its number in the space, which is never reused.
@@ -61,7 +62,8 @@ impl std::fmt::Display for Edge {
 }
 
 /// A space's graph, or a part of it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Graph {
     /// The entities that the edges join, by number.
@@ -73,7 +75,8 @@ pub struct Graph {
 }
 
 /// What a fact that was told as a relation does to the graph.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EdgeChange {

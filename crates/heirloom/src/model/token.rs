@@ -1,12 +1,12 @@
 //! Access tokens, and what they allow.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::{Time, spelled_as_in_json};
 
 /// What a caller must be allowed. Each level includes those before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Access {
     /// Search and list.
@@ -20,7 +20,8 @@ pub enum Access {
 spelled_as_in_json!(Access: "access");
 
 /// A token, without its secret.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct TokenInfo {
     /// Names it in lists, and to revoke it. It is no part of the secret.

@@ -5,7 +5,6 @@ mod layout;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::fading::FADED;
 use crate::store::View;
@@ -20,14 +19,15 @@ const CANDIDATES: usize = 200;
 const LISTED_PEOPLE: usize = 20;
 
 /// A request for a person's profile.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Profile {
     /// Whose. Without a name it is the token's holder, else the unnamed speaker, else the only speaker.
     pub speaker: Option<String>,
     /// Its size in tokens, at four characters each.
-    #[schema(maximum = 100_000, default = 400)]
+    #[cfg_attr(feature = "openapi", schema(maximum = 100_000, default = 400))]
     pub budget: usize,
     /// The conversation that it is for. Only there is what was said "for now" shown.
     pub thread: Option<String>,
@@ -44,7 +44,8 @@ impl Default for Profile {
 }
 
 /// A person's profile.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ProfileBlock {
     /// The block to put in front of a model. It is empty when there is nothing to say.

@@ -1,7 +1,6 @@
 //! The block of memories that goes in front of a model.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::block::CHARACTERS_PER_TOKEN;
 use super::packing::{self, Line, Packed};
@@ -23,7 +22,8 @@ const SHORT_LINE_CHARACTERS: usize = 80;
 const LEAST_BEST_SCORE: f64 = 0.35;
 
 /// A request for the memories that bear on a prompt.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Context {
@@ -31,7 +31,7 @@ pub struct Context {
     pub prompt: String,
     /// The block's size in tokens, at four characters each.
     #[serde(default = "usual_budget")]
-    #[schema(maximum = 100_000, default = 800)]
+    #[cfg_attr(feature = "openapi", schema(maximum = 100_000, default = 800))]
     pub budget: usize,
     /// The conversation that the prompt is in. Only there are its working items shown.
     pub thread: Option<String>,
@@ -66,7 +66,8 @@ impl Context {
 }
 
 /// Text to put in front of a model.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ContextBlock {
     /// The block. It is empty when nothing is relevant.

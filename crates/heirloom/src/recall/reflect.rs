@@ -3,7 +3,6 @@
 use heirloom_language::text::wrapper;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use utoipa::ToSchema;
 
 use crate::llm::{ask, prompts};
 use crate::{Error, ErrorCode, Filter, Hit, Method, Recall, Result, Space, Time, limits};
@@ -11,7 +10,8 @@ use crate::{Error, ErrorCode, Filter, Hit, Method, Recall, Result, Space, Time, 
 const MEMORIES_SHOWN: usize = 15;
 
 /// A question for the LLM to answer from memory.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Reflect {
@@ -35,7 +35,8 @@ impl Reflect {
 }
 
 /// The answer to [`Reflect`]. It is a model's wording, and is never stored.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Reflection {
     /// The answer. Null if no memory was found to answer from.

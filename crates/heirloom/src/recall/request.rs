@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use utoipa::ToSchema;
 
 use crate::model::spelled_as_in_json;
 use crate::{Filter, Id, Kind, Memory, Role, Status, Time};
 
 /// Which signals recall uses.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Method {
@@ -26,7 +26,8 @@ pub enum Method {
 spelled_as_in_json!(Method: "method");
 
 /// A search.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Recall {
@@ -34,7 +35,7 @@ pub struct Recall {
     pub query: String,
     /// The most hits to return.
     #[serde(default = "usual_k")]
-    #[schema(minimum = 1, maximum = 1000, default = 10)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 1000, default = 10))]
     pub k: usize,
     /// Which signals to use.
     #[serde(default)]
@@ -76,7 +77,8 @@ impl Recall {
 }
 
 /// What a search found.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Recalled {
     /// Best first.
@@ -88,7 +90,8 @@ pub struct Recalled {
 }
 
 /// A memory that was found.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Hit {
     /// The memory's id.
@@ -120,7 +123,7 @@ pub struct Hit {
     /// Its labels.
     pub tags: Vec<String>,
     /// Whatever else the caller gave.
-    #[schema(value_type = Object)]
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub metadata: Map<String, Value>,
     /// On request, what its rank is made of, the largest part first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -194,7 +197,8 @@ impl From<Memory> for Hit {
 }
 
 /// One signal's part in a hit's rank.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Contribution {
     /// The signal, in words. The set of signals changes between versions.

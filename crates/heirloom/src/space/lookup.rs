@@ -1,13 +1,13 @@
 //! Finding one memory by its id, and showing it as it is at some moment.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::store::{Item, SpaceDb};
 use crate::{Error, ErrorCode, Id, Memory, Result, Space, Time};
 
 /// A request for one memory.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Show {

@@ -11,6 +11,7 @@ pub(crate) mod index;
 mod items;
 mod jobs;
 mod notebooks;
+#[cfg(feature = "postgres")]
 mod postgres;
 mod profiles;
 mod repair;
@@ -43,6 +44,7 @@ pub(crate) use files::FileRow;
 pub(crate) use items::Item;
 pub(crate) use jobs::Queue;
 pub(crate) use notebooks::NotebookRow;
+#[cfg(feature = "postgres")]
 pub use postgres::Foreign;
 pub(crate) use sql::{Db, SpaceDb};
 pub(crate) use sqlite::Draft;
@@ -78,12 +80,18 @@ impl Store {
     pub fn open(location: &Path, settings: &Settings) -> Result<Self> {
         let lock_timeout = settings.lock_timeout;
         let backend: Box<dyn Backend> = match location.to_str() {
-            Some(url) if postgres::is_url(url) && settings.key.is_some() => {
+            Some(url) if is_postgres_url(url) && settings.key.is_some() => {
                 return Err(Error::new(ErrorCode::Unavailable, "a key encrypts a file, and not PostgreSQL").with_hint(
                     "unset the key and encrypt the server's disk; `heirloom copy --decrypt` moves a store there",
                 ));
             }
-            Some(url) if postgres::is_url(url) => {
+            #[cfg(not(feature = "postgres"))]
+            Some(url) if is_postgres_url(url) => {
+                let error = Error::new(ErrorCode::Unavailable, "this build cannot open PostgreSQL");
+                return Err(error.with_hint("turn on the Cargo feature `postgres`"));
+            }
+            #[cfg(feature = "postgres")]
+            Some(url) if is_postgres_url(url) => {
                 Box::new(postgres::Postgres::open(url, lock_timeout)?)
             }
             // Taken for a path, it would become folders that are named after its password.
@@ -189,4 +197,12 @@ fn committed<T>(
     let result = body(Db::new(&*transaction))?;
     transaction.commit()?;
     Ok(result)
+}
+
+fn is_postgres_url(location: &str) -> bool {
+    location.split_once("://").is_some_and(|(scheme, _)| {
+        ["postgres", "postgresql"]
+            .iter()
+            .any(|known| scheme.trim_start().eq_ignore_ascii_case(known))
+    })
 }

@@ -61,14 +61,6 @@ pub(super) struct Address {
     pub shown: String,
 }
 
-pub(in crate::store) fn is_url(location: &str) -> bool {
-    location.split_once("://").is_some_and(|(scheme, _)| {
-        ["postgres", "postgresql"]
-            .iter()
-            .any(|known| scheme.trim_start().eq_ignore_ascii_case(known))
-    })
-}
-
 impl Address {
     pub fn parse(url: &str) -> Result<Self> {
         let (mut config, mut own) = split(url.trim())?;
@@ -250,7 +242,7 @@ mod tests {
             ),
         ] {
             let address = Address::parse(url).unwrap();
-            assert!(is_url(url));
+            assert!(crate::store::is_postgres_url(url));
             assert_eq!(
                 (address.config.get_password().unwrap(), &*address.shown),
                 (password.as_bytes(), shown)

@@ -18,7 +18,6 @@ use std::time::Duration;
 
 use address::Address;
 
-pub(super) use address::is_url;
 pub use foreign::Foreign;
 use pool::{Access, Pool};
 use transaction::PostgresTransaction;
