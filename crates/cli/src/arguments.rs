@@ -73,9 +73,14 @@ pub struct FilterArgs {
 impl From<FilterArgs> for Filter {
     fn from(args: FilterArgs) -> Self {
         let mut filter = Self::default();
-        (filter.kinds, filter.agent, filter.thread) = (args.kinds, args.agent, args.thread);
-        (filter.speaker, filter.author, filter.tags) = (args.speaker, args.author, args.tags);
-        (filter.since, filter.until) = (args.since, args.until);
+        filter.kinds = args.kinds;
+        filter.agent = args.agent;
+        filter.thread = args.thread;
+        filter.speaker = args.speaker;
+        filter.author = args.author;
+        filter.tags = args.tags;
+        filter.since = args.since;
+        filter.until = args.until;
         filter
     }
 }

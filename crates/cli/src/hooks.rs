@@ -73,11 +73,9 @@ pub fn on_usage_error(refusal: &clap::Error) -> Option<ExitCode> {
                 .cloned()
         })
     };
-    let (db, space, config) = (
-        value("--db"),
-        value("--space"),
-        value("--config").map(PathBuf::from),
-    );
+    let db = value("--db");
+    let space = value("--space");
+    let config = value("--config").map(PathBuf::from);
     let cause = refusal
         .to_string()
         .lines()
@@ -197,7 +195,8 @@ pub fn waiting(flags: &Global, settings: &Settings) -> Vec<PathBuf> {
 
 /// Stores the captures that hooks have left, so that a command sees all that was said, and tells hooks how to seal.
 pub fn catch_up(flags: &Global, settings: &Settings) -> Result<()> {
-    let (waiting, spools) = (waiting(flags, settings), spools(flags, settings));
+    let waiting = waiting(flags, settings);
+    let spools = spools(flags, settings);
     let is_followed = |key: Option<_>| spools.iter().all(|spool| spool.follows(key.as_ref()));
     if waiting.is_empty() && (settings.server.is_some() || settings.key().map_or(true, is_followed))
     {
@@ -232,8 +231,8 @@ pub fn health(settings: &Settings) -> HookHealth {
     };
     if let Ok(store) = settings.store_folder() {
         let spool = Spool::of(&store);
-        (health.waiting, health.refused) =
-            (spool.queue.waiting().len(), spool.queue.refused().len());
+        health.waiting = spool.queue.waiting().len();
+        health.refused = spool.queue.refused().len();
         health.last_run = Thread::all(&store)
             .first()
             .and_then(|thread| thread.turns.last())

@@ -111,15 +111,16 @@ impl Settings {
         };
         if let Some(file) = named.or_else(usual) {
             settings.read_file(&file)?;
-            (settings.file, settings.own_space) = (Some(file), settings.space.clone());
+            settings.file = Some(file);
+            settings.own_space = settings.space.clone();
         }
         // A store that is named more directly wins over a server, as one store wins over another.
-        settings
-            .server
-            .take_if(|_| variable("HEIRLOOM_DB").is_some());
-        settings
-            .key
-            .take_if(|_| variable("HEIRLOOM_KEY_FILE").is_some());
+        if variable("HEIRLOOM_DB").is_some() {
+            settings.server = None;
+        }
+        if variable("HEIRLOOM_KEY_FILE").is_some() {
+            settings.key = None;
+        }
         for key in Self::KEYS {
             let name = format!("HEIRLOOM_{}", key.to_uppercase());
             if let Some(value) = variable(&name) {
@@ -137,13 +138,14 @@ impl Settings {
         let chosen = flags.space.clone().or(project);
         settings.is_space_chosen = chosen.is_some() || variable("HEIRLOOM_SPACE").is_some();
         settings.space = chosen.or(settings.space);
-        settings.server = flags
-            .server
-            .clone()
-            .or(settings.server.filter(|_| flags.db.is_none()));
+        if flags.server.is_some() || flags.db.is_some() {
+            settings.server = flags.server.clone();
+        }
         settings.token = flags.token.clone().or(settings.token);
         settings.model = flags.model.clone().or(settings.model);
-        settings.offline = flags.offline.then_some(Switch(true)).or(settings.offline);
+        if flags.offline {
+            settings.offline = Some(Switch(true));
+        }
         Ok(settings)
     }
 

@@ -49,13 +49,11 @@ impl Bench {
             .map_err(|cause| format!("cannot create {}: {cause}", folder.display()))?;
         let model_dir = std::path::absolute(model_dir)?;
         let local = || LocalEmbedder::new(model, LocalOptions::new(model_dir.clone()));
-        let (real, cached) = (
-            Arc::new(local()),
-            Arc::new(Cached {
-                embedder: local(),
-                folder,
-            }),
-        );
+        let real = Arc::new(local());
+        let cached = Arc::new(Cached {
+            embedder: local(),
+            folder,
+        });
         Ok(Self {
             model: real,
             cached,
@@ -64,7 +62,7 @@ impl Bench {
         })
     }
 
-    /// Has the binary use this model, and nothing else of the user's.
+    /// Makes the binary use this model, and none of the user's settings.
     pub fn isolate<'a>(&self, command: &'a mut Command, home: &Path) -> &'a mut Command {
         command.env_clear().current_dir(home).env("HOME", home);
         command
@@ -127,7 +125,9 @@ impl Loaded {
 
     pub fn ask(&self, question: &str, mode: Mode, k: usize, explain: bool) -> Result<Recalled> {
         let mut request = Recall::new(question);
-        (request.k, request.peek, request.explain) = (k, true, explain);
+        request.k = k;
+        request.peek = true;
+        request.explain = explain;
         request.method = if mode == Mode::Keywords {
             Method::Keyword
         } else {

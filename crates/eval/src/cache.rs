@@ -92,10 +92,8 @@ fn decode(mut bytes: &[u8]) -> Option<Embedding> {
     let mut embedding = Embedding::new(vector);
     while !bytes.is_empty() {
         let span = number(&mut bytes)? as usize..number(&mut bytes)? as usize;
-        let (known, step) = (
-            number(&mut bytes)? == 1,
-            f32::from_bits(number(&mut bytes)?),
-        );
+        let known = number(&mut bytes)? == 1;
+        let step = f32::from_bits(number(&mut bytes)?);
         let vector = bytes
             .split_off(..dimensions)?
             .iter()

@@ -6,7 +6,7 @@ use heirloom::Message;
 
 use crate::data::{History, Question, Set};
 
-/// Parts a message's id from the number of a piece of it.
+/// Separates a message's id from the number of one of its pieces.
 pub const PIECE: char = '§';
 /// How many rare words, and how many facts, a history is asked for.
 const RARE_WORDS: usize = 8;
@@ -136,7 +136,8 @@ fn rare_words(history: &History) -> History {
 
 /// Tells all the facts and asks for a few, and leaves every fourth run of messages without a thread.
 fn with_loners(history: &History, number: usize) -> History {
-    let (told, mut history) = (told(), history.clone());
+    let told = told();
+    let mut history = history.clone();
     history
         .messages
         .chunks_mut(20)
@@ -202,14 +203,10 @@ pub fn chinese() -> Set {
             });
         } else if let Some((speaker, text)) = line.split_once('：') {
             let mut message = Message::new(text);
-            (message.id, message.speaker) = (
-                Some((history.messages.len() + 1).to_string()),
-                Some(speaker.into()),
-            );
-            (message.thread, message.time) = (
-                Some(date.into()),
-                format!("{date}T20:00:00+08:00").parse().ok(),
-            );
+            message.id = Some((history.messages.len() + 1).to_string());
+            message.speaker = Some(speaker.into());
+            message.thread = Some(date.into());
+            message.time = format!("{date}T20:00:00+08:00").parse().ok();
             history.messages.push(message);
         }
     }

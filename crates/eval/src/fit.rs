@@ -1,4 +1,4 @@
-//! Fits a linear ranking: the weights under which a softmax over the candidates gives the evidence most.
+//! Fits a linear ranking by maximising the softmax probability of the evidence among the candidates.
 
 /// Pulls weights towards 0.
 const RIDGE: f64 = 0.5;

@@ -73,7 +73,8 @@ fn messages(conversation: &Map<String, Value>) -> Result<Vec<Message>> {
                 .map(|caption| format!(" [photo: {caption}]"))
                 .unwrap_or_default();
             let mut message = Message::new(turn.text + &caption);
-            (message.id, message.speaker) = (Some(turn.dia_id), Some(turn.speaker));
+            message.id = Some(turn.dia_id);
+            message.speaker = Some(turn.speaker);
             (message.thread, message.time) = (
                 Some(format!("t{session}")),
                 Some(format!("{time}Z").parse()?),

@@ -115,7 +115,9 @@ pub struct ContextFigures {
 }
 
 pub fn context(spaces: &[Loaded], off_topic: &[String]) -> Result<ContextFigures> {
-    let (mut shares, mut lengths, mut silences) = (Vec::new(), Vec::new(), Vec::new());
+    let mut shares = Vec::new();
+    let mut lengths = Vec::new();
+    let mut silences = Vec::new();
     for loaded in spaces {
         let block = |prompt: &str| {
             let mut request = Context::new(prompt);
@@ -160,7 +162,8 @@ pub fn print_silence(bench: &Bench, set: &Set, off_topic: &[String]) -> Result<(
             .map(|history| bench.load(history))
             .collect::<Result<Vec<_>>>()
     };
-    let (mut spaces, own) = (bench.load_all(set)?, cases::off_topic(false));
+    let mut spaces = bench.load_all(set)?;
+    let own = cases::off_topic(false);
     row(&set.name, &spaces, off_topic)?;
     row("  with the bundled off-topic prompts", &spaces, &own)?;
     spaces = spaces

@@ -12,7 +12,7 @@ use crate::fit::{Candidate, Case, fit};
 use crate::measure::mean;
 use crate::weights::{self, Row};
 
-/// The most hits that leave the engine's candidates as they are for ten.
+/// The largest `k` for which the engine gathers the same candidates as for `k` = 10.
 const CANDIDATES: usize = 100;
 
 struct Labelled<'a> {

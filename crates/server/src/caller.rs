@@ -220,7 +220,7 @@ impl WholeStore {
     }
 }
 
-/// The cause names the database, and this caller may be anyone. The workers log it.
+/// Hides the cause, which names the database, from a caller who is not yet identified. The workers log it.
 fn unexplained(error: heirloom::Error) -> Failure {
     Failure::new(
         error.code,

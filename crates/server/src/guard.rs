@@ -18,10 +18,8 @@ pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Ne
     let started = Instant::now();
     // Logs and metrics get the route's pattern and a known method, never what the client wrote.
     let matched = request.extensions().get::<MatchedPath>().cloned();
-    let (route, method) = (
-        matched.as_ref().map_or("unknown", MatchedPath::as_str),
-        known(request.method()),
-    );
+    let route = matched.as_ref().map_or("unknown", MatchedPath::as_str);
+    let method = known(request.method());
     let signature = Signature::default();
     request.extensions_mut().insert(signature.clone());
 
@@ -35,7 +33,7 @@ pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Ne
     };
     let headers = response.headers_mut();
     if !body.is_whole() {
-        // The rest of the body is in the way of another request, and the client must know that before it sends one.
+        // The unread part of the body makes the connection unusable, so the client is told not to reuse it.
         headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
     headers.insert(
@@ -46,7 +44,8 @@ pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Ne
         .entry(header::CACHE_CONTROL)
         .or_insert(HeaderValue::from_static("no-store"));
 
-    let (status, elapsed) = (response.status(), started.elapsed());
+    let status = response.status();
+    let elapsed = started.elapsed();
     app.metrics
         .count_request(route, method, status.as_u16(), elapsed);
     if app.log_requests || status.is_server_error() {
@@ -65,7 +64,7 @@ pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Ne
     response
 }
 
-/// Only messages about the store itself: others may quote what the client sent.
+/// The message of an error about the store itself. Other messages may quote the client, and are not logged.
 pub(crate) fn loggable_cause(error: &Error) -> Option<&str> {
     matches!(
         error.code,

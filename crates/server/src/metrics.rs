@@ -33,10 +33,8 @@ struct Route {
 impl Metrics {
     pub fn count_request(&self, route: &str, method: &'static str, status: u16, elapsed: Duration) {
         let mut routes = self.routes.lock().unwrap_or_else(PoisonError::into_inner);
-        let (route, seconds) = (
-            routes.entry(route.to_owned()).or_default(),
-            elapsed.as_secs_f64(),
-        );
+        let route = routes.entry(route.to_owned()).or_default();
+        let seconds = elapsed.as_secs_f64();
         *route.replies.entry((method, status)).or_default() += 1;
         route.seconds += seconds;
         route

@@ -180,7 +180,7 @@ fn take_turn(
 }
 
 fn tidy_up(app: &Shared, interval: Duration) {
-    // Sizes show what other processes wrote. None is known at first, so a restart leaves no space out.
+    // A change in a space's size reveals writes by other processes. After a restart every space counts as changed.
     let mut sizes = HashMap::new();
     while app.agenda.pause(interval) {
         let Some(spaces) = attempt(app, "upkeep", || app.engine.spaces()) else {

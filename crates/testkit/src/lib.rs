@@ -28,7 +28,8 @@ pub fn time(text: &str) -> Time {
 /// A user's message with an id, in a thread.
 pub fn said(thread: &str, id: &str, text: &str) -> Message {
     let mut message = Message::new(text);
-    (message.thread, message.id) = (Some(thread.into()), Some(id.into()));
+    message.thread = Some(thread.into());
+    message.id = Some(id.into());
     message
 }
 

@@ -28,10 +28,8 @@ pub(crate) struct Schema {
 impl Schema {
     pub fn new(server: String) -> Self {
         static MADE: AtomicU32 = AtomicU32::new(0);
-        let (moment, number) = (
-            UNIX_EPOCH.elapsed().unwrap().as_micros(),
-            MADE.fetch_add(1, Ordering::Relaxed),
-        );
+        let moment = UNIX_EPOCH.elapsed().unwrap().as_micros();
+        let number = MADE.fetch_add(1, Ordering::Relaxed);
         Self {
             server,
             name: format!("test_{moment}_{}_{number}", std::process::id()),

@@ -41,10 +41,8 @@ impl Backup {
         let copied = engine.back_up(&file)?;
         let mut answer = json!(copied);
         answer["file"] = json!(file.to_string_lossy());
-        let (memories, spaces) = (
-            memories(copied.memories),
-            count(copied.spaces, "space", "spaces"),
-        );
+        let memories = memories(copied.memories);
+        let spaces = count(copied.spaces, "space", "spaces");
         let line = format!(
             "Saved {memories} in {spaces} to {}, and verified the copy.",
             file.display()

@@ -22,13 +22,13 @@ impl Copy {
         let session = Session::open(settings, output)?;
         let (source, _) = session.local("copy")?;
         let mut options = options(settings)?;
-        options.key.take_if(|_| self.decrypt);
+        if self.decrypt {
+            options.key = None;
+        }
         let target = Engine::open(&self.to, options)?;
         output.answer(&source.copy_to(&target)?, |copied| {
-            let (memories, spaces) = (
-                memories(copied.memories),
-                count(copied.spaces, "space", "spaces"),
-            );
+            let memories = memories(copied.memories);
+            let spaces = count(copied.spaces, "space", "spaces");
             vec![
                 format!(
                     "Copied {memories} in {spaces} to {}, and verified the copy.",

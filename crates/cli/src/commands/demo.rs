@@ -93,7 +93,8 @@ pub fn run(settings: Settings, output: Output) -> Result<()> {
 fn change(session: &Session) -> Result<Option<Change>> {
     let best = |as_of: Option<Time>| {
         let mut request = Recall::new(CHANGED);
-        (request.k, request.as_of) = (1, as_of);
+        request.k = 1;
+        request.as_of = as_of;
         session
             .call::<operations::Recall>(&request)
             .map(|mut recalled| recalled.hits.pop())

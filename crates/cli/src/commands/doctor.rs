@@ -58,13 +58,13 @@ impl Doctor {
         settings: Result<Settings>,
         output: Output,
     ) -> Result<ExitCode> {
-        let repairs = settings
-            .iter()
-            .filter(|_| self.repair)
-            .map(|settings| repair(settings, output));
-        let mut checks: Vec<Check> = repairs
-            .map(|done| done.unwrap_or_else(|error| check("repair", Health::Failed, error)))
-            .collect();
+        let mut checks = Vec::new();
+        if self.repair
+            && let Ok(settings) = &settings
+        {
+            let repaired = repair(settings, output);
+            checks.push(repaired.unwrap_or_else(|error| check("repair", Health::Failed, error)));
+        }
         let links = crate::setup::links::checks(global, settings.as_ref().ok());
         match settings {
             Ok(settings) => checks.extend(all_checks(&settings, output)),
@@ -94,10 +94,8 @@ fn repair(settings: &Settings, output: Output) -> Result<Check> {
         session.space = session.engine.space(&space.name)?;
         output.warn(session.work_with_progress()?.warnings);
     }
-    let (memories, spaces) = (
-        memories(repaired.memories),
-        count(repaired.spaces, "space", "spaces"),
-    );
+    let memories = memories(repaired.memories);
+    let spaces = count(repaired.spaces, "space", "spaces");
     let mut detail = format!("rebuilt all that derives from {memories} in {spaces}");
     if let Some(file) = repaired.damaged_file {
         detail += &format!(
@@ -141,7 +139,8 @@ fn store(session: &Session, settings: &Settings) -> Result<Vec<Check>> {
                 .collect());
         }
     };
-    let (location, faults) = (engine.location(), engine.check_integrity()?);
+    let location = engine.location();
+    let faults = engine.check_integrity()?;
     if !faults.is_empty() {
         let detail = format!(
             "{location} is damaged ({}); run `heirloom doctor --repair`",

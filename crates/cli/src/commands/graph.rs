@@ -206,8 +206,10 @@ impl Statement {
             speaker,
         } = self.triple;
         let mut request = heirloom::Relate::new(subject, predicate, object);
-        (request.replace, request.at, request.speaker, request.pin) =
-            (replace, at, speaker, self.pin);
+        request.replace = replace;
+        request.at = at;
+        request.speaker = speaker;
+        request.pin = self.pin;
         session
             .output
             .answer(&session.call::<operations::Relate>(&request)?, |related| {
@@ -227,7 +229,8 @@ impl Statement {
 impl Triple {
     fn end(self, session: &Session) -> Result<()> {
         let mut request = heirloom::EndRelation::new(self.subject, self.predicate, self.object);
-        (request.at, request.speaker) = (self.at, self.speaker);
+        request.at = self.at;
+        request.speaker = self.speaker;
         let ended = session.call::<operations::EndRelation>(&request)?;
         session
             .output
@@ -238,8 +241,9 @@ impl Triple {
 impl From<Scope> for Explore {
     fn from(scope: Scope) -> Self {
         let mut request = Self::default();
-        (request.as_of, request.limit, request.filter) =
-            (scope.as_of, scope.limit, scope.filter.into());
+        request.as_of = scope.as_of;
+        request.limit = scope.limit;
+        request.filter = scope.filter.into();
         request
     }
 }
@@ -247,7 +251,9 @@ impl From<Scope> for Explore {
 impl Listing {
     fn around(self, entity: Option<String>, depth: usize) -> Explore {
         let mut request = Explore::from(self.scope);
-        (request.entity, request.depth, request.history) = (entity, depth, self.all);
+        request.entity = entity;
+        request.depth = depth;
+        request.history = self.all;
         request
     }
 }
@@ -255,9 +261,11 @@ impl Listing {
 impl Path {
     fn run(self, session: &Session) -> Result<()> {
         let mut request = FindPaths::new(self.from, self.to);
-        (request.depth, request.limit, request.undirected) =
-            (self.depth, self.limit, self.undirected);
-        (request.as_of, request.filter) = (self.as_of, self.filter.into());
+        request.depth = self.depth;
+        request.limit = self.limit;
+        request.undirected = self.undirected;
+        request.as_of = self.as_of;
+        request.filter = self.filter.into();
         let found = session.call::<operations::Paths>(&request)?;
         session.output.warn(
             found

@@ -45,7 +45,8 @@ impl GraphSync {
         neo4j.proxy = heirloom_agents::proxy::for_url(&neo4j.url);
         neo4j.password = settings.neo4j_password.clone();
         let mut request = Explore::default();
-        (request.history, request.limit) = (true, MOST_EDGES);
+        request.history = true;
+        request.limit = MOST_EDGES;
         let mirrored = neo4j.mirror(
             settings.space(),
             &session.call::<operations::Graph>(&request)?,

@@ -26,8 +26,10 @@ pub struct Prune {
 impl Prune {
     pub fn run(self, session: &Session) -> Result<()> {
         let mut request = heirloom::Prune::default();
-        (request.below, request.undo, request.dry_run, request.filter) =
-            (self.below, self.undo, self.dry_run, self.filter.into());
+        request.below = self.below;
+        request.undo = self.undo;
+        request.dry_run = self.dry_run;
+        request.filter = self.filter.into();
         session
             .output
             .answer(&session.call::<operations::Prune>(&request)?, |pruned| {

@@ -23,7 +23,8 @@ pub struct Reflect {
 impl Reflect {
     pub fn run(self, session: &Session) -> Result<()> {
         let mut request = heirloom::Reflect::new(self.question.join(" "));
-        (request.as_of, request.filter) = (self.as_of, self.filter.into());
+        request.as_of = self.as_of;
+        request.filter = self.filter.into();
         let reflection = session.call::<operations::Reflect>(&request)?;
         session.output.warn(&reflection.warnings);
         session.output.answer(&reflection, |reflection| {

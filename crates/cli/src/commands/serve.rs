@@ -32,10 +32,9 @@ pub struct Serve {
 impl Serve {
     pub fn run(self, settings: &Settings, output: Output) -> Result<()> {
         let settings = &mut settings.clone();
-        settings.allow_unauthenticated = self
-            .allow_unauthenticated
-            .then_some(Switch(true))
-            .or(settings.allow_unauthenticated);
+        if self.allow_unauthenticated {
+            settings.allow_unauthenticated = Some(Switch(true));
+        }
         let dialects = self.others.adopt(settings, output)?;
         let only_socket = dialects.socket.clone().filter(|_| dialects.socket_only);
         let (_, server) = bind(settings, self.config(settings, dialects))?;
@@ -92,7 +91,8 @@ impl Serve {
 pub(super) fn bind(settings: &Settings, mut config: Config) -> Result<(Engine, Server)> {
     let options = session::options(settings)?;
     let embedder = options.embedder.clone();
-    let (engine, settings) = (Engine::open(settings.db()?, options)?, settings.clone());
+    let engine = Engine::open(settings.db()?, options)?;
+    let settings = settings.clone();
     config.hook_health = Box::new(move || crate::hooks::health(&settings));
     let server = Server::bind(engine.clone(), config)?;
     server.stop_on_signals()?;

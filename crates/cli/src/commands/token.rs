@@ -82,7 +82,8 @@ impl TokenCommand {
 fn create(session: &Session, request: &NewToken) -> Result<()> {
     let issued = session.engine.create_token(request)?;
     if !session.output.is_json() {
-        let (id, rights) = (&issued.info.id, rights(&issued.info));
+        let id = &issued.info.id;
+        let rights = rights(&issued.info);
         let _ = writeln!(
             std::io::stderr(),
             "Token {id} gives {rights}. Keep it now: it is not shown again."

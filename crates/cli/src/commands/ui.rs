@@ -130,10 +130,8 @@ fn token_notice(engine: &Engine) -> Result<Option<&'static str>> {
 
 /// Opens on the space that was asked for, else on this folder's project if it has memories, else on the usual space.
 fn page(server: &str, store: &AnyStore, settings: &Settings) -> String {
-    let (here, spaces) = (
-        settings.spaces(Path::new(".")),
-        store.spaces().unwrap_or_default(),
-    );
+    let here = settings.spaces(Path::new("."));
+    let spaces = store.spaces().unwrap_or_default();
     let exists =
         |name: &String| settings.is_space_chosen || spaces.iter().any(|space| space.name == *name);
     match [here.main].into_iter().chain(here.personal).find(exists) {

@@ -98,10 +98,8 @@ fn server_program(entry: &Value) -> Option<String> {
 }
 
 fn add_server(edit: &mut JsonEdit, old: Option<Value>, wiring: &Wiring) -> Result<(), String> {
-    let (program, arguments) = (
-        json!(wiring.launch.program),
-        json!(wiring.launch.arguments(&["mcp"])),
-    );
+    let program = json!(wiring.launch.program);
+    let arguments = json!(wiring.launch.arguments(&["mcp"]));
     match old {
         Some(old) if old["command"] == program && old["args"] == arguments => return Ok(()),
         Some(_) => {
@@ -149,7 +147,7 @@ fn disallow_tools(edit: &mut JsonEdit) {
     let had_hooks = !edit.file.changes.is_empty();
     for rule in rules() {
         let is_ours = edit.file.has_made(&rule) || had_hooks && edit.file.may_take(&rule);
-        if let Some(position) = position_of(edit, &rule).filter(|_| is_ours) {
+        if is_ours && let Some(position) = position_of(edit, &rule) {
             edit.remove(&[ALLOWED[0], ALLOWED[1], &position.to_string()]);
             edit.file
                 .changes

@@ -143,7 +143,8 @@ fn add_server(
     document: &mut DocumentMut,
     wiring: &Wiring,
 ) -> Result<()> {
-    let (program, wanted) = (&wiring.launch.program, wiring.launch.arguments(&["mcp"]));
+    let program = &wiring.launch.program;
+    let wanted = wiring.launch.arguments(&["mcp"]);
     if server(document).is_some_and(|old| {
         server_program(old).as_ref() == Some(program) && arguments(old) == wanted
     }) {
@@ -193,10 +194,8 @@ fn are_hooks_off(document: &DocumentMut) -> bool {
 
 /// For each event, the key under which Codex has noted the user's decision on our hook, if it has.
 fn trust_keys(hooks: &SettingsFile, document: &DocumentMut) -> Result<Vec<Option<String>>> {
-    let (json, real) = (
-        hooks.json()?,
-        heirloom_agents::project::real_path(&hooks.path),
-    );
+    let json = hooks.json()?;
+    let real = heirloom_agents::project::real_path(&hooks.path);
     let key = |event: &str| {
         let state = document.get("hooks")?.get("state")?;
         let entry = hook_entries::find(&json, HOST, event).into_iter().next()?;

@@ -63,7 +63,8 @@ impl SettingsFile {
             json: self.json()?,
             file: self,
         };
-        let (edited, text) = (edit(&mut editing), editing.json.text().to_owned());
+        let edited = edit(&mut editing);
+        let text = editing.json.text().to_owned();
         self.text = text;
         edited.map_err(|cause| self.unusable(cause))
     }
@@ -100,7 +101,9 @@ impl SettingsFile {
         if self.changes.is_empty() {
         } else if is_bare && self.has_made(THE_FILE) {
             fs::remove_file(target_of(&self.path)).map_err(|cause| self.unusable(cause))?;
-            if let Some(folder) = self.path.parent().filter(|_| self.has_made(THE_FOLDER)) {
+            if self.has_made(THE_FOLDER)
+                && let Some(folder) = self.path.parent()
+            {
                 // It fails, rightly, if anything else is in there by now.
                 let _ = fs::remove_dir(folder);
             }

@@ -81,7 +81,8 @@ pub fn install(edit: &mut JsonEdit, host: Host, wiring: &Wiring) -> Result<(), S
             Some(entry) if entry.hook["command"] == command && entry.hook["timeout"] == timeout => {
             }
             Some(entry) => {
-                let (group, index) = (entry.group.to_string(), entry.index.to_string());
+                let group = entry.group.to_string();
+                let index = entry.index.to_string();
                 for (key, value) in [("command", json!(command)), ("timeout", json!(timeout))] {
                     edit.set(&["hooks", event, &group, "hooks", &index, key], &value)?;
                 }
@@ -104,7 +105,8 @@ pub fn remove(edit: &mut JsonEdit, host: Host) {
 }
 
 fn take_out(edit: &mut JsonEdit, event: &str, entry: &Entry) {
-    let (group, index) = (entry.group.to_string(), entry.index.to_string());
+    let group = entry.group.to_string();
+    let index = entry.index.to_string();
     let path = ["hooks", event, &group, "hooks", &index];
     edit.remove(if entry.is_alone { &path[..3] } else { &path });
     edit.file.changes.push(format!("remove the {event} hook"));

@@ -207,10 +207,8 @@ mod tests {
             json.set(&["new"], &json!({})).unwrap();
             json.set(&["new", "in\"ner"], &json!(["x"])).unwrap();
 
-            let (edited, added) = (
-                serde_json::from_str::<Value>(json.text()).unwrap(),
-                list.len().to_string(),
-            );
+            let edited = serde_json::from_str::<Value>(json.text()).unwrap();
+            let added = list.len().to_string();
             list.push(json!({"b": [2]}));
             assert_eq!(
                 (&edited["list"], &edited["new"]),

@@ -27,64 +27,47 @@ pub struct Launch {
 impl Launch {
     pub fn new(global: &Global, settings: &Settings) -> Result<Self> {
         let is_given = |flag: bool, name: &str| flag || variable(name).is_some();
-        let config = settings
-            .file
-            .as_ref()
-            .filter(|_| is_given(global.config.is_some(), "HEIRLOOM_CONFIG"));
-        let db = settings
-            .db
-            .as_deref()
-            .filter(|_| is_given(global.db.is_some(), "HEIRLOOM_DB"));
-        let model = settings
-            .model
-            .as_deref()
-            .filter(|_| is_given(global.model.is_some(), "HEIRLOOM_MODEL"));
-        if db.is_some() && global.server.is_some() {
+        let has_db = is_given(global.db.is_some(), "HEIRLOOM_DB");
+        if has_db && settings.db.is_some() && global.server.is_some() {
             return Err(Error::invalid(
                 "--server",
                 "cannot be passed on together with HEIRLOOM_DB",
             )
             .with_hint("set `team_server` in Heirloom's settings file instead"));
         }
-        let values = [
-            ("--config", config.map(|file| absolute(file))),
-            (
-                "--db",
-                db.map(|db| {
-                    if db.contains("://") {
-                        db.to_owned()
-                    } else {
-                        absolute(Path::new(db))
-                    }
-                }),
-            ),
-            (
-                "--space",
-                settings.space.clone().filter(|_| settings.is_space_chosen),
-            ),
-            (
-                "--model",
-                model.map(|name| {
-                    if Path::new(name).is_dir() {
-                        absolute(Path::new(name))
-                    } else {
-                        name.into()
-                    }
-                }),
-            ),
-            (
-                "--server",
-                settings
-                    .server
-                    .clone()
-                    .filter(|_| is_given(global.server.is_some(), "HEIRLOOM_SERVER")),
-            ),
-        ];
-        let mut flags = Vec::new();
-        for (flag, value) in values
-            .into_iter()
-            .filter_map(|(flag, value)| Some((flag, value?)))
+        let mut values = Vec::new();
+        if is_given(global.config.is_some(), "HEIRLOOM_CONFIG")
+            && let Some(file) = &settings.file
         {
+            values.push(("--config", absolute(file)));
+        }
+        if has_db && let Some(db) = settings.db.clone() {
+            let is_url = db.contains("://");
+            values.push(("--db", if is_url { db } else { absolute(db.as_ref()) }));
+        }
+        if settings.is_space_chosen
+            && let Some(space) = settings.space.clone()
+        {
+            values.push(("--space", space));
+        }
+        if is_given(global.model.is_some(), "HEIRLOOM_MODEL")
+            && let Some(model) = &settings.model
+        {
+            let path = Path::new(model);
+            let model = if path.is_dir() {
+                absolute(path)
+            } else {
+                model.clone()
+            };
+            values.push(("--model", model));
+        }
+        if is_given(global.server.is_some(), "HEIRLOOM_SERVER")
+            && let Some(url) = settings.server.clone()
+        {
+            values.push(("--server", url));
+        }
+        let mut flags = Vec::new();
+        for (flag, value) in values {
             if holds_password(&value) {
                 return Err(Error::invalid(
                     flag,

@@ -61,10 +61,8 @@ fn links(
         server,
     }: Inspection,
 ) -> Result<Vec<(Health, String)>> {
-    let (json, again) = (
-        hooks.json()?,
-        format!("run `heirloom setup {}`", host.name()),
-    );
+    let json = hooks.json()?;
+    let again = format!("run `heirloom setup {}`", host.name());
     let Some(entry) = EVENTS
         .iter()
         .find_map(|event| hook_entries::find(&json, host, event).pop())

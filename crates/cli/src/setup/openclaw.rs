@@ -113,7 +113,8 @@ fn links() -> Result<Vec<(Health, String)>> {
     else {
         return Ok(Vec::new());
     };
-    let (mut links, again) = (Vec::new(), "run `heirloom setup openclaw`");
+    let mut links = Vec::new();
+    let again = "run `heirloom setup openclaw`";
     if !program
         .as_str()
         .is_some_and(|program| Path::new(program).is_file())

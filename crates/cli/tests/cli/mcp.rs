@@ -73,10 +73,8 @@ impl Drop for Client {
 #[test]
 fn a_project_keeps_its_facts_and_the_user_is_known_in_all() {
     let user = User::new();
-    let (mut shop, mut blog) = (
-        Client::start(&user, "shop", &[]),
-        Client::start(&user, "blog", &[]),
-    );
+    let mut shop = Client::start(&user, "shop", &[]);
+    let mut blog = Client::start(&user, "blog", &[]);
     shop.call("remember", json!({ "text": "The till runs on Alpine." }));
     shop.call(
         "remember",
@@ -161,10 +159,8 @@ fn a_notebook_takes_engrams_three_requests() {
 #[test]
 fn nothing_is_stored_during_a_pause() {
     let user = User::new();
-    let (mut client, fact) = (
-        Client::start(&user, "shop", &[]),
-        json!({ "text": "The till runs on Alpine." }),
-    );
+    let mut client = Client::start(&user, "shop", &[]);
+    let fact = json!({ "text": "The till runs on Alpine." });
     user.text(&["pause"]);
     assert_eq!(
         client.call("remember", fact.clone())["error"]["code"],
@@ -184,10 +180,8 @@ fn the_server_ends_with_an_input_that_never_began() {
 fn what_a_model_remembers_and_forgets_reaches_the_team() {
     let server = Server::start();
     let [(oda, _), (ruan, _)] = ["oda", "ruan"].map(|name| server.member(name, "write"));
-    let (mut hers, mut his) = (
-        Client::start(&oda, "wheel", &[]),
-        Client::start(&ruan, "wheel", &[]),
-    );
+    let mut hers = Client::start(&oda, "wheel", &[]);
+    let mut his = Client::start(&ruan, "wheel", &[]);
     let id = hers.call("remember", json!({ "text": "The till runs on Alpine." }))["id"].take();
     hers.call(
         "remember",

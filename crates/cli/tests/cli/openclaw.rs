@@ -143,10 +143,8 @@ fn past_chats_go_where_the_plugin_would_have_put_them() {
         SETTINGS,
         format!("{{ // mine\n plugins: {{ entries: {entries}, }} }}"),
     );
-    let (transcripts, audiences) = (
-        Transcripts::of(&user),
-        cases["audiences"].as_array().unwrap(),
-    );
+    let transcripts = Transcripts::of(&user);
+    let audiences = cases["audiences"].as_array().unwrap();
     for (number, origin) in audiences.iter().enumerate() {
         transcripts.add(&format!("a{number}"), origin, "Hello.");
     }

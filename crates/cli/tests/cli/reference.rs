@@ -39,10 +39,8 @@ fn describe(user: &User, command: &[&str], page: &mut String) {
         .map(str::trim_end)
         .collect::<Vec<_>>()
         .join("\n");
-    let (level, name) = (
-        "#".repeat(command.len().max(1) + 1),
-        [&["heirloom"], command].concat().join(" "),
-    );
+    let level = "#".repeat(command.len().max(1) + 1);
+    let name = [&["heirloom"], command].concat().join(" ");
     page.push_str(&format!("\n{level} {name}\n\n```text\n{shown}\n```\n"));
 
     let listed = help

@@ -203,10 +203,8 @@ mod with_the_feature {
         let (user, file) = user_with_file();
         let user = user.with("HEIRLOOM_KEY", KEY);
         user.text(&["remember", TOLD]);
-        let (before, user) = (
-            fs::read(&file).unwrap(),
-            user.with("HEIRLOOM_KEY", &KEY.replace('7', "8")),
-        );
+        let before = fs::read(&file).unwrap();
+        let user = user.with("HEIRLOOM_KEY", &KEY.replace('7', "8"));
         for args in [&["remember", "more"][..], &["encrypt"]] {
             let message = refusal(&user, args);
             assert!(

@@ -56,9 +56,8 @@ fn a_store_of_every_format_opens_whole() {
         .collect();
     assert!(!fixtures.is_empty());
     for fixture in fixtures {
-        let (store, text) = (TestStore::new(), |ending| {
-            fs::read_to_string(fixture.with_extension(ending)).unwrap()
-        });
+        let store = TestStore::new();
+        let text = |ending| fs::read_to_string(fixture.with_extension(ending)).unwrap();
         match schema_name(&store) {
             Some(schema) => drop(store.sql(&format!("CREATE SCHEMA {schema}; {}", text("sql")))),
             None => drop(fs::copy(&fixture, store.location()).unwrap()),
@@ -118,10 +117,8 @@ fn write_the_fixture() {
     drop(engine);
     fs::copy(store.location(), &fixture).unwrap();
 
-    let (schema, url) = (
-        schema_name(&server).unwrap(),
-        std::env::var("HEIRLOOM_TEST_POSTGRES").unwrap(),
-    );
+    let schema = schema_name(&server).unwrap();
+    let url = std::env::var("HEIRLOOM_TEST_POSTGRES").unwrap();
     let dump = Command::new("pg_dump")
         .args(["--inserts", "--no-owner", "--no-acl", "-n", schema, &url])
         .output()

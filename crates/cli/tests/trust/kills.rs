@@ -49,10 +49,8 @@ fn texts(writer: usize, n: u64) -> Vec<String> {
 }
 
 fn write(space: &Space, writer: usize, n: u64) -> Result<()> {
-    let (texts, at) = (
-        texts(writer, n),
-        time("2026-03-01T12:00:00Z").plus_seconds(n as i64),
-    );
+    let texts = texts(writer, n);
+    let at = time("2026-03-01T12:00:00Z").plus_seconds(n as i64);
     let speaker = Some(format!("Writer {writer} {}", n / 40));
     if n.is_multiple_of(4) {
         return space
@@ -183,12 +181,10 @@ fn set_back(file: &str) {
 }
 
 fn all_memories(space: &Space) -> Vec<Memory> {
-    let (mut request, mut memories) = (
-        with(List::default(), |list| {
-            (list.all, list.limit) = (true, 1000)
-        }),
-        Vec::new(),
-    );
+    let mut request = with(List::default(), |list| {
+        (list.all, list.limit) = (true, 1000)
+    });
+    let mut memories = Vec::new();
     loop {
         let page = space.list(&request).unwrap();
         memories.extend(page.memories);
@@ -265,11 +261,9 @@ fn audit(file: &str, acknowledged: &[u64]) -> Vec<String> {
 
 #[test]
 fn no_acknowledged_write_is_lost_or_doubled_and_no_writer_is_refused() {
-    let (store, other, mut rng) = (
-        TestStore::sqlite(),
-        TestStore::sqlite(),
-        Rng::with_seed(setting("SEED", 1)),
-    );
+    let store = TestStore::sqlite();
+    let other = TestStore::sqlite();
+    let mut rng = Rng::with_seed(setting("SEED", 1));
     let format = open(other.location())
         .map(|_| format_of(other.location()))
         .unwrap();
@@ -306,10 +300,8 @@ fn no_acknowledged_write_is_lost_or_doubled_and_no_writer_is_refused() {
             }
         });
     }
-    let (all, writes) = (
-        kills.values().sum::<u64>(),
-        acknowledged.iter().sum::<u64>(),
-    );
+    let all = kills.values().sum::<u64>();
+    let writes = acknowledged.iter().sum::<u64>();
     println!("{all} kills {kills:?}, {writes} acknowledged writes");
     assert!(writes > 0);
     assert_eq!(audit(file, &acknowledged), [""; 0]);
@@ -318,10 +310,8 @@ fn no_acknowledged_write_is_lost_or_doubled_and_no_writer_is_refused() {
 #[test]
 fn the_audit_sees_a_lost_write_a_doubled_one_and_a_damaged_file() {
     let store = TestStore::sqlite();
-    let (file, space) = (
-        store.location(),
-        space_of(&open(store.location()).unwrap(), 0),
-    );
+    let file = store.location();
+    let space = space_of(&open(store.location()).unwrap(), 0);
     (0..4).for_each(|n| write(&space, 0, n).unwrap());
     assert_eq!(audit(file, &[4]), [""; 0]);
     assert_eq!(audit(file, &[5]), ["lost: w0n4"]);

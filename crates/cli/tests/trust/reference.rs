@@ -214,10 +214,8 @@ impl Run {
                 )
             }
         };
-        let (recorded, model) = (
-            space.record(std::slice::from_ref(&message)).unwrap(),
-            self.spaces.entry(name).or_default(),
-        );
+        let recorded = space.record(std::slice::from_ref(&message)).unwrap();
+        let model = self.spaces.entry(name).or_default();
         let id = known.or(recorded.ids[0]).unwrap();
         let (is_erased, is_here) = (model.erased.contains(&id), model.entries.contains_key(&id));
         let expected = [!is_erased && !is_here, is_here, is_erased].map(u64::from);
@@ -255,10 +253,8 @@ impl Run {
         };
         let mut entry = self.new_entry(kind, if is_home { "I now live in _" } else { "_" });
         let ttl = (is_working || !is_home && self.rng.bool()).then(|| self.rng.i64(1..600));
-        (entry.expires_at, entry.is_pinned) = (
-            ttl.map(|ttl| entry.said_at.plus_seconds(ttl)),
-            self.rng.u8(..4) == 0,
-        );
+        entry.expires_at = ttl.map(|ttl| entry.said_at.plus_seconds(ttl));
+        entry.is_pinned = self.rng.u8(..4) == 0;
         let request = with(Remember::new(&entry.text), |request| {
             (request.ttl_seconds, request.pin) = (ttl.map(|ttl| ttl as u64), entry.is_pinned);
             (request.working, request.thread) = (is_working, is_working.then(|| "thread0".into()));
@@ -290,8 +286,8 @@ impl Run {
             "pin" => space.pin(&selection).inspect(|_| entry.is_pinned = true),
             "unpin" => space.unpin(&selection).inspect(|_| entry.is_pinned = false),
             "restore" => {
-                (entry.is_forgotten, entry.expires_at) =
-                    (false, entry.expires_at.filter(|end| *end > now));
+                entry.is_forgotten = false;
+                entry.expires_at = entry.expires_at.filter(|end| *end > now);
                 space.restore(&selection)
             }
             _ => {

@@ -82,7 +82,9 @@ fn help() -> Vec<String> {
 
 /// The flag may stand anywhere.
 fn take_db(words: Vec<String>) -> Result<(Option<String>, Vec<String>)> {
-    let (mut db, mut rest, mut words) = (None, Vec::new(), words.into_iter());
+    let mut db = None;
+    let mut rest = Vec::new();
+    let mut words = words.into_iter();
     while let Some(word) = words.next() {
         let value = match word.strip_prefix("--db=") {
             Some(value) => Some(value.to_owned()),
@@ -133,10 +135,8 @@ fn run(space: &Space, words: &[&str]) -> Result<Vec<String>> {
             ));
         }
         ["list", name, key, ref rest @ ..] => {
-            let (wanted, records) = (
-                rest.first().map(|name| kind(name)).transpose()?,
-                scope(name, key)?.records(space)?,
-            );
+            let wanted = rest.first().map(|name| kind(name)).transpose()?;
+            let records = scope(name, key)?.records(space)?;
             let records = records
                 .iter()
                 .filter(|memory| wanted.is_none_or(|kind| kind == memory.kind));

@@ -50,8 +50,10 @@ pub(crate) fn run(space: &Space, words: &[&str]) -> Result<Vec<String>> {
             )
         }
         ["path", from, to, ref rest @ ..] => {
-            let (mut request, depth) = (FindPaths::new(from, to), depth(rest, 3)?);
-            (request.depth, request.limit) = (depth.min(DEEPEST), MOST_PATHS);
+            let mut request = FindPaths::new(from, to);
+            let depth = depth(rest, 3)?;
+            request.depth = depth.min(DEEPEST);
+            request.limit = MOST_PATHS;
             let paths = or_nothing(space.paths(&request))?.paths;
             or_else(
                 paths
@@ -144,7 +146,8 @@ fn relate(space: &Space, request: &Relate) -> Result<u64> {
 
 fn whole(history: bool) -> Explore {
     let mut request = Explore::default();
-    (request.history, request.limit) = (history, MOST_EDGES);
+    request.history = history;
+    request.limit = MOST_EDGES;
     request
 }
 

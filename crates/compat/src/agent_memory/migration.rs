@@ -124,11 +124,10 @@ fn record(row: &Row) -> Result<Verbatim> {
             ));
         }
     };
-    let (scope, key) = (
-        row.text("scope").unwrap_or_default().to_lowercase(),
-        row.text("scope_key").unwrap_or_default(),
-    );
-    let (time, content) = (created_at(row)?, row.text("content").unwrap_or_default());
+    let scope = row.text("scope").unwrap_or_default().to_lowercase();
+    let key = row.text("scope_key").unwrap_or_default();
+    let time = created_at(row)?;
+    let content = row.text("content").unwrap_or_default();
     let mut memory = Scope {
         scope: &scope,
         key: &key,
@@ -157,12 +156,10 @@ fn edge(row: &Row) -> Result<Verbatim> {
             .ok_or_else(|| Error::invalid(column, "of an edge is missing"))?;
         Ok::<_, Error>(mask_secrets(&text).into_owned())
     };
-    let (subject, predicate, object, time) = (
-        part("subject")?,
-        part("predicate")?,
-        part("object")?,
-        created_at(row)?,
-    );
+    let subject = part("subject")?;
+    let predicate = part("predicate")?;
+    let object = part("object")?;
+    let time = created_at(row)?;
     let id = Id::derive(&[
         "agent-memory edge",
         &row.text("id").unwrap_or_default(),
@@ -176,11 +173,9 @@ fn edge(row: &Row) -> Result<Verbatim> {
     let statement = &mut edge.statement;
     statement.confidence = row.share("confidence").unwrap_or(1.0) as f32;
     statement.holds_until = row.time("invalidated_at");
-    (statement.subject, statement.predicate, statement.object) = (
-        Some(subject.clone()),
-        Some(predicate.clone()),
-        Some(object.clone()),
-    );
+    statement.subject = Some(subject.clone());
+    statement.predicate = Some(predicate.clone());
+    statement.object = Some(object.clone());
     statement.relations.push(Relation {
         subject,
         predicate,

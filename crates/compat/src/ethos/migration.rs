@@ -41,10 +41,8 @@ pub(crate) fn read(source: &Foreign, now: Time, sink: &mut dyn Sink) -> Result<(
         };
         converter.links.entry(from).or_default().push(link);
     }
-    let (traces, facts) = (
-        rows_of(source, "episodic_traces")?,
-        rows_of(source, "semantic_facts")?,
-    );
+    let traces = rows_of(source, "episodic_traces")?;
+    let facts = rows_of(source, "semantic_facts")?;
     let elsewhere: HashSet<Id> = traces
         .iter()
         .chain(&facts)
@@ -52,7 +50,8 @@ pub(crate) fn read(source: &Foreign, now: Time, sink: &mut dyn Sink) -> Result<(
         .collect();
 
     sink.start_file(Some("memory_vectors"))?;
-    let (mut line, mut copies) = (0, 0);
+    let mut line = 0;
+    let mut copies = 0;
     source.each("memory_vectors", None, &mut |fields| {
         let row = Row(fields);
         line += 1;
@@ -141,8 +140,9 @@ impl Converter {
             row.text(column)
                 .map(|text| mask_secrets(&text).into_owned())
         };
-        (statement.subject, statement.predicate, statement.object) =
-            (part("subject"), part("predicate"), part("object"));
+        statement.subject = part("subject");
+        statement.predicate = part("predicate");
+        statement.object = part("object");
         statement.confidence = row
             .share("confidence")
             .map_or(statement.confidence, |share| share as f32);

@@ -133,7 +133,8 @@ pub(crate) async fn act(client: &Client, action: &str, request: Value) -> Result
         "search" => search(client, &request).await,
         "consolidate" => consolidate(client).await,
         "embed" => {
-            let (space, id) = (client.usual_space(Access::Write)?, id(&request)?);
+            let space = client.usual_space(Access::Write)?;
+            let id = id(&request)?;
             space
                 .run(move |space| {
                     Ok(json!({ "embedded": true, "id": ethos::get(space, id, true)?.id }))
@@ -141,7 +142,8 @@ pub(crate) async fn act(client: &Client, action: &str, request: Value) -> Result
                 .await
         }
         "get" => {
-            let (space, id) = (client.usual_space(Access::Read)?, id(&request)?);
+            let space = client.usual_space(Access::Read)?;
+            let id = id(&request)?;
             space
                 .run(move |space| Ok(described(&ethos::get(space, id, false)?)))
                 .await
@@ -158,11 +160,9 @@ async fn ingest(client: &Client, payload: &Value) -> Result<Value> {
             .map(str::to_owned)
             .ok_or_else(|| invalid(format!("Missing '{name}'")))
     };
-    let (content, source, metadata) = (
-        required("content")?,
-        required("source")?,
-        payload["metadata"].clone(),
-    );
+    let content = required("content")?;
+    let source = required("source")?;
+    let metadata = payload["metadata"].clone();
     space
         .run(move |space| {
             Ok(json!({ "queued": true, "id": ethos::ingest(space, &content, &source, metadata)? }))
@@ -171,10 +171,8 @@ async fn ingest(client: &Client, payload: &Value) -> Result<Value> {
 }
 
 async fn search(client: &Client, request: &Value) -> Result<Value> {
-    let (space, gate) = (
-        client.usual_space(Access::Read)?,
-        Dialects::of(&client.app).ethos_gate,
-    );
+    let space = client.usual_space(Access::Read)?;
+    let gate = Dialects::of(&client.app).ethos_gate;
     let text = |names: &[&str]| {
         let text = field(request, names, "a string", |value| {
             value.as_str().map(str::trim)

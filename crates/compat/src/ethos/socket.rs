@@ -121,7 +121,8 @@ async fn next_frame(app: &App, reader: &mut (impl AsyncRead + Unpin)) -> Option<
         () = app.stopping() => return None,
         length = reader.read_u32_le() => length.ok().filter(|length| *length <= FRAME_BYTES)?,
     };
-    let (mut frame, mut payload) = (Vec::new(), reader.take(length.into()));
+    let mut frame = Vec::new();
+    let mut payload = reader.take(length.into());
     let read = tokio::time::timeout(app.client_timeout, payload.read_to_end(&mut frame))
         .await
         .ok()?

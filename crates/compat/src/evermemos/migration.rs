@@ -166,8 +166,9 @@ fn memory(row: &Row, memory_type: MemoryType, at: usize, text: String) -> Result
     let statement = &mut memory.statement;
     match memory_type {
         MemoryType::Foresight => {
-            (statement.category, statement.due, statement.holds_until) =
-                (Category::Plan, row.time("start_time"), row.time("end_time"));
+            statement.category = Category::Plan;
+            statement.due = row.time("start_time");
+            statement.holds_until = row.time("end_time");
         }
         MemoryType::Profile if statement.category == Category::Other => {
             statement.category = Category::Attribute

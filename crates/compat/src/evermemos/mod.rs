@@ -164,10 +164,9 @@ pub fn search(
             .then(b.memory.time.cmp(&a.memory.time))
     });
     found.truncate(search.wanted);
-    Match::reinforce(
-        space,
-        found.iter().map(|(_, one)| one).filter(|_| has_query),
-    );
+    if has_query {
+        Match::reinforce(space, found.iter().map(|(_, one)| one));
+    }
     Ok(found)
 }
 

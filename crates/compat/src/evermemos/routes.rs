@@ -53,7 +53,8 @@ pub(crate) fn refuse(app: &App, uri: &Uri, failure: Failure) -> Response {
     } else {
         "HTTP_ERROR"
     };
-    let (message, timestamp) = (failure.to_string(), iso_time(app.now(), "T"));
+    let message = failure.to_string();
+    let timestamp = iso_time(app.now(), "T");
     failure.reply_with(
         json!({ "status": "failed", "code": code, "message": message, "timestamp": timestamp, "path": uri.path() }),
     )
@@ -147,19 +148,15 @@ fn search(app: &App, space: &Space, fields: &Fields) -> Result<(String, Value)> 
             .into());
         }
     };
-    let (types, radius) = (
-        memory_types(fields),
-        fields
-            .number("radius")
-            .map_err(|_| out_of_range("radius", 0, 1))?,
-    );
+    let types = memory_types(fields);
+    let radius = fields
+        .number("radius")
+        .map_err(|_| out_of_range("radius", 0, 1))?;
     if radius.is_some_and(|radius| !(0.0..=1.0).contains(&radius)) {
         return Err(out_of_range("radius", 0, 1));
     }
-    let (query, wanted) = (
-        fields.text("query")?.unwrap_or_default(),
-        count(fields, "top_k", 10, 1, 100)?,
-    );
+    let query = fields.text("query")?.unwrap_or_default();
+    let wanted = count(fields, "top_k", 10, 1, 100)?;
     let request = Search {
         query,
         wanted,
@@ -174,8 +171,9 @@ fn search(app: &App, space: &Space, fields: &Fields) -> Result<(String, Value)> 
 }
 
 fn listed(found: &[(MemoryType, Match)], is_flat: bool) -> Value {
-    let (mut all, mut profiles, mut groups) =
-        (Vec::new(), Vec::new(), Vec::<(&str, Vec<Value>)>::new());
+    let mut all = Vec::new();
+    let mut profiles = Vec::new();
+    let mut groups = Vec::<(&str, Vec<Value>)>::new();
     for (
         memory_type,
         Match {
@@ -183,10 +181,8 @@ fn listed(found: &[(MemoryType, Match)], is_flat: bool) -> Value {
         },
     ) in found
     {
-        let (mut item, group) = (
-            item(*memory_type, memory),
-            memory.thread.as_deref().unwrap_or("default"),
-        );
+        let mut item = item(*memory_type, memory);
+        let group = memory.thread.as_deref().unwrap_or("default");
         item["score"] = json!(similarity);
         match groups.iter_mut().find(|(name, _)| *name == group) {
             Some((_, items)) => items.push(item.clone()),
@@ -217,14 +213,10 @@ fn listed(found: &[(MemoryType, Match)], is_flat: bool) -> Value {
 }
 
 fn fetch(_: &App, space: &Space, fields: &Fields) -> Result<(String, Value)> {
-    let (filter, memory_type) = (
-        named_owner(fields)?,
-        memory_type(fields)?.unwrap_or(MemoryType::Episodic),
-    );
-    let (limit, offset) = (
-        count(fields, "limit", 10, 1, 500)?,
-        count(fields, "offset", 0, 0, i32::MAX.into())?,
-    );
+    let filter = named_owner(fields)?;
+    let memory_type = memory_type(fields)?.unwrap_or(MemoryType::Episodic);
+    let limit = count(fields, "limit", 10, 1, 500)?;
+    let offset = count(fields, "offset", 0, 0, i32::MAX.into())?;
     let all = evermemos::fetch(space, memory_type, &filter)?;
     let (items, total): (Vec<Value>, usize) = match memory_type {
         MemoryType::Profile if !all.is_empty() => (
@@ -240,10 +232,8 @@ fn fetch(_: &App, space: &Space, fields: &Fields) -> Result<(String, Value)> {
             all.len(),
         ),
     };
-    let (message, has_more) = (
-        format!("Fetched {} memories", items.len()),
-        offset + items.len() < total,
-    );
+    let message = format!("Fetched {} memories", items.len());
+    let has_more = offset + items.len() < total;
     let metadata = metadata("fetch", &filter, memory_type);
     Ok((
         message,
@@ -300,9 +290,8 @@ fn delete(_: &App, space: &Space, fields: &Fields) -> Result<(String, Value)> {
 }
 
 fn item(memory_type: MemoryType, memory: &Memory) -> Value {
-    let (text, kept) = (json!(memory.text), |name: &str| {
-        memory.metadata.get(name).cloned()
-    });
+    let text = json!(memory.text);
+    let kept = |name: &str| memory.metadata.get(name).cloned();
     let mut item = json!({
         "id": memory.id,
         "memory_type": memory_type.name(),

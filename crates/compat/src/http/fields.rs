@@ -78,10 +78,8 @@ impl Fields {
 
     /// An empty body has no fields.
     pub fn of_body(body: &[u8]) -> Result<Self> {
-        let (place, body) = (
-            vec!["body".into()],
-            body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body),
-        );
+        let place = vec!["body".into()];
+        let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
         match serde_json::from_slice(if body.trim_ascii().is_empty() {
             b"{}"
         } else {

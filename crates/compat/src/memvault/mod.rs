@@ -139,7 +139,8 @@ impl<'a> Vault<'a> {
 
     /// Recall shows a fact as its message. Here the fact is the item, unless the query is after another part.
     fn matches(&self, search: &Search) -> Result<Vec<Match>> {
-        let (matches, asked) = (search.run(self.space)?, words(&search.query));
+        let matches = search.run(self.space)?;
+        let asked = words(&search.query);
         let ids: Vec<Id> = matches.iter().map(|found| found.memory.id).collect();
         let derived = Transaction::read(self.space, |tx| tx.facts_from(&ids))?;
         let mut shown = HashSet::new();
@@ -245,10 +246,8 @@ impl<'a> Vault<'a> {
 }
 
 fn stands_for(fact: &Memory, message: &Memory, asked: &HashSet<String>) -> bool {
-    let (own, whole) = (
-        shared_words(&fact.text, asked),
-        shared_words(&message.text, asked),
-    );
+    let own = shared_words(&fact.text, asked);
+    let whole = shared_words(&message.text, asked);
     // An LLM's fact may be in another language.
     let is_proposed = fact
         .fact

@@ -59,7 +59,8 @@ pub(crate) fn refuse(failure: Failure) -> Response {
             Some(field) if field.starts_with("messages") => "conversation",
             field => field.unwrap_or_default(),
         };
-        let (place, message) = (vec![json!("body"), json!(field)], failure.to_string());
+        let place = vec![json!("body"), json!(field)];
+        let message = failure.to_string();
         return Refusal::Misshapen {
             kind: "value_error",
             place,
@@ -106,7 +107,8 @@ async fn in_vault(
 
 async fn memorize(client: Client, body: Body) -> Reply {
     let fields = Fields::of_body(&read_body(body).await?)?;
-    let (mut messages, mut agent) = (Vec::new(), UNKNOWN_AGENT.to_owned());
+    let mut messages = Vec::new();
+    let mut agent = UNKNOWN_AGENT.to_owned();
     for entry in fields.objects("conversation")? {
         let role = entry.text("role")?.unwrap_or_default();
         if role == "metadata" {
@@ -183,10 +185,8 @@ fn memory(item: &Item, score: f64) -> Value {
 
 async fn decay(client: Client, uri: Uri) -> Reply {
     let fields = Fields::of_query(&uri);
-    let (rate, damping) = (
-        fields.number("decay_rate")?.unwrap_or(0.1),
-        fields.number("damping")?.unwrap_or(0.5),
-    );
+    let rate = fields.number("decay_rate")?.unwrap_or(0.1);
+    let damping = fields.number("damping")?.unwrap_or(0.5);
     let apply = move |vault: &mut Vault| {
         let updated = vault
             .items()?
@@ -267,7 +267,8 @@ fn groups<'a>(
 }
 
 fn mean(values: impl ExactSizeIterator<Item = f64>, decimals: i32) -> f64 {
-    let (count, scale) = (values.len().max(1) as f64, 10_f64.powi(decimals));
+    let count = values.len().max(1) as f64;
+    let scale = 10_f64.powi(decimals);
     (values.fold(0.0, |sum, value| sum + value) / count * scale).round() / scale
 }
 

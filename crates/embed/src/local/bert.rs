@@ -118,7 +118,8 @@ impl Bert<'_> {
 
     #[inline(always)]
     fn add_and_norm<K: Kernel>(&self, states: &mut [f32], update: &[f32], norm: &Norm) {
-        let (scale, bias) = (self.pack.get(norm.scale), self.pack.get(norm.bias));
+        let scale = self.pack.get(norm.scale);
+        let bias = self.pack.get(norm.bias);
         for (row, update) in states
             .chunks_mut(self.spec.hidden)
             .zip(update.chunks(self.spec.hidden))

@@ -178,13 +178,15 @@ fn groups<'a, 'b>(mut texts: &'a [&'b str], threads: usize) -> Vec<&'a [&'b str]
     let mut groups = Vec::new();
     while !texts.is_empty() {
         let target = (remaining / threads).clamp(1, GROUP_BYTES);
-        let (mut count, mut size) = (0, 0);
+        let mut count = 0;
+        let mut size = 0;
         while count < texts.len() && size < target {
             size += cost(&texts[count]);
             count += 1;
         }
         groups.push(&texts[..count]);
-        (texts, remaining) = (&texts[count..], remaining - size);
+        texts = &texts[count..];
+        remaining -= size;
     }
     groups
 }

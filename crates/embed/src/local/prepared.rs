@@ -99,9 +99,8 @@ impl<'a> Prepared<'a> {
         .pack()?;
         let mut json: serde_json::Value =
             serde_json::from_str(&self.read_tokenizer()?).map_err(tokenizer::damaged)?;
-        if let Some(lowercase) = json
-            .pointer_mut("/normalizer/lowercase")
-            .filter(|_| spec.lowercase)
+        if spec.lowercase
+            && let Some(lowercase) = json.pointer_mut("/normalizer/lowercase")
         {
             *lowercase = true.into();
         }

@@ -108,7 +108,8 @@ fn read_config(folder: &Path) -> Result<Config, String> {
     }
     let config: Config =
         serde_json::from_value(json).map_err(|error| format!("config.json: {error}"))?;
-    let (hidden, heads) = (config.hidden_size, config.num_attention_heads);
+    let hidden = config.hidden_size;
+    let heads = config.num_attention_heads;
     let fits = |width: usize| width > 0 && width.is_multiple_of(PANEL);
     if !(heads > 0
         && hidden.is_multiple_of(heads)
@@ -159,10 +160,8 @@ fn read_prefixes(folder: &Path) -> Result<(String, String), String> {
             .filter(|prompt| !prompt.is_empty())
             .cloned()
     };
-    let (query, passage) = (
-        prompt("query"),
-        prompt("passage").or_else(|| prompt("document")),
-    );
+    let query = prompt("query");
+    let passage = prompt("passage").or_else(|| prompt("document"));
     // The E5 family states its prefixes only in its model card.
     let card = std::fs::read_to_string(folder.join(files::CARD)).unwrap_or_default();
     if query.is_none()

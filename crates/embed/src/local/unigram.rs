@@ -37,9 +37,12 @@ impl Unigram {
     /// `None` unless `json` describes a plain unigram tokenizer.
     pub fn pack(json: &Value, writer: &mut PackWriter) -> Option<Self> {
         let model = &json["model"];
-        let markers = Markers::of(json)
-            .filter(|_| model["type"] == "Unigram" && model["byte_fallback"] != true)?;
-        let (mut words, mut scores) = (Vec::new(), Vec::new());
+        if model["type"] != "Unigram" || model["byte_fallback"] == true {
+            return None;
+        }
+        let markers = Markers::of(json)?;
+        let mut words = Vec::new();
+        let mut scores = Vec::new();
         for (entry, id) in model["vocab"].as_array()?.iter().zip(0..) {
             words.push((entry[0].as_str()?, id));
             scores.push(entry[1].as_f64()?);
@@ -88,7 +91,8 @@ impl Unigram {
 
     /// Viterbi's search. Unknown characters in a row become one token.
     fn likeliest_words(&self, pack: &Pack, text: &str) -> Vec<Token> {
-        let (scores, unknown) = (pack.get(self.scores), self.markers.unknown);
+        let scores = pack.get(self.scores);
+        let unknown = self.markers.unknown;
         let mut best = vec![
             Step {
                 score: f64::NEG_INFINITY,
@@ -111,7 +115,8 @@ impl Unigram {
                 }
             }
         }
-        let (mut tokens, mut end) = (Vec::<Token>::new(), text.len());
+        let mut tokens = Vec::<Token>::new();
+        let mut end = text.len();
         while end > 0 {
             let Step { id, start, .. } = best[end];
             match tokens.last_mut() {

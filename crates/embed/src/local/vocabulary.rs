@@ -29,7 +29,8 @@ impl Vocabulary {
     }
 
     pub fn id(&self, pack: &Pack, word: &str) -> Option<u32> {
-        let (slots, spellings) = (pack.get(self.slots), pack.get(self.spellings));
+        let slots = pack.get(self.slots);
+        let spellings = pack.get(self.spellings);
         probe(word, slots.len())
             .map(|slot| slots[slot])
             .take_while(|[_, start, end]| start != end)

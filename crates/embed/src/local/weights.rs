@@ -86,7 +86,8 @@ impl Packer<'_> {
     }
 
     fn layer(&mut self, index: usize) -> Result<Layer, String> {
-        let (hidden, intermediate) = (self.spec.hidden, self.spec.intermediate);
+        let hidden = self.spec.hidden;
+        let intermediate = self.spec.intermediate;
         let name = |part: &str| format!("encoder.layer.{index}.{part}");
         let attention = [
             "attention.self.query",
@@ -109,7 +110,8 @@ impl Packer<'_> {
             self.tensors
                 .read(&format!("{name}.LayerNorm.{part}"), 1, self.spec.hidden)
         };
-        let (scale, bias) = (read("weight")?, read("bias")?);
+        let scale = read("weight")?;
+        let bias = read("bias")?;
         Ok(Norm {
             scale: self.writer.add(&scale),
             bias: self.writer.add(&bias),
@@ -123,7 +125,8 @@ impl Packer<'_> {
         inputs: usize,
         outputs: usize,
     ) -> Result<Linear, String> {
-        let (mut rows, mut bias) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut bias = Vec::new();
         for name in names {
             rows.extend(
                 self.tensors

@@ -25,14 +25,18 @@ pub(super) struct WordPiece {
 impl WordPiece {
     /// `None` unless `json` describes BERT's usual tokenizer.
     pub fn pack(json: &Value, writer: &mut PackWriter) -> Option<Self> {
-        let (model, normalizer) = (&json["model"], &json["normalizer"]);
+        let model = &json["model"];
+        let normalizer = &json["normalizer"];
         let is_usual = model["type"] == "WordPiece"
             && model["continuing_subword_prefix"] == CONTINUATION
             && normalizer["type"] == "BertNormalizer"
             && normalizer["clean_text"] == true
             && normalizer["handle_chinese_chars"] == true
             && json["pre_tokenizer"]["type"] == "BertPreTokenizer";
-        let markers = Markers::of(json).filter(|_| is_usual)?;
+        if !is_usual {
+            return None;
+        }
+        let markers = Markers::of(json)?;
         let words = model["vocab"]
             .as_object()?
             .iter()

@@ -131,10 +131,8 @@ fn a_model_is_downloaded_on_first_use_and_only_then() {
     );
 
     let vector = embed_one(&embedder, "oak elm", Purpose::Query).vector;
-    let (report, size) = (
-        last_report.lock().unwrap().take().unwrap(),
-        tiny_model::files()[WEIGHTS].len() as u64,
-    );
+    let report = last_report.lock().unwrap().take().unwrap();
+    let size = tiny_model::files()[WEIGHTS].len() as u64;
     assert_eq!(
         (report.file.as_str(), report.done, report.total),
         (WEIGHTS, size, size)

@@ -89,10 +89,8 @@ fn prepared_weights_are_reused_and_remade_when_damaged() {
     let pack = cached
         .find(|path| path.extension().unwrap() == "pack")
         .unwrap();
-    let (whole, written) = (
-        fs::read(&pack).unwrap(),
-        fs::metadata(&pack).unwrap().modified().unwrap(),
-    );
+    let whole = fs::read(&pack).unwrap();
+    let written = fs::metadata(&pack).unwrap().modified().unwrap();
     assert_eq!(home.vector(), vector);
     assert_eq!(fs::metadata(&pack).unwrap().modified().unwrap(), written);
 

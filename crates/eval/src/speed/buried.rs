@@ -10,7 +10,8 @@ use crate::measure::recall;
 const FILLER: usize = 100_000;
 
 pub fn run(filler: &Stores, set: &Set) -> Result<()> {
-    let (bench, file) = (filler.bench, filler.file(FILLER)?);
+    let bench = filler.bench;
+    let file = filler.file(FILLER)?;
     let buried = set
         .histories
         .iter()

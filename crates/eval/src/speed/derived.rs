@@ -97,7 +97,7 @@ fn moved(token: &Token, span: Range<usize>) -> Token {
     Token::new(span, token.known, token.vector.clone())
 }
 
-/// Each word's bytes, and keys for it with ever less of its surroundings.
+/// Each word's bytes and its lookup keys, from the most context to the least.
 fn words(text: &str) -> impl Iterator<Item = (Range<usize>, [u64; 5])> {
     let (words, mut start): (Vec<&str>, _) = (text.split(' ').collect(), 0);
     (0..words.len()).map(move |at| {

@@ -16,11 +16,9 @@ const ROUNDS: usize = 10;
 const PROMPTS_A_ROUND: usize = 10;
 
 pub fn run(stores: &Stores, binary: &Path) -> Result<()> {
-    let (home, binary, small) = (
-        tempfile::tempdir()?,
-        binary.canonicalize()?,
-        stores.space(1_000)?,
-    );
+    let home = tempfile::tempdir()?;
+    let binary = binary.canonicalize()?;
+    let small = stores.space(1_000)?;
     let store = stores.copy(SIZE, home.path())?;
     let hook = |mut command: Command, event: &str, thread: usize, prompt: &str| {
         stores
@@ -34,9 +32,11 @@ pub fn run(stores: &Stores, binary: &Path) -> Result<()> {
         });
         answer(command.args(["hook", "claude-code"]), &input.to_string())
     };
-    let (mut recalls, mut prompts, mut stops) =
-        (Times::default(), Times::default(), Times::default());
-    let (mut answered, mut resident_kb) = (0, 0);
+    let mut recalls = Times::default();
+    let mut prompts = Times::default();
+    let mut stops = Times::default();
+    let mut answered = 0;
+    let mut resident_kb = 0;
     for (round, questions) in stores
         .questions
         .chunks(PROMPTS_A_ROUND)

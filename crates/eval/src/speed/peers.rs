@@ -31,7 +31,8 @@ impl Drop for Server {
 
 /// As the peers do, each conversation gets a new store. Unlike theirs, our import's time includes starting the process.
 pub fn run(bench: &Bench, set: &Set, data: &Path, binary: &Path, python: &Path) -> Result<()> {
-    let (home, binary) = (tempfile::tempdir()?, binary.canonicalize()?);
+    let home = tempfile::tempdir()?;
+    let binary = binary.canonicalize()?;
     let heirloom = |store: &str| {
         let mut command = Command::new(&binary);
         bench
@@ -83,7 +84,8 @@ pub fn run(bench: &Bench, set: &Set, data: &Path, binary: &Path, python: &Path) 
         "messages a second",
     );
 
-    let (mut least_wait, mut best_rate) = (f64::MAX, 0.0_f64);
+    let mut least_wait = f64::MAX;
+    let mut best_rate = 0.0_f64;
     for name in ["mem0", "mempalace"] {
         let mut script = Command::new(python);
         script
@@ -99,10 +101,8 @@ pub fn run(bench: &Bench, set: &Set, data: &Path, binary: &Path, python: &Path) 
             peer.messages_per_s,
             "messages a second",
         );
-        (least_wait, best_rate) = (
-            least_wait.min(peer.search_p50_ms),
-            best_rate.max(peer.messages_per_s),
-        );
+        least_wait = least_wait.min(peer.search_p50_ms);
+        best_rate = best_rate.max(peer.messages_per_s);
     }
     at_least(
         "recall against the faster peer",
@@ -133,7 +133,8 @@ fn ask_over_http(
         .args(["serve", "--listen", "127.0.0.1:0"])
         .stdout(Stdio::piped())
         .stderr(Stdio::null());
-    let (mut server, mut line) = (Server(serve.spawn()?), String::new());
+    let mut server = Server(serve.spawn()?);
+    let mut line = String::new();
     BufReader::new(server.0.stdout.as_mut().ok_or("the server has no output")?)
         .read_line(&mut line)?;
     let url = serde_json::from_str::<Value>(&line)?["url"]

@@ -41,7 +41,8 @@ pub fn run(stores: &Stores, url: &str) -> Result<()> {
     latency(&format!("recall at {SIZE}, on PostgreSQL"), &times[1]);
     kept_of_exact(stores, space, &format!("at {SIZE}, on PostgreSQL"))?;
 
-    let (mut together, questions) = (Times::default(), &stores.questions);
+    let mut together = Times::default();
+    let questions = &stores.questions;
     together.of(|| {
         std::thread::scope(|scope| {
             let ask = |part: &[&str]| {
@@ -61,11 +62,9 @@ pub fn run(stores: &Stores, url: &str) -> Result<()> {
         "a second",
     );
 
-    let (mut single, mut batches, seed) = (
-        Times::default(),
-        Times::default(),
-        std::time::UNIX_EPOCH.elapsed()?.as_secs(),
-    );
+    let mut single = Times::default();
+    let mut batches = Times::default();
+    let seed = std::time::UNIX_EPOCH.elapsed()?.as_secs();
     let fresh: Vec<_> = super::filler::messages(&stores.texts, 1_200, seed).collect();
     fresh[..200]
         .chunks(1)

@@ -96,7 +96,9 @@ pub fn warm_recalls(stores: &Stores, spaces: &[Space]) -> Result<Vec<Times>> {
 
 /// The filler's messages and facts are short, so each is one passage.
 fn disk(space: &Space, file: &Path, size: usize) -> Result<()> {
-    let (mut request, mut passages, mut text) = (List::default(), 0.0, 0.0);
+    let mut request = List::default();
+    let mut passages = 0.0;
+    let mut text = 0.0;
     request.limit = 1_000;
     loop {
         let page = space.list(&request)?;
@@ -170,7 +172,8 @@ pub fn kept_of_exact(stores: &Stores, space: &Space, place: &str) -> Result<()> 
 }
 
 pub fn neighbours(stores: &Stores, postgres: Option<&str>) -> Result<()> {
-    let (alone, folder) = (stores.file(1_000)?, tempfile::tempdir()?);
+    let alone = stores.file(1_000)?;
+    let folder = tempfile::tempdir()?;
     let crowded = stores.copy(1_000, folder.path())?;
     let engine = open(&crowded, stores.derived()?)?;
     (1..=NEIGHBOURS)

@@ -53,7 +53,8 @@ impl<'a> Stores<'a> {
     pub fn file(&self, size: usize) -> Result<PathBuf> {
         let file = self.folder.join(format!("{}-{size}.db", self.name));
         if !file.exists() {
-            let (partial, started) = (file.with_extension("partial"), Instant::now());
+            let partial = file.with_extension("partial");
+            let started = Instant::now();
             self.fill(&open(&partial, self.derived()?)?, SPACE, size, 0)?;
             std::fs::rename(partial, &file)?;
             eprintln!("built {} in {:.0?}", file.display(), started.elapsed());
@@ -83,10 +84,8 @@ impl<'a> Stores<'a> {
 
     /// `engine` has the derived vectors. One seed gives the same messages again, so this can go on where it stopped.
     pub fn fill(&self, engine: &Engine, name: &str, size: usize, seed: u64) -> Result<()> {
-        let (space, mut messages) = (
-            engine.space(name)?,
-            filler::messages(&self.texts, size, seed).peekable(),
-        );
+        let space = engine.space(name)?;
+        let mut messages = filler::messages(&self.texts, size, seed).peekable();
         while messages.peek().is_some() {
             space.record(&messages.by_ref().take(10_000).collect::<Vec<Message>>())?;
         }

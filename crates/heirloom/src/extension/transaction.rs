@@ -126,7 +126,8 @@ impl Transaction<'_> {
 
     /// Stores a new memory. A working item may push older ones out.
     pub fn insert(self, new: Verbatim) -> Result<()> {
-        let (kind, thread) = (new.memory.kind, new.memory.thread.clone());
+        let kind = new.memory.kind;
+        let thread = new.memory.thread.clone();
         new.store(self.space, self.db)?;
         if kind == Kind::Working {
             self.space.displace_working_items(self.db, thread)?;

@@ -73,7 +73,7 @@ pub struct Regrouped {
 pub(crate) struct AliasLine {
     pub name: String,
     pub of: String,
-    /// Facts use the name. If those were erased since, an import must not bring it back.
+    /// Whether facts use the name. If they were erased after the export, an import must not restore the name.
     pub stated: bool,
 }
 
@@ -145,10 +145,8 @@ fn join(db: SpaceDb<'_>, keep: &Name, alias: &str) -> Result<Regrouped> {
         MOST_NAMES,
         "names for one entity",
     )?;
-    let (entity, changed) = (
-        group.names[&keep.root].name.clone(),
-        joined.root != keep.root,
-    );
+    let entity = group.names[&keep.root].name.clone();
+    let changed = joined.root != keep.root;
     if changed {
         let parent = if keep.is_stated() {
             keep.num
@@ -201,7 +199,8 @@ pub(crate) fn alias_lines(db: SpaceDb<'_>) -> Result<Vec<AliasLine>> {
         .map(|name| (name.num, name.key.as_str()))
         .collect();
     let line = |name: &Name| {
-        let (of, stated) = ((*keys.get(&name.parent?)?).to_owned(), name.is_stated());
+        let of = (*keys.get(&name.parent?)?).to_owned();
+        let stated = name.is_stated();
         Some(AliasLine {
             name: if stated { &name.key } else { &name.name }.clone(),
             of,
@@ -222,7 +221,7 @@ impl AliasLine {
         Ok(())
     }
 
-    /// False if it is about what the space does not have, or the space has decided otherwise.
+    /// Returns false if the space lacks the entity, or has already merged the name differently.
     pub fn restore(&self, db: SpaceDb<'_>) -> Result<bool> {
         let Some(keep) = find(db, &self.of)? else {
             return Ok(false);
@@ -262,7 +261,7 @@ impl Group {
         line.take(self.names.len()).last().unwrap_or(num)
     }
 
-    /// Takes a name out with its unused aliases, and returns them. The others that were merged into it stay one.
+    /// Removes a name and its unused aliases, and returns them. The remaining names stay one entity.
     fn remove(&mut self, num: i64) -> Vec<i64> {
         let Some(removed) = self.names.remove(&num) else {
             return Vec::new();

@@ -82,9 +82,11 @@ fn components(graph: &Graph) -> Vec<Vec<String>> {
             .or_default()
             .push(&edge.subject);
     }
-    let (mut components, mut seen) = (Vec::new(), HashSet::new());
+    let mut components = Vec::new();
+    let mut seen = HashSet::new();
     for &start in neighbours.keys() {
-        let (mut members, mut open) = (Vec::new(), vec![start]);
+        let mut members = Vec::new();
+        let mut open = vec![start];
         while let Some(name) = open.pop() {
             if seen.insert(name) {
                 members.push(name.to_owned());

@@ -92,13 +92,15 @@ pub(super) struct Walk {
 
 impl Walk {
     pub fn around(&self, db: SpaceDb<'_>, view: &View, start: i64) -> Result<Graph> {
-        let (mut links, mut frontier) = (Vec::new(), vec![start]);
-        let (mut visited, mut taken) = (HashSet::from([start]), HashSet::new());
+        let mut links = Vec::new();
+        let mut frontier = vec![start];
+        let mut visited = HashSet::from([start]);
+        let mut taken = HashSet::new();
         for _ in 0..self.depth {
             if frontier.is_empty() || links.len() > self.limit {
                 break;
             }
-            // The edges that led here are met again, so they do not count against what is left.
+            // The query also returns the edges already walked, so they do not count against the limit.
             let mut found = db.links_at(&frontier, self.direction, view, self.limit + 1)?;
             found.retain(|link| taken.insert(link.num));
             frontier = found
@@ -112,13 +114,14 @@ impl Walk {
     }
 }
 
-/// Names the ends of the links. Of those that say the same only the first is kept, and none that a merge made a loop.
+/// Builds a graph from links. It drops duplicate edges, and loops that a merge of entities created.
 pub(crate) fn assemble(db: SpaceDb<'_>, mut links: Vec<Link>, limit: usize) -> Result<Graph> {
     let truncated = links.len() > limit;
     links.truncate(limit);
     links.retain(|link| link.subject != link.object);
     let mut entities = entities(db, &links)?;
-    let (mut edges, mut said) = (Vec::new(), HashSet::new());
+    let mut edges = Vec::new();
+    let mut said = HashSet::new();
     for link in links {
         let mut mention = |root: i64| {
             entities.get_mut(&root).map_or_else(String::new, |entity| {

@@ -9,7 +9,7 @@ use super::aliases;
 use crate::store::{EdgeRow, SpaceDb};
 use crate::{Result, limits};
 
-/// A fact that states more is a pasted list.
+/// A fact with more edges than this is probably a pasted list.
 const EDGES_PER_FACT: usize = 32;
 
 /// Gives facts, by item number, the edges that they state. Those that they already have keep their numbers.
@@ -43,7 +43,8 @@ pub(crate) fn unfile(db: SpaceDb<'_>, items: &[i64]) -> Result<()> {
 /// A relation may come from an edited export or from a model, so it is checked like any input.
 fn words(relation: &Relation) -> Option<[String; 3]> {
     let checked = |name: &str| limits::entity_name("name", name).ok();
-    let (subject, object) = (checked(&relation.subject)?, checked(&relation.object)?);
+    let subject = checked(&relation.subject)?;
+    let object = checked(&relation.object)?;
     let predicate = checked(&names::predicate_key(&relation.predicate))?;
     (names::key(&subject) != names::key(&object)).then_some([subject, predicate, object])
 }

@@ -16,7 +16,8 @@ const PASSAGES_SEARCHED: usize = 64;
 
 /// Links up to `limit` new names or facts. Returns how many links it made, or `None` if nothing was left to do.
 pub(crate) fn link(db: SpaceDb<'_>, limit: usize) -> Result<Option<u64>> {
-    let (facts_done, names_done) = (db.counter(FACTS_LINKED)?, db.counter(NAMES_LINKED)?);
+    let facts_done = db.counter(FACTS_LINKED)?;
+    let names_done = db.counter(NAMES_LINKED)?;
     let names = db.names_after(names_done, limit)?;
     let items = if let Some(last) = names.last() {
         db.add_to_counter(NAMES_LINKED, last.num - names_done)?;

@@ -80,7 +80,7 @@ impl Neo4j {
 
     /// Makes the mirror of the space with this name equal to `graph`, which [`crate::Space::graph`] gives.
     ///
-    /// What is no longer in the graph is deleted last, so a sync that fails is mended by the next.
+    /// Stale nodes and edges are deleted last, so the next sync completes one that failed.
     pub fn mirror(&self, space: &str, graph: &Graph) -> Result<Mirrored> {
         if graph.truncated {
             return Err(Error::new(
@@ -90,7 +90,7 @@ impl Neo4j {
         }
         let client = self.client()?;
         let (entities, edges) = rows(graph);
-        // Equal graphs get equal stamps, and all that has another is stale. It tells nothing of any name.
+        // A hash of the graph that reveals no name. Anything in the mirror with a different stamp is stale.
         let shape: Vec<String> = edges
             .iter()
             .map(|row| {

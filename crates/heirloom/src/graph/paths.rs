@@ -51,7 +51,9 @@ fn usual_limit() -> usize {
 impl FindPaths {
     /// A request for up to twenty directed paths of up to three edges.
     pub fn new(from: impl Into<String>, to: impl Into<String>) -> Self {
-        let (from, to, filter) = (from.into(), to.into(), Filter::default());
+        let from = from.into();
+        let to = to.into();
+        let filter = Filter::default();
         Self {
             from,
             to,
@@ -88,10 +90,8 @@ impl Space {
             Direction::Out
         };
         let (from, to, graph) = self.read(|db| {
-            let (from, to) = (
-                self.entity(db, "from", &request.from)?.root,
-                self.entity(db, "to", &request.to)?.root,
-            );
+            let from = self.entity(db, "from", &request.from)?.root;
+            let to = self.entity(db, "to", &request.to)?.root;
             let walk = Walk {
                 depth: request.depth,
                 limit: EDGES_READ,
@@ -137,7 +137,8 @@ impl<'a> Search<'a> {
             onward.entry(step.0).or_default().push(step);
             back.entry(step.1).or_default().push(step.0);
         }
-        let (mut distances, mut open) = (HashMap::new(), VecDeque::from([(goal, 0)]));
+        let mut distances = HashMap::new();
+        let mut open = VecDeque::from([(goal, 0)]);
         while let Some((entity, distance)) = open.pop_front() {
             if let std::collections::hash_map::Entry::Vacant(slot) = distances.entry(entity) {
                 slot.insert(distance);

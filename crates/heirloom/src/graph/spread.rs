@@ -10,7 +10,7 @@ use crate::store::{Direction, Link, Name, SpaceDb, View};
 
 /// An entity with more edges than this in one direction is a hub, and passes nothing on that way.
 const WIDEST_FAN: usize = 12;
-/// Past this many stored edges, repeats and hidden ones among them, it is taken for a hub without reading them.
+/// An entity with more stored edges than this, hidden ones included, counts as a hub without being read.
 const MOST_READ: i64 = 48;
 /// How many entities pass activation on at each step.
 const WIDEST_FRONT: usize = 16;
@@ -45,7 +45,7 @@ struct Tip {
     path: String,
 }
 
-/// The facts that answer a question such as "Where do I live?". If several people have said so, none is taken for "I".
+/// The facts that answer a question such as "Where do I live?". Empty if "I" could be several people.
 pub(crate) fn answers(db: SpaceDb<'_>, query: &str, view: &View) -> Result<Vec<Trail>> {
     let Some(predicate) = rules::asked_predicate(query) else {
         return Ok(Vec::new());
@@ -193,7 +193,7 @@ impl Spread<'_> {
         Ok(next)
     }
 
-    /// A trail ends at the speaker, who is joined to all that they speak of.
+    /// A trail stops at the speaker, who is linked to everything that they have mentioned.
     fn follow(
         &mut self,
         link: &Link,
@@ -229,7 +229,7 @@ fn speaker(link: &Link) -> &str {
     link.person.as_deref().unwrap_or(UNNAMED_SPEAKER)
 }
 
-/// The names and edges of some entities, without the wide side of any hub.
+/// The names and edges of some entities. A hub's edges are left out in the direction in which it has too many.
 #[derive(Default)]
 struct Around {
     names: Vec<Name>,
@@ -241,7 +241,8 @@ impl Around {
         if entities.is_empty() {
             return Ok(Self::default());
         }
-        let (names, mut links) = (db.names_of(entities)?, Vec::new());
+        let names = db.names_of(entities)?;
+        let mut links = Vec::new();
         for direction in [Direction::Out, Direction::In] {
             let mut fans = HashMap::<i64, i64>::new();
             for name in &names {
@@ -277,7 +278,7 @@ impl Around {
         Ok(Self { names, links })
     }
 
-    /// They may be hidden.
+    /// Hidden facts are included.
     fn mentions(&self, db: SpaceDb<'_>) -> Result<Vec<(&Name, i64)>> {
         let nums: Vec<i64> = self.names.iter().map(|name| name.num).collect();
         let mentions = if nums.is_empty() {

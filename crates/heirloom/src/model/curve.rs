@@ -56,7 +56,8 @@ impl Curve {
         let days_since = |time: Time| {
             ((moment.unix_micros() - time.unix_micros()) as f64 / 1e6 / DAY_SECONDS).max(0.0)
         };
-        let (age, idle) = (days_since(trace.began), days_since(trace.last_used));
+        let age = days_since(trace.began);
+        let idle = days_since(trace.last_used);
         let uses = f64::from(trace.uses)
             + (f64::from(trace.injections) * USES_PER_INJECTION).min(MOST_USES_BY_INJECTION);
         let strength = match self {
@@ -151,17 +152,16 @@ mod tests {
                 emotion: random.f64(),
                 ..unused()
             };
-            let (earlier, gap) = (random.i64(-50..500), random.i64(0..500));
+            let earlier = random.i64(-50..500);
+            let gap = random.i64(0..500);
             for curve in [
                 Curve::Ebbinghaus,
                 Curve::MEMVAULT,
                 Curve::HalfLife(Duration::from_secs(1)),
                 Curve::None,
             ] {
-                let (before, after) = (
-                    curve.strength_of(&trace, day(earlier)),
-                    curve.strength_of(&trace, day(earlier + gap)),
-                );
+                let before = curve.strength_of(&trace, day(earlier));
+                let after = curve.strength_of(&trace, day(earlier + gap));
                 assert!(
                     (0.0..=1.0).contains(&after) && after <= before,
                     "{curve:?} {trace:?}"

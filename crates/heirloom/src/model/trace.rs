@@ -39,7 +39,8 @@ impl Trace {
             injections,
             ..
         } = *memory;
-        let (events, fact) = (&memory.events[..], memory.fact.as_deref());
+        let events = &memory.events[..];
+        let fact = memory.fact.as_deref();
         Record {
             kind,
             said_at,

@@ -40,7 +40,7 @@ impl Settings {
     }
 }
 
-/// The third side of the merge. It lives in the folder, so that a new clone starts without one.
+/// The base of the three-way merge. It is kept in the folder and out of git, so a new clone starts without one.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct State {
@@ -50,7 +50,7 @@ pub(super) struct State {
     pub is_kept: bool,
     /// The keys of each file's entries.
     pub listed: BTreeMap<String, BTreeSet<Key>>,
-    /// Entries that a sync was taking out of a file when it stopped. Nothing follows from their being there or not.
+    /// Entries that an interrupted sync was removing. Their presence or absence is not taken as a user's edit.
     pub in_flight: BTreeSet<Key>,
     /// The concept pages and the diary's days.
     pub pages: BTreeSet<String>,
@@ -59,7 +59,7 @@ pub(super) struct State {
     pub placed: BTreeMap<Key, Time>,
     /// Entries that someone took out of Core.
     pub not_core: BTreeSet<Key>,
-    /// Facts that hold, and have had their turn in Short-term.
+    /// Current facts that have already been listed in Short-term.
     pub passed: BTreeSet<Key>,
     /// The quotes that each concept page has had, so that one that was deleted stays away.
     pub quoted: BTreeMap<String, BTreeSet<String>>,
@@ -113,7 +113,7 @@ impl Book {
         Ok(book)
     }
 
-    /// An empty page is what a crash or a full disk leaves, since we remove ours and people delete theirs.
+    /// Refuses an empty page. It points to a crash or a full disk, since pages are normally deleted and not emptied.
     pub fn check_for_emptied_pages(&self, folder: &Folder, state: &State) -> Result<()> {
         let is_emptied =
             |sheet: &&Sheet| sheet.page.is_blank() && state.pages.contains(&sheet.path);
@@ -131,9 +131,8 @@ impl Book {
 
     /// The pages that are gone since the last sync, and were neither moved nor renamed.
     pub fn missing_pages<'a>(&self, state: &'a State) -> Vec<&'a str> {
-        let (pages, name) = (self.pages(), |path: &str| {
-            path.rsplit('/').next().map(str::to_owned)
-        });
+        let pages = self.pages();
+        let name = |path: &str| path.rsplit('/').next().map(str::to_owned);
         let new: Vec<&Sheet> = self
             .concepts
             .iter()

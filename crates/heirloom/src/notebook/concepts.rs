@@ -206,10 +206,8 @@ impl Run<'_> {
 
     fn drop_outdated_quotes(&mut self, book: &mut Book) {
         for sheet in &mut book.concepts {
-            let (quoted, mut seen) = (
-                self.state.quoted.entry(sheet.path.clone()).or_default(),
-                HashSet::new(),
-            );
+            let quoted = self.state.quoted.entry(sheet.path.clone()).or_default();
+            let mut seen = HashSet::new();
             if sheet.page.is_blank() {
                 quoted.clear();
             }

@@ -189,7 +189,8 @@ impl Folder {
         let mut names = Vec::new();
         for entry in entries {
             let entry = entry?;
-            let (kind, name) = (entry.file_type()?, entry.file_name().into_string().ok());
+            let kind = entry.file_type()?;
+            let name = entry.file_name().into_string().ok();
             let name =
                 name.filter(|name| !name.starts_with('.') && (kind.is_dir() || kind.is_file()));
             names.extend(name.map(|name| (name, kind.is_dir())));
@@ -235,7 +236,7 @@ impl Folder {
         } else {
             draft.persist(&path).map_err(|refused| refused.error)?;
         }
-        // The old file is still open, and shows a write that came between the look and the renaming.
+        // The old file is still open, so a write made between the check and the rename can be detected.
         let last = contents(&mut old)?;
         if last != *as_read {
             self.write(&sheet.path, &last)?;

@@ -24,7 +24,8 @@ pub fn notebook(text: &str) {
     }
     drop(without_own_lines(text.to_owned()));
 
-    let (mut entry, key) = (Entry::new(text), key_of(Id::derive(&["any"])));
+    let mut entry = Entry::new(text);
+    let key = key_of(Id::derive(&["any"]));
     entry.set("id", &key);
     let again = Entry::read(&entry.to_string());
     assert_eq!(

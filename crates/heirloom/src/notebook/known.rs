@@ -46,7 +46,9 @@ impl Known {
                 for item in db.items(nums)? {
                     let key = key_of(item.memory.id);
                     let successor = item.memory.fact.as_ref().and_then(|fact| fact.replaced_by);
-                    if let Some(successor) = successor.filter(|_| !item.memory.is_merged()) {
+                    if !item.memory.is_merged()
+                        && let Some(successor) = successor
+                    {
                         known
                             .predecessors
                             .entry(key_of(successor))
@@ -80,7 +82,7 @@ impl Known {
             .filter(|fact| fact.forgotten_at.is_none() && fact.status != Status::Replaced)
     }
 
-    /// A key that the store has never met is not over: its line could not be read, and stays.
+    /// An unknown key does not count as outdated: its line could not be read, so it is kept.
     pub fn is_over(&self, key: &str) -> bool {
         self.erased.contains(key) || self.get(key).is_some() && self.standing(key).is_none()
     }

@@ -30,7 +30,7 @@ const NOT_IN_A_WORD: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'<').add(b'>
 type Places = BTreeMap<Key, (Option<Section>, u32)>;
 
 impl Run<'_> {
-    /// Takes out the entries of facts that are over, and second copies of a line, on every page.
+    /// Removes the entries of outdated facts, and duplicate lines, from every page.
     pub fn drop_outdated(&mut self, book: &mut Book) {
         let mut listed: HashSet<Key> = book
             .tier_of_each()
@@ -222,7 +222,7 @@ impl Run<'_> {
         }
     }
 
-    /// New facts join at the bottom, and the top leaves. Lines that someone has just put there leave last.
+    /// Adds new facts at the bottom and evicts from the top. Lines that a user has just added are evicted last.
     fn fill_short_term(&mut self, book: &mut Book, places: &mut Places) {
         let mut new = self.unlisted(places);
         new.retain(|key| self.settings.is_work() || !self.state.passed.contains(key));
@@ -254,7 +254,7 @@ impl Run<'_> {
         }
     }
 
-    /// Of the lines that say one thing, the highest stays. Ties go by key, so that all clones keep the same one.
+    /// Among duplicates, keeps the line in the highest tier. Ties go by key, so that all clones keep the same one.
     fn merge_repeats(&mut self, book: &mut Book) {
         let mut lines: Vec<_> = self.places(book).into_iter().collect();
         lines.sort_by_key(|(_, (tier, _))| tier.map(|tier| tier as u8));
@@ -273,7 +273,7 @@ impl Run<'_> {
         }
     }
 
-    /// Core holds what the profile holds for good, in the profile's order as far as there is room.
+    /// Fills Core with the profile's lasting facts, in the profile's order, up to its capacity.
     fn review_core(&mut self, book: &mut Book, places: &mut Places) {
         let mut keys: Vec<Key> = places
             .keys()
@@ -314,7 +314,7 @@ impl Run<'_> {
         }
     }
 
-    /// Only fresh use raises an entry, so that the sleeps of two clones do not undo each other.
+    /// Only new use promotes an entry, so that two clones do not undo each other's changes.
     fn promote_and_demote(&mut self, book: &mut Book, places: &mut Places) {
         let recently = self.space.now().plus_seconds(-PLACED_SECONDS);
         self.state.placed.retain(|_, at| *at > recently);
@@ -354,7 +354,7 @@ impl Run<'_> {
         }
     }
 
-    /// The fewest hits leave, and last of all the lines that someone has just put there.
+    /// Evicts the entries with the fewest hits first, and the lines that a user has just added last.
     fn trim(&mut self, book: &mut Book, places: &mut Places, tier: Section, below: Section) {
         let mut keys = keys_in(book, places, tier);
         keys.reverse();

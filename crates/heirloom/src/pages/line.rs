@@ -63,7 +63,7 @@ pub(crate) fn bullet(line: &str) -> Option<&str> {
         .then(|| &line[..line.len() - rest.trim_start().len()])
 }
 
-/// The last comment that has a word of ours, and its words.
+/// Finds the last HTML comment that has one of Heirloom's fields, and returns its words.
 fn comment(text: &str, is_ours: impl Fn(&str) -> bool) -> Option<(Range<usize>, Vec<String>)> {
     text.rmatch_indices("<!--")
         .filter(|(start, _)| !text[..*start].ends_with('\\'))
@@ -171,7 +171,7 @@ impl Entry {
         self.untouched = None;
     }
 
-    /// Drops all that the comment says of one fact, when the line becomes another.
+    /// Clears the comment's fields when the line comes to stand for a different fact.
     pub fn unlink(&mut self) {
         self.words.retain(|word| {
             !["id:", "was:", "at:", "by:"]
@@ -184,7 +184,8 @@ impl Entry {
     /// A line that moves is no longer under the one that it was nested in.
     pub fn unindent(&mut self) {
         if self.bullet.is_empty() || self.bullet.starts_with(char::is_whitespace) {
-            (self.bullet, self.untouched) = ("- ".into(), None);
+            self.bullet = "- ".into();
+            self.untouched = None;
         }
     }
 }

@@ -42,9 +42,10 @@ impl Section {
         }
     }
 
-    /// Whatever its case, hyphens, numbering and suffix.
+    /// Matches a heading, ignoring case, hyphens, numbering and any suffix.
     fn is_named_by(self, heading: &str) -> bool {
-        let (lower, name) = (heading.to_lowercase(), format!("{self:?}").to_lowercase());
+        let lower = heading.to_lowercase();
+        let name = format!("{self:?}").to_lowercase();
         let mut words = lower
             .split(|char: char| !char.is_alphabetic())
             .filter(|word| !["", "tier"].contains(word));
@@ -104,7 +105,9 @@ impl Page {
     /// a key is one wherever it is, so that no slip in the layout can look like its removal.
     pub fn read(text: &str, sections: &[Section], anywhere: bool) -> Self {
         let lines: Vec<&str> = text.lines().collect();
-        let (mut page, mut at, mut verbatim_until) = (Self::default(), 0, 0);
+        let mut page = Self::default();
+        let mut at = 0;
+        let mut verbatim_until = 0;
         let mut open: Option<(Section, usize)> = None;
         while let Some(&line) = lines.get(at) {
             if at >= verbatim_until {
@@ -221,7 +224,8 @@ impl Page {
         {
             return self.lines.insert(last + 1, (section, new));
         }
-        if let Some(missing) = section.filter(|_| self.lines.iter().all(|(own, _)| *own != section))
+        if let Some(missing) = section
+            && self.lines.iter().all(|(own, _)| *own != section)
         {
             self.add_heading(missing);
         }
@@ -280,7 +284,7 @@ fn has_key(line: &str) -> bool {
     line.contains("id:") && Entry::read(line).key().is_some()
 }
 
-/// Where the code, comment or front matter that opens here is over. One that is never closed is none.
+/// Finds the end of the code block, comment or front matter that opens here. An unclosed one does not count.
 fn end_of_verbatim(lines: &[&str], at: usize) -> Option<usize> {
     let line = lines[at].trim();
     let close = match ["```", "~~~"]
@@ -302,7 +306,7 @@ fn end_of_verbatim(lines: &[&str], at: usize) -> Option<usize> {
         .map(|inside| at + inside + 2)
 }
 
-/// What the first of these lines begins, and how many it takes: a long entry may be wrapped onto indented lines.
+/// Parses the next line, and returns it with the number of lines used: an entry may wrap onto indented lines.
 fn item(lines: &[&str], takes_new: bool) -> (Line, usize) {
     let first = lines[0];
     if let Some(quote) = Quote::read(first) {
@@ -310,7 +314,9 @@ fn item(lines: &[&str], takes_new: bool) -> (Line, usize) {
     }
     let mut joined = first.to_owned();
     let mut length = 1;
-    while let Some(next) = lines.get(length).filter(|_| bullet(first).is_some()) {
+    while bullet(first).is_some()
+        && let Some(next) = lines.get(length)
+    {
         let begins_more =
             bullet(next).is_some() || heading(next).is_some() || Quote::read(next).is_some();
         let is_wrapped = next.starts_with([' ', '\t']) && !next.trim().is_empty() && !begins_more;
@@ -351,7 +357,8 @@ pub(crate) fn without_own_lines(text: String) -> String {
         return text;
     }
     // From the end, so that a heading knows whether anything is left under it.
-    let (mut kept, mut needs_heading_above) = (Vec::new(), 0);
+    let mut kept = Vec::new();
+    let mut needs_heading_above = 0;
     for (_, line) in lines.iter().rev() {
         let level = if let Line::Heading(text) = line {
             heading(text).map(|(level, _)| level)

@@ -23,7 +23,7 @@ impl Store {
         target: &Store,
         result: impl FnOnce(Db<'_>, u64) -> Result<T>,
     ) -> Result<T> {
-        // Looking first spares a store that is in use the lock.
+        // Check before locking, so that a target that is in use is not blocked.
         target.read(|to| check_empty(to, target))?;
         target.write(|to| {
             to.transaction.lift_time_limit()?;
@@ -97,7 +97,9 @@ fn verify(to: Db<'_>, table: &Table, expected: &Fingerprint) -> Result<()> {
     if found == *expected {
         return Ok(());
     }
-    let (name, sent, stored) = (&table.name, expected.rows, found.rows);
+    let name = &table.name;
+    let sent = expected.rows;
+    let stored = found.rows;
     let message = format!(
         "the copy of `{name}` differs from the original ({sent} rows sent, {stored} stored)"
     );

@@ -18,7 +18,7 @@ pub(crate) enum Direction {
 pub(crate) struct Link {
     pub num: i64,
     pub item: i64,
-    /// The entities, which after a merge are not the names.
+    /// The entities at its ends. After a merge they differ from the names that the fact uses.
     pub subject: i64,
     pub object: i64,
     /// Who said it, if anyone was named.
@@ -75,7 +75,8 @@ impl SpaceDb<'_> {
         let sql = "SELECT num, item, subject, object, subject_root, object_root, subject_name, predicate, object_name
                    FROM edges WHERE space = $1 AND item = ANY($2) ORDER BY item, num";
         self.sql.rows(sql, &[&Any(items)], |row| {
-            let (names, roots) = ([row.get(2)?, row.get(3)?], [row.get(4)?, row.get(5)?]);
+            let names = [row.get(2)?, row.get(3)?];
+            let roots = [row.get(4)?, row.get(5)?];
             let words = [row.get(6)?, row.get(7)?, row.get(8)?];
             Ok(EdgeRow {
                 num: row.get(0)?,
@@ -162,7 +163,7 @@ impl SpaceDb<'_> {
         limit: usize,
     ) -> Result<Vec<Link>> {
         if !view.history {
-            // A view finds facts that are over, marked as such. The graph is of what holds.
+            // A view also returns facts that have ended, so they are excluded here.
             let holds = "(items.valid_to > ? OR items.valid_to IS NULL AND items.status <> 'past')";
             condition.and(holds, Param::Int(view.moment.unix_micros()));
         }
@@ -218,7 +219,10 @@ fn read_link(row: Row<'_>, moment: Time) -> Result<Link> {
         valid_from: local(row.get(12)?),
         valid_to: valid_to.into_iter().chain(expires_at).min(),
     };
-    let (item, subject, object, person) = (row.get(1)?, row.get(2)?, row.get(3)?, row.get(8)?);
+    let item = row.get(1)?;
+    let subject = row.get(2)?;
+    let object = row.get(3)?;
+    let person = row.get(8)?;
     Ok(Link {
         num,
         item,

@@ -98,7 +98,7 @@ impl SpaceDb<'_> {
         self.sql.rows(&sql, &[&num], read_name)
     }
 
-    /// Each a name's number and an item.
+    /// Each pair is the number of a name and the number of an item.
     pub fn mentions_of(&self, names: &[i64]) -> Result<Vec<(i64, i64)>> {
         let sql = "SELECT entity, item FROM mentions WHERE space = $1 AND entity = ANY($2) ORDER BY entity, item";
         self.sql

@@ -16,10 +16,8 @@ impl SpaceDb<'_> {
             .fact
             .as_ref()
             .map_or((false, None), |fact| (fact.enduring, fact.due));
-        let (person, said_at) = (
-            memory.person().unwrap_or_default(),
-            memory.time.unix_micros(),
-        );
+        let person = memory.person().unwrap_or_default();
+        let said_at = memory.time.unix_micros();
         self.sql.insert(
             sql,
             &[
@@ -54,7 +52,8 @@ impl SpaceDb<'_> {
         let first = "SELECT person FROM profile_facts WHERE space = $1 ORDER BY person LIMIT 1";
         let next = "SELECT person FROM profile_facts WHERE space = $1 AND person > $2 ORDER BY person LIMIT 1";
         let mut people: Vec<String> = self.sql.column(first, &[])?;
-        while let Some(last) = people.last().filter(|_| people.len() < limit)
+        while people.len() < limit
+            && let Some(last) = people.last()
             && let Some(person) = self.sql.column(next, &[last])?.pop()
         {
             people.push(person);
@@ -73,12 +72,11 @@ impl SpaceDb<'_> {
         limit: usize,
     ) -> Result<Vec<Item>> {
         let latest = "ORDER BY own.said_at DESC, own.item DESC";
-        let (from, to) = (dates.start.unix_micros(), dates.end.unix_micros());
+        let from = dates.start.unix_micros();
+        let to = dates.end.unix_micros();
         // CROSS JOIN makes SQLite start from the first table.
-        let (by_person, by_item) = (
-            "profile_facts own CROSS JOIN items",
-            "items CROSS JOIN profile_facts own",
-        );
+        let by_person = "profile_facts own CROSS JOIN items";
+        let by_item = "items CROSS JOIN profile_facts own";
         let mut nums = Vec::new();
         for (tables, sort) in [
             (by_person, format!("own.enduring = 1 {latest}")),

@@ -6,7 +6,7 @@ use super::value::Cell;
 use super::{Db, SpaceDb, Store, VectorSet};
 use crate::{Error, ErrorCode, Result};
 
-/// Derived too, but mended and not emptied: callers know edges by their numbers, and a job may be running.
+/// Derived tables that are fixed in place: callers know edges by their numbers, and a job may be running.
 const MENDED: &[&str] = &["edges", "jobs"];
 /// Without all of these, numbers would be used twice, or a server would let anyone in.
 const ESSENTIAL: &[&str] = &["counters", "grants", "spaces", "tokens"];
@@ -35,7 +35,7 @@ const MENDING: &[&str] = &[
 ];
 
 impl SpaceDb<'_> {
-    /// Leaves the space without an index, and its facts unfiled. The caller has read their readings.
+    /// Deletes the space's index and its rows in `facts`. The caller must read the facts' analyses first.
     pub fn clear_derived(&self) -> Result<()> {
         self.sql.transaction.lift_time_limit()?;
         // By number, since the list of models may be what is damaged.
@@ -92,12 +92,13 @@ impl Store {
                     continue;
                 }
                 if must_be_whole(&table.name) {
-                    let (store, name) = (self.location(), &table.name);
+                    let store = self.location();
+                    let name = &table.name;
                     let message = format!("{store} is damaged in `{name}`, and was left as it is");
                     return Err(Error::new(ErrorCode::Corrupt, message)
                         .with_hint("keep it, and restore a backup"));
                 }
-                // What lies beyond the fault, in the tables that have row ids.
+                // Copies the rows after a damaged page, in tables that have row ids.
                 self.copy_rows(to, table, "ORDER BY rowid DESC")?;
             }
             Ok(())
@@ -107,10 +108,8 @@ impl Store {
     /// False if a fault in this store stopped it.
     fn copy_rows(&self, to: Db<'_>, Table { name, columns }: &Table, order: &str) -> Result<bool> {
         let values = Vec::from_iter((1..=columns.len()).map(|n| format!("${n}"))).join(", ");
-        let (insert, columns) = (
-            format!("INSERT INTO {name} VALUES ({values})"),
-            columns.join(", "),
-        );
+        let insert = format!("INSERT INTO {name} VALUES ({values})");
+        let columns = columns.join(", ");
         let copied = self.read(|from| {
             from.each(
                 &format!("SELECT {columns} FROM {name} {order}"),

@@ -43,7 +43,7 @@ impl<'a> Db<'a> {
         let sql =
             "SELECT name, (SELECT COUNT(*) FROM items WHERE items.space = spaces.id) FROM spaces";
         let mut spaces = self.rows(sql, &[], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        // The databases collate differently.
+        // Sorted here, since the two databases collate differently.
         spaces.sort();
         Ok(spaces)
     }

@@ -26,10 +26,8 @@ impl SpaceDb<'_> {
     ) -> Result<Vec<ThreadRow>> {
         let mut condition = view.condition();
         let (time, opening) = after.unwrap_or((i64::MAX, i64::MAX));
-        let (time, opening) = (
-            condition.bind(Param::Int(time)),
-            condition.bind(Param::Int(opening)),
-        );
+        let time = condition.bind(Param::Int(time));
+        let opening = condition.bind(Param::Int(opening));
         // `kind || ''` keeps the planner on the index of threads, which needs no sorting to group them.
         let sql = format!(
             "SELECT thread, messages, last_time, opening FROM (

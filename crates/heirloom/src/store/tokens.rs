@@ -6,7 +6,8 @@ use crate::{Error, Result, Time, TokenInfo};
 
 impl Db<'_> {
     pub fn insert_token(self, token: &TokenInfo, hash: &[u8]) -> Result<()> {
-        let (access, created_at) = (token.access.to_string(), token.created_at.unix_micros());
+        let access = token.access.to_string();
+        let created_at = token.created_at.unix_micros();
         self.execute(
             "INSERT INTO tokens (id, hash, person, access, all_spaces, created_at) VALUES ($1, $2, $3, $4, $5, $6)",
             &[&token.id, &hash, &token.person, &access, &token.all_spaces, &created_at],
@@ -67,7 +68,7 @@ impl Db<'_> {
             }
             Ok(())
         })?;
-        // The databases collate differently.
+        // Sorted here, since the two databases collate differently.
         tokens.iter_mut().for_each(|token| token.spaces.sort());
         Ok(tokens)
     }

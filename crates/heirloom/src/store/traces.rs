@@ -36,7 +36,8 @@ impl SpaceDb<'_> {
                 events: &events,
                 fact: fact.as_ref().map(|fact| &fact.0),
             };
-            let (kind, recalls) = (record.kind, record.recalls);
+            let kind = record.kind;
+            let recalls = record.recalls;
             visit(TraceRow {
                 num: row.get(0)?,
                 kind,

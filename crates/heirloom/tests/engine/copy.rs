@@ -18,8 +18,8 @@ fn fill(engine: &Engine) {
                 &format!("Crate c{n} holds 'quinces' \\ 梨"),
             ),
             |message| {
-                (message.tags, message.importance) =
-                    (vec![format!("row{}", n % 3)], Some(n as f64 / 300.0));
+                message.tags = vec![format!("row{}", n % 3)];
+                message.importance = Some(n as f64 / 300.0);
             },
         )
     };

@@ -6,10 +6,8 @@ fn fill(space: &Space) {
     let rich = with(
         said("t1", "m1", "Olives ripen in \"November\"\n\u{2028}界"),
         |message| {
-            (message.time, message.importance) = (
-                Some(time("2025-11-02T08:00:00.123456-03:30")),
-                Some(0.1 + 0.2),
-            );
+            message.time = Some(time("2025-11-02T08:00:00.123456-03:30"));
+            message.importance = Some(0.1 + 0.2);
             (message.tags, message.source) = (vec!["farm".into()], Some("hook".into()));
             message
                 .metadata
@@ -62,10 +60,8 @@ fn a_restored_export_exports_the_same_bytes() {
 
     restored.advance_days(3);
     let copy = restored.space_with("b", WordEmbedder::new("m"));
-    let (first, second) = (
-        copy.import(export.as_bytes()).unwrap(),
-        copy.import(export.as_bytes()).unwrap(),
-    );
+    let first = copy.import(export.as_bytes()).unwrap();
+    let second = copy.import(export.as_bytes()).unwrap();
     assert!(first.stored >= 6 && first.skipped == 0, "{first:?}");
     assert_eq!((second.stored, second.duplicates), (0, first.stored));
     assert_eq!(exported(&copy), export);
@@ -137,8 +133,8 @@ fn a_message_whose_id_is_taken_is_reported_and_leaves_no_fact_behind() {
 fn an_export_does_not_bring_back_what_was_erased_under_another_id() {
     let from = |source: &str| {
         with(said("t", source, "I live in Tavira."), |message| {
-            (message.source, message.time) =
-                (Some(source.into()), Some(time("2025-11-02T08:00:00Z")));
+            message.source = Some(source.into());
+            message.time = Some(time("2025-11-02T08:00:00Z"));
         })
     };
     for sources in [&["hook"][..], &["hook", "log"]] {

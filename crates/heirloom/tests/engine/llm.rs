@@ -174,10 +174,8 @@ fn a_doubtful_pair_is_judged_once_and_the_user_can_overturn_it() {
         ("unsure", 2, 1),
         ("delete all", 2, 1),
     ] {
-        let (store, chat) = (
-            TestStore::new(),
-            Scripted::new(move |_| json!({"facts": [], "verdict": verdict})),
-        );
+        let store = TestStore::new();
+        let chat = Scripted::new(move |_| json!({"facts": [], "verdict": verdict}));
         let space = space_with(&store, &chat, None);
         let earlier = dispute(&space);
         sleep(&space);
@@ -267,10 +265,8 @@ fn boats(space: &Space) {
 
 #[test]
 fn agentic_recall_adds_the_hits_of_sub_queries_and_survives_without_them() {
-    let (store, chat) = (
-        TestStore::new(),
-        Scripted::new(|_| json!({"queries": ["glaciology", ""]})),
-    );
+    let store = TestStore::new();
+    let chat = Scripted::new(|_| json!({"queries": ["glaciology", ""]}));
     let space = space_with(&store, &chat, None);
     boats(&space);
     let request = with(

@@ -25,10 +25,8 @@ fn every_filter_narrows_both_list_and_recall() {
     let text = "ferry and then several other unrelated words?";
     let wanted = with(said("trip", "1", text), |message| {
         (message.agent, message.speaker) = (Some("planner".into()), Some("Ines".into()));
-        (message.tags, message.time) = (
-            vec!["sea".into(), "may".into()],
-            Some(time("2025-05-05T10:00:00Z")),
-        );
+        message.tags = vec!["sea".into(), "may".into()];
+        message.time = Some(time("2025-05-05T10:00:00Z"));
     });
     space.record(&crowd).unwrap();
     space

@@ -26,10 +26,8 @@ fn conversations_come_last_active_first_and_leave_out_what_was_forgotten() {
     let ids = space.record(&messages).unwrap().ids;
     space.sleep(&Default::default()).unwrap();
     let listed = || {
-        let (mut request, mut all) = (
-            with(Threads::default(), |request| request.limit = 1),
-            Vec::new(),
-        );
+        let mut request = with(Threads::default(), |request| request.limit = 1);
+        let mut all = Vec::new();
         loop {
             let page = space.threads(&request).unwrap();
             all.extend(

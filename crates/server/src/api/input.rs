@@ -74,7 +74,8 @@ pub(super) fn object(body: &[u8]) -> Result<Map<String, Value>> {
 pub(crate) fn convert<T: Serialize + DeserializeOwned>(fields: Map<String, Value>) -> Result<T> {
     let given = Value::Object(fields);
     let request: T = serde_path_to_error::deserialize(&given).map_err(|error| {
-        let (place, cause) = (error.path().to_string(), error.inner().to_string());
+        let place = error.path().to_string();
+        let cause = error.inner().to_string();
         match cause
             .strip_prefix("missing field `")
             .and_then(|rest| rest.strip_suffix('`'))

@@ -30,8 +30,10 @@ impl Paging {
     /// Cuts what follows the cursor to one page, and returns the cursor of the next.
     pub fn cut<T>(&self, rest: &mut Vec<T>, key: impl Fn(&T) -> &String) -> Option<String> {
         let limit = self.limit?.get();
-        let has_more = rest.len() > limit;
+        if rest.len() <= limit {
+            return None;
+        }
         rest.truncate(limit);
-        rest.last().filter(|_| has_more).map(key).cloned()
+        rest.last().map(key).cloned()
     }
 }

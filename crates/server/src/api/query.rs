@@ -37,7 +37,8 @@ impl Parameters {
 
     /// The JSON that a POST would have sent. A list is given by repeating its name.
     pub fn read(&self, query: &str) -> Result<Map<String, Value>> {
-        let (mut request, mut filter) = (Map::new(), Map::new());
+        let mut request = Map::new();
+        let mut filter = Map::new();
         for (name, text) in form_urlencoded::parse(query.as_bytes()) {
             let parameter = self.find(&name)?;
             let fields = if parameter.is_in_filter {
@@ -52,7 +53,7 @@ impl Parameters {
                 (_, Value::Array(values)) => values.push(text.into()),
                 (Some("array"), slot) => *slot = json!([text]),
                 (Some("boolean" | "integer" | "number"), slot @ Value::Null) => {
-                    // What is no such value stays text, and is refused as text would be.
+                    // A value that does not parse stays a string, so that it gets the usual error for a wrong type.
                     let value = text.to_ascii_lowercase().parse().ok();
                     *slot = value
                         .filter(|value: &Value| value.is_number() || value.is_boolean())

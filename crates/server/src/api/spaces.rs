@@ -82,7 +82,8 @@ pub(super) fn add(api: &mut Api) {
 }
 
 async fn list(caller: Caller, uri: Uri) -> Result<Json<SpaceList>> {
-    let (paging, mut spaces) = (Paging::of(&uri)?, caller.spaces().await?);
+    let paging = Paging::of(&uri)?;
+    let mut spaces = caller.spaces().await?;
     spaces.retain(|space| Some(&space.name) > paging.cursor.as_ref());
     Ok(Json(SpaceList {
         next: paging.cut(&mut spaces, |space| &space.name),

@@ -108,7 +108,7 @@ async fn post_export(caller: Caller, path: InPath, body: Body) -> Result<Respons
     export(space, input::parse(&read_body(body).await?)?).await
 }
 
-/// An error before the first line gets its status. A later one breaks the connection, so no part passes for the whole.
+/// An error before the first line sets the status. A later one closes the connection, so a partial export looks partial.
 async fn export(space: Permitted, filter: Filter) -> Result<Response> {
     let (sender, mut chunks) = mpsc::channel(CHUNKS_AHEAD);
     let output = BufWriter::with_capacity(CHUNK_BYTES, Chunks(sender.clone()));

@@ -68,10 +68,11 @@ pub(super) fn add(api: &mut Api) {
 }
 
 async fn list(caller: Caller, uri: Uri) -> Result<Json<TokenList>> {
-    let (store, paging) = (caller.store()?, Paging::of(&uri)?);
+    let store = caller.store()?;
+    let paging = Paging::of(&uri)?;
     let mut tokens = store.run(|engine| Ok(engine.tokens()?)).await?;
     if let Some(cursor) = &paging.cursor {
-        // A token's row is never deleted, so a true cursor is always found.
+        // Tokens are never deleted, so a valid cursor always matches one.
         tokens = tokens
             .into_iter()
             .skip_while(|token| token.id != *cursor)

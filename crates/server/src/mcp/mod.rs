@@ -113,7 +113,8 @@ impl<D: Connection> ServerHandler for Handler<D> {
                 None,
             ));
         };
-        let (run, arguments) = (tool.run, request.arguments.unwrap_or_default());
+        let run = tool.run;
+        let arguments = request.arguments.unwrap_or_default();
         // A refusal is a result, so that the model reads it and can fix its call.
         let result = match self
             .0

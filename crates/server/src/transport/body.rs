@@ -23,7 +23,7 @@ const BODY_BYTES: u64 = 16 << 20;
 pub(crate) const BUFFERED_BYTES: usize = 64 << 20;
 /// The start of each body is free, so that large requests cannot crowd out queries.
 const FREE_BYTES: u64 = 32 << 10;
-/// Each so many bytes earn a body another second.
+/// A body's deadline grows by one second for each so many bytes received.
 const SLOWEST_BYTES_PER_SECOND: u64 = 32 << 10;
 
 /// What became of a request's body. Keep it until the request is answered.
@@ -48,7 +48,8 @@ pub(crate) fn meter(app: &App, request: Request, is_stream: bool) -> (Request, A
         return (request, reading);
     }
     let metered = |body| {
-        let (app, reading) = (app.clone(), reading.clone());
+        let app = app.clone();
+        let reading = reading.clone();
         Body::new(Metered {
             body,
             app,

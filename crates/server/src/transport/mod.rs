@@ -29,7 +29,7 @@ use crate::error::Failure;
 const HEAD_BYTES: usize = 64 << 10;
 /// How long a client may go on sending after the last reply.
 const LINGER: Duration = Duration::from_secs(2);
-/// How many connections past the limit may be being told so. Others are just closed.
+/// How many connections over the limit get a refusal at one time. Further ones are closed without one.
 const REFUSALS: usize = 128;
 /// After a failed `accept`, as when the process has no file descriptors left.
 pub const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
@@ -41,7 +41,8 @@ pub(crate) async fn accept(
     router: Router,
     most: usize,
 ) -> JoinSet<()> {
-    let (mut connections, mut refusals) = (JoinSet::new(), JoinSet::new());
+    let mut connections = JoinSet::new();
+    let mut refusals = JoinSet::new();
     loop {
         tokio::select! {
             biased;

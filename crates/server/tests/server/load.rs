@@ -122,10 +122,8 @@ fn reads_past_the_limit_are_told_when_to_come_back_and_writes_still_pass() {
 #[test]
 fn large_bodies_share_one_budget_that_small_ones_do_not_need() {
     let server = Running::new();
-    let (head, padding) = (
-        "POST /v1/spaces/a/recall HTTP/1.1\r\nhost: localhost\r\n",
-        " ".repeat(15 << 20),
-    );
+    let head = "POST /v1/spaces/a/recall HTTP/1.1\r\nhost: localhost\r\n";
+    let padding = " ".repeat(15 << 20);
     let held: Vec<_> = (0..4)
         .map(|_| {
             server.connect(&format!(

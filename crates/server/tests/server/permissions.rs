@@ -21,10 +21,8 @@ fn the_first_token_and_a_revocation_count_at_once_on_every_server() {
             json!({ "person": "ada", "access": "admin", "all_spaces": true }),
         )
         .ok();
-    let (token, id) = (
-        issued["token"].as_str().unwrap(),
-        issued["id"].as_str().unwrap(),
-    );
+    let token = issued["token"].as_str().unwrap();
+    let id = issued["id"].as_str().unwrap();
     let refused = second.anyone.get("/v1/spaces/a/stats");
     assert_eq!(refused.refusal(), (401, "unauthorized"));
     assert_eq!(refused.headers["www-authenticate"], "Bearer");

@@ -66,14 +66,12 @@ impl ServeAs {
         dialects.socket = self.socket.clone().or(settings.socket.clone());
         dialects.space = settings.space().into();
         dialects.evermemos_flat = settings.evermemos_flat.is_some_and(|switch| switch.0);
-        let (mut adoption, file) = (
-            Adoption {
-                settings,
-                dialects,
-                notes: Vec::new(),
-            },
-            self.as_config.as_deref(),
-        );
+        let mut adoption = Adoption {
+            settings,
+            dialects,
+            notes: Vec::new(),
+        };
+        let file = self.as_config.as_deref();
         match self.system {
             Some(System::Ethos) => adoption.ethos(file, &Variables::load(None)?)?,
             Some(System::Memvault) => adoption.memvault(&Variables::load(file)?)?,
@@ -174,10 +172,8 @@ impl Adoption<'_> {
                 "heirloom import URL`, with the URL in `MEMVAULT_DB_DSN",
             );
         }
-        let (url, model) = (
-            get("EMBEDDING_URL"),
-            get("EMBEDDING_MODEL").unwrap_or(MEMVAULT_MODEL.into()),
-        );
+        let url = get("EMBEDDING_URL");
+        let model = get("EMBEDDING_MODEL").unwrap_or(MEMVAULT_MODEL.into());
         // The service on port 8001 is a part of MemVault, and stops with it.
         match url.filter(|url| !url.contains(":8001")) {
             _ if self.settings.model.is_some() => {}
@@ -261,8 +257,9 @@ impl Adoption<'_> {
     fn llm(&mut self, model: &str, url: String, key: Option<String>) {
         let settings = &mut *self.settings;
         if settings.llm.is_none() {
-            (settings.llm, settings.llm_url, settings.llm_api_key) =
-                (Some(format!("openai:{model}")), Some(url), key);
+            settings.llm = Some(format!("openai:{model}"));
+            settings.llm_url = Some(url);
+            settings.llm_api_key = key;
         }
     }
 

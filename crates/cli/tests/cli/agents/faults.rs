@@ -113,12 +113,10 @@ fn a_turn_waits_out_a_locked_store_where_only_its_owner_can_read_it() {
 #[test]
 fn a_turn_outlives_a_broken_store() {
     let user = user();
-    let (here, db) = (
-        folder(&user, "a"),
-        user.file(
-            "broken.db",
-            "no database, but long enough to be read as one",
-        ),
+    let here = folder(&user, "a");
+    let db = user.file(
+        "broken.db",
+        "no database, but long enough to be read as one",
     );
     let user = user.with("HEIRLOOM_DB", db.to_str().unwrap());
     assert_eq!(

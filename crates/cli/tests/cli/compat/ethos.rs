@@ -138,10 +138,8 @@ fn every_action_answers_in_its_shape() {
     );
 
     let metadata = json!({ "channel": "chat", "author": "Maren", "ts": 1_772_000_000_000_i64 });
-    let (id, other) = (
-        client.ingest(KILN, metadata.clone()),
-        client.ingest(TAX, Value::Null),
-    );
+    let id = client.ingest(KILN, metadata.clone());
+    let other = client.ingest(TAX, Value::Null);
     let found =
         client.data(json!({ "action": "search", "query": "  when do we bake the ceramics? " }));
     assert_eq!(found["query"], "when do we bake the ceramics?");
@@ -331,10 +329,8 @@ fn a_bad_payload_costs_a_request_and_a_bad_frame_its_connection() {
 #[test]
 fn only_a_stale_socket_is_replaced() {
     let user = User::new();
-    let (path, serve) = (
-        user.home().join(SOCKET),
-        ["serve", "--listen", "127.0.0.1:0", "--socket", SOCKET],
-    );
+    let path = user.home().join(SOCKET);
+    let serve = ["serve", "--listen", "127.0.0.1:0", "--socket", SOCKET];
     user.file(SOCKET, "notes");
     assert!(user.run(&serve).stderr.contains("no socket"));
     std::fs::remove_file(&path).unwrap();

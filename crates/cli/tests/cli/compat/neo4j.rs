@@ -18,19 +18,15 @@ fn neo4j(mirror: Mirror) -> String {
                 json!({ "errors": [{ "code": "Neo.ClientError.Security.Unauthorized", "message": "no" }] }),
             );
         }
-        let (statement, parameters) = (
-            request["statement"].as_str().unwrap(),
-            &request["parameters"],
-        );
+        let statement = request["statement"].as_str().unwrap();
+        let parameters = &request["parameters"];
         assert!(
             !statement.contains("Ines") && !statement.contains("'"),
             "{statement}"
         );
-        let (is_edge, space, mut mirror) = (
-            statement.contains("RELATES"),
-            parameters["space"].to_string(),
-            mirror.lock().unwrap(),
-        );
+        let is_edge = statement.contains("RELATES");
+        let space = parameters["space"].to_string();
+        let mut mirror = mirror.lock().unwrap();
         for row in parameters["rows"].as_array().unwrap() {
             let mut row = row.clone();
             row["sync"] = parameters["sync"].clone();
@@ -72,10 +68,8 @@ fn change_and_sync(user: &User, url: &str) {
 
 #[test]
 fn the_mirror_follows_replacements_and_erasures() {
-    let (user, mirror) = (
-        User::new().with("HEIRLOOM_NEO4J_PASSWORD", "sesame"),
-        Mirror::default(),
-    );
+    let user = User::new().with("HEIRLOOM_NEO4J_PASSWORD", "sesame");
+    let mirror = Mirror::default();
     let url = neo4j(mirror.clone());
     change_and_sync(&user, &url);
     user.text(&["--space", "other", "graph", "sync", &url]);

@@ -82,17 +82,16 @@ impl SpaceDb<'_> {
         )
     }
 
-    /// Nothing if there are more than `most`.
+    /// The numbers of the visible passages, or `None` if there are more than `most`.
     pub fn visible_passages(
         &self,
         view: &View,
         most: Option<usize>,
     ) -> Result<Option<HashSet<i64>>> {
-        let (condition, limit) = (
-            view.condition(),
-            most.map(|most| format!("LIMIT {}", most + 1))
-                .unwrap_or_default(),
-        );
+        let condition = view.condition();
+        let limit = most
+            .map(|most| format!("LIMIT {}", most + 1))
+            .unwrap_or_default();
         let sql = format!(
             "SELECT passages.num FROM {FROM_ITEMS} AND {} {limit}",
             condition.sql

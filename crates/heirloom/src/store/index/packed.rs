@@ -78,7 +78,8 @@ impl Packed {
 
     /// The postings of these passages, which are in order. Only the blocks that may hold one are read.
     pub fn among(&self, mut passages: &[i64]) -> Vec<Posting> {
-        let (mut found, mut blocks) = (Vec::new(), &self.blocks[..]);
+        let mut found = Vec::new();
+        let mut blocks = &self.blocks[..];
         while let Some(first) = passages.first()
             && let Some((block, later)) =
                 blocks[blocks.partition_point(|block| block.0 < *first)..].split_first()
@@ -86,7 +87,8 @@ impl Packed {
             let (mut cursor, here);
             (here, passages) =
                 passages.split_at(passages.partition_point(|passage| *passage <= block.0));
-            (cursor, blocks) = (self.cursor_over(std::slice::from_ref(block)), later);
+            cursor = self.cursor_over(std::slice::from_ref(block));
+            blocks = later;
             for &passage in here {
                 cursor.each_before(passage, drop);
                 found.extend(cursor.next.filter(|posting| posting.passage == passage));
@@ -110,7 +112,7 @@ impl Packed {
 /// A place among a term's postings.
 pub(crate) struct Cursor<'a> {
     bytes: &'a [u8],
-    /// Those not yet begun.
+    /// The blocks that have not been read yet.
     blocks: &'a [(i64, Range<usize>)],
     rest: &'a [u8],
     next: Option<Posting>,
@@ -128,7 +130,8 @@ impl Cursor<'_> {
             let mut rest = self.rest;
             loop {
                 if posting.passage >= end {
-                    (self.next, self.rest) = (Some(posting), rest);
+                    self.next = Some(posting);
+                    self.rest = rest;
                     return;
                 }
                 visit(posting);
@@ -153,10 +156,8 @@ fn take_posting(bytes: &mut &[u8], before: i64) -> Option<Posting> {
     if let Some(four) = bytes.first_chunk::<4>() {
         let word = u32::from_le_bytes(*four);
         let is_long = word >> 7 & 1;
-        let (high, tail) = (
-            (word >> 8 & 0xff) * is_long,
-            word >> (8 + 8 * is_long) & 0xffff,
-        );
+        let high = (word >> 8 & 0xff) * is_long;
+        let tail = word >> (8 + 8 * is_long) & 0xffff;
         if (high | tail) & 0x8080 == 0 {
             *bytes = &bytes[3 + is_long as usize..];
             let passage = before.wrapping_add(i64::from(word & 0x7f | high << 7));
@@ -194,7 +195,8 @@ mod tests {
 
     #[test]
     fn postings_of_any_size_come_back_whole_and_by_passage() {
-        let (mut random, mut passage) = (fastrand::Rng::with_seed(8), 0);
+        let mut random = fastrand::Rng::with_seed(8);
+        let mut passage = 0;
         let mut number = || {
             let bits = random.u32(1..24);
             random.u32(1..1 << bits)

@@ -59,7 +59,7 @@ impl SpaceDb<'_> {
         Ok(self.counter(PASSAGES)? > model.map_or(0, |model| model.queued_through))
     }
 
-    /// Gives jobs to the passages that this model has not met, whoever wrote them.
+    /// Queues an embedding job for each passage that has never been queued for this model.
     pub fn queue_embedding(&self, name: &str, now: Time) -> Result<()> {
         let mut model = match self.model(name)? {
             Some(model) => model,
@@ -88,7 +88,8 @@ impl SpaceDb<'_> {
                 &through,
             ],
         )?;
-        (model.queued_through, model.used_at) = (through, now);
+        model.queued_through = through;
+        model.used_at = now;
         self.save_model(&model)
     }
 
@@ -136,7 +137,7 @@ impl SpaceDb<'_> {
             .map(drop)
     }
 
-    /// Each entry is a passage, the text that was embedded for it, and what the model made of that.
+    /// Each entry is a passage's number, the text that was embedded, and its embedding.
     pub fn insert_vectors(&self, model: &Model, entries: &[(i64, &str, &Embedding)]) -> Result<()> {
         let vectors: Vec<(i64, Vec<i8>)> = entries
             .iter()
@@ -228,7 +229,8 @@ impl SpaceDb<'_> {
             return Ok(Vec::new());
         };
         let vector: Vec<f32> = bytes.iter().map(|byte| byte.cast_signed().into()).collect();
-        let (set, depth) = (self.vector_set(model), Depth { wanted, spare: 0 });
+        let set = self.vector_set(model);
+        let depth = Depth { wanted, spare: 0 };
         let rough = self.sql.transaction.nearest(set, &vector, depth, None)?;
         self.cosines(model, &vector, &rough)
     }

@@ -141,7 +141,8 @@ fn best_products(table: &Table, packed: &[u8]) -> [i16; LANES] {
     for word in packed.as_chunks::<WORD_BYTES>().0 {
         let mut sum = [0_i16; LANES];
         for (byte, [low, high]) in word.iter().zip(table.as_chunks().0) {
-            let (low, high) = (&low[usize::from(byte & 15)], &high[usize::from(byte >> 4)]);
+            let low = &low[usize::from(byte & 15)];
+            let high = &high[usize::from(byte >> 4)];
             for lane in 0..LANES {
                 sum[lane] = sum[lane].wrapping_add(low[lane]).wrapping_add(high[lane]);
             }

@@ -147,7 +147,8 @@ fn split(url: &str) -> Result<(Config, Parameters)> {
     if path.contains('@') {
         return Err(cut_password());
     }
-    let (mut own, mut passed_on) = (Parameters::new(), Vec::new());
+    let mut own = Parameters::new();
+    let mut passed_on = Vec::new();
     for pair in query.split('&').filter(|pair| !pair.is_empty()) {
         let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
         match OWN_PARAMETERS.iter().find(|own| **own == key) {

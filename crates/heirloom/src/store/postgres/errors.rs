@@ -73,11 +73,9 @@ pub(super) fn explain(address: &Address, failure: &Failure) -> Error {
 }
 
 pub(super) fn explain_connecting(address: &Address, failure: &Failure) -> Error {
-    let (database, user, cause) = (
-        quoted(address.database()),
-        quoted(address.user()),
-        cause(failure),
-    );
+    let database = quoted(address.database());
+    let user = quoted(address.user());
+    let cause = cause(failure);
     let hint = match (state(failure), failure) {
         ("3D000", _) => {
             format!("as an administrator, run `CREATE DATABASE {database} OWNER {user}`")
@@ -105,7 +103,8 @@ pub(super) fn explain_connecting(address: &Address, failure: &Failure) -> Error 
 }
 
 pub(super) fn grant(address: &Address) -> String {
-    let (schema, user) = (quoted(&address.schema), quoted(address.user()));
+    let schema = quoted(&address.schema);
+    let user = quoted(address.user());
     let grants = format!(
         "GRANT ALL ON SCHEMA {schema} TO {user}; GRANT ALL ON ALL TABLES IN SCHEMA {schema} TO {user}"
     );

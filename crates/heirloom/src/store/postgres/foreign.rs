@@ -156,7 +156,7 @@ impl Foreign {
     }
 }
 
-/// Whoever names the old system's database as the store expects its memories to be there.
+/// Refuses Ethos's or MemVault's database as the store, since the user would expect its memories to be found.
 pub(super) fn refuse_as_store(db: Db<'_>, address: &Address) -> Result<()> {
     let sql = "SELECT CASE relname WHEN 'memory_vectors' THEN 'Ethos' ELSE 'MemVault' END
                FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid WHERE relkind = 'r'

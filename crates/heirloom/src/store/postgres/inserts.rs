@@ -49,7 +49,8 @@ fn for_all_rows(sql: &str, columns: Vec<Vec<Value>>) -> Option<(String, Vec<Valu
     let (row, tail) = rest
         .split_once(')')
         .filter(|(row, tail)| !row.contains('(') && !tail.contains('$'))?;
-    let (mut arrays, mut expressions) = (Vec::new(), Vec::new());
+    let mut arrays = Vec::new();
+    let mut expressions = Vec::new();
     for column in columns.into_iter().map(Value::List) {
         // A column of nulls has no type of its own to give its array.
         if column.kind() == Type::UNKNOWN {

@@ -165,7 +165,8 @@ impl Postgres {
                 "SELECT has_database_privilege(current_database(), 'CREATE')",
                 &[],
             )? {
-                let (schema, user) = (quoted(&self.address.schema), quoted(self.address.user()));
+                let schema = quoted(&self.address.schema);
+                let user = quoted(self.address.user());
                 let hint = format!(
                     "as an administrator, run `CREATE SCHEMA {schema} AUTHORIZATION {user}` in it"
                 );
@@ -198,7 +199,8 @@ impl Postgres {
     }
 
     fn not_a_store(&self) -> Error {
-        let (schema, shown) = (&self.address.schema, &self.address.shown);
+        let schema = &self.address.schema;
+        let shown = &self.address.shown;
         let message = format!(
             "the schema `{schema}` of {shown} is not a Heirloom store, and was left untouched"
         );

@@ -77,7 +77,8 @@ pub(super) fn configure_columns(transaction: &PostgresTransaction<'_>) -> Result
                 AND NOT EXISTS (SELECT 1 FROM pg_index WHERE indrelid = attrelid AND attnum = ANY(indkey)))"
     );
     let changes = Db::new(transaction).rows(&sql, &[], |row| {
-        let (table, column) = (row.get(0)?, row.get(1)?);
+        let table = row.get(0)?;
+        let column = row.get(1)?;
         // With this, a plan assumes the largest space.
         let setting = if column == "space" {
             "(n_distinct = 1)"

@@ -28,10 +28,8 @@ pub(super) fn add(
     if vectors.is_empty() {
         return Ok(());
     }
-    let (db, passages) = (
-        Db::new(transaction),
-        Vec::from_iter(vectors.iter().map(|(passage, _)| *passage)),
-    );
+    let db = Db::new(transaction);
+    let passages = Vec::from_iter(vectors.iter().map(|(passage, _)| *passage));
     let signs = vectors
         .iter()
         .map(|(_, vector)| Value::Bits(bits(set, vector.iter().map(|x| *x > 0))));
@@ -54,7 +52,7 @@ pub(super) fn add(
     }
     let sql = "SELECT COUNT(*) > $3 AND has_schema_privilege(current_schema(), 'CREATE')
                FROM signs WHERE space = $1 AND model = $2";
-    // Passages are numbered from 1, so low numbers spare the count.
+    // Passages are numbered from 1, so a low number shows that the set is small without counting it.
     let may_be_large = passages
         .iter()
         .any(|passage| *passage > LARGEST_PLAIN_SCAN as i64);
@@ -108,7 +106,7 @@ pub(super) fn nearest(
         };
         let mut found = walk_graph(transaction, set, &query, asked)?;
         found.retain(|passage| among.is_none_or(|among| among.contains(passage)));
-        // Filters, erasures and a snapshot older than the graph can all leave it short.
+        // The HNSW index may return too few rows, because of filters, erasures or an older snapshot.
         if found.len() >= count {
             found.truncate(count);
             return Ok(found);
@@ -134,7 +132,7 @@ pub(super) fn nearest(
     passages(transaction, &sql, values)
 }
 
-/// Says so if some vectors cannot be found.
+/// Reports a fault if some vectors are missing from the index.
 pub(super) fn fault(db: Db<'_>) -> Result<Option<String>> {
     let sql = "SELECT COUNT(*) FROM vectors FULL JOIN signs USING (space, model, passage)
                WHERE vectors.space IS NULL OR signs.space IS NULL";
@@ -149,7 +147,8 @@ fn walk_graph(
     query: &[u8],
     count: usize,
 ) -> Result<Vec<i64>> {
-    let (graph, pgvector) = (graph(set), &transaction.store.pgvector);
+    let graph = graph(set);
+    let pgvector = &transaction.store.pgvector;
     let breadth = count.saturating_mul(2).clamp(200, 1000);
     // A writer may be dropping the graph, while this snapshot still has the signs.
     if !transaction.attempt(&format!(
@@ -171,7 +170,8 @@ fn walk_graph(
 }
 
 fn build_graph(transaction: &PostgresTransaction<'_>, set: VectorSet) -> Result<()> {
-    let (graph, pgvector) = (graph(set), &transaction.store.pgvector);
+    let graph = graph(set);
+    let pgvector = &transaction.store.pgvector;
     // A parallel build needs more shared memory than a container has by default.
     transaction.script(&format!(
         "CREATE TABLE {graph} (passage BIGINT PRIMARY KEY, bits BIT({}) NOT NULL);
@@ -193,7 +193,9 @@ fn graph(set: VectorSet) -> String {
 }
 
 fn graph_rows(set: VectorSet) -> String {
-    let (space, model, length) = (set.space, set.model, 8 * graph_bytes(set));
+    let space = set.space;
+    let model = set.model;
+    let length = 8 * graph_bytes(set);
     format!(
         "SELECT passage, bits::bit({length}) FROM signs WHERE space = {space} AND model = {model}"
     )

@@ -149,7 +149,8 @@ impl ServerCertVerifier for Verifier {
         if self.trusted.is_empty() {
             return Ok(ServerCertVerified::assertion());
         }
-        let (parsed, fields) = (ParsedCertificate::try_from(own)?, decode(own)?);
+        let parsed = ParsedCertificate::try_from(own)?;
+        let fields = decode(own)?;
         // A self-signed certificate is its own root, which the usual check refuses.
         if !(self.trusted.contains(own) && is_valid_at(&fields, now)) {
             let algorithms = self.algorithms.all;

@@ -225,7 +225,8 @@ impl Transaction for PostgresTransaction<'_> {
 
     fn commit(self: Box<Self>) -> Result<()> {
         self.send_inserts()?;
-        let (store, changed_rows) = (self.store, self.changed_rows.get());
+        let store = self.store;
+        let changed_rows = self.changed_rows.get();
         self.finish()?;
         store.keep_statistics_fresh(changed_rows);
         Ok(())

@@ -10,7 +10,7 @@ use tempfile::TempPath;
 use super::open::{has_log, private_file, with_suffix};
 use crate::{Error, ErrorCode, Result};
 
-/// Dropped, it leaves nothing.
+/// Its files are removed when it is dropped.
 pub(crate) struct Draft {
     file: TempPath,
     place: PathBuf,
@@ -29,7 +29,7 @@ impl Drop for Sides {
 }
 
 impl Draft {
-    /// For a place where nothing is yet.
+    /// A draft of a file that does not exist yet.
     pub fn of_new(place: &Path) -> Result<Self> {
         // A log that an earlier file left there would be read as part of this one.
         if place.symlink_metadata().is_ok() || has_log(place) {
@@ -42,7 +42,7 @@ impl Draft {
         Self::beside(&std::path::absolute(place)?)
     }
 
-    /// For the place of a store that no other program has open.
+    /// A draft that will replace a store. No other program may have that store open.
     pub fn of_replacement(store: &Path) -> Result<Self> {
         #[cfg(unix)]
         if std::os::unix::fs::MetadataExt::nlink(&store.metadata()?) > 1 {
@@ -54,7 +54,7 @@ impl Draft {
         }
         let prefix = prefix(store);
         for file in fs::read_dir(folder(store))?.flatten() {
-            // What a killed attempt left.
+            // Remove the leftovers of an attempt that was killed.
             if file
                 .file_name()
                 .as_encoded_bytes()
@@ -106,7 +106,7 @@ impl Draft {
             #[cfg(unix)]
             {
                 use std::os::unix::fs::{MetadataExt, chown};
-                // Root may be doing this for a service. Nobody else may give a file away, or needs to.
+                // Keep the owner when root does this for a service. For other users the call fails, and is not needed.
                 let _ = chown(&self.file, Some(metadata.uid()), Some(metadata.gid()));
             }
             fs::set_permissions(&self.file, metadata.permissions())?;
@@ -114,7 +114,7 @@ impl Draft {
                 .persist(&self.place)
                 .map_err(|failed| failed.error)?;
             sync_folder(&self.place)?;
-            // A program that is waiting for the old file must not take it for the store, and write into the void.
+            // A program that is waiting for the old file must not write to it, since those writes would be lost.
             io::Seek::rewind(&mut old)?;
             io::copy(&mut io::repeat(0).take(metadata.len()), &mut old)?;
             old.sync_data()

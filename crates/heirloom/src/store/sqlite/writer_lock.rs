@@ -26,7 +26,7 @@ impl WriterLock {
             Err(TryLockError::Error(cause)) => return Err(cannot_open(cause)),
             Err(TryLockError::WouldBlock) => {}
         }
-        // A blocking lock has no time-out, so a thread waits for it. If it comes too late, the failed send drops it.
+        // A blocking lock has no timeout, so a thread waits for it. If the caller has given up, the lock is dropped.
         let (sender, receiver) = mpsc::sync_channel(1);
         std::thread::Builder::new()
             .spawn(move || sender.send(file.lock().map(|()| file)).is_ok())?;

@@ -31,8 +31,8 @@ impl Extractor for Translator {
         let home = with(
             Proposal::new(message.text.replace("Ich wohne in", "I live in")),
             |proposal| {
-                (proposal.category, proposal.confidence) =
-                    (Some(Category::Identity), Some(f32::NAN));
+                proposal.category = Some(Category::Identity);
+                proposal.confidence = Some(f32::NAN);
             },
         );
         let rubbish = [

@@ -149,10 +149,8 @@ fn a_large_space_is_searched_by_its_index_and_filters_and_neighbours_get_full_re
     });
     assert!(scans >= 3, "{scans} scans");
 
-    let (large, small) = (
-        store.space_with("large", Arc::new(Numbers(64))),
-        store.space_with("small", Arc::new(Numbers(64))),
-    );
+    let large = store.space_with("large", Arc::new(Numbers(64)));
+    let small = store.space_with("small", Arc::new(Numbers(64)));
     assert_eq!(by_meaning(&small, 9000, None).len(), 10);
     assert_eq!(by_meaning(&large, 9000, Some("rare")).len(), 10);
     assert!(!by_meaning(&large, 3, Some("usual")).contains(&"lot 3".to_owned()));

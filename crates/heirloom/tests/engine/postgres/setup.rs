@@ -162,10 +162,8 @@ fn the_planners_samples_keep_no_erased_text() {
 #[ignore = "needs PostgreSQL: run `scripts/test postgres`"]
 fn the_integrity_check_finds_what_was_removed_by_hand() {
     let store = TestStore::postgres();
-    let (engine, space) = (
-        store.open(store.options()),
-        store.space_with("a", WordEmbedder::new("m")),
-    );
+    let engine = store.open(store.options());
+    let space = store.space_with("a", WordEmbedder::new("m"));
     space
         .record(&[said("t", "1", "The oars are in the shed")])
         .unwrap();

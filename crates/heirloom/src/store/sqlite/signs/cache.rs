@@ -31,7 +31,7 @@ impl Block {
 pub(crate) struct Cache(Mutex<Vec<(VectorSet, Arc<[Block]>)>>);
 
 impl Cache {
-    /// The set's blocks as this transaction sees them. Nothing at the first search, which is a hook's only one.
+    /// The set's blocks as this transaction sees them. The first search caches nothing, since a hook makes only one.
     pub(super) fn blocks(&self, db: Db<'_>, set: VectorSet) -> Result<Option<Arc<[Block]>>> {
         let known = self
             .sets()
@@ -101,14 +101,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [reader, writer] =
             [(); 2].map(|()| Store::open(&folder.path().join("db"), &Settings::default()).unwrap());
-        let (set, mut random) = (
-            VectorSet {
-                space: 1,
-                model: 1,
-                dimensions: 64,
-            },
-            fastrand::Rng::with_seed(8),
-        );
+        let set = VectorSet {
+            space: 1,
+            model: 1,
+            dimensions: 64,
+        };
+        let mut random = fastrand::Rng::with_seed(8);
         let vectors: Vec<Vec<i8>> = (0..23_000)
             .map(|_| (0..64).map(|_| random.i8(..)).collect())
             .collect();

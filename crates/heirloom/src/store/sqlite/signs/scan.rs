@@ -50,10 +50,11 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// Keeps a longer shortlist, and lets the size of the query's dimensions choose `count` from it.
+    /// Keeps a longer shortlist, and picks `count` from it by a distance weighted by the query's dimensions.
     pub fn weigh_by(&mut self, query: &[f32], count: usize) {
-        (self.weights, self.count, self.shortlist) =
-            (Some(Weights::of(query)), count, LONGER * self.shortlist);
+        self.weights = Some(Weights::of(query));
+        self.count = count;
+        self.shortlist *= LONGER;
     }
 
     pub fn over_all_cores(mut self, blocks: &[Block]) -> Self {
@@ -176,7 +177,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(8);
         for width in [9, USUAL_SLOT, 97] {
             let mut bytes = |count: usize| (0..count).map(|_| random.u8(..)).collect::<Vec<u8>>();
-            let (query, slots) = (bytes(width), bytes(3_000 * width));
+            let query = bytes(width);
+            let slots = bytes(3_000 * width);
             let differing = |slot: &[u8]| {
                 (8..8 * width)
                     .filter(|n| (slot[n / 8] ^ query[n / 8]) >> (n % 8) & 1 == 1)
@@ -194,7 +196,8 @@ mod tests {
                 expected[..40].iter().map(|(_, passage)| *passage).collect();
 
             let new = || Scan::new(query.clone(), 40, None);
-            let (mut tuned, mut portable) = (new(), new());
+            let mut tuned = new();
+            let mut portable = new();
             tuned.read(0, &slots);
             portable.read_portably(0, &slots);
             let blocks = slots.chunks(10 * width).zip((0..).step_by(10));
