@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 use heirloom::{Error, ErrorCode, Result, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::project::real_path;
+use crate::project::{Registry, real_path};
 use crate::{Project, files, now};
+
+/// How far below an excluded folder its repositories are looked for.
+const SEARCHED_LEVELS: usize = 3;
 
 /// It is kept apart from the settings, so that it holds while they are broken.
 #[derive(Default, Serialize, Deserialize)]
@@ -80,6 +83,34 @@ impl Consent {
             && (is_inside(&real_path(folder)) || is_inside(&Project::of(folder).root))
     }
 
+    /// Whether a transcript is from a work tree that is gone, of a repository that is excluded.
+    pub(crate) fn excludes_gone(&self, folder: &Path, project: &Project) -> bool {
+        let Some(remote) = &project.remote else {
+            return false;
+        };
+        if self.excluded.is_empty() || folder.exists() {
+            return false;
+        }
+        let has_remote = |folder: &PathBuf| Project::of(folder).remote.as_ref() == Some(remote);
+        Registry::load()
+            .folders_with(remote)
+            .any(|known| self.excludes(known))
+            || self
+                .excluded
+                .iter()
+                .flat_map(|excluded| repositories_in(excluded))
+                .any(|found| has_remote(&found))
+    }
+
+    /// Excludes a folder, and notes the repositories in it while their work trees can still be found.
+    pub fn exclude(&mut self, folder: PathBuf) -> Result<()> {
+        repositories_in(&folder)
+            .iter()
+            .try_for_each(|found| Project::visit(found))?;
+        self.excluded.push(folder);
+        Ok(())
+    }
+
     pub fn pause_at(&self, time: Time) -> Option<Pause> {
         self.pauses
             .iter()
@@ -98,4 +129,19 @@ impl Consent {
             .filter(|pause| pause.covers(now))
             .for_each(|pause| pause.until = Some(now));
     }
+}
+
+/// The repositories whose main folder is this one, or not far below it.
+fn repositories_in(folder: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    let mut level = vec![folder.to_owned()];
+    for _ in 0..SEARCHED_LEVELS {
+        found.extend(level.extract_if(.., |folder| folder.join(".git").exists()));
+        level = level
+            .iter()
+            .flat_map(|folder| files::listed(folder))
+            .filter(|path| path.is_dir())
+            .collect();
+    }
+    found
 }

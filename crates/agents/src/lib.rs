@@ -4,9 +4,9 @@
 //! user and their [`Team`] together. [`hook`] answers the events of a host, and [`hosts`] knows each host's formats.
 //! This crate serves the `heirloom` command and the server, and has no stable interface.
 
-mod activity;
 pub mod client;
 mod consent;
+pub mod conversations;
 pub mod copies;
 mod digest;
 pub mod environment;
@@ -23,8 +23,8 @@ pub mod scope;
 mod team;
 mod turn;
 
-pub use activity::Activity;
 pub use consent::Consent;
+pub use digest::Activity;
 pub use environment::now;
 pub use hosts::Host;
 pub use project::{Project, SpaceChoice, Spaces};

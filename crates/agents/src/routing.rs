@@ -112,9 +112,21 @@ impl Router {
             .entry(said.thread.to_owned())
             .or_insert_with(|| Conversation {
                 folder: said.folder.map(PathBuf::from),
-                destination: match said.folder {
-                    Some(folder) if self.consent.excludes(folder) => Destination::Nowhere,
-                    Some(folder) if by_project => Destination::Space(Project::of(folder).space()),
+                destination: match said
+                    .folder
+                    .map(|folder| (folder, Project::of_transcript(folder, None)))
+                {
+                    Some((folder, project))
+                        if self.consent.excludes(folder)
+                            || self.consent.excludes_gone(folder, &project) =>
+                    {
+                        Destination::Nowhere
+                    }
+                    Some((folder, project)) if by_project => {
+                        // An import must not fail for want of a home folder.
+                        let _ = Project::visit(folder);
+                        Destination::Space(project.space())
+                    }
                     _ => Destination::Here,
                 },
             });

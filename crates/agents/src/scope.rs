@@ -2,19 +2,20 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Instant;
 
 use heirloom::operations::{self, Operation};
 use heirloom::{
-    Access, BlockOptions, Context, Error, ErrorCode, Hit, List, Memory, Packed, Profile, Recall,
-    Result, Section, Show,
+    Access, BlockOptions, Context, Engine, Error, ErrorCode, Hit, List, Memory, Packed, Page,
+    Profile, Recall, Result, Section, Show,
 };
 use serde::Serialize;
 
 use crate::client::{AnySpace, AnyStore};
-use crate::project::PREFIX;
-use crate::{Spaces, Team};
+use crate::project::{PREFIX, is_empty};
+use crate::{Project, Spaces, Team};
 
 pub(crate) const PERSONAL_HEADING: &str = "The user, in all projects";
 
@@ -137,6 +138,27 @@ impl Scope {
         Ok(scope)
     }
 
+    /// The spaces of an agent at work in a folder, once its project has caught up with a move or a new remote.
+    pub fn in_folder(engine: &Engine, spaces: &Spaces, folder: &Path) -> Result<Self> {
+        let store = AnyStore::Local(engine.clone());
+        let mut scope = Self::open(&store, spaces)?;
+        if spaces.personal.is_none() {
+            return Ok(scope);
+        }
+        let project = Project::of(folder);
+        // A store that is busy must not cost the answer. The earlier space is then read as a related one.
+        let _ = Project::visit(folder).and_then(|()| project.adopt_earlier_spaces(engine));
+        for name in project.related_spaces() {
+            if !is_empty(engine, &name)? {
+                let heading = format!("This project, as {}", name.trim_start_matches(PREFIX));
+                scope
+                    .others
+                    .push(Member::new(&heading, store.space(&name)?));
+            }
+        }
+        Ok(scope)
+    }
+
     /// Also reads what is shared through the team's server.
     pub fn with_team(mut self, team: Option<&Team>, spaces: &Spaces) -> Self {
         if let Some(team) = team {
@@ -251,6 +273,53 @@ impl Scope {
         hits.truncate(request.k);
         warnings.dedup();
         Ok(Found { hits, warnings })
+    }
+
+    /// A page of the memories of all spaces. With several spaces, its cursor joins one for each.
+    pub fn list(&self, request: &List) -> Result<Page> {
+        let members: Vec<&Member> = self.members().collect();
+        if members.len() == 1 {
+            return self.main.call::<operations::List>(request);
+        }
+        // An empty part is the start of a space, and `end` its end.
+        let joined = request.cursor.as_deref().unwrap_or_default();
+        let mut cursors: Vec<String> = joined.split(',').map(str::to_owned).collect();
+        cursors.resize(members.len(), String::new());
+        let page_of = |member: &Member, cursor: &str, limit: usize| {
+            let mut request = request.clone();
+            request.cursor = (!cursor.is_empty()).then(|| cursor.to_owned());
+            request.limit = limit;
+            member.call::<operations::List>(&request)
+        };
+        let mut page = page_of(&self.main, "", request.limit)?;
+        let mut merged = Vec::new();
+        for (index, cursor) in cursors
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, cursor)| *cursor != "end")
+        {
+            let memories = page_of(members[index], cursor, request.limit)?.memories;
+            if memories.is_empty() {
+                *cursor = "end".into();
+            }
+            merged.extend(memories.into_iter().map(|memory| (index, memory)));
+        }
+        merged.sort_by_key(|(_, memory)| std::cmp::Reverse(memory.time.unix_micros()));
+        merged.truncate(request.limit);
+        for (index, cursor) in cursors.iter_mut().enumerate() {
+            let taken = merged.iter().filter(|(from, _)| *from == index).count();
+            if taken > 0 {
+                *cursor = page_of(members[index], cursor, taken)?
+                    .next
+                    .unwrap_or("end".into());
+            }
+        }
+        page.memories = merged.into_iter().map(|(_, memory)| memory).collect();
+        page.next = cursors
+            .iter()
+            .any(|cursor| cursor != "end")
+            .then(|| cursors.join(","));
+        Ok(page)
     }
 
     /// The facts of each space's profile. What two spaces both say is there once.

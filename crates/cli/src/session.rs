@@ -1,11 +1,13 @@
 //! What a command works with: the settings, the store and the output.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use heirloom::operations::Operation;
 use heirloom::{Engine, Error, ErrorCode, Options, Result, Space, Worked};
-use heirloom_agents::Router;
 use heirloom_agents::client::{AnySpace, AnyStore, Remote};
+use heirloom_agents::project::is_empty;
+use heirloom_agents::{Member, Router, Scope};
 
 use crate::embedder::Model;
 use crate::output::Output;
@@ -40,6 +42,32 @@ impl Session {
 
     pub fn call<O: Operation>(&self, request: &O::Request) -> Result<O::Reply> {
         self.space.call::<O>(request)
+    }
+
+    /// The spaces that a reading command looks in: inside a repository those that an agent reads, or else one.
+    pub fn scope(&self, settings: &Settings) -> Result<Scope> {
+        let here = Path::new(".");
+        if let AnyStore::Local(engine) = &self.engine
+            && !settings.is_space_chosen
+        {
+            let scope = Scope::in_folder(engine, &settings.spaces(here), here)?;
+            if !scope.others.is_empty() || !is_empty(engine, scope.main.name())? {
+                return Ok(scope);
+            }
+        }
+        Ok(Scope::of(Member::new("", self.space.clone())))
+    }
+
+    /// This session on the space of that scope which has the memory with an id, if any has.
+    pub fn holding(mut self, settings: &Settings, id: Option<&String>) -> Result<Self> {
+        let scope = self.scope(settings)?;
+        if let Some(id) = id
+            && scope.personal.is_some()
+            && let Ok(holders) = scope.holding(id)
+        {
+            self.space = holders[0].0.space.clone();
+        }
+        Ok(self)
     }
 
     /// For a command that needs the store itself.

@@ -18,7 +18,6 @@ pub use self::event::PROBE;
 use self::event::{Event, Moment};
 use self::thread::Thread;
 pub use self::watchdog::{Deadline, USUAL_LIMIT};
-use crate::client::AnyStore;
 use crate::faults::{self, log_error};
 use crate::files::{self, StoreFolder};
 use crate::project::real_path;
@@ -80,6 +79,8 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
         }
         thread
     });
+    // An excluded project is noted too, so that its work trees stay excluded when they are gone.
+    log_error(Project::visit(&thread.folder));
     if consent.excludes(&thread.folder) {
         return Ok(None);
     }
@@ -258,9 +259,6 @@ impl Run {
                 .clone()
                 .and_then(|key| self.spool.follow(key.as_ref())),
         );
-        if self.spaces.personal.is_some() {
-            log_error(Project::of(&self.thread.folder).follow_new_remote(&engine));
-        }
         Ok(Some(engine))
     }
 
@@ -284,7 +282,7 @@ impl Run {
     }
 
     fn scope(&self, engine: &Engine) -> Result<Scope> {
-        let mut scope = Scope::open(&AnyStore::Local(engine.clone()), &self.spaces)?;
+        let mut scope = Scope::in_folder(engine, &self.spaces, &self.thread.folder)?;
         scope.deadline = Some(self.deadline.at(ANSWER_BY));
         Ok(scope.with_team(log_error(self.team()).flatten().as_ref(), &self.spaces))
     }

@@ -1,12 +1,12 @@
 //! Claude Code.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use heirloom::Result;
 use serde_json::Value;
 
-use crate::activity::Log;
+use crate::digest::Log;
 use crate::environment::host_folder;
 
 pub fn folder() -> Result<PathBuf> {
@@ -30,42 +30,83 @@ pub(crate) fn machine_turns(lines: &[u8]) -> Vec<String> {
 /// Reads what the agent did from the rows of a transcript.
 #[derive(Default)]
 pub(crate) struct Reader {
-    /// The calls that await their results.
-    calls: HashMap<String, Call>,
-}
-
-enum Call {
-    Edit(String),
-    Command(String),
+    /// The tool calls that await their results.
+    calls: HashMap<String, Value>,
+    /// The ids of the rows so far.
+    rows: HashSet<String>,
 }
 
 impl Reader {
     pub fn read(&mut self, row: &Value, log: &mut Log) {
+        self.rows.extend(row["uuid"].as_str().map(str::to_owned));
+        if let Some(title) = self.title_in(row) {
+            log.titled(title);
+        }
+        if let Some(branch) = row["gitBranch"].as_str() {
+            log.on_branch(branch);
+        }
         for block in row["message"]["content"].as_array().into_iter().flatten() {
-            self.read_block(block, row, log);
+            if block["type"] == "tool_use"
+                && let Some(id) = block["id"].as_str()
+            {
+                self.calls.insert(id.to_owned(), block.clone());
+            }
+            let answered = block["tool_use_id"]
+                .as_str()
+                .and_then(|id| self.calls.remove(id));
+            if let Some(call) = answered
+                && !was_refused(block, row)
+            {
+                read_call(&call, block, row, log);
+            }
         }
     }
 
-    fn read_block(&mut self, block: &Value, row: &Value, log: &mut Log) {
-        let input = |key: &str| block["input"][key].as_str().map(str::to_owned);
-        let call = match block["name"].as_str() {
-            Some("Write" | "Edit" | "MultiEdit") => input("file_path").map(Call::Edit),
-            Some("NotebookEdit") => input("notebook_path").map(Call::Edit),
-            Some("Bash" | "PowerShell") => input("command").map(Call::Command),
-            _ => None,
-        };
-        self.calls
-            .extend(block["id"].as_str().map(str::to_owned).zip(call));
-        let has_failed = block["is_error"] == true;
-        match block["tool_use_id"]
-            .as_str()
-            .and_then(|id| self.calls.remove(id))
-        {
-            Some(Call::Edit(file)) if !has_failed => log.changed(&file),
-            Some(Call::Command(command)) if row["toolDenialKind"].is_null() => {
-                log.ran(&command, has_failed)
+    fn title_in<'a>(&self, row: &'a Value) -> Option<&'a str> {
+        match row["type"].as_str()? {
+            "custom-title" => row["customTitle"].as_str(),
+            "ai-title" => row["aiTitle"].as_str(),
+            // A transcript may also hold the summaries of other conversations.
+            "summary" if self.rows.contains(row["leafUuid"].as_str()?) => row["summary"].as_str(),
+            "user" => {
+                let plan = row["message"]["content"]
+                    .as_str()?
+                    .strip_prefix("Implement the following plan:")?;
+                plan.trim_start().strip_prefix("# ")?.lines().next()
             }
-            _ => {}
+            _ => None,
         }
+    }
+}
+
+fn was_refused(result: &Value, row: &Value) -> bool {
+    let text = result["content"].as_str().unwrap_or_default();
+    !row["toolDenialKind"].is_null() || text.starts_with("The user doesn't want to")
+}
+
+fn read_call(call: &Value, result: &Value, row: &Value, log: &mut Log) {
+    let input = &call["input"];
+    let text = |key: &str| input[key].as_str().unwrap_or_default();
+    let has_failed = result["is_error"] == true;
+    match call["name"].as_str().unwrap_or_default() {
+        "Bash" | "PowerShell" => {
+            let output = result["content"]
+                .as_str()
+                .or(result["content"][0]["text"].as_str());
+            log.ran(text("command"), output.unwrap_or_default(), has_failed);
+        }
+        _ if has_failed => {}
+        "Write" | "Edit" | "MultiEdit" => log.changed(text("file_path")),
+        "NotebookEdit" => log.changed(text("notebook_path")),
+        "TodoWrite" => log.planned(&input["todos"], "content"),
+        "TaskCreate" => {
+            if let Some(id) = row["toolUseResult"]["task"]["id"].as_str() {
+                log.task(id, text("subject"), &Value::Null);
+            }
+        }
+        "TaskUpdate" if input["status"].is_string() => {
+            log.task(text("taskId"), "", &input["status"])
+        }
+        _ => {}
     }
 }

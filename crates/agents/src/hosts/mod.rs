@@ -30,6 +30,18 @@ impl Host {
         Self::ALL.into_iter().find(|host| host.name() == name)
     }
 
+    /// The command that takes up one of its conversations again. There is none for an id that a shell would misread.
+    pub fn resume_command(self, thread: &str) -> Option<String> {
+        let is_plain = thread.starts_with(char::is_alphanumeric)
+            && thread
+                .chars()
+                .all(|char| char.is_ascii_alphanumeric() || "-_".contains(char));
+        is_plain.then(|| match self {
+            Self::ClaudeCode => format!("claude --resume {thread}"),
+            Self::Codex => format!("codex resume {thread}"),
+        })
+    }
+
     /// The folders in which it keeps its transcripts.
     pub fn transcript_folders(self) -> Result<Vec<PathBuf>> {
         match self {

@@ -1,24 +1,86 @@
 //! Finds a folder's repository and remote by reading git's files, since running git would cost each prompt a process.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::{Project, real_path};
+use super::{Project, fingerprint, real_path};
+use crate::files;
 
 /// How many clones of local clones are followed. They can form a ring.
 const MOST_HOPS: usize = 4;
 
 pub(super) fn repository_of(folder: &Path) -> Option<Project> {
-    // A repository of dotfiles must not make one project of everything under the home folder.
-    let home = etcetera::home_dir()
-        .ok()
-        .map(|home| real_path(&home))
-        .filter(|home| home != folder);
-    let common = folder
-        .ancestors()
-        .take_while(|above| Some(*above) != home.as_deref())
-        .find_map(common_folder)?;
-    Some(identify(&common, MOST_HOPS))
+    Repository::of(folder).map(|repository| identify(&repository.0, MOST_HOPS))
+}
+
+/// The folder of git's own files that all work trees of one clone share.
+pub(super) struct Repository(PathBuf);
+
+impl Repository {
+    pub fn of(folder: &Path) -> Option<Self> {
+        // A repository of dotfiles must not make one project of everything under the home folder.
+        let home = etcetera::home_dir()
+            .ok()
+            .map(|home| real_path(&home))
+            .filter(|home| home != folder);
+        let common = folder
+            .ancestors()
+            .take_while(|above| Some(*above) != home.as_deref())
+            .find_map(common_folder)?;
+        Some(Self(common))
+    }
+
+    /// The folders of its work trees, the main one first.
+    pub fn work_trees(&self) -> Vec<PathBuf> {
+        let linked = files::listed(&self.0.join("worktrees"))
+            .into_iter()
+            .filter_map(|entry| {
+                let git_file = entry.join(read(&entry.join("gitdir"))?.trim());
+                Some(real_path(git_file.parent()?))
+            });
+        [root_of(&self.0)].into_iter().chain(linked).collect()
+    }
+
+    /// What tells this clone from any other, even after it was moved or its remote was changed.
+    ///
+    /// A first commit would not: all projects that began from one template share theirs.
+    pub fn marks(&self) -> Vec<String> {
+        let mut marks = Vec::new();
+        // The log's first line says when, and by whom, the clone was made. Git drops it after some months.
+        let mut first_line = String::new();
+        if let Ok(log) = fs::File::open(self.0.join("logs/HEAD"))
+            && BufReader::new(log)
+                .read_line(&mut first_line)
+                .is_ok_and(|length| length > 0)
+        {
+            marks.push(fingerprint(first_line.as_bytes()));
+        }
+        if let Ok(folder) = self.0.metadata()
+            && let Ok(created) = folder.created()
+        {
+            #[cfg(unix)]
+            let created = (created, std::os::unix::fs::MetadataExt::ino(&folder));
+            marks.push(fingerprint(format!("{created:?}").as_bytes()));
+        }
+        marks
+    }
+
+    /// The remote that it was forked from.
+    pub fn upstream(&self) -> Option<String> {
+        let config = read(&self.0.join("config"))?;
+        let (_, url) = remotes(&config)
+            .into_iter()
+            .find(|(name, _)| *name == "upstream")?;
+        normalise(&url)
+    }
+}
+
+fn root_of(common: &Path) -> PathBuf {
+    match common.parent() {
+        Some(parent) if common.ends_with(".git") => parent.to_owned(),
+        _ => common.to_owned(),
+    }
 }
 
 /// The folder of git's own files that all work trees share.
@@ -36,11 +98,7 @@ fn common_folder(tree: &Path) -> Option<PathBuf> {
 }
 
 fn identify(common: &Path, hops: usize) -> Project {
-    let root = common
-        .parent()
-        .filter(|_| common.ends_with(".git"))
-        .unwrap_or(common)
-        .to_owned();
+    let root = root_of(common);
     let Some(url) = read(&common.join("config")).and_then(|config| main_remote(&config)) else {
         return Project { root, remote: None };
     };
@@ -68,6 +126,15 @@ fn read(file: &Path) -> Option<String> {
 
 /// The URL of `origin`, else of `upstream`, else of the first remote.
 fn main_remote(config: &str) -> Option<String> {
+    let rank = |(name, _): &(&str, String)| (*name != "origin", *name != "upstream");
+    remotes(config)
+        .into_iter()
+        .min_by_key(rank)
+        .map(|(_, url)| url)
+}
+
+/// The name and the URL of each remote.
+fn remotes(config: &str) -> Vec<(&str, String)> {
     let (mut section, mut remotes) = (None, Vec::new());
     for mut line in config.lines().map(str::trim) {
         if let Some((header, rest)) = line.strip_prefix('[').and_then(|line| line.split_once(']')) {
@@ -82,10 +149,8 @@ fn main_remote(config: &str) -> Option<String> {
             remotes.push((name, config_value(value)));
         }
     }
-    let remotes = remotes.into_iter().filter(|(_, url)| !url.is_empty());
+    remotes.retain(|(_, url)| !url.is_empty());
     remotes
-        .min_by_key(|(name, _)| (*name != "origin", *name != "upstream"))
-        .map(|(_, url)| url)
 }
 
 /// Without its quotes, escapes and comment.
@@ -103,7 +168,7 @@ fn config_value(written: &str) -> String {
 }
 
 /// `host/path`, the same for every protocol, and without credentials. A local path gives nothing.
-fn normalise(url: &str) -> Option<String> {
+pub(super) fn normalise(url: &str) -> Option<String> {
     let (authority, path) = match url.split_once("://") {
         Some(("file", _)) => return None,
         // A password may hold a slash, though it should not.

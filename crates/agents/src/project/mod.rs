@@ -1,12 +1,16 @@
 //! Who sees what: the space of a project, and the personal space that is read beside it.
 
 mod git;
+mod registry;
 
 use std::path::{Path, PathBuf};
 
-use heirloom::{Engine, ErrorCode, List, Result, Space};
+use heirloom::{Engine, ErrorCode, List, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+
+use self::git::Repository;
+pub(crate) use self::registry::Registry;
 
 /// What the name of a project's space starts with.
 pub const PREFIX: &str = "project:";
@@ -52,7 +56,7 @@ impl SpaceChoice {
 }
 
 /// A repository with all its work trees and clones or, outside one, a folder.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Project {
     /// The real path of the main work tree, or of the folder.
     pub root: PathBuf,
@@ -64,10 +68,29 @@ impl Project {
     /// The project that a folder is in. The folder need not exist any longer.
     pub fn of(folder: &Path) -> Self {
         let folder = real_path(folder);
+        if !folder.exists()
+            && let Some(known) = Registry::load().project_of(&folder)
+        {
+            return known;
+        }
         git::repository_of(&folder).unwrap_or(Self {
             root: folder,
             remote: None,
         })
+    }
+
+    /// The same for a transcript, whose own record of the remote counts if the folder is gone.
+    pub(crate) fn of_transcript(folder: &Path, remote: Option<&str>) -> Self {
+        let mut project = Self::of(folder);
+        if !project.root.exists() && project.remote.is_none() {
+            project.remote = remote.and_then(git::normalise);
+        }
+        project
+    }
+
+    /// Notes the repository that a folder is in, so that it is known again when it has moved or a work tree is gone.
+    pub fn visit(folder: &Path) -> Result<()> {
+        Registry::visit(folder)
     }
 
     pub fn space(&self) -> String {
@@ -77,22 +100,50 @@ impl Project {
         }
     }
 
-    /// A project that has just got a remote keeps what it knew, unless a clone elsewhere has a space already.
-    pub fn follow_new_remote(&self, engine: &Engine) -> Result<()> {
-        let (earlier, mut one) = (engine.space(&self.space_by_path())?, List::default());
-        one.limit = 1;
-        let is_empty = |space: &Space| space.list(&one).map(|page| page.memories.is_empty());
-        if self.remote.is_none() || is_empty(&earlier)? || !is_empty(&engine.space(&self.space())?)?
-        {
-            return Ok(());
-        }
-        earlier.rename(&self.space()).or_else(|error| {
-            if error.code == ErrorCode::Conflict {
-                Ok(())
-            } else {
-                Err(error)
+    /// Takes along what the project knew under an earlier name, unless another clone still has that name.
+    pub fn adopt_earlier_spaces(&self, engine: &Engine) -> Result<()> {
+        let name = self.space();
+        let registry = Registry::load();
+        let renamed = registry
+            .renames_to(&name)
+            .into_iter()
+            .map(|rename| rename.from.clone());
+        for earlier in renamed.chain([self.space_by_path()]) {
+            if earlier == name || is_empty(engine, &earlier)? || registry.is_in_use(&earlier) {
+                continue;
             }
-        })
+            let space = engine.space(&earlier)?;
+            match space.rename(&name) {
+                // A folder may have held another project before, so only a known rename is merged.
+                Err(error) if error.code == ErrorCode::Conflict => {
+                    if registry.successors(&earlier).next().is_some() {
+                        space.merge_into(&name)?;
+                    }
+                }
+                renamed => renamed?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The spaces that it reads beside its own: its upstream's, and those of clones whose remote was once the same.
+    pub fn related_spaces(&self) -> Vec<String> {
+        let name = self.space();
+        let registry = Registry::load();
+        let upstream = Repository::of(&self.root).and_then(|repository| repository.upstream());
+        let mut related =
+            Vec::from_iter(upstream.map(|remote| space_name(&remote, remote.as_bytes())));
+        related.extend(
+            registry
+                .renames_to(&name)
+                .iter()
+                .map(|rename| rename.from.clone()),
+        );
+        related.extend(registry.successors(&name).cloned());
+        related.retain(|other| *other != name);
+        related.sort();
+        related.dedup();
+        related
     }
 
     /// The space that the project has as long as it has no remote.
@@ -102,6 +153,13 @@ impl Project {
             self.root.as_os_str().as_encoded_bytes(),
         )
     }
+}
+
+pub fn is_empty(engine: &Engine, space: &str) -> Result<bool> {
+    let mut one = List::default();
+    one.limit = 1;
+    one.all = true;
+    Ok(engine.space(space)?.list(&one)?.memories.is_empty())
 }
 
 /// Readable where it can be, and never the same for two identities.

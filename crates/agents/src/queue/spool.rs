@@ -106,10 +106,17 @@ pub fn store_captures(
 
 impl Capture {
     fn store(mut self, engine: &Engine) -> Result<()> {
-        // An agent may add a remote in the middle of a turn.
+        // The project may have got another name meanwhile, or another project may have taken the folder.
         let project = Project::of(&self.folder);
-        if self.spaces.personal.is_some() && project.remote.is_some() {
-            project.follow_new_remote(engine)?;
+        let had_no_remote = self.spaces.main
+            == Project {
+                remote: None,
+                ..project.clone()
+            }
+            .space();
+        let was_renamed = project.related_spaces().contains(&self.spaces.main);
+        if self.spaces.personal.is_some() && (had_no_remote || was_renamed) {
+            project.adopt_earlier_spaces(engine)?;
             self.spaces.main = project.space();
         }
         let space = engine.space(&self.spaces.main)?;

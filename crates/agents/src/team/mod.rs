@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::client::{AnySpace, Remote};
 use crate::copies::Change;
 use crate::files::{self, StoreFolder};
-use crate::project::{PREFIX, fingerprint};
+use crate::project::{PREFIX, Registry, fingerprint};
 use crate::queue::Queue;
 use crate::scope::PERSONAL_HEADING;
 use crate::{Member, Spaces};
@@ -156,23 +156,29 @@ impl Team {
         memories: &[Covered],
         change: Change,
     ) -> Result<Vec<String>> {
-        let sent = files::read_json::<Sent>(&self.record("sent", space.name()))
-            .ok()
-            .flatten();
-        let Some(Sent { since, .. }) = sent else {
-            return Ok(Vec::new());
-        };
-        let queue = Queue(self.record("withdrawn", space.name()));
-        let shared = memories
-            .iter()
-            .filter(|memory| memory.time.unix_micros() >= since.unix_micros());
-        withdrawals::add(&queue, space, shared, change)?;
-        let waiting = |error| {
-            vec![format!(
-                "the team's copies stay until a later turn reaches the server: {error}"
-            )]
-        };
-        Ok(withdrawals::carry_out(&queue, &self.member("", space.name())).unwrap_or_else(waiting))
+        let registry = Registry::load();
+        let earlier = registry
+            .renames_to(space.name())
+            .into_iter()
+            .map(|rename| rename.from.as_str());
+        let mut warnings = Vec::new();
+        for name in earlier.chain([space.name()]) {
+            let Ok(Some(Sent { since, .. })) = files::read_json(&self.record("sent", name)) else {
+                continue;
+            };
+            let queue = Queue(self.record("withdrawn", name));
+            let shared = memories
+                .iter()
+                .filter(|memory| memory.time.unix_micros() >= since.unix_micros());
+            withdrawals::add(&queue, space, shared, change)?;
+            match withdrawals::carry_out(&queue, &self.member("", name)) {
+                Ok(told) => warnings.extend(told),
+                Err(error) => warnings.push(format!(
+                    "the team's copies stay until a later turn reaches the server: {error}"
+                )),
+            }
+        }
+        Ok(warnings)
     }
 
     fn member(&self, heading: &str, name: &str) -> Member {
@@ -203,12 +209,25 @@ impl Team {
         sent: &mut Sent,
         save: impl Fn(&Sent) -> Result<()>,
     ) -> Result<()> {
+        // What was said while the project had another remote belongs to another team.
+        let renamed_at = Registry::load()
+            .renames_to(from.name())
+            .first()
+            .map(|rename| rename.time);
+        let since = renamed_at.map_or(sent.since, |time| time.max(sent.since));
+        let began_since = |memory: &Memory| {
+            let first = memory
+                .digest_parts()
+                .and_then(|parts| parts.sources.first().copied());
+            let first = first.and_then(|id| from.show(&heirloom::Show::new(id)).ok());
+            first.is_none_or(|first| renamed_at.is_none_or(|time| first.time >= time))
+        };
         loop {
             let heirloom::Feed {
                 mut memories,
                 next: end,
-            } = from.stored_after(sent.position, sent.since)?;
-            memories.retain(|(_, memory)| self.may_send(memory));
+            } = from.stored_after(sent.position, since)?;
+            memories.retain(|(_, memory)| self.may_send(memory) && began_since(memory));
             for (position, memory) in memories {
                 match send(to, memory) {
                     Err(error)

@@ -84,7 +84,7 @@ impl Exclude {
                     (!folder.is_dir())
                         .then(|| format!("there is no folder {} now", folder.display())),
                 );
-                consent.excluded.push(folder);
+                consent.exclude(folder)?;
             }
         }
         if !self.folders.is_empty() {

@@ -237,7 +237,7 @@ fn rows(covered: &[Covered], total: usize, lists_all: bool) -> Vec<String> {
 pub struct Pin {
     /// Ids, or their first six or more digits
     #[arg(required = true, value_name = "ID")]
-    ids: Vec<String>,
+    pub ids: Vec<String>,
 }
 
 impl Pin {

@@ -10,7 +10,7 @@ use crate::session::Session;
 #[derive(Args)]
 pub struct History {
     /// The id of a fact or a message, or its first six or more digits
-    id: String,
+    pub id: String,
 }
 
 impl History {

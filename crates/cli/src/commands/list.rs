@@ -2,6 +2,7 @@
 
 use clap::Args;
 use heirloom::{Fact, Id, Memory, Result, Status, Time, operations};
+use heirloom_agents::Scope;
 
 use super::space::nothing_here;
 use crate::arguments::{FilterArgs, end_of};
@@ -26,27 +27,25 @@ pub struct List {
 }
 
 impl List {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, session: &Session, scope: &Scope) -> Result<()> {
         let mut request = heirloom::List::default();
         (request.all, request.limit, request.cursor, request.filter) =
             (self.all, self.limit, self.cursor, self.filter.into());
-        session
-            .output
-            .answer(&session.call::<operations::List>(&request)?, |page| {
-                if page.memories.is_empty() {
-                    return nothing_here(session, "No such memories");
-                }
-                let rows = page
-                    .memories
+        session.output.answer(&scope.list(&request)?, |page| {
+            if page.memories.is_empty() {
+                return nothing_here(session, scope, "No such memories");
+            }
+            let rows = page
+                .memories
+                .iter()
+                .map(|memory| row(memory, &format!("{:8}", memory.kind.to_string())));
+            rows.chain(
+                page.next
                     .iter()
-                    .map(|memory| row(memory, &format!("{:8}", memory.kind.to_string())));
-                rows.chain(
-                    page.next
-                        .iter()
-                        .map(|next| format!("{DIM}For more, add --cursor {next}{DIM:#}")),
-                )
-                .collect()
-            })
+                    .map(|next| format!("{DIM}For more, add --cursor {next}{DIM:#}")),
+            )
+            .collect()
+        })
     }
 }
 
@@ -63,29 +62,33 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, session: &Session, scope: &Scope) -> Result<()> {
         let mut request = heirloom::Facts::default();
         (request.all, request.as_of, request.filter) = (self.all, self.as_of, self.filter.into());
-        let mut all = session.call::<operations::Facts>(&request)?;
-        while let Some(cursor) = all.next.take() {
-            request.cursor = Some(cursor);
-            let page = session.call::<operations::Facts>(&request)?;
-            all.facts.extend(page.facts);
-            all.next = page.next;
+        let mut facts = Vec::new();
+        for member in scope.members() {
+            loop {
+                let page = member.call::<operations::Facts>(&request)?;
+                facts.extend(page.facts);
+                request.cursor = page.next;
+                if request.cursor.is_none() {
+                    break;
+                }
+            }
         }
-        session
-            .output
-            .answer(&all, |all| match all.facts.as_slice() {
-                [] => nothing_here(session, "No such facts"),
-                facts => facts.iter().map(|fact| row(fact, "")).collect(),
-            })
+        facts.sort_by_key(|fact| std::cmp::Reverse(fact.time.unix_micros()));
+        let all = serde_json::json!({ "facts": facts, "next": null });
+        session.output.answer(&all, |_| match facts.as_slice() {
+            [] => nothing_here(session, scope, "No such facts"),
+            facts => facts.iter().map(|fact| row(fact, "")).collect(),
+        })
     }
 }
 
 #[derive(Args)]
 pub struct Show {
     /// The memory's id, or its first six or more digits
-    id: String,
+    pub id: String,
 }
 
 impl Show {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use heirloom::{Engine, Result, Time};
 use heirloom_agents::client::AnyStore;
 use heirloom_agents::copies::{self, Change};
-use heirloom_agents::{Consent, Member, Project, Scope, Spaces, now};
+use heirloom_agents::{Consent, Member, Scope, Spaces, now};
 use heirloom_server::mcp::{self, Workspace};
 
 use crate::output::Output;
@@ -81,10 +81,6 @@ impl mcp::Local for Tools {
         let engine = self.engine()?;
         let spaces = self.spaces();
         let refusal = Consent::check(Some(&self.folder)).err();
-        if spaces.personal.is_some() {
-            self.output
-                .warn(Project::of(&self.folder).follow_new_remote(&engine).err());
-        }
         // What is not to be captured does not leave the machine as a query either.
         let team = if refusal.is_none() {
             self.settings.team()?
@@ -92,8 +88,9 @@ impl mcp::Local for Tools {
             None
         };
         let store = AnyStore::Local(engine.clone());
-        let mut workspace =
-            Workspace::of(Scope::open(&store, &spaces)?.with_team(team.as_ref(), &spaces));
+        let mut workspace = Workspace::of(
+            Scope::in_folder(&engine, &spaces, &self.folder)?.with_team(team.as_ref(), &spaces),
+        );
         workspace.refusal = refusal;
         // Whoever names a space means that one alone.
         if !self.settings.is_space_chosen {

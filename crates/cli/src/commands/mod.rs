@@ -2,6 +2,7 @@
 
 mod backup;
 mod consent;
+mod conversations;
 mod copy;
 mod demo;
 pub mod doctor;
@@ -73,6 +74,8 @@ pub enum Command {
     List(list::List),
     /// Show one memory in full
     Show(list::Show),
+    /// List conversations, or print one
+    Conversations(conversations::Conversations),
     /// List the facts that hold
     Facts(list::Facts),
     /// Print a short digest of one person: standing instructions, near plans and the strongest facts
@@ -159,6 +162,11 @@ impl Command {
         let caught_up =
             || settings().inspect(|settings| output.warn(hooks::catch_up(global, settings).err()));
         let session = || Session::open(&caught_up()?, output);
+        let reading = || {
+            let session = session()?;
+            session.scope(&settings()?).map(|scope| (session, scope))
+        };
+        let holding = |id: Option<&String>| session()?.holding(&settings()?, id);
         match self {
             Self::Doctor(command) => return command.run(global, settings(), output),
             Self::Hook(command) => return Ok(command.run(global)),
@@ -168,20 +176,43 @@ impl Command {
             Self::Notebook(command) => command.run(&settings()?, output),
             Self::Index(command) => command.run(&session()?),
             Self::Remember(command) => command.run(&session()?),
-            Self::Recall(command) => command.run(&session()?),
-            Self::Context(command) => command.run(&session()?),
+            Self::Recall(command) => {
+                reading().and_then(|(session, scope)| command.run(&session, &scope))
+            }
+            Self::Context(command) => {
+                reading().and_then(|(session, scope)| command.run(&session, &scope))
+            }
             Self::Reflect(command) => command.run(&session()?),
-            Self::List(command) => command.run(&session()?),
-            Self::Show(command) => command.run(&session()?),
-            Self::Facts(command) => command.run(&session()?),
-            Self::Profile(command) => command.run(&session()?),
+            Self::List(command) => {
+                reading().and_then(|(session, scope)| command.run(&session, &scope))
+            }
+            Self::Show(command) => {
+                holding(Some(&command.id)).and_then(|session| command.run(&session))
+            }
+            Self::Conversations(command) => {
+                reading().and_then(|(session, scope)| command.run(&session, &scope))
+            }
+            Self::Facts(command) => {
+                reading().and_then(|(session, scope)| command.run(&session, &scope))
+            }
+            Self::Profile(command) => {
+                reading().and_then(|(session, scope)| command.run(&session, &scope))
+            }
             Self::Graph(command) => command.run(&session()?, &settings()?),
             Self::Prune(command) => command.run(&session()?),
-            Self::Supersede(command) => command.run(&session()?),
-            Self::History(command) => command.run(&session()?),
+            Self::Supersede(command) => {
+                holding(Some(&command.id)).and_then(|session| command.run(&session))
+            }
+            Self::History(command) => {
+                holding(Some(&command.id)).and_then(|session| command.run(&session))
+            }
             Self::Review(command) => command.run(&session()?),
-            Self::Pin(command) => command.pin(&session()?),
-            Self::Unpin(command) => command.unpin(&session()?),
+            Self::Pin(command) => {
+                holding(command.ids.first()).and_then(|session| command.pin(&session))
+            }
+            Self::Unpin(command) => {
+                holding(command.ids.first()).and_then(|session| command.unpin(&session))
+            }
             Self::Forget(command) => command.forget(&session()?, &settings()?),
             Self::Restore(command) => command.restore(&session()?, &settings()?),
             Self::Erase(command) => command.run(&session()?, &settings()?),

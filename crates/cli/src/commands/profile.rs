@@ -1,7 +1,8 @@
 //! `profile`.
 
 use clap::Args;
-use heirloom::{Result, operations};
+use heirloom::{BlockOptions, Context, Result, Section, operations};
+use heirloom_agents::Scope;
 
 use crate::output::{one_line, plain};
 use crate::session::Session;
@@ -22,11 +23,28 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, session: &Session, scope: &Scope) -> Result<()> {
         let mut request = heirloom::Profile::default();
         (request.speaker, request.budget, request.thread) =
             (self.speaker, self.budget, self.in_thread);
-        let digest = session.call::<operations::Profile>(&request)?;
+        let mut digest = session.call::<operations::Profile>(&request)?;
+        if scope.personal.is_some() {
+            let found = scope.profile(&request)?.found;
+            let sections = found
+                .iter()
+                .map(|(member, facts)| Section::listed(&member.heading, facts.clone()));
+            let mut whole = Context::new("");
+            whole.budget = request.budget;
+            let block = whole
+                .across(sections.collect(), BlockOptions::default())?
+                .block;
+            digest.facts = found.into_iter().flat_map(|(_, facts)| facts).collect();
+            digest.left_out += digest
+                .facts
+                .extract_if(.., |fact| block.hits.iter().all(|hit| hit.id != fact.id))
+                .count();
+            digest.text = block.text;
+        }
         session
             .output
             .answer(&digest, |digest| digest.text.lines().map(plain).collect())?;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use clap::Args;
-use heirloom::{Hit, Kind, Method, Result, Time, operations};
-use heirloom_agents::scope::{Located, Member, Scope};
+use heirloom::{BlockOptions, Hit, Kind, Method, Result, Time, operations};
+use heirloom_agents::scope::{Located, Scope};
 
 use super::space::nothing_here;
 use crate::arguments::{FilterArgs, end_of};
@@ -47,7 +47,7 @@ pub struct Recall {
 }
 
 impl Recall {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, session: &Session, scope: &Scope) -> Result<()> {
         let mut request = heirloom::Recall::new(self.query.join(" "));
         (request.k, request.method, request.as_of, request.filter) =
             (self.k, self.method, self.as_of, self.filter.into());
@@ -57,36 +57,26 @@ impl Recall {
                 .output
                 .warn(session.work_in_passing(WORK_BEFORE_READING));
         }
+        let mut scope = scope.clone();
         if self.all_projects {
-            return recall_everywhere(session, &request);
+            scope = scope.with_other_projects(&session.engine)?;
         }
-        let recalled = session.call::<operations::Recall>(&request)?;
-        session.output.warn(&recalled.warnings);
+        let found = scope.recall(&request)?;
+        session.output.warn(&found.warnings);
+        let lines = |found: &Located| {
+            let space = self
+                .all_projects
+                .then(|| format!("      {DIM}{}{DIM:#}", plain(&found.space)));
+            hit_lines(&found.hit).into_iter().chain(space)
+        };
         session
             .output
-            .answer(&recalled, |recalled| match recalled.hits.as_slice() {
-                [] => nothing_here(session, "Nothing found"),
-                hits => hits.iter().flat_map(hit_lines).collect(),
+            .answer(&found, |found| match found.hits.as_slice() {
+                [] if self.all_projects => vec!["Nothing found in any project.".into()],
+                [] => nothing_here(session, &scope, "Nothing found"),
+                hits => hits.iter().flat_map(lines).collect(),
             })
     }
-}
-
-fn recall_everywhere(session: &Session, request: &heirloom::Recall) -> Result<()> {
-    let scope =
-        Scope::of(Member::new("", session.space.clone())).with_other_projects(&session.engine)?;
-    let found = scope.recall(request)?;
-    session.output.warn(&found.warnings);
-    let lines = |found: &Located| {
-        hit_lines(&found.hit)
-            .into_iter()
-            .chain([format!("      {DIM}{}{DIM:#}", plain(&found.space))])
-    };
-    session
-        .output
-        .answer(&found, |found| match found.hits.as_slice() {
-            [] => vec!["Nothing found in any project.".into()],
-            hits => hits.iter().flat_map(lines).collect(),
-        })
 }
 
 #[derive(Args)]
@@ -108,7 +98,7 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, session: &Session, scope: &Scope) -> Result<()> {
         let mut request = heirloom::Context::new(self.prompt.join(" "));
         (request.budget, request.peek, request.filter) =
             (self.budget, self.peek, self.filter.into());
@@ -116,7 +106,15 @@ impl Context {
         session
             .output
             .warn(session.work_in_passing(WORK_BEFORE_READING));
-        let block = session.call::<operations::Context>(&request)?;
+        let block = match scope.personal {
+            Some(_) => {
+                scope
+                    .context(&request, Vec::new(), BlockOptions::default())?
+                    .0
+                    .block
+            }
+            None => session.call::<operations::Context>(&request)?,
+        };
         session.output.warn(&block.warnings);
         session
             .output

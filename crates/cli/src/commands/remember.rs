@@ -62,7 +62,7 @@ impl Remember {
 #[derive(Args)]
 pub struct Supersede {
     /// The id of the fact or of the message that states it, or its first six or more digits
-    id: String,
+    pub id: String,
     /// What holds instead
     #[arg(required = true)]
     text: Vec<String>,

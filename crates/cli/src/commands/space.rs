@@ -64,7 +64,18 @@ impl SpaceCommand {
 }
 
 /// An empty answer. What a new user looks for is often in a project's space, where their agent put it.
-pub(super) fn nothing_here(session: &Session, nothing: &str) -> Vec<String> {
+pub(super) fn nothing_here(
+    session: &Session,
+    scope: &heirloom_agents::Scope,
+    nothing: &str,
+) -> Vec<String> {
+    if let Some(personal) = &scope.personal {
+        return vec![format!(
+            "{nothing} in space `{}` or `{}`.",
+            scope.main.name(),
+            personal.name()
+        )];
+    }
     let (name, is_project) = (session.space.name(), |name: &str| {
         name.starts_with(heirloom_agents::project::PREFIX)
     });
@@ -74,7 +85,7 @@ pub(super) fn nothing_here(session: &Session, nothing: &str) -> Vec<String> {
             .spaces()
             .is_ok_and(|all| all.iter().any(|space| is_project(&space.name)))
     };
-    let advice = "Agents keep a space for each project: add --project in its folder, or see `heirloom space list`.";
+    let advice = "Agents keep a space for each project: run this in its folder, or see `heirloom space list`.";
     let advice = (!is_project(name) && has_projects()).then(|| advice.to_owned());
     [format!("{nothing} in space `{name}`.")]
         .into_iter()

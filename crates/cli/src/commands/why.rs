@@ -4,7 +4,6 @@ use std::path::Path;
 
 use clap::Args;
 use heirloom::{Engine, Id, Kind, List, Memory, Result, Role, Show, Time, operations};
-use heirloom_agents::client::AnyStore;
 use heirloom_agents::hook::thread::{Given, Thread, TurnKind, TurnLog};
 use heirloom_agents::{Member, Scope};
 use serde::Serialize;
@@ -69,7 +68,7 @@ impl Why {
                     Engine::open(settings.db()?, session::options(settings)?)?,
                     spaces_of(&thread.folder),
                 );
-                let scope = Scope::open(&AnyStore::Local(engine), &spaces)?
+                let scope = Scope::in_folder(&engine, &spaces, &thread.folder)?
                     .with_team(settings.team()?.as_ref(), &spaces);
                 account(&scope, thread, self.turns)?
             }

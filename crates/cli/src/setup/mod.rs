@@ -29,7 +29,14 @@ use crate::settings::Settings;
 /// The name under which hosts know `heirloom mcp`.
 const SERVER: &str = "heirloom";
 /// The tools that a model may call unasked. `forget` hides memories, so the host asks first.
-const TRUSTED_TOOLS: [&str; 5] = ["recall", "remember", "history", "profile", "graph"];
+const TRUSTED_TOOLS: [&str; 6] = [
+    "recall",
+    "conversation",
+    "remember",
+    "history",
+    "profile",
+    "graph",
+];
 const FOREIGN_SERVER: &str =
     "There already is another MCP server named `heirloom`, which was left as it is.";
 /// How much longer than a hook's own deadline its host waits.

@@ -1,10 +1,11 @@
 //! The tools. To add one, write a struct of its arguments that implements `Tool`, and list it in `all`.
 
+mod conversation;
 mod notebook;
 mod reading;
 mod writing;
 
-use heirloom::{Access, Memory, Result};
+use heirloom::{Access, Error, Filter, Memory, Result, Time};
 use heirloom_language::text::wrapper;
 use rmcp::model::{JsonObject, ToolAnnotations};
 use rmcp::schemars::JsonSchema;
@@ -24,6 +25,7 @@ pub(super) const NOTEBOOK: &str = "notebook";
 pub(super) fn all() -> Vec<Entry> {
     vec![
         Entry::of::<reading::Recall>(),
+        Entry::of::<conversation::Conversation>(),
         Entry::of::<writing::Remember>(),
         Entry::of::<writing::Forget>(),
         Entry::of::<reading::History>(),
@@ -118,16 +120,41 @@ fn simplify(property: &mut JsonObject) {
 
 /// What a model needs of a memory.
 fn shown(memory: &Memory) -> Value {
-    let text = match memory.text.char_indices().nth(SHOWN_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &memory.text[..end]),
-        None => memory.text.clone(),
-    };
+    let text = excerpt(&memory.text, SHOWN_CHARACTERS);
     let is_uncertain = memory.fact.as_ref().is_some_and(|fact| fact.is_uncertain());
     lean(json!({
         "id": memory.id, "kind": memory.kind, "text": text, "time": memory.time, "role": memory.role,
         "speaker": memory.speaker, "status": memory.status, "valid_to": memory.valid_to,
         "forgotten_at": memory.forgotten_at, "uncertain": is_uncertain,
     }))
+}
+
+/// The start of a text.
+fn excerpt(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// A day without a time counts whole, at either end.
+fn date_range(since: Option<&str>, until: Option<&str>) -> Result<Filter> {
+    let time = |field, text: &str| {
+        text.parse::<Time>()
+            .map_err(|cause| Error::invalid(field, cause))
+    };
+    let mut filter = Filter::default();
+    filter.since = since.map(|text| time("since", text)).transpose()?;
+    if let Some(text) = until {
+        let is_day = text.trim().len() == "2026-03-01".len() && text.contains('-');
+        let end = if is_day {
+            format!("{}T23:59:59.999999", text.trim())
+        } else {
+            text.to_owned()
+        };
+        filter.until = Some(time("until", &end)?);
+    }
+    Ok(filter)
 }
 
 /// The object without its null and false fields.

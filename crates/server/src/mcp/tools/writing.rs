@@ -36,11 +36,12 @@ impl Tool for Remember {
 
     fn run(self, workspace: &Workspace) -> Result<Value> {
         workspace.refusal.clone().map_or(Ok(()), Err)?;
+        // The fact that it replaces may be on a team's server, which is sent no secret.
+        let text = heirloom::clean_text(&self.text);
         let (member, remembered) = match &self.replaces {
             Some(id) => {
                 let member = workspace.scope.holding(id)?[0].0;
-                let remembered =
-                    member.call::<operations::Supersede>(&Supersede::new(id, self.text))?;
+                let remembered = member.call::<operations::Supersede>(&Supersede::new(id, text))?;
                 if self.pin {
                     member.call::<operations::Pin>(&Selection::ids([remembered.id]))?;
                 }
@@ -53,7 +54,7 @@ impl Tool for Remember {
                     .as_ref()
                     .filter(|_| self.everywhere)
                     .unwrap_or(&workspace.scope.main);
-                let mut request = heirloom::Remember::new(self.text);
+                let mut request = heirloom::Remember::new(text);
                 request.pin = self.pin;
                 (member, member.call::<operations::Remember>(&request)?)
             }
