@@ -4,7 +4,7 @@ import re
 
 from support.home import Home
 from support.hosts import ClaudeCode, Codex, Host
-from support.model import MockModel, Reply
+from support.model import MockModel, Reply, texts_in
 
 TOLD = "The staging database is called marrowfat."
 ASKED = "What is the name of our staging DB?"
@@ -30,6 +30,32 @@ def test_a_new_conversation_holds_what_an_earlier_one_was_told(host: Host, home:
 
     checks = [check for check in home.heirloom("doctor")["checks"] if check["name"] in (host.name, "hooks", "spool")]
     assert len(checks) == 4 and all(check["status"] == "ok" for check in checks), checks
+
+
+def test_a_correction_reaches_the_next_conversation_and_its_subagent(host: Host, home: Home, model: MockModel) -> None:
+    host.set_up()
+    project, task = home.project("shop"), "Count the shelves."
+    host.say("No, never use npm here. Always use pnpm.", project)
+
+    model.requests.clear()
+    model.script += host.delegating(task)
+    host.say("Take stock of the shop.", project)
+    requests = ["\n".join(texts_in(request)) for request in model.requests]
+    assert "Always use pnpm" in requests[0]
+    subagents = [text for text in requests if task in text and "Take stock of the shop." not in text]
+    assert subagents and "Always use pnpm" in subagents[0]
+
+
+def test_a_rule_comes_with_the_result_of_the_call_that_it_governs(host: Host, home: Home, model: MockModel) -> None:
+    host.set_up()
+    project = home.project("shop")
+    home.heirloom("rules", "add", "Nothing in vendored/ is ours to change.", folder=project)
+    (project / "vendored").mkdir()
+    model.script += [host.running("touch ready"), host.writing(project / "vendored/tea.txt", "3")]
+    host.say("Go ahead.", project)
+    reminded = ["bear on this tool call" in "\n".join(texts_in(request)) for request in model.requests]
+    assert reminded == [False, False, True]
+    assert (project / "vendored/tea.txt").exists()
 
 
 def test_what_one_host_is_told_reaches_the_other(home: Home, model: MockModel) -> None:
@@ -63,7 +89,7 @@ def test_work_is_digested_and_importing_it_adds_nothing(host: Host, home: Home, 
     assert (imported["stored"], imported["duplicates"]) == (0, 5)
     host.say("Hello.", project)
     digest = "Files changed: prices.txt Commands: touch ready Outcome: The price list is written."
-    assert f"Asked: Write the price list for the shop. {digest}" in memories_given(model)
+    assert "Asked: Write the price list for the shop." in memories_given(model) and digest in memories_given(model)
 
 
 def test_setup_imports_past_chats_and_removing_it_ends_capture(host: Host, home: Home, model: MockModel) -> None:

@@ -18,7 +18,7 @@ from support.model import Json, MockModel, Reply
 
 Mode = Literal["auto", "legacy"]
 VERSIONS: dict[Mode, str] = {"auto": "2026-07-28", "legacy": "2025-11-25"}
-READING = {"recall", "history", "profile", "graph"}
+READING = {"recall", "conversation", "history", "profile", "graph"}
 
 
 @pytest.fixture
@@ -68,6 +68,8 @@ async def use_every_tool(client: Client, mode: Mode) -> None:
     old = await call("remember", text="I live in Tartu.")
     new = await call("remember", text="I live in Ghent.", replaces=old["id"], pin=True)
     assert await found("Where do I live?") == ["I live in Ghent."]
+    assert (await call("recall", query="Ghent", until="2001-01-01"))["hits"] == []
+    assert (await call("conversation", id=new["id"]))["memory"]["text"] == "I live in Ghent."
     assert [fact["text"] for fact in (await call("profile"))["facts"]] == ["I live in Ghent."]
     assert [edge["predicate"] for edge in (await call("graph", entity="Ghent"))["relations"]] == ["lives_in"]
     versions = (await call("history", id=new["id"]))["versions"]

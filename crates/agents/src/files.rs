@@ -66,6 +66,14 @@ pub fn read_json<T: DeserializeOwned>(file: &Path) -> Result<Option<T>> {
     }
 }
 
+/// The text of a file, as editors save it. There is none for a pipe or a device, which might never end.
+pub fn read_text(file: &Path) -> Option<String> {
+    if !file.is_file() {
+        return None;
+    }
+    heirloom::encoding::decode(&fs::read(file).ok()?)
+}
+
 pub fn write_json(file: &Path, value: &impl Serialize) -> Result<()> {
     write(file, value, |_| Ok(()))
 }

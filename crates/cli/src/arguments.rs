@@ -41,7 +41,7 @@ pub struct Global {
 }
 
 /// Flags that narrow a read.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Filters")]
 pub struct FilterArgs {
     /// Only this kind: episode, fact, note or working (repeat for any of several)

@@ -111,15 +111,18 @@ impl Session {
 
     /// Finishes an import of transcripts, in each space that it reached.
     pub fn settle(&self, router: &Router) -> Result<()> {
-        router.settle(&self.engine, self.space.name(), |space| {
-            let session = Self {
-                space: space.clone(),
-                engine: self.engine.clone(),
-                ..*self
-            };
-            self.output.warn(session.work_with_progress()?.warnings);
-            Ok(())
-        })
+        router.settle(&self.engine, self.space.name(), |space| self.work_in(space))
+    }
+
+    /// Does all due jobs of another space.
+    pub fn work_in(&self, space: &AnySpace) -> Result<()> {
+        let session = Self {
+            space: space.clone(),
+            engine: self.engine.clone(),
+            ..*self
+        };
+        self.output.warn(session.work_with_progress()?.warnings);
+        Ok(())
     }
 
     /// Others may go on writing, so this waits only for as many jobs as there are now.

@@ -3,6 +3,7 @@
 //! Nothing here touches a store, a clock or the network, so the same input always gives the same result.
 
 mod category;
+pub mod conduct;
 pub mod dialogue;
 pub mod names;
 pub mod query_cues;

@@ -41,6 +41,10 @@ class Host(ABC):
     def running(self, command: str) -> Reply:
         """What a model answers to have this host run a command."""
 
+    @abstractmethod
+    def delegating(self, task: str) -> list[Reply]:
+        """What a model answers to have this host give a task to a subagent, and wait for it."""
+
 
 class ClaudeCode(Host):
     name = "claude-code"
@@ -73,6 +77,9 @@ class ClaudeCode(Host):
 
     def running(self, command: str) -> Reply:
         return Reply(tool="Bash", input={"command": command})
+
+    def delegating(self, task: str) -> list[Reply]:
+        return [Reply(tool="Agent", input={"description": "A task", "prompt": task, "subagent_type": "general-purpose"})]
 
 
 class Codex(Host):
@@ -156,3 +163,6 @@ wire_api = "responses"
 
     def running(self, command: str) -> Reply:
         return Reply(tool="exec_command", input={"cmd": command, "login": False})
+
+    def delegating(self, task: str) -> list[Reply]:
+        return [Reply(tool="spawn_agent", input={"message": task})]

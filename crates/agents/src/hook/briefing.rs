@@ -4,24 +4,99 @@ use heirloom::{
     BlockOptions, Context, Filter, Hit, Id, Kind, List, Memory, Packed, Profile, Result, Role,
     Section, last_work, operations,
 };
+use heirloom_language::conduct::Instructions;
 
 use super::Run;
 use super::thread::{Given, TurnKind, TurnLog};
 use crate::scope::Answers;
 use crate::turn::search_text;
-use crate::{Member, Scope, faults};
+use crate::{Member, Scope, faults, rules};
 
 const USUAL_BUDGET: usize = 800;
-const START_BUDGET: usize = 1_200;
+const START_BUDGET: usize = 2_400;
+/// The oldest rules past this length are given only where they apply.
+const RULES_CHARACTERS: usize = 4_500;
+/// What a line takes beside its text.
+const LABEL_CHARACTERS: usize = 20;
 /// Hosts cut injected text that is longer than 10,000 bytes, closing tag and all.
 const MOST_BYTES: usize = 9_500;
 const RECENT_DIGESTS: usize = 10;
 const PROFILE_BUDGET: usize = 400;
+pub(super) const RULES_HEADING: &str = "The user's own standing rules";
+const INVITATION: &str = "When the user settles something that should hold in later conversations, such as a decision or a \
+    rule, store it in their own words with Heirloom's `remember` tool.";
 /// Older messages of the conversation are still left out, but only after they have taken up room.
 const OWN_MEMORIES: usize = 100;
 
+/// The rules to give, under a heading for each space.
+pub(super) struct RuleLists<'a>(Vec<(&'a Member, String, Vec<Memory>)>);
+
+impl<'a> RuleLists<'a> {
+    /// Leaves out what the host's own files say already, or say the opposite of.
+    pub fn of(
+        scope: &'a Scope,
+        instructions: &Instructions,
+        is_new: impl Fn(&Memory) -> bool,
+    ) -> Result<Self> {
+        let Answers { found, warnings } = rules::all(scope)?;
+        warnings.iter().for_each(faults::log);
+        let mut lists = Vec::new();
+        for (member, mut rules) in found {
+            rules.retain(|rule| {
+                is_new(rule)
+                    && !instructions.repeat(&rule.text)
+                    && !instructions.contradict(&rule.text)
+            });
+            let heading = match (member.is_personal, member.is_on_server()) {
+                (true, _) => format!("{RULES_HEADING}, for all projects"),
+                (false, false) => format!("{RULES_HEADING}, for this project"),
+                (false, true) => "Rules that people in the team have stated".into(),
+            };
+            lists.push((member, heading, rules));
+        }
+        // The newest of each list gets room before the second of any.
+        let mut characters = 0;
+        for place in 0..lists
+            .iter()
+            .map(|(_, _, rules)| rules.len())
+            .max()
+            .unwrap_or(0)
+        {
+            if characters > RULES_CHARACTERS {
+                lists
+                    .iter_mut()
+                    .for_each(|(_, _, rules)| rules.truncate(place));
+                break;
+            }
+            let row = lists.iter().filter_map(|(_, _, rules)| rules.get(place));
+            characters += row
+                .map(|rule| rule.text.len() + LABEL_CHARACTERS)
+                .sum::<usize>();
+        }
+        Ok(Self(lists))
+    }
+
+    pub fn sections(&self) -> Vec<Section<'_>> {
+        self.0
+            .iter()
+            .map(|(_, heading, rules)| Section::listed(heading, rules.clone()))
+            .collect()
+    }
+}
+
+/// A block of listed memories, within what hosts pass on.
+pub(super) fn pack(sections: Vec<Section>) -> Result<Packed> {
+    let mut request = Context::new("");
+    request.budget = START_BUDGET;
+    let options = BlockOptions {
+        max_bytes: MOST_BYTES,
+        ..BlockOptions::default()
+    };
+    request.across(sections, options)
+}
+
 impl Run {
-    /// The profiles, and where the last work left off.
+    /// The rules, the profiles, and where the last work left off.
     pub(super) fn opening(&mut self, scope: &Scope) -> Result<String> {
         let (thread, is_compacted) = (
             self.thread.id.clone(),
@@ -39,9 +114,15 @@ impl Run {
             !self.thread.given.contains(&memory.id)
                 && !self.was_just_said(memory.kind, memory.thread.as_deref(), memory.time)
         };
-        let (mut sections, mut members, mut work) = (Vec::new(), Vec::new(), Vec::new());
+        let instructions = rules::host_instructions(self.host, &self.event.folder);
+        let lists = RuleLists::of(scope, &instructions, is_new)?;
+        let mut sections = lists.sections();
+        let mut members: Vec<&Member> = lists.0.iter().map(|(member, ..)| *member).collect();
+        let mut work = Vec::new();
         for (member, (mut facts, found)) in found {
-            facts.retain(is_new);
+            facts.retain(|fact| {
+                is_new(fact) && !rules::is_rule(fact) && !instructions.repeat(&fact.text)
+            });
             sections.push(Section::listed(&member.heading, facts));
             members.push(member);
             work.extend(found.into_iter().map(|digest| (member, digest)));
@@ -59,19 +140,23 @@ impl Run {
             sections.push(Section::listed(heading, vec![digest]));
             members.push(member);
         }
+        let has_started = self
+            .thread
+            .turns
+            .iter()
+            .any(|turn| turn.kind == TurnKind::Start);
+        let invites = self.may_capture && (is_compacted || !has_started);
         self.thread.turns.push(TurnLog {
             id: String::new(),
             time: self.now,
             kind: TurnKind::Start,
             given: Vec::new(),
         });
-        let mut request = Context::new("");
-        request.budget = START_BUDGET;
-        let options = BlockOptions {
-            max_bytes: MOST_BYTES,
-            ..BlockOptions::default()
-        };
-        Ok(self.give(request.across(sections, options)?, &members))
+        let block = self.give(pack(sections)?, &members);
+        Ok(match invites {
+            true => format!("{block}\n{INVITATION}").trim_start().to_owned(),
+            false => block,
+        })
     }
 
     /// What bears on the prompt, and is not before the model already.
@@ -83,8 +168,15 @@ impl Run {
         request.peek = true;
         request.exclude = faults::log_error(self.own_memories(&scope.main)).unwrap_or_default();
         request.exclude.extend(&self.thread.given);
+        let instructions = rules::host_instructions(self.host, &self.event.folder);
+        request
+            .exclude
+            .extend(faults::log_error(contradicted(scope, &instructions)).unwrap_or_default());
         let is_news = |hit: &Hit| {
-            !self.was_just_said(hit.kind, hit.thread.as_deref(), hit.time) && !is_idle(hit, prompt)
+            let is_stated = hit.role == Role::User && instructions.repeat(&hit.text);
+            !is_stated
+                && !self.was_just_said(hit.kind, hit.thread.as_deref(), hit.time)
+                && !is_idle(hit, prompt)
         };
         let options = BlockOptions {
             is_wanted: &is_news,
@@ -138,6 +230,23 @@ impl Run {
         }
         packed.block.text.clone()
     }
+}
+
+/// The rules of this store that the host's files contradict, and the messages that state them.
+fn contradicted(scope: &Scope, instructions: &Instructions) -> Result<Vec<Id>> {
+    let mut ids = Vec::new();
+    for member in scope
+        .members()
+        .filter(|member| !member.is_on_server() && !instructions.is_empty())
+    {
+        for rule in rules::lasting_facts(member)? {
+            if rules::is_rule(&rule) && instructions.contradict(&rule.text) {
+                ids.push(rule.id);
+                ids.extend(rule.fact.iter().flat_map(|fact| &fact.sources));
+            }
+        }
+    }
+    Ok(ids)
 }
 
 fn profile(member: &Member, thread: &str) -> Result<Vec<Memory>> {

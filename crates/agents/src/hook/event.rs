@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use heirloom::{Error, ErrorCode, Result, transcript};
 use serde::de::IgnoredAny;
+use heirloom_language::conduct::ToolCall;
 use serde_json::{Value, json};
 
+use crate::hosts::{claude_code, codex};
 use crate::project::fingerprint;
 
 const LARGEST_INPUT: u64 = 64 << 20;
@@ -27,12 +29,18 @@ pub enum Moment {
         scheduled: Vec<String>,
     },
     End,
+    /// A subagent starts. It is told nothing of what its parent was given.
+    Subagent,
+    /// A command or some edits are about to be made.
+    Tool(Vec<ToolCall>),
 }
 
 pub struct Event {
     pub name: String,
     pub moment: Moment,
     pub thread: String,
+    /// The subagent that it comes from.
+    pub subagent: Option<String>,
     pub turn: Option<String>,
     pub folder: PathBuf,
     pub transcript: Option<PathBuf>,
@@ -71,12 +79,20 @@ impl<R: Read> Read for Recording<R> {
 }
 
 impl Event {
-    /// Nothing for an event that is not ours, or that comes from a subagent.
+    /// Nothing for an event that is not ours, or is a subagent's own turn.
     pub fn of(input: &Value) -> Result<Option<Self>> {
         let text = |key: &str| input[key].as_str().filter(|text| !text.is_empty());
         let owned = |key| text(key).unwrap_or_default().to_owned();
         let name = text("hook_event_name").ok_or_else(|| unusable("has no `hook_event_name`"))?;
         let moment = match name {
+            "SubagentStart" => Moment::Subagent,
+            "PreToolUse" => Moment::Tool(match text("tool_name") {
+                Some("apply_patch") => codex::edits(&input["tool_input"]),
+                tool => Vec::from_iter(claude_code::tool_call(
+                    tool.unwrap_or_default(),
+                    &input["tool_input"],
+                )),
+            }),
             _ if text("agent_id").is_some() => return Ok(None),
             "SessionStart" => Moment::Start {
                 is_compacted: matches!(text("source"), Some("compact" | "clear")),
@@ -99,6 +115,7 @@ impl Event {
             name: name.to_owned(),
             moment,
             thread: storable(text("session_id").ok_or_else(|| unusable("has no `session_id`"))?),
+            subagent: text("agent_id").map(storable),
             turn: text("prompt_id").or(text("turn_id")).map(storable),
             folder: text("cwd").unwrap_or(".").into(),
             transcript: text("transcript_path").map(PathBuf::from),

@@ -4,6 +4,7 @@ mod briefing;
 mod capture;
 mod embedder;
 mod event;
+mod reminders;
 pub mod thread;
 mod watchdog;
 
@@ -47,6 +48,7 @@ pub struct Config {
 }
 
 struct Run {
+    host: Host,
     event: Event,
     now: Time,
     config: Config,
@@ -68,7 +70,11 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
     let Some(event) = Event::of(&input)? else {
         return Ok(None);
     };
-    log_error(last_call_file(host).and_then(|file| files::write_json(&file, &now())));
+    // These run beside the conversation's other hooks, and often, so they leave its files alone.
+    let is_aside = matches!(event.moment, Moment::Subagent | Moment::Tool(_));
+    if !is_aside {
+        log_error(last_call_file(host).and_then(|file| files::write_json(&file, &now())));
+    }
 
     deadline.begin("capturing");
     let (consent, now) = (Consent::load()?, now());
@@ -94,6 +100,7 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
     }
     let spool = Spool::of(&config.store);
     let mut run = Run {
+        host,
         event,
         now,
         config,
@@ -105,7 +112,9 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
         spool,
     };
     let context = run.respond();
-    log_error(run.thread.save(&run.config.store));
+    if !is_aside {
+        log_error(run.thread.save(&run.config.store));
+    }
     Ok(run.event.answer(&context?))
 }
 
@@ -147,6 +156,8 @@ impl Run {
                 log_error(self.capture_reply(&reply));
                 self.close_turn().map(|()| String::new())
             }
+            Moment::Subagent => self.on_subagent(),
+            Moment::Tool(calls) => self.on_tool(calls),
             Moment::End => {
                 log_error(self.capture_transcript(true));
                 Thread::drop_old(&self.config.store);

@@ -104,10 +104,27 @@ impl Thread {
         files::write_json(&file(store, &self.id), self)
     }
 
+    /// Whether the model has yet to be reminded of a rule. Tool calls run side by side, so each reminder is a file.
+    pub fn claim_reminder(
+        &self,
+        store: &StoreFolder,
+        subagent: Option<&str>,
+        rule: Id,
+    ) -> Result<bool> {
+        let name = format!("{} {subagent:?} {:?} {rule}", self.id, self.compacted_at);
+        let file = store.join("reminders").join(fingerprint(name.as_bytes()));
+        Ok(!file.exists()
+            && files::new_file_beside(&file)?
+                .persist_noclobber(file)
+                .is_ok())
+    }
+
     pub fn drop_old(store: &StoreFolder) {
         let threads = files::listed(&store.join("threads"));
+        let reminders = files::listed(&store.join("reminders"));
         for file in threads
             .iter()
+            .chain(&reminders)
             .filter(|file| files::is_older_than(file, LIFETIME))
         {
             let _ = std::fs::remove_file(file);

@@ -1,13 +1,15 @@
 //! Claude Code.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use heirloom::Result;
+use heirloom_language::conduct::ToolCall;
 use serde_json::Value;
 
 use crate::digest::Log;
 use crate::environment::host_folder;
+use crate::files;
 
 pub fn folder() -> Result<PathBuf> {
     host_folder("CLAUDE_CONFIG_DIR", ".claude")
@@ -25,6 +27,47 @@ pub(crate) fn machine_turns(lines: &[u8]) -> Vec<String> {
         .filter(|row| row["promptSource"] == "system")
         .filter_map(|row| row["promptId"].as_str().map(str::to_owned))
         .collect()
+}
+
+pub(super) fn instruction_files(working: &Path, root: &Path) -> Vec<PathBuf> {
+    let names = ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"];
+    let mut found: Vec<PathBuf> = working
+        .ancestors()
+        .flat_map(|above| names.map(|name| above.join(name)))
+        .collect();
+    found.extend(files::listed(&root.join(".claude/rules")));
+    if let Ok(own) = folder() {
+        found.push(memory_folder(&own, root).join("MEMORY.md"));
+        found.push(own.join("CLAUDE.md"));
+        found.extend(files::listed(&own.join("rules")));
+    }
+    found.sort();
+    found.dedup();
+    found
+}
+
+/// Where it keeps its own notes on the project at `root`.
+pub(crate) fn memory_folder(own: &Path, root: &Path) -> PathBuf {
+    let project = root
+        .to_string_lossy()
+        .replace(|char: char| !char.is_ascii_alphanumeric(), "-");
+    own.join("projects").join(project).join("memory")
+}
+
+/// What a call of one of its tools would do, if it runs a command or writes a file.
+pub(crate) fn tool_call(name: &str, input: &Value) -> Option<ToolCall> {
+    let text = |key: &str| input[key].as_str().map(str::to_owned);
+    match name {
+        "Bash" | "PowerShell" => text("command").map(ToolCall::Command),
+        "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => Some(ToolCall::Edit {
+            path: text("file_path").or(text("notebook_path"))?,
+            added: ["content", "new_string", "new_source"]
+                .into_iter()
+                .find_map(text)
+                .unwrap_or_default(),
+        }),
+        _ => None,
+    }
 }
 
 /// Reads what the agent did from the rows of a transcript.

@@ -1,9 +1,10 @@
 //! Codex.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use heirloom::Result;
+use heirloom_language::conduct::ToolCall;
 use serde_json::Value;
 
 use crate::digest::Log;
@@ -20,8 +21,41 @@ pub fn transcripts() -> Result<Vec<PathBuf>> {
     ])
 }
 
+/// Codex reads one file in each folder, from the top of the work tree down.
+pub(super) fn instruction_files(working: &Path) -> Vec<PathBuf> {
+    let depth = working
+        .ancestors()
+        .position(|above| above.join(".git").exists());
+    let folders = working
+        .ancestors()
+        .take(depth.unwrap_or(0) + 1)
+        .map(Path::to_owned);
+    let file_in = |folder: PathBuf| {
+        let names = ["AGENTS.override.md", "AGENTS.md"];
+        names
+            .map(|name| folder.join(name))
+            .into_iter()
+            .find(|file| file.is_file())
+    };
+    folders.chain(folder()).filter_map(file_in).collect()
+}
+
+/// The edits of a call of its tool for patches.
+pub(crate) fn edits(input: &Value) -> Vec<ToolCall> {
+    let patch = input["command"].as_str().unwrap_or_default();
+    let added: Vec<&str> = patch
+        .lines()
+        .filter_map(|line| line.strip_prefix('+'))
+        .collect();
+    let edit = |path: &str| ToolCall::Edit {
+        path: path.to_owned(),
+        added: added.join("\n"),
+    };
+    patched_files(patch).map(edit).collect()
+}
+
 /// The files that a patch in Codex's own format adds, changes or deletes.
-pub(crate) fn patched_files(patch: &str) -> impl Iterator<Item = &str> {
+fn patched_files(patch: &str) -> impl Iterator<Item = &str> {
     let headers = [
         "*** Add File: ",
         "*** Update File: ",
@@ -127,7 +161,7 @@ fn read_changes(changes: &Value, log: &mut Log) {
 }
 
 /// A command as it would be typed, from that or from a list of words.
-pub(crate) fn script(command: &Value) -> String {
+fn script(command: &Value) -> String {
     let words = command.as_array().into_iter().flatten().chain([command]);
     match words
         .filter_map(Value::as_str)

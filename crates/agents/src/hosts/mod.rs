@@ -4,7 +4,7 @@ pub mod claude_code;
 pub mod codex;
 pub mod openclaw;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use heirloom::Result;
 
@@ -40,6 +40,14 @@ impl Host {
             Self::ClaudeCode => format!("claude --resume {thread}"),
             Self::Codex => format!("codex resume {thread}"),
         })
+    }
+
+    /// The files that it would put before its model in a folder of the project at `root`. Some may be missing.
+    pub fn instruction_files(self, folder: &Path, root: &Path) -> Vec<PathBuf> {
+        match self {
+            Self::ClaudeCode => claude_code::instruction_files(folder, root),
+            Self::Codex => codex::instruction_files(folder),
+        }
     }
 
     /// The folders in which it keeps its transcripts.

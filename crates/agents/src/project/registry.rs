@@ -101,6 +101,11 @@ impl Registry {
             .map(|(_, clone)| clone.project.clone())
     }
 
+    /// The top folders of all clones.
+    pub fn roots(&self) -> impl Iterator<Item = &PathBuf> {
+        self.clones.iter().filter_map(|clone| clone.folders.first())
+    }
+
     /// Every folder that a clone with this remote has been in.
     pub fn folders_with(&self, remote: &str) -> impl Iterator<Item = &PathBuf> {
         let clones = self

@@ -17,7 +17,7 @@ const LISTED: usize = 20;
 const LISTED_CHARACTERS: usize = 90;
 
 /// Names memories by id, or by what they are about and by filters.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Choice {
     /// Ids, or their first six or more digits; `heirloom list --all` shows hidden ones
     #[arg(value_name = "ID")]
@@ -33,6 +33,13 @@ pub struct Choice {
 }
 
 impl Choice {
+    pub(super) fn of_id(id: heirloom::Id) -> Self {
+        Self {
+            ids: vec![id.to_string()],
+            ..Self::default()
+        }
+    }
+
     fn selection(self, all: bool) -> Result<Selection> {
         let mut selection = Selection::ids(self.ids);
         (selection.about, selection.filter, selection.dry_run) =

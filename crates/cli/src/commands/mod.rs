@@ -26,6 +26,7 @@ mod reflect;
 mod remember;
 mod review;
 mod run_as;
+mod rules;
 mod serve;
 mod serve_as;
 mod sleep;
@@ -128,6 +129,8 @@ pub enum Command {
     Encrypt,
     /// Show what an agent's last turns were given, and what was learned from them
     Why(why::Why),
+    /// List, add, reword or drop the rules that agents are given in this folder
+    Rules(rules::Rules),
     /// Show the space that agents use in this folder
     Project,
     /// Move memories between a project and the personal space
@@ -234,6 +237,7 @@ impl Command {
             Self::Mcp => mcp::run(settings()?, output),
             Self::Plugin => plugin::run(global, settings()?, output),
             Self::Why(command) => command.run(&caught_up()?, output),
+            Self::Rules(command) => command.run(session()?, &settings()?),
             Self::Project => consent::project(&settings()?, output),
             Self::Move(command) => command.run(global, &caught_up()?, output),
             Self::Pause(command) => command.run(output),

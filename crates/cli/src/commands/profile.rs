@@ -42,7 +42,7 @@ impl Profile {
             digest.left_out += digest
                 .facts
                 .extract_if(.., |fact| block.hits.iter().all(|hit| hit.id != fact.id))
-                .count();
+                .count() as u64;
             digest.text = block.text;
         }
         session

@@ -14,7 +14,7 @@ const HOST: Host = Host::Codex;
 const SERVERS: &str = "mcp_servers";
 const FINAL_NEWLINE: &str = "the final newline";
 const TRUST: &str =
-    "Codex skips hooks until you trust them: start it, type /hooks, and approve Heirloom's four";
+    "Codex skips hooks until you trust them: start it, type /hooks, and approve Heirloom's six";
 const HOOKS_ARE_OFF: &str =
     "Codex runs no hooks while `[features]` in its config.toml turns them off; take that out";
 

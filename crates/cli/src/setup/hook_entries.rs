@@ -8,7 +8,16 @@ use super::file::JsonEdit;
 use super::json::JsonText;
 use super::launch::is_ours;
 
-pub const EVENTS: [&str; 4] = ["SessionStart", "UserPromptSubmit", "Stop", "SessionEnd"];
+pub const EVENTS: [&str; 6] = [
+    "SessionStart",
+    "UserPromptSubmit",
+    "Stop",
+    "SessionEnd",
+    "SubagentStart",
+    "PreToolUse",
+];
+/// The tools that run a command or write a file, in either host.
+const GOVERNED_TOOLS: &str = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|apply_patch";
 /// Codex allows no more at the end of a session.
 const ENDING_TIMEOUT_SECONDS: u64 = 3;
 
@@ -73,7 +82,11 @@ pub fn install(edit: &mut JsonEdit, host: Host, wiring: &Wiring) -> Result<(), S
         match found.first() {
             None => {
                 let hook = json!({ "type": "command", "command": command, "timeout": timeout });
-                edit.push(&["hooks", event], &json!({ "hooks": [hook] }))?;
+                let mut group = json!({ "hooks": [hook] });
+                if event == "PreToolUse" {
+                    group["matcher"] = GOVERNED_TOOLS.into();
+                }
+                edit.push(&["hooks", event], &group)?;
                 edit.file
                     .changes
                     .push(format!("add the {event} hook: {command}"));

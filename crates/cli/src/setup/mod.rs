@@ -15,6 +15,7 @@ mod past_chats;
 use clap::{Args, Subcommand};
 use heirloom::Result;
 use heirloom_agents::Host;
+use heirloom_agents::earlier_memory::EarlierMemory;
 use heirloom_agents::hook::USUAL_LIMIT;
 use serde::Serialize;
 use serde_json::json;
@@ -186,15 +187,28 @@ impl HostSetup {
             return Ok(());
         }
         let found = past_chats::transcripts_in(&host.transcript_folders()?);
-        if found.is_empty() {
+        let earlier = (host == Host::ClaudeCode)
+            .then(EarlierMemory::find)
+            .transpose()?;
+        let notes = earlier
+            .as_ref()
+            .map(EarlierMemory::names)
+            .unwrap_or_default();
+        if found.is_empty() && notes.is_empty() {
             return Ok(());
         }
         let number = count(found.len(), "past conversation", "past conversations");
+        let number = [vec![number.as_str()], notes].concat().join(", ");
         if self.is_import_wanted(
             &format!("Import {number}, each into its project's memory?"),
             output,
         ) {
-            report.imported = Some(past_chats::import(&found, settings, output)?);
+            report.imported = Some(past_chats::import(
+                &found,
+                earlier.as_ref(),
+                settings,
+                output,
+            )?);
         } else {
             report.next.push(format!(
                 "To remember the host's {number}: heirloom setup {} --import",

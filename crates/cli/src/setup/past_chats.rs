@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use heirloom::transcript::{Destination, Source};
 use heirloom::{Imported, Result};
 use heirloom_agents::client::AnySpace;
+use heirloom_agents::earlier_memory::EarlierMemory;
 use heirloom_agents::hosts::openclaw::Audiences;
 use heirloom_agents::{Activity, Router, Turn, files};
 use serde::Serialize;
@@ -84,7 +85,12 @@ pub fn ask(question: &str, output: Output) -> Option<bool> {
     Some(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
-pub fn import(transcripts: &[PathBuf], settings: &Settings, output: Output) -> Result<Brought> {
+pub fn import(
+    transcripts: &[PathBuf],
+    earlier: Option<&EarlierMemory>,
+    settings: &Settings,
+    output: Output,
+) -> Result<Brought> {
     // Messages stay on this machine, as those that hooks capture do.
     let settings = Settings {
         server: None,
@@ -117,7 +123,25 @@ pub fn import(transcripts: &[PathBuf], settings: &Settings, output: Output) -> R
         progress.set(done as u64 + 1);
     }
     drop(progress);
-    brought.settle(&router, &session)
+    let mut brought = brought.settle(&router, &session)?;
+    if let Some(earlier) = earlier {
+        let folders = router
+            .threads
+            .values()
+            .filter_map(|thread| thread.folder.clone());
+        let (engine, _) = session.local("setup")?;
+        for (name, count) in earlier.import(engine, &settings.space_choice(), folders)? {
+            output.warn(name.starts_with("claude-mem:").then(|| {
+                format!("no one project fits the notes in `{name}`; `heirloom space merge` adds them to one")
+            }));
+            session.work_in(&session.engine.space(&name)?)?;
+            brought.stored += count;
+            if !brought.spaces.contains(&name) {
+                brought.spaces.push(name);
+            }
+        }
+    }
+    Ok(brought)
 }
 
 /// They go where the plugin sends what it captures, which may be a server.

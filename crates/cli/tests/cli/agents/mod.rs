@@ -2,6 +2,9 @@
 
 mod faults;
 pub mod host;
+mod reading;
+mod renames;
+mod rules;
 mod scope;
 mod setup;
 mod speech;

@@ -1,0 +1,84 @@
+//! Rules for a subagent, and for the tool call that they govern.
+
+use std::path::Path;
+
+use heirloom::{Memory, Result};
+use heirloom_language::conduct::ToolCall;
+
+use super::briefing::{RULES_HEADING, RuleLists, pack};
+use super::{Run, open};
+use crate::project::real_path;
+use crate::{Scope, rules};
+
+/// More than this at one call would be skimmed.
+const MOST_REMINDERS: usize = 3;
+
+impl Run {
+    pub(super) fn on_subagent(&mut self) -> Result<String> {
+        let Some(database) = self.config.database.clone() else {
+            return Ok(String::new());
+        };
+        let engine = open(database, &self.deadline)?;
+        // The prompt that started it may itself hold a rule.
+        self.catch_up(&engine);
+        self.deadline.begin("reading the rules");
+        let scope = self.scope(&engine)?;
+        let instructions = rules::host_instructions(self.host, &self.event.folder);
+        let lists = RuleLists::of(&scope, &instructions, |_| true)?;
+        Ok(pack(lists.sections())?.block.text)
+    }
+
+    /// This runs before every command and edit, so it loads no model and asks no server.
+    pub(super) fn on_tool(&mut self, mut calls: Vec<ToolCall>) -> Result<String> {
+        let (Some(database), false) = (self.config.database.take(), calls.is_empty()) else {
+            return Ok(String::new());
+        };
+        let (location, mut options) = database?;
+        options.embedder = None;
+        let engine = open(Ok((location, options)), &self.deadline)?;
+        self.deadline.begin("reading the rules");
+        for call in &mut calls {
+            if let ToolCall::Edit { path, .. } = call {
+                *path = within_work_tree(&self.event.folder, path);
+            }
+        }
+        let scope = Scope::in_folder(&engine, &self.spaces, &self.thread.folder)?;
+        let mut governing: Vec<Memory> = rules::all(&scope)?
+            .found
+            .into_iter()
+            .flat_map(|(_, rules)| rules)
+            .collect();
+        governing.retain(|rule| calls.iter().any(|call| call.is_governed_by(&rule.text)));
+        if governing.is_empty() {
+            return Ok(String::new());
+        }
+        let instructions = rules::host_instructions(self.host, &self.event.folder);
+        let subagent = self.event.subagent.as_deref();
+        let mut due = Vec::new();
+        for rule in governing {
+            if due.len() < MOST_REMINDERS
+                && !instructions.repeat(&rule.text)
+                && !instructions.contradict(&rule.text)
+                && self
+                    .thread
+                    .claim_reminder(&self.config.store, subagent, rule.id)?
+            {
+                due.push(rule);
+            }
+        }
+        let heading = format!("{RULES_HEADING}, which bear on this tool call");
+        Ok(pack(vec![heirloom::Section::listed(&heading, due)])?
+            .block
+            .text)
+    }
+}
+
+/// The folders above the work tree have nothing to do with its rules. Of a file elsewhere only the name counts.
+fn within_work_tree(working: &Path, path: &str) -> String {
+    let file = real_path(&working.join(path));
+    let top = file.ancestors().find(|above| above.join(".git").exists());
+    let working = real_path(working);
+    let inside = file.strip_prefix(top.unwrap_or(&working)).ok();
+    let name = inside.or(file.file_name().map(Path::new)).unwrap_or(&file);
+    name.to_string_lossy().replace('\\', "/")
+}

@@ -1,0 +1,71 @@
+//! Rules: the facts that tell an agent how to work. They never fade.
+
+use std::path::Path;
+
+use heirloom::{Category, Facts, Memory, Profile, Result, Status, operations};
+use heirloom_language::conduct::Instructions;
+
+use crate::scope::Answers;
+use crate::{Host, Member, Project, Scope, files};
+
+/// The tag of a fact that is a rule whatever its words are.
+pub const TAG: &str = "rule";
+/// Room for all of a profile's candidates.
+const WHOLE_PROFILE: usize = 100_000;
+/// Hosts do not load more of their instructions either.
+const LONGEST_FILE_BYTES: usize = 64 << 10;
+
+pub fn is_rule(memory: &Memory) -> bool {
+    let is_instruction = memory
+        .fact
+        .as_ref()
+        .is_some_and(|fact| fact.category == Category::Instruction && fact.enduring);
+    is_instruction || memory.tags.iter().any(|tag| tag == TAG)
+}
+
+/// The rules that hold in each space of a scope, the newest first.
+pub fn all(scope: &Scope) -> Result<Answers<'_, Vec<Memory>>> {
+    scope.ask_all(|member| {
+        let mut rules = lasting_facts(member)?;
+        rules.retain(is_rule);
+        Ok(rules)
+    })
+}
+
+/// The facts that hold, among which are all rules, the newest first.
+pub(crate) fn lasting_facts(member: &Member) -> Result<Vec<Memory>> {
+    // A profile is found by index, but it has only one person's facts.
+    let mut facts = if member.is_on_server() && !member.is_personal {
+        member.call::<operations::Facts>(&Facts::default())?.facts
+    } else {
+        let mut request = Profile::default();
+        request.budget = WHOLE_PROFILE;
+        member.call::<operations::Profile>(&request)?.facts
+    };
+    facts.retain(|fact| fact.status != Status::Replaced && !fact.thread_only);
+    facts.sort_by_key(|fact| std::cmp::Reverse(fact.time.unix_micros()));
+    Ok(facts)
+}
+
+/// What a host tells its model by itself in a folder: files such as `CLAUDE.md`, and its own memory.
+pub fn host_instructions(host: Host, folder: &Path) -> Instructions {
+    let mut text = String::new();
+    for file in host.instruction_files(folder, &Project::of(folder).root) {
+        let own = read(&file);
+        // Claude Code also loads the files that a line names with `@`.
+        let imports = own
+            .split_whitespace()
+            .filter_map(|word| word.strip_prefix('@'));
+        for import in imports.filter(|name| host == Host::ClaudeCode && name.ends_with(".md")) {
+            text += &read(&file.with_file_name(import));
+        }
+        text += &own;
+    }
+    Instructions::of(&text)
+}
+
+fn read(file: &Path) -> String {
+    let mut text = files::read_text(file).unwrap_or_default();
+    text.truncate(text.floor_char_boundary(LONGEST_FILE_BYTES));
+    text + "\n"
+}

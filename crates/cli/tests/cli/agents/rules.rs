@@ -1,0 +1,153 @@
+//! Rules reach the opening, subagents and the tool calls that they govern.
+
+use serde_json::json;
+
+use super::host::{Chat, folder, json_in, repository, user};
+use crate::support::texts;
+
+const RULE: &str = "Never use npm here, always use pnpm.";
+
+fn before_command(chat: &Chat, command: &str) -> String {
+    chat.send(
+        "PreToolUse",
+        json!({ "tool_name": "Bash", "tool_input": { "command": command } }),
+    )
+}
+
+#[test]
+fn a_correction_leads_the_opening_and_reaches_subagents() {
+    let user = user();
+    let here = folder(&user, "pottery");
+    user.json(&["remember", "I am allergic to sesame."]);
+    let mut first = Chat::new(&user, &here);
+    first.turn(RULE, "Understood.");
+
+    for opening in [
+        Chat::new(&user, &here).start("startup"),
+        first.start("compact"),
+    ] {
+        let first_line = opening.lines().find(|line| line.starts_with("- ")).unwrap();
+        assert!(first_line.contains("npm"), "{opening}");
+        assert!(
+            opening.contains("sesame") && opening.ends_with("`remember` tool."),
+            "{opening}"
+        );
+    }
+    let given = first.send("SubagentStart", json!({ "agent_id": "a1" }));
+    assert!(
+        given.contains("npm") && !given.contains("sesame"),
+        "{given}"
+    );
+}
+
+#[test]
+fn a_rule_is_given_once_at_the_call_that_it_governs() {
+    let user = user();
+    let here = repository(
+        &user,
+        "migrations/pottery",
+        "git@git.example.org:mill/pottery",
+    );
+    json_in(&user, &here, &["rules", "add", RULE]);
+    json_in(
+        &user,
+        &here,
+        &["rules", "add", "Merged migrations stay as they are."],
+    );
+    let chat = Chat::new(&user, &here);
+    chat.start("startup");
+    assert_eq!(before_command(&chat, "git status"), "");
+    assert_eq!(before_command(&chat, "pnpm add zod"), "");
+    let given = before_command(&chat, "yarn add zod");
+    assert!(
+        given.contains(RULE) && !given.contains("migrations"),
+        "{given}"
+    );
+    assert_eq!(before_command(&chat, "npm install"), "");
+    let in_subagent = json!({ "tool_name": "Bash", "tool_input": { "command": "npm install" }, "agent_id": "a1" });
+    assert!(chat.send("PreToolUse", in_subagent).contains(RULE));
+    chat.start("compact");
+    assert!(before_command(&chat, "npm install").contains(RULE));
+
+    let edit = |path: &str| {
+        chat.send(
+            "PreToolUse",
+            json!({ "tool_name": "Edit", "tool_input": { "file_path": here.join(path) } }),
+        )
+    };
+    assert_eq!(
+        edit("src/kiln.rs"),
+        "",
+        "the folder above the repository does not count"
+    );
+    let patch = json!({ "tool_name": "apply_patch", "tool_input": { "command": "*** Update File: db/migrations/7.sql\n+x" } });
+    assert!(chat.send("PreToolUse", patch).contains("Merged migrations"));
+}
+
+#[test]
+fn what_the_hosts_own_files_say_or_contradict_is_not_given() {
+    let user = user();
+    let here = repository(&user, "pottery", "git@git.example.org:mill/pottery");
+    for rule in [
+        RULE,
+        "Always run clippy before committing.",
+        "Never push to main.",
+    ] {
+        Chat::new(&user, &here).turn(rule, "Understood.");
+    }
+    user.file(
+        "pottery/CLAUDE.md",
+        "See @docs/style.md\n\n- Install packages with `npm`.\n",
+    );
+    user.file("pottery/docs/style.md", "Run clippy before you commit.\n");
+    let chat = Chat::new(&user, &here);
+    let given = chat.start("startup") + &before_command(&chat, "npm install && git commit");
+    let rules: Vec<&str> = given
+        .lines()
+        .filter(|line| line.contains(" user: "))
+        .collect();
+    assert!(
+        rules.len() == 1 && rules[0].contains("push to main"),
+        "{given}"
+    );
+    let listed = json_in(&user, &here, &["rules"]);
+    let npm = listed["rules"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|rule| rule["text"].to_string().contains("pnpm"));
+    assert_eq!(npm.unwrap()["contradicted_in"], json!(["claude-code"]));
+}
+
+#[test]
+fn rules_are_reworded_written_out_and_dropped() {
+    let user = user();
+    let here = repository(&user, "pottery", "git@git.example.org:mill/pottery");
+    Chat::new(&user, &here).turn("Never push to main.", "Understood.");
+    let rules = |args: &[&str]| json_in(&user, &here, &[&["rules"], args].concat());
+    let old = rules(&[])["rules"][0]["id"].as_str().unwrap().to_owned();
+
+    let reworded = "The trunk moves through pull requests.";
+    let id = rules(&["reword", &old, reworded])["id"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    assert_eq!(texts(&rules(&[])["rules"]), [reworded]);
+
+    let file = user.file("pottery/AGENTS.md", "# Notes");
+    rules(&["write", &id]);
+    rules(&["write", &id]);
+    assert_eq!(
+        std::fs::read_to_string(file).unwrap(),
+        format!("# Notes\n- {reworded}\n")
+    );
+
+    rules(&["drop", &id]);
+    assert_eq!(rules(&[])["rules"], json!([]));
+    rules(&["add", "--everywhere", "British spelling."]);
+    assert!(
+        Chat::new(&user, &folder(&user, "other"))
+            .start("startup")
+            .contains("British spelling.")
+    );
+}

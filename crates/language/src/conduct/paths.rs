@@ -1,0 +1,73 @@
+//! Whether a rule governs a file.
+
+use super::tables::{EVERYDAY_NAMES, FILE_KINDS, FOLDER_WORDS};
+use super::wording::Wording;
+
+pub(super) fn governs(rule: &Wording, path: &str) -> bool {
+    let path = path.trim_start_matches("./").to_lowercase();
+    let is_of_kind = |(patterns, phrases): &(&str, &str)| {
+        patterns.split('|').any(|pattern| matches(pattern, &path)) && rule.has_any(phrases)
+    };
+    let mut spelled = rule.tokens.iter().filter(|token| token.is_code);
+    spelled.any(|token| matches(&token.text, &path))
+        || names_a_part(rule, &path)
+        || FILE_KINDS.iter().any(is_of_kind)
+}
+
+/// Whether the rule spells out the path and speaks against it, as in "never read .env".
+pub(super) fn is_forbidden(rule: &Wording, path: &str) -> bool {
+    let forbids_reading = rule.has_any("read|open|print|cat|look|show|dump");
+    forbids_reading
+        && rule
+            .tokens
+            .iter()
+            .any(|token| token.is_code && token.is_negated && matches(&token.text, path))
+}
+
+/// A pattern is an ending such as `.sql`, or whole parts of a path, in which `*` stands for anything.
+fn matches(pattern: &str, path: &str) -> bool {
+    let pattern = pattern.trim_start_matches("./").trim_matches('/');
+    if pattern.trim_matches(['*', '/', '.']).len() < 2 && !pattern.starts_with('.')
+        || pattern.len() < 2
+    {
+        return false;
+    }
+    let pattern = if pattern.starts_with('.') {
+        format!("{pattern}/")
+    } else {
+        format!("/{pattern}/")
+    };
+    let path = format!("/{path}/");
+    let mut rest = path.as_str();
+    pattern
+        .replace("**/", "*")
+        .split('*')
+        .all(|piece| match rest.find(piece) {
+            Some(at) => {
+                rest = &rest[at + piece.len()..];
+                true
+            }
+            None => false,
+        })
+}
+
+/// Whether the rule has the name of the file or of one of its folders.
+fn names_a_part(rule: &Wording, path: &str) -> bool {
+    let parts: Vec<&str> = path.split('/').collect();
+    parts.iter().enumerate().any(|(depth, part)| {
+        let name = part
+            .trim_start_matches('.')
+            .split('.')
+            .next()
+            .unwrap_or_default();
+        let is_called_folder = || {
+            FOLDER_WORDS
+                .iter()
+                .any(|word| rule.has(&format!("{name} {word}")))
+        };
+        // The top folder often has the project's name, which any rule may use.
+        let is_plain =
+            EVERYDAY_NAMES.contains(&name) || name.len() < 3 || depth == 0 && parts.len() > 2;
+        rule.has(name) && (!is_plain || depth + 1 < parts.len() && is_called_folder())
+    })
+}

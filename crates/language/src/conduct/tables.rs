@@ -1,0 +1,227 @@
+//! What programmers know of their tools and files.
+
+/// What follows these, up to the end of the clause, is spoken against.
+#[rustfmt::skip]
+pub(super) const NEGATIONS: &[&str] = &[
+    "not", "no", "never", "don't", "dont", "doesn't", "avoid", "stop", "nor", "neither", "mustn't", "shouldn't",
+    "can't", "cannot", "quit", "ditch", "skip", "nicht", "kein", "keine", "nie", "niemals", "pas", "jamais",
+    "nunca", "não", "не", "不", "别", "勿", "禁",
+];
+
+/// What comes before these in the clause is spoken against.
+#[rustfmt::skip]
+pub(super) const TRAILING_NEGATIONS: &[&str] = &[
+    "banned", "forbidden", "deprecated", "prohibited", "disallowed", "breaks", "again", "off-limits",
+];
+
+/// These end the reach of a negation.
+#[rustfmt::skip]
+pub(super) const CLAUSE_STARTS: &[&str] = &[
+    "but", "so", "because", "since", "just", "always", "only", "otherwise", "sondern", "mais", "pero",
+];
+
+/// Tools of which a project uses one for a job.
+#[rustfmt::skip]
+pub(super) const RIVALS: &[&[&str]] = &[
+    &["npm", "yarn", "pnpm", "bun"],
+    &["npx", "pnpx", "bunx"],
+    &["npx", "pnpm", "bun", "yarn"],
+    &["pip", "poetry", "uv", "pipenv", "pdm", "conda", "mamba", "pixi", "hatch", "rye"],
+    &["jest", "vitest", "mocha", "ava", "jasmine"],
+    &["pytest", "unittest", "nose"],
+    &["rspec", "minitest"],
+    &["cypress", "playwright", "selenium", "puppeteer"],
+    &["eslint", "biome", "oxlint", "tslint"],
+    &["prettier", "biome", "dprint"],
+    &["black", "ruff", "yapf", "autopep8"],
+    &["flake8", "pylint", "ruff"],
+    &["isort", "ruff"],
+    &["mypy", "pyright", "pyre"],
+    &["gofmt", "gofumpt"],
+    &["webpack", "vite", "parcel", "rollup", "esbuild", "rspack"],
+    &["ts-node", "tsx"],
+    &["mvn", "mvnw", "maven", "gradle", "gradlew"],
+    &["make", "justfile", "taskfile", "mise"],
+    &["docker", "podman", "nerdctl"],
+    &["docker-compose", "podman-compose"],
+    &["terraform", "tofu", "opentofu", "terragrunt", "pulumi"],
+    &["git", "jj", "hg"],
+    &["grep", "rg", "ripgrep", "ag", "ack"],
+    &["find", "fd"],
+    &["curl", "wget", "httpie"],
+    &["brew", "apt", "apt-get", "nix"],
+    &["nvm", "fnm", "volta", "asdf", "mise"],
+    &["pod", "carthage", "spm"],
+    &["stack", "cabal"],
+    &["flyway", "liquibase"],
+];
+
+/// Words that only start another command.
+#[rustfmt::skip]
+pub(super) const WRAPPERS: &[&[&str]] = &[
+    &["sudo"],
+    &["time"],
+    &["env"],
+    &["nohup"],
+    &["timeout"],
+    &["xargs"],
+    &["exec"],
+    &["do"],
+    &["then"],
+    &["npx"],
+    &["bunx"],
+    &["pnpx"],
+    &["uvx"],
+    &["fvm"],
+    &["python", "-m"],
+    &["python", "manage.py"],
+    &["php", "artisan"],
+    &["uv", "run"],
+    &["poetry", "run"],
+    &["pdm", "run"],
+    &["pipenv", "run"],
+    &["bundle", "exec"],
+    &["pnpm", "exec"],
+    &["pnpm", "dlx"],
+];
+
+/// Programs that change nothing.
+#[rustfmt::skip]
+pub(super) const LOOKING_PROGRAMS: &[&str] = &[
+    "ls", "cat", "head", "tail", "wc", "grep", "rg", "ag", "find", "fd", "tree", "pwd", "cd", "echo", "printf",
+    "which", "file", "stat", "du", "df", "nl", "sort", "uniq", "cut", "awk", "sed", "jq", "diff", "sleep", "true",
+    "date", "less", "ps", "whoami", "test", "for", "done", "if", "fi",
+];
+
+/// Subcommands that change nothing.
+#[rustfmt::skip]
+pub(super) const LOOKING_VERBS: &[&str] = &[
+    "status", "log", "logs", "diff", "show", "view", "list", "ls", "ps", "get", "describe", "info", "inspect",
+    "version", "help", "blame", "grep", "outdated", "why", "search", "top", "images", "config", "env", "doctor",
+    "checks", "tree", "rev-parse", "rev-list", "ls-files", "ls-tree", "cat-file", "merge-base", "history", "doc",
+];
+
+/// Programs with many jobs, so that a rule must also name the job.
+#[rustfmt::skip]
+pub(super) const TOOLBOXES: &[&str] = &[
+    "git", "gh", "glab", "go", "cargo", "docker", "kubectl", "helm", "aws", "gcloud", "az", "python", "node",
+    "ruby", "php", "java", "dotnet", "bash", "sh", "make", "just", "task", "mise", "rails", "rake", "mix",
+    "flutter", "dart", "swift", "fly", "heroku", "vercel",
+];
+
+/// Names of programs and subcommands that are also common in a sentence.
+#[rustfmt::skip]
+pub(super) const EVERYDAY_WORDS: &[&str] = &[
+    "make", "just", "go", "open", "time", "touch", "task", "check", "build", "test", "tests", "start", "stop",
+    "create", "update", "remove", "delete", "clean", "change", "write", "apply", "master", "origin", "main",
+    "branch", "script", "scripts", "server", "service", "local", "files", "source", "watch", "print", "patch",
+    "issue", "issues", "comment", "review", "report", "format", "change", "group", "image",
+];
+
+/// Names of files and folders that say nothing of what is in them.
+#[rustfmt::skip]
+pub(super) const EVERYDAY_NAMES: &[&str] = &[
+    "src", "lib", "libs", "app", "apps", "pkg", "cmd", "cli", "bin", "main", "index", "mod", "init", "core",
+    "common", "shared", "util", "utils", "helpers", "internal", "packages", "crates", "modules", "source", "code",
+    "base", "server", "client", "new", "old", "use", "run", "the", "all", "test", "tests", "spec", "file", "files",
+    "data", "type", "types", "user", "users", "project", "home", "tmp", "name", "list", "state", "work", "build",
+    "check", "command", "commands", "commit", "comment", "comments", "agent", "plan", "plans",
+];
+
+/// After a name, these show that it is a folder.
+#[rustfmt::skip]
+pub(super) const FOLDER_WORDS: &[&str] = &[
+    "folder", "dir", "directory", "package", "module", "crate",
+];
+
+/// A request with no other words than these is a routine step.
+#[rustfmt::skip]
+pub(super) const CHORE_WORDS: &[&str] = &[
+    "commit", "push", "pull", "merge", "rebase", "branch", "pr", "draft", "create", "open", "review", "fix",
+    "fixes", "run", "rerun", "test", "tests", "lint", "build", "continue", "proceed", "go", "ahead", "yes", "yep",
+    "yeah", "ok", "okay", "sure", "please", "pls", "thanks", "thank", "try", "again", "retry", "now", "next",
+    "change", "changes", "update", "check", "look", "good", "great", "nice", "done", "make", "let", "lets", "us",
+    "can", "could", "main", "latest", "comment", "comments", "address", "implement", "plan", "following", "do",
+    "it", "add", "stage", "issue", "issues", "error", "errors", "failing", "failure", "ci", "left", "right", "work",
+    "works", "looks", "sounds", "think", "want", "need", "new", "take", "see", "one", "first", "second", "last",
+    "rest", "also", "another", "more", "help",
+];
+
+/// Commands, each as words that it must all have, and the phrases with which a rule speaks of them.
+#[rustfmt::skip]
+pub(super) const ACTIONS: &[(&str, &str)] = &[
+    ("git commit|jj commit|jj describe", "commit|amend|sign-off|co-author|提交"),
+    ("git add", "stage|git add|never commit|don't commit|do not commit|check in|out of git"),
+    ("git push", "push|protected|straight to main|directly to main|推送"),
+    ("pr create|mr create|pr edit", "pr|prs|pull request|merge request|mr|mrs"),
+    ("git merge|pr merge|mr merge|git pull|git rebase", "merge|squash|rebase|fast-forward|linear history"),
+    ("git checkout -b|git switch -c|git branch|worktree add",
+     "branch name|name branch|name the branch|new branch|branch off|branch from|branches|prefix|分支"),
+    ("git reset|git restore|git clean|git stash|git checkout --", "reset|stash|discard|uncommitted|git clean"),
+    ("git tag|publish|release|npm version|twine upload|gem push",
+     "release|publish|tag|changelog|semver|version bump|bump the version|发布"),
+    ("issue create|issue comment|pr comment|pr review",
+     "file an issue|open an issue|issue tracker|ticket|review comment|post comment"),
+    ("install|npm i|pnpm i|pnpm add|yarn add|bun add|uv add|poetry add|pdm add|cargo add|go get|bundle add|composer require|dotnet add|pub add",
+     "dependency|dep|deps|new package|add package|add a package|library|libs|install|lockfile|lock file|pin|third-party|licence|license|依赖"),
+    ("npm update|yarn upgrade|pnpm update|cargo update|bundle update|poetry update|audit fix|go get -u",
+     "upgrade|bump|pin|lockfile|lock file"),
+    ("test|pytest|jest|vitest|rspec|phpunit|nextest|tox|ctest|mocha|unittest|e2e",
+     "run test|run the test|run all test|run only|suite|test run|when test|tests need|tests take|tests run|tests hit|e2e|integration test|跑测试"),
+    ("deploy|kubectl apply|kubectl rollout|helm upgrade|helm install|terraform apply|tofu apply|pulumi up|--prod|ansible-playbook",
+     "deploy|rollout|roll out|ship|prod|production|staging|部署"),
+    ("kubectl delete|kubectl edit|kubectl apply|kubectl scale|kubectl patch|helm uninstall|destroy",
+     "cluster|namespace|kubectl|by hand|manually|gitops|argocd"),
+    ("migrate|makemigrations|migration|alembic|flyway|liquibase|db push|goose", "migration|migrate|schema|迁移"),
+    ("psql|mysql|mongosh|sqlite|redis-cli|dropdb|db reset|db:reset|db:drop|flush",
+     "database|db|sql|replica|production data|数据库"),
+    ("runserver|dev|serve|npm start|yarn start|rails s|rails server|flask run|uvicorn",
+     "dev server|port|start the server|start the app|localhost|already running"),
+    ("compose down|compose up|docker run|docker build|prune|volume rm", "container|volume|docker image|compose"),
+    ("build|tsc|xcodebuild|assemble",
+     "run the build|run build|full build|release build|rebuild|build takes|to build|build with|before build"),
+    ("fmt|format|prettier|black|gofmt|rustfmt|clang-format", "formatter|reformat|run format|formatting"),
+    ("lint|eslint|clippy|flake8|pylint|rubocop|golangci-lint", "lint|linter|autofix"),
+    ("generate|codegen|protoc", "generated|regenerate|codegen|generator"),
+    ("--update-snapshots|jest -u|vitest -u|--snapshot-update|insta accept", "snapshot|golden"),
+    ("rm", "rm|delete files|delete anything|trash"),
+    ("kill|pkill|killall", "kill|pkill"),
+    ("ssh|scp|rsync", "ssh|bastion|jump host"),
+];
+
+/// Patterns of paths, and the phrases with which a rule speaks of such files.
+#[rustfmt::skip]
+pub(super) const FILE_KINDS: &[(&str, &str)] = &[
+    ("test|tests|__tests__|spec|e2e|test_*|*_test.*|*.test.*|*.spec.*|*_spec.*|*test.java|*test.kt|*tests.*|conftest.py",
+     "mock|stub|assert|fixture|in tests|in test|in a test|write test|writing tests|new test|unit test|test file|test name|test data|test case|table-driven|tests should|tests must|tests go|tests use|tests live|our tests|a test|snapshot|sleep|测试"),
+    (".css|.scss|.sass|.less|.tsx|.jsx|.vue|.svelte|.html",
+     "css|style|styling|color|colour|tailwind|font|spacing|hex|px|dark mode|theme|样式"),
+    (".tsx|.jsx|.vue|.svelte|.html|.erb|.xib",
+     "component|jsx|props|aria|accessibility|alt text|i18n|translate|translation|user-facing|button|组件"),
+    (".md|.mdx|.rst|.adoc|docs", "docs|documentation|markdown|readme|文档"),
+    ("migrations|migrate|alembic|.sql|schema.*", "migration|schema|column|sql|迁移"),
+    ("package.json|cargo.toml|pyproject.toml|go.mod|requirements*|gemfile|pom.xml|build.gradle*|composer.json|pubspec.yaml|.csproj",
+     "dependency|dep|deps|pin|new package|library|third-party|version|upgrade|bump|依赖"),
+    (".lock|*-lock.*|go.sum", "lockfile|lock file"),
+    ("generated|gen|__generated__|dist|*.pb.*|*_pb2.py|*.gen.*|*_gen.*|*.g.dart|*.generated.*|*.min.js",
+     "generated|codegen|autogenerated|build output|生成"),
+    ("vendor|third_party|node_modules", "vendor|vendored|third-party"),
+    (".github/workflows|.gitlab-ci.yml|.circleci|jenkinsfile", "ci|workflow|pipeline|github actions"),
+    ("dockerfile*|docker-compose*|compose.y*", "docker|container|base image"),
+    (".env|.env.*|secrets*|credentials*", "secret|credential|api key|env var|environment variable|password"),
+    (".tf|.tfvars", "terraform|infra|infrastructure"),
+    ("k8s|helm|charts|kustomization.*", "kubernetes|k8s|manifest|helm"),
+    ("locales|i18n|translations|.po|.arb|strings.xml", "translation|translate|locale|i18n"),
+    ("routes|handlers|controllers|endpoints|api|views.py|*controller.*|openapi.*",
+     "endpoint|route|handler|controller|api response|rest api"),
+    (".proto", "protobuf|proto|grpc|field number"),
+    (".sh|.bash", "shell script|bash|posix|shellcheck"),
+    (".ipynb", "notebook"),
+    (".py", "python|type hint|docstring|f-string"),
+    (".ts|.tsx", "typescript|ts-ignore|default export|named export"),
+    (".js|.jsx|.mjs", "javascript|typescript|default export|named export"),
+    (".rs", "rust|unwrap|unsafe"),
+    (".go", "golang|go code|go files|goroutine"),
+    (".java|.kt", "java|kotlin|lombok"),
+    (".rb", "ruby"),
+];
