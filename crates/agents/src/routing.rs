@@ -114,7 +114,7 @@ impl Router {
                 folder: said.folder.map(PathBuf::from),
                 destination: match said
                     .folder
-                    .map(|folder| (folder, Project::of_transcript(folder, None)))
+                    .map(|folder| (folder, Project::of_transcript(folder, said.remote)))
                 {
                     Some((folder, project))
                         if self.consent.excludes(folder)

@@ -4,8 +4,8 @@ use std::io::{BufReader, Read};
 use std::path::PathBuf;
 
 use heirloom::{Error, ErrorCode, Result, transcript};
-use serde::de::IgnoredAny;
 use heirloom_language::conduct::ToolCall;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use crate::hosts::{claude_code, codex};

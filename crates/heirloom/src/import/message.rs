@@ -396,6 +396,8 @@ fn importance(value: Value) -> Result<f64, String> {
 
 /// The stated metadata, and every field that was not understood.
 fn metadata(mut fields: Fields) -> Fields {
+    // It only chooses the space, and may hold a password.
+    fields.remove("git_remote");
     let stated = take(&mut fields, &["metadata"], Value::is_object);
     fields.retain(|_, value| !is_absent(value));
     if let Some((_, Value::Object(stated))) = stated {

@@ -85,6 +85,8 @@ pub struct Spoken<'a> {
     pub thread: &'a str,
     /// The agent's working folder.
     pub folder: Option<&'a Path>,
+    /// The URL of the repository there, if the host noted it.
+    pub remote: Option<&'a str>,
     /// When.
     pub time: Option<Time>,
     /// Whether the user said it.
@@ -129,6 +131,7 @@ impl<'a> Spoken<'a> {
             user,
             thread: text("thread").unwrap_or_default(),
             folder: text("cwd").map(Path::new),
+            remote: text("git_remote"),
             time: text("time").and_then(|time| time.parse().ok()),
             is_users: text("role") == Some("user"),
             chat: fields.get("chat").and_then(origin),

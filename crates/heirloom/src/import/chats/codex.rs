@@ -64,6 +64,7 @@ impl Session {
         transcript.thread = Thread {
             id: meta["id"].clone(),
             cwd: meta["cwd"].clone(),
+            remote: meta["git"]["repository_url"].clone(),
             ..Thread::default()
         };
         let source = &meta["source"];

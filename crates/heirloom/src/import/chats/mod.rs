@@ -59,6 +59,8 @@ struct Speech {
 struct Thread {
     id: Value,
     cwd: Value,
+    /// The URL of the repository that it was in.
+    remote: Value,
     title: Value,
 }
 
@@ -240,7 +242,8 @@ impl Speech {
     fn fields(self, agent: &str, source: &str, thread: &Thread) -> Map<String, Value> {
         let mut fields = into_fields(json!({
             "id": self.id, "role": self.role, "speaker": self.speaker, "time": self.time,
-            "thread": thread.id, "cwd": thread.cwd, "title": thread.title, "agent": agent, "source": source,
+            "thread": thread.id, "cwd": thread.cwd, "git_remote": thread.remote,
+            "title": thread.title, "agent": agent, "source": source,
         }));
         fields.extend(self.chat.map(|chat| ("chat".to_owned(), chat)));
         if self.is_mid_turn {
