@@ -236,12 +236,15 @@ fn an_empty_answer_points_to_the_spaces_of_projects() {
         "Deploys freeze on Fridays",
     ]);
     for command in [&["list"][..], &["facts"], &["recall", "deploys"]] {
-        assert!(user.text(command).contains("add --project"), "{command:?}");
+        assert!(
+            user.text(command).contains("run this in its folder"),
+            "{command:?}"
+        );
     }
     assert!(
         !user
             .text(&["--space", "project:wheel", "list"])
-            .contains("add --project")
+            .contains("run this in its folder")
     );
 }
 

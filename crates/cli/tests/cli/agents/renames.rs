@@ -7,7 +7,7 @@ use serde_json::json;
 use super::host::{Chat, all_bytes, folder, repository, stored, user};
 use crate::support::User;
 
-const CODE: &str = "The Ulverby gate code is 4400.";
+const SHELF: &str = "The Ulverby shelf number is 4400.";
 const OLD: &str = "git@git.example.org:mill/wheel";
 const NEW: &str = "git@git.example.org:forge/anvil";
 
@@ -22,7 +22,7 @@ fn clone(user: &User, name: &str, remote: &str, made: &str) -> PathBuf {
 
 fn knows(user: &User, folder: &Path) -> bool {
     Chat::new(user, folder)
-        .ask("What is the Ulverby gate code?")
+        .ask("What is the Ulverby shelf number?")
         .contains("4400")
 }
 
@@ -30,17 +30,17 @@ fn knows(user: &User, folder: &Path) -> bool {
 fn memory_follows_a_new_remote_and_a_move() {
     let user = user();
     let here = clone(&user, "wheel", OLD, "1");
-    Chat::new(&user, &here).turn(CODE, "Noted.");
+    Chat::new(&user, &here).turn(SHELF, "Noted.");
     repository(&user, "wheel", NEW);
     assert!(knows(&user, &here));
-    assert_eq!(stored(&user, &here, "episode")[0], CODE);
+    assert_eq!(stored(&user, &here, "episode")[0], SHELF);
 
     user.file("wheel/.git/config", "");
     assert!(knows(&user, &here));
     let there = here.with_file_name("waterwheel");
     std::fs::rename(&here, &there).unwrap();
     assert!(knows(&user, &there));
-    assert_eq!(stored(&user, &there, "episode")[0], CODE);
+    assert_eq!(stored(&user, &there, "episode")[0], SHELF);
 }
 
 #[test]
@@ -48,11 +48,11 @@ fn a_fork_or_a_second_clone_reads_the_memory_without_taking_it_away() {
     let user = user();
     let first = clone(&user, "first", OLD, "1");
     let second = clone(&user, "second", OLD, "2");
-    Chat::new(&user, &first).turn(CODE, "Noted.");
+    Chat::new(&user, &first).turn(SHELF, "Noted.");
     assert!(knows(&user, &second));
     repository(&user, "second", NEW);
     assert!(knows(&user, &second));
-    assert_eq!(stored(&user, &first, "episode")[0], CODE);
+    assert_eq!(stored(&user, &first, "episode")[0], SHELF);
 
     let remotes = format!(
         "[remote \"origin\"]\nurl = git@git.example.org:oda/wheel\n[remote \"upstream\"]\nurl = {OLD}\n"
@@ -65,7 +65,7 @@ fn a_fork_or_a_second_clone_reads_the_memory_without_taking_it_away() {
 fn another_project_in_the_same_folder_starts_afresh() {
     let user = user();
     let here = clone(&user, "work", OLD, "1");
-    Chat::new(&user, &here).turn(CODE, "Noted.");
+    Chat::new(&user, &here).turn(SHELF, "Noted.");
     // Kept, so that the new folder cannot have the old one's inode.
     std::fs::rename(here.join(".git"), user.home().join("discarded")).unwrap();
     assert!(!knows(&user, &clone(&user, "work", NEW, "2")));
@@ -79,7 +79,7 @@ fn a_removed_work_trees_chats_join_its_project_unless_that_is_excluded() {
     let meta = json!({ "id": "s1", "cwd": gone, "git": { "repository_url": OLD } });
     let rows = [
         json!({ "timestamp": "2026-03-01T09:00:00Z", "type": "session_meta", "payload": meta }),
-        json!({ "timestamp": "2026-03-01T09:01:00Z", "type": "event_msg", "payload": { "type": "user_message", "message": CODE } }),
+        json!({ "timestamp": "2026-03-01T09:01:00Z", "type": "event_msg", "payload": { "type": "user_message", "message": SHELF } }),
     ];
     user.file(
         ".codex/sessions/rollout-s1.jsonl",
@@ -109,6 +109,6 @@ fn a_removed_work_trees_chats_join_its_project_unless_that_is_excluded() {
     import();
     assert_eq!(
         stored(&user, &main, "episode"),
-        [CODE, "The Zelinda merger is in May."]
+        [SHELF, "The Zelinda merger is in May."]
     );
 }

@@ -19,12 +19,12 @@ fn folders_with_one_name_or_one_slug_are_separate_projects() {
     let user = user();
     let folders =
         ["red/api", "blue/api", "red-api", "账本", "相册"].map(|name| folder(&user, name));
-    let secret = |number: usize| format!("The Ulverby gate code is 440{number}.");
+    let secret = |number: usize| format!("The Ulverby shelf number is 440{number}.");
     for (number, folder) in folders.iter().enumerate() {
         Chat::new(&user, folder).turn(&secret(number), "Noted.");
     }
     for (own, folder) in folders.iter().enumerate() {
-        let given = Chat::new(&user, folder).ask("What is the Ulverby gate code?");
+        let given = Chat::new(&user, folder).ask("What is the Ulverby shelf number?");
         assert!(
             (0..5).all(|number| given.contains(&secret(number)) == (number == own)),
             "{given}"
@@ -32,7 +32,13 @@ fn folders_with_one_name_or_one_slug_are_separate_projects() {
     }
     assert!(user.found("Ulverby").is_empty());
     let everywhere = user
-        .json(&["recall", "--all-projects", "-k", "50", "Ulverby gate code"])
+        .json(&[
+            "recall",
+            "--all-projects",
+            "-k",
+            "50",
+            "Ulverby shelf number",
+        ])
         .to_string();
     assert!((0..5).all(|number| everywhere.contains(&secret(number))));
 }
@@ -69,11 +75,11 @@ fn clones_work_trees_and_subfolders_are_one_project() {
 #[test]
 fn a_project_keeps_its_memory_when_it_gets_a_remote() {
     let user = user();
-    Chat::new(&user, &folder(&user, "wheel")).turn("The Ulverby gate code is 4400.", "Noted.");
+    Chat::new(&user, &folder(&user, "wheel")).turn("The Ulverby shelf number is 4400.", "Noted.");
     let here = repository(&user, "wheel", "git@git.example.org:mill/wheel");
     assert!(
         Chat::new(&user, &here)
-            .ask("What is the Ulverby gate code?")
+            .ask("What is the Ulverby shelf number?")
             .contains("4400")
     );
 }

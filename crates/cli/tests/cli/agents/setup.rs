@@ -81,7 +81,7 @@ fn installing_twice_adds_one_entry_and_removing_gives_back_the_original() {
                 read(&user, file)
                     .matches(&format!("/heirloom hook {host} '--space=it"))
                     .count(),
-                4
+                6
             );
             user.json(&["setup", host, "--remove"]);
             is_original();

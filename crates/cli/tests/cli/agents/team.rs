@@ -140,7 +140,15 @@ fn the_teams_copies_share_the_fate_of_their_message() {
     );
     chat.answer("It is added.");
     Chat::new(&oda, &hers).turn("We decided to use Marzipan for drawing.", "Noted.");
-    let copies = || server.shown().matches("Quillbase").count();
+    let copies = || {
+        server
+            .shown()
+            .lines()
+            .filter(|line| {
+                line.starts_with("Digest") || line.starts_with("We decided to use Quillbase")
+            })
+            .count()
+    };
     assert_eq!(copies(), 2, "a fact and a digest");
     json_in(
         &oda,
