@@ -114,7 +114,8 @@ impl Command {
         {
             return true;
         }
-        let is_prescribed = tools().any(|tool| rule.favours(tool) == Some(true));
+        let is_prescribed =
+            tools().any(|tool| tool != "python" && rule.favours(tool) == Some(true));
         if !is_prescribed
             && tools().any(|tool| rule.rivals_of(tool).any(|(_, is_favoured)| is_favoured))
         {

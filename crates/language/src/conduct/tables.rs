@@ -11,7 +11,7 @@ pub(super) const NEGATIONS: &[&str] = &[
 /// What comes before these in the clause is spoken against.
 #[rustfmt::skip]
 pub(super) const TRAILING_NEGATIONS: &[&str] = &[
-    "banned", "forbidden", "deprecated", "prohibited", "disallowed", "breaks", "again", "off-limits",
+    "banned", "forbidden", "deprecated", "prohibited", "disallowed", "breaks", "off-limits",
 ];
 
 /// These end the reach of a negation.
@@ -139,7 +139,7 @@ pub(super) const FOLDER_WORDS: &[&str] = &[
 pub(super) const CHORE_WORDS: &[&str] = &[
     "commit", "push", "pull", "merge", "rebase", "branch", "pr", "draft", "create", "open", "review", "fix",
     "fixes", "run", "rerun", "test", "tests", "lint", "build", "continue", "proceed", "go", "ahead", "yes", "yep",
-    "yeah", "ok", "okay", "sure", "please", "pls", "thanks", "thank", "try", "again", "retry", "now", "next",
+    "yeah", "ok", "okay", "sure", "please", "pls", "thanks", "thank", "try", "retry", "now", "next",
     "change", "changes", "update", "check", "look", "good", "great", "nice", "done", "make", "let", "lets", "us",
     "can", "could", "main", "latest", "comment", "comments", "address", "implement", "plan", "following", "do",
     "it", "add", "stage", "issue", "issues", "error", "errors", "failing", "failure", "ci", "left", "right", "work",
