@@ -21,7 +21,18 @@ const PASSAGES_PER_THREAD: usize = 32;
 
 /// Makes new items findable by keyword.
 pub(crate) fn add(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
-    let passages = db.number_passages(items)?;
+    add_in_place_of(db, items, &[])
+}
+
+/// Indexes the new texts of items, which keep their places in their threads.
+pub(crate) fn replace(db: SpaceDb<'_>, old: &[Item], new: &[Item]) -> Result<()> {
+    let former = remove_passages(db, old)?;
+    add_in_place_of(db, new, &former)
+}
+
+fn add_in_place_of(db: SpaceDb<'_>, items: &[Item], former: &[Passage]) -> Result<()> {
+    db.insert_lineage(items)?;
+    let passages = db.number_passages(items, former)?;
     let read = cores::map(&passages, PASSAGES_PER_THREAD, |passage| {
         let text = passage.text_in(items);
         let terms = text::terms(text);
@@ -47,7 +58,14 @@ pub(crate) fn add(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
 
 /// Leaves nothing of these items in the index. They are in the order that they were stored.
 pub(crate) fn remove(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
-    let passages = db.passages_of(&items.iter().map(|item| item.num).collect::<Vec<_>>())?;
+    remove_passages(db, items)?;
+    db.delete_empty_threads(items)
+}
+
+fn remove_passages(db: SpaceDb<'_>, items: &[Item]) -> Result<Vec<Passage>> {
+    let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
+    db.delete_lineage(&nums)?;
+    let passages = db.passages_of(&nums)?;
     let postings = Postings::of(&passages, items);
     db.remove_postings(&postings.lists)?;
     db.count_speakers(items, -1)?;
@@ -59,7 +77,8 @@ pub(crate) fn remove(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
     )?;
     db.delete_passages(items)?;
     db.add_to_counter(PASSAGE_COUNT, -(passages.len() as i64))?;
-    db.add_to_counter(TERM_COUNT, -postings.terms).map(drop)
+    db.add_to_counter(TERM_COUNT, -postings.terms)?;
+    Ok(passages)
 }
 
 /// Makes notes findable by another title. They keep their passages and vectors.

@@ -40,6 +40,7 @@ mod graph;
 mod import;
 mod index;
 mod limits;
+mod lineage;
 mod llm;
 mod model;
 mod notebook;
@@ -47,14 +48,15 @@ pub mod operations;
 mod pages;
 mod profile;
 mod recall;
+mod removal;
+mod selection;
 mod space;
 mod store;
 
 pub use engine::{
-    Changed, Copied, Cover, Covered, Decision, Erased, FactList, Facts, FailingJobs, Feed,
-    FoundFact, Growth, GrowthDay, IssuedToken, Jobs, List, Merged, NewToken, Page, Recorded,
-    Repaired, Selection, Settle, Sleep, Slept, SpaceSummary, Stats, ThreadList, ThreadSummary,
-    Threads,
+    Changed, Copied, Decision, Erased, FactList, Facts, FailingJobs, Feed, FoundFact, Growth,
+    GrowthDay, IssuedToken, Jobs, List, Merged, NewToken, Page, Recorded, Repaired, Settle, Sleep,
+    Slept, SpaceSummary, Stats, ThreadList, ThreadSummary, Threads,
 };
 pub use error::{Error, ErrorCode, Result};
 pub use facts::{
@@ -77,8 +79,8 @@ pub use import::{DateOrder, ImportOptions, Imported, Problem, transcript};
 pub use llm::OpenAiChat;
 pub use model::{
     Access, Action, Category, Curve, DigestParts, Edge, EdgeChange, Emotion, Entity, Event, Fact,
-    Filter, Graph, Id, Key, Kind, Learned, Memory, Message, NotebookMode, Origin, ParseTimeError,
-    Role, SkipReason, Status, Time, TokenInfo, WorkDigest, last_work,
+    Filter, Graph, HiddenPart, Id, Key, Kind, Learned, Memory, Message, NotebookMode, Origin,
+    ParseTimeError, Role, SkipReason, Status, Time, TokenInfo, WorkDigest, last_work,
 };
 pub use notebook::{NotebookPass, NotebookReport};
 pub use profile::{Profile, ProfileBlock};
@@ -86,6 +88,7 @@ pub use recall::{
     BlockOptions, Context, ContextBlock, Contribution, Hit, Method, Packed, Recall, Recalled,
     Reflect, Reflection, Section,
 };
+pub use selection::{Cover, Covered, Selection};
 pub use space::{
     Chat, ChatRequest, Clock, Engine, Extractor, Options, Proposal, Show, Space, Weights, Worked,
     clean_text,

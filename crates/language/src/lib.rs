@@ -5,10 +5,12 @@
 mod category;
 pub mod conduct;
 pub mod dialogue;
+pub mod echo;
 pub mod names;
 pub mod query_cues;
 pub mod reader;
 pub mod rules;
+pub mod spans;
 pub mod text;
 mod time;
 mod time_spelling;

@@ -126,7 +126,10 @@ impl Caller {
             ));
         }
         let space = match self.token() {
-            Some(token) => space.acting_as(&token.person)?,
+            Some(token) => {
+                let spaces = (!token.all_spaces).then_some(token.spaces.as_slice());
+                space.acting_as(&token.person)?.reaching(spaces)
+            }
             None => space,
         };
         Ok(Permitted {

@@ -37,10 +37,15 @@ enum CopyKey {
 impl CopyKey {
     fn of(space: &Space, memory: &Covered) -> Result<Option<Self>> {
         if memory.kind != Kind::Note {
+            // A copy is known by its whole text, and goes whole.
+            let text = match memory.partial {
+                true => space.show(&Show::new(memory.id))?.text,
+                false => memory.text.clone(),
+            };
             return Ok(Some(Self::Said {
                 kind: memory.kind,
                 time: memory.time,
-                mark: mark(&memory.text),
+                mark: mark(&text),
             }));
         }
         let Memory { thread, tags, .. } = space.show(&Show::new(memory.id.to_string()))?;

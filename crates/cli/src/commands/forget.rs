@@ -4,7 +4,9 @@ use std::io::{IsTerminal, Write};
 
 use clap::Args;
 use heirloom::operations::{self, Operation};
-use heirloom::{Changed, Cover, Covered, Error, ErrorCode, Filter, Kind, Result, Selection};
+use heirloom::{
+    Changed, Cover, Covered, Erased, Error, ErrorCode, Filter, Kind, Result, Selection, Status,
+};
 use heirloom_agents::copies::{self, Change};
 
 use crate::arguments::FilterArgs;
@@ -22,9 +24,12 @@ pub struct Choice {
     /// Ids, or their first six or more digits; `heirloom list --all` shows hidden ones
     #[arg(value_name = "ID")]
     ids: Vec<String>,
-    /// All that holds these words, with the messages behind it and the assistant's echoes
+    /// The facts and sentences that hold these words, in all their forms
     #[arg(long, value_name = "TEXT")]
     about: Option<String>,
+    /// With --about: also these, of the memories that a dry run lists as related
+    #[arg(long, value_name = "ID", value_delimiter = ',', requires = "about")]
+    related: Vec<String>,
     /// Only show what it covers
     #[arg(long)]
     dry_run: bool,
@@ -45,6 +50,7 @@ impl Choice {
         (selection.about, selection.filter, selection.dry_run) =
             (self.about, self.filter.into(), self.dry_run);
         selection.all = all;
+        selection.related = self.related;
         let is_described = selection.about.is_some() || selection.filter != Filter::default();
         let fault = match [!selection.ids.is_empty(), is_described, all]
             .iter()
@@ -61,54 +67,39 @@ impl Choice {
 
     pub fn forget(self, session: &Session, settings: &Settings) -> Result<()> {
         let selection = self.selection(false)?;
-        let moved = follow(session, settings, &selection, Change::Forget)?;
+        follow(session, settings, &selection, Change::Forget)?;
         change::<operations::Forget>(
             session,
             &selection,
-            moved,
             ["Would forget", "Forgot", " `heirloom restore` undoes it."],
         )
     }
 
     pub fn restore(self, session: &Session, settings: &Settings) -> Result<()> {
         let selection = self.selection(false)?;
-        let moved = follow(session, settings, &selection, Change::Restore)?;
-        change::<operations::Restore>(
-            session,
-            &selection,
-            moved,
-            ["Would restore", "Restored", ""],
-        )
+        follow(session, settings, &selection, Change::Restore)?;
+        change::<operations::Restore>(session, &selection, ["Would restore", "Restored", ""])
     }
 }
 
-/// Makes the change in the other spaces that it bears on, and gives a line for each.
+/// Makes the change to a team's copies.
 fn follow(
     session: &Session,
     settings: &Settings,
     selection: &Selection,
     change: Change,
-) -> Result<Vec<String>> {
-    let Ok((engine, space)) = session.local("") else {
-        return Ok(Vec::new());
-    };
-    let (personal, team) = (settings.personal_spaces(), settings.team()?);
-    let followed = copies::follow(engine, &personal, team.as_ref(), space, selection, change)?;
-    session.output.warn(followed.warnings);
-    let line = |(name, count): &(String, u64)| {
-        format!(
-            "Also {} that had moved to `{}`.",
-            memories(*count),
-            plain(name)
-        )
-    };
-    Ok(followed.moved.iter().map(line).collect())
+) -> Result<()> {
+    if let (Ok((engine, space)), Some(team)) = (session.local(""), settings.team()?) {
+        session
+            .output
+            .warn(copies::follow(engine, &team, space, selection, change)?);
+    }
+    Ok(())
 }
 
 fn change<O: Operation<Request = Selection, Reply = Changed>>(
     session: &Session,
     selection: &Selection,
-    moved: Vec<String>,
     [would, did, afterword]: [&str; 3],
 ) -> Result<()> {
     let changed = session.call::<O>(selection)?;
@@ -126,7 +117,10 @@ fn change<O: Operation<Request = Selection, Reply = Changed>>(
                 if count == 0 { "" } else { afterword }
             ),
         });
-        [lines, moved].concat()
+        if selection.dry_run {
+            lines.extend(related_rows(&changed.related));
+        }
+        lines
     })
 }
 
@@ -144,76 +138,96 @@ pub struct Erase {
 
 impl Erase {
     pub fn run(self, session: &Session, settings: &Settings) -> Result<()> {
-        let selection = self.choice.selection(self.all)?;
-        // A line that is not yet synced would be missed, and then learned.
-        if !(selection.all || selection.dry_run) {
-            super::notebook::sync_known(session, heirloom::NotebookPass::Quick)?;
-        }
+        let mut selection = self.choice.selection(self.all)?;
         if !(self.yes || selection.dry_run || !selection.ids.is_empty()) {
-            confirm(session, &selection)?;
+            // A line that is not yet synced would be missing from the preview.
+            if !selection.all {
+                super::notebook::sync_known(session, heirloom::NotebookPass::Quick)?;
+            }
+            confirm(session, &mut selection)?;
         }
-        // Afterwards, a space that is erased whole no longer knows them.
-        let notebooks = session
-            .local("erase")
-            .map_or(Ok(Vec::new()), |(_, space)| space.notebooks())?;
-        let moved = follow(session, settings, &selection, Change::Erase)?;
-        let mut erased = session.call::<operations::Erase>(&selection)?;
-        if selection.all {
-            let kept = |folder: &std::path::PathBuf| {
-                format!("the notebook {} stays; delete it too", folder.display())
-            };
-            erased.warnings.extend(notebooks.iter().map(kept));
-        } else if !selection.dry_run {
-            super::notebook::sync_known(session, heirloom::NotebookPass::Quick)?;
-        }
+        follow(session, settings, &selection, Change::Erase)?;
+        let erased = session.call::<operations::Erase>(&selection)?;
         session.output.warn(&erased.warnings);
-        session
-            .output
-            .answer(&erased, |erased| match selection.dry_run {
-                true => {
-                    let total = format!("Would erase {}.", memories(erased.erased));
-                    rows(&erased.covered, erased.erased as usize, true)
-                        .into_iter()
-                        .chain([total])
-                        .chain(moved)
-                        .collect()
-                }
-                false => [vec![format!("Erased {}.", memories(erased.erased))], moved].concat(),
-            })
+        session.output.answer(&erased, |erased| {
+            if !selection.dry_run {
+                let also = erased
+                    .spaces
+                    .iter()
+                    .map(|name| format!("Some were in `{}`.", plain(name)));
+                return [format!("Erased {}.", memories(erased.erased))]
+                    .into_iter()
+                    .chain(also)
+                    .collect();
+            }
+            let mut lines = rows(&erased.covered, erased.erased as usize, true);
+            lines.push(format!("Would erase {}.", memories(erased.erased)));
+            lines.extend(related_rows(&erased.related));
+            lines
+        })
     }
 }
 
-/// Shows what would go, and asks if there is someone to ask.
-fn confirm(session: &Session, selection: &Selection) -> Result<()> {
-    let mut stderr = anstream::stderr();
+/// Shows what would go, and asks if there is someone to ask. They may add what is related.
+fn confirm(session: &Session, selection: &mut Selection) -> Result<()> {
+    let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
     let what = if selection.all {
         format!("all of space `{}`", session.space.name())
     } else {
-        let mut rehearsal = selection.clone();
-        rehearsal.dry_run = true;
-        let preview = session.call::<operations::Erase>(&rehearsal)?;
+        let mut preview = show_preview(session, selection)?;
+        if can_ask && !preview.related.is_empty() && ask("Erase the related ones too?")? {
+            selection
+                .related
+                .extend(preview.related.iter().map(|memory| memory.id.to_string()));
+            preview = show_preview(session, selection)?;
+        }
         if preview.erased == 0 {
             return Ok(());
         }
-        rows(&preview.covered, preview.erased as usize, false)
-            .iter()
-            .try_for_each(|row| writeln!(stderr, "{row}"))?;
         memories(preview.erased)
     };
-    if !(std::io::stdin().is_terminal() && std::io::stderr().is_terminal()) {
+    if !can_ask {
         let error = Error::new(
             ErrorCode::InvalidInput,
             format!("this would destroy {what} for good"),
         );
         return Err(error.with_hint("add --yes to go ahead"));
     }
-    write!(stderr, "Destroy {what} for good? [y/N] ")?;
+    if ask(&format!("Destroy {what} for good?"))? {
+        Ok(())
+    } else {
+        Err(Error::new(ErrorCode::InvalidInput, "nothing was erased"))
+    }
+}
+
+fn show_preview(session: &Session, selection: &Selection) -> Result<Erased> {
+    let mut rehearsal = selection.clone();
+    rehearsal.dry_run = true;
+    let preview = session.call::<operations::Erase>(&rehearsal)?;
+    let covered = rows(
+        &preview.covered,
+        preview.erased as usize,
+        selection.about.is_some(),
+    );
+    for row in covered.into_iter().chain(related_rows(&preview.related)) {
+        writeln!(anstream::stderr(), "{row}")?;
+    }
+    Ok(preview)
+}
+
+fn ask(question: &str) -> Result<bool> {
+    write!(anstream::stderr(), "{question} [y/N] ")?;
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer)?;
-    match answer.trim().to_lowercase().as_str() {
-        "y" | "yes" => Ok(()),
-        _ => Err(Error::new(ErrorCode::InvalidInput, "nothing was erased")),
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
+fn related_rows(related: &[Covered]) -> Vec<String> {
+    if related.is_empty() {
+        return Vec::new();
     }
+    let heading = "Related, and covered only with --related ID:".to_owned();
+    [vec![heading], rows(related, related.len(), true)].concat()
 }
 
 fn rows(covered: &[Covered], total: usize, lists_all: bool) -> Vec<String> {
@@ -222,22 +236,50 @@ fn rows(covered: &[Covered], total: usize, lists_all: bool) -> Vec<String> {
     } else {
         &covered[..covered.len().min(LISTED)]
     };
-    let row = |memory: &Covered| {
-        let label = match (memory.reason, memory.kind) {
-            (Cover::Repeat | Cover::Source | Cover::Echo, _) => memory.reason.to_string(),
-            (_, Kind::Episode) => memory.role.to_string(),
-            (_, kind) => kind.to_string(),
-        };
-        let text = one_line(&memory.text, LISTED_CHARACTERS);
-        format!(
-            "{DIM}{}  {}  {label:10}{DIM:#}{text}",
-            short(memory.id),
-            day(memory.time)
-        )
+    let mut lines: Vec<String> = shown.iter().map(row).collect();
+    if total > shown.len() {
+        lines.push(format!("{DIM}and {} more{DIM:#}", total - shown.len()));
+    }
+    lines
+}
+
+fn row(memory: &Covered) -> String {
+    let label = match (memory.reason, memory.kind) {
+        (Cover::Repeat | Cover::Source | Cover::Echo, _) => memory.reason.to_string(),
+        (_, Kind::Episode) => memory.role.to_string(),
+        (_, kind) => kind.to_string(),
     };
-    let rest =
-        (total > shown.len()).then(|| format!("{DIM}and {} more{DIM:#}", total - shown.len()));
-    shown.iter().map(row).chain(rest).collect()
+    let text = one_line(
+        &memory.text,
+        if memory.partial {
+            usize::MAX
+        } else {
+            LISTED_CHARACTERS
+        },
+    );
+    let mut notes = Vec::new();
+    if memory.partial {
+        notes.push("only these words".to_owned());
+    }
+    if memory.status != Status::Current {
+        notes.push(memory.status.to_string());
+    }
+    notes.extend(
+        memory
+            .space
+            .as_deref()
+            .map(|name| format!("in {}", plain(name))),
+    );
+    let notes = if notes.is_empty() {
+        String::new()
+    } else {
+        format!("  {DIM}({}){DIM:#}", notes.join(", "))
+    };
+    format!(
+        "{DIM}{}  {}  {label:10}{DIM:#}{text}{notes}",
+        short(memory.id),
+        day(memory.time)
+    )
 }
 
 #[derive(Args)]

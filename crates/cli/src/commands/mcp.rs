@@ -107,17 +107,16 @@ impl mcp::Local for Tools {
         }
         let settings = self.settings.clone();
         workspace.forget_copies = Box::new(move |name, selection| {
-            let (personal, team) = (settings.personal_spaces(), settings.team()?);
-            let space = engine.space(name)?;
-            Ok(copies::follow(
+            let Some(team) = settings.team()? else {
+                return Ok(Vec::new());
+            };
+            copies::follow(
                 &engine,
-                &personal,
-                team.as_ref(),
-                &space,
+                &team,
+                &engine.space(name)?,
                 selection,
                 Change::Forget,
-            )?
-            .warnings)
+            )
         });
         Ok(workspace)
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::Args;
-use heirloom::{Engine, Error, ErrorCode, Result, Selection};
+use heirloom::{Cover, Engine, Error, ErrorCode, Result, Selection};
 use heirloom_agents::client::AnyStore;
 use heirloom_agents::copies::Change;
 use heirloom_agents::{Project, Scope};
@@ -68,7 +68,11 @@ impl Move {
             );
             if !ids.ids.is_empty() {
                 let space = engine.space(from)?;
-                let covered = space.covered(&ids)?;
+                let mut covered = space.covered(&ids, true)?;
+                covered.retain(|it| {
+                    it.space.is_none()
+                        && matches!(it.reason, Cover::Selected | Cover::Repeat | Cover::Derived)
+                });
                 // Afterwards the space no longer knows them.
                 if let Some(team) = settings.team()? {
                     output.warn(team.pass_on(&space, &covered, Change::Erase)?);

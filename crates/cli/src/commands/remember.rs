@@ -80,6 +80,7 @@ impl Supersede {
 }
 
 fn report(session: &Session, remembered: &Remembered) -> Result<()> {
+    session.output.warn(&remembered.warnings);
     session.output.answer(remembered, |remembered| {
         let id = short(remembered.id);
         let mut lines = vec![match remembered.outcome {

@@ -49,15 +49,15 @@ impl SpaceCommand {
                 })
             }
             Self::Merge { from, into } => {
-                session
-                    .output
-                    .answer(&session.engine.space(&from)?.merge_into(&into)?, |merged| {
-                        vec![format!(
-                            "Moved {} from `{from}` to `{into}`; {} already there.",
-                            memories(merged.moved),
-                            merged.duplicates
-                        )]
-                    })
+                let merged = session.engine.space(&from)?.merge_into(&into)?;
+                session.output.warn(&merged.warnings);
+                session.output.answer(&merged, |merged| {
+                    vec![format!(
+                        "Moved {} from `{from}` to `{into}`; {} already there.",
+                        memories(merged.moved),
+                        merged.duplicates
+                    )]
+                })
             }
         }
     }

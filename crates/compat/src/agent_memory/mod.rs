@@ -232,10 +232,6 @@ fn stored(space: &Space, filter: &Filter) -> Result<Vec<Memory>> {
 }
 
 fn erase(space: &Space, ids: &[Id]) -> Result<()> {
-    let retired = Transaction::read(space, |tx| tx.replaced_by(ids))?;
-    if !retired.is_empty() {
-        space.forget(&Selection::ids(retired.iter().map(|memory| memory.id)))?;
-    }
     space.erase(&Selection::ids(ids)).map(drop)
 }
 

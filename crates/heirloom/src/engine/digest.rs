@@ -1,17 +1,15 @@
 //! Keeping one digest for each conversation with an agent. It is a note, and each version replaces the last.
 
-use std::collections::HashSet;
-
 use serde_json::json;
 
 use super::Changed;
-use super::moving::MOVED;
-use super::turn::PROPOSAL_TAG;
+
+use crate::lineage::{self, Arrival};
 use crate::model::DIGEST_TAG;
 use crate::space::intake;
-use crate::store::{Item, SpaceDb, View};
+use crate::store::{Item, SpaceDb};
 use crate::{
-    DigestParts, Error, Filter, Id, Kind, Memory, Result, Role, Space, WorkDigest, index, limits,
+    DigestParts, Error, HiddenPart, Id, Kind, Memory, Result, Role, Space, WorkDigest, index,
 };
 
 impl Space {
@@ -76,6 +74,10 @@ impl Space {
 
     /// What the user decided about the earlier version holds for this one, erasure too.
     fn replace_digest(&self, db: SpaceDb<'_>, mut digest: Memory) -> Result<Option<Id>> {
+        lineage::keep_erased_out(db, &mut [(&mut digest, Arrival::Dated)])?;
+        if digest.text.is_empty() {
+            return Ok(None);
+        }
         let (id, old) = (digest.id, db.items_with_ids(&[digest.id])?);
         let is_outdated = |old: &Item| {
             old.memory.text == digest.text
@@ -87,59 +89,16 @@ impl Space {
         if let Some(Item { memory, num }) = old.first() {
             (digest.forgotten_at, digest.pinned, digest.events) =
                 (memory.forgotten_at, memory.pinned, memory.events.clone());
+            for part in &memory.hidden {
+                let again = lineage::quoted_spans(&digest, memory, part.span());
+                digest
+                    .hidden
+                    .extend(again.into_iter().map(|span| HiddenPart::new(span, part.at)));
+            }
             index::remove(db, &old)?;
             db.delete_items(&old)?;
             db.delete_extractions(&[*num])?;
         }
         self.insert(db, vec![digest]).map(|_| Some(id))
     }
-
-    /// The digests, accepted proposals and facts that were moved back which quote any of these items, and so share their fate.
-    pub(super) fn quoting(&self, db: SpaceDb<'_>, items: &[Item]) -> Result<Vec<i64>> {
-        let is_said_to_agent =
-            |memory: &&Memory| memory.kind == Kind::Episode && memory.thread.is_some();
-        let ids: HashSet<Id> = items
-            .iter()
-            .map(|item| &item.memory)
-            .filter(is_said_to_agent)
-            .map(|memory| memory.id)
-            .collect();
-        let mut quoting = Vec::new();
-        for tag in [DIGEST_TAG, PROPOSAL_TAG, MOVED]
-            .into_iter()
-            .filter(|_| !ids.is_empty())
-        {
-            let view = View::everything(
-                self.now(),
-                &Filter {
-                    tags: vec![tag.to_owned()],
-                    ..Filter::default()
-                },
-            );
-            for nums in db.visible_numbers(&view)?.chunks(limits::PAGE) {
-                let quotes =
-                    |item: &Item| quoted_by(&item.memory).iter().any(|id| ids.contains(id));
-                quoting.extend(
-                    db.items(nums)?
-                        .into_iter()
-                        .filter(quotes)
-                        .map(|item| item.num),
-                );
-            }
-        }
-        Ok(quoting)
-    }
-}
-
-fn quoted_by(memory: &Memory) -> Vec<Id> {
-    let named = |key: &str| memory.metadata.get(key)?.as_str()?.parse().ok();
-    memory.digest_parts().map_or_else(
-        || {
-            [PROPOSAL_TAG, MOVED]
-                .into_iter()
-                .filter_map(named)
-                .collect()
-        },
-        |parts| parts.sources,
-    )
 }

@@ -2,110 +2,182 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::selection::source_warning;
-use crate::store::{Alias, SpaceDb, Tombstone};
-use crate::{Covered, Id, Result, Selection, Space, facts, index, limits};
+use crate::selection::{Coverage, Intent, Part};
+use crate::store::{Alias, Item, SHORTENED, SpaceDb, Tombstone};
+use crate::{Action, Covered, Id, Kind, Result, Selection, Space, facts, index, limits, lineage};
 
 /// The answer to an erasure.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Erased {
-    /// How many memories are gone or, in a dry run, would go.
+    /// How many memories are gone or have lost words or, in a dry run, would.
     pub erased: u64,
     /// False if the store's files may still hold their bytes.
     pub scrubbed: bool,
-    /// The messages that stay, and still hold the words of an erased fact. No fact is derived from them again.
+    /// The messages in the spaces `beyond` that still hold the words of an erased fact.
     #[serde(default)]
     pub sources: Vec<Id>,
-    /// In a dry run, the first thousand memories that would go.
+    /// In a dry run, the first thousand memories that would go or lose words.
     #[serde(default)]
     pub covered: Vec<Covered>,
+    /// What `about` may also mean. It is erased only when the selection names it as `related`.
+    #[serde(default)]
+    pub related: Vec<Covered>,
+    /// The facts that erased ones had replaced. They stay so until that is undone.
+    #[serde(default)]
+    pub still_replaced: Vec<Id>,
+    /// The other spaces in which memories are gone or have lost words.
+    #[serde(default)]
+    pub spaces: Vec<String>,
+    /// The spaces that have the same statements, and that the caller's token does not reach.
+    #[serde(default)]
+    pub beyond: Vec<String>,
     /// What may be left, and what to do.
     pub warnings: Vec<String>,
 }
 
 impl Space {
-    /// Destroys memories and all that was derived from them. No import brings them back.
-    ///
-    /// Erasing the whole space also drops that guard, with the space itself.
-    pub fn erase(&self, selection: &Selection) -> Result<Erased> {
-        selection.check()?;
-        if selection.dry_run {
-            return self.read(|db| self.preview_erasure(db, selection));
+    pub(crate) fn erase_in_store(&self, selection: &Selection) -> Result<Erased> {
+        let mut erased = if selection.all && !selection.dry_run {
+            self.erase_space()?
+        } else {
+            self.erase_selected(selection)?
+        };
+        if !selection.dry_run {
+            let left = self.store().scrub().err().map(|cause| cause.to_string());
+            let left = left.or_else(|| self.store().what_scrubbing_leaves().map(str::to_owned));
+            erased.scrubbed = left.is_none();
+            erased.warnings.extend(left);
         }
-        let (erased, sources) = self.change(|db| {
-            let (count, sources) = if selection.all {
-                let count = db.count_items()?;
-                db.withdraw_grants(self.author.as_deref())?;
-                db.delete()?;
-                (count, Vec::new())
-            } else {
-                let coverage = self.select(db, selection)?;
-                let (nums, sources) = (coverage.nums(), coverage.spared_sources(db)?);
-                nums.chunks(limits::PAGE)
-                    .try_for_each(|nums| self.erase_items(db, nums))?;
-                (nums.len() as u64, sources)
-            };
-            if count > 0 {
+        Ok(erased)
+    }
+
+    fn erase_space(&self) -> Result<Erased> {
+        self.change(|db| {
+            let erased = db.count_items()?;
+            db.withdraw_grants(self.author.as_deref())?;
+            db.delete()?;
+            if erased > 0 {
                 db.sql.owe_scrub()?;
             }
-            Ok((count, sources))
-        })?;
-        let fault = self.store().scrub().err().map(|cause| cause.to_string());
-        let (scrubbed, warnings) = (
-            fault.is_none(),
-            fault
+            Ok(Erased {
+                erased,
+                ..Erased::default()
+            })
+        })
+    }
+
+    fn erase_selected(&self, selection: &Selection) -> Result<Erased> {
+        let similar = self.similar_to(selection)?;
+        self.in_circle(selection.dry_run, |circle| {
+            let coverage = self.cover(circle, selection, &similar, Intent::Erase)?;
+            let replaced = coverage.replaced_facts()?;
+            let report = coverage.report(selection, &replaced)?;
+            let mut members: Vec<usize> = coverage
+                .pages(|_| true)
                 .into_iter()
-                .chain(source_warning(&sources, "erase"))
-                .collect(),
-        );
-        Ok(Erased {
-            erased,
-            scrubbed,
-            sources,
-            covered: Vec::new(),
-            warnings,
+                .map(|(member, _)| member)
+                .collect();
+            members.dedup();
+            let covered = if selection.dry_run {
+                coverage.listed(limits::PAGE)?
+            } else {
+                Vec::new()
+            };
+            if !selection.dry_run && coverage.len() > 0 {
+                self.erase_covered(&coverage)?;
+                for facts in replaced.chunk_by(|one, other| one.0 == other.0) {
+                    let db = circle.0[facts[0].0].db;
+                    facts::keep_replaced(db, &Vec::from_iter(facts.iter().map(|(_, fact)| fact)))?;
+                }
+                circle.own().sql.owe_scrub()?;
+            }
+            Ok(Erased {
+                erased: coverage.len() as u64,
+                scrubbed: false,
+                sources: report.sources,
+                covered,
+                related: report.related,
+                still_replaced: report.still_replaced,
+                spaces: members
+                    .into_iter()
+                    .filter(|it| *it > 0)
+                    .map(|it| circle.0[it].name.clone())
+                    .collect(),
+                beyond: report.beyond,
+                warnings: report.warnings,
+            })
         })
     }
 
-    fn preview_erasure(&self, db: SpaceDb<'_>, selection: &Selection) -> Result<Erased> {
-        let coverage = self.select(db, selection)?;
-        let (nums, sources) = (coverage.nums(), coverage.spared_sources(db)?);
-        let shown = db.items(&nums[..nums.len().min(limits::PAGE)])?;
-        Ok(Erased {
-            erased: nums.len() as u64,
-            scrubbed: false,
-            covered: shown
+    fn erase_covered(&self, coverage: &Coverage<'_, '_>) -> Result<()> {
+        let db_of = |member: usize| coverage.circle.0[member].db;
+        // This comes first, since it asks which messages were still waiting for their replies.
+        for (member, nums) in coverage.pages(|_| true) {
+            let page = coverage.load(member, &nums)?;
+            let erased = page
                 .iter()
-                .map(|item| Covered::new(&item.memory, coverage.0[&item.num]))
-                .collect(),
-            warnings: source_warning(&sources, "erase").into_iter().collect(),
-            sources,
-        })
+                .map(|(item, part)| (item, part.spans.as_deref()));
+            lineage::remember_erased(db_of(member), erased, coverage.is_of_statements, self.now())?;
+        }
+        for (member, nums) in coverage.pages(|part| part.spans.is_some()) {
+            self.shorten(db_of(member), coverage.load(member, &nums)?)?;
+        }
+        for (member, nums) in coverage.pages(|part| part.spans.is_none()) {
+            self.erase_items(db_of(member), &nums)?;
+        }
+        Ok(())
     }
 
-    /// Every item that is erased passes through here, unless its whole space goes.
+    /// Takes the covered words out of items that stay, and out of all that was derived from their texts.
+    fn shorten(&self, db: SpaceDb<'_>, page: Vec<(Item, Part)>) -> Result<()> {
+        let old: Vec<Item> = page.iter().map(|(item, _)| item.clone()).collect();
+        let mut new = Vec::new();
+        for (mut item, part) in page {
+            item.memory.cut(&part.spans_in(&item.memory.text));
+            if item
+                .memory
+                .without(&item.memory.hidden_spans())
+                .text
+                .is_empty()
+            {
+                item.memory.forgotten_at =
+                    item.memory
+                        .forgotten_at
+                        .or(item.memory.hidden.last().map(|it| it.at));
+            }
+            self.note(&mut item.memory, Action::PartlyErased);
+            db.update_text(&item)?;
+            new.push(item);
+        }
+        index::replace(db, &old, &new)?;
+        self.queue_embedding(db)?;
+        let nums: Vec<i64> = new.iter().map(|item| item.num).collect();
+        db.clear_causes_of_failure()?;
+        new.retain(|item| item.memory.kind == Kind::Fact);
+        self.read_again(db, new)?;
+        db.mark_read(&nums, SHORTENED, 1)
+    }
+
+    /// Every item that goes whole passes through here, unless its whole space goes.
     pub(super) fn erase_items(&self, db: SpaceDb<'_>, nums: &[i64]) -> Result<()> {
-        let (items, mut aliases) = (db.items(nums)?, db.aliases_of(nums)?);
-        for item in &items {
-            let memory = &item.memory;
+        let items = db.items(nums)?;
+        let mut aliases = db.aliases_of(nums)?;
+        for Item { num, memory } in &items {
             let own = Alias {
                 id: memory.id,
                 source: memory.source.clone(),
             };
             let turn = memory.thread_side();
-            for Alias { id, source } in aliases.remove(&item.num).into_iter().flatten().chain([own])
-            {
-                let (source, time) = (turn.and(source), turn.map(|_| memory.time));
-                let (erased_at, erased_by) = (self.now(), self.author.clone());
+            for Alias { id, source } in aliases.remove(num).into_iter().flatten().chain([own]) {
                 db.insert_tombstone(&Tombstone {
                     id,
                     turn,
-                    source,
-                    time,
-                    erased_at,
-                    erased_by,
+                    source: turn.and(source),
+                    time: turn.map(|_| memory.time),
+                    erased_at: self.now(),
+                    erased_by: self.author.clone(),
                 })?;
             }
         }

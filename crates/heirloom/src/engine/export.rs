@@ -47,7 +47,24 @@ pub(super) struct MemoryLine {
 
 impl MemoryLine {
     fn check(&mut self) -> Result<()> {
+        let exported = (!self.memory.hidden.is_empty()).then(|| self.memory.text.clone());
         intake::clean(&mut self.memory)?;
+        if let Some(exported) = exported {
+            let hidden = self.memory.hidden_spans();
+            if !self.memory.is_divisible()
+                || hidden.into_iter().any(|span| exported.get(span).is_none())
+            {
+                return Err(Error::invalid(
+                    "hidden",
+                    "names a part that the text does not have",
+                ));
+            }
+            // Masking has moved the parts, so all of it stays hidden.
+            if self.memory.text != exported {
+                self.memory.forgotten_at = self.memory.hidden.pop().map(|part| part.at);
+                self.memory.hidden.clear();
+            }
+        }
         self.aliases
             .iter()
             .try_for_each(|alias| limits::name("source", alias.source.as_deref()))?;

@@ -1,12 +1,14 @@
-//! Hiding memories and bringing them back, and pinning them.
+//! Hiding memories and bringing them back.
 
 use std::collections::HashSet;
 
+use heirloom_language::spans::{self, Span};
 use serde::{Deserialize, Serialize};
 
-use super::selection::{Coverage, source_warning};
-use crate::store::SpaceDb;
-use crate::{Action, Cover, Covered, Id, Memory, Result, Selection, Space, facts, limits};
+use crate::selection::{Circle, Coverage, Intent, Part, Report};
+use crate::{
+    Action, Covered, HiddenPart, Hit, Id, Memory, Result, Selection, Space, Time, facts, limits,
+};
 
 /// The memories that a call changed or, in a dry run, would. Those that were already as asked are left out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -18,141 +20,241 @@ pub struct Changed {
     pub ids: Vec<Id>,
     /// The first thousand of those that a selection covered, each with the reason.
     pub covered: Vec<Covered>,
-    /// What the caller should know, such as a message that still holds the words of a forgotten fact.
+    /// What `about` may also mean, and did not cover.
+    pub related: Vec<Covered>,
+    /// The facts that forgotten ones had replaced. They stay so until that is undone.
+    pub still_replaced: Vec<Id>,
+    /// The spaces that have the same statements, and that the caller's token does not reach.
+    pub beyond: Vec<String>,
+    /// What the caller should know.
     pub warnings: Vec<String>,
 }
 
-impl Space {
-    /// Hides memories from every read but an explicit one. [`Space::restore`] undoes it.
-    ///
-    /// A forgotten fact replaces nothing, so the one before it holds again.
-    pub fn forget(&self, selection: &Selection) -> Result<Changed> {
-        self.on_selection(selection, |db| self.forget_in(db, selection))
-    }
-
-    /// Brings back what was forgotten or, if asked for by id, has expired.
-    pub fn restore(&self, selection: &Selection) -> Result<Changed> {
-        let (now, mut occasions) = (self.now(), HashSet::new());
-        self.on_selection(selection, |db| {
-            self.change_each(
-                db,
-                selection,
-                &self.select(db, selection)?,
-                Action::Restored,
-                |memory, reason| {
-                    if reason != Cover::Selected {
-                        // What was forgotten on another occasion was forgotten for its own sake.
-                        return memory
-                            .forgotten_at
-                            .take_if(|at| occasions.contains(at))
-                            .is_some();
-                    }
-                    occasions.extend(memory.forgotten_at);
-                    let revived = memory
-                        .expires_at
-                        .take_if(|end| *end <= now && !selection.ids.is_empty());
-                    memory.forgotten_at.take().or(revived).is_some()
-                },
-            )
-        })
-    }
-
-    /// Keeps memories from fading.
-    pub fn pin(&self, selection: &Selection) -> Result<Changed> {
-        self.set_pinned(selection, true, Action::Pinned)
-    }
-
-    /// Lets memories fade again.
-    pub fn unpin(&self, selection: &Selection) -> Result<Changed> {
-        self.set_pinned(selection, false, Action::Unpinned)
-    }
-
-    pub(crate) fn forget_in(&self, db: SpaceDb<'_>, selection: &Selection) -> Result<Changed> {
-        let (now, coverage) = (self.now(), self.select(db, selection)?);
-        let mut sources = db.items_with_ids(&coverage.spared_sources(db)?)?;
-        sources.retain(|source| source.memory.forgotten_at.is_none());
-        let warning = source_warning(
-            &sources
-                .iter()
-                .map(|source| source.memory.id)
-                .collect::<Vec<_>>(),
-            "forget",
-        );
-        let changed =
-            self.change_each(db, selection, &coverage, Action::Forgotten, |memory, _| {
-                let was_visible = memory.forgotten_at.is_none() || memory.is_pruned();
-                memory.forgotten_at.get_or_insert(now);
-                was_visible
-            })?;
-        Ok(Changed {
-            warnings: warning.into_iter().collect(),
-            ..changed
-        })
-    }
-
-    fn set_pinned(&self, selection: &Selection, pinned: bool, action: Action) -> Result<Changed> {
-        self.on_selection(selection, |db| {
-            self.change_each(
-                db,
-                selection,
-                &self.select(db, selection)?,
-                action,
-                |memory, reason| {
-                    !matches!(reason, Cover::Echo)
-                        && std::mem::replace(&mut memory.pinned, pinned) != pinned
-                },
-            )
-        })
-    }
-
-    fn on_selection(
-        &self,
-        selection: &Selection,
-        body: impl FnOnce(SpaceDb<'_>) -> Result<Changed>,
-    ) -> Result<Changed> {
-        selection.check()?;
-        if selection.dry_run {
-            self.read(body)
-        } else {
-            self.change(body)
+impl Changed {
+    fn with(self, report: Report) -> Self {
+        let Report {
+            related,
+            still_replaced,
+            beyond,
+            warnings,
+            ..
+        } = report;
+        Self {
+            related,
+            still_replaced,
+            beyond,
+            warnings,
+            ..self
         }
+    }
+}
+
+/// Why a fact is hidden.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Hiding {
+    /// The user wants it out of sight. What it replaced stays replaced.
+    Forgotten,
+    /// The user says that it is wrong, so it replaces nothing.
+    Rejected,
+}
+
+impl Space {
+    pub(crate) fn forget_in_store(&self, selection: &Selection) -> Result<Changed> {
+        selection.check()?;
+        let similar = self.similar_to(selection)?;
+        self.in_circle(selection.dry_run, |circle| {
+            self.hide(circle, selection, &similar, Hiding::Forgotten)
+        })
+    }
+
+    pub(crate) fn restore_in_store(&self, selection: &Selection) -> Result<Changed> {
+        selection.check()?;
+        let (similar, now) = (self.similar_to(selection)?, self.now());
+        self.in_circle(selection.dry_run, |circle| {
+            let coverage = self.cover(circle, selection, &similar, Intent::Hide)?;
+            let mut occasions = HashSet::new();
+            let changed =
+                self.change_each(&coverage, selection, Action::Restored, |memory, part| {
+                    let is_named = part.is_selected() && !selection.ids.is_empty();
+                    if memory.is_withdrawn() && !is_named {
+                        return false;
+                    }
+                    if !part.is_selected() {
+                        // What was forgotten on another occasion was forgotten for its own sake.
+                        return reveal(memory, part, |at| occasions.contains(&at));
+                    }
+                    let was_expired = memory
+                        .expires_at
+                        .take_if(|end| *end <= now && is_named)
+                        .is_some();
+                    let was_hidden = reveal(memory, part, |at| {
+                        occasions.insert(at);
+                        true
+                    });
+                    was_expired || was_hidden
+                })?;
+            Ok(changed.with(coverage.report(selection, &[])?))
+        })
+    }
+
+    /// All that forgetting or, with `is_erasure`, erasing would cover, however much that is.
+    pub fn covered(&self, selection: &Selection, is_erasure: bool) -> Result<Vec<Covered>> {
+        selection.check()?;
+        let intent = if is_erasure {
+            Intent::Erase
+        } else {
+            Intent::Hide
+        };
+        let similar = if selection.related.is_empty() {
+            Vec::new()
+        } else {
+            self.similar_to(selection)?
+        };
+        self.in_circle(true, |circle| {
+            self.cover(circle, selection, &similar, intent)?
+                .listed(usize::MAX)
+        })
+    }
+
+    pub(super) fn hide(
+        &self,
+        circle: &Circle<'_>,
+        selection: &Selection,
+        similar: &[Hit],
+        why: Hiding,
+    ) -> Result<Changed> {
+        let now = self.now();
+        let coverage = self.cover(circle, selection, similar, Intent::Hide)?;
+        let replaced = if why == Hiding::Forgotten {
+            coverage.replaced_facts()?
+        } else {
+            Vec::new()
+        };
+        let changed =
+            self.change_each(&coverage, selection, Action::Forgotten, |memory, part| {
+                let was_visible = conceal(memory, part, now);
+                let Some(fact) = &mut memory.fact else {
+                    return was_visible;
+                };
+                let is_overruled = fact.still_replaces && why == Hiding::Rejected;
+                if was_visible || is_overruled {
+                    fact.still_replaces = why == Hiding::Forgotten;
+                }
+                was_visible || is_overruled
+            })?;
+        Ok(changed.with(coverage.report(selection, &replaced)?))
     }
 
     /// `change` says whether it changed anything. It sees what was selected before what that takes along.
     fn change_each(
         &self,
-        db: SpaceDb<'_>,
+        coverage: &Coverage<'_, '_>,
         selection: &Selection,
-        coverage: &Coverage,
         action: Action,
-        mut change: impl FnMut(&mut Memory, Cover) -> bool,
+        mut change: impl FnMut(&mut Memory, &Part) -> bool,
     ) -> Result<Changed> {
-        let (selected, along): (Vec<i64>, Vec<i64>) = coverage
-            .0
-            .keys()
-            .partition(|num| coverage.0[num] == Cover::Selected);
-        let (mut changed, mut facts) = (Changed::default(), Vec::new());
-        for nums in selected
-            .chunks(limits::PAGE)
-            .chain(along.chunks(limits::PAGE))
-        {
-            for mut item in db.items(nums)? {
-                let reason = coverage.0[&item.num];
-                if !change(&mut item.memory, reason) {
+        let mut changed = Changed::default();
+        let mut facts = vec![Vec::new(); coverage.circle.0.len()];
+        let pages = [
+            coverage.pages(Part::is_selected),
+            coverage.pages(|part| !part.is_selected()),
+        ];
+        for (member, nums) in pages.concat() {
+            let db = coverage.circle.0[member].db;
+            for (mut item, part) in coverage.load(member, &nums)? {
+                let was_hidden = item.memory.hidden.clone();
+                if !change(&mut item.memory, &part) {
                     continue;
                 }
                 changed.ids.push(item.memory.id);
-                changed.covered.extend(
-                    (changed.ids.len() <= limits::PAGE).then(|| Covered::new(&item.memory, reason)),
-                );
-                if !selection.dry_run {
-                    self.note(&mut item.memory, action);
-                    db.update_item(&item)?;
-                    facts.extend(item.memory.fact.map(|_| item.memory.id));
+                if changed.covered.len() < limits::PAGE {
+                    changed
+                        .covered
+                        .push(coverage.describe(member, &item.memory, &part));
                 }
+                if selection.dry_run {
+                    continue;
+                }
+                self.note(&mut item.memory, action);
+                db.update_item(&item)?;
+                if item.memory.hidden != was_hidden {
+                    db.update_hidden(&item)?;
+                }
+                facts[member].extend(item.memory.fact.map(|_| item.memory.id));
             }
         }
-        facts::settle(db, &facts)?;
+        for (member, facts) in coverage
+            .circle
+            .0
+            .iter()
+            .zip(facts)
+            .filter(|(_, facts)| !facts.is_empty())
+        {
+            facts::settle(member.db, &facts)?;
+        }
         Ok(changed)
     }
+}
+
+/// Hides a part of a memory. False if that was hidden already.
+fn conceal(memory: &mut Memory, part: &Part, now: Time) -> bool {
+    if memory.was_forgotten() || memory.is_withdrawn() {
+        return false;
+    }
+    if part.spans.is_none() && memory.hidden.is_empty() {
+        memory.forgotten_at.get_or_insert(now);
+        return true;
+    }
+    let visible = worded_rest(
+        &memory.text,
+        part.spans_in(&memory.text),
+        &memory.hidden_spans(),
+    );
+    memory.hidden.extend(
+        visible
+            .iter()
+            .map(|span| HiddenPart::new(span.clone(), now)),
+    );
+    if memory.without(&memory.hidden_spans()).text.is_empty() {
+        memory.forgotten_at.get_or_insert(now);
+    }
+    !visible.is_empty()
+}
+
+/// Shows a part of a memory again, as far as it was hidden at times that are `undone`. False if none of it was.
+fn reveal(memory: &mut Memory, part: &Part, mut undone: impl FnMut(Time) -> bool) -> bool {
+    let mut hidden = memory.hidden.clone();
+    if hidden.is_empty() {
+        hidden.extend(
+            memory
+                .forgotten_at
+                .map(|at| HiddenPart::new(0..memory.text.len(), at)),
+        );
+    }
+    let shown = part.spans_in(&memory.text);
+    let (revealed, mut kept): (Vec<_>, Vec<_>) = hidden
+        .into_iter()
+        .partition(|it| shown.iter().any(|span| spans::overlap(span, &it.span())) && undone(it.at));
+    if revealed.is_empty() {
+        return false;
+    }
+    for old in revealed {
+        let rest = worded_rest(&memory.text, vec![old.span()], &shown);
+        kept.extend(rest.into_iter().map(|span| HiddenPart::new(span, old.at)));
+    }
+    memory.hidden = kept;
+    memory.forgotten_at = None;
+    if let Some(fact) = &mut memory.fact {
+        fact.still_replaces = false;
+    }
+    true
+}
+
+/// The parts of `spans` outside `holes` that have any word.
+fn worded_rest(text: &str, spans: Vec<Span>, holes: &[Span]) -> Vec<Span> {
+    let rest = spans
+        .into_iter()
+        .flat_map(|span| spans::without(span, holes));
+    rest.filter(|span| text[span.clone()].contains(char::is_alphanumeric))
+        .collect()
 }

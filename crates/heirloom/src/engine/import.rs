@@ -8,6 +8,7 @@ use super::export::{FORMAT_KEY, Line};
 use super::record::{CLASH, Fate, Incoming, Occurrences};
 use super::restore::EXPORTED_CLASH;
 use crate::import::{self, Fault, ImportFormat, ImportOptions, Record, Sink};
+use crate::space::intake::FUTURE;
 use crate::transcript::{Destination, Sorter, Source};
 use crate::{Id, Imported, Result, Space};
 
@@ -88,6 +89,7 @@ struct Importer<'a> {
     line_numbers: Vec<u64>,
     bytes: usize,
     has_records: bool,
+    has_exported: bool,
     report: Imported,
     progress: Option<&'a mut dyn FnMut(&Imported)>,
 }
@@ -106,6 +108,7 @@ impl<'a> Importer<'a> {
             line_numbers: Vec::new(),
             bytes: 0,
             has_records: false,
+            has_exported: false,
             report: Imported::default(),
             progress: None,
         }
@@ -113,6 +116,9 @@ impl<'a> Importer<'a> {
 
     fn finish(mut self) -> Result<Imported> {
         self.flush()?;
+        if self.has_exported {
+            self.space.link_moved_facts()?;
+        }
         // A failed export leaves an empty file, which should not pass in silence.
         if !self.has_records && self.report.broken == 0 {
             self.report.warn(
@@ -141,23 +147,31 @@ impl<'a> Importer<'a> {
             line.sign(author);
         }
         self.exported.push(line);
+        self.has_exported = true;
         Ok(true)
     }
 
     /// False for a message that says nothing.
     fn queue_message(
         &mut self,
+        line: u64,
         fields: serde_json::Map<String, serde_json::Value>,
     ) -> Result<bool, String> {
         let Some(message) = import::message(fields)? else {
             return Ok(false);
         };
         self.bytes += message.text.len();
-        self.messages.push(
-            self.space
-                .prepare(message, &mut self.occurrences)
-                .map_err(|error| error.to_string())?,
-        );
+        let prepared = self
+            .space
+            .prepare(message, &mut self.occurrences)
+            .map_err(|error| error.to_string())?;
+        if prepared.was_redated {
+            self.warn(Fault {
+                line,
+                cause: FUTURE.to_owned(),
+            });
+        }
+        self.messages.push(prepared);
         Ok(true)
     }
 
@@ -244,7 +258,7 @@ impl Sink for Importer<'_> {
         let queued = if is_exported {
             self.queue_exported(fields)
         } else {
-            self.queue_message(fields)
+            self.queue_message(line, fields)
         };
         match queued {
             Ok(true) => self.line_numbers.push(line),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::store::View;
-use crate::{Error, Filter, Kind, Memory, Result, Space, Status, Time, limits};
+use crate::{Error, Filter, Kind, Memory, Result, Space, Status, Time, limits, lineage};
 
 /// A request for a page of memories, the last said first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -124,19 +124,24 @@ impl Space {
         limits::within("limit", limit, 1..=limits::PAGE)?;
         view.filter.check()?;
         let after = cursor.map(read_cursor).transpose()?;
-        let mut items = self.read(|db| db.newest_items(view, after, limit + 1))?;
-        let has_more = items.len() > limit;
-        items.truncate(limit);
-        let next = items
-            .last()
-            .filter(|_| has_more)
-            .map(|last| cursor_at(last.memory.time, last.num));
-        Ok(Page {
-            memories: items
+        self.read(|db| {
+            let mut items = db.newest_items(view, after, limit + 1)?;
+            let mut next = None;
+            if items.len() > limit {
+                items.truncate(limit);
+                next = items
+                    .last()
+                    .map(|last| cursor_at(last.memory.time, last.num));
+            }
+            let memories = match view.forgotten {
+                true => items.into_iter().map(|item| item.memory).collect(),
+                false => lineage::shown_memories(db, view.moment, items)?,
+            };
+            let memories = memories
                 .into_iter()
-                .map(|item| self.shown(item.memory, view.moment))
-                .collect(),
-            next,
+                .map(|memory| self.shown(memory, view.moment))
+                .collect();
+            Ok(Page { memories, next })
         })
     }
 }

@@ -10,10 +10,11 @@ mod import;
 mod list;
 mod moving;
 mod open;
+mod pin;
 mod record;
 mod repair;
 mod restore;
-mod selection;
+
 mod settle;
 mod sleep;
 mod spaces;
@@ -21,6 +22,7 @@ mod stats;
 mod timeline;
 mod tokens;
 mod turn;
+mod upgrade;
 mod work;
 
 pub use copy::Copied;
@@ -29,7 +31,7 @@ pub use forget::Changed;
 pub use list::{FactList, Facts, List, Page};
 pub use record::Recorded;
 pub use repair::Repaired;
-pub use selection::{Cover, Covered, Selection};
+
 pub use settle::{Decision, Settle};
 pub use sleep::{Sleep, Slept};
 pub use spaces::{Merged, SpaceSummary};

@@ -2,15 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 
+use heirloom_language::dialogue::{self, Words};
+use heirloom_language::rules::Verdict;
+
+use super::Changed;
 use super::export::{Line, lines_of};
-use super::{Changed, Selection};
-use crate::store::{Item, SpaceDb, Tie, View};
-use crate::{Error, ErrorCode, Filter, Id, Kind, Origin, Result, Space, limits};
+use crate::facts::{self, Entries};
+use crate::model::MOVED_TAG;
+use crate::store::{Item, SpaceDb, Tie};
+use crate::{Error, ErrorCode, Id, Kind, Origin, Result, Selection, Space, limits};
 
 /// The number of the last item that was looked at for being personal.
 const SORTED: &str = "sorted for the personal space";
-/// The tag of a fact that left its message behind, and the key of its metadata that names the message.
-pub(super) const MOVED: &str = "moved";
 
 impl Space {
     /// Moves memories, with what was derived from them, in one transaction. No import brings them back here.
@@ -21,15 +24,16 @@ impl Space {
         }
         self.store().write(|db| {
             let from = self.lock_with(db, name)?;
-            self.move_items(
-                from,
-                db.created_space(name, self.now())?,
-                &self.select(from, selection)?.nums(),
-            )
+            let into = db.created_space(name, self.now())?;
+            let nums = Vec::from_iter(self.select_whole(from, selection)?.into_keys());
+            let changed = self.move_items(from, into, &nums)?;
+            // A message may have given facts that are in a third space, and a fact may have come from one.
+            self.pass_links(from, into, &changed.ids)?;
+            Ok(changed)
         })
     }
 
-    /// Moves the facts that were derived since the last call, and are true of the user everywhere.
+    /// Moves the facts that were derived since the last call, and are true of the user everywhere or change one that is.
     pub fn move_personal_facts(&self, name: &str) -> Result<Changed> {
         if name == self.name() || self.read(|db| Ok(db.counter(SORTED)? == db.counter("items")?))? {
             return Ok(Changed::default());
@@ -38,9 +42,13 @@ impl Space {
             let from = self.lock_with(db, name)?;
             let (sorted, last) = (from.counter(SORTED)?, from.counter("items")?);
             from.add_to_counter(SORTED, last - sorted)?;
+            let home = db.space(name)?;
+            if home.exists() {
+                from.link_to_home(home)?;
+            }
             let mut personal = Vec::new();
             for nums in from.numbers_of_facts_after(sorted)?.chunks(limits::PAGE) {
-                personal.extend(personal_among(from, from.items(nums)?)?);
+                personal.extend(personal_among(from, home, from.items(nums)?)?);
             }
             if personal.is_empty() {
                 return Ok(Changed::default());
@@ -51,29 +59,22 @@ impl Space {
         })
     }
 
-    /// The numbers of the facts that came from these messages, and left them behind.
-    pub(super) fn moved_here(&self, db: SpaceDb<'_>, messages: &[Id]) -> Result<Vec<i64>> {
-        let messages: HashSet<String> = messages.iter().map(Id::to_string).collect();
-        let source =
-            |item: &Item| Some(messages.contains(item.memory.metadata.get(MOVED)?.as_str()?));
-        let filter = Filter {
-            kinds: vec![Kind::Fact],
-            tags: vec![MOVED.into()],
-            ..Filter::default()
-        };
-        let mut moved = Vec::new();
-        for nums in db
-            .visible_numbers(&View::everything(self.now(), &filter))?
-            .chunks(limits::PAGE)
-        {
-            moved.extend(
-                db.items(nums)?
-                    .iter()
-                    .filter(|item| source(item) == Some(true))
-                    .map(|item| item.num),
-            );
+    fn pass_links(&self, from: SpaceDb<'_>, into: SpaceDb<'_>, moved: &[Id]) -> Result<()> {
+        let origins: Vec<Id> = into
+            .items_with_ids(moved)?
+            .iter()
+            .flat_map(|item| item.memory.origins())
+            .collect();
+        let others = from.linked_spaces()?.into_iter().map(|linked| linked.db);
+        for other in others.chain([from]).filter(|other| other.id != into.id) {
+            if !other.items_made_from(moved)?.is_empty() {
+                into.link_to_home(other)?;
+            }
+            if !other.items_with_ids(&origins)?.is_empty() {
+                other.link_to_home(into)?;
+            }
         }
-        Ok(moved)
+        Ok(())
     }
 
     fn move_items(&self, from: SpaceDb<'_>, into: SpaceDb<'_>, nums: &[i64]) -> Result<Changed> {
@@ -108,12 +109,15 @@ impl Space {
                 .as_mut()
                 .filter(|fact| fact.source().is_some_and(|id| !moving.contains(&id)))
             {
-                memory
-                    .metadata
-                    .insert(MOVED.into(), fact.source().map(|id| id.to_string()).into());
-                memory.tags.retain(|tag| tag != MOVED);
-                memory.tags.push(MOVED.into());
-                (fact.origin, fact.sources, memory.reference) = (Origin::Told, Vec::new(), None);
+                memory.metadata.insert(
+                    MOVED_TAG.into(),
+                    fact.source().map(|id| id.to_string()).into(),
+                );
+                memory.tags.retain(|tag| tag != MOVED_TAG);
+                memory.tags.push(MOVED_TAG.into());
+                fact.origin = Origin::Told;
+                fact.sources.clear();
+                from.link_to_home(into)?;
             }
             // What was moved away from there left these, and may now come back.
             into.delete_tombstones(
@@ -125,9 +129,18 @@ impl Space {
                     .collect::<Vec<_>>(),
             )?;
         }
+        let mut replaced = from.items_tied_to(Tie::ReplacedBy, &ids)?;
+        replaced.retain(|item| !moving.contains(&item.memory.id));
         self.store_lines(into, lines)?;
+        let arrived = into.items_with_ids(&ids)?;
+        self.queue_comparison(
+            into,
+            arrived.iter().filter(|item| item.memory.kind == Kind::Fact),
+        )?;
         nums.chunks(limits::PAGE)
             .try_for_each(|nums| self.erase_items(from, nums))?;
+        facts::keep_replaced(from, &Vec::from_iter(&replaced))?;
+
         Ok(Changed {
             ids,
             ..Changed::default()
@@ -135,8 +148,8 @@ impl Space {
     }
 }
 
-/// The numbers of those facts that are personal, and of their repeats.
-fn personal_among(db: SpaceDb<'_>, mut facts: Vec<Item>) -> Result<Vec<i64>> {
+/// The numbers of those facts that are personal or bear on one in `home`, and of the facts that they are tied to.
+fn personal_among(db: SpaceDb<'_>, home: SpaceDb<'_>, mut facts: Vec<Item>) -> Result<Vec<i64>> {
     let source = |item: &Item| {
         item.memory
             .fact
@@ -150,13 +163,73 @@ fn personal_among(db: SpaceDb<'_>, mut facts: Vec<Item>) -> Result<Vec<i64>> {
         .iter()
         .map(|item| (item.memory.id, item.memory.text.as_str()))
         .collect();
-    facts.retain(|item| {
-        item.memory
-            .is_personal(source(item).and_then(|id| said.get(&id)).unwrap_or(&""))
-    });
-    let repeats = db.items_tied_to(
-        Tie::MergedInto,
-        &facts.iter().map(|item| item.memory.id).collect::<Vec<_>>(),
-    )?;
-    Ok(facts.iter().chain(&repeats).map(|item| item.num).collect())
+    let mut personal = Vec::new();
+    for item in &facts {
+        let message = source(item).and_then(|id| said.get(&id)).unwrap_or(&"");
+        if item.memory.is_personal(message) || bears_on_personal_fact(db, home, item)? {
+            personal.push(item.memory.id);
+        }
+    }
+    with_tied_facts(db, personal)
+}
+
+/// "I quit" is not personal by its own words, but it has to meet "I work at Norvale".
+fn bears_on_personal_fact(db: SpaceDb<'_>, home: SpaceDb<'_>, fact: &Item) -> Result<bool> {
+    let words = Words::of(fact.memory.as_said());
+    if !home.exists() || fact.memory.thread_only || dialogue::is_limited_to_project(&words) {
+        return Ok(false);
+    }
+    let Some(entry) = Entries::new(db).get(fact.memory.id)? else {
+        return Ok(false);
+    };
+    let mut at_home = Entries::new(home);
+    for other in at_home.around(&entry, &[])? {
+        // A project may differ from a rule for all projects.
+        let is_rule = dialogue::standing_wishes(other.memory().as_said())
+            .next()
+            .is_some();
+        let is_of_person =
+            dialogue::is_about_oneself(&words) || other.memory().is_private() && !is_rule;
+        if is_of_person
+            && !matches!(
+                at_home.verdict_between(&entry, &other)?,
+                Verdict::Unrelated | Verdict::Refinement(_)
+            )
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The numbers of these facts, and of the derived facts that they repeat, replace or dispute, however indirectly.
+fn with_tied_facts(db: SpaceDb<'_>, mut waiting: Vec<Id>) -> Result<Vec<i64>> {
+    let mut found = HashMap::new();
+    while !waiting.is_empty() {
+        let mut facts = db.items_with_ids(&waiting)?;
+        // What someone told this space stays in it.
+        facts.retain(|item| {
+            item.memory
+                .fact
+                .as_ref()
+                .is_some_and(|fact| fact.source().is_some())
+        });
+        found.extend(facts.iter().map(|item| (item.memory.id, item.num)));
+        let ids: Vec<Id> = facts.iter().map(|item| item.memory.id).collect();
+        waiting = [
+            db.facts_tied_to(Tie::MergedInto, &ids)?,
+            db.facts_tied_to(Tie::ReplacedBy, &ids)?,
+        ]
+        .concat();
+        for fact in facts.into_iter().filter_map(|item| item.memory.fact) {
+            waiting.extend(
+                fact.merged_into
+                    .into_iter()
+                    .chain(fact.replaced_by)
+                    .chain(fact.disputed_with),
+            );
+        }
+        waiting.retain(|id| !found.contains_key(id));
+    }
+    Ok(found.into_values().collect())
 }

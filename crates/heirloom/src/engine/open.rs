@@ -12,7 +12,9 @@ impl Engine {
     ///
     /// A store that is newer than this library, or not Heirloom's, is refused and left untouched.
     pub fn open(location: impl AsRef<Path>, options: Options) -> Result<Self> {
-        Self::open_with(location.as_ref(), options, Store::open)
+        let engine = Self::open_with(location.as_ref(), options, Store::open)?;
+        engine.trace_old_items()?;
+        Ok(engine)
     }
 
     pub(super) fn open_with(

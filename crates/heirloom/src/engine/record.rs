@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::lineage::{self, Arrival};
 use crate::space::intake;
 use crate::store::{Alias, SpaceDb};
 use crate::{Id, Kind, Memory, Message, Result, Space, limits};
@@ -28,7 +29,11 @@ pub struct Recorded {
 /// A clean message that may or may not be new.
 pub(super) struct Incoming {
     memory: Memory,
-    has_time: bool,
+    arrival: Arrival,
+    /// It was dated in the future.
+    pub was_redated: bool,
+    /// It is a live write with neither id nor time, so it is new whatever it says.
+    is_new: bool,
 }
 
 /// What became of one message.
@@ -57,17 +62,20 @@ impl Space {
     pub fn record(&self, messages: &[Message]) -> Result<Recorded> {
         limits::at_most("messages", messages.len(), limits::BATCH, "messages")?;
         let mut occurrences = Occurrences::default();
-        let incoming = messages.iter().enumerate().map(|(index, message)| {
-            self.prepare(message.clone(), &mut occurrences)
-                .map_err(|error| error.inside("messages", index))
-        });
-        let incoming = incoming.collect::<Result<Vec<_>>>()?;
         let mut recorded = Recorded::default();
-        for (index, fate) in self
-            .write(|db| self.store_messages(db, incoming))?
-            .into_iter()
-            .enumerate()
-        {
+        let mut incoming = Vec::new();
+        for (index, message) in messages.iter().enumerate() {
+            let prepared = self.prepare_live(message.clone(), &mut occurrences);
+            let prepared = prepared.map_err(|error| error.inside("messages", index))?;
+            if prepared.was_redated {
+                recorded
+                    .warnings
+                    .push(format!("messages[{index}]: {}", intake::FUTURE));
+            }
+            incoming.push(prepared);
+        }
+        let fates = self.write(|db| self.store_messages(db, incoming))?;
+        for (index, fate) in fates.into_iter().enumerate() {
             let (count, id) = match fate {
                 Fate::Stored(id) => (&mut recorded.stored, Some(id)),
                 Fate::Duplicate(id) | Fate::Clash(id) => (&mut recorded.duplicates, Some(id)),
@@ -84,6 +92,21 @@ impl Space {
         Ok(recorded)
     }
 
+    /// Prepares a message that is recorded as it is said.
+    pub(super) fn prepare_live(
+        &self,
+        message: Message,
+        occurrences: &mut Occurrences,
+    ) -> Result<Incoming> {
+        let mut incoming = self.prepare(message, occurrences)?;
+        match incoming.arrival {
+            Arrival::Undated => incoming.is_new = incoming.memory.reference.is_none(),
+            _ => incoming.arrival = Arrival::Dated,
+        }
+        Ok(incoming)
+    }
+
+    /// Prepares a message of a file, which gets the same id each time that the file is imported.
     pub(super) fn prepare(
         &self,
         message: Message,
@@ -116,20 +139,39 @@ impl Space {
                 Id::derive(&["unnamed episode", &key.to_string(), &occurrence.to_string()])
             }
         };
+        let was_redated = intake::is_from_the_future(&memory, self.now());
+        if was_redated {
+            intake::date_as_recorded(&mut memory, self.now());
+        }
+        let arrival = match (time, &memory.source) {
+            (None, _) => Arrival::Undated,
+            (Some(_), None) => Arrival::Dated,
+            (Some(_), Some(_)) => Arrival::Transcript,
+        };
         Ok(Incoming {
             memory,
-            has_time: time.is_some(),
+            arrival,
+            was_redated,
+            is_new: false,
         })
     }
 
     pub(super) fn store_messages(
         &self,
         db: SpaceDb<'_>,
-        incoming: Vec<Incoming>,
+        mut incoming: Vec<Incoming>,
     ) -> Result<Vec<Fate>> {
+        for message in incoming.iter_mut().filter(|message| message.is_new) {
+            message.memory.id = self.told_id(db, &message.memory)?;
+        }
+        let mut arriving: Vec<_> = incoming
+            .iter_mut()
+            .map(|it| (&mut it.memory, it.arrival))
+            .collect();
+        let shortened = lineage::keep_erased_out(db, &mut arriving)?;
         let mut known = Known::load(db, &incoming)?;
         let (mut fates, mut fresh) = (Vec::new(), Vec::new());
-        for message in incoming {
+        for (message, was_shortened) in incoming.into_iter().zip(shortened) {
             // A twin from another source is found in the store, so what came before must be there.
             if fresh
                 .last()
@@ -137,7 +179,16 @@ impl Space {
             {
                 self.insert(db, std::mem::take(&mut fresh))?;
             }
-            let fate = known.decide(db, &message)?;
+            let fate = match known.decide(db, &message)? {
+                // The stored one differs because it has lost the erased words.
+                Fate::Clash(id) if was_shortened || known.is_shortened(id, message.arrival) => {
+                    Fate::Duplicate(id)
+                }
+                Fate::Skipped if was_shortened && known.stored.contains_key(&message.memory.id) => {
+                    Fate::Duplicate(message.memory.id)
+                }
+                fate => fate,
+            };
             if matches!(fate, Fate::Stored(_)) {
                 fresh.push(message.memory);
             }
@@ -152,6 +203,8 @@ impl Space {
 struct Known {
     /// The wording stored under each id.
     stored: HashMap<Id, Id>,
+    /// Those of them that have lost words to an erasure.
+    shortened: HashSet<Id>,
     aliases: HashMap<Id, Id>,
     erased: HashSet<Id>,
     wordings: HashSet<Id>,
@@ -165,9 +218,14 @@ impl Known {
             .iter()
             .map(|message| message.memory.wording())
             .collect();
+        let stored = db.items_with_ids(&ids)?;
         Ok(Self {
-            stored: db
-                .items_with_ids(&ids)?
+            shortened: stored
+                .iter()
+                .filter(|item| item.memory.was_shortened())
+                .map(|item| item.memory.id)
+                .collect(),
+            stored: stored
                 .iter()
                 .map(|item| (item.memory.id, item.memory.wording()))
                 .collect(),
@@ -178,10 +236,20 @@ impl Known {
         })
     }
 
+    /// A message without a time is not checked against erased texts, so only its id tells that it is the same.
+    fn is_shortened(&self, id: Id, arrival: Arrival) -> bool {
+        arrival == Arrival::Undated && self.shortened.contains(&id)
+    }
+
     fn decide(
         &mut self,
         db: SpaceDb<'_>,
-        Incoming { memory, has_time }: &Incoming,
+        Incoming {
+            memory,
+            arrival,
+            is_new,
+            ..
+        }: &Incoming,
     ) -> Result<Fate> {
         let (id, wording) = (memory.id, memory.wording());
         if memory.text.trim().is_empty() || self.erased.contains(&id) {
@@ -197,7 +265,8 @@ impl Known {
         if let Some(original) = self.aliases.get(&id) {
             return Ok(Fate::Duplicate(*original));
         }
-        if self.wordings.contains(&wording)
+        if !is_new
+            && self.wordings.contains(&wording)
             && let Some((num, original)) = db.first_unknown_to(memory.source.as_deref(), wording)?
         {
             db.insert_alias(
@@ -210,7 +279,10 @@ impl Known {
             self.aliases.insert(id, original);
             return Ok(Fate::Duplicate(original));
         }
-        if self.has_tombstones && *has_time && db.erased_under_another_id(memory)? {
+        if self.has_tombstones
+            && *arrival != Arrival::Undated
+            && db.erased_under_another_id(memory)?
+        {
             return Ok(Fate::Skipped);
         }
         self.stored.insert(id, wording);

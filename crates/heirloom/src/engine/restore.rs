@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::export::{Line, MemoryLine};
 use super::record::Fate;
+use crate::lineage::{self, Arrival};
+use crate::space::intake;
 use crate::store::{SpaceDb, Tombstone};
 use crate::{Id, Kind, Memory, Result, Space};
 
@@ -16,15 +18,28 @@ impl Space {
     pub(super) fn restore_lines(
         &self,
         db: SpaceDb<'_>,
-        lines: Vec<Line>,
+        mut lines: Vec<Line>,
         clashed: &mut HashSet<Id>,
     ) -> Result<Vec<Fate>> {
         let ids: Vec<Id> = lines.iter().map(Line::id).collect();
-        let here: HashMap<Id, Id> = db
+        let here: HashMap<Id, Memory> = db
             .items_with_ids(&ids)?
-            .iter()
-            .map(|item| (item.memory.id, item.memory.wording()))
+            .into_iter()
+            .map(|item| (item.memory.id, item.memory))
             .collect();
+        let mut arriving = Vec::new();
+        for line in &mut lines {
+            if let Line::Memory(line) = line
+                && !here.contains_key(&line.memory.id)
+            {
+                if intake::is_from_the_future(&line.memory, self.now().max(line.memory.recorded_at))
+                {
+                    intake::date_as_recorded(&mut line.memory, self.now());
+                }
+                arriving.push((&mut line.memory, Arrival::Dated));
+            }
+        }
+        lineage::keep_erased_out(db, &mut arriving)?;
         if db.has_tombstones()? {
             for line in lines
                 .iter()
@@ -37,8 +52,11 @@ impl Space {
         let (mut refusals, mut admitted) = (Vec::new(), Vec::new());
         for (id, line) in ids.into_iter().zip(lines) {
             let refusal = match (&line, here.get(&id)) {
-                (_, Some(wording))
-                    if message(&line).is_some_and(|line| line.memory.wording() != *wording) =>
+                (Line::Memory(line), None) if line.memory.text.is_empty() => Some(Fate::Skipped),
+                (_, Some(stored))
+                    if !stored.was_shortened()
+                        && message(&line)
+                            .is_some_and(|line| line.memory.wording() != stored.wording()) =>
                 {
                     clashed.insert(id);
                     Some(Fate::Clash(id))

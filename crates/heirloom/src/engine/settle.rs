@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::facts::{Entries, Entry, only_fact};
+use super::forget::Hiding;
+use crate::facts::{self, Entries, Entry, only_fact};
 use crate::model::Ruling;
+use crate::selection::Circle;
 use crate::store::{SpaceDb, Tie};
-use crate::{Changed, Error, ErrorCode, Id, Result, Space};
+use crate::{Changed, Error, ErrorCode, Id, Result, Selection, Space};
 
 /// Undoing one replacement can bring on the next. This many are undone in one call.
 const MOST_ROUNDS: usize = 100;
@@ -52,13 +54,17 @@ pub enum Decision {
 impl Space {
     /// Settles a doubt, or overturns a replacement or a merge.
     pub fn settle(&self, request: &Settle) -> Result<Changed> {
-        self.change(|db| {
+        self.in_circle(false, |circle| {
+            let db = circle.own();
             let this = only_fact(self.facts_named(db, &request.id)?, &request.id)?;
             let mut others = match &request.other {
                 Some(other) => vec![only_fact(self.facts_named(db, other)?, other)?.id()],
                 None => opponents(db, this.id(), request.decision)?,
             };
-            if others.is_empty() || others == [this.id()] {
+            let is_undo = request.other.is_none() && request.decision != Decision::Same;
+            if is_undo && facts::reopen(db, this.fact().merged_into.unwrap_or(this.id()))? {
+                others = standing_against(db, this.id())?;
+            } else if others.is_empty() || others == [this.id()] {
                 let error = Error::new(
                     ErrorCode::Conflict,
                     format!("no other fact stands against {}", request.id),
@@ -71,9 +77,9 @@ impl Space {
             for _ in 0..MOST_ROUNDS {
                 others
                     .iter()
-                    .try_for_each(|other| self.decide(db, &this, *other, request.decision))?;
+                    .try_for_each(|other| self.decide(circle, &this, *other, request.decision))?;
                 ids.append(&mut others);
-                if request.other.is_none() && request.decision != Decision::Same {
+                if is_undo {
                     others = standing_against(db, this.id())?
                         .into_iter()
                         .filter(|id| !ids.contains(id))
@@ -87,7 +93,14 @@ impl Space {
         })
     }
 
-    fn decide(&self, db: SpaceDb<'_>, this: &Entry, other: Id, decision: Decision) -> Result<()> {
+    fn decide(
+        &self,
+        circle: &Circle<'_>,
+        this: &Entry,
+        other: Id,
+        decision: Decision,
+    ) -> Result<()> {
+        let db = circle.own();
         let Some(other) = Entries::new(db).get(other)? else {
             return Ok(());
         };
@@ -98,7 +111,7 @@ impl Space {
                 self.rule(db, this.id(), other.id(), Ruling::LaterReplaces)
             }
             Decision::Keep => self
-                .forget_in(db, &crate::Selection::ids([other.id()]))
+                .hide(circle, &Selection::ids([other.id()]), &[], Hiding::Rejected)
                 .map(drop),
         }
     }

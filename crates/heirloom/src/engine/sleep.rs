@@ -63,6 +63,11 @@ impl Space {
             linked += links;
         }
         let (pending_jobs, expired) = self.change(|db| {
+            db.delete_erased_words(
+                None,
+                self.now()
+                    .plus_seconds(-crate::lineage::LONGEST_TURN_SECONDS),
+            )?;
             let pending = self.pending_jobs(db)?;
             if pending == 0 {
                 self.drop_unused_models(db)?;

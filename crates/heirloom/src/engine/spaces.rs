@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::export::{Line, visit_lines};
 use super::record::Fate;
 use crate::store::{Db, SpaceDb};
-use crate::{Engine, Error, ErrorCode, Filter, Id, Result, Space, limits};
+use crate::{Engine, Error, ErrorCode, Filter, Id, NotebookMode, Result, Space, limits};
 
 /// A space, in a list of them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,9 @@ pub struct Merged {
     pub moved: u64,
     /// How many both spaces had.
     pub duplicates: u64,
+    /// What became of its notebooks.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 impl Engine {
@@ -83,6 +86,8 @@ impl Space {
                 }
                 Ok(())
             })?;
+            merged.warnings = move_notebooks(from, into, name)?;
+            pass_links(from, into)?;
             from.withdraw_grants(None)?;
             from.delete()?;
             Ok(merged)
@@ -153,6 +158,47 @@ impl Space {
         })?;
         Ok(new_ids)
     }
+}
+
+/// The spaces that shared statements with the one now do so with the other.
+fn pass_links(from: SpaceDb<'_>, into: SpaceDb<'_>) -> Result<()> {
+    for linked in from
+        .linked_spaces()?
+        .iter()
+        .filter(|linked| linked.db.id != into.id)
+    {
+        if linked.is_home {
+            into.link_to_home(linked.db)?;
+        }
+        if linked
+            .db
+            .with_homes()?
+            .iter()
+            .any(|home| home.id == from.id)
+        {
+            linked.db.link_to_home(into)?;
+        }
+    }
+    Ok(())
+}
+
+/// A personal notebook follows its space. A work notebook, which others read, does so only into a space that has one.
+fn move_notebooks(from: SpaceDb<'_>, into: SpaceDb<'_>, name: &str) -> Result<Vec<String>> {
+    let mode = into
+        .notebooks()?
+        .first()
+        .map_or(NotebookMode::Personal, |notebook| notebook.mode);
+    let mut warnings = Vec::new();
+    for notebook in from.notebooks()? {
+        let path = &notebook.path;
+        warnings.push(if notebook.mode == mode {
+            into.save_notebook(&notebook)?;
+            format!("the notebook {path} is now kept in step with space `{name}`")
+        } else {
+            format!("the notebook {path} is no longer kept in step, so no erasure reaches it; `heirloom notebook init` registers it again")
+        });
+    }
+    Ok(warnings)
 }
 
 /// Goes through JSON, so that it reaches every field of every kind of line that names a memory.

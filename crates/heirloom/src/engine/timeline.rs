@@ -114,7 +114,13 @@ impl Space {
                     thread: row.thread,
                     messages: row.messages,
                     last_time: row.last_time,
-                    opening: opening.text.chars().take(OPENING_CHARACTERS).collect(),
+                    opening: opening
+                        .clone()
+                        .without_hidden()
+                        .text
+                        .chars()
+                        .take(OPENING_CHARACTERS)
+                        .collect(),
                     agent: opening.agent.clone(),
                 })
             });

@@ -1,12 +1,11 @@
 //! What a program that follows a live conversation needs: recording a turn, adding facts, and reading what is new.
 
 use super::record::{Fate, Occurrences};
+use crate::model::PROPOSAL_TAG;
 use crate::space::intake;
 use crate::store::{SpaceDb, View};
 use crate::{Category, Filter, Id, Memory, Message, Origin, Result, Space, Time, facts};
 
-/// The tag of a fact that is an accepted proposal, and the key of its metadata that names the proposal.
-pub(super) const PROPOSAL_TAG: &str = "accepted-proposal";
 /// How many positions one call of `stored_after` looks at.
 const FEED_SPAN: i64 = 500;
 
@@ -55,7 +54,7 @@ impl Space {
             match self
                 .store_messages(
                     db,
-                    vec![self.prepare(attempt.clone(), &mut Occurrences::default())?],
+                    vec![self.prepare_live(attempt.clone(), &mut Occurrences::default())?],
                 )?
                 .pop()
             {

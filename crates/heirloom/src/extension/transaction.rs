@@ -68,11 +68,6 @@ impl Transaction<'_> {
         self.db.items_tied_to(Tie::Source, ids).map(memories)
     }
 
-    /// The facts that these facts replaced.
-    pub fn replaced_by(self, ids: &[Id]) -> Result<Vec<Memory>> {
-        self.db.items_tied_to(Tie::ReplacedBy, ids).map(memories)
-    }
-
     /// The messages that any fact was derived from.
     pub fn sources_of_facts(self) -> Result<Vec<Id>> {
         self.db.sources_of_facts()

@@ -48,7 +48,7 @@ struct Pair {
 }
 
 impl Space {
-    pub(super) fn queue_comparison<'a>(
+    pub(crate) fn queue_comparison<'a>(
         &self,
         db: SpaceDb<'_>,
         facts: impl Iterator<Item = &'a Item>,

@@ -47,9 +47,9 @@ impl Entry {
         (self.position, self.item.num)
     }
 
-    /// Whether it can retire another fact. An update that has faded still does, or the old value would return.
+    /// Whether it can retire another fact. An update that has faded or was forgotten still does, or the old value would return.
     pub fn can_retire(&self) -> bool {
-        self.counts() || self.memory().is_pruned()
+        self.counts() || self.memory().is_pruned() || self.fact().still_replaces
     }
 
     /// Whether it can take in repeats and be disputed. What is hidden cannot.
@@ -62,10 +62,11 @@ impl Entry {
         self.counts() && self.fact().merged_into.is_none() && self.fact().replaced_by.is_none()
     }
 
-    /// When its own words say that it ends.
+    /// When its own words say that it ends, or a fact that is gone did.
     pub fn stated_end(&self) -> Option<Time> {
-        self.analysis
-            .holds_until
+        self.fact()
+            .ended_at
+            .or(self.analysis.holds_until)
             .or(self.analysis.told_as_over.then_some(self.memory().time))
     }
 

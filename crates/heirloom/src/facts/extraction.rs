@@ -6,6 +6,7 @@ use heirloom_language::rules::{self, Statement};
 use heirloom_language::text;
 
 use super::{Stated, settle};
+use crate::space::intake::READING;
 use crate::store::{CLOSED, Item, SpaceDb, Tie};
 use crate::{Action, Id, Learned, Memory, Origin, Result, Space};
 
@@ -157,6 +158,21 @@ impl Space {
         }
         let ids: Vec<Id> = facts.iter().map(|fact| fact.memory.id).collect();
         settle(db, &ids).map(drop)
+    }
+
+    /// Files stored facts again, after their texts or times have changed.
+    pub(crate) fn read_again(&self, db: SpaceDb<'_>, facts: Vec<Item>) -> Result<()> {
+        let nums: Vec<i64> = facts.iter().map(|item| item.num).collect();
+        crate::graph::unfile(db, &nums)?;
+        self.restate(
+            db,
+            facts
+                .into_iter()
+                .map(|item| (super::interpret(&item.memory), item))
+                .collect(),
+        )?;
+        db.delete_extractions(&nums)?;
+        db.queue_items(READING, &nums)
     }
 
     /// Files stored facts again, with new statements. The user's rulings stay.

@@ -24,8 +24,9 @@ impl Space {
     pub(crate) fn insert_facts(
         &self,
         db: SpaceDb<'_>,
-        facts: Vec<(Memory, Statement)>,
+        mut facts: Vec<(Memory, Statement)>,
     ) -> Result<Learned> {
+        crate::lineage::admit_facts(db, &mut facts)?;
         if facts.is_empty() {
             return Ok(Learned::default());
         }

@@ -96,7 +96,11 @@ impl Space {
                     (entry.position.said_at, entry.position.place)
                         < (item.memory.time.unix_micros(), item.num)
                 });
-                versions.insert(at, version(&item.memory, Vec::new()));
+                let message = match item.memory.forgotten_at {
+                    Some(_) => item.memory,
+                    None => item.memory.without_hidden(),
+                };
+                versions.insert(at, version(&message, Vec::new()));
             }
             Ok(History {
                 versions,

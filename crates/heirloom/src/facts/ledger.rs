@@ -271,7 +271,7 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    /// A message is outdated from when the last of its facts was replaced.
+    /// A message that says no more than its facts is outdated from when the last of them was replaced.
     fn mark_sources(&mut self) -> Result<()> {
         let (db, ids) = (
             self.entries.db,
@@ -281,17 +281,23 @@ impl<'a> Ledger<'a> {
             return Ok(());
         }
         let mut ends = HashMap::<_, Vec<_>>::new();
+        let mut statements = HashMap::<_, Vec<_>>::new();
         for entry in self.entries.all(&db.facts_tied_to(Tie::Source, &ids)?)? {
             let end = entry
                 .memory()
                 .valid_to
                 .filter(|_| entry.memory().status == Status::Replaced);
             ends.entry(entry.fact().source()).or_default().push(end);
+            statements
+                .entry(entry.fact().source())
+                .or_default()
+                .push(entry.memory().as_said().to_owned());
         }
         for mut item in db.items_with_ids(&ids)? {
-            let ends = ends
-                .get(&Some(item.memory.id))
-                .filter(|ends| ends.iter().all(Option::is_some));
+            let ends = ends.get(&Some(item.memory.id)).filter(|ends| {
+                ends.iter().all(Option::is_some)
+                    && item.memory.says_only(&statements[&Some(item.memory.id)])
+            });
             let end = ends.and_then(|ends| ends.iter().flatten().max().copied());
             let standing = (end.map_or(Status::Current, |_| Status::Replaced), end);
             if (item.memory.status, item.memory.valid_to) != standing {
@@ -335,6 +341,7 @@ fn set_status(entry: &mut Entry, replacement: Option<&Entry>) {
                     .with_offset_minutes(said.offset_minutes()),
             ),
         ),
+        None if entry.fact().ended_at.is_some() => (Status::Replaced, end),
         None if entry.analysis.told_as_over => (Status::Past, end),
         None if entry.fact().disputed_with.is_empty() => (Status::Current, end),
         None => (Status::Disputed, end),

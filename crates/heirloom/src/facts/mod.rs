@@ -4,8 +4,8 @@
 //! statements that share a key with it, in the order in which they were said, and from the user's rulings. So the
 //! order of arrival does not matter, and undoing, forgetting and erasing only have to work that out again.
 
-pub(crate) mod about;
 mod comparison;
+mod ending;
 mod entry;
 mod extraction;
 mod extractor;
@@ -21,6 +21,7 @@ mod review;
 mod verdicts;
 
 pub(crate) use comparison::COMPARISON;
+pub(crate) use ending::{keep_replaced, reopen};
 pub(crate) use entry::{Entries, Entry};
 pub(crate) use filing::{Stated, unfile_facts};
 pub use history::{Effect, EffectKind, History, Version};

@@ -93,6 +93,9 @@ pub struct Remembered {
     /// The facts that it may contradict.
     #[serde(default)]
     pub disputed_with: Vec<Id>,
+    /// What the caller should know.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 impl Remembered {
@@ -103,6 +106,7 @@ impl Remembered {
             replaced: Vec::new(),
             replaced_by: None,
             disputed_with: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 }
@@ -112,12 +116,20 @@ impl Space {
     ///
     /// What a fact does to those already known is decided at once.
     pub fn remember(&self, request: &Remember) -> Result<Remembered> {
-        let stored = self.store_told(request)?;
-        if !self.reader().has_model() || request.working || stored.outcome == Outcome::Duplicate {
-            return Ok(stored);
+        let mut memory = self.told(request)?;
+        let is_from_the_future = intake::is_from_the_future(&memory, self.now());
+        if is_from_the_future {
+            intake::date_as_recorded(&mut memory, self.now());
         }
-        // The fact is durable by now. If the model fails or the store is busy, its jobs do this later.
-        Ok(self.read_and_compare(stored.id).unwrap_or(stored))
+        let mut stored = self.store_told(memory, request)?;
+        if self.reader().has_model() && !request.working && stored.outcome != Outcome::Duplicate {
+            // The fact is durable by now. If the model fails or the store is busy, its jobs do this later.
+            stored = self.read_and_compare(stored.id).unwrap_or(stored);
+        }
+        if is_from_the_future {
+            stored.warnings.push(intake::FUTURE.to_owned());
+        }
+        Ok(stored)
     }
 
     fn read_and_compare(&self, id: Id) -> Result<Remembered> {
@@ -128,8 +140,7 @@ impl Space {
         self.read(|db| outcome_of(db, id))
     }
 
-    fn store_told(&self, request: &Remember) -> Result<Remembered> {
-        let memory = self.told(request)?;
+    fn store_told(&self, memory: Memory, request: &Remember) -> Result<Remembered> {
         self.write(|db| {
             let view = View::new(self.now(), None, &Filter::default());
             // Otherwise a repeat is stored too: an older change may yet arrive, and fall between the two.
@@ -323,5 +334,6 @@ pub(crate) fn outcome_of(db: SpaceDb<'_>, id: Id) -> Result<Remembered> {
         replaced,
         replaced_by: fact.replaced_by,
         disputed_with: fact.disputed_with,
+        warnings: Vec::new(),
     })
 }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::entry::{Entries, Entry};
 use super::remember::outcome_of;
 use super::{interpret, settle};
-use crate::model::Ruling;
+use crate::model::{MOVED_TAG, PROPOSAL_TAG, Ruling};
+use crate::space::intake;
 use crate::store::{Item, SpaceDb, Tie};
 use crate::{
     Action, Error, ErrorCode, Id, Kind, Memory, Remember, Remembered, Result, Space, Time, limits,
@@ -85,8 +86,19 @@ impl Space {
     pub fn supersede(&self, request: &Supersede) -> Result<Remembered> {
         self.change(|db| {
             let old = self.superseded(db, request)?;
-            let was = old.memory().clone();
-            let at = request.at.unwrap_or(self.now().max(was.time));
+
+            let mut was = old.memory().clone();
+            if request.at.is_none() && was.time.unix_micros() > self.now().unix_micros() {
+                let source = db.items_with_ids(old.fact().source().as_slice())?;
+                self.date_as_recorded(db, source.into_iter().chain([old.item.clone()]).collect())?;
+                was.time = self.now();
+            }
+            let at = request.at.unwrap_or(self.now());
+            // The new fact does not come from the old one's message.
+            for key in [MOVED_TAG, PROPOSAL_TAG] {
+                was.metadata.remove(key);
+                was.tags.retain(|tag| tag != key);
+            }
             if at.unix_micros() < was.time.unix_micros() {
                 return Err(Error::invalid(
                     "at",
@@ -107,6 +119,16 @@ impl Space {
             self.rule(db, old.id(), id, Ruling::LaterReplaces)?;
             outcome_of(db, id)
         })
+    }
+
+    /// Moves stored items from a time in the future to the time at which they were recorded.
+    pub(crate) fn date_as_recorded(&self, db: SpaceDb<'_>, mut items: Vec<Item>) -> Result<()> {
+        for item in &mut items {
+            intake::date_as_recorded(&mut item.memory, self.now());
+            db.update_time(item)?;
+        }
+        items.retain(|item| item.memory.kind == Kind::Fact);
+        self.read_again(db, items)
     }
 
     /// The pairs of facts that may contradict each other.

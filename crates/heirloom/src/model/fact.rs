@@ -58,6 +58,12 @@ pub struct Fact {
     pub repeated_at: Option<Time>,
     /// The later fact that changed or ended it.
     pub replaced_by: Option<Id>,
+    /// When it was ended by a fact that has since been erased or moved away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ended_at: Option<Time>,
+    /// It is forgotten, and what it replaces stays replaced.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub still_replaces: bool,
     /// The earlier fact that it repeats. Only that one is listed and found.
     pub merged_into: Option<Id>,
     /// The facts that may contradict it.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Fact, Id, Message, Role, Time};
+use super::{Fact, HiddenPart, Id, Message, Role, Time};
 
 /// The importance of a memory that nobody has rated.
 pub(crate) const USUAL_IMPORTANCE: f64 = 0.5;
@@ -91,6 +91,9 @@ pub struct Memory {
     pub expires_at: Option<Time>,
     /// When it was hidden, if it is.
     pub forgotten_at: Option<Time>,
+    /// The parts of its text that were forgotten. Only a read that shows hidden memories has them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<HiddenPart>,
     /// When Heirloom learned it.
     pub recorded_at: Time,
     /// The person whose token wrote it.
@@ -192,6 +195,7 @@ impl Memory {
             thread_only: false,
             expires_at: None,
             forgotten_at: None,
+            hidden: Vec::new(),
             recorded_at,
             author: None,
             recalls: 0,
@@ -271,7 +275,7 @@ pub struct Event {
     pub by: Option<String>,
 }
 
-/// What can be done to a memory. All of it can be undone.
+/// What can be done to a memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -299,4 +303,6 @@ pub enum Action {
     Withdrawn,
     /// Brought back because a later reader found it again.
     Reinstated,
+    /// Some of its words were erased. This alone cannot be undone.
+    PartlyErased,
 }

@@ -76,6 +76,8 @@ impl Run<'_> {
         };
         let (now, seen, mut news) = (self.space.now(), self.state.diary_through, Vec::new());
         self.state.diary_through = self.space.read(|db| {
+            // The space may have been merged into one with fewer items.
+            let seen = seen.min(db.counter("items")?);
             let mut last = seen;
             for filter in &filters {
                 let mut nums = db.visible_numbers(&View::new(now, None, filter))?;
@@ -84,6 +86,7 @@ impl Run<'_> {
                     for Item { num, memory } in db.items(nums)? {
                         last = last.max(num);
                         let may_show = self.settings.admits(&memory)
+                            && memory.hidden.is_empty()
                             && !self.known.erased.contains(&key_of(memory.id));
                         news.extend(
                             line(&memory)

@@ -14,7 +14,9 @@ use crate::model::Ruling;
 use crate::pages::line::{Entry, Key, id_of, key_of, plain};
 use crate::pages::page::Section;
 use crate::store::SpaceDb;
-use crate::{ErrorCode, Id, Memory, NotebookPass, Origin, Remember, Result, Selection};
+use crate::{
+    Decision, ErrorCode, Id, Memory, NotebookPass, Origin, Remember, Result, Selection, Settle,
+};
 
 const SOURCE: &str = "notebook";
 /// Who "I" is in a line that came through git without a name.
@@ -270,7 +272,7 @@ impl Run<'_> {
             .collect();
         if !ids.is_empty() {
             self.report.added += ids.len() as u64;
-            self.space.restore(&Selection::ids(ids))?;
+            self.space.restore_in_store(&Selection::ids(ids))?;
             self.known = Known::read(self.space)?;
         }
         Ok(())
@@ -300,21 +302,28 @@ impl Run<'_> {
             return Ok(());
         }
         self.report.forgotten += removed.len() as u64;
-        // What a removed line had replaced must not come back in its place, unless that line is back too.
-        let present: HashSet<&str> = book.sheets().flat_map(|sheet| sheet.page.keys()).collect();
-        let (mut waiting, mut ids) = (Vec::from_iter(removed), Vec::new());
-        while let Some(key) = waiting.pop() {
-            waiting.extend(
-                self.known
-                    .predecessors(&key)
-                    .iter()
-                    .filter(|old| !present.contains(old.as_str()))
-                    .cloned(),
-            );
-            ids.extend(self.known.get(&key).map(|fact| fact.id));
+        let ids: Vec<Id> = removed
+            .iter()
+            .filter_map(|key| Some(self.known.get(key)?.id))
+            .collect();
+        for ids in ids.chunks(crate::limits::BATCH) {
+            self.space.forget_in_store(&Selection::ids(ids))?;
         }
-        ids.chunks(crate::limits::BATCH)
-            .try_for_each(|ids| self.space.forget(&Selection::ids(ids)).map(drop))?;
+        // What a removed line had replaced stays so, unless its own line is back.
+        let present: HashSet<&str> = book.sheets().flat_map(|sheet| sheet.page.keys()).collect();
+        for key in &removed {
+            let mut waiting = vec![key];
+            while let Some(key) = waiting.pop() {
+                for old in self.known.predecessors(key) {
+                    match self.known.get(old) {
+                        Some(fact) if present.contains(old.as_str()) => {
+                            drop(self.space.settle(&Settle::new(fact.id, Decision::Keep))?)
+                        }
+                        _ => waiting.push(old),
+                    }
+                }
+            }
+        }
         self.known = Known::read(self.space)?;
         Ok(())
     }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use heirloom_language::text;
+use heirloom_language::text::{self, telling_terms};
 
-use crate::facts::about::telling_terms;
+use crate::lineage::{self, Excerpt, Purpose};
 use crate::store::{SpaceDb, Tie, View};
 use crate::{Contribution, Fact, Hit, Id, Kind, Memory, Origin, Result, Status};
 
@@ -76,62 +76,42 @@ pub(crate) fn with_their_facts(db: SpaceDb<'_>, hits: &[Id]) -> Result<Vec<Id>> 
         .collect())
 }
 
-/// Puts the update of each outdated hit before it, and the rival of each disputed one after it. Marks outdated and
-/// uncertain hits, and keeps the first `count`.
+/// Makes hits fit to show, and keeps the first `count`.
+///
+/// Forgotten sentences go, and those that do not hold are marked or left out. The update of an outdated hit is put
+/// before it, and the rival of a disputed one after it.
 pub(crate) fn bring_up_to_date(
     db: SpaceDb<'_>,
     view: &View,
     query: &str,
-    mut hits: Vec<Hit>,
+    hits: Vec<Hit>,
     count: usize,
 ) -> Result<Vec<Hit>> {
-    let first = &hits[..hits.len().min(count)];
-    let ids = |kind: Kind| {
-        first
-            .iter()
-            .filter(|hit| hit.kind == kind)
-            .map(|hit| hit.id)
-            .collect::<Vec<_>>()
-    };
-    let ids = [
-        ids(Kind::Fact),
-        db.facts_tied_to(Tie::Source, &ids(Kind::Episode))?,
-    ]
-    .concat();
-    let mut facts = if ids.is_empty() {
-        Vec::new()
-    } else {
-        db.items_with_ids(&ids)?
-    };
-    facts.sort_by_key(|fact| fact.num);
-    let facts: Vec<Memory> = facts
-        .into_iter()
-        .map(|fact| fact.memory.seen_at(view.moment))
-        .collect();
-    let asked = if facts.is_empty() {
-        BTreeSet::new()
-    } else {
-        telling_terms(query)
-    };
+    let asked = telling_terms(query);
+    let mut waiting = hits.into_iter();
+    let (mut hits, mut doubts) = (Vec::new(), HashMap::new());
+    while hits.len() < count && waiting.len() > 0 {
+        let batch = waiting.by_ref().take(count - hits.len()).collect();
+        for (hit, doubtful) in shown(db, view, &asked, batch)? {
+            doubts.insert(hit.id, doubtful);
+            hits.push(hit);
+        }
+    }
     let mut at = 0;
     while at < hits.len().min(count) {
-        let hit = &hits[at];
-        let stated: Vec<&Memory> = facts
+        let doubtful = doubts.remove(&hits[at].id).unwrap_or_default();
+        for outdated in doubtful
             .iter()
-            .filter(|fact| is_shown_by(fact, hit) && is_asked_for(fact, hit, &asked))
-            .collect();
-        hits[at].uncertain |=
-            !stated.is_empty() && stated.iter().all(|fact| is_uncertain(fact, hits[at].kind));
-        // Of a message with several facts, what counts is the part that was asked for.
-        if !stated.is_empty() && stated.iter().all(|fact| fact.status == Status::Replaced) {
-            hits[at].status = Status::Replaced;
-        }
-        for outdated in stated.iter().filter(|fact| fact.status == Status::Replaced) {
+            .filter(|fact| fact.status == Status::Replaced)
+        {
             if let Some(update) = update_of(db, view, outdated)? {
                 at += usize::from(put_before(&mut hits, at, update, "updates the hit below"));
             }
         }
-        for disputed in stated.iter().filter(|fact| fact.status == Status::Disputed) {
+        for disputed in doubtful
+            .iter()
+            .filter(|fact| fact.status == Status::Disputed)
+        {
             let rival = rival_of(db, view, disputed)?;
             if rival.is_some_and(|rival| put_before(&mut hits, at, rival, "disputes the hit above"))
             {
@@ -144,11 +124,63 @@ pub(crate) fn bring_up_to_date(
     Ok(hits)
 }
 
+/// What may be shown of each hit, with the facts that it states and that are replaced or in dispute.
+fn shown(
+    db: SpaceDb<'_>,
+    view: &View,
+    asked: &BTreeSet<String>,
+    hits: Vec<Hit>,
+) -> Result<Vec<(Hit, Vec<Memory>)>> {
+    let ids: Vec<Id> = hits.iter().map(|hit| hit.id).collect();
+    let mut stored: HashMap<Id, Memory> = db
+        .items_with_ids(&ids)?
+        .into_iter()
+        .map(|item| (item.memory.id, item.memory))
+        .collect();
+    let facts = db.items_tied_to(Tie::Source, &ids)?;
+    let with_excerpt =
+        |hit: Hit| Some((Excerpt::with_text(stored.remove(&hit.id)?, &hit.text), hit));
+    let (excerpts, hits): (Vec<_>, Vec<_>) = hits.into_iter().filter_map(with_excerpt).unzip();
+    let purpose = if view.volunteered_in.is_some() {
+        Purpose::Context
+    } else {
+        Purpose::Search
+    };
+    let mut shown = Vec::new();
+    for (mut hit, marked) in hits
+        .into_iter()
+        .zip(lineage::marks(db, view.moment, excerpts)?)
+    {
+        let memory = marked.memory();
+        let mut doubtful = Vec::new();
+        if memory.kind == Kind::Fact {
+            doubtful.push(memory.clone().seen_at(view.moment));
+        } else if !marked.is_unmarked() {
+            let Some(visible) = marked.shown(asked, purpose) else {
+                continue;
+            };
+            hit.text = visible.text;
+            hit.status = visible.status;
+            doubtful = visible.doubtful;
+        } else if hit.status == Status::Replaced {
+            hit.status = Status::Current;
+        }
+        let candidates = facts.iter().map(|item| &item.memory).chain([memory]);
+        let stated: Vec<&Memory> = candidates
+            .filter(|fact| is_shown_by(fact, &hit) && is_asked_for(fact, &hit, asked))
+            .collect();
+        hit.uncertain |=
+            !stated.is_empty() && stated.iter().all(|fact| is_uncertain(fact, hit.kind));
+        shown.push((hit, doubtful));
+    }
+    Ok(shown)
+}
+
 fn is_shown_by(fact: &Memory, hit: &Hit) -> bool {
     let is_its_source = fact.forgotten_at.is_none()
         && fact.fact.as_ref().and_then(|fact| fact.source()) == Some(hit.id);
     // The hit may be another passage of a long message.
-    fact.id == hit.id
+    fact.id == hit.id && fact.kind == Kind::Fact
         || is_its_source
             && (is_proposed(fact)
                 || !telling_terms(fact.as_said()).is_disjoint(&telling_terms(&hit.text)))
@@ -217,12 +249,21 @@ fn as_hit(db: SpaceDb<'_>, view: &View, fact: &Memory) -> Result<Option<Hit>> {
         .into_iter()
         .chain([part.merged_into.unwrap_or(fact.id)])
         .collect();
-    let mut shown = visible(db, view, &ids)?;
-    let memory = ids.iter().find_map(|id| shown.remove(id));
-    Ok(memory.map(|memory| Hit {
+    let mut found = visible(db, view, &ids)?;
+    let Some(memory) = ids
+        .iter()
+        .find_map(|id| found.remove(id))
+        .filter(|_| !fact.was_forgotten())
+    else {
+        return Ok(None);
+    };
+    let hit = Hit {
         uncertain: part.is_uncertain(),
         ..passage_stating(memory, fact.as_said())
-    }))
+    };
+    Ok(shown(db, view, &telling_terms(fact.as_said()), vec![hit])?
+        .pop()
+        .map(|(hit, _)| hit))
 }
 
 /// The memory as a hit, by the passage that has most of the fact's words.

@@ -4,8 +4,8 @@ use heirloom_language::dialogue;
 
 use super::Hit;
 use crate::model::DIGEST_TAG;
-use crate::store::{Item, View};
-use crate::{Kind, Result, Space, last_work};
+use crate::store::View;
+use crate::{Kind, Result, Space, last_work, lineage};
 
 const RECENT_DIGESTS: usize = 10;
 
@@ -24,16 +24,22 @@ impl Space {
         let mut view = view.clone();
         view.filter.kinds = vec![Kind::Note];
         view.filter.tags.push(DIGEST_TAG.to_owned());
-        let mut digests = self.read(|db| db.newest_items(&view, None, RECENT_DIGESTS))?;
+        let mut digests = self.read(|db| {
+            lineage::shown_memories(
+                db,
+                view.moment,
+                db.newest_items(&view, None, RECENT_DIGESTS)?,
+            )
+        })?;
         let here = view.volunteered_in.flatten();
-        digests.retain(|digest| digest.memory.thread != here);
-        let leading = last_work(digests, |digest| &digest.memory);
-        hits.retain(|hit| leading.iter().all(|digest| digest.memory.id != hit.id));
+        digests.retain(|digest| digest.thread != here);
+        let leading = last_work(digests, |digest| digest);
+        hits.retain(|hit| leading.iter().all(|digest| digest.id != hit.id));
         hits.splice(
             ..0,
             leading
                 .into_iter()
-                .map(|Item { memory, .. }| Hit::new(memory.clone(), memory.text, 1.0)),
+                .map(|memory| Hit::new(memory.clone(), memory.text, 1.0)),
         );
         Ok(())
     }

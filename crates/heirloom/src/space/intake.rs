@@ -6,7 +6,7 @@ use heirloom_language::reader::Reader;
 use heirloom_language::text::wrapper;
 
 use crate::store::{FactFinder, FileRow, Item, Queue, SpaceDb};
-use crate::{Extractor, Kind, Memory, Result, Space, index, limits};
+use crate::{Extractor, Kind, Memory, Result, Space, Time, index, limits};
 
 pub(crate) const READING: Queue = Queue {
     kind: "extract",
@@ -68,6 +68,25 @@ pub(crate) fn clean(memory: &mut Memory) -> Result<()> {
     Ok(())
 }
 
+/// Two clocks may differ by this much.
+pub(crate) const CLOCK_SKEW_SECONDS: i64 = 120;
+pub(crate) const FUTURE: &str = "its time is in the future, so it is stored as said now; `given_time` in its metadata has that time";
+
+/// Whether the memory claims to have been said after `now`.
+pub(crate) fn is_from_the_future(memory: &Memory, now: Time) -> bool {
+    memory.time.unix_micros() > now.plus_seconds(CLOCK_SKEW_SECONDS).unix_micros()
+}
+
+/// Dates a memory when it was recorded, so that a wrong clock does not put it after all that is still to be said.
+pub(crate) fn date_as_recorded(memory: &mut Memory, now: Time) {
+    memory
+        .metadata
+        .insert("given_time".into(), memory.time.to_string().into());
+    memory.time = Time::from_unix_micros(memory.recorded_at.unix_micros().min(now.unix_micros()))
+        .with_offset_minutes(memory.time.offset_minutes());
+    memory.valid_from = memory.time;
+}
+
 impl Space {
     /// Stores clean memories whose ids are new, with their keywords and their jobs. Facts go through `insert_facts`.
     pub(crate) fn insert(&self, db: SpaceDb<'_>, memories: Vec<Memory>) -> Result<Vec<Item>> {
@@ -115,6 +134,10 @@ impl Space {
     /// Makes stored items findable by keyword now, and by meaning once their jobs are done.
     pub(crate) fn index(&self, db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
         index::add(db, items)?;
+        self.queue_embedding(db)
+    }
+
+    pub(crate) fn queue_embedding(&self, db: SpaceDb<'_>) -> Result<()> {
         self.embedder().map_or(Ok(()), |embedder| {
             db.queue_embedding(embedder.id(), self.now())
         })

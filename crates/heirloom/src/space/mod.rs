@@ -39,6 +39,7 @@ impl Engine {
             engine: self.clone(),
             name: name.to_owned(),
             author: None,
+            reach: None,
         })
     }
 
@@ -71,12 +72,14 @@ impl Engine {
     }
 }
 
-/// One owner's memory: the boundary of every read, write and statistic.
+/// One owner's memory: the boundary of every search and statistic.
 #[derive(Clone)]
 pub struct Space {
     engine: Engine,
     name: String,
     pub(crate) author: Option<String>,
+    /// The only other spaces that its calls may change, if there is a limit.
+    reach: Option<Arc<[String]>>,
 }
 
 impl Space {
@@ -85,13 +88,32 @@ impl Space {
         &self.name
     }
 
-    /// The same space, with writes and deletions recorded as this person's.
+    /// The same space, with writes and deletions recorded as this person's. They reach no other space.
     pub fn acting_as(self, author: &str) -> Result<Self> {
         limits::name("author", Some(author))?;
         Ok(Self {
             author: Some(author.to_owned()),
+            reach: Some(Arc::default()),
             ..self
         })
+    }
+
+    /// The same space, whose calls may change only these other spaces or, with `None`, any.
+    ///
+    /// Forgetting, restoring and erasing follow a statement into the spaces that have forms of it.
+    pub fn reaching(self, spaces: Option<&[String]>) -> Self {
+        Self {
+            reach: spaces.map(Arc::from),
+            ..self
+        }
+    }
+
+    pub(crate) fn reaches(&self, name: &str) -> bool {
+        name == self.name
+            || self
+                .reach
+                .as_ref()
+                .is_none_or(|names| names.iter().any(|it| it == name))
     }
 
     /// The time by the engine's clock.

@@ -26,6 +26,11 @@ pub(crate) trait Backend: Send + Sync {
     /// Removes what deleted rows left in the database's files, or says why it cannot yet.
     fn scrub(&self, lock_timeout: Duration) -> Result<()>;
 
+    /// Where deleted bytes stay however well `scrub` does its work, if anywhere.
+    fn what_scrubbing_leaves(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The faults that the database finds in itself.
     fn integrity_faults(&self) -> Result<Vec<String>>;
 

@@ -11,6 +11,8 @@ pub(crate) type Extractions = BTreeMap<String, u32>;
 
 /// Recorded as an extractor of a message that lost a fact to erasure. Nothing more is derived from that message.
 pub(crate) const CLOSED: &str = "erased";
+/// Recorded as an extractor of an item that lost words to erasure, so that notebooks drop their quotations of it.
+pub(crate) const SHORTENED: &str = "shortened";
 
 /// One version of something that finds facts.
 #[derive(Debug, Clone, Copy)]

@@ -239,6 +239,14 @@ impl SpaceDb<'_> {
             .collect())
     }
 
+    /// The next messages of a thread.
+    pub fn messages_after(&self, thread: &str, num: i64, limit: usize) -> Result<Vec<i64>> {
+        // `kind || ''` keeps the planner on the index of threads.
+        let sql = "SELECT num FROM items WHERE space = $1 AND thread = $2 AND num > $3 AND kind || '' = 'episode'
+                   ORDER BY num LIMIT $4";
+        self.sql.column(sql, &[&thread, &num, &limit])
+    }
+
     /// The facts that are in dispute, the last said first.
     pub fn disputed_facts(&self) -> Result<Vec<Id>> {
         let sql = "SELECT id FROM items WHERE space = $1 AND kind = 'fact' AND status = 'disputed'

@@ -3,7 +3,7 @@
 use super::value::{Any, Json, Param, Row};
 use super::visibility::Condition;
 use super::{SpaceDb, View};
-use crate::{Id, Memory, Result, Time};
+use crate::{Id, Kind, Memory, Result, Time};
 
 /// A memory with its number in the space. Its status is as stored: see `Memory::seen_at`.
 #[derive(Debug, Clone)]
@@ -14,12 +14,12 @@ pub(crate) struct Item {
 
 const COLUMNS: &str = "num, id, kind, ref, thread, role, speaker, agent, source, author, said_at, said_offset, \
     recorded_at, importance, status, valid_from, valid_to, pinned, thread_only, expires_at, forgotten_at, recalls, \
-    last_recalled_at, injections, events, tags, metadata, text, fact";
+    last_recalled_at, injections, events, tags, metadata, text, fact, hidden";
 
 impl SpaceDb<'_> {
     /// Stores memories whose ids are new to the space. The caller indexes them.
     pub fn insert_items(&self, memories: Vec<Memory>) -> Result<Vec<Item>> {
-        let placeholders: String = (2..=32).map(|n| format!(", ${n}")).collect();
+        let placeholders: String = (2..=33).map(|n| format!(", ${n}")).collect();
         let sql = format!(
             "INSERT INTO items (space, wording, {COLUMNS}, merged) VALUES ($1{placeholders})"
         );
@@ -36,7 +36,7 @@ impl SpaceDb<'_> {
                 &m.importance, &m.status, &m.valid_from.unix_micros(), &micros(m.valid_to), &m.pinned, &m.thread_only,
                 &micros(m.expires_at), &micros(m.forgotten_at), &m.recalls, &micros(m.last_recalled_at),
                 &m.injections, &Json(&m.events), &Json(&m.tags), &Json(&m.metadata), &m.text,
-                &m.fact.as_ref().map(Json), &m.is_merged(),
+                &m.fact.as_ref().map(Json), &(!m.hidden.is_empty()).then_some(Json(&m.hidden)), &m.is_merged(),
             ])?;
             self.insert_tags(item)?;
         }
@@ -51,8 +51,8 @@ impl SpaceDb<'_> {
             .try_for_each(|tag| self.sql.insert(sql, &[tag, num]))
     }
 
-    /// Saves the parts of an item that can change. What was said is never rewritten.
-    pub fn update_item(&self, Item { num, memory: m }: &Item) -> Result<()> {
+    /// Saves the parts of an item that can change. Only an erasure rewrites what was said.
+    pub fn update_item(&self, item @ Item { num, memory: m }: &Item) -> Result<()> {
         let sql = "UPDATE items SET importance = $3, status = $4, valid_from = $5, valid_to = $6, pinned = $7,
                    expires_at = $8, forgotten_at = $9, events = $10, fact = $11, merged = $12
                    WHERE space = $1 AND num = $2";
@@ -62,6 +62,9 @@ impl SpaceDb<'_> {
             &micros(m.expires_at), &micros(m.forgotten_at), &Json(&m.events), &m.fact.as_ref().map(Json),
             &m.is_merged(),
         ])?;
+        if m.kind == Kind::Fact {
+            self.update_lapsing(item)?;
+        }
         Ok(())
     }
 
@@ -130,7 +133,7 @@ impl SpaceDb<'_> {
     pub fn items_worded(&self, wording: Id, view: &View) -> Result<Vec<Item>> {
         let mut condition = view.condition();
         condition.and("wording = ?", Param::Blob(wording.as_bytes()));
-        let mut items = self.items_where(&condition, "")?;
+        let mut items = self.items_in(view, &condition, "")?;
         items.sort_by_key(|item| item.num);
         Ok(items)
     }
@@ -139,7 +142,7 @@ impl SpaceDb<'_> {
     pub fn visible_items(&self, nums: &[i64], view: &View) -> Result<Vec<Item>> {
         let mut condition = view.condition();
         condition.and("num = ANY(?)", Any(nums).into_param());
-        self.items_where(&condition, "")
+        self.items_in(view, &condition, "")
     }
 
     /// The numbers of all visible items, in order.
@@ -171,7 +174,8 @@ impl SpaceDb<'_> {
         } else {
             "said_at"
         };
-        self.items_where(
+        self.items_in(
+            view,
             &condition,
             &format!("ORDER BY {time} DESC, num DESC LIMIT {limit}"),
         )
@@ -200,12 +204,18 @@ impl SpaceDb<'_> {
             .value("SELECT COUNT(*) FROM items WHERE space = $1", &[])
     }
 
-    fn items_where(&self, condition: &Condition<'_>, tail: &str) -> Result<Vec<Item>> {
-        self.sql.rows(
-            &format!("SELECT {COLUMNS} FROM items WHERE {} {tail}", condition.sql),
-            &condition.params(),
-            read_item,
-        )
+    /// Unless the view sees what was forgotten, a text comes without its forgotten parts.
+    fn items_in(&self, view: &View, condition: &Condition<'_>, tail: &str) -> Result<Vec<Item>> {
+        let sql = format!("SELECT {COLUMNS} FROM items WHERE {} {tail}", condition.sql);
+        self.sql.rows(&sql, &condition.params(), |row| {
+            let Item { num, memory } = read_item(row)?;
+            let memory = if view.forgotten {
+                memory
+            } else {
+                memory.without_hidden()
+            };
+            Ok(Item { num, memory })
+        })
     }
 }
 
@@ -240,6 +250,9 @@ fn read_item(row: Row<'_>) -> Result<Item> {
         thread_only: row.get(18)?,
         expires_at: utc(19)?,
         forgotten_at: utc(20)?,
+        hidden: row
+            .get::<Option<Json<_>>>(29)?
+            .map_or_else(Vec::new, |hidden| hidden.0),
         recalls: row.get(21)?,
         last_recalled_at: utc(22)?,
         injections: row.get(23)?,

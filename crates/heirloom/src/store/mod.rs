@@ -10,6 +10,7 @@ mod files;
 pub(crate) mod index;
 mod items;
 mod jobs;
+mod lineage;
 mod notebooks;
 #[cfg(feature = "postgres")]
 mod postgres;
@@ -38,7 +39,7 @@ use crate::{Error, ErrorCode, Key, Result};
 pub(crate) use backend::{Depth, VectorSet};
 pub(crate) use edges::{Direction, EdgeRow, Link};
 pub(crate) use entities::Name;
-pub(crate) use extractions::{CLOSED, Extractions, FactFinder};
+pub(crate) use extractions::{CLOSED, Extractions, FactFinder, SHORTENED};
 pub(crate) use facts::{Position, Tie};
 pub(crate) use files::FileRow;
 pub(crate) use items::Item;

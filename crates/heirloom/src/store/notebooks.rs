@@ -2,7 +2,7 @@
 
 use super::value::Json;
 use super::{Db, SpaceDb};
-use crate::store::CLOSED;
+use crate::store::{Any, CLOSED, SHORTENED};
 use crate::{Id, NotebookMode, Result};
 
 /// One copy of a notebook.
@@ -52,18 +52,19 @@ impl SpaceDb<'_> {
         )? > 0)
     }
 
+    /// What is forgotten, whole or in part.
     pub fn forgotten_ids(&self) -> Result<Vec<Id>> {
         self.sql.column(
-            "SELECT id FROM items WHERE space = $1 AND forgotten_at IS NOT NULL",
+            "SELECT id FROM items WHERE space = $1 AND (forgotten_at IS NOT NULL OR hidden IS NOT NULL)",
             &[],
         )
     }
 
-    /// What was erased, and the messages that erased facts came from.
+    /// What was erased, and the messages that lost words or facts.
     pub fn ids_with_erased_words(&self) -> Result<Vec<Id>> {
         let sql = "SELECT id FROM tombstones WHERE space = $1
                    UNION ALL SELECT id FROM items WHERE space = $1
-                   AND num IN (SELECT item FROM extractions WHERE extractions.space = $1 AND extractor = $2)";
-        self.sql.column(sql, &[&CLOSED])
+                   AND num IN (SELECT item FROM extractions WHERE extractions.space = $1 AND extractor = ANY($2))";
+        self.sql.column(sql, &[&Any(&[CLOSED, SHORTENED])])
     }
 }

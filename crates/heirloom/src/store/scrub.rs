@@ -13,6 +13,10 @@ impl Db<'_> {
 }
 
 impl Store {
+    pub fn what_scrubbing_leaves(&self) -> Option<&'static str> {
+        self.backend.what_scrubbing_leaves()
+    }
+
     /// Does nothing unless something was erased since it last succeeded.
     pub fn scrub(&self) -> Result<()> {
         let owed = self.read(|db| db.whole_store().counter(OWED))?;

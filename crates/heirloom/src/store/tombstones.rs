@@ -1,6 +1,6 @@
 //! The other names of stored messages, and the text-free traces of erased ones.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -110,6 +110,29 @@ impl SpaceDb<'_> {
         )? > 0)
     }
 
+    /// Stores tombstones whose ids are hashes of erased texts.
+    pub fn insert_text_tombstones(&self, ids: &BTreeSet<Id>, now: Time) -> Result<()> {
+        let sql = "INSERT INTO tombstones (space, id, turn, erased_at) VALUES ($1, $2, $3, $4)
+                   ON CONFLICT (space, id) DO UPDATE SET erased_at = excluded.erased_at";
+        let turn = text_turn();
+        ids.iter()
+            .try_for_each(|id| self.sql.insert(sql, &[id, &turn, &now.unix_micros()]))
+    }
+
+    pub fn has_text_tombstones(&self) -> Result<bool> {
+        let sql = "SELECT id FROM tombstones WHERE space = $1 AND turn = $2 LIMIT 1";
+        Ok(!self.sql.column::<Id>(sql, &[&text_turn()])?.is_empty())
+    }
+
+    /// When those of these ids that were erased were.
+    pub fn times_of_erasure(&self, ids: &[Id]) -> Result<HashMap<Id, Time>> {
+        let sql = "SELECT id, erased_at FROM tombstones WHERE space = $1 AND id = ANY($2)";
+        let rows = self.sql.rows(sql, &[&Any(ids)], |row| {
+            Ok((row.get(0)?, Time::from_unix_micros(row.get(1)?)))
+        })?;
+        Ok(rows.into_iter().collect())
+    }
+
     pub fn delete_tombstones(&self, ids: &[Id]) -> Result<()> {
         self.sql
             .execute(
@@ -165,4 +188,9 @@ impl SpaceDb<'_> {
             })
         })
     }
+}
+
+/// The `turn` of the tombstones of texts, which tells them from those of memories.
+fn text_turn() -> Id {
+    Id::derive(&["erased text"])
 }

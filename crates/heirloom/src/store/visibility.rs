@@ -14,7 +14,7 @@ pub(crate) struct View {
     pub history: bool,
     /// Also sees what was forgotten, and facts that were merged into others.
     pub forgotten: bool,
-    /// Sees nothing but what was forgotten.
+    /// Sees nothing but what was forgotten, whole or in part.
     pub only_forgotten: bool,
     /// For what is volunteered: the thread it is for, if any. Other threads' own items are left out.
     pub volunteered_in: Option<Option<String>>,
@@ -60,7 +60,7 @@ impl View {
             condition.sql += " AND items.forgotten_at IS NULL AND items.merged = 0";
         }
         if self.only_forgotten {
-            condition.sql += " AND items.forgotten_at IS NOT NULL";
+            condition.sql += " AND (items.forgotten_at IS NOT NULL OR items.hidden IS NOT NULL)";
         }
         if !self.history {
             condition.and(

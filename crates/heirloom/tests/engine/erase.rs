@@ -162,7 +162,9 @@ fn no_import_brings_back_what_was_erased() {
     let space = store.space("a");
     let messages = [
         said("t", "1", "bassoon lessons"),
-        Message::new("bassoon reeds"),
+        with(Message::new("bassoon reeds"), |message| {
+            message.time = Some(heirloom_testkit::time("2026-01-01"))
+        }),
     ];
     let mut ids: Vec<_> = space
         .record(&messages)

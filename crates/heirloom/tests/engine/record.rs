@@ -83,17 +83,13 @@ fn identity_is_thread_and_id() {
 }
 
 #[test]
-fn messages_without_ids_count_their_occurrences_and_ignore_a_defaulted_time() {
+fn imported_messages_without_ids_count_their_occurrences_and_ignore_a_defaulted_time() {
     let store = TestStore::new();
     let space = store.space("a");
-    let messages = [
-        Message::new("yes"),
-        Message::new("why"),
-        Message::new("yes"),
-    ];
-    assert_eq!(space.record(&messages).unwrap().stored, 3);
+    let file = br#"[{"text": "yes"}, {"text": "why"}, {"text": "yes"}]"#.as_slice();
+    assert_eq!(space.import(file).unwrap().stored, 3);
     store.advance_days(1);
-    assert_eq!(space.record(&messages).unwrap().duplicates, 3);
+    assert_eq!(space.import(file).unwrap().duplicates, 3);
 
     let on = |day| {
         with(Message::new("yes"), |message| {
@@ -161,13 +157,11 @@ fn an_erased_message_does_not_return_under_another_sources_id() {
         (imported.skipped, imported.duplicates, imported.stored),
         (1, 1, 1)
     );
-    assert_eq!(
-        space
-            .record(&[from("hook", "h9", "marzipan")])
-            .unwrap()
-            .stored,
-        1
-    );
+    let again = with(from("hook", "h9", "marzipan"), |message| {
+        message.time = Some(time("2026-03-02"))
+    });
+    store.advance_days(2);
+    assert_eq!(space.record(&[again]).unwrap().stored, 1);
 }
 
 #[test]
@@ -316,12 +310,12 @@ fn concurrent_writers_store_each_message_once() {
 }
 
 #[test]
-fn two_people_who_write_the_same_bare_message_each_keep_theirs() {
+fn two_people_who_import_the_same_bare_message_each_keep_theirs() {
     let store = TestStore::new();
     let stored = |person| {
         let space = store.space("team").acting_as(person).unwrap();
         space
-            .record(&[Message::new("I am allergic to sesame.")])
+            .import(br#"{"text": "I am allergic to sesame."}"#.as_slice())
             .unwrap()
             .stored
     };

@@ -5,7 +5,9 @@ mod personal;
 mod phrases;
 mod proposal;
 
-pub use personal::{is_about_oneself, is_personal, standing_wishes, tells_of_life};
+pub use personal::{
+    is_about_oneself, is_limited_to_project, is_personal, standing_wishes, tells_of_life,
+};
 pub use phrases::{Words, sentences, shortened};
 pub use proposal::accepted_proposal;
 

@@ -33,6 +33,11 @@ pub fn standing_wishes(text: &str) -> impl Iterator<Item = &str> {
 const STANDING: &str =
     "always|never|prefer|remember|i use|i want|i like|use|don't|do not|should|总是|不要|记住|都";
 
+/// Whether a statement says that it is of this project or team only.
+pub fn is_limited_to_project(words: &Words) -> bool {
+    words.has(HERE)
+}
+
 fn is_everywhere(words: &Words) -> bool {
     words.has(EVERYWHERE) && (!words.has(HERE) || words.has("not just|not only|不只|不仅"))
 }

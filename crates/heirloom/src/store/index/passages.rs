@@ -42,13 +42,21 @@ impl Passage {
 }
 
 impl SpaceDb<'_> {
-    /// Splits new items into passages with consecutive numbers.
-    pub fn number_passages(&self, items: &[Item]) -> Result<Vec<Passage>> {
-        let mut free = self.take_positions(items)?;
+    /// Splits items into passages with consecutive numbers. Those that had the passages `former` keep their places.
+    pub fn number_passages(&self, items: &[Item], former: &[Passage]) -> Result<Vec<Passage>> {
+        let kept: BTreeMap<i64, i64> = former
+            .iter()
+            .map(|passage| (passage.item, passage.place))
+            .collect();
+        let mut free = if kept.is_empty() {
+            self.take_positions(items)?
+        } else {
+            BTreeMap::new()
+        };
         let mut passages = Vec::new();
         for item in items {
             let place = thread_of(item).and_then(|name| free.get_mut(name)).map_or(
-                0,
+                kept.get(&item.num).copied().unwrap_or(0),
                 |(thread, position)| {
                     *position += 1;
                     place(*thread, *position - 1)
@@ -100,13 +108,18 @@ impl SpaceDb<'_> {
         Ok(())
     }
 
-    /// Also deletes the threads that this leaves empty, since a thread's name can be telling.
     pub fn delete_passages(&self, items: &[Item]) -> Result<()> {
         let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
-        self.sql.execute(
-            "DELETE FROM passages WHERE space = $1 AND item = ANY($2)",
-            &[&Any(&nums)],
-        )?;
+        self.sql
+            .execute(
+                "DELETE FROM passages WHERE space = $1 AND item = ANY($2)",
+                &[&Any(&nums)],
+            )
+            .map(drop)
+    }
+
+    /// Deletes those of the items' threads that have no passage left, since a thread's name can be telling.
+    pub fn delete_empty_threads(&self, items: &[Item]) -> Result<()> {
         let names: Vec<&str> = items.iter().filter_map(thread_of).collect();
         let sql = "DELETE FROM threads WHERE space = $1 AND name = ANY($2)
                    AND NOT EXISTS (SELECT 1 FROM passages WHERE passages.space = $1 

@@ -77,6 +77,12 @@ impl Backend for Postgres {
         transaction.finish()
     }
 
+    fn what_scrubbing_leaves(&self) -> Option<&'static str> {
+        Some(
+            "no query finds erased text, but PostgreSQL keeps its bytes in dead rows until `VACUUM FULL`, and in its write-ahead log",
+        )
+    }
+
     fn integrity_faults(&self) -> Result<Vec<String>> {
         let transaction = self.begin(Access::Read, self.lock_timeout)?;
         transaction.lift_time_limit()?;

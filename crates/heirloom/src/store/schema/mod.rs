@@ -17,6 +17,7 @@ const STEPS: &[&str] = &[
     include_str!("007_files.sql"),
     include_str!("008_notebooks.sql"),
     include_str!("009_topics.sql"),
+    include_str!("010_lineage.sql"),
 ];
 
 pub(super) const VERSION: i64 = STEPS.len() as i64;
@@ -27,9 +28,11 @@ pub(super) const SPACE_TABLES: &[&str] = &[
     "counters",
     "edges",
     "entities",
+    "erased_words",
     "extractions",
     "fact_keys",
     "fact_topics",
+    "fact_words",
     "facts",
     "files",
     "items",
@@ -37,9 +40,11 @@ pub(super) const SPACE_TABLES: &[&str] = &[
     "mentions",
     "models",
     "notebooks",
+    "origins",
     "passages",
     "postings",
     "profile_facts",
+    "space_links",
     "speakers",
     "tags",
     "threads",

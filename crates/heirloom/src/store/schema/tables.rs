@@ -14,7 +14,9 @@ pub(crate) struct Table {
 const DERIVED: &[&str] = &[
     "fact_keys",
     "fact_topics",
+    "fact_words",
     "mentions",
+    "origins",
     "profile_facts",
     "tags",
 ];

@@ -232,7 +232,9 @@ fn a_message_is_outdated_only_as_far_as_its_facts_are() {
         (status(&space, old), shown(&space, old).valid_to),
         (Status::Replaced, Some(day("07-01")))
     );
-    space.forget(&heirloom::Selection::ids([hired])).unwrap();
+    space
+        .settle(&heirloom::Settle::new(hired, heirloom::Decision::Both))
+        .unwrap();
     assert_eq!(status(&space, old), Status::Current);
 }
 

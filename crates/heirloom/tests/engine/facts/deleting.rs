@@ -17,40 +17,6 @@ fn an_erased_message_takes_its_facts_along() {
 }
 
 #[test]
-fn erasing_or_forgetting_the_newer_fact_leaves_the_older_as_it_was() {
-    let store = TestStore::new();
-    let space = store.space("a");
-    let older = [
-        hear(&space, "03-01", "I work at Norvale"),
-        listed(&space, |_| {})[0].id,
-    ];
-    let before = older.map(|id| shown(&space, id));
-    let newer = Selection::ids([hear(&space, "06-01", "I now work at Quillon")]);
-
-    space.forget(&newer).unwrap();
-    assert_eq!(older.map(|id| shown(&space, id)), before);
-    space.restore(&newer).unwrap();
-    assert_eq!(older.map(|id| status(&space, id)), [Status::Replaced; 2]);
-    space.erase(&newer).unwrap();
-    assert_eq!(older.map(|id| shown(&space, id)), before);
-    assert!(!store.raw_contents().contains("quillon"));
-}
-
-#[test]
-fn erasing_a_correction_leaves_no_sign_that_there_was_one() {
-    let store = TestStore::new();
-    let space = store.space("a");
-    let old = tell(&space, "03-01", "The gate is green").id;
-    let before = shown(&space, old);
-    let new = space
-        .supersede(&heirloom::Supersede::new(old, "The gate is gone"))
-        .unwrap()
-        .id;
-    space.erase(&Selection::ids([new])).unwrap();
-    assert_eq!(shown(&space, old), before);
-}
-
-#[test]
 fn erasing_the_middle_of_a_chain_joins_its_ends() {
     let store = TestStore::new();
     let space = store.space("a");
@@ -65,29 +31,14 @@ fn erasing_the_middle_of_a_chain_joins_its_ends() {
 }
 
 #[test]
-fn an_erased_fact_is_not_derived_again_and_the_reply_names_its_source() {
+fn an_erased_fact_takes_its_repeats_and_their_messages_along() {
     let store = TestStore::new();
     let space = store.space("a");
-    let sources = [
-        hear(&space, "03-01", "I keep bees"),
-        hear(&space, "03-02", "I keep bees"),
-    ];
-    let erased = space
-        .erase(&Selection::ids([listed(&space, |_| {})[0].id]))
-        .unwrap();
-    assert_eq!(
-        (erased.erased, erased.sources.as_slice()),
-        (2, &sources[..])
-    );
-    assert!(erased.scrubbed && erased.warnings[0].contains("still hold the words"));
-
-    let copy = store.space("b");
-    copy.import(exported(&space).as_bytes()).unwrap();
-    for space in [space, copy] {
-        (0..6).for_each(|_| drop(space.recall(&heirloom::Recall::new("keep bees")).unwrap()));
-        space.sleep(&Sleep::default()).unwrap();
-        assert!(current(&space).is_empty());
-    }
+    hear(&space, "03-01", "I keep bees");
+    hear(&space, "03-02", "I keep bees");
+    let fact = Selection::ids([listed(&space, |_| {})[0].id]);
+    assert_eq!(space.erase(&fact).unwrap().erased, 4);
+    assert!(!store.raw_contents().contains("bees"));
 }
 
 #[test]

@@ -69,28 +69,36 @@ fn any_order_of_arrival_gives_the_same_facts() {
 }
 
 #[test]
-fn forgetting_or_erasing_a_message_equals_never_hearing_it() {
+fn forgetting_can_be_undone_and_no_removal_revives_anything() {
     let store = TestStore::new();
     for seed in 0..10 {
         let mut random = fastrand::Rng::with_seed(seed);
         let story = with(story(&mut random), |story| random.shuffle(story));
-        let (space, without) = (
-            store.space(&format!("{seed}")),
-            store.space(&format!("{seed} without")),
-        );
-        let (ids, _) = (hear_all(&space, &story), hear_all(&without, &story[4..]));
+        let space = store.space(&format!("{seed}"));
+        let ids = hear_all(&space, &story);
         let whole = standing(&space);
+        let mut replaced = listed(&space, |request| request.all = true);
+        replaced.retain(|fact| fact.status == Status::Replaced);
+        let assert_none_holds = || {
+            let holding = listed(&space, |_| {});
+            assert!(
+                holding
+                    .iter()
+                    .all(|fact| replaced.iter().all(|old| old.id != fact.id)),
+                "seed {seed}"
+            );
+        };
 
-        ids[..4]
-            .iter()
-            .for_each(|id| drop(space.forget(&Selection::ids([id])).unwrap()));
-        assert_eq!(standing(&space), standing(&without), "seed {seed}");
+        for id in &ids[..4] {
+            space.forget(&Selection::ids([id])).unwrap();
+            assert_none_holds();
+        }
         space.restore(&Selection::ids(&ids[..4])).unwrap();
         assert_eq!(standing(&space), whole, "seed {seed}");
-        ids[..4]
-            .chunks(2)
-            .for_each(|ids| drop(space.erase(&Selection::ids(ids)).unwrap()));
-        assert_eq!(standing(&space), standing(&without), "seed {seed}");
+        for ids in ids[..4].chunks(2) {
+            space.erase(&Selection::ids(ids)).unwrap();
+            assert_none_holds();
+        }
     }
 }
 

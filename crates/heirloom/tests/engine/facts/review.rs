@@ -92,7 +92,7 @@ fn superseding_replaces_what_the_rules_would_not() {
     );
 
     space.erase(&Selection::ids([new.id])).unwrap();
-    assert_eq!(current(&space), ["Der Schlüssel liegt im Schuppen"]);
+    assert!(current(&space).is_empty());
     assert!(
         !store.raw_contents().contains("zyxwel")
             && exported(&space).matches(&new.id.to_string()).count() == 1

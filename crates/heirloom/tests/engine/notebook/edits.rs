@@ -89,9 +89,8 @@ fn a_rewording_outlives_forgetting_in_the_store() {
     let desk = Desk::personal(&[]);
     let id = desk.tell("The kiln fires on Mondays");
     desk.sync();
-    desk.space.forget(&Selection::ids([id])).unwrap();
     desk.replace("memory.md", "Mondays", "Fridays");
-    desk.sync();
+    desk.space.forget(&Selection::ids([id])).unwrap();
     assert_eq!(desk.facts(), ["The kiln fires on Fridays"]);
 }
 

@@ -111,7 +111,12 @@ impl Tool for History {
             fields["effects"] = json!(version.effects);
             fields
         };
-        let versions: Vec<Value> = history.versions.iter().map(version).collect();
+        let versions: Vec<Value> = history
+            .versions
+            .iter()
+            .filter(|it| it.memory.forgotten_at.is_none())
+            .map(version)
+            .collect();
         Ok(lean(
             json!({ "versions": versions, "truncated": history.truncated }),
         ))

@@ -1,0 +1,222 @@
+//! Keeping what was erased or forgotten from coming in again in another form.
+
+use std::collections::{BTreeSet, HashMap};
+
+use heirloom_language::echo::Wording;
+use heirloom_language::spans::{self, Span};
+
+use crate::store::{Item, SpaceDb};
+use crate::{Id, Kind, Memory, Result, Role, Time};
+
+/// A turn that began longer ago than this is not under way.
+pub(crate) const LONGEST_TURN_SECONDS: i64 = 24 * 60 * 60;
+
+/// How a message reaches the store.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Arrival {
+    /// It has no time, so it is said now.
+    Undated,
+    /// It is recorded with the time at which it was said.
+    Dated,
+    /// It is from a host's transcript. A fork may give old turns new times.
+    Transcript,
+}
+
+/// The tombstone of a text wherever it was said, or only at one time.
+fn tombstone(text: &str, said: Option<Time>) -> Id {
+    let millisecond = said.map(|time| (time.unix_micros() / 1_000).to_string());
+    Id::derive(&[
+        "erased text",
+        &spans::normalized(text),
+        &millisecond.unwrap_or_default(),
+    ])
+}
+
+/// Leaves tombstones for the erased spans of items or, without spans, for their whole texts.
+///
+/// `is_statement` says that the words were erased as such, and not just this one saying of them.
+pub(crate) fn remember_erased<'i>(
+    db: SpaceDb<'_>,
+    erased: impl Iterator<Item = (&'i Item, Option<&'i [Span]>)>,
+    is_statement: bool,
+    now: Time,
+) -> Result<()> {
+    let mut ids = BTreeSet::new();
+    for (item, spans) in erased {
+        let memory = &item.memory;
+        if !(memory.is_divisible() || memory.kind == Kind::Fact && is_statement) {
+            continue;
+        }
+        let text = memory.as_said();
+        let whole = 0..text.len();
+        let removed = spans.unwrap_or(std::slice::from_ref(&whole));
+        let mut parts = if memory.is_divisible() {
+            memory.sentences()
+        } else {
+            spans::sentences(text)
+        };
+        parts.retain(|sentence| removed.iter().any(|span| spans::overlap(sentence, span)));
+        if spans.is_none() && !is_statement {
+            parts = vec![whole.clone()];
+        }
+        for part in parts.into_iter().map(|span| &text[span]) {
+            let words = Wording::of(part);
+            let is_telling = words.distinctive().next().is_some();
+            ids.insert(tombstone(part, Some(memory.time)));
+            if is_statement && (is_telling || words.len() > 1)
+                || is_telling && memory.source.is_some()
+            {
+                ids.insert(tombstone(part, None));
+            }
+        }
+        if let Some(thread) = thread_awaiting_reply(db, item, now)? {
+            for span in removed {
+                db.insert_erased_words(
+                    thread,
+                    Wording::of(&text[span.clone()]).distinctive(),
+                    now,
+                )?;
+            }
+        }
+    }
+    db.insert_text_tombstones(&ids, now)
+}
+
+fn thread_awaiting_reply<'i>(
+    db: SpaceDb<'_>,
+    Item { num, memory }: &'i Item,
+    now: Time,
+) -> Result<Option<&'i str>> {
+    let is_recent =
+        memory.time.plus_seconds(LONGEST_TURN_SECONDS).unix_micros() > now.unix_micros();
+    let is_prompt = (memory.kind, memory.role) == (Kind::Episode, Role::User);
+    match &memory.thread {
+        Some(thread)
+            if is_recent && is_prompt && db.messages_after(thread, *num, 1)?.is_empty() =>
+        {
+            Ok(Some(thread))
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Takes out of arriving memories the sentences that were erased, and says for each whether it lost any.
+pub(crate) fn keep_erased_out(
+    db: SpaceDb<'_>,
+    arriving: &mut [(&mut Memory, Arrival)],
+) -> Result<Vec<bool>> {
+    let mut erased = vec![Vec::new(); arriving.len()];
+    if db.has_text_tombstones()? {
+        find_erased_texts(db, arriving, &mut erased)?;
+        find_erased_words(db, arriving, &mut erased)?;
+    }
+    for ((memory, _), erased) in arriving.iter_mut().zip(&erased) {
+        if !erased.is_empty() {
+            memory.cut(erased);
+        }
+    }
+    Ok(erased.iter().map(|spans| !spans.is_empty()).collect())
+}
+
+fn find_erased_texts(
+    db: SpaceDb<'_>,
+    arriving: &[(&mut Memory, Arrival)],
+    erased: &mut [Vec<Span>],
+) -> Result<()> {
+    let mut candidates = Vec::new();
+    for (at, (memory, arrival)) in arriving.iter().enumerate() {
+        if *arrival == Arrival::Undated {
+            continue;
+        }
+        let mut parts = memory.sentences();
+        if parts.len() > 1 {
+            parts.push(0..memory.text.len());
+        }
+        for span in parts {
+            let text = &memory.text[span.clone()];
+            candidates.push((
+                at,
+                span,
+                tombstone(text, Some(memory.time)),
+                tombstone(text, None),
+            ));
+        }
+    }
+    let ids: Vec<Id> = candidates
+        .iter()
+        .flat_map(|(.., dated, undated)| [*dated, *undated])
+        .collect();
+    let erased_at: HashMap<Id, Time> = db.times_of_erasure(&ids)?;
+    for (at, span, dated, undated) in candidates {
+        let (memory, arrival) = &arriving[at];
+        // Whoever says it again after the erasure means it.
+        let is_repetition = |erased_at: &Time| {
+            *arrival == Arrival::Transcript || memory.time.unix_micros() < erased_at.unix_micros()
+        };
+        if erased_at.contains_key(&dated) || erased_at.get(&undated).is_some_and(is_repetition) {
+            erased[at].push(span);
+        }
+    }
+    Ok(())
+}
+
+/// An agent that is asked to erase something says what it was in its reply.
+fn find_erased_words(
+    db: SpaceDb<'_>,
+    arriving: &[(&mut Memory, Arrival)],
+    erased: &mut [Vec<Span>],
+) -> Result<()> {
+    let mut words = db.erased_words()?;
+    for ((memory, _), erased) in arriving.iter().zip(erased) {
+        let Some(thread) = memory.thread.as_ref().filter(|_| !words.is_empty()) else {
+            continue;
+        };
+        if memory.can_echo() {
+            let has_word = |span: &Span| {
+                Wording::of(&memory.text[span.clone()])
+                    .terms()
+                    .any(|it| words.has(thread, it))
+            };
+            erased.extend(memory.sentences().into_iter().filter(has_word));
+        } else if memory.kind == Kind::Episode && erased.is_empty() {
+            db.delete_erased_words(Some(thread), memory.time)?;
+            words = db.erased_words()?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives new facts the fate of their sentences, which may have been forgotten or erased before they were read.
+pub(crate) fn admit_facts<T>(db: SpaceDb<'_>, facts: &mut Vec<(Memory, T)>) -> Result<()> {
+    let source_of = |fact: &Memory| fact.fact.as_ref()?.source();
+    let ids: Vec<Id> = facts
+        .iter()
+        .filter_map(|(fact, _)| source_of(fact))
+        .collect();
+    if ids.is_empty() {
+        return Ok(());
+    }
+    let sources: HashMap<Id, Memory> = db
+        .items_with_ids(&ids)?
+        .into_iter()
+        .map(|item| (item.memory.id, item.memory))
+        .collect();
+    facts.retain_mut(|(fact, _)| {
+        let Some(id) = source_of(fact) else {
+            return true;
+        };
+        let Some(source) = sources.get(&id) else {
+            return false;
+        };
+        if !source.hidden.is_empty() {
+            let found = spans::locate(&source.text, fact.as_said());
+            let mut hidden = source
+                .hidden
+                .iter()
+                .filter(|part| found.iter().any(|it| spans::overlap(it, &part.span())));
+            fact.forgotten_at = hidden.next().map(|part| part.at);
+        }
+        !source.was_shortened() || !spans::verbatim(&source.text, fact.as_said()).is_empty()
+    });
+    Ok(())
+}

@@ -1,0 +1,173 @@
+//! Finding the facts and sentences that hold some words.
+
+use std::collections::{BTreeSet, HashMap};
+
+use heirloom_language::spans::{self, Span};
+use heirloom_language::text::{self, telling_terms};
+
+use super::{Cover, Coverage, Intent, Part, Selection};
+use crate::lineage::facts_of;
+use crate::store::{Item, SpaceDb, View};
+use crate::{Hit, Kind, Memory, Origin, Result, Time, limits};
+
+/// An item that holds the words, with the spans that do. Without spans, it is all of it.
+pub(super) struct Match {
+    pub member: usize,
+    pub item: Item,
+    pub spans: Option<Vec<Span>>,
+}
+
+/// The items in view with a passage that holds every one of the words.
+pub(super) fn items_holding(db: SpaceDb<'_>, words: &str, view: &View) -> Result<Vec<i64>> {
+    let terms = telling_terms(words);
+    let mut counts = HashMap::<i64, usize>::new();
+    let postings = db.postings(&Vec::from_iter(terms.iter().map(String::as_str)))?;
+    for posting in postings.values().flatten() {
+        *counts.entry(posting.passage).or_default() += 1;
+    }
+    counts.retain(|_, count| *count == terms.len());
+    let passages = db.passages(&Vec::from_iter(counts.into_keys()))?;
+    let nums = Vec::from_iter(BTreeSet::from_iter(
+        passages.iter().map(|passage| passage.item),
+    ));
+    let mut found = Vec::new();
+    for nums in nums.chunks(limits::PAGE) {
+        found.extend(db.visible_items(nums, view)?.iter().map(|item| item.num));
+    }
+    found.sort_unstable();
+    Ok(found)
+}
+
+/// How many of the terms a text holds.
+pub(super) fn count_held(terms: &BTreeSet<String>, text: &str) -> usize {
+    let held = text::terms(text).into_iter().map(|term| term.text);
+    held.filter(|term| terms.contains(term))
+        .collect::<BTreeSet<_>>()
+        .len()
+}
+
+impl Coverage<'_, '_> {
+    /// Covers what holds the words, and notes what else they may mean.
+    pub(super) fn add_about(
+        &mut self,
+        selection: &Selection,
+        similar: &[Hit],
+        now: Time,
+    ) -> Result<()> {
+        let words = selection.about.as_deref().unwrap_or_default();
+        let view = View::everything(now, &selection.filter);
+        let mut matches = self.matches(0, words, &view)?;
+        // The subject of a personal fact is the person's in every project.
+        let has_fact = matches
+            .iter()
+            .any(|found| found.item.memory.kind == Kind::Fact);
+        let mut searched = vec![0];
+        let mut elsewhere = Vec::new();
+        for (at, member) in self
+            .circle
+            .0
+            .iter()
+            .enumerate()
+            .skip(1)
+            .filter(|(_, it)| it.is_within_reach)
+        {
+            if has_fact && member.homes.contains(&0) {
+                searched.push(at);
+                matches.extend(self.matches(at, words, &view)?);
+            } else if member.homes.contains(&0) || self.circle.0[0].homes.contains(&at) {
+                elsewhere.extend(self.matches(at, words, &view)?);
+            }
+        }
+        for found in &matches {
+            let part = Part {
+                reason: Cover::Selected,
+                spans: found.spans.clone(),
+            };
+            self.add(found.member, found.item.num, part);
+        }
+        self.suggest(words, &view, &searched, matches, elsewhere, similar)?;
+        self.take_suggestions(&selection.related)
+    }
+
+    pub(super) fn matches(&self, member: usize, words: &str, view: &View) -> Result<Vec<Match>> {
+        let (db, terms) = (self.circle.0[member].db, telling_terms(words));
+        let mut matches = Vec::new();
+        for nums in items_holding(db, words, view)?.chunks(limits::PAGE) {
+            let items = db.items(nums)?;
+            let messages: Vec<&Memory> = items.iter().map(|item| &item.memory).collect();
+            let mut facts = facts_of(&self.circle.homes_of(member), &messages)?;
+            for item in items {
+                let facts = facts.remove(&item.memory.id).unwrap_or_default();
+                let spans = self.can_divide(&item.memory).then(|| {
+                    let others = facts.iter().map(|(_, fact)| &fact.memory);
+                    spans_holding(&item.memory, &terms, others)
+                });
+                // The words may be in a label of a digest, or in what a fact was translated from.
+                if !(item.memory.is_digest() && spans.as_ref().is_some_and(Vec::is_empty)) {
+                    matches.push(Match {
+                        member,
+                        item,
+                        spans: spans.filter(|it| !it.is_empty()),
+                    });
+                }
+            }
+        }
+        Ok(matches)
+    }
+
+    /// A fact that is a whole text can lose a sentence to erasure. It is hidden only whole.
+    pub(super) fn can_divide(&self, memory: &Memory) -> bool {
+        let is_whole_text = memory.fact.as_ref().is_some_and(|fact| {
+            matches!(fact.origin, Origin::Told | Origin::Promoted)
+                && fact.original.is_none()
+                && fact.edge.is_none()
+        });
+        let was_derived = memory.named_by(crate::model::MOVED_TAG).is_some();
+        memory.is_divisible() || self.intent == Intent::Erase && is_whole_text && !was_derived
+    }
+}
+
+/// The sentences with all of the terms or, in a passage that spreads them out, those with any. The clauses that state
+/// other facts are left.
+fn spans_holding<'m>(
+    memory: &Memory,
+    terms: &BTreeSet<String>,
+    facts: impl Iterator<Item = &'m Memory>,
+) -> Vec<Span> {
+    let held = |span: &Span| count_held(terms, &memory.text[span.clone()]);
+    let sentences: Vec<(usize, Span)> = memory
+        .sentences()
+        .into_iter()
+        .map(|span| (held(&span), span))
+        .collect();
+    let mut found = Vec::new();
+    for passage in text::passages(&memory.text)
+        .iter()
+        .filter(|it| held(it) == terms.len())
+    {
+        let first = sentences.partition_point(|(_, span)| span.end <= passage.start);
+        let inside = sentences[first..]
+            .iter()
+            .take_while(|(_, span)| span.start < passage.end);
+        let least = if inside.clone().any(|(count, _)| *count == terms.len()) {
+            terms.len()
+        } else {
+            1
+        };
+        found.extend(
+            inside
+                .filter(|(count, _)| *count >= least)
+                .map(|(_, span)| span.clone()),
+        );
+    }
+    let other_facts =
+        facts.filter(|fact| !fact.is_withdrawn() && count_held(terms, fact.as_said()) == 0);
+    let mut kept: Vec<Span> = other_facts
+        .flat_map(|fact| spans::locate(&memory.text, fact.as_said()))
+        .collect();
+    kept.retain(|span| held(span) == 0);
+    let parts = spans::merged(found)
+        .into_iter()
+        .flat_map(|span| spans::without(span, &kept));
+    parts.filter(|span| held(span) > 0).collect()
+}

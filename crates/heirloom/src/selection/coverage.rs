@@ -1,0 +1,194 @@
+//! What a selection covers: which items, in which spaces, and which spans of their texts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use heirloom_language::spans::{self, Span};
+
+use super::related::Suggestion;
+use super::{Circle, Cover, Selection};
+use crate::store::Item;
+use crate::{Hit, Id, Kind, Result, Space, limits};
+
+/// What is to be done with the covered words.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Intent {
+    /// Forgetting or restoring. It can be undone, so it also covers what `about` clearly means.
+    Hide,
+    Erase,
+}
+
+/// The covered part of one item.
+#[derive(Debug, Clone)]
+pub(crate) struct Part {
+    pub reason: Cover,
+    /// Nothing if it is all of it.
+    pub spans: Option<Vec<Span>>,
+}
+
+impl Part {
+    pub fn whole(reason: Cover) -> Self {
+        Self {
+            reason,
+            spans: None,
+        }
+    }
+
+    pub fn of(reason: Cover, spans: Vec<Span>) -> Self {
+        Self {
+            reason,
+            spans: Some(spans),
+        }
+    }
+
+    /// Whether it was asked for, and not just taken along.
+    pub fn is_selected(&self) -> bool {
+        matches!(self.reason, Cover::Selected | Cover::Related)
+    }
+
+    pub fn spans_in(&self, text: &str) -> Vec<Span> {
+        self.spans
+            .clone()
+            .unwrap_or_else(|| Vec::from_iter(Some(0..text.len())))
+    }
+
+    /// The covered words.
+    pub fn text_in(&self, text: &str) -> String {
+        let parts: Vec<&str> = self
+            .spans_in(text)
+            .into_iter()
+            .map(|span| text[span].trim())
+            .collect();
+        parts.join(" … ")
+    }
+}
+
+pub(crate) struct Coverage<'c, 'a> {
+    pub circle: &'c Circle<'a>,
+    pub(super) intent: Intent,
+    /// Whether statements were selected, and not just some messages that make them.
+    pub is_of_statements: bool,
+    /// For each member of the circle, its covered items by number.
+    parts: Vec<BTreeMap<i64, Part>>,
+    /// The members out of reach that have forms too, each with its messages among them.
+    pub(super) beyond: BTreeMap<usize, BTreeSet<Id>>,
+    /// What `about` may also mean.
+    pub(super) suggestions: Vec<Suggestion>,
+}
+
+impl<'c, 'a> Coverage<'c, 'a> {
+    pub(super) fn new(circle: &'c Circle<'a>, intent: Intent) -> Self {
+        Self {
+            circle,
+            intent,
+            is_of_statements: false,
+            parts: vec![BTreeMap::new(); circle.0.len()],
+            beyond: BTreeMap::new(),
+            suggestions: Vec::new(),
+        }
+    }
+
+    /// An item keeps the first reason for which it was covered.
+    pub(super) fn add(&mut self, member: usize, num: i64, part: Part) {
+        if part.spans.as_ref().is_some_and(Vec::is_empty) {
+            return;
+        }
+        let known = self.parts[member]
+            .entry(num)
+            .or_insert_with(|| Part::of(part.reason, Vec::new()));
+        known.spans = known
+            .spans
+            .take()
+            .zip(part.spans)
+            .map(|(old, new)| spans::merged([old, new].concat()));
+    }
+
+    pub fn part(&self, member: usize, num: i64) -> Option<&Part> {
+        self.parts[member].get(&num)
+    }
+
+    pub(super) fn is_whole(&self, member: usize, num: i64) -> bool {
+        self.part(member, num)
+            .is_some_and(|part| part.spans.is_none())
+    }
+
+    pub fn len(&self) -> usize {
+        self.parts.iter().map(BTreeMap::len).sum()
+    }
+
+    /// The numbers of the covered items that are `wanted`, a page at a time, each page with its member.
+    pub fn pages(&self, wanted: impl Fn(&Part) -> bool) -> Vec<(usize, Vec<i64>)> {
+        let mut pages = Vec::new();
+        for (member, parts) in self.parts.iter().enumerate() {
+            let nums: Vec<i64> = parts
+                .iter()
+                .filter(|(_, part)| wanted(part))
+                .map(|(num, _)| *num)
+                .collect();
+            pages.extend(
+                nums.chunks(limits::PAGE)
+                    .map(|page| (member, page.to_vec())),
+            );
+        }
+        pages
+    }
+
+    /// The items of one page, each with its part.
+    pub fn load(&self, member: usize, nums: &[i64]) -> Result<Vec<(Item, Part)>> {
+        let items = self.circle.0[member].db.items(nums)?.into_iter();
+        let with_part = |item: Item| {
+            let part = self.parts[member][&item.num].clone();
+            (item, part)
+        };
+        Ok(items.map(with_part).collect())
+    }
+
+    /// An item that would have no word left is covered whole.
+    pub(super) fn round_up(&mut self) -> Result<()> {
+        for (member, nums) in self.pages(|part| part.spans.is_some()) {
+            for (item, part) in self.load(member, &nums)? {
+                if item
+                    .memory
+                    .without(&part.spans_in(&item.memory.text))
+                    .text
+                    .is_empty()
+                {
+                    self.add(member, item.num, Part::whole(part.reason));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Space {
+    /// Every form of what is selected. `similar` is what [`Space::similar_to`] found before the transaction began.
+    pub(crate) fn cover<'c, 'a>(
+        &self,
+        circle: &'c Circle<'a>,
+        selection: &Selection,
+        similar: &[Hit],
+        intent: Intent,
+    ) -> Result<Coverage<'c, 'a>> {
+        let mut coverage = Coverage::new(circle, intent);
+        if selection.about.is_some() {
+            coverage.is_of_statements = true;
+            coverage.add_about(selection, similar, self.now())?;
+        } else {
+            for (num, reason) in self.selected(circle.own(), selection)? {
+                coverage.add(0, num, Part::whole(reason));
+            }
+        }
+        if !selection.ids.is_empty() {
+            for (member, nums) in coverage.pages(Part::is_selected) {
+                let items = coverage.load(member, &nums)?;
+                coverage.is_of_statements |=
+                    items.iter().any(|(item, _)| item.memory.kind == Kind::Fact);
+            }
+        }
+        // The whole of a space means that space alone.
+        if !selection.all {
+            coverage.trace(selection)?;
+        }
+        Ok(coverage)
+    }
+}
