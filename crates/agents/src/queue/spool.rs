@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use heirloom::{Engine, Key, Result, Time};
+use heirloom_language::text::{telling_terms, terms};
 use serde::{Deserialize, Serialize};
 
 use super::seal::{Recipient, Sealed};
@@ -70,6 +71,21 @@ impl Spool {
             Some(key) => files::write_json_durably(&self.recipient, &Recipient::of(key)?),
             None => Ok(fs::remove_file(&self.recipient)?),
         }
+    }
+
+    /// Deletes the captures that the store has refused and that hold all of these words, and returns how many.
+    pub fn erase_refused_about(&self, words: &str) -> Result<usize> {
+        let wanted = telling_terms(words);
+        let mut count = 0;
+        for file in self.queue.refused() {
+            let text = String::from_utf8_lossy(&fs::read(&file)?).replace("\\n", " ");
+            let held = terms(&text).into_iter().map(|term| term.text).collect();
+            if wanted.is_subset(&held) {
+                fs::remove_file(file)?;
+                count += 1;
+            }
+        }
+        Ok(count)
     }
 
     /// Takes a capture back, unless it has been stored.

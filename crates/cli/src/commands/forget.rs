@@ -8,6 +8,7 @@ use heirloom::{
     Changed, Cover, Covered, Erased, Error, ErrorCode, Filter, Kind, Result, Selection, Status,
 };
 use heirloom_agents::copies::{self, Change};
+use heirloom_agents::queue::Spool;
 
 use crate::arguments::FilterArgs;
 use crate::output::{DIM, day, memories, one_line, plain, short};
@@ -147,7 +148,16 @@ impl Erase {
             confirm(session, &mut selection)?;
         }
         follow(session, settings, &selection, Change::Erase)?;
-        let erased = session.call::<operations::Erase>(&selection)?;
+        let mut erased = session.call::<operations::Erase>(&selection)?;
+        if let Some(words) = &selection.about
+            && !selection.dry_run
+            && settings.server.is_none()
+            && let count @ 1.. = Spool::of(&settings.store_folder()?).erase_refused_about(words)?
+        {
+            erased.warnings.push(format!(
+                "also deleted {count} captures with these words, which the store had refused"
+            ));
+        }
         session.output.warn(&erased.warnings);
         session.output.answer(&erased, |erased| {
             if !selection.dry_run {

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use heirloom_testkit::TestStore;
+use heirloom::{Engine, Message, Recall, Role, Selection, Status};
+use heirloom_testkit::{TestStore, with};
 use rusqlite::Connection;
 use serde_json::Value;
 
@@ -70,8 +71,58 @@ fn a_store_of_every_format_opens_whole() {
             &fixture.display().to_string(),
         );
         assert_answers(&engine);
+        assert_old_facts_have_lineage(&engine);
         assert_takes_writes(&engine);
     }
+}
+
+/// An echo is led to a replaced fact by words that the store had to index when it was opened.
+fn assert_old_facts_have_lineage(engine: &Engine) {
+    let home = engine.space("home").unwrap();
+    let echo = with(Message::new("Indeed, the van is teal."), |message| {
+        message.role = Role::Assistant
+    });
+    let id = home.record(&[echo]).unwrap().ids[0];
+    let hits = home.recall(&Recall::new("indeed teal")).unwrap().hits;
+    assert_eq!(
+        hits.iter().find(|hit| Some(hit.id) == id).unwrap().status,
+        Status::Replaced
+    );
+}
+
+/// Four turns through the hooks. Two facts went to the personal space, and the one about Tromsø was forgotten there.
+#[test]
+fn what_hooks_stored_in_format_8_gains_lineage() {
+    let store = TestStore::sqlite();
+    fs::copy(folder().join("agents/format-8.db"), store.location()).unwrap();
+    store.advance_days(1000);
+    let (personal, project) = (
+        store.space("default"),
+        store.space("project:git.example.org/tarn/sluice"),
+    );
+    let listed = || {
+        Vec::from_iter(
+            project
+                .list(&Default::default())
+                .unwrap()
+                .memories
+                .into_iter()
+                .map(|it| it.text),
+        )
+    };
+    assert!(!listed().concat().contains("Tromsø") && listed().contains(&"Sweep the yard.".into()));
+    assert!(
+        listed()
+            .concat()
+            .contains("Outcome: [replaced: Saved: 4471.]")
+    );
+
+    let allergy = personal.facts(&Default::default()).unwrap().facts.remove(0);
+    personal.erase(&Selection::ids([allergy.id])).unwrap();
+    assert!(
+        !store.raw_contents().contains("zervatin")
+            && listed().contains(&"Oil the sluice gate.".into())
+    );
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Random operations, done to a store and to a model that is simple enough to be plainly right.
 
+mod statements;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
@@ -24,6 +26,8 @@ struct Entry {
     expires_at: Option<Time>,
     is_pinned: bool,
     is_forgotten: bool,
+    /// It was replaced by a fact that has been erased.
+    is_ended: bool,
 }
 
 impl Entry {
@@ -35,6 +39,7 @@ impl Entry {
             expires_at,
             pinned,
             forgotten_at,
+            fact,
             ..
         } = memory;
         Self {
@@ -44,6 +49,7 @@ impl Entry {
             expires_at,
             is_pinned: pinned,
             is_forgotten: forgotten_at.is_some(),
+            is_ended: fact.is_some_and(|fact| fact.ended_at.is_some()),
         }
     }
 
@@ -64,18 +70,35 @@ impl Entry {
 struct Model {
     entries: BTreeMap<Id, Entry>,
     erased: BTreeSet<Id>,
+    /// These stay out under any id.
+    erased_texts: BTreeSet<String>,
 }
 
 impl Model {
     fn is_visible(&self, entry: &Entry, now: Time) -> bool {
-        let replaces =
-            |other: &Entry| other.is_home() && !other.is_forgotten && other.said_at > entry.said_at;
-        let is_replaced = entry.is_home() && self.entries.values().any(replaces);
+        let replaces = |other: &Entry| other.is_home() && other.said_at > entry.said_at;
+        let is_replaced = entry.is_ended || entry.is_home() && self.entries.values().any(replaces);
         !entry.is_forgotten && !is_replaced && entry.expires_at.is_none_or(|end| end > now)
+    }
+
+    /// What an erased fact had replaced stays so.
+    fn erase(&mut self, id: Id) {
+        let gone = self.entries.remove(&id).unwrap();
+        let last_home = self
+            .entries
+            .values_mut()
+            .filter(|it| it.is_home())
+            .max_by_key(|it| it.said_at);
+        if let Some(last) = last_home.filter(|it| gone.is_home() && it.said_at < gone.said_at) {
+            last.is_ended = true;
+        }
+        self.erased.insert(id);
+        self.erased_texts.insert(gone.text);
     }
 
     /// What is here or was erased here stays so, and a tombstone removes nothing.
     fn take_in(&mut self, other: Self) {
+        self.erased_texts.extend(other.erased_texts);
         for (id, entry) in other
             .entries
             .into_iter()
@@ -172,11 +195,7 @@ impl Run {
     }
 
     fn new_entry(&mut self, kind: Kind, text: &str) -> Entry {
-        // Made of letters that no stemmer takes off, and of one length, so that none is part of another.
-        let letters = format!("{:03}", self.words.len()).into_bytes().into_iter();
-        let word: String = letters
-            .flat_map(|digit| [b"bdfgkmpvxz"[usize::from(digit - b'0')] as char, 'o'])
-            .collect();
+        let word = unique_word(self.words.len());
         self.words.push(format!("zu{word}k"));
         let (text, said_at) = (text.replace('_', &format!("Zu{word}k")), self.engine.now());
         self.log.push(format!("  {text}"));
@@ -187,6 +206,7 @@ impl Run {
             expires_at: None,
             is_pinned: false,
             is_forgotten: false,
+            is_ended: false,
         }
     }
 
@@ -217,7 +237,8 @@ impl Run {
         let recorded = space.record(std::slice::from_ref(&message)).unwrap();
         let model = self.spaces.entry(name).or_default();
         let id = known.or(recorded.ids[0]).unwrap();
-        let (is_erased, is_here) = (model.erased.contains(&id), model.entries.contains_key(&id));
+        let is_here = model.entries.contains_key(&id);
+        let is_erased = !is_here && model.erased_texts.contains(&message.text);
         let expected = [!is_erased && !is_here, is_here, is_erased].map(u64::from);
         assert_eq!(
             [recorded.stored, recorded.duplicates, recorded.skipped],
@@ -237,6 +258,7 @@ impl Run {
                     expires_at: None,
                     is_pinned: false,
                     is_forgotten: false,
+                    is_ended: false,
                 },
             );
         }
@@ -292,8 +314,7 @@ impl Run {
             }
             _ => {
                 assert_eq!(space.erase(&selection).unwrap().erased, 1);
-                model.entries.remove(&id);
-                model.erased.insert(id);
+                model.erase(id);
                 return;
             }
         };
@@ -304,7 +325,7 @@ impl Run {
     }
 
     fn import(&mut self, name: &str, space: &Space, to: &'static str) {
-        let Some(model) = self.spaces.get(name).cloned() else {
+        let Some(mut model) = self.spaces.get(name).cloned() else {
             return;
         };
         let imported = self
@@ -315,6 +336,9 @@ impl Run {
             .unwrap();
         let target = self.spaces.entry(to).or_default();
         let before = target.entries.len();
+        model
+            .entries
+            .retain(|_, entry| !target.erased_texts.contains(&entry.text));
         target.take_in(model);
         assert_eq!(
             (imported.stored, imported.broken),
@@ -417,6 +441,14 @@ impl Run {
             );
         }
     }
+}
+
+/// Made of letters that no stemmer takes off, and of one length, so that none is part of another.
+fn unique_word(number: usize) -> String {
+    let digits = format!("{number:03}").into_bytes().into_iter();
+    digits
+        .flat_map(|digit| [b"bdfgkmpvxz"[usize::from(digit - b'0')] as char, 'o'])
+        .collect()
 }
 
 fn listed(space: &Space, all: bool) -> BTreeMap<Id, Entry> {

@@ -87,6 +87,24 @@ pub fn fill(engine: &Engine) {
     home.sleep(&Default::default()).unwrap();
     home.recall(&Recall::new("thermocouple")).unwrap();
 
+    // A fact moves to another space, and words are erased from a turn that has no reply yet.
+    let office = engine.space("büro").unwrap();
+    let turn = office
+        .record_turn(&[said(
+            "desk",
+            "1",
+            "I am allergic to soot. Where is Ulverby?",
+        )])
+        .unwrap();
+    office.sleep(&Default::default()).unwrap();
+    assert_eq!(
+        office.move_personal_facts("home").unwrap().ids.len(),
+        turn.len()
+    );
+    office.erase(&Selection::about("Ulverby")).unwrap();
+    home.sleep(&Default::default()).unwrap();
+    office.sleep(&Default::default()).unwrap();
+
     engine
         .create_token(&NewToken::new("ines", Access::Write, ["home"]))
         .unwrap();

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::selection::{Coverage, Intent, Part};
 use crate::store::{Alias, Item, SHORTENED, SpaceDb, Tombstone};
-use crate::{Action, Covered, Id, Kind, Result, Selection, Space, facts, index, limits, lineage};
+use crate::{
+    Action, Covered, Id, Kind, Result, Selection, Space, Status, facts, index, limits, lineage,
+};
 
 /// The answer to an erasure.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -56,6 +58,18 @@ impl Space {
     fn erase_space(&self) -> Result<Erased> {
         self.change(|db| {
             let erased = db.count_items()?;
+            let linked = db
+                .linked_spaces()?
+                .into_iter()
+                .filter(|it| self.reaches(&it.name));
+            let warnings = linked
+                .map(|it| {
+                    format!(
+                        "space `{}` stays, and may hold some of the same statements",
+                        it.name
+                    )
+                })
+                .collect();
             db.withdraw_grants(self.author.as_deref())?;
             db.delete()?;
             if erased > 0 {
@@ -63,6 +77,7 @@ impl Space {
             }
             Ok(Erased {
                 erased,
+                warnings,
                 ..Erased::default()
             })
         })
@@ -122,7 +137,10 @@ impl Space {
             lineage::remember_erased(db_of(member), erased, coverage.is_of_statements, self.now())?;
         }
         for (member, nums) in coverage.pages(|part| part.spans.is_some()) {
-            self.shorten(db_of(member), coverage.load(member, &nums)?)?;
+            let page = coverage.load(member, &nums)?.into_iter();
+            let (facts, messages) = page.partition(|(item, _)| item.memory.kind == Kind::Fact);
+            self.shorten(db_of(member), messages)?;
+            self.retell(db_of(member), facts)?;
         }
         for (member, nums) in coverage.pages(|part| part.spans.is_none()) {
             self.erase_items(db_of(member), &nums)?;
@@ -130,7 +148,7 @@ impl Space {
         Ok(())
     }
 
-    /// Takes the covered words out of items that stay, and out of all that was derived from their texts.
+    /// Takes the covered words out of messages and digests that stay, and out of all that was derived from their texts.
     fn shorten(&self, db: SpaceDb<'_>, page: Vec<(Item, Part)>) -> Result<()> {
         let old: Vec<Item> = page.iter().map(|(item, _)| item.clone()).collect();
         let mut new = Vec::new();
@@ -155,9 +173,35 @@ impl Space {
         self.queue_embedding(db)?;
         let nums: Vec<i64> = new.iter().map(|item| item.num).collect();
         db.clear_causes_of_failure()?;
-        new.retain(|item| item.memory.kind == Kind::Fact);
-        self.read_again(db, new)?;
+
         db.mark_read(&nums, SHORTENED, 1)
+    }
+
+    /// Erases facts, and stores the rest of each as a new one. Copies of the old, such as notebook lines, then go too.
+    fn retell(&self, db: SpaceDb<'_>, page: Vec<(Item, Part)>) -> Result<()> {
+        let nums: Vec<i64> = page.iter().map(|(item, _)| item.num).collect();
+        let mut rests = Vec::new();
+        for (
+            Item {
+                memory: mut rest, ..
+            },
+            part,
+        ) in page
+        {
+            rest.cut(&part.spans_in(&rest.text));
+            rest.id = Id::derive(&["rest", &rest.id.to_string()]);
+            let statement = facts::interpret(&rest);
+            rest.describe(&statement);
+            if let Some(fact) = &mut rest.fact
+                && rest.status == Status::Replaced
+            {
+                fact.ended_at = rest.valid_to;
+            }
+            self.note(&mut rest, Action::PartlyErased);
+            rests.push((rest, statement));
+        }
+        self.erase_items(db, &nums)?;
+        self.insert_facts(db, rests).map(drop)
     }
 
     /// Every item that goes whole passes through here, unless its whole space goes.

@@ -160,8 +160,8 @@ impl Space {
         settle(db, &ids).map(drop)
     }
 
-    /// Files stored facts again, after their texts or times have changed.
-    pub(crate) fn read_again(&self, db: SpaceDb<'_>, facts: Vec<Item>) -> Result<()> {
+    /// Files stored facts again, after their times have changed.
+    pub(super) fn read_again(&self, db: SpaceDb<'_>, facts: Vec<Item>) -> Result<()> {
         let nums: Vec<i64> = facts.iter().map(|item| item.num).collect();
         crate::graph::unfile(db, &nums)?;
         self.restate(

@@ -113,7 +113,7 @@ fn propose(extractor: &dyn Extractor, message: &Memory) -> Result<Vec<Statement>
         return Ok(Vec::new());
     }
     Ok(extractor
-        .extract(message)?
+        .extract(&message.clone().without_hidden())?
         .into_iter()
         .map(|proposal| to_statement(proposal, message))
         .collect())

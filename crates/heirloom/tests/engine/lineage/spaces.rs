@@ -132,6 +132,8 @@ fn a_notebook_follows_a_merge_and_an_erasure() {
     let [home, mill, _] = person(&store);
     home.init_notebook(folder.path(), NotebookMode::Personal, None)
         .unwrap();
+    home.remember(&Remember::new("I keep bees. My landlord is Olmquist."))
+        .unwrap();
     let page = || std::fs::read_to_string(folder.path().join("memory.md")).unwrap();
     assert!(home.merge_into("house").unwrap().warnings[0].contains("now kept in step"));
     store
@@ -141,4 +143,9 @@ fn a_notebook_follows_a_merge_and_an_erasure() {
     assert!(page().contains("zervatin"));
     mill.erase(&Selection::about("zervatin")).unwrap();
     assert!(!page().contains("zervatin"));
+    store
+        .space("house")
+        .erase(&Selection::about("Olmquist"))
+        .unwrap();
+    assert!(!page().contains("Olmquist") && page().contains("I keep bees."));
 }
