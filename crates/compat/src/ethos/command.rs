@@ -230,7 +230,9 @@ fn context(mut found: Vec<Found>) -> String {
             .as_deref()
             .and_then(|time| time.get(..10))
             .unwrap_or("undated");
+        // The file is Markdown, in which a comment or a tag would take effect.
         let text = one_line(&wrapper::escape(&one.content), CONTEXT_ITEM_CHARACTERS);
+        let text = text.replace('<', "&lt;");
         format!(
             "{}. **[{day}]** {text} *(score: {:.2})*\n",
             index + 1,

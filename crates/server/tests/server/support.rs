@@ -41,7 +41,9 @@ impl Running {
     ) -> Self {
         let engine = store.open(with(store.options(), |options| options.embedder = embedder));
         let (log, mut config) = (Captured::default(), Config::default());
-        (config.listen, config.log) = ("127.0.0.1:0".into(), Box::new(log.clone()));
+        config.listen = "127.0.0.1:0".into();
+        config.log = Box::new(log.clone());
+        config.extension = Some(Box::new(heirloom_compat::Dialects::default()));
         let server = Server::bind(engine.clone(), with(config, change)).unwrap();
         let (address, stopper) = (server.address(), server.stopper());
         let thread = Some(std::thread::spawn(|| server.run().unwrap()));
