@@ -90,6 +90,11 @@ fn number(text: &str) -> Option<Result<Time, String>> {
     }
     let places = match whole.len() {
         _ if whole == "0" => 6,
+        5 => {
+            return Some(Err(format!(
+                "it looks like a spreadsheet's day number; format the cell as a date, or {UNKNOWN}"
+            )));
+        }
         9 | 10 => 6,
         12 | 13 => 3,
         15 | 16 => 0,
@@ -364,7 +369,7 @@ mod tests {
             ("2026-03-01T09:30+25:00", "no such UTC offset"),
             ("2026-03-01 09:30 CST", "give its offset"),
             ("2026-03-01T09:30[Europe/Lisbon]", "write it like"),
-            ("46082.4", "not a likely Unix time"),
+            ("46082.4", "format the cell"),
             ("yesterday", "write it like"),
             ("", "write it like"),
         ] {

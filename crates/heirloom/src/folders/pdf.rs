@@ -313,6 +313,10 @@ fn parse_piece(content: &mut &[u8]) -> Result<Vec<Operation>, SkipReason> {
         if piece.len() > LARGEST_PIECE_BYTES {
             return Err(SkipReason::Oversized);
         }
+        if only_draws(piece) {
+            *content = rest;
+            return Ok(Vec::new());
+        }
         let parsed = if rest.is_empty() {
             Content::decode(piece)
         } else {
@@ -324,4 +328,13 @@ fn parse_piece(content: &mut &[u8]) -> Result<Vec<Operation>, SkipReason> {
         }
         least = 2 * piece.len();
     }
+}
+
+/// Whether content has nothing but paths, which need no parsing.
+fn only_draws(content: &[u8]) -> bool {
+    static OTHER: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
+        regex::bytes::Regex::new(r"(?-u)cm|[^0-9\s.+*\-cefhlmnrsvwySgGR]")
+            .expect("it is a valid pattern")
+    });
+    !OTHER.is_match(content)
 }

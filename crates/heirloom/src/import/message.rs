@@ -40,15 +40,20 @@ const SPEAKER: &[&str] = &[
     "sendername",
     "authorname",
     "fromname",
+    "sentby",
+];
+/// These name the speaker only where no role says whether the user is speaking.
+const LIKELY_SPEAKER: &[&str] = &[
     "displayname",
     "nickname",
-    "sentby",
     "who",
     "person",
     "participant",
+    "speakerid",
+    "senderid",
+    "authorid",
+    "fromid",
 ];
-/// These name the speaker only where no role says whether the user is speaking.
-const SPEAKER_ID: &[&str] = &["speakerid", "senderid", "authorid", "fromid"];
 /// Where a speaker is an object, its name.
 const NAME: &[&str] = &[
     "name",
@@ -172,7 +177,7 @@ pub(super) fn speaker_of(fields: &Fields) -> Option<String> {
 }
 
 pub(super) fn remove_speaker(fields: &mut Fields) {
-    let names = SPEAKER.iter().chain(SPEAKER_ID);
+    let names = SPEAKER.iter().chain(LIKELY_SPEAKER);
     fields.retain(|key, _| !names.clone().any(|name| is_named(key, name)));
 }
 
@@ -339,7 +344,7 @@ fn role_and_speaker(fields: &mut Fields) -> Result<(Role, Option<String>), Strin
         }
     }
     if named.is_none() && role.is_none() {
-        named = take(fields, SPEAKER_ID, is_scalar);
+        named = take(fields, LIKELY_SPEAKER, is_scalar);
         if let (None, Some((key, _))) = (&named, take(fields, SPEAKER, Value::is_array)) {
             return Err(format!("field {key:?}: it must be one name"));
         }

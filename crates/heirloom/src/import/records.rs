@@ -380,6 +380,7 @@ fn other_kind(start: &[u8]) -> Option<&'static str> {
         {
             None
         }
+        [b'<', ..] => Some("this is HTML or XML, so export the chats again as JSON"),
         [b'[', ..] => Some("this is not a list of JSON objects"),
         _ => Some("this file is not JSON"),
     }

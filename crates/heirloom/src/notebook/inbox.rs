@@ -53,9 +53,8 @@ impl Space {
                 return Err(refuse(&NOT_UTF8));
             }
             _ => {
-                return Err(
-                    refuse(&"it is not text").with_hint("`heirloom index` reads PDF and EPUB")
-                );
+                return Err(refuse(&"it is not text, or has NUL characters")
+                    .with_hint("`heirloom index` reads PDF and EPUB"));
             }
         };
         if crate::import::is_table(&text, &extension) {

@@ -22,8 +22,14 @@ static MARKUP: LazyLock<Regex> =
 
 pub(super) fn is_message(fields: &Fields) -> bool {
     let has = |name| fields.contains_key(name);
-    field(fields, "type") == "message"
-        && has("ts")
+    let is_stamp = |stamp: &str| {
+        stamp
+            .split_once('.')
+            .is_some_and(|(_, sequence)| sequence.len() == 6)
+            && stamp.parse::<f64>().is_ok()
+    };
+    field(fields, "ts").as_str().is_some_and(is_stamp)
+        && has("type")
         && (has("user") || has("bot_id") || has("subtype"))
 }
 
@@ -101,6 +107,7 @@ impl Workspace {
         let shown = MARKUP.replace_all(text, |markup: &Captures| {
             let (target, label) = (&markup[2], markup.get(3).map(|label| label.as_str()));
             match (&markup[1], label.filter(|label| !label.is_empty())) {
+                ("", _) if !target.contains(':') => markup[0].to_owned(),
                 ("", Some(label)) if !target.ends_with(label) => format!("{label} ({target})"),
                 ("", label) => label.unwrap_or(target).to_owned(),
                 ("#", label) => format!("#{}", label.unwrap_or(target)),

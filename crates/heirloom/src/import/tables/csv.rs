@@ -51,6 +51,7 @@ impl Layout {
             .from_reader(text.as_bytes())
             .into_records()
             .flatten();
+        let rows = rows.filter(|row| row.len() > 1 || !row.as_slice().starts_with("```"));
         rows.filter(|row| {
             row.iter()
                 .any(|cell| cell.contains(|char| !"-=_ ".contains(char)))

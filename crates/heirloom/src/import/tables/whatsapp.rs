@@ -100,7 +100,7 @@ impl Reader<'_> {
                         title: Value::Null,
                         speaker: Some(speaker),
                         time: self.options.on_users_clock(clock).to_string().into(),
-                        text: words.to_owned(),
+                        text: Vec::from_iter(words.lines().map(str::trim_end)).join("\n"),
                     };
                     self.message(post.into_record("whatsapp", line))?;
                 }
