@@ -7,6 +7,7 @@ pub mod commands;
 mod ethos;
 mod evermemos;
 mod http;
+mod mem0;
 mod memvault;
 mod migration;
 mod search;

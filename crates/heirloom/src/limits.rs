@@ -34,7 +34,8 @@ pub(crate) fn name(field: &str, name: Option<&str>) -> Result<()> {
     name.map_or(Ok(()), |name| storable(field, name, NAME_BYTES))
 }
 
-pub(crate) fn space_name(field: &str, name: &str) -> Result<()> {
+/// Refuses a name that no space can have.
+pub fn space_name(field: &str, name: &str) -> Result<()> {
     at_most(field, name.len(), SPACE_NAME_BYTES, "bytes")?;
     let fault = match name {
         "" => "is empty",

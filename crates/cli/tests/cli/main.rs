@@ -10,6 +10,7 @@ mod import;
 mod index;
 mod llm;
 mod mcp;
+mod mem0;
 mod messengers;
 mod model;
 mod notebook;

@@ -11,11 +11,11 @@ use heirloom::extension::{Fault, Foreign, ImportFormat, Record, Sink, Verbatim};
 
 pub(crate) use row::Row;
 
-use crate::{agent_memory, ethos, evermemos, memvault};
+use crate::{agent_memory, ethos, evermemos, mem0, memvault};
 
-use heirloom::{Error, ErrorCode, Id, Imported, Result, Space};
+use heirloom::{Error, ErrorCode, Id, ImportOptions, Imported, Result, Space};
 
-/// agent-memory's SQLite files, and EverMemOS's collections as `mongoexport` writes them.
+/// agent-memory's SQLite files, mem0's rows, and EverMemOS's collections as `mongoexport` writes them.
 pub struct OldStores;
 
 impl ImportFormat for OldStores {
@@ -23,8 +23,23 @@ impl ImportFormat for OldStores {
         agent_memory::migration::read_agent_memory(path, sink)
     }
 
-    fn read_record(&self, record: &Record, sink: &mut dyn Sink) -> Result<bool> {
+    fn read_record(
+        &self,
+        record: &Record,
+        options: &ImportOptions,
+        sink: &mut dyn Sink,
+    ) -> Result<bool> {
         let line = record.line;
+        if let Some(row) = mem0::read_row(&record.fields, options) {
+            match row {
+                Ok(fields) => sink.record(Record { line, fields })?,
+                Err(error) => sink.fault(Fault {
+                    line,
+                    cause: error.to_string(),
+                }),
+            }
+            return Ok(true);
+        }
         match evermemos::migration::read_document(&record.fields) {
             None => return Ok(false),
             Some(Ok(lines)) => {

@@ -10,7 +10,7 @@ pub use jobs::{extract_fully, make_findable};
 pub use transaction::{Transaction, count_recalls};
 pub use verbatim::Verbatim;
 
-pub use crate::import::{Fault, ImportFormat, Record, Sink};
-pub use crate::limits::{BATCH, PAGE, within};
+pub use crate::import::{Fault, ImportFormat, Record, Sink, USER_SPACE};
+pub use crate::limits::{BATCH, PAGE, space_name, within};
 #[cfg(feature = "postgres")]
 pub use crate::store::Foreign;

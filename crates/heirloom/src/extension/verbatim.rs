@@ -64,6 +64,15 @@ impl Verbatim {
         })
     }
 
+    /// Reads the fact as if it had these words, so that a later message can change it. Its text stays.
+    pub fn understand_as(&mut self, text: String) {
+        self.statement = interpret(&Memory {
+            text,
+            ..self.memory.clone()
+        });
+        self.statement.text.clone_from(&self.memory.text);
+    }
+
     /// Makes a later fact replace this one.
     pub fn replace_with(&mut self, later: &mut Self) {
         self.rulings.push((later.memory.id, Ruling::LaterReplaces));

@@ -37,7 +37,7 @@ pub use stream::{ImportFormat, Sink};
 pub(crate) use tables::is_table;
 
 /// The key of a record that names the user's space, in which it belongs.
-pub(crate) const USER_SPACE: &str = "user_space";
+pub const USER_SPACE: &str = "user_space";
 /// The key that is `start` on the first line of an export of several lines, and `end` on the last.
 pub(crate) const EXPORT_BOUND: &str = "export";
 

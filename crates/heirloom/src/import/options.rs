@@ -37,7 +37,8 @@ impl ImportOptions {
         }
     }
 
-    pub(crate) fn is_me(&self, speaker: &str) -> bool {
+    /// Whether this is one of the user's names, in any case.
+    pub fn is_me(&self, speaker: &str) -> bool {
         let speaker = speaker.trim().to_lowercase();
         self.me
             .iter()

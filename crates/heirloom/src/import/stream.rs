@@ -23,7 +23,12 @@ pub trait ImportFormat: Sync {
     /// Reads a SQLite file.
     fn read_database(&self, path: &Path, sink: &mut dyn Sink) -> Result<bool>;
     /// Reads one object of a JSON file.
-    fn read_record(&self, record: &Record, sink: &mut dyn Sink) -> Result<bool>;
+    fn read_record(
+        &self,
+        record: &Record,
+        options: &ImportOptions,
+        sink: &mut dyn Sink,
+    ) -> Result<bool>;
 }
 
 /// Takes what an import reads. An error from it ends the import.
@@ -163,7 +168,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn deliver(&mut self, record: Record, translator: &mut Translator) -> Result<()> {
         if let Some(format) = self.sink.format()
-            && format.read_record(&record, self.sink)?
+            && format.read_record(&record, self.options, self.sink)?
         {
             return Ok(());
         }

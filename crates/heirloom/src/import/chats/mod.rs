@@ -318,9 +318,3 @@ fn first_of<const N: usize>(values: [&Value; N]) -> Value {
         .cloned()
         .unwrap_or_default()
 }
-
-fn starts_with_any(text: &str, starts: &[&str]) -> bool {
-    starts
-        .iter()
-        .any(|start| text.trim_start().starts_with(start))
-}
