@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::export::{FORMAT_KEY, Line};
+use super::forks::Forks;
 use super::record::{CLASH, Fate, Incoming, Occurrences};
 use super::restore::EXPORTED_CLASH;
 use crate::import::{self, Fault, ImportFormat, ImportOptions, Record, Sink};
@@ -82,6 +83,7 @@ struct Importer<'a> {
     elsewhere: Option<String>,
     file: Option<String>,
     occurrences: Occurrences,
+    forks: Forks,
     /// At most one of `messages` and `exported` holds anything, so that order is kept.
     messages: Vec<Incoming>,
     exported: Vec<Line>,
@@ -102,6 +104,7 @@ impl<'a> Importer<'a> {
             elsewhere: None,
             file: None,
             occurrences: Occurrences::default(),
+            forks: Forks::default(),
             messages: Vec::new(),
             exported: Vec::new(),
             clashed: HashSet::new(),
@@ -157,9 +160,14 @@ impl<'a> Importer<'a> {
         line: u64,
         fields: serde_json::Map<String, serde_json::Value>,
     ) -> Result<bool, String> {
-        let Some(message) = import::message(fields)? else {
+        let Some(mut message) = import::message(fields)? else {
             return Ok(false);
         };
+        if self.forks.may_be_copy(&message) {
+            self.destination()
+                .and_then(|space| self.forks.match_original(&space, &mut message))
+                .map_err(|error| error.to_string())?;
+        }
         self.bytes += message.text.len();
         let prepared = self
             .space
@@ -175,16 +183,19 @@ impl<'a> Importer<'a> {
         Ok(true)
     }
 
+    /// The space that the batch goes to.
+    fn destination(&self) -> Result<Space> {
+        match &self.elsewhere {
+            Some(name) => self.space.engine().space(name),
+            None => Ok(self.space.clone()),
+        }
+    }
+
     fn flush(&mut self) -> Result<()> {
         if self.line_numbers.is_empty() {
             return Ok(());
         }
-        let other = self
-            .elsewhere
-            .as_deref()
-            .map(|name| self.space.engine().space(name))
-            .transpose()?;
-        let space = other.as_ref().unwrap_or(self.space);
+        let space = self.destination()?;
         let (messages, exported) = (
             std::mem::take(&mut self.messages),
             std::mem::take(&mut self.exported),
@@ -235,6 +246,7 @@ impl Sink for Importer<'_> {
         self.flush()?;
         // A file gives the same ids alone as among others.
         self.occurrences = Occurrences::default();
+        self.forks = Forks::default();
         self.file = name.map(str::to_owned);
         Ok(())
     }

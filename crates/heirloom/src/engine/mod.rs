@@ -6,6 +6,7 @@ mod embedding;
 mod erase;
 mod export;
 mod forget;
+mod forks;
 mod import;
 mod list;
 mod moving;

@@ -283,3 +283,23 @@ fn times_get_the_offset_that_the_users_zone_had_then() {
         ["2026-02-28T21:30:00-05:00", "2026-06-30T22:30:00-04:00"]
     );
 }
+
+#[test]
+fn a_claude_code_fork_adds_only_its_own_turns() {
+    let origin = [
+        row("1", None, "user", json!("shared")),
+        row("2", Some("1"), "assistant", json!("shared too")),
+    ];
+    let mut fork = origin.to_vec();
+    fork.push(row("3", Some("2"), "user", json!("the fork's own")));
+    let fork: Vec<Value> = fork
+        .into_iter()
+        .map(|row| with(row, "sessionId", json!("fork")))
+        .collect();
+    let store = TestStore::new();
+    let space = store.space("a");
+    let stored = [&origin[..], &fork, &origin, &fork]
+        .map(|rows| space.import(lines(rows).as_bytes()).unwrap().stored);
+    assert_eq!(stored, [2, 1, 0, 0]);
+    assert_eq!(episodes(&space)[2]["thread"], "fork");
+}
