@@ -15,6 +15,9 @@ TOPICS = """food drink medicine mind exercise sport travel transport local outin
     build deploy database api ui code docs security logging files design""".split()
 CHANGES = ["keeps", "replaces", "repeats"]
 
+# An earlier text, a later one, and their relation.
+Pair = tuple[str, str, str]
+
 
 @dataclass
 class Example:
@@ -54,7 +57,7 @@ def read_examples() -> list[Example]:
     return [example for path in sorted(FOLDER.glob("*/*.tsv")) for example in read_file(path)]
 
 
-def read_rule_tests() -> list[tuple[str, str, str]]:
-    """The pairs that test the typed rules, as an earlier text, a later one and their relation."""
+def read_rule_tests() -> list[Pair]:
+    """The pairs that test the typed rules."""
     lines = [line for path in sorted(RULE_TESTS.glob("*.tsv")) for line in path.read_text("utf-8").splitlines()]
     return [(earlier, later, f"{label}s") for label, earlier, later in (line.split("\t") for line in lines)]

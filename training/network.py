@@ -127,3 +127,21 @@ def fit(inputs: Inputs, targets: Targets, settings: Settings) -> Tensors:
 def predict(head: Tensors, inputs: Inputs) -> Floats:
     hidden = inputs @ (head["first"] * head["scales"][:, None]) + head["first_bias"]
     return np.maximum(hidden, 0) @ head["second"] + head["second_bias"]
+
+
+def fit_logistic(inputs: Floats, labels: Floats) -> Tensors:
+    """A logistic regression by Newton's method, as a network whose one hidden unit is never cut off."""
+    rows = np.hstack([inputs, np.ones((len(inputs), 1))])
+    weights = np.zeros(rows.shape[1])
+    for _ in range(25):
+        chances = 1 / (1 + np.exp(-rows @ weights))
+        curvature = (rows.T * (chances * (1 - chances))) @ rows + 0.1 * np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, rows.T @ (chances - labels) + 0.1 * weights)
+    lift = np.abs(weights).sum()
+    return {
+        "first": np.ones((inputs.shape[1], 1), np.int8),
+        "scales": weights[:-1].astype(np.float32),
+        "first_bias": np.array([lift], np.float32),
+        "second": np.ones((1, 1), np.float32),
+        "second_bias": np.array([weights[-1] - lift], np.float32),
+    }

@@ -4,12 +4,14 @@ import json
 import os
 import random
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import scipy.sparse
-from corpus import CHANGES, FACTS, FLAGS, FOLDER, LABELS, TOPICS, Example, read_examples, read_rule_tests
-from network import Floats, Settings, Targets, Tensors, fit
+from corpus import CHANGES, FACTS, FLAGS, FOLDER, LABELS, TOPICS, Example, Pair, read_examples, read_rule_tests
+from network import Floats, Settings, Targets, Tensors, fit, fit_logistic, predict, sigmoid
 from safetensors.numpy import save
+from templates import template_pairs
 
 ROOT = FOLDER.parent
 WEIGHTS = ROOT / "crates/language/src/reader/weights"
@@ -18,13 +20,17 @@ VECTOR_WIDTH = 384
 
 WORDS = Settings(hidden=48, members=1, epochs=12, rate=1.5e-2, batch=512, input_dropout=0.3, hidden_dropout=0.1)
 SENTENCE = Settings(hidden=192, members=2, epochs=12, rate=2e-3, batch=256, input_dropout=0.25, hidden_dropout=0.3)
-PAIR = Settings(hidden=64, members=3, epochs=9, rate=1e-3, batch=128, input_dropout=0.3, hidden_dropout=0.2)
+PAIR = Settings(hidden=64, members=3, epochs=12, rate=1e-3, batch=128, input_dropout=0.2, hidden_dropout=0.2)
+
+# As in `Reading::topics`.
+LIKELY_TOPIC = 0.25
+# For each request, so many other groups' statements count as not applying.
+STRANGERS = 15
 
 # Statements of these kinds from two groups do not end each other, unless they are nearly the same.
 ADDITIVE = {"preference", "instruction", "decision", "plan", "chat", "now"}
 NEARLY_THE_SAME = 0.68
 
-Pair = tuple[str, str, str]
 
 
 class Features:
@@ -78,12 +84,12 @@ def fit_words(examples: list[Example]) -> None:
 
 def unrelated_pairs(examples: list[Example], vectors: Floats) -> list[Pair]:
     """Near neighbours from different groups. Most pairs in a real store are such, and the written ones never are."""
-    chance = random.Random(2)
     pool = [at for at, each in enumerate(examples) if each.label in FACTS or each.label in ADDITIVE and len(each.text) > 50]
     vectors = vectors[pool]
     pairs = []
     for place, at in enumerate(pool):
         later = examples[at]
+        chance = random.Random(later.text)
         count = 2 if "c" in later.flags else int(chance.random() < (0.6 if later.label in FACTS else 0.25))
         if not count:
             continue
@@ -105,13 +111,53 @@ def written_pairs(examples: list[Example], only_english: bool) -> list[Pair]:
     pairs = [(each.group.text, each.text, str(each.relation)) for each in changes]
     # A change that is told twice does not end itself.
     pairs += [(each.text, each.text, "repeats") for each in changes[::4] if each.relation == "replaces"]
+    pairs += template_pairs()
     return pairs + [pair for pair in read_rule_tests() if pair[0].isascii() or not only_english]
+
+
+def held_out_logits(examples: list[Example], inputs: Floats, groups: list[list[int]]) -> Floats:
+    """What a head that never saw a group says of it, since a head is too sure of the text that it was fitted on."""
+    logits = np.zeros((len(examples), len(LABELS) + len(FLAGS) + 1 + len(TOPICS)), np.float32)
+    for fold in range(3):
+        held_out = [at for group in groups[fold::3] for at in group]
+        rest = sorted(set(range(len(examples))) - set(held_out))
+        quick = replace(SENTENCE, hidden=128, members=1, epochs=6)
+        head = fit(inputs[rest], sentence_targets([examples[at] for at in rest]), quick)
+        logits[held_out] = predict(head, inputs[held_out])
+    return logits
+
+
+def fit_applies(examples: list[Example], inputs: Floats) -> Tensors:
+    """The inputs are those of `Reader::applies`."""
+    requests: dict[int, list[int]] = {}
+    places = {id(each): at for at, each in enumerate(examples)}
+    for at, each in enumerate(examples):
+        if each.relation in ("applies", "misses"):
+            requests.setdefault(places[id(each.group)], []).append(at)
+    logits = held_out_logits(examples, inputs, [[first, *rest] for first, rest in requests.items()])
+    topics, vectors = sigmoid(logits[:, -len(TOPICS) :]), inputs[:, -VECTOR_WIDTH:]
+
+    def features(statement: int, request: int) -> list[float]:
+        own = topics[statement] >= min(topics[statement].max(), LIKELY_TOPIC)
+        category = FACTS[logits[statement, : len(FACTS)].argmax()]
+        touch = topics[request][own].max()
+        return [vectors[statement] @ vectors[request], touch**0.5, category == "health", category == "instruction"]
+
+    chance, statements = random.Random(3), list(requests)
+    rows, labels = [], []
+    for statement, group in requests.items():
+        for request in group:
+            strangers = [at for at in chance.sample(statements, STRANGERS) if at != statement]
+            rows += [features(at, request) for at in [statement, *strangers]]
+            labels += [int(examples[request].relation == "applies")] + [0] * len(strangers)
+    return fit_logistic(np.array(rows, np.float32), np.array(labels, np.float32))
 
 
 def fit_model(name: str, examples: list[Example]) -> None:
     features = Features(name)
     inputs = np.stack(features.of([[each.text] for each in examples]))
     write(f"{name}-sentence", fit(inputs, sentence_targets(examples), SENTENCE))
+    write(f"{name}-applies", fit_applies(examples, inputs))
 
     pairs = written_pairs(examples, name == "english") + unrelated_pairs(examples, inputs[:, -VECTOR_WIDTH:])
     inputs = np.stack(features.of([[earlier, later] for earlier, later, _ in pairs]))

@@ -1,10 +1,15 @@
 //! The inputs of the trained heads, pooled from a model's token states.
 
+use std::ops::Range;
+
 use crate::{Embedding, Token};
 
-/// Two tokens start to count as the same word at this cosine, and count fully `MATCH_RANGE` above it.
-const LEAST_MATCH: f32 = 0.45;
-const MATCH_RANGE: f32 = 0.3;
+/// The cosines between which two tokens go from being different words to being the same, in form and in meaning.
+const SAME_FORM: Range<f32> = 0.45..0.75;
+const SAME_MEANING: Range<f32> = 0.5..0.85;
+/// The context of a word reaches so many tokens to either side, and each step keeps this share of the weight.
+const CONTEXT_TOKENS: usize = 8;
+const CONTEXT_DECAY: f32 = 0.75;
 /// What a function word weighs beside a content word.
 const FUNCTION_WORD_WEIGHT: f32 = 0.02;
 /// The few summary figures are repeated, so that dropout and the many other inputs do not drown them.
@@ -36,17 +41,17 @@ pub struct Side<'a> {
     pub is_content: &'a [bool],
 }
 
-/// What two texts share and what each has alone, with the context in which each says it.
+/// What two texts are both about, the words around that in each, and what each has alone.
 ///
-/// The state of a shared word shows whether the later text affirms it or gives it up, which no pooled vector does.
+/// The words around a shared subject show whether the later text affirms it or gives it up, which no pooled vector does.
 pub fn of_pair(earlier: &Side<'_>, later: &Side<'_>) -> Vec<f32> {
-    let width = earlier.embedding.vector.len();
     let mut features = Vec::new();
     let mut summary = Vec::new();
-    align(earlier, later, &mut features, &mut summary);
-    align(later, earlier, &mut features, &mut summary);
-    features.extend(&of_sentence(earlier.embedding)[..width]);
-    features.extend(&of_sentence(later.embedding)[..2 * width]);
+    for (own, other) in [(earlier, later), (later, earlier)] {
+        let matches = match_tokens(own, other);
+        features.extend(pooled_states(own.embedding, &matches));
+        summary.extend(summarise(&matches));
+    }
     let vectors = earlier.embedding.vector.iter().zip(&later.embedding.vector);
     features.extend(vectors.map(|(a, b)| a * b));
     summary.push(cosine(&earlier.embedding.vector, &later.embedding.vector));
@@ -54,46 +59,111 @@ pub fn of_pair(earlier: &Side<'_>, later: &Side<'_>) -> Vec<f32> {
     features
 }
 
-/// Adds the mean state of the words of `own` that `other` has too, that of the rest, and how much is shared.
-fn align(own: &Side<'_>, other: &Side<'_>, features: &mut Vec<f32>, summary: &mut Vec<f32>) {
-    let width = own.embedding.vector.len();
-    let (mut shared, mut alone) = (vec![0.0; width], vec![0.0; width]);
-    let (mut shared_weight, mut alone_weight) = (0.0, 0.0);
-    let (mut best_form, mut best_meaning, mut total_meaning) = (0.0_f32, 0.0_f32, 0.0);
-    for (token, is_content) in own.embedding.tokens.iter().zip(own.is_content) {
-        let nearest = |state: fn(&Token) -> &[f32]| {
-            let cosines = other
-                .embedding
-                .tokens
-                .iter()
-                .map(|them| cosine(state(token), state(them)));
-            cosines.fold(0.0, f32::max)
-        };
-        let form = nearest(|token| &token.middle);
-        let meaning = nearest(|token| &token.vector);
-        let weight = f32::from(*is_content) + FUNCTION_WORD_WEIGHT;
-        let matched = weight * ((form - LEAST_MATCH) / MATCH_RANGE).clamp(0.0, 1.0);
-        add_scaled(&mut shared, &token.middle, matched);
-        add_scaled(&mut alone, &token.middle, weight - matched);
-        shared_weight += matched;
-        alone_weight += weight - matched;
-        best_form = best_form.max(weight * form);
-        best_meaning = best_meaning.max(weight * meaning);
-        total_meaning += weight * meaning;
+/// How one token relates to the other text.
+struct Match {
+    /// 1 for a content word, and nearly 0 for a function word.
+    weight: f32,
+    /// Its best cosine with a token there, in the middle layer and in the last.
+    form: f32,
+    meaning: f32,
+    /// How much of its own text's meaning it carries, from 0 to 1.
+    salience: f32,
+}
+
+impl Match {
+    fn shared(&self) -> f32 {
+        self.weight * ramp(self.form, SAME_FORM)
     }
-    // The half word shrinks a mean that rests on almost nothing.
-    features.extend(shared.iter().map(|sum| sum / (shared_weight + 0.5)));
-    features.extend(alone.iter().map(|sum| sum / (alone_weight + 0.5)));
-    let total = f32::max(shared_weight + alone_weight, FUNCTION_WORD_WEIGHT);
-    summary.extend([
-        shared_weight / total,
-        f32::min(shared_weight, 6.0),
-        f32::min(alone_weight, 10.0),
-        best_form,
-        best_meaning,
-        total_meaning / total,
-        (own.embedding.tokens.len().max(1) as f32).ln(),
-    ]);
+
+    fn alone(&self) -> f32 {
+        self.weight - self.shared()
+    }
+
+    /// How far it is a subject of both texts.
+    fn subject(&self) -> f32 {
+        self.weight * (self.salience * ramp(self.meaning, SAME_MEANING)).powi(2)
+    }
+}
+
+fn ramp(value: f32, range: Range<f32>) -> f32 {
+    ((value - range.start) / (range.end - range.start)).clamp(0.0, 1.0)
+}
+
+fn match_tokens(own: &Side<'_>, other: &Side<'_>) -> Vec<Match> {
+    let tokens = &own.embedding.tokens;
+    let share = |token: &Token| dot(&token.vector, &own.embedding.vector).max(0.0);
+    let largest_share = tokens.iter().map(share).fold(f32::EPSILON, f32::max);
+    let matched = |(token, is_content): (&Token, &bool)| {
+        let nearest = |state: fn(&Token) -> &[f32]| {
+            let others = other.embedding.tokens.iter();
+            others
+                .map(|them| cosine(state(token), state(them)))
+                .fold(0.0, f32::max)
+        };
+        Match {
+            weight: f32::from(*is_content) + FUNCTION_WORD_WEIGHT,
+            form: nearest(|token| &token.middle),
+            meaning: nearest(|token| &token.vector),
+            salience: share(token) / largest_share,
+        }
+    };
+    tokens.iter().zip(own.is_content).map(matched).collect()
+}
+
+/// The mean middle state of the shared subject, of the words before it, of those after it, and of the unshared words.
+fn pooled_states(embedding: &Embedding, matches: &[Match]) -> Vec<f32> {
+    let subject: Vec<f32> = matches.iter().map(Match::subject).collect();
+    let strongest = subject.iter().copied().fold(f32::EPSILON, f32::max);
+    let focus: Vec<f32> = subject.iter().map(|weight| weight * weight).collect();
+    let total_focus = focus.iter().sum::<f32>() + 0.02;
+    let near_subject = |at: usize, others: &mut dyn Iterator<Item = &f32>| {
+        let steps = others.take(CONTEXT_TOKENS).zip(0..);
+        let near: f32 = steps
+            .map(|(focus, step)| focus * CONTEXT_DECAY.powi(step))
+            .sum();
+        near / total_focus * (1.0 - subject[at] / strongest)
+    };
+    let places = || 0..matches.len();
+    let before: Vec<f32> = places()
+        .map(|at| near_subject(at, &mut focus[at + 1..].iter()))
+        .collect();
+    let after: Vec<f32> = places()
+        .map(|at| near_subject(at, &mut focus[..at].iter().rev()))
+        .collect();
+    let alone: Vec<f32> = matches.iter().map(Match::alone).collect();
+    // The second figure shrinks a mean that rests on almost nothing.
+    let pools = [(&focus, 0.02), (&before, 0.3), (&after, 0.3), (&alone, 0.5)];
+    pools
+        .into_iter()
+        .flat_map(|(weights, prior)| weighted_mean(embedding, weights, prior))
+        .collect()
+}
+
+fn weighted_mean(embedding: &Embedding, weights: &[f32], prior: f32) -> Vec<f32> {
+    let total = weights.iter().sum::<f32>() + prior;
+    let mut mean = vec![0.0; embedding.vector.len()];
+    for (token, weight) in embedding.tokens.iter().zip(weights) {
+        add_scaled(&mut mean, &token.middle, weight / total);
+    }
+    mean
+}
+
+/// How much of one text the other shares, in a few figures.
+fn summarise(matches: &[Match]) -> [f32; 9] {
+    let sum = |value: fn(&Match) -> f32| matches.iter().map(value).sum::<f32>();
+    let best = |value: fn(&Match) -> f32| matches.iter().map(value).fold(0.0, f32::max);
+    let words = sum(|token| token.weight).max(FUNCTION_WORD_WEIGHT);
+    [
+        sum(Match::shared) / words,
+        sum(Match::shared).min(6.0),
+        sum(Match::alone).min(10.0),
+        best(|token| token.weight * token.form),
+        best(|token| token.weight * token.meaning),
+        sum(|token| token.weight * token.meaning) / words,
+        (matches.len().max(1) as f32).ln(),
+        best(Match::subject),
+        sum(Match::subject) / (sum(|token| token.weight * token.salience.powi(2)) + 0.001),
+    ]
 }
 
 /// The cosine of two vectors, or 0 if either has no length.

@@ -44,7 +44,7 @@ pub struct Loaded {
 
 impl Bench {
     pub fn new(model: &str, model_dir: PathBuf, cache: &Path) -> Result<Self> {
-        let folder = cache.join("embeddings");
+        let folder = cache.join("states");
         std::fs::create_dir_all(&folder)
             .map_err(|cause| format!("cannot create {}: {cause}", folder.display()))?;
         let model_dir = std::path::absolute(model_dir)?;

@@ -60,24 +60,24 @@ fn encode(embedding: &Embedding) -> Vec<u8> {
     let mut bytes = (embedding.vector.len() as u32).to_le_bytes().to_vec();
     bytes.extend(embedding.vector.iter().flat_map(|x| x.to_le_bytes()));
     for token in &embedding.tokens {
-        let step = token
-            .vector
-            .iter()
-            .fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()))
-            / 127.0;
         let head = [
             token.span.start as u32,
             token.span.end as u32,
             token.known.into(),
-            step.to_bits(),
         ];
         bytes.extend(head.into_iter().flat_map(u32::to_le_bytes));
-        bytes.extend(
-            token
-                .vector
+        for state in [&token.vector, &token.middle] {
+            let step = state
                 .iter()
-                .map(|x| ((x / step).round() as i8).cast_unsigned()),
-        );
+                .fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()))
+                / 127.0;
+            bytes.extend(step.to_le_bytes());
+            bytes.extend(
+                state
+                    .iter()
+                    .map(|x| ((x / step).round() as i8).cast_unsigned()),
+            );
+        }
     }
     bytes
 }
@@ -93,13 +93,18 @@ fn decode(mut bytes: &[u8]) -> Option<Embedding> {
     while !bytes.is_empty() {
         let span = number(&mut bytes)? as usize..number(&mut bytes)? as usize;
         let known = number(&mut bytes)? == 1;
-        let step = f32::from_bits(number(&mut bytes)?);
-        let vector = bytes
-            .split_off(..dimensions)?
-            .iter()
-            .map(|byte| f32::from(byte.cast_signed()) * step)
-            .collect();
-        embedding.tokens.push(Token::new(span, known, vector));
+        let mut state = || {
+            let step = f32::from_bits(number(&mut bytes)?);
+            let rounded = bytes.split_off(..dimensions)?.iter();
+            Some(
+                rounded
+                    .map(|byte| f32::from(byte.cast_signed()) * step)
+                    .collect(),
+            )
+        };
+        let mut token = Token::new(span, known, state()?);
+        token.middle = state()?;
+        embedding.tokens.push(token);
     }
     Some(embedding)
 }

@@ -5,6 +5,8 @@ mod cache;
 mod cases;
 mod data;
 mod fit;
+mod learning;
+mod lives;
 mod locomo;
 mod measure;
 mod refit;
@@ -24,7 +26,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 #[derive(Parser)]
 #[command(about)]
 struct Arguments {
-    /// The folder with locomo-dev.jsonl, beam-dev.jsonl and off-topic.txt
+    /// The folder with the development sets
     #[arg(long, global = true, default_value = "../shared/data")]
     data: PathBuf,
     /// The embedding model: a name on the hub, or a folder
@@ -55,6 +57,12 @@ enum Command {
     },
     /// Prints how much evidence `context` holds, and how often it is empty off topic, by size of space
     Silence,
+    /// Prints how often a request gets the constraint that bears on it, in the bundled lives
+    Lives {
+        /// `seen`, whose failures it prints too, or `unseen`
+        #[arg(default_value = "seen")]
+        half: String,
+    },
     /// Fits the weights, and prints their recall with each conversation left out of the fit in turn
     Fit {
         /// The table to read signs from
@@ -125,6 +133,11 @@ fn run(
             &weights,
             write,
         ),
+        Command::Lives { half } => {
+            let figures = lives::measure(&bench, &half, half == "seen")?;
+            println!("given {:.2}, silent {:.2}", figures.given, figures.silent);
+            Ok(())
+        }
         Command::Speed(speed) => speed.run(&bench, &data, &cache),
         Command::Check { bundled } => check(&bench, &data, bundled),
     }
@@ -137,7 +150,18 @@ fn check(bench: &Bench, folder: &std::path::Path, only_bundled: bool) -> Result<
         recall(&cases::chinese())?.first(),
         0.7,
     )];
+    let lives = lives::measure(bench, "unseen", false)?;
+    figures.push(("lives: the constraint is given", lives.given, 0.75));
     if !only_bundled {
+        let (precision, recall_of_facts) =
+            learning::facts_found(bench, &folder.join("msc-dev.jsonl"), 20)?;
+        let (caught, kept) = learning::changes_caught(bench, &folder.join("memora-dev.jsonl"), 2)?;
+        figures.extend([
+            ("msc-dev: precision of facts", precision, 0.85),
+            ("msc-dev: recall of facts", recall_of_facts, 0.60),
+            ("memora-dev: changes caught", caught, 0.50),
+            ("memora-dev: true facts kept", kept, 0.90),
+        ]);
         let [locomo, beam] = data::development_sets(folder)?;
         let spaces = bench.load_all(&locomo)?;
         let context = measure::context(&spaces, &data::off_topic(folder)?)?;

@@ -27,6 +27,7 @@
     allow(dead_code)
 )]
 
+mod context;
 mod cores;
 pub mod encoding;
 mod engine;
@@ -53,6 +54,7 @@ mod selection;
 mod space;
 mod store;
 
+pub use context::{BlockOptions, Context, ContextBlock, Packed, PromptKind, Section};
 pub use engine::{
     Changed, Copied, Decision, Erased, FactList, Facts, FailingJobs, Feed, FoundFact, Growth,
     GrowthDay, IssuedToken, Jobs, List, Merged, NewToken, Page, Recorded, Repaired, Settle, Sleep,
@@ -78,16 +80,14 @@ pub use heirloom_language::reader::{Scope, Topics};
 pub use import::{DateOrder, ImportOptions, Imported, Problem, transcript};
 pub use llm::OpenAiChat;
 pub use model::{
-    Access, Action, Category, Curve, DigestParts, Edge, EdgeChange, Emotion, Entity, Event, Fact,
-    Filter, Graph, HiddenPart, Id, Key, Kind, Learned, Memory, Message, NotebookMode, Origin,
-    ParseTimeError, Role, SkipReason, Status, Time, TokenInfo, WorkDigest, last_work,
+    AGENT_WORDED_TAG, Access, Action, Category, Curve, DigestParts, Edge, EdgeChange, Emotion,
+    Entity, Event, Fact, Filter, Graph, HiddenPart, Id, Key, Kind, Learned, Memory, Message,
+    NotebookMode, Origin, ParseTimeError, RULE_TAG, Role, SkipReason, Status, Time, TokenInfo,
+    WorkDigest, last_work,
 };
 pub use notebook::{NotebookPass, NotebookReport};
 pub use profile::{Profile, ProfileBlock};
-pub use recall::{
-    BlockOptions, Context, ContextBlock, Contribution, Hit, Method, Packed, Recall, Recalled,
-    Reflect, Reflection, Section,
-};
+pub use recall::{Contribution, Hit, Method, Recall, Recalled, Reflect, Reflection};
 pub use selection::{Cover, Covered, Selection};
 pub use space::{
     Chat, ChatRequest, Clock, Engine, Extractor, Options, Proposal, Show, Space, Weights, Worked,

@@ -13,6 +13,7 @@ pub mod rules;
 pub mod spans;
 pub mod text;
 mod time;
+pub mod time_questions;
 mod time_spelling;
 pub mod traits;
 

@@ -11,6 +11,11 @@ const HOW_LONG: &[&str] = &[
     "how long", "how many years", "how many months", "how many weeks", "how many days", "how many hours", "多久",
     "多长时间", "几年", "几天",
 ];
+#[rustfmt::skip]
+const ASKING: &[&str] = &[
+    "what ", "whats ", "where", "which ", "who ", "whos ", "whose ", "when ", "whens ", "how many ", "how much ",
+    "how long ", "how old ", "do i ", "am i ", "do we ", "does the ", "does my ", "is my ", "name ", "remind me",
+];
 const HOW_MANY: &[&str] = &[
     "how many", "how much", "how old", "多少", "几个", "几次", "几岁", "多大",
 ];
@@ -105,6 +110,16 @@ pub fn framing_spans(query: &str) -> Vec<std::ops::Range<usize>> {
 
 pub fn is_filler(term: &str) -> bool {
     FILLER.contains(&term) || term.chars().all(|c| CHINESE_FILLER.contains(c))
+}
+
+/// Whether a prompt asks what, where, who or when something is, which a stored sentence may simply say.
+pub fn asks_for_a_value(prompt: &str) -> bool {
+    let lower = prompt.trim().to_lowercase().replace(['\'', '’'], "");
+    if !crate::reader::is_english(&lower) {
+        return lower.contains(['?', '？', '吗', '哪']) || lower.contains("什么");
+    }
+    let mut clauses = lower.split([',', '.', ':', ';']).map(str::trim_start);
+    clauses.any(|clause| ASKING.iter().any(|opening| clause.starts_with(opening)))
 }
 
 #[cfg(test)]

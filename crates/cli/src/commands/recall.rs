@@ -90,6 +90,12 @@ pub struct Context {
     /// The thread that the prompt is in; only there are its working items shown
     #[arg(long, value_name = "ID")]
     in_thread: Option<String>,
+    /// Answer as things stood at this time
+    #[arg(long, value_name = "TIME", value_parser = end_of)]
+    as_of: Option<Time>,
+    /// Say why each line is given, or why none is
+    #[arg(long)]
+    explain: bool,
     /// Read without reinforcing
     #[arg(long)]
     peek: bool,
@@ -102,6 +108,7 @@ impl Context {
         let mut request = heirloom::Context::new(self.prompt.join(" "));
         (request.budget, request.peek, request.filter) =
             (self.budget, self.peek, self.filter.into());
+        request.as_of = self.as_of;
         request.thread = self.in_thread.or_else(|| request.filter.thread.clone());
         session
             .output
@@ -116,9 +123,21 @@ impl Context {
             None => session.call::<operations::Context>(&request)?,
         };
         session.output.warn(&block.warnings);
-        session
-            .output
-            .answer(&block, |block| block.text.lines().map(plain).collect())
+        session.output.answer(&block, |block| {
+            let mut lines: Vec<String> = block.text.lines().map(plain).collect();
+            if self.explain {
+                lines.push(plain(&block.reason));
+                let why = |hit: &Hit| {
+                    Some(format!(
+                        "  {}  {}",
+                        short(hit.id),
+                        plain(hit.reason.as_deref()?)
+                    ))
+                };
+                lines.extend(block.hits.iter().filter_map(why));
+            }
+            lines
+        })
     }
 }
 

@@ -35,9 +35,9 @@ const NEAR_A_CHANGE: f32 = 0.15;
 const NEAR_OTHERWISE: f32 = 0.55;
 
 /// From these probabilities the earlier fact is retired, is put to the user, or is linked to the later.
-const RETIRE: f32 = 0.9;
-const REVIEW: f32 = 0.75;
-const LINK: f32 = 0.2;
+const RETIRE: f32 = 0.7;
+const REVIEW: f32 = 0.5;
+const LINK: f32 = 0.15;
 /// Under this, the typed rules have misread an overheard sentence.
 const OVERRULE: f32 = 0.05;
 

@@ -27,6 +27,9 @@ pub struct Supersede {
     pub text: String,
     /// Since when. Without it, now.
     pub at: Option<Time>,
+    /// An agent worded the text, so it is not to be presented as the user's own rule.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_agent: bool,
 }
 
 impl Supersede {
@@ -36,6 +39,7 @@ impl Supersede {
             id: id.to_string(),
             text: text.into(),
             at: None,
+            by_agent: false,
         }
     }
 }
@@ -105,13 +109,16 @@ impl Space {
                     format_args!("is before the fact was said, at {}", was.time),
                 ));
             }
+            let mut tags = was.tags;
+            tags.retain(|tag| tag != crate::AGENT_WORDED_TAG);
+            tags.extend(request.by_agent.then(|| crate::AGENT_WORDED_TAG.to_owned()));
             let told = Remember {
                 at: Some(at),
                 pin: was.pinned,
                 importance: Some(was.importance),
                 speaker: was.speaker,
                 agent: was.agent,
-                tags: was.tags,
+                tags,
                 metadata: was.metadata,
                 ..Remember::new(&request.text)
             };

@@ -3,7 +3,12 @@
 use heirloom_language::rules::{self, Claims, Relation, Statement, Utterance};
 use serde::{Deserialize, Serialize};
 
-use crate::{Emotion, Fact, Id, Memory, Origin, Time};
+use crate::{Category, Emotion, Fact, Id, Memory, Origin, Role, Time};
+
+/// The tag of a fact that the user has called a rule, whatever its wording.
+pub const RULE_TAG: &str = "rule";
+/// The tag of a fact that an agent's tool call worded. It is never presented as the user's own rule.
+pub const AGENT_WORDED_TAG: &str = "agent-worded";
 
 pub(crate) const EMOTIONS: &str = "joy excitement pride love gratitude calm curiosity focus satisfaction frustration warning \
     danger suspicion sadness fear";
@@ -125,6 +130,21 @@ impl Memory {
     /// Who "I" is: the speaker or, without one, whoever's token wrote it.
     pub(crate) fn person(&self) -> Option<&str> {
         self.speaker.as_deref().or(self.author.as_deref())
+    }
+
+    /// Whether it is a standing instruction in its speaker's own words. What an agent or an LLM worded is only data.
+    pub fn is_own_rule(&self) -> bool {
+        let has_tag = |name: &str| self.tags.iter().any(|tag| tag == name);
+        self.fact.as_ref().is_some_and(|fact| {
+            let is_verbatim = match fact.origin {
+                Origin::Extracted | Origin::Promoted => fact.question.is_none(),
+                Origin::Told => !has_tag(AGENT_WORDED_TAG),
+                Origin::Proposed | Origin::Accepted => false,
+            };
+            let stands =
+                fact.category == Category::Instruction && (fact.enduring || self.thread_only);
+            (stands || has_tag(RULE_TAG)) && is_verbatim && self.role == Role::User
+        })
     }
 
     /// Its text before any translation.

@@ -18,6 +18,7 @@ mod token;
 mod trace;
 mod words;
 
+pub use analysis::{AGENT_WORDED_TAG, RULE_TAG};
 pub(crate) use analysis::{Analysis, EMOTIONS, Ruling};
 pub use curve::Curve;
 pub(crate) use digest::DIGEST_TAG;

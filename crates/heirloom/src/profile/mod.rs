@@ -84,17 +84,7 @@ impl Space {
         let dates = now.plus_seconds(-DAY_SECONDS)..now.plus_seconds(NOTICE_DAYS * DAY_SECONDS);
         let (person, mut others, items) = self.read(|db| {
             let people = db.people(LISTED_PEOPLE)?;
-            let only = people
-                .first()
-                .filter(|_| people.len() == 1)
-                .map(String::as_str);
-            let person = request
-                .speaker
-                .as_deref()
-                .or(self.author())
-                .or(only)
-                .unwrap_or_default()
-                .to_owned();
+            let person = self.asker(db, request.speaker.as_deref())?;
             let items = db.profile_candidates(&person, dates.clone(), &view, CANDIDATES)?;
             Ok((person, people, items))
         })?;
@@ -141,7 +131,7 @@ fn part_of(memory: &Memory, dates: &Range<Time>) -> Option<Part> {
         .filter(|_| matches!(memory.status, Status::Current | Status::Disputed))?;
     Some(match (fact.category, fact.due) {
         (Category::Health, None) if fact.enduring => Part::Health,
-        (Category::Instruction, _) if fact.enduring => Part::Instructions,
+        (Category::Instruction, _) if fact.enduring && memory.is_own_rule() => Part::Instructions,
         (_, Some(due)) if dates.contains(&due) => Part::Plans,
         _ if fact.enduring || memory.pinned => Part::Lasting,
         (_, Some(_)) => return None,

@@ -2,15 +2,11 @@
 
 mod agentic;
 mod audit;
-pub(crate) mod block;
-mod context;
-mod excerpt;
 pub(crate) mod fact_hits;
 mod features;
 mod last_work;
 mod matches;
 mod meaning;
-mod packing;
 mod query;
 mod reflect;
 mod request;
@@ -22,10 +18,10 @@ mod weights;
 
 use std::time::Duration;
 
-pub use context::{BlockOptions, Context, ContextBlock, Section};
-pub use packing::Packed;
+pub(crate) use query::names_a_speaker;
 pub use reflect::{Reflect, Reflection};
 pub use request::{Contribution, Hit, Method, Recall, Recalled};
+pub(crate) use search::search;
 
 use crate::store::{SpaceDb, View};
 use crate::{Id, Result, Space, limits};
@@ -46,10 +42,10 @@ impl Space {
             history: request.history,
             ..View::new(now, request.as_of, &request.filter)
         };
-        let search = |request: &Recall| search::search(self, request, &view);
+        let hybrid = |request: &Recall| search(self, request, &view);
         let mut recalled = match request.method {
-            Method::Agentic => agentic::recall(self, request, search)?,
-            _ => search(request)?,
+            Method::Agentic => agentic::recall(self, request, hybrid)?,
+            _ => hybrid(request)?,
         };
         self.lead_with_last_work(&request.query, &view, &mut recalled.hits)?;
         recalled.hits.truncate(request.k);
@@ -67,7 +63,7 @@ impl Space {
     }
 
     /// A read must succeed on a busy or read-only store, so a failure here is dropped.
-    fn reinforce(
+    pub(crate) fn reinforce(
         &self,
         ids: impl Iterator<Item = Id>,
         count: impl FnOnce(SpaceDb<'_>, &[Id]) -> Result<()>,

@@ -157,6 +157,14 @@ impl NamedDays {
     }
 }
 
+/// Whether a text names someone who speaks in the space.
+pub(crate) fn names_a_speaker(db: SpaceDb<'_>, text: &str) -> Result<bool> {
+    let text = ends(text);
+    let terms = text::terms(&text);
+    let words: Vec<&str> = terms.iter().map(|term| term.text.as_str()).collect();
+    Ok(!named_speakers(&text, &terms, db.speakers_with(&words)?).is_empty())
+}
+
 fn ends(query: &str) -> String {
     if query.len() <= 2 * END_BYTES {
         return query.to_owned();

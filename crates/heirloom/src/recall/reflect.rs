@@ -111,6 +111,6 @@ impl Space {
 }
 
 fn numbered((number, hit): (usize, &Hit)) -> Value {
-    let from = crate::recall::block::origin(hit);
+    let from = hit.origin();
     json!({ "number": number, "date": hit.time.date().to_string(), "from": from, "status": hit.status, "text": hit.text })
 }

@@ -114,6 +114,18 @@ pub struct Hit {
     /// It states a fact of low confidence.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub uncertain: bool,
+    /// In a block: it is the user's own standing instruction, and is presented as theirs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rule: bool,
+    /// In a block: the question or request that it answers, as shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+    /// In a block: the assistant's answer to it, as shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    /// In a block: why it was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     /// Who it came from.
     pub role: Role,
     /// The conversation.
@@ -147,6 +159,12 @@ impl Hit {
         crate::model::note_location(&self.metadata).filter(|_| self.kind == Kind::Note)
     }
 
+    /// The file that it is in, or who said it.
+    pub(crate) fn origin(&self) -> String {
+        let name = self.location().or_else(|| self.speaker.clone());
+        name.unwrap_or_else(|| self.role.to_string())
+    }
+
     pub(crate) fn new(memory: Memory, text: String, score: f64) -> Self {
         let Memory {
             id,
@@ -173,6 +191,10 @@ impl Hit {
             score,
             status,
             uncertain: false,
+            rule: false,
+            question: None,
+            answer: None,
+            reason: None,
             role,
             thread,
             agent,
@@ -191,6 +213,7 @@ impl From<Memory> for Hit {
         let text = memory.text.clone();
         Self {
             uncertain,
+            rule: memory.is_own_rule(),
             ..Self::new(memory, text, 1.0)
         }
     }

@@ -20,7 +20,7 @@ const JUST_RECORDED: usize = 8;
 /// Puts a ranking by meaning alone on the scale of the others.
 const MEANING_ALONE: f32 = 10.0;
 
-pub(super) fn search(space: &Space, request: &Recall, view: &View) -> Result<Recalled> {
+pub(crate) fn search(space: &Space, request: &Recall, view: &View) -> Result<Recalled> {
     let embedder = space
         .embedder()
         .filter(|_| request.method != Method::Keyword);

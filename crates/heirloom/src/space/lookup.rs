@@ -23,6 +23,20 @@ impl Show {
 }
 
 impl Space {
+    /// Whose profile and statements are meant: the named speaker, else the token's holder, else the only person who
+    /// has facts, else the unnamed one, whose name is empty.
+    pub(crate) fn asker(&self, db: SpaceDb<'_>, speaker: Option<&str>) -> Result<String> {
+        if let Some(name) = speaker.or(self.author()) {
+            return Ok(name.to_owned());
+        }
+        let mut people = db.people(2)?;
+        Ok(if people.len() == 1 {
+            people.remove(0)
+        } else {
+            String::new()
+        })
+    }
+
     /// One memory, whole, even if it is hidden.
     pub fn show(&self, request: &Show) -> Result<Memory> {
         self.read(|db| Ok(self.shown(self.find(db, &request.id)?.memory, self.now())))

@@ -247,6 +247,19 @@ impl SpaceDb<'_> {
         self.sql.column(sql, &[&thread, &num, &limit])
     }
 
+    /// The user's last message before this one in its thread.
+    pub fn request_before(&self, thread: &str, num: i64) -> Result<Option<i64>> {
+        let sql = "SELECT num, kind, role FROM items WHERE space = $1 AND thread = $2 AND num < $3
+                   ORDER BY num DESC LIMIT 64";
+        let rows: Vec<(i64, Kind, Role)> = self.sql.rows(sql, &[&thread, &num], |row| {
+            Ok((row.get(0)?, row.get(1)?, row.get(2)?))
+        })?;
+        let request = rows
+            .into_iter()
+            .find(|(_, kind, role)| *kind == Kind::Episode && *role == Role::User);
+        Ok(request.map(|(num, ..)| num))
+    }
+
     /// The facts that are in dispute, the last said first.
     pub fn disputed_facts(&self) -> Result<Vec<Id>> {
         let sql = "SELECT id FROM items WHERE space = $1 AND kind = 'fact' AND status = 'disputed'

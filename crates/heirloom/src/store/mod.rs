@@ -50,7 +50,7 @@ pub use postgres::Foreign;
 pub(crate) use sql::{Db, SpaceDb};
 pub(crate) use sqlite::Draft;
 pub(crate) use tombstones::{Alias, Tombstone};
-pub(crate) use topics::FactQuery;
+pub(crate) use topics::{FactQuery, Standing};
 pub(crate) use value::{Any, Param, Row};
 pub(crate) use visibility::{Condition, View};
 

@@ -62,6 +62,30 @@ impl SpaceDb<'_> {
         Ok(people)
     }
 
+    /// A person's visible facts that fall due within `dates`, the soonest first.
+    pub fn facts_due(
+        &self,
+        person: &str,
+        dates: Range<Time>,
+        view: &View,
+        limit: usize,
+    ) -> Result<Vec<Item>> {
+        let sql = "SELECT item FROM profile_facts WHERE space = $1 AND person = $2 AND due_at >= $3 AND due_at < $4
+                   ORDER BY due_at, item LIMIT 200";
+        let nums = self.sql.column(
+            sql,
+            &[
+                &person,
+                &dates.start.unix_micros(),
+                &dates.end.unix_micros(),
+            ],
+        )?;
+        let mut items = self.visible_items(&nums, view)?;
+        items.sort_by_key(|item| nums.iter().position(|num| *num == item.num));
+        items.truncate(limit);
+        Ok(items)
+    }
+
     /// A person's visible facts that endure, were said, repeated or recalled last, are pinned, or fall due within
     /// `dates`: up to `limit` of each sort, in the order that they were stored.
     pub fn profile_candidates(

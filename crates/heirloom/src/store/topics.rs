@@ -15,6 +15,15 @@ const WINDOW: usize = 5_000;
 /// A fact's passage, and the number of that fact.
 pub(crate) type FactPassage = (i64, i64);
 
+/// How long a fact holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Fading = 0,
+    Lasting = 1,
+    /// A lasting rule or health matter.
+    Constraint = 2,
+}
+
 /// A search for one person's facts on some topics.
 pub(crate) struct FactQuery<'a> {
     pub topics: Topics,
@@ -28,11 +37,11 @@ impl SpaceDb<'_> {
         let Some(fact) = &memory.fact else {
             return Ok(());
         };
-        let standing: i64 = match fact.category {
-            _ if !fact.enduring => 0,
-            Category::Health | Category::Instruction => 2,
-            _ => 1,
-        };
+        let standing = match fact.category {
+            _ if !fact.enduring => Standing::Fading,
+            Category::Health | Category::Instruction => Standing::Constraint,
+            _ => Standing::Lasting,
+        } as i64;
         let sql = "INSERT INTO fact_topics (space, item, person, said_at, standing, topics)
                    VALUES ($1, $2, $3, $4, $5, $6)
                    ON CONFLICT (space, item) DO UPDATE SET standing = excluded.standing, topics = excluded.topics";
@@ -81,18 +90,22 @@ impl SpaceDb<'_> {
         self.first_passages(&items)
     }
 
-    /// The passages of the latest facts on these topics: `limit` of each standing, so that no rule is crowded out.
-    pub fn fact_passages_on(&self, topics: Topics, limit: usize) -> Result<Vec<FactPassage>> {
+    /// The passages of the latest facts of one standing on these topics.
+    pub fn fact_passages_on(
+        &self,
+        topics: Topics,
+        standing: Standing,
+        limit: usize,
+    ) -> Result<Vec<FactPassage>> {
+        if topics.is_empty() {
+            return Ok(Vec::new());
+        }
         let sql =
             "SELECT item FROM fact_topics WHERE space = $1 AND standing = $2 AND topics & $3 <> 0
                    ORDER BY said_at DESC LIMIT $4";
-        let mut items = Vec::new();
-        for standing in 0..=2_i64 {
-            items.extend(
-                self.sql
-                    .column::<i64>(sql, &[&standing, &topics.bits(), &limit])?,
-            );
-        }
+        let items = self
+            .sql
+            .column::<i64>(sql, &[&(standing as i64), &topics.bits(), &limit])?;
         self.first_passages(&items)
     }
 

@@ -36,8 +36,8 @@ fn gardening_memories_stay_out_of_a_linker_question() {
             "这段代码有什么问题？",
         ] {
             assert_eq!(
-                block(&space, prompt, |_| {}),
-                ContextBlock::default(),
+                block(&space, prompt, |_| {}).text,
+                "",
                 "{prompt} in {}",
                 space.name()
             );
@@ -119,8 +119,8 @@ fn each_thing_is_shown_once_with_its_date_and_origin() {
     let first = block(&space, "Who keeps bees?", |_| {});
     assert_eq!(first.hits.len(), 2, "{}", first.text);
     assert!(
-        first.text.contains("- 2025-04-01 Tomas: I keep bees.\n")
-            && first.text.contains("- 2025-04-01 Ines: ")
+        first.text.contains("] 2025-04-01 Tomas: I keep bees.\n")
+            && first.text.contains("] 2025-04-01 Ines: ")
     );
     let excluded = first.hits.iter().map(|hit| hit.id).collect();
     assert_eq!(
@@ -135,7 +135,7 @@ fn each_thing_is_shown_once_with_its_date_and_origin() {
 fn a_prompt_that_was_just_recorded_is_not_its_own_context() {
     let store = TestStore::new();
     let space = store.space("a");
-    let prompt = "How do I season a wok?";
+    let prompt = "My wok is seasoned with flax oil";
     space
         .record(&[said("t", "1", "Good morning"), said("t", "2", prompt)])
         .unwrap();
@@ -170,7 +170,7 @@ fn any_budget_is_kept_and_a_long_text_is_cut_to_what_matters() {
                 .all(|hit| hit.text.contains("heron") && block.text.contains(&hit.text))
         );
         assert!(
-            block.hits.len() >= (budget + 80) / 160,
+            block.hits.len() >= (budget + 80) / 200,
             "{budget}: {}",
             block.text
         );

@@ -24,3 +24,4 @@ mod remember;
 mod spaces;
 mod timeline;
 mod transcripts;
+mod volunteering;

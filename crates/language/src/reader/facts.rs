@@ -8,11 +8,13 @@ use crate::{Category, text};
 
 const MOST_FACTS: usize = 20;
 /// How sure the reader must be of a fact about a person.
-const SURE: f32 = 0.62;
-/// The same for a preference or a health matter, whose loss is felt most, and for what the typed rules understand.
-const FAIRLY_SURE: f32 = 0.5;
+const SURE: f32 = 0.5;
+/// The same for a preference or a health matter, whose loss is felt most.
+const FAIRLY_SURE: f32 = 0.4;
+/// What the typed rules understand as a standing order or a value only needs the reader not to object.
+const NO_OBJECTION: f32 = 0.2;
 /// Nearly all that is said during work concerns only the task at hand, so a fact about a project needs more.
-const SURE_OF_PROJECT: f32 = 0.85;
+const SURE_OF_PROJECT: f32 = 0.6;
 /// Each further sentence of a message is another chance to err, and asks for so much more, up to a limit.
 const MORE_PER_SENTENCE: f32 = 0.015;
 const MOST_MORE: f32 = 0.1;
@@ -118,7 +120,7 @@ fn facts_of(message: Message, readings: &[Reading]) -> Vec<Statement> {
         for (index, statement) in sentence.statements.into_iter().enumerate() {
             let reading = parts.get(index).unwrap_or(whole);
             let is_limited_fact =
-                sentence.is_limited && reading.fact() + reading.act(Act::Now) >= SURE;
+                sentence.is_limited && reading.act(Act::Chore) + reading.act(Act::Foreign) < 0.5;
             let is_meant = whole.act(Act::Foreign) < 0.5;
             let is_fact = reading.fact() >= threshold(reading, sentence.is_typed, count)
                 && has_substance(&statement, reading);
@@ -155,7 +157,11 @@ fn threshold(reading: &Reading, is_typed: bool, sentences: usize) -> f32 {
         MORE_PER_SENTENCE * sentences.saturating_sub(3) as f32,
         MOST_MORE,
     );
-    more + if is_typed { FAIRLY_SURE } else { usual }
+    if is_typed && sentences <= 3 {
+        NO_OBJECTION
+    } else {
+        usual + more
+    }
 }
 
 /// A lone word or two is a search or a label, and says nothing of anyone, unless it names a condition.
@@ -168,7 +174,7 @@ fn has_substance(statement: &Statement, reading: &Reading) -> bool {
     let size = words.count() + characters.count() / 2;
     size > 2
         || statement.claims.is_personal() && statement.subject.is_some()
-        || reading.category() == Category::Health && reading.fact() >= SURE_OF_PROJECT
+        || reading.category() == Category::Health && reading.fact() >= 0.8
 }
 
 /// Whether it names its own subject, and so needs no question to be understood.
@@ -228,6 +234,7 @@ impl Statement {
     /// The statement with the category, weight and topics that follow from its reading.
     pub fn classified(mut self, reading: &Reading) -> Self {
         self.category = match reading.category() {
+            _ if self.claims.is_order() => Category::Instruction,
             Category::Attribute | Category::Event if self.due.is_some() => Category::Plan,
             category => category,
         };
@@ -240,7 +247,7 @@ impl Statement {
             Category::Attribute
                 if self.claims.is_personal() || reading.flag(Flag::English) < 0.5 =>
             {
-                (0.55, 0.5)
+                (0.7, 0.5)
             }
             // How some thing is at present matters as long as it is asked about.
             Category::Attribute => (0.5, 1.0),

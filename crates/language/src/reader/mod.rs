@@ -3,6 +3,7 @@
 //! It is a set of small heads on the token states of the two built-in sentence models. A head on words is blended
 //! in for English, and stands alone with any other model or none. `training/` has their text and rebuilds them.
 
+mod applying;
 mod facts;
 mod judge;
 mod reading;
@@ -19,6 +20,7 @@ use heirloom_embed::{
     DEFAULT_MODEL, EmbedError, Embedder, Embedding, MULTILINGUAL_MODEL, Purpose, features,
 };
 
+pub use applying::Candidate;
 pub use facts::{Said, interpret};
 pub use judge::pair_features;
 pub use reading::{Act, Flag, Reading, Scope};
@@ -45,6 +47,7 @@ struct Heads {
     knows_other_languages: bool,
     sentence: LazyLock<Head>,
     pair: LazyLock<Head>,
+    applies: LazyLock<Head>,
 }
 
 static WORDS: LazyLock<Head> = head!("words");
@@ -55,12 +58,14 @@ static HEADS: [Heads; 2] = [
         knows_other_languages: false,
         sentence: head!("english-sentence"),
         pair: head!("english-pair"),
+        applies: head!("english-applies"),
     },
     Heads {
         model: MULTILINGUAL_MODEL,
         knows_other_languages: true,
         sentence: head!("multilingual-sentence"),
         pair: head!("multilingual-pair"),
+        applies: head!("multilingual-applies"),
     },
 ];
 
@@ -122,7 +127,7 @@ impl<'a> Reader<'a> {
         let by_words: Vec<Vec<f32>> = texts.iter().map(|text| word_logits(text)).collect();
         let mut readings: Vec<Reading> = by_words
             .iter()
-            .map(|logits| Reading::new(logits, false))
+            .map(|logits| Reading::new(logits, Vec::new()))
             .collect();
         let Some((_, heads)) = self.model else {
             return Ok(readings);
@@ -147,7 +152,7 @@ impl<'a> Reader<'a> {
             for (logit, by_words) in logits.iter_mut().zip(&by_words[at]) {
                 *logit += share * (by_words - *logit);
             }
-            readings[at] = Reading::new(&logits, true);
+            readings[at] = Reading::new(&logits, embedding.vector);
         }
         Ok(readings)
     }
@@ -175,7 +180,7 @@ impl<'a> Reader<'a> {
 
 /// Reads a text with the head on words.
 pub fn read_words(text: &str) -> Reading {
-    Reading::new(&word_logits(text), false)
+    Reading::new(&word_logits(text), Vec::new())
 }
 
 /// Whether a text is in English, as far as its words show.

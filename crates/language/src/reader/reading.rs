@@ -82,12 +82,12 @@ pub struct Reading {
     labels: Vec<f32>,
     flags: Vec<f32>,
     topics: Vec<f32>,
-    /// Whether a sentence model took part, and not the head on words alone.
-    pub by_model: bool,
+    /// The text's vector, or nothing if the head on words read it alone.
+    pub vector: Vec<f32>,
 }
 
 impl Reading {
-    pub(super) fn new(logits: &[f32], by_model: bool) -> Self {
+    pub(super) fn new(logits: &[f32], vector: Vec<f32>) -> Self {
         let (labels, rest) = logits.split_at(LABELS);
         let (flags, topics) = rest.split_at(FLAGS);
         assert_eq!(
@@ -99,7 +99,7 @@ impl Reading {
             labels: softmax(labels),
             flags: flags.iter().copied().map(sigmoid).collect(),
             topics: topics.iter().copied().map(sigmoid).collect(),
-            by_model,
+            vector,
         }
     }
 
@@ -127,12 +127,12 @@ impl Reading {
 
     /// Its likely topics, and at least the likeliest.
     pub fn topics(&self) -> Topics {
-        let least = self
-            .topics
-            .iter()
-            .copied()
-            .fold(0.0, f32::max)
-            .min(LIKELY_TOPIC);
+        let highest = self.topics.iter().copied().fold(0.0, f32::max);
+        self.topics_from(highest.min(LIKELY_TOPIC))
+    }
+
+    /// The topics that have at least this probability.
+    pub fn topics_from(&self, least: f32) -> Topics {
         Topics::of_indexes((0..TOPICS.len()).filter(|&index| self.topics[index] >= least))
     }
 

@@ -10,10 +10,7 @@ const MOST_WORDS: usize = 120;
 /// The inputs that are present in a text, each once.
 pub fn word_features(text: &str) -> Vec<usize> {
     let words = words(text);
-    let mut features = vec![hash(&[
-        "#",
-        &words.len().min(40).max(1).ilog2().to_string(),
-    ])];
+    let mut features = vec![hash(&["#", &words.len().clamp(1, 40).ilog2().to_string()])];
     let mut previous = "^";
     for word in &words {
         features.push(hash(&[word]));

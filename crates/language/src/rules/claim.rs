@@ -42,6 +42,14 @@ impl Claims {
         self.personal
     }
 
+    /// Whether all of it was understood, and is an imperative.
+    pub fn is_order(&self) -> bool {
+        let mut claims = self.clauses.iter().flatten().peekable();
+        !self.says_more
+            && claims.peek().is_some()
+            && claims.all(|claim| claim.voice == Voice::Order)
+    }
+
     /// Whether it states several things that still hold, so that a change may end only one of them.
     pub fn has_several_parts(&self) -> bool {
         let holds = |clause: &&Vec<Claim>| clause.iter().any(|claim| claim.mode == Mode::Holds);

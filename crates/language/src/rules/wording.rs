@@ -31,6 +31,14 @@ const CLEAR_OPENERS: [&str; 6] = [
     " how do ",
     " how about ",
 ];
+/// After "and", these open a statement of its own.
+const SUBJECTS: [&str; 7] = ["i", "i'm", "im", "i've", "my", "we", "our"];
+/// With one of these anywhere, one part of a sentence may govern or lean on another.
+#[rustfmt::skip]
+const LINKING_WORDS: &[&str] = &[
+    "although", "because", "both", "hope", "if", "imagine", "it", "neither", "once", "said", "say", "says", "suppose",
+    "them", "then", "there", "think", "told", "true", "unless", "until", "when", "whenever", "whether", "wish", "would",
+];
 const PAUSES: [&str; 6] = [", ", " - ", " — ", "; ", "，", "、"];
 const FINAL_MARKS: [char; 7] = ['.', '!', ',', ' ', '。', '！', '…'];
 
@@ -56,7 +64,10 @@ pub fn sentences(utterance: &Utterance) -> Vec<Sentence> {
     let prose = prose::own_words(utterance.text);
     let mut scan = Scan::default();
     let mut sentences = Vec::new();
-    for whole in prose::sentences(&prose) {
+    for whole in prose::sentences(&prose)
+        .into_iter()
+        .flat_map(independent_parts)
+    {
         let Some(claimed) = without_question(whole) else {
             sentences.push(Sentence {
                 text: whole.to_owned(),
@@ -119,7 +130,7 @@ fn sentence(
     let is_typed = is_plain
         && clauses.iter().all(|clause| match clause.voice {
             _ if clause.says_more || clause.marks.has(Marks::HEDGED) => false,
-            Voice::Order => clause.marks.has(Marks::STANDING),
+            Voice::Order => clause.marks.has(Marks::STANDING) || is_general_ban(clause),
             _ => clause.tense == Tense::Present && clause.terms.iter().any(Term::is_value),
         });
     let is_cued = is_plain && clauses.iter().any(|clause| clause.marks.has(Marks::CUED));
@@ -130,6 +141,39 @@ fn sentence(
         is_typed,
         is_cued,
     }
+}
+
+/// "Don't deploy to production" forbids a kind of act. "Don't deploy yet" and "don't rename the flag" are about this task.
+fn is_general_ban(clause: &Clause) -> bool {
+    let is_for_now = words(&clause.text)
+        .any(|word| matches!(word.as_str(), "yet" | "now" | "the" | "this" | "these"));
+    clause.marks.has(Marks::NOT) && !clause.terms.is_empty() && !is_for_now
+}
+
+/// Cuts "I live here, and I work there" in two, so that either part can change alone.
+fn independent_parts(sentence: &str) -> Vec<&str> {
+    let is_linked = words(sentence).any(|word| LINKING_WORDS.contains(&word.as_str()));
+    let opens_statement = |text: &str| {
+        let first = text.split(' ').next().unwrap_or_default();
+        SUBJECTS.contains(&first.to_lowercase().replace('’', "'").as_str())
+    };
+    if is_linked || sentence.contains(['"', '“', ':']) || !opens_statement(sentence) {
+        return vec![sentence];
+    }
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for (at, joint) in sentence.match_indices(" and ") {
+        let (before, rest) = (&sentence[start..at], &sentence[at + joint.len()..]);
+        // In "my wife and I cook" or "I like my tea and my toast", "and" joins no statements.
+        let is_clause =
+            before.ends_with(',') || before.split(' ').count() > 3 && !rest.starts_with(['m', 'o']);
+        if is_clause && opens_statement(rest) && rest.split(' ').count() > 2 {
+            parts.push(before.trim_end_matches(','));
+            start = at + joint.len();
+        }
+    }
+    parts.push(&sentence[start..]);
+    parts
 }
 
 /// Whether the clauses hold every word of the sentence that matters.

@@ -5,6 +5,7 @@ mod deleting;
 mod extractor;
 mod learning;
 mod properties;
+mod reader;
 mod review;
 mod sleep;
 

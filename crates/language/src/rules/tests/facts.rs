@@ -20,7 +20,14 @@ fn day(date: &str) -> Option<Time> {
 
 #[test]
 fn a_plain_sentence_is_cut_into_clauses_that_stand_alone() {
-    let cases: [(&str, &[&str]); 11] = [
+    let cases: [(&str, &[&str]); 12] = [
+        (
+            "I live in Turku, and I'm looking for a choir that I can walk to.",
+            &[
+                "I live in Turku",
+                "I'm looking for a choir that I can walk to",
+            ],
+        ),
         (
             "Just set up a Mastodon account",
             &["I set up a Mastodon account"],
@@ -37,7 +44,7 @@ fn a_plain_sentence_is_cut_into_clauses_that_stand_alone() {
             "I'm allergic to walnuts, can you suggest a cake?",
             &["I'm allergic to walnuts"],
         ),
-        ("im vegan what should i cook", &["im vegan"]),
+        ("im vegan what should i cook", &["Im vegan"]),
         (
             "I live in Turku and work at Pellam.",
             &["I live in Turku", "I work at Pellam"],

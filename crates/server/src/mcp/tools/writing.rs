@@ -41,7 +41,9 @@ impl Tool for Remember {
         let (member, remembered) = match &self.replaces {
             Some(id) => {
                 let member = workspace.scope.holding(id)?[0].0;
-                let remembered = member.call::<operations::Supersede>(&Supersede::new(id, text))?;
+                let mut request = Supersede::new(id, text);
+                request.by_agent = true;
+                let remembered = member.call::<operations::Supersede>(&request)?;
                 if self.pin {
                     member.call::<operations::Pin>(&Selection::ids([remembered.id]))?;
                 }
@@ -56,6 +58,7 @@ impl Tool for Remember {
                     .unwrap_or(&workspace.scope.main);
                 let mut request = heirloom::Remember::new(text);
                 request.pin = self.pin;
+                request.tags.push(heirloom::AGENT_WORDED_TAG.to_owned());
                 (member, member.call::<operations::Remember>(&request)?)
             }
         };

@@ -1,25 +1,26 @@
-//! The block of memories that goes in front of a model.
+//! The block of memories that goes in front of a model. Volunteering is not searching: it gives the little that would
+//! change the answer, and usually nothing.
+
+mod block;
+mod choosing;
+mod excerpt;
+mod exchanges;
+mod packing;
+mod prompt;
+mod statements;
+mod time;
 
 use serde::{Deserialize, Serialize};
 
-use super::block::CHARACTERS_PER_TOKEN;
-use super::packing::{self, Line, Packed};
-use super::{Hit, Recall, search};
-use crate::store::View;
-use crate::{Filter, Id, Memory, Result, Space, limits};
+pub(crate) use block::CHARACTERS_PER_TOKEN;
+use packing::Line;
+pub use packing::Packed;
+use prompt::Prompt;
+pub use prompt::PromptKind;
+
+use crate::{Filter, Hit, Id, Memory, Result, Space, Time, limits};
 
 const LARGEST_BUDGET: usize = 100_000;
-/// Nothing is shown unless the first hit scores this much.
-const OPENING_SCORE: f64 = 0.5;
-/// Once something is shown, so are the hits that score this share of the first.
-const RELEVANT_SHARE: f64 = 0.2;
-/// A hit under this share of the first must also be this near the prompt itself, if it has a vector.
-const CLEAR_SHARE: f64 = 0.5;
-const LEAST_COSINE: f32 = 0.15;
-/// For telling how many hits a budget may hold.
-const SHORT_LINE_CHARACTERS: usize = 80;
-/// With no hit this good left, the others only shared a word with one that was left out.
-const LEAST_BEST_SCORE: f64 = 0.35;
 
 /// A request for the memories that bear on a prompt.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -41,6 +42,8 @@ pub struct Context {
     /// Which memories to search.
     #[serde(default)]
     pub filter: Filter,
+    /// Answers as things stood at this time.
+    pub as_of: Option<Time>,
     /// Reads without reinforcing.
     #[serde(default)]
     pub peek: bool,
@@ -60,6 +63,7 @@ impl Context {
             thread: None,
             exclude: Vec::new(),
             filter: Filter::default(),
+            as_of: None,
             peek: false,
         }
     }
@@ -74,6 +78,12 @@ pub struct ContextBlock {
     pub text: String,
     /// The hits that it shows, each with its text as shown.
     pub hits: Vec<Hit>,
+    /// What the prompt was taken for.
+    #[serde(default)]
+    pub kind: PromptKind,
+    /// Why it gives what it gives, or nothing. Each hit has its own reason too.
+    #[serde(default)]
+    pub reason: String,
     /// Why the search may be worse than usual.
     pub warnings: Vec<String>,
 }
@@ -137,31 +147,38 @@ impl Context {
         limits::within("budget", self.budget, 0..=LARGEST_BUDGET)?;
         let is_wanted = |hit: &Hit| !self.exclude.contains(&hit.id) && (options.is_wanted)(hit);
         let headings: Vec<&str> = sections.iter().map(|section| section.heading).collect();
+        let mut prompts: Vec<(u32, Prompt)> = Vec::new();
+        let mut kind = None;
         let mut searched = Vec::new();
         let mut lines = Vec::new();
         let mut warnings = Vec::new();
-        for (index, section) in sections.into_iter().enumerate() {
-            let is_listed = matches!(section.source, Source::Listed(_));
-            let mut hits = match section.source {
+        for (section, Section { source, .. }) in sections.into_iter().enumerate() {
+            let is_listed = matches!(source, Source::Listed(_));
+            let hits = match source {
                 Source::Space(space) => {
-                    searched.push((index, space));
-                    space.relevant_hits(self, &mut warnings)?
+                    searched.push((section, space));
+                    let chosen =
+                        space.choose(self, self.prompt_for(space, &mut prompts)?, &is_wanted)?;
+                    warnings.extend(chosen.warnings);
+                    kind = kind.max(Some(chosen.kind));
+                    chosen.hits
                 }
                 Source::Found(hits) => hits(),
                 Source::Listed(memories) => listed_hits(memories),
             };
-            hits.retain(is_wanted);
-            if is_listed || hits.iter().any(|hit| hit.score >= LEAST_BEST_SCORE) {
-                lines.extend(hits.into_iter().map(|hit| Line {
-                    section: index,
-                    is_listed,
-                    hit,
-                }));
-            }
+            let wanted = hits.into_iter().filter(is_wanted);
+            lines.extend(wanted.map(|hit| Line {
+                section,
+                is_listed,
+                hit,
+            }));
         }
+        let were_any_chosen = !lines.is_empty();
         let mut packed = packing::pack(&headings, lines, self, options);
         warnings.dedup();
         packed.block.warnings = warnings;
+        packed.block.kind = kind.unwrap_or_default();
+        packed.block.reason = reason(&packed.block, were_any_chosen);
         if !self.peek {
             for (index, space) in searched {
                 let shown = packed.shown().filter(|(section, _)| *section == index);
@@ -169,6 +186,25 @@ impl Context {
             }
         }
         Ok(packed)
+    }
+
+    /// The prompt as a space's reader reads it. Spaces that have one reader share the reading.
+    fn prompt_for<'a, 'b>(
+        &'a self,
+        space: &Space,
+        known: &'b mut Vec<(u32, Prompt<'a>)>,
+    ) -> Result<&'b Prompt<'a>> {
+        limits::query("prompt", &self.prompt)?;
+        limits::name("thread", self.thread.as_deref())?;
+        self.filter.check()?;
+        let reader = space.reader();
+        let place = known
+            .iter()
+            .position(|(version, _)| *version == reader.version());
+        if place.is_none() {
+            known.push((reader.version(), Prompt::read(&self.prompt, reader)));
+        }
+        Ok(&known[place.unwrap_or(known.len() - 1)].1)
     }
 }
 
@@ -183,29 +219,6 @@ impl Space {
     pub fn count_injections(&self, shown: impl Iterator<Item = Id>) {
         self.reinforce(shown, |db, ids| db.count_injections(ids));
     }
-
-    fn relevant_hits(&self, request: &Context, warnings: &mut Vec<String>) -> Result<Vec<Hit>> {
-        limits::query("prompt", &request.prompt)?;
-        limits::name("thread", request.thread.as_deref())?;
-        request.filter.check()?;
-        let view = View {
-            volunteered_in: Some(request.thread.clone()),
-            ..View::new(self.now(), None, &request.filter)
-        };
-        let lines = request.budget * CHARACTERS_PER_TOKEN / SHORT_LINE_CHARACTERS;
-        let recall = Recall {
-            k: (10 + lines + request.exclude.len().min(50)).min(limits::PAGE),
-            ..Recall::new(&request.prompt)
-        };
-        let mut found = search::search(self, &recall, &view)?;
-        self.lead_with_last_work(&request.prompt, &view, &mut found.hits)?;
-        warnings.extend(found.warnings);
-        let best = found.hits.first().map_or(0.0, |hit| hit.score);
-        found
-            .hits
-            .retain(|hit| best >= OPENING_SCORE && is_relevant(hit, best));
-        Ok(found.hits)
-    }
 }
 
 /// Scores fall with the place in the list, so that the first of each list gets room before the second of any.
@@ -217,8 +230,15 @@ fn listed_hits(memories: Vec<Memory>) -> Vec<Hit> {
     memories.into_iter().enumerate().map(hit).collect()
 }
 
-/// In a small space even unrelated memories rank close to the best, for want of others.
-fn is_relevant(hit: &Hit, best: f64) -> bool {
-    let is_near = hit.cosine.is_none_or(|cosine| cosine >= LEAST_COSINE);
-    hit.score >= best * if is_near { RELEVANT_SHARE } else { CLEAR_SHARE }
+fn reason(block: &ContextBlock, were_any_chosen: bool) -> String {
+    let outcome = match block.kind {
+        _ if !block.hits.is_empty() => "these lines bear on it",
+        _ if were_any_chosen => "nothing that bears on it fits the budget",
+        PromptKind::Chore => "no rule that the model has yet to see governs it",
+        PromptKind::Request => {
+            "no statement or earlier outcome that the model has yet to see bears on it"
+        }
+        PromptKind::Question => "there is no strong evidence that the model has yet to see",
+    };
+    format!("The prompt is {}, and {outcome}.", block.kind.described())
 }

@@ -1,0 +1,181 @@
+//! The trained reader with the real model: what it learns, what it retires, and reading again.
+
+use std::sync::Arc;
+
+use heirloom::{Context, EmbedError, Embedder, Embedding, Purpose, Scope, Selection};
+use heirloom_testkit::TestStore;
+
+use super::*;
+use crate::recall::real_model;
+
+#[test]
+fn casual_speech_gives_facts_and_borrowed_words_give_none() {
+    let store = TestStore::new();
+    let space = store.space_with("a", real_model());
+    let facts = [
+        "oh btw im type 1 diabetic",
+        "never been able to stand horror films tbh",
+        "nah we dont use moment anymore, dates go through luxon",
+    ];
+    let others = [
+        "can you make that a bit shorter",
+        "how do you say 'I live in Porto' in Czech",
+        "ugh the build is red again",
+    ];
+    let days = (1..).map(|day| format!("03-{day:02}"));
+    let messages: Vec<Message> = facts
+        .iter()
+        .chain(&others)
+        .zip(days)
+        .map(|(text, day)| message(&day, text))
+        .collect();
+    hear_all(&space, &messages);
+    let found = listed(&space, |_| {});
+    assert_eq!(
+        found
+            .iter()
+            .map(|fact| fact.reference.as_deref().unwrap())
+            .collect::<Vec<_>>(),
+        ["03-01", "03-02", "03-03"]
+    );
+    let about: Vec<_> = found
+        .iter()
+        .map(|memory| memory.fact.as_ref().unwrap())
+        .map(|fact| (fact.scope, fact.sensitive, fact.enduring))
+        .collect();
+    assert_eq!(
+        about,
+        [
+            (Scope::Person, true, true),
+            (Scope::Person, false, true),
+            (Scope::Project, false, true)
+        ]
+    );
+}
+
+#[test]
+fn the_judge_retires_what_no_rule_understands_in_either_order_of_arrival() {
+    let earlier = message("03-01", "I'm completely obsessed with curling these days!");
+    let other = message("03-02", "I'm a big fan of the paintings of Hammershøi.");
+    let later = message(
+        "06-01",
+        "You know, I used to be mad about curling, but honestly it bores me now.",
+    );
+    for order in [[&earlier, &other, &later], [&later, &other, &earlier]] {
+        let store = TestStore::new();
+        let space = store.space_with("a", real_model());
+        for message in order {
+            hear_all(&space, std::slice::from_ref(message));
+        }
+        let holding: Vec<_> = listed(&space, |_| {})
+            .into_iter()
+            .filter_map(|fact| fact.reference)
+            .collect();
+        assert_eq!(holding, ["03-02", "06-01"]);
+    }
+}
+
+#[test]
+fn an_old_value_is_never_given_without_what_may_have_changed_it() {
+    let pairs = [
+        (
+            "I work nights at the bakery on Mill Road.",
+            "They let me go from the bakery last Friday.",
+            "bakery job",
+        ),
+        (
+            "I have a spaniel called Moss.",
+            "We had to have Moss put to sleep last week.",
+            "spaniel",
+        ),
+    ];
+    for (earlier, later, subject) in pairs {
+        let store = TestStore::new();
+        let space = store.space_with("a", real_model());
+        hear_all(
+            &space,
+            &[message("12-01", earlier), message("12-20", later)],
+        );
+        let text = space
+            .context(&Context::new(format!(
+                "What did I tell you about my {subject}?"
+            )))
+            .unwrap()
+            .text;
+        assert!(text.contains(later.trim_end_matches('.')), "{text}");
+    }
+}
+
+/// The default model before it has been downloaded.
+struct Missing;
+
+impl Embedder for Missing {
+    fn id(&self) -> &str {
+        heirloom::DEFAULT_MODEL
+    }
+
+    fn embed(&self, _: &[&str], _: Purpose) -> Result<Vec<Embedding>, EmbedError> {
+        Err(EmbedError::Unavailable("not downloaded".into()))
+    }
+}
+
+#[test]
+fn without_its_model_it_reads_by_words_and_catches_up_later() {
+    let store = TestStore::new();
+    let waiting = store.space_with("a", Arc::new(Missing));
+    hear(&waiting, "03-01", "I am allergic to sesame.");
+    assert_eq!(current(&waiting), ["I am allergic to sesame"]);
+    let id = listed(&waiting, |_| {})[0].id;
+    assert!(
+        waiting
+            .stats()
+            .unwrap()
+            .failing_jobs
+            .iter()
+            .any(|jobs| jobs.kind == "extract")
+    );
+
+    let space = store.space_with("a", real_model());
+    assert_eq!(space.sleep(&Sleep::default()).unwrap().pending_jobs, 0);
+    assert_eq!(
+        listed(&space, |_| {})
+            .iter()
+            .map(|fact| fact.id)
+            .collect::<Vec<_>>(),
+        [id]
+    );
+}
+
+#[test]
+fn reading_again_withdraws_junk_and_keeps_what_the_user_vouched_for() {
+    // An export of facts as an earlier reader derived them.
+    let old = TestStore::new();
+    let source = old.space("a");
+    hear_all(
+        &source,
+        &[
+            message("03-01", "I keep bees"),
+            message("03-02", "I keep goats"),
+            message("03-03", "I live in Turku"),
+        ],
+    );
+    source
+        .pin(&Selection::ids([listed(&source, |_| {})[1].id]))
+        .unwrap();
+    let export = heirloom_testkit::exported(&source)
+        .replace("I keep bees", "Rename the helper and rerun the tests")
+        .replace("I keep goats", "Fix the typo in the footer");
+
+    let store = TestStore::new();
+    let space = store.space_with("a", real_model());
+    space.import(export.as_bytes()).unwrap();
+    let junk = listed(&space, |_| {})[0].id;
+    space.sleep(&Sleep::default()).unwrap();
+    assert_eq!(
+        current(&space),
+        ["Fix the typo in the footer", "I live in Turku"]
+    );
+    assert!(heirloom_testkit::found(&space, "rename the helper")[0].contains("rerun the tests"));
+    space.restore(&Selection::ids([junk])).unwrap();
+    assert_eq!(current(&space).len(), 3);
+}

@@ -1,0 +1,72 @@
+//! What a question asks about time, from its wording in English or Chinese.
+
+#[rustfmt::skip]
+const UPCOMING: &[&str] = &[
+    "coming up", "upcoming", "my schedule", "my calendar", "my agenda", "my plans", "any plans", "have planned",
+    "got planned", "do i have on", "have i got on", "whats on today", "whats on tomorrow", "whats on this",
+    "whats on next", "whats due", "is due", "any deadlines", "my deadlines", "any appointments", "my appointments",
+    "my next", "am i doing", "有什么安排", "有什么计划", "日程",
+];
+#[rustfmt::skip]
+const LATEST: &[&str] = &[
+    "my last", "our last", "last time", "i last", "we last", "my latest", "our latest", "most recent", "most recently",
+    "上次", "上一次", "最近一次",
+];
+#[rustfmt::skip]
+const ALL: &[&str] = &[
+    "how many times", "how often", "came first", "happened first", "which first", "what order", "which order",
+    "the order", "in order of", "timeline", "summarize", "summarise", "summary", "recap", "几次", "多少次", "顺序", "总结",
+];
+
+/// How a question is about time.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct TimeQuestion {
+    /// It asks for plans and deadlines.
+    pub is_upcoming: bool,
+    /// It asks for the last time that something happened.
+    pub wants_latest: bool,
+    /// It counts, orders or sums up events.
+    pub needs_all: bool,
+}
+
+impl TimeQuestion {
+    /// Reads a prompt.
+    pub fn of(prompt: &str) -> Self {
+        let lower = prompt.to_lowercase().replace(['\'', '’'], "");
+        let words: Vec<&str> = lower
+            .split(|char: char| !char.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        let spaced = format!(" {} ", words.join(" "));
+        let holds = |cue: &&str| {
+            if cue.is_ascii() {
+                spaced.contains(&format!(" {cue} "))
+            } else {
+                lower.contains(cue)
+            }
+        };
+        let has = |cues: &[&str]| cues.iter().any(holds);
+        // "Pack for my upcoming trip" names a plan, and does not ask for the plans.
+        let asks = matches!(
+            words.first(),
+            Some(
+                &("what"
+                    | "whats"
+                    | "when"
+                    | "whens"
+                    | "any"
+                    | "anything"
+                    | "do"
+                    | "show"
+                    | "list"
+                    | "remind")
+            )
+        );
+        let is_upcoming = has(UPCOMING) && (asks || !lower.is_ascii()) && words.len() <= 12;
+        Self {
+            is_upcoming,
+            wants_latest: has(LATEST),
+            needs_all: has(ALL),
+        }
+    }
+}
