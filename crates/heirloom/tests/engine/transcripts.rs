@@ -265,7 +265,7 @@ fn times_get_the_offset_that_the_users_zone_had_then() {
     let summer = with(
         row("2", Some("1"), "user", json!("later")),
         "timestamp",
-        json!("2026-07-01T02:30:00Z"),
+        json!("2025-07-01T02:30:00Z"),
     );
     let transcript = lines(&[row("1", None, "user", json!("earlier")), summer]);
     let store = TestStore::new();
@@ -280,7 +280,7 @@ fn times_get_the_offset_that_the_users_zone_had_then() {
         .collect();
     assert_eq!(
         times,
-        ["2026-02-28T21:30:00-05:00", "2026-06-30T22:30:00-04:00"]
+        ["2026-02-28T21:30:00-05:00", "2025-06-30T22:30:00-04:00"]
     );
 }
 
