@@ -6,6 +6,7 @@ mod category;
 pub mod conduct;
 pub mod dialogue;
 pub mod echo;
+pub mod languages;
 pub mod names;
 pub mod query_cues;
 pub mod reader;

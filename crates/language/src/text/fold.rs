@@ -142,3 +142,15 @@ pub(super) fn lower_case(units: &[Unit]) -> String {
     }
     text
 }
+
+/// A text in lower case and without accents, as terms spell it.
+pub fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let mut units = Vec::new();
+    for (start, char) in text.char_indices() {
+        push_normalised(&mut units, char, start);
+    }
+    lower_case(&units)
+}

@@ -17,7 +17,7 @@ pub mod wrapper;
 pub use dates::{DateMention, dates, day_number, durations};
 pub use echoes::PrivateWords;
 pub use english::is_stop_word;
-pub use fold::is_dense;
+pub use fold::{folded, is_dense};
 pub use invisible::strip_invisible;
 pub use passages::passages;
 pub use secrets::{mask_json, mask_secrets};
