@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use heirloom::{
-    Chat, DEFAULT_MODEL, Embedder, Error, GeminiEmbedder, LocalEmbedder, LocalOptions, OpenAiChat,
-    OpenAiEmbedder, Result, ServiceOptions,
+    Chat, DEFAULT_MODEL, Embedder, Error, GeminiEmbedder, LocalEmbedder, LocalOptions,
+    MULTILINGUAL_MODEL, OpenAiChat, OpenAiEmbedder, Result, ServiceOptions,
 };
 use heirloom_agents::proxy;
 
@@ -47,6 +47,15 @@ impl Model {
             ))),
             _ => Self::Local(Arc::new(LocalEmbedder::new(name, local(settings)?))),
         })
+    }
+
+    /// The model for spaces in other languages. A model that the user chose serves every space.
+    pub fn multilingual(settings: &Settings) -> Result<Self> {
+        if settings.model.is_some() {
+            return Ok(Self::None);
+        }
+        let model = LocalEmbedder::new(MULTILINGUAL_MODEL, local(settings)?);
+        Ok(Self::Local(Arc::new(model)))
     }
 
     pub fn embedder(&self) -> Option<Arc<dyn Embedder>> {

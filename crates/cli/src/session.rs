@@ -160,6 +160,7 @@ pub fn not_through_a_server(command: &str) -> Error {
 pub fn options(settings: &Settings) -> Result<Options> {
     let mut options = Options::default();
     options.embedder = Model::from_settings(settings)?.embedder();
+    options.multilingual_embedder = Model::multilingual(settings)?.embedder();
     (options.chat, options.fact_language) = (
         crate::embedder::chat(settings)?,
         settings.fact_language.clone(),

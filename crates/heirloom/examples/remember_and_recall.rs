@@ -6,19 +6,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use heirloom::{
-    Context, DEFAULT_MODEL, Engine, LocalEmbedder, LocalOptions, Message, Options, Recall, Remember,
+    Context, DEFAULT_MODEL, Engine, LocalEmbedder, LocalOptions, MULTILINGUAL_MODEL, Message,
+    Options, Recall, Remember,
 };
 
 fn main() -> heirloom::Result<()> {
     let folder = tempfile::tempdir()?;
-    let models =
+    let models: std::path::PathBuf =
         std::env::var_os("HEIRLOOM_MODEL_DIR").map_or_else(|| "target/models".into(), Into::into);
 
     let mut options = Options::default();
     options.embedder = Some(Arc::new(LocalEmbedder::new(
         DEFAULT_MODEL,
-        LocalOptions::new(models),
+        LocalOptions::new(models.clone()),
     )));
+    // This one is downloaded only if a space's user writes another language than English.
+    let multilingual = LocalEmbedder::new(MULTILINGUAL_MODEL, LocalOptions::new(models));
+    options.multilingual_embedder = Some(Arc::new(multilingual));
     let space = Engine::open(folder.path().join("memory.db"), options)?.space("dana")?;
 
     space.record(&[

@@ -40,11 +40,6 @@ pub trait Operation: 'static {
     fn run(space: &Space, request: &Self::Request) -> Result<Self::Reply>;
 }
 
-/// Whether facts can be found in text of this language without an extractor.
-pub fn has_language_rules(text: &str) -> bool {
-    heirloom_language::reader::is_english(text)
-}
-
 /// Is shown each operation in turn.
 pub trait Visitor {
     /// Called once for each operation.

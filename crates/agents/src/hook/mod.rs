@@ -134,11 +134,11 @@ fn open(database: Result<(PathBuf, Options)>, deadline: &Deadline) -> Result<Eng
     deadline.begin("opening the store");
     let (location, mut options) = database?;
     options.lock_timeout = deadline.share(LOCK_TIMEOUT);
-    if let Some(model) = options.embedder.take() {
-        options.embedder = Some(Arc::new(DeadlineEmbedder::new(
-            model,
-            deadline.at(EMBED_QUERY_BY),
-        )));
+    for embedder in [&mut options.embedder, &mut options.multilingual_embedder] {
+        if let Some(model) = embedder.take() {
+            let until = deadline.at(EMBED_QUERY_BY);
+            *embedder = Some(Arc::new(DeadlineEmbedder::new(model, until)));
+        }
     }
     Engine::open(location, options)
 }

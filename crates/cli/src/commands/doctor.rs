@@ -4,8 +4,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Args;
-use heirloom::{Embedder, Engine, Purpose, Result, Stats};
+use heirloom::{Embedder, Engine, MULTILINGUAL_MODEL, Purpose, Result, Stats};
 use heirloom_agents::client::{AnyStore, Remote};
+use heirloom_language::languages::{Detected, detect_own_prose};
 use serde::Serialize;
 
 use crate::arguments::Global;
@@ -135,7 +136,7 @@ fn store(session: &Session, settings: &Settings) -> Result<Vec<Check>> {
         AnyStore::Remote(remote) => {
             return Ok([server(remote)?]
                 .into_iter()
-                .chain(space(session)?)
+                .chain(space(session, settings)?)
                 .collect());
         }
     };
@@ -156,7 +157,7 @@ fn store(session: &Session, settings: &Settings) -> Result<Vec<Check>> {
     );
     checks.extend(privacy(location.as_ref()));
     checks.extend(settings.key_file.as_deref().and_then(privacy));
-    checks.extend(space(session)?);
+    checks.extend(space(session, settings)?);
     Ok(checks)
 }
 
@@ -176,30 +177,49 @@ fn server(remote: &Remote) -> Result<Check> {
     ))
 }
 
-fn space(session: &Session) -> Result<Vec<Check>> {
+fn space(session: &Session, settings: &Settings) -> Result<Vec<Check>> {
     let stats = session.space.stats()?;
     let contents = format!("`{}` holds {}", session.space.name(), memories(stats.total));
     Ok([check("space", Health::Ok, contents), jobs(&stats)]
         .into_iter()
-        .chain(language(session)?)
+        .chain(language(session, settings, &stats)?)
         .collect())
 }
 
 /// Judged by the user's latest messages and facts.
-fn language(session: &Session) -> Result<Option<Check>> {
+fn language(session: &Session, settings: &Settings, stats: &Stats) -> Result<Option<Check>> {
+    if stats.model.as_deref() == Some(MULTILINGUAL_MODEL) {
+        let detail = format!("the space is read with {MULTILINGUAL_MODEL}");
+        return Ok(Some(check("language", Health::Ok, detail)));
+    }
     let mut request = heirloom::List::default();
     request.filter.kinds = vec![heirloom::Kind::Episode, heirloom::Kind::Fact];
-    let mut said = session
+    let (mut english, mut others) = (0, 0);
+    for memory in session
         .call::<heirloom::operations::List>(&request)?
-        .memories;
-    said.retain(|memory| memory.role == heirloom::Role::User);
-    let foreign = said
-        .iter()
-        .filter(|memory| !heirloom::operations::has_language_rules(&memory.text))
-        .count();
-    let detail = "facts are found and compared only in English and Chinese, and most recent messages are in neither; \
-        recall still finds them, `heirloom remember` stores a fact and `heirloom supersede` changes one";
-    Ok((2 * foreign > said.len()).then(|| check("language", Health::Warning, detail)))
+        .memories
+    {
+        match detect_own_prose(&memory.text) {
+            _ if memory.role != heirloom::Role::User => {}
+            Detected::English => english += 1,
+            Detected::Clear(_) => others += 1,
+            Detected::Likely(_) | Detected::Unknown => {}
+        }
+    }
+    if others <= english {
+        return Ok(None);
+    }
+    let remedy = if settings.server.is_some() {
+        "the server needs the multilingual model, or an LLM"
+    } else if settings.model.is_some() {
+        "unset `model`, so that the space can use the multilingual model, or set `llm`"
+    } else {
+        "`heirloom sleep` downloads the multilingual model, and moves the space to it"
+    };
+    let detail = format!(
+        "most recent messages are not in English, and the built-in reader finds few facts in them; {remedy}"
+    );
+    Ok(Some(check("language", Health::Warning, detail)))
 }
 
 #[cfg(unix)]

@@ -145,25 +145,20 @@ fn doctor_tells_a_german_speaker_what_to_do() {
             .collect(),
     );
     let report = user.text(&["doctor"]);
-    assert!(facts(&user).is_empty());
     assert!(
-        report.contains("only in English and Chinese") && report.contains("heirloom supersede"),
+        report.contains("not in English") && report.contains("unset `model`"),
         "{report}"
     );
 }
 
 #[test]
-fn doctor_says_when_the_language_has_no_rules() {
-    for (text, has_rules) in [
+fn doctor_says_when_the_language_is_not_read() {
+    for (text, is_read) in [
         ("I have lived by the river for years", true),
         ("Ich wohne seit Jahren unten am Fluss", false),
     ] {
         let user = User::new();
         import(&user, &[], json!([{"text": text}]));
-        assert_eq!(
-            user.text(&["doctor"])
-                .contains("only in English and Chinese"),
-            !has_rules
-        );
+        assert_eq!(user.text(&["doctor"]).contains("not in English"), !is_read);
     }
 }

@@ -20,7 +20,8 @@ fn completion(message: Value) -> Reply {
 
 /// One object that answers every task.
 fn helpful() -> Reply {
-    let facts = json!([{"text": "Wir wohnen in Bremen", "quote": "wir wohnen jetzt in Bremen"}]);
+    let facts =
+        json!([{"text": "Wir wohnen nun in Bremen", "quote": "wir wohnen jetzt in Bremen"}]);
     completion(
         json!({"content": json!({"facts": facts, "queries": [], "answer": "In Bremen.", "cites": [1]}).to_string()}),
     )
@@ -46,9 +47,10 @@ fn the_llm_finds_facts_and_answers_with_citations() {
     );
 
     user.text(&["sleep"]);
-    assert_eq!(
-        texts(&user.json(&["facts"])["facts"]),
-        ["Wir wohnen in Bremen"]
+    let facts = texts(&user.json(&["facts"])["facts"]);
+    assert!(
+        facts.contains(&"Wir wohnen nun in Bremen".to_owned()),
+        "{facts:?}"
     );
     let request = &mock.requests()[0];
     assert_eq!(

@@ -78,3 +78,52 @@ fn a_multilingual_model_answers_an_english_question_from_a_chinese_memory() {
     user.run_with_input(&["import", "-"], &lines.concat());
     assert!(user.found("Where is my passport?")[0].contains("护照"));
 }
+
+const FRENCH: &str = r#"{"text": "Ma cousine est pharmacienne à Rennes."}
+{"text": "J'ai rangé les papiers de la voiture dans le garage."}
+{"text": "Nous avons passé Noël en Laponie."}"#;
+
+fn best_score(user: &User, query: &str) -> f64 {
+    let recalled = user.json(&["recall", "--peek", query]);
+    recalled["hits"][0]["score"].as_f64().unwrap_or(0.0)
+}
+
+#[test]
+fn an_import_in_french_moves_its_space_and_leaves_nothing_to_do() {
+    let user = User::new().with_model();
+    let ran = user.run_with_input(&["import", "-"], FRENCH);
+    assert!(ran.stderr.contains("multilingual model"), "{}", ran.stderr);
+    let stats = user.json(&["stats"]);
+    assert_eq!(stats["model"], heirloom::MULTILINGUAL_MODEL);
+    assert_eq!(stats["other_models"], serde_json::json!([]));
+    assert_eq!(stats["pending_jobs"], 0);
+    assert!(best_score(&user, "Où sont les documents de l'auto ?") > 0.5);
+    assert!(best_score(&user, "Pourquoi le ciel est-il bleu ?") < 0.5);
+}
+
+#[test]
+fn a_chosen_english_model_stays_and_finds_nothing_in_common_with_any_french() {
+    let user = User::new()
+        .with_model()
+        .with("HEIRLOOM_MODEL", heirloom::DEFAULT_MODEL);
+    user.run_with_input(&["import", "-"], FRENCH);
+    assert_eq!(user.json(&["stats"])["model"], heirloom::DEFAULT_MODEL);
+    assert!(user.text(&["doctor"]).contains("unset `model`"));
+    assert!(best_score(&user, "Où sont les papiers de la voiture ?") > 0.5);
+    assert!(best_score(&user, "Quelle est la vitesse de la lumière ?") < 0.5);
+}
+
+#[test]
+fn offline_without_the_multilingual_model_the_reply_warns() {
+    let user = User::new()
+        .with("HEIRLOOM_MODEL", "")
+        .with("HEIRLOOM_OFFLINE", "1");
+    let ran = user.run(&["remember", "Ich bin allergisch gegen Sesam"]);
+    assert!(
+        ran.stderr.contains("another language than English"),
+        "{}",
+        ran.stderr
+    );
+    assert_eq!(user.json(&["stats"])["model"], heirloom::DEFAULT_MODEL);
+    assert_eq!(user.found("Sesam").len(), 1);
+}

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::download::{Checksum, Downloader, Remote};
 use super::spec::Spec;
-use super::{DEFAULT_MODEL, LocalOptions, files};
+use super::{DEFAULT_MODEL, LocalOptions, MULTILINGUAL_MODEL, files};
 
 const PINNED_REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
 
@@ -42,6 +42,39 @@ pub(super) const PINNED: [(&str, &str); 7] = [
     ),
 ];
 
+/// The multilingual model is pinned too, since it is fetched unasked and the reader was trained on these weights.
+const MULTILINGUAL_REVISION: &str = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42";
+const MULTILINGUAL_PINNED: [(&str, &str); 7] = [
+    (
+        files::CONFIG,
+        "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+    ),
+    (
+        files::MODULES,
+        "8f4b264b80206c830bebbdcae377e137925650a433b689343a63bdc9b3145460",
+    ),
+    (
+        files::POOLING,
+        "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23",
+    ),
+    (
+        files::SENTENCE_CONFIG,
+        "70f4448f31320443fe3557cacea5abf2dcc4915dda8c80646bec9f3bb0aa5a1f",
+    ),
+    (
+        files::PROMPTS,
+        "b8c64b5cece00d8424b4896ea75b512b6008576088497609dfeb6bd63e6d36b8",
+    ),
+    (
+        files::TOKENIZER,
+        "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+    ),
+    (
+        files::WEIGHTS,
+        "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    ),
+];
+
 /// Written last, so it also marks a download as complete.
 const MANIFEST: &str = "heirloom.json";
 
@@ -53,17 +86,16 @@ struct Manifest {
 
 impl Manifest {
     fn of(model: &str, folder: &Path) -> Option<Self> {
-        if model == DEFAULT_MODEL {
-            let sha256 = PINNED
-                .iter()
-                .map(|&(name, hash)| (name.to_owned(), hash.to_owned()))
-                .collect();
-            return Some(Self {
-                revision: PINNED_REVISION.to_owned(),
-                sha256,
-            });
-        }
-        serde_json::from_slice(&fs::read(folder.join(MANIFEST)).ok()?).ok()
+        let (revision, pinned) = match model {
+            DEFAULT_MODEL => (PINNED_REVISION, PINNED),
+            MULTILINGUAL_MODEL => (MULTILINGUAL_REVISION, MULTILINGUAL_PINNED),
+            _ => return serde_json::from_slice(&fs::read(folder.join(MANIFEST)).ok()?).ok(),
+        };
+        let sha256 = pinned.map(|(name, hash)| (name.to_owned(), hash.to_owned()));
+        Some(Self {
+            revision: revision.to_owned(),
+            sha256: sha256.into(),
+        })
     }
 
     /// The files that are missing or damaged.

@@ -14,7 +14,7 @@ impl Space {
             return Ok(Step::Stop);
         };
         let (space_id, model, behind) = self.read(|db| {
-            let model = self.own_model(db)?;
+            let model = db.model(embedder.id())?;
             let behind = db.has_unqueued(model.as_ref())?;
             Ok((db.id, model, behind))
         })?;
@@ -41,7 +41,7 @@ impl Space {
         // Meanwhile the space may have been erased and made again, with other passages under these numbers.
         self.change(|db| {
             if db.id == space_id {
-                self.save_vectors(db, &inputs, &results, worked)
+                self.save_vectors(db, embedder, &inputs, &results, worked)
             } else {
                 Ok(())
             }
@@ -55,11 +55,13 @@ impl Space {
     fn save_vectors(
         &self,
         db: SpaceDb<'_>,
+        embedder: &dyn Embedder,
         inputs: &[Input],
         results: &[Result<Embedding, EmbedError>],
         worked: &mut Worked,
     ) -> Result<()> {
-        let Some(mut model) = self.own_model(db)? else {
+        // The space may have moved to another model meanwhile.
+        let Some(mut model) = db.model(embedder.id())? else {
             return Ok(());
         };
         let mut embedded = Vec::new();

@@ -89,6 +89,9 @@ impl Space {
                     .push(format!("messages[{index}]: {CLASH}"));
             }
         }
+        // The messages are stored, so a failure to read is no failure of the call.
+        let warning = self.read(|db| self.language_warning(db));
+        recorded.warnings.extend(warning.ok().flatten());
         Ok(recorded)
     }
 

@@ -58,8 +58,8 @@ pub struct FailingJobs {
 impl Space {
     /// Counts that describe the space.
     pub fn stats(&self) -> Result<Stats> {
-        let model = self.embedder().map(|embedder| embedder.id().to_owned());
         self.read(|db| {
+            let model = self.embedder().map(|embedder| embedder.id().to_owned());
             let strength = Strengths::read(
                 db,
                 &View::new(self.now(), None, &Filter::default()),

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::space::languages::MULTILINGUAL;
 use crate::space::{Batch, Step};
 use crate::{Engine, ErrorCode, Result, Space, Worked};
 
@@ -48,8 +49,13 @@ impl Space {
     }
 
     fn run_workers(&self, workers: &[Worker], budget: Duration) -> Result<Worked> {
-        let started = Instant::now();
         let mut worked = Worked::default();
+        // This comes first, so that no job is done with a model that the space is about to leave.
+        match self.move_to_multilingual(budget.max(LEAST_TIMEOUT), &mut worked) {
+            Err(error) if error.code == ErrorCode::Busy => {}
+            moved => moved?,
+        }
+        let started = Instant::now();
         for worker in workers {
             let mut batch = Batch {
                 jobs: FIRST_BATCH,
@@ -82,7 +88,10 @@ impl Space {
     pub(super) fn work_off(&self) -> Result<Worked> {
         let mut total = Worked::default();
         for _ in 0..ROUNDS_OF_TAKING_BACK {
-            self.change(|db| db.make_jobs_due())?;
+            self.change(|db| {
+                self.make_move_due(db)?;
+                db.make_jobs_due()
+            })?;
             total += self.work_with_llm(Duration::MAX)?;
             if total.failed > 0 || self.read(|db| self.pending_jobs(db))? == 0 {
                 break;
@@ -116,14 +125,12 @@ impl Engine {
 
     /// The spaces that may have jobs to do.
     pub fn spaces_with_work(&self) -> Result<Vec<Space>> {
-        let model = self
-            .options()
-            .embedder
-            .as_deref()
-            .map(|embedder| embedder.id());
+        let options = self.options();
+        let [model, multilingual] = [&options.embedder, &options.multilingual_embedder]
+            .map(|embedder| embedder.as_deref().map(|embedder| embedder.id()));
         let names = self
             .store()
-            .read(|db| db.spaces_with_work(model, self.now()))?;
+            .read(|db| db.spaces_with_work(model, MULTILINGUAL, multilingual, self.now()))?;
         names.iter().map(|name| self.space(name)).collect()
     }
 }

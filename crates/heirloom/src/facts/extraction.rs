@@ -224,7 +224,7 @@ fn is_only_derived(memory: &Memory) -> bool {
 }
 
 /// Whether one of two wordings of a message's sentence holds all the words of the other.
-fn overlaps(old: &Memory, new: &Statement) -> bool {
+pub(super) fn overlaps(old: &Memory, new: &Statement) -> bool {
     let terms = |text: &str| {
         text::terms(text)
             .into_iter()

@@ -27,6 +27,8 @@ struct Unread {
 #[derive(Default)]
 pub(crate) struct ReadBatch {
     space_id: i64,
+    /// The version of the space's reader at the time.
+    version: u32,
     pub jobs: Vec<i64>,
     messages: Vec<(Item, Vec<Statement>)>,
     facts: Vec<(Item, Reading)>,
@@ -101,6 +103,7 @@ impl Space {
         });
         Ok(ReadBatch {
             space_id,
+            version: reader.version(),
             jobs,
             ..read.unwrap_or_default()
         })
@@ -115,6 +118,10 @@ impl Space {
     ) -> Result<()> {
         // Meanwhile the space may have been erased and made again, with other items under these numbers.
         if db.id != read.space_id || read.jobs.is_empty() {
+            return Ok(());
+        }
+        // Or it may have moved to another model, which then reads these items.
+        if read.version != self.reader().version() {
             return Ok(());
         }
         let mut current: HashMap<i64, Item> = db

@@ -1,20 +1,21 @@
 //! An extractor that asks the LLM, and believes only what the message bears out.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use heirloom_language::text;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::grounding::Source;
 use super::{ask::ask, prompts};
+use crate::space::Earlier;
 use crate::{Chat, Extractor, Memory, Proposal, Result};
 
 /// What follows is pasted text far more often than news.
 const CHARACTERS_READ: usize = 6_000;
-/// The share of a fact's words that must be the message's own.
-const LEAST_BORNE_OUT: f64 = 0.6;
-const NEGATIONS: &[&str] = &["not", "no", "never", "cannot", "without", "stopped", "quit"];
+/// Of an earlier turn only the end is shown, which is where it asks its question.
+const TURN_BYTES: usize = 800;
+/// A model that retires more with one sentence has misunderstood its task.
+const MOST_REPLACED: usize = 3;
 
 pub(crate) struct ChatExtractor(pub Arc<dyn Chat>);
 
@@ -31,60 +32,59 @@ impl Extractor for ChatExtractor {
     }
 
     fn extract(&self, message: &Memory) -> Result<Vec<Proposal>> {
+        self.extract_in_context(message, &Earlier::default())
+    }
+
+    fn extract_in_context(&self, message: &Memory, earlier: &Earlier) -> Result<Vec<Proposal>> {
         let said: String = message.text.chars().take(CHARACTERS_READ).collect();
-        let reply: Reply = ask(&*self.0, prompts::EXTRACT, &json!({ "message": said }))?;
-        let facts = reply
-            .facts
-            .iter()
-            .filter_map(|fact| fact["text"].as_str().zip(fact["quote"].as_str()));
-        Ok(facts
-            .filter(|(fact, quote)| is_borne_out(fact, quote, &said))
-            .map(|(fact, _)| Proposal::new(fact))
+        let reply: Reply = ask(&*self.0, prompts::EXTRACT, &input(message, &said, earlier))?;
+        let previous = earlier.turns.last().map(|turn| end_of(&turn.text));
+        let source = Source::new(&said, previous.unwrap_or_default());
+        let proposals = reply.facts.iter();
+        Ok(proposals
+            .filter_map(|fact| proposal(fact, &source, &earlier.facts))
             .collect())
     }
 }
 
-/// Whether the quote is something that the message itself asserts, and the fact keeps to it.
-fn is_borne_out(fact: &str, quote: &str, message: &str) -> bool {
-    let quote = quote.trim().trim_end_matches(['.', '!', '。', '！']);
-    let Some(start) = message.find(quote).filter(|_| !quote.is_empty()) else {
-        return false;
+fn input(message: &Memory, said: &str, earlier: &Earlier) -> Value {
+    let turn = |turn: &Memory| {
+        let from = if turn.role != message.role {
+            json!(turn.role)
+        } else if turn.person() == message.person() {
+            json!("the same person")
+        } else {
+            json!("another person")
+        };
+        json!({ "from": from, "text": end_of(&turn.text) })
     };
-    let (before, after) = (&message[..start], &message[start + quote.len()..]);
-    let is_asked = quote.ends_with(['?', '？'])
-        || after
-            .chars()
-            .find(|c| ".!?。！？\n".contains(*c))
-            .is_some_and(|c| "?？".contains(c));
-    let is_quoted = before.matches("```").count() % 2 == 1
-        || before.matches('"').count() % 2 == 1
-        || before.matches('“').count() > before.matches('”').count()
-        || before
-            .rsplit('\n')
-            .next()
-            .is_some_and(|line| line.trim_start().starts_with('>'));
-    let known: HashSet<String> = text::terms(message)
-        .into_iter()
-        .map(|term| term.text)
-        .collect();
-    let (own, new): (Vec<_>, Vec<_>) = text::terms(fact)
-        .into_iter()
-        .partition(|term| known.contains(&term.text));
-    let invents_number = new
-        .iter()
-        .any(|term| term.text.contains(|c: char| c.is_ascii_digit()));
-    let keeps_to_it =
-        !own.is_empty() && own.len() as f64 >= LEAST_BORNE_OUT * (own.len() + new.len()) as f64;
-    keeps_to_it
-        && !invents_number
-        && !is_asked
-        && !is_quoted
-        && is_negative(fact) == is_negative(quote)
+    let fact = |(number, fact): (usize, &Memory)| json!({ "number": number, "date": fact.time.date().to_string(), "text": fact.as_said() });
+    json!({
+        "earlier_turns": earlier.turns.iter().map(turn).collect::<Vec<_>>(),
+        "known_facts": (1..).zip(&earlier.facts).map(fact).collect::<Vec<_>>(),
+        "message": said,
+    })
 }
 
-fn is_negative(text: &str) -> bool {
-    let text = text.to_lowercase().replace('’', "'");
-    let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '\'');
-    text.contains(['不', '没'])
-        || words.any(|word| word.ends_with("n't") || NEGATIONS.contains(&word))
+fn end_of(text: &str) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(TURN_BYTES))..]
+}
+
+/// `None` if the entry is malformed, or says more than its source.
+fn proposal(entry: &Value, source: &Source<'_>, known: &[Memory]) -> Option<Proposal> {
+    let text = entry["text"].as_str()?;
+    let quote = entry["quote"].as_str()?;
+    let numbers = entry["replaces"].as_array().into_iter().flatten();
+    let mut replaced: Vec<&Memory> = numbers
+        .filter_map(|number| known.get(usize::try_from(number.as_u64()?).ok()?.checked_sub(1)?))
+        .collect();
+    if replaced.len() > MOST_REPLACED {
+        replaced.clear();
+    }
+    let old_texts: Vec<&str> = replaced.iter().map(|fact| fact.as_said()).collect();
+    source.bears_out(text, quote, &old_texts).then(|| Proposal {
+        category: serde_json::from_value(entry["category"].clone()).ok(),
+        replaces: replaced.iter().map(|fact| fact.id).collect(),
+        ..Proposal::new(text)
+    })
 }

@@ -4,6 +4,7 @@
 mod ask;
 mod chat;
 mod extract;
+mod grounding;
 mod jobs;
 mod judge;
 pub(crate) mod prompts;

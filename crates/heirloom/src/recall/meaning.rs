@@ -6,7 +6,7 @@ use super::query::Query;
 use crate::index::PASSAGE_COUNT;
 use crate::store::SpaceDb;
 use crate::store::index::{Model, WordMatcher, words};
-use crate::{Embedder, Embedding, Purpose, Result, Time, Token};
+use crate::{Embedder, Embedding, MULTILINGUAL_MODEL, Purpose, Result, Time, Token};
 
 const MOST_TOKENS: usize = 32;
 /// Families of models, by a part of their ids, that were trained on English alone.
@@ -20,6 +20,21 @@ const ENGLISH_ONLY: &[&str] = &[
 ];
 /// Families that give unrelated texts a cosine near 0. Others can put it anywhere up to 0.8.
 const CENTRED: &[&str] = &["all-minilm", "all-mpnet", "multi-qa-"];
+/// What an English model's view counts for in ranking a query in another language. It still sees shared word parts.
+const FOREIGN_TRUST: f32 = 0.5;
+
+/// How a model's cosines are to be read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scale {
+    /// Unrelated texts have a cosine near 0.
+    Centred,
+    /// That of the built-in multilingual model.
+    Multilingual,
+    /// Only the space's own cosines show what is unrelated.
+    Unknown,
+    /// The model does not know the query's language, and finds all texts in it alike.
+    Meaningless,
+}
 
 /// How far the space's vectors are from ready.
 pub(super) enum Vectors {
@@ -59,7 +74,7 @@ pub(super) struct Meaning {
     pub matcher: WordMatcher,
     /// From 0, for a language that the model does not know, to 1.
     pub trust: f32,
-    pub is_centred: bool,
+    pub scale: Scale,
 }
 
 pub(super) struct QueryToken {
@@ -94,10 +109,23 @@ impl Meaning {
         let is_among = |families: &[&str]| families.iter().any(|family| name.contains(family));
         let (tokens, vectors): (Vec<_>, Vec<_>) =
             tokens(text, &embedding.tokens, query).into_iter().unzip();
+        let scale = if query.is_foreign && is_among(ENGLISH_ONLY) {
+            Scale::Meaningless
+        } else if model.name == MULTILINGUAL_MODEL {
+            Scale::Multilingual
+        } else if is_among(CENTRED) {
+            Scale::Centred
+        } else {
+            Scale::Unknown
+        };
+        let mut trust = trust(text, &embedding.tokens, is_among(ENGLISH_ONLY));
+        if scale == Scale::Meaningless {
+            trust = trust.min(FOREIGN_TRUST);
+        }
         Ok(Self {
             matcher: WordMatcher::new(&vectors),
-            trust: trust(text, &embedding.tokens, is_among(ENGLISH_ONLY)),
-            is_centred: is_among(CENTRED),
+            trust,
+            scale,
             vector: embedding.vector,
             tokens,
             model,

@@ -4,6 +4,7 @@ mod agentic;
 mod audit;
 pub(crate) mod fact_hits;
 mod features;
+mod language;
 mod last_work;
 mod matches;
 mod meaning;

@@ -8,12 +8,15 @@ use heirloom_language::text::{self, DateMention, Term, day_number};
 use heirloom_language::traits::pairs;
 use jiff::ToSpan;
 
+use super::language::QueryLanguage;
 use crate::store::SpaceDb;
 use crate::{Result, Time};
 
 /// Of a longer query only the two ends are read, which is where a pasted text has its question.
 const END_BYTES: usize = 1_500;
 const MOST_KEYWORDS: usize = 96;
+/// Other forms are looked up for so many keywords, with one query each.
+const MOST_INFLECTED: usize = 24;
 const MOST_DATES: usize = 4;
 /// What a word counts for if it only frames the question.
 const FRAMING_EMPHASIS: f32 = 0.3;
@@ -42,6 +45,9 @@ pub(super) struct Query {
     pub pairs: Vec<(u16, usize, usize)>,
     pub dates: Vec<NamedDays>,
     pub cues: Cues,
+    /// Whether it is in another language than English.
+    pub is_foreign: bool,
+    has_only_stop_words: bool,
 }
 
 pub(super) struct Speaker {
@@ -53,9 +59,12 @@ pub(super) struct Speaker {
 
 pub(super) struct Keyword {
     pub term: String,
+    /// The space's terms for other forms of the word, in a language other than English.
+    pub other_forms: BTreeSet<String>,
     /// From 0 to 1.
     pub emphasis: f32,
     pub spelling: Spelling,
+    span: Range<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -89,12 +98,30 @@ impl Query {
         let mut topic = terms.clone();
         topic.retain(|term| !overlaps(&name_spans, &term.span));
         let is_only_names = topic.is_empty();
-        let topic = if is_only_names { terms } else { topic };
+        let mut topic = if is_only_names { terms } else { topic };
+        let language = QueryLanguage::read(db, &text)?;
+        let is_stop_word = |term: &Term| {
+            language.is_stop_word(&text[term.span.clone()])
+                && spelling(&text, term.span.clone()) == Spelling::Word
+        };
+        let has_only_stop_words = topic.iter().all(is_stop_word);
+        if !has_only_stop_words {
+            topic.retain(|term| !is_stop_word(term));
+        }
         let dates: Vec<DateMention> = text::dates(&text, now)
             .into_iter()
             .take(MOST_DATES)
             .collect();
-        let keywords = keywords(&text, &topic);
+        let mut keywords = keywords(&text, &topic);
+        for (index, keyword) in keywords.iter_mut().enumerate() {
+            if keyword.spelling == Spelling::Name && language.capitalises_nouns() {
+                keyword.spelling = Spelling::Word;
+            }
+            if keyword.spelling != Spelling::Identifier && index < MOST_INFLECTED {
+                keyword.other_forms = language.forms_of(db, &text[keyword.span.clone()])?;
+                keyword.other_forms.remove(&keyword.term);
+            }
+        }
         let place = |term: &Term| {
             keywords
                 .iter()
@@ -110,6 +137,8 @@ impl Query {
                 in_first_person(&text, name_spans)
             },
             cues: Cues::of(&text),
+            is_foreign: language.is_foreign,
+            has_only_stop_words,
             pairs: pairs.into_iter().collect(),
             dates: dates.into_iter().map(NamedDays).collect(),
             keywords,
@@ -121,12 +150,10 @@ impl Query {
     /// Whether it is about nothing, as "ok, go ahead" is.
     pub fn is_filler(&self) -> bool {
         let names_nothing = self.speakers.is_empty() && self.dates.is_empty();
-        names_nothing
-            && !self.asks()
-            && self
-                .keywords
-                .iter()
-                .all(|keyword| query_cues::is_filler(&keyword.term))
+        let mut terms = self.keywords.iter().map(|keyword| &keyword.term);
+        let says_nothing =
+            self.has_only_stop_words || terms.all(|term| query_cues::is_filler(term));
+        names_nothing && !self.asks() && says_nothing
     }
 
     pub fn asks(&self) -> bool {
@@ -194,9 +221,14 @@ fn keywords(text: &str, terms: &[Term]) -> Vec<Keyword> {
         if keywords.len() < MOST_KEYWORDS
             && keywords.iter().all(|keyword| keyword.term != term.text)
         {
-            let is_framing = query_cues::is_framing(&term.text) || overlaps(&framing, &term.span);
+            // Japanese writes its particles and endings in hiragana, and few other words.
+            let is_grammar = term.text.chars().all(|char| matches!(char, 'ぁ'..='ゖ'));
+            let is_framing =
+                query_cues::is_framing(&term.text) || overlaps(&framing, &term.span) || is_grammar;
             keywords.push(Keyword {
                 term: term.text.clone(),
+                other_forms: BTreeSet::new(),
+                span: term.span.clone(),
                 emphasis: if is_framing { FRAMING_EMPHASIS } else { 1.0 },
                 spelling: spelling(text, term.span.clone()),
             });

@@ -4,7 +4,7 @@
 
 use super::features::{SAME_WORD, token_weights};
 use super::matches::{Layout, NEAR, dot, highest};
-use super::meaning::Meaning;
+use super::meaning::{Meaning, Scale};
 use super::query::{Query, Spelling};
 use super::sources::Pool;
 
@@ -14,6 +14,8 @@ const JUDGED: usize = 5;
 const RANK_SCALE: f64 = 5.0;
 /// How much more shared words must show before they overrule a model that sees no likeness.
 const MODEL_DOUBT: f32 = 3.5;
+/// The multilingual model finds unrelated texts a little more alike than the English one does.
+const MULTILINGUAL_BIAS: f32 = 0.6;
 
 /// How sure it is, from 0 to 1, that the best candidates bear on the query. `order` has the best first.
 pub(super) fn fit(query: &Query, meaning: Option<&Meaning>, pool: &Pool, order: &[usize]) -> f64 {
@@ -29,7 +31,7 @@ pub(super) fn fit(query: &Query, meaning: Option<&Meaning>, pool: &Pool, order: 
         .passages()
         .next()
         .is_some_and(|first| pool.nearness.cosines.contains_key(&first));
-    let odds = match meaning.filter(|_| has_vector) {
+    let odds = match meaning.filter(|meaning| has_vector && meaning.scale != Scale::Meaningless) {
         Some(meaning) => {
             let by_both = (best.by_meaning(meaning) - chance).max(by_words - MODEL_DOUBT);
             meaning.trust * by_both + (1.0 - meaning.trust) * by_words
@@ -105,8 +107,8 @@ impl Best<'_> {
             self.passages()
                 .filter_map(|passage| nearness.cosines.get(&passage).copied()),
         );
-        if !meaning.is_centred || nearness.tokens.is_empty() {
-            let unrelated = if meaning.is_centred {
+        if meaning.scale == Scale::Unknown || nearness.tokens.is_empty() {
+            let unrelated = if meaning.scale == Scale::Centred {
                 0.0
             } else {
                 nearness.unrelated_cosine()
@@ -119,7 +121,12 @@ impl Best<'_> {
             .filter_map(|passage| nearness.tokens.get(&passage));
         let words = highest(rows.map(|row| dot(row, &weights)))
             / (SAME_WORD * weights.iter().sum::<f32>()).max(0.01);
-        21.0 * cosine + 13.0 * words - 12.3
+        let odds = 21.0 * cosine + 13.0 * words - 12.3;
+        if meaning.scale == Scale::Multilingual {
+            odds - MULTILINGUAL_BIAS
+        } else {
+            odds
+        }
     }
 
     /// What the query names outright, and a model may know nothing of.

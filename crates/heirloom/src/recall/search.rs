@@ -24,13 +24,17 @@ pub(crate) fn search(space: &Space, request: &Recall, view: &View) -> Result<Rec
     let embedder = space
         .embedder()
         .filter(|_| request.method != Method::Keyword);
-    let (query, vectors) = space.read(|db| {
+    let (query, vectors, language_warning) = space.read(|db| {
         let vectors = embedder
             .map(|embedder| Vectors::of(db, embedder))
             .transpose()?;
-        Ok((Query::read(db, &request.query, view.moment)?, vectors))
+        Ok((
+            Query::read(db, &request.query, view.moment)?,
+            vectors,
+            space.language_warning(db)?,
+        ))
     })?;
-    let mut warnings = Vec::new();
+    let mut warnings = Vec::from_iter(language_warning);
     let catch_up = "`heirloom sleep` catches up";
     // No transaction is open while the model runs.
     let meaning = match embedder.zip(vectors) {

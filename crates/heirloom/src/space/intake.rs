@@ -134,6 +134,8 @@ impl Space {
     /// Makes stored items findable by keyword now, and by meaning once their jobs are done.
     pub(crate) fn index(&self, db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
         index::add(db, items)?;
+        self.refresh_model_choice(db)?;
+        super::languages::count_languages(self, db, items)?;
         self.queue_embedding(db)
     }
 

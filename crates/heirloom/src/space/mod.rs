@@ -2,6 +2,7 @@
 
 pub(crate) mod intake;
 mod jobs;
+pub(crate) mod languages;
 mod lookup;
 mod options;
 mod providers;
@@ -13,10 +14,10 @@ pub use jobs::Worked;
 pub(crate) use jobs::{Batch, Step};
 pub use lookup::Show;
 pub use options::{Clock, Options, Weights};
-pub use providers::{Chat, ChatRequest, Extractor, Proposal};
+pub use providers::{Chat, ChatRequest, Earlier, Extractor, Proposal};
 
 use crate::store::{SpaceDb, Store};
-use crate::{Action, Embedder, Event, Memory, Result, Time, limits};
+use crate::{Action, Event, Memory, Result, Time, limits};
 
 /// An open store. Clones share it, and any number of threads and processes may use one store at once.
 #[derive(Clone)]
@@ -39,6 +40,7 @@ impl Engine {
             engine: self.clone(),
             name: name.to_owned(),
             author: None,
+            model_choice: Arc::default(),
             reach: None,
         })
     }
@@ -78,6 +80,7 @@ pub struct Space {
     engine: Engine,
     name: String,
     pub(crate) author: Option<String>,
+    model_choice: Arc<languages::ModelChoice>,
     /// The only other spaces that its calls may change, if there is a limit.
     reach: Option<Arc<[String]>>,
 }
@@ -134,10 +137,6 @@ impl Space {
         &self.engine.0.options
     }
 
-    pub(crate) fn embedder(&self) -> Option<&dyn Embedder> {
-        self.options().embedder.as_deref()
-    }
-
     pub(crate) fn store(&self) -> &Store {
         &self.engine.0.store
     }
@@ -152,17 +151,19 @@ impl Space {
     }
 
     pub(crate) fn read<T>(&self, body: impl FnOnce(SpaceDb<'_>) -> Result<T>) -> Result<T> {
-        self.store().read(|db| body(db.space(&self.name)?))
+        self.store()
+            .read(|db| body(self.refresh_model_choice(db.space(&self.name)?)?))
     }
 
     /// A write that may add to the space, which is created if need be.
     pub(crate) fn write<T>(&self, body: impl FnOnce(SpaceDb<'_>) -> Result<T>) -> Result<T> {
         self.store()
-            .write(|db| body(db.created_space(&self.name, self.now())?))
+            .write(|db| body(self.refresh_model_choice(db.created_space(&self.name, self.now())?)?))
     }
 
     /// A write that only changes what is there, and so does not create the space.
     pub(crate) fn change<T>(&self, body: impl FnOnce(SpaceDb<'_>) -> Result<T>) -> Result<T> {
-        self.store().write(|db| body(db.locked_space(&self.name)?))
+        self.store()
+            .write(|db| body(self.refresh_model_choice(db.locked_space(&self.name)?)?))
     }
 }

@@ -16,6 +16,8 @@ pub type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
 pub struct Options {
     /// Without one, recall works by keyword.
     pub embedder: Option<Arc<dyn Embedder>>,
+    /// Takes the place of `embedder` in each space whose user writes another language than English.
+    pub multilingual_embedder: Option<Arc<dyn Embedder>>,
     /// An LLM, to find, judge and translate facts, and for agentic recall and reflection.
     pub chat: Option<Arc<dyn Chat>>,
     /// The language that the LLM translates facts into, such as `Chinese`.
@@ -44,6 +46,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             embedder: None,
+            multilingual_embedder: None,
             chat: None,
             fact_language: None,
             extractor: None,

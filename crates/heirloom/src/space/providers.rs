@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Category, Memory, Result};
+use crate::{Category, Id, Memory, Result};
 
 /// A chat model. Heirloom needs none, and uses one to find, judge and translate facts, and to answer questions.
 pub trait Chat: Send + Sync {
@@ -25,7 +25,7 @@ pub struct ChatRequest {
     pub schema: Value,
 }
 
-/// Finds facts that the language rules miss. Set one in [`Options`](crate::Options).
+/// Finds facts that the built-in reader misses. Set one in [`Options`](crate::Options).
 ///
 /// It is shown each message of the user's once, with secrets masked, in a job and outside any transaction.
 pub trait Extractor: Send + Sync {
@@ -36,9 +36,24 @@ pub trait Extractor: Send + Sync {
     ///
     /// After an error the message is tried again later. [`crate::ErrorCode::ModelUnavailable`] also puts off the others.
     fn extract(&self, message: &Memory) -> Result<Vec<Proposal>>;
+
+    /// The same, for an extractor that also reads what came before. This is the method that Heirloom calls.
+    fn extract_in_context(&self, message: &Memory, _earlier: &Earlier) -> Result<Vec<Proposal>> {
+        self.extract(message)
+    }
 }
 
-/// A fact that an [`Extractor`] found. What is not set is left to the language rules.
+/// What was said and known before a message.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Earlier {
+    /// The last few messages of its thread, the oldest first.
+    pub turns: Vec<Memory>,
+    /// The speaker's facts that still hold and are nearest to it.
+    pub facts: Vec<Memory>,
+}
+
+/// A fact that an [`Extractor`] found. What is not set is left to the built-in reader.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Proposal {
@@ -52,6 +67,8 @@ pub struct Proposal {
     pub importance: Option<f32>,
     /// Its subject, predicate and object.
     pub triple: Option<[String; 3]>,
+    /// Those of [`Earlier::facts`] that it changes or ends. A pinned fact stays.
+    pub replaces: Vec<Id>,
 }
 
 impl Proposal {

@@ -49,14 +49,27 @@ impl<'a> Db<'a> {
     }
 
     /// The spaces with due jobs that a worker with this embedding model can do, or with passages that it has not met.
-    pub fn spaces_with_work(self, model: Option<&str>, now: Time) -> Result<Vec<String>> {
-        let sql = "SELECT spaces.name FROM spaces LEFT JOIN models ON models.space = spaces.id AND models.name = $1
+    /// A space whose counter `switch` is set uses `other_model` instead.
+    pub fn spaces_with_work(
+        self,
+        model: Option<&str>,
+        switch: &str,
+        other_model: Option<&str>,
+        now: Time,
+    ) -> Result<Vec<String>> {
+        let sql = "SELECT spaces.name FROM spaces
+                   LEFT JOIN counters ON counters.space = spaces.id AND counters.name = $3
+                   LEFT JOIN models ON models.space = spaces.id
+                   AND (models.name = $1 AND counters.value IS NULL OR models.name = $4 AND counters.value > 0)
                    WHERE EXISTS (SELECT 1 FROM jobs WHERE jobs.space = spaces.id AND due_at <= $2
                                  AND jobs.model IN (0, COALESCE(models.num, 0)))
                    OR $1 IS NOT NULL AND EXISTS (SELECT 1 FROM passages WHERE passages.space = spaces.id
                                                  AND passages.num > COALESCE(models.queued_through, 0))
                    ORDER BY spaces.id";
-        self.column(sql, &[&model, &now.unix_micros()])
+        self.column(
+            sql,
+            &[&model, &now.unix_micros(), &switch, &other_model.or(model)],
+        )
     }
 
     /// The counters of the store itself.
@@ -108,6 +121,16 @@ impl SpaceDb<'_> {
             Ok((row.get(0)?, row.get(1)?))
         })?;
         Ok(names.map(|name| rows.iter().find(|row| row.0 == name).map_or(0, |row| row.1)))
+    }
+
+    /// The counters whose names have this prefix, each under the rest of its name.
+    pub fn counters_starting_with(&self, prefix: &str) -> Result<Vec<(String, i64)>> {
+        let sql = "SELECT name, value FROM counters WHERE space = $1 AND name >= $2 AND name < $3";
+        let end = format!("{prefix}{}", char::MAX);
+        self.sql.rows(sql, &[&prefix, &end], |row| {
+            let name: String = row.get(0)?;
+            Ok((name[prefix.len()..].to_owned(), row.get(1)?))
+        })
     }
 
     /// Returns the new value.

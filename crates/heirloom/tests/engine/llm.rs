@@ -5,7 +5,7 @@ use heirloom::{
     Chat, Decision, Error, ErrorCode, Facts, Message, Method, Recall, Reflect, Remember, Result,
     Show,
 };
-use heirloom::{Review, Selection, Settle, Space, Status};
+use heirloom::{Review, Role, Selection, Settle, Space, Status};
 use heirloom_testkit::{TestStore, exported, found, time, with};
 use serde_json::{Value, json};
 
@@ -65,16 +65,22 @@ fn sleep(space: &Space) -> heirloom::Slept {
     space.sleep(&Default::default()).unwrap()
 }
 
-/// German, for which there are no rules.
+/// The facts that the LLM added to the built-in reader's.
+fn proposed(space: &Space) -> Vec<String> {
+    let mut facts = space.facts(&Facts::default()).unwrap().facts;
+    facts.retain(|memory| memory.fact.as_ref().unwrap().origin == heirloom::Origin::Proposed);
+    facts.into_iter().map(|memory| memory.text).collect()
+}
+
 const SAID: &str = "Also, wir wohnen jetzt in Bremen. Soll ich nach Kiel ziehen?";
 const FOUND: &str =
-    r#"{"facts": [{"text": "Wir wohnen in Bremen", "quote": "wir wohnen jetzt in Bremen"}]}"#;
+    r#"{"facts": [{"text": "Wir wohnen nun in Bremen", "quote": "wir wohnen jetzt in Bremen"}]}"#;
 
 #[test]
 fn only_facts_that_the_message_bears_out_are_kept() {
     let chat = Scripted::new(|_| {
         json!({"facts": [
-            {"text": "Wir wohnen in Bremen", "quote": "wir wohnen jetzt in Bremen."},
+            {"text": "Wir wohnen nun in Bremen", "quote": "wir wohnen jetzt in Bremen."},
             {"text": "Ich ziehe nach Kiel", "quote": "ich nach Kiel ziehen"},
             {"text": "Wir besitzen drei Segelboote", "quote": "wir wohnen jetzt in Bremen"},
             {"text": "Wir wohnen jetzt in Bremen 28195", "quote": "wir wohnen jetzt in Bremen"},
@@ -99,9 +105,86 @@ fn only_facts_that_the_message_bears_out_are_kept() {
     assert_eq!(sleep(&space).pending_jobs, 0);
     sleep(&space);
     assert_eq!(
-        (facts(&space), chat.calls()),
-        (vec!["Wir wohnen in Bremen".to_owned()], 1)
+        (proposed(&space), chat.calls()),
+        (vec!["Wir wohnen nun in Bremen".to_owned()], 1)
     );
+}
+
+fn turn(role: Role, day: u8, text: &str) -> Message {
+    with(Message::new(text), |message| {
+        message.role = role;
+        message.thread = Some("chat".into());
+        message.time = Some(time(&format!("2025-03-{day:02}")));
+    })
+}
+
+#[test]
+fn a_short_answer_is_read_with_its_question() {
+    let chat = Scripted::new(|_| {
+        json!({"facts": [
+            {"text": "Ich bin allergisch gegen Sesam", "quote": "Sesam", "category": "health"},
+            {"text": "Ich bin allergisch gegen Milch", "quote": "Sesam", "category": "health"},
+        ]})
+    });
+    let store = TestStore::new();
+    let space = space_with(&store, &chat, None);
+    let question = turn(Role::Assistant, 1, "Hast du Allergien?");
+    space
+        .record(&[question, turn(Role::User, 1, "ja, Sesam")])
+        .unwrap();
+    sleep(&space);
+
+    let shown = chat.inputs.lock().unwrap()[0]["earlier_turns"].clone();
+    assert_eq!(
+        shown,
+        json!([{"from": "assistant", "text": "Hast du Allergien?"}])
+    );
+    let mut facts = space.facts(&Facts::default()).unwrap().facts;
+    facts.retain(|memory| memory.text.contains("allergisch"));
+    assert_eq!(facts.len(), 1);
+    assert_eq!(facts[0].text, "Ich bin allergisch gegen Sesam");
+    assert_eq!(
+        facts[0].fact.as_ref().unwrap().category,
+        heirloom::Category::Health
+    );
+}
+
+#[test]
+fn a_known_fact_is_changed_or_ended_unless_it_is_pinned() {
+    for (said, fact, is_pinned) in [
+        (
+            "Ich bin von Kiel nach Ulm gezogen",
+            "Ich wohne in Ulm",
+            false,
+        ),
+        (
+            "Ich habe Kiel verlassen",
+            "Ich wohne nicht mehr in Kiel",
+            false,
+        ),
+        (
+            "Ich bin von Kiel nach Ulm gezogen",
+            "Ich bin nach Ulm gezogen",
+            true,
+        ),
+    ] {
+        let chat = Scripted::new(move |input| {
+            assert_eq!(input["known_facts"][0]["text"], "Ich wohne in Kiel");
+            json!({"facts": [{"text": fact, "quote": said, "replaces": [1, 7, -1]}]})
+        });
+        let store = TestStore::new();
+        let space = space_with(&store, &chat, None);
+        let old = with(Remember::new("Ich wohne in Kiel"), |told| {
+            told.at = Some(time("2025-01-01"));
+            told.pin = is_pinned;
+        });
+        let old = space.remember(&old).unwrap().id;
+        space.record(&[turn(Role::User, 2, said)]).unwrap();
+        assert_eq!(sleep(&space).pending_jobs, 0);
+
+        let status = space.show(&Show::new(old)).unwrap().status;
+        assert_eq!(status == Status::Replaced, !is_pinned, "{said}");
+    }
 }
 
 #[test]
@@ -116,7 +199,7 @@ fn a_reply_is_read_however_it_is_wrapped() {
         let space = space_with(&store, &chat, None);
         space.record(&[Message::new(SAID)]).unwrap();
         sleep(&space);
-        assert_eq!(facts(&space), ["Wir wohnen in Bremen"], "{wrapped}");
+        assert_eq!(proposed(&space), ["Wir wohnen nun in Bremen"], "{wrapped}");
     }
 }
 
@@ -145,7 +228,7 @@ fn a_bad_reply_or_none_loses_nothing() {
         );
     }
     chat.always(Ok(FOUND));
-    assert_eq!((sleep(&space).pending_jobs, facts(&space).len()), (0, 1));
+    assert_eq!((sleep(&space).pending_jobs, proposed(&space).len()), (0, 1));
 }
 
 /// Two facts that the rules leave in doubt.

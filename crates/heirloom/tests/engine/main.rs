@@ -11,6 +11,7 @@ mod file;
 mod folders;
 mod graph;
 mod keeping_out;
+mod languages;
 mod lineage;
 mod llm;
 mod notebook;

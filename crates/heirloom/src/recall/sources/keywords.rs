@@ -48,7 +48,8 @@ impl Keywords {
         let terms: Vec<&str> = query
             .keywords
             .iter()
-            .map(|keyword| keyword.term.as_str())
+            .flat_map(|keyword| keyword.other_forms.iter().chain([&keyword.term]))
+            .map(String::as_str)
             .chain(names())
             .collect();
         let mut found = db.packed_postings(&terms)?;
@@ -65,13 +66,19 @@ impl Keywords {
         let names = names()
             .map(|name| list(found.get(name).cloned(), 0.0))
             .collect();
-        let lists = query
-            .keywords
-            .iter()
-            .map(|keyword| list(found.remove(&keyword.term), keyword.emphasis));
+        let mut lists = Vec::new();
+        for keyword in &query.keywords {
+            let packed = if keyword.other_forms.is_empty() {
+                found.remove(&keyword.term)
+            } else {
+                let forms = keyword.other_forms.iter().chain([&keyword.term]);
+                Some(Packed::union(forms.filter_map(|form| found.get(form)))?)
+            };
+            lists.push(list(packed, keyword.emphasis));
+        }
         let usual_length = terms.max(1) as f32 / passages;
         Ok(Self {
-            lists: lists.collect(),
+            lists,
             names,
             passages,
             last_passage,

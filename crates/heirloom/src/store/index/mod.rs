@@ -1,6 +1,7 @@
 //! The tables of the search index, and the packed forms of what they hold.
 
 mod candidates;
+mod forms;
 mod packed;
 mod passages;
 mod postings;

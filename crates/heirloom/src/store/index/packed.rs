@@ -61,6 +61,22 @@ impl Packed {
         Ok(())
     }
 
+    /// The postings of several terms, as if they were one term.
+    pub fn union<'a>(lists: impl Iterator<Item = &'a Self>) -> Result<Self> {
+        let mut postings: Vec<Posting> = lists.flat_map(Self::all).collect();
+        postings.sort_by_key(|posting| posting.passage);
+        let mut block = Block::default();
+        for same in postings.chunk_by(|one, other| one.passage == other.passage) {
+            let count = same.iter().map(|posting| posting.count).sum();
+            block.push(&Posting { count, ..same[0] });
+        }
+        let mut union = Self::default();
+        if !block.bytes.is_empty() {
+            union.add_block(i64::MAX, &block.bytes)?;
+        }
+        Ok(union)
+    }
+
     pub fn count(&self) -> usize {
         self.count
     }

@@ -69,14 +69,16 @@ fn proposals_are_checked_and_change_facts_like_any_others() {
     let space = space_with(&store, "a", &translator);
     hear(&space, "06-01", "Ich wohne in Porto");
 
-    assert_eq!(
-        texts(listed(&space, |request| request.all = true)),
-        ["I live in Gent", "I live in Porto"]
-    );
-    let fact = listed(&space, |_| {}).pop().unwrap().fact.unwrap();
+    let proposed = |all: bool| {
+        let mut facts = listed(&space, |request| request.all = all);
+        facts.retain(|memory| memory.fact.as_ref().unwrap().origin == Origin::Proposed);
+        facts
+    };
+    assert_eq!(texts(proposed(true)), ["I live in Gent", "I live in Porto"]);
+    let fact = proposed(false).pop().unwrap().fact.unwrap();
     assert_eq!(
         (
-            current(&space).len(),
+            proposed(false).len(),
             fact.origin,
             fact.category,
             fact.confidence
