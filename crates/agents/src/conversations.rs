@@ -146,16 +146,9 @@ fn messages_of(member: &Member, thread: &str) -> Result<Vec<Memory>> {
     request.filter.kinds = vec![Kind::Episode];
     request.filter.thread = Some(thread.to_owned());
     request.limit = LONGEST_PAGE;
-    let mut messages = Vec::new();
-    loop {
-        let page = member.call::<operations::List>(&request)?;
-        messages.extend(page.memories);
-        request.cursor = page.next;
-        if request.cursor.is_none() {
-            messages.reverse();
-            return Ok(messages);
-        }
-    }
+    let mut messages = member.list_all(request)?;
+    messages.reverse();
+    Ok(messages)
 }
 
 /// A fact stands where its message does. A digest stands for the whole.

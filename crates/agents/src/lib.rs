@@ -18,6 +18,7 @@ pub mod hosts;
 pub mod project;
 pub mod proxy;
 pub mod queue;
+pub mod repeats;
 mod rewind;
 mod routing;
 pub mod rules;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use heirloom::{Category, Facts, Memory, Profile, Result, Status, operations};
+use heirloom::{Category, Facts, Memory, Origin, Profile, Result, Status, operations};
 use heirloom_language::conduct::Instructions;
+use heirloom_language::reader::Scope as FactScope;
 
 use crate::scope::Answers;
 use crate::{Host, Member, Project, Scope, files};
@@ -11,16 +12,36 @@ use crate::{Host, Member, Project, Scope, files};
 /// The tag of a fact that is a rule whatever its words are.
 pub const TAG: &str = "rule";
 /// Room for all of a profile's candidates.
-const WHOLE_PROFILE: usize = 100_000;
+pub(crate) const WHOLE_PROFILE: usize = 100_000;
 /// Hosts do not load more of their instructions either.
 const LONGEST_FILE_BYTES: usize = 64 << 10;
 
+/// Whether it is a standing instruction, or a lasting decision or convention of the project.
 pub fn is_rule(memory: &Memory) -> bool {
-    let is_instruction = memory
-        .fact
-        .as_ref()
-        .is_some_and(|fact| fact.category == Category::Instruction && fact.enduring);
-    is_instruction || memory.tags.iter().any(|tag| tag == TAG)
+    let is_stated_rule = memory.fact.as_ref().is_some_and(|fact| {
+        let is_convention = matches!(
+            fact.category,
+            Category::Decision | Category::Attribute | Category::Preference
+        ) && fact.scope == FactScope::Project
+            && fact.origin != Origin::Accepted;
+        fact.enduring && (fact.category == Category::Instruction || is_convention)
+    });
+    is_stated_rule || memory.tags.iter().any(|tag| tag == TAG)
+}
+
+/// Whether it may matter to a command or an edit: a rule, or a statement of how the project is.
+pub(crate) fn may_govern(memory: &Memory) -> bool {
+    let describes_project = memory.fact.as_ref().is_some_and(|fact| {
+        let is_standing = matches!(
+            fact.category,
+            Category::Decision | Category::Attribute | Category::Preference
+        );
+        is_standing
+            && fact.scope != FactScope::Person
+            && !fact.sensitive
+            && fact.topics.has_software()
+    });
+    is_rule(memory) || describes_project
 }
 
 /// The rules that hold in each space of a scope, the newest first.

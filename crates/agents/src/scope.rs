@@ -77,6 +77,19 @@ impl Member {
         self.space.call::<O>(request)
     }
 
+    /// Every page of a list.
+    pub fn list_all(&self, mut request: List) -> Result<Vec<Memory>> {
+        let mut memories = Vec::new();
+        loop {
+            let page = self.call::<operations::List>(&request)?;
+            memories.extend(page.memories);
+            request.cursor = page.next;
+            if request.cursor.is_none() {
+                return Ok(memories);
+            }
+        }
+    }
+
     /// Whether an error only says that this space has nothing for the caller.
     fn is_absence(&self, error: &Error) -> bool {
         error.code == ErrorCode::NotFound
@@ -239,7 +252,12 @@ impl Scope {
                 Err(Error::new(ErrorCode::NotFound, message)
                     .with_hint("take the id from `recall`; another project's memories are reached from that project"))
             }
-            answers => Ok(answers?.found),
+            answers => {
+                let found = answers?.found.into_iter();
+                Ok(found
+                    .map(|(member, memory)| (member, memory.without_hidden()))
+                    .collect())
+            }
         }
     }
 

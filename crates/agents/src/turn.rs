@@ -4,7 +4,7 @@ use heirloom::{FoundFact, Kind, List, Memory, Message, Result, Role, Space};
 use heirloom_language::dialogue;
 use serde::{Deserialize, Serialize};
 
-use crate::{Activity, digest};
+use crate::{Activity, digest, repeats};
 
 /// The most that the store takes in one message.
 const LONGEST_TEXT: usize = 1 << 20;
@@ -35,6 +35,7 @@ impl Turn {
             if said.role == Role::User {
                 learn_accepted_proposal(space, &said)?;
                 learn_standing_wishes(space, &said)?;
+                repeats::learn(space, &said)?;
             }
         }
         match &self.activity {
@@ -66,12 +67,13 @@ fn learn_accepted_proposal(space: &Space, reply: &Memory) -> Result<()> {
             label: "accepted".into(),
             text,
             proposal: Some(offer.id),
+            is_rule: false,
         })?;
     }
     Ok(())
 }
 
-/// What is said to hold in every project is a fact, even where the language rules see none.
+/// What is said to hold in every project is a fact, even where the reader sees none.
 fn learn_standing_wishes(space: &Space, said: &Memory) -> Result<()> {
     let wishes =
         dialogue::standing_wishes(&said.text).filter(|wish| wish.len() < LONGEST_WISH_BYTES);
@@ -86,6 +88,7 @@ fn learn_standing_wishes(space: &Space, said: &Memory) -> Result<()> {
                 label: format!("wish {number}"),
                 text: wish.to_owned(),
                 proposal: None,
+                is_rule: true,
             })?;
         }
     }

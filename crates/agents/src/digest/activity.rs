@@ -176,7 +176,8 @@ impl Log<'_> {
     }
 
     pub fn ran(&mut self, command: &str, output: &str, mut has_failed: bool) {
-        if command.contains("git") {
+        // A repository that the command makes is one for trying things out.
+        if command.contains("git") && !command.contains("git init") {
             for [branch, hash, subject] in commands::commits_in(output) {
                 self.on_branch(branch);
                 self.committed(&format!("{hash} {subject}"));
@@ -192,7 +193,13 @@ impl Log<'_> {
         let line = command.lines().next().unwrap_or_default();
         if let Some(check) = commands::check_name(line) {
             // A pipe hides the exit status.
-            let error = commands::error_in(output).filter(|_| has_failed || line.contains('|'));
+            let may_have_failed = has_failed || line.contains('|');
+            let is_gits = |error: &&str| {
+                line.contains("git ")
+                    && (error.starts_with("error: ") || error.starts_with("fatal: "))
+            };
+            let error =
+                commands::error_in(output).filter(|error| may_have_failed && !is_gits(error));
             has_failed |= error.is_some();
             if let Some(error) = error {
                 let error = self.line(error, ERROR_CHARACTERS);
@@ -207,6 +214,8 @@ impl Log<'_> {
                 put_last(&mut self.activity.passed, &check, KEPT_TASKS);
             }
         }
+        let line = self.line(line, usize::MAX);
+        let line = commands::without_filters(&line);
         if commands::main_part(line).is_some() {
             let entry = self.line(line, LINE_CHARACTERS) + if has_failed { FAILED } else { "" };
             put_last(&mut self.activity.commands, &entry, KEPT_COMMANDS);
@@ -243,6 +252,7 @@ impl Log<'_> {
         if self.folder.parent().is_some() {
             let folder = self.folder.display();
             text = text
+                .replace(&format!("git -C {folder} "), "git ")
                 .replace(&format!("cd {folder} && "), "")
                 .replace(&format!("{folder}/"), "");
         }

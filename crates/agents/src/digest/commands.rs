@@ -6,7 +6,7 @@ use regex::Regex;
 
 /// Commands that only look around or keep the books.
 const ROUTINE: &str = "ls|cat|head|tail|wc|grep|rg|find|fd|tree|pwd|cd|echo|printf|which|file|stat|du|nl|sort|uniq|\
-    cut|awk|jq|diff|sleep|true|date|mkdir|xargs|sed -n|git status|git diff|git log|git show|git grep|git blame|\
+    cut|awk|jq|diff|sleep|true|date|mkdir|chmod|xargs|sed -n|git status|git diff|git log|git show|git grep|git blame|\
     git ls-files|git ls-tree|git cat-file|git rev-parse|git rev-list|git merge-base|git branch|git remote|git add|\
     git commit|git fetch|gh pr view|gh pr diff|gh pr list|gh pr checks|gh issue view|gh run view|gh run list|gh api|\
     apply_patch";
@@ -46,6 +46,16 @@ pub(super) fn main_part(line: &str) -> Option<String> {
     };
     let mut parts = unquoted.split(['|', '&', ';']).map(str::trim);
     parts.find(|part| !is_routine(part)).map(str::to_owned)
+}
+
+/// A line without the redirections and filters at its end.
+pub(super) fn without_filters(line: &str) -> &str {
+    let starts = [" 2>&1", " | tail", " | head"].map(|filter| line.find(filter));
+    let first = starts
+        .into_iter()
+        .flatten()
+        .find(|start| !line[*start..].contains("&&"));
+    &line[..first.unwrap_or(line.len())]
 }
 
 /// The name of the build, linter or tests that a line runs, the same whichever files it is given.

@@ -38,7 +38,12 @@ pub(crate) fn update(space: &Space, thread: &str, latest: &Activity) -> Result<(
     if let Some(first) = parts.sources.first()
         && messages.iter().all(|message| message.id != *first)
     {
-        messages.extend(space.show(&Show::new(first)).ok());
+        messages.extend(
+            space
+                .show(&Show::new(first))
+                .ok()
+                .map(Memory::without_hidden),
+        );
     }
     messages.retain(|message| message.forgotten_at.is_none());
     messages.reverse();
@@ -48,7 +53,7 @@ pub(crate) fn update(space: &Space, thread: &str, latest: &Activity) -> Result<(
     decisions.retain(|memory| {
         let category = memory.fact.as_ref().map(|fact| fact.category);
         matches!(category, Some(Category::Decision | Category::Instruction))
-            && memory.is_shareable()
+            && !memory.is_personal("")
     });
     // A host's title may come from words that were kept out.
     if let Some(title) = &latest.title

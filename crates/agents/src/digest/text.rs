@@ -167,7 +167,7 @@ fn request_in(message: &Memory) -> Option<String> {
     }
     let about_work = sentences(&message.text)
         .take(8)
-        .filter(|sentence| !tells_of_life(sentence, message.time));
+        .filter(|sentence| !tells_of_life(sentence));
     let request = about_work.collect::<Vec<_>>().join(" ");
     (Words::of(&request).count() >= LEAST_REQUEST_WORDS).then_some(request)
 }
@@ -224,8 +224,11 @@ fn still_open(messages: &[Memory], activity: &Activity, written: &str) -> Vec<St
 
 /// An answer's sentences on one line, without code, tables, emphasis and the targets of links.
 fn prose(markdown: &str) -> String {
-    let kept = sentences(markdown)
-        .filter(|sentence| !sentence.starts_with(['|', '─', '★']) && !sentence.starts_with("---"));
+    let kept = sentences(markdown).filter(|sentence| {
+        !sentence.starts_with(['|', '─', '★'])
+            && !sentence.starts_with("---")
+            && !sentence.starts_with("::")
+    });
     let mut text = kept
         .map(|sentence| sentence.trim_start_matches(['#', ' ']))
         .collect::<Vec<_>>()

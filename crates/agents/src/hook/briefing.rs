@@ -21,8 +21,8 @@ const LABEL_CHARACTERS: usize = 20;
 /// Hosts cut injected text that is longer than 10,000 bytes, closing tag and all.
 const MOST_BYTES: usize = 9_500;
 const RECENT_DIGESTS: usize = 10;
-const PROFILE_BUDGET: usize = 400;
-pub(super) const RULES_HEADING: &str = "The user's own standing rules";
+const PROFILE_CHARACTERS: usize = 1_400;
+const RULES_HEADING: &str = "The user's own standing rules and decisions";
 const INVITATION: &str = "When the user settles something that should hold in later conversations, such as a decision or a \
     rule, store it in their own words with Heirloom's `remember` tool.";
 /// Older messages of the conversation are still left out, but only after they have taken up room.
@@ -122,6 +122,11 @@ impl Run {
         for (member, (mut facts, found)) in found {
             facts.retain(|fact| {
                 is_new(fact) && !rules::is_rule(fact) && !instructions.repeat(&fact.text)
+            });
+            let mut characters = 0;
+            facts.retain(|fact| {
+                characters += fact.text.len() + LABEL_CHARACTERS;
+                characters <= PROFILE_CHARACTERS
             });
             sections.push(Section::listed(&member.heading, facts));
             members.push(member);
@@ -251,7 +256,7 @@ fn contradicted(scope: &Scope, instructions: &Instructions) -> Result<Vec<Id>> {
 
 fn profile(member: &Member, thread: &str) -> Result<Vec<Memory>> {
     let mut request = Profile::default();
-    (request.budget, request.thread) = (PROFILE_BUDGET, Some(thread.to_owned()));
+    (request.budget, request.thread) = (rules::WHOLE_PROFILE, Some(thread.to_owned()));
     Ok(member.call::<operations::Profile>(&request)?.facts)
 }
 

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use heirloom::{Memory, Result};
+use heirloom::Result;
 use heirloom_language::conduct::ToolCall;
 
-use super::briefing::{RULES_HEADING, RuleLists, pack};
+use super::briefing::{RuleLists, pack};
 use super::{Run, open};
 use crate::project::real_path;
 use crate::{Scope, rules};
 
 /// More than this at one call would be skimmed.
 const MOST_REMINDERS: usize = 3;
+const HEADING: &str = "The user's own words that bear on this tool call";
 
 impl Run {
     pub(super) fn on_subagent(&mut self) -> Result<String> {
@@ -43,12 +44,14 @@ impl Run {
             }
         }
         let scope = Scope::in_folder(&engine, &self.spaces, &self.thread.folder)?;
-        let mut governing: Vec<Memory> = rules::all(&scope)?
-            .found
-            .into_iter()
-            .flat_map(|(_, rules)| rules)
-            .collect();
-        governing.retain(|rule| calls.iter().any(|call| call.is_governed_by(&rule.text)));
+        let mut governing = Vec::new();
+        for member in scope.members() {
+            governing.extend(rules::lasting_facts(member)?);
+        }
+        governing.retain(|fact| {
+            rules::may_govern(fact) && calls.iter().any(|call| call.is_governed_by(&fact.text))
+        });
+        governing.sort_by_key(|fact| !rules::is_rule(fact));
         if governing.is_empty() {
             return Ok(String::new());
         }
@@ -66,8 +69,7 @@ impl Run {
                 due.push(rule);
             }
         }
-        let heading = format!("{RULES_HEADING}, which bear on this tool call");
-        Ok(pack(vec![heirloom::Section::listed(&heading, due)])?
+        Ok(pack(vec![heirloom::Section::listed(HEADING, due)])?
             .block
             .text)
     }

@@ -1,5 +1,6 @@
 //! Sharing through a server. All is stored here first, and what may be shared follows from here.
 
+mod shared;
 mod withdrawals;
 
 use std::path::PathBuf;
@@ -64,6 +65,9 @@ struct Sent {
     /// What was said before sharing began stays here.
     since: Time,
     position: i64,
+    /// All that is on the server passed the present rule of what may be shared.
+    #[serde(default)]
+    is_checked: bool,
 }
 
 impl Team {
@@ -126,10 +130,11 @@ impl Team {
             .filter(|_| self.sharing == Sharing::All);
         for member in self.project(spaces).into_iter().chain(personal) {
             let file = self.record("sent", member.name());
-            let mut sent = files::read_json(&file)
-                .ok()
-                .flatten()
-                .unwrap_or(Sent { since, position: 0 });
+            let mut sent = files::read_json(&file).ok().flatten().unwrap_or(Sent {
+                since,
+                position: 0,
+                is_checked: true,
+            });
             files::write_json(&file, &sent)?;
             let (space, save) = (engine.space(member.name())?, |sent: &Sent| {
                 files::write_json(&file, sent)
@@ -137,7 +142,8 @@ impl Team {
             let withdrawn =
                 withdrawals::carry_out(&Queue(self.record("withdrawn", member.name())), &member);
             match self
-                .send_new(&space, &member, &mut sent, save)
+                .check_earlier(&space, &member, &mut sent)
+                .and_then(|()| self.send_new(&space, &member, &mut sent, save))
                 .and(withdrawn.map(drop))
             {
                 // The token decides which projects are shared. If it comes to cover this one, sharing begins then.
@@ -195,11 +201,19 @@ impl Team {
         ))
     }
 
-    fn may_send(&self, memory: &Memory) -> bool {
+    /// Says whether a memory may be sent, and leaves in its text only what may.
+    fn prepare(&self, memory: &mut Memory) -> bool {
         // A copy would outlive its thread or its time.
-        let is_passing = memory.thread_only || memory.expires_at.is_some();
-        let is_said = matches!(memory.kind, Kind::Episode | Kind::Fact) || memory.is_digest();
-        !is_passing && (memory.is_shareable() || is_said && self.sharing >= Sharing::Turns)
+        if memory.thread_only || memory.expires_at.is_some() {
+            return false;
+        }
+        if self.sharing >= Sharing::Turns {
+            return matches!(memory.kind, Kind::Episode | Kind::Fact) || memory.is_digest();
+        }
+        memory
+            .shared_text()
+            .map(|text| memory.text = text)
+            .is_some()
     }
 
     fn send_new(
@@ -227,7 +241,7 @@ impl Team {
                 mut memories,
                 next: end,
             } = from.stored_after(sent.position, since)?;
-            memories.retain(|(_, memory)| self.may_send(memory) && began_since(memory));
+            memories.retain_mut(|(_, memory)| began_since(memory) && self.prepare(memory));
             for (position, memory) in memories {
                 match send(to, memory) {
                     Err(error)
@@ -256,9 +270,9 @@ impl Team {
                 "Shared through {}, from now on, for each project {which} and that your token covers:",
                 self.server.origin()
             ),
-            "  its facts, except those about you;".into(),
-            "  digests of work that changed files or ran commands: the start of your request, the files, the commands \
-             and the start of the last answer."
+            "  the facts that are clearly about the project, and about nobody's private life;".into(),
+            "  digests of work that changed files or ran commands: the branch, commits, files and commands, and \
+             those sentences of your requests and of the last answer that are about the work."
                 .into(),
             "  Your prompts there also go to the server as searches, masked, and are not stored.".into(),
         ];

@@ -128,7 +128,7 @@ pub(super) fn carry_out(queue: &Queue, member: &Member) -> Result<Vec<String>> {
     Ok(warnings)
 }
 
-fn apply(member: &Member, change: Change, copies: &Selection) -> Result<Option<String>> {
+pub(super) fn apply(member: &Member, change: Change, copies: &Selection) -> Result<Option<String>> {
     let done = match change {
         Change::Forget => member.call::<operations::Forget>(copies).map(drop),
         Change::Restore => member.call::<operations::Restore>(copies).map(drop),

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use heirloom::{Error, ErrorCode, Result, Time};
+use heirloom::{Engine, Error, ErrorCode, Memory, Result, Time};
 use heirloom_agents::project::real_path;
 use heirloom_agents::{Consent, now};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::arguments::Length;
-use crate::output::{Output, minute, plain};
+use crate::output::{Output, memories, minute, plain};
+use crate::session;
 use crate::settings::Settings;
 
 /// A hundred years.
@@ -115,14 +116,25 @@ struct Standing {
     excluded: bool,
     /// Whether it is offered to a team's server. The token decides whether that takes it.
     shared: bool,
+    /// The server's copies of what was said here.
+    shared_memories: Vec<Memory>,
 }
 
 pub fn project(settings: &Settings, output: Output) -> Result<()> {
     let (here, consent) = (Path::new("."), Consent::load()?);
     let (spaces, pause) = (settings.spaces(here), consent.pause_at(now()));
-    let shared = settings
+    let team = settings
         .team()?
-        .is_some_and(|team| team.project(&spaces).is_some());
+        .filter(|team| team.project(&spaces).is_some());
+    let shared = team.is_some();
+    let mut shared_memories = Vec::new();
+    if let Some(team) = team {
+        let engine = Engine::open(settings.db()?, session::options(settings)?)?;
+        match team.shared_from(&engine.space(&spaces.main)?) {
+            Ok(copies) => shared_memories = copies,
+            Err(error) => output.warn([format!("what has been shared cannot be listed: {error}")]),
+        }
+    }
     let (paused_now, excluded) = (pause.is_some(), consent.excludes(here));
     let standing = Standing {
         space: spaces.main,
@@ -130,6 +142,7 @@ pub fn project(settings: &Settings, output: Output) -> Result<()> {
         paused: paused_now,
         excluded,
         shared,
+        shared_memories,
     };
     let capture = if excluded {
         "off: this folder is excluded".to_owned()
@@ -150,8 +163,22 @@ pub fn project(settings: &Settings, output: Output) -> Result<()> {
                 }),
             ),
         ];
-        rows.into_iter()
-            .filter_map(|(label, value)| Some(format!("{label:10}{}", plain(value?))))
-            .collect()
+        let rows = rows
+            .into_iter()
+            .filter_map(|(label, value)| Some(format!("{label:10}{}", plain(value?))));
+        let mut lines: Vec<String> = rows.collect();
+        let copies = &standing.shared_memories;
+        if !copies.is_empty() {
+            lines.push(format!(
+                "\nThe team can see {} from here:",
+                memories(copies.len())
+            ));
+            lines.extend(
+                copies
+                    .iter()
+                    .map(|copy| super::list::row(copy, &format!("{:8}", copy.kind.to_string()))),
+            );
+        }
+        lines
     })
 }

@@ -197,6 +197,7 @@ fn digest(session: &Session, router: &Router, transcript: &Path) -> Result<()> {
     let AnySpace::Local(space) = &space else {
         return Ok(());
     };
+    heirloom_agents::repeats::learn_from_thread(space, thread)?;
     Turn {
         thread: thread.to_owned(),
         activity,

@@ -20,6 +20,8 @@ pub struct FoundFact {
     pub text: String,
     /// The assistant's message, if the fact is its proposal, which the source accepted.
     pub proposal: Option<Id>,
+    /// It is a standing instruction, whatever its words are.
+    pub is_rule: bool,
 }
 
 /// The answer to [`Space::stored_after`].
@@ -94,6 +96,12 @@ impl Space {
                 // The words are the assistant's, so they say nothing lasting about the user.
                 statement.category = Category::Decision;
                 statement.enduring = false;
+                statement.thread_only = false;
+            }
+            if found.is_rule {
+                origin = Origin::Proposed;
+                statement.category = Category::Instruction;
+                statement.enduring = true;
                 statement.thread_only = false;
             }
             fact.state(&statement, origin, Some(found.source));

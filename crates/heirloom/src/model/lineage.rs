@@ -160,7 +160,7 @@ impl Memory {
     }
 
     /// The memory without its forgotten parts.
-    pub(crate) fn without_hidden(mut self) -> Self {
+    pub fn without_hidden(mut self) -> Self {
         if !self.hidden.is_empty() {
             self.cut(&self.hidden_spans());
         }

@@ -1,8 +1,18 @@
 //! Which memories belong to the person, and which may be shared with the people on a project.
 
 use heirloom_language::dialogue::{self, Words};
+use heirloom_language::reader::Scope;
 
-use super::{Category, Kind, Memory};
+use super::{Category, Fact, Kind, Memory};
+
+/// The lines of a digest that list what an agent did. The others quote what was said.
+const ACTIVITY_LABELS: [&str; 5] = [
+    "Branch",
+    "Commits",
+    "Files changed",
+    "Commands",
+    "Error fixed",
+];
 
 impl Memory {
     /// Whether it is a fact that is true of its speaker in every project. `source` is the text of its message.
@@ -10,25 +20,67 @@ impl Memory {
         let Some(fact) = &self.fact else {
             return false;
         };
-        !self.thread_only
-            && dialogue::is_personal(&self.text, fact.category, fact.predicate.as_deref(), source)
+        // How someone likes code written may well differ between their projects.
+        let is_about_life =
+            fact.scope == Scope::Person && (fact.sensitive || !fact.topics.has_software());
+        !self.thread_only && dialogue::is_personal(&self.text, is_about_life, source)
     }
 
-    /// Whether it is about anyone's health or identity, or belongs in its speaker's personal space.
+    /// Whether it is sensitive, or belongs in its speaker's personal space.
     pub(crate) fn is_private(&self) -> bool {
-        let category = self.fact.as_ref().map(|fact| fact.category);
-        matches!(category, Some(Category::Health | Category::Identity)) || self.is_personal("")
+        self.fact.as_ref().is_some_and(|fact| fact.sensitive) || self.is_personal("")
     }
 
-    /// Whether it is a fact about the project, a decision or a digest of work, which a team may see.
-    pub fn is_shareable(&self) -> bool {
-        if self.kind != Kind::Fact {
-            // Without files or commands, a digest is only a quotation of messages.
-            return self.is_digest() && !self.is_only_talk();
-        }
-        let category = self.fact.as_ref().map(|fact| fact.category);
-        let is_about_work = category == Some(Category::Decision)
-            || !dialogue::is_about_oneself(&Words::of(&self.text));
-        is_about_work && !self.is_private()
+    /// Whether it is a fact that no reader has classed yet, as after an upgrade.
+    pub fn is_unclassed(&self) -> bool {
+        self.fact
+            .as_ref()
+            .is_some_and(|fact| fact.topics.is_empty())
     }
+
+    /// What the people on its project may see of it, on a team's server or in a work notebook.
+    ///
+    /// That takes evidence that it is about the project, and about nobody's private life. What is in doubt stays.
+    pub fn shared_text(&self) -> Option<String> {
+        match &self.fact {
+            Some(fact) if self.kind == Kind::Fact => {
+                self.is_project_fact(fact).then(|| self.text.clone())
+            }
+            // Without files or commands, a digest is only a quotation of messages.
+            _ if self.is_digest() && !self.is_only_talk() => {
+                shared_digest(&self.clone().without_hidden().text)
+            }
+            _ => None,
+        }
+    }
+
+    fn is_project_fact(&self, fact: &Fact) -> bool {
+        let is_settled = matches!(fact.category, Category::Decision | Category::Instruction);
+        let is_ones_own = !is_settled && dialogue::is_about_oneself(&Words::of(&self.text));
+        fact.scope == Scope::Project && !is_ones_own && !self.is_private()
+    }
+}
+
+/// Of a digest, the activity that is not sensitive, and the quoted sentences that are about the work.
+fn shared_digest(text: &str) -> Option<String> {
+    let mut lines = text.lines();
+    let mut shared = vec![lines.next()?.to_owned()];
+    for (label, rest) in lines.filter_map(|line| line.split_once(": ")) {
+        let kept = if ACTIVITY_LABELS.contains(&label) {
+            let mut entries = rest.split([';', ',']);
+            if entries.any(dialogue::may_be_sensitive) {
+                Vec::new()
+            } else {
+                vec![rest]
+            }
+        } else {
+            dialogue::sentences(rest)
+                .filter(|sentence| dialogue::is_about_work(sentence))
+                .collect()
+        };
+        if !kept.is_empty() {
+            shared.push(format!("{label}: {}", kept.join(" ")));
+        }
+    }
+    (shared.len() > 1).then(|| shared.join("\n"))
 }

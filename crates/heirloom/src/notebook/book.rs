@@ -33,10 +33,12 @@ impl Settings {
         let is_others =
             self.agent.is_some() && memory.agent.is_some() && self.agent != memory.agent;
         let is_passing = memory.thread_only || memory.expires_at.is_some();
-        // Without files or commands, a digest only quotes an answer.
-        let is_private =
-            || memory.is_only_talk() || !super::learn::was_written(memory) && memory.is_private();
-        !(is_others || is_passing || self.is_work() && is_private())
+        !(is_others || is_passing || self.keeps_back(memory))
+    }
+
+    /// Whether this is a work notebook, and the memory is neither known to be about the project nor one of its lines.
+    pub fn keeps_back(&self, memory: &Memory) -> bool {
+        self.is_work() && !super::learn::was_written(memory) && memory.shared_text().is_none()
     }
 }
 

@@ -23,6 +23,10 @@ impl Run<'_> {
             page.drop_quotes(|quote| {
                 self.known.erased.contains(&quote.key)
                     || quote.is_ours && self.known.forgotten.contains(&quote.key)
+                    || quote.is_ours
+                        && self.known.get(&quote.key).is_some_and(|fact| {
+                            !fact.is_unclassed() && self.settings.keeps_back(fact)
+                        })
             });
         }
         let mut days: HashMap<String, usize> = book
@@ -111,9 +115,10 @@ fn line(memory: &Memory) -> Option<String> {
             is_decision.then(|| format!("Decision: {}", trimmed(memory.as_said())))
         }
         Kind::Note => {
+            let text = memory.shared_text()?;
             let parts = SHARED_PARTS
                 .iter()
-                .filter_map(|part| memory.text.lines().find(|line| line.starts_with(part)));
+                .filter_map(|part| text.lines().find(|line| line.starts_with(part)));
             Some(parts.map(trimmed).collect::<Vec<_>>().join(" ")).filter(|line| !line.is_empty())
         }
         _ => {

@@ -62,7 +62,11 @@ impl Run<'_> {
     }
 
     fn is_outdated(&self, entry: &Entry) -> bool {
-        entry.key().is_some_and(|key| self.known.is_over(key)) && !self.holds_more(entry)
+        // An earlier release may have written what is now kept back.
+        let is_kept_back = |fact: &Memory| !fact.is_unclassed() && self.settings.keeps_back(fact);
+        let is_over =
+            |key: &str| self.known.is_over(key) || self.known.get(key).is_some_and(is_kept_back);
+        entry.key().is_some_and(is_over) && !self.holds_more(entry)
     }
 
     /// A private part or a secret is in the line and nowhere else, so only a person or an erasure takes it out.

@@ -5,7 +5,11 @@ use std::sync::LazyLock;
 
 use super::tables::{CHORE_WORDS, NEGATIONS, RIVALS};
 use super::wording::{Wording, stems};
+use crate::dialogue::Words;
+use crate::reader::{Act, read_words};
 use crate::text::{is_stop_word, sentences, terms};
+
+const LONGEST_REQUEST_WORDS: usize = 20;
 
 /// Words that make a sentence a rule or a request, and say nothing of its subject.
 static FILLERS: LazyLock<HashSet<String>> = LazyLock::new(|| {
@@ -162,8 +166,25 @@ pub fn say_the_same(one: &str, other: &str) -> bool {
     same >= 2 && opposite == 0 && same * 3 >= one.size().max(other.size()) * 2
 }
 
+/// Whether a sentence is a request that could hold for all work, if it is made often enough.
+pub fn may_become_rule(sentence: &str) -> bool {
+    if !(3..=LONGEST_REQUEST_WORDS).contains(&Words::of(sentence).count()) || is_chore(sentence) {
+        return false;
+    }
+    let words = Words::of(sentence);
+    let is_question =
+        sentence.ends_with('?') && !words.starts_with("can you|could you|can we|please");
+    // These point at the matter at hand, or start a piece of work.
+    let is_particular = words.has("this|that|these|those|fix|review|address|look|explain|why|what|rebase|merge|push|deploy|release|delete")
+        && !words.has("before|don't|do not|never")
+        || sentence.contains(char::is_numeric);
+    let reading = read_words(sentence);
+    let is_request = reading.act(Act::Task) + reading.act(Act::Chore) + reading.fact() >= 0.5;
+    is_request && !is_question && !is_particular
+}
+
 /// Whether a request is only a routine step, such as "commit and push", which is never wanted unasked.
-pub fn is_chore(request: &str) -> bool {
+fn is_chore(request: &str) -> bool {
     static CHORES: LazyLock<String> = LazyLock::new(|| stems(&CHORE_WORDS.join(" ")));
     let claim = Claim::of(request);
     let mut words = claim.wanted.iter().chain(&claim.unwanted);

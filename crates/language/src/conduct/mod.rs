@@ -10,7 +10,7 @@ mod tables;
 mod tests;
 mod wording;
 
-pub use self::instructions::{Instructions, is_chore, say_the_same};
+pub use self::instructions::{Instructions, may_become_rule, say_the_same};
 use self::wording::Wording;
 
 /// Something that an agent is about to do.

@@ -3,14 +3,20 @@
 use super::tables::{EVERYDAY_NAMES, FILE_KINDS, FOLDER_WORDS};
 use super::wording::Wording;
 
+const PROSE: &str = ".md|.rst|.adoc|license|notice";
+
 pub(super) fn governs(rule: &Wording, path: &str) -> bool {
     let path = path.trim_start_matches("./").to_lowercase();
+    // Prose in a folder of code is no such code.
+    let is_prose = PROSE.split('|').any(|pattern| matches(pattern, &path));
     let is_of_kind = |(patterns, phrases): &(&str, &str)| {
-        patterns.split('|').any(|pattern| matches(pattern, &path)) && rule.has_any(phrases)
+        (!is_prose || patterns.contains(".md"))
+            && patterns.split('|').any(|pattern| matches(pattern, &path))
+            && rule.has_any(phrases)
     };
     let mut spelled = rule.tokens.iter().filter(|token| token.is_code);
     spelled.any(|token| matches(&token.text, &path))
-        || names_a_part(rule, &path)
+        || names_a_part(rule, &path, is_prose)
         || FILE_KINDS.iter().any(is_of_kind)
 }
 
@@ -52,7 +58,7 @@ fn matches(pattern: &str, path: &str) -> bool {
 }
 
 /// Whether the rule has the name of the file or of one of its folders.
-fn names_a_part(rule: &Wording, path: &str) -> bool {
+fn names_a_part(rule: &Wording, path: &str, is_prose: bool) -> bool {
     let parts: Vec<&str> = path.split('/').collect();
     parts.iter().enumerate().any(|(depth, part)| {
         let name = part
@@ -66,8 +72,10 @@ fn names_a_part(rule: &Wording, path: &str) -> bool {
                 .any(|word| rule.has(&format!("{name} {word}")))
         };
         // The top folder often has the project's name, which any rule may use.
-        let is_plain =
-            EVERYDAY_NAMES.contains(&name) || name.len() < 3 || depth == 0 && parts.len() > 2;
+        let is_plain = EVERYDAY_NAMES.contains(&name)
+            || name.len() < 3
+            || is_prose && depth + 1 < parts.len()
+            || depth == 0 && parts.len() > 2;
         rule.has(name) && (!is_plain || depth + 1 < parts.len() && is_called_folder())
     })
 }

@@ -93,14 +93,14 @@ fn chores_are_told_from_requests_that_may_become_rules() {
         "Please run the tests again.",
         "ok go ahead and create a draft PR",
     ] {
-        assert!(is_chore(chore), "{chore}");
+        assert!(!may_become_rule(chore), "{chore}");
     }
     for request in [
         "lint before you commit",
         "add a changelog entry",
-        "don't push",
+        "don't push the branch",
     ] {
-        assert!(!is_chore(request), "{request}");
+        assert!(may_become_rule(request), "{request}");
     }
     assert!(say_the_same(
         "Add a changelog entry too.",

@@ -6,7 +6,8 @@ mod phrases;
 mod proposal;
 
 pub use personal::{
-    is_about_oneself, is_limited_to_project, is_personal, standing_wishes, tells_of_life,
+    is_about_oneself, is_about_work, is_limited_to_project, is_personal, may_be_sensitive,
+    standing_wishes, tells_of_life,
 };
 pub use phrases::{Words, sentences, shortened};
 pub use proposal::accepted_proposal;

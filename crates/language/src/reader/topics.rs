@@ -12,11 +12,22 @@ pub const TOPICS: [&str; 45] = [
     "design",
 ];
 
+const SOFTWARE_TOPICS: usize = 14;
+
 /// A set of topics. In JSON it is a list of their names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Topics(u64);
 
 impl Topics {
+    /// The topics of work on software, which are the last in the list.
+    pub const SOFTWARE: Self =
+        Self(u64::MAX >> (64 - SOFTWARE_TOPICS) << (TOPICS.len() - SOFTWARE_TOPICS));
+
+    /// Whether any of them is one of work on software.
+    pub fn has_software(self) -> bool {
+        self.0 & Self::SOFTWARE.0 != 0
+    }
+
     /// The topics with these places in [`TOPICS`].
     pub(super) fn of_indexes(indexes: impl Iterator<Item = usize>) -> Self {
         Self(indexes.fold(0, |bits, index| bits | 1 << index))

@@ -60,13 +60,17 @@ pub fn stored(user: &User, folder: &Path, kind: &str) -> Vec<String> {
 
 /// All that the user's files hold, the store's too, in lower case.
 pub fn all_bytes(user: &User) -> String {
-    fn read(path: &Path) -> String {
-        match std::fs::read_dir(path) {
-            Ok(entries) => entries.map(|entry| read(&entry.unwrap().path())).collect(),
-            Err(_) => String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned(),
-        }
+    text_under(&user.home().join(".local")).to_lowercase() + &user.store.raw_contents()
+}
+
+/// The contents of all files in a folder.
+pub fn text_under(path: &Path) -> String {
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries
+            .map(|entry| text_under(&entry.unwrap().path()))
+            .collect(),
+        Err(_) => String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned(),
     }
-    read(&user.home().join(".local")).to_lowercase() + &user.store.raw_contents()
 }
 
 pub struct Chat<'a> {

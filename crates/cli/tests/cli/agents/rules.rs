@@ -151,3 +151,21 @@ fn rules_are_reworded_written_out_and_dropped() {
             .contains("British spelling.")
     );
 }
+
+#[test]
+fn a_request_that_is_made_in_three_conversations_becomes_a_rule_unless_it_is_a_chore() {
+    let user = user();
+    let here = folder(&user, "pottery");
+    let rules = || texts(&json_in(&user, &here, &["rules"])["rules"]);
+    let say = |request: &str| {
+        let mut chat = Chat::new(&user, &here);
+        chat.turn(request, "Done.");
+        chat.turn("commit and push please", "Done.");
+    };
+    say("add a changelog entry");
+    say("can you add a changelog entry?");
+    assert_eq!(rules(), [""; 0]);
+    say("Add the changelog entry.");
+    say("add a changelog entry");
+    assert_eq!(rules(), ["Add the changelog entry."]);
+}

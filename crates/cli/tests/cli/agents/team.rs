@@ -212,3 +212,109 @@ fn sharing_all_takes_the_personal_space_along_and_erasing_reaches_it() {
     );
     assert!(!server.admin.store.raw_contents().contains("sesame"));
 }
+
+#[test]
+fn only_what_is_clearly_about_the_project_reaches_the_server_and_the_work_notebook() {
+    let server = Server::start();
+    let (oda, hers) = server.member("oda", "write");
+    json_in(
+        &oda,
+        &hers,
+        &["notebook", "init", "notes", "--mode", "work"],
+    );
+    let private = [
+        ("dialysis", "We decided to start dialysis in June."),
+        ("divorce", "Ruan is going through a divorce."),
+        ("mortgage", "Our mortgage is 1900 a month."),
+        ("Krebs", "Merk dir: Ilse hat Krebs."),
+    ];
+    for (_, said) in private {
+        let mut chat = Chat::new(&oda, &hers);
+        chat.ask(&format!("{said} Add an index to the orders table."));
+        chat.use_tool(
+            "Write",
+            json!({ "file_path": hers.join("orders.sql") }),
+            false,
+        );
+        chat.answer(&format!("I see. {said} The migration adds the index."));
+    }
+    Chat::new(&oda, &hers).turn(
+        "We decided to use Postgres for the orders service.",
+        "Noted.",
+    );
+    json_in(&oda, &hers, &["notebook", "sync", "notes"]);
+
+    let notebook = super::host::text_under(&hers.join("notes"));
+    let listed = json_in(&oda, &hers, &["project"])["shared_memories"].to_string();
+    for shared in [server.shown(), notebook, listed] {
+        assert!(
+            shared.contains("Postgres") && shared.contains("orders.sql"),
+            "{shared}"
+        );
+        assert!(
+            private.iter().all(|(word, _)| !shared.contains(word)),
+            "{shared}"
+        );
+    }
+}
+
+#[test]
+fn what_an_earlier_release_shared_wrongly_is_withdrawn() {
+    let server = Server::start();
+    let (oda, hers) = server.member("oda", "admin");
+    let oda = oda.with("HEIRLOOM_SHARE", "turns");
+    Chat::new(&oda, &hers).turn(
+        "We decided to use Postgres for the orders service.",
+        "Noted.",
+    );
+    json_in(
+        &oda,
+        &hers,
+        &["remember", "--project", "Ruan is going through a divorce."],
+    );
+    Chat::new(&oda, &hers).turn("Hello.", "Hello.");
+    assert!(server.shown().contains("divorce"));
+
+    // The record of what was sent, as that release wrote it.
+    let stores = std::fs::read_dir(oda.home().join(".local/share/heirloom/agents")).unwrap();
+    for record in stores
+        .flat_map(|store| std::fs::read_dir(store.unwrap().path().join("sent")))
+        .flatten()
+    {
+        let file = record.unwrap().path();
+        let sent: Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+        std::fs::write(
+            file,
+            json!({ "since": sent["since"], "position": sent["position"] }).to_string(),
+        )
+        .unwrap();
+    }
+    let oda = oda.with("HEIRLOOM_SHARE", "facts");
+    Chat::new(&oda, &hers).turn("Hello.", "Hello.");
+    assert!(!server.shown().contains("divorce") && server.shown().contains("Postgres"));
+}
+
+#[test]
+fn what_was_said_under_another_remote_does_not_go_to_this_team() {
+    let server = Server::start();
+    let (oda, hers) = server.member("oda", "write");
+    Chat::new(&oda, &hers).turn(
+        "We decided to use Postgres for the orders service.",
+        "Noted.",
+    );
+    oda.file("other/.git/logs/HEAD", "0000 abcd Oda 1\tclone\n");
+    let other = repository(&oda, "other", "git@git.example.org:forge/anvil");
+    Chat::new(&oda, &other).turn(
+        "We decided to use Marzipan for the billing service.",
+        "Noted.",
+    );
+
+    repository(&oda, "other", "git@git.example.org:mill/wheel");
+    Chat::new(&oda, &other).turn("We decided to use Redis for the session cache.", "Noted.");
+    assert!(
+        json_in(&oda, &hers, &["facts"])
+            .to_string()
+            .contains("Marzipan")
+    );
+    assert!(server.shown().contains("Redis") && !server.shown().contains("Marzipan"));
+}
