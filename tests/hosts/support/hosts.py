@@ -79,7 +79,9 @@ class ClaudeCode(Host):
         return Reply(tool="Bash", input={"command": command})
 
     def delegating(self, task: str) -> list[Reply]:
-        return [Reply(tool="Agent", input={"description": "A task", "prompt": task, "subagent_type": "general-purpose"})]
+        return [
+            Reply(tool="Agent", input={"description": "A task", "prompt": task, "subagent_type": "general-purpose"})
+        ]
 
 
 class Codex(Host):
@@ -165,4 +167,6 @@ wire_api = "responses"
         return Reply(tool="exec_command", input={"cmd": command, "login": False})
 
     def delegating(self, task: str) -> list[Reply]:
-        return [Reply(tool="spawn_agent", input={"message": task})]
+        spawn = Reply(tool="spawn_agent", namespace="multi_agent_v1", input={"message": task})
+        # The script cannot wait for the subagent by its id, so whichever of the two asks next is given a pause.
+        return [spawn, self.running("sleep 8"), self.running("sleep 8")]

@@ -19,6 +19,7 @@ class Reply:
     text: str = ""
     tool: str = ""
     input: Json | str = field(default_factory=dict)
+    namespace: str = ""
 
 
 def anthropic_events(reply: Reply, number: int) -> Iterator[Json]:
@@ -47,6 +48,8 @@ def responses_events(reply: Reply, number: int) -> Iterator[Json]:
         items.append({"type": "message", "id": f"msg_{number}", "role": "assistant", "content": content})
     if reply.tool:
         call = {"call_id": f"call_{number}", "name": reply.tool}
+        if reply.namespace:
+            call["namespace"] = reply.namespace
         if isinstance(reply.input, str):
             items.append({"type": "custom_tool_call", "input": reply.input, **call})
         else:
