@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use heirloom::{Category, Facts, Memory, Origin, Profile, Result, Status, operations};
-use heirloom_language::conduct::Instructions;
+use heirloom_language::conduct::{Instructions, could_be_rule, is_general, names_a_tool};
 use heirloom_language::reader::Scope as FactScope;
 
 use crate::scope::Answers;
@@ -18,30 +18,41 @@ const LONGEST_FILE_BYTES: usize = 64 << 10;
 
 /// Whether it is a standing instruction, or a lasting decision or convention of the project.
 pub fn is_rule(memory: &Memory) -> bool {
-    let is_stated_rule = memory.fact.as_ref().is_some_and(|fact| {
-        let is_convention = matches!(
-            fact.category,
-            Category::Decision | Category::Attribute | Category::Preference
-        ) && fact.scope == FactScope::Project
-            && fact.origin != Origin::Accepted;
-        fact.enduring && (fact.category == Category::Instruction || is_convention)
-    });
-    is_stated_rule || memory.tags.iter().any(|tag| tag == TAG)
+    if memory.tags.iter().any(|tag| tag == TAG) {
+        return true;
+    }
+    let Some(fact) = memory.fact.as_ref().filter(|fact| fact.enduring) else {
+        return false;
+    };
+    match fact.category {
+        Category::Instruction => fact.origin != Origin::Extracted || could_be_rule(&memory.text),
+        _ => fact.scope == FactScope::Project && is_convention(memory),
+    }
 }
 
-/// Whether it may matter to a command or an edit: a rule, or a statement of how the project is.
+/// Whether it is worth an interruption at a command or an edit that it names.
 pub(crate) fn may_govern(memory: &Memory) -> bool {
-    let describes_project = memory.fact.as_ref().is_some_and(|fact| {
-        let is_standing = matches!(
+    let is_overheard = memory
+        .fact
+        .as_ref()
+        .is_some_and(|fact| fact.origin == Origin::Extracted);
+    is_convention(memory)
+        || is_rule(memory)
+            && (!is_overheard || is_general(&memory.text) || names_a_tool(&memory.text))
+}
+
+/// Most of what is said of a project is about the task at hand, so the words must show that it is more.
+fn is_convention(memory: &Memory) -> bool {
+    memory.fact.as_ref().is_some_and(|fact| {
+        matches!(
             fact.category,
             Category::Decision | Category::Attribute | Category::Preference
-        );
-        is_standing
+        ) && fact.origin != Origin::Accepted
             && fact.scope != FactScope::Person
             && !fact.sensitive
             && fact.topics.has_software()
-    });
-    is_rule(memory) || describes_project
+            && is_general(&memory.text)
+    })
 }
 
 /// The rules that hold in each space of a scope, the newest first.

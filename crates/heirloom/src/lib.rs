@@ -85,7 +85,7 @@ pub use model::{
     NotebookMode, Origin, ParseTimeError, RULE_TAG, Role, SkipReason, Status, Time, TokenInfo,
     WorkDigest, last_work,
 };
-pub use notebook::{NotebookPass, NotebookReport};
+pub use notebook::{NOTEBOOK_TAG, NotebookPass, NotebookReport};
 pub use profile::{Profile, ProfileBlock};
 pub use recall::{Contribution, Hit, Method, Recall, Recalled, Reflect, Reflection};
 pub use selection::{Cover, Covered, Selection};

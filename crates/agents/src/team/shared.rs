@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use heirloom::{Kind, List, Memory, Result, Selection, Space, Time, operations};
+use heirloom::{Kind, List, Memory, Result, Selection, Space, Time};
 
 use super::{Sent, Sharing, Team, send, withdrawals};
 use crate::client::AnySpace;

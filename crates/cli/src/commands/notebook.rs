@@ -106,7 +106,7 @@ impl NotebookCommand {
             Self::Init { agent, .. } => space.init_notebook(folder, mode, agent.as_deref()),
             Self::Sync { force: true, .. } => space.sync_notebook(folder, NotebookPass::Forced),
             Self::Remember { text, .. } => {
-                space.remember(&heirloom::Remember::new(text))?;
+                space.remember(&for_notebook(text))?;
                 space.sync_notebook(folder, NotebookPass::Full)
             }
             Self::Process { file, .. } => {
@@ -147,6 +147,12 @@ fn space_for(
         }
         _ => engine.space(settings.space()),
     }
+}
+
+fn for_notebook(text: &str) -> heirloom::Remember {
+    let mut request = heirloom::Remember::new(text);
+    request.tags = vec![heirloom::NOTEBOOK_TAG.into()];
+    request
 }
 
 fn remove(engine: &Engine, folder: &Path, output: Output) -> Result<()> {
@@ -193,7 +199,7 @@ pub fn answer(space: &Space, project: &Path, request: &str) -> Result<serde_json
         .unwrap_or((request, ""));
     let (mut answer, pass) = match verb.trim_end_matches('.').to_lowercase().as_str() {
         "remember" => (
-            json!(space.remember(&heirloom::Remember::new(rest))?),
+            json!(space.remember(&for_notebook(rest))?),
             NotebookPass::Full,
         ),
         "process" => (

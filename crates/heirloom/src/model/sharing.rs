@@ -20,9 +20,13 @@ impl Memory {
         let Some(fact) = &self.fact else {
             return false;
         };
+        // The reader takes much for a person's life that only names no software, so there must be a second sign.
+        let is_own = fact.sensitive
+            || matches!(fact.category, Category::Health | Category::Preference)
+            || dialogue::is_about_oneself(&Words::of(&self.text));
         // How someone likes code written may well differ between their projects.
-        let is_about_life =
-            fact.scope == Scope::Person && (fact.sensitive || !fact.topics.has_software());
+        let is_about_code = fact.topics.has_software() && !fact.sensitive;
+        let is_about_life = fact.scope == Scope::Person && is_own && !is_about_code;
         !self.thread_only && dialogue::is_personal(&self.text, is_about_life, source)
     }
 

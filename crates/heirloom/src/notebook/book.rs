@@ -36,9 +36,14 @@ impl Settings {
         !(is_others || is_passing || self.keeps_back(memory))
     }
 
-    /// Whether this is a work notebook, and the memory is neither known to be about the project nor one of its lines.
+    /// Whether this is a work notebook, and the memory is neither known to be about the project nor meant for it.
     pub fn keeps_back(&self, memory: &Memory) -> bool {
-        self.is_work() && !super::learn::was_written(memory) && memory.shared_text().is_none()
+        let is_for_notebook =
+            memory.tags.iter().any(|tag| tag == super::NOTEBOOK_TAG) && !memory.is_private();
+        self.is_work()
+            && !is_for_notebook
+            && !super::learn::was_written(memory)
+            && memory.shared_text().is_none()
     }
 }
 

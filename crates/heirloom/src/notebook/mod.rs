@@ -28,6 +28,9 @@ use crate::{Engine, Error, ErrorCode, Id, NotebookMode, Result, Space, limits};
 
 use crate::store::NotebookRow;
 
+/// The tag of a fact that was told to a notebook. A work notebook shows it unless it is private.
+pub const NOTEBOOK_TAG: &str = "notebook";
+
 /// The space that is a person's own unless they name another.
 const PERSONAL_SPACE: &str = "default";
 

@@ -71,11 +71,11 @@ fn names_a_part(rule: &Wording, path: &str, is_prose: bool) -> bool {
                 .iter()
                 .any(|word| rule.has(&format!("{name} {word}")))
         };
-        // The top folder often has the project's name, which any rule may use.
+        // The folders further up often have the project's name, which any rule may use.
         let is_plain = EVERYDAY_NAMES.contains(&name)
             || name.len() < 3
             || is_prose && depth + 1 < parts.len()
-            || depth == 0 && parts.len() > 2;
+            || depth + 2 < parts.len();
         rule.has(name) && (!is_plain || depth + 1 < parts.len() && is_called_folder())
     })
 }

@@ -20,15 +20,7 @@ pub(super) struct Token {
 impl Wording {
     pub fn of(text: &str) -> Self {
         let lower = text.to_lowercase().replace('’', "'");
-        // Chinese and Japanese put no space around a Latin name.
-        let mut spaced = String::new();
-        for char in lower.chars() {
-            match char {
-                '，' | '。' | '；' | '、' => spaced.push_str(", "),
-                '\u{2e80}'.. => spaced.extend([' ', char, ' ']),
-                _ => spaced.push(char),
-            }
-        }
+        let spaced = spaced_out(&lower);
         let mut tokens: Vec<Token> = Vec::new();
         let mut clause_start = 0;
         let mut is_negated = false;
@@ -88,7 +80,7 @@ impl Wording {
         }
         Self {
             tokens,
-            stems: stems(&lower),
+            stems: stems(&spaced),
         }
     }
 
@@ -99,7 +91,7 @@ impl Wording {
 
     /// Whether it has a word or phrase, in any form.
     pub fn has(&self, phrase: &str) -> bool {
-        let wanted = stems(phrase);
+        let wanted = stems(&spaced_out(phrase));
         wanted.len() > 2 && self.stems.contains(&wanted)
     }
 
@@ -148,15 +140,30 @@ impl Wording {
     }
 }
 
-/// The stems of a text's words, with a space around each. A compound counts as its parts.
+/// Chinese and Japanese put no space between words, nor around a Latin name.
+fn spaced_out(text: &str) -> String {
+    let mut spaced = String::new();
+    for char in text.chars() {
+        match char {
+            '，' | '。' | '；' | '、' => spaced.push_str(", "),
+            '\u{2e80}'.. => spaced.extend([' ', char, ' ']),
+            _ => spaced.push(char),
+        }
+    }
+    spaced
+}
+
+/// The stems of a text's words, with a space around each. Stop words stay, since "a test" says more than "test".
 pub(super) fn stems(text: &str) -> String {
     let mut stems = " ".to_owned();
-    let found = terms(text);
-    for (at, term) in found.iter().enumerate() {
-        let is_compound = found.get(at + 1).is_some_and(|next| {
-            next.span.start == term.span.start && next.span.end < term.span.end
-        });
-        if !is_compound {
+    let words = text.split(|char: char| !char.is_alphanumeric() && char != '\'');
+    for word in words.filter(|word| !word.is_empty()) {
+        let found = terms(word);
+        if found.is_empty() {
+            stems += word;
+            stems.push(' ');
+        }
+        for term in found {
             stems += &term.text;
             stems.push(' ');
         }

@@ -11,7 +11,7 @@ const EVERYWHERE: &str = "all projects|all my projects|all of my projects|all re
 const HERE: &str = "this project|this repo|this repository|this codebase|this workspace|this monorepo|the monorepo|\
     this solution|this folder|this team|this app|this service|here|not in all|not in every|not for all|not for every|\
     这个项目|本项目|这个仓库|这里";
-const ONESELF: &str = "i|i'm|i've|i'd|i'll|me|my|mine|myself|我";
+const ONESELF: &str = "i|i'm|i've|i'd|i'll|me|my|mine|myself|im|ive|ich|mein|meine|je|j'ai|mon|yo|mi|soy|eu|meu|minha|я|мой|моя|меня|私|나는|저는|我";
 const OURSELVES: &str = "我们";
 /// A sentence is taken to be about the work from this probability of a topic of software.
 const LIKELY_WORK: f32 = 0.5;

@@ -94,11 +94,11 @@ fn a_team_shares_facts_and_digests_but_no_turns_and_nothing_personal() {
     );
     chat.answer("It is added.");
     Chat::new(&oda, &hers).turn(
-        "We decided to use Quillbase for orders. Is Zelinda being slow?",
+        "We decided to use Postgres for the orders service. Is Zelinda being slow?",
         "Perhaps.",
     );
     let hobby = repository(&oda, "hobby", "git@git.example.org:oda/hobby");
-    Chat::new(&oda, &hobby).turn("We decided to use Marzipan for drawing.", "Noted.");
+    Chat::new(&oda, &hobby).turn("We decided to use Redis for the session cache.", "Noted.");
 
     assert!(
         Chat::new(&ruan, &his)
@@ -107,13 +107,13 @@ fn a_team_shares_facts_and_digests_but_no_turns_and_nothing_personal() {
     );
     assert!(
         Chat::new(&ruan, &his)
-            .ask("Did we decide to use Quillbase for orders?")
-            .contains("Quillbase")
+            .ask("Did we decide to use Postgres for the orders service?")
+            .contains("Postgres")
     );
     let shared = server.admin.store.raw_contents();
     assert!(
-        shared.contains("quillbase")
-            && ["sesame", "lisbon", "zelinda", "marzipan"]
+        shared.contains("postgres")
+            && ["sesame", "lisbon", "zelinda", "redis"]
                 .iter()
                 .all(|word| !shared.contains(word))
     );
@@ -132,40 +132,36 @@ fn the_teams_copies_share_the_fate_of_their_message() {
     let server = Server::start();
     let (oda, hers) = server.member("oda", "write");
     let mut chat = Chat::new(&oda, &hers);
-    chat.ask("We decided to use Quillbase for orders.");
+    chat.ask("We decided to use Postgres for the orders service.");
     chat.use_tool(
         "Write",
         json!({ "file_path": hers.join("orders.sql") }),
         false,
     );
     chat.answer("It is added.");
-    Chat::new(&oda, &hers).turn("We decided to use Marzipan for drawing.", "Noted.");
+    Chat::new(&oda, &hers).turn("We decided to use Redis for the session cache.", "Noted.");
     let copies = || {
         server
             .shown()
             .lines()
             .filter(|line| {
-                line.starts_with("Digest") || line.starts_with("We decided to use Quillbase")
+                line.starts_with("Digest") || line.starts_with("We decided to use Postgres")
             })
             .count()
     };
     assert_eq!(copies(), 2, "a fact and a digest");
-    json_in(
-        &oda,
-        &hers,
-        &["forget", "--project", "--about", "Quillbase"],
-    );
+    json_in(&oda, &hers, &["forget", "--project", "--about", "Postgres"]);
     assert_eq!(copies(), 0);
     json_in(
         &oda,
         &hers,
-        &["restore", "--project", "--about", "Quillbase"],
+        &["restore", "--project", "--about", "Postgres"],
     );
     assert_eq!(copies(), 2);
 
     let token = server.token("oda", "write", &[SPACE]);
     let oda = oda.with("HEIRLOOM_TOKEN", "expired");
-    let erased = oda.run(&["--space", SPACE, "erase", "--yes", "--about", "Quillbase"]);
+    let erased = oda.run(&["--space", SPACE, "erase", "--yes", "--about", "Postgres"]);
     assert!(
         erased.code == 0 && erased.stderr.contains("until a later turn") && copies() == 2,
         "{}",
@@ -173,9 +169,9 @@ fn the_teams_copies_share_the_fate_of_their_message() {
     );
     let oda = oda.with("HEIRLOOM_TOKEN", &token);
     Chat::new(&oda, &hers).turn("Hello.", "Hello.");
-    assert!(copies() == 0 && server.shown().contains("Marzipan"));
+    assert!(copies() == 0 && server.shown().contains("Redis"));
     assert!(
-        oda.run(&["--space", SPACE, "erase", "--yes", "--about", "Marzipan"])
+        oda.run(&["--space", SPACE, "erase", "--yes", "--about", "Redis"])
             .stderr
             .contains("only forgotten")
     );

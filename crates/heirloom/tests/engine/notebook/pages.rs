@@ -180,7 +180,7 @@ fn a_work_diary_has_decisions_and_no_prompts() {
     let desk = Desk::new(NotebookMode::Work);
     let texts = [
         "Why is this wretched build red?",
-        "We decided to use Redis for sessions.",
+        "We decided to use Redis for the session cache.",
         "I am allergic to soot.",
         "I live in Ghent.",
     ];
@@ -237,7 +237,7 @@ fn a_work_diary_has_one_line_for_each_conversation_that_did_something() {
         "work",
         "Now mend the wretched tests.",
         "All tests pass.",
-        &["check.rs"],
+        &["build.rs", "check.rs"],
     );
     turn(
         "talk",

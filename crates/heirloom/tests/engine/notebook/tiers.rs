@@ -100,12 +100,12 @@ fn sleep_promotes_demotes_and_merges() {
 #[test]
 fn in_a_work_notebook_hits_change_only_at_sleep() {
     let desk = Desk::new(NotebookMode::Work);
-    desk.tell("The ferry is green");
+    desk.tell("We use Postgres for billing");
     desk.sync();
-    recall(&desk, "ferry", 2);
+    recall(&desk, "Postgres", 2);
     assert!(desk.sync().written.is_empty());
     desk.sleep();
-    assert!(desk.read("memory.md").contains("green <!-- hits:2 id:"));
+    assert!(desk.read("memory.md").contains("billing <!-- hits:2 id:"));
 }
 
 #[test]
