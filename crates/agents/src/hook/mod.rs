@@ -77,7 +77,7 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
     }
 
     deadline.begin("capturing");
-    let (consent, now) = (Consent::load()?, now());
+    let consent = Consent::load()?;
     let thread = Thread::load(&config.store, &event.thread).unwrap_or_else(|| {
         let mut thread = Thread::new(&event.thread, host.name(), real_path(&event.folder));
         if !matches!(event.moment, Moment::Stop { .. }) {
@@ -90,6 +90,8 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
     if consent.excludes(&thread.folder) {
         return Ok(None);
     }
+    // After the visit, so that this turn counts as said under a remote that it has just found.
+    let now = now();
     let (may_capture, mut spaces) = (
         !event.is_ephemeral && consent.allows(Some(&event.folder), Some(now)),
         config.space.spaces(&thread.folder),
