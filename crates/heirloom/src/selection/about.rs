@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use heirloom_language::dialogue::{self, Words};
 use heirloom_language::spans::{self, Span};
 use heirloom_language::text::{self, telling_terms};
 
@@ -57,26 +58,27 @@ impl Coverage<'_, '_> {
         let words = selection.about.as_deref().unwrap_or_default();
         let view = View::everything(now, &selection.filter);
         let mut matches = self.matches(0, words, &view)?;
-        // The subject of a personal fact is the person's in every project.
-        let has_fact = matches
-            .iter()
-            .any(|found| found.item.memory.kind == Kind::Fact);
-        let mut searched = vec![0];
         let mut elsewhere = Vec::new();
-        for (at, member) in self
-            .circle
-            .0
-            .iter()
-            .enumerate()
-            .skip(1)
-            .filter(|(_, it)| it.is_within_reach)
-        {
-            if has_fact && member.homes.contains(&0) {
-                searched.push(at);
-                matches.extend(self.matches(at, words, &view)?);
-            } else if member.homes.contains(&0) || self.circle.0[0].homes.contains(&at) {
+        let mut projects = Vec::new();
+        for (at, member) in self.circle.0.iter().enumerate().skip(1) {
+            let is_project = member.homes.contains(&0);
+            if member.is_within_reach && (is_project || self.circle.0[0].homes.contains(&at)) {
                 elsewhere.extend(self.matches(at, words, &view)?);
+                if is_project {
+                    projects.push(at);
+                }
             }
+        }
+        // A subject of the person's own is the same in every project.
+        let is_personal = dialogue::is_about_oneself(&Words::of(words))
+            || matches
+                .iter()
+                .any(|found| found.item.memory.kind == Kind::Fact)
+            || elsewhere.iter().any(|found| found.item.memory.is_private());
+        let mut searched = vec![0];
+        if is_personal {
+            matches.extend(elsewhere.extract_if(.., |found| projects.contains(&found.member)));
+            searched.extend(projects);
         }
         for found in &matches {
             let part = Part {
@@ -127,8 +129,8 @@ impl Coverage<'_, '_> {
     }
 }
 
-/// The sentences with all of the terms or, in a passage that spreads them out, those with any. The clauses that state
-/// other facts are left.
+/// The sentences with all of the terms or, in a passage that spreads them out, those with any. Where a sentence
+/// has clauses that are facts, only the clause with the terms is taken.
 fn spans_holding<'m>(
     memory: &Memory,
     terms: &BTreeSet<String>,
@@ -160,12 +162,21 @@ fn spans_holding<'m>(
                 .map(|(_, span)| span.clone()),
         );
     }
-    let other_facts =
-        facts.filter(|fact| !fact.is_withdrawn() && count_held(terms, fact.as_said()) == 0);
-    let mut kept: Vec<Span> = other_facts
-        .flat_map(|fact| spans::locate(&memory.text, fact.as_said()))
-        .collect();
-    kept.retain(|span| held(span) == 0);
+    let stated = facts.filter(|fact| !fact.is_withdrawn());
+    let stated = stated.flat_map(|fact| spans::locate(&memory.text, fact.as_said()));
+    let (matching, kept): (Vec<Span>, Vec<Span>) = stated.partition(|span| held(span) > 0);
+    for sentence in &mut found {
+        let mut inside = matching
+            .iter()
+            .filter(|it| sentence.start <= it.start && it.end <= sentence.end);
+        if let Some(clause) = inside.find(|it| {
+            spans::without(sentence.clone(), std::slice::from_ref(*it))
+                .iter()
+                .all(|rest| held(rest) == 0)
+        }) {
+            *sentence = clause.clone();
+        }
+    }
     let parts = spans::merged(found)
         .into_iter()
         .flat_map(|span| spans::without(span, &kept));

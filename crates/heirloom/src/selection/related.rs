@@ -169,6 +169,12 @@ impl Coverage<'_, '_> {
             view,
         )?;
         next.sort_by_key(|next| next.num);
+        // Whether the next reply answers nothing but the subject.
+        let mut is_answer = item
+            .memory
+            .without(&matched.spans_in(&item.memory.text))
+            .text
+            .is_empty();
         for next in next {
             let sentences = next.memory.sentences().into_iter();
             let pointing: Vec<(Span, bool)> = sentences
@@ -176,16 +182,22 @@ impl Coverage<'_, '_> {
                     Some((span.clone(), points_back(&next.memory, &span, &subject)?))
                 })
                 .collect();
-            if next.memory.role == Role::User && pointing.is_empty() {
-                break;
+            if pointing.is_empty() {
+                if next.memory.role == Role::User {
+                    break;
+                }
+                // An answer is about its question, whatever its words.
+                if is_answer && !Wording::of(&next.memory.text).is_empty() {
+                    self.suggestions
+                        .push(Suggestion::new(*member, &next, None, false));
+                }
+            }
+            if next.memory.role == Role::User {
+                is_answer = pointing.len() == next.memory.sentences().len();
             }
             for (span, is_clear) in pointing {
                 self.suggestions
                     .push(Suggestion::new(*member, &next, Some(vec![span]), is_clear));
-            }
-            if next.memory.role != Role::User && !Wording::of(&next.memory.text).is_empty() {
-                self.suggestions
-                    .push(Suggestion::new(*member, &next, None, false));
             }
         }
         Ok(())

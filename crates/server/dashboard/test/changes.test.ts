@@ -28,7 +28,7 @@ describe("changing", () => {
 
       await press(page, "Forget");
       await see(page, "No agent will be given it");
-      assert.deepEqual(await facts(), ["The kiln is in the shed"]);
+      assert.deepEqual(await facts(), []);
       await press(page, "Close");
       await follow(page, "Forgotten");
       await press(page, "Restore");
@@ -49,12 +49,11 @@ describe("changing", () => {
     await at("facts?space=erase", async (page) => {
       await follow(page, "Ghent");
       await press(page, "Erase");
-      await see(page, "This destroys 1 memory");
+      await see(page, "This destroys 2 memories");
       await page.keyboard.press("Escape");
       await page.locator(".confirm").waitFor({ state: "detached" });
       assert.equal((await heirloom.facts("erase")).length, 1);
       await press(page, "Erase");
-      await page.getByLabel("Also erase the message").check();
       await see(page, "This destroys 2 memories");
       await press(page, "Erase for good");
       await see(page, "Erased 2 memories");

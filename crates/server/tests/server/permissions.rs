@@ -287,3 +287,24 @@ fn without_a_token_only_the_servers_own_user_is_answered() {
         "200"
     );
 }
+
+#[test]
+fn an_erasure_follows_a_fact_only_into_the_tokens_spaces() {
+    for (spaces, beyond) in [
+        (&["home"][..], json!(["mill"])),
+        (&["home", "mill"], json!([])),
+    ] {
+        let server = Running::new();
+        let mill = server.engine.space("mill").unwrap();
+        let said = heirloom_testkit::said("t", "1", "I am allergic to walnuts.");
+        mill.record_turn(&[said]).unwrap();
+        let moved = mill.move_personal_facts("home").unwrap().ids;
+        let client = server.holder("ada", Access::Admin, spaces);
+        let erased = client
+            .post("/v1/spaces/home/erase", json!({ "ids": moved }))
+            .ok();
+        assert_eq!(erased["beyond"], beyond);
+        let is_left = server.exported("mill").contains("walnuts");
+        assert_eq!(is_left, spaces.len() == 1);
+    }
+}
