@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::model::MOVED_TAG;
-use crate::space::intake::CLOCK_SKEW_SECONDS;
+use crate::space::intake::is_from_the_future;
 use crate::store::View;
 use crate::{Engine, Filter, Id, Memory, Result, Space, limits};
 
@@ -17,8 +17,12 @@ impl Engine {
             let space = self.space(&summary.name)?;
             while space.trace_page()? {}
             space.change(|db| {
-                let late = db.numbers_said_after(self.now().plus_seconds(CLOCK_SKEW_SECONDS))?;
-                space.date_as_recorded(db, db.items(&late)?)
+                let late = db.numbers_said_after(self.now())?;
+                let mut late = db.items(&late)?;
+                late.retain(|item| {
+                    is_from_the_future(&item.memory, self.now().max(item.memory.recorded_at))
+                });
+                space.date_as_recorded(db, late)
             })?;
             space.link_moved_facts()?;
         }

@@ -69,12 +69,13 @@ pub(crate) fn clean(memory: &mut Memory) -> Result<()> {
 }
 
 /// Two clocks may differ by this much.
-pub(crate) const CLOCK_SKEW_SECONDS: i64 = 120;
+const CLOCK_SKEW_SECONDS: i64 = 120;
 pub(crate) const FUTURE: &str = "its time is in the future, so it is stored as said now; `given_time` in its metadata has that time";
 
-/// Whether the memory claims to have been said after `now`.
+/// Whether the memory claims to have been said after `now`. A note has its file's time, which orders nothing.
 pub(crate) fn is_from_the_future(memory: &Memory, now: Time) -> bool {
-    memory.time.unix_micros() > now.plus_seconds(CLOCK_SKEW_SECONDS).unix_micros()
+    memory.kind != Kind::Note
+        && memory.time.unix_micros() > now.plus_seconds(CLOCK_SKEW_SECONDS).unix_micros()
 }
 
 /// Dates a memory when it was recorded, so that a wrong clock does not put it after all that is still to be said.

@@ -19,7 +19,7 @@ enum Topic {
     /// Personal, and all hold.
     Allergy,
     /// The project's, and each replaces the last.
-    DoorCode,
+    BatchSize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,8 +44,8 @@ impl Statement {
     fn said(&self) -> String {
         match self.topic {
             Topic::Home => format!("I now live in {}.", self.word),
-            Topic::Allergy => format!("I am allergic to {}.", self.word),
-            Topic::DoorCode => format!("The door code is {}.", self.word),
+            Topic::Allergy => format!("I have a severe allergy to {}.", self.word),
+            Topic::BatchSize => format!("The batch size is {}.", self.word),
         }
     }
 
@@ -53,7 +53,7 @@ impl Statement {
         format!(
             "Right, {}",
             self.said()
-                .replace("I am", "you are")
+                .replace("I have", "you have")
                 .replace("I now", "you")
                 .replace("The", "the")
         )
@@ -117,12 +117,12 @@ impl Run {
     fn state(&mut self) {
         let topic = self
             .rng
-            .choice([Topic::Home, Topic::Allergy, Topic::DoorCode])
+            .choice([Topic::Home, Topic::Allergy, Topic::BatchSize])
             .unwrap();
         let number = self.statements.len();
         let name = super::unique_word(number);
         let word = match topic {
-            Topic::DoorCode => format!("907{number:02}43"),
+            Topic::BatchSize => format!("907{number:02}43"),
             _ => format!("Zu{name}k"),
         };
         for earlier in self
@@ -155,7 +155,7 @@ impl Run {
     fn change(&mut self, at: usize, verb: &str, fate: Fate) {
         let statement = &self.statements[at];
         let [personal, project] = self.spaces();
-        let home = if statement.topic == Topic::DoorCode {
+        let home = if statement.topic == Topic::BatchSize {
             &project
         } else {
             &personal

@@ -19,24 +19,24 @@ fn unmarked(space: &Space, query: &str, word: &str) -> Vec<String> {
 fn a_replaced_value_is_marked_in_its_message_its_echoes_and_its_digest() {
     let store = TestStore::new();
     let space = store.space("a");
-    work(&space, "03-01", "The gate code is 4471.", "Saved: 4471.");
+    work(&space, "03-01", "The mail port is 4471.", "Saved: 4471.");
     talk(
         &space,
         "03-09",
-        &["What is the gate code?", "The gate code is 4471."],
+        &["What is the mail port?", "The mail port is 4471."],
     );
-    assert!(unmarked(&space, "gate code 4471", "4471").len() > 3);
+    assert!(unmarked(&space, "mail port 4471", "4471").len() > 3);
 
     work(
         &space,
         "04-01",
-        "The gate code is 9020.",
-        "The gate code is 9020 now.",
+        "The mail port is 9020.",
+        "The mail port is 9020 now.",
     );
-    assert_eq!(unmarked(&space, "gate code 4471", "4471"), [""; 0]);
-    assert!(given(&space, "gate").contains(&"Outcome: [replaced: Saved: 4471.]".to_owned()));
+    assert_eq!(unmarked(&space, "mail port 4471", "4471"), [""; 0]);
+    assert!(given(&space, "mail").contains(&"Outcome: [replaced: Saved: 4471.]".to_owned()));
     assert!(
-        given(&space, "gate code")
+        given(&space, "mail port")
             .iter()
             .all(|line| !line.contains("9020") || !line.contains("replaced"))
     );
