@@ -64,6 +64,11 @@ impl Space {
             let is_undo = request.other.is_none() && request.decision != Decision::Same;
             if is_undo && facts::reopen(db, this.fact().merged_into.unwrap_or(this.id()))? {
                 others = standing_against(db, this.id())?;
+            } else if others.is_empty()
+                && request.decision == Decision::Keep
+                && let Some(linked) = only_linked(&this)
+            {
+                others.push(linked);
             } else if others.is_empty() || others == [this.id()] {
                 let error = Error::new(
                     ErrorCode::Conflict,
@@ -114,6 +119,19 @@ impl Space {
                 .hide(circle, &Selection::ids([other.id()]), &[], Hiding::Rejected)
                 .map(drop),
         }
+    }
+}
+
+/// The one fact that may change this one, though too doubtfully for the pair to be put up for review.
+fn only_linked(fact: &Entry) -> Option<Id> {
+    let mut linked = fact
+        .analysis
+        .rulings
+        .iter()
+        .filter(|(_, ruling)| *ruling == Ruling::Linked);
+    match (linked.next(), linked.next()) {
+        (Some((id, _)), None) => Some(*id),
+        _ => None,
     }
 }
 
