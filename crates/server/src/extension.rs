@@ -12,7 +12,7 @@ pub use crate::api::Json;
 pub use crate::app::{App, Shared};
 pub use crate::caller::{Caller, Channel, Permitted};
 pub use crate::error::Failure;
-pub use crate::transport::{ACCEPT_PAUSE, read_body};
+pub use crate::transport::{ACCEPT_PAUSE, check_value_count, read_body};
 
 /// A boxed future.
 pub type Pending<T> = Pin<Box<dyn Future<Output = T> + Send>>;

@@ -6,7 +6,8 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use heirloom::{Error, ErrorCode, Result};
-use heirloom_server::extension::{ACCEPT_PAUSE, App, Channel};
+use heirloom_server::extension::{ACCEPT_PAUSE, App, Channel, check_value_count};
+use rmp_serde::decode::ReadRefReader;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -132,7 +133,8 @@ async fn next_frame(app: &App, reader: &mut (impl AsyncRead + Unpin)) -> Option<
 
 async fn reply(app: &App, frame: &[u8]) -> Vec<u8> {
     let outcome = async {
-        let request = decode(frame).map_err(misshapen)?;
+        check_value_count(&mut decoder(frame))?;
+        let request = Value::deserialize(&mut decoder(frame)).map_err(misshapen)?;
         let action = request["action"]
             .as_str()
             .ok_or_else(|| misshapen("missing field `action`"))?
@@ -162,8 +164,8 @@ async fn reply(app: &App, frame: &[u8]) -> Vec<u8> {
     [&(payload.len() as u32).to_le_bytes()[..], &payload].concat()
 }
 
-fn decode(frame: &[u8]) -> Result<Value, rmp_serde::decode::Error> {
+fn decoder(frame: &[u8]) -> rmp_serde::Deserializer<ReadRefReader<'_, [u8]>> {
     let mut decoder = rmp_serde::Deserializer::from_read_ref(frame);
     decoder.set_max_depth(NESTING);
-    Value::deserialize(&mut decoder)
+    decoder
 }

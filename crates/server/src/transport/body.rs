@@ -15,6 +15,7 @@ use hyper::body::{Body as HttpBody, Frame, SizeHint};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, Sleep};
 
+use super::shape;
 use crate::app::App;
 use crate::error::{Failure, Result};
 
@@ -63,12 +64,15 @@ pub(crate) fn meter(app: &App, request: Request, is_stream: bool) -> (Request, A
     (request.map(metered), reading)
 }
 
-/// The whole body.
+/// The whole body, unless it is JSON with more values than may be parsed.
 pub async fn read_body(body: Body) -> Result<Bytes> {
-    body.collect()
-        .await
-        .map(|body| body.to_bytes())
-        .map_err(failure_of)
+    let body = body.collect().await.map_err(failure_of)?.to_bytes();
+    if shape::may_have_too_many_values(body.len()) {
+        let json = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
+        let check = || shape::check_value_count(&mut serde_json::Deserializer::from_slice(json));
+        tokio::task::block_in_place(check)?;
+    }
+    Ok(body)
 }
 
 /// Why a body could not be read.

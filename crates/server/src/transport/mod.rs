@@ -2,6 +2,7 @@
 
 mod body;
 mod peer;
+mod shape;
 mod stream;
 
 use std::sync::atomic::Ordering;
@@ -17,6 +18,7 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 pub(crate) use peer::Peer;
+pub use shape::check_value_count;
 use stream::Impatient;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};

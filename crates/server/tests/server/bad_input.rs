@@ -151,3 +151,17 @@ fn a_body_that_breaks_off_stores_nothing() {
     assert!(!rest(stream).contains("200 OK"));
     assert_eq!(server.engine.spaces().unwrap(), []);
 }
+
+#[test]
+fn a_body_of_countless_tiny_values_is_refused_before_it_is_parsed() {
+    let server = Running::new();
+    let body = format!(r#"{{"messages":[{}{{}}]}}"#, r#"{"":0},"#.repeat(100_000));
+    for path in ["/v1/spaces/a/messages", "/v1/spaces/a/recall", "/mcp"] {
+        let reply = server.anyone.send("POST", path, body.as_bytes());
+        assert!(
+            reply.status == 413 && reply.text.contains("500000 values"),
+            "{path}: {}",
+            reply.text
+        );
+    }
+}
