@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use heirloom::transcript::Source;
-use heirloom::{DateOrder, Imported, Problem, Result, operations};
+use heirloom::{DateOrder, Error, ErrorCode, Imported, Problem, Result, operations};
 use heirloom_agents::Router;
 use serde::Serialize;
 
@@ -74,6 +74,12 @@ impl Import {
         router.format = Some(&heirloom_compat::OldStores);
         for path in &self.paths {
             import_path(session, &mut router, path, &mut report)?;
+        }
+        // A file with only tombstones or relations reads no memory either, but gives no warning.
+        if report.read == 0 && report.errors.is_empty() && !report.warnings.is_empty() {
+            session.output.warn(&report.warnings);
+            return Err(Error::new(ErrorCode::InvalidInput, "found nothing to import")
+                .with_hint("check that the export has records; an export of a collection that does not exist is empty"));
         }
         report.spaces.extend(router.users.iter().cloned());
         report.projects = router.spaces().into_iter().collect();

@@ -122,10 +122,12 @@ fn a_bad_file_gives_one_error_and_spares_the_others() {
 }
 
 #[test]
-fn an_empty_file_is_pointed_out() {
+fn an_import_that_finds_nothing_says_so_and_fails() {
     let ran = User::new().run(&["import", "-"]);
     assert!(
-        ran.code == 0 && ran.stderr.contains("<stdin>: there are no messages"),
+        ran.code != 0
+            && ran.stderr.contains("<stdin>: there are no messages")
+            && ran.stderr.contains("nothing to import"),
         "{}",
         ran.stderr
     );

@@ -5,7 +5,7 @@ use heirloom::{Category, Id, Kind, Memory, Result, Time};
 use heirloom_language::text::mask_secrets;
 use serde_json::{Map, Value};
 
-use crate::evermemos::{MemoryType, SOURCE, TYPE_KEY};
+use crate::evermemos::{MemoryType, SOURCE, TYPE_KEY, session_tag};
 use crate::migration::Row;
 
 /// The parts of a profile that say where it came from, and nothing of the person.
@@ -35,6 +35,9 @@ pub(crate) fn read_document(
             return Some(Err(
                 "a raw conversation unit was left out; import episodic_memories",
             ));
+        }
+        () if has(&["task_intent", "maturity_score"]) => {
+            return Some(Err("an agent's case or skill was left out"));
         }
         () if has(&["episode"]) || has(&["summary"]) && has(&["subject"]) => MemoryType::Episodic,
         () if has(&["content"]) && has(&["evidence", "start_time", "end_time"]) => {
@@ -161,6 +164,9 @@ fn memory(row: &Row, memory_type: MemoryType, at: usize, text: String) -> Result
     memory.source = Some(SOURCE.into());
     memory.speaker = row.text("user_id");
     memory.thread = row.text("group_id");
+    // "-1" stands for no session.
+    let session = row.text("session_id").filter(|id| id != "-1");
+    memory.tags.extend(session.as_deref().map(session_tag));
     memory.metadata = metadata;
     let mut memory = Verbatim::new(memory)?;
     let statement = &mut memory.statement;

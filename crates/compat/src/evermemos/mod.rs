@@ -6,13 +6,17 @@ pub(crate) mod routes;
 use std::collections::HashSet;
 
 use heirloom::extension::{Transaction, make_findable};
-use heirloom::{Category, Filter, Id, Kind, Memory, Message, Result, Selection, Space, extension};
+use heirloom::{
+    Category, Filter, Id, Kind, Memory, Message, Result, Role, Selection, Space, extension,
+};
+use heirloom_language::text::PrivateWords;
 
 use crate::search::{Match, Search};
 
 /// The key in an imported memory's metadata that names its type.
 pub(crate) const TYPE_KEY: &str = "memory_type";
 pub(crate) const SOURCE: &str = "evermemos";
+const SESSION_TAG: &str = "session:";
 /// Its clients put every hit in front of the model, so what is on another subject is left out.
 const LEAST_SIMILARITY: f64 = 0.1;
 
@@ -44,6 +48,9 @@ impl MemoryType {
 
     /// The type of this name.
     pub fn named(name: &str) -> Option<Self> {
+        if name == "atomic_fact" {
+            return Some(Self::EventLog);
+        }
         Self::ALL.into_iter().find(|known| known.name() == name)
     }
 
@@ -75,24 +82,65 @@ impl MemoryType {
     }
 }
 
-/// Stores a message, and returns when a search finds it. False if it came before, or says nothing.
-pub fn store(space: &Space, message: &Message) -> Result<bool> {
-    if heirloom::clean_text(&message.text).is_empty() {
-        return Ok(false);
+/// The tag of the memories of one session.
+pub fn session_tag(session: &str) -> String {
+    format!("{SESSION_TAG}{session}")
+}
+
+/// The session that a memory came in.
+pub fn session_of(memory: &Memory) -> Option<&str> {
+    memory
+        .tags
+        .iter()
+        .find_map(|tag| tag.strip_prefix(SESSION_TAG))
+}
+
+/// Stores messages, and returns when a search finds them. Gives the number that said something and were new.
+pub fn store(space: &Space, mut messages: Vec<Message>) -> Result<u64> {
+    for message in &mut messages {
+        message.source = Some(SOURCE.into());
     }
+    let recorded = space.record(&messages)?;
+    let mut stored = recorded.stored;
+    let mut ids = Vec::new();
+    for (message, id) in messages.iter().zip(recorded.ids) {
+        match id {
+            Some(id) => ids.push(id),
+            // An assistant's message is also skipped if all of it repeats private words.
+            None if !heirloom::clean_text(&message.text).is_empty()
+                && !may_echo(message, &messages) =>
+            {
+                let (id, is_new) = store_again(space, message)?;
+                ids.push(id);
+                stored += u64::from(is_new);
+            }
+            None => {}
+        }
+    }
+    make_findable(space, &ids);
+    Ok(stored)
+}
+
+fn may_echo(message: &Message, conversation: &[Message]) -> bool {
+    let mut private = PrivateWords::default();
+    for said in conversation {
+        private.read(&said.text);
+    }
+    message.role != Role::User && private.occur_in(&message.text)
+}
+
+fn store_again(space: &Space, message: &Message) -> Result<(Id, bool)> {
     let mut attempt = message.clone();
-    attempt.source = Some(SOURCE.into());
     // An erased id stays barred against imports, but a client that sends it again means it.
     for round in 2..extension::PAGE {
-        let recorded = space.record(std::slice::from_ref(&attempt))?;
-        if let Some(id) = recorded.ids[0] {
-            make_findable(space, &[id]);
-            return Ok(recorded.stored > 0);
-        }
         attempt.id = Some(format!(
             "{}#{round}",
             message.id.as_deref().unwrap_or_default()
         ));
+        let recorded = space.record(std::slice::from_ref(&attempt))?;
+        if let Some(id) = recorded.ids[0] {
+            return Ok((id, recorded.stored > 0));
+        }
     }
     Err(
         heirloom::Error::invalid("message_id", "belongs to a message that was erased")
@@ -100,19 +148,27 @@ pub fn store(space: &Space, message: &Message) -> Result<bool> {
     )
 }
 
-/// All memories of a type, the last said first.
-pub fn fetch(space: &Space, memory_type: MemoryType, filter: &Filter) -> Result<Vec<Memory>> {
-    let mut all = Transaction::read(space, |tx| tx.all(&memory_type.narrow(filter), false))?;
-    all.retain(|memory| memory_type.includes(memory));
+/// All memories of a type that meet any of the filters, the last said first.
+pub fn fetch(space: &Space, memory_type: MemoryType, filters: &[Filter]) -> Result<Vec<Memory>> {
+    let mut all = Vec::new();
+    for filter in filters {
+        all.extend(Transaction::read(space, |tx| {
+            tx.all(&memory_type.narrow(filter), false)
+        })?);
+    }
+    let mut seen = HashSet::new();
+    all.retain(|memory| memory_type.includes(memory) && seen.insert(memory.id));
     all.reverse();
     all.sort_by_key(|memory| std::cmp::Reverse(memory.time.unix_micros()));
     Ok(all)
 }
 
-/// The best memories of these types or, without a query, the latest. `radius` is the least cosine.
+/// The best memories of these types that meet any of the filters or, without a query, the latest. `radius` is the least
+/// cosine.
 pub fn search(
     space: &Space,
     search: &Search,
+    filters: &[Filter],
     types: &[MemoryType],
     radius: Option<f64>,
 ) -> Result<Vec<(MemoryType, Match)>> {
@@ -122,8 +178,11 @@ pub fn search(
         .collect();
     let has_query = !search.query.trim().is_empty();
     let mut found = Vec::<(MemoryType, Match)>::new();
-    for family in types.chunk_by(|_, next| *next != MemoryType::Episodic) {
-        let filter = family[0].narrow(&search.filter);
+    let families = types.chunk_by(|_, next| *next != MemoryType::Episodic);
+    for (family, filter) in
+        families.flat_map(|family| filters.iter().map(move |filter| (family, filter)))
+    {
+        let filter = family[0].narrow(filter);
         let matches = if has_query {
             // Facts of other types take up places among the hits.
             let wanted = search.wanted
@@ -163,6 +222,8 @@ pub fn search(
             .total_cmp(&a.similarity)
             .then(b.memory.time.cmp(&a.memory.time))
     });
+    let mut seen = HashSet::new();
+    found.retain(|(_, one)| seen.insert(one.memory.id));
     found.truncate(search.wanted);
     if has_query {
         Match::reinforce(space, found.iter().map(|(_, one)| one));

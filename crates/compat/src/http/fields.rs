@@ -131,6 +131,44 @@ impl Fields {
         self.text(name)?.ok_or_else(|| self.missing(name))
     }
 
+    /// The text of a message: a string, an object with `text`, or a list of those. Null, pictures and the like give none.
+    pub fn content(&self, name: &str) -> Result<String> {
+        fn text_of(part: &Value) -> Option<&str> {
+            let inner = part.get("text").or(part.get("content"));
+            part.as_str().or_else(|| inner?.as_str())
+        }
+        let text = self.read(
+            name,
+            "string_type",
+            "a string, an object or a list",
+            |content| match content {
+                Value::Array(parts) => Some(
+                    parts
+                        .iter()
+                        .filter_map(text_of)
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                ),
+                Value::String(_) | Value::Object(_) => {
+                    Some(text_of(content).unwrap_or_default().to_owned())
+                }
+                _ => None,
+            },
+        )?;
+        Ok(text.unwrap_or_default())
+    }
+
+    /// Those of these fields that are given.
+    pub fn pick(&self, names: &[&str]) -> Map<String, Value> {
+        let given = self
+            .values
+            .iter()
+            .filter(|(name, value)| names.contains(&name.as_str()) && !value.is_null());
+        given
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect()
+    }
+
     pub fn number(&self, name: &str) -> Result<Option<f64>> {
         self.read(name, "float_parsing", "a number", number)
     }

@@ -28,7 +28,7 @@ pub enum Dialect {
     Ethos,
     /// MemVault 1.0.
     MemVault,
-    /// EverMemOS's first API.
+    /// EverMemOS's API, as it was before and after 13 April 2026.
     EverMemOs,
 }
 
@@ -52,7 +52,7 @@ pub struct Dialects {
     pub memvault_types: Vec<String>,
     /// What MemVault's `/health` says of translation.
     pub translates: bool,
-    /// EverMemOS's search gives one flat list, and not groups.
+    /// EverMemOS's search gives one flat list to every client, and not only to those known to read one.
     pub evermemos_flat: bool,
 }
 
@@ -156,7 +156,9 @@ impl Dialect {
         match uri.path() {
             "/version" | "/search" | "/ingest" | "/consolidate" => Some(Self::Ethos),
             "/memorize" | "/retrieve" | "/decay" | "/stats" | "/categories" => Some(Self::MemVault),
-            path if path.starts_with("/api/v1") => Some(Self::EverMemOs),
+            path if path.starts_with("/api/v0") || path.starts_with("/api/v1") => {
+                Some(Self::EverMemOs)
+            }
             path => PREFIXES
                 .into_iter()
                 .find(|(prefix, _)| path.starts_with(prefix))

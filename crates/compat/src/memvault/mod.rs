@@ -88,7 +88,7 @@ impl<'a> Vault<'a> {
     pub fn memorize(&self, mut messages: Vec<Message>) -> Result<Vec<Item>> {
         let now = self.space.now();
         for message in &mut messages {
-            message.time = Some(now);
+            message.time = message.time.or(Some(now));
             message.source = Some("memvault".into());
             message.thread = Some(format!("memvault {now}"));
         }

@@ -7,7 +7,7 @@ use axum::body::Body;
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use heirloom::{Access, Message};
+use heirloom::{Access, Message, Time};
 use heirloom_server::extension::{App, Failure, Json, read_body};
 use serde_json::{Value, json};
 
@@ -115,7 +115,8 @@ async fn memorize(client: Client, body: Body) -> Reply {
             agent = source_agent(&entry).unwrap_or(agent);
             continue;
         }
-        let mut message = Message::new(entry.required_text("content")?);
+        let mut message = Message::new(entry.content("content")?);
+        message.time = created_at(&entry);
         message.role = role.to_lowercase().parse().unwrap_or_default();
         messages.push(message);
     }
@@ -131,6 +132,14 @@ async fn memorize(client: Client, body: Body) -> Reply {
         )
     };
     in_vault(&client, &fields, Access::Write, store).await
+}
+
+/// MemVault shows it to its LLM and refuses none, so one that is no time is left out.
+fn created_at(entry: &Fields) -> Option<Time> {
+    match entry.values.get("created_at")? {
+        Value::String(text) => text.parse().ok(),
+        other => other.to_string().parse().ok(),
+    }
 }
 
 fn source_agent(entry: &Fields) -> Option<String> {

@@ -309,3 +309,155 @@ fn errors_have_its_envelope() {
         "failed"
     );
 }
+
+#[test]
+fn its_own_plugin_and_its_python_demo_each_get_their_shape() {
+    let user = User::new();
+    let server = Served::start(&user, &[]);
+    let text = "The punt is moored at the weir";
+    store(&server, "m1", "dana", Some("g1"), text);
+    server.post(
+        &format!("{MEMORIES}/conversation-meta"),
+        json!({ "group_id": "g1", "scene": "assistant" }),
+    );
+    let query = "search?query=punt&user_id=dana&group_id=g1&memory_types=episodic_memory";
+
+    let (_, demo) = server.send("GET", &format!("{MEMORIES}/{query}"), &[], "");
+    let demo: Value = serde_json::from_str(&demo).unwrap();
+    assert_eq!(column(&items(&demo["result"]), "episode"), [text]);
+
+    for path in [
+        format!("{MEMORIES}/{query}"),
+        "/api/v0/memories/search?query=punt&user_id=dana".into(),
+    ] {
+        let flat = &server.get(&path)["result"]["memories"];
+        assert_eq!(
+            (column(flat, "summary"), column(flat, "subject")),
+            (vec![text], vec![""])
+        );
+    }
+    assert_eq!(
+        search(&server, "query=punt&user_id=dana&memory_types=agent_case")["total_count"],
+        0
+    );
+}
+
+#[test]
+fn a_list_of_groups_narrows_a_search_and_a_delete() {
+    let user = User::new();
+    let server = Served::start(&user, &[]);
+    for (id, group) in [("m1", "g1"), ("m2", "g2"), ("m3", "g3")] {
+        store(
+            &server,
+            id,
+            "dana",
+            Some(group),
+            &format!("The punt of {group} leaks"),
+        );
+    }
+    let request = json!({ "query": "punt", "group_ids": ["g1", "g3"], "top_k": -1 });
+    let found = server.ok("GET", &format!("{MEMORIES}/search"), request);
+    assert_eq!(
+        column(&found["result"]["memories"], "group_id"),
+        ["g3", "g1"]
+    );
+    server.ok(
+        "DELETE",
+        "/api/v0/memories",
+        json!({ "user_id": "dana", "group_ids": "g2" }),
+    );
+    assert_eq!(
+        column(&fetch(&server, "user_id=dana")["memories"], "group_id"),
+        ["g3", "g1"]
+    );
+}
+
+#[test]
+fn the_later_api_stores_searches_lists_and_deletes() {
+    let user = User::new();
+    let server = Served::start(&user, &[]);
+    assert!(server.ok("PUT", "/api/v1/settings", json!({}))["data"].is_object());
+    let post =
+        |path: &str, body: Value| server.post(&format!("{MEMORIES}{path}"), body)["data"].clone();
+    let start = 1_772_357_400_000_i64;
+    let batch = json!({ "user_id": "dana", "session_id": "s1", "messages": [
+        { "message_id": "a", "role": "user", "timestamp": start, "content": "I love rowing." },
+        { "role": "assistant", "timestamp": start + 1, "content": [{ "type": "text", "text": "Rowing starts at six." }, { "type": "image" }] },
+    ] });
+    assert_eq!(post("", batch.clone())["status"], "extracted");
+    assert_eq!(post("", batch)["count"], 0);
+    let said = json!({ "sender_id": "femi", "role": "user", "timestamp": start + 9, "content": "The rowing boat leaks." });
+    post("/group", json!({ "group_id": "club", "messages": [said] }));
+    assert_eq!(
+        post("/flush", json!({ "user_id": "dana" }))["status"],
+        "no_extraction"
+    );
+
+    let found = |filters: Value| {
+        let data = post(
+            "/search",
+            json!({ "query": "rowing", "method": "keyword", "filters": filters }),
+        );
+        let mut texts = column(&data["episodes"], "episode");
+        texts.sort_unstable();
+        texts.join(" ")
+    };
+    assert_eq!(
+        found(json!({ "user_id": "dana", "session_id": "s1" })),
+        "I love rowing. Rowing starts at six."
+    );
+    assert_eq!(found(json!({ "user_id": "dana", "session_id": "s2" })), "");
+    let either = json!([{ "user_id": "dana" }, { "group_id": { "in": ["club", "choir"] } }]);
+    assert_eq!(
+        found(json!({ "OR": either, "AND": [{ "timestamp": { "gt": start } }] })),
+        "Rowing starts at six. The rowing boat leaks."
+    );
+    let by_plugin = search(
+        &server,
+        "query=rowing&user_id=dana&group_id=claw&memory_types=episodic_memory",
+    );
+    assert_eq!(by_plugin["total_count"], 2);
+
+    let list = |memory_type: &str| {
+        post(
+            "/get",
+            json!({ "memory_type": memory_type, "page_size": 1, "filters": { "user_id": "dana" } }),
+        )
+    };
+    let page = list("episodic_memory");
+    assert_eq!(
+        (
+            &page["total_count"],
+            column(&page["episodes"], "session_id")
+        ),
+        (&json!(2), vec!["s1"])
+    );
+    assert!(
+        list("profile")["profiles"][0]["profile_data"]["explicit_info"]
+            .to_string()
+            .contains("rowing")
+    );
+
+    let refused =
+        |path: &str, body: Value| server.call("POST", &format!("{MEMORIES}{path}"), body).0;
+    assert_eq!(
+        refused(
+            "/search",
+            json!({ "query": "rowing", "filters": { "OR": [{ "user_id": "dana" }, {}] } })
+        ),
+        400
+    );
+    assert_eq!(
+        refused("/delete", json!({ "user_id": "dana", "group_id": null })),
+        400
+    );
+    assert_eq!(refused("/delete", json!({ "session_id": "s1" })), 400);
+    assert_eq!(
+        refused("/delete", json!({ "user_id": "dana", "session_id": "s1" })),
+        204
+    );
+    assert_eq!(
+        found(json!({ "user_id": { "in": ["dana", "femi"] } })),
+        "The rowing boat leaks."
+    );
+}

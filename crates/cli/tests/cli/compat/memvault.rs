@@ -268,3 +268,31 @@ fn its_llm_settings_bring_extraction_and_translation() {
         log(&user)
     );
 }
+
+#[test]
+fn content_may_be_an_object_a_list_or_null_and_keeps_its_time() {
+    let user = User::new();
+    let server = Served::start(&user, &[]);
+    let conversation = json!([
+        { "role": "user", "content": { "text": "The ferry leaves from pier nine" }, "created_at": "2026-03-01 09:30:00" },
+        { "role": "assistant", "content": null, "tool_calls": [] },
+        { "role": "assistant", "content": [{ "type": "text", "text": "The ferry takes bicycles" }, { "type": "image_url" }], "created_at": "later" },
+    ]);
+    server.post("/memorize", json!({ "conversation": conversation }));
+    let found = &server.post("/retrieve", json!({ "query": "ferry pier" }))["memories"];
+    assert_eq!(
+        column(found, "summary"),
+        [
+            "The ferry leaves from pier nine",
+            "The ferry takes bicycles"
+        ]
+    );
+    let listed = user.json(&["recall", "pier"]);
+    assert!(
+        listed["hits"][0]["time"]
+            .as_str()
+            .unwrap()
+            .starts_with("2026-03-01T09:30"),
+        "{listed}"
+    );
+}
