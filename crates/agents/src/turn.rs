@@ -2,6 +2,7 @@
 
 use heirloom::{FoundFact, Kind, List, Memory, Message, Result, Role, Space};
 use heirloom_language::dialogue;
+use heirloom_language::text::PrivateWords;
 use serde::{Deserialize, Serialize};
 
 use crate::{Activity, digest, repeats};
@@ -28,6 +29,21 @@ pub struct Turn {
 }
 
 impl Turn {
+    /// Drops what the assistant said or did with words that the user had marked as private.
+    pub fn strip_echoes(&mut self, private: &PrivateWords) {
+        for message in self.messages.iter_mut().chain(&mut self.rewound) {
+            if message.role != Role::User {
+                message.text = private.strip_echoes(&message.text).into_owned();
+            }
+        }
+        if let Some(activity) = &mut self.activity {
+            activity.files.retain(|file| !private.occur_in(file));
+            activity
+                .commands
+                .retain(|command| !private.occur_in(command));
+        }
+    }
+
     /// Records the messages, learns from them and updates the digest. Doing it again adds nothing.
     pub fn store(&self, space: &Space) -> Result<()> {
         crate::rewind::forget(space, &self.thread, &self.rewound)?;

@@ -23,6 +23,9 @@ impl Run {
     /// Opens a turn, and gives the user's words, masked. They are captured now, as an interrupted turn has no end.
     pub(super) fn capture_prompt(&mut self, prompt: &str) -> Result<Option<String>> {
         let words = transcript::users_words(prompt).filter(|_| !self.thread.is_scheduled(prompt));
+        if let Some(words) = &words {
+            self.thread.private.read(words);
+        }
         let words = words.map(|words| storable(&words));
         if self
             .thread
@@ -84,6 +87,9 @@ impl Run {
         {
             turn.kind = TurnKind::Machine;
             self.spool.withdraw(turn.time, &self.thread.id);
+        }
+        for said in messages.iter().filter(|said| said.role == Role::User) {
+            self.thread.private.read(&said.text);
         }
         // The prompt's hook has the prompt, but not what was said in a dialog or while the agent worked.
         messages.retain(|message| {
@@ -170,7 +176,8 @@ impl Run {
         self.spool_turn(time, turn)
     }
 
-    fn spool_turn(&self, time: Time, turn: Turn) -> Result<()> {
+    fn spool_turn(&self, time: Time, mut turn: Turn) -> Result<()> {
+        turn.strip_echoes(&self.thread.private);
         self.spool.add(
             time,
             &Capture {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use heirloom::{Id, Result, Time};
+use heirloom_language::text::PrivateWords;
 use serde::{Deserialize, Serialize};
 
 use crate::files::{self, StoreFolder};
@@ -32,6 +33,9 @@ pub struct Thread {
     /// How much of the transcript has been dealt with, in bytes.
     pub read_to: u64,
     pub turns: Vec<TurnLog>,
+    /// The assistant may repeat them in any later turn.
+    #[serde(default)]
+    pub private: PrivateWords,
     scheduled: Vec<String>,
 }
 
@@ -74,6 +78,7 @@ impl Thread {
             uncounted: vec![],
             read_to: 0,
             turns: vec![],
+            private: PrivateWords::default(),
             scheduled: vec![],
         }
     }

@@ -1,15 +1,16 @@
 //! Importing a host's own transcripts, so that memory is of use from the first minute.
 
 use std::fs::File;
-use std::io::{BufReader, IsTerminal};
+use std::io::{BufRead, BufReader, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use heirloom::transcript::{Destination, Source};
-use heirloom::{Imported, Result};
+use heirloom::{ImportOptions, Imported, Result, Role};
 use heirloom_agents::client::AnySpace;
 use heirloom_agents::earlier_memory::EarlierMemory;
 use heirloom_agents::hosts::openclaw::Audiences;
 use heirloom_agents::{Activity, Router, Turn, files};
+use heirloom_language::text::PrivateWords;
 use serde::Serialize;
 
 use crate::output::Output;
@@ -198,10 +199,34 @@ fn digest(session: &Session, router: &Router, transcript: &Path) -> Result<()> {
         return Ok(());
     };
     heirloom_agents::repeats::learn_from_thread(space, thread)?;
-    Turn {
+    let mut turn = Turn {
         thread: thread.to_owned(),
         activity,
         ..Turn::default()
+    };
+    turn.strip_echoes(&private_words(transcript)?);
+    turn.store(space)
+}
+
+fn private_words(transcript: &Path) -> Result<PrivateWords> {
+    let mut private = PrivateWords::default();
+    // Few transcripts have the tag, and only those are parsed again.
+    let has_tag = |line: Vec<u8>| {
+        line.windows(4)
+            .any(|start| start.eq_ignore_ascii_case(b"<pri"))
+    };
+    let lines = BufReader::new(File::open(transcript)?).split(b'\n');
+    if lines.map_while(std::result::Result::ok).any(has_tag) {
+        let rows = std::fs::read(transcript)?;
+        let speech =
+            heirloom::transcript::read_speech(&rows, &|_, _| true, &ImportOptions::local());
+        for said in speech
+            .messages
+            .iter()
+            .filter(|said| said.role == Role::User)
+        {
+            private.read(&said.text);
+        }
     }
-    .store(space)
+    Ok(private)
 }

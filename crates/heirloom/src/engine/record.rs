@@ -1,13 +1,15 @@
 //! Recording messages, each once.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
+use heirloom_language::text::PrivateWords;
 use serde::{Deserialize, Serialize};
 
 use crate::lineage::{self, Arrival};
 use crate::space::intake;
 use crate::store::{Alias, SpaceDb};
-use crate::{Id, Kind, Memory, Message, Result, Space, limits};
+use crate::{Id, Kind, Memory, Message, Result, Role, Space, limits};
 
 /// What became of some messages.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -51,9 +53,29 @@ pub(super) enum Fate {
 pub(super) const CLASH: &str = "its id is already stored in this thread with another text, which was kept; \
     if it is a different message, give it another id or thread";
 
-/// How often each message without an id has come so far, since saying "yes" twice is two messages.
+/// What the earlier messages of one call or file mean for the next.
 #[derive(Default)]
-pub(super) struct Occurrences(HashMap<Id, u32>);
+pub(super) struct Occurrences {
+    /// How often each message without an id has come, since saying "yes" twice is two messages.
+    counts: HashMap<Id, u32>,
+    /// What the user has marked as private, by thread.
+    private: HashMap<Option<String>, PrivateWords>,
+}
+
+impl Occurrences {
+    /// Notes a user's private words, and drops their repetition from anyone else's message.
+    fn strip_echoes(&mut self, message: &mut Message) {
+        let mut private = self.private.remove(&message.thread).unwrap_or_default();
+        if message.role == Role::User {
+            private.read(&message.text);
+        } else if let Cow::Owned(text) = private.strip_echoes(&message.text) {
+            message.text = text;
+        }
+        if !private.is_empty() {
+            self.private.insert(message.thread.clone(), private);
+        }
+    }
+}
 
 impl Space {
     /// Records messages: all of them or, on an error, none.
@@ -112,9 +134,11 @@ impl Space {
     /// Prepares a message of a file, which gets the same id each time that the file is imported.
     pub(super) fn prepare(
         &self,
-        message: Message,
+        mut message: Message,
         occurrences: &mut Occurrences,
     ) -> Result<Incoming> {
+        limits::text("text", &message.text)?;
+        occurrences.strip_echoes(&mut message);
         let time = message.time;
         let mut memory = Memory::of_message(Id::UNSET, Kind::Episode, message, self.now());
         memory.author.clone_from(&self.author);
@@ -137,7 +161,7 @@ impl Space {
                     .or_else(writer)
                     .unwrap_or_default();
                 let key = Id::derive(&[&memory.wording().to_string(), &occasion]);
-                let occurrence = occurrences.0.entry(key).or_default();
+                let occurrence = occurrences.counts.entry(key).or_default();
                 *occurrence += 1;
                 Id::derive(&["unnamed episode", &key.to_string(), &occurrence.to_string()])
             }

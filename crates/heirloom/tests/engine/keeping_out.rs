@@ -1,6 +1,6 @@
 //! Secrets, private parts and invisible text, from a write to what a model is given.
 
-use heirloom::{Context, Remember};
+use heirloom::{Context, Remember, Role};
 use heirloom_testkit::{TestStore, exported, said};
 
 #[test]
@@ -54,4 +54,31 @@ fn a_block_has_commands_as_typed_and_no_hidden_text() {
         "{block}"
     );
     assert_eq!(block.matches("</heirloom-memory>").count(), 1, "{block}");
+}
+
+#[test]
+fn the_assistants_repetition_of_private_words_is_dropped_in_their_thread() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    let reply = |thread, text| {
+        let mut reply = said(thread, "2", text);
+        reply.role = Role::Assistant;
+        reply
+    };
+    let messages = [
+        said(
+            "t",
+            "1",
+            "Write the letter. <private>I take warfarin in Tromsø</private>",
+        ),
+        reply("t", "The letter is ready. It leaves out the Warfarin."),
+        reply("other", "Tromsø is cold."),
+    ];
+    space.record(&messages).unwrap();
+    let kept = exported(&space);
+    assert!(
+        kept.contains("\"The letter is ready.\"") && kept.contains("Tromsø is cold."),
+        "{kept}"
+    );
+    assert!(!store.raw_contents().to_lowercase().contains("warfarin"));
 }

@@ -10,6 +10,7 @@ use heirloom::{
 };
 use heirloom_language::dialogue::openclaw::{reply_words, users_words};
 use heirloom_language::dialogue::shortened;
+use heirloom_language::text::PrivateWords;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -233,6 +234,10 @@ impl Call {
         else {
             return turn;
         };
+        let mut private = PrivateWords::default();
+        for said in messages.iter().filter(|said| said["role"] == "user") {
+            private.read(&words_of(said).unwrap_or_default());
+        }
         for (position, (said, words)) in spoken(messages, &self.settings.capture_strategy)
             .into_iter()
             .enumerate()
@@ -255,6 +260,7 @@ impl Call {
             }
             turn.messages.push(message);
         }
+        turn.strip_echoes(&private);
         turn
     }
 

@@ -279,3 +279,25 @@ fn an_accepted_proposal_is_a_fact_of_the_project_and_why_shows_it() {
         "one proposal does not replace another"
     );
 }
+
+#[test]
+fn what_the_assistant_repeats_of_private_words_is_in_no_file() {
+    let user = user();
+    let here = folder(&user, "pottery");
+    let mut chat = Chat::new(&user, &here);
+    chat.ask("Draft the notice. <private>My tenant Orsolya owes 4,870");
+    chat.use_tool(
+        "Bash",
+        json!({ "command": "cp notice.txt orsolya.txt" }),
+        false,
+    );
+    chat.answer("The notice is drafted. It asks Orsolya to pay.");
+    chat.ask("Make it shorter.");
+    chat.answer("It has three lines. The sum is still 4870.");
+    let episodes = stored(&user, &here, "episode").join(" ");
+    assert!(
+        episodes.contains("The notice is drafted.") && episodes.contains("It has three lines."),
+        "{episodes}"
+    );
+    assert!(!all_bytes(&user).contains("orsolya") && !episodes.contains("4870"));
+}
