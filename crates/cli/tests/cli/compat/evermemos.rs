@@ -320,7 +320,7 @@ fn its_own_plugin_and_its_python_demo_each_get_their_shape() {
         &format!("{MEMORIES}/conversation-meta"),
         json!({ "group_id": "g1", "scene": "assistant" }),
     );
-    let query = "search?query=punt&user_id=dana&group_id=g1&memory_types=episodic_memory";
+    let query = "search?query=punt&user_id=dana&group_id=g1&memory_types=episodic_memory&top_k=5";
 
     let (_, demo) = server.send("GET", &format!("{MEMORIES}/{query}"), &[], "");
     let demo: Value = serde_json::from_str(&demo).unwrap();
@@ -414,7 +414,7 @@ fn the_later_api_stores_searches_lists_and_deletes() {
     );
     let by_plugin = search(
         &server,
-        "query=rowing&user_id=dana&group_id=claw&memory_types=episodic_memory",
+        "query=rowing&user_id=dana&group_id=claw&memory_types=episodic_memory&top_k=5",
     );
     assert_eq!(by_plugin["total_count"], 2);
 

@@ -60,8 +60,9 @@ pub(super) fn search(call: &Call) -> Result<Reply> {
         types.first().copied().unwrap_or(MemoryType::Episodic),
     );
     // EverMemOS's own plugin is known by how it asks. Its Python demo reads groups, and sends no content type.
-    let is_own_plugin =
-        call.is_empty_json && request::texts(fields, "memory_types").eq(["episodic_memory"]);
+    let is_own_plugin = call.is_empty_json
+        && request::texts(fields, "memory_types").eq(["episodic_memory"])
+        && fields.values.contains_key("top_k");
     if is_own_plugin
         && filters[0].thread.is_some()
         && let Some(user) = &filters[0].speaker
