@@ -37,10 +37,7 @@ impl Turn {
             }
         }
         if let Some(activity) = &mut self.activity {
-            activity.files.retain(|file| !private.occur_in(file));
-            activity
-                .commands
-                .retain(|command| !private.occur_in(command));
+            activity.strip_echoes(private);
         }
     }
 

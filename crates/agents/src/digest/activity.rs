@@ -6,6 +6,7 @@ use std::path::Path;
 use heirloom::clean_text;
 use heirloom::transcript::Allowed;
 use heirloom_language::dialogue::shortened;
+use heirloom_language::text::PrivateWords;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -59,6 +60,27 @@ pub(super) struct Task {
 }
 
 impl Activity {
+    /// Drops every entry that has one of the words.
+    pub(crate) fn strip_echoes(&mut self, private: &PrivateWords) {
+        self.title.take_if(|title| private.occur_in(title));
+        self.branch.take_if(|branch| private.occur_in(branch));
+        for lines in [
+            &mut self.files,
+            &mut self.commands,
+            &mut self.commits,
+            &mut self.passed,
+        ] {
+            lines.retain(|line| !private.occur_in(line));
+        }
+        self.failures.retain(|failure| {
+            !private.occur_in(&failure.check) && !private.occur_in(&failure.error)
+        });
+        for failure in &mut self.failures {
+            failure.files.retain(|file| !private.occur_in(file));
+        }
+        self.tasks.retain(|task| !private.occur_in(&task.text));
+    }
+
     /// From the lines of a Claude Code or Codex transcript. Files inside `folder` are named from there.
     pub fn read(transcript: impl BufRead, folder: &Path, allowed: Allowed) -> Self {
         let mut log = Log {
