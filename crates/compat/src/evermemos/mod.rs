@@ -131,6 +131,8 @@ fn may_echo(message: &Message, conversation: &[Message]) -> bool {
 
 fn store_again(space: &Space, message: &Message) -> Result<(Id, bool)> {
     let mut attempt = message.clone();
+    // With its old time it would count as a replay of the erased words, and stay out.
+    attempt.time = None;
     // An erased id stays barred against imports, but a client that sends it again means it.
     for round in 2..extension::PAGE {
         attempt.id = Some(format!(
