@@ -38,6 +38,8 @@ struct Statement {
     chore: String,
     fate: Fate,
     is_replaced: bool,
+    /// The space and the id of its fact. The reader may miss a statement that has a made-up word.
+    fact: Option<(String, String)>,
 }
 
 impl Statement {
@@ -99,7 +101,7 @@ impl Run {
         let chosen = self.rng.choice(Vec::from_iter(kept.map(|(at, _)| at)));
         match (self.rng.u8(..12), chosen) {
             (0..=3, _) | (_, None) => self.state(),
-            (4, Some(at)) => self.repeat(at),
+            (4, Some(at)) if self.statements[at].fact.is_some() => self.repeat(at),
             (5 | 6, Some(at)) => self.change(at, "forget", Fate::Forgotten),
             (7 | 8, Some(at)) => self.change(at, "restore", Fate::Kept),
             (9 | 10, Some(at)) => self.change(at, "erase", Fate::Erased),
@@ -125,25 +127,30 @@ impl Run {
             Topic::BatchSize => format!("907{number:02}43"),
             _ => format!("Zu{name}k"),
         };
-        for earlier in self
-            .statements
-            .iter_mut()
-            .filter(|it| it.topic == topic && topic != Topic::Allergy)
-        {
-            earlier.is_replaced = true;
-        }
-        let new = Statement {
+        let mut new = Statement {
             topic,
             word,
             chore: format!("xa{name}k"),
             fate: Fate::Kept,
             is_replaced: false,
+            fact: None,
         };
         let prompt = format!("{} Could you sweep the {} yard?", new.said(), new.chore);
         self.turn(
             &prompt,
             &format!("{} The {} yard is swept.", new.echo(), new.chore),
         );
+        let is_its_fact =
+            |memory: &Memory| memory.fact.is_some() && memory.text.contains(&new.word);
+        new.fact = self.spaces().iter().find_map(|space| {
+            let fact = listed(space, true).into_iter().find(is_its_fact)?;
+            Some((space.name().to_owned(), fact.id.to_string()))
+        });
+        if new.fact.is_some() && topic != Topic::Allergy {
+            for earlier in self.statements.iter_mut().filter(|it| it.topic == topic) {
+                earlier.is_replaced = earlier.fact.is_some();
+            }
+        }
         self.statements.push(new);
     }
 
@@ -154,23 +161,9 @@ impl Run {
 
     fn change(&mut self, at: usize, verb: &str, fate: Fate) {
         let statement = &self.statements[at];
-        let [personal, project] = self.spaces();
-        let home = if statement.topic == Topic::BatchSize {
-            &project
-        } else {
-            &personal
-        };
-        let is_its_fact =
-            |memory: &Memory| memory.fact.is_some() && memory.text.contains(&statement.word);
-        let fact = listed(home, true)
-            .into_iter()
-            .find(is_its_fact)
-            .expect("it is a fact of its own space")
-            .id
-            .to_string();
-        let mut args = match self.rng.u8(..3) {
-            0 => vec![verb, "--space", home.name(), &fact],
-            1 => vec![verb, "--space", home.name(), "--about", &statement.word],
+        let mut args = match (self.rng.u8(..3), &statement.fact) {
+            (0, Some((space, id))) => vec![verb, "--space", space, id],
+            (1, Some((space, _))) => vec![verb, "--space", space, "--about", &statement.word],
             _ => vec![verb, "--project", "--about", &statement.word],
         };
         if fate == Fate::Erased {
@@ -267,7 +260,7 @@ impl Run {
             }
             assert_eq!(
                 facts.contains(word),
-                *fate == Fate::Kept && !is_replaced,
+                *fate == Fate::Kept && !is_replaced && statement.fact.is_some(),
                 "{word} in {facts}"
             );
             assert_eq!(
@@ -322,5 +315,14 @@ fn every_form_of_a_statement_shares_its_fate_and_nothing_else_does() {
             run.step();
             run.compare();
         }
+        let homes = run
+            .statements
+            .iter()
+            .filter_map(|it| Some(&it.fact.as_ref()?.0));
+        assert_eq!(
+            std::collections::BTreeSet::from_iter(homes).len(),
+            2,
+            "both spaces got facts"
+        );
     }
 }
