@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use heirloom::{Category, Facts, Memory, Origin, Profile, Result, Status, operations};
-use heirloom_language::conduct::{Instructions, could_be_rule, is_general, names_a_tool};
+use heirloom_language::conduct::{Instructions, reads_as_rule};
 use heirloom_language::reader::Scope as FactScope;
 
 use crate::scope::Answers;
@@ -25,20 +25,14 @@ pub fn is_rule(memory: &Memory) -> bool {
         return false;
     };
     match fact.category {
-        Category::Instruction => fact.origin != Origin::Extracted || could_be_rule(&memory.text),
+        Category::Instruction => fact.origin != Origin::Extracted || reads_as_rule(&memory.text),
         _ => fact.scope == FactScope::Project && is_convention(memory),
     }
 }
 
 /// Whether it is worth an interruption at a command or an edit that it names.
 pub(crate) fn may_govern(memory: &Memory) -> bool {
-    let is_overheard = memory
-        .fact
-        .as_ref()
-        .is_some_and(|fact| fact.origin == Origin::Extracted);
-    is_convention(memory)
-        || is_rule(memory)
-            && (!is_overheard || is_general(&memory.text) || names_a_tool(&memory.text))
+    is_rule(memory) || is_convention(memory)
 }
 
 /// Most of what is said of a project is about the task at hand, so the words must show that it is more.
@@ -51,7 +45,7 @@ fn is_convention(memory: &Memory) -> bool {
             && fact.scope != FactScope::Person
             && !fact.sensitive
             && fact.topics.has_software()
-            && is_general(&memory.text)
+            && reads_as_rule(&memory.text)
     })
 }
 

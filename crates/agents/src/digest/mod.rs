@@ -52,7 +52,7 @@ pub(crate) fn update(space: &Space, thread: &str, latest: &Activity) -> Result<(
     let mut decisions = space.list(&request)?.memories;
     decisions.retain(|memory| {
         let category = memory.fact.as_ref().map(|fact| fact.category);
-        matches!(category, Some(Category::Decision | Category::Instruction))
+        (category == Some(Category::Decision) || crate::rules::is_rule(memory))
             && !memory.is_personal("")
     });
     // A host's title may come from words that were kept out.

@@ -154,7 +154,7 @@ impl Instructions {
 }
 
 /// These are named in passing, or beside their rivals, so naming one chooses nothing.
-const EVERYDAY_TOOLS: &[&str] = &[
+pub(super) const EVERYDAY_TOOLS: &[&str] = &[
     "make", "find", "git", "grep", "curl", "stack", "npx", "mise", "brew", "apt", "apt-get", "tsx",
     "black", "nose",
 ];

@@ -5,16 +5,15 @@
 mod commands;
 mod instructions;
 mod paths;
+mod shape;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod wording;
 
 pub use self::instructions::{Instructions, may_become_rule, say_the_same};
+pub use self::shape::reads_as_rule;
 use self::wording::Wording;
-use crate::dialogue::Words;
-
-const LONGEST_RULE_WORDS: usize = 36;
 
 /// Something that an agent is about to do.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,29 +40,4 @@ impl ToolCall {
             }
         }
     }
-}
-
-/// Whether a statement's own words say that it holds in general, and not for the matter at hand.
-pub fn is_general(statement: &str) -> bool {
-    could_be_rule(statement) && Words::of(statement).has(tables::GENERALITY)
-}
-
-/// A question is no rule, and neither is a paragraph, which is a pasted review or an explanation.
-pub fn could_be_rule(statement: &str) -> bool {
-    let words = Words::of(statement);
-    let is_question = statement.contains(['?', '？'])
-        || words.starts_with("why|what|how|where|which|question|consider");
-    !is_question && words.count() <= LONGEST_RULE_WORDS
-}
-
-/// Whether a statement names a flag, or one of the tools that have rivals.
-pub fn names_a_tool(statement: &str) -> bool {
-    let is_tool = |name: &str| {
-        !tables::EVERYDAY_WORDS.contains(&name)
-            && tables::RIVALS.iter().any(|group| group.contains(&name))
-    };
-    Wording::of(statement)
-        .tokens
-        .iter()
-        .any(|token| token.text.starts_with("--") || is_tool(&token.text))
 }

@@ -1,12 +1,5 @@
 //! What programmers know of their tools and files.
 
-/// Words with which people say that something holds in general.
-pub(super) const GENERALITY: &str = "always|never|ever|every|everything|everywhere|all|any|anything|whenever|only|must|\
-    have to|has to|don't|dont|do not|no|nobody|nothing|avoid|instead of|rather than|not|from now on|going forward|\
-    in future|for the future|before|prefer|we use|we decided|decided|we're on|convention|policy|rule|banned|immutable|\
-    generated|off limits|goes through|go through|live in|lives in|belongs|belong|here|this repo|this project|\
-    this codebase|总是|不要|必须|一律|禁止|都|只";
-
 /// What follows these, up to the end of the clause, is spoken against.
 #[rustfmt::skip]
 pub(super) const NEGATIONS: &[&str] = &[

@@ -111,3 +111,22 @@ fn chores_are_told_from_requests_that_may_become_rules() {
         "Don't add a changelog entry."
     ));
 }
+
+#[test]
+fn a_remark_on_the_task_at_hand_does_not_read_as_a_rule() {
+    for rule in [
+        "Never push to main.",
+        "btw keep functions short",
+        "Amounts must be integers.",
+        "This is a yarn repo.",
+    ] {
+        assert!(reads_as_rule(rule), "{rule}");
+    }
+    for remark in [
+        "The linter throws errors.",
+        "This means the cache is never cleared.",
+        "Can you add a test for it",
+    ] {
+        assert!(!reads_as_rule(remark), "{remark}");
+    }
+}
