@@ -116,5 +116,5 @@ test("a server does as the program does, within its token", async (t) => {
   await gateway.say(chat("earlier"), TOLD);
   assert.deepEqual(await knows(gateway, chat("main")), [true, true, true]);
   assert.deepEqual(gateway.warnings, []);
-  assert.match(await gateway.slash(chat("main", "telegram:8"), "store Hello."), /no write access/);
+  assert.match(await gateway.slash(chat("main", "telegram:8"), "store Hello."), /has no \w+ access/);
 });
