@@ -8,6 +8,7 @@ from corpus import FOLDER, Pair
 
 TASTE_PAIRS = 2400
 CONVENTION_PAIRS = 1200
+SLOT_PAIRS = 900
 
 
 def with_lead_in(text: str, lead_ins: list[str], chance: random.Random) -> str:
@@ -51,8 +52,15 @@ def convention_pair(family: dict[str, Any], chance: random.Random) -> Pair:
     return texts[0], texts[1], relation
 
 
+def slot_pair(slot: dict[str, Any], chance: random.Random) -> Pair:
+    x, y = chance.sample(slot["values"], 2)
+    kind, relation = chance.choice([("changes", "replaces"), ("keeps", "keeps")])
+    return chance.choice(slot["holds"]).format(x=x), chance.choice(slot[kind]).format(x=x, y=y), relation
+
+
 def template_pairs() -> list[Pair]:
     patterns = tomllib.loads((FOLDER / "templates.toml").read_text(encoding="utf-8"))
     chance = random.Random(4)
     pairs = [taste_pair(patterns["tastes"], patterns["lead_ins"], chance) for _ in range(TASTE_PAIRS)]
-    return pairs + [convention_pair(patterns["conventions"], chance) for _ in range(CONVENTION_PAIRS)]
+    pairs += [convention_pair(patterns["conventions"], chance) for _ in range(CONVENTION_PAIRS)]
+    return pairs + [slot_pair(chance.choice(patterns["slots"]), chance) for _ in range(SLOT_PAIRS)]

@@ -22,7 +22,7 @@ WORDS = Settings(hidden=48, members=1, epochs=12, rate=1.5e-2, batch=512, input_
 SENTENCE = Settings(hidden=192, members=2, epochs=12, rate=2e-3, batch=256, input_dropout=0.25, hidden_dropout=0.3)
 PAIR = Settings(hidden=64, members=3, epochs=12, rate=1e-3, batch=128, input_dropout=0.2, hidden_dropout=0.2)
 
-# As in `Reading::topics`.
+# As in `Statement::classified`.
 LIKELY_TOPIC = 0.25
 # For each request, so many other groups' statements count as not applying.
 STRANGERS = 15
@@ -30,6 +30,8 @@ STRANGERS = 15
 # Statements of these kinds from two groups do not end each other, unless they are nearly the same.
 ADDITIVE = {"preference", "instruction", "decision", "plan", "chat", "now"}
 NEARLY_THE_SAME = 0.68
+# Other statements may end each other if both have a topic of one of these sets.
+KINDRED_TOPICS = [{"local", "home"}, {"career", "study"}, {"medicine", "kids"}, *({topic} for topic in TOPICS)]
 
 
 
@@ -102,7 +104,8 @@ def unrelated_pairs(examples: list[Example], vectors: Floats) -> list[Pair]:
 
 
 def are_unrelated(earlier: Example, later: Example) -> bool:
-    is_additive = bool({earlier.label, later.label} & ADDITIVE) or not set(earlier.topics) & set(later.topics)
+    shares_a_subject = any(kin & set(earlier.topics) and kin & set(later.topics) for kin in KINDRED_TOPICS)
+    is_additive = bool({earlier.label, later.label} & ADDITIVE) or not shares_a_subject
     return is_additive and earlier.group is not later.group
 
 

@@ -36,7 +36,7 @@ struct Quota {
 const HEALTH: Quota = Quota {
     most: 4,
     by_topic: 4,
-    least_touch: 0.2,
+    least_touch: 0.15,
 };
 const RULES: Quota = Quota {
     most: 6,
@@ -45,8 +45,8 @@ const RULES: Quota = Quota {
 };
 const OTHERS: Quota = Quota {
     most: 3,
-    by_topic: 2,
-    least_touch: 0.4,
+    by_topic: 3,
+    least_touch: 0.25,
 };
 
 /// The facts of a space that apply, the surest first.
@@ -92,12 +92,16 @@ pub(super) fn applying(
         };
         let touch = prompt
             .reading
-            .touches(fact.topics)
+            .touches(fact.topics.and_affected())
             .map_or(0.0, |(_, touch)| touch);
-        let is_likely = least_chance(&fact, prompt.kind).is_some_and(|least| chance >= least);
+        let is_likely = least_chance(&fact, prompt).is_some_and(|least| chance >= least);
         let is_on_topic =
             *count < quota.by_topic && touch >= quota.least_touch && topic_is_enough(&fact, prompt);
-        if *count < quota.most && (is_likely || is_on_topic) {
+        let governs_reply = prompt.kind == PromptKind::Request
+            && fact.enduring
+            && fact.topics.governs_every_reply()
+            && matches!(fact.category, Category::Instruction | Category::Preference);
+        if *count < quota.most && (is_likely || is_on_topic || governs_reply) {
             *count += 1;
             hits.push(hit(memory, chance, prompt, &asker));
         }
@@ -131,7 +135,7 @@ fn candidates(
     for standing in [Standing::Constraint, Standing::Lasting, Standing::Fading] {
         if prompt.kind != PromptKind::Chore || standing == Standing::Constraint {
             lists.push(db.fact_passages_on(
-                prompt.reading.topics_from(POSSIBLE_TOPIC),
+                prompt.reading.topics_from(POSSIBLE_TOPIC).and_affecting(),
                 standing,
                 ON_TOPIC,
             )?);
@@ -179,11 +183,13 @@ fn may_be_given(space: &Space, memory: &Memory, fact: &Fact, asker: &str, view: 
 }
 
 /// How likely a fact must be to apply, or `None` if this kind of prompt is never given it.
-fn least_chance(fact: &Fact, kind: PromptKind) -> Option<f32> {
-    match (kind, fact.category) {
+fn least_chance(fact: &Fact, prompt: &Prompt<'_>) -> Option<f32> {
+    match (prompt.kind, fact.category) {
         (PromptKind::Chore, Category::Instruction) => Some(CLEARLY_APPLIES),
         (PromptKind::Chore, _) => None,
         (PromptKind::Question, _) => Some(CLEARLY_APPLIES),
+        // General knowledge is the same for everyone.
+        _ if prompt.reading.act(Act::Ask) >= 0.6 => Some(CLEARLY_APPLIES),
         (_, Category::Health) if fact.enduring => Some(APPLIES),
         _ if !fact.enduring => Some(CLEARLY_APPLIES),
         _ if fact.sensitive => Some(APPLIES.midpoint(CLEARLY_APPLIES)),
@@ -197,7 +203,10 @@ fn hit(memory: Memory, chance: f32, prompt: &Prompt<'_>, asker: &str) -> Hit {
         .as_ref()
         .map(|fact| fact.topics)
         .unwrap_or_default();
-    let reason = match prompt.reading.touches(topics) {
+    let reason = match prompt.reading.touches(topics.and_affected()) {
+        _ if topics.governs_every_reply() => {
+            "it says how every request is to be answered".to_owned()
+        }
         Some((topic, touch)) if touch >= 0.2 => {
             format!("it bears on {topic}, which the prompt touches")
         }

@@ -38,13 +38,20 @@ const NEAR_OTHERWISE: f32 = 0.55;
 const RETIRE: f32 = 0.7;
 const REVIEW: f32 = 0.5;
 const LINK: f32 = 0.15;
-/// Under this, the typed rules have misread an overheard sentence.
-const OVERRULE: f32 = 0.05;
+/// Under these, the typed rules have misread an overheard sentence that they parsed whole, or only in part.
+const OVERRULE: f32 = 0.08;
+const OVERRULE_PARTLY_PARSED: f32 = 0.35;
+/// A statement that announces no change retires only one that is this near, and so gives the same thing another value.
+const SAME_THING: f32 = 0.65;
+/// Two announcements that are this near tell of one change.
+const SAME_CHANGE: f32 = 0.85;
 
 struct Pair {
     earlier: Rc<Entry>,
     later: Rc<Entry>,
     by_rules: Verdict,
+    /// Unknown for a pair that only the typed rules relate.
+    cosine: Option<f32>,
 }
 
 impl Space {
@@ -173,8 +180,8 @@ fn find_pairs(
                 .iter()
                 .chain(&entry.fact().disputed_with),
         );
-        others.extend(entries.all(&tied)?);
-        for other in others {
+        others.extend(entries.all(&tied)?.into_iter().map(|other| (other, None)));
+        for (other, cosine) in others {
             let (earlier, later) = if other.order() < entry.order() {
                 (other, entry.clone())
             } else {
@@ -189,14 +196,12 @@ fn find_pairs(
                 later.fact().source().is_some() && later.fact().source() == earlier.fact().source();
             if !is_ruled && !is_one_message && is_judged(&earlier) && is_judged(&later) {
                 let by_rules = entries.verdict(&earlier, &later)?;
-                pairs.insert(
-                    (earlier.id(), later.id()),
-                    Pair {
-                        earlier,
-                        later,
-                        by_rules,
-                    },
-                );
+                pairs.entry((earlier.id(), later.id())).or_insert(Pair {
+                    earlier,
+                    later,
+                    by_rules,
+                    cosine,
+                });
             }
         }
     }
@@ -210,13 +215,13 @@ fn is_judged(entry: &Entry) -> bool {
         && !entry.analysis.claims.is_apart(&entry.id().to_string())
 }
 
-/// The same person's facts that are nearest to this one and were stored before it.
+/// The same person's facts that are nearest to this one, each with its cosine.
 fn neighbours(
     entries: &mut Entries<'_>,
     model: &Model,
     entry: &Entry,
     vector: &[f32],
-) -> Result<Vec<Rc<Entry>>> {
+) -> Result<Vec<(Rc<Entry>, Option<f32>)>> {
     let db = entries.db;
     let (memory, fact) = (entry.memory(), entry.fact());
     let on_topic = FactQuery {
@@ -253,7 +258,7 @@ fn neighbours(
         let is_own =
             other.memory().person() == memory.person() && other.fact().merged_into.is_none();
         if is_due && is_own && (announces_change || cosine >= NEAR_OTHERWISE) {
-            found.push(other);
+            found.push((other, Some(cosine)));
         }
         if found.len() == JUDGED {
             break;
@@ -264,32 +269,69 @@ fn neighbours(
 
 /// What to store about a pair, given the chance that the earlier no longer holds. With `None` the typed rules stand.
 fn ruling(pair: &Pair, chance: f32) -> Option<Ruling> {
-    let Pair {
-        earlier,
-        later,
-        by_rules,
-    } = pair;
-    let is_overheard = later.fact().origin != Origin::Told;
-    // Retiring these would lose what still holds, or what the user asked to keep.
-    let needs_consent = earlier.memory().pinned
-        || earlier.analysis.claims.has_several_parts()
-        || later.fact().is_uncertain();
-    let is_sure = chance >= RETIRE && !needs_consent;
-    match by_rules {
+    let is_sure = chance >= RETIRE && may_retire(pair);
+    match pair.by_rules {
         Verdict::Duplicate(_) | Verdict::Refinement(_) => None,
         Verdict::Update(_) | Verdict::Replacement(_) => {
-            (is_overheard && chance < OVERRULE).then_some(Ruling::Linked)
+            is_misread(pair, chance).then_some(Ruling::Linked)
         }
-        Verdict::Unsure(_) if is_sure && later.fact().announces_change => {
+        Verdict::Unsure(_) if is_sure && pair.later.fact().announces_change => {
             Some(Ruling::LikelyReplaces)
         }
-        Verdict::Unsure(_) => (is_overheard && chance < OVERRULE).then_some(Ruling::Linked),
+        Verdict::Unsure(_) => is_misread(pair, chance).then_some(Ruling::Linked),
         Verdict::Unrelated if is_sure => Some(Ruling::LikelyReplaces),
-        Verdict::Unrelated if chance >= REVIEW && is_worth_asking(earlier) => {
+        Verdict::Unrelated if chance >= REVIEW && is_worth_asking(&pair.earlier) => {
             Some(Ruling::MayReplace)
         }
         Verdict::Unrelated => (chance >= LINK).then_some(Ruling::Linked),
     }
+}
+
+/// Whether the judge may retire the earlier fact without asking.
+fn may_retire(
+    Pair {
+        earlier,
+        later,
+        cosine,
+        ..
+    }: &Pair,
+) -> bool {
+    // That would lose what still holds, or what the user asked to keep.
+    let needs_consent = earlier.memory().pinned
+        || earlier.analysis.claims.has_several_parts()
+        || later.fact().is_uncertain();
+    let is_news = match (
+        earlier.fact().announces_change,
+        later.fact().announces_change,
+    ) {
+        (_, false) => cosine.is_some_and(|cosine| cosine >= SAME_THING),
+        (true, true) if earlier.memory().thread == later.memory().thread => {
+            earlier.memory().thread.is_none() || cosine.is_none_or(|cosine| cosine < SAME_CHANGE)
+        }
+        _ => true,
+    };
+    is_news && !needs_consent
+}
+
+/// Whether the judge overrules what the typed rules made of an overheard sentence.
+fn is_misread(Pair { earlier, later, .. }: &Pair, chance: f32) -> bool {
+    if later.fact().origin == Origin::Told {
+        return false;
+    }
+    if !later.analysis.claims.is_whole() {
+        return chance < OVERRULE_PARTLY_PARSED;
+    }
+    // Where only the last words differ the rules know best: the judge cannot tell two cities from a city and its suburb.
+    let opening = |entry: &Entry| {
+        entry
+            .memory()
+            .text
+            .to_lowercase()
+            .split(' ')
+            .take(2)
+            .collect::<String>()
+    };
+    chance < OVERRULE && opening(earlier) != opening(later)
 }
 
 /// A person's time is spent only on what would do harm if it were out of date. The rest is linked.

@@ -26,13 +26,16 @@ const FRAMING: f32 = 0.6;
 const DOCUMENT_SENTENCES: usize = 4;
 const DOCUMENT_FOREIGNNESS: f32 = 0.4;
 /// The most characters of an answer that is read with its question, and of that question.
-const SHORT_ANSWER: usize = 80;
+const SHORT_ANSWER: usize = 100;
 const SHORT_QUESTION: usize = 200;
 /// A statement with one of these among its first words leans on the sentence before it.
 const POINTERS: [&str; 11] = [
     "it", "its", "that", "thats", "those", "these", "they", "theyre", "them", "she", "he",
 ];
 const POINTER_WORDS: usize = 2;
+/// From these probabilities a topic counts.
+const LIKELY_TOPIC: f32 = 0.25;
+const POSSIBLE_TOPIC: f32 = 0.07;
 
 /// A message of the user's, in its conversation.
 #[derive(Clone, Copy, Debug)]
@@ -179,7 +182,15 @@ fn has_substance(statement: &Statement, reading: &Reading) -> bool {
 
 /// Whether it names its own subject, and so needs no question to be understood.
 fn stands_alone(statement: &Statement) -> bool {
-    statement.subject.is_some() || statement.text.split_whitespace().count() > 8
+    let mut words = statement.text.split([' ', '\'', '’']);
+    let names_speaker = words.any(|word| {
+        matches!(
+            word.to_lowercase().as_str(),
+            "i" | "im" | "my" | "we" | "our"
+        )
+    });
+    statement.subject.is_some() && statement.claims.is_whole()
+        || names_speaker && statement.text.split_whitespace().count() > 10
 }
 
 /// The statement in words that can be understood alone, if there are any.
@@ -234,6 +245,8 @@ impl Statement {
     /// The statement with the category, weight and topics that follow from its reading.
     pub fn classified(mut self, reading: &Reading) -> Self {
         self.category = match reading.category() {
+            // "Take warfarin" is a note on one's own medicine, with the "I" left out.
+            Category::Health => Category::Health,
             _ if self.claims.is_order() => Category::Instruction,
             Category::Attribute | Category::Event if self.due.is_some() => Category::Plan,
             category => category,
@@ -263,7 +276,12 @@ impl Statement {
             || self.told_as_over
             || self.due.is_some();
         self.enduring = !ends && reading.flag(Flag::Lasting) > least_lasting;
-        self.topics = reading.topics();
+        // A constraint errs towards being given.
+        self.topics = reading.topics(if self.category == Category::Health {
+            POSSIBLE_TOPIC
+        } else {
+            LIKELY_TOPIC
+        });
         self.scope = reading.scope();
         self.sensitive = reading.is_sensitive();
         self.announces_change = reading.flag(Flag::Change) >= 0.1;

@@ -11,6 +11,11 @@ use crate::text;
 
 /// The pair head's outputs are `keeps`, `replaces` and `repeats`.
 const REPLACES: usize = 1;
+#[rustfmt::skip]
+const LEAD_INS: &[&str] = &[
+    "anyway", "btw", "by the way", "funny", "hmm", "oh", "on another note", "on that note", "speaking of", "talking of",
+    "that reminds me", "well", "you know",
+];
 
 impl Reader<'_> {
     /// For each earlier and later text, the probability that the earlier no longer holds.
@@ -20,6 +25,10 @@ impl Reader<'_> {
         let Some((_, heads)) = self.model else {
             return Ok(vec![None; pairs.len()]);
         };
+        let pairs: Vec<(&str, &str)> = pairs
+            .iter()
+            .map(|(earlier, later)| (without_lead_in(earlier), without_lead_in(later)))
+            .collect();
         let mut texts: Vec<&str> = pairs
             .iter()
             .flat_map(|(earlier, later)| [*earlier, *later])
@@ -38,6 +47,19 @@ impl Reader<'_> {
         };
         Ok(pairs.iter().map(judge).collect())
     }
+}
+
+/// A statement without openings such as "You know, speaking of music,", which would make any two look alike.
+fn without_lead_in(mut text: &str) -> &str {
+    while let Some((opening, rest)) = text.split_once(", ")
+        && LEAD_INS
+            .iter()
+            .any(|lead_in| opening.to_lowercase().starts_with(lead_in))
+        && !opening.contains(" I ")
+    {
+        text = rest;
+    }
+    text
 }
 
 /// The inputs of the pair head, for two texts with their embeddings.

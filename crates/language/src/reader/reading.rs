@@ -20,9 +20,6 @@ const CATEGORIES: [Category; 9] = [
 const LABELS: usize = CATEGORIES.len() + 9;
 const FLAGS: usize = 5;
 
-/// A topic counts from this probability.
-const LIKELY_TOPIC: f32 = 0.25;
-
 /// What a text is, if it is no fact. These outputs follow the categories.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Act {
@@ -125,10 +122,10 @@ impl Reading {
         best.map_or(Category::Other, |(category, _)| category)
     }
 
-    /// Its likely topics, and at least the likeliest.
-    pub fn topics(&self) -> Topics {
+    /// The topics that have at least this probability, or else the likeliest.
+    pub fn topics(&self, least: f32) -> Topics {
         let highest = self.topics.iter().copied().fold(0.0, f32::max);
-        self.topics_from(highest.min(LIKELY_TOPIC))
+        self.topics_from(highest.min(least))
     }
 
     /// The topics that have at least this probability.

@@ -13,6 +13,22 @@ pub const TOPICS: [&str; 45] = [
 ];
 
 const SOFTWARE_TOPICS: usize = 14;
+const REPLIES: &str = "replies";
+/// What is true of someone on the first topic also limits what suits them on the others: a budget limits a trip.
+const BEARS_ON: [(&str, &[&str]); 9] = [
+    (
+        "money",
+        &["shopping", "travel", "gadgets", "clothes", "outing"],
+    ),
+    ("exercise", &["outing", "travel"]),
+    ("outing", &["travel"]),
+    ("travel", &["outing"]),
+    ("kids", &["outing", "travel"]),
+    ("pets", &["garden", "home"]),
+    ("home", &["garden", "pets"]),
+    ("schedule", &["outing"]),
+    ("local", &["outing"]),
+];
 
 /// A set of topics. In JSON it is a list of their names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,6 +51,36 @@ impl Topics {
 
     pub(super) fn indexes(self) -> impl Iterator<Item = usize> {
         (0..TOPICS.len()).filter(move |index| self.0 & 1 << index != 0)
+    }
+
+    fn of_names<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        Self::of_indexes(names.filter_map(|name| TOPICS.iter().position(|topic| *topic == name)))
+    }
+
+    /// These topics of a statement, and the others that it bears on through them.
+    pub fn and_affected(self) -> Self {
+        let affecting = BEARS_ON.iter().filter(|(topic, _)| self.contains(topic));
+        Self::of_names(
+            self.names()
+                .chain(affecting.flat_map(|(_, affected)| affected.iter().copied())),
+        )
+    }
+
+    /// These topics of a request, and those of the statements that bear on it through them.
+    pub fn and_affecting(self) -> Self {
+        let affecting = BEARS_ON
+            .iter()
+            .filter(|(_, affected)| affected.iter().any(|topic| self.contains(topic)));
+        Self::of_names(
+            self.names()
+                .chain(affecting.map(|(topic, _)| *topic))
+                .chain([REPLIES]),
+        )
+    }
+
+    /// Whether these are the topics of a rule on how to answer, which bears on every request.
+    pub fn governs_every_reply(self) -> bool {
+        self.names().eq([REPLIES])
     }
 
     /// Their names.
@@ -68,9 +114,6 @@ impl<'de> Deserialize<'de> for Topics {
     /// A name from a later release is left out, since it only helps to choose what is shown.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let names = Vec::<String>::deserialize(deserializer)?;
-        let indexes = names
-            .iter()
-            .filter_map(|name| TOPICS.iter().position(|topic| topic == name));
-        Ok(Self::of_indexes(indexes))
+        Ok(Self::of_names(names.iter().map(String::as_str)))
     }
 }

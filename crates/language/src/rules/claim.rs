@@ -42,6 +42,11 @@ impl Claims {
         self.personal
     }
 
+    /// Whether its clauses hold all that it says.
+    pub fn is_whole(&self) -> bool {
+        !self.says_more
+    }
+
     /// Whether all of it was understood, and is an imperative.
     pub fn is_order(&self) -> bool {
         let mut claims = self.clauses.iter().flatten().peekable();
