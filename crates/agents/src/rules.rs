@@ -10,7 +10,7 @@ use crate::scope::Answers;
 use crate::{Host, Member, Project, Scope, files};
 
 /// The tag of a fact that is a rule whatever its words are.
-pub const TAG: &str = "rule";
+pub const TAG: &str = heirloom::RULE_TAG;
 /// Room for all of a profile's candidates.
 pub(crate) const WHOLE_PROFILE: usize = 100_000;
 /// Hosts do not load more of their instructions either.

@@ -90,6 +90,6 @@ pub use profile::{Profile, ProfileBlock};
 pub use recall::{Contribution, Hit, Method, Recall, Recalled, Reflect, Reflection};
 pub use selection::{Cover, Covered, Selection};
 pub use space::{
-    Chat, ChatRequest, Clock, Engine, Extractor, Options, Proposal, Show, Space, Weights, Worked,
-    clean_text,
+    Chat, ChatRequest, Clock, Earlier, Engine, Extractor, Options, Proposal, Show, Space, Weights,
+    Worked, clean_text,
 };

@@ -22,7 +22,7 @@ const EVIDENCE_SHARE: f64 = 0.25;
 const CLEAR_SHARE: f64 = 0.5;
 const LEAST_COSINE: f32 = 0.15;
 /// A question gets one line of evidence for so many tokens of its budget, but at least `LEAST_EVIDENCE`.
-const TOKENS_PER_EVIDENCE: usize = 57;
+const TOKENS_PER_EVIDENCE: usize = 60;
 const LEAST_EVIDENCE: usize = 10;
 
 /// An outcome must score this much, and be this near a request or a short question.
@@ -259,6 +259,10 @@ fn outcomes(
 fn is_outcome(hit: &Hit, prompt: &Prompt<'_>) -> bool {
     if hit.kind != Kind::Episode {
         return true;
+    }
+    // A remark to an agent that is no fact and got no answer led to nothing.
+    if hit.role == Role::User && hit.agent.is_some() && hit.answer.is_none() && !prompt.is_lookup {
+        return false;
     }
     let asked = if hit.role == Role::User {
         Some(&hit.text)

@@ -62,7 +62,9 @@ pub(super) fn complete(db: SpaceDb<'_>, view: &View, query: &str, mut hit: Hit) 
         Some(thread) => db.replies_to(thread, item.num)?,
         None => Vec::new(),
     };
-    if !is_request(&hit.text) || hit.speaker.is_some() && replies.is_empty() {
+    // All that is said to an agent asks something of it.
+    let asks = item.memory.agent.is_some() && !replies.is_empty() || is_request(&hit.text);
+    if !asks || hit.speaker.is_some() && replies.is_empty() {
         return Ok(Found::Whole(hit));
     }
     // An agent narrates as it works, and only its last message tells the outcome.
@@ -70,7 +72,7 @@ pub(super) fn complete(db: SpaceDb<'_>, view: &View, query: &str, mut hit: Hit) 
         .last()
         .map_or(Ok(None), |last| shown(db, view, query, *last))?;
     hit.answer = answer.filter(|answer| answer.chars().count() >= LEAST_ANSWER_CHARACTERS);
-    Ok(if hit.answer.is_some() {
+    Ok(if hit.answer.is_some() || !is_request(&hit.text) {
         Found::Whole(hit)
     } else {
         Found::Idle(hit)

@@ -9,10 +9,13 @@ use super::excerpt::Topic;
 use super::{BlockOptions, Context, ContextBlock};
 use crate::{Hit, Id, Kind};
 
-/// The most characters that are shown of the first hit, of any other, and of a request beside its answer.
-const FIRST_CHARACTERS: usize = 600;
+/// The most characters that are shown of the first hit, of the next few, and of the rest or of a request beside its answer.
+const FIRST_CHARACTERS: usize = 480;
 const EXCERPT_CHARACTERS: usize = 260;
-const REQUEST_CHARACTERS: usize = 140;
+const BRIEF_CHARACTERS: usize = 130;
+const LEADING_HITS: usize = 4;
+/// A longer fact was told as a document, and is cut like one.
+const WHOLE_FACT_CHARACTERS: usize = 1_000;
 /// Less of a hit than this is not worth showing.
 const LEAST_CHARACTERS: usize = 120;
 
@@ -105,7 +108,7 @@ pub(super) fn pack(
             let left = room
                 .characters
                 .saturating_sub(added.len() + label(&next.hit).len() + 1);
-            shorten(&mut next.hit, &topic, found == 0, left);
+            shorten(&mut next.hit, &topic, found, left);
         }
         added += &line(&next.hit);
         let is_first_rule = next.hit.rule && shown.iter().all(|line| !line.hit.rule);
@@ -130,22 +133,23 @@ pub(super) fn pack(
 }
 
 /// Cuts a hit down to what bears on the prompt. A fact stays whole, since half of one may say the opposite.
-fn shorten(hit: &mut Hit, topic: &Topic, is_first: bool, room: usize) {
-    if hit.kind == Kind::Fact && hit.text.chars().count() <= FIRST_CHARACTERS {
+fn shorten(hit: &mut Hit, topic: &Topic, place: usize, room: usize) {
+    if hit.kind == Kind::Fact && hit.text.chars().count() <= WHOLE_FACT_CHARACTERS {
         return;
     }
     let longest = match hit.kind {
-        _ if !is_first => EXCERPT_CHARACTERS,
+        _ if place >= LEADING_HITS => BRIEF_CHARACTERS,
+        _ if place > 0 => EXCERPT_CHARACTERS,
         Kind::Episode => room.clamp(LEAST_CHARACTERS, FIRST_CHARACTERS),
         _ => room.max(LEAST_CHARACTERS),
     };
     if let Some(question) = &mut hit.question {
-        *question = topic.excerpt(question, REQUEST_CHARACTERS);
+        *question = topic.excerpt(question, BRIEF_CHARACTERS);
     }
     match &mut hit.answer {
         Some(answer) => {
             *answer = topic.excerpt(answer, longest);
-            hit.text = topic.excerpt(&hit.text, EXCERPT_CHARACTERS);
+            hit.text = topic.excerpt(&hit.text, longest.min(EXCERPT_CHARACTERS));
         }
         None => hit.text = topic.excerpt(&hit.text, longest),
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use heirloom_language::reader::{Act, Candidate, Scope};
+use heirloom_language::reader::{Act, Candidate, Scope, Topics};
 
 use super::prompt::{Prompt, PromptKind};
 use crate::store::{Depth, Item, SpaceDb, Standing, View};
@@ -23,6 +23,9 @@ const NEAR_PASSAGES: Depth = Depth {
 const APPLIES: f32 = 0.08;
 /// What fades, what is sensitive and whatever a chore or a question is given must be clearly needed.
 const CLEARLY_APPLIES: f32 = 0.3;
+/// Within one project all looks related, so its rules need more than a person's statements, and its other facts far more.
+const RULE_APPLIES: f32 = 0.18;
+const SURELY_APPLIES: f32 = 0.45;
 
 /// Statements of one sort: how many are given in all, and how many of them for their topic alone.
 struct Quota {
@@ -39,8 +42,8 @@ const HEALTH: Quota = Quota {
     least_touch: 0.15,
 };
 const RULES: Quota = Quota {
-    most: 6,
-    by_topic: 3,
+    most: 5,
+    by_topic: 5,
     least_touch: 0.6,
 };
 const OTHERS: Quota = Quota {
@@ -90,13 +93,14 @@ pub(super) fn applying(
             Category::Instruction if fact.enduring => (&mut given[1], RULES),
             _ => (&mut given[2], OTHERS),
         };
-        let touch = prompt
+        let (topic, touch) = prompt
             .reading
             .touches(fact.topics.and_affected())
-            .map_or(0.0, |(_, touch)| touch);
-        let is_likely = least_chance(&fact, prompt).is_some_and(|least| chance >= least);
-        let is_on_topic =
-            *count < quota.by_topic && touch >= quota.least_touch && topic_is_enough(&fact, prompt);
+            .unwrap_or_default();
+        let is_likely = least_chance(&fact, topic, prompt).is_some_and(|least| chance >= least);
+        let is_on_topic = *count < quota.by_topic
+            && touch >= quota.least_touch
+            && topic_is_enough(&fact, topic, prompt);
         let governs_reply = prompt.kind == PromptKind::Request
             && fact.enduring
             && fact.topics.governs_every_reply()
@@ -109,10 +113,13 @@ pub(super) fn applying(
     Ok(hits)
 }
 
-/// A person has few lasting statements on any one topic. In a project everything shares a topic, so only rules count.
-fn topic_is_enough(fact: &Fact, prompt: &Prompt<'_>) -> bool {
+/// A person has few lasting statements on any one topic. In a project everything shares one, so only the rules for
+/// all new code count.
+fn topic_is_enough(fact: &Fact, topic: &str, prompt: &Prompt<'_>) -> bool {
     let is_for_them = prompt.kind == PromptKind::Request && prompt.reading.act(Act::Ask) < 0.6;
     let is_weighty = match fact.category {
+        Category::Instruction if topic == "code" => true,
+        _ if Topics::is_of_software(topic) => false,
         Category::Health | Category::Instruction => true,
         _ if fact.sensitive => prompt.reading.act(Act::Advice) >= 0.5,
         _ => fact.scope == Scope::Person,
@@ -183,11 +190,15 @@ fn may_be_given(space: &Space, memory: &Memory, fact: &Fact, asker: &str, view: 
 }
 
 /// How likely a fact must be to apply, or `None` if this kind of prompt is never given it.
-fn least_chance(fact: &Fact, prompt: &Prompt<'_>) -> Option<f32> {
+fn least_chance(fact: &Fact, topic: &str, prompt: &Prompt<'_>) -> Option<f32> {
     match (prompt.kind, fact.category) {
         (PromptKind::Chore, Category::Instruction) => Some(CLEARLY_APPLIES),
         (PromptKind::Chore, _) => None,
         (PromptKind::Question, _) => Some(CLEARLY_APPLIES),
+        (_, Category::Instruction) if fact.enduring && Topics::is_of_software(topic) => {
+            Some(RULE_APPLIES)
+        }
+        _ if fact.scope == Scope::Project || Topics::is_of_software(topic) => Some(SURELY_APPLIES),
         // General knowledge is the same for everyone.
         _ if prompt.reading.act(Act::Ask) >= 0.6 => Some(CLEARLY_APPLIES),
         (_, Category::Health) if fact.enduring => Some(APPLIES),

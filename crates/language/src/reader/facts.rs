@@ -3,6 +3,7 @@
 use heirloom_embed::EmbedError;
 
 use super::{Act, Flag, Reader, Reading, read_words};
+use crate::conduct::could_be_rule;
 use crate::rules::{self, Sentence, Statement, Utterance};
 use crate::{Category, text};
 
@@ -14,10 +15,29 @@ const FAIRLY_SURE: f32 = 0.4;
 /// What the typed rules understand as a standing order or a value only needs the reader not to object.
 const NO_OBJECTION: f32 = 0.2;
 /// Nearly all that is said during work concerns only the task at hand, so a fact about a project needs more.
-const SURE_OF_PROJECT: f32 = 0.6;
+const SURE_OF_PROJECT: f32 = 0.55;
+/// The same for one that points at what is on the screen or only muses.
+const SURE_DESPITE_SIGNS: f32 = 0.9;
+/// Under this a fact about a project fades unless it is used, and so is never a standing rule.
+const SURE_TO_LAST: f32 = 0.68;
 /// Each further sentence of a message is another chance to err, and asks for so much more, up to a limit.
-const MORE_PER_SENTENCE: f32 = 0.015;
-const MOST_MORE: f32 = 0.1;
+const MORE_PER_SENTENCE: f32 = 0.03;
+const MOST_MORE: f32 = 0.25;
+/// Signs that a sentence is about the moment.
+const OF_THE_MOMENT: [&str; 8] = [
+    "this",
+    "these",
+    "maybe",
+    "might",
+    "probably",
+    "currently",
+    "seems",
+    "hmm",
+];
+/// After "this", these name the project and not the moment.
+const PROJECT_WORDS: [&str; 7] = [
+    "app", "codebase", "monorepo", "project", "repo", "service", "team",
+];
 /// The model is not run on a sentence that the head on words gives less than this.
 const HOPELESS: f32 = 0.02;
 /// From this probability a sentence makes the rest of its message someone else's words.
@@ -125,13 +145,20 @@ fn facts_of(message: Message, readings: &[Reading]) -> Vec<Statement> {
             let is_limited_fact =
                 sentence.is_limited && reading.act(Act::Chore) + reading.act(Act::Foreign) < 0.5;
             let is_meant = whole.act(Act::Foreign) < 0.5;
-            let is_fact = reading.fact() >= threshold(reading, sentence.is_typed, count)
-                && has_substance(&statement, reading);
+            let is_typed = sentence.is_typed && count <= 3;
+            let least = if is_typed {
+                NO_OBJECTION
+            } else {
+                threshold(&statement, reading, count)
+            };
+            let is_fact = reading.fact() >= least && has_substance(&statement, reading);
             if is_meant && (is_fact || is_limited_fact || sentence.is_cued) {
-                facts.extend(with_antecedent(
-                    statement.classified(reading),
-                    previous.as_ref(),
-                ));
+                let mut fact = statement.classified(reading);
+                let is_sure = is_typed || sentence.is_cued || reading.fact() >= SURE_TO_LAST;
+                fact.enduring &= is_sure || reading.flag(Flag::Project) < 0.5;
+                fact.enduring &=
+                    fact.category != Category::Instruction || could_be_rule(&fact.text);
+                facts.extend(with_antecedent(fact, previous.as_ref()));
             }
         }
         previous = Some((sentence.text, facts.len() > known));
@@ -140,7 +167,7 @@ fn facts_of(message: Message, readings: &[Reading]) -> Vec<Statement> {
         return Vec::new();
     }
     if let (Some(answer), [reading]) = (message.answer, rest)
-        && reading.fact() >= threshold(reading, false, 1)
+        && reading.fact() >= threshold(&answer, reading, 1)
         && !facts.iter().any(stands_alone)
     {
         return vec![answer.classified(reading)];
@@ -150,21 +177,37 @@ fn facts_of(message: Message, readings: &[Reading]) -> Vec<Statement> {
 }
 
 /// How sure the reader must be of a statement in a message of so many sentences.
-fn threshold(reading: &Reading, is_typed: bool, sentences: usize) -> f32 {
+fn threshold(statement: &Statement, reading: &Reading, sentences: usize) -> f32 {
     let personal = match reading.category() {
         Category::Preference | Category::Health => FAIRLY_SURE,
         _ => SURE,
     };
-    let usual = personal + (SURE_OF_PROJECT - personal) * reading.flag(Flag::Project);
     let more = f32::min(
         MORE_PER_SENTENCE * sentences.saturating_sub(3) as f32,
         MOST_MORE,
     );
-    if is_typed && sentences <= 3 {
-        NO_OBJECTION
+    let project = if is_of_the_moment(&statement.text) {
+        SURE_DESPITE_SIGNS
     } else {
-        usual + more
+        SURE_OF_PROJECT + more
+    };
+    let personal = personal + more / 2.0;
+    personal + (project - personal) * reading.flag(Flag::Project)
+}
+
+fn is_of_the_moment(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let mut words = lower.split(|char: char| !char.is_alphanumeric()).peekable();
+    while let Some(word) = words.next() {
+        if OF_THE_MOMENT.contains(&word)
+            && !words
+                .peek()
+                .is_some_and(|next| PROJECT_WORDS.contains(next))
+        {
+            return true;
+        }
     }
+    false
 }
 
 /// A lone word or two is a search or a label, and says nothing of anyone, unless it names a condition.

@@ -78,6 +78,11 @@ impl Topics {
         )
     }
 
+    /// Whether the topic of this name is one of software. Within one project nearly every prompt touches several of those.
+    pub fn is_of_software(name: &str) -> bool {
+        Self::SOFTWARE.contains(name)
+    }
+
     /// Whether these are the topics of a rule on how to answer, which bears on every request.
     pub fn governs_every_reply(self) -> bool {
         self.names().eq([REPLIES])

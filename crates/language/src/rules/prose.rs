@@ -76,7 +76,10 @@ fn before_block(line: &str) -> (&str, Option<String>) {
         .into_iter()
         .find_map(|fence| Some((line.find(fence)?, fence.len(), fence.to_owned())));
     let tag = || {
-        let at = line.find('<')?;
+        // Between backticks a tag is only being talked about.
+        let at = line
+            .find('<')
+            .filter(|&at| line[..at].matches('`').count() % 2 == 0)?;
         let name = line[at + 1..]
             .split([' ', '>'])
             .next()

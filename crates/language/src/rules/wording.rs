@@ -22,6 +22,16 @@ const QUESTION_OPENERS: &[&str] = &[
     "any", "are", "can", "could", "did", "do", "does", "have", "how", "is", "should", "what", "what's", "whats", "when",
     "where", "which", "who", "why", "will", "would", "you",
 ];
+/// Openings that need no question mark. "Can you always…" may set a rule, so it is not among them.
+const PLAIN_QUESTIONS: [&str; 7] = [
+    "can we ",
+    "could we ",
+    "should we ",
+    "why don't ",
+    "why is ",
+    "what is ",
+    "how do ",
+];
 /// Those that open one even with no comma before them.
 const CLEAR_OPENERS: [&str; 6] = [
     " can you ",
@@ -206,7 +216,14 @@ fn without_question(sentence: &str) -> Option<&str> {
         first.is_some_and(|word| QUESTION_OPENERS.contains(&word.to_lowercase().as_str()))
     };
     let lower = sentence.to_ascii_lowercase();
-    if asks && (opens_question(sentence) || lower.starts_with("if ")) {
+    let opens_plainly = PLAIN_QUESTIONS
+        .iter()
+        .any(|opening| lower.starts_with(opening));
+    // A sentence that ends with a colon only introduces something.
+    if opens_plainly
+        || lower.ends_with(':')
+        || asks && (opens_question(sentence) || lower.starts_with("if "))
+    {
         return None;
     }
     let clear = CLEAR_OPENERS
