@@ -10,9 +10,9 @@ RULE_TESTS = FOLDER.parent / "crates/language/src/rules/tests"
 FACTS = "preference identity relationship health attribute event plan decision instruction".split()
 LABELS = FACTS + "chat now chore task advice ask past foreign frame".split()
 FLAGS = "lwsc"
-TOPICS = """food drink medicine mind exercise sport travel transport local outing home garden pets kids people faith money
-    shopping clothes beauty career study books screen music games crafts gadgets schedule writing replies deps git tests
-    build deploy database api ui code docs security logging files design""".split()
+TOPICS = """food drink medicine mind exercise sport travel transport local outing home garden pets kids people faith
+    money shopping clothes beauty career study books screen music games crafts gadgets schedule writing replies deps git
+    tests build deploy database api ui code docs security logging files design""".split()
 CHANGES = ["keeps", "replaces", "repeats"]
 
 # An earlier text, a later one, and their relation.
@@ -42,7 +42,10 @@ def read_file(path: Path) -> list[Example]:
         relation = columns.pop(0) if path.parent.name in ("changes", "requests") else "first"
         label, flags, topics, *texts = columns
         example = Example(
-            " ".join(texts), label, flags.strip("-"), topics.split(",") if topics != "-" else [],
+            " ".join(texts),
+            label,
+            flags.strip("-"),
+            topics.split(",") if topics != "-" else [],
             is_english=not path.name.startswith("language-"),
         )
         if label not in LABELS or not set(example.flags) <= set(FLAGS) or not set(example.topics) <= set(TOPICS):

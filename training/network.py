@@ -1,13 +1,14 @@
 """Fits a network with one hidden layer, in the form that `heirloom_embed::head::Head` reads."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+Floats: TypeAlias = NDArray[np.float32]
+Rows: TypeAlias = NDArray[np.int64]
 # A dense array, or a sparse matrix for the head on words.
 Inputs = Any
 Tensors = dict[str, Any]
@@ -18,7 +19,7 @@ class Targets:
     """One of `classes` labels for each example, and any number of flags, of which only the `known` ones are fitted."""
 
     classes: int
-    labels: NDArray[np.int64]
+    labels: Rows
     flags: Floats
     known: Floats
 
@@ -50,7 +51,7 @@ def dropout(shape: tuple[int, ...], share: float, random: np.random.Generator) -
 
 
 def gradients(
-    weights: list[Floats], inputs: Inputs, targets: Targets, rows: Any, settings: Settings, random: np.random.Generator
+    weights: list[Floats], inputs: Inputs, targets: Targets, rows: Rows, settings: Settings, random: np.random.Generator
 ) -> list[Floats]:
     first, first_bias, second, second_bias = weights
     batch = inputs[rows]

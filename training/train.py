@@ -34,7 +34,6 @@ NEARLY_THE_SAME = 0.68
 KINDRED_TOPICS = [{"local", "home"}, {"career", "study"}, {"medicine", "kids"}, *({topic} for topic in TOPICS)]
 
 
-
 class Features:
     """The product's own code for a head's inputs, in a process that embeds each text once."""
 
@@ -86,7 +85,9 @@ def fit_words(examples: list[Example]) -> None:
 
 def unrelated_pairs(examples: list[Example], vectors: Floats) -> list[Pair]:
     """Near neighbours from different groups. Most pairs in a real store are such, and the written ones never are."""
-    pool = [at for at, each in enumerate(examples) if each.label in FACTS or each.label in ADDITIVE and len(each.text) > 50]
+    pool = [
+        at for at, each in enumerate(examples) if each.label in FACTS or each.label in ADDITIVE and len(each.text) > 50
+    ]
     vectors = vectors[pool]
     pairs = []
     for place, at in enumerate(pool):
