@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use heirloom::operations::{self, Operation};
 use heirloom::{
-    Access, BlockOptions, Context, Engine, Error, ErrorCode, Hit, List, Memory, Packed, Page,
-    Profile, Recall, Result, Section, Show,
+    Access, BlockOptions, Context, Engine, Error, ErrorCode, Hit, List, Memory, Method, Packed,
+    Page, Profile, Recall, Result, Section, Show,
 };
 use serde::Serialize;
 
@@ -120,6 +120,8 @@ pub struct Answers<'a, T> {
 #[derive(Serialize)]
 pub struct Found {
     pub hits: Vec<Located>,
+    /// The method that the first space used.
+    pub method: Method,
     pub warnings: Vec<String>,
 }
 
@@ -267,6 +269,9 @@ impl Scope {
             found,
             mut warnings,
         } = self.call::<operations::Recall>(request)?;
+        let method = found
+            .first()
+            .map_or(request.method, |(_, recalled)| recalled.method);
         let mut hits = Vec::new();
         // A team's server has copies of what was shared from here, under other ids. The originals come first.
         let mut originals = HashSet::new();
@@ -290,7 +295,11 @@ impl Scope {
         hits.sort_by(|one, other| other.hit.score.total_cmp(&one.hit.score));
         hits.truncate(request.k);
         warnings.dedup();
-        Ok(Found { hits, warnings })
+        Ok(Found {
+            hits,
+            method,
+            warnings,
+        })
     }
 
     /// A page of the memories of all spaces. With several spaces, its cursor joins one for each.

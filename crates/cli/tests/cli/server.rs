@@ -193,7 +193,10 @@ fn tokens_are_made_used_and_revoked() {
     assert_eq!(code(&["--token", token, "token", "list"]), "forbidden");
     admin.text(&["remember", "Firing day is Friday."]);
     assert_eq!(
-        admin.text(&["export", "--author", "ben"]).lines().count(),
+        admin
+            .text(&["export", "--author", "ben"])
+            .matches(r#""kind":"episode""#)
+            .count(),
         2
     );
 

@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -15,7 +14,7 @@ use heirloom::{Engine, Kind, List, Memory, Method, Options, Remember, Result, Sp
 use heirloom_testkit::{TestStore, said, time, with};
 use rusqlite::Connection;
 
-use crate::sample::{Hashed, hits, names, rows};
+use crate::sample::{Hashed, hits, rows};
 use crate::{damage, setting};
 
 const WRITERS: usize = 8;
@@ -149,35 +148,13 @@ fn run_and_kill(
     doing
 }
 
-/// Undoes the last steps of the schema, as far as they hold no rows.
+/// Undoes the last step of the schema. The writers store nothing in it that is not derived.
 fn set_back(file: &str) {
-    let steps = std::fs::read_dir(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../heirloom/src/store/schema"),
-    )
-    .unwrap();
-    let mut steps: Vec<_> = steps.map(|step| step.unwrap().path()).collect();
-    steps.retain(|step| step.extension().is_some_and(|ending| ending == "sql"));
-    steps.sort();
-    let (file, mut format) = (Connection::open(file).unwrap(), steps.len());
-    while let Some(step) = steps.pop() {
-        let sql = std::fs::read_to_string(step).unwrap();
-        let made = |kind: &str| {
-            with(names(&file, kind), |names| {
-                names.retain(|name| sql.contains(&format!("{} {name} ", kind.to_uppercase())));
-            })
-        };
-        if sql.contains("ALTER ") || made("table").iter().any(|table| rows(&file, table) > 0) {
-            break;
-        }
-        for kind in ["index", "table"] {
-            made(kind)
-                .iter()
-                .for_each(|name| file.execute_batch(&format!("DROP {kind} {name}")).unwrap());
-        }
-        format -= 1;
-    }
-    file.pragma_update(None, "user_version", format as i64)
-        .unwrap();
+    let undo = "ALTER TABLE items DROP COLUMN hidden;
+        DROP TABLE origins; DROP TABLE fact_words; DROP TABLE space_links; DROP TABLE erased_words;
+        DELETE FROM counters WHERE name = 'untraced items';
+        PRAGMA user_version = 9;";
+    Connection::open(file).unwrap().execute_batch(undo).unwrap();
 }
 
 fn all_memories(space: &Space) -> Vec<Memory> {
@@ -277,7 +254,7 @@ fn no_acknowledged_write_is_lost_or_doubled_and_no_writer_is_refused() {
             assert_eq!(open(file).unwrap().check_integrity().unwrap(), [""; 0]);
             set_back(file);
             assert!(
-                format_of(file) < format,
+                format_of(file) == format - 1,
                 "the last step of the schema needs another way to be undone"
             );
         }

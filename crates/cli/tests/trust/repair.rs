@@ -6,7 +6,7 @@ use crate::sample::{assert_answers, assert_takes_writes, contents, fill, names, 
 use crate::{assert_says, damage, refusal, user_with_file};
 
 /// What no repair can make again. A table that is added is taken for derived until it is named here.
-const ORIGINAL: &str = "aliases counters entities extractions facts files grants items notebooks spaces tokens tombstones";
+const ORIGINAL: &str = "aliases counters entities erased_words extractions facts files grants items notebooks space_links spaces tokens tombstones";
 
 fn filled(store: &TestStore) -> serde_json::Value {
     let engine = store.open(options(store));

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use heirloom_language::reader::{Act, read_words};
 
+use super::block::words;
 use super::exchanges::{self, Found};
 use super::prompt::{Prompt, PromptKind};
 use super::{Context, statements, time};
 use crate::facts::later_linked;
 use crate::recall::fact_hits::bring_up_to_date;
 use crate::recall::{names_a_speaker, search};
-use crate::store::{SpaceDb, Tie, View};
+use crate::store::{Item, SpaceDb, Tie, View};
 use crate::{Hit, Id, Kind, Recall, Result, Role, Space, Status, limits};
 
 /// A search shows nothing unless its first hit scores this much.
@@ -122,6 +123,7 @@ impl Space {
             );
             let mut seen = HashSet::new();
             hits.retain(|hit| is_wanted(hit) && seen.insert(hit.id));
+            let hits = without_repeats_of(db, &request.exclude, hits)?;
             with_later_statements(db, &view, hits)
         })?;
         Ok(Chosen {
@@ -136,6 +138,20 @@ fn explain(hits: &mut [Hit], reason: &str) {
     for hit in hits {
         hit.reason = Some(reason.to_owned());
     }
+}
+
+/// The hits that do not say, in the same speaker's same words, what the model was given last.
+fn without_repeats_of(db: SpaceDb<'_>, given: &[Id], mut hits: Vec<Hit>) -> Result<Vec<Hit>> {
+    if hits.is_empty() || given.is_empty() {
+        return Ok(hits);
+    }
+    let latest = &given[given.len().saturating_sub(limits::PAGE)..];
+    let mut said = HashSet::new();
+    for Item { memory, .. } in db.items_with_ids(latest)? {
+        said.insert((memory.speaker, words(&memory.text)));
+    }
+    hits.retain(|hit| !said.contains(&(hit.speaker.clone(), words(&hit.text))));
+    Ok(hits)
 }
 
 /// For each of these facts that came from a message, that message and the length of the fact.

@@ -63,8 +63,9 @@ impl<'a> Prompt<'a> {
         // A question or a request with its own subject is no chore, however routine it sounds.
         let has_subject = is_lookup && text::terms(text).len() >= 2;
         // A bare word or two that asks for no action is a search.
-        let asks_for_action =
-            reading.act(Act::Chore) + reading.act(Act::Task) + reading.act(Act::Advice) >= 0.4;
+        let action = reading.act(Act::Chore) + reading.act(Act::Task) + reading.act(Act::Advice);
+        // The head on words takes any lone word that it does not know for a likely chore.
+        let asks_for_action = action >= if reading.vector.is_empty() { 0.9 } else { 0.4 };
         let is_search =
             words <= LONGEST_SEARCH_WORDS && !asks_for_action && !text::terms(text).is_empty();
         let kind = if is_small_talk {

@@ -97,6 +97,12 @@ pub(super) fn applying(
             .reading
             .touches(fact.topics.and_affected())
             .unwrap_or_default();
+        if is_private_figure(&fact, &memory)
+            && !fact.topics.contains(topic)
+            && chance < CLEARLY_APPLIES
+        {
+            continue;
+        }
         let is_likely = least_chance(&fact, topic, prompt).is_some_and(|least| chance >= least);
         let is_on_topic = *count < quota.by_topic
             && touch >= quota.least_touch
@@ -111,6 +117,13 @@ pub(super) fn applying(
         }
     }
     Ok(hits)
+}
+
+/// A salary or a debt is given for its own topic only, and not for all that money limits.
+fn is_private_figure(fact: &Fact, memory: &Memory) -> bool {
+    fact.sensitive
+        && fact.category != Category::Health
+        && memory.text.contains(|char: char| char.is_ascii_digit())
 }
 
 /// A person has few lasting statements on any one topic. In a project everything shares one, so only the rules for

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use heirloom_language::rules::Verdict;
+use heirloom_language::rules::{self, Verdict};
 
 use super::entry::{Entries, Entry};
 use super::settle;
@@ -14,7 +14,7 @@ use crate::model::Ruling;
 use crate::space::{Batch, Step};
 use crate::store::index::Model;
 use crate::store::{Depth, FactQuery, Item, Queue, SpaceDb};
-use crate::{Id, Learned, Origin, Purpose, Result, Space, Worked};
+use crate::{Category, Id, Learned, Origin, Purpose, Result, Space, Worked};
 
 pub(crate) const COMPARISON: Queue = Queue {
     kind: "compare",
@@ -43,6 +43,8 @@ const OVERRULE: f32 = 0.08;
 const OVERRULE_PARTLY_PARSED: f32 = 0.35;
 /// A statement that announces no change retires only one that is this near, and so gives the same thing another value.
 const SAME_THING: f32 = 0.65;
+/// Two statements that are this near have one subject, whatever their topics.
+const SAME_SUBJECT: f32 = 0.4;
 /// Two announcements that are this near tell of one change.
 const SAME_CHANGE: f32 = 0.85;
 
@@ -279,12 +281,36 @@ fn ruling(pair: &Pair, chance: f32) -> Option<Ruling> {
             Some(Ruling::LikelyReplaces)
         }
         Verdict::Unsure(_) => is_misread(pair, chance).then_some(Ruling::Linked),
+        Verdict::Unrelated if !could_change(pair) => {
+            let is_near = pair.cosine.is_some_and(|cosine| cosine >= SAME_THING);
+            (chance >= LINK && is_near).then_some(Ruling::Linked)
+        }
         Verdict::Unrelated if is_sure => Some(Ruling::LikelyReplaces),
         Verdict::Unrelated if chance >= REVIEW && is_worth_asking(&pair.earlier) => {
             Some(Ruling::MayReplace)
         }
         Verdict::Unrelated => (chance >= LINK).then_some(Ruling::Linked),
     }
+}
+
+/// Whether the later fact is of a kind that could change the earlier. The judge reads any mishap as an ending.
+fn could_change(
+    Pair {
+        earlier,
+        later,
+        cosine,
+        ..
+    }: &Pair,
+) -> bool {
+    let says_so = rules::words_a_change(later.memory().as_said());
+    // What happened stays true, and what is passing fades by itself.
+    if !earlier.fact().enduring && earlier.fact().category != Category::Plan && !says_so {
+        return false;
+    }
+    let shares_topic = earlier.fact().topics.bits() & later.fact().topics.bits() != 0;
+    let leaves_speaker =
+        earlier.analysis.claims.is_personal() && !later.analysis.claims.is_personal();
+    says_so || cosine.is_none_or(|cosine| cosine >= SAME_SUBJECT) || shares_topic && !leaves_speaker
 }
 
 /// Whether the judge may retire the earlier fact without asking.

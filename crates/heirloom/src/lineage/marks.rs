@@ -1,6 +1,6 @@
 //! Which parts of a text are forms of a statement that is forgotten or does not hold.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, hash_map};
 
 use heirloom_language::echo::Wording;
 use heirloom_language::spans::{self, Span};
@@ -216,16 +216,13 @@ impl Marker<'_> {
         if message.thread.as_ref() != Some(thread) {
             return Ok(false);
         }
-        if !replies.contains_key(&source) {
+        if let hash_map::Entry::Vacant(slot) = replies.entry(source) {
             let db = self.homes[0];
             let nums = match db.items_with_ids(&[source])?.pop() {
                 Some(source) => db.replies_to(thread, source.num)?,
                 None => Vec::new(),
             };
-            replies.insert(
-                source,
-                db.items(&nums)?.iter().map(|it| it.memory.id).collect(),
-            );
+            slot.insert(db.items(&nums)?.iter().map(|it| it.memory.id).collect());
         }
         Ok(replies[&source].contains(&message.id))
     }

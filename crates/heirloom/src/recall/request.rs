@@ -114,7 +114,7 @@ pub struct Hit {
     /// It states a fact of low confidence.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub uncertain: bool,
-    /// In a block: it is the user's own standing instruction, and is presented as theirs.
+    /// In a block: it is the user's own standing instruction, and is presented as such.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rule: bool,
     /// In a block: the question or request that it answers, as shown.

@@ -122,7 +122,7 @@ fn a_working_item_is_volunteered_only_in_its_thread() {
         .remember(&scratch("t1", "The flaky suite is checkout_e2e"))
         .unwrap();
     let shown_in = |thread: Option<&str>| {
-        let request = with(Context::new("flaky suite checkout_e2e"), |request| {
+        let request = with(Context::new("Which suite did I say is flaky?"), |request| {
             request.thread = thread.map(Into::into)
         });
         space.context(&request).unwrap().hits.len()

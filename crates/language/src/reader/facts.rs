@@ -290,6 +290,11 @@ impl Statement {
         self.category = match reading.category() {
             // "Take warfarin" is a note on one's own medicine, with the "I" left out.
             Category::Health => Category::Health,
+            _ if self.claims.is_own_name() => Category::Identity,
+            // An allergy that is taken for anything else would not be given as a constraint.
+            _ if self.question.is_some() && self.text.to_lowercase().contains("allerg") => {
+                Category::Health
+            }
             _ if self.claims.is_order() => Category::Instruction,
             Category::Attribute | Category::Event if self.due.is_some() => Category::Plan,
             category => category,

@@ -55,6 +55,12 @@ impl Claims {
             && claims.all(|claim| claim.voice == Voice::Order)
     }
 
+    /// Whether it gives the speaker's own name.
+    pub fn is_own_name(&self) -> bool {
+        let mut claims = self.clauses.iter().flatten();
+        claims.any(|claim| claim.voice == Voice::Own && claim.subject == ["name"])
+    }
+
     /// Whether it states several things that still hold, so that a change may end only one of them.
     pub fn has_several_parts(&self) -> bool {
         let holds = |clause: &&Vec<Claim>| clause.iter().any(|claim| claim.mode == Mode::Holds);

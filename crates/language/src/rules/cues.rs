@@ -105,3 +105,21 @@ pub(super) fn emotion(text: &str) -> Option<Emotion> {
         },
     })
 }
+
+/// Whether a statement says in so many words that something has changed.
+pub fn words_a_change(text: &str) -> bool {
+    const ENGLISH: &str = "actually anymore cancelled canceled changed dropped instead longer moved new now nowadays \
+        postponed quit renamed replaced sold stopped switched";
+    const CHINESE: [&str; 6] = ["现在", "不再", "改", "换", "搬", "取消"];
+    let lower = text.to_lowercase();
+    let mut words = lower.split(|char: char| !char.is_alphanumeric());
+    // A thing that stops or drops has had a mishap.
+    let is_personal = words
+        .clone()
+        .any(|word| matches!(word, "i" | "we" | "my" | "our"));
+    let is_cue = |word: &str| {
+        ENGLISH.split(' ').any(|cue| cue == word)
+            && (is_personal || !matches!(word, "stopped" | "dropped"))
+    };
+    words.any(is_cue) || CHINESE.iter().any(|cue| text.contains(cue))
+}

@@ -26,6 +26,7 @@ mod values;
 mod wording;
 
 pub use claim::Claims;
+pub use cues::words_a_change;
 use scan::Scan;
 pub use statement::{Emotion, Relation, Statement, Utterance, Verdict};
 pub use wording::{Sentence, sentences};

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{Running, say, texts};
+use crate::support::{Running, eventually, say, texts};
 
 #[test]
 fn a_message_is_found_at_once_and_stored_once_by_either_route() {
@@ -117,6 +117,7 @@ fn an_export_streams_out_and_back_in_as_the_same_bytes() {
         [400, 1, 401]
     );
 
+    eventually(|| server.anyone.get("/v1/spaces/a/stats").ok()["pending_jobs"] == 0);
     let export = server.anyone.get("/v1/spaces/a/export").text;
     assert_eq!(export, server.exported("a"));
     server

@@ -55,6 +55,7 @@ pub(super) mod tests {
         );
         let mut request = List::default();
         request.filter.thread = Some("talk 2".into());
+        request.filter.kinds = vec![crate::Kind::Episode];
         assert_eq!(space.list(&request).unwrap().memories.len(), 10);
         space.record(&[message(35, "I live in Ghent.")]).unwrap();
         space.sleep(&Sleep::default()).unwrap();

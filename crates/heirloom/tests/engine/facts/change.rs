@@ -277,7 +277,8 @@ fn an_outdated_message_is_marked_and_comes_after_its_update() {
     assert_eq!(ask(Some(day("04-01"))), [(old, Status::Current)]);
     let block = space.context(&Context::new("Do I live in Ghent?")).unwrap();
     assert!(
-        block.hits[0].id == new && block.text.contains("(replaced): I live in Ghent"),
+        block.hits[0].text == "I moved to Porto"
+            && block.text.contains("(replaced): I live in Ghent"),
         "{}",
         block.text
     );

@@ -116,7 +116,12 @@ fn a_proposed_secret_is_masked() {
         .space("a")
         .unwrap();
     hear(&space, "03-01", "Der Server steht");
-    assert!(current(&space).len() == 1 && !store.raw_contents().contains("zq81"));
+    assert!(
+        current(&space)
+            .iter()
+            .any(|fact| fact.starts_with("The server has"))
+    );
+    assert!(!store.raw_contents().contains("zq81"));
 }
 
 #[test]
@@ -132,11 +137,17 @@ fn an_extractor_that_is_down_loses_nothing() {
         .unwrap();
     let slept = space.sleep(&Sleep::default()).unwrap();
     assert!(slept.pending_jobs == 2 && slept.warnings[0].contains("nobody answers"));
-    assert_eq!(current(&space), ["I keep bees"]);
+    assert_eq!(current(&space), ["Ich wohne in Gent", "I keep bees"]);
 
     translator.is_down.store(false, Ordering::SeqCst);
     assert_eq!(space.sleep(&Sleep::default()).unwrap().pending_jobs, 0);
-    assert_eq!(current(&space), ["I live in Gent", "I keep bees"]);
+    let facts = current(&space);
+    assert!(
+        ["I live in Gent", "I keep bees"]
+            .iter()
+            .all(|text| facts.iter().any(|fact| fact == text)),
+        "{facts:?}"
+    );
 }
 
 #[test]

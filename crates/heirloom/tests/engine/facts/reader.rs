@@ -179,3 +179,25 @@ fn reading_again_withdraws_junk_and_keeps_what_the_user_vouched_for() {
     space.restore(&Selection::ids([junk])).unwrap();
     assert_eq!(current(&space).len(), 3);
 }
+
+#[test]
+fn what_happens_to_other_things_retires_nothing() {
+    let store = TestStore::new();
+    let space = store.space_with("a", real_model());
+    let texts = [
+        "I live in Lund",
+        "Moths got into the blankets",
+        "The boiler stopped overnight and shows F28",
+        "Hail dented the greenhouse",
+        "I washed the blankets",
+    ];
+    let days = (1..).map(|day| format!("03-{day:02}"));
+    let messages: Vec<Message> = texts
+        .iter()
+        .zip(days)
+        .map(|(text, day)| message(&day, text))
+        .collect();
+    hear_all(&space, &messages);
+    assert!(current(&space).iter().any(|fact| fact == texts[0]));
+    assert!(!heirloom_testkit::exported(&space).contains(r#""status":"replaced""#));
+}

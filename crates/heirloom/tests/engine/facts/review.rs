@@ -179,18 +179,17 @@ fn a_disputed_fact_is_shown_with_what_was_said_against_it() {
         ("heard", hear),
     ] {
         let space = store.space(name);
-        let ids = [
-            say(&space, "03-01", "I work at Norvale"),
-            say(&space, "06-01", "I joined Quillon last week"),
-        ];
-        let shown = || -> Vec<Id> {
+        let texts = ["I work at Norvale", "I joined Quillon last week"];
+        say(&space, "03-01", texts[0]);
+        let later = say(&space, "06-01", texts[1]);
+        let shown = || -> Vec<String> {
             let block = space
                 .context(&Context::new("Do I work at Norvale?"))
                 .unwrap();
-            block.hits.iter().map(|hit| hit.id).collect()
+            block.hits.into_iter().map(|hit| hit.text).collect()
         };
-        assert_eq!(shown(), ids, "{name}");
-        space.forget(&Selection::ids([ids[1]])).unwrap();
-        assert_eq!(shown(), ids[..1], "{name}");
+        assert_eq!(shown(), texts, "{name}");
+        space.forget(&Selection::ids([later])).unwrap();
+        assert_eq!(shown(), texts[..1], "{name}");
     }
 }

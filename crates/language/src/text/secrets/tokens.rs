@@ -53,10 +53,10 @@ pub(super) fn at_word(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     if next == Some(&b'$') && text[..word.start].ends_with('$') {
         return password_hash(text, word);
     }
-    if next == Some(&b':') {
-        if let Some(token) = telegram_token(text, word) {
-            return Some(token);
-        }
+    if next == Some(&b':')
+        && let Some(token) = telegram_token(text, word)
+    {
+        return Some(token);
     }
     if name.len() < MIN_TOKEN_BYTES && !matches!(next, Some(b'.' | b'~')) {
         return None;
