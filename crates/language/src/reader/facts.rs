@@ -3,7 +3,6 @@
 use heirloom_embed::EmbedError;
 
 use super::{Act, Flag, Reader, Reading, read_words};
-use crate::conduct::could_be_rule;
 use crate::rules::{self, Sentence, Statement, Utterance};
 use crate::{Category, text};
 
@@ -193,6 +192,11 @@ fn threshold(statement: &Statement, reading: &Reading, sentences: usize) -> f32 
     };
     let personal = personal + more / 2.0;
     personal + (project - personal) * reading.flag(Flag::Project)
+}
+
+/// A question is no rule, and neither is a paragraph, which is a pasted review or an explanation.
+fn could_be_rule(text: &str) -> bool {
+    !text.contains(['?', '？']) && text.split_whitespace().count() <= 60
 }
 
 fn is_of_the_moment(text: &str) -> bool {
