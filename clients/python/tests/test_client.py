@@ -77,7 +77,7 @@ def test_every_call_works_and_answers_as_its_type_says(new_space):
     assert space.show(tea)["status"] == "current"
     call("review")
     call("prune", dry_run=True)
-    assert call("erase", about="kiln")["erased"] == 1
+    assert call("erase", about="kiln")["erased"] == 2, "the message and its fact"
     assert call("memories", filter={"kinds": ["episode"]})["memories"] == []
 
     call("relate", "Noor", "speaks", "Dutch")

@@ -153,6 +153,7 @@ class SpaceOperations:
         self,
         prompt: str,
         *,
+        as_of: t.TimeInput | None = None,
         budget: int | None = None,
         exclude: Sequence[t.Id] | None = None,
         filter: t.Filter | None = None,
@@ -162,6 +163,7 @@ class SpaceOperations:
         """Pack the memories that bear on a prompt into a block for a model.
 
         prompt: What the model is about to answer.
+        as_of: Answers as things stood at this time.
         budget: The block's size in tokens, at four characters each.
         exclude: Memories that the model already has.
         filter: Which memories to search.
@@ -171,7 +173,15 @@ class SpaceOperations:
         return Call(
             "POST",
             "/context",
-            {"budget": budget, "exclude": exclude, "filter": filter, "peek": peek, "prompt": prompt, "thread": thread},
+            {
+                "as_of": as_of,
+                "budget": budget,
+                "exclude": exclude,
+                "filter": filter,
+                "peek": peek,
+                "prompt": prompt,
+                "thread": thread,
+            },
         )
 
     @operation
@@ -250,14 +260,17 @@ class SpaceOperations:
         return Call("POST", "/facts", {"all": all, "as_of": as_of, "cursor": cursor, "filter": filter, "limit": limit})
 
     @operation
-    def supersede(self, id: str, text: str, *, at: t.TimeInput | None = None) -> Call[t.Remembered]:
+    def supersede(
+        self, id: str, text: str, *, at: t.TimeInput | None = None, by_agent: bool | None = None
+    ) -> Call[t.Remembered]:
         """Replace a fact outright.
 
         id: The id of the fact, or of the message that states it.
         text: What holds instead.
         at: Since when. Without it, now.
+        by_agent: An agent worded the text, so it is not to be presented as the user's own rule.
         """
-        return Call("POST", "/supersede", {"at": at, "id": id, "text": text})
+        return Call("POST", "/supersede", {"at": at, "by_agent": by_agent, "id": id, "text": text})
 
     @operation
     def history(self, id: str) -> Call[t.History]:
@@ -294,16 +307,23 @@ class SpaceOperations:
         dry_run: bool | None = None,
         filter: t.Filter | None = None,
         ids: Sequence[str] | None = None,
+        related: Sequence[str] | None = None,
     ) -> Call[t.Changed]:
         """Keep memories from fading.
 
-        about: The memories that hold every word of this, the messages behind them, and the assistant's echoes.
+        about: The facts and sentences that hold every word of this.
         all: The whole space.
         dry_run: Only says what would be covered.
         filter: All memories that meet this. It also narrows `about`.
         ids: Ids, or their first six or more digits.
+        related: With `about`: the ids of those memories, of the `related` ones in a preview, that are covered
+        too.
         """
-        return Call("POST", "/pin", {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids})
+        return Call(
+            "POST",
+            "/pin",
+            {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids, "related": related},
+        )
 
     @operation
     def unpin(
@@ -314,16 +334,23 @@ class SpaceOperations:
         dry_run: bool | None = None,
         filter: t.Filter | None = None,
         ids: Sequence[str] | None = None,
+        related: Sequence[str] | None = None,
     ) -> Call[t.Changed]:
         """Let memories fade again.
 
-        about: The memories that hold every word of this, the messages behind them, and the assistant's echoes.
+        about: The facts and sentences that hold every word of this.
         all: The whole space.
         dry_run: Only says what would be covered.
         filter: All memories that meet this. It also narrows `about`.
         ids: Ids, or their first six or more digits.
+        related: With `about`: the ids of those memories, of the `related` ones in a preview, that are covered
+        too.
         """
-        return Call("POST", "/unpin", {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids})
+        return Call(
+            "POST",
+            "/unpin",
+            {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids, "related": related},
+        )
 
     @operation
     def forget(
@@ -334,16 +361,23 @@ class SpaceOperations:
         dry_run: bool | None = None,
         filter: t.Filter | None = None,
         ids: Sequence[str] | None = None,
+        related: Sequence[str] | None = None,
     ) -> Call[t.Changed]:
         """Hide memories.
 
-        about: The memories that hold every word of this, the messages behind them, and the assistant's echoes.
+        about: The facts and sentences that hold every word of this.
         all: The whole space.
         dry_run: Only says what would be covered.
         filter: All memories that meet this. It also narrows `about`.
         ids: Ids, or their first six or more digits.
+        related: With `about`: the ids of those memories, of the `related` ones in a preview, that are covered
+        too.
         """
-        return Call("POST", "/forget", {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids})
+        return Call(
+            "POST",
+            "/forget",
+            {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids, "related": related},
+        )
 
     @operation
     def restore(
@@ -354,16 +388,23 @@ class SpaceOperations:
         dry_run: bool | None = None,
         filter: t.Filter | None = None,
         ids: Sequence[str] | None = None,
+        related: Sequence[str] | None = None,
     ) -> Call[t.Changed]:
         """Bring back hidden memories.
 
-        about: The memories that hold every word of this, the messages behind them, and the assistant's echoes.
+        about: The facts and sentences that hold every word of this.
         all: The whole space.
         dry_run: Only says what would be covered.
         filter: All memories that meet this. It also narrows `about`.
         ids: Ids, or their first six or more digits.
+        related: With `about`: the ids of those memories, of the `related` ones in a preview, that are covered
+        too.
         """
-        return Call("POST", "/restore", {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids})
+        return Call(
+            "POST",
+            "/restore",
+            {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids, "related": related},
+        )
 
     @operation
     def erase(
@@ -374,16 +415,23 @@ class SpaceOperations:
         dry_run: bool | None = None,
         filter: t.Filter | None = None,
         ids: Sequence[str] | None = None,
+        related: Sequence[str] | None = None,
     ) -> Call[t.Erased]:
         """Destroy memories.
 
-        about: The memories that hold every word of this, the messages behind them, and the assistant's echoes.
+        about: The facts and sentences that hold every word of this.
         all: The whole space.
         dry_run: Only says what would be covered.
         filter: All memories that meet this. It also narrows `about`.
         ids: Ids, or their first six or more digits.
+        related: With `about`: the ids of those memories, of the `related` ones in a preview, that are covered
+        too.
         """
-        return Call("POST", "/erase", {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids})
+        return Call(
+            "POST",
+            "/erase",
+            {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids, "related": related},
+        )
 
     @operation
     def prune(
@@ -550,6 +598,6 @@ class SpaceOperations:
     def sleep(self, *, dry_run: bool | None = None) -> Call[t.Slept]:
         """Finish all jobs and tidy up.
 
-        dry_run: Changes nothing, and says what the language rules would make of the next 2,000 messages.
+        dry_run: Changes nothing, and says what the reader would make of the next 2,000 messages.
         """
         return Call("POST", "/sleep", {"dry_run": dry_run})

@@ -8,7 +8,7 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 Access: TypeAlias = Literal["read", "write", "admin"]
 """What a caller must be allowed. Each level includes those before it."""
-Cover: TypeAlias = Literal["selected", "repeat", "source", "echo", "derived"]
+Cover: TypeAlias = Literal["selected", "repeat", "source", "echo", "derived", "related"]
 """Why a selection covers a memory."""
 Id: TypeAlias = str
 """A memory's id: a UUID derived from its identity, so that a copy or a rebuild keeps it."""
@@ -16,6 +16,8 @@ Kind: TypeAlias = Literal["episode", "fact", "note", "working"]
 """What sort of thing a memory is."""
 Role: TypeAlias = Literal["user", "assistant", "system", "tool"]
 """Who a message came from."""
+Status: TypeAlias = Literal["current", "replaced", "past", "disputed"]
+"""Whether a memory still holds."""
 Time: TypeAlias = str
 
 
@@ -26,12 +28,18 @@ class Covered(TypedDict):
     """Its id."""
     kind: Kind
     """What sort of thing it is."""
+    partial: NotRequired[bool]
+    """Only some of its words are covered, and the rest stays."""
     reason: Cover
     """Why it is covered."""
     role: Role
     """Who it came from."""
+    space: NotRequired[str | None]
+    """The space that it is in, if that is another."""
+    status: NotRequired[Status]
+    """Whether it still holds."""
     text: str
-    """The first 200 characters of its text."""
+    """The first 200 characters of its text or, if it is `partial`, all of the covered words."""
     time: Time
     """When it was said."""
 
@@ -39,12 +47,18 @@ class Covered(TypedDict):
 class Changed(TypedDict):
     """The memories that a call changed or, in a dry run, would. Those that were already as asked are left out."""
 
+    beyond: NotRequired[list[str]]
+    """The spaces that have the same statements, and that the caller's token does not reach."""
     covered: NotRequired[list[Covered]]
     """The first thousand of those that a selection covered, each with the reason."""
     ids: NotRequired[list[Id]]
     """Their ids."""
+    related: NotRequired[list[Covered]]
+    """What `about` may also mean, and did not cover."""
+    still_replaced: NotRequired[list[Id]]
+    """The facts that forgotten ones had replaced. They stay so until that is undone."""
     warnings: NotRequired[list[str]]
-    """What the caller should know, such as a message that still holds the words of a forgotten fact."""
+    """What the caller should know."""
 
 
 class Contribution(TypedDict):
@@ -58,15 +72,13 @@ class Contribution(TypedDict):
     """What a unit of it adds to the rank."""
 
 
-Status: TypeAlias = Literal["current", "replaced", "past", "disputed"]
-"""Whether a memory still holds."""
-
-
 class Hit(TypedDict):
     """A memory that was found."""
 
     agent: NotRequired[str | None]
     """The agent that took part."""
+    answer: NotRequired[str | None]
+    """In a block: the assistant's answer to it, as shown."""
     explanation: NotRequired[list[Contribution]]
     """On request, what its rank is made of, the largest part first."""
     id: Id
@@ -75,10 +87,16 @@ class Hit(TypedDict):
     """What sort of thing it is."""
     metadata: dict[str, Any]
     """Whatever else the caller gave."""
+    question: NotRequired[str | None]
+    """In a block: the question or request that it answers, as shown."""
+    reason: NotRequired[str | None]
+    """In a block: why it was given."""
     ref: NotRequired[str | None]
     """The caller's id of the message that it is, or came from."""
     role: Role
     """Who it came from."""
+    rule: NotRequired[bool]
+    """In a block: it is the user's own standing instruction, and is presented as such."""
     score: float
     """How well it fits, from 0 to 1. It never rises down the list."""
     speaker: NotRequired[str | None]
@@ -97,11 +115,19 @@ class Hit(TypedDict):
     """It states a fact of low confidence."""
 
 
+PromptKind: TypeAlias = Literal["chore", "request", "question"]
+"""What sort of prompt a block is for."""
+
+
 class ContextBlock(TypedDict):
     """Text to put in front of a model."""
 
     hits: list[Hit]
     """The hits that it shows, each with its text as shown."""
+    kind: NotRequired[PromptKind]
+    """What the prompt was taken for."""
+    reason: NotRequired[str]
+    """Why it gives what it gives, or nothing. Each hit has its own reason too."""
     text: str
     """The block. It is empty when nothing is relevant."""
     warnings: list[str]
@@ -111,9 +137,20 @@ class ContextBlock(TypedDict):
 Decision: TypeAlias = Literal["keep", "both", "same"]
 """What the user can decide about two facts."""
 Action: TypeAlias = Literal[
-    "forgotten", "restored", "pruned", "unpruned", "pinned", "unpinned", "reviewed", "judged", "displaced"
+    "forgotten",
+    "restored",
+    "pruned",
+    "unpruned",
+    "pinned",
+    "unpinned",
+    "reviewed",
+    "judged",
+    "displaced",
+    "withdrawn",
+    "reinstated",
+    "partly_erased",
 ]
-"""What can be done to a memory. All of it can be undone."""
+"""What can be done to a memory."""
 
 
 class Event(TypedDict):
@@ -146,11 +183,15 @@ class Emotion(TypedDict):
 
 Origin: TypeAlias = Literal["told", "extracted", "proposed", "promoted", "accepted"]
 """How something came to be a fact."""
+Scope: TypeAlias = Literal["person", "project", "unknown"]
+"""What a statement is about."""
 
 
 class Fact(TypedDict):
     """What a fact has beyond other memories."""
 
+    announces_change: NotRequired[bool]
+    """It may say that something has changed."""
     category: NotRequired[Category]
     """What sort of thing it says."""
     confidence: NotRequired[float]
@@ -163,8 +204,10 @@ class Fact(TypedDict):
     """If it was told as a relation, what it does to the edge from its subject to its object."""
     emotion: NotRequired[Emotion | None]
     """The feeling that it was said with."""
+    ended_at: NotRequired[Time | None]
+    """When it was ended by a fact that has since been erased or moved away."""
     enduring: NotRequired[bool]
-    """A standing instruction, a health constraint or who someone is: it does not fade."""
+    """It holds until it is replaced, and does not fade: who someone is, their health, their rules and the like."""
     merged_into: NotRequired[Id | None]
     """The earlier fact that it repeats. Only that one is listed and found."""
     object: NotRequired[str | None]
@@ -175,16 +218,37 @@ class Fact(TypedDict):
     """Its words as they were said, if its text is a translation."""
     predicate: NotRequired[str | None]
     """What it says of the subject, where known."""
+    question: NotRequired[str | None]
+    """For a short answer, the question with which its text begins. Those words are not the speaker's."""
     repeated_at: NotRequired[Time | None]
     """When it was last said again."""
     repeats: NotRequired[int]
     """How often it was said again."""
     replaced_by: NotRequired[Id | None]
     """The later fact that changed or ended it."""
+    scope: NotRequired[Scope]
+    """Whether it is about the person or the project."""
+    sensitive: NotRequired[bool]
+    """It tells of health, money, faith or the like, so it is given only where a request needs it."""
     sources: NotRequired[list[Id]]
     """The first twenty messages that state it, beginning with the one that it came from."""
+    still_replaces: NotRequired[bool]
+    """It is forgotten, and what it replaces stays replaced."""
     subject: NotRequired[str | None]
     """Who or what it is about, where known."""
+    topics: NotRequired[list[str]]
+    """The subjects of the requests that it bears on, such as `food` or `git`. The names may change."""
+
+
+class HiddenPart(TypedDict):
+    """A forgotten part of a message."""
+
+    at: Time
+    """When it was forgotten."""
+    end: int
+    """The byte after its last."""
+    start: int
+    """Its first byte in the text."""
 
 
 class Memory(TypedDict):
@@ -202,6 +266,8 @@ class Memory(TypedDict):
     """What it has beyond this, if it is a fact."""
     forgotten_at: NotRequired[Time | None]
     """When it was hidden, if it is."""
+    hidden: NotRequired[list[HiddenPart]]
+    """The parts of its text that were forgotten. Only a read that shows hidden memories has them."""
     id: Id
     """Heirloom's id."""
     importance: float
@@ -246,21 +312,6 @@ class Memory(TypedDict):
     """When it began to hold: when it was said, unless it names another time."""
     valid_to: NotRequired[Time | None]
     """When it stopped holding, or will."""
-
-
-class ProfileBlock(TypedDict):
-    """A person's profile."""
-
-    facts: list[Memory]
-    """The facts that it shows, in its order."""
-    left_out: int
-    """How many more were considered, and did not fit the budget."""
-    others: list[str]
-    """Up to twenty other people who have facts in the space."""
-    speaker: NotRequired[str | None]
-    """Whose it is, if they have a name."""
-    text: str
-    """The block to put in front of a model. It is empty when there is nothing to say."""
 
 
 class Doubt(TypedDict):
@@ -318,14 +369,22 @@ class EndedRelation(TypedDict):
 class Erased(TypedDict):
     """The answer to an erasure."""
 
+    beyond: NotRequired[list[str]]
+    """The spaces that have the same statements, and that the caller's token does not reach."""
     covered: NotRequired[list[Covered]]
-    """In a dry run, the first thousand memories that would go."""
+    """In a dry run, the first thousand memories that would go or lose words."""
     erased: int
-    """How many memories are gone or, in a dry run, would go."""
+    """How many memories are gone or have lost words or, in a dry run, would."""
+    related: NotRequired[list[Covered]]
+    """What `about` may also mean. It is erased only when the selection names it as `related`."""
     scrubbed: bool
     """False if the store's files may still hold their bytes."""
     sources: NotRequired[list[Id]]
-    """The messages that stay, and still hold the words of an erased fact. No fact is derived from them again."""
+    """The messages in the spaces `beyond` that still hold the words of an erased fact."""
+    spaces: NotRequired[list[str]]
+    """The other spaces in which memories are gone or have lost words."""
+    still_replaced: NotRequired[list[Id]]
+    """The facts that erased ones had replaced. They stay so until that is undone."""
     warnings: list[str]
     """What may be left, and what to do."""
 
@@ -586,6 +645,21 @@ class Paths(TypedDict):
     """Whether a bound ended the search, so that there may be more."""
 
 
+class ProfileBlock(TypedDict):
+    """A person's profile."""
+
+    facts: list[Memory]
+    """The facts that it shows, in its order."""
+    left_out: int
+    """How many more were considered, and did not fit the budget."""
+    others: list[str]
+    """Up to twenty other people who have facts in the space."""
+    speaker: NotRequired[str | None]
+    """Whose it is, if they have a name."""
+    text: str
+    """The block to put in front of a model. It is empty when there is nothing to say."""
+
+
 class Pruned(TypedDict):
     """What a prune did, or would do."""
 
@@ -673,6 +747,8 @@ class Remembered(TypedDict):
     """The earlier facts that it changed or ended."""
     replaced_by: NotRequired[Id | None]
     """A fact that was said later, and has already changed or ended it."""
+    warnings: NotRequired[list[str]]
+    """What the caller should know."""
 
 
 class Learned(TypedDict):

@@ -40,7 +40,7 @@ fn space_of(engine: &Engine, writer: usize) -> Space {
 fn texts(writer: usize, n: u64) -> Vec<String> {
     match n % 4 {
         0 => vec![format!("Parcel w{writer}n{n} has come")],
-        1 => vec![format!("I like w{writer}n{n}.")],
+        1 => vec![format!("Remember that I like w{writer}n{n}.")],
         count => (0..count)
             .map(|part| format!("Where is w{writer}n{n}p{part}?"))
             .collect(),

@@ -57,6 +57,8 @@ fn all_that_is_derived_comes_back_and_every_decision_stays() {
         .open(store.options())
         .copy_to(&twin.open(twin.options()))
         .unwrap();
+    let finish_jobs = |engine: &Engine| engine.space("büro").unwrap().sleep(&Default::default()).unwrap();
+    finish_jobs(&twin.open(options(&twin)));
     let twin = Connection::open(twin.location()).unwrap();
     let mut derived = names(&twin, "table");
     derived
@@ -78,6 +80,7 @@ fn all_that_is_derived_comes_back_and_every_decision_stays() {
     let (_, engine) = repaired(&store);
     assert_eq!(contents(&engine), before);
     assert_answers(&engine);
+    finish_jobs(&engine);
     if !store.location().contains("://") {
         let file = Connection::open(store.location()).unwrap();
         derived

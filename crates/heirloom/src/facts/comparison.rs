@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
+use heirloom_language::reader;
 use heirloom_language::rules::{self, Verdict};
 
 use super::entry::{Entries, Entry};
@@ -14,7 +15,7 @@ use crate::model::Ruling;
 use crate::space::{Batch, Step};
 use crate::store::index::Model;
 use crate::store::{Depth, FactQuery, Item, Queue, SpaceDb};
-use crate::{Category, Id, Learned, Origin, Purpose, Result, Space, Worked};
+use crate::{Id, Learned, Origin, Purpose, Result, Space, Worked};
 
 pub(crate) const COMPARISON: Queue = Queue {
     kind: "compare",
@@ -283,7 +284,8 @@ fn ruling(pair: &Pair, chance: f32) -> Option<Ruling> {
         Verdict::Unsure(_) => is_misread(pair, chance).then_some(Ruling::Linked),
         Verdict::Unrelated if !could_change(pair) => {
             let is_near = pair.cosine.is_some_and(|cosine| cosine >= SAME_THING);
-            (chance >= LINK && is_near).then_some(Ruling::Linked)
+            let is_likely = chance >= REVIEW && pair.earlier.fact().enduring;
+            (is_likely || chance >= LINK && is_near).then_some(Ruling::Linked)
         }
         Verdict::Unrelated if is_sure => Some(Ruling::LikelyReplaces),
         Verdict::Unrelated if chance >= REVIEW && is_worth_asking(&pair.earlier) => {
@@ -302,15 +304,13 @@ fn could_change(
         ..
     }: &Pair,
 ) -> bool {
-    let says_so = rules::words_a_change(later.memory().as_said());
-    // What happened stays true, and what is passing fades by itself.
-    if !earlier.fact().enduring && earlier.fact().category != Category::Plan && !says_so {
-        return false;
-    }
+    let text = later.memory().as_said();
+    let is_near = cosine.is_none_or(|cosine| cosine >= SAME_SUBJECT);
     let shares_topic = earlier.fact().topics.bits() & later.fact().topics.bits() != 0;
     let leaves_speaker =
         earlier.analysis.claims.is_personal() && !later.analysis.claims.is_personal();
-    says_so || cosine.is_none_or(|cosine| cosine >= SAME_SUBJECT) || shares_topic && !leaves_speaker
+    let is_related = is_near || earlier.fact().enduring && shares_topic && !leaves_speaker;
+    is_related && (rules::words_a_change(text) || !reader::is_english(text))
 }
 
 /// Whether the judge may retire the earlier fact without asking.

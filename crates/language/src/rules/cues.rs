@@ -106,20 +106,21 @@ pub(super) fn emotion(text: &str) -> Option<Emotion> {
     })
 }
 
-/// Whether a statement says in so many words that something has changed.
+/// Whether an English statement says in so many words that something has changed, has ended or is not so.
 pub fn words_a_change(text: &str) -> bool {
-    const ENGLISH: &str = "actually anymore cancelled canceled changed dropped instead longer moved new now nowadays \
-        postponed quit renamed replaced sold stopped switched";
-    const CHINESE: [&str; 6] = ["现在", "不再", "改", "换", "搬", "取消"];
+    const CUES: &str = "actually again anymore became broke cancelled canceled changed died divorced done dont dropped \
+        ditched ended finished gave gone instead joined lately left longer lost married moved never new no not now \
+        nowadays over passed postponed promoted quit renamed replaced retired sold started stopped swapped switched \
+        t traded turns upgraded used";
+    // A thing that stops or breaks has had a mishap.
+    const OF_PEOPLE: [&str; 5] = ["broke", "died", "dropped", "started", "stopped"];
     let lower = text.to_lowercase();
     let mut words = lower.split(|char: char| !char.is_alphanumeric());
-    // A thing that stops or drops has had a mishap.
     let is_personal = words
         .clone()
         .any(|word| matches!(word, "i" | "we" | "my" | "our"));
     let is_cue = |word: &str| {
-        ENGLISH.split(' ').any(|cue| cue == word)
-            && (is_personal || !matches!(word, "stopped" | "dropped"))
+        CUES.split(' ').any(|cue| cue == word) && (is_personal || !OF_PEOPLE.contains(&word))
     };
-    words.any(is_cue) || CHINESE.iter().any(|cue| text.contains(cue))
+    words.any(is_cue) || lower.contains("these days")
 }

@@ -109,9 +109,17 @@ pub fn clean(text: &str) -> String {
 }
 
 /// Cleans every string in the value, and masks the whole of one whose key names a secret.
+///
+/// A program's data comes back as it was given, so invisible characters stay unless something else has to go.
 pub fn clean_json(value: &mut Value) {
-    edit_strings(value, &|text| strip_uncaptured(text).into_owned());
-    mask_json(value);
+    let mut visible = value.clone();
+    strip_invisible_json(&mut visible);
+    let mut cleaned = visible.clone();
+    edit_strings(&mut cleaned, &|text| strip_uncaptured(text).into_owned());
+    mask_json(&mut cleaned);
+    if cleaned != visible {
+        *value = cleaned;
+    }
 }
 
 /// Removes invisible characters from every string, for a value that is given to a model.

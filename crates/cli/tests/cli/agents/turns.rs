@@ -33,7 +33,7 @@ fn what_one_conversation_was_told_is_given_to_the_next_once() {
     assert_eq!(second.turn("Why does my linker fail?", "No idea."), "");
 
     let again = second.start("compact") + &second.ask(QUESTION);
-    assert!(again.contains(KILN), "{again}");
+    assert!(again.contains(KILN.trim_end_matches('.')), "{again}");
 }
 
 #[test]
