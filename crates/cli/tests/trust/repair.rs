@@ -57,7 +57,13 @@ fn all_that_is_derived_comes_back_and_every_decision_stays() {
         .open(store.options())
         .copy_to(&twin.open(twin.options()))
         .unwrap();
-    let finish_jobs = |engine: &Engine| engine.space("büro").unwrap().sleep(&Default::default()).unwrap();
+    let finish_jobs = |engine: &Engine| {
+        engine
+            .space("büro")
+            .unwrap()
+            .sleep(&Default::default())
+            .unwrap()
+    };
     finish_jobs(&twin.open(options(&twin)));
     let twin = Connection::open(twin.location()).unwrap();
     let mut derived = names(&twin, "table");

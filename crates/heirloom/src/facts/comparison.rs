@@ -284,8 +284,7 @@ fn ruling(pair: &Pair, chance: f32) -> Option<Ruling> {
         Verdict::Unsure(_) => is_misread(pair, chance).then_some(Ruling::Linked),
         Verdict::Unrelated if !could_change(pair) => {
             let is_near = pair.cosine.is_some_and(|cosine| cosine >= SAME_THING);
-            let is_likely = chance >= REVIEW && pair.earlier.fact().enduring;
-            (is_likely || chance >= LINK && is_near).then_some(Ruling::Linked)
+            (chance >= LINK && (is_near || pair.earlier.fact().enduring)).then_some(Ruling::Linked)
         }
         Verdict::Unrelated if is_sure => Some(Ruling::LikelyReplaces),
         Verdict::Unrelated if chance >= REVIEW && is_worth_asking(&pair.earlier) => {

@@ -79,7 +79,7 @@ fn before_block(line: &str) -> (&str, Option<String>) {
         // Between backticks a tag is only being talked about.
         let at = line
             .find('<')
-            .filter(|&at| line[..at].matches('`').count() % 2 == 0)?;
+            .filter(|&at| line[..at].matches('`').count().is_multiple_of(2))?;
         let name = line[at + 1..]
             .split([' ', '>'])
             .next()

@@ -74,10 +74,7 @@ pub fn sentences(utterance: &Utterance) -> Vec<Sentence> {
     let prose = prose::own_words(utterance.text);
     let mut scan = Scan::default();
     let mut sentences = Vec::new();
-    for whole in prose::sentences(&prose)
-        .into_iter()
-        .flat_map(independent_parts)
-    {
+    for whole in prose::sentences(&prose).flat_map(independent_parts) {
         let Some(claimed) = without_question(whole) else {
             sentences.push(Sentence {
                 text: whole.to_owned(),
