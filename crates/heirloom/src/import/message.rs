@@ -128,12 +128,14 @@ pub(crate) fn message(mut fields: Fields) -> Result<Option<Message>, String> {
     }) {
         return Err(r#"there is no "text" or "content" field; add one with what was said"#.into());
     }
-    let Some(text) = read(&mut fields, TEXT, text)?.filter(|text| !text.trim().is_empty()) else {
-        return Ok(None);
+    let said = read(&mut fields, TEXT, text)?.filter(|text| !text.trim().is_empty());
+    let (role, speaker) = match role_and_speaker(&mut fields) {
+        // Tools and events have roles of their own.
+        Err(_) if said.is_none() => Default::default(),
+        who => who?,
     };
-    let (role, speaker) = role_and_speaker(&mut fields)?;
     let message = Message {
-        text,
+        text: said.unwrap_or_default(),
         role,
         speaker,
         id: read(&mut fields, ID, label)?,
@@ -146,7 +148,7 @@ pub(crate) fn message(mut fields: Fields) -> Result<Option<Message>, String> {
             .and_then(|(_, source)| label(source).ok()),
         metadata: metadata(fields),
     };
-    Ok(Some(message))
+    Ok((!message.text.is_empty()).then_some(message))
 }
 
 /// What the fields around a list of messages call their conversation.
@@ -357,6 +359,10 @@ fn role_and_speaker(fields: &mut Fields) -> Result<(Role, Option<String>), Strin
 }
 
 fn time(fields: &mut Fields) -> Result<Option<Time>, String> {
+    // Under another name, such as `created`, a flag is just metadata.
+    if fields.get("time").is_some_and(Value::is_boolean) {
+        return Err(r#"field "time": must be a date or a number"#.into());
+    }
     let Some((key, value)) = take(fields, TIME, |value| !value.is_boolean()) else {
         return Ok(None);
     };

@@ -35,7 +35,8 @@ fn erased_text_is_nowhere_in_the_store() {
     assert!(store.raw_contents().contains("vexmoor"));
 
     let erased = space.erase(&Selection::ids(id)).unwrap();
-    assert!(erased.erased >= 1 && erased.scrubbed);
+    let is_file = !store.location().contains("://");
+    assert!(erased.erased >= 1 && erased.scrubbed == is_file);
     assert!(
         !store.raw_contents().contains("vex") && !exported(&space).to_lowercase().contains("vex")
     );

@@ -47,7 +47,7 @@ pub(super) fn parse<T: Serialize + DeserializeOwned>(body: &[u8]) -> Result<T> {
 /// A body's fields, whatever content type it claims. No body is no fields.
 pub(super) fn object(body: &[u8]) -> Result<Map<String, Value>> {
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-    if body.trim_ascii().is_empty() {
+    if matches!(body, b"" | b"\n" | b"\r\n") {
         return Ok(Map::new());
     }
     match serde_json::from_slice(body) {

@@ -90,7 +90,7 @@ fn each_missing_thing_is_mended_by_the_command_in_its_message() {
         .unwrap();
     mend("ada", "GRANT", &url("postgres"));
     assert_eq!(found(&open("ada"), "gate code").len(), 1);
-    assert!(open("ada").erase(&Selection::all()).unwrap().scrubbed);
+    assert!(open("ada").erase(&Selection::all()).unwrap().erased > 0);
 
     server.sql("CREATE DATABASE old ENCODING 'LATIN1' TEMPLATE template0");
     assert!(
