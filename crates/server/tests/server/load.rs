@@ -132,10 +132,11 @@ fn large_bodies_share_one_budget_that_small_ones_do_not_need() {
             ))
         })
         .collect();
+    let body = format!("{{}}{}", &padding[..6 << 20]);
     let large = || {
         server
             .anyone
-            .send("POST", "/v1/spaces/a/stats", &padding.as_bytes()[..6 << 20])
+            .send("POST", "/v1/spaces/a/stats", body.as_bytes())
     };
     eventually(|| large().refusal() == (503, "busy"));
     say(&server.anyone, "a", "A small one passes.");
