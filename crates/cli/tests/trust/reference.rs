@@ -31,6 +31,18 @@ struct Entry {
 }
 
 impl Entry {
+    fn new(text: String, kind: Kind, said_at: Time) -> Self {
+        Self {
+            text,
+            kind,
+            said_at,
+            expires_at: None,
+            is_pinned: false,
+            is_forgotten: false,
+            is_ended: false,
+        }
+    }
+
     fn of(memory: Memory) -> Self {
         let Memory {
             text,
@@ -199,15 +211,7 @@ impl Run {
         self.words.push(format!("zu{word}k"));
         let (text, said_at) = (text.replace('_', &format!("Zu{word}k")), self.engine.now());
         self.log.push(format!("  {text}"));
-        Entry {
-            text,
-            kind,
-            said_at,
-            expires_at: None,
-            is_pinned: false,
-            is_forgotten: false,
-            is_ended: false,
-        }
+        Entry::new(text, kind, said_at)
     }
 
     fn record(&mut self, name: &'static str, space: &Space, is_again: bool) {
@@ -249,18 +253,7 @@ impl Run {
         if !is_erased && !is_here {
             let (text, kind, said_at) =
                 (message.text.clone(), Kind::Episode, message.time.unwrap());
-            model.entries.insert(
-                id,
-                Entry {
-                    text,
-                    kind,
-                    said_at,
-                    expires_at: None,
-                    is_pinned: false,
-                    is_forgotten: false,
-                    is_ended: false,
-                },
-            );
+            model.entries.insert(id, Entry::new(text, kind, said_at));
         }
         self.messages
             .extend(known.is_none().then_some((id, message)));

@@ -295,14 +295,8 @@ fn ruling(pair: &Pair, chance: f32) -> Option<Ruling> {
 }
 
 /// Whether the later fact is of a kind that could change the earlier. The judge reads any mishap as an ending.
-fn could_change(
-    Pair {
-        earlier,
-        later,
-        cosine,
-        ..
-    }: &Pair,
-) -> bool {
+fn could_change(pair: &Pair) -> bool {
+    let (earlier, later, cosine) = (&pair.earlier, &pair.later, pair.cosine);
     let text = later.memory().as_said();
     let is_near = cosine.is_none_or(|cosine| cosine >= SAME_SUBJECT);
     let shares_topic = earlier.fact().topics.bits() & later.fact().topics.bits() != 0;
@@ -313,14 +307,8 @@ fn could_change(
 }
 
 /// Whether the judge may retire the earlier fact without asking.
-fn may_retire(
-    Pair {
-        earlier,
-        later,
-        cosine,
-        ..
-    }: &Pair,
-) -> bool {
+fn may_retire(pair: &Pair) -> bool {
+    let (earlier, later, cosine) = (&pair.earlier, &pair.later, pair.cosine);
     // That would lose what still holds, or what the user asked to keep.
     let needs_consent = earlier.memory().pinned
         || earlier.analysis.claims.has_several_parts()
