@@ -76,7 +76,9 @@ def service(home: Path) -> None:
 
         agent = plistlib.loads(Path(json.loads(install("--manager=launchd"))["file"]).read_bytes())
         expect(agent["ProgramArguments"] == command, f"launchd would run {agent['ProgramArguments']}")
-        expect(agent["EnvironmentVariables"]["XDG_DATA_HOME"] == data, f"launchd would be given {agent}")
+        # The service also keeps this machine's certificate settings, if it has any.
+        given = {key: value for key, value in agent["EnvironmentVariables"].items() if not key.startswith("SSL_CERT_")}
+        expect(given == {"XDG_DATA_HOME": data}, f"launchd would be given {agent}")
 
         unit = json.loads(install("--manager=systemd"))["file"]
         verify = ["systemd-analyze", "--user", "verify", "--man=no", "--generators=no", unit]

@@ -178,7 +178,7 @@ fn stored_text_cannot_steer_the_terminal() {
         &["recall", "beacon"][..],
         &["list"],
         &["show", &id],
-        &["context", "beacon?"],
+        &["context", "beacon"],
     ] {
         let shown = user.text(args);
         assert!(
