@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod embedder;
 mod fading;
+mod help;
 mod hooks;
 mod output;
 mod progress;
@@ -14,7 +15,7 @@ mod setup;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::arguments::Global;
 use crate::commands::Command;
@@ -26,7 +27,7 @@ use crate::output::Output;
     name = "heirloom",
     version,
     max_term_width = 110,
-    after_help = "Try `heirloom demo` first."
+    after_help = "Try `heirloom demo` first. `heirloom help COMMAND` describes a command."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -36,13 +37,16 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    hush_pdf_panics();
+    silence_pdf_panics();
     if let Some(code) = commands::run_by_name() {
         return code;
     }
-    let cli = match Cli::try_parse() {
+    let cli = match parse_arguments() {
         Ok(cli) => cli,
-        Err(refusal) => return hooks::on_usage_error(&refusal).unwrap_or_else(|| refuse(&refusal)),
+        Err(usage_error) => {
+            return hooks::on_usage_error(&usage_error)
+                .unwrap_or_else(|| exit_with_usage(&usage_error));
+        }
     };
     let output = Output::new(cli.global.json);
     cli.command
@@ -53,8 +57,13 @@ fn main() -> ExitCode {
         })
 }
 
-/// The engine catches them, and reads the page another way or counts the file as unreadable.
-fn hush_pdf_panics() {
+fn parse_arguments() -> Result<Cli, clap::Error> {
+    let matches = help::with_groups(Cli::command()).try_get_matches()?;
+    Cli::from_arg_matches(&matches)
+}
+
+/// The engine recovers from panics in the PDF library, so they should not reach stderr.
+fn silence_pdf_panics() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if std::thread::current().name() != Some("pdf") {
@@ -63,13 +72,13 @@ fn hush_pdf_panics() {
     }));
 }
 
-/// Help and the version are also errors to the parser. A script that asked for JSON gets its object.
-fn refuse(refusal: &clap::Error) -> ! {
+/// Prints a usage error, also as JSON if `--json` was given. Clap reports help and the version this way too.
+fn exit_with_usage(usage_error: &clap::Error) -> ! {
     let wants_json = std::env::args_os()
         .take_while(|argument| argument != "--")
         .any(|argument| argument == "--json");
-    if wants_json && refusal.use_stderr() {
-        let text = refusal.to_string();
+    if wants_json && usage_error.use_stderr() {
+        let text = usage_error.to_string();
         let cause = text
             .split("\n\n")
             .next()
@@ -78,5 +87,5 @@ fn refuse(refusal: &clap::Error) -> ! {
         let error = heirloom::Error::new(heirloom::ErrorCode::InvalidInput, cause);
         let _ = Output::new(true).answer(&serde_json::json!({ "error": error }), |_| Vec::new());
     }
-    refusal.exit()
+    usage_error.exit()
 }

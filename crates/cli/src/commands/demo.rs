@@ -1,4 +1,4 @@
-//! `demo`: the main job, on a bundled conversation.
+//! `demo`: shows context, recall and a changing fact, on bundled conversations.
 
 use heirloom::{Context, History, Hit, Id, Recall, Result, Show, Time, operations};
 use serde::Serialize;
@@ -11,15 +11,15 @@ use crate::session::Session;
 use crate::settings::Settings;
 
 const CONVERSATION: &str = include_str!("demo.jsonl");
-const QUESTIONS: [&str; 3] = [
-    "What is Noor's dog called?",
-    "Does Noor have any food allergies?",
-    "Where does KILN_E42 come from?",
+/// A request that a health fact applies to, one that a rule applies to, and one that nothing applies to.
+const PROMPTS: [&str; 3] = [
+    "Suggest a dessert recipe for tonight.",
+    "Install the dependencies.",
+    "How do I invert a binary tree?",
 ];
-const CHANGED: &str = "Where does Noor live?";
+const QUESTIONS: [&str; 1] = ["What is my dog called?"];
+const CHANGED: &str = "Where do I live?";
 const BEFORE_THE_CHANGE: &str = "2025-06-01";
-const ON_TOPIC: &str = "Help me pick a birthday present for my father.";
-const OFF_TOPIC: &str = "How do I invert a binary tree?";
 
 #[derive(Serialize)]
 struct Demo {
@@ -79,9 +79,8 @@ pub fn run(settings: Settings, output: Output) -> Result<()> {
             hits: session.call::<operations::Recall>(&request)?.hits,
         });
     }
-    for prompt in [ON_TOPIC, OFF_TOPIC] {
-        let mut request = Context::new(prompt);
-        request.budget = 130;
+    for prompt in PROMPTS {
+        let request = Context::new(prompt);
         demo.contexts.push(Injected {
             prompt,
             text: session.call::<operations::Context>(&request)?.text,
@@ -127,51 +126,46 @@ fn first_fact(session: &Session, hit: Id) -> Result<Id> {
 }
 
 fn lines(demo: &Demo) -> Vec<String> {
+    let command = |arguments: String| format!("\n{BOLD}$ heirloom {arguments}{BOLD:#}");
     let mut lines = vec![format!(
-        "Imported {} messages of an invented conversation into a throwaway store.",
+        "Imported {} messages from invented conversations into a temporary store.",
         demo.stored
     )];
+
+    lines.push("\n1. Before each answer, an agent is given the memories that apply.".into());
+    for Injected { prompt, text } in &demo.contexts {
+        lines.push(command(format!("context \"{prompt}\"")));
+        if text.is_empty() {
+            lines.push(format!("{DIM}(nothing: no memory applies){DIM:#}"));
+        } else {
+            lines.push(text.clone());
+        }
+    }
+
+    lines.push("\n2. You can search everything that was said.".into());
     for Answer { question, hits } in &demo.answers {
-        lines.push(format!("\n{BOLD}$ heirloom recall \"{question}\"{BOLD:#}"));
+        lines.push(command(format!("recall \"{question}\"")));
         lines.extend(hits.iter().flat_map(hit_lines));
     }
-    if let Some(Change {
-        question,
-        now,
-        before,
-        history,
-    }) = &demo.change
-    {
-        lines.push(format!("\n{BOLD}$ heirloom recall \"{question}\"{BOLD:#}"));
-        lines.extend(hit_lines(now));
-        lines.push(format!(
-            "\n{BOLD}$ heirloom recall \"{question}\" --as-of {BEFORE_THE_CHANGE}{BOLD:#}"
-        ));
-        lines.extend(hit_lines(before));
-        let latest = history
-            .versions
-            .last()
-            .map_or(now.id, |version| version.memory.id);
-        lines.push(format!(
-            "\n{BOLD}$ heirloom history {}{BOLD:#}",
-            short(latest)
-        ));
-        lines.extend(history::lines(history));
+
+    if let Some(change) = &demo.change {
+        let question = change.question;
+        let latest = change.history.versions.last();
+        let id = latest.map_or(change.now.id, |version| version.memory.id);
+        lines.push("\n3. When a fact changes, the old one becomes history.".into());
+        lines.push(command(format!("recall \"{question}\"")));
+        lines.extend(hit_lines(&change.now));
+        lines.push(command(format!(
+            "recall \"{question}\" --as-of {BEFORE_THE_CHANGE}"
+        )));
+        lines.extend(hit_lines(&change.before));
+        lines.push(command(format!("history {}", short(id))));
+        lines.extend(history::lines(&change.history));
     }
-    for Injected { prompt, text } in &demo.contexts {
-        lines.push(format!("\n{BOLD}$ heirloom context \"{prompt}\"{BOLD:#}"));
-        lines.push(if text.is_empty() {
-            format!("{DIM}(nothing: no memory is relevant){DIM:#}")
-        } else {
-            text.clone()
-        });
-    }
+
     lines.push(
-        "\nTo give an agent this memory: `heirloom setup claude-code`, or codex, openclaw or mcp."
+        "\nTo connect an agent, run `heirloom setup claude-code` (or codex, openclaw or mcp)."
             .into(),
-    );
-    lines.push(
-        "Or try your own: `heirloom remember \"…\"` or `heirloom import FILE`, then `heirloom recall \"…\"`.".into(),
     );
     lines
 }

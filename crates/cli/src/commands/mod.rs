@@ -51,46 +51,46 @@ use crate::settings::Settings;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Answer questions from an example conversation, in a throwaway store
+    /// Show what Heirloom does, on example conversations in a temporary store
     Demo,
-    /// Plug Heirloom into an agent
+    /// Connect an agent: Claude Code, Codex, OpenClaw or an MCP client
     #[command(subcommand)]
     Setup(crate::setup::Setup),
     /// Store messages from files, or restore an export
     Import(import::Import),
     /// Make a folder's files searchable as notes
     Index(index::Index),
-    /// Keep a folder of Markdown, which you can read and edit, in step with a space
+    /// Sync a space with a folder of Markdown that you can edit
     #[command(subcommand)]
     Notebook(notebook::NotebookCommand),
     /// Store a fact, or a working item
     Remember(remember::Remember),
     /// Find the memories that best answer a query
     Recall(recall::Recall),
-    /// Print the memories to put in front of a model for a prompt, or nothing if none is relevant
+    /// Print the memories that a model should be given for a prompt, if any
     Context(recall::Context),
     /// Have your LLM answer a question from memory, with citations
     Reflect(reflect::Reflect),
-    /// List memories, the last said first
+    /// List memories, newest first
     List(list::List),
     /// Show one memory in full
     Show(list::Show),
     /// List conversations, or print one
     Conversations(conversations::Conversations),
-    /// List the facts that hold
+    /// List the current facts
     Facts(list::Facts),
-    /// Print a short digest of one person: standing instructions, near plans and the strongest facts
+    /// Print one person's profile: health, rules, plans and main facts
     Profile(profile::Profile),
     /// Read and edit the graph of entities and their relations
     #[command(subcommand)]
     Graph(graph::GraphCommand),
-    /// Forget what has faded; `--undo` brings it back
+    /// Forget memories that have faded; `--undo` restores them
     Prune(prune::Prune),
-    /// Replace a fact outright
+    /// Replace a fact with a new one
     Supersede(remember::Supersede),
     /// Show how a fact has changed, and why
     History(history::History),
-    /// List and settle facts that may contradict each other, or undo a replacement
+    /// Resolve conflicting facts, or undo a replacement
     Review(review::Review),
     /// Keep memories from fading
     Pin(forget::Pin),
@@ -100,13 +100,13 @@ pub enum Command {
     Forget(forget::Choice),
     /// Bring back memories that were forgotten or have expired
     Restore(forget::Choice),
-    /// Destroy memories for good, with all that was derived from them
+    /// Permanently delete memories and everything derived from them
     Erase(forget::Erase),
     /// Print the space as JSON Lines that `import` restores
     Export(export::Export),
     /// Count memories by strength, kind and agent, and pending jobs
     Stats,
-    /// Finish all jobs and tidy up
+    /// Run all pending jobs and maintenance
     Sleep(sleep::Sleep),
     /// List, rename or merge spaces
     #[command(subcommand)]
@@ -118,18 +118,18 @@ pub enum Command {
     /// Keep the server running, with systemd or launchd
     #[command(subcommand)]
     Service(crate::service::ServiceCommand),
-    /// Make, list or revoke the tokens that a server asks for
+    /// Create, list or revoke access tokens
     #[command(subcommand)]
     Token(token::TokenCommand),
-    /// Copy the whole store to an empty file or PostgreSQL database, and verify it
+    /// Copy the store to an empty file or PostgreSQL database
     Copy(copy::Copy),
-    /// Save a verified copy of the whole store, which may be in use
+    /// Save a verified copy of the store, even while it is in use
     Backup(backup::Backup),
-    /// Encrypt the store with the key that is set
+    /// Encrypt the store with the configured key
     Encrypt,
-    /// Show what an agent's last turns were given, and what was learned from them
+    /// Show what an agent was given in its last turns, and what was learned
     Why(why::Why),
-    /// List, add, reword or drop the rules that agents are given in this folder
+    /// List or edit the rules that agents are given in this folder
     Rules(rules::Rules),
     /// Show the space that agents use in this folder
     Project,
@@ -137,18 +137,18 @@ pub enum Command {
     Move(moving::Move),
     /// Stop capturing conversations with agents
     Pause(consent::Pause),
-    /// Capture them again
+    /// Resume capturing conversations
     Resume,
-    /// Keep what happens in some folders out of memory
+    /// Turn memory off in some folders
     Exclude(consent::Exclude),
-    /// Offer memory as MCP tools, on stdin and stdout
+    /// Serve the MCP tools on stdin and stdout
     Mcp,
     /// Answer one call of the OpenClaw plugin
     #[command(hide = true)]
     Plugin,
-    /// Answer an agent host's hook; `setup` installs it
+    /// Handle an event from an agent host; `setup` installs this hook
     Hook(hooks::Hook),
-    /// Take the arguments of a program that Heirloom replaces
+    /// Emulate the command line of a system that Heirloom replaces
     As(run_as::As),
     /// Check the settings, the store and the model
     Doctor(doctor::Doctor),

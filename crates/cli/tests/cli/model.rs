@@ -6,15 +6,7 @@ use crate::support::{User, texts};
 fn the_demo_answers_its_questions_and_leaves_no_store() {
     let user = User::new().with_model().with("HEIRLOOM_DB", "");
     let demo = user.json(&["demo"]);
-    for (answer, expected) in
-        demo["answers"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .zip(["Biscuit", "hazelnuts", "thermocouple"])
-    {
-        assert!(texts(&answer["hits"])[0].contains(expected), "{answer}");
-    }
+    assert!(texts(&demo["answers"][0]["hits"])[0].contains("Biscuit"));
     let change = &demo["change"];
     assert!(
         change["now"]["text"].to_string().contains("Porto")
@@ -24,10 +16,15 @@ fn the_demo_answers_its_questions_and_leaves_no_store() {
         change["history"]["versions"][0]["memory"]["status"],
         "replaced"
     );
-    assert!(
-        texts(&demo["contexts"])[0].contains("maritime charts")
-            && texts(&demo["contexts"])[1].is_empty()
-    );
+    let blocks = texts(&demo["contexts"]);
+    for (block, expected) in blocks.iter().zip(["hazelnuts", "pnpm"]) {
+        let given: Vec<_> = block
+            .lines()
+            .filter(|line| line.starts_with("- "))
+            .collect();
+        assert!(given.len() == 1 && given[0].contains(expected), "{block}");
+    }
+    assert_eq!(blocks[2], "");
     assert_eq!(std::fs::read_dir(user.home()).unwrap().count(), 0);
 }
 

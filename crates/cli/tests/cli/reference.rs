@@ -43,10 +43,16 @@ fn describe(user: &User, command: &[&str], page: &mut String) {
     let name = [&["heirloom"], command].concat().join(" ");
     page.push_str(&format!("\n{level} {name}\n\n```text\n{shown}\n```\n"));
 
+    // The top level lists its commands in groups, each under its own heading.
+    let is_list_of_commands = |heading: &str| match command {
+        [] => heading != "Global options",
+        _ => heading == "Commands",
+    };
     let listed = help
         .split("\n\n")
-        .filter_map(|section| section.strip_prefix("Commands:\n"))
-        .flat_map(str::lines);
+        .filter_map(|section| section.split_once(":\n"))
+        .filter(|(heading, _)| is_list_of_commands(heading))
+        .flat_map(|(_, list)| list.lines());
     // A wrapped description is indented further, so its first word is empty.
     let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     for name in names.filter(|name| !["", "help"].contains(name)) {
