@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Runs the shell examples of the README and docs/, each page in an empty home, and checks the pages' links.
 
-check_docs.toml marks the commands that cannot run, and gives pages the files that they assume.
+check_docs.toml marks the commands that cannot run, and gives pages the files that they assume. On a page with
+`compare_output`, each command of a `console` block must print the lines that follow it, apart from ids and scores.
 HEIRLOOM_BIN names a binary to use instead of building one.
 """
 
 import argparse
+import difflib
 import os
 import re
 import shlex
@@ -21,6 +23,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import package
 from package import ROOT
@@ -28,6 +31,10 @@ from throwaway import expect, variables_of_home
 
 RULES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.M | re.S)
+# A loop, a command with a here-document, or a single line.
+SHELL_COMMAND = re.compile(r"^for .*?^done$|^[^\n]*<<'END'\n.*?^END$|^[^#\n][^\n]*", re.M | re.S)
+CONSOLE_COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.M)
+ID_OR_SCORE = re.compile(r"\b[0-9a-f]{8}\b|^[01]\.\d\d\b", re.M)
 USUAL_ADDRESS = "127.0.0.1:7411"
 PRELUDE = """set -euo pipefail
 curl() { command curl --fail-with-body --silent --show-error --noproxy '*' "$@"; }
@@ -35,13 +42,18 @@ started() { until [ -s "$1" ] || ! kill -0 $!; do sleep 0.05; done; cat "$1"; ki
 """
 
 
-def commands(text: str) -> Iterator[str]:
-    for language, block in BLOCK.findall(text):
+class Example(NamedTuple):
+    command: str
+    output: str | None = None
+
+
+def examples(page: Path) -> Iterator[Example]:
+    for language, block in BLOCK.findall(page.read_text("utf-8")):
         lines = textwrap.dedent(block).replace("\\\n", " ")
         if language == "console":
-            yield from re.findall(r"^\$ (.*)", lines, re.M)
+            yield from (Example(command, output) for command, output in CONSOLE_COMMAND.findall(lines))
         elif language in ("sh", "bash", "shell"):
-            yield from re.findall(r"^for .*?^done$|^[^#\n][^\n]*", lines, re.M | re.S)
+            yield from map(Example, SHELL_COMMAND.findall(lines))
 
 
 def matches(patterns: list[str], command: str) -> bool:
@@ -59,11 +71,11 @@ def only_parsed(command: str) -> str:
 
 def script(page: Path, address: str, counts: Counter[str]) -> Iterator[str]:
     rules = RULES["pages"].get(page.relative_to(ROOT).as_posix(), {})
-    listed = list(commands(page.read_text("utf-8")))
+    listed = list(examples(page))
     for pattern in rules.get("not_run", []):
-        expect(any(re.search(pattern, command) for command in listed), f"{page} no longer has {pattern}")
+        expect(any(re.search(pattern, command) for command, _ in listed), f"{page} no longer has {pattern}")
     yield PRELUDE + rules.get("before", "")
-    for number, command in enumerate(listed):
+    for number, (command, output) in enumerate(listed):
         yield f"echo {shlex.quote('$ ' + command)}"
         if matches(RULES["not_run"] + rules.get("not_run", []), command):
             is_ours = command.startswith("heirloom ")
@@ -76,8 +88,23 @@ def script(page: Path, address: str, counts: Counter[str]) -> Iterator[str]:
             command = re.sub(rf"\b{re.escape(placeholder)}\b", value, command)
         if matches(RULES["keeps_running"], command):
             yield f"{{ {command.removesuffix('&')}\n}} >.log{number} 2>&1 &\nstarted .log{number}"
+        elif output is not None and rules.get("compare_output"):
+            counts["compared"] += 1
+            yield f"{{ {command}\n}} >~/.output{number}"
         else:
             yield command
+
+
+def wrong_outputs(page: Path, home: Path) -> Iterator[str]:
+    for number, (command, output) in enumerate(examples(page)):
+        file = home / f".output{number}"
+        if output is None or not file.exists():
+            continue
+        documented = ID_OR_SCORE.sub("*", output).splitlines()
+        printed = ID_OR_SCORE.sub("*", file.read_text("utf-8")).splitlines()
+        if printed != documented:
+            difference = "\n".join(difflib.unified_diff(documented, printed, "documented", "printed", lineterm=""))
+            yield f"{page}: the output of `{command}` differs:\n{difference}"
 
 
 def check_commands(page: Path, binary: Path) -> tuple[Counter[str], list[str]]:
@@ -106,7 +133,9 @@ def check_commands(page: Path, binary: Path) -> tuple[Counter[str], list[str]]:
         with suppress(ProcessLookupError):
             os.killpg(shell.pid, signal.SIGKILL)
         log.seek(0)
-        return counts, [] if shell.wait() == 0 else [f"{page}: the last of these failed:\n{log.read()[-2000:]}"]
+        if shell.wait() != 0:
+            return counts, [f"{page}: the last of these failed:\n{log.read()[-2000:]}"]
+        return counts, list(wrong_outputs(page, home))
 
 
 def broken_links(page: Path) -> Iterator[str]:
