@@ -1,5 +1,6 @@
 //! English: tables of words, and a small clause parser over them.
 
+mod boundaries;
 mod grammar;
 mod idioms;
 mod lexicon;

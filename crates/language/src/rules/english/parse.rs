@@ -1,32 +1,30 @@
-//! Reads one English clause: who, does what, to what, and how surely.
+//! Parses one English clause into its subject, verb, terms and marks.
 
-use super::grammar::ADDRESSES;
+use super::boundaries::{context_length, find_subject, tail_start};
 use super::idioms::idioms;
-use super::lexicon::{Entry, Form, Part};
+use super::lexicon::{Form, Part};
 use super::predicate::{add_marks, verb_group};
-use super::split::{find_verb, lead_length};
 use super::tokens::Token;
-use super::verbs::{REPORTING, STANDING};
+use super::verbs::REPORTING;
 use crate::rules::claim::{Kind, Marks, Term, Voice};
 use crate::rules::clause::{Clause, INSTEAD, Owner, Tense, WITHIN};
 use crate::rules::meanings::{self, listed};
 
 pub(super) enum Parsed {
     Clause(Box<Clause>, Subject),
-    /// A wish, a condition or someone else's word, which may govern the clauses after it.
+    /// A wish, a condition or reported speech, which may govern the clauses after it.
     Unreal,
     Nothing,
 }
 
-/// Where the subject stands in the sentence, in bytes.
+/// The subject's byte range in the sentence.
 pub(super) type Subject = std::ops::Range<usize>;
 
-/// A clause's tokens, by their job.
-#[derive(Default)]
-pub(super) struct Layout<'a> {
-    pub context: &'a [Token],
-    pub subject: &'a [Token],
-    pub verbs: &'a [Token],
+/// A clause's tokens, by grammatical role.
+struct Layout<'a> {
+    context: &'a [Token],
+    subject: &'a [Token],
+    verbs: &'a [Token],
 }
 
 pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
@@ -84,7 +82,7 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
         clause.marks.add(Marks::CUED);
     }
     read_object(&mut clause, rest);
-    let setting = |term: Term| {
+    let as_setting = |term: Term| {
         if !term.is_time() && listed("in at on to as", &term.link) {
             Term {
                 link: WITHIN.into(),
@@ -94,7 +92,9 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
             term
         }
     };
-    clause.terms.extend(context_terms.into_iter().map(setting));
+    clause
+        .terms
+        .extend(context_terms.into_iter().map(as_setting));
     idioms(&mut clause, rest);
     let layout = Layout {
         context,
@@ -109,153 +109,16 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
     clause.says_more |=
         !tail.is_empty() || clause.marks.has(Marks::RULE) || predicate.iter().any(is_left_out);
     set_text(&mut clause, sentence, tokens, &layout);
-    let span = subject
-        .first()
-        .zip(subject.last())
-        .map_or(0..0, |(first, last)| {
-            first.start
-                ..first.start
-                    + first
-                        .text
-                        .len()
-                        .min(last.end - first.start)
-                        .max(if subject.len() > 1 {
-                            last.end - first.start
-                        } else {
-                            0
-                        })
-        });
-    Parsed::Clause(Box::new(clause), span)
+    Parsed::Clause(Box::new(clause), subject_span(subject))
 }
 
-/// Where "because ..." or ", still unpacking" begins.
-fn tail_start(rest: &[Token]) -> usize {
-    let opens_aside = |at: usize| {
-        let next = rest[at + 1..].iter().find(|token| !token.is(Part::Adverb));
-        let is_listing = rest[..at].iter().any(|token| token.text.ends_with("ing"))
-            || rest
-                .get(at + 2)
-                .is_some_and(|after| after.is_any(&[Part::Comma, Part::And]));
-        rest[at].is(Part::Comma)
-            && !is_listing
-            && next.is_some_and(|next| {
-                next.is_kind(Kind::Word) && next.text.ends_with("ing") && !next.entry.is_vague
-            })
-    };
-    let opens_tail = |at: usize| {
-        rest[at].is_any(&[Part::Because, Part::Asks])
-            || opens_aside(at)
-            || rest[at].is(Part::Comma) && is_afterthought(&rest[..at], &rest[at + 1..])
-    };
-    (0..rest.len())
-        .find(|&at| opens_tail(at))
-        .unwrap_or(rest.len())
-}
-
-/// After a comma: whom it is said to, or the opening of a clause that was cut off.
-fn is_afterthought(before: &[Token], after: &[Token]) -> bool {
-    let is_list = before.iter().any(|token| token.is(Part::Comma));
-    // "A dog, Fig" and "Portland, Oregon" name what went before, which a time or a plural cannot be.
-    let cannot_be_named = |last: &Token| {
-        last.is_time() || last.is(Part::Adverb) || last.is_plural && !last.is_capital
-    };
-    match after {
-        [only]
-        | [
-            Token {
-                entry: Entry { part: Part::My, .. },
-                ..
-            },
-            only,
-        ] if listed(ADDRESSES, &only.text) => true,
-        [name] => {
-            name.is_kind(Kind::Name)
-                && name.entry.sort.is_empty()
-                && !is_list
-                && before
-                    .last()
-                    .is_some_and(|last| cannot_be_named(last) || last.form() == Some(Form::Ing))
-        }
-        [and, next, ..] if and.is(Part::And) => {
-            !is_list && next.is_any(&[Part::Link, Part::When, Part::The])
-        }
-        [verb, next, ..] => !is_list && verb.form() == Some(Form::Plain) && next.is(Part::A),
-        [] => false,
+/// A lone token may be half of a contraction such as "I'm", so only its own text counts.
+fn subject_span(subject: &[Token]) -> Subject {
+    match subject {
+        [] => 0..0,
+        [only] => only.start..only.end.min(only.start + only.text.len()),
+        [first, .., last] => first.start..last.end,
     }
-}
-
-/// The lead, and a phrase such as "in this repo," or "when I ask for code,".
-fn context_length(tokens: &[Token]) -> usize {
-    let lead = lead_length(tokens);
-    if !tokens
-        .get(lead)
-        .is_some_and(|first| first.is_any(&[Part::Link, Part::When, Part::If, Part::Because]))
-    {
-        return lead;
-    }
-    let comma = tokens[lead..]
-        .iter()
-        .position(|token| token.is(Part::Comma));
-    let pronoun = tokens[lead..]
-        .iter()
-        .skip(2)
-        .position(|token| token.is_any(&[Part::I, Part::We]))
-        .map(|at| at + 2);
-    comma
-        .or(pronoun)
-        .map_or(lead, |end| lead + end + lead_length(&tokens[lead + end..]))
-}
-
-/// The length of the subject. Without one, it is an order or a note that leaves out "I".
-fn find_subject(clause: &mut Clause, context: &[Token], body: &[Token]) -> Option<usize> {
-    let first = body.first()?;
-    let next = body.get(1)?;
-    let is_marked = context
-        .iter()
-        .any(|token| token.entry.marks.has(Marks::STANDING));
-    let found = find_verb(body);
-    let has_auxiliary = found.is_some_and(|verb| {
-        body[verb..]
-            .iter()
-            .find(|token| !token.is(Part::Adverb))
-            .is_some_and(Token::is_auxiliary)
-    });
-    let is_plain = first.form() == Some(Form::Plain)
-        || first.form().is_some() && first.verb() == first.text
-        || first.text == "be";
-    let opens_with_verb = found.is_none()
-        || !has_auxiliary && (is_marked || listed(STANDING, &first.text))
-        || next.is_determiner() && !next.is(Part::Possessive)
-        || next.is(Part::Me);
-    let is_unknown_order = is_marked
-        && found.is_none()
-        && first.is_kind(Kind::Word)
-        && first.form().is_none()
-        && !first.is_plural
-        && !first.entry.is_listed;
-    // "Set", "put" and "cut" are their own past, so only "just" or a past day makes them a report.
-    let is_dated = context
-        .iter()
-        .any(|token| listed("just already finally recently", &token.text))
-        || body
-            .iter()
-            .any(|token| token.entry.sort == "past" || token.text == "ago");
-    let may_be_order =
-        first.verb() == first.text && !listed("quit hurt hit cost", &first.text) && !is_dated;
-    let is_about_past = first.form() == Some(Form::Past) && !is_marked && !may_be_order;
-    if first.text == "do" && next.text == "not"
-        || is_plain && opens_with_verb && !is_about_past && !next.is(Part::Colon)
-        || is_unknown_order
-    {
-        clause.voice = Voice::Order;
-        return Some(0);
-    }
-    let drops_subject = matches!(first.form(), Some(Form::Past | Form::Third)) && opens_with_verb
-        || first.text == "been";
-    if drops_subject {
-        return Some(0);
-    }
-    found.or_else(|| body.iter().take(5).position(|token| token.is(Part::Colon)))
 }
 
 fn read_subject(clause: &mut Clause, subject: &[Token]) {
@@ -268,24 +131,17 @@ fn read_subject(clause: &mut Clause, subject: &[Token]) {
             && (at == 0 || first.is(Part::The))
     });
     if subject.len() > 1 && subject.last().is_some_and(|last| last.is(Part::I)) {
-        (clause.voice, clause.says_more) = (Voice::Group, true);
+        clause.voice = Voice::Group;
+        clause.says_more = true;
         return;
     }
-    clause.voice = match () {
-        () if user.is_some()
-            || subject
-                .iter()
-                .any(|token| token.is_any(&[Part::I, Part::My])) =>
-        {
-            Voice::Own
-        }
-        () if subject
-            .iter()
-            .any(|token| token.is_any(&[Part::We, Part::Our])) =>
-        {
-            Voice::Group
-        }
-        () => Voice::Plain,
+    let has_part = |parts: &[Part]| subject.iter().any(|token| token.is_any(parts));
+    clause.voice = if user.is_some() || has_part(&[Part::I, Part::My]) {
+        Voice::Own
+    } else if has_part(&[Part::We, Part::Our]) {
+        Voice::Group
+    } else {
+        Voice::Plain
     };
     clause.subject = terms(
         &subject[user.map_or(0, |at| at + 1)..],
@@ -310,10 +166,10 @@ fn read_subject(clause: &mut Clause, subject: &[Token]) {
     }
 }
 
-/// The content words, each under the link before it.
+/// The content words, each with the preposition that governs it.
 fn terms(tokens: &[Token], marks: &mut Marks, first_link: &str) -> Vec<Term> {
     let mut terms: Vec<Term> = Vec::new();
-    let (mut link, mut is_fresh) = (first_link, false);
+    let (mut link, mut follows_link) = (first_link, false);
     let is_after_verb = first_link.is_empty();
     for (at, token) in tokens.iter().enumerate() {
         match token.entry.part {
@@ -323,11 +179,17 @@ fn terms(tokens: &[Token], marks: &mut Marks, first_link: &str) -> Vec<Term> {
                         last.kind == Kind::Amount || last.kind == Kind::Day
                     }) =>
             {
-                is_fresh = true
+                follows_link = true
             }
             Part::Link if token.word == "of" && !link.is_empty() => {}
-            Part::Link => (link, is_fresh) = (&token.word, true),
-            Part::When | Part::If => (link, is_fresh) = ("when", true),
+            Part::Link => {
+                link = &token.word;
+                follows_link = true;
+            }
+            Part::When | Part::If => {
+                link = "when";
+                follows_link = true;
+            }
             Part::Adverb if token.text == "not" && terms.iter().any(|term| !term.is_time()) => {
                 link = INSTEAD
             }
@@ -349,7 +211,7 @@ fn terms(tokens: &[Token], marks: &mut Marks, first_link: &str) -> Vec<Term> {
             Part::Adverb => add_marks(marks, token),
             Part::Content => {
                 let keeps_link =
-                    !token.is_time() || is_fresh || terms.last().is_some_and(Term::is_time);
+                    !token.is_time() || follows_link || terms.last().is_some_and(Term::is_time);
                 let link = if keeps_link { link } else { "" };
                 let is_activity = token.form() == Some(Form::Ing) && token.entry.kind == Kind::Word;
                 let word = if is_activity {
@@ -373,7 +235,7 @@ fn terms(tokens: &[Token], marks: &mut Marks, first_link: &str) -> Vec<Term> {
                     span: (token.start, token.end),
                     ..Term::new(word, kind, token.entry.sort)
                 });
-                is_fresh = false;
+                follows_link = false;
             }
             _ => {}
         }
@@ -381,7 +243,7 @@ fn terms(tokens: &[Token], marks: &mut Marks, first_link: &str) -> Vec<Term> {
     terms
 }
 
-/// What the object's articles and shape say.
+/// Sets the clause's owner and marks from the object's articles and form.
 fn read_object(clause: &mut Clause, rest: &[Token]) {
     let rest = &rest[rest
         .iter()
@@ -448,7 +310,7 @@ fn read_object(clause: &mut Clause, rest: &[Token]) {
     }
 }
 
-/// The clause in the speaker's words, without asides.
+/// Sets the clause's text to the speaker's words, without opening and closing asides.
 fn set_text(clause: &mut Clause, sentence: &str, tokens: &[Token], layout: &Layout) {
     let is_aside = |token: &Token| {
         let is_opener = token.is(Part::Adverb)
@@ -498,16 +360,14 @@ fn set_text(clause: &mut Clause, sentence: &str, tokens: &[Token], layout: &Layo
         _ => "",
     };
     clause.text = [prefix, text].concat();
-    if let Some(initial) = clause
-        .text
-        .get_mut(prefix.len()..prefix.len() + 1)
-        .filter(|_| !prefix.is_empty())
+    if !prefix.is_empty()
+        && let Some(initial) = clause.text.get_mut(prefix.len()..prefix.len() + 1)
     {
         initial.make_ascii_lowercase();
     }
-    if let Some(initial) = clause.text.get_mut(..1).filter(|_| {
-        prefix.is_empty() && !tokens[first].is(Part::Content) || clause.voice == Voice::Order
-    }) {
+    let needs_capital =
+        prefix.is_empty() && !tokens[first].is(Part::Content) || clause.voice == Voice::Order;
+    if needs_capital && let Some(initial) = clause.text.get_mut(..1) {
         initial.make_ascii_uppercase();
     }
     for term in clause.subject.iter_mut().chain(&mut clause.terms) {
