@@ -63,10 +63,6 @@ impl Consent {
         files::write_json_durably(&Self::file()?, self)
     }
 
-    pub fn is_unlimited(&self) -> bool {
-        self.excluded.is_empty() && self.pauses.is_empty()
-    }
-
     pub fn allows(&self, folder: Option<&Path>, time: Option<Time>) -> bool {
         time.and_then(|time| self.pause_at(time)).is_none()
             && !folder.is_some_and(|folder| self.excludes(folder))

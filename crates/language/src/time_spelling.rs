@@ -181,10 +181,8 @@ fn time_of_day(clock: &Captures) -> Option<civil::Time> {
 
 fn offset_minutes(clock: &Captures) -> Result<i32, String> {
     if let Some(sign) = clock.name("sign") {
-        let (hours, minutes) = (
-            i32::from(field(clock, "hours")),
-            i32::from(field(clock, "minutes")),
-        );
+        let hours = i32::from(field(clock, "hours"));
+        let minutes = i32::from(field(clock, "minutes"));
         if hours > 23 || minutes > 59 {
             return Err("there is no such UTC offset".into());
         }

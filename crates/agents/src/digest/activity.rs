@@ -87,8 +87,8 @@ impl Activity {
             activity: Self::default(),
             folder,
         };
-        let mut claude_code = claude_code::Reader::default();
-        let mut codex = codex::Reader::default();
+        let mut claude_code = claude_code::ActivityParser::default();
+        let mut codex = codex::ActivityParser::default();
         for line in transcript.split(b'\n').map_while(Result::ok) {
             let Ok(row) = serde_json::from_slice::<Value>(&line) else {
                 continue;

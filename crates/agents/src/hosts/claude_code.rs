@@ -72,14 +72,14 @@ pub(crate) fn tool_call(name: &str, input: &Value) -> Option<ToolCall> {
 
 /// Reads what the agent did from the rows of a transcript.
 #[derive(Default)]
-pub(crate) struct Reader {
+pub(crate) struct ActivityParser {
     /// The tool calls that await their results.
     calls: HashMap<String, Value>,
     /// The ids of the rows so far.
     rows: HashSet<String>,
 }
 
-impl Reader {
+impl ActivityParser {
     pub fn read(&mut self, row: &Value, log: &mut Log) {
         self.rows.extend(row["uuid"].as_str().map(str::to_owned));
         if let Some(title) = self.title_in(row) {

@@ -69,13 +69,13 @@ fn patched_files(patch: &str) -> impl Iterator<Item = &str> {
 
 /// Reads what the agent did from the rows of a transcript. Each version of Codex has some of these rows.
 #[derive(Default)]
-pub(crate) struct Reader {
+pub(crate) struct ActivityParser {
     /// By the id of the call, the commands and the patches that await their results.
     commands: HashMap<String, String>,
     patches: HashMap<String, String>,
 }
 
-impl Reader {
+impl ActivityParser {
     pub fn read(&mut self, row: &Value, log: &mut Log) {
         let payload = &row["payload"];
         let text = |key: &str| payload[key].as_str().unwrap_or_default();

@@ -29,8 +29,10 @@ pub struct List {
 impl List {
     pub fn run(self, session: &Session, scope: &Scope) -> Result<()> {
         let mut request = heirloom::List::default();
-        (request.all, request.limit, request.cursor, request.filter) =
-            (self.all, self.limit, self.cursor, self.filter.into());
+        request.all = self.all;
+        request.limit = self.limit;
+        request.cursor = self.cursor;
+        request.filter = self.filter.into();
         session.output.answer(&scope.list(&request)?, |page| {
             if page.memories.is_empty() {
                 return nothing_here(session, scope, "No such memories");
@@ -64,7 +66,9 @@ pub struct Facts {
 impl Facts {
     pub fn run(self, session: &Session, scope: &Scope) -> Result<()> {
         let mut request = heirloom::Facts::default();
-        (request.all, request.as_of, request.filter) = (self.all, self.as_of, self.filter.into());
+        request.all = self.all;
+        request.as_of = self.as_of;
+        request.filter = self.filter.into();
         let mut facts = Vec::new();
         for member in scope.members() {
             loop {

@@ -25,8 +25,9 @@ pub struct Profile {
 impl Profile {
     pub fn run(self, session: &Session, scope: &Scope) -> Result<()> {
         let mut request = heirloom::Profile::default();
-        (request.speaker, request.budget, request.thread) =
-            (self.speaker, self.budget, self.in_thread);
+        request.speaker = self.speaker;
+        request.budget = self.budget;
+        request.thread = self.in_thread;
         let mut digest = session.call::<operations::Profile>(&request)?;
         if scope.personal.is_some() {
             let found = scope.profile(&request)?.found;

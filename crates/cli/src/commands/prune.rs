@@ -33,10 +33,8 @@ impl Prune {
         session
             .output
             .answer(&session.call::<operations::Prune>(&request)?, |pruned| {
-                let (count, more) = (
-                    memories(pruned.count),
-                    pruned.count - pruned.examples.len() as u64,
-                );
+                let count = memories(pruned.count);
+                let more = pruned.count - pruned.examples.len() as u64;
                 let summary = match (self.undo, self.dry_run) {
                     (false, _) if pruned.count == 0 => {
                         format!("Nothing has faded below {}.", self.below)

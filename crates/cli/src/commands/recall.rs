@@ -49,9 +49,13 @@ pub struct Recall {
 impl Recall {
     pub fn run(self, session: &Session, scope: &Scope) -> Result<()> {
         let mut request = heirloom::Recall::new(self.query.join(" "));
-        (request.k, request.method, request.as_of, request.filter) =
-            (self.k, self.method, self.as_of, self.filter.into());
-        (request.history, request.peek, request.explain) = (self.history, self.peek, self.explain);
+        request.k = self.k;
+        request.method = self.method;
+        request.as_of = self.as_of;
+        request.filter = self.filter.into();
+        request.history = self.history;
+        request.peek = self.peek;
+        request.explain = self.explain;
         if request.method != Method::Keyword {
             session
                 .output
@@ -106,8 +110,9 @@ pub struct Context {
 impl Context {
     pub fn run(self, session: &Session, scope: &Scope) -> Result<()> {
         let mut request = heirloom::Context::new(self.prompt.join(" "));
-        (request.budget, request.peek, request.filter) =
-            (self.budget, self.peek, self.filter.into());
+        request.budget = self.budget;
+        request.peek = self.peek;
+        request.filter = self.filter.into();
         request.as_of = self.as_of;
         request.thread = self.in_thread.or_else(|| request.filter.thread.clone());
         session

@@ -50,10 +50,14 @@ pub struct Remember {
 impl Remember {
     pub fn run(self, session: &Session) -> Result<()> {
         let mut request = heirloom::Remember::new(self.text.join(" "));
-        (request.at, request.pin, request.working, request.importance) =
-            (self.at, self.pin, self.working, self.importance);
-        (request.thread, request.speaker, request.agent, request.tags) =
-            (self.thread, self.speaker, self.agent, self.tags);
+        request.at = self.at;
+        request.pin = self.pin;
+        request.working = self.working;
+        request.importance = self.importance;
+        request.thread = self.thread;
+        request.speaker = self.speaker;
+        request.agent = self.agent;
+        request.tags = self.tags;
         request.ttl_seconds = self.ttl.map(|ttl| ttl.0.as_secs().max(1));
         report(session, &session.call::<operations::Remember>(&request)?)
     }

@@ -291,10 +291,8 @@ impl Report {
             lines.push("The host's settings need no change.".into());
         }
         if let Some(imported) = &self.imported {
-            let (stored, spaces) = (
-                memories(imported.stored),
-                count(imported.spaces.len(), "space", "spaces"),
-            );
+            let stored = memories(imported.stored);
+            let spaces = count(imported.spaces.len(), "space", "spaces");
             lines.push(format!(
                 "Imported {stored} in {spaces}; {} already there.",
                 imported.duplicates

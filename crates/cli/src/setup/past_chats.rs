@@ -97,14 +97,10 @@ pub fn import(
         server: None,
         ..settings.clone()
     };
-    let (session, mut router) = (
-        Session::open(&settings, output)?,
-        Router::new(settings.is_space_chosen)?,
-    );
-    let (mut brought, mut progress) = (
-        Brought::default(),
-        Progress::new("Reading", Some(transcripts.len() as u64)),
-    );
+    let session = Session::open(&settings, output)?;
+    let mut router = Router::new(settings.is_space_chosen)?;
+    let mut brought = Brought::default();
+    let mut progress = Progress::new("Reading", Some(transcripts.len() as u64));
     for (done, file) in transcripts.iter().enumerate() {
         let Ok(mut input) =
             File::open(file).map_err(|cause| output.warn([format!("{}: {cause}", file.display())]))
@@ -157,12 +153,11 @@ pub fn import_openclaw(
         ..settings.clone()
     };
     if plugin.server.is_some() {
-        (settings.server, settings.token) = (plugin.server, plugin.token);
+        settings.server = plugin.server;
+        settings.token = plugin.token;
     }
-    let (session, mut router) = (
-        Session::open(&settings, output)?,
-        Router::new(settings.is_space_chosen)?,
-    );
+    let session = Session::open(&settings, output)?;
+    let mut router = Router::new(settings.is_space_chosen)?;
     let (mut brought, mut progress) = (Brought::default(), Progress::new("Reading", None));
     for file in databases {
         let imported = router.import(

@@ -7,7 +7,7 @@ use zip::ZipArchive;
 
 use super::Fault;
 use super::choice::{choose, is_archive};
-use super::stream::Reader;
+use super::stream::InputParser;
 use crate::Result;
 
 const DEEPEST_ARCHIVE: usize = 3;
@@ -16,10 +16,14 @@ const LARGEST_EXPANSION: u64 = 100;
 const FREE_BYTES: u64 = 64 << 20;
 
 /// Reads the archive, and says how many files in it were read or reported. `name` is its path in a folder.
-pub(super) fn read_archive(file: File, name: Option<&str>, reader: &mut Reader) -> Result<usize> {
+pub(super) fn read_archive(
+    file: File,
+    name: Option<&str>,
+    parser: &mut InputParser,
+) -> Result<usize> {
     let size = file.metadata()?.len();
     let mut unpacking = Unpacking {
-        reader,
+        parser,
         allowance: Some(size.saturating_mul(LARGEST_EXPANSION).max(FREE_BYTES)),
         files: 0,
     };
@@ -28,7 +32,7 @@ pub(super) fn read_archive(file: File, name: Option<&str>, reader: &mut Reader) 
 }
 
 struct Unpacking<'a, 'b> {
-    reader: &'a mut Reader<'b>,
+    parser: &'a mut InputParser<'b>,
     /// How much more may be unpacked, or nothing once the archive has been refused.
     allowance: Option<u64>,
     files: usize,
@@ -52,13 +56,13 @@ impl Unpacking<'_, '_> {
                 .replace('\\', "/")
         };
         let paths: Vec<String> = (0..archive.len()).map(path_of).collect();
-        for at in choose(&paths, name.is_none(), self.reader.sink) {
+        for at in choose(&paths, name.is_none(), self.parser.sink) {
             if self.allowance.is_none() {
                 break;
             }
             let path =
                 name.map_or_else(|| paths[at].clone(), |name| format!("{name}/{}", paths[at]));
-            self.reader.start_file(&path)?;
+            self.parser.start_file(&path)?;
             match archive.by_index(at) {
                 Ok(entry) => self.entry(entry.size(), entry, &path, depth)?,
                 Err(error) => self.refuse(format!(
@@ -99,7 +103,7 @@ impl Unpacking<'_, '_> {
             };
         }
         self.files += 1;
-        self.reader.stream(&mut entry)?;
+        self.parser.stream(&mut entry)?;
         if entry.limit() == 0 {
             self.allowance = None;
             return self.refuse(
@@ -112,7 +116,7 @@ impl Unpacking<'_, '_> {
 
     fn refuse(&mut self, cause: String) -> Result<()> {
         self.files += 1;
-        self.reader.sink.fault(Fault::of_file(cause));
+        self.parser.sink.fault(Fault::of_file(cause));
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use ruzstd::decoding::StreamingDecoder;
 use super::chats::{Route, Translator};
 use super::json::parse_object;
 use super::records::LARGEST_CHAT_RECORD;
-use super::stream::Reader;
+use super::stream::InputParser;
 use super::{Fault, Record};
 use crate::Result;
 
@@ -19,14 +19,14 @@ const EVENTS: &str = "SELECT * FROM transcript_events ORDER BY session_id, seq";
 const ROUTES: &str = "SELECT session_id, session_key, channel FROM session_windows";
 
 /// A row's number stands in for a line.
-pub(super) fn read_database(path: &Path, reader: &mut Reader) -> Result<()> {
-    if let Some(format) = reader.sink.format()
-        && format.read_database(path, reader.sink)?
+pub(super) fn read_database(path: &Path, parser: &mut InputParser) -> Result<()> {
+    if let Some(format) = parser.sink.format()
+        && format.read_database(path, parser.sink)?
     {
         return Ok(());
     }
-    read_events(path, reader).unwrap_or_else(|error| {
-        reader.sink.fault(Fault::of_file(format!(
+    read_events(path, parser).unwrap_or_else(|error| {
+        parser.sink.fault(Fault::of_file(format!(
             "cannot read this database as OpenClaw's transcripts: {error}"
         )));
         Ok(())
@@ -34,7 +34,7 @@ pub(super) fn read_database(path: &Path, reader: &mut Reader) -> Result<()> {
 }
 
 /// The outer error is the database's, and the inner one the sink's.
-fn read_events(path: &Path, reader: &mut Reader) -> rusqlite::Result<Result<()>> {
+fn read_events(path: &Path, parser: &mut InputParser) -> rusqlite::Result<Result<()>> {
     let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     // A view of that name could read any other table.
     database.set_db_config(
@@ -50,7 +50,7 @@ fn read_events(path: &Path, reader: &mut Reader) -> rusqlite::Result<Result<()>>
         let id: String = row.get("session_id")?;
         if session.as_ref() != Some(&id) {
             let next = Translator::of_openclaw_session(&id, routes.remove(&id).unwrap_or_default());
-            if let Err(error) = reader.finish(std::mem::replace(&mut translator, next)) {
+            if let Err(error) = parser.finish(std::mem::replace(&mut translator, next)) {
                 return Ok(Err(error));
             }
             session = Some(id);
@@ -58,14 +58,14 @@ fn read_events(path: &Path, reader: &mut Reader) -> rusqlite::Result<Result<()>>
         let fields = event(row).and_then(|bytes| parse_object(&bytes).map_err(|error| error.cause));
         match fields {
             Ok(fields) => {
-                if let Err(error) = reader.deliver(Record { line, fields }, &mut translator) {
+                if let Err(error) = parser.deliver(Record { line, fields }, &mut translator) {
                     return Ok(Err(error));
                 }
             }
-            Err(cause) => reader.sink.fault(Fault { line, cause }),
+            Err(cause) => parser.sink.fault(Fault { line, cause }),
         }
     }
-    Ok(reader.finish(translator))
+    Ok(parser.finish(translator))
 }
 
 fn routes(database: &Connection) -> rusqlite::Result<HashMap<String, Route>> {

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::Fault;
 use super::choice::{choose, is_hidden};
-use super::stream::{Reader, Sink};
+use super::stream::{InputParser, Sink};
 use crate::Result;
 
 pub(super) const ZIP_START: &[u8] = b"PK\x03\x04";
 pub(super) const SQLITE_START: &[u8] = b"SQLite format 3\0";
 
-impl Reader<'_> {
+impl InputParser<'_> {
     /// Fails if the path itself cannot be opened. What is wrong inside it goes to the sink.
     pub(crate) fn path(&mut self, path: &Path) -> Result<()> {
         let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());

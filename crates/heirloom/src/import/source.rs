@@ -3,7 +3,7 @@
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
-use super::stream::{Reader, Sink};
+use super::stream::{InputParser, Sink};
 use super::{Fault, ImportOptions, Record};
 use crate::Result;
 
@@ -19,9 +19,9 @@ impl Source<'_> {
     pub(crate) fn read(self, options: &ImportOptions, sink: &mut dyn Sink) -> Result<()> {
         match self {
             Self::Stream(input) if options.me.is_empty() => {
-                Reader::new(sink, options).stream(input)
+                InputParser::new(sink, options).stream(input)
             }
-            Self::Path(path) if options.me.is_empty() => Reader::new(sink, options).path(path),
+            Self::Path(path) if options.me.is_empty() => InputParser::new(sink, options).path(path),
             Self::Path(path) if path.is_file() || path.is_dir() => {
                 read_if_me_speaks(options, sink, |reader| reader.path(path))
             }
@@ -43,13 +43,13 @@ impl Source<'_> {
 fn read_if_me_speaks(
     options: &ImportOptions,
     sink: &mut dyn Sink,
-    mut read: impl FnMut(&mut Reader) -> Result<()>,
+    mut read: impl FnMut(&mut InputParser) -> Result<()>,
 ) -> Result<()> {
     let mut discard = Discard;
-    let mut trial = Reader::new(&mut discard, options);
+    let mut trial = InputParser::new(&mut discard, options);
     read(&mut trial)?;
     if trial.has_found_me || trial.speakers.is_empty() {
-        return read(&mut Reader::new(sink, options));
+        return read(&mut InputParser::new(sink, options));
     }
     let speakers: Vec<String> = trial
         .speakers

@@ -54,7 +54,7 @@ pub trait Sink {
 }
 
 /// Reads the files of one import into a sink.
-pub(crate) struct Reader<'a> {
+pub(crate) struct InputParser<'a> {
     pub(super) sink: &'a mut dyn Sink,
     pub(super) options: &'a ImportOptions,
     /// The path of the file that is being read, with forward slashes. It is empty for a stream.
@@ -69,10 +69,10 @@ pub(crate) struct Reader<'a> {
 }
 
 pub(crate) fn read_stream(input: impl Read, sink: &mut dyn Sink) -> Result<()> {
-    Reader::new(sink, &ImportOptions::default()).stream(input)
+    InputParser::new(sink, &ImportOptions::default()).stream(input)
 }
 
-impl<'a> Reader<'a> {
+impl<'a> InputParser<'a> {
     pub fn new(sink: &'a mut dyn Sink, options: &'a ImportOptions) -> Self {
         Self {
             sink,

@@ -9,7 +9,7 @@ use super::chats::Prompt;
 use super::json::parse_object;
 pub use super::relay::relay;
 pub use super::source::Source;
-use super::stream::Reader;
+use super::stream::InputParser;
 use super::{Fault, ImportOptions, Record, Sink, USER_SPACE, message};
 use crate::{Message, Result, Time};
 
@@ -32,7 +32,7 @@ pub fn read_speech(lines: &[u8], allowed: Allowed, options: &ImportOptions) -> S
         allowed,
     };
     // Bytes in memory cannot fail to be read, and this sink never fails.
-    let _ = Reader::new(&mut collector, options).stream(lines);
+    let _ = InputParser::new(&mut collector, options).stream(lines);
     collector.speech
 }
 

@@ -36,10 +36,8 @@ impl Run<'_> {
             .map(|(at, sheet)| (sheet.path.clone(), at))
             .collect();
         for (memory, text) in self.news()? {
-            let (day, quote) = (
-                memory.time.date().to_string(),
-                Quote::new("said", &key_of(memory.id), &format!("- {text}")),
-            );
+            let day = memory.time.date().to_string();
+            let quote = Quote::new("said", &key_of(memory.id), &format!("- {text}"));
             let path = format!("events/{}.md", day.replace('-', "/"));
             let at = *days.entry(path.clone()).or_insert_with(|| {
                 book.diary.push(Sheet::new(path, Page::default()));

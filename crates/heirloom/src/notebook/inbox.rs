@@ -153,10 +153,8 @@ pub(super) fn process(
 }
 
 fn move_aside(folder: &Folder, path: &Path) -> Result<()> {
-    let (aside, name) = (
-        folder.path(PROCESSED)?,
-        path.file_name().unwrap_or_default().to_string_lossy(),
-    );
+    let aside = folder.path(PROCESSED)?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     fs::create_dir_all(&aside)?;
     let (mut target, mut copies) = (aside.join(&*name), 1);
     while target.symlink_metadata().is_ok() {

@@ -279,15 +279,14 @@ impl Run<'_> {
     }
 
     fn forget_removed(&mut self, book: &Book) -> Result<()> {
-        let (removed, listed) = (
-            self.removed(book),
-            self.state
-                .listed
-                .values()
-                .flatten()
-                .collect::<HashSet<_>>()
-                .len(),
-        );
+        let removed = self.removed(book);
+        let listed = self
+            .state
+            .listed
+            .values()
+            .flatten()
+            .collect::<HashSet<_>>()
+            .len();
         if removed.len() > MANY_REMOVALS.max(listed / 2) && self.pass != NotebookPass::Forced {
             let what = format!(
                 "has lost {} of its {listed} entries, so nothing was forgotten",
@@ -365,10 +364,8 @@ impl Run<'_> {
     fn follow_moves(&mut self, book: &Book) -> Result<()> {
         let (mut pins, mut unpins, now) = (Vec::new(), Vec::new(), self.space.now());
         for (key, tier) in book.tier_of_each() {
-            let (before, is_core) = (
-                self.state.tiers.get(&key).copied(),
-                tier == Some(Section::Core),
-            );
+            let before = self.state.tiers.get(&key).copied();
+            let is_core = tier == Some(Section::Core);
             let standing = self.known.standing(&key);
             let Some(fact) = standing.or(self.known.successor(&key).filter(|_| is_core)) else {
                 continue;

@@ -77,7 +77,8 @@ pub(super) fn messages_in(lines: &[&str]) -> Vec<Message> {
             continue;
         }
         if !is_code && let Some((next, rest)) = turn_at(words, &names, has_roles) {
-            (voice, words) = (next, rest);
+            voice = next;
+            words = rest;
             begins = true;
         }
         begins |= request_in(words).is_some();

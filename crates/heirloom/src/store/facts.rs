@@ -45,10 +45,8 @@ impl SpaceDb<'_> {
         let (id, fact) = (item.memory.id, item.memory.fact.as_deref());
         let sql = "INSERT INTO facts (space, id, source, merged_into, said_at, place, reading)
                    VALUES ($1, $2, $3, $4, $5, $6, $7)";
-        let (source, original) = (
-            fact.and_then(|fact| fact.source()),
-            fact.and_then(|fact| fact.merged_into),
-        );
+        let source = fact.and_then(|fact| fact.source());
+        let original = fact.and_then(|fact| fact.merged_into);
         self.sql.execute(
             sql,
             &[

@@ -93,10 +93,8 @@ impl SpaceDb<'_> {
     pub fn insert_tombstone(&self, stone: &Tombstone) -> Result<bool> {
         let sql = "INSERT INTO tombstones (space, id, turn, source, said_at, erased_at, erased_by)
                    VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING";
-        let (said_at, erased_at) = (
-            stone.time.map(Time::unix_micros),
-            stone.erased_at.unix_micros(),
-        );
+        let said_at = stone.time.map(Time::unix_micros);
+        let erased_at = stone.erased_at.unix_micros();
         Ok(self.sql.execute(
             sql,
             &[

@@ -76,8 +76,8 @@ pub(super) fn statement(text: String, clauses: &[Clause], utterance: &Utterance)
             .then(|| dates(&statement.text, utterance.time).pop())
             .flatten()
     {
-        (statement.claims.day, statement.claims.relative) =
-            (Some(day_number(date.last)), date.relative);
+        statement.claims.day = Some(day_number(date.last));
+        statement.claims.relative = date.relative;
     }
     statement
 }
@@ -126,8 +126,8 @@ fn place_in_time(statement: &mut Statement, clause: &Clause, claim: &Claim, said
     statement.told_as_over = claim.mode == Mode::Former;
     let mut is_passing = false;
     if let Some(date) = date {
-        (statement.claims.day, statement.claims.relative) =
-            (Some(day_number(date.last)), date.relative);
+        statement.claims.day = Some(day_number(date.last));
+        statement.claims.relative = date.relative;
         let is_value = listed("be change", &claim.relation)
             && !claim.subject.is_empty()
             && claim
@@ -155,8 +155,8 @@ fn place_in_time(statement: &mut Statement, clause: &Clause, claim: &Claim, said
         {
             statement.holds_from = Some(start(date.first)).filter(|_| date.first < today);
         } else if is_coming && is_outing && link(date) != Some("since") {
-            (statement.due, statement.holds_until) =
-                (Some(start(date.first)), Some(end(date.last)));
+            statement.due = Some(start(date.first));
+            statement.holds_until = Some(end(date.last));
             // In "the deadline is tomorrow" the day is the value, not an exception to it.
             is_passing = !is_value
                 || claim
@@ -168,7 +168,8 @@ fn place_in_time(statement: &mut Statement, clause: &Clause, claim: &Claim, said
         }
     }
     if let Some(until) = lasts_until(clause, statement.due.unwrap_or(said)) {
-        (statement.holds_until, is_passing) = (Some(until), true);
+        statement.holds_until = Some(until);
+        is_passing = true;
     }
     if is_passing {
         statement

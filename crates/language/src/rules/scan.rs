@@ -42,6 +42,7 @@ impl Scan {
 
     /// What follows is make-believe, or material to work on.
     pub fn stop(&mut self) {
-        (self.stopped, self.says_more) = (true, true);
+        self.stopped = true;
+        self.says_more = true;
     }
 }

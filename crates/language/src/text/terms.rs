@@ -400,10 +400,8 @@ mod tests {
 
     #[test]
     fn long_terms_are_bounded_and_distinct() {
-        let (one, other) = (
-            words(&format!("{}a", "ж".repeat(90))),
-            words(&format!("{}b", "ж".repeat(90))),
-        );
+        let one = words(&format!("{}a", "ж".repeat(90)));
+        let other = words(&format!("{}b", "ж".repeat(90)));
         assert!(one[0].len() <= 64 && one != other);
     }
 

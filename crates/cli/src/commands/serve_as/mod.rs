@@ -178,8 +178,8 @@ impl Adoption<'_> {
         match url.filter(|url| !url.contains(":8001")) {
             _ if self.settings.model.is_some() => {}
             Some(url) => {
-                (self.settings.model, self.settings.embedding_url) =
-                    (Some(format!("openai:{model}")), Some(url))
+                self.settings.model = Some(format!("openai:{model}"));
+                self.settings.embedding_url = Some(url);
             }
             None => {
                 self.settings.model = Some(model).filter(|model| !model.ends_with(MEMVAULT_MODEL))

@@ -43,10 +43,8 @@ fn largest_lane_sum(weights: &[f32]) -> f32 {
         .iter()
         .flat_map(|&[a, b, c, d, e, f, g, h]| [[a, b, e, f], [c, d, g, h]]);
     let one_sided_sum = |lane: [f32; 4]| {
-        let (sum, magnitude) = (
-            lane.iter().sum::<f32>(),
-            lane.iter().map(|weight| weight.abs()).sum::<f32>(),
-        );
+        let sum = lane.iter().sum::<f32>();
+        let magnitude = lane.iter().map(|weight| weight.abs()).sum::<f32>();
         (magnitude + sum.abs()) / 2.0
     };
     lanes.map(one_sided_sum).fold(0.0, f32::max)

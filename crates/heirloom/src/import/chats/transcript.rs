@@ -17,8 +17,8 @@ pub(super) struct Transcript {
     pub thread: Thread,
     pub line: u64,
     pub turn: Option<usize>,
-    turns: Vec<Turn>,
-    held: Vec<Option<Held>>,
+    turns: Vec<TurnNode>,
+    held: Vec<Option<PendingMessage>>,
     /// How many messages have been given out.
     released: usize,
     held_bytes: usize,
@@ -26,12 +26,13 @@ pub(super) struct Transcript {
     pub unknown: BTreeMap<String, (u64, u64)>,
 }
 
-struct Turn {
+/// A turn's place in the tree that rewinds and retries make of a conversation.
+struct TurnNode {
     previous: Option<usize>,
     is_rewound: bool,
 }
 
-pub(super) struct Held {
+pub(super) struct PendingMessage {
     pub speech: Speech,
     pub thread: Thread,
     pub line: u64,
@@ -44,7 +45,7 @@ impl Transcript {
     pub fn begin_turn(&mut self) -> usize {
         let turn = self.turns.len();
         let previous = self.turn.replace(turn);
-        self.turns.push(Turn {
+        self.turns.push(TurnNode {
             previous,
             is_rewound: false,
         });
@@ -70,8 +71,8 @@ impl Transcript {
         if speech.text.trim().is_empty() {
             return None;
         }
-        self.held_bytes += speech.text.len() + size_of::<Held>();
-        self.held.push(Some(Held {
+        self.held_bytes += speech.text.len() + size_of::<PendingMessage>();
+        self.held.push(Some(PendingMessage {
             speech,
             thread: self.thread.clone(),
             line: self.line,
@@ -133,14 +134,14 @@ impl Transcript {
         self.held_bytes > MOST_HELD_BYTES
     }
 
-    pub fn release(&mut self) -> Vec<Held> {
+    pub fn release(&mut self) -> Vec<PendingMessage> {
         for at in 0..self.turns.len() {
             let previous = self.turns[at].previous;
             self.turns[at].is_rewound |= previous.is_some_and(|turn| self.turns[turn].is_rewound);
         }
         self.released += self.held.len();
         self.held_bytes = 0;
-        let settle = |held: Held| Held {
+        let settle = |held: PendingMessage| PendingMessage {
             is_rewound: held.turn.is_some_and(|turn| self.turns[turn].is_rewound),
             ..held
         };

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::dates::{self, NumericDate};
 use crate::Result;
 use crate::import::message::{is_text_field, is_time_field};
-use crate::import::stream::Reader;
+use crate::import::stream::InputParser;
 use crate::import::{DateOrder, Fault, Record};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -66,7 +66,7 @@ impl Layout {
     }
 }
 
-impl Reader<'_> {
+impl InputParser<'_> {
     pub(super) fn csv(&mut self, text: &str, layout: Layout) -> Result<()> {
         let above: usize = text
             .split_inclusive('\n')

@@ -49,8 +49,10 @@ impl<'a> NumericDate<'a> {
 
 /// The only order in which all the dates exist. Dates with dots start with the day wherever they are in use.
 pub(super) fn order_of<'a>(dates: impl Iterator<Item = NumericDate<'a>>) -> Option<DateOrder> {
-    let (mut day_first, mut month_first, mut all_dotted, mut is_symmetric) =
-        (false, false, true, true);
+    let mut day_first = false;
+    let mut month_first = false;
+    let mut all_dotted = true;
+    let mut is_symmetric = true;
     for date in dates {
         day_first |= date.first > 12;
         month_first |= date.second > 12;

@@ -10,7 +10,7 @@ use std::io::Read;
 
 use super::Fault;
 use super::records::LARGEST_CHAT_RECORD;
-use super::stream::Reader;
+use super::stream::InputParser;
 use crate::Result;
 use crate::encoding::{NOT_UTF8, utf8_reader};
 
@@ -49,7 +49,7 @@ pub(crate) fn is_table(text: &str, extension: &str) -> bool {
     }
 }
 
-impl Reader<'_> {
+impl InputParser<'_> {
     pub(super) fn table(&mut self, format: Format, input: impl Read) -> Result<()> {
         match (read_text(input), format) {
             (Ok(text), Format::Csv(layout)) => self.csv(&text, layout),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::dates::{self, NumericDate};
 use crate::import::messengers::Post;
-use crate::import::stream::Reader;
+use crate::import::stream::InputParser;
 use crate::import::{DateOrder, Fault};
 use crate::{Result, Time};
 
@@ -72,7 +72,7 @@ fn entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
     })
 }
 
-impl Reader<'_> {
+impl InputParser<'_> {
     pub(super) fn whatsapp(&mut self, text: &str) -> Result<()> {
         let numeric_dates = || entries(text).filter_map(|entry| NumericDate::read(entry.date));
         let Some(order) = self

@@ -273,10 +273,8 @@ impl Sqlite {
 
     /// Closing the connection would otherwise move another program's log into its file.
     fn spare_foreign_log(&self) -> Result<()> {
-        let (setting, has_log) = (
-            DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE,
-            has_log(&self.path),
-        );
+        let setting = DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
+        let has_log = has_log(&self.path);
         self.with_connection(self.lock_timeout, |connection| {
             connection.set_db_config(setting, has_log).map(drop)
         })

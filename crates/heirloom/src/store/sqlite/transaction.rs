@@ -33,10 +33,8 @@ impl<'a> SqliteTransaction<'a> {
 
     /// Each write sets `synchronous`, so that none inherits what the connection's last one had.
     pub fn write(store: &'a Sqlite, synchronous: &str, lock_timeout: Duration) -> Result<Self> {
-        let (lock, connection) = (
-            WriterLock::acquire(&store.path, lock_timeout)?,
-            store.take_connection(lock_timeout)?,
-        );
+        let lock = WriterLock::acquire(&store.path, lock_timeout)?;
+        let connection = store.take_connection(lock_timeout)?;
         connection
             .pragma_update(None, "synchronous", synchronous)
             .map_err(|cause| store.error(cause))?;

@@ -184,7 +184,10 @@ fn read_predicate(clause: &mut Clause, tokens: &[Token]) {
     let mut link = "";
     for (at, token) in tokens.iter().enumerate() {
         match token.part {
-            Part::Verb(verb, next) if Some(at) == main => (clause.verb, link) = (verb.into(), next),
+            Part::Verb(verb, next) if Some(at) == main => {
+                clause.verb = verb.into();
+                link = next;
+            }
             Part::Verb("call", _) => link = NAMED,
             Part::Verb("work", _) if clause.terms.iter().all(|term| term.link != "at") => {
                 clause.terms.push(Term {

@@ -124,8 +124,8 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
                 {
                     _ if !first.is_alphanumeric() => {}
                     Some(last) => {
-                        (last.term.word, last.term.span.1) =
-                            (text[last.term.span.0..end].into(), end)
+                        last.term.word = text[last.term.span.0..end].into();
+                        last.term.span.1 = end;
                     }
                     None => tokens.push(Token {
                         part: Part::Unknown,
@@ -198,8 +198,14 @@ fn figure(text: &str) -> Option<(f64, &str)> {
             scale,
         ) {
             (Some(digit), _) if digits == 0 => current = digit as f64,
-            (_, Some(('万', by))) => (total, current) = ((total + current) * by, 0.0),
-            (_, Some((_, by))) => (total, current) = (total + f64::max(current, 1.0) * by, 0.0),
+            (_, Some(('万', by))) => {
+                total = (total + current) * by;
+                current = 0.0;
+            }
+            (_, Some((_, by))) => {
+                total = total + f64::max(current, 1.0) * by;
+                current = 0.0;
+            }
             _ => break,
         }
         length += char.len_utf8();

@@ -119,7 +119,8 @@ impl Clause {
             .extend(self.under("from").map(|term| term.word.clone()));
         if swaps && self.passive {
             claim.displaced = std::mem::take(&mut claim.subject);
-            (claim.voice, claim.about) = (Voice::Group, About::Speaker);
+            claim.voice = Voice::Group;
+            claim.about = About::Speaker;
         } else if swaps {
             claim
                 .displaced

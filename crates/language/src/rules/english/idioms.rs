@@ -75,7 +75,8 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
         clause.terms.remove(0);
         let link = clause.terms[0].link.clone();
         relink(clause, &link);
-        (clause.verb, clause.definite) = ("lead".into(), true);
+        clause.verb = "lead".into();
+        clause.definite = true;
     } else if clause.verb == "be"
         && rest
             .iter()
@@ -83,13 +84,15 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
             .any(|token| listed("up down", &token.text))
         && clause.under("to").any(|term| term.kind == Kind::Amount)
     {
-        (clause.verb, clause.tense) = ("change".into(), Tense::Past);
+        clause.verb = "change".into();
+        clause.tense = Tense::Past;
     } else if clause.verb == "go"
         && clause.looks_back
         && rest.first().is_some_and(|first| first.text == "off")
         && clause.object().next().is_some()
     {
-        (clause.verb, clause.tense) = ("like".into(), Tense::Present);
+        clause.verb = "like".into();
+        clause.tense = Tense::Present;
         clause.marks.add(Marks::NOT.and(Marks::NOW));
     } else if listed("prefer like", &clause.verb)
         && rest.iter().take(3).any(|token| token.text == "called")
@@ -121,7 +124,8 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
         clause.verb = "like".into();
         clause.marks.remove(Marks::INDEFINITE);
     } else if becomes && clause.tense == Tense::Past {
-        (clause.verb, clause.tense) = ("be".into(), Tense::Present);
+        clause.verb = "be".into();
+        clause.tense = Tense::Present;
         clause.marks.add(Marks::NOW);
         clause
             .terms
@@ -138,7 +142,8 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
         && listed("plan schedule set book hold", &clause.verb)
         && clause.tense != Tense::Past
     {
-        (clause.verb, clause.passive) = ("be".into(), false);
+        clause.verb = "be".into();
+        clause.passive = false;
         relink(clause, "to");
         clause
             .terms
@@ -146,7 +151,8 @@ pub(super) fn idioms(clause: &mut Clause, rest: &[Token]) {
             .filter(|term| term.link == "for" && term.is_time())
             .for_each(|term| term.link = "on".into());
     } else if let Some((_, link)) = choice {
-        (clause.verb, clause.tense) = ("use".into(), Tense::Present);
+        clause.verb = "use".into();
+        clause.tense = Tense::Present;
         clause.marks.add(Marks::DECIDED);
         relink(clause, link);
     }

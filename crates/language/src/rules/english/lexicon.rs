@@ -112,19 +112,23 @@ fn add(words: &mut Words, table: &'static str, set: impl Fn(&mut Entry, &'static
 
 fn add_class(words: &mut Words, table: &'static str, kind: Kind, sort: &'static str) {
     add(words, table, |entry, means| {
-        (entry.kind, entry.sort, entry.means) = (kind, sort, means)
+        entry.kind = kind;
+        entry.sort = sort;
+        entry.means = means;
     });
 }
 
 fn add_grammar(words: &mut Words) {
     for &(part, table) in grammar::PARTS {
         add(words, table, |entry, means| {
-            (entry.part, entry.means) = (part, means)
+            entry.part = part;
+            entry.means = means;
         });
     }
     for &(marks, table) in grammar::MARKS {
         add(words, table, |entry, _| {
-            (entry.part, entry.marks) = (Part::Adverb, marks)
+            entry.part = Part::Adverb;
+            entry.marks = marks;
         });
     }
     for &(measure, table) in grammar::UNITS {
@@ -168,10 +172,12 @@ fn add_verbs(words: &mut Words) {
 
 fn add_nouns(words: &mut Words) {
     add(words, nouns::QUALITIES, |entry, means| {
-        (entry.kind, entry.means) = (Kind::Quality, means)
+        entry.kind = Kind::Quality;
+        entry.means = means;
     });
     add(words, nouns::FEELINGS, |entry, _| {
-        (entry.kind, entry.is_feeling) = (Kind::Quality, true)
+        entry.kind = Kind::Quality;
+        entry.is_feeling = true;
     });
     add(words, nouns::VAGUE, |entry, _| entry.is_vague = true);
     add(words, nouns::NOT_ADVERBS, |_, _| {});

@@ -97,10 +97,12 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 if participle.is_some()
                     || next.is_some_and(|next| listed("been had done", &next.text)) =>
             {
-                (is_perfect, clause.looks_back) = (true, true)
+                is_perfect = true;
+                clause.looks_back = true;
             }
             (Part::Have, _) if infinitive.is_some() && token.text == "had" => {
-                (at, clause.tense) = (after + 1, Tense::Past)
+                at = after + 1;
+                clause.tense = Tense::Past;
             }
             (Part::Have, _) | (_, "need") if infinitive.is_some() => {
                 (at, _) = (after + 1, clause.marks.add(Marks::RULE))
@@ -134,7 +136,8 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                     clause.tense
                 };
                 if listed("allowed permitted", &tokens[after].text) {
-                    (at, clause.passive) = (after + 2, false);
+                    at = after + 2;
+                    clause.passive = false;
                     clause.marks.add(Marks::RULE);
                     continue;
                 }
@@ -150,27 +153,33 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 return finish(clause, if has_been_to { "go" } else { "be" }, at);
             }
             (_, "use") if token.text == "used" && next.is_some_and(|next| next.text == "to") => {
-                (at, clause.tense) = (after + 1, Tense::Former)
+                at = after + 1;
+                clause.tense = Tense::Former;
             }
             (_, "go" | "plan" | "intend")
                 if infinitive.is_some()
                     && (token.verb() != "go" || clause.tense == Tense::Ongoing) =>
             {
-                (at, clause.tense) = (after + 1, Tense::Future)
+                at = after + 1;
+                clause.tense = Tense::Future;
             }
             (_, "plan") if next.is_some_and(|next| next.text == "on") => {
-                (at, clause.tense) = (after + 1, Tense::Future)
+                at = after + 1;
+                clause.tense = Tense::Future;
             }
             (_, "decide" | "agree" | "choose" | "opt") if infinitive.is_some() => {
                 clause.marks.add(Marks::DECIDED);
-                (at, clause.tense, is_perfect) = (after + 1, Tense::Future, false);
+                at = after + 1;
+                clause.tense = Tense::Future;
+                is_perfect = false;
             }
             (_, "come" | "grow")
                 if infinitive
                     .is_some_and(|verb| listed("like prefer hate dislike", verb.verb())) =>
             {
                 clause.marks.add(Marks::NOW);
-                (at, is_perfect) = (after + 1, false);
+                at = after + 1;
+                is_perfect = false;
             }
             (_, "go")
                 if gerund.is_some_and(|next| next.form().is_some())
@@ -189,7 +198,8 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 clause
                     .marks
                     .add(if is_slot { Marks::NOW } else { Marks::BEGUN });
-                (at, is_perfect) = (if gerund.is_some() { at } else { after + 1 }, false);
+                at = if gerund.is_some() { at } else { after + 1 };
+                is_perfect = false;
             }
             (_, "stop" | "quit" | "give" | "finish")
                 if clause.marks.has(Marks::RULE) && clause.voice != Voice::Order =>
@@ -203,7 +213,8 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
             {
                 clause.marks.negate();
                 clause.marks.add(Marks::NOW);
-                (clause.tense, is_perfect) = (Tense::Present, false);
+                clause.tense = Tense::Present;
+                is_perfect = false;
             }
             (Part::Content | Part::Have | Part::Do | Part::Link, _)
                 if !token.is_kind(Kind::Amount)

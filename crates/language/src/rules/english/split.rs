@@ -42,11 +42,9 @@ pub(super) fn pieces(tokens: &[Token]) -> Vec<Piece<'_>> {
                 continues,
                 after_but,
             });
-            (start, continues, after_but) = (
-                next,
-                next_continues,
-                joint.iter().any(|token| token.text == "but"),
-            );
+            start = next;
+            continues = next_continues;
+            after_but = joint.iter().any(|token| token.text == "but");
         }
         at = next + 1;
     }

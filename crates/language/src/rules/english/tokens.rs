@@ -206,7 +206,8 @@ fn word_length(text: &str) -> usize {
         if !belongs {
             break;
         }
-        (length, previous) = (at + char.len_utf8(), char);
+        length = at + char.len_utf8();
+        previous = char;
     }
     length
 }
@@ -271,7 +272,9 @@ fn look_up(token: &mut Token, is_first: bool) {
     token.entry = known.or(of_singular).copied().unwrap_or_default();
     token.is_plural = singular.is_some() || listed("children people", &token.text);
     if token.entry.needs_capital && !is_named && (token.entry.is_listed || !token.is_capital) {
-        (token.entry.kind, token.entry.sort, token.entry.means) = (Kind::Word, "", "");
+        token.entry.kind = Kind::Word;
+        token.entry.sort = "";
+        token.entry.means = "";
     }
     if known.is_none_or(|entry| entry.verb.is_none()) {
         token.entry.verb = lexicon::inflected(&token.text);
@@ -345,7 +348,8 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                     && before.len() < 4
                     && !before.iter().any(|token| token.is(Part::I)) =>
             {
-                (token.text, token.entry.part) = ("is".into(), Part::Be);
+                token.text = "is".into();
+                token.entry.part = Part::Be;
             }
             "cause"
                 if before.iter().rev().take(2).any(Token::is_determiner)
@@ -370,7 +374,8 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                         || listed("much many", &next.text)
                 }) =>
             {
-                (token.entry.part, token.entry.marks) = (Part::Adverb, Marks::NONE);
+                token.entry.part = Part::Adverb;
+                token.entry.marks = Marks::NONE;
             }
             "on" | "off" | "up" | "down"
                 if follows(&[Part::Be, Part::Adverb])
@@ -436,7 +441,8 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                         || matches!(next.form(), Some(Form::Third | Form::Past))
                 }) =>
             {
-                (token.word, token.is_plural) = (token.text.clone(), false)
+                token.word = token.text.clone();
+                token.is_plural = false;
             }
             "this"
                 if next.is_some_and(|next| {

@@ -126,10 +126,8 @@ impl Amount {
         let (count, slack) = (self.count * direction, i32::from(self.is_vague));
         if self.unit == Unit::Week {
             let (middle, days) = (Unit::Week.shift(today, count)?, 3 + 7 * slack);
-            let (first, last) = (
-                Unit::Day.shift(middle, -days)?,
-                Unit::Day.shift(middle, days)?,
-            );
+            let first = Unit::Day.shift(middle, -days)?;
+            let last = Unit::Day.shift(middle, days)?;
             return Some(Period {
                 first,
                 last,
@@ -202,10 +200,8 @@ impl Yearly {
     /// The occurrence that a speaker most likely means. Without a tense, the past is likelier.
     pub fn guess(self, today: Date, tense: Tense) -> Option<Period> {
         let distance = |period: &Period| {
-            let (ahead, behind) = (
-                days_between(today, period.first).max(0),
-                days_between(period.last, today).max(0),
-            );
+            let ahead = days_between(today, period.first).max(0);
+            let behind = days_between(period.last, today).max(0);
             match tense {
                 Tense::Past => ahead * 1000 + behind,
                 Tense::Future => ahead + behind * 1000,
@@ -262,10 +258,8 @@ impl Period {
                 }
             }
         };
-        let (first, last) = (
-            Unit::Day.shift(self.first, start)?,
-            Unit::Day.shift(self.first, end - 1)?,
-        );
+        let first = Unit::Day.shift(self.first, start)?;
+        let last = Unit::Day.shift(self.first, end - 1)?;
         (first <= last).then_some(Self {
             first,
             last,

@@ -50,11 +50,9 @@ impl Tool for Recall {
     fn run(self, workspace: &Workspace) -> Result<Value> {
         // A place may be a team's server, which is sent no secret.
         let mut request = heirloom::Recall::new(clean(&self.query));
-        (request.k, request.as_of, request.history) = (
-            self.limit.unwrap_or(USUAL_HITS),
-            self.as_of,
-            self.include_past,
-        );
+        request.k = self.limit.unwrap_or(USUAL_HITS);
+        request.as_of = self.as_of;
+        request.history = self.include_past;
         request.filter = date_range(self.since.as_deref(), self.until.as_deref())?;
         if !(1..=MOST_HITS).contains(&request.k) {
             return Err(Error::invalid(
@@ -183,11 +181,9 @@ impl Tool for Graph {
 
     fn run(self, workspace: &Workspace) -> Result<Value> {
         let mut request = Explore::default();
-        (request.entity, request.history, request.limit) = (
-            self.entity.as_deref().map(clean),
-            self.include_past,
-            MOST_EDGES,
-        );
+        request.entity = self.entity.as_deref().map(clean);
+        request.history = self.include_past;
+        request.limit = MOST_EDGES;
         request.depth = self.depth.unwrap_or(request.depth);
         let Answers { found, warnings } = workspace.scope.call::<operations::Graph>(&request)?;
         let relation = |edge: &Edge| {
