@@ -1,6 +1,7 @@
-//! The systems that Heirloom replaces. Each has a folder with its routes, its commands and its migration.
+//! Compatibility with the systems that Heirloom replaces. Each has a folder with its routes, commands and migration.
 //!
-//! No other library crate knows of them: the engine is given [`OldStores`] and the server [`Dialects`].
+//! No other library crate depends on this one. The binary passes [`OldStores`] to the engine and [`Dialects`] to the
+//! server.
 
 mod agent_memory;
 pub mod commands;

@@ -14,7 +14,7 @@ const KEPT_FIELDS: &[&str] = &[
     "created_at",
     "updated_at",
 ];
-/// After one of these, the first word was a name.
+/// If one of these verbs comes second, the first word is a name.
 const OTHERS_VERBS: &[&str] = &[
     "lives", "works", "likes", "loves", "hates", "plays", "prefers", "takes", "owns", "wants",
 ];
@@ -35,7 +35,7 @@ pub(crate) fn read_row(
 fn line(row: &Row, options: &ImportOptions) -> Result<Map<String, Value>> {
     let id = row.text("id").unwrap_or_default();
     let user = row.text("user_id");
-    // The text is the one that the last update wrote.
+    // Use the update time, since the text is from the last update.
     let time = time(row, "updated_at")?.or(time(row, "created_at")?);
     let time = time.ok_or_else(|| Error::invalid("created_at", "is missing"))?;
     let mut metadata = row.get("metadata").as_object().cloned().unwrap_or_default();
@@ -50,7 +50,7 @@ fn line(row: &Row, options: &ImportOptions) -> Result<Map<String, Value>> {
     memory.expires_at = expiry(row)?;
     memory.metadata = metadata;
     if !options.space_per_user {
-        // In a space that they share, the name keeps users apart.
+        // In a shared space, the speaker distinguishes the users.
         memory.speaker = user.clone().filter(|user| !options.is_me(user));
     }
     let mut fact = Verbatim::new(memory)?;
@@ -75,7 +75,7 @@ fn expiry(row: &Row) -> Result<Option<Time>> {
     Ok(time(row, "expiration_date")?.map(|day| day.plus_seconds(24 * 60 * 60)))
 }
 
-/// mem0 writes "Is vegan" or "User likes tea". A fact is understood as its person would have said it.
+/// Rewrites mem0's "Is vegan" or "User likes tea" in the first person, which is the form that the reader understands.
 fn in_first_person(text: &str) -> Option<String> {
     let text = text.trim();
     let named = ["The user", "User"]

@@ -6,11 +6,11 @@ use heirloom::extension::Transaction;
 use heirloom::{Filter, Hit, Id, Memory, Method, Recall, Result, Space, Status, extension};
 use heirloom_language::text;
 
-/// However little the ranker makes of a memory, it keeps this share of its own nearness to the query.
+/// A memory's similarity is at least this share of its nearness to the query, however low it ranks.
 const LEAST_SHARE: f64 = 0.6;
-/// What a message keeps of its similarity once a later one has changed what it says.
+/// The factor applied to the similarity of a message that a later one has outdated.
 const OUTDATED_SHARE: f64 = 0.85;
-/// Hits are asked for beyond the limit, since scoring reorders them.
+/// The number of extra hits to fetch, since rescoring changes their order.
 const SPARE_HITS: usize = 20;
 
 /// A search that reinforces nothing, since the dialect decides which matches are shown.
@@ -61,7 +61,8 @@ impl Search {
             .rev()
             .filter(|at| hits[*at].status == Status::Replaced)
         {
-            // Recall puts an update just before what it outdates, with the same score. These clients see no status.
+            // Recall gives an update and the outdated hit the same score. These clients see no status, so the scores
+            // must differ.
             if hits[at - 1].score == hits[at].score {
                 similarities[at - 1] = similarities[at - 1].max(similarities[at]);
             }
@@ -80,7 +81,7 @@ impl Search {
         Ok(matches)
     }
 
-    /// The ranker knows the better order, and a hit's own nearness the scale. Their geometric mean keeps much of both.
+    /// The geometric mean of recall's score, which orders better, and the hit's nearness, which has a cosine's scale.
     fn similarity(&self, hit: &Hit, asked: &HashSet<String>) -> f64 {
         let shared = shared_words(&hit.text, asked) as f64 / asked.len().max(1) as f64;
         let nearness = match hit.cosine.map(|cosine| f64::from(cosine).clamp(0.0, 1.0)) {
@@ -88,7 +89,7 @@ impl Search {
             Some(cosine) => cosine.max(cosine.midpoint(shared)),
             None => shared,
         };
-        // What is far from the query gains little from being the best of the rest.
+        // Clamp it, so that a distant memory does not score high just by being the best available.
         (nearness * hit.score)
             .sqrt()
             .clamp(nearness * LEAST_SHARE, nearness * (1.0 + 2.0 * nearness))
@@ -96,7 +97,7 @@ impl Search {
 }
 
 impl Match {
-    /// Counts these as asked for. A read must succeed on a busy store, so it cannot fail.
+    /// Reinforces the hits. Errors are ignored, since a read must succeed on a busy store.
     pub fn reinforce<'a>(space: &Space, shown: impl IntoIterator<Item = &'a Self>) {
         let ids: Vec<Id> = shown.into_iter().map(|found| found.memory.id).collect();
         extension::count_recalls(space, &ids);

@@ -1,4 +1,4 @@
-//! `agent-memory`. Scripts read its lines, so they keep their shapes and their Chinese words.
+//! The `agent-memory` command. Scripts parse its output, so the formats and the Chinese wording are preserved.
 
 use std::process::ExitCode;
 
@@ -103,7 +103,7 @@ fn take_db(words: Vec<String>) -> Result<(Option<String>, Vec<String>)> {
     Ok((db, rest))
 }
 
-/// The store `:memory:` is in a folder that lasts as long as the second value.
+/// For the store `:memory:`, also returns a temporary folder, which must be kept alive while the space is in use.
 fn open(db: Option<String>, host: &dyn Host) -> Result<(Space, Option<TempDir>)> {
     let settings = host.store(db, variable("AGENT_MEMORY_DB"))?;
     let db = settings.db.as_deref().unwrap_or("agent-memory.db");
@@ -260,7 +260,7 @@ pub(crate) fn or_else(lines: Vec<String>, nothing: &str) -> Vec<String> {
     }
 }
 
-/// How `command` is used or, if it is unknown, how all are.
+/// A usage error for `command`, or for all commands if it is unknown.
 pub(crate) fn usage(usages: &[&str], command: &str) -> Error {
     fault(format!(
         "用法: {}",

@@ -129,7 +129,7 @@ pub(crate) fn run(space: &Space, words: &[&str]) -> Result<Vec<String>> {
     })
 }
 
-/// Gives the edge's number. Stating what is already so would use up another.
+/// Adds the edge and returns its number. An existing edge is not added again, which would use up a number.
 fn relate(space: &Space, request: &Relate) -> Result<u64> {
     let mut edges = or_nothing(space.graph(&Explore::around(&request.subject)))?.edges;
     edges.retain(|edge| {

@@ -51,7 +51,7 @@ pub(crate) fn read_agent_memory(path: &Path, sink: &mut dyn Sink) -> Result<bool
     Ok(true)
 }
 
-/// Even a reader leaves side files next to a database in WAL mode, unless it is told that nothing can change.
+/// Even a read-only connection creates side files for a WAL database, unless it is opened as immutable.
 fn open(path: &Path) -> Option<Connection> {
     let path = path.canonicalize().ok()?;
     let name = path.to_str()?;

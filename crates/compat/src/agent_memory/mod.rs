@@ -1,6 +1,6 @@
-//! agent-memory's records. A scope and key are a thread, and a record's number is its `ref`.
+//! agent-memory's records. A scope and key map to a thread, and a record's number to its `ref`.
 //!
-//! Nothing replaces a record unasked. A superseded fact is replaced; other kinds cannot be, and are forgotten.
+//! Records are never replaced automatically. Superseding a fact replaces it, and superseding any other kind forgets it.
 
 pub(crate) mod command;
 mod graph_command;
@@ -18,7 +18,7 @@ use heirloom_language::text;
 use crate::search::{Match, Search};
 
 const SOURCE: &str = "agent-memory";
-/// Counters: the highest number so far, and the last item that was looked at for it.
+/// Counters for the highest record number, and for the last item that was scanned to find it.
 const HIGHEST_NUMBER: &str = "agent-memory number";
 const NUMBERS_READ: &str = "agent-memory numbers read";
 const HITS: usize = 5;
@@ -30,7 +30,7 @@ const CUES: &str = "always,never,important,prefer,user is,i am,must,priority,重
 pub struct Scope<'a> {
     /// `user`, `session` or `agent`.
     pub scope: &'a str,
-    /// Which one.
+    /// The id of the user, session or agent.
     pub key: &'a str,
 }
 
@@ -38,7 +38,7 @@ pub struct Scope<'a> {
 pub struct Recalled {
     /// The record.
     pub memory: Memory,
-    /// The weighted sum of the other two and its importance.
+    /// The weighted sum of relevance, recency and importance.
     pub score: f64,
     /// How similar it is to the query.
     pub relevance: f64,
@@ -109,7 +109,7 @@ impl Scope<'_> {
         stored(space, &self.filter())
     }
 
-    /// The best five that bear on the query. They count as asked for.
+    /// Returns the five most relevant records, and reinforces them.
     pub fn recall(&self, space: &Space, query: &str) -> Result<Vec<Recalled>> {
         let search = Search {
             query: query.into(),
@@ -145,7 +145,7 @@ impl Scope<'_> {
         Ok(scored.into_iter().map(|(recalled, _)| recalled).collect())
     }
 
-    /// Of two facts whose words have at least this cosine, the newer supersedes the older. Says how many it retired.
+    /// Supersedes each fact by a newer one whose word vector has at least this cosine. Returns the number superseded.
     pub fn consolidate(&self, space: &Space, threshold: f64) -> Result<usize> {
         extension::within("threshold", threshold, 0.0..=1.0)?;
         let mut facts = self.records(space)?;
@@ -158,7 +158,7 @@ impl Scope<'_> {
     }
 
     pub(crate) fn record(&self, number: u64, kind: Kind, content: &str, time: Time) -> Memory {
-        // With the time, two files' records stay apart although their numbers are the same.
+        // Include the time, so that records with the same number from two files get different ids.
         let id = Id::derive(&[
             SOURCE,
             &self.thread(),
@@ -218,7 +218,7 @@ pub fn prune(space: &Space) -> Result<usize> {
     Ok(ids.len())
 }
 
-/// All records but the working items that newer ones have pushed out.
+/// Returns all records, except working items that were evicted by newer ones.
 fn stored(space: &Space, filter: &Filter) -> Result<Vec<Memory>> {
     let mut all = Transaction::read(space, |tx| tx.all(filter, true))?;
     let is_displaced = |memory: &Memory| {
@@ -260,7 +260,7 @@ fn find(tx: Transaction, number: u64, thread: Option<&str>) -> Result<Memory> {
     }
 }
 
-/// Imports bring numbers of their own, so the items that came since the last time are looked at first.
+/// Imported records have their own numbers, so first scan the items that were added since the last call.
 fn next_number(tx: Transaction) -> Result<u64> {
     let mut highest = tx.counter(HIGHEST_NUMBER)?;
     let mut cursor = tx.counter(NUMBERS_READ)?;
@@ -273,7 +273,7 @@ fn next_number(tx: Transaction) -> Result<u64> {
     Ok(highest as u64 + 1)
 }
 
-/// In 32 bits, so that halves round as they did.
+/// Computed in `f32`, so that rounding matches agent-memory's.
 fn importance(content: &str) -> f64 {
     let lower = content.to_lowercase();
     let cues = CUES.split(',').filter(|cue| lower.contains(cue)).count() as f32;

@@ -1,4 +1,4 @@
-//! Requests to a server in a dialect, for the programs that were only clients.
+//! An HTTP client for the emulated programs that talk to a server.
 
 use std::time::Duration;
 

@@ -13,9 +13,9 @@ use crate::{agent_memory, ethos, memvault};
 
 /// What the programs need of Heirloom's own command line, which has the flags and the settings.
 pub trait Host {
-    /// The store and the space that are set, and how to open them.
+    /// Resolves the store, the space and the options for opening them.
     ///
-    /// `db` wins over the flag, and `fallback_db` over the settings.
+    /// `db` overrides the `--db` flag, and `fallback_db` overrides the settings.
     fn store(&self, db: Option<String>, fallback_db: Option<String>) -> Result<StoreSettings>;
     /// Opens the usual store, without a model.
     fn open_without_model(&self) -> Result<Engine>;
@@ -49,7 +49,7 @@ pub fn program(name: &str) -> Result<Program> {
     })
 }
 
-/// Prints the lines, or the error after the program's own opening words.
+/// Prints the lines or, on failure, the error with the prefix `opening`.
 pub(crate) fn finish(outcome: Result<Vec<String>>, opening: &str) -> ExitCode {
     let print = |lines: Vec<String>| {
         let mut stdout = std::io::stdout().lock();

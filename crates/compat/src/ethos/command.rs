@@ -21,7 +21,7 @@ const CONTEXT_TIMEOUT: Duration = Duration::from_secs(3);
 const CONTEXT_ITEMS: usize = 5;
 const CONTEXT_ITEM_CHARACTERS: usize = 600;
 const SHORTEST_PROMPT: usize = 10;
-/// One result that scores this much is worth showing, and so are several that reach the gate.
+/// Context is written if one result reaches this score, or if several reach the confidence gate.
 const SURE_SCORE: f64 = 0.75;
 const GATE: f64 = 0.12;
 
@@ -185,7 +185,7 @@ fn status(server: &str) -> Result<Vec<String>> {
         .into())
 }
 
-/// The file is replaced whatever happens, so that a reader never sees half of one, or the last message's.
+/// The file is always replaced, atomically, so a reader never sees a partial file or the previous message's context.
 fn write_context(server: &str, message: &str, workspace: &Path) -> Result<()> {
     let is_worth_it = message.trim().chars().count() >= SHORTEST_PROMPT
         && !message.to_lowercase().contains("heartbeat");

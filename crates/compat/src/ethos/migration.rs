@@ -1,4 +1,4 @@
-//! Ethos's PostgreSQL tables. Its `pruned` flags and saliences come from a sweep that compounds, and are ignored.
+//! Imports Ethos's PostgreSQL tables. Its `pruned` flags and saliences are ignored, because its decay sweep compounds.
 
 use std::collections::{HashMap, HashSet};
 
@@ -20,7 +20,7 @@ const UNREAD_TABLES: [(&str, &str); 2] = [
 ];
 
 struct Converter {
-    /// By the memory that they leave.
+    /// Links by their source memory.
     links: HashMap<Id, Vec<Link>>,
     now: Time,
 }
@@ -189,7 +189,7 @@ impl Converter {
     }
 }
 
-/// A fact would outlast a message that expires, so none is derived from one.
+/// No facts are derived from a message that expires, since they would outlive it.
 fn speech(memory: Memory) -> Result<Verbatim> {
     let mut message = Verbatim::new(memory)?;
     message.is_speech = message.memory.expires_at.is_none();

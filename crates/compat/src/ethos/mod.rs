@@ -15,7 +15,7 @@ use serde_json::{Map, Value, json};
 
 use crate::search::{Match, Search};
 
-/// The key in a memory's metadata for what Ethos keeps beside the metadata.
+/// The metadata key for the fields that only Ethos has.
 const KEY: &str = "_ethos";
 const ANCHORS: usize = 20;
 const ROUNDS: usize = 3;
@@ -26,10 +26,10 @@ const LEAST_LINK_COSINE: f32 = 0.6;
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Beside {
-    /// The source, if it is no role.
+    /// The source, if it is not a role.
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<String>,
-    /// Metadata that cannot be a memory's own.
+    /// Metadata that cannot be stored as the memory's own metadata.
     #[serde(skip_serializing_if = "Option::is_none")]
     metadata: Option<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -96,7 +96,7 @@ pub fn resource_tag(id: &str) -> String {
     format!("resource:{id}")
 }
 
-/// Stores a message, and returns when a search finds it.
+/// Stores a message, and returns once it is searchable.
 pub fn ingest(space: &Space, content: &str, source: &str, metadata: Value) -> Result<Id> {
     let mut message = message(content, source, metadata, Vec::new());
     message.time = Some(space.now());
@@ -157,15 +157,15 @@ pub fn source_and_metadata(memory: &Memory) -> (String, Value) {
 pub struct Scored {
     /// The memory, and how similar it is by itself.
     pub found: Match,
-    /// What reached it along links, from 0 to 1.
+    /// The activation that it received along links, from 0 to 1.
     pub activation: f64,
     /// The share of links that lead to it.
     pub centrality: f64,
-    /// All of these together.
+    /// The combined score.
     pub score: f64,
 }
 
-/// The best memories that score at least `gate`. They count as asked for.
+/// Returns the best memories that score at least `gate`, and reinforces them.
 pub fn search(space: &Space, search: &Search, spreads: bool, gate: f64) -> Result<Vec<Scored>> {
     let matches = search.run(space)?;
     let mut results = if spreads {
@@ -230,7 +230,7 @@ fn spread(tx: Transaction, mut matches: Vec<Match>, filter: &Filter) -> Result<V
                 .and_modify(|level| *level += before[from] * weight * SPREADING_STRENGTH);
         }
     }
-    // Sums grow without bound, and must not lift a weak match into what a client takes for a sure one.
+    // Scale the activations, which are unbounded, so that a weak match cannot look like a confident one.
     let best = matches.first().map_or(0.0, |found| found.similarity);
     let peak = activation
         .values()

@@ -286,7 +286,7 @@ fn invalid(message: impl Into<String>) -> Failure {
     Error::new(ErrorCode::InvalidInput, message).into()
 }
 
-/// What Ethos refuses before it looks at the action.
+/// The error for a request that Ethos rejects before it reads the action.
 pub(crate) fn misshapen(fault: impl std::fmt::Display) -> Failure {
     invalid(format!("Deserialization error: {fault}")).with_status(StatusCode::UNPROCESSABLE_ENTITY)
 }

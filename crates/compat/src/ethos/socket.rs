@@ -24,7 +24,7 @@ const NESTING: usize = 100;
 const UNREAD_REPLIES: usize = 4_096;
 const BACKLOG: u32 = 1_024;
 
-/// A socket that is listened on. Its file goes with it.
+/// A listening socket. Dropping it removes its file.
 pub(crate) struct Socket {
     listener: UnixListener,
     path: PathBuf,
@@ -103,7 +103,7 @@ async fn serve(app: App, mut stream: UnixStream) {
     let answering = async move {
         let mut reader = BufReader::new(reader);
         while let Some(frame) = next_frame(&app, &mut reader).await {
-            // A client that sends and leaves still wants the rest stored.
+            // Keep processing if the client has disconnected, so that the rest of its requests are stored.
             let _ = replies.send(reply(&app, &frame).await).await;
         }
     };
@@ -115,7 +115,7 @@ async fn serve(app: App, mut stream: UnixStream) {
     tokio::join!(answering, sending);
 }
 
-/// A connection may be idle for ever, but not in the middle of a frame.
+/// A connection may idle between frames without limit, but times out within a frame.
 async fn next_frame(app: &App, reader: &mut (impl AsyncRead + Unpin)) -> Option<Vec<u8>> {
     let length = tokio::select! {
         biased;

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use crate::evermemos::{MemoryType, SOURCE, TYPE_KEY, session_tag};
 use crate::migration::Row;
 
-/// The parts of a profile that say where it came from, and nothing of the person.
+/// The fields of a profile that describe its origin and not the person.
 const BOOKKEEPING: [&str; 10] = [
     "evidence",
     "evidences",

@@ -17,10 +17,10 @@ use crate::search::{Match, Search};
 pub(crate) const TYPE_KEY: &str = "memory_type";
 pub(crate) const SOURCE: &str = "evermemos";
 const SESSION_TAG: &str = "session:";
-/// Its clients put every hit in front of the model, so what is on another subject is left out.
+/// Clients give every hit to the model, so hits below this similarity are omitted.
 const LEAST_SIMILARITY: f64 = 0.1;
 
-/// The most particular first.
+/// Ordered from the most specific to the least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MemoryType {
     /// A lasting fact about a person.
@@ -95,7 +95,7 @@ pub fn session_of(memory: &Memory) -> Option<&str> {
         .find_map(|tag| tag.strip_prefix(SESSION_TAG))
 }
 
-/// Stores messages, and returns when a search finds them. Gives the number that said something and were new.
+/// Stores messages, and returns once they are searchable. Returns the number that were new and not empty.
 pub fn store(space: &Space, mut messages: Vec<Message>) -> Result<u64> {
     for message in &mut messages {
         message.source = Some(SOURCE.into());
@@ -131,9 +131,9 @@ fn may_echo(message: &Message, conversation: &[Message]) -> bool {
 
 fn store_again(space: &Space, message: &Message) -> Result<(Id, bool)> {
     let mut attempt = message.clone();
-    // With its old time it would count as a replay of the erased words, and stay out.
+    // With its original time, it would be rejected as a replay of erased text.
     attempt.time = None;
-    // An erased id stays barred against imports, but a client that sends it again means it.
+    // A tombstone blocks the erased id, but a client that resends a message wants it stored, so try derived ids.
     for round in 2..extension::PAGE {
         attempt.id = Some(format!(
             "{}#{round}",
@@ -165,8 +165,8 @@ pub fn fetch(space: &Space, memory_type: MemoryType, filters: &[Filter]) -> Resu
     Ok(all)
 }
 
-/// The best memories of these types that meet any of the filters or, without a query, the latest. `radius` is the least
-/// cosine.
+/// Returns the best memories of these types that match any filter, or the latest if there is no query. `radius` is the
+/// minimum cosine.
 pub fn search(
     space: &Space,
     search: &Search,
@@ -233,9 +233,9 @@ pub fn search(
     Ok(found)
 }
 
-/// Erases the memories that meet all that is given, with what was derived from them, which is not counted.
+/// Erases the memories that match all given conditions. Derived memories are erased too, but not counted.
 ///
-/// `event` is a memory's id, the id that its message came with, or its id in MongoDB.
+/// `event` is a memory's id, its message's original id, or its id in MongoDB.
 pub fn delete(
     space: &Space,
     filter: &Filter,

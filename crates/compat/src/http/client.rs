@@ -1,4 +1,4 @@
-//! Who a dialect's client is. Most cannot send a token, and some send the key of another service.
+//! Authenticates a dialect's clients. Most cannot send a token, and some send another service's key.
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
@@ -8,7 +8,7 @@ use heirloom_server::extension::{App, Caller, Channel, Failure, Permitted};
 use crate::Dialects;
 use crate::http::Result;
 
-/// A refusal waits for `space`, so that the handler can give it the dialect's shape.
+/// An authentication error is deferred until `space` is called, so that the handler can format it for its dialect.
 pub(crate) struct Client {
     pub app: App,
     caller: Result<Caller>,
@@ -42,7 +42,7 @@ impl Client {
         }
     }
 
-    /// The one space of the dialects that name none.
+    /// The space for the dialects whose requests do not name one.
     pub fn usual_space(&self, access: Access) -> Result<Permitted> {
         self.space(&Dialects::of(&self.app).space, access)
     }

@@ -1,4 +1,4 @@
-//! A request's fields, read as leniently as the two Python servers read them, and refused in their shape.
+//! Parses a request's fields as leniently as MemVault and EverMemOS do, and reports errors in their format.
 
 use axum::http::{StatusCode, Uri};
 use axum::response::Response;
@@ -51,7 +51,7 @@ impl From<Error> for Refusal {
 type Result<T> = std::result::Result<T, Refusal>;
 
 pub(crate) struct Fields {
-    /// Where they are in the request.
+    /// The path of these fields within the request.
     place: Vec<Value>,
     pub values: Map<String, Value>,
 }

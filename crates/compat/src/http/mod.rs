@@ -1,5 +1,7 @@
-//! The dialects of the systems that Heirloom replaces. Every server has all their routes, also under a prefix such
-//! as `/memvault`. A route's path picks the shape of its errors, and the server's own dialect that of `/health`.
+//! The HTTP dialects of the systems that Heirloom replaces.
+//!
+//! Every server has all their routes, also under a prefix such as `/memvault`. The route determines the format of an
+//! error, and `Dialects::own` determines the format of `/health`.
 
 pub(crate) mod client;
 pub(crate) mod fields;
@@ -134,7 +136,7 @@ async fn health(app: App) -> Response {
     if let Some(dialect) = Dialects::of(&app).own {
         return dialect.health(app).await;
     }
-    // Ethos's come last, since they have the `status` and `version` that count.
+    // Ethos's fields come last, so that its `status` and `version` take precedence.
     let bodies = [
         memvault::routes::health(&app),
         evermemos::routes::health(&app),

@@ -1,4 +1,4 @@
-//! MemVault's items: facts, and the messages that gave none. Their strength changes only when a client asks.
+//! MemVault's items: facts, and messages that gave no fact. Their strength decays only when a client calls `/decay`.
 
 pub(crate) mod command;
 pub(crate) mod migration;
@@ -19,14 +19,14 @@ use crate::search::{Match, Search, shared_words, words};
 pub(crate) const KEY: &str = "_memvault";
 /// A memory that is no stronger than this is not retrieved.
 const FADED: f64 = 0.1;
-/// Counters: when the last decay was asked for, and the bits of its rate and damping.
+/// Counters for the time of the last decay, and for its rate and damping as float bits.
 const DECAY: [&str; 3] = [
     "memvault decay time",
     "memvault decay rate",
     "memvault decay damping",
 ];
 
-/// What an imported item had.
+/// The MemVault fields of an imported item.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Imported {
@@ -84,7 +84,7 @@ impl<'a> Vault<'a> {
         })
     }
 
-    /// Stores a conversation, and returns the items that it states, once a search finds them.
+    /// Stores a conversation, and returns its items once they are searchable.
     pub fn memorize(&self, mut messages: Vec<Message>) -> Result<Vec<Item>> {
         let now = self.space.now();
         for message in &mut messages {
@@ -111,7 +111,7 @@ impl<'a> Vault<'a> {
             .collect())
     }
 
-    /// The best items with their scores. They count as asked for.
+    /// Returns the best items with their scores, and reinforces them.
     pub fn retrieve(&self, query: &str, limit: usize) -> Result<Vec<(Item, f64)>> {
         let mut search = Search {
             query: query.into(),
@@ -137,7 +137,8 @@ impl<'a> Vault<'a> {
             .collect())
     }
 
-    /// Recall shows a fact as its message. Here the fact is the item, unless the query is after another part.
+    /// Recall shows a fact as its message. Here the fact is returned instead, unless the query matches another part of
+    /// the message.
     fn matches(&self, search: &Search) -> Result<Vec<Match>> {
         let matches = search.run(self.space)?;
         let asked = words(&search.query);
@@ -165,7 +166,7 @@ impl<'a> Vault<'a> {
         Ok(matches.into_iter().filter_map(as_item).collect())
     }
 
-    /// From now on, strengths are those that this curve gives at this moment.
+    /// Fixes all strengths at the values that this curve gives now.
     pub fn decay(&mut self, rate: f64, damping: f64) -> Result<()> {
         extension::within("decay_rate", rate, 0.0..=1e15)?;
         extension::within("damping", damping, 0.0..=1e15)?;

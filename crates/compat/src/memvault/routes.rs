@@ -20,7 +20,7 @@ use crate::memvault::{Item, Vault, space_of};
 type Reply = Result<Value, Refusal>;
 
 const UNKNOWN_AGENT: &str = "unknown";
-/// Strength falls no lower.
+/// The minimum strength.
 const FLOOR: f64 = 0.01;
 
 pub(crate) fn routes() -> Router<App> {
@@ -134,7 +134,7 @@ async fn memorize(client: Client, body: Body) -> Reply {
     in_vault(&client, &fields, Access::Write, store).await
 }
 
-/// MemVault shows it to its LLM and refuses none, so one that is no time is left out.
+/// MemVault accepts any value here, so an invalid time is ignored instead of rejected.
 fn created_at(entry: &Fields) -> Option<Time> {
     match entry.values.get("created_at")? {
         Value::String(text) => text.parse().ok(),

@@ -56,9 +56,9 @@ impl ImportFormat for OldStores {
     }
 }
 
-/// Imports the PostgreSQL database of Ethos or MemVault, and says what became of it in each space.
+/// Imports the PostgreSQL database of Ethos or MemVault, and returns the result for each space.
 ///
-/// Each of MemVault's users gets the space of their name, and its user `default` is `space`.
+/// Each MemVault user gets the space with their name, and the user `default` gets `space`.
 pub fn import_database(
     space: &Space,
     url: &str,
@@ -83,7 +83,7 @@ pub fn import_database(
     Ok(reports)
 }
 
-/// Hands over one row, whose number in its table stands in for a line.
+/// Passes one row to the sink. Errors use its row number as the line.
 pub(crate) fn deliver(sink: &mut dyn Sink, line: usize, row: Result<Verbatim>) -> Result<()> {
     let line = line as u64;
     match row {
@@ -106,7 +106,7 @@ pub(crate) fn deliver(sink: &mut dyn Sink, line: usize, row: Result<Verbatim>) -
     Ok(())
 }
 
-/// Hands over rows that may have been superseded, each with the id of its successor. They are in the order of time.
+/// Passes rows to the sink, each with the id of any row that superseded it. The rows must be in chronological order.
 pub(crate) fn deliver_with_successors(
     sink: &mut dyn Sink,
     mut rows: Vec<(Result<Verbatim>, Option<Id>)>,
@@ -144,7 +144,7 @@ pub(crate) fn deliver_with_successors(
         .try_for_each(|(at, (row, _))| deliver(sink, at + 1, row))
 }
 
-/// A whole table that is small enough to hold.
+/// Loads a whole table. Use it only for small ones.
 pub(crate) fn rows_of(source: &Foreign, table: &str) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     source.each(table, None, &mut |fields| {
@@ -154,7 +154,7 @@ pub(crate) fn rows_of(source: &Foreign, table: &str) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// The row's own UUID, so that what clients have noted down still names it.
+/// Keeps the row's own UUID if it has one, so that ids that clients have saved stay valid.
 pub(crate) fn id_of(system: &str, id: &str) -> Id {
     id.parse().unwrap_or_else(|_| Id::derive(&[system, id]))
 }

@@ -61,7 +61,7 @@ impl Row {
             .collect()
     }
 
-    /// Those of these columns that say something.
+    /// Returns the given columns that are not empty.
     pub fn pick(&self, columns: &[&str]) -> Map<String, Value> {
         let says_something = |value: &Value| {
             !value.is_null()

@@ -28,7 +28,7 @@ const BLOCKS: &[&[u8]] = &[
 
 struct Book {
     archive: ZipArchive<File>,
-    /// How much more may be unpacked, so that no archive expands without bound.
+    /// The number of bytes that may still be unpacked. It guards against ZIP bombs.
     allowance: u64,
 }
 
@@ -67,7 +67,7 @@ impl Book {
         )?;
         self.allowance -= bytes.len() as u64;
         decode(&bytes).map_err(|reason| match reason {
-            // A chapter that is not text is encrypted.
+            // A chapter that is not text is most likely encrypted.
             SkipReason::Binary => SkipReason::Unreadable,
             other => other,
         })

@@ -1,4 +1,4 @@
-//! Indexed folders: files as notes. The files are the truth, and their notes follow them.
+//! Indexes the files in a folder as notes, and updates the notes when the files change.
 
 #[cfg(feature = "documents")]
 mod epub;
@@ -65,9 +65,9 @@ impl Indexed {
 }
 
 impl Space {
-    /// Brings the space's notes in step with the files in a folder, reading only those that changed.
+    /// Updates the space's notes from the files in a folder, reading only those that changed.
     ///
-    /// `progress` is told how many files have been read, and how many are to be. [`Space::work`] embeds the notes.
+    /// `progress` receives the number of files read and the total. Call [`Space::work`] afterwards to embed the notes.
     pub fn index_folder(
         &self,
         folder: &Path,

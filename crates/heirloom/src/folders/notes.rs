@@ -10,9 +10,9 @@ use super::walk::Found;
 use crate::store::{Item, SpaceDb};
 use crate::{Id, Kind, Memory, Result, Role, Space, index};
 
-/// Makes the file's notes those of `sections`, and returns the ones to add.
+/// Reconciles the file's notes with `sections`, and returns the notes to add.
 ///
-/// A section that is as it was keeps its note, with its vector and whatever the user decided about it.
+/// An unchanged section keeps its note, its vector and its state, such as being pinned or forgotten.
 pub(super) fn reconcile(
     space: &Space,
     db: SpaceDb<'_>,
@@ -73,7 +73,7 @@ fn delete(db: SpaceDb<'_>, notes: &[Item]) -> Result<()> {
 fn notes_for(space: &Space, key: &str, file: &Found, sections: Vec<Section>) -> Vec<Memory> {
     let mut occurrences = HashMap::<Id, u32>::new();
     let note = |Section { text, place }| {
-        // Blank lines stand in for a notebook's own lines, which come and go.
+        // Ignore blank lines, which stand in for a notebook's own lines and change with every sync.
         let lines: Vec<&str> = text
             .lines()
             .filter(|line| !line.trim().is_empty())
@@ -89,7 +89,7 @@ fn notes_for(space: &Space, key: &str, file: &Found, sections: Vec<Section>) -> 
         let id = Id::derive(&[&wording.to_string(), &occurrence.to_string()]);
         Memory {
             thread: Some(key.to_owned()),
-            // Anyone may have written a file, so it is never the user's own word.
+            // Anyone may have written a file, so its text never counts as the user's.
             role: Role::Tool,
             metadata: Map::from_iter([place, ("path".to_owned(), json!(file.path))]),
             ..Memory::new(id, Kind::Note, text, file.modified, space.now())

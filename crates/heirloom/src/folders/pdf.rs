@@ -1,7 +1,7 @@
-//! The text of a PDF, page by page.
+//! Extracts a PDF's text, page by page.
 //!
-//! The library that lays text out panics on much that is sound, such as unusual colours and pictures. So it is shown
-//! only what bears on text, and a page that it still fails on is read without layout.
+//! The layout library panics on many valid files, for example on unusual colours and images. It is therefore given only
+//! the text operations, and a page on which it still fails is read without layout.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -24,13 +24,13 @@ const OF_TEXT: &[&str] = &[
     "BT", "ET", "Tc", "Tw", "Tz", "TL", "Tf", "Ts", "Td", "TD", "Tm", "T*", "Tj", "TJ", "cm", "q",
     "Q",
 ];
-/// Of forms within forms, and of the tree of pages.
+/// The maximum nesting of forms, and of the page tree.
 const DEEPEST: usize = 32;
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// Parsed content takes a hundred times its size, so it is parsed in pieces.
 const PIECE_BYTES: usize = 128 << 10;
 const LARGEST_PIECE_BYTES: usize = 2 << 20;
-/// The most that laying out may cost, in operators and operands, with a form counted each time that it is drawn.
+/// The layout budget, in operators and operands. A form counts each time that it is drawn.
 const PAGE_COST: usize = 500_000;
 const DOCUMENT_COST: usize = 50_000_000;
 
@@ -43,7 +43,7 @@ static OPERATOR: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
         .expect("it is a valid pattern")
 });
 
-/// It runs on a thread named `pdf`, so that a program can keep quiet about the panics that are caught there.
+/// Runs on a thread named `pdf`, so that a panic hook can ignore the panics that are caught there.
 pub(super) fn sections(bytes: Vec<u8>) -> Result<Vec<Section>, SkipReason> {
     let (sender, receiver) = channel();
     let deadline = Instant::now() + TIMEOUT;
@@ -82,7 +82,7 @@ fn read(bytes: Vec<u8>, deadline: Instant) -> Result<Vec<Section>, SkipReason> {
     match (found.is_empty(), is_damaged) {
         (false, _) => Ok(found),
         (true, true) => Err(SkipReason::Unreadable),
-        // A scan holds only pictures of its text.
+        // A scanned document has only images.
         (true, false) => Err(SkipReason::Binary),
     }
 }
@@ -96,12 +96,13 @@ fn contained<T>(read: impl FnOnce() -> Option<T>) -> Option<T> {
 struct Pdf {
     document: Document,
     stream_sizes: HashMap<ObjectId, usize>,
-    /// What drawing each form costs, if it shows text. One that is being reduced does not, so none draws itself.
+    /// The cost of drawing each form, or `None` if it has no text. A form in progress is `None` too, which stops
+    /// recursion.
     forms: HashMap<ObjectId, Option<usize>>,
     cost: usize,
 }
 
-/// Content with only its text, and the forms that hold more.
+/// Content reduced to its text operations, and to the forms that contain text.
 #[derive(Default)]
 struct Reduced {
     operations: Vec<Operation>,
@@ -267,7 +268,7 @@ impl Pdf {
 
 impl Reduced {
     fn push(&mut self, operation: Operation) {
-        // A drawing leaves many groups behind that hold nothing but moves.
+        // Drop the groups that contain only transformations, of which a drawing leaves many.
         if operation.operator == "Q"
             && let Some(start) = self
                 .operations
@@ -304,7 +305,8 @@ fn cost_of(operation: &Operation) -> usize {
     2 + operation.operands.iter().map(of_operand).sum::<usize>()
 }
 
-/// Parses the first operations and passes them. A piece that ends inside a string or a picture is tried again longer.
+/// Parses the first operations and advances past them. If the piece ends inside a string or image, retries with a
+/// longer one.
 fn parse_piece(content: &mut &[u8]) -> Result<Vec<Operation>, SkipReason> {
     let mut least = PIECE_BYTES;
     loop {

@@ -79,7 +79,7 @@ fn unpacked_size(stream: &Stream) -> Result<usize, SkipReason> {
     Ok(content.len())
 }
 
-/// As much as can be unpacked. Like the PDF library, this does not insist on zlib's header or checksum.
+/// Decompresses as much as possible. Like the PDF library, it does not require zlib's header or checksum.
 fn inflate(packed: &[u8], limit: usize) -> Result<Vec<u8>, SkipReason> {
     let mut bytes = Vec::new();
     let decoder = DeflateDecoder::new(packed.get(2..).unwrap_or_default());

@@ -15,12 +15,12 @@ use crate::SkipReason;
 use crate::encoding::{self, utf8_reader};
 
 const TEXT_FILE_BYTES: u64 = 4 << 20;
-/// With the pictures that are written into it.
+/// The limit for a text file including its embedded images.
 const ILLUSTRATED_FILE_BYTES: u64 = 32 << 20;
 const BOOK_FILE_BYTES: u64 = 128 << 20;
 /// The text inside a PDF or an EPUB.
 pub(super) const BOOK_TEXT_BYTES: u64 = 32 << 20;
-/// Enough of a file to tell text from anything else.
+/// The size of the sample that distinguishes text from binary data.
 const SAMPLE_BYTES: u64 = 4096;
 
 const MARKDOWN: &[&str] = &["md", "markdown", "mdx", "mdown", "qmd", "rmd"];
@@ -88,14 +88,14 @@ pub(super) fn at_most(input: impl Read, limit: u64) -> Result<Vec<u8>, SkipReaso
     }
 }
 
-/// Text with plain line ends.
+/// Decodes text and normalizes its line endings.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, SkipReason> {
     Some(decode_with_nul(bytes)?)
         .filter(|text| !text.contains('\0'))
         .ok_or(SkipReason::Binary)
 }
 
-/// A log, or a transcript that was copied from a terminal, has their codes in front of words.
+/// Removes ANSI colour codes, which logs and terminal transcripts attach to words.
 pub(crate) fn without_colours(text: &str) -> String {
     static CODE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("it is a valid pattern"));

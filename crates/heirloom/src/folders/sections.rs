@@ -1,4 +1,4 @@
-//! Splitting a document at its headings and definitions, into pieces that know their place.
+//! Splits a document into sections at its headings and definitions, and records their positions.
 
 use heirloom_language::text::{mask_secrets, passages, wrapper};
 
@@ -31,7 +31,7 @@ const DEFINING: &[&str] = &[
     "type",
     "union",
 ];
-/// Words that may stand before one. Some open a definition by themselves, as in `public int size()`.
+/// Modifiers that may precede such a word. Some start a definition by themselves, as in `public int size()`.
 const QUALIFYING: &[&str] = &[
     "abstract", "async", "const", "default", "extern", "local", "open", "override", "pub", "unsafe",
 ];
@@ -45,7 +45,7 @@ const EXPOSING: &[&str] = &[
 ];
 /// How comments and annotations start, which belong to the definition under them.
 const LEADING: &[&str] = &["//", "/*", "*", "#", "@", "--", ";;", "["];
-/// Deeper than a method, a definition is a detail of the one around it.
+/// A definition that is indented further than a method does not start a section.
 const DEEPEST_DEFINITION: usize = 4;
 
 /// How a text marks its parts.
@@ -122,7 +122,7 @@ pub(super) fn of_chapter(markdown: &str, chapter: usize) -> impl Iterator<Item =
         })
 }
 
-/// Each cleaned line's number in the original, of which cleaning may have changed some lines and dropped others.
+/// Maps each cleaned line to its number in the original. Cleaning may have changed or removed lines.
 fn original_numbers(original: &str, cleaned: &[&str]) -> Vec<usize> {
     let original: Vec<&str> = original.split('\n').collect();
     let (dropped, mut shift) = (original.len().saturating_sub(cleaned.len()), 0);

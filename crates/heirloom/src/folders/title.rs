@@ -1,4 +1,4 @@
-//! What a file is called. Its notes are found by this, though their text may never mention it.
+//! A file's title, by which its notes can be found even if their text does not mention it.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use super::read::is_markdown;
 
 const LONGEST_HEADING_BYTES: usize = 120;
 
-/// The file's name without its ending, and the title that a Markdown file starts with, if that is another.
+/// The file's name without its extension, plus a Markdown file's opening title if that differs.
 pub(super) fn of(path: &str, opening: Option<&str>) -> String {
     let path = Path::new(path);
     let name = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -1,4 +1,4 @@
-//! Comparing a folder with what is known of it, and storing the difference.
+//! Compares a folder with its stored state, and stores the changes.
 
 use std::collections::{HashMap, HashSet};
 use std::io::ErrorKind;
@@ -60,7 +60,7 @@ pub(super) fn update(
     update.finish()
 }
 
-/// A file behind a folder that cannot be read is not known to be gone.
+/// A file in an unreadable folder must not be treated as deleted.
 fn is_out_of_reach(path: &str) -> bool {
     std::fs::symlink_metadata(path)
         .is_err_and(|cause| !matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
@@ -68,7 +68,7 @@ fn is_out_of_reach(path: &str) -> bool {
 
 struct Update<'a> {
     space: &'a Space,
-    /// Those in use.
+    /// The file keys that are in use.
     keys: HashSet<String>,
     /// Files that are no longer at their paths, by digest.
     missing: HashMap<Option<Id>, Vec<FileRow>>,
@@ -81,7 +81,7 @@ impl Update<'_> {
     fn add(&mut self, file: Found, known: Option<FileRow>) -> Result<()> {
         let (sections, skipped) = match read::sections(Path::new(&file.path)) {
             Ok(sections) => (sections, None),
-            // It may be readable again, and its notes are the best there is until then.
+            // Keep its old notes, since the file may become readable again.
             Err(reason @ (SkipReason::Unreadable | SkipReason::Encoding))
                 if known.as_ref().is_some_and(|row| row.skipped.is_none()) =>
             {
@@ -90,7 +90,8 @@ impl Update<'_> {
             }
             Err(reason) => (Vec::new(), Some(reason)),
         };
-        // Its path is a name from a fact, and must not outlast that fact's erasure.
+        // A concept page's path contains a name from a fact, so it must not stay in the store after that fact is
+        // erased.
         if sections.is_empty()
             && skipped.is_none()
             && pages::may_be_concept_page(Path::new(&file.path))
@@ -137,7 +138,8 @@ impl Update<'_> {
         }
     }
 
-    /// A path gives the same key each time, so that erased notes stay out, unless a renamed file has taken it along.
+    /// Derives the key from the path, so that erased notes stay erased. Uses another key if a renamed file still has
+    /// that one.
     fn new_key(&mut self, path: &str) -> String {
         let mut keys =
             (0u64..).map(|attempt| format!("file:{}", Id::derive(&[path, &attempt.to_string()])));

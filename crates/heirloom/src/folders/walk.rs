@@ -9,15 +9,15 @@ use ignore::WalkBuilder;
 use super::Indexed;
 use crate::{SkipReason, Time};
 
-/// Part of each stamp, so that raising it has all files read again.
+/// Part of each stamp. Increase it to make every file be read again.
 const READER_VERSION: u32 = 2;
-/// File times are coarse: one that was written this lately may be written again and keep its time.
+/// File times are coarse, so a file written this recently could change again without its time changing.
 const SETTLING_MICROS: u64 = 2_000_000;
 
 pub(super) struct Found {
     pub path: String,
     pub modified: Time,
-    /// Differs whenever the file does. Empty if that cannot be trusted yet.
+    /// Changes whenever the file does. Empty if the file is too recent for that to be reliable.
     pub stamp: String,
 }
 
@@ -93,7 +93,7 @@ fn describe(path: &str, metadata: &Metadata, now: Time) -> Found {
     }
 }
 
-/// Unlike the time of modification, no tool can set this back.
+/// The inode's change time, which tools cannot reset as they can the modification time.
 #[cfg(unix)]
 fn last_touched(metadata: &Metadata) -> i128 {
     use std::os::unix::fs::MetadataExt;

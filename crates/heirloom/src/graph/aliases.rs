@@ -1,5 +1,4 @@
-//! The user's decisions that two names are one entity. Edges keep the names that they were stated with, so each
-//! decision can be undone.
+//! Merges and splits entities. Edges keep their original names, so every merge can be undone.
 
 use std::collections::{HashMap, HashSet};
 
@@ -190,10 +189,11 @@ pub(super) fn drop_orphans(
     group.save(db).map(drop)
 }
 
-/// The merges of a space, in an order that does not depend on numbers. Joining them in any order gives the same.
+/// Returns a space's merges for an export, in an order that is independent of numbering. They can be applied in any
+/// order.
 pub(crate) fn alias_lines(db: SpaceDb<'_>) -> Result<Vec<AliasLine>> {
     let all = db.names_of(&db.joined_roots()?)?;
-    // A restored space takes its spellings from the facts, so names that facts use go by their keys.
+    // A restored space takes its spellings from the facts, so names that facts use are exported as normalized keys.
     let keys: HashMap<i64, &str> = all
         .iter()
         .map(|name| (name.num, name.key.as_str()))
@@ -234,7 +234,7 @@ impl AliasLine {
     }
 }
 
-/// All names of some entities, while their joins are changed.
+/// All names of some entities, loaded for a merge or a split.
 struct Group {
     names: HashMap<i64, Name>,
 }

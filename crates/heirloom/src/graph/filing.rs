@@ -1,4 +1,4 @@
-//! Keeping edges and entities in step with the facts that state them.
+//! Updates edges and entities when facts are stored or erased.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,7 @@ use crate::{Result, limits};
 /// A fact with more edges than this is probably a pasted list.
 const EDGES_PER_FACT: usize = 32;
 
-/// Gives facts, by item number, the edges that they state. Those that they already have keep their numbers.
+/// Stores the edges of these facts, which are given by item number. Existing edges keep their numbers.
 pub(crate) fn file(db: SpaceDb<'_>, facts: &[(i64, &[Relation])]) -> Result<()> {
     let items: Vec<i64> = facts.iter().map(|(item, _)| *item).collect();
     let mut stale = db.edge_rows(&items)?;
@@ -34,7 +34,7 @@ pub(crate) fn file(db: SpaceDb<'_>, facts: &[(i64, &[Relation])]) -> Result<()> 
     remove(db, &stale)
 }
 
-/// Leaves nothing of erased items in the graph.
+/// Removes erased items from the graph.
 pub(crate) fn unfile(db: SpaceDb<'_>, items: &[i64]) -> Result<()> {
     db.delete_mentions_by(items)?;
     remove(db, &db.edge_rows(items)?)

@@ -1,4 +1,4 @@
-//! Linking facts to the entities that their words mention, so that activation reaches those that state no edge.
+//! Links facts to the entities that they mention, so that spreading activation also reaches facts without an edge.
 
 use heirloom_language::names::{Phrases, UNNAMED_SPEAKER};
 use heirloom_language::text;
@@ -6,12 +6,12 @@ use heirloom_language::text;
 use crate::store::{Item, Name, SpaceDb};
 use crate::{Kind, Result};
 
-/// The counters that say up to which fact and which name all has been linked.
+/// The counters that hold the last fact and the last name that were linked.
 const FACTS_LINKED: &str = "linked_facts";
 const NAMES_LINKED: &str = "linked_names";
 /// An entity keeps only its latest links, which bounds what spreading reads.
 const LINKS_PER_NAME: usize = 8;
-/// A new name is looked for in so many of the latest passages that hold its rarest word.
+/// A new name is searched for in this many of the latest passages that contain its rarest word.
 const PASSAGES_SEARCHED: usize = 64;
 
 /// Links up to `limit` new names or facts. Returns how many links it made, or `None` if nothing was left to do.

@@ -1,7 +1,7 @@
-//! The entities that facts relate.
+//! The entity graph.
 //!
-//! Each edge belongs to one fact, and is valid and visible when that fact is. So the graph has no history, forgetting
-//! or export of its own. All that it adds are the user's decisions that two names are one entity.
+//! Each edge belongs to one fact, and is valid and visible exactly when that fact is. The graph therefore needs no
+//! history, forgetting or export of its own, apart from the user's merges of entities.
 
 mod aliases;
 mod components;

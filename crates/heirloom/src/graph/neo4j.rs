@@ -1,4 +1,4 @@
-//! A mirror of a space's graph in Neo4j, kept through its Query API. Names travel only as parameters.
+//! Mirrors a space's graph to Neo4j through its Query API. Names are sent only as parameters.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! The ways from one entity to another.
+//! Finds paths between two entities.
 
 use std::collections::{HashMap, VecDeque};
 

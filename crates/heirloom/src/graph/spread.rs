@@ -8,7 +8,7 @@ use heirloom_language::rules;
 use crate::Result;
 use crate::store::{Direction, Link, Name, SpaceDb, View};
 
-/// An entity with more edges than this in one direction is a hub, and passes nothing on that way.
+/// An entity with more edges than this in one direction is a hub. Activation does not spread through that side of it.
 const WIDEST_FAN: usize = 12;
 /// An entity with more stored edges than this, hidden ones included, counts as a hub without being read.
 const MOST_READ: i64 = 48;
@@ -16,27 +16,27 @@ const MOST_READ: i64 = 48;
 const WIDEST_FRONT: usize = 16;
 /// Steps after the first.
 const FURTHER_STEPS: usize = 2;
-/// The share of activation that goes on in the direction that it came in, as from a person over a city to its country.
+/// The share of activation that continues in the same direction, as from a person through a city to its country.
 const ONWARD: f64 = 0.25;
-/// The share that turns back, as to others in that city, or goes to a fact that only mentions it.
+/// The share that reverses direction, as to other people in that city, or goes to a fact that only mentions the entity.
 const ASIDE: f64 = 0.02;
 /// What a fact gets for naming the query's entity by another name.
 const BY_ALIAS: f64 = 0.25;
-/// What a fact gets for stating just what was asked: more than the best match has.
+/// The activation of a fact that directly answers the query. It exceeds that of the best match.
 const ANSWERING: f64 = 2.0;
 
-/// One way in which activation reached a fact.
+/// One path by which activation reached a fact.
 pub(crate) struct Trail {
     pub item: i64,
-    /// The fact before it. Without one, the trail starts here.
+    /// The previous fact on the path, or `None` at the start.
     pub after: Option<i64>,
-    /// The share that it gets of that fact's activation or, at the start, of the best match's.
+    /// The share that it gets of the previous fact's activation, or at the start, of the best match's.
     pub share: f64,
-    /// The whole way, in words.
+    /// The whole path, as text for `--explain`.
     pub path: String,
 }
 
-/// Where a trail ends, and so where it may go on.
+/// The end of a trail, from which it may be extended.
 struct Tip {
     entity: i64,
     /// Whether it arrived along the edge's direction.
@@ -67,9 +67,9 @@ pub(crate) fn answers(db: SpaceDb<'_>, query: &str, view: &View) -> Result<Vec<T
         .collect())
 }
 
-/// The trails from the entities that `query` names, each after those that it continues.
+/// Returns the trails from the entities that `query` names. Each trail comes after the one that it extends.
 ///
-/// `leads` are the facts that already match the query best. From a hub, and from "I", only their edges are followed.
+/// `leads` are the facts that best match the query. From a hub, and from "I", only their edges are followed.
 pub(crate) fn spread(
     db: SpaceDb<'_>,
     query: &str,
@@ -134,7 +134,7 @@ impl Spread<'_> {
             }
             self.visited
                 .insert(if forwards { link.subject } else { link.object });
-            // A fact that spells the name as the query does is found by its words.
+            // If the fact spells the name as the query does, keyword search already finds it.
             let is_spelled = [&link.edge.subject, &link.edge.object]
                 .iter()
                 .any(|end| named.contains(&&*names::key(end)));

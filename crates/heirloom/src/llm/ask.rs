@@ -1,4 +1,4 @@
-//! Giving a model a task, and reading its reply however it is wrapped.
+//! Sends a task to a model, and extracts the JSON from its reply.
 
 use heirloom_language::text::wrapper;
 use serde::de::DeserializeOwned;
@@ -7,10 +7,10 @@ use serde_json::Value;
 use super::prompts::Prompt;
 use crate::{Chat, ChatRequest, Error, ErrorCode, Result};
 
-/// Prose before the object may hold braces of its own, but not without end.
+/// The number of opening braces to try, since prose before the object may contain some.
 const OPENINGS_TRIED: usize = 20;
 
-/// Users' text travels as JSON values, apart from the instructions, so that it stays text.
+/// User text is sent as JSON values, separate from the instructions, to resist prompt injection.
 pub(crate) fn ask<T: DeserializeOwned>(
     chat: &dyn Chat,
     prompt: Prompt,

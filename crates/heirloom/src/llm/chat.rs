@@ -49,7 +49,7 @@ impl OptionalFields {
         format: Format::Schema,
     };
 
-    /// What to send after this refusal, if anything is left to try. The schema is given up last.
+    /// Returns the fields to retry with after this rejection, or `None` if there are none. The schema is dropped last.
     fn after_refusal(mut self, message: &str) -> Option<Self> {
         let names_format = message.contains("response_format") || message.contains("json_schema");
         if let Some(limit) = self.limit.filter(|limit| message.contains(limit)) {
@@ -115,7 +115,7 @@ impl OpenAiChat {
         body
     }
 
-    /// Posts the request, and again without what the server refuses.
+    /// Posts the request, and retries without any field that the server rejects.
     fn post(&self, request: &ChatRequest, fields: &mut OptionalFields) -> Result<Value, HttpError> {
         loop {
             match self.client.post(&self.body(request, *fields), self.retries) {

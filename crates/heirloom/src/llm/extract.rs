@@ -1,4 +1,4 @@
-//! An extractor that asks the LLM, and believes only what the message bears out.
+//! An extractor that asks the LLM, and keeps only the facts that the message supports.
 
 use std::sync::Arc;
 
@@ -10,11 +10,11 @@ use super::{ask::ask, prompts};
 use crate::space::Earlier;
 use crate::{Chat, Extractor, Memory, Proposal, Result};
 
-/// What follows is pasted text far more often than news.
+/// Text beyond this length is usually pasted material.
 const CHARACTERS_READ: usize = 6_000;
-/// Of an earlier turn only the end is shown, which is where it asks its question.
+/// Only the end of an earlier turn is shown, since that is where a question usually is.
 const TURN_BYTES: usize = 800;
-/// A model that retires more with one sentence has misunderstood its task.
+/// A model that replaces more facts than this with one sentence has misunderstood the task.
 const MOST_REPLACED: usize = 3;
 
 pub(crate) struct ChatExtractor(pub Arc<dyn Chat>);
@@ -26,7 +26,7 @@ struct Reply {
 }
 
 impl Extractor for ChatExtractor {
-    /// The same for every model, so that trying another does not send all history again.
+    /// The id is the same for every model, so that changing the model does not resend all messages.
     fn id(&self) -> &str {
         "llm"
     }

@@ -1,4 +1,4 @@
-//! The checks against invented facts: a fact must keep to words that the user really asserted.
+//! Checks that a proposed fact is grounded in what the user asserted.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use heirloom_language::text;
 
 /// The share of a fact's words that must come from its source.
 const LEAST_BORNE_OUT: f64 = 0.6;
-/// A longer reply stands by itself, and may not borrow the words of a question.
+/// Only a reply up to this length may take words from the question that it answers.
 const SHORT_ANSWER: usize = 200;
 /// Two words that start with so many of the same letters count as one, as "allergies" and "allergic" do.
 const SHARED_LETTERS: usize = 5;
@@ -48,7 +48,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Whether the message itself asserts the quote, and the fact keeps to it. `replaced` are the facts that it ends.
+    /// Whether the message asserts `quote`, and `fact` adds nothing to it. `replaced` are the facts that it ends.
     pub fn bears_out(&self, fact: &str, quote: &str, replaced: &[&str]) -> bool {
         let Some(span) = self.find(quote) else {
             return false;
@@ -56,7 +56,7 @@ impl<'a> Source<'a> {
         if self.is_asked(&span) || self.is_quoted(&span) {
             return false;
         }
-        // A short message shows little of its language, and the fact is written in the same one.
+        // A short message is too little for language detection, so include the fact, which is in the same language.
         let language = languages::detect(&format!("{fact} {} {}", self.message, self.question))
             .other_language()
             .or(self.language);

@@ -9,14 +9,14 @@ use crate::{Chat, ErrorCode, Result, Space, Worked};
 /// One kind of question about a fact.
 pub(super) trait Task {
     const QUEUE: Queue;
-    /// What the user is told stays undone when the model fails.
+    /// Describes to the user what was left undone if the model fails.
     const UNDONE: &'static str;
     /// Whether only facts in dispute get a job.
     const ONLY_DISPUTED: bool;
     type Question;
     type Answer;
 
-    /// Recorded on each fact that has had its turn.
+    /// The mark that is recorded on each processed fact.
     fn mark(&self) -> String;
 
     /// `None` if there is nothing to ask about this fact.
@@ -25,7 +25,7 @@ pub(super) trait Task {
     /// Runs outside any transaction.
     fn ask(&self, chat: &dyn Chat, question: &Self::Question) -> Result<Self::Answer>;
 
-    /// The fact is as it is now, which may not be as it was when asked.
+    /// Applies the answer. `fact` is freshly loaded, and may have changed since the question was asked.
     fn apply(&self, space: &Space, db: SpaceDb<'_>, fact: Item, answer: Self::Answer)
     -> Result<()>;
 }
@@ -42,7 +42,7 @@ impl Space {
         })
     }
 
-    /// Whoever has an LLM next finds the same facts again.
+    /// Deletes the LLM's jobs when none is configured. They are queued again once one is.
     pub(crate) fn drop_unserved_llm_jobs(&self, db: SpaceDb<'_>) -> Result<()> {
         let options = self.options();
         if options.extractor.is_none() {
@@ -82,7 +82,7 @@ impl Space {
             .as_ref()
             .is_err_and(|cause| cause.code == ErrorCode::ModelUnavailable);
         self.change(|db| match answer {
-            // Meanwhile the space was erased and made again, with other facts under these numbers.
+            // The space was erased and recreated in the meantime, so these numbers now refer to other facts.
             _ if db.id != space_id => Ok(()),
             Ok(answer) => {
                 let owed = db.finish_jobs(T::QUEUE, &[num])?;

@@ -37,7 +37,7 @@ impl Task for Judge {
     fn question(&self, db: SpaceDb<'_>, later: &Item) -> Result<Option<Self::Question>> {
         let order = |item: &Item| (item.memory.time.unix_micros(), item.num);
         let opponents = db.items_with_ids(disputed_with(&later.memory))?.into_iter();
-        // What the user pinned is theirs to retire.
+        // Only the user may replace a pinned fact.
         let earlier = opponents.filter(|other| order(other) < order(later) && !other.memory.pinned);
         let earlier: Vec<Memory> = earlier.map(|item| item.memory).collect();
         Ok((1..=MOST_OPPONENTS)

@@ -1,5 +1,4 @@
-//! What an LLM adds, where the user has set one. Its output passes the same checks as the rules', and it is never
-//! on the path of a write.
+//! Optional LLM features. The LLM's output is checked like the rules' output, and no write waits for it.
 
 mod ask;
 mod chat;

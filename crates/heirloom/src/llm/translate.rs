@@ -1,4 +1,4 @@
-//! Facts in the user's chosen language. The words as said are kept, and are still what the rules compare.
+//! Translates facts into the user's chosen language. The original is kept, and is what the rules compare.
 
 use heirloom_language::text::{mask_secrets, wrapper};
 use serde::Deserialize;
@@ -9,12 +9,12 @@ use super::{ask::ask, prompts};
 use crate::store::{Item, Queue, SpaceDb};
 use crate::{Chat, Error, ErrorCode, Result, Space, index};
 
-/// Chinese into German, say, grows about this much at most.
+/// The largest plausible ratio of a translation's length to the original's, as from Chinese into German.
 const MOST_GROWTH: usize = 8;
 /// A longer text is a document, not a statement.
 const LONGEST_FACT: usize = 2_000;
 
-/// Into this language.
+/// Translates into the given language.
 pub(super) struct Translate<'a>(pub &'a str);
 
 #[derive(Deserialize)]
@@ -58,7 +58,7 @@ impl Task for Translate<'_> {
                 .replace([',', '.', ' '], "")
                 .contains(number.trim_start_matches('0'))
         };
-        // One digit is often spelled out, and an hour may move to the other clock.
+        // Allow for single digits being spelled out, and for hours changing between 12-hour and 24-hour clocks.
         let keeps_numbers = said
             .split(|c: char| !c.is_ascii_digit())
             .filter(|number| number.len() > 2)

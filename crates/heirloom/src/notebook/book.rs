@@ -1,4 +1,4 @@
-//! All pages of a notebook, and the record of how the last sync left them.
+//! A notebook's pages, and the state saved by the last sync.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -36,7 +36,8 @@ impl Settings {
         !(is_others || is_passing || self.keeps_back(memory))
     }
 
-    /// Whether this is a work notebook, and the memory is neither known to be about the project nor meant for it.
+    /// Whether a work notebook must omit this memory, because it is not about the project and was not told to the
+    /// notebook.
     pub fn keeps_back(&self, memory: &Memory) -> bool {
         let is_for_notebook =
             memory.tags.iter().any(|tag| tag == super::NOTEBOOK_TAG) && !memory.is_private();
@@ -53,7 +54,7 @@ impl Settings {
 pub(super) struct State {
     /// Ties this copy to one space of one store.
     pub token: Option<Id>,
-    /// False until the first sync is over.
+    /// False until the first sync has finished.
     pub is_kept: bool,
     /// The keys of each file's entries.
     pub listed: BTreeMap<String, BTreeSet<Key>>,
@@ -62,13 +63,13 @@ pub(super) struct State {
     /// The concept pages and the diary's days.
     pub pages: BTreeSet<String>,
     pub tiers: BTreeMap<Key, Option<Section>>,
-    /// When someone else last chose an entry's tier.
+    /// When a user last chose each entry's tier.
     pub placed: BTreeMap<Key, Time>,
     /// Entries that someone took out of Core.
     pub not_core: BTreeSet<Key>,
     /// Current facts that have already been listed in Short-term.
     pub passed: BTreeSet<Key>,
-    /// The quotes that each concept page has had, so that one that was deleted stays away.
+    /// The quotes already written to each concept page, so that a deleted one is not added again.
     pub quoted: BTreeMap<String, BTreeSet<String>>,
     /// The number of the last memory that the diary has seen.
     pub diary_through: i64,
@@ -136,7 +137,7 @@ impl Book {
             .with_hint("put it back, delete it, or have `heirloom notebook init` write it again"))
     }
 
-    /// The pages that are gone since the last sync, and were neither moved nor renamed.
+    /// Returns the pages that were deleted since the last sync, not counting moves and renames.
     pub fn missing_pages<'a>(&self, state: &'a State) -> Vec<&'a str> {
         let pages = self.pages();
         let name = |path: &str| path.rsplit('/').next().map(str::to_owned);
@@ -171,7 +172,7 @@ impl Book {
             .collect()
     }
 
-    /// The tiers come first.
+    /// All sheets, starting with the tiers.
     pub fn sheets(&self) -> impl Iterator<Item = &Sheet> {
         self.tiers().chain(&self.concepts).chain(&self.diary)
     }
@@ -211,7 +212,7 @@ impl Book {
     }
 }
 
-/// A fact has one line in the tiers, which take two files, and one on each other page that it belongs on.
+/// The list that a file belongs to. A fact has at most one line per list, and the two tier files form one list.
 pub(super) fn list_of(path: &str) -> &str {
     if path.contains('/') { path } else { MEMORY }
 }

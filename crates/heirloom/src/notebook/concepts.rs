@@ -1,6 +1,6 @@
-//! A page for each person, project or thing.
+//! Maintains a page for each person, project or thing.
 //!
-//! A line that is on a page stays for as long as it is true, so clones whose graphs differ do not undo each other.
+//! An existing line is kept while it is true, so that clones with different graphs do not undo each other's changes.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -19,7 +19,7 @@ use crate::{Filter, Id, Memory, NotebookPass, Result, Status, limits};
 
 /// The graph's name for a speaker who has none.
 const USER: &str = "user";
-/// Only a person does these.
+/// Predicates whose subject must be a person.
 const OF_PERSONS: [&str; 5] = ["lives_in", "works_at", "likes", "speaks", "reports_to"];
 const SUMMARIES_PER_SLEEP: usize = 20;
 const FACTS_PER_SUMMARY: usize = 100;
@@ -273,7 +273,7 @@ impl Run<'_> {
         }
     }
 
-    /// A summary goes as soon as its page's facts change, since it may repeat one that was erased.
+    /// Removes a summary when its page's facts change, since it may repeat an erased fact.
     fn keep_summaries(&mut self, book: &mut Book) {
         let may_write = self.pass == NotebookPass::Sleep && self.space.options().chat.is_some();
         let mut room = if may_write { SUMMARIES_PER_SLEEP } else { 0 };
@@ -361,7 +361,7 @@ fn stem(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// A page is known by its title or, without one, by its file's name. So it may be moved and renamed.
+/// Indexes pages by title, or by file name if they have none, so that users can move and rename them.
 fn pages_by_name(sheets: &[Sheet]) -> HashMap<String, Vec<usize>> {
     let mut pages = HashMap::<String, Vec<usize>>::new();
     for (at, sheet) in sheets.iter().enumerate() {

@@ -60,7 +60,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// What the diary has not seen yet, the first said first, each with its line.
+    /// Returns the memories that are not in the diary yet, oldest first, each with its line.
     fn news(&mut self) -> Result<Vec<(Memory, String)>> {
         let of_kind = |kind| Filter {
             kinds: vec![kind],
@@ -140,7 +140,7 @@ fn line(memory: &Memory) -> Option<String> {
     }
 }
 
-/// Without pasted code, and cut short if it runs on.
+/// Removes pasted code, and truncates a long text.
 fn trimmed(text: &str) -> String {
     let prose = plain(&text.split("```").step_by(2).collect::<Vec<_>>().join(" "));
     match prose.char_indices().nth(LONGEST_CHARACTERS) {

@@ -1,4 +1,4 @@
-//! A notebook's files: reading them as people save them, and replacing them without losing an edit.
+//! Reads a notebook's files, and replaces them without losing concurrent edits.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Read, Seek, Write};
@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use crate::pages::page::{Page, Section};
 use crate::{Error, ErrorCode, Result};
 
-/// What belongs to one copy of the notebook, and stays out of git.
+/// The folder for state that is local to this copy. Git ignores it.
 pub(super) const PRIVATE: &str = ".heirloom";
 const DRAFT: &str = "draft-";
 const LARGEST_FILE_BYTES: u64 = 32 << 20;
@@ -102,7 +102,7 @@ impl Folder {
         Ok(full)
     }
 
-    /// Held until it is dropped.
+    /// Locks the notebook until the returned file is dropped.
     pub fn lock(&self) -> Result<File> {
         self.ensure_line(&format!("{PRIVATE}/.gitignore"), "*")?;
         let path = self.path(&format!("{PRIVATE}/lock"))?;
@@ -111,7 +111,7 @@ impl Folder {
             .write(true)
             .truncate(false)
             .open(path)?;
-        // A process that is being started holds its parent's locks for a moment.
+        // Retry, because a child process briefly inherits its parent's locks while it starts.
         for _ in 0..50 {
             match file.try_lock() {
                 Ok(()) => return self.drop_drafts().map(|()| file),
@@ -126,7 +126,7 @@ impl Folder {
             .with_hint("try again"))
     }
 
-    /// A sync that was stopped may have left one, with words that have since been erased.
+    /// Deletes temporary files left by an interrupted sync, which may contain text that has since been erased.
     fn drop_drafts(&self) -> Result<()> {
         let files = fs::read_dir(self.path(PRIVATE)?)?.flatten();
         let mut drafts = files.filter(|file| file.file_name().to_string_lossy().starts_with(DRAFT));
@@ -213,8 +213,8 @@ impl Folder {
         Ok(sheets)
     }
 
-    /// Writes a sheet, or removes its file if the page has no lines. False if someone has changed the file since it
-    /// was read, in which case theirs stays.
+    /// Writes a sheet, or deletes its file if the page is empty. Returns false, and keeps the file, if someone has
+    /// changed it since it was read.
     pub fn save(&self, sheet: &Sheet) -> Result<bool> {
         let path = self.path(&sheet.path)?;
         let draft = self.draft(&path, &sheet.encoded())?;
@@ -292,7 +292,7 @@ impl Folder {
             .map_err(|refused| refused.error)?)
     }
 
-    /// A whole file on disk, ready to take the place and the permissions of `path`.
+    /// Writes a temporary file that can replace `path`, with the same permissions.
     fn draft(&self, path: &Path, bytes: &[u8]) -> Result<tempfile::NamedTempFile> {
         let private = self.path(PRIVATE)?;
         fs::create_dir_all(&private)?;

@@ -1,4 +1,4 @@
-//! What must hold of any page.
+//! The fuzz check for notebook pages.
 
 use crate::Id;
 use crate::pages::line::{Entry, key_of};

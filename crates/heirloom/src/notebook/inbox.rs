@@ -60,7 +60,7 @@ impl Space {
         if crate::import::is_table(&text, &extension) {
             return import();
         }
-        // The same file again adds nothing, and another of the same name is not mistaken for it.
+        // Reading the same file again must add nothing, while a different file with the same name must count as new.
         let changed = found
             .modified()?
             .duration_since(UNIX_EPOCH)
@@ -73,7 +73,7 @@ impl Space {
     fn learn_note(&self, thread: &str, text: &str) -> Result<u64> {
         let text = &crate::folders::without_colours(&crate::folders::without_pictures(text))
             .replace('\u{a0}', " ");
-        // Before it is split, since a private part or a key may span paragraphs.
+        // Mask before splitting, since a private part or a key may span paragraphs.
         let text = heirloom_language::text::mask_secrets(
             &heirloom_language::text::wrapper::strip_uncaptured(text),
         )

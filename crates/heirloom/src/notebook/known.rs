@@ -14,9 +14,9 @@ pub(super) struct Known {
     pub order: Vec<(i64, Key)>,
     /// The facts that each one replaced.
     predecessors: HashMap<Key, Vec<Key>>,
-    /// Memories of any kind, and the messages that still hold the words of an erased fact.
+    /// Erased memories of any kind, and messages that still contain an erased fact's words.
     pub erased: HashSet<Key>,
-    /// Memories of any kind.
+    /// Forgotten memories of any kind.
     pub forgotten: HashSet<Key>,
 }
 
@@ -87,7 +87,7 @@ impl Known {
         self.erased.contains(key) || self.get(key).is_some() && self.standing(key).is_none()
     }
 
-    /// The standing facts that repeat no other, in the order that they were stored.
+    /// Returns the current facts that are not repeats, in storage order.
     pub fn originals(&self) -> impl Iterator<Item = (&Key, &Memory)> {
         self.order.iter().filter_map(|(_, key)| {
             Some((
@@ -97,7 +97,7 @@ impl Known {
         })
     }
 
-    /// What stands in the place of a replaced fact.
+    /// Returns the current fact that replaced this one.
     pub fn successor(&self, key: &str) -> Option<&Memory> {
         let next = |memory: &&Memory| self.get(&key_of(memory.fact.as_ref()?.replaced_by?));
         let chain = std::iter::successors(self.get(&self.original(key)), next)

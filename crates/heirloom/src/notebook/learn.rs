@@ -1,6 +1,6 @@
-//! From the files to the store: what was added, reworded, moved and removed since the last sync.
+//! Applies edits in the files to the store: lines added, reworded, moved and removed since the last sync.
 //!
-//! Every step can be done again with no further effect, so a sync may stop anywhere.
+//! Every step is idempotent, so a sync can be interrupted anywhere.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -23,7 +23,7 @@ const SOURCE: &str = "notebook";
 pub(super) const TEAMMATE: &str = "teammate";
 /// Losing more entries than this, and more than half, looks like an accident.
 const MANY_REMOVALS: usize = 20;
-/// Undoing one replacement can bring on the next.
+/// Undoing one replacement can trigger another, so this bounds the loop.
 const MOST_ROUNDS: usize = 100;
 const MOST_HITS: u32 = 1_000;
 
@@ -32,7 +32,7 @@ pub(super) fn was_written(memory: &Memory) -> bool {
     memory.source.as_deref() == Some(SOURCE)
 }
 
-/// A fact that a line asks for.
+/// A fact to be stored for a new or reworded line.
 struct Draft {
     memory: Memory,
     replaces: Option<Id>,
@@ -60,7 +60,7 @@ impl Run<'_> {
         self.follow_moves(book)
     }
 
-    /// Gives each entry the key of the fact that it now says.
+    /// Finds the new and reworded entries, and gives each the key of its new fact.
     fn drafts(&self, book: &mut Book) -> Result<Vec<Draft>> {
         let unchanged = self.unchanged_lines(book);
         let mut by_text: HashMap<String, Key> = self
@@ -91,7 +91,7 @@ impl Run<'_> {
                     }
                     continue;
                 }
-                // A line that was copied and then changed leaves the first as it is.
+                // If the line was copied and then changed, the original fact is not replaced.
                 let replaced = key.filter(|key| {
                     old.is_some() && !unchanged.contains(&(list.clone(), key.clone()))
                 });
@@ -136,7 +136,7 @@ impl Run<'_> {
             .filter(|only| people.is_empty() && !only.is_empty() && !self.settings.is_work()))
     }
 
-    /// Nothing for a line that the store does not take, such as one that is all private.
+    /// Returns `None` for a line that cannot be stored, such as one that is entirely private.
     fn fact(&self, entry: &Entry, request: Remember, id: Id) -> Option<Memory> {
         let memory = self
             .space
@@ -185,7 +185,7 @@ impl Run<'_> {
                 ..Remember::default()
             },
         };
-        // Not from the text, since an id outlives erasure.
+        // The id is not derived from the text, because ids remain after erasure.
         let count = self.known.order.len() + self.known.erased.len() + place;
         let id = Id::derive(&[SOURCE, &format!("{:?} {now} {count}", self.state.token)]);
         Some(Draft {
@@ -238,7 +238,7 @@ impl Run<'_> {
         changes
             .into_iter()
             .try_for_each(|(old, new)| self.space.rule(db, old, new, Ruling::LaterReplaces))?;
-        // Lines that arrive together all hold, and a line that someone just wrote holds in any case.
+        // Lines that arrive together must not replace each other, and a newly written line must stay current.
         for _ in 0..MOST_ROUNDS {
             let replaced = db.items_with_ids(&ids)?.into_iter().filter_map(|item| {
                 let (id, by) = (item.memory.id, item.memory.fact?.replaced_by?);
@@ -308,7 +308,7 @@ impl Run<'_> {
         for ids in ids.chunks(crate::limits::BATCH) {
             self.space.forget_in_store(&Selection::ids(ids))?;
         }
-        // What a removed line had replaced stays so, unless its own line is back.
+        // A fact that a removed line had replaced stays replaced, unless its own line is back.
         let present: HashSet<&str> = book.sheets().flat_map(|sheet| sheet.page.keys()).collect();
         for key in &removed {
             let mut waiting = vec![key];
@@ -327,8 +327,8 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// The standing facts that have left a list, and have not turned up on another. A page that is gone altogether
-    /// says nothing.
+    /// Returns the current facts whose lines were removed from one list and not added to another. Deleted pages do not
+    /// count.
     fn removed(&self, book: &Book) -> BTreeSet<Key> {
         let (mut before, mut now) = (
             BTreeMap::<&str, HashSet<Key>>::new(),
@@ -360,7 +360,7 @@ impl Run<'_> {
         gone.filter(|key| !has_arrived(key)).cloned().collect()
     }
 
-    /// Core is what does not fade, so moving a line in or out of it pins or unpins the fact.
+    /// Moving a line into Core pins its fact, and moving it out unpins it.
     fn follow_moves(&mut self, book: &Book) -> Result<()> {
         let (mut pins, mut unpins, now) = (Vec::new(), Vec::new(), self.space.now());
         for (key, tier) in book.tier_of_each() {

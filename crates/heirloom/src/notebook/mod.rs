@@ -1,9 +1,9 @@
-//! The notebook: a folder of Markdown that people read and edit, kept in step with a space.
+//! The notebook: a folder of Markdown that people read and edit, synced with a space.
 //!
-//! A sync merges three things: the files, the store, and the keys that the last sync left in each file. A line whose
-//! words differ from its fact's was reworded, since facts never change; a key that was there and is not was removed.
+//! A sync is a three-way merge of the files, the store, and the keys that each file had after the last sync. Facts
+//! never change, so a line that differs from its fact was reworded. A key that has disappeared was removed.
 //!
-//! None of this is an operation, and an export has none of it, so no request to a server can name a folder.
+//! Notebooks are not in `operations` or in exports, so no request to a server can name a folder.
 
 mod book;
 mod concepts;
@@ -31,7 +31,7 @@ use crate::store::NotebookRow;
 /// The tag of a fact that was told to a notebook. A work notebook shows it unless it is private.
 pub const NOTEBOOK_TAG: &str = "notebook";
 
-/// The space that is a person's own unless they name another.
+/// The default name of the personal space.
 const PERSONAL_SPACE: &str = "default";
 
 /// How much a sync does.
@@ -168,8 +168,8 @@ impl Space {
         sync::sync(self, &folder, &settings, NotebookPass::Full)
     }
 
-    /// Takes a notebook's edits into the space, and the space's changes into the notebook. A fresh clone of a work
-    /// notebook needs no more than this. [`Space::work`] embeds what was learned.
+    /// Applies a notebook's edits to the space, and the space's changes to the notebook. This also sets up a fresh
+    /// clone of a work notebook. Call [`Space::work`] afterwards to embed the new memories.
     pub fn sync_notebook(&self, folder: &Path, pass: NotebookPass) -> Result<NotebookReport> {
         let folder = Folder::at(folder)?;
         let settings: Settings = folder.json(SETTINGS)?.ok_or_else(|| {
@@ -225,8 +225,8 @@ impl Space {
         Ok(folders)
     }
 
-    /// Stops keeping a notebook, whose folder need not exist any more. Its files and facts stay. False if it was not
-    /// known.
+    /// Stops syncing a notebook, whose folder need not exist. Its files and facts stay. Returns false if it was not
+    /// registered.
     pub fn remove_notebook(&self, folder: &Path) -> Result<bool> {
         let root = folder
             .canonicalize()
@@ -234,7 +234,7 @@ impl Space {
         self.change(|db| db.delete_notebook(&root.to_string_lossy()))
     }
 
-    /// Begins with no record of earlier syncs, so that nothing counts as removed.
+    /// Starts with an empty sync state, so that no line counts as removed.
     fn adopt(&self, folder: &Folder, mode: NotebookMode) -> Result<()> {
         std::fs::create_dir_all(folder.path("inbox")?)?;
         let mut random = [0; 16];
@@ -257,7 +257,7 @@ impl Space {
         )
     }
 
-    /// A space is a person's or a team's, never both.
+    /// A space cannot have both a personal and a work notebook.
     fn check_mode(&self, mode: NotebookMode) -> Result<()> {
         let other = self
             .read(|db| db.notebooks())?
@@ -278,7 +278,7 @@ impl Space {
     }
 }
 
-/// Of OpenClaw's spaces, only a group's is more than one person's.
+/// Among OpenClaw's spaces, all but a group's are personal.
 fn is_personal(space: &str) -> bool {
     let chat = space
         .strip_prefix("openclaw:")

@@ -90,7 +90,7 @@ pub(super) fn category(mode: NotebookMode, clues: &[String]) -> &'static str {
     categories.iter().find(fits).map_or(MISC, |(name, _)| name)
 }
 
-/// What a title and a file name for one thing have in common.
+/// Normalizes a name, so that a page's title and its file name compare equal.
 pub(super) fn folded(name: &str) -> String {
     name.nfc()
         .collect::<String>()
@@ -100,7 +100,7 @@ pub(super) fn folded(name: &str) -> String {
         .join("-")
 }
 
-/// A path that `taken`, which is in lower case, does not have yet. A name that cannot be a file's gets a suffix.
+/// Returns an unused path, and adds it in lower case to `taken`. An invalid file name gets a suffix.
 pub(super) fn free_path(category: &str, name: &str, taken: &mut HashSet<String>) -> String {
     let whole = folded(name);
     let words: Vec<&str> = whole
@@ -128,7 +128,7 @@ pub(super) fn free_path(category: &str, name: &str, taken: &mut HashSet<String>)
         .unwrap_or_default()
 }
 
-/// Windows keeps these names for itself, with any extension.
+/// Windows reserves these names, with any extension.
 fn is_device(stem: &str) -> bool {
     let number = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
     ["con", "prn", "aux", "nul"].contains(&stem)

@@ -1,4 +1,4 @@
-//! One sync: read the files, bring the store up to date with them, and then the files with the store.
+//! One sync: reads the files, updates the store from them, and then updates the files from the store.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,7 @@ use super::known::Known;
 use super::{NotebookPass, NotebookReport, inbox};
 use crate::{ErrorCode, Result, Space, limits};
 
-/// How often a sync begins again because a file changed under it.
+/// How many times a sync is attempted if files keep changing during it.
 const ATTEMPTS: usize = 3;
 
 pub(super) struct Run<'a> {
@@ -107,7 +107,7 @@ fn favoured(folder: &Folder, settings: &Settings) -> HashSet<String> {
 }
 
 impl Run<'_> {
-    /// False if a file changed meanwhile. What was learned stays learned.
+    /// Returns false if a file changed during the merge. Changes already made to the store are kept.
     fn merge(mut self, mut book: Book) -> Result<bool> {
         let mut before = self.state.clone();
         self.learn(&mut book)?;
@@ -122,7 +122,7 @@ impl Run<'_> {
         self.write_concepts(&mut book)?;
         self.write_diary(&mut book)?;
 
-        // If this stops half way, the lines that it took out must not look like someone's removals.
+        // If the sync is interrupted, the lines that it removed must not be mistaken for a user's edits.
         let listed = book.listed();
         for (path, keys) in on_disk {
             let has_left = |key: &String| !listed.get(&path).is_some_and(|now| now.contains(key));

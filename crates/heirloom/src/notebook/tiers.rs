@@ -20,13 +20,13 @@ const CORE_SIZE: usize = 20;
 const TIER_SIZE: usize = 36;
 const HITS_TO_RISE: u32 = 3;
 const HITS_FOR_CONSCIOUS: u32 = 10;
-/// What an emotion that `soul.md` names is worth, in hits.
+/// The extra hits for an emotion that `soul.md` names.
 const FAVOUR: u32 = 2;
-/// For so long, fading does not undo someone's choice of a tier.
+/// How long a user's choice of tier is protected from fading.
 const PLACED_SECONDS: i64 = 30 * 24 * 60 * 60;
 const NOT_IN_A_WORD: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'<').add(b'>');
 
-/// Where each listed fact is, and what its line weighs.
+/// The section and weight of each listed fact.
 type Places = BTreeMap<Key, (Option<Section>, u32)>;
 
 impl Run<'_> {
@@ -62,14 +62,15 @@ impl Run<'_> {
     }
 
     fn is_outdated(&self, entry: &Entry) -> bool {
-        // An earlier release may have written what is now kept back.
+        // Lines that were written earlier may no longer be allowed in a work notebook.
         let is_kept_back = |fact: &Memory| !fact.is_unclassed() && self.settings.keeps_back(fact);
         let is_over =
             |key: &str| self.known.is_over(key) || self.known.get(key).is_some_and(is_kept_back);
         entry.key().is_some_and(is_over) && !self.holds_more(entry)
     }
 
-    /// A private part or a secret is in the line and nowhere else, so only a person or an erasure takes it out.
+    /// Whether the line has a private part or a secret. The store has no copy, so only a user or an erasure may remove
+    /// it.
     fn holds_more(&self, entry: &Entry) -> bool {
         entry
             .key()
@@ -172,7 +173,7 @@ impl Run<'_> {
         places.keys().map(|key| self.known.original(key)).collect()
     }
 
-    /// The facts that may have a line and have none, the first said first.
+    /// Returns the eligible facts that have no line, oldest first.
     fn unlisted(&self, places: &Places) -> Vec<Key> {
         let listed = self.originals_in(places);
         let mut facts: Vec<_> = self
@@ -195,7 +196,7 @@ impl Run<'_> {
             .map_or_else(if_it_had_a_line, |(_, weight)| *weight)
     }
 
-    /// Moves or writes a fact's line. Overflow keeps only the lines that exist nowhere else: a team's, and a person's.
+    /// Moves or writes a fact's line. Overflow keeps only a work notebook's lines and lines that a user wrote.
     fn place(&self, book: &mut Book, places: &mut Places, key: &str, tier: Section) {
         let Some(fact) = self.known.standing(key) else {
             return;
@@ -373,7 +374,7 @@ impl Run<'_> {
     }
 }
 
-/// From the top down.
+/// Returns a tier's keys, from top to bottom.
 fn keys_in(book: &Book, places: &Places, tier: Section) -> Vec<Key> {
     let mut seen = BTreeSet::new();
     let is_there = |key: &&str| places.get(*key).is_some_and(|(own, _)| *own == Some(tier));
@@ -386,7 +387,7 @@ fn keys_in(book: &Book, places: &Places, tier: Section) -> Vec<Key> {
         .collect()
 }
 
-/// The feeling that it was said with or, without one, the one that suits its category.
+/// The fact's emotion, or a default for its category.
 fn emotion(memory: &Memory) -> &str {
     let fact = memory.fact.as_deref();
     match (

@@ -1,4 +1,4 @@
-//! Splits a note, or a chat that was pasted into one, into messages, and tells who said each.
+//! Splits a note or a pasted chat into messages, and identifies their speakers.
 
 use std::collections::{HashMap, HashSet};
 
@@ -39,7 +39,7 @@ struct Voice {
     is_copied: bool,
 }
 
-/// "Dana: hello", also in bold.
+/// Splits a line such as "Dana: hello" into its label and text. The label may be bold.
 pub(super) fn labelled(line: &str) -> Option<(&str, &str)> {
     let (label, rest) = line.split_once([':', '：'])?;
     let label = label.trim().trim_matches(['*', '_']);

@@ -1,4 +1,4 @@
-//! The two kinds of line that carry a comment of ours: entries, which are facts, and quotes, which only show things.
+//! The two kinds of line that carry a Heirloom comment: entries, which are facts, and quotes, which are read-only.
 
 use std::fmt;
 use std::ops::Range;
@@ -28,7 +28,7 @@ fn is_key(word: &str) -> bool {
             .all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
 }
 
-/// What a line says, without the differences that writing it as Markdown makes.
+/// A line's text, without Markdown escaping.
 pub(crate) fn plain(text: &str) -> String {
     let mut plain = String::new();
     for char in text
@@ -94,7 +94,7 @@ pub(crate) struct Entry {
     bullet: String,
     body: String,
     words: Vec<String>,
-    /// The line as it was read, for as long as nothing in it has changed.
+    /// The original line, kept until the entry is modified.
     untouched: Option<String>,
 }
 
@@ -164,7 +164,7 @@ impl Entry {
         self.untouched = None;
     }
 
-    /// Right after the hits, where Engram has it.
+    /// Adds the emotion directly after the hits, as Engram does.
     pub fn add_emotion(&mut self, emotion: &str) {
         self.words
             .insert(self.words.len().min(1), emotion.to_owned());
@@ -210,7 +210,7 @@ impl fmt::Display for Entry {
 pub(crate) struct Quote {
     pub kind: &'static str,
     pub key: Key,
-    /// False once someone has changed its words, which makes it theirs.
+    /// False once a user has edited its text.
     pub is_ours: bool,
     pub line: String,
 }

@@ -1,4 +1,4 @@
-//! A Markdown file as a list of lines. Whatever is not an entry or a quote comes out as it went in.
+//! A Markdown file as a list of lines. Lines other than entries and quotes are preserved exactly.
 
 use std::fmt;
 
@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::line::{Entry, Quote, bullet, escaped, plain};
 
-/// On the title of a page that we began.
+/// Marks the title of a page that Heirloom created.
 const OWN_TITLE: &str = "<!-- notebook -->";
 
-/// A part of a page that we keep.
+/// A section that Heirloom maintains.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Section {
     Core,
@@ -101,8 +101,8 @@ impl Page {
         page
     }
 
-    /// A new bullet is an entry in those `sections` that hold facts or, if `anywhere`, all over the page. A line with
-    /// a key is one wherever it is, so that no slip in the layout can look like its removal.
+    /// Parses a page. A new bullet is an entry if it is in one of the `sections` that hold facts, or if `anywhere` is
+    /// set. A line with a key is always an entry, so that a layout mistake is not taken for a removal.
     pub fn read(text: &str, sections: &[Section], anywhere: bool) -> Self {
         let lines: Vec<&str> = text.lines().collect();
         let mut page = Self::default();
@@ -151,7 +151,7 @@ impl Page {
         self.lines.iter().all(|(_, line)| line.is_blank())
     }
 
-    /// Whether we began it, and all that is left are our headings.
+    /// Whether Heirloom created the page, and only its headings remain.
     pub fn is_bare(&self) -> bool {
         let is_frame = |(section, line): &(Option<Section>, Line)| match line {
             Line::Heading(text) => {
@@ -214,7 +214,7 @@ impl Page {
             .retain(|(_, line)| !matches!(line, Line::Quote(quote) if goes(quote)));
     }
 
-    /// After the last line of its kind in the section or, without one, at the section's end.
+    /// Inserts after the section's last line of the same kind, or else at the section's end.
     pub fn add(&mut self, section: Option<Section>, new: Line) {
         let is_peer = |line: &Line| std::mem::discriminant(line) == std::mem::discriminant(&new);
         if let Some(last) = self
@@ -343,7 +343,7 @@ fn item(lines: &[&str], takes_new: bool) -> (Line, usize) {
     }
 }
 
-/// A notebook's page with only what people wrote in it beside the facts. Lines keep their numbers.
+/// Blanks the lines that Heirloom maintains, leaving the user's prose. Line numbers are preserved.
 pub(crate) fn without_own_lines(text: String) -> String {
     if !text.contains("<!--") {
         return text;

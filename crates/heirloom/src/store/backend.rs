@@ -1,7 +1,7 @@
-//! The little that differs between databases.
+//! The interface that each database implements.
 //!
-//! Queries are written once, as PostgreSQL reads them, within what SQLite shares. Three forms may be used beyond
-//! that, which each backend adapts: `= ANY($n)`, `FOR UPDATE SKIP LOCKED` and `WITHOUT ROWID`.
+//! Queries are written once, in PostgreSQL's dialect, using only what SQLite also supports. There are three exceptions,
+//! which each backend adapts: `= ANY($n)`, `FOR UPDATE SKIP LOCKED` and `WITHOUT ROWID`.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::value::{Param, Row};
 use crate::Result;
 
-/// Up to this many vectors, both databases compare every one by its differing bits, and so pick the same.
+/// Up to this many vectors, both databases scan all of them by Hamming distance, and so return the same candidates.
 pub(super) const LARGEST_PLAIN_SCAN: usize = 20_000;
 
 /// An open database whose schema is up to date.
@@ -23,15 +23,15 @@ pub(crate) trait Backend: Send + Sync {
     /// As `begin_write`, but its commit does not wait for the disk, so a power cut may undo it.
     fn begin_hasty_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>>;
 
-    /// Removes what deleted rows left in the database's files, or says why it cannot yet.
+    /// Removes the bytes of deleted rows from the database's files. Fails if that is not possible yet.
     fn scrub(&self, lock_timeout: Duration) -> Result<()>;
 
-    /// Where deleted bytes stay however well `scrub` does its work, if anywhere.
+    /// Describes where deleted bytes may remain even after `scrub` succeeds.
     fn what_scrubbing_leaves(&self) -> Option<&'static str> {
         None
     }
 
-    /// The faults that the database finds in itself.
+    /// Runs the database's own integrity check, and returns the problems found.
     fn integrity_faults(&self) -> Result<Vec<String>>;
 
     /// Whether it is one file, which can be replaced whole.
@@ -43,12 +43,12 @@ pub(crate) trait Backend: Send + Sync {
     fn location(&self) -> String;
 }
 
-/// Dropped without `commit`, it changes nothing.
+/// A transaction. Dropping it without `commit` rolls it back.
 pub(crate) trait Transaction {
     /// Returns the number of rows changed.
     fn execute(&self, sql: &str, params: &[Param<'_>]) -> Result<u64>;
 
-    /// An `INSERT … VALUES (…)` that may wait, to be sent with others before the next statement of another kind.
+    /// An `INSERT … VALUES (…)` that the backend may batch until the next statement of another kind.
     fn insert(&self, sql: &str, params: &[Param<'_>]) -> Result<()> {
         self.execute(sql, params).map(drop)
     }
@@ -64,12 +64,12 @@ pub(crate) trait Transaction {
     /// Keeps other writers out of the space with this name, which need not exist, until the transaction ends.
     fn lock_space(&self, name: &str) -> Result<()>;
 
-    /// Keeps all other writers out until the transaction ends, where a write does not do so already.
+    /// Blocks all other writers until the transaction ends. A backend whose writes already do so needs nothing here.
     fn lock_store(&self) -> Result<()> {
         Ok(())
     }
 
-    /// For work whose length grows with the whole store.
+    /// Removes the statement timeout, for work that is proportional to the size of the store.
     fn lift_time_limit(&self) -> Result<()> {
         Ok(())
     }
@@ -77,7 +77,7 @@ pub(crate) trait Transaction {
     /// Makes passages findable by `nearest`.
     fn add_vectors(&self, set: VectorSet, vectors: &[(i64, &[i8])]) -> Result<()>;
 
-    /// Leaves nothing of these passages' vectors, or with `None`, of the whole set.
+    /// Removes these passages' vectors, or with `None`, the whole set.
     fn remove_vectors(&self, set: VectorSet, passages: Option<&[i64]>) -> Result<()>;
 
     /// Roughly the passages nearest to `query`, in no order. The caller rescores them.
@@ -100,11 +100,11 @@ pub(crate) struct VectorSet {
     pub dimensions: usize,
 }
 
-/// How many passages a rough search gives.
+/// How many candidates an approximate search returns.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Depth {
     pub wanted: usize,
-    /// As many more as make up for the errors of counting bits. A finer search may give fewer.
+    /// Extra candidates that make up for the error of Hamming distance. A more precise search may return fewer.
     pub spare: usize,
 }
 

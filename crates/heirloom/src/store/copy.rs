@@ -9,7 +9,7 @@ use crate::{Error, ErrorCode, Result};
 
 const VECTORS_AT_ONCE: usize = 4096;
 
-/// A table's rows, in any order.
+/// The count and an order-independent checksum of a table's rows.
 #[derive(Debug, Default, PartialEq)]
 struct Fingerprint {
     rows: u64,
@@ -52,7 +52,7 @@ impl Store {
     }
 }
 
-/// Erasing every space leaves only the store's own counters.
+/// Ignores the store-wide counters, which remain after every space is erased.
 fn is_empty(db: Db<'_>) -> Result<bool> {
     for table in tables().iter().filter(|table| table.name != "counters") {
         if !db
@@ -125,7 +125,7 @@ fn read_table(
     Ok(fingerprint)
 }
 
-/// Each database has its own index of the vectors, so that is built and not copied.
+/// The vector index is specific to each database, so it is rebuilt instead of copied.
 fn index_vectors(from: Db<'_>, to: Db<'_>) -> Result<()> {
     let sets = from.rows("SELECT space, num, dimensions FROM models", &[], |row| {
         Ok(VectorSet {

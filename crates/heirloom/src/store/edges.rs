@@ -1,11 +1,11 @@
-//! The rows that hold the graph's edges. Every read for a caller joins them to their facts, through a view.
+//! Queries on the graph's edges. Reads join each edge to its fact, so that a `View` decides what is visible.
 
 use super::value::{Any, Json, Param, Row};
 use super::visibility::Condition;
 use super::{Name, SpaceDb, View};
 use crate::{Edge, Fact, Id, Kind, Memory, Result, Time};
 
-/// Which edges of an entity.
+/// Selects an entity's edges by direction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Direction {
     Out,
@@ -13,7 +13,7 @@ pub(crate) enum Direction {
     Both,
 }
 
-/// A visible edge. `edge` spells its ends as its fact does.
+/// A visible edge. `edge` has the names as they appear in its fact.
 #[derive(Debug, Clone)]
 pub(crate) struct Link {
     pub num: i64,

@@ -4,7 +4,7 @@ use super::SpaceDb;
 use super::value::{Any, Row};
 use crate::Result;
 
-/// One name. It stands for the entity `root`, which is itself unless the user has joined it to another.
+/// An entity's name. `root` is the entity: the name's own number, unless the user has merged it into another.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Name {
     pub num: i64,
@@ -43,7 +43,7 @@ impl SpaceDb<'_> {
         })
     }
 
-    /// Moves a name, with its edges, from the entity `old_root` to the one that it now has.
+    /// Moves a name and its edges from the entity `old_root` to `name.root`.
     pub fn rejoin_name(&self, name: &Name, old_root: i64) -> Result<()> {
         let sql = "UPDATE entities SET parent = $3, root = $4 WHERE space = $1 AND num = $2";
         self.sql
@@ -132,7 +132,7 @@ impl SpaceDb<'_> {
             .map(drop)
     }
 
-    /// By number.
+    /// Returns the matching names, ordered by number.
     fn names_where(&self, clause: &str, param: &dyn super::value::ToParam) -> Result<Vec<Name>> {
         let sql = format!("SELECT {COLUMNS} FROM entities WHERE space = $1 AND {clause}");
         let mut names = self.sql.rows(&sql, &[param], read_name)?;

@@ -1,4 +1,4 @@
-//! Which items have been read for facts, and which are still to be.
+//! Tracks which items have been processed for facts, and queues the rest.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,9 +9,9 @@ use crate::{Kind, Result, Time};
 /// For each extractor that has read an item, its version.
 pub(crate) type Extractions = BTreeMap<String, u32>;
 
-/// Recorded as an extractor of a message that lost a fact to erasure. Nothing more is derived from that message.
+/// A pseudo-extractor that marks a message whose fact was erased. No more facts are derived from that message.
 pub(crate) const CLOSED: &str = "erased";
-/// Recorded as an extractor of an item that lost words to erasure, so that notebooks drop their quotations of it.
+/// A pseudo-extractor that marks a partly erased item, so that notebooks remove their quotations of it.
 pub(crate) const SHORTENED: &str = "shortened";
 
 /// One version of something that finds facts.
@@ -25,7 +25,7 @@ pub(crate) struct FactFinder<'a> {
 }
 
 impl FactFinder<'_> {
-    /// The counter that holds the last item that it has read or has a job for.
+    /// The name of the counter that holds the last item that it has processed or queued.
     fn mark(&self) -> String {
         format!(
             "{} queued for {} {}",
@@ -39,7 +39,7 @@ impl SpaceDb<'_> {
         Ok(self.counter(&finder.mark())? < self.counter("items")?)
     }
 
-    /// Makes a job for each item that the reader has yet to meet.
+    /// Queues a job for each item that `finder` has not processed.
     pub fn queue_unread(&self, finder: FactFinder<'_>) -> Result<()> {
         let (queued, last) = (self.counter(&finder.mark())?, self.counter("items")?);
         if queued >= last {
@@ -63,7 +63,7 @@ impl SpaceDb<'_> {
         self.add_to_counter(&finder.mark(), last - queued).map(drop)
     }
 
-    /// Makes a finder look again at the items from this number on, some of which a lesser one has read for it.
+    /// Makes `finder` revisit the items from number `first` on, after a fallback has processed some of them.
     pub fn look_again_from(&self, finder: FactFinder<'_>, first: i64) -> Result<()> {
         let queued = self.counter(&finder.mark())?;
         if queued >= first {
@@ -88,10 +88,10 @@ impl SpaceDb<'_> {
         Ok(self.items(&before)?.pop())
     }
 
-    /// Up to `limit` due jobs, from the end of the queue that was said first.
+    /// Returns up to `limit` due jobs, from whichever end of the queue has the older messages.
     ///
-    /// A statement that is older than those already read makes them all be judged again, so reading a history that
-    /// arrived newest first in its order of arrival would take quadratic time.
+    /// Filing a statement that is older than those already filed causes them all to be compared again. Processing a
+    /// newest-first import in arrival order would therefore take quadratic time.
     pub fn next_to_read(&self, queue: Queue, now: Time, limit: usize) -> Result<Vec<i64>> {
         let end = |order: &str| {
             let sql = format!(
@@ -119,7 +119,7 @@ impl SpaceDb<'_> {
         })
     }
 
-    /// Some of the facts that have neither this mark nor a job in this queue.
+    /// Returns a batch of facts that have neither this mark nor a job in this queue.
     pub fn unmet_facts(&self, queue: Queue, mark: &str, only_disputed: bool) -> Result<Vec<i64>> {
         let disputed = if only_disputed {
             "AND status = 'disputed'"
@@ -145,7 +145,7 @@ impl SpaceDb<'_> {
         self.sql.execute(sql, &[&queue.kind, &Any(items)]).map(drop)
     }
 
-    /// Drops a queue that nobody serves. Whoever serves it next finds the same items again.
+    /// Deletes a queue that has no worker. A later worker will queue the same items again.
     pub fn drop_unread(&self, queue: Queue) -> Result<()> {
         if self.sql.execute(
             "DELETE FROM jobs WHERE space = $1 AND kind = $2",

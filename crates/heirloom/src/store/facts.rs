@@ -1,4 +1,4 @@
-//! The rows that tie facts to their sources and to each other.
+//! Queries on facts, and on their links to sources and to other facts.
 
 use std::collections::HashMap;
 
@@ -8,12 +8,12 @@ use crate::model::Analysis;
 use crate::store::CLOSED;
 use crate::{Id, Kind, Result, Role};
 
-/// Up to this many facts under a statement's keys, it is compared with them all.
+/// If at most this many facts share a statement's keys, it is compared with all of them.
 const ALL_RIVALS: usize = 256;
-/// Past that, with this many on either side of it under each key.
+/// Otherwise it is compared with this many earlier and later facts for each key.
 const NEAREST_RIVALS: usize = 64;
 
-/// Where a statement stands in the order in which things were said.
+/// A statement's position in chronological order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Position {
     pub said_at: i64,
@@ -134,7 +134,7 @@ impl SpaceDb<'_> {
         )
     }
 
-    /// The same, whole, in the order that they were stored.
+    /// Like `facts_tied_to`, but returns whole items, in storage order.
     pub fn items_tied_to(&self, tie: Tie, ids: &[Id]) -> Result<Vec<Item>> {
         let tied = self.facts_tied_to(tie, ids)?;
         let mut items = if tied.is_empty() {
@@ -146,7 +146,7 @@ impl SpaceDb<'_> {
         Ok(items)
     }
 
-    /// How many facts are merged into this one, and the first messages that they came from.
+    /// Returns the number of facts merged into this one, and up to `limit` of their source messages.
     pub fn repeats_of(&self, id: Id, limit: usize) -> Result<(u32, Vec<Id>)> {
         let count = self.sql.value(
             "SELECT COUNT(*) FROM facts WHERE space = $1 AND merged_into = $2",
@@ -183,8 +183,8 @@ impl SpaceDb<'_> {
         Ok(ids)
     }
 
-    /// The user's messages, recalled five times or more and last at `since` or later, from which no fact was ever
-    /// derived; and the last time of recall that this looked at.
+    /// Returns the user's messages that gave no fact, were recalled at least five times, and were last recalled at
+    /// `since` or later. Also returns the latest recall time examined, for use as the next `since`.
     pub fn often_recalled_without_facts(
         &self,
         since: i64,
@@ -214,7 +214,7 @@ impl SpaceDb<'_> {
         ))
     }
 
-    /// How many working items expired after the one time and up to the other.
+    /// Counts the working items that expired after `after`, up to and including `until`.
     pub fn count_expired(&self, after: i64, until: i64) -> Result<u64> {
         let sql =
             "SELECT kind FROM items WHERE space = $1 AND expires_at > $2 AND expires_at <= $3";
@@ -222,7 +222,7 @@ impl SpaceDb<'_> {
         Ok(kinds.iter().filter(|kind| **kind == Kind::Working).count() as u64)
     }
 
-    /// What follows a message in its thread before the user speaks again.
+    /// Returns the messages that follow this one in its thread, up to the user's next message.
     pub fn replies_to(&self, thread: &str, num: i64) -> Result<Vec<i64>> {
         let sql = "SELECT num, kind, role FROM items WHERE space = $1 AND thread = $2 AND num > $3 ORDER BY num LIMIT 64";
         let rows: Vec<(i64, Kind, Role)> = self.sql.rows(sql, &[&thread, &num], |row| {
@@ -258,7 +258,7 @@ impl SpaceDb<'_> {
         Ok(request.map(|(num, ..)| num))
     }
 
-    /// The facts that are in dispute, the last said first.
+    /// Returns the disputed facts, newest first.
     pub fn disputed_facts(&self) -> Result<Vec<Id>> {
         let sql = "SELECT id FROM items WHERE space = $1 AND kind = 'fact' AND status = 'disputed'
                    ORDER BY said_at DESC, num DESC";

@@ -1,4 +1,4 @@
-//! What is known of the files in indexed folders.
+//! Queries on the files of indexed folders.
 
 use super::value::Json;
 use super::{Item, SpaceDb};
@@ -61,7 +61,7 @@ impl SpaceDb<'_> {
         self.items(&self.sql.column(sql, &[&key])?)
     }
 
-    /// Saves where a note now is in its file.
+    /// Updates a note's position in its file.
     pub fn move_note(&self, note: &Item) -> Result<()> {
         let sql = "UPDATE items SET metadata = $3 WHERE space = $1 AND num = $2";
         self.sql

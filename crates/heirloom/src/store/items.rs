@@ -1,4 +1,4 @@
-//! The rows that hold memories.
+//! Queries on the table of memories.
 
 use super::value::{Any, Json, Param, Row};
 use super::visibility::Condition;
@@ -51,7 +51,7 @@ impl SpaceDb<'_> {
             .try_for_each(|tag| self.sql.insert(sql, &[tag, num]))
     }
 
-    /// Saves the parts of an item that can change. Only an erasure rewrites what was said.
+    /// Saves an item's mutable fields. Only erasure changes its text.
     pub fn update_item(&self, item @ Item { num, memory: m }: &Item) -> Result<()> {
         let sql = "UPDATE items SET importance = $3, status = $4, valid_from = $5, valid_to = $6, pinned = $7,
                    expires_at = $8, forgotten_at = $9, events = $10, fact = $11, merged = $12
@@ -156,7 +156,7 @@ impl SpaceDb<'_> {
         Ok(nums)
     }
 
-    /// Visible items, the last said first, from just after the given time and number.
+    /// Returns visible items, newest first, starting just after the given time and number.
     pub fn newest_items(
         &self,
         view: &View,
@@ -204,7 +204,7 @@ impl SpaceDb<'_> {
             .value("SELECT COUNT(*) FROM items WHERE space = $1", &[])
     }
 
-    /// Unless the view sees what was forgotten, a text comes without its forgotten parts.
+    /// Forgotten parts are removed from each text, unless the view includes forgotten memories.
     fn items_in(&self, view: &View, condition: &Condition<'_>, tail: &str) -> Result<Vec<Item>> {
         let sql = format!("SELECT {COLUMNS} FROM items WHERE {} {tail}", condition.sql);
         self.sql.rows(&sql, &condition.params(), |row| {
@@ -225,7 +225,7 @@ fn micros(time: Option<Time>) -> Option<i64> {
 
 fn read_item(row: Row<'_>) -> Result<Item> {
     let offset = row.get(11)?;
-    // Times that stem from what was said read in the speaker's offset; Heirloom's own are in UTC.
+    // Times that come from the speaker keep the speaker's UTC offset. Times set by Heirloom are in UTC.
     let local = |micros| Time::from_unix_micros(micros).with_offset_minutes(offset);
     let utc =
         |column| Ok::<_, crate::Error>(row.get::<Option<i64>>(column)?.map(Time::from_unix_micros));

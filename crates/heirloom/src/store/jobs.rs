@@ -1,7 +1,7 @@
-//! Slow work that is still owed.
+//! The job queue.
 //!
-//! A lease only keeps workers from doing the same work. What makes an effect happen once is that it is written in
-//! the transaction that `finish_jobs` removed the job in.
+//! A lease only prevents duplicate work. A job takes effect exactly once because its result is written in the same
+//! transaction in which `finish_jobs` deletes it.
 
 use super::SpaceDb;
 use super::value::Any;
@@ -48,7 +48,7 @@ impl SpaceDb<'_> {
         Ok(targets)
     }
 
-    /// Removes jobs, and returns those that nobody else had finished or erased.
+    /// Deletes jobs, and returns the targets whose jobs still existed.
     pub fn finish_jobs(&self, queue: Queue, targets: &[i64]) -> Result<Vec<i64>> {
         let sql = "DELETE FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND target = ANY($4) RETURNING target";
         self.sql
@@ -62,7 +62,7 @@ impl SpaceDb<'_> {
             .column(sql, &[&queue.kind, &queue.model, &Any(targets)])
     }
 
-    /// Keeps the jobs, with the cause, for a later try.
+    /// Records the cause of a failure, and schedules the jobs for a retry.
     pub fn fail_jobs(&self, queue: Queue, targets: &[i64], cause: &str, now: Time) -> Result<()> {
         let sql = format!(
             "UPDATE jobs SET failures = failures + 1, last_error = $5, due_at = $6 + {RETRY_MICROS} *
@@ -85,7 +85,8 @@ impl SpaceDb<'_> {
             .map(drop)
     }
 
-    /// A model's complaint about a batch may quote any text in it, and stays with all of the batch's jobs.
+    /// Needed after an erasure: a model's error may quote any text of a batch, and is stored on all of the batch's
+    /// jobs.
     pub fn clear_causes_of_failure(&self) -> Result<()> {
         let sql = "UPDATE jobs SET last_error = $2 WHERE space = $1 AND failures > 0";
         self.sql
@@ -122,7 +123,7 @@ impl SpaceDb<'_> {
         )
     }
 
-    /// Of the same jobs, those that have failed: their kind, cause and count.
+    /// Returns the kind, cause and count of the failed jobs among those that `count_jobs` counts.
     pub fn failing_jobs(&self, model: i64) -> Result<Vec<(String, String, u64)>> {
         let sql = "SELECT kind, last_error, COUNT(*) FROM jobs WHERE space = $1 AND model IN (0, $2) AND failures > 0
                    GROUP BY kind, last_error ORDER BY COUNT(*) DESC LIMIT 20";

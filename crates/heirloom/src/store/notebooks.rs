@@ -1,4 +1,4 @@
-//! The notebooks that a space knows, and what must leave them.
+//! Queries on a space's notebooks, and on the memories that must be removed from them.
 
 use super::value::Json;
 use super::{Db, SpaceDb};
@@ -52,7 +52,7 @@ impl SpaceDb<'_> {
         )? > 0)
     }
 
-    /// What is forgotten, whole or in part.
+    /// Returns the memories that are wholly or partly forgotten.
     pub fn forgotten_ids(&self) -> Result<Vec<Id>> {
         self.sql.column(
             "SELECT id FROM items WHERE space = $1 AND (forgotten_at IS NOT NULL OR hidden IS NOT NULL)",
@@ -60,7 +60,7 @@ impl SpaceDb<'_> {
         )
     }
 
-    /// What was erased, and the messages that lost words or facts.
+    /// Returns the erased memories, and the messages whose words or facts were partly erased.
     pub fn ids_with_erased_words(&self) -> Result<Vec<Id>> {
         let sql = "SELECT id FROM tombstones WHERE space = $1
                    UNION ALL SELECT id FROM items WHERE space = $1

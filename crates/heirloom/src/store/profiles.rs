@@ -62,7 +62,7 @@ impl SpaceDb<'_> {
         Ok(people)
     }
 
-    /// A person's visible facts that fall due within `dates`, the soonest first.
+    /// Returns a person's visible facts that are due within `dates`, soonest first.
     pub fn facts_due(
         &self,
         person: &str,
@@ -86,8 +86,8 @@ impl SpaceDb<'_> {
         Ok(items)
     }
 
-    /// A person's visible facts that endure, were said, repeated or recalled last, are pinned, or fall due within
-    /// `dates`: up to `limit` of each sort, in the order that they were stored.
+    /// Returns a person's visible facts that could be in a profile, in storage order. It takes up to `limit` from each
+    /// group: enduring, pinned, due within `dates`, and most recently said, repeated and recalled.
     pub fn profile_candidates(
         &self,
         person: &str,

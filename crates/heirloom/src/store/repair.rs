@@ -1,4 +1,4 @@
-//! Emptying what is derived, and carrying the rest out of a damaged file.
+//! Clears derived data, and copies the remaining data out of a damaged file.
 
 use super::copy::param;
 use super::schema::{Table, tables};
@@ -6,15 +6,15 @@ use super::value::Cell;
 use super::{Db, SpaceDb, Store, VectorSet};
 use crate::{Error, ErrorCode, Result};
 
-/// Derived tables that are fixed in place: callers know edges by their numbers, and a job may be running.
+/// Derived tables that are repaired in place, because callers know edges by number and a job may be running.
 const MENDED: &[&str] = &["edges", "jobs"];
-/// Without all of these, numbers would be used twice, or a server would let anyone in.
+/// These must be copied completely. Otherwise numbers would be reused, or a server would stop asking for tokens.
 const ESSENTIAL: &[&str] = &["counters", "grants", "spaces", "tokens"];
 
-/// Run in this order, after which filing the facts adds the edges that are missing.
+/// Run in this order. Filing the facts afterwards adds any missing edges.
 const MENDING: &[&str] = &[
     "DELETE FROM jobs WHERE space = $1 AND model <> 0",
-    // Totals, and how far upkeep has got. The counters that hand out numbers stay.
+    // Resets totals and progress markers. The counters that allocate numbers are kept.
     "DELETE FROM counters WHERE space = $1 AND (name LIKE 'indexed %' OR name LIKE 'linked%' OR name LIKE '% queued for %')",
     "DELETE FROM edges WHERE space = $1 AND NOT (
          EXISTS (SELECT 1 FROM items WHERE items.space = $1 AND items.num = edges.item)
@@ -69,12 +69,12 @@ impl SpaceDb<'_> {
 }
 
 impl Store {
-    /// Copies all that cannot be derived into an empty store, or fails. No index of this store is read.
+    /// Copies all non-derived data into an empty store, without using any index. Fails if a row cannot be read.
     pub fn carry_over_to(&self, target: &Store) -> Result<()> {
         self.copy_readable(target, |table| !MENDED.contains(&table))
     }
 
-    /// The same, but leaves behind the rows that cannot be read.
+    /// Like `carry_over_to`, but skips the rows that cannot be read.
     pub fn salvage_to(&self, target: &Store) -> Result<()> {
         self.copy_readable(target, |table| ESSENTIAL.contains(&table))
     }
@@ -84,7 +84,7 @@ impl Store {
             .iter()
             .filter(|table| !table.is_derived())
             .collect();
-        // An encrypted file is read no further after its first fault.
+        // Essential tables go first, since an encrypted file cannot be read past its first error.
         tables.sort_by_key(|table| !must_be_whole(&table.name));
         target.write(|to| {
             for table in tables {
@@ -105,7 +105,7 @@ impl Store {
         })
     }
 
-    /// False if a fault in this store stopped it.
+    /// Returns false if it stopped at damage in this store.
     fn copy_rows(&self, to: Db<'_>, Table { name, columns }: &Table, order: &str) -> Result<bool> {
         let values = Vec::from_iter((1..=columns.len()).map(|n| format!("${n}"))).join(", ");
         let insert = format!("INSERT INTO {name} VALUES ({values})");
@@ -115,7 +115,7 @@ impl Store {
                 &format!("SELECT {columns} FROM {name} {order}"),
                 &[],
                 |row| {
-                    // No text holds a NUL, but the lost end of a page reads as zeros.
+                    // Valid text has no NUL, but the lost end of a page reads as zeros.
                     if row
                         .0
                         .iter()

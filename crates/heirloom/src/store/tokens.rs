@@ -19,7 +19,7 @@ impl Db<'_> {
             .try_for_each(|space| self.execute(sql, &[&token.id, space]).map(drop))
     }
 
-    /// Revoked ones count.
+    /// Includes revoked tokens.
     pub fn has_tokens(self) -> Result<bool> {
         Ok(!self
             .column::<String>("SELECT id FROM tokens LIMIT 1", &[])?
@@ -75,7 +75,7 @@ impl Db<'_> {
 }
 
 impl SpaceDb<'_> {
-    /// Before a rename: the space's tokens follow it to that name.
+    /// Call before a rename. Moves the space's grants to the new name.
     pub fn move_grants(&self, to: &str) -> Result<()> {
         let sql = "UPDATE grants SET space_name = $2 WHERE space_name IN (SELECT name FROM spaces WHERE id = $1)
                    AND token NOT IN (SELECT token FROM grants WHERE space_name = $2)";
@@ -83,7 +83,7 @@ impl SpaceDb<'_> {
         self.withdraw_grants(None)
     }
 
-    /// Before a deletion: the next space of this name may be someone else's, so tokens lose it, except `keeper`'s.
+    /// Call before a deletion. Revokes all grants except `keeper`'s, since someone else may reuse the name.
     pub fn withdraw_grants(&self, keeper: Option<&str>) -> Result<()> {
         let sql = "DELETE FROM grants WHERE space_name IN (SELECT name FROM spaces WHERE id = $1)
                    AND token NOT IN (SELECT id FROM tokens WHERE person = $2)";

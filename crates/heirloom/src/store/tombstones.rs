@@ -1,4 +1,4 @@
-//! The other names of stored messages, and the text-free traces of erased ones.
+//! Queries on aliases, which are a message's ids in other sources, and on tombstones.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -66,7 +66,7 @@ impl SpaceDb<'_> {
             .rows(sql, &[&Any(ids)], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 
-    /// Those of these wordings that some item has.
+    /// Returns the wordings, among those given, that some item has.
     pub fn known_wordings(&self, wordings: &[Id]) -> Result<HashSet<Id>> {
         let sql = "SELECT DISTINCT wording FROM items WHERE space = $1 AND wording = ANY($2)";
         Ok(self
@@ -76,7 +76,7 @@ impl SpaceDb<'_> {
             .collect())
     }
 
-    /// The first item with this wording that `source` has not yet given, under any id.
+    /// Returns the first item with this wording that has no id or alias from `source`.
     pub fn first_unknown_to(&self, source: Option<&str>, wording: Id) -> Result<Option<(i64, Id)>> {
         let sql = "SELECT num, id FROM items WHERE space = $1 AND wording = $2 AND COALESCE(source, '') <> $3
                    AND NOT EXISTS (SELECT 1 FROM aliases WHERE aliases.space = $1 AND aliases.item = items.num
@@ -122,7 +122,7 @@ impl SpaceDb<'_> {
         Ok(!self.sql.column::<Id>(sql, &[&text_turn()])?.is_empty())
     }
 
-    /// When those of these ids that were erased were.
+    /// Returns the time of erasure for each of these ids that was erased.
     pub fn times_of_erasure(&self, ids: &[Id]) -> Result<HashMap<Id, Time>> {
         let sql = "SELECT id, erased_at FROM tombstones WHERE space = $1 AND id = ANY($2)";
         let rows = self.sql.rows(sql, &[&Any(ids)], |row| {
@@ -153,7 +153,7 @@ impl SpaceDb<'_> {
             .is_empty())
     }
 
-    /// Whether this turn of this thread was erased as another source gave it.
+    /// Whether the same turn was erased under another source's id.
     pub fn erased_under_another_id(&self, memory: &Memory) -> Result<bool> {
         let Some(turn) = memory.thread_side() else {
             return Ok(false);
@@ -168,7 +168,7 @@ impl SpaceDb<'_> {
                 &(said_at + SAME_TURN_MICROS),
             ],
         )?;
-        // If its own source's id is among them, the erased message is known, and is not this one.
+        // A tombstone from the same source has a different id, so it belongs to a different message.
         Ok(!sources.is_empty() && !sources.contains(&memory.source))
     }
 
@@ -188,7 +188,7 @@ impl SpaceDb<'_> {
     }
 }
 
-/// The `turn` of the tombstones of texts, which tells them from those of memories.
+/// The `turn` value that distinguishes a text's tombstone from a memory's.
 fn text_turn() -> Id {
     Id::derive(&["erased text"])
 }

@@ -9,7 +9,7 @@ use super::value::Any;
 use super::{Depth, Item, SpaceDb};
 use crate::{Category, Result, Time};
 
-/// A search for one person's facts on a topic looks at no more than this many of their facts on either side.
+/// The most facts, on either side of a time, that a search by topic examines for one person.
 const WINDOW: usize = 5_000;
 
 /// A fact's passage, and the number of that fact.
@@ -109,7 +109,7 @@ impl SpaceDb<'_> {
         self.first_passages(&items)
     }
 
-    /// Those of these passages that are facts'.
+    /// Returns the passages, among those given, that belong to facts.
     pub fn fact_passages_among(&self, passages: &[i64]) -> Result<Vec<FactPassage>> {
         let sql = "SELECT num, item FROM passages WHERE space = $1 AND num = ANY($2)
                    AND EXISTS (SELECT 1 FROM fact_topics WHERE fact_topics.space = $1 AND fact_topics.item = passages.item)";
@@ -150,7 +150,7 @@ impl SpaceDb<'_> {
             .collect())
     }
 
-    /// The vector of each of these items that is embedded, at any scale.
+    /// Returns the vector of each embedded item. The vectors are not normalized.
     pub fn item_vectors(&self, model: &Model, items: &[i64]) -> Result<HashMap<i64, Vec<f32>>> {
         let items: HashMap<i64, i64> = self.first_passages(items)?.into_iter().collect();
         let passages: Vec<i64> = items.keys().copied().collect();

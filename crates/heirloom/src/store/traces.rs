@@ -1,4 +1,4 @@
-//! Reading what strength is computed from, without the texts.
+//! Loads the inputs for computing strength, without the texts.
 
 use super::value::Json;
 use super::{SpaceDb, View};

@@ -1,4 +1,4 @@
-//! The one rule for what a read may see.
+//! The visibility rule that every read applies.
 
 use super::value::{Any, Param, ToParam};
 use crate::{Filter, Time};
@@ -6,23 +6,24 @@ use crate::{Filter, Time};
 /// What a read may see. Every read of items for a caller goes through one.
 #[derive(Debug, Clone)]
 pub(crate) struct View {
-    /// The moment that expiry and validity are judged at.
+    /// The time at which expiry and validity are evaluated.
     pub moment: Time,
-    /// Leaves out what began after `moment`.
+    /// Excludes what began after `moment`.
     pub looks_back: bool,
-    /// Also sees what was replaced or has expired.
+    /// Includes replaced and expired memories.
     pub history: bool,
-    /// Also sees what was forgotten, and facts that were merged into others.
+    /// Includes forgotten memories, and facts that were merged into others.
     pub forgotten: bool,
-    /// Sees nothing but what was forgotten, whole or in part.
+    /// Includes only memories that are wholly or partly forgotten.
     pub only_forgotten: bool,
-    /// For what is volunteered: the thread it is for, if any. Other threads' own items are left out.
+    /// Set when building context, to the current thread if there is one. Excludes items that are local to other
+    /// threads.
     pub volunteered_in: Option<Option<String>>,
     pub filter: Filter,
 }
 
 impl View {
-    /// What holds now, or held at `as_of`.
+    /// A view of the memories that are current now, or were at `as_of`.
     pub fn new(now: Time, as_of: Option<Time>, filter: &Filter) -> Self {
         Self {
             moment: as_of.unwrap_or(now),
@@ -44,7 +45,7 @@ impl View {
         }
     }
 
-    /// Whether it may leave out most of the space, so that a search should start from what it admits.
+    /// Whether the view may exclude most of the space, in which case a search should start from the visible items.
     pub fn is_narrow(&self) -> bool {
         self.looks_back || !self.filter.is_empty()
     }

@@ -59,7 +59,7 @@ pub(super) fn search(call: &Call) -> Result<Reply> {
         &filters[0],
         types.first().copied().unwrap_or(MemoryType::Episodic),
     );
-    // EverMemOS's own plugin is known by how it asks. Its Python demo reads groups, and sends no content type.
+    // Recognize EverMemOS's own plugin by its request. Its Python demo expects groups, and sends no content type.
     let is_own_plugin = call.is_empty_json
         && request::texts(fields, "memory_types").eq(["episodic_memory"])
         && fields.values.contains_key("top_k");
@@ -106,7 +106,7 @@ fn listed(found: &[(MemoryType, Match)], is_flat: bool) -> Value {
             continue;
         }
         if *memory_type == MemoryType::Episodic && !memory.metadata.contains_key("subject") {
-            // The clients of this shape put the subject before the text, which would say it twice.
+            // These clients print the subject before the text, so a subject would duplicate it.
             item["subject"] = "".into();
         }
         flat.push(item);
@@ -170,7 +170,7 @@ fn profile(filter: &Filter, facts: &[Memory]) -> Value {
 }
 
 pub(super) fn delete(Call { space, fields, .. }: &Call) -> Result<Reply> {
-    // Ignoring another name for the id would erase all of a user's memories instead of one.
+    // Accept every alias of the id. Ignoring one would erase all of a user's memories instead of one.
     let event = narrowing(fields, "event_id")?
         .or(narrowing(fields, "memory_id")?)
         .or(narrowing(fields, "id")?);

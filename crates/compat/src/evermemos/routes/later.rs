@@ -74,14 +74,14 @@ fn add(call: &Call, group: String, owner: impl Fn(&Fields) -> Result<String>) ->
     })))
 }
 
-/// A message is a memory as soon as it is stored, so none waits.
+/// Does nothing, since messages become memories as soon as they are stored.
 pub(super) fn flush(_: &Call) -> Result<Reply> {
     Ok(Reply::Data(
         json!({ "request_id": "", "status": "no_extraction", "message": "No message was waiting" }),
     ))
 }
 
-/// They tune EverMemOS's LLM, so none is kept. The reply gives the values that describe Heirloom.
+/// Settings are not stored, since they only tune EverMemOS's LLM. The reply describes Heirloom.
 pub(super) fn settings(call: &Call) -> Result<Reply> {
     let now = iso_time(call.app.now(), "T");
     Ok(Reply::Data(json!({
@@ -169,7 +169,7 @@ pub(super) fn get(Call { space, fields, .. }: &Call) -> Result<Reply> {
 }
 
 pub(super) fn delete(Call { space, fields, .. }: &Call) -> Result<Reply> {
-    // To EverMemOS an empty condition matches the memories that lack the field. Taken for none, it would match all.
+    // In EverMemOS an empty condition matches memories that lack the field. Ignoring it would match every memory.
     for name in ["user_id", "group_id", "session_id", "sender_id"] {
         if fields
             .values
@@ -244,7 +244,7 @@ fn profile(fact: &Memory, data: Value) -> Value {
     })
 }
 
-/// One for each user.
+/// Builds one profile for each user.
 fn whole_profiles(mut facts: Vec<Memory>) -> Vec<Value> {
     facts.sort_by(|a, b| a.speaker.cmp(&b.speaker));
     let whole = |facts: &[Memory]| {

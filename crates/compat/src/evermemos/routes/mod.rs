@@ -28,7 +28,7 @@ type Handler = fn(&Call) -> Result<Reply>;
 struct Call<'a> {
     app: &'a App,
     space: &'a Space,
-    /// Those of the body, and then those of the query string.
+    /// The fields of the body, followed by those of the query string.
     fields: Fields,
     is_v0: bool,
     /// The request says that it is JSON, and has no body.

@@ -11,7 +11,7 @@ use crate::search::Search;
 pub(super) const WILDCARD: &str = "__all__";
 const MAX_RESULTS: i64 = 100;
 
-/// The search that the request asks for, with no filter yet. `top_k` of -1 asks for as many as there may be.
+/// Builds the search for a request, without filters. A `top_k` of -1 means the maximum.
 pub(super) fn search(
     call: &Call,
     method_field: &str,
@@ -43,7 +43,7 @@ pub(super) fn search(
     })
 }
 
-/// The least cosine.
+/// The minimum cosine.
 pub(super) fn radius(fields: &Fields) -> Result<Option<f64>> {
     match fields.number("radius") {
         Ok(radius) if radius.is_none_or(|radius| (0.0..=1.0).contains(&radius)) => Ok(radius),
@@ -51,7 +51,7 @@ pub(super) fn radius(fields: &Fields) -> Result<Option<f64>> {
     }
 }
 
-/// The known ones among the types that are asked for, or `usual` if none is named.
+/// Returns the requested types that are known, or `usual` if none was requested.
 pub(super) fn memory_types(fields: &Fields, usual: &[MemoryType]) -> Vec<MemoryType> {
     let names: Vec<&str> = texts(fields, "memory_types")
         .flat_map(|list| list.split(|char: char| !char.is_alphabetic() && char != '_'))

@@ -1,4 +1,4 @@
-//! Whose memories a request is about, as filters of which a memory must meet any one.
+//! Turns a request's scope into filters. A memory is in scope if it matches any of them.
 
 use heirloom::{Error, Filter, Time};
 use serde_json::{Map, Value};
@@ -7,7 +7,7 @@ use super::request::{WILDCARD, given, narrowing, texts, time};
 use super::{Fields, Refusal, Result};
 use crate::evermemos::session_tag;
 
-/// Each is a search of its own.
+/// Each filter costs a separate search.
 const MAX_FILTERS: usize = 100;
 
 /// From `user_id`, `group_id` or `group_ids`, `start_time` and `end_time`. Never empty.
@@ -17,7 +17,7 @@ pub(super) fn of_fields(fields: &Fields) -> Result<Vec<Filter>> {
     filter.thread = narrowing(fields, "group_id")?;
     filter.since = time(fields, "start_time")?;
     filter.until = time(fields, "end_time")?;
-    // A bare day ends with its last moment.
+    // A date without a time includes the whole day.
     if given(fields, "end_time")?.is_some_and(|day| day.len() == 10 && day.contains('-')) {
         filter.until = filter
             .until

@@ -1,4 +1,4 @@
-//! Visible passages with all that ranking needs of them, which leaves out their text.
+//! Loads the data that ranking needs about visible passages, without their text.
 
 use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
@@ -21,19 +21,19 @@ const FROM_ITEMS: &str =
 
 #[derive(Debug, Clone)]
 pub(crate) struct Candidate {
-    /// Of the passage.
+    /// The passage's number.
     pub num: i64,
     pub item: i64,
     pub bytes: Range<usize>,
     /// 0 for whatever is not a message in a thread.
     pub thread: i64,
-    /// Of its message in the thread.
+    /// The position of its message in the thread.
     pub position: i64,
     pub traits: Traits,
     pub kind: Kind,
     pub role: Role,
     pub speaker: Option<String>,
-    /// When it was said, on the speaker's calendar, in the numbers of `day_number`.
+    /// The day on which it was said, in the speaker's time zone, as a `day_number`.
     pub day: i32,
 }
 

@@ -1,4 +1,4 @@
-//! The terms of a space that start alike, among which a query looks for the other forms of its words.
+//! Looks up a space's terms by prefix, so that a query can find other forms of its words.
 
 use crate::Result;
 use crate::store::SpaceDb;

@@ -1,4 +1,5 @@
-//! The packed form of postings: for each, as LEB128 numbers, the step from the passage before, the count and the length.
+//! The encoding of postings. Each is three LEB128 numbers: the delta from the previous passage, the count and the
+//! length.
 
 use std::ops::Range;
 
@@ -13,7 +14,7 @@ pub(crate) struct Posting {
     pub length: u32,
 }
 
-/// A block that is being written. Its first step is from 0.
+/// A block that is being written. Its first delta is from 0.
 #[derive(Default)]
 pub(super) struct Block {
     pub bytes: Vec<u8>,
@@ -41,7 +42,7 @@ impl Block {
 #[derive(Default, Clone)]
 pub(crate) struct Packed {
     bytes: Vec<u8>,
-    /// The last passage that each may hold, and its bytes.
+    /// For each block, its highest possible passage number and its byte range.
     blocks: Vec<(i64, Range<usize>)>,
     count: usize,
 }
@@ -125,7 +126,7 @@ impl Packed {
     }
 }
 
-/// A place among a term's postings.
+/// A position in a term's postings.
 pub(crate) struct Cursor<'a> {
     bytes: &'a [u8],
     /// The blocks that have not been read yet.
@@ -139,7 +140,7 @@ impl Cursor<'_> {
         self.next.map(|posting| posting.passage)
     }
 
-    /// Moves to the first passage that is not before `end`.
+    /// Visits each posting before the passage `end`, and advances past them.
     #[inline]
     pub fn each_before(&mut self, end: i64, mut visit: impl FnMut(Posting)) {
         while let Some(mut posting) = self.next {
@@ -168,7 +169,7 @@ impl Cursor<'_> {
 
 #[inline(always)]
 fn take_posting(bytes: &mut &[u8], before: i64) -> Option<Posting> {
-    // Steps of one and of two bytes alternate at random, so they share a path without a branch.
+    // One-byte and two-byte deltas alternate unpredictably, so both are decoded without a branch.
     if let Some(four) = bytes.first_chunk::<4>() {
         let word = u32::from_le_bytes(*four);
         let is_long = word >> 7 & 1;

@@ -11,7 +11,7 @@ use crate::{Kind, Result};
 
 /// The counter that numbers passages.
 pub(crate) const PASSAGES: &str = "passages";
-/// How many places a thread has.
+/// The maximum number of positions in a thread.
 const POSITIONS: i64 = 1 << 32;
 
 /// The unit of search: a whole short text, or a part of a long one.
@@ -26,7 +26,7 @@ pub(crate) struct Passage {
 }
 
 impl Passage {
-    /// Its item among `items`, which are in the order that they were stored.
+    /// Finds the passage's item in `items`, which must be in storage order.
     pub fn item_in<'a>(&self, items: &'a [Item]) -> Option<&'a Item> {
         items
             .binary_search_by_key(&self.item, |item| item.num)
@@ -42,7 +42,7 @@ impl Passage {
 }
 
 impl SpaceDb<'_> {
-    /// Splits items into passages with consecutive numbers. Those that had the passages `former` keep their places.
+    /// Splits items into consecutively numbered passages. Items with passages in `former` keep their thread positions.
     pub fn number_passages(&self, items: &[Item], former: &[Passage]) -> Result<Vec<Passage>> {
         let kept: BTreeMap<i64, i64> = former
             .iter()
@@ -118,7 +118,7 @@ impl SpaceDb<'_> {
             .map(drop)
     }
 
-    /// Deletes those of the items' threads that have no passage left, since a thread's name can be telling.
+    /// Deletes these items' threads if no passage remains in them, since a thread's name can reveal its contents.
     pub fn delete_empty_threads(&self, items: &[Item]) -> Result<()> {
         let names: Vec<&str> = items.iter().filter_map(thread_of).collect();
         let sql = "DELETE FROM threads WHERE space = $1 AND name = ANY($2)
@@ -155,7 +155,7 @@ impl SpaceDb<'_> {
         Ok(passages)
     }
 
-    /// For each thread of these items, its number and the first of as many free positions as they need.
+    /// Reserves positions for these items. Returns each thread's number and its first reserved position.
     fn take_positions<'a>(&self, items: &'a [Item]) -> Result<BTreeMap<&'a str, (i64, i64)>> {
         let mut counts = BTreeMap::<&str, i64>::new();
         items
@@ -185,7 +185,7 @@ impl SpaceDb<'_> {
     }
 }
 
-/// One number, so that one query can ask for many places.
+/// Packs a thread and a position into one number, so that a query can take a list of them.
 pub(super) fn place(thread: i64, position: i64) -> i64 {
     thread * POSITIONS + position
 }

@@ -33,7 +33,7 @@ impl SpaceDb<'_> {
         Ok(lists)
     }
 
-    /// The passages are newer than all that are indexed. Returns the first passage of each term that is new to the space.
+    /// Appends postings of passages that are newer than all indexed ones. Returns the first passage of each new term.
     pub fn append_postings(&self, added: &BTreeMap<String, Vec<Posting>>) -> Result<Vec<i64>> {
         let terms: Vec<&String> = added.keys().collect();
         let sql =

@@ -17,7 +17,7 @@ impl SpaceDb<'_> {
         Ok(names.into_iter().collect())
     }
 
-    /// Adds `each` to a speaker's count for each of their items. A name goes with its last item.
+    /// Adds `each` to a speaker's count for each of their items. A speaker is deleted with their last item.
     pub fn count_speakers(&self, items: &[Item], each: i64) -> Result<()> {
         let mut counts = BTreeMap::<&str, i64>::new();
         for name in items

@@ -1,14 +1,14 @@
-//! Passages' vectors, kept apart by model.
+//! Passages' vectors, stored separately for each model.
 
 use super::passages::PASSAGES;
 use super::word_signs::{self, WordMatcher};
 use crate::store::{Any, Depth, Queue, SpaceDb, VectorSet};
 use crate::{Embedding, Result, Time};
 
-/// After a change of model, no one write queues more than this.
+/// The most embedding jobs that one write queues after a change of model.
 const QUEUED_AT_ONCE: i64 = 20_000;
 
-/// An embedding model, as one space knows it.
+/// A space's record of an embedding model.
 #[derive(Debug, Clone)]
 pub(crate) struct Model {
     pub name: String,
@@ -213,7 +213,7 @@ impl SpaceDb<'_> {
         })
     }
 
-    /// About the `wanted` passages that are nearest to a stored one, with their cosines, in no order.
+    /// Returns about `wanted` of the passages nearest to a stored one, with their cosines, in no order.
     pub fn neighbours(
         &self,
         model: &Model,
@@ -256,7 +256,7 @@ impl SpaceDb<'_> {
 
 /// A query, prepared for comparison with stored vectors.
 pub(crate) struct Probe {
-    /// In 16 bits, which every processor multiplies in pairs.
+    /// Widened to 16 bits, for which every processor has a paired multiply-add.
     vector: Vec<i16>,
     square: f32,
 }

@@ -1,4 +1,4 @@
-//! The sign bits of each content word's vector, so that a query's words can find their likes one by one.
+//! Stores the sign bits of each content word's vector, so that query words can be matched with similar words.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -14,10 +14,10 @@ const WORD_BYTES: usize = DIMENSIONS / 8;
 const MOST_WORDS: usize = 40;
 /// How many of a query's tokens are compared at once.
 const LANES: usize = 16;
-/// Scales a unit vector so that no sum of its parts, at most the root of `DIMENSIONS`, leaves an `i16`.
+/// Scales a unit vector so that any sum of its components, at most the square root of `DIMENSIONS`, fits in an `i16`.
 const SCALE: f32 = 1500.0;
 
-/// The words that tokens make up: each one's bytes in `text`, and its tokens.
+/// Groups tokens into words. Returns each word's byte range in `text`, and its tokens.
 pub(crate) fn words<'a>(
     text: &'a str,
     tokens: &'a [Token],
@@ -80,7 +80,7 @@ type Table = Vec<[[i16; LANES]; 16]>;
 pub(crate) struct WordMatcher {
     tables: Vec<Table>,
     tokens: usize,
-    /// The dot product of a cosine of 1.
+    /// The dot product that corresponds to a cosine of 1.
     unit: f32,
 }
 

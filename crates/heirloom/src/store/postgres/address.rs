@@ -1,4 +1,4 @@
-//! A `postgres://` URL. No message repeats any part of one that could be a password.
+//! Parses a `postgres://` URL. Error messages never include a part that could be a password.
 
 use std::collections::HashMap;
 use std::error::Error as _;
@@ -29,7 +29,7 @@ const OWN_PARAMETERS: [&str; 9] = [
     "sslkey",
 ];
 
-/// Parameters that hosts put in their URLs for other clients, and that change nothing here. We always speak UTF-8.
+/// Parameters that hosting providers add for other clients. They have no effect here, and the encoding is always UTF-8.
 const IGNORED_PARAMETERS: [&str; 13] = [
     "client_encoding",
     "connection_limit",
@@ -55,7 +55,7 @@ pub(super) struct Address {
     pub pool_size: usize,
     /// The URL says that it leads to a pooler.
     pub names_pooler: bool,
-    /// For each host.
+    /// The timeout applies to each host separately.
     pub connect_timeout: Duration,
     /// The URL without its secrets.
     pub shown: String,
@@ -131,7 +131,7 @@ pub(super) fn invalid(fault: &str) -> Error {
     )
 }
 
-/// The driver's settings, and our own.
+/// Splits the URL's parameters into the driver's and our own.
 fn split(url: &str) -> Result<(Config, Parameters)> {
     let rest = url.split_once("://").map_or("", |(_, rest)| rest);
     let (authority, tail) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));

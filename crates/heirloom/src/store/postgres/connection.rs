@@ -1,7 +1,7 @@
-//! One connection, on a thread of its own.
+//! A connection that runs on its own thread.
 //!
-//! The driver runs a Tokio runtime, which panics if it is used or dropped inside another. With the thread, any
-//! caller is safe, and can also stop waiting for a server that has gone silent.
+//! The driver has a Tokio runtime, which panics if it is used or dropped inside another. The thread makes it safe for
+//! any caller, and lets the caller time out if the server stops responding.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -28,7 +28,7 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    /// Whether another connection might do better.
+    /// Whether a retry on a new connection might succeed.
     pub fn is_lost_connection(&self) -> bool {
         let Self::Driver(cause) = self else {
             return true;
@@ -118,7 +118,7 @@ impl Connection {
         })
     }
 
-    /// Does not wait. If it fails, so does the next `BEGIN`.
+    /// Sends `ROLLBACK` without waiting. If it fails, the next `BEGIN` fails too.
     pub fn roll_back(&self) {
         let _ = self.tasks.send(Box::new(|session| {
             drop(session.client.batch_execute("ROLLBACK"))

@@ -1,4 +1,4 @@
-//! PostgreSQL's errors, in the user's terms. Their details are left out, since those can quote stored text.
+//! Translates PostgreSQL's errors for users. The detail field is omitted, since it can quote stored text.
 
 use std::error::Error as _;
 

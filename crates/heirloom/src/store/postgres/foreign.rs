@@ -12,7 +12,7 @@ use super::{errors, quoted};
 use crate::store::Db;
 use crate::{Error, ErrorCode, Result};
 
-/// Sorting a large table comes before its first row.
+/// Long, because the server may sort a large table before it returns the first row.
 const TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Another program's PostgreSQL database, read as one snapshot.
@@ -39,7 +39,7 @@ impl Foreign {
         })
     }
 
-    /// Names it in a message.
+    /// The database's name, for messages.
     pub fn name(&self) -> String {
         format!("the database `{}`", self.address.database())
     }
@@ -49,7 +49,7 @@ impl Foreign {
         Ok(!self.columns(table)?.is_empty())
     }
 
-    /// A table that is absent has no rows.
+    /// Counts a table's rows. A missing table counts as empty.
     pub fn count(&self, table: &str) -> Result<u64> {
         let counts = if self.has(table)? {
             self.column(format!("SELECT COUNT(*)::text FROM {}", quoted(table)), &[])?

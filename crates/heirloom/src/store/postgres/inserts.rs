@@ -1,4 +1,4 @@
-//! Inserts that wait, so that all rows of one statement travel together, as one array for each parameter.
+//! Batches inserts, so that all rows for one statement are sent together, as one array per parameter.
 
 use postgres::types::Type;
 

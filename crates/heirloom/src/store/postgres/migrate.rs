@@ -1,5 +1,4 @@
-//! Checking the database, and creating or migrating our schema in it. Nothing outside the schema is touched, but
-//! that pgvector is switched on.
+//! Checks the database, and creates or migrates our schema. The only change outside the schema is to enable pgvector.
 
 use std::time::Duration;
 
@@ -12,10 +11,10 @@ use crate::{Error, ErrorCode, Result};
 
 const OLDEST_POSTGRES: i64 = 15;
 const OLDEST_PGVECTOR: [u32; 2] = [0, 8];
-/// Another server may be migrating, however short the wait for writers is set.
+/// The minimum wait for another server's migration, even if `lock_timeout` is shorter.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// What the database holds.
+/// The result of inspecting the database.
 struct Found {
     has_schema: bool,
     version: i64,
@@ -39,7 +38,7 @@ impl Postgres {
             return Ok(pgvector);
         }
         drop(transaction);
-        // A transaction that has read the catalog already may go on trusting its cache of it.
+        // Start a new transaction, because the previous one may have cached the old catalog.
         let transaction = self.begin(Access::Write, lock_timeout)?;
         transaction.lift_time_limit()?;
         // One lock for the database, since its stores share the extension.
@@ -144,7 +143,7 @@ impl Postgres {
             );
             return Err(self.unfit("is on a server without pgvector", &hint));
         }
-        // It goes where the database's owner would put it, and so outlives our schema.
+        // Install the extension outside our schema, so that it survives if the schema is dropped.
         let schema = quoted(&self.address.schema);
         let sql = format!(
             "SET LOCAL search_path TO DEFAULT; CREATE EXTENSION vector; SET LOCAL search_path = {schema}"
@@ -215,7 +214,7 @@ fn in_dialect(step: &str) -> String {
         .replace(" TEXT", " TEXT COLLATE \"C\"")
 }
 
-/// The tables that are gone, and the indexes that PostgreSQL has given up on.
+/// Returns the missing tables and the invalid indexes.
 pub(super) fn missing_parts(db: Db<'_>) -> Result<Vec<String>> {
     let tables: Vec<&str> = schema::tables()
         .iter()

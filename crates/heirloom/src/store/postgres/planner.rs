@@ -1,7 +1,7 @@
-//! Keeping every query on its index.
+//! Keeps PostgreSQL's planner on the right indexes.
 //!
-//! Each index starts with the space. A planner that believes a space to be tiny takes any of them and then reads
-//! the whole space, and it believes that of every space and table that has grown since it last looked.
+//! Every index starts with the space. If the planner estimates a space to be tiny, it picks any index and scans the
+//! whole space. It makes that estimate for every space or table that has grown since the last `ANALYZE`.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -12,9 +12,8 @@ use super::{Postgres, quoted};
 use crate::Result;
 use crate::store::Db;
 
-/// A generic plan assumes a usual space, where a custom one would take a new space for empty. The cost of a row
-/// makes the index that fetches the fewest win. Joins look each row up, as in SQLite, where a hash join would read
-/// one side of the space whole.
+/// A generic plan assumes a typical space, where a custom plan would assume that a new space is empty. The cost per row
+/// favours the most selective index. Joins use index lookups, as in SQLite, because a hash join would scan the space.
 pub(super) const SETTINGS: &str = "SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off;
     SET LOCAL enable_bitmapscan = off; SET LOCAL cpu_tuple_cost = 10; SET LOCAL random_page_cost = 1;
     SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_material = off;
@@ -30,7 +29,7 @@ const OWN_TABLES: &str =
 pub(super) struct Growth(AtomicU64);
 
 impl Postgres {
-    /// Autovacuum comes a minute later at best, and an import is over by then.
+    /// Runs `ANALYZE` when needed. Autovacuum takes at least a minute, which is too late for an import.
     pub(super) fn keep_statistics_fresh(&self, changed_rows: u64) {
         if self.growth.0.fetch_add(changed_rows, Ordering::Relaxed) + changed_rows
             < ROWS_BETWEEN_CHECKS
@@ -38,7 +37,7 @@ impl Postgres {
             return;
         }
         self.growth.0.store(0, Ordering::Relaxed);
-        // The write is committed, so a failure here is not its failure.
+        // The write is already committed, so an error here must not be reported as its failure.
         let _ = self.begin(Access::Write, Duration::ZERO).and_then(|transaction| {
             let doubled = "pg_relation_size(oid) / current_setting('block_size')::bigint > 2 * relpages::bigint + 2";
             analyze(&transaction, doubled)?;
@@ -65,9 +64,9 @@ fn analyze(transaction: &PostgresTransaction<'_>, condition: &str) -> Result<()>
     ))
 }
 
-/// Statistics quote sample values, which erasure cannot reach, so none are kept of text and what is made from it.
-/// Kinds and indexed hashes are the exceptions that plans need. Threads get none either: one long thread would make
-/// the planner expect every row to match any other.
+/// Disables statistics on text and values derived from it, because erasure cannot reach their samples. Kinds and
+/// indexed hashes keep theirs, since plans need them. Threads have none, because one long thread would distort every
+/// estimate.
 pub(super) fn configure_columns(transaction: &PostgresTransaction<'_>) -> Result<()> {
     let sql = format!(
         "SELECT relname, attname FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid

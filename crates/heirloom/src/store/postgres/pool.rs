@@ -47,7 +47,7 @@ impl Pool {
         }
     }
 
-    /// A connection that has run `opening`. One that died while it was idle is replaced.
+    /// Leases a connection and runs `opening` on it. A connection that died while idle is replaced.
     pub fn lease(
         &self,
         access: Access,

@@ -1,7 +1,7 @@
-//! Nearest vectors by their sign bits, as on SQLite, so that both databases pick the same candidates.
+//! Finds the nearest vectors by their sign bits, as on SQLite, so that both databases pick the same candidates.
 //!
-//! Every set is in `signs`, and a small one is read whole. A large one also gets a table of its own with an HNSW
-//! index, its graph. No graph holds two sets, so no space's vectors can crowd out another's.
+//! Every vector set is in the table `signs`, and a small set is scanned in full. A large set also gets its own table
+//! with an HNSW index, called its graph here. Graphs are never shared, so one space cannot crowd out another's results.
 
 use std::collections::HashSet;
 
@@ -15,9 +15,9 @@ pub(super) const SCHEMA: &str = "CREATE TABLE signs (
     space BIGINT NOT NULL, model BIGINT NOT NULL, passage BIGINT NOT NULL, bits VARBIT NOT NULL,
     PRIMARY KEY (space, model, passage))";
 
-/// An entry of the index must fit in a page, so a graph goes by the first 16,384 dimensions.
+/// An index entry must fit in a page, so a graph uses only the first 16,384 dimensions.
 const LONGEST_GRAPH_BYTES: usize = 2048;
-/// How many more to ask of a graph when a filter will drop some.
+/// The factor by which to over-fetch from a graph when a filter will drop some results.
 const FILTER_ALLOWANCE: usize = 4;
 
 pub(super) fn add(
@@ -140,7 +140,7 @@ pub(super) fn fault(db: Db<'_>) -> Result<Option<String>> {
     Ok((strays > 0).then(|| format!("the vectors and their index differ in {strays} rows")))
 }
 
-/// Nearest first.
+/// Searches the HNSW index. Returns the nearest first.
 fn walk_graph(
     transaction: &PostgresTransaction<'_>,
     set: VectorSet,

@@ -1,4 +1,4 @@
-//! `sslmode` and its companions, as libpq means them.
+//! `sslmode` and related parameters, with libpq's semantics.
 
 use std::sync::Arc;
 
@@ -88,7 +88,7 @@ fn verifier(mode: &str, roots: Option<&str>) -> Result<Arc<dyn ServerCertVerifie
                 rustls_platform_verifier::Verifier::new(provider()).map_err(unusable)?,
             ));
         }
-        // Anyone can get a certificate from a public authority, for some name.
+        // A public authority certifies anyone for their own name, so the host name must be checked too.
         (_, Some("system")) => {
             return Err(invalid("`sslrootcert=system` needs `sslmode=verify-full`"));
         }
@@ -177,7 +177,7 @@ impl ServerCertVerifier for Verifier {
         rustls::crypto::verify_tls12_signature(message, certificate, signature, &self.algorithms)
     }
 
-    /// By the key alone, so that `require` also works with the version 1 certificates that OpenSSL long made.
+    /// Verifies with the public key alone, so that `require` also works with old X.509 version 1 certificates.
     fn verify_tls13_signature(
         &self,
         message: &[u8],

@@ -26,7 +26,7 @@ pub(super) struct PostgresTransaction<'a> {
     limit: Cell<Duration>,
     inserts: RefCell<Inserts>,
     changed_rows: Cell<u64>,
-    /// After an error the server answers `COMMIT` by rolling back, as if all were well.
+    /// The first error. It must be remembered, because the server then answers `COMMIT` with a silent rollback.
     failure: RefCell<Option<Error>>,
     is_open: Cell<bool>,
 }
@@ -72,7 +72,7 @@ impl<'a> PostgresTransaction<'a> {
             .map_err(|failure| self.fail(&failure))
     }
 
-    /// As `script`, but a refusal is undone, and the transaction goes on.
+    /// Like `script`, but if the server rejects it, rolls back just this part and returns false.
     pub fn attempt(&self, sql: &str) -> Result<bool> {
         self.send_inserts()?;
         let script = format!("SAVEPOINT attempt; {sql}; RELEASE attempt");
@@ -119,7 +119,7 @@ impl<'a> PostgresTransaction<'a> {
         Ok(changed)
     }
 
-    /// Waits for a lock that ends with the transaction, and is shared by all who give the same name.
+    /// Takes the advisory lock with this name, until the transaction ends.
     pub fn lock(&self, name: &[&str]) -> Result<()> {
         let key = Id::derive(name)
             .as_bytes()

@@ -1,4 +1,4 @@
-//! The tables that the steps make, for work that must miss none.
+//! The list of tables, parsed from the schema so that copying and repair cannot miss one.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ pub(crate) struct Table {
     pub columns: Vec<String>,
 }
 
-/// With the tables of the index's step, these hold nothing that the items and the facts' readings do not.
+/// These tables, and those of the index, can be rebuilt from the items and the facts' analyses.
 const DERIVED: &[&str] = &[
     "fact_keys",
     "fact_topics",
@@ -30,7 +30,7 @@ impl Table {
     }
 }
 
-/// In the order that they were made. Each backend's own tables are not among them.
+/// All shared tables, in order of creation. Tables specific to one backend are not included.
 pub(crate) fn tables() -> &'static [Table] {
     static TABLES: LazyLock<Vec<Table>> =
         LazyLock::new(|| build().expect("the steps are valid SQL"));

@@ -21,15 +21,15 @@ use super::backend::{Backend, Transaction};
 use crate::{Error, ErrorCode, Key, Result};
 
 const IDLE_CONNECTIONS: usize = 16;
-/// Readers are brief, so one that outlasts this is not about to end.
+/// Reads are brief, so a reader that is still there after this long is unlikely to finish soon.
 const SCRUB_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy)]
 enum Mode {
     Shared,
-    /// Its connection keeps the file locked.
+    /// Exclusive access: the connection keeps the file locked.
     Alone,
-    /// Only reads, and also from a file that is cut short.
+    /// Read-only access that also works on a truncated file.
     Lenient,
 }
 
@@ -58,7 +58,7 @@ impl Sqlite {
         Ok(connection)
     }
 
-    /// On a full disk SQLite cannot make the file that indexes its log. A reader can keep that index in memory.
+    /// On a full disk SQLite cannot create the `-shm` file, so this falls back to a reader that keeps it in memory.
     fn take_reader(&self) -> Result<Connection> {
         self.take_connection(self.lock_timeout).or_else(|error| {
             if error.code != ErrorCode::Io {

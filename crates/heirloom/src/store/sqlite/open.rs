@@ -17,7 +17,7 @@ use crate::{Error, ErrorCode, Result};
 const APPLICATION_ID: i64 = 0x484c_4f4d;
 /// Every page size that a store can have is a multiple of this.
 const PAGE_BYTES: u64 = 4096;
-/// Hooks are brief, and servers do not leave by themselves.
+/// Long enough for a hook to finish. A running server would never close the store.
 const EXCLUSIVE_OPEN_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Options that create a file only its owner can read. SQLite gives its own side files the same mode.
@@ -55,7 +55,7 @@ pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     path.into()
 }
 
-/// Whether writes may be waiting in the log beside the file.
+/// Whether the write-ahead log may contain uncheckpointed writes.
 pub(super) fn has_log(path: &Path) -> bool {
     length(&with_suffix(path, "-wal")) > 0
 }
@@ -77,7 +77,7 @@ impl Sqlite {
         })
     }
 
-    /// Leaves all that was written in the file itself.
+    /// Opens the file with exclusive access, and checkpoints the log into it.
     pub fn open_alone(path: &Path, settings: &Settings) -> Result<Self> {
         let lock_timeout = settings.lock_timeout.min(EXCLUSIVE_OPEN_TIMEOUT);
         let opened = Self {
@@ -88,7 +88,7 @@ impl Sqlite {
         .opened()
         .and_then(|sqlite| {
             sqlite.with_connection(lock_timeout, |connection| {
-                // By the time that it closes, the log may be that of the file's replacement.
+                // Do not checkpoint on close: by then the log may belong to the file's replacement.
                 connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
                 connection.execute_batch("BEGIN EXCLUSIVE; COMMIT")?;
                 connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
@@ -131,7 +131,7 @@ impl Sqlite {
     }
 
     fn opened(self) -> Result<Self> {
-        // SQLite would take it for a new file, and delete the log.
+        // SQLite would treat it as a new file, and delete the log.
         if has_log(&self.path) && length(&self.path) == 0 {
             return Err(errors::cut_short(&self.path));
         }
@@ -165,14 +165,14 @@ impl Sqlite {
     ) -> rusqlite::Result<Connection> {
         connection.busy_timeout(lock_timeout)?;
         if let Some(key) = &self.key {
-            // SQLCipher would print its complaints. In this form it takes the key as it is, without stretching it.
+            // Stop SQLCipher from logging to stderr. This form of the key is used directly, without key derivation.
             connection.pragma_update(None, "cipher_log_level", "NONE")?;
             connection.pragma_update(None, "key", format!("x'{}'", key.expose()))?;
         }
         match self.mode {
             Mode::Shared => {}
             Mode::Alone => connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?,
-            // The first makes SQLite believe the file's length and not its header.
+            // The first pragma makes SQLite trust the file's length instead of its header.
             Mode::Lenient => {
                 connection.execute_batch("PRAGMA writable_schema = ON; PRAGMA query_only = ON")?
             }
@@ -237,7 +237,7 @@ impl Sqlite {
         }
     }
 
-    /// Whose file it is, its format, and how many tables and indexes it has.
+    /// Returns the application id, the format version, and the number of tables and indexes.
     fn header(&self) -> Result<(i64, i64, i64)> {
         let sql = "SELECT application_id, user_version, (SELECT COUNT(*) FROM sqlite_schema)
                    FROM pragma_application_id, pragma_user_version";
@@ -248,7 +248,7 @@ impl Sqlite {
         header.map_err(|cause| self.error(cause))
     }
 
-    /// Without its key a store looks like noise, and only its length tells it from another program's file.
+    /// Without its key, an encrypted store looks random. Only its length distinguishes it from another program's file.
     fn explain_unreadable(&self, error: Error) -> Error {
         let without_key = || Self {
             path: self.path.clone(),

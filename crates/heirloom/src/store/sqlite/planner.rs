@@ -1,9 +1,9 @@
 //! Fixed statistics for SQLite's planner.
 //!
-//! Without any, it takes the first column of an index to pick ten rows, and so reads a whole space rather than use a
-//! better index. Measured ones would go stale, and would describe no space in a store that has large and small ones.
+//! Without statistics, it assumes that an index's first column selects ten rows, and so scans a whole space instead of
+//! using a better index. Measured statistics would go stale, and would be wrong for a mix of large and small spaces.
 
-/// Says of every index that a space, a model and a kind pick a million rows, and that any other column picks a few.
+/// Declares, for every index, that a space, a model or a kind selects a million rows, and any other column a few.
 pub(super) const STATISTICS: &str = "
     ANALYZE sqlite_schema;
     DELETE FROM sqlite_stat1;

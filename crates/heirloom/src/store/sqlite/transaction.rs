@@ -15,7 +15,7 @@ use crate::{Error, Result};
 
 pub(super) struct SqliteTransaction<'a> {
     store: &'a Sqlite,
-    /// Taken only when dropped.
+    /// `None` only during `drop`.
     connection: Option<Connection>,
     _lock: Option<WriterLock>,
 }
@@ -104,7 +104,7 @@ impl Transaction for SqliteTransaction<'_> {
     }
 
     fn lock_space(&self, _name: &str) -> Result<()> {
-        // A writer holds the whole file.
+        // Nothing to do: a write transaction already locks the whole file.
         Ok(())
     }
 

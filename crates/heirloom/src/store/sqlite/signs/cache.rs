@@ -1,4 +1,4 @@
-//! Copies of the large sets' blocks, since reading them from SQLite takes ten times as long as scanning them.
+//! Caches the blocks of large vector sets, since reading them from SQLite takes ten times as long as scanning them.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -26,7 +26,7 @@ impl Block {
     }
 }
 
-/// The set that was searched last comes last.
+/// An LRU cache, with the most recently searched set last.
 #[derive(Default)]
 pub(crate) struct Cache(Mutex<Vec<(VectorSet, Arc<[Block]>)>>);
 
@@ -65,7 +65,7 @@ impl Cache {
         Ok(Some(blocks))
     }
 
-    /// Notes only that the set was searched.
+    /// Records that the set was searched, without caching its blocks.
     fn keep_none(&self, set: VectorSet) -> Option<Arc<[Block]>> {
         self.keep(set, Arc::new([]));
         None

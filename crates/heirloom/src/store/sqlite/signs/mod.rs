@@ -17,7 +17,7 @@ use crate::store::backend::LARGEST_PLAIN_SCAN;
 use crate::store::{Db, Depth, VectorSet};
 use crate::{Error, Result};
 
-/// `stamp` changes with `slots`, so the index alone tells a process whether its copy of a block still holds.
+/// `stamp` changes whenever `slots` does, so a cached block can be validated from the index alone.
 pub(super) const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS sign_blocks (
         space BIGINT NOT NULL, model BIGINT NOT NULL, block BIGINT NOT NULL, stamp BIGINT NOT NULL,
         slots BYTEA NOT NULL, PRIMARY KEY (space, model, block));
@@ -86,7 +86,7 @@ pub(super) fn nearest(
     Ok(scan.best())
 }
 
-/// The bits fill whole words.
+/// The size of a slot, with the bits padded to whole machine words.
 fn slot_bytes(set: VectorSet) -> usize {
     1 + set.dimensions.div_ceil(64) * 8
 }
@@ -145,7 +145,7 @@ fn write_slots(
     Ok(())
 }
 
-/// A hash, since a counter could come again after a rollback or a restore. Stamps are only compared, so any hash does.
+/// Uses a hash, because a counter could repeat after a rollback or a restore. Any hash function will do.
 fn stamp(slots: &[u8]) -> i64 {
     let mut hasher = DefaultHasher::new();
     hasher.write(slots);

@@ -9,10 +9,10 @@ use super::cache::Block;
 use super::weights::Weights;
 use crate::cores::CORES;
 
-/// Fewer blocks than this are scanned before another thread has started.
+/// With fewer blocks than this, starting another thread takes longer than the scan.
 const BLOCKS_PER_THREAD: usize = 128;
 const BLOCKS_AT_A_TIME: usize = 16;
-/// How many times longer a shortlist is that will be weighed.
+/// The factor by which the shortlist grows if it will be reranked by weighted distance.
 const LONGER: usize = 4;
 /// The slot of a model with 384 dimensions, for which the loop is unrolled.
 const USUAL_SLOT: usize = 49;
@@ -26,7 +26,7 @@ struct Found {
 
 #[derive(Clone)]
 pub(super) struct Scan<'a> {
-    /// As a slot.
+    /// The query's sign bits, in the layout of a slot.
     query: Vec<u8>,
     count: usize,
     shortlist: usize,
@@ -102,7 +102,7 @@ impl<'a> Scan<'a> {
         self.read_portably(first_passage, slots);
     }
 
-    /// In no order.
+    /// Returns the best passages, in no order.
     pub fn best(mut self) -> Vec<i64> {
         self.cut_to_shortlist();
         if self.found.len() > self.count {
