@@ -25,18 +25,19 @@ const ENDING_LETTERS: usize = 3;
 pub struct Wording {
     /// Each term, and whether it is distinctive.
     terms: BTreeMap<String, bool>,
-    /// The terms that directly follow "you" or "your".
+    /// The terms that directly follow "you" or "your", or describe the listener.
     said_of_listener: BTreeSet<String>,
 }
 
 impl Wording {
     pub fn of(text: &str) -> Self {
         let mut wording = Self::default();
+        let description = description_of_listener(text);
         for term in text::terms(text) {
             if vocabulary::is_function_word(&term.text) {
                 continue;
             }
-            if follows_second_person(&text[..term.span.start]) {
+            if term.span.end <= description || follows_second_person(&text[..term.span.start]) {
                 wording.said_of_listener.insert(term.text.clone());
             }
             let is_distinctive = vocabulary::is_distinctive(&term.text, is_name(text, &term));
@@ -164,4 +165,21 @@ fn follows_second_person(before: &str) -> bool {
     words
         .find(|word| !vocabulary::is_link(word))
         .is_some_and(vocabulary::is_second_person)
+}
+
+/// Where an opening such as "As a nurse, you…" or "Being diabetic, you…" ends. 0 if there is none.
+fn description_of_listener(text: &str) -> usize {
+    const OPENINGS: [&str; 9] = [
+        "as", "being", "given", "with", "having", "als", "como", "come", "comme",
+    ];
+    const LONGEST_BYTES: usize = 60;
+    let first = text.trim_start().split(' ').next().unwrap_or_default();
+    if !OPENINGS.iter().any(|word| word.eq_ignore_ascii_case(first)) {
+        return 0;
+    }
+    let words = tokens(&text[..text.floor_char_boundary(LONGEST_BYTES)]);
+    let listener = words
+        .iter()
+        .find(|(word, _)| vocabulary::is_second_person(word));
+    listener.map_or(0, |(_, span)| span.start)
 }

@@ -24,6 +24,14 @@ fn a_sentence_that_says_it_again_is_an_echo_anywhere() {
             "The gate code is 4471.",
             "I set the gate code to 4471 in both files.",
         ),
+        (
+            "I am a midwife.",
+            "As a midwife you could ask for earlier shifts.",
+        ),
+        (
+            "I have asthma.",
+            "With asthma, you should skip the dusty attic.",
+        ),
         ("I have two kids.", "You have two kids."),
         ("The retry limit is 5.", "Retry limit set to 5."),
         ("Ich habe Zöliakie.", "Verstanden, du hast Zöliakie."),

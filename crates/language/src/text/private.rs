@@ -5,6 +5,7 @@ use std::ops::Range;
 const NAME: &str = "private";
 /// The most that a tag with attributes may take.
 const MAX_TAG_BYTES: usize = 120;
+const MAX_LOOK_BACK_BYTES: usize = 4_000;
 const OPENING_BRACKETS: [&str; 6] = ["<", "＜", "〈", "《", "&lt;", "["];
 const CLOSING_BRACKETS: [&str; 6] = [">", "＞", "〉", "》", "&gt;", "]"];
 
@@ -102,6 +103,22 @@ fn tag_around(text: &str, name: Range<usize>) -> Option<(Range<usize>, Role)> {
     let before = text[..name.start].trim_end_matches(' ');
     let without_slash = before.strip_suffix(['/', '\\', '／']);
     let is_closing = without_slash.is_some();
+    for (open, close) in [('(', ')'), ('{', '}')] {
+        if let Some(rest) = without_slash.unwrap_or(before).strip_suffix(open)
+            && text[name.end..].starts_with(close)
+        {
+            // "(/private)" is also a path, so it closes only what "(private)" has opened.
+            let opening = format!("{open}{NAME}{close}");
+            let near =
+                &rest[rest.ceil_char_boundary(rest.len().saturating_sub(MAX_LOOK_BACK_BYTES))..];
+            let role = match is_closing {
+                false => Role::MayOpen,
+                true if near.to_ascii_lowercase().contains(&opening) => Role::Closes,
+                true => Role::MayClose,
+            };
+            return Some((rest.len()..name.end + 1, role));
+        }
+    }
     let before = without_slash.map_or(before, |before| before.trim_end_matches(' '));
     let opening = OPENING_BRACKETS
         .into_iter()
@@ -179,6 +196,8 @@ mod tests {
             "<private>b<private/>",
             "private>b</private>",
             "[private]b[/private]",
+            "(private)b(/private)",
+            "{Private}b{/private}",
             "＜private＞b＜/private＞",
             "&lt;private&gt;b&lt;/private&gt;",
             "<pri\u{200B}vate>b</private>",
@@ -218,6 +237,7 @@ mod tests {
             "ssh -i <private key> host, or <private-ip> and <private_dns>",
             "[private] repos cost more; see [private](notes.md)",
             "ls /private/tmp > out; if n < private_count { }",
+            "the repo (private) is under (/srv), and tmp is elsewhere",
             "--visibility <public|private>",
             "a <primate> is no <pirate>",
         ] {

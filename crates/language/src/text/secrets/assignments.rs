@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::literals::{self, Literal};
-use super::names::{Kind, Name};
+use super::names::{self, Kind, Name};
 use super::values::{self, is_code, is_ordinary_word, is_password_like, is_reference};
 use super::{is_listed, line_after, line_before, run_end, skip_blanks};
 
@@ -21,7 +21,9 @@ const CLOSERS: &[&str] = &[
     " { get; set; }",
 ];
 /// Longer signs come first.
-const SIGNS: &[&str] = &["=>", ":=", ":**", ":-", "?=", "<-", "=", ":", "：", "＝"];
+const SIGNS: &[&str] = &[
+    "=>", ":=", ":**", ":-", "?=", "<-", "%3D", "%3d", "=", ":", "：", "＝",
+];
 const AUTHORIZATION_SCHEMES: &[&str] = &[
     "apikey",
     "basic",
@@ -42,6 +44,21 @@ pub(super) fn find(text: &str, name: &Name) -> Option<Range<usize>> {
         Some((sign, start)) => assigned(text, name, sign, start),
         None => in_element(text, name).or_else(|| after_space(text, name)),
     }
+}
+
+/// `ACME_PROD=value` with a random value. Whatever its name, such a variable is rarely anything but a key.
+pub(super) fn random_in_variable(text: &str, word: Range<usize>) -> Option<Range<usize>> {
+    let name = &text[word.clone()];
+    let is_variable = name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase);
+    if !is_variable || !text[word.end..].starts_with('=') || names::says_it_is_public(name) {
+        return None;
+    }
+    let value = literals::at(text, word.end + 1);
+    let is_key = value.text.len() >= 24
+        && values::is_random(value.text)
+        && !values::is_public_id(value.text)
+        && values::is_secret(Kind::MaybeKey, value.text);
+    is_key.then(|| value.span(text))
 }
 
 /// The sign that follows the name, and where the value starts.

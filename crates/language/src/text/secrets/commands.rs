@@ -78,6 +78,8 @@ pub(super) fn at_word(text: &str, word: &Range<usize>) -> Vec<Range<usize>> {
         && takes_credentials(name)
     {
         in_call(text, word.end)
+    } else if rest.starts_with('(') && name.starts_with(char::is_uppercase) {
+        in_constructor(text, word)
     } else {
         None
     };
@@ -87,7 +89,8 @@ pub(super) fn at_word(text: &str, word: &Range<usize>) -> Vec<Range<usize>> {
 fn in_command(text: &str, start: usize, place: Place) -> Option<Range<usize>> {
     let count = match place {
         Place::AfterUser(_) => 2,
-        Place::Argument(_) | Place::Pipe => 6,
+        Place::Argument(_) => 8,
+        Place::Pipe => 6,
         Place::Flag(_) | Place::JoinedToP => 24,
     };
     let arguments = arguments(text, start, count);
@@ -141,7 +144,7 @@ fn in_command(text: &str, start: usize, place: Place) -> Option<Range<usize>> {
             .into_iter()
             .filter(|argument| !argument.text.starts_with('-'))
             .skip(skipped)
-            .take(2)
+            .take(4)
             .find(|value| is_password_like(value.text) && !values::is_identifier(value.text)),
         Place::Pipe => return piped(text, start, arguments),
     }?;
@@ -195,6 +198,18 @@ fn arguments(text: &str, start: usize, count: usize) -> Vec<Literal<'_>> {
         }
     }
     arguments
+}
+
+/// `new Acme("…")` with a random string. A service's client is made from its key.
+fn in_constructor(text: &str, name: &Range<usize>) -> Option<Range<usize>> {
+    let value = literals::quoted(text, name.end + 1)?;
+    let is_key = text[..name.start].ends_with("new ")
+        && !names::says_it_is_public(window(&text[name.clone()], 0, 64))
+        && value.text.len() >= 24
+        && is_random(value.text)
+        && !values::is_public_id(value.text)
+        && !values::is_location(value.text);
+    is_key.then(|| value.span(text))
 }
 
 /// Functions that take a password or a key without naming it.

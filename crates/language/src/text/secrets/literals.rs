@@ -75,7 +75,11 @@ pub(super) fn bare(text: &str, start: usize) -> Literal<'_> {
         end = run_end(head, end + 1, is_bare_char);
     }
     let run = &head[..end];
-    let run = &run[..next_field(run).unwrap_or(run.len())];
+    let is_encoded = ["%3D", "%3d"]
+        .iter()
+        .any(|sign| text[..start].ends_with(sign));
+    let end = if is_encoded { run.find("%26") } else { None };
+    let run = &run[..end.or_else(|| next_field(run)).unwrap_or(run.len())];
     let value = trim_punctuation(run);
     Literal {
         text: value,

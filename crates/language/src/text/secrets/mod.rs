@@ -96,8 +96,10 @@ fn find_secrets(text: &str) -> Secrets {
             found.extend(cards::at_word(text, &word));
             found.extend(urls::at_word(text, &word));
             found.extend(commands::at_word(text, &word));
-            if let Some(name) = names::at_word(text, word) {
+            if let Some(name) = names::at_word(text, word.clone()) {
                 found.extend(after_name(text, &name));
+            } else {
+                found.extend(assignments::random_in_variable(text, word));
             }
         } else if let Some(name) = names::in_unspaced_script(text, at) {
             at = name.span.end;

@@ -136,6 +136,11 @@ pub(super) fn is_attribute(word: &str) -> bool {
     is_listed(ATTRIBUTES, word)
 }
 
+/// Whether a part of an identifier says that its value is an id, a checksum or the like.
+pub(super) fn says_it_is_public(identifier: &str) -> bool {
+    parts(identifier).any(|part| is_attribute(part) || is_listed(PUBLIC_QUALIFIERS, part))
+}
+
 /// The name that starts with this word.
 pub(super) fn at_word(text: &str, word: Range<usize>) -> Option<Name> {
     let identifier = &text[word.clone()];
@@ -321,7 +326,7 @@ fn of_word(lowercase: &str) -> Option<Kind> {
         | "credenciales" => Kind::MaybePassword,
         "authorization" | "bearer" | "secrets" | "токен" | "секрет" | "jeton" | "secreto" | "segredo" => Kind::Token,
         "key" | "keys" | "mnemonic" | "tokens" | "auth" | "pat" | "jwt" | "salt" | "pepper" | "sig" | "signature" | "cookie"
-        | "sessionid" | "jsessionid" | "phpsessid" | "sid" | "appid" | "appkey" | "totp" | "hmac" | "clé" | "chave"
+        | "sessionid" | "jsessionid" | "phpsessid" | "sid" | "appid" | "appkey" | "totp" | "iv" | "hmac" | "clé" | "chave"
         | "chiave" | "llave" | "sleutel" | "klucz" | "ключ" | "anahtar" | "anahtarı" | "مفتاح" => Kind::MaybeKey,
         "pin" | "cvv" | "cvc" | "otp" | "puk" | "code" | "пин" | "geheimzahl" => Kind::Pin,
         _ if lowercase.len() < 5 => return None,

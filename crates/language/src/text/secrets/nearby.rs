@@ -320,7 +320,16 @@ fn is_password(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned:
         // A login is as often the name of a user.
         let is_stated =
             gap.link == Link::Stated && !text[name.span.clone()].to_lowercase().contains("log");
+        // "pw hunter22", or "log in with hunter22".
+        let is_last = !text[value.next..].starts_with(' ');
+        let is_abbreviation = is_listed(&["pw", "pwd"], &text[name.span.clone()]);
+        let is_given = is_abbreviation && gap.link == Link::Adjacent
+            || name.span.len() > 4
+                && text[name.span.clone()].ends_with("in")
+                && gap.last_word == "with"
+                && gap.words == 3;
         return is_strong && gap.words <= 4
+            || is_unusual && is_given && is_last
             || is_unusual
                 && is_stated
                 && (gap.words == 0

@@ -109,6 +109,20 @@ fn held_out_ordinary_text_stays_whole() {
     assert_all_right(include_str!("cases/held-out-ordinary.txt"));
 }
 
+/// These give the rates in `docs/privacy.md`. Fitting the rules to them would make those rates worthless.
+#[test]
+fn most_of_the_fresh_cases_are_right() {
+    for (file, least_percent) in [
+        (include_str!("cases/fresh-secrets.txt"), 87),
+        (include_str!("cases/fresh-ordinary.txt"), 98),
+    ] {
+        let (failures, lines) = failures(file);
+        let right = lines - failures.len();
+        println!("{right} of {lines}");
+        assert!(100 * right >= least_percent * lines, "{right} of {lines}");
+    }
+}
+
 #[test]
 fn a_private_key_is_masked_whole_or_cut_off() {
     let begin = format!("-----BEGIN RSA {} KEY-----", "PRIVATE");

@@ -174,16 +174,38 @@ pub(super) fn is_random(value: &str) -> bool {
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-.~%:|".contains(&byte))
         && !value.trim_end_matches('=').contains('=')
-        && value
-            .split(['-', '_', '.', ':', '/'])
-            .any(|part| part.len() >= 10 && !is_wordy(part))
         && !is_hex(value)
-        && share_in_words(value)
-            < if value.contains(char::is_numeric) {
-                0.7
-            } else {
-                0.5
-            }
+        && (has_few_words(value) || value.split(SEPARATORS).any(is_jumbled))
+}
+
+const SEPARATORS: [char; 5] = ['-', '_', '.', ':', '/'];
+
+fn has_few_words(value: &str) -> bool {
+    let most = if value.contains(char::is_numeric) {
+        0.7
+    } else {
+        0.5
+    };
+    value
+        .split(SEPARATORS)
+        .any(|part| part.len() >= 10 && !is_wordy(part))
+        && share_in_words(value) < most
+}
+
+/// Its case and digits change more often than in any name, although some runs may be pronounceable by chance.
+fn is_jumbled(part: &str) -> bool {
+    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+    let changes = part
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| class(&pair[0]) != class(&pair[1]));
+    let digit_runs = part
+        .split(|char: char| !char.is_ascii_digit())
+        .filter(|run| !run.is_empty());
+    part.len() >= 24
+        && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && digit_runs.count() >= 2
+        && 2 * changes.count() >= part.len()
 }
 
 pub(super) fn is_public_id(value: &str) -> bool {
