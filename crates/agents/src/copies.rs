@@ -1,35 +1,69 @@
-//! What is forgotten, restored or erased here is so on a team's server too.
+//! What is forgotten, restored or erased in the store is so in the queue and on a team's server too.
 
 use std::collections::HashSet;
 
-use heirloom::{Engine, Id, Result, Selection, Space};
-use serde::{Deserialize, Serialize};
+use heirloom::{Id, Removal, RemovalHook, Result, Selection, Space};
 
 use crate::Team;
+use crate::files::StoreFolder;
+use crate::queue::Spool;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Change {
-    Forget,
-    Restore,
-    Erase,
+type CatchUp = Box<dyn Fn() -> Result<()> + Send + Sync>;
+
+/// The places outside a store that may have its memories.
+pub struct Copies {
+    /// Nothing if the user has no home folder.
+    pub store: Option<StoreFolder>,
+    pub team: Result<Option<Team>>,
+    /// Stores the captures that wait. A process needs it if hooks may run while it lives.
+    pub catch_up: Option<CatchUp>,
+}
+
+impl RemovalHook for Copies {
+    fn on_removal(
+        &self,
+        space: &Space,
+        selection: &Selection,
+        removal: Removal,
+    ) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        if let Some(catch_up) = &self.catch_up {
+            warnings.extend(catch_up().err().map(|error| error.to_string()));
+        }
+        // A token's call is no call of the user's whose files these are.
+        if selection.dry_run || space.author().is_some() {
+            return Ok(warnings);
+        }
+        match &self.team {
+            Ok(Some(team)) => warnings.extend(follow(team, space, selection, removal)?),
+            Ok(None) => {}
+            Err(error) => warnings.push(format!("the team's copies stay: {error}")),
+        }
+        if let (Some(store), Some(words), Removal::Erase) = (&self.store, &selection.about, removal)
+            && let count @ 1.. = Spool::of(store).erase_refused_about(words)?
+        {
+            warnings.push(format!(
+                "also deleted {count} captures with these words, which the store had refused"
+            ));
+        }
+        Ok(warnings)
+    }
 }
 
 /// Makes the change to a team's copies, and returns what the user should know. It comes before the change itself, which
 /// may leave nothing to go by.
-pub fn follow(
-    engine: &Engine,
+fn follow(
     team: &Team,
     space: &Space,
     selection: &Selection,
-    change: Change,
+    change: Removal,
 ) -> Result<Vec<String>> {
     // The whole of a space means that space alone.
-    if selection.all || selection.dry_run {
+    if selection.all {
         return Ok(Vec::new());
     }
-    let mut covered = space.covered(selection, change == Change::Erase)?;
-    if change == Change::Restore {
+    let mut covered = space.covered(selection, change == Removal::Erase)?;
+    if change == Removal::Restore {
         // What was forgotten on another occasion stays so.
         let mut rehearsal = selection.clone();
         rehearsal.dry_run = true;
@@ -38,7 +72,9 @@ pub fn follow(
     }
     let mut warnings = Vec::new();
     for memories in covered.chunk_by(|one, other| one.space == other.space) {
-        let space = engine.space(memories[0].space.as_deref().unwrap_or(space.name()))?;
+        let space = space
+            .engine()
+            .space(memories[0].space.as_deref().unwrap_or(space.name()))?;
         warnings.extend(team.pass_on(&space, memories, change)?);
     }
     Ok(warnings)

@@ -15,6 +15,7 @@ pub mod faults;
 pub mod files;
 pub mod hook;
 pub mod hosts;
+pub mod private;
 pub mod project;
 pub mod proxy;
 pub mod queue;

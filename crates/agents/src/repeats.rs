@@ -65,8 +65,13 @@ fn is_known(space: &Space, request: &str) -> Result<bool> {
     facts.filter.kinds = vec![Kind::Fact];
     facts.all = true;
     facts.limit = 1000;
-    let facts = Member::new("", AnySpace::Local(space.clone())).list_all(facts)?;
-    Ok(facts
-        .iter()
-        .any(|fact| crate::rules::is_rule(fact) && say_the_same(request, &fact.text)))
+    let states_it =
+        |fact: &Memory| crate::rules::is_rule(fact) && say_the_same(request, &fact.text);
+    for name in space.personal_space().into_iter().chain([space.name()]) {
+        let member = Member::new("", AnySpace::Local(space.engine().space(name)?));
+        if member.list_all(facts.clone())?.iter().any(states_it) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -165,15 +165,17 @@ impl Router {
             .and_then(|loaded| loaded.as_ref().ok());
         let owner = audiences.and_then(|audiences| audiences.plugin.user.as_deref());
         for name in self.spaces() {
-            let space = store.space(&name)?;
-            work(&space)?;
-            let AnySpace::Local(space) = space else {
-                continue;
+            let home = match self.chats.contains(&name) {
+                false => Some(personal),
+                true if is_owners(&name) => Some(owner.unwrap_or(personal)),
+                true => None,
             };
-            if !self.chats.contains(&name) {
-                space.move_personal_facts(personal)?;
-            } else if is_owners(&name) {
-                space.move_personal_facts(owner.unwrap_or(personal))?;
+            match (store.space(&name)?, home) {
+                (AnySpace::Local(space), Some(home)) => {
+                    work(&AnySpace::Local(space.clone().routing_to(Some(home))))?;
+                    space.move_personal_facts(home)?;
+                }
+                (space, _) => work(&space)?,
             }
         }
         Ok(())

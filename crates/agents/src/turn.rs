@@ -95,7 +95,11 @@ fn learn_standing_wishes(space: &Space, said: &Memory) -> Result<()> {
             let words = fact.text.to_lowercase();
             fact.time == said.time && wish.to_lowercase().contains(words.trim_end_matches('.'))
         };
-        if !up_to(space, said, Kind::Fact)?.iter().any(states_it) {
+        let mut facts = up_to(space, said, Kind::Fact)?;
+        if let Some(name) = space.personal_space() {
+            facts.extend(up_to(&space.engine().space(name)?, said, Kind::Fact)?);
+        }
+        if !facts.iter().any(states_it) {
             space.add_found_fact(&FoundFact {
                 source: said.id,
                 label: format!("wish {number}"),

@@ -215,6 +215,19 @@ pub fn catch_up(flags: &Global, settings: &Settings) -> Result<()> {
     store_captures(&engine, &settings.store_folder()?, &waiting, None)
 }
 
+/// Stores the captures that wait for this store, if there are any.
+pub fn store_waiting(settings: &Settings) -> Result<()> {
+    let Ok(store) = settings.store_folder() else {
+        return Ok(());
+    };
+    let waiting = Spool::of(&store).queue.waiting();
+    if waiting.is_empty() {
+        return Ok(());
+    }
+    let engine = Engine::open(settings.db()?, session::options(settings)?)?;
+    store_captures(&engine, &store, &waiting, None)
+}
+
 /// What the dashboard shows of hooks.
 pub fn health(settings: &Settings) -> HookHealth {
     let faults = faults::recent().into_iter().rev();

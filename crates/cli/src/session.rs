@@ -1,11 +1,13 @@
 //! What a command works with: the settings, the store and the output.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use heirloom::operations::Operation;
 use heirloom::{Engine, Error, ErrorCode, Options, Result, Space, Worked};
 use heirloom_agents::client::{AnySpace, AnyStore, Remote};
+use heirloom_agents::copies::Copies;
 use heirloom_agents::project::is_empty;
 use heirloom_agents::{Member, Router, Scope};
 
@@ -31,7 +33,10 @@ impl Session {
     pub fn open(settings: &Settings, output: Output) -> Result<Self> {
         let engine = match &settings.server {
             Some(url) => AnyStore::Remote(Remote::new(url, settings.token.as_deref())?),
-            None => AnyStore::Local(Engine::open(settings.db()?, options(settings)?)?),
+            None => AnyStore::Local(Engine::open(
+                settings.db()?,
+                options_beside_hooks(settings)?,
+            )?),
         };
         Ok(Self {
             output,
@@ -157,6 +162,25 @@ pub fn not_through_a_server(command: &str) -> Error {
     .with_hint("run it with --db, where the server's store can be reached")
 }
 
+/// For a process during whose life hooks go on capturing. Its removals cover what still waits to be stored.
+pub fn options_beside_hooks(settings: &Settings) -> Result<Options> {
+    let mut options = options(settings)?;
+    let own = settings.clone();
+    options.removal_hook = Some(Arc::new(Copies {
+        catch_up: Some(Box::new(move || crate::hooks::store_waiting(&own))),
+        ..copies(settings)
+    }));
+    Ok(options)
+}
+
+fn copies(settings: &Settings) -> Copies {
+    Copies {
+        store: settings.store_folder().ok(),
+        team: settings.team(),
+        catch_up: None,
+    }
+}
+
 pub fn options(settings: &Settings) -> Result<Options> {
     let mut options = Options::default();
     options.embedder = Model::from_settings(settings)?.embedder();
@@ -166,6 +190,7 @@ pub fn options(settings: &Settings) -> Result<Options> {
         settings.fact_language.clone(),
     );
     options.import_format = Some(&heirloom_compat::OldStores);
+    options.removal_hook = Some(Arc::new(copies(settings)));
     options.key = settings.key()?;
     options.lock_timeout = settings
         .lock_timeout

@@ -82,14 +82,14 @@ pub use llm::OpenAiChat;
 pub use model::{
     AGENT_WORDED_TAG, Access, Action, Category, Curve, DigestParts, Edge, EdgeChange, Emotion,
     Entity, Event, Fact, Filter, Graph, HiddenPart, Id, Key, Kind, Learned, Memory, Message,
-    NotebookMode, Origin, ParseTimeError, RULE_TAG, Role, SkipReason, Status, Time, TokenInfo,
-    WorkDigest, last_work,
+    NotebookMode, Origin, ParseTimeError, RULE_TAG, Role, Selection, SkipReason, Status, Time,
+    TokenInfo, WorkDigest, last_work,
 };
 pub use notebook::{NOTEBOOK_TAG, NotebookPass, NotebookReport};
 pub use profile::{Profile, ProfileBlock};
 pub use recall::{Contribution, Hit, Method, Recall, Recalled, Reflect, Reflection};
-pub use selection::{Cover, Covered, Selection};
+pub use selection::{Cover, Covered};
 pub use space::{
-    Chat, ChatRequest, Clock, Earlier, Engine, Extractor, Options, Proposal, Show, Space, Weights,
-    Worked, clean_text,
+    Chat, ChatRequest, Clock, Earlier, Engine, Extractor, Options, Proposal, Removal, RemovalHook,
+    Show, Space, Weights, Worked, clean_text,
 };

@@ -148,6 +148,11 @@ fn open(database: Result<(PathBuf, Options)>, deadline: &Deadline) -> Result<Eng
 impl Run {
     /// The text for the model, which may be empty.
     fn respond(&mut self) -> Result<String> {
+        match self.event.moment {
+            Moment::Prompt(_) => self.thread.is_answering = true,
+            Moment::Stop { .. } | Moment::End => self.thread.is_answering = false,
+            _ => {}
+        }
         match std::mem::replace(&mut self.event.moment, Moment::End) {
             Moment::Start { is_compacted } => self.on_start(is_compacted),
             Moment::Prompt(prompt) => self.on_prompt(&prompt),
@@ -234,7 +239,9 @@ impl Run {
         self.deadline.begin("embedding");
         let given = std::mem::take(&mut self.thread.uncounted);
         for name in self.spaces.names() {
-            let space = engine.space(name)?;
+            let space = engine
+                .space(name)?
+                .routing_to(self.spaces.personal.as_deref());
             space.count_injections(
                 given
                     .iter()

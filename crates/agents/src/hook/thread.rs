@@ -15,6 +15,8 @@ const KEPT_GIVEN: usize = 500;
 const KEPT_SCHEDULED: usize = 50;
 /// A host may cut a scheduled prompt short when it lists it.
 const SCHEDULED_CHARACTERS: usize = 200;
+/// An interrupted turn has no end, so after this long it no longer counts as under way.
+const LONGEST_TURN: Duration = Duration::from_secs(12 * 60 * 60);
 const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,6 +38,9 @@ pub struct Thread {
     /// The assistant may repeat them in any later turn.
     #[serde(default)]
     pub private: PrivateWords,
+    /// The agent has been given a prompt, and has not finished its reply.
+    #[serde(default)]
+    pub is_answering: bool,
     scheduled: Vec<String>,
 }
 
@@ -79,6 +84,7 @@ impl Thread {
             read_to: 0,
             turns: vec![],
             private: PrivateWords::default(),
+            is_answering: false,
             scheduled: vec![],
         }
     }
@@ -99,6 +105,20 @@ impl Thread {
             std::cmp::Reverse(thread.turns.last().map(|turn| turn.time.unix_micros()))
         });
         threads
+    }
+
+    /// The private words of every conversation with a turn under way. A tool's call does not say which one it is from.
+    pub fn private_words_in_use(store: &StoreFolder) -> PrivateWords {
+        let mut words = PrivateWords::default();
+        for file in files::listed(&store.join("threads")) {
+            if !files::is_older_than(&file, LONGEST_TURN)
+                && let Ok(Some(thread)) = files::read_json::<Self>(&file)
+                && thread.is_answering
+            {
+                words.extend(thread.private.hashes());
+            }
+        }
+        words
     }
 
     pub fn save(&mut self, store: &StoreFolder) -> Result<()> {

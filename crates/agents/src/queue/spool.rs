@@ -135,8 +135,11 @@ impl Capture {
             project.adopt_earlier_spaces(engine)?;
             self.spaces.main = project.space();
         }
-        let space = engine.space(&self.spaces.main)?;
+        let space = engine
+            .space(&self.spaces.main)?
+            .routing_to(self.spaces.personal.as_deref());
         self.turn.store(&space)?;
+        // This takes any that another process filed without knowing the personal space.
         if let Some(personal) = &self.spaces.personal {
             space.move_personal_facts(personal)?;
         }

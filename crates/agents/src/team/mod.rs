@@ -8,13 +8,12 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use heirloom::{
-    Covered, Engine, ErrorCode, Kind, Memory, Message, Remember, Result, Space, Time, WorkDigest,
-    operations,
+    Covered, Engine, ErrorCode, Kind, Memory, Message, Remember, Removal, Result, Space, Time,
+    WorkDigest, operations,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::client::{AnySpace, Remote};
-use crate::copies::Change;
 use crate::files::{self, StoreFolder};
 use crate::project::{PREFIX, Registry, fingerprint};
 use crate::queue::Queue;
@@ -160,7 +159,7 @@ impl Team {
         &self,
         space: &Space,
         memories: &[Covered],
-        change: Change,
+        change: Removal,
     ) -> Result<Vec<String>> {
         let registry = Registry::load();
         let earlier = registry

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use heirloom::{Kind, List, Memory, Result, Selection, Space, Time};
+use heirloom::{Kind, List, Memory, Removal, Result, Selection, Space, Time};
 
 use super::{Sent, Sharing, Team, send, withdrawals};
 use crate::client::AnySpace;
-use crate::copies::Change;
 use crate::{Member, faults, files};
 
 const LONGEST_PAGE: usize = 1000;
@@ -49,7 +48,7 @@ impl Team {
         }
         for ids in wrong.chunks(LONGEST_PAGE) {
             // Only an admin can finish the job, so `doctor` must tell of it.
-            withdrawals::apply(server, Change::Erase, &Selection::ids(ids))?
+            withdrawals::apply(server, Removal::Erase, &Selection::ids(ids))?
                 .into_iter()
                 .for_each(faults::log);
         }

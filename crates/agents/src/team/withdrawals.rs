@@ -1,12 +1,14 @@
 //! Changes to a team's copies. Each waits on disk until the server has made it, and holds no text.
 
+use std::collections::BTreeSet;
+
 use heirloom::{
-    Covered, ErrorCode, Filter, Kind, List, Memory, Result, Selection, Show, Space, Time,
-    operations,
+    Covered, ErrorCode, Filter, Kind, List, Memory, Removal, Result, Role, Selection, Show, Space,
+    Time, operations,
 };
+use heirloom_language::spans;
 use serde::{Deserialize, Serialize};
 
-use crate::copies::Change;
 use crate::project::fingerprint;
 use crate::queue::{self, Queue};
 use crate::{Member, now};
@@ -17,8 +19,51 @@ const LONGEST_PAGE: usize = 1000;
 
 #[derive(Serialize, Deserialize)]
 struct Withdrawal {
-    change: Change,
+    change: Removal,
+    /// Those that it changes whole.
     copies: Vec<CopyKey>,
+    #[serde(default)]
+    parts: Vec<PartOfCopy>,
+}
+
+/// All of a copy but the sentences that the change leaves alone. Nothing of the covered words is kept, not even a hash.
+#[derive(Serialize, Deserialize)]
+struct PartOfCopy {
+    copy: CopyKey,
+    spared: BTreeSet<String>,
+}
+
+impl PartOfCopy {
+    fn of(copy: CopyKey, original: &Memory, covered: &Covered) -> Self {
+        let found = covered
+            .parts()
+            .flat_map(|part| original.text.match_indices(part));
+        let covered: Vec<_> = found
+            .map(|(start, part)| start..start + part.len())
+            .collect();
+        let mut spared = original.sentences();
+        spared.retain(|sentence| !covered.iter().any(|part| spans::overlap(part, sentence)));
+        let spared = spared
+            .into_iter()
+            .map(|span| fingerprint(original.text[span].as_bytes()));
+        Self {
+            copy,
+            spared: spared.collect(),
+        }
+    }
+
+    /// Nothing if the copy has only sentences that are spared.
+    fn selection_in(&self, copy: &Memory) -> Option<Selection> {
+        let sentences = copy
+            .sentences()
+            .into_iter()
+            .map(|span| copy.text[span].to_owned());
+        let mut selection = Selection::ids([copy.id]);
+        selection.sentences = sentences
+            .filter(|sentence| !self.spared.contains(&fingerprint(sentence.as_bytes())))
+            .collect();
+        (!selection.sentences.is_empty()).then_some(selection)
+    }
 }
 
 /// A copy has an id of its own, so it is known by what it shares with its original.
@@ -26,6 +71,12 @@ struct Withdrawal {
 enum CopyKey {
     Digest {
         thread: String,
+    },
+    /// Its text may have lost sentences since it was sent.
+    Message {
+        thread: String,
+        role: Role,
+        time: Time,
     },
     Said {
         kind: Kind,
@@ -35,32 +86,34 @@ enum CopyKey {
 }
 
 impl CopyKey {
-    fn of(space: &Space, memory: &Covered) -> Result<Option<Self>> {
-        if memory.kind != Kind::Note {
-            // A copy is known by its whole text, and goes whole.
-            let text = match memory.partial {
-                true => space.show(&Show::new(memory.id))?.text,
-                false => memory.text.clone(),
-            };
-            return Ok(Some(Self::Said {
-                kind: memory.kind,
-                time: memory.time,
-                mark: mark(&text),
-            }));
+    /// Nothing for a kind of memory that is never shared.
+    fn of(memory: &Memory) -> Option<Self> {
+        let time = memory.time;
+        match (memory.kind, memory.thread.clone()) {
+            (Kind::Note, thread) if memory.is_digest() => Some(Self::Digest { thread: thread? }),
+            (Kind::Note, _) => None,
+            (Kind::Episode, Some(thread)) if memory.source.is_some() => Some(Self::Message {
+                thread,
+                role: memory.role,
+                time,
+            }),
+            (kind, _) => Some(Self::Said {
+                kind,
+                time,
+                mark: mark(&memory.text),
+            }),
         }
-        let Memory { thread, tags, .. } = space.show(&Show::new(memory.id.to_string()))?;
-        Ok(thread
-            .filter(|_| tags == Filter::digests().tags)
-            .map(|thread| Self::Digest { thread }))
     }
 
     fn found_in(&self, member: &Member) -> Result<Vec<Memory>> {
         let mut request = List::default();
         (request.all, request.limit, request.filter) = (true, LONGEST_PAGE, self.filter());
         let mut found = member.call::<operations::List>(&request)?.memories;
-        found.retain(
-            |copy| !matches!(self, Self::Said { mark: wanted, .. } if *wanted != mark(&copy.text)),
-        );
+        found.retain(|copy| match self {
+            Self::Digest { .. } => true,
+            Self::Message { role, .. } => copy.role == *role,
+            Self::Said { mark: wanted, .. } => *wanted == mark(&copy.text),
+        });
         Ok(found)
     }
 
@@ -70,6 +123,12 @@ impl CopyKey {
             Self::Digest { thread } => {
                 filter = Filter::digests();
                 filter.thread = Some(thread.clone());
+            }
+            Self::Message { thread, time, .. } => {
+                filter.kinds = vec![Kind::Episode];
+                filter.thread = Some(thread.clone());
+                filter.since = Some(*time);
+                filter.until = Some(*time);
             }
             Self::Said { kind, time, .. } => {
                 (filter.kinds, filter.since, filter.until) = (vec![*kind], Some(*time), Some(*time))
@@ -94,48 +153,87 @@ pub(super) fn add<'a>(
     queue: &Queue,
     space: &Space,
     memories: impl Iterator<Item = &'a Covered>,
-    change: Change,
+    change: Removal,
 ) -> Result<()> {
-    let copies = memories
-        .filter_map(|memory| CopyKey::of(space, memory).transpose())
-        .collect::<Result<Vec<_>>>()?;
-    if copies.is_empty() {
+    let mut copies = Vec::new();
+    let mut parts = Vec::new();
+    for covered in memories {
+        let original = space.show(&Show::new(covered.id))?;
+        match CopyKey::of(&original) {
+            // What is left of a fact is a new fact, which is shared in its turn.
+            Some(copy) if covered.partial && original.kind != Kind::Fact => {
+                parts.push(PartOfCopy::of(copy, &original, covered));
+            }
+            copy => copies.extend(copy),
+        }
+    }
+    if copies.is_empty() && parts.is_empty() {
         return Ok(());
     }
     queue.add(
         &format!("{:020}", now().unix_micros()),
-        &Withdrawal { change, copies },
+        &Withdrawal {
+            change,
+            copies,
+            parts,
+        },
     )
 }
 
 /// Makes the changes that are waiting, in order. The answer is what the user should know.
 pub(super) fn carry_out(queue: &Queue, member: &Member) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
-    queue::drain(&queue.waiting(), None, |Withdrawal { change, copies }| {
-        let found = copies
-            .iter()
-            .map(|copy| copy.found_in(member))
-            .collect::<Result<Vec<_>>>()?;
-        for some in found.concat().chunks(LONGEST_PAGE) {
-            warnings.extend(apply(
-                member,
-                change,
-                &Selection::ids(some.iter().map(|copy| copy.id)),
-            )?);
-        }
-        Ok(true)
-    })?;
+    queue::drain(
+        &queue.waiting(),
+        None,
+        |Withdrawal {
+             change,
+             copies,
+             parts,
+         }| {
+            for part in &parts {
+                for copy in part.copy.found_in(member)? {
+                    let Some(selection) = part.selection_in(&copy) else {
+                        continue;
+                    };
+                    warnings.extend(match apply(member, change, &selection) {
+                        // An older server knows no sentences, and keeping the words there would be worse.
+                        Err(error) if error.code == ErrorCode::InvalidInput => {
+                            apply(member, change, &Selection::ids([copy.id]))
+                        }
+                        applied => applied,
+                    }?);
+                }
+            }
+            let found = copies
+                .iter()
+                .map(|copy| copy.found_in(member))
+                .collect::<Result<Vec<_>>>()?;
+            for some in found.concat().chunks(LONGEST_PAGE) {
+                warnings.extend(apply(
+                    member,
+                    change,
+                    &Selection::ids(some.iter().map(|copy| copy.id)),
+                )?);
+            }
+            Ok(true)
+        },
+    )?;
     Ok(warnings)
 }
 
-pub(super) fn apply(member: &Member, change: Change, copies: &Selection) -> Result<Option<String>> {
+pub(super) fn apply(
+    member: &Member,
+    change: Removal,
+    copies: &Selection,
+) -> Result<Option<String>> {
     let done = match change {
-        Change::Forget => member.call::<operations::Forget>(copies).map(drop),
-        Change::Restore => member.call::<operations::Restore>(copies).map(drop),
-        Change::Erase => member.call::<operations::Erase>(copies).map(drop),
+        Removal::Forget => member.call::<operations::Forget>(copies).map(drop),
+        Removal::Restore => member.call::<operations::Restore>(copies).map(drop),
+        Removal::Erase => member.call::<operations::Erase>(copies).map(drop),
     };
     match done {
-        Err(error) if error.code == ErrorCode::Forbidden && change == Change::Erase => {
+        Err(error) if error.code == ErrorCode::Forbidden && change == Removal::Erase => {
             member.call::<operations::Forget>(copies)?;
             let command = format!(
                 "heirloom --server URL --space {} erase {}",

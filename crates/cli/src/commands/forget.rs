@@ -7,8 +7,6 @@ use heirloom::operations::{self, Operation};
 use heirloom::{
     Changed, Cover, Covered, Erased, Error, ErrorCode, Filter, Kind, Result, Selection, Status,
 };
-use heirloom_agents::copies::{self, Change};
-use heirloom_agents::queue::Spool;
 
 use crate::arguments::FilterArgs;
 use crate::output::{DIM, day, memories, one_line, plain, short};
@@ -66,36 +64,59 @@ impl Choice {
             .with_hint("give either ids, or --about and filters such as --thread"))
     }
 
-    pub fn forget(self, session: &Session, settings: &Settings) -> Result<()> {
+    pub fn forget(self, session: Session, settings: &Settings) -> Result<()> {
         let selection = self.selection(false)?;
-        follow(session, settings, &selection, Change::Forget)?;
+        let session = &session_for(session, settings, &selection)?;
         change::<operations::Forget>(
             session,
             &selection,
             ["Would forget", "Forgot", " `heirloom restore` undoes it."],
-        )
+        )?;
+        session
+            .output
+            .warn(left_in_project(session, settings, &selection));
+        Ok(())
     }
 
-    pub fn restore(self, session: &Session, settings: &Settings) -> Result<()> {
+    pub fn restore(self, session: Session, settings: &Settings) -> Result<()> {
         let selection = self.selection(false)?;
-        follow(session, settings, &selection, Change::Restore)?;
+        let session = &session_for(session, settings, &selection)?;
         change::<operations::Restore>(session, &selection, ["Would restore", "Restored", ""])
     }
 }
 
-/// Makes the change to a team's copies.
-fn follow(
+/// The session on the space that the selection means. Reading commands in a project also show the project's memories.
+fn session_for(session: Session, settings: &Settings, selection: &Selection) -> Result<Session> {
+    session.holding(settings, selection.ids.first())
+}
+
+/// Names the project, if it has matches that the change to the personal space has left.
+fn left_in_project(
     session: &Session,
     settings: &Settings,
     selection: &Selection,
-    change: Change,
-) -> Result<()> {
-    if let (Ok((engine, space)), Some(team)) = (session.local(""), settings.team()?) {
-        session
-            .output
-            .warn(copies::follow(engine, &team, space, selection, change)?);
+) -> Option<String> {
+    if selection.about.is_none() || selection.dry_run {
+        return None;
     }
-    Ok(())
+    let project = session.scope(settings).ok()?.main;
+    if project.name() == session.space.name() {
+        return None;
+    }
+    let mut rehearsal = selection.clone();
+    rehearsal.dry_run = true;
+    rehearsal.related.clear();
+    let left = project
+        .call::<operations::Forget>(&rehearsal)
+        .ok()?
+        .ids
+        .len();
+    (left > 0).then(|| {
+        format!(
+            "this project has {} about it too; add --project to cover that",
+            memories(left)
+        )
+    })
 }
 
 fn change<O: Operation<Request = Selection, Reply = Changed>>(
@@ -138,8 +159,9 @@ pub struct Erase {
 }
 
 impl Erase {
-    pub fn run(self, session: &Session, settings: &Settings) -> Result<()> {
+    pub fn run(self, session: Session, settings: &Settings) -> Result<()> {
         let mut selection = self.choice.selection(self.all)?;
+        let session = &session_for(session, settings, &selection)?;
         if !(self.yes || selection.dry_run || !selection.ids.is_empty()) {
             // A line that is not yet synced would be missing from the preview.
             if !selection.all {
@@ -147,17 +169,10 @@ impl Erase {
             }
             confirm(session, &mut selection)?;
         }
-        follow(session, settings, &selection, Change::Erase)?;
         let mut erased = session.call::<operations::Erase>(&selection)?;
-        if let Some(words) = &selection.about
-            && !selection.dry_run
-            && settings.server.is_none()
-            && let count @ 1.. = Spool::of(&settings.store_folder()?).erase_refused_about(words)?
-        {
-            erased.warnings.push(format!(
-                "also deleted {count} captures with these words, which the store had refused"
-            ));
-        }
+        erased
+            .warnings
+            .extend(left_in_project(session, settings, &selection));
         session.output.warn(&erased.warnings);
         session.output.answer(&erased, |erased| {
             if !selection.dry_run {

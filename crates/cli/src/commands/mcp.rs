@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use heirloom::{Engine, Result, Time};
 use heirloom_agents::client::AnyStore;
-use heirloom_agents::copies::{self, Change};
+use heirloom_agents::hook::thread::Thread;
 use heirloom_agents::{Consent, Member, Scope, Spaces, now};
 use heirloom_server::mcp::{self, Workspace};
 
@@ -44,7 +44,7 @@ impl Tools {
             None => Ok(opened
                 .insert(Engine::open(
                     self.settings.db()?,
-                    session::options(&self.settings)?,
+                    session::options_beside_hooks(&self.settings)?,
                 )?)
                 .clone()),
         }
@@ -105,19 +105,9 @@ impl mcp::Local for Tools {
                 break;
             }
         }
-        let settings = self.settings.clone();
-        workspace.forget_copies = Box::new(move |name, selection| {
-            let Some(team) = settings.team()? else {
-                return Ok(Vec::new());
-            };
-            copies::follow(
-                &engine,
-                &team,
-                &engine.space(name)?,
-                selection,
-                Change::Forget,
-            )
-        });
+        if let Ok(store) = self.settings.store_folder() {
+            workspace.private_words = Box::new(move || Thread::private_words_in_use(&store));
+        }
         Ok(workspace)
     }
 

@@ -216,9 +216,9 @@ impl Command {
             Self::Unpin(command) => {
                 holding(command.ids.first()).and_then(|session| command.unpin(&session))
             }
-            Self::Forget(command) => command.forget(&session()?, &settings()?),
-            Self::Restore(command) => command.restore(&session()?, &settings()?),
-            Self::Erase(command) => command.run(&session()?, &settings()?),
+            Self::Forget(command) => command.forget(session()?, &settings()?),
+            Self::Restore(command) => command.restore(session()?, &settings()?),
+            Self::Erase(command) => command.run(session()?, &settings()?),
             Self::Export(command) => {
                 output.warn(export::warning_of_new_file(global));
                 command.run(&session()?)

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use clap::Args;
-use heirloom::{Cover, Engine, Error, ErrorCode, Result, Selection};
+use heirloom::{Cover, Engine, Error, ErrorCode, Removal, Result, Selection};
 use heirloom_agents::client::AnyStore;
-use heirloom_agents::copies::Change;
 use heirloom_agents::{Project, Scope};
 use serde_json::json;
 
@@ -75,7 +74,7 @@ impl Move {
                 });
                 // Afterwards the space no longer knows them.
                 if let Some(team) = settings.team()? {
-                    output.warn(team.pass_on(&space, &covered, Change::Erase)?);
+                    output.warn(team.pass_on(&space, &covered, Removal::Erase)?);
                 }
                 moved.extend(space.move_to(&ids, &to)?.ids);
             }

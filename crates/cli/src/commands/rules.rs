@@ -102,7 +102,7 @@ impl Rules {
             Change::Drop { id } => {
                 let (member, rule) = find(&scope, &id)?;
                 session.space = member.space.clone();
-                Choice::of_id(rule.id).forget(&session, settings)
+                Choice::of_id(rule.id).forget(session, settings)
             }
             Change::Write { id, to } => write(&find(&scope, &id)?.1, to, &here, output),
         }

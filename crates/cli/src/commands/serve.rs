@@ -89,7 +89,7 @@ impl Serve {
 
 /// Opens the store and takes the port.
 pub(super) fn bind(settings: &Settings, mut config: Config) -> Result<(Engine, Server)> {
-    let options = session::options(settings)?;
+    let options = session::options_beside_hooks(settings)?;
     let embedder = options.embedder.clone();
     let engine = Engine::open(settings.db()?, options)?;
     let settings = settings.clone();

@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Stdio};
 use heirloom_testkit::mock::{Mock, Reply};
 use serde_json::{Value, json};
 
-use crate::agents::host::repository;
+use crate::agents::host::{self, Chat, repository};
 use crate::agents::team::Server;
 use crate::support::{User, texts};
 
@@ -220,5 +220,34 @@ fn a_secret_in_a_query_does_not_reach_the_team() {
     assert!(
         !sent.contains("millrace77") && !sent.contains("Ruan"),
         "{sent}"
+    );
+}
+
+#[test]
+fn a_model_cannot_store_private_words_while_their_conversation_has_the_turn() {
+    let user = host::user();
+    let mut chat = Chat::new(&user, &host::folder(&user, "shop"));
+    let mut client = Client::start(&user, "shop", &[]);
+    chat.turn(
+        "Draft the letter. <private>I owe Brannoch money</private>",
+        "It is drafted.",
+    );
+    chat.ask("Keep what matters.");
+
+    let refused = client.call("remember", json!({ "text": "I am in debt to Brannoch." }));
+    assert_eq!(refused["error"]["code"], "invalid_input");
+    assert!(!host::all_bytes(&user).contains("brannoch"));
+    assert_eq!(
+        client.call("remember", json!({ "text": "The till runs on Alpine." }))["outcome"],
+        "stored"
+    );
+
+    chat.answer("Kept.");
+    assert_eq!(
+        client.call(
+            "remember",
+            json!({ "text": "Brannoch delivers the flour." })
+        )["outcome"],
+        "stored"
     );
 }

@@ -240,3 +240,42 @@ fn only_the_owners_past_chats_tell_of_the_owner() {
         "I am allergic to sesame."
     );
 }
+
+#[test]
+fn private_words_stay_out_of_later_turns_and_of_the_tools_writes() {
+    let user = User::new();
+    let call = |action: Value| {
+        let chat = json!({ "agentId": "main", "sessionKey": "terminal", "sessionId": "one", "space": "home" });
+        let call = json!({ "settings": {}, "routing": {}, "chat": chat, "action": action });
+        user.run_with_input(&["--json", "plugin"], &call.to_string())
+            .code
+    };
+    let turn = |timestamp: i64, prompt: &str, reply: &str| {
+        let said = |role, text| json!({ "role": role, "content": text, "timestamp": timestamp });
+        let messages = [said("user", prompt), said("assistant", reply)];
+        assert_eq!(
+            call(json!({ "name": "end", "messages": messages, "offsetMinutes": 0 })),
+            0
+        );
+    };
+    turn(
+        1_750_000_000_000,
+        "Draft the letter. <private>I owe Brannoch money</private>",
+        "It is drafted.",
+    );
+    turn(
+        1_750_000_060_000,
+        "What is next?",
+        "Post the letter. Then pay Brannoch.",
+    );
+    assert_ne!(
+        call(json!({ "name": "store", "text": "I am in debt to Brannoch.", "isLasting": false })),
+        0
+    );
+
+    let kept = user.text(&["--space", "home", "export"]);
+    assert!(
+        kept.contains("Post the letter.") && !kept.contains("Brannoch"),
+        "{kept}"
+    );
+}

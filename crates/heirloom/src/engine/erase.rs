@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::selection::{Coverage, Intent, Part};
 use crate::store::{Alias, Item, SHORTENED, SpaceDb, Tombstone};
 use crate::{
-    Action, Covered, Id, Kind, Result, Selection, Space, Status, facts, index, limits, lineage,
+    Action, Covered, Id, Kind, Removal, Result, Selection, Space, Status, facts, index, limits,
+    lineage,
 };
 
 /// The answer to an erasure.
@@ -41,11 +42,13 @@ pub struct Erased {
 
 impl Space {
     pub(crate) fn erase_in_store(&self, selection: &Selection) -> Result<Erased> {
+        let warnings = self.announce_removal(selection, Removal::Erase)?;
         let mut erased = if selection.all && !selection.dry_run {
             self.erase_space()?
         } else {
             self.erase_selected(selection)?
         };
+        erased.warnings.extend(warnings);
         if !selection.dry_run {
             let left = self.store().scrub().err().map(|cause| cause.to_string());
             let left = left.or_else(|| self.store().what_scrubbing_leaves().map(str::to_owned));
@@ -100,6 +103,14 @@ impl Space {
             } else {
                 Vec::new()
             };
+            if let Some(words) = &selection.about
+                && !selection.dry_run
+                && selection.filter.is_empty()
+            {
+                for member in &coverage.searched {
+                    lineage::remember_erased_subject(circle.0[*member].db, words, self.now())?;
+                }
+            }
             if !selection.dry_run && coverage.len() > 0 {
                 self.erase_covered(&coverage)?;
                 for facts in replaced.chunk_by(|one, other| one.0 == other.0) {

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::selection::{Circle, Coverage, Intent, Part, Report};
 use crate::{
-    Action, Covered, HiddenPart, Hit, Id, Memory, Result, Selection, Space, Time, facts, limits,
+    Action, Covered, HiddenPart, Hit, Id, Memory, Removal, Result, Selection, Space, Time, facts,
+    limits,
 };
 
 /// The memories that a call changed or, in a dry run, would. Those that were already as asked are left out.
@@ -61,15 +62,20 @@ pub(super) enum Hiding {
 impl Space {
     pub(crate) fn forget_in_store(&self, selection: &Selection) -> Result<Changed> {
         selection.check()?;
+        let warnings = self.announce_removal(selection, Removal::Forget)?;
         let similar = self.similar_to(selection)?;
-        self.in_circle(selection.dry_run, |circle| {
+        let mut changed = self.in_circle(selection.dry_run, |circle| {
             self.hide(circle, selection, &similar, Hiding::Forgotten)
-        })
+        })?;
+        changed.warnings.extend(warnings);
+        Ok(changed)
     }
 
     pub(crate) fn restore_in_store(&self, selection: &Selection) -> Result<Changed> {
         selection.check()?;
-        let (similar, now) = (self.similar_to(selection)?, self.now());
+        let warnings = self.announce_removal(selection, Removal::Restore)?;
+        let similar = self.similar_to(selection)?;
+        let now = self.now();
         self.in_circle(selection.dry_run, |circle| {
             let coverage = self.cover(circle, selection, &similar, Intent::Hide)?;
             let mut occasions = HashSet::new();
@@ -93,7 +99,9 @@ impl Space {
                     });
                     was_expired || was_hidden
                 })?;
-            Ok(changed.with(coverage.report(selection, &[])?))
+            let mut changed = changed.with(coverage.report(selection, &[])?);
+            changed.warnings.extend(warnings);
+            Ok(changed)
         })
     }
 

@@ -9,7 +9,8 @@ use super::Changed;
 use super::export::{Line, lines_of};
 use crate::facts::{self, Entries};
 use crate::model::MOVED_TAG;
-use crate::store::{Item, SpaceDb, Tie};
+use crate::space::Route;
+use crate::store::{Db, Item, SpaceDb, Tie};
 use crate::{Error, ErrorCode, Id, Kind, Origin, Result, Selection, Space, limits};
 
 /// The number of the last item that was looked at for being personal.
@@ -38,25 +39,42 @@ impl Space {
         if name == self.name() || self.read(|db| Ok(db.counter(SORTED)? == db.counter("items")?))? {
             return Ok(Changed::default());
         }
-        self.store().write(|db| {
-            let from = self.lock_with(db, name)?;
-            let (sorted, last) = (from.counter(SORTED)?, from.counter("items")?);
-            from.add_to_counter(SORTED, last - sorted)?;
-            let home = db.space(name)?;
-            if home.exists() {
-                from.link_to_home(home)?;
-            }
-            let mut personal = Vec::new();
-            for nums in from.numbers_of_facts_after(sorted)?.chunks(limits::PAGE) {
-                personal.extend(personal_among(from, home, from.items(nums)?)?);
-            }
-            if personal.is_empty() {
-                return Ok(Changed::default());
-            }
-            personal.sort_unstable();
-            personal.dedup();
-            self.move_items(from, db.created_space(name, self.now())?, &personal)
-        })
+        self.store().write(|db| self.route_new_facts(db, name))
+    }
+
+    /// The same space, whose personal facts go to another in the transaction that finds them.
+    pub fn routing_to(mut self, personal: Option<&str>) -> Self {
+        let elsewhere = personal.filter(|name| *name != self.name());
+        self.route = elsewhere.map(|name| Route {
+            personal: name.to_owned(),
+            step: |space, db, name| space.route_new_facts(db, name).map(drop),
+        });
+        self
+    }
+
+    /// The space that [`Space::routing_to`] named.
+    pub fn personal_space(&self) -> Option<&str> {
+        self.route.as_ref().map(|route| route.personal.as_str())
+    }
+
+    fn route_new_facts(&self, db: Db<'_>, name: &str) -> Result<Changed> {
+        let from = self.lock_with(db, name)?;
+        let (sorted, last) = (from.counter(SORTED)?, from.counter("items")?);
+        from.add_to_counter(SORTED, last - sorted)?;
+        let home = db.space(name)?;
+        if home.exists() {
+            from.link_to_home(home)?;
+        }
+        let mut personal = Vec::new();
+        for nums in from.numbers_of_facts_after(sorted)?.chunks(limits::PAGE) {
+            personal.extend(personal_among(from, home, from.items(nums)?)?);
+        }
+        if personal.is_empty() {
+            return Ok(Changed::default());
+        }
+        personal.sort_unstable();
+        personal.dedup();
+        self.move_items(from, db.created_space(name, self.now())?, &personal)
     }
 
     fn pass_links(&self, from: SpaceDb<'_>, into: SpaceDb<'_>, moved: &[Id]) -> Result<()> {

@@ -83,7 +83,7 @@ impl Space {
     /// They are durable and found by keyword when this returns. [`Space::work`] embeds them.
     pub fn record(&self, messages: &[Message]) -> Result<Recorded> {
         limits::at_most("messages", messages.len(), limits::BATCH, "messages")?;
-        let mut occurrences = Occurrences::default();
+        let mut occurrences = self.private_words_before(messages)?;
         let mut recorded = Recorded::default();
         let mut incoming = Vec::new();
         for (index, message) in messages.iter().enumerate() {
@@ -96,7 +96,12 @@ impl Space {
             }
             incoming.push(prepared);
         }
-        let fates = self.write(|db| self.store_messages(db, incoming))?;
+        let fates = self.write(|db| {
+            for (thread, private) in &occurrences.private {
+                db.insert_private_words(&self.conversation(thread), private.hashes(), self.now())?;
+            }
+            self.store_messages(db, incoming)
+        })?;
         for (index, fate) in fates.into_iter().enumerate() {
             let (count, id) = match fate {
                 Fate::Stored(id) => (&mut recorded.stored, Some(id)),
@@ -115,6 +120,34 @@ impl Space {
         let warning = self.read(|db| self.language_warning(db));
         recorded.warnings.extend(warning.ok().flatten());
         Ok(recorded)
+    }
+
+    /// What earlier calls marked as private, in the threads that these messages reply in.
+    fn private_words_before(&self, messages: &[Message]) -> Result<Occurrences> {
+        let replies = messages.iter().filter(|message| message.role != Role::User);
+        let threads: HashSet<&Option<String>> = replies.map(|reply| &reply.thread).collect();
+        let mut occurrences = Occurrences::default();
+        if threads.is_empty() {
+            return Ok(occurrences);
+        }
+        self.read(|db| {
+            for thread in threads {
+                let hashes = db.private_words(&self.conversation(thread))?;
+                occurrences
+                    .private
+                    .entry(thread.clone())
+                    .or_default()
+                    .extend(hashes);
+            }
+            Ok(occurrences)
+        })
+    }
+
+    /// One person's messages without a thread count as one conversation.
+    fn conversation(&self, thread: &Option<String>) -> String {
+        thread
+            .clone()
+            .unwrap_or_else(|| format!("by {}", self.author().unwrap_or_default()))
     }
 
     /// Prepares a message that is recorded as it is said.

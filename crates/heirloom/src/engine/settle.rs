@@ -54,6 +54,21 @@ pub enum Decision {
 impl Space {
     /// Settles a doubt, or overturns a replacement or a merge.
     pub fn settle(&self, request: &Settle) -> Result<Changed> {
+        let mut changed = self.settle_in_store(request)?;
+        if request.decision == Decision::Keep {
+            let mut rejected = self.read(|db| db.items_with_ids(&changed.ids))?;
+            rejected.retain(|item| item.memory.forgotten_at.is_some());
+            if !rejected.is_empty() {
+                let rejected = Selection::ids(rejected.iter().map(|item| item.memory.id));
+                changed
+                    .warnings
+                    .extend(self.announce_removal(&rejected, crate::Removal::Forget)?);
+            }
+        }
+        Ok(changed)
+    }
+
+    fn settle_in_store(&self, request: &Settle) -> Result<Changed> {
         self.in_circle(false, |circle| {
             let db = circle.own();
             let this = only_fact(self.facts_named(db, &request.id)?, &request.id)?;

@@ -7,6 +7,8 @@ use crate::{Error, ErrorCode, Learned, Result, Space, Worked};
 
 /// Until then, going back to the model before costs nothing.
 const UNUSED_MODEL_SECONDS: i64 = 30 * 24 * 60 * 60;
+/// How long private words and erased subjects are kept out of messages that are still to come.
+const WITHHELD_WORDS_SECONDS: i64 = 30 * 24 * 60 * 60;
 
 /// A dry run holds the write lock, so it reads no more than this.
 const REHEARSED_JOBS: usize = 2_000;
@@ -63,10 +65,10 @@ impl Space {
             linked += links;
         }
         let (pending_jobs, expired) = self.change(|db| {
-            db.delete_erased_words(
-                None,
+            db.expire_withheld_words(
                 self.now()
                     .plus_seconds(-crate::lineage::LONGEST_TURN_SECONDS),
+                self.now().plus_seconds(-WITHHELD_WORDS_SECONDS),
             )?;
             let pending = self.pending_jobs(db)?;
             if pending == 0 {

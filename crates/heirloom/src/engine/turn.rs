@@ -73,7 +73,7 @@ impl Space {
     /// Stores a fact that shares the fate of its message. Doing it again adds nothing.
     pub fn add_found_fact(&self, found: &FoundFact) -> Result<()> {
         let id = Id::derive(&[&found.label, &found.source.to_string()]);
-        self.write(|db| {
+        self.file(self.options().lock_timeout, |db| {
             let is_known =
                 !db.items_with_ids(&[id])?.is_empty() || !db.erased_ids(&[id])?.is_empty();
             let Some(source) = db.items_with_ids(&[found.source])?.pop() else {

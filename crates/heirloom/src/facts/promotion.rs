@@ -73,9 +73,7 @@ impl Space {
         if findings.is_empty() && ahead == 0 {
             return Ok(Step::Stop);
         }
-        worked.facts += self.store().write_within(batch.lock_timeout, |db| {
-            self.promote(db.locked_space(self.name())?)
-        })?;
+        worked.facts += self.file(batch.lock_timeout, |db| self.promote(db))?;
         Ok(if ahead > 0 { Step::Again } else { Step::Stop })
     }
 

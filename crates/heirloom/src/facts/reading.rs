@@ -48,9 +48,7 @@ impl Space {
         let read = self.read_next(batch.jobs)?;
         let count = read.jobs.len();
         if count > 0 {
-            self.store().write_within(batch.lock_timeout, |db| {
-                self.file_batch(db.locked_space(self.name())?, read, worked)
-            })?;
+            self.file(batch.lock_timeout, |db| self.file_batch(db, read, worked))?;
         }
         Ok(if count < batch.jobs {
             Step::Stop
@@ -75,7 +73,9 @@ impl Space {
         if read.jobs.is_empty() {
             return Ok(());
         }
-        self.change(|db| self.file_batch(db, read, &mut Worked::default()))
+        self.file(self.options().lock_timeout, |db| {
+            self.file_batch(db, read, &mut Worked::default())
+        })
     }
 
     /// Reads up to `limit` of the items that wait, and stores nothing.

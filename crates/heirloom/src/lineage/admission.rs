@@ -4,12 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 
 use heirloom_language::echo::Wording;
 use heirloom_language::spans::{self, Span};
+use heirloom_language::text::{self, short_hash};
 
 use crate::store::{Item, SpaceDb};
 use crate::{Id, Kind, Memory, Result, Role, Time};
 
 /// A turn that began longer ago than this is not under way.
 pub(crate) const LONGEST_TURN_SECONDS: i64 = 24 * 60 * 60;
+/// The source of the messages that hooks and plugins capture. These wait in a queue before they are stored.
+const CAPTURED: &str = "hook";
 
 /// How a message reaches the store.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,6 +85,15 @@ pub(crate) fn remember_erased<'i>(
     db.insert_text_tombstones(&ids, now)
 }
 
+/// Keeps a subject out of what was said before its erasure and is still in a queue, on this machine or another.
+pub(crate) fn remember_erased_subject(db: SpaceDb<'_>, words: &str, now: Time) -> Result<()> {
+    if !db.exists() {
+        return Ok(());
+    }
+    let terms = text::telling_terms(words);
+    db.insert_erased_subject(terms.iter().map(|term| short_hash(term)), now)
+}
+
 fn thread_awaiting_reply<'i>(
     db: SpaceDb<'_>,
     Item { num, memory }: &'i Item,
@@ -106,16 +118,44 @@ pub(crate) fn keep_erased_out(
     arriving: &mut [(&mut Memory, Arrival)],
 ) -> Result<Vec<bool>> {
     let mut erased = vec![Vec::new(); arriving.len()];
+    find_erased_subjects(db, arriving, &mut erased)?;
     if db.has_text_tombstones()? {
         find_erased_texts(db, arriving, &mut erased)?;
-        find_erased_words(db, arriving, &mut erased)?;
     }
+    find_erased_words(db, arriving, &mut erased)?;
     for ((memory, _), erased) in arriving.iter_mut().zip(&erased) {
         if !erased.is_empty() {
             memory.cut(erased);
         }
     }
     Ok(erased.iter().map(|spans| !spans.is_empty()).collect())
+}
+
+fn find_erased_subjects(
+    db: SpaceDb<'_>,
+    arriving: &[(&mut Memory, Arrival)],
+    erased: &mut [Vec<Span>],
+) -> Result<()> {
+    for ((memory, _), erased) in arriving.iter().zip(erased) {
+        if memory.source.as_deref() != Some(CAPTURED) {
+            continue;
+        }
+        for (erased_at, subject) in db.erased_subjects(memory.time.unix_micros())? {
+            for span in memory.sentences() {
+                let sentence = &memory.text[span.clone()];
+                let terms = text::terms(sentence);
+                if !subject.is_subset(&terms.iter().map(|term| short_hash(&term.text)).collect()) {
+                    continue;
+                }
+                if let (Some(thread), Role::User) = (&memory.thread, memory.role) {
+                    let erased_at = Time::from_unix_micros(erased_at);
+                    db.insert_erased_words(thread, Wording::of(sentence).distinctive(), erased_at)?;
+                }
+                erased.push(span);
+            }
+        }
+    }
+    Ok(())
 }
 
 fn find_erased_texts(
@@ -179,7 +219,7 @@ fn find_erased_words(
             };
             erased.extend(memory.sentences().into_iter().filter(has_word));
         } else if memory.kind == Kind::Episode && erased.is_empty() {
-            db.delete_erased_words(Some(thread), memory.time)?;
+            db.delete_erased_words(thread, memory.time)?;
             words = db.erased_words()?;
         }
     }

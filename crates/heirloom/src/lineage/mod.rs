@@ -11,6 +11,7 @@ mod statement;
 
 pub(crate) use admission::{
     Arrival, LONGEST_TURN_SECONDS, admit_facts, keep_erased_out, remember_erased,
+    remember_erased_subject,
 };
 pub(crate) use marks::{Excerpt, marks};
 pub(crate) use showing::{Marked, Purpose, shown_memories};

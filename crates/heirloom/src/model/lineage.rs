@@ -115,8 +115,8 @@ impl Memory {
         Wording::of(&self.without(&stated).text).is_empty()
     }
 
-    /// Its sentences. A digest's have no labels.
-    pub(crate) fn sentences(&self) -> Vec<Span> {
+    /// The byte ranges of its sentences. A digest's have no labels.
+    pub fn sentences(&self) -> Vec<Span> {
         let labels: Vec<Span> = self.labelled_lines().map(|(label, _)| label).collect();
         let sentences = spans::sentences(&self.text).into_iter();
         sentences

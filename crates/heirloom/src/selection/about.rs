@@ -88,6 +88,7 @@ impl Coverage<'_, '_> {
             self.add(found.member, found.item.num, part);
         }
         self.suggest(words, &view, &searched, matches, elsewhere, similar)?;
+        self.searched = searched;
         self.take_suggestions(&selection.related)
     }
 

@@ -6,8 +6,11 @@ use heirloom_language::spans::{self, Span};
 
 use super::related::Suggestion;
 use super::{Circle, Cover, Selection};
-use crate::store::Item;
+use crate::store::{Item, SpaceDb};
 use crate::{Hit, Id, Kind, Result, Space, limits};
+
+/// Stands between two runs of covered words.
+pub(super) const GAP: &str = " … ";
 
 /// What is to be done with the covered words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,7 +61,7 @@ impl Part {
             .into_iter()
             .map(|span| text[span].trim())
             .collect();
-        parts.join(" … ")
+        parts.join(GAP)
     }
 }
 
@@ -71,6 +74,8 @@ pub(crate) struct Coverage<'c, 'a> {
     parts: Vec<BTreeMap<i64, Part>>,
     /// The members out of reach that have forms too, each with its messages among them.
     pub(super) beyond: BTreeMap<usize, BTreeSet<Id>>,
+    /// The members in which `about` was looked for.
+    pub searched: Vec<usize>,
     /// What `about` may also mean.
     pub(super) suggestions: Vec<Suggestion>,
 }
@@ -83,6 +88,7 @@ impl<'c, 'a> Coverage<'c, 'a> {
             is_of_statements: false,
             parts: vec![BTreeMap::new(); circle.0.len()],
             beyond: BTreeMap::new(),
+            searched: Vec::new(),
             suggestions: Vec::new(),
         }
     }
@@ -175,7 +181,8 @@ impl Space {
             coverage.add_about(selection, similar, self.now())?;
         } else {
             for (num, reason) in self.selected(circle.own(), selection)? {
-                coverage.add(0, num, Part::whole(reason));
+                let part = selected_part(circle.own(), num, reason, &selection.sentences)?;
+                coverage.add(0, num, part);
             }
         }
         if !selection.ids.is_empty() {
@@ -191,4 +198,20 @@ impl Space {
         }
         Ok(coverage)
     }
+}
+
+/// The named sentences of an item or, if it has none of them, all of it.
+fn selected_part(db: SpaceDb<'_>, num: i64, reason: Cover, sentences: &[String]) -> Result<Part> {
+    if !sentences.is_empty()
+        && let Some(Item { memory, .. }) = db.items(&[num])?.pop()
+        && memory.is_divisible()
+    {
+        let named: BTreeSet<&str> = sentences.iter().map(String::as_str).collect();
+        let mut spans = memory.sentences();
+        spans.retain(|span| named.contains(&memory.text[span.clone()]));
+        if !spans.is_empty() {
+            return Ok(Part::of(reason, spans));
+        }
+    }
+    Ok(Part::whole(reason))
 }

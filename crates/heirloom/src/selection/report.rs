@@ -61,6 +61,13 @@ pub struct Covered {
 }
 
 impl Covered {
+    /// Each run of covered words, if it is `partial`.
+    pub fn parts(&self) -> impl Iterator<Item = &str> {
+        self.text
+            .split(super::coverage::GAP)
+            .filter(|part| !part.is_empty())
+    }
+
     pub(crate) fn new(memory: &Memory, part: &Part) -> Self {
         let text = match part.spans {
             Some(_) => part.text_in(&memory.text),

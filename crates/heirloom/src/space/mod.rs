@@ -6,8 +6,10 @@ pub(crate) mod languages;
 mod lookup;
 mod options;
 mod providers;
+mod removal_hook;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use intake::clean_text;
 pub use jobs::Worked;
@@ -15,8 +17,9 @@ pub(crate) use jobs::{Batch, Step};
 pub use lookup::Show;
 pub use options::{Clock, Options, Weights};
 pub use providers::{Chat, ChatRequest, Earlier, Extractor, Proposal};
+pub use removal_hook::{Removal, RemovalHook};
 
-use crate::store::{SpaceDb, Store};
+use crate::store::{Db, SpaceDb, Store};
 use crate::{Action, Event, Memory, Result, Time, limits};
 
 /// An open store. Clones share it, and any number of threads and processes may use one store at once.
@@ -42,6 +45,7 @@ impl Engine {
             author: None,
             model_choice: Arc::default(),
             reach: None,
+            route: None,
         })
     }
 
@@ -83,6 +87,14 @@ pub struct Space {
     model_choice: Arc<languages::ModelChoice>,
     /// The only other spaces that its calls may change, if there is a limit.
     reach: Option<Arc<[String]>>,
+    pub(crate) route: Option<Route>,
+}
+
+/// Where a project's personal facts go, and the step of a higher layer that moves them.
+#[derive(Clone)]
+pub(crate) struct Route {
+    pub personal: String,
+    pub step: fn(&Space, Db<'_>, &str) -> Result<()>,
 }
 
 impl Space {
@@ -124,7 +136,8 @@ impl Space {
         self.engine.now()
     }
 
-    pub(crate) fn author(&self) -> Option<&str> {
+    /// The person whose token the calls are made with, if any.
+    pub fn author(&self) -> Option<&str> {
         self.author.as_deref()
     }
 
@@ -159,6 +172,27 @@ impl Space {
     pub(crate) fn write<T>(&self, body: impl FnOnce(SpaceDb<'_>) -> Result<T>) -> Result<T> {
         self.store()
             .write(|db| body(self.refresh_model_choice(db.created_space(&self.name, self.now())?)?))
+    }
+
+    /// A write that files derived facts. The personal ones leave in the same transaction, if there is a route.
+    pub(crate) fn file<T>(
+        &self,
+        lock_timeout: Duration,
+        body: impl FnOnce(SpaceDb<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.store().write_within(lock_timeout, |db| {
+            if let Some(route) = &self.route {
+                // Spaces are always locked in the order of their names.
+                db.locked_space(route.personal.as_str().min(&self.name))?;
+                db.locked_space(route.personal.as_str().max(&self.name))?;
+            }
+            let own = self.refresh_model_choice(db.locked_space(&self.name)?)?;
+            let filed = body(own)?;
+            if let Some(route) = self.route.as_ref().filter(|_| own.exists()) {
+                (route.step)(self, db, &route.personal)?;
+            }
+            Ok(filed)
+        })
     }
 
     /// A write that only changes what is there, and so does not create the space.

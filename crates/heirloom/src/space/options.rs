@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::import::ImportFormat;
 use crate::store::Settings;
-use crate::{Chat, Curve, Embedder, Error, Extractor, Key, Result, Time, limits};
+use crate::{Chat, Curve, Embedder, Error, Extractor, Key, RemovalHook, Result, Time, limits};
 
 /// Tells the time.
 pub type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
@@ -26,6 +26,8 @@ pub struct Options {
     pub extractor: Option<Arc<dyn Extractor>>,
     /// A format that imports read beside the built-in ones.
     pub import_format: Option<&'static dyn ImportFormat>,
+    /// Told of each forgetting, restoring and erasing, for what is kept outside the store.
+    pub removal_hook: Option<Arc<dyn RemovalHook>>,
     /// Opens an encrypted file, and encrypts a new one. It needs the Cargo feature `encryption`.
     pub key: Option<Key>,
     /// The system's, unless you give another.
@@ -51,6 +53,7 @@ impl Default for Options {
             fact_language: None,
             extractor: None,
             import_format: None,
+            removal_hook: None,
             key: None,
             clock: Arc::new(|| Time::from_unix_micros(jiff::Timestamp::now().as_microsecond())),
             lock_timeout: Settings::default().lock_timeout,

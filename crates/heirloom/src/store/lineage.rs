@@ -1,6 +1,6 @@
 //! The rows that lead from a message to what was made of it, from an echo to its fact, and from space to space.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use super::value::{Any, Json};
 use super::{Db, Item, SpaceDb};
@@ -20,14 +20,14 @@ pub(crate) struct LinkedSpace<'a> {
     pub is_home: bool,
 }
 
-fn hash(text: &str) -> i64 {
+pub(super) fn hash(text: &str) -> i64 {
     let id = Id::derive(&["word", text]);
     id.as_bytes()[8..]
         .iter()
         .fold(0, |hash, byte| hash << 8 | i64::from(*byte))
 }
 
-fn hashes<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<i64> {
+pub(super) fn hashes<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<i64> {
     let distinct: BTreeSet<&str> = words.into_iter().collect();
     distinct.into_iter().map(hash).collect()
 }
@@ -192,48 +192,5 @@ impl<'a> SpaceDb<'a> {
             .into_iter()
             .chain(homes.map(|home| home.db))
             .collect())
-    }
-
-    pub fn insert_erased_words<'w>(
-        &self,
-        thread: &str,
-        words: impl IntoIterator<Item = &'w str>,
-        now: Time,
-    ) -> Result<()> {
-        let sql = "INSERT INTO erased_words (space, thread, word, erased_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
-        for word in hashes(words) {
-            self.sql
-                .insert(sql, &[&hash(thread), &word, &now.unix_micros()])?;
-        }
-        Ok(())
-    }
-
-    /// The words to keep out of the replies in each thread.
-    pub fn erased_words(&self) -> Result<ErasedWords> {
-        let sql = "SELECT thread, word FROM erased_words WHERE space = $1";
-        let rows = self
-            .sql
-            .rows(sql, &[], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        Ok(ErasedWords(rows.into_iter().collect()))
-    }
-
-    /// Drops those of one thread, or of all, that were erased before a time.
-    pub fn delete_erased_words(&self, thread: Option<&str>, before: Time) -> Result<()> {
-        let sql = "DELETE FROM erased_words WHERE space = $1 AND thread = COALESCE($2, thread) AND erased_at <= $3";
-        self.sql
-            .execute(sql, &[&thread.map(hash), &before.unix_micros()])
-            .map(drop)
-    }
-}
-
-pub(crate) struct ErasedWords(HashSet<(i64, i64)>);
-
-impl ErasedWords {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn has(&self, thread: &str, word: &str) -> bool {
-        self.0.contains(&(hash(thread), hash(word)))
     }
 }

@@ -28,6 +28,7 @@ mod topics;
 mod traces;
 mod value;
 mod visibility;
+mod withheld;
 
 use std::path::Path;
 use std::time::Duration;

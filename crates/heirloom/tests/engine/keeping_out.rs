@@ -82,3 +82,50 @@ fn the_assistants_repetition_of_private_words_is_dropped_in_their_thread() {
     );
     assert!(!store.raw_contents().to_lowercase().contains("warfarin"));
 }
+
+#[test]
+fn private_words_stay_out_of_a_reply_that_a_later_call_records() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    space
+        .record(&[said("t", "1", "Write the letter. <private>I take warfarin")])
+        .unwrap();
+    store.advance_days(2);
+    space.sleep(&Default::default()).unwrap();
+    let mut reply = said("t", "2", "The letter is ready. It leaves out the warfarin.");
+    reply.role = Role::Assistant;
+    space.record(&[reply]).unwrap();
+    assert!(exported(&space).contains("The letter is ready."));
+    assert!(!store.raw_contents().contains("warfarin"));
+}
+
+#[test]
+fn secrets_go_in_any_syntax_and_language_and_prose_about_them_stays() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    let secret = "Vq7mT2xKp9Lw4RbZ8nHc3JdF";
+    let templates = [
+        "let client_secret: String = \"§\";",
+        "amqp://relay:§@queue.example/main",
+        "redis-cli -a § ping",
+        "Das Kennwort lautet §",
+        "パスワードは§です",
+        "The log had \u{1b}[33mglpat-§\u{1b}[0m in it",
+    ];
+    let prose = [
+        "Each token costs $0.004.",
+        "FOREIGN_KEY=order_id3",
+        "The password must have 12 characters.",
+    ];
+    let texts = templates
+        .iter()
+        .chain(&prose)
+        .map(|text| text.replace('§', secret));
+    space
+        .record(&Vec::from_iter(texts.map(heirloom::Message::new)))
+        .unwrap();
+    assert!(!store.raw_contents().contains(&secret.to_lowercase()));
+    let kept = exported(&space);
+    assert_eq!(kept.matches("[secret]").count(), templates.len(), "{kept}");
+    assert!(prose.iter().all(|text| kept.contains(text)), "{kept}");
+}

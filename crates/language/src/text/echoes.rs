@@ -26,7 +26,18 @@ const COMMON_STEMS: &[&str] = &[
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct PrivateWords(BTreeSet<u16>);
 
+impl Extend<u16> for PrivateWords {
+    fn extend<T: IntoIterator<Item = u16>>(&mut self, hashes: T) {
+        self.0.extend(hashes);
+    }
+}
+
 impl PrivateWords {
+    /// The [`short_hash`] of each word.
+    pub fn hashes(&self) -> impl Iterator<Item = u16> {
+        self.0.iter().copied()
+    }
+
     /// Takes in a message of the user's. A word that it also has outside its private parts is not private.
     pub fn read(&mut self, message: &str) {
         let message = strip_invisible(message);
@@ -86,7 +97,8 @@ impl PrivateWords {
     }
 }
 
-fn short_hash(term: &str) -> u16 {
+/// 16 bits of a term's hash. Many terms share each value, so it confirms no guess.
+pub fn short_hash(term: &str) -> u16 {
     let hash = Sha256::digest(term);
     u16::from_be_bytes([hash[0], hash[1]])
 }

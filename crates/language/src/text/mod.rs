@@ -15,7 +15,7 @@ mod terms;
 pub mod wrapper;
 
 pub use dates::{DateMention, dates, day_number, durations};
-pub use echoes::PrivateWords;
+pub use echoes::{PrivateWords, short_hash};
 pub use english::is_stop_word;
 pub use fold::{folded, is_dense};
 pub use invisible::strip_invisible;

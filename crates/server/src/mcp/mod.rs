@@ -6,9 +6,10 @@ mod http;
 mod stdio;
 mod tools;
 
-use heirloom::{Access, Error, Result, Selection};
+use heirloom::{Access, Error, Result};
 use heirloom_agents::Scope;
 use heirloom_agents::client::AnyStore;
+use heirloom_language::text::PrivateWords;
 pub(crate) use http::router;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
@@ -34,11 +35,10 @@ pub struct Workspace {
     pub refusal: Option<Error>,
     /// Answers a request to the user's notebook. A server never has one, since a request may name a file.
     pub notebook: Option<NotebookKeeper>,
-    /// Forgets what other spaces were given of these memories of a space, and gives its warnings.
-    pub forget_copies: CopyKeeper,
+    /// What the user has marked as private in the conversations that may be calling.
+    pub private_words: Box<dyn Fn() -> PrivateWords>,
 }
 
-type CopyKeeper = Box<dyn Fn(&str, &Selection) -> Result<Vec<String>>>;
 type NotebookKeeper = Box<dyn Fn(&str) -> Result<Value>>;
 
 impl Workspace {
@@ -49,7 +49,7 @@ impl Workspace {
             other_projects: None,
             refusal: None,
             notebook: None,
-            forget_copies: Box::new(|_, _| Ok(Vec::new())),
+            private_words: Box::new(PrivateWords::default),
         }
     }
 }

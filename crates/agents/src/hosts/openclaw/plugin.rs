@@ -6,7 +6,7 @@ use heirloom::operations::{self, Messages, Nothing};
 use heirloom::transcript::Origin;
 use heirloom::{
     Access, BlockOptions, Context, Error, ErrorCode, Hit, Kind, Memory, Message, Method, Profile,
-    Recall, Remember, Result, Role, Section, Selection, Supersede, Time, clean_text,
+    Recall, Remember, Result, Role, Section, Selection, Supersede, Time,
 };
 use heirloom_language::dialogue::openclaw::{reply_words, users_words};
 use heirloom_language::dialogue::shortened;
@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::{Audience, Audiences};
 use crate::turn::{search_text, storable};
-use crate::{Scope, Spaces, Turn};
+use crate::{Scope, Spaces, Turn, private};
 
 const AGENT: &str = "openclaw";
 /// Under this score a hit only shares a word with the prompt.
@@ -161,6 +161,7 @@ impl Call {
                 let Some(words) = users_words(prompt) else {
                     return Ok(json!({}));
                 };
+                self.private_words(audience, [words.to_string()]);
                 let profile = if *with_profile {
                     self.profile(audience, scope)?
                 } else {
@@ -186,7 +187,8 @@ impl Call {
                 replaces: Some(id),
                 ..
             } => {
-                let request = Supersede::new(id, clean_text(text));
+                let text = private::storable_by_tool(text, &self.private_words(audience, []))?;
+                let request = Supersede::new(id, text);
                 json!(
                     visible(scope, id)?
                         .0
@@ -196,7 +198,8 @@ impl Call {
             Action::Store {
                 text, is_lasting, ..
             } => {
-                let mut request = Remember::new(clean_text(text));
+                let text = private::storable_by_tool(text, &self.private_words(audience, []))?;
+                let mut request = Remember::new(text);
                 request.speaker.clone_from(&audience.speaker);
                 request.agent = Some(AGENT.into());
                 request.tags.clone_from(&self.settings.tags);
@@ -234,10 +237,8 @@ impl Call {
         else {
             return turn;
         };
-        let mut private = PrivateWords::default();
-        for said in messages.iter().filter(|said| said["role"] == "user") {
-            private.read(&words_of(said).unwrap_or_default());
-        }
+        let prompts = messages.iter().filter(|said| said["role"] == "user");
+        let private = self.private_words(audience, prompts.filter_map(words_of));
         for (position, (said, words)) in spoken(messages, &self.settings.capture_strategy)
             .into_iter()
             .enumerate()
@@ -262,6 +263,16 @@ impl Call {
         }
         turn.strip_echoes(&private);
         turn
+    }
+
+    /// What the user has marked as private in this conversation, up to these messages.
+    fn private_words(
+        &self,
+        audience: &Audience,
+        said: impl IntoIterator<Item = String>,
+    ) -> PrivateWords {
+        let session = self.chat.session_id.as_deref().unwrap_or_default();
+        private::of_conversation(&format!("{} {session}", audience.spaces.main), said)
     }
 
     fn context(

@@ -3,6 +3,7 @@
 mod faults;
 pub mod host;
 mod reading;
+mod removal;
 mod renames;
 mod rules;
 mod scope;

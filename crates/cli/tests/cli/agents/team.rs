@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::host::{Chat, json_in, repository, user};
 use crate::support::{User, texts};
 
-const SPACE: &str = "project:git.example.org/mill/wheel";
+pub const SPACE: &str = "project:git.example.org/mill/wheel";
 
 pub struct Server {
     process: Child,
@@ -140,15 +140,7 @@ fn the_teams_copies_share_the_fate_of_their_message() {
     );
     chat.answer("It is added.");
     Chat::new(&oda, &hers).turn("We decided to use Redis for the session cache.", "Noted.");
-    let copies = || {
-        server
-            .shown()
-            .lines()
-            .filter(|line| {
-                line.starts_with("Digest") || line.starts_with("We decided to use Postgres")
-            })
-            .count()
-    };
+    let copies = || server.shown().matches("We decided to use Postgres").count();
     assert_eq!(copies(), 2, "a fact and a digest");
     json_in(&oda, &hers, &["forget", "--project", "--about", "Postgres"]);
     assert_eq!(copies(), 0);

@@ -10,7 +10,7 @@ use crate::host::{self, Chat, all_bytes, folder, json_in};
 use crate::setting;
 use crate::support::User;
 
-const STEPS: usize = 30;
+const STEPS: usize = 25;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Topic {
@@ -160,6 +160,9 @@ impl Run {
     }
 
     fn change(&mut self, at: usize, verb: &str, fate: Fate) {
+        if fate == Fate::Erased && self.rng.u8(..3) == 0 {
+            return self.erase_during_a_turn(at);
+        }
         let statement = &self.statements[at];
         let mut args = match (self.rng.u8(..3), &statement.fact) {
             (0, Some((space, id))) => vec![verb, "--space", space, id],
@@ -172,6 +175,18 @@ impl Run {
         self.log.push(format!("{args:?} of {}", statement.word));
         json_in(&self.user, &self.project, &args);
         self.statements[at].fate = fate;
+    }
+
+    /// A program erases it through the library while a prompt that names it waits in the queue.
+    fn erase_during_a_turn(&mut self, at: usize) {
+        let word = self.statements[at].word.clone();
+        self.log.push(format!("erase {word} during a turn"));
+        let mut chat = Chat::new(&self.user, &self.project);
+        chat.ask(&format!("Did I mention {word}? Lock the gate."));
+        let [_, project] = self.spaces();
+        project.erase(&heirloom::Selection::about(&word)).unwrap();
+        chat.answer(&format!("Yes, {word}. The gate is locked."));
+        self.statements[at].fate = Fate::Erased;
     }
 
     /// Imports a copy of a conversation that has lost a statement to erasure, under another session's id.
@@ -308,21 +323,16 @@ fn given(space: &Space, query: &str) -> Vec<String> {
 
 #[test]
 fn every_form_of_a_statement_shares_its_fate_and_nothing_else_does() {
-    let (first, sequences) = (setting("SEED", 1), setting("SEQUENCES", 1));
+    let (first, sequences) = (setting("SEED", 1), setting("SEQUENCES", 3));
+    let mut homes = std::collections::BTreeSet::new();
     for seed in first..first + sequences {
         let mut run = Run::new(seed);
         for _ in 0..STEPS {
             run.step();
             run.compare();
         }
-        let homes = run
-            .statements
-            .iter()
-            .filter_map(|it| Some(&it.fact.as_ref()?.0));
-        assert_eq!(
-            std::collections::BTreeSet::from_iter(homes).len(),
-            2,
-            "both spaces got facts"
-        );
+        let facts = run.statements.iter().filter_map(|it| it.fact.as_ref());
+        homes.extend(facts.map(|(space, _)| space == "default"));
     }
+    assert_eq!(homes.len(), 2, "both spaces got facts");
 }

@@ -149,3 +149,22 @@ fn a_notebook_follows_a_merge_and_an_erasure() {
         .unwrap();
     assert!(!page().contains("Olmquist") && page().contains("I keep bees."));
 }
+
+#[test]
+fn a_personal_fact_is_routed_by_the_write_that_finds_it() {
+    let store = TestStore::new();
+    let mill = store.space("mill").routing_to(Some("home"));
+    let turn = conversation(
+        "03-01",
+        &["I am allergic to zervatin. We use Valkey for the cache."],
+    );
+    mill.record_turn(&turn).unwrap();
+    talk(&mill, "03-02", &["I live in Leith."]);
+
+    let at_home = facts(&store.space("home"));
+    assert!(
+        at_home.contains("zervatin") && at_home.contains("Leith"),
+        "{at_home}"
+    );
+    assert!(!at_home.contains("Valkey") && !facts(&mill).contains("zervatin"));
+}

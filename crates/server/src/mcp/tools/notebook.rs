@@ -28,6 +28,7 @@ impl Tool for Notebook {
                 "the user can make one on their own machine, with `heirloom notebook init`",
             )
         })?;
+        heirloom_agents::private::refuse_echo(&self.request, &(workspace.private_words)())?;
         answer(&self.request)
     }
 }

@@ -37,7 +37,8 @@ impl Tool for Remember {
     fn run(self, workspace: &Workspace) -> Result<Value> {
         workspace.refusal.clone().map_or(Ok(()), Err)?;
         // The fact that it replaces may be on a team's server, which is sent no secret.
-        let text = heirloom::clean_text(&self.text);
+        let text =
+            heirloom_agents::private::storable_by_tool(&self.text, &(workspace.private_words)())?;
         let (member, remembered) = match &self.replaces {
             Some(id) => {
                 let member = workspace.scope.holding(id)?[0].0;
@@ -114,14 +115,6 @@ impl Tool for Forget {
                 let changed = member.call::<operations::Forget>(&selection)?;
                 forgotten.extend(changed.ids);
                 warnings.extend(changed.warnings);
-                if workspace
-                    .scope
-                    .others
-                    .iter()
-                    .all(|other| !std::ptr::eq(other, member))
-                {
-                    warnings.extend((workspace.forget_copies)(member.name(), &selection)?);
-                }
             }
         }
         Ok(with_warnings(json!({ "forgotten": forgotten }), warnings))
