@@ -11,12 +11,12 @@ use crate::{Project, files, now};
 /// How far below an excluded folder its repositories are looked for.
 const SEARCHED_LEVELS: usize = 3;
 
-/// It is kept apart from the settings, so that it holds while they are broken.
+/// Pauses and excluded folders. They are stored apart from the settings, so that they apply even if those are broken.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Consent {
     /// Real paths.
     pub excluded: Vec<PathBuf>,
-    /// Past ones stay, since the host's transcripts hold what was said in them.
+    /// Past pauses are kept, so that a later import of the host's transcripts skips them.
     pauses: Vec<Pause>,
 }
 

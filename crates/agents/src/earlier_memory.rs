@@ -60,7 +60,8 @@ impl EarlierMemory {
             .collect()
     }
 
-    /// Both name a project too loosely to find it, so only those in `folders` and those that hooks have seen count.
+    /// Both sources identify a project only loosely, so they are matched against `folders` and the projects that hooks
+    /// have seen.
     pub fn import(
         &self,
         engine: &Engine,

@@ -59,7 +59,7 @@ pub fn log(cause: impl Display) {
     let _ = writeln!(std::io::stderr(), "heirloom: {cause}");
 }
 
-/// The value, if there is one. A hook goes on without it.
+/// Logs any error, and returns the value if there is one.
 pub fn log_error<T>(result: Result<T>) -> Option<T> {
     result.map_err(log).ok()
 }

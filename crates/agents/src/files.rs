@@ -36,7 +36,7 @@ impl StoreFolder {
         })
     }
 
-    /// For whichever store the settings name once they are fixed.
+    /// The folder to use while the settings are broken. Its files go to whichever store they name once fixed.
     pub fn unsettled() -> Result<Self> {
         Ok(Self {
             path: folder()?.join("unsettled"),
@@ -78,7 +78,7 @@ pub fn write_json(file: &Path, value: &impl Serialize) -> Result<()> {
     write(file, value, |_| Ok(()))
 }
 
-/// For what must outlive a power cut.
+/// Like `write_json`, but syncs to disk so that the file survives a power cut.
 pub fn write_json_durably(file: &Path, value: &impl Serialize) -> Result<()> {
     write(file, value, fs::File::sync_data)
 }

@@ -17,13 +17,13 @@ pub struct Global {
     /// Use this server instead of a store [env: HEIRLOOM_SERVER]
     #[arg(long, global = true, value_name = "URL", conflicts_with = "db")]
     pub server: Option<String>,
-    /// The token for the server; the variable keeps it out of the list of processes [env: HEIRLOOM_TOKEN]
+    /// The token for the server; prefer the variable, since other users can see flags [env: HEIRLOOM_TOKEN]
     #[arg(long, global = true, value_name = "TOKEN")]
     pub token: Option<String>,
-    /// Whose memory to use [env: HEIRLOOM_SPACE] [default: default]
+    /// The space to use [env: HEIRLOOM_SPACE] [default: default]
     #[arg(long, global = true, value_name = "NAME")]
     pub space: Option<String>,
-    /// Use the space of the project that this folder is in, as its agents do
+    /// Use the space of the current folder's project
     #[arg(long, global = true, conflicts_with = "space")]
     pub project: bool,
     /// The embedding model: a name, a folder, openai:NAME, ollama:NAME, gemini:NAME or none [env: HEIRLOOM_MODEL]
@@ -44,7 +44,7 @@ pub struct Global {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Filters")]
 pub struct FilterArgs {
-    /// Only this kind: episode, fact, note or working (repeat for any of several)
+    /// Only this kind: episode, fact, note or working (repeat to allow several)
     #[arg(long = "kind", value_name = "KIND", value_delimiter = ',')]
     kinds: Vec<Kind>,
     /// Only with this agent
@@ -59,7 +59,7 @@ pub struct FilterArgs {
     /// Only written with this person's token
     #[arg(long, value_name = "NAME")]
     author: Option<String>,
-    /// Only with this tag (repeat for all of several)
+    /// Only with this tag (repeat to require several)
     #[arg(long = "tag", value_name = "TAG")]
     tags: Vec<String>,
     /// Only said at this time or later

@@ -16,7 +16,7 @@ const OPENAI_URL: &str = "https://api.openai.com/v1";
 const OLLAMA_URL: &str = "http://127.0.0.1:11434/v1";
 const GEMINI_URL: &str = "https://generativelanguage.googleapis.com/v1beta";
 
-/// Where vectors come from. Making one loads nothing.
+/// The configured embedding model. Creating this value does not load it.
 #[derive(Clone)]
 pub enum Model {
     None,
@@ -136,7 +136,7 @@ fn access(
 ) -> ServiceOptions {
     let mut options = ServiceOptions::default();
     options.api_key = key.clone();
-    // A maker's own key goes only to that maker, never to another address.
+    // Send a provider's API key only to that provider, never to a custom URL.
     if let (None, Some(name)) = (url, key_variable) {
         options.api_key = options.api_key.or_else(|| variable(name));
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use heirloom::DownloadProgress;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// Quick work shows nothing.
+/// No progress is shown for work that finishes within this time.
 const QUIET_START: Duration = Duration::from_millis(300);
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 

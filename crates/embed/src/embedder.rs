@@ -4,9 +4,9 @@ use std::ops::Range;
 
 /// Turns texts into vectors.
 pub trait Embedder: Send + Sync {
-    /// Names the vector space. Vectors made under different ids are never compared.
+    /// Identifies the vector space. Vectors with different ids are never compared.
     ///
-    /// It is asked often, so it must not load the model or use the network.
+    /// This is called often, so it must not load the model or use the network.
     fn id(&self) -> &str;
 
     /// One embedding for each text, in order and all of one length.
@@ -16,9 +16,9 @@ pub trait Embedder: Send + Sync {
 /// What a text is embedded for. Some models treat the two sides of a search differently.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// What is being looked for. Someone is waiting.
+    /// A search query. A user is waiting, so timeouts are short.
     Query,
-    /// What is being stored.
+    /// A text that is being stored.
     Passage,
 }
 
@@ -26,9 +26,9 @@ pub enum Purpose {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Embedding {
-    /// The whole text's vector, at any scale.
+    /// The whole text's vector. It need not be normalized.
     pub vector: Vec<f32>,
-    /// The text's own tokens, without the model's markers. Empty if the model does not show them.
+    /// The text's tokens, without special tokens. Empty if the model does not expose them.
     pub tokens: Vec<Token>,
 }
 
@@ -50,9 +50,9 @@ pub struct Token {
     pub span: Range<usize>,
     /// False if the model's vocabulary has nothing for these bytes.
     pub known: bool,
-    /// As long as the text's vector, at any scale.
+    /// The token's vector, with the same dimensions as the text's. It need not be normalized.
     pub vector: Vec<f32>,
-    /// Its state halfway through the model, which keeps the grammar that `vector` has lost. It may be empty.
+    /// The token's state at the middle layer, which retains more grammar than `vector`. It may be empty.
     pub middle: Vec<f32>,
 }
 

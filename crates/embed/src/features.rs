@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use crate::{Embedding, Token};
 
-/// The cosines between which two tokens go from being different words to being the same, in form and in meaning.
+/// The cosine ranges over which two tokens go from counting as different to counting as the same, in form and in
+/// meaning.
 const SAME_FORM: Range<f32> = 0.45..0.75;
 const SAME_MEANING: Range<f32> = 0.5..0.85;
-/// The context of a word reaches so many tokens to either side, and each step keeps this share of the weight.
+/// A word's context extends this many tokens to either side, and its weight decays with each step.
 const CONTEXT_TOKENS: usize = 8;
 const CONTEXT_DECAY: f32 = 0.75;
-/// What a function word weighs beside a content word.
+/// The weight of a function word, relative to a content word.
 const FUNCTION_WORD_WEIGHT: f32 = 0.02;
-/// The few summary figures are repeated, so that dropout and the many other inputs do not drown them.
+/// The summary features are repeated, so that dropout and the many other inputs do not outweigh them.
 const SUMMARY_REPEATS: usize = 8;
 
 /// The mean and the maximum of a text's middle states, then its vector.
@@ -35,15 +36,15 @@ pub fn of_sentence(embedding: &Embedding) -> Vec<f32> {
 
 /// One of two texts that are compared.
 pub struct Side<'a> {
-    /// What the model made of it.
+    /// The text's embedding.
     pub embedding: &'a Embedding,
     /// For each token, whether it is part of a content word.
     pub is_content: &'a [bool],
 }
 
-/// What two texts are both about, the words around that in each, and what each has alone.
+/// Features of a pair of texts: their shared subject, its context in each, and their unshared words.
 ///
-/// The words around a shared subject show whether the later text affirms it or gives it up, which no pooled vector does.
+/// The context shows whether the later text affirms or drops the subject, which a pooled vector does not.
 pub fn of_pair(earlier: &Side<'_>, later: &Side<'_>) -> Vec<f32> {
     let mut features = Vec::new();
     let mut summary = Vec::new();
@@ -63,7 +64,7 @@ pub fn of_pair(earlier: &Side<'_>, later: &Side<'_>) -> Vec<f32> {
 struct Match {
     /// 1 for a content word, and nearly 0 for a function word.
     weight: f32,
-    /// Its best cosine with a token there, in the middle layer and in the last.
+    /// Its best cosine with a token of the other text, in the middle layer and in the last.
     form: f32,
     meaning: f32,
     /// How much of its own text's meaning it carries, from 0 to 1.
@@ -79,7 +80,7 @@ impl Match {
         self.weight - self.shared()
     }
 
-    /// How far it is a subject of both texts.
+    /// The degree to which it is a subject of both texts.
     fn subject(&self) -> f32 {
         self.weight * (self.salience * ramp(self.meaning, SAME_MEANING)).powi(2)
     }
@@ -131,7 +132,7 @@ fn pooled_states(embedding: &Embedding, matches: &[Match]) -> Vec<f32> {
         .map(|at| near_subject(at, &mut focus[..at].iter().rev()))
         .collect();
     let alone: Vec<f32> = matches.iter().map(Match::alone).collect();
-    // The second figure shrinks a mean that rests on almost nothing.
+    // The constant shrinks the mean of a pool that has very little weight.
     let pools = [(&focus, 0.02), (&before, 0.3), (&after, 0.3), (&alone, 0.5)];
     pools
         .into_iter()
@@ -148,7 +149,7 @@ fn weighted_mean(embedding: &Embedding, weights: &[f32], prior: f32) -> Vec<f32>
     mean
 }
 
-/// How much of one text the other shares, in a few figures.
+/// Summary features of how much of one text the other shares.
 fn summarise(matches: &[Match]) -> [f32; 9] {
     let sum = |value: fn(&Match) -> f32| matches.iter().map(value).sum::<f32>();
     let best = |value: fn(&Match) -> f32| matches.iter().map(value).fold(0.0, f32::max);

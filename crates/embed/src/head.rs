@@ -6,7 +6,7 @@ use safetensors::SafeTensors;
 pub struct Head {
     /// A row of signed bytes for each input.
     first: &'static [i8],
-    /// What one unit of each row of `first` is worth.
+    /// The quantization scale of each row of `first`.
     scales: Vec<f32>,
     first_bias: Vec<f32>,
     /// A row for each hidden unit.
@@ -34,7 +34,7 @@ impl Head {
         })
     }
 
-    /// The logits for one value of each input.
+    /// Returns the logits for a dense input vector.
     pub fn run(&self, inputs: &[f32]) -> Vec<f32> {
         assert_eq!(
             inputs.len(),
@@ -44,7 +44,7 @@ impl Head {
         self.forward(inputs.iter().copied().enumerate())
     }
 
-    /// The logits for a set of inputs that are present, scaled together to length 1.
+    /// Returns the logits for a sparse binary input, normalized to length 1.
     pub fn run_sparse(&self, present: &[usize]) -> Vec<f32> {
         let value = (present.len() as f32).sqrt().recip();
         self.forward(present.iter().map(|&input| (input, value)))

@@ -32,11 +32,11 @@ pub enum Auth<'a> {
 /// How long to keep trying.
 #[derive(Debug, Clone, Copy)]
 pub struct Retries {
-    /// For each attempt.
+    /// The timeout of each attempt.
     pub timeout: Duration,
     /// Attempts after the first.
     pub retries: u32,
-    /// For all attempts and the waits between them.
+    /// The deadline for all attempts, including the waits between them.
     pub deadline: Option<Instant>,
 }
 
@@ -141,7 +141,7 @@ impl JsonClient {
         net::origin(&self.url)
     }
 
-    /// Sends `body`, and tries again after failures that may pass.
+    /// Sends `body`, and retries after transient failures.
     pub fn post<Reply: DeserializeOwned>(
         &self,
         body: &Value,
@@ -278,7 +278,7 @@ impl JsonClient {
         }
     }
 
-    /// Someone else's words on one short line, without the key.
+    /// Formats the service's message as one short line, with the key removed.
     fn shorten(&self, text: &str) -> String {
         let text = if self.key.is_empty() {
             text.to_owned()
@@ -309,8 +309,9 @@ impl fmt::Debug for JsonClient {
 
 /// A header's value that `Debug` does not show. `what` names it in the error.
 pub(crate) fn secret_header(value: &str, what: &str) -> Result<HeaderValue, String> {
-    let mut value = HeaderValue::from_str(value)
-        .map_err(|_| format!("{what} holds characters that no key has; copy it again"))?;
+    let mut value = HeaderValue::from_str(value).map_err(|_| {
+        format!("{what} contains characters that are not valid in a key; copy it again")
+    })?;
     value.set_sensitive(true);
     Ok(value)
 }
@@ -343,7 +344,7 @@ fn join(base_url: &str, default_prefix: &str, path: &str) -> String {
     format!("{base}{prefix}{path}{query}")
 }
 
-/// Doubles each time, less a random share, so that clients that failed together do not return together.
+/// Exponential backoff with jitter, so that clients that failed together do not retry together.
 pub(crate) fn backoff(attempt: u32) -> Duration {
     let share = 0.5 + (RandomState::new().hash_one(attempt) % 500) as f64 / 1000.0;
     (FIRST_BACKOFF * (1 << attempt.min(6))).mul_f64(share)

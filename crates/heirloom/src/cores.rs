@@ -1,4 +1,4 @@
-//! Sharing plain computation among the processor's cores.
+//! A parallel map for CPU-bound work.
 
 use std::sync::LazyLock;
 use std::thread;
@@ -6,7 +6,7 @@ use std::thread;
 pub(crate) static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
-/// Maps the inputs, in order. A thread is started only for a share of at least `least_share`.
+/// Maps the inputs, preserving order. Each thread gets at least `least_share` of them.
 pub(crate) fn map<I: Sync, O: Send>(
     inputs: &[I],
     least_share: usize,

@@ -1,6 +1,6 @@
-//! What must hold of our parsers for any input. Each function panics if it does not.
+//! Invariants of the parsers for any input. Each function panics if its invariant is violated.
 //!
-//! `fuzz/` and the tests drive these. They are not part of the stable interface.
+//! `fuzz/` and the tests call these. They are not part of the stable interface.
 
 use std::ops::Range;
 
@@ -92,7 +92,7 @@ pub fn secrets(input: &str) {
     assert_eq!(text::wrapper::strip_uncaptured(&stripped), stripped);
 }
 
-/// Any two statements can be compared, and their scores are shares.
+/// Any two statements can be compared, and their scores are between 0 and 1.
 pub fn rules(input: &str) {
     let mut statements = Vec::new();
     for (line, moment) in input.splitn(MOMENTS.len(), '\n').zip(MOMENTS) {

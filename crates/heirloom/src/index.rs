@@ -16,7 +16,7 @@ use heirloom_language::text::{self, Term};
 /// Counters for BM25.
 pub(crate) const PASSAGE_COUNT: &str = "indexed passages";
 pub(crate) const TERM_COUNT: &str = "indexed terms";
-/// Fewer are read before another thread has started.
+/// With fewer passages than this, starting another thread takes longer than the work.
 const PASSAGES_PER_THREAD: usize = 32;
 
 /// Makes new items findable by keyword.
@@ -56,7 +56,7 @@ fn add_in_place_of(db: SpaceDb<'_>, items: &[Item], former: &[Passage]) -> Resul
     db.add_to_counter(TERM_COUNT, postings.terms).map(drop)
 }
 
-/// Leaves nothing of these items in the index. They are in the order that they were stored.
+/// Removes these items from the index. They must be in storage order.
 pub(crate) fn remove(db: SpaceDb<'_>, items: &[Item]) -> Result<()> {
     remove_passages(db, items)?;
     db.delete_empty_threads(items)

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use crate::{Changed, Erased, NotebookPass, Result, Selection, Space};
 
 impl Space {
-    /// Hides memories, and every form of what they state, from every read but an explicit one. Of a message that also
-    /// says other things, only the sentences are hidden. [`Space::restore`] undoes it.
+    /// Hides memories and every form of their statements, except from reads that ask for hidden memories. If a message
+    /// also says other things, only the relevant sentences are hidden. [`Space::restore`] undoes it.
     ///
-    /// What a forgotten fact had replaced stays replaced.
+    /// A fact that a forgotten fact had replaced stays replaced.
     pub fn forget(&self, selection: &Selection) -> Result<Changed> {
         self.with_notebooks_synced(self.forget_in_store(selection)?, selection)
     }
@@ -18,10 +18,11 @@ impl Space {
         self.with_notebooks_synced(self.restore_in_store(selection)?, selection)
     }
 
-    /// Destroys memories and every form of what they state. A message that also says other things loses only the
-    /// sentences. No import brings them back, and what an erased fact had replaced stays replaced.
+    /// Permanently deletes memories and every form of their statements. A message that also says other things loses
+    /// only the relevant sentences. Tombstones keep imports from restoring them. A fact that an erased fact had
+    /// replaced stays replaced.
     ///
-    /// Erasing the whole space also drops that guard, with the space itself, and leaves its notebooks.
+    /// Erasing the whole space also deletes the space and its tombstones, but not its notebooks.
     pub fn erase(&self, selection: &Selection) -> Result<Erased> {
         selection.check()?;
         if selection.dry_run {
@@ -36,7 +37,7 @@ impl Space {
             erased.warnings.extend(stays);
             return Ok(erased);
         }
-        // A line that is not yet synced would be missed, and then learned.
+        // Sync first. Otherwise an unsynced line would escape the erasure and be stored afterwards.
         self.sync_notebooks(NotebookPass::Quick)?;
         let mut erased = self.erase_in_store(selection)?;
         erased

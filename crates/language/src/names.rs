@@ -1,4 +1,4 @@
-//! When two spellings are one name, and where a text may hold a name.
+//! Normalizes names, and finds the phrases of a text that could be names.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! What kind of answer a query is after, from its wording in English or Chinese.
+//! Detects the kind of answer that a query expects, from its wording in English or Chinese.
 
 #[rustfmt::skip]
 const WHEN: &[&str] = &[

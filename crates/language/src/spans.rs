@@ -128,7 +128,7 @@ pub fn locate(message: &str, statement: &str) -> Vec<Span> {
     )]
 }
 
-/// Takes in the rest of the sentence on each side where that says nothing by itself.
+/// Extends a span over the rest of its sentence, on each side where that rest has no content of its own.
 fn widen(text: &str, sentences: &[Span], mut span: Span) -> Span {
     let around = |at: usize| sentences.get(sentences.partition_point(|it| it.end <= at));
     if let Some(first) = around(span.start)
@@ -216,7 +216,7 @@ pub fn without(span: Span, holes: &[Span]) -> Vec<Span> {
 pub struct Cut {
     /// What is left. It is empty if no word is.
     pub text: String,
-    /// Each piece that stays: where it was, and where it starts now.
+    /// Each remaining piece: its span in the old text, and its start in the new one.
     pieces: Vec<(Span, usize)>,
 }
 
@@ -258,7 +258,7 @@ impl Cut {
         cut
     }
 
-    /// Where the rest of a span of the old text is now.
+    /// Maps a span of the old text to what remains of it in the new one.
     pub fn follow(&self, span: &Span) -> Option<Span> {
         let mut parts = self
             .pieces

@@ -1,4 +1,4 @@
-//! What a passage is like, worked out once so that ranking never has to read its text.
+//! Features of a passage that are computed at indexing time, so that ranking never has to read its text.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,4 @@
-//! Who is asking, and the one way from a handler to memory.
+//! Authentication and authorization. A handler can reach memory only through a `Caller`.
 
 use std::sync::{Arc, OnceLock};
 
@@ -11,22 +11,21 @@ use crate::app::App;
 use crate::error::{Failure, Result};
 use crate::transport::Peer;
 
-/// Someone who may use this server: the holder of a token or, while the store has never had one, the user who
-/// started the server.
+/// An authenticated caller: the holder of a token or, if the store has never had one, the user who started the server.
 ///
-/// As a handler's argument it refuses everyone else, before the body is read. Take `Result<Caller, Failure>` to give
-/// that refusal another shape.
+/// As a handler's argument, it rejects everyone else before the body is read. Take `Result<Caller, Failure>` to format
+/// the rejection differently.
 #[derive(Clone)]
 pub struct Caller {
     app: App,
     token: Option<Arc<TokenInfo>>,
 }
 
-/// Where a request's caller leaves their name for the log.
+/// The caller's name, which is filled in during authentication and read by the request log.
 #[derive(Clone, Default)]
-pub(crate) struct Signature(pub Arc<OnceLock<String>>);
+pub(crate) struct CallerName(pub Arc<OnceLock<String>>);
 
-/// How a request came.
+/// The transport that a request arrived on.
 pub enum Channel {
     /// Over TCP.
     Tcp(Option<Peer>),
@@ -35,12 +34,12 @@ pub enum Channel {
 }
 
 impl Channel {
-    /// How an HTTP request came.
+    /// The channel of an HTTP request.
     pub fn of(parts: &Parts) -> Self {
         Self::Tcp(parts.extensions.get().cloned())
     }
 
-    /// Blocks.
+    /// Checks that the peer is the server's own user. This call blocks.
     fn check_own_user(&self) -> Result<()> {
         let is_own_user = match self {
             Self::OwnSocket => Ok(true),
@@ -61,7 +60,7 @@ impl FromRequestParts<App> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let caller = Self::identify(app, bearer(&parts.headers)?, Channel::of(parts)).await?;
-        match (&caller.token, parts.extensions.get::<Signature>()) {
+        match (&caller.token, parts.extensions.get::<CallerName>()) {
             (None, _) => app.hosts.check_name(&parts.headers)?,
             (Some(token), Some(signature)) => drop(signature.0.set(token.person.clone())),
             (Some(_), None) => {}
@@ -101,7 +100,7 @@ impl Caller {
         }
     }
 
-    /// `None` on a server whose store has never had one.
+    /// The caller's token, or `None` if the store has never had one.
     pub(crate) fn token(&self) -> Option<&TokenInfo> {
         self.token.as_deref()
     }
@@ -117,12 +116,12 @@ impl Caller {
     pub fn space(&self, name: &str, access: Access) -> Result<Permitted> {
         let space = self.app.engine.space(name)?;
         if !self.may(access, name) {
-            // The same whether or not the space exists.
+            // The error is the same whether or not the space exists.
             let message = format!("this token has no {access} access to space `{name}`");
             return Err(Failure::new(
                 ErrorCode::Forbidden,
                 message,
-                "ask an admin for one that has",
+                "ask an admin for a token with that access",
             ));
         }
         let space = match self.token() {
@@ -179,7 +178,7 @@ pub struct Permitted {
 }
 
 impl Permitted {
-    /// For a call that may take minutes.
+    /// Uses the lane for calls that may take minutes.
     pub fn for_long(self) -> Self {
         Self {
             is_long: true,

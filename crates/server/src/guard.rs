@@ -1,4 +1,4 @@
-//! What every request passes, whatever its route.
+//! Middleware for every request: origin checks, body limits, logs and metrics.
 
 use std::time::Instant;
 
@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::api::IMPORT_ROUTE;
 use crate::app::App;
-use crate::caller::Signature;
+use crate::caller::CallerName;
 use crate::transport::meter;
 
 pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Next) -> Response {
@@ -20,7 +20,7 @@ pub(crate) async fn guard(State(app): State<App>, mut request: Request, next: Ne
     let matched = request.extensions().get::<MatchedPath>().cloned();
     let route = matched.as_ref().map_or("unknown", MatchedPath::as_str);
     let method = known(request.method());
-    let signature = Signature::default();
+    let signature = CallerName::default();
     request.extensions_mut().insert(signature.clone());
 
     let (request, body) = meter(&app, request, route == IMPORT_ROUTE);

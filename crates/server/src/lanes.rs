@@ -10,7 +10,7 @@ use tokio::sync::Semaphore;
 
 use crate::error::{Failure, Result};
 
-/// A call that has not had its turn by then is refused.
+/// A call that has waited this long is rejected.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Lanes {
@@ -26,7 +26,7 @@ impl Lanes {
     pub fn new(max_waiting: usize) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Self {
-            // Every request passes here first, so it is the other lanes that refuse.
+            // Every request passes this lane first, so its queue is large enough that the other lanes reject overload.
             checks: Lane::new("checks", 4, max_waiting.saturating_mul(4).max(64)),
             reads: Lane::new("reads", (2 * cores).clamp(8, 32), max_waiting),
             writes: Lane::new("writes", 4, max_waiting),
@@ -89,7 +89,7 @@ impl Lane {
             .and_then(Result::ok)
             .ok_or_else(Failure::overloaded)?;
         let outcome = tokio::task::spawn_blocking(move || {
-            // The call runs on if its client goes away, so it is the call that holds these.
+            // The call continues if its client disconnects, so the call itself must hold the permits.
             let _held = (place, turn);
             call()
         });

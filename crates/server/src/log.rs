@@ -10,7 +10,7 @@ use serde_json::Value;
 
 const WAITING_LINES: usize = 4096;
 
-/// A thread of its own writes the lines, so that a full pipe costs lines and never holds up a request.
+/// A separate thread writes the lines, so that a full pipe drops lines instead of blocking requests.
 pub(crate) struct Log {
     entries: SyncSender<Entry>,
     clock: Engine,
@@ -19,7 +19,7 @@ pub(crate) struct Log {
 
 enum Entry {
     Line(Value),
-    /// Answered once all before it is written.
+    /// Acknowledged once all earlier lines are written.
     Marker(SyncSender<()>),
 }
 

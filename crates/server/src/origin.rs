@@ -1,7 +1,7 @@
-//! Keeps out the web pages of other sites.
+//! Rejects requests from other sites' web pages.
 //!
-//! A browser says where a page is from in `Origin` or `Sec-Fetch-Site`. A page that points its own name at this
-//! machine (DNS rebinding) passes those, but gives itself away in `Host`.
+//! A browser reports a page's origin in `Origin` or `Sec-Fetch-Site`. A DNS rebinding attack passes those checks, but
+//! is detected by its `Host`.
 
 use std::net::IpAddr;
 
@@ -25,7 +25,7 @@ impl Hosts {
         }
     }
 
-    /// For every request. Beyond loopback a token vouches for any name, so there `Caller` checks the name.
+    /// Runs for every request. Beyond loopback, a valid token allows any host name, so `Caller` checks the name there.
     pub fn check(&self, request: &Request) -> Result<()> {
         if self.on_loopback {
             self.check_name(request.headers())?;

@@ -1,4 +1,4 @@
-//! A server's life: bind, run, stop.
+//! Binds, runs and stops a server.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::{Duration, Instant};
@@ -20,7 +20,7 @@ const WORKERS_GRACE: Duration = Duration::from_secs(2);
 const LOG_GRACE: Duration = Duration::from_millis(500);
 const BACKLOG: u32 = 1024;
 
-/// A server that has its port.
+/// A server that is bound to its port.
 pub struct Server {
     app: App,
     listener: TcpListener,
@@ -43,7 +43,8 @@ impl Stopper {
 }
 
 impl Server {
-    /// Takes the port. It refuses one beyond loopback that would be open to anyone, unless the config allows that.
+    /// Binds the port. Fails if that would expose the store beyond loopback without tokens, unless the config allows
+    /// it.
     pub fn bind(engine: Engine, config: Config) -> Result<Self> {
         let address = resolve(&config.listen)?;
         check_exposure(
@@ -57,10 +58,10 @@ impl Server {
         {
             return Err(Error::invalid(
                 "allow_hosts",
-                format_args!("holds {host:?}, which is no host name"),
+                format_args!("contains {host:?}, which is not a host name"),
             ));
         }
-        // These threads only move bytes. Calls on the engine run on others.
+        // These threads only do network I/O. Calls to the engine run on others.
         let threads = std::thread::available_parallelism()
             .map_or(1, usize::from)
             .div_ceil(4);
@@ -210,7 +211,7 @@ fn resolve(listen: &str) -> Result<SocketAddr> {
         .ok_or_else(|| {
             Error::invalid(
                 "listen",
-                format_args!("is {listen:?}, which is no address of this machine"),
+                format_args!("is {listen:?}, which is not an address of this machine"),
             )
             .with_hint("give a host and a port, such as 127.0.0.1:7411")
         })

@@ -1,4 +1,4 @@
-//! The background threads: one does jobs, one waits for the LLM, and one tidies up when there are no jobs.
+//! The background threads: one runs jobs, one runs the LLM's jobs, and one runs `sleep` when no job is due.
 
 use std::collections::{BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,18 +15,18 @@ use crate::guard::loggable_cause;
 
 /// How often the store is asked for jobs that other processes left, or that are due again.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
-/// One space's turn, so that a large import does not hold up the others.
+/// The time slice for one space, so that a large import does not hold up the others.
 const TURN: Duration = Duration::from_millis(500);
 /// Lets a burst of writes gather into one batch.
 const GATHERING: Duration = Duration::from_millis(10);
 
-/// What the workers have been told. It is only a hint: the jobs themselves are in the store.
+/// The spaces that need work. This is only a hint: the jobs themselves are in the store.
 #[derive(Default)]
 pub(crate) struct Agenda {
     state: Mutex<State>,
-    /// Signals a write, or the end.
+    /// Signals a write, or shutdown.
     woken: Condvar,
-    /// Signals only the end.
+    /// Signals only shutdown.
     closed: Condvar,
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct Agenda {
 struct State {
     /// The spaces that may have jobs.
     due: BTreeSet<String>,
-    /// Those that were written to since they were last tidied up.
+    /// The spaces that were written to since their last `sleep`.
     changed: BTreeSet<String>,
     /// Those that may have jobs for the LLM.
     due_for_llm: BTreeSet<String>,
@@ -56,7 +56,7 @@ impl Agenda {
         self.closed.notify_all();
     }
 
-    /// Waits for spaces that may have jobs, at most that long. `None` at the end.
+    /// Waits up to `timeout` for spaces that may have jobs. Returns `None` on shutdown.
     fn take_due(&self, timeout: Duration) -> Option<BTreeSet<String>> {
         let mut state = self.state();
         state.is_working = !state.due.is_empty();
@@ -71,7 +71,7 @@ impl Agenda {
         })
     }
 
-    /// False if the end came first.
+    /// Returns false on shutdown.
     fn pause(&self, length: Duration) -> bool {
         let waited = self
             .closed
@@ -79,7 +79,7 @@ impl Agenda {
         !waited.unwrap_or_else(PoisonError::into_inner).0.is_closed
     }
 
-    /// False if the end came first.
+    /// Returns false on shutdown.
     fn wait_until_idle(&self) -> bool {
         while self.state().is_working && self.pause(TURN) {}
         !self.state().is_closed
@@ -96,7 +96,7 @@ pub(crate) fn start(app: &App, sleep_every: Duration) -> std::io::Result<[JoinHa
         std::thread::Builder::new()
             .name(name.into())
             .spawn(move || {
-                give_way();
+                lower_priority();
                 body(&app, interval);
             })
     };
@@ -108,8 +108,8 @@ pub(crate) fn start(app: &App, sleep_every: Duration) -> std::io::Result<[JoinHa
 }
 
 /// Lowers this thread's priority, and that of the threads it starts, so that queries get the processor first.
-fn give_way() {
-    // Elsewhere the call would apply to the whole process.
+fn lower_priority() {
+    // Only on Linux: on other systems the call would apply to the whole process.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(5);
 }
@@ -169,7 +169,7 @@ fn take_turn(
         .jobs_failed
         .fetch_add(worked.failed, Ordering::Relaxed);
     if worked.failed > 0 {
-        // A model's own words may quote the text, so the cause stays in the store.
+        // The model's error may quote stored text, so it is not logged.
         let hint = "`heirloom stats` shows why";
         app.log.write(
             "jobs_failed",
@@ -207,7 +207,7 @@ fn sleep(app: &Shared, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// A worker outlives any failure, even a panic.
+/// Runs one step, and logs any error or panic so that the worker keeps running.
 fn attempt<T>(app: &Shared, worker: &str, step: impl FnOnce() -> Result<T>) -> Option<T> {
     let outcome = catch_unwind(AssertUnwindSafe(step))
         .unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "")));

@@ -1,4 +1,4 @@
-//! A store and a space in it, here or behind a server. Commands need not know which.
+//! A store and a space, either local or behind a server, with one interface for both.
 
 mod remote;
 

@@ -1,4 +1,4 @@
-//! A server in member of a store of one's own. Calls block, and their errors are the server's own.
+//! The client for a Heirloom server. Calls block, and return the server's own errors.
 
 use std::io::{Read, Write};
 use std::time::Duration;
@@ -27,7 +27,7 @@ pub struct Remote {
 }
 
 impl Remote {
-    /// Connects to nothing yet. An address without a scheme is plain HTTP.
+    /// Does not connect yet. An address without a scheme is plain HTTP.
     pub fn new(url: &str, token: Option<&str>) -> Result<Self> {
         let url = url.trim().trim_end_matches('/');
         let url = if url.contains("://") {
@@ -47,7 +47,8 @@ impl Remote {
             .map(|token| HeaderValue::from_str(&format!("Bearer {}", token.trim())))
             .transpose();
         let authorization = authorization.map_err(|_| {
-            Error::invalid("token", "holds characters that no token has").with_hint("copy it again")
+            Error::invalid("token", "contains characters that are not valid in a token")
+                .with_hint("copy it again")
         })?;
         Ok(Self {
             url,
@@ -102,7 +103,7 @@ impl Remote {
         path: &str,
         mut input: impl Read,
     ) -> Result<Reply> {
-        // Asking first lets the server refuse before a large body is on its way.
+        // `Expect: 100-continue` lets the server reject the request before a large body is sent.
         let request = self
             .request(&Method::POST, path)
             .header(header::EXPECT, "100-continue");
@@ -196,7 +197,7 @@ impl Remote {
         }
         let failure = self.read::<Failure>(response);
         Err(failure.map_or_else(
-            |_| self.unreachable("did not answer as Heirloom does", status),
+            |_| self.unreachable("did not answer like a Heirloom server", status),
             |failure| failure.error,
         ))
     }

@@ -142,7 +142,7 @@ impl Activity {
             .drain(..self.failures.len().saturating_sub(KEPT_FAILURES));
     }
 
-    /// A failure that went away without a change tells nothing.
+    /// Handles a check that passed. A failure that went away without any edit is dropped, since it teaches nothing.
     fn settle(&mut self, check: &str) {
         for failure in &mut self.failures {
             failure.is_fixed |= failure.check == check;
@@ -170,7 +170,7 @@ fn put_last(list: &mut Vec<String>, entry: &str, kept: usize) {
     list.drain(..list.len().saturating_sub(kept));
 }
 
-/// Takes what a host's reader finds.
+/// Collects what a host's parser finds.
 pub(crate) struct Log<'a> {
     activity: Activity,
     folder: &'a Path,
@@ -198,7 +198,7 @@ impl Log<'_> {
     }
 
     pub fn ran(&mut self, command: &str, output: &str, mut has_failed: bool) {
-        // A repository that the command makes is one for trying things out.
+        // Ignore commits in a repository that the same command creates, since it is a scratch one.
         if command.contains("git") && !command.contains("git init") {
             for [branch, hash, subject] in commands::commits_in(output) {
                 self.on_branch(branch);
@@ -210,7 +210,7 @@ impl Log<'_> {
         {
             self.committed(url);
         }
-        // Masked whole, since half a secret is not recognised.
+        // Mask before truncating, since half a secret would not be recognized.
         let command = clean_text(command);
         let line = command.lines().next().unwrap_or_default();
         if let Some(check) = commands::check_name(line) {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// Commands that only look around or keep the books.
+/// Commands that only inspect things or do housekeeping.
 const ROUTINE: &str = "ls|cat|head|tail|wc|grep|rg|find|fd|tree|pwd|cd|echo|printf|which|file|stat|du|nl|sort|uniq|\
     cut|awk|jq|diff|sleep|true|date|mkdir|chmod|xargs|sed -n|git status|git diff|git log|git show|git grep|git blame|\
     git ls-files|git ls-tree|git cat-file|git rev-parse|git rev-list|git merge-base|git branch|git remote|git add|\

@@ -25,7 +25,7 @@ struct KnownClone {
     folders: Vec<PathBuf>,
 }
 
-/// A clone that had one space has come to have another.
+/// Records that a clone's space has changed.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Rename {
     pub from: String,
@@ -38,7 +38,7 @@ impl Registry {
         Ok(files::folder()?.join("projects.json"))
     }
 
-    /// A damaged file is as good as none, since it is filled again as the user works.
+    /// A damaged file is treated as empty, since it is rebuilt as the user works.
     pub fn load() -> Self {
         let read = Self::file().and_then(|file| files::read_json(&file));
         read.ok().flatten().unwrap_or_default()
@@ -83,7 +83,7 @@ impl Registry {
         files::write_json(&Self::file()?, &registry)
     }
 
-    /// The project that a folder which is gone was in.
+    /// The project that a deleted folder belonged to.
     pub fn project_of(&self, folder: &Path) -> Option<Project> {
         let depth = |clone: &KnownClone| {
             let around = clone
@@ -126,7 +126,7 @@ impl Registry {
         found
     }
 
-    /// The spaces that clones of this one's project have gone on to.
+    /// The spaces that clones of this project were renamed to.
     pub fn successors(&self, space: &str) -> impl Iterator<Item = &String> {
         self.renames
             .iter()

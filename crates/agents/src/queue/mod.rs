@@ -1,4 +1,4 @@
-//! Work that waits on disk until the store or a server has taken it. No fault of theirs loses an entry.
+//! A queue of files that wait on disk for the store or a server. A failure of either never loses an entry.
 
 mod outbox;
 #[cfg_attr(not(feature = "encryption"), path = "no_seal.rs")]
@@ -19,7 +19,7 @@ use crate::{faults, files};
 
 const WAITING: &str = "json";
 const REFUSED: &str = "refused";
-/// No hook lives this long, so a half-written file that does was left by one that was stopped.
+/// No hook runs this long, so a temporary file of this age was left by one that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(15 * 60);
 
 /// A folder with one file for each entry. Entries are delivered in the order of their names.
@@ -58,9 +58,9 @@ impl Queue {
     }
 }
 
-/// Hands over entries until none is left or time is up. `deliver` says whether it took the entry.
+/// Delivers entries until the queue is empty or the deadline passes. `deliver` returns whether it accepted the entry.
 ///
-/// Delivering one twice must add nothing, so this needs no lock.
+/// Delivery must be idempotent, so no lock is needed.
 pub(crate) fn drain<T: DeserializeOwned>(
     entries: &[PathBuf],
     until: Option<Instant>,

@@ -11,7 +11,7 @@ use crate::session::Session;
 
 #[derive(Args)]
 pub struct Backup {
-    /// A new file, or a folder in which to make one that is named after the time
+    /// A new file, or a folder in which to create a timestamped one
     #[arg(value_name = "FILE|FOLDER")]
     to: PathBuf,
 }

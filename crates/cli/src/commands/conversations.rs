@@ -15,12 +15,12 @@ const SHOWN_ID_CHARACTERS: usize = 13;
 
 #[derive(Args)]
 pub struct Conversations {
-    /// A conversation to print, by its id or the start of it; or a memory's id, for the part around it
+    /// The id or id prefix of a conversation to print, or a memory's id to print the messages around it
     id: Option<String>,
     /// How many messages to print on each side of a memory
     #[arg(long, default_value_t = 4, value_name = "COUNT", requires = "id")]
     around: usize,
-    /// The most conversations to list
+    /// The maximum number of conversations
     #[arg(short = 'n', long, default_value_t = 20, value_name = "COUNT")]
     limit: usize,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-//! `doctor`: each thing that Heirloom depends on, tried in turn.
+//! `doctor`: checks each thing that Heirloom depends on.
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -47,7 +47,7 @@ pub fn check(name: &'static str, status: Health, detail: impl ToString) -> Check
 
 #[derive(Args)]
 pub struct Doctor {
-    /// First rebuild the index, the vectors and all else that derives from the memories, in every space
+    /// First rebuild the index, the vectors and all other derived data, in every space
     #[arg(long)]
     repair: bool,
 }
@@ -97,7 +97,7 @@ fn repair(settings: &Settings, output: Output) -> Result<Check> {
     }
     let memories = memories(repaired.memories);
     let spaces = count(repaired.spaces, "space", "spaces");
-    let mut detail = format!("rebuilt all that derives from {memories} in {spaces}");
+    let mut detail = format!("rebuilt the derived data of {memories} in {spaces}");
     if let Some(file) = repaired.damaged_file {
         detail += &format!(
             "; the damaged file is now {}, which erasing does not reach, so delete it soon",

@@ -17,7 +17,7 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, session: &Session) -> Result<()> {
-        let mut stdout = Watched {
+        let mut stdout = PipeWatcher {
             output: std::io::stdout().lock(),
             closed: false,
         };
@@ -28,7 +28,7 @@ impl Export {
     }
 }
 
-/// Without it, a mistyped backup would pass for an empty one.
+/// Warns if `--db` names a file that does not exist. Otherwise a mistyped backup path would look like an empty backup.
 pub fn warning_of_new_file(global: &Global) -> Option<String> {
     let db = global
         .db
@@ -39,12 +39,12 @@ pub fn warning_of_new_file(global: &Global) -> Option<String> {
 }
 
 /// Notices when the reader, such as `head`, has stopped early.
-struct Watched<W> {
+struct PipeWatcher<W> {
     output: W,
     closed: bool,
 }
 
-impl<W: Write> Write for Watched<W> {
+impl<W: Write> Write for PipeWatcher<W> {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
         self.output
             .write(bytes)

@@ -11,11 +11,11 @@ use crate::session::Session;
 
 #[derive(Subcommand)]
 pub enum GraphCommand {
-    /// State a relation; the subject's other objects stay
+    /// Add a relation, keeping the subject's others
     Add(Statement),
-    /// State a relation, and end those of the subject with that predicate and another object
+    /// Add a relation, and end the subject's others with the same predicate
     Replace(Statement),
-    /// Say that a relation no longer holds; it stays in history
+    /// End a relation; it stays in history
     #[command(alias = "invalidate")]
     End(Triple),
     /// List the edges around an entity
@@ -41,7 +41,7 @@ pub enum GraphCommand {
     Components(Scope),
     /// Count entities, edges and components
     Stats(Scope),
-    /// Make another entity, or a new name, stand for an entity; `split` undoes it
+    /// Make another entity, or a new name, an alias of an entity; `split` undoes it
     #[command(visible_alias = "alias")]
     Merge {
         /// The entity that keeps its name
@@ -91,7 +91,7 @@ pub struct Scope {
     /// Answer as things stood at this time
     #[arg(long, value_name = "TIME", value_parser = end_of)]
     as_of: Option<Time>,
-    /// The most edges to read
+    /// The maximum number of edges to read
     #[arg(short = 'n', long, default_value_t = Explore::default().limit, value_name = "COUNT")]
     limit: usize,
     #[command(flatten)]
@@ -100,7 +100,7 @@ pub struct Scope {
 
 #[derive(Args)]
 pub struct Listing {
-    /// Also read the edges that no longer hold
+    /// Include edges that have ended
     #[arg(long)]
     all: bool,
     #[command(flatten)]
@@ -113,13 +113,13 @@ pub struct Path {
     from: String,
     /// Where they end
     to: String,
-    /// The most edges in a path, up to 8
+    /// The maximum length of a path, up to 8
     #[arg(default_value_t = 3)]
     depth: usize,
     /// Also follow edges against their direction
     #[arg(long)]
     undirected: bool,
-    /// The most paths to list
+    /// The maximum number of paths
     #[arg(short = 'n', long, default_value_t = 20, value_name = "COUNT")]
     limit: usize,
     /// Answer as things stood at this time
@@ -134,7 +134,7 @@ pub struct Export {
     /// The format
     #[arg(long, value_enum, default_value_t = Format::Dot)]
     format: Format,
-    /// Only what lies around this entity
+    /// Only the part around this entity
     #[arg(long, value_name = "ENTITY")]
     around: Option<String>,
     /// How many edges away from it to go
@@ -270,7 +270,7 @@ impl Path {
         session.output.warn(
             found
                 .truncated
-                .then_some("the search reached a bound, so there may be more paths"),
+                .then_some("the search reached a limit, so there may be more paths"),
         );
         session.output.answer(&found, |found| {
             if found.paths.is_empty() {
@@ -370,7 +370,7 @@ fn warn_if_cut(session: &Session, truncated: bool) {
 
 fn nothing(session: &Session) -> Vec<String> {
     vec![format!(
-        "Nothing like that is in the graph of space `{}`.",
+        "Nothing matches in the graph of space `{}`.",
         session.space.name()
     )]
 }

@@ -25,7 +25,7 @@ impl History {
 pub(super) fn lines(history: &heirloom::History) -> Vec<String> {
     let more = history
         .truncated
-        .then(|| format!("{DIM}It goes on; ask for the history of the first or the last.{DIM:#}"));
+        .then(|| format!("{DIM}There is more: run `history` on the first or the last id.{DIM:#}"));
     history
         .versions
         .iter()

@@ -21,13 +21,13 @@ pub struct Import {
     /// also mem0's rows, agent-memory's file, EverMemOS's collections, or the URL of Ethos's or MemVault's database
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Exit once all is stored and found by keyword; later commands embed it
+    /// Exit once everything is stored and searchable by keyword; later commands embed it
     #[arg(long)]
     no_wait: bool,
     /// Your name among the speakers, so that what you said becomes your own facts; may be repeated
     #[arg(long, value_name = "NAME")]
     me: Vec<String>,
-    /// How to read 01/02/2026 in a WhatsApp or CSV file whose other dates do not settle it
+    /// The order of day and month in a WhatsApp or CSV file whose dates are all ambiguous
     #[arg(long, value_name = "ORDER")]
     date_order: Option<Order>,
 }
@@ -136,13 +136,13 @@ fn import_path(
         for (space, imported) in heirloom_compat::import_database(own, &name, |done| {
             progress.set(done.stored + done.duplicates)
         })? {
-            // The URL may hold a password, so the space stands for it.
+            // Report the space's name instead of the URL, which may contain a password.
             report.add(&space, imported);
             report.spaces.extend((space != own.name()).then_some(space));
         }
         return Ok(());
     }
-    // Opening a pipe to try it would take its contents.
+    // Only test-open regular files, since opening a pipe would consume its contents.
     let is_readable = if path.is_file() {
         File::open(path).map(drop)
     } else {
@@ -165,7 +165,7 @@ fn import_path(
 
 fn embed(session: &Session) -> Result<()> {
     let mut warnings = session.work_with_progress()?.warnings;
-    // What is left was taken by an import that was stopped, or failed before.
+    // Any remaining jobs are leased by an interrupted import, or have failed before.
     if warnings.is_empty() && session.space.jobs()?.pending_jobs > 0 {
         warnings = session
             .call::<operations::Sleep>(&Default::default())?
@@ -216,7 +216,7 @@ impl Report {
         if self.broken > 0 {
             let broken = count(self.broken, "broken record", "broken records");
             lines.push(format!(
-                "Mend the {broken} and import again: nothing is stored twice."
+                "Fix the {broken} and import again: nothing is stored twice."
             ));
         }
         lines

@@ -12,7 +12,7 @@ use crate::output::{DIM, count, one_line};
 use crate::progress::Progress;
 use crate::session::Session;
 
-/// A save or a checkout is a burst of events, which is over after this much quiet.
+/// The debounce interval: a save or a checkout causes a burst of events.
 const QUIET: Duration = Duration::from_millis(200);
 const LONGEST_BURST: Duration = Duration::from_secs(5);
 const SKIPS_SHOWN: usize = 10;
@@ -25,7 +25,7 @@ pub struct Index {
     /// Keep running, and follow changes as they happen
     #[arg(long)]
     watch: bool,
-    /// Exit once all is found by keyword; later commands embed it
+    /// Exit once everything is searchable by keyword; later commands embed it
     #[arg(long, conflicts_with = "watch")]
     no_wait: bool,
     /// Drop the folder's notes instead; its files are not touched

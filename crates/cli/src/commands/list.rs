@@ -16,10 +16,10 @@ pub struct List {
     /// Also list what was forgotten or replaced, or has expired
     #[arg(long)]
     all: bool,
-    /// The most to list
+    /// The maximum number of memories
     #[arg(short = 'n', long, default_value_t = 50, value_name = "COUNT")]
     limit: usize,
-    /// Go on from where an earlier list ended
+    /// Continue from where an earlier list ended
     #[arg(long, allow_hyphen_values = true)]
     cursor: Option<String>,
     #[command(flatten)]
@@ -53,7 +53,7 @@ impl List {
 
 #[derive(Args)]
 pub struct Facts {
-    /// Also list those that no longer hold
+    /// Also list replaced and past facts
     #[arg(long)]
     all: bool,
     /// Answer as things stood at this time

@@ -15,7 +15,7 @@ use crate::settings::Settings;
 
 #[derive(Subcommand)]
 pub enum NotebookCommand {
-    /// Make a folder a notebook, adopting what is in it; on a notebook, write again what is missing
+    /// Make a folder a notebook, keeping its contents; in an existing notebook, rewrite what is missing
     Init {
         /// The folder
         #[arg(value_name = "DIR")]
@@ -27,12 +27,12 @@ pub enum NotebookCommand {
         #[arg(long, value_name = "NAME")]
         agent: Option<String>,
     },
-    /// Learn the notebook's edits and inbox, and write what is new
+    /// Read the notebook's edits and inbox, and write new facts to it
     Sync {
         /// The folder
         #[arg(value_name = "DIR")]
         folder: PathBuf,
-        /// Forget the facts of removed lines, however many they are
+        /// Forget the facts of removed lines, even if most lines were removed
         #[arg(long)]
         force: bool,
     },
@@ -44,7 +44,7 @@ pub enum NotebookCommand {
         /// A short statement
         text: String,
     },
-    /// Learn a note or a transcript from anywhere, and sync
+    /// Learn from a note or a transcript outside the inbox, and sync
     Process {
         /// The folder
         #[arg(value_name = "DIR")]
@@ -52,7 +52,7 @@ pub enum NotebookCommand {
         /// The file, which stays where it is
         file: PathBuf,
     },
-    /// Finish all jobs, review the tiers, and report on the concept pages
+    /// Run all jobs, reorganize the tiers, and report on the concept pages
     Sleep {
         /// The folder
         #[arg(value_name = "DIR")]
@@ -168,7 +168,7 @@ fn remove(engine: &Engine, folder: &Path, output: Output) -> Result<()> {
     output.answer(&json!({ "removed": removed }), |_| vec![line.into()])
 }
 
-/// Syncs the notebooks of the session's space in passing, so that one that fails is only a warning.
+/// Syncs the space's notebooks as a side effect of another command, so a failure is only a warning.
 pub fn sync_known(session: &Session, pass: NotebookPass) -> Result<Vec<NotebookReport>> {
     let AnySpace::Local(space) = &session.space else {
         return Ok(Vec::new());
@@ -224,7 +224,7 @@ pub fn answer(space: &Space, project: &Path, request: &str) -> Result<serde_json
     Ok(answer)
 }
 
-/// A model may have been talked into naming any file, so it reaches only the project's and the notebooks'.
+/// Allows only files in the project or a notebook, since a prompt injection could make a model name any file.
 fn file_in_reach(space: &Space, project: &Path, name: &str) -> Result<PathBuf> {
     let project = project
         .canonicalize()
@@ -245,7 +245,7 @@ fn file_in_reach(space: &Space, project: &Path, name: &str) -> Result<PathBuf> {
 pub fn lines(report: &NotebookReport) -> Vec<String> {
     let changed = count(report.written.len(), "file", "files");
     let head = format!(
-        "{} is in step with space `{}`; {changed} changed.",
+        "{} is synced with space `{}`; {changed} changed.",
         one_line(&report.folder, 200),
         report.space
     );

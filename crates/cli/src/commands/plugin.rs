@@ -51,7 +51,7 @@ fn answer(
             deliver(global, settings)?;
         }
         Action::Store { .. } => Consent::check(None)?,
-        // What is waiting would otherwise come after the erasure.
+        // Deliver queued turns first. Otherwise they would be stored after the erasure.
         Action::Wipe => output.warn(deliver(global, settings).err()),
         _ => {}
     }
@@ -69,7 +69,7 @@ fn answer(
     Ok(reply)
 }
 
-/// A turn waits on disk first, so that a store or a server that is away loses none.
+/// Queues a turn on disk first, so that it is not lost if the store or server is unavailable.
 fn enqueue(turn: Turn, audience: &Audience, settings: &Settings) -> Result<()> {
     if turn.messages.is_empty() || Consent::load()?.pause_at(now()).is_some() {
         return Ok(());

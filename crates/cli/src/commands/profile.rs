@@ -17,7 +17,7 @@ pub struct Profile {
     /// Its size in tokens, at four characters each
     #[arg(long, default_value_t = heirloom::Profile::default().budget, value_name = "TOKENS")]
     budget: usize,
-    /// The thread that it is for; only there is what was said "for now" shown
+    /// The current thread; facts that hold "for now" are shown only in their own thread
     #[arg(long, value_name = "ID")]
     in_thread: Option<String>,
 }

@@ -11,7 +11,7 @@ use crate::arguments::{FilterArgs, end_of};
 use crate::output::{BOLD, DIM, DOUBTFUL, day, one_line, plain, short};
 use crate::session::Session;
 
-/// Someone is waiting, so a backlog gets only this much.
+/// The time spent on pending jobs before a read. It is short because the user is waiting.
 const WORK_BEFORE_READING: Duration = Duration::from_millis(100);
 /// Smaller parts of a rank are left to `--json`.
 const SMALLEST_PART_SHOWN: f64 = 0.005;
@@ -21,7 +21,7 @@ pub struct Recall {
     /// Any text; put `--` before one that starts with a dash
     #[arg(required = true)]
     query: Vec<String>,
-    /// The most hits to show
+    /// The maximum number of hits
     #[arg(short, default_value_t = 10, value_name = "COUNT")]
     k: usize,
     /// hybrid, keyword, vector, or with an LLM, agentic
@@ -91,7 +91,7 @@ pub struct Context {
     /// The block's size in tokens, at four characters each
     #[arg(long, default_value_t = 800, value_name = "TOKENS")]
     budget: usize,
-    /// The thread that the prompt is in; only there are its working items shown
+    /// The current thread; working items are shown only in their own thread
     #[arg(long, value_name = "ID")]
     in_thread: Option<String>,
     /// Answer as things stood at this time

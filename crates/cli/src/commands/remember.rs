@@ -67,10 +67,10 @@ impl Remember {
 pub struct Supersede {
     /// The id of the fact or of the message that states it, or its first six or more digits
     pub id: String,
-    /// What holds instead
+    /// The new fact
     #[arg(required = true)]
     text: Vec<String>,
-    /// Since when [default: now]
+    /// When the change happened [default: now]
     #[arg(long, value_name = "TIME")]
     at: Option<Time>,
 }

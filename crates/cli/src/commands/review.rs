@@ -12,18 +12,18 @@ use crate::session::Session;
 pub struct Review {
     #[command(subcommand)]
     decision: Option<Ruling>,
-    /// The most pairs to list
+    /// The maximum number of pairs
     #[arg(short = 'n', long, default_value_t = 50, value_name = "COUNT")]
     limit: usize,
 }
 
 #[derive(Subcommand)]
 enum Ruling {
-    /// This fact holds; the other is replaced or, if it was said later, forgotten
+    /// Keep this fact; the other is replaced or, if it was said later, forgotten
     Keep(Pair),
-    /// Both facts hold
+    /// Keep both facts
     Both(Pair),
-    /// They say the same; the later is merged into the earlier
+    /// Merge the later fact into the earlier, as a repeat
     Same(Pair),
     /// Undo a replacement or a merge
     Undo(Pair),
@@ -33,7 +33,7 @@ enum Ruling {
 struct Pair {
     /// The fact's id, or its first six or more digits
     id: String,
-    /// The other fact [default: all that stand against the first]
+    /// The other fact [default: all that conflict with the first]
     other: Option<String>,
 }
 

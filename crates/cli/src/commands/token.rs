@@ -11,23 +11,23 @@ use crate::session::Session;
 
 #[derive(Subcommand)]
 pub enum TokenCommand {
-    /// Make a token and print it, once. From the first one on, servers on this store ask for a token
+    /// Create a token and print it once. After the first token, servers on this store require one
     Create {
         /// Who holds it; their writes are recorded under this name
         person: String,
         /// read, write (also forget and restore) or admin (also erase, export, rename and merge)
         #[arg(long, default_value_t = Access::Write)]
         access: Access,
-        /// A space that it reaches (repeat for several) [default: the current space]
+        /// A space that it may use (repeat for several) [default: the current space]
         #[arg(long, value_name = "NAME")]
         space: Vec<String>,
-        /// Reach every space, now and later; with admin access, also manage tokens
+        /// Allow every space, including future ones; with admin access, also allow managing tokens
         #[arg(long, conflicts_with = "space")]
         all_spaces: bool,
     },
     /// List the tokens, without their secrets
     List,
-    /// End a token at once, on every server
+    /// Revoke a token immediately, on every server
     Revoke {
         /// Its id, as `heirloom token list` shows it
         id: String,

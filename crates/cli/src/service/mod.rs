@@ -19,9 +19,9 @@ use crate::setup::launch::{Launch, variables_left_behind};
 
 /// A file without this sentence is the user's own, and is left alone.
 const MARK: &str = "Written by `heirloom service install`, which replaces it.";
-/// They say where the store, the settings and the model are, and a service manager may not have them.
+/// The variables that locate the store, the settings and the model. A service manager may not set them.
 const FOLDER_VARIABLES: [&str; 3] = ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
-/// With the proxy's, they say how to reach a model from this network.
+/// Network settings that are passed on along with the proxy variables.
 const NETWORK_VARIABLES: [&str; 3] = ["HF_ENDPOINT", "SSL_CERT_DIR", "SSL_CERT_FILE"];
 
 #[derive(Subcommand)]
@@ -184,7 +184,8 @@ impl Job {
             .filter_map(|name| Some((*name, variable(name)?)))
             .collect();
         let values = variables.iter().map(|(_, value)| value);
-        // XML cannot hold most of them, and in a unit a line break would start a directive.
+        // Reject control characters: XML cannot contain most of them, and in a unit a line break would start a
+        // directive.
         if let Some(word) = arguments
             .iter()
             .chain(values)

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use super::file::{JsonEdit, SettingsFile};
 use super::launch::is_ours;
-use super::{FOREIGN_SERVER, Inspection, Plan, SERVER, TRUSTED_TOOLS, Wiring, hook_entries};
+use super::{FOREIGN_SERVER, HookCommand, Inspection, Plan, SERVER, TRUSTED_TOOLS, hook_entries};
 use crate::settings::variable;
 
 const HOST: Host = Host::ClaudeCode;
 const ALLOWED: [&str; 2] = ["permissions", "allow"];
 const ENTRY: [&str; 2] = ["mcpServers", SERVER];
 const HOOKS_ARE_OFF: &str =
-    "Claude Code runs no hooks while its settings have `disableAllHooks`; take that out";
+    "Claude Code runs no hooks while its settings have `disableAllHooks`; remove that setting";
 
 fn files() -> Result<(SettingsFile, SettingsFile)> {
     let folder = folder()?;
@@ -28,15 +28,15 @@ fn files() -> Result<(SettingsFile, SettingsFile)> {
     ))
 }
 
-pub fn install(wiring: &Wiring) -> Result<Plan> {
+pub fn install(hook_command: &HookCommand) -> Result<Plan> {
     let ((mut settings, mut state), mut next) = (files()?, Vec::new());
     settings.edit_json(|edit| {
-        hook_entries::install(edit, HOST, wiring)?;
+        hook_entries::install(edit, HOST, hook_command)?;
         allow_tools(edit)
     })?;
     match state.json()?.get(&ENTRY) {
         Some(entry) if server_program(&entry).is_none() => next.push(FOREIGN_SERVER.to_owned()),
-        entry => state.edit_json(|edit| add_server(edit, entry, wiring))?,
+        entry => state.edit_json(|edit| add_server(edit, entry, hook_command))?,
     }
     next.extend(are_hooks_off(&settings)?.then(|| HOOKS_ARE_OFF.to_owned()));
     next.push("Start Claude Code again.".into());
@@ -97,9 +97,13 @@ fn server_program(entry: &Value) -> Option<String> {
         .map(str::to_owned)
 }
 
-fn add_server(edit: &mut JsonEdit, old: Option<Value>, wiring: &Wiring) -> Result<(), String> {
-    let program = json!(wiring.launch.program);
-    let arguments = json!(wiring.launch.arguments(&["mcp"]));
+fn add_server(
+    edit: &mut JsonEdit,
+    old: Option<Value>,
+    hook_command: &HookCommand,
+) -> Result<(), String> {
+    let program = json!(hook_command.launch.program);
+    let arguments = json!(hook_command.launch.arguments(&["mcp"]));
     match old {
         Some(old) if old["command"] == program && old["args"] == arguments => return Ok(()),
         Some(_) => {
@@ -113,7 +117,7 @@ fn add_server(edit: &mut JsonEdit, old: Option<Value>, wiring: &Wiring) -> Resul
     }
     edit.file.changes.push(format!(
         "set the MCP server `{SERVER}` to: {}",
-        wiring.launch.command_line(&["mcp"])
+        hook_command.launch.command_line(&["mcp"])
     ));
     Ok(())
 }
@@ -146,7 +150,7 @@ fn allow_tools(edit: &mut JsonEdit) -> Result<(), String> {
 fn disallow_tools(edit: &mut JsonEdit) {
     let had_hooks = !edit.file.changes.is_empty();
     for rule in rules() {
-        let is_ours = edit.file.has_made(&rule) || had_hooks && edit.file.may_take(&rule);
+        let is_ours = edit.file.has_made(&rule) || had_hooks && edit.file.may_remove(&rule);
         if is_ours && let Some(position) = position_of(edit, &rule) {
             edit.remove(&[ALLOWED[0], ALLOWED[1], &position.to_string()]);
             edit.file

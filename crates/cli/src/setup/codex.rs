@@ -8,7 +8,7 @@ use toml_edit::{Array, DocumentMut, Item, Table, value};
 use super::file::SettingsFile;
 use super::hook_entries::{self, EVENTS};
 use super::launch::is_ours;
-use super::{FOREIGN_SERVER, Inspection, Plan, SERVER, TRUSTED_TOOLS, Wiring};
+use super::{FOREIGN_SERVER, HookCommand, Inspection, Plan, SERVER, TRUSTED_TOOLS};
 
 const HOST: Host = Host::Codex;
 const SERVERS: &str = "mcp_servers";
@@ -16,7 +16,7 @@ const FINAL_NEWLINE: &str = "the final newline";
 const TRUST: &str =
     "Codex skips hooks until you trust them: start it, type /hooks, and approve Heirloom's six";
 const HOOKS_ARE_OFF: &str =
-    "Codex runs no hooks while `[features]` in its config.toml turns them off; take that out";
+    "Codex runs no hooks while `[features]` in its config.toml turns them off; remove that setting";
 
 fn files() -> Result<(SettingsFile, SettingsFile)> {
     Ok((
@@ -25,13 +25,13 @@ fn files() -> Result<(SettingsFile, SettingsFile)> {
     ))
 }
 
-pub fn install(wiring: &Wiring) -> Result<Plan> {
+pub fn install(hook_command: &HookCommand) -> Result<Plan> {
     let ((mut hooks, mut config), mut next) = (files()?, Vec::new());
-    hooks.edit_json(|edit| hook_entries::install(edit, HOST, wiring))?;
+    hooks.edit_json(|edit| hook_entries::install(edit, HOST, hook_command))?;
     let mut document = parse(&config)?;
     match server(&document) {
         Some(entry) if server_program(entry).is_none() => next.push(FOREIGN_SERVER.to_owned()),
-        _ => add_server(&mut config, &mut document, wiring)?,
+        _ => add_server(&mut config, &mut document, hook_command)?,
     }
     next.extend(are_hooks_off(&document).then(|| HOOKS_ARE_OFF.to_owned()));
     if !hooks.changes.is_empty() || !is_trusted(&hooks, &document)? {
@@ -60,7 +60,7 @@ pub fn remove() -> Result<Plan> {
             .changes
             .push(format!("remove the MCP server `{SERVER}`"));
     }
-    config.text = spelled_like(&document, &config.text);
+    config.text = with_line_endings_of(&document, &config.text);
     if config.has_made(FINAL_NEWLINE) {
         config
             .text
@@ -70,7 +70,7 @@ pub fn remove() -> Result<Plan> {
         hook_entries::remove(edit, HOST);
         Ok(())
     })?;
-    // The file that made the folder goes last.
+    // Handle last the file whose creation also created the folder, so that removal can delete the folder.
     Ok(Plan {
         files: vec![config, hooks],
         next: Vec::new(),
@@ -106,8 +106,8 @@ fn parse(config: &SettingsFile) -> Result<DocumentMut> {
     })
 }
 
-/// The parser forgets which line ending a file had.
-fn spelled_like(document: &DocumentMut, old: &str) -> String {
+/// Serializes the document with the original file's line endings, which the parser does not preserve.
+fn with_line_endings_of(document: &DocumentMut, old: &str) -> String {
     let is_crlf = old.contains('\n') && old.matches('\n').count() == old.matches("\r\n").count();
     let text = document.to_string();
     if is_crlf {
@@ -141,10 +141,10 @@ fn server_program(entry: &Item) -> Option<String> {
 fn add_server(
     config: &mut SettingsFile,
     document: &mut DocumentMut,
-    wiring: &Wiring,
+    hook_command: &HookCommand,
 ) -> Result<()> {
-    let program = &wiring.launch.program;
-    let wanted = wiring.launch.arguments(&["mcp"]);
+    let program = &hook_command.launch.program;
+    let wanted = hook_command.launch.arguments(&["mcp"]);
     if server(document).is_some_and(|old| {
         server_program(old).as_ref() == Some(program) && arguments(old) == wanted
     }) {
@@ -176,10 +176,10 @@ fn add_server(
         0,
         format!(
             "set the MCP server `{SERVER}` to: {}",
-            wiring.launch.command_line(&["mcp"])
+            hook_command.launch.command_line(&["mcp"])
         ),
     );
-    let text = spelled_like(document, &config.text);
+    let text = with_line_endings_of(document, &config.text);
     if !config.text.is_empty() && !config.text.ends_with('\n') && text.ends_with('\n') {
         config.note_made(FINAL_NEWLINE);
     }

@@ -1,4 +1,4 @@
-//! A host's settings file: read whole, edited in memory, and replaced in one step.
+//! A host's settings file, which is edited in memory and replaced atomically.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -23,9 +23,10 @@ pub struct SettingsFile {
     original: Option<String>,
     /// The text as edited so far, without a byte order mark.
     pub text: String,
-    /// Each edit, in words.
+    /// A description of each edit.
     pub changes: Vec<String>,
-    /// What setup made that a user might equally have, such as an empty list. Only that is taken away again.
+    /// The things that setup created and a user could also have created, such as an empty list. Only these are removed
+    /// again.
     made: Option<BTreeSet<String>>,
 }
 
@@ -77,8 +78,8 @@ impl SettingsFile {
         self.made.as_ref().is_some_and(|made| made.contains(what))
     }
 
-    /// With the receipt lost, all that looks like setup's work is taken to be.
-    pub fn may_take(&self, what: &str) -> bool {
+    /// If the record of what setup created is lost, anything that looks like setup's work may be removed.
+    pub fn may_remove(&self, what: &str) -> bool {
         self.made.is_none() || self.has_made(what)
     }
 
@@ -104,7 +105,7 @@ impl SettingsFile {
             if self.has_made(THE_FOLDER)
                 && let Some(folder) = self.path.parent()
             {
-                // It fails, rightly, if anything else is in there by now.
+                // This fails if the folder is not empty, which is intended.
                 let _ = fs::remove_dir(folder);
             }
         } else {
@@ -153,7 +154,7 @@ impl SettingsFile {
     }
 }
 
-/// Edits of JSON that keep account of the objects and lists that they had to make.
+/// JSON edits that record the objects and lists that they create.
 pub struct JsonEdit<'a> {
     pub json: JsonText,
     pub file: &'a mut SettingsFile,
@@ -171,7 +172,7 @@ impl JsonEdit<'_> {
         self.json.push(array, value)
     }
 
-    /// Removes an entry, and then what was made only to hold it.
+    /// Removes an entry, and any parents that were created only to contain it.
     pub fn remove(&mut self, path: Steps) {
         self.json.remove(path);
         for parent in (1..path.len()).rev().map(|length| &path[..length]) {
@@ -179,7 +180,7 @@ impl JsonEdit<'_> {
                 .json
                 .get(parent)
                 .is_some_and(|value| matches!(&*value.to_string(), "[]" | "{}"));
-            if is_empty && self.file.may_take(&parent.join(".")) {
+            if is_empty && self.file.may_remove(&parent.join(".")) {
                 self.json.remove(parent);
             }
         }
@@ -226,5 +227,5 @@ fn unusable(path: &Path, cause: impl Display) -> Error {
         ErrorCode::InvalidInput,
         format!("cannot use {}: {cause}", path.display()),
     )
-    .with_hint("mend the file and run this again")
+    .with_hint("fix the file and run this again")
 }

@@ -3,7 +3,7 @@
 use heirloom_agents::Host;
 use serde_json::{Value, json};
 
-use super::Wiring;
+use super::HookCommand;
 use super::file::JsonEdit;
 use super::json::JsonText;
 use super::launch::is_ours;
@@ -64,14 +64,14 @@ pub fn find(json: &JsonText, host: Host, event: &str) -> Vec<Entry> {
     found
 }
 
-/// A hook that is there is changed in its place, since Codex remembers trust by position.
-pub fn install(edit: &mut JsonEdit, host: Host, wiring: &Wiring) -> Result<(), String> {
-    let command = wiring.launch.command_line(&["hook", host.name()]);
+/// Updates an existing hook in place, since Codex remembers approval by position.
+pub fn install(edit: &mut JsonEdit, host: Host, hook_command: &HookCommand) -> Result<(), String> {
+    let command = hook_command.launch.command_line(&["hook", host.name()]);
     for event in EVENTS {
         let timeout = if event == "SessionEnd" {
             ENDING_TIMEOUT_SECONDS
         } else {
-            wiring.timeout_seconds
+            hook_command.timeout_seconds
         };
         let found = find(&edit.json, host, event);
         found

@@ -1,6 +1,6 @@
-//! Edits JSON as text, so that every byte outside an edit stays, and removing what was added undoes it.
+//! Edits JSON as text, so that all other bytes are preserved and removing an entry exactly undoes adding it.
 //!
-//! `jsonc_parser` finds the places. Its own editor would spread a line over several, which removal does not undo.
+//! `jsonc_parser` finds the positions. Its own editor would split one line into several, which removal would not undo.
 
 use std::ops::Range;
 

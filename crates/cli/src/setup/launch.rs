@@ -121,7 +121,7 @@ pub fn is_ours(program: &str, arguments: &[String], command: &[&str]) -> bool {
             .any(|words| words == command)
 }
 
-/// Settings that only this shell has.
+/// The settings that are set only in this shell's environment, which a host may not inherit.
 pub fn variables_left_behind() -> Vec<String> {
     let names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
     let is_left =
@@ -132,7 +132,7 @@ pub fn variables_left_behind() -> Vec<String> {
         .collect()
 }
 
-/// A link on the path outlives an upgrade, where the versioned folder that it points to does not.
+/// Prefers a link on the `PATH` to its target, since an upgrade may remove a versioned folder.
 fn program() -> Result<PathBuf> {
     let this = env::current_exe()?.canonicalize()?;
     let path = env::var_os("PATH").unwrap_or_default();

@@ -1,4 +1,4 @@
-//! For `doctor`: each link from a host to the store, tried in turn.
+//! The checks of `doctor` for the connection from each host to the store.
 
 use std::io::Write;
 use std::path::Path;
@@ -18,11 +18,11 @@ use crate::hooks;
 use crate::output::{count, minute};
 use crate::settings::Settings;
 
-/// Older failures are history.
+/// Failures older than this are not reported.
 const RECENT_SECONDS: i64 = 7 * 24 * 60 * 60;
 const SHOWN_FAILURES: usize = 5;
 
-/// Without settings, only what does not need them.
+/// If the settings could not be loaded, runs only the checks that do not need them.
 pub fn checks(global: &Global, settings: Option<&Settings>) -> Vec<Check> {
     let mut checks = Vec::new();
     if let Some(settings) = settings {
@@ -235,7 +235,7 @@ fn consent() -> Option<Check> {
     };
     let paused = consent
         .pause_at(now())
-        .map(|_| "it is paused; `heirloom resume` ends that");
+        .map(|_| "it is paused; run `heirloom resume`");
     let reason = paused.or(consent
         .excludes(Path::new("."))
         .then_some("this folder is excluded"));

@@ -1,6 +1,6 @@
-//! `setup`: plugs Heirloom into an agent's host, and takes it out again.
+//! `setup`: connects Heirloom to an agent host, or disconnects it.
 //!
-//! A host's module plans its edits in memory, so that one file that cannot be used leaves all of them as they are.
+//! Each host's module plans its edits in memory first, so no file is changed if any of them is unusable.
 
 mod claude_code;
 mod codex;
@@ -29,7 +29,7 @@ use crate::settings::Settings;
 
 /// The name under which hosts know `heirloom mcp`.
 const SERVER: &str = "heirloom";
-/// The tools that a model may call unasked. `forget` hides memories, so the host asks first.
+/// The tools that a model may call without confirmation. `forget` hides memories, so the host asks first.
 const TRUSTED_TOOLS: [&str; 6] = [
     "recall",
     "conversation",
@@ -71,8 +71,8 @@ pub struct HostSetup {
     no_import: bool,
 }
 
-/// What a host is given.
-struct Wiring {
+/// The command and timeout to write into a host's settings.
+struct HookCommand {
     launch: Launch,
     timeout_seconds: u64,
 }
@@ -83,7 +83,7 @@ struct Plan {
     next: Vec<String>,
 }
 
-/// What a host's settings say of Heirloom.
+/// Heirloom's entries in a host's settings.
 struct Inspection {
     hooks: SettingsFile,
     /// Why the host would not run hooks that are there.
@@ -133,15 +133,15 @@ impl HostSetup {
         }
         let settings = Settings::load(global)?;
         let deadline = settings.hook_deadline.map_or(USUAL_LIMIT, |limit| limit.0);
-        let wiring = Wiring {
+        let hook_command = HookCommand {
             launch: Launch::new(global, &settings)?,
             timeout_seconds: deadline.as_secs().saturating_add(GRACE_SECONDS),
         };
         let privacy = privacy(&settings)?;
         let plan = if host == Host::Codex {
-            codex::install(&wiring)
+            codex::install(&hook_command)
         } else {
-            claude_code::install(&wiring)
+            claude_code::install(&hook_command)
         }?;
         let mut report = Report {
             privacy,
@@ -230,7 +230,9 @@ fn privacy(settings: &Settings) -> Result<Vec<String>> {
                 "Your prompts and the answers are remembered in space `{}`.",
                 settings.space()
             ),
-            false => "Your prompts and the answers are remembered, apart for each project.".into(),
+            false => {
+                "Your prompts and the answers are remembered separately for each project.".into()
+            }
         },
         "To keep things out, use <private> tags, `heirloom pause` or `heirloom exclude FOLDER`."
             .into(),

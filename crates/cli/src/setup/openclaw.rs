@@ -86,7 +86,7 @@ pub(super) fn run(setup: &HostSetup, global: &Global, output: Output) -> Result<
     Ok(report)
 }
 
-/// Each agent keeps its transcripts in one.
+/// The database of each agent, which contains its transcripts.
 fn databases() -> Result<Vec<PathBuf>> {
     let agents = files::listed(&state_folder()?.join("agents"));
     Ok(agents
@@ -129,7 +129,7 @@ fn links() -> Result<Vec<(Health, String)>> {
     }) {
         links.push((
             Health::Warning,
-            format!("its plugin is of another version; {again}"),
+            format!("its plugin is from another version; {again}"),
         ));
     }
     if is_editable(&config) {
@@ -255,7 +255,7 @@ fn install(launch: &Launch, personal: &str) -> Result<Plan> {
 fn remove() -> Result<Plan> {
     let ((folder, mut config), mut next) = (places()?, Vec::new());
     if !is_editable(&config) {
-        // The files stay until then, since OpenClaw would not start without them.
+        // Keep the files until the user has run these commands, since OpenClaw would not start without them.
         next.push(format!(
             "{} is not plain JSON. Run: openclaw plugins uninstall {ID}",
             config.path.display()
@@ -268,7 +268,7 @@ fn remove() -> Result<Plan> {
     let earlier = earlier_slot(&folder)?;
     config.edit_json(|edit| disable(edit, earlier))?;
     let mut files = vec![config];
-    // The file that made the folder goes last, and takes the folder with it.
+    // Remove last the file that created the folder, so that the folder is removed with it.
     for name in [LAUNCH, "package.json"]
         .into_iter()
         .chain(PLUGIN.iter().rev().map(|(name, _)| *name))
@@ -313,9 +313,9 @@ fn enable(edit: &mut JsonEdit) -> Result<(), String> {
     Ok(())
 }
 
-/// The plugin's own settings stay, for the day that it comes back.
+/// Keeps the plugin's own settings, in case it is installed again.
 fn disable(edit: &mut JsonEdit, earlier_slot: Option<Value>) -> Result<(), String> {
-    // As the only entry it stays, or every plugin would be allowed.
+    // Keep the entry if it is the only one, since an empty list allows every plugin.
     let position = allowed(edit)
         .filter(|ids| ids.len() > 1)
         .and_then(|ids| ids.iter().position(|id| id == ID));

@@ -1,4 +1,4 @@
-//! Importing a host's own transcripts, so that memory is of use from the first minute.
+//! Imports a host's existing transcripts during setup.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, IsTerminal};
@@ -75,7 +75,7 @@ pub fn transcripts_in(folders: &[PathBuf]) -> Vec<PathBuf> {
     found
 }
 
-/// Nothing if there is no one to ask.
+/// Returns `None` if the session is not interactive.
 pub fn ask(question: &str, output: Output) -> Option<bool> {
     if output.is_json() || !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
         return None;
@@ -129,7 +129,7 @@ pub fn import(
         let (engine, _) = session.local("setup")?;
         for (name, count) in earlier.import(engine, &settings.space_choice(), folders)? {
             output.warn(name.starts_with("claude-mem:").then(|| {
-                format!("no one project fits the notes in `{name}`; `heirloom space merge` adds them to one")
+                format!("no single project matches the notes in `{name}`; `heirloom space merge` adds them to one")
             }));
             session.work_in(&session.engine.space(&name)?)?;
             brought.stored += count;

@@ -112,7 +112,7 @@ async fn json_body(headers: &HeaderMap, body: Body) -> Result<Value> {
 /// Gives the `data` of a reply.
 pub(crate) async fn act(client: &Client, action: &str, request: Value) -> Result<Value> {
     if !request.is_object() {
-        return Err(misshapen("the request must be a map"));
+        return Err(invalid_request("the request must be a map"));
     }
     match action {
         "ping" => Ok(json!({ "pong": true })),
@@ -126,7 +126,7 @@ pub(crate) async fn act(client: &Client, action: &str, request: Value) -> Result
                 client,
                 request
                     .get("payload")
-                    .ok_or_else(|| misshapen("missing field `payload`"))?,
+                    .ok_or_else(|| invalid_request("missing field `payload`"))?,
             )
             .await
         }
@@ -148,7 +148,7 @@ pub(crate) async fn act(client: &Client, action: &str, request: Value) -> Result
                 .run(move |space| Ok(described(&ethos::get(space, id, false)?)))
                 .await
         }
-        _ => Err(misshapen(format!("unknown action `{action:.40}`"))),
+        _ => Err(invalid_request(format!("unknown action `{action:.40}`"))),
     }
 }
 
@@ -262,7 +262,7 @@ fn id(request: &Value) -> Result<Id> {
     field(request, &["id"], "a UUID", |value| {
         value.as_str()?.parse().ok()
     })?
-    .ok_or_else(|| misshapen("missing field `id`"))
+    .ok_or_else(|| invalid_request("missing field `id`"))
 }
 
 /// A field by any of its names, beside `action` or under `payload`.
@@ -275,7 +275,7 @@ fn field<'a, T>(
     let mut values = [request, &request["payload"]]
         .into_iter()
         .flat_map(|fields| names.iter().map(move |name| &fields[name]));
-    let wrong = || misshapen(format!("`{}` must be {expected}", names[0]));
+    let wrong = || invalid_request(format!("`{}` must be {expected}", names[0]));
     values
         .find(|value| !value.is_null())
         .map(|value| read(value).ok_or_else(wrong))
@@ -287,6 +287,6 @@ fn invalid(message: impl Into<String>) -> Failure {
 }
 
 /// The error for a request that Ethos rejects before it reads the action.
-pub(crate) fn misshapen(fault: impl std::fmt::Display) -> Failure {
+pub(crate) fn invalid_request(fault: impl std::fmt::Display) -> Failure {
     invalid(format!("Deserialization error: {fault}")).with_status(StatusCode::UNPROCESSABLE_ENTITY)
 }

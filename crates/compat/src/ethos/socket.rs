@@ -15,7 +15,7 @@ use tokio::net::{UnixListener, UnixSocket, UnixStream};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use super::routes::{VERSION, act, misshapen};
+use super::routes::{VERSION, act, invalid_request};
 use crate::http::client::Client;
 
 const FRAME_BYTES: u32 = 8 << 20;
@@ -134,10 +134,10 @@ async fn next_frame(app: &App, reader: &mut (impl AsyncRead + Unpin)) -> Option<
 async fn reply(app: &App, frame: &[u8]) -> Vec<u8> {
     let outcome = async {
         check_value_count(&mut decoder(frame))?;
-        let request = Value::deserialize(&mut decoder(frame)).map_err(misshapen)?;
+        let request = Value::deserialize(&mut decoder(frame)).map_err(invalid_request)?;
         let action = request["action"]
             .as_str()
-            .ok_or_else(|| misshapen("missing field `action`"))?
+            .ok_or_else(|| invalid_request("missing field `action`"))?
             .to_owned();
         act(
             &Client::without_token(app, Channel::OwnSocket).await,

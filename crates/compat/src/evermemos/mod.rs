@@ -242,23 +242,23 @@ pub fn delete(
     event: Option<&str>,
     memory_type: Option<MemoryType>,
 ) -> Result<usize> {
-    let mut doomed = Transaction::read(space, |tx| tx.all(filter, true))?;
+    let mut to_erase = Transaction::read(space, |tx| tx.all(filter, true))?;
     let id = event.and_then(|event| event.parse::<Id>().ok());
-    doomed.retain(|memory| {
+    to_erase.retain(|memory| {
         let is_named =
             event.is_none() || id == Some(memory.id) || memory.reference.as_deref() == event;
         is_named && memory_type.is_none_or(|wanted| wanted.includes(memory))
     });
-    let ids: HashSet<Id> = doomed.iter().map(|memory| memory.id).collect();
+    let ids: HashSet<Id> = to_erase.iter().map(|memory| memory.id).collect();
     let is_derived = |memory: &Memory| {
         memory
             .derived_from()
             .is_some_and(|source| ids.contains(&source))
     };
-    doomed.retain(|memory| !is_derived(memory));
+    to_erase.retain(|memory| !is_derived(memory));
     // The latest go first, since erasing a fact takes its repeats along.
-    for part in doomed.rchunks(extension::BATCH) {
+    for part in to_erase.rchunks(extension::BATCH) {
         space.erase(&Selection::ids(part.iter().map(|memory| memory.id)))?;
     }
-    Ok(doomed.len())
+    Ok(to_erase.len())
 }

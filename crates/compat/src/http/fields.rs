@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 pub(crate) enum Refusal {
     /// The request does not fit the schema.
-    Misshapen {
+    Invalid {
         kind: &'static str,
         place: Vec<Value>,
         message: String,
@@ -21,7 +21,7 @@ impl Refusal {
     pub fn reply(self, other: impl FnOnce(Failure) -> Response) -> Response {
         match self {
             Self::Other(failure) => other(failure),
-            Self::Misshapen {
+            Self::Invalid {
                 kind,
                 place,
                 message,
@@ -86,7 +86,7 @@ impl Fields {
             body
         }) {
             Ok(value) => Self::at(place, value),
-            Err(cause) => Err(Refusal::Misshapen {
+            Err(cause) => Err(Refusal::Invalid {
                 kind: "json_invalid",
                 place,
                 message: format!("invalid JSON: {cause}"),
@@ -98,7 +98,7 @@ impl Fields {
     fn at(place: Vec<Value>, value: Value) -> Result<Self> {
         match value {
             Value::Object(values) => Ok(Self { place, values }),
-            input => Err(Refusal::Misshapen {
+            input => Err(Refusal::Invalid {
                 kind: "dict_type",
                 place,
                 message: "it must be an object".into(),
@@ -113,7 +113,7 @@ impl Fields {
             .get(name)
             .cloned()
             .unwrap_or_else(|| self.values.clone().into());
-        Refusal::Misshapen {
+        Refusal::Invalid {
             kind,
             place: [&self.place[..], &[name.into()]].concat(),
             message: message.into(),

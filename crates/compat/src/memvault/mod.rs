@@ -51,7 +51,7 @@ pub struct Item {
 }
 
 /// One user's items.
-pub struct Vault<'a> {
+pub struct UserItems<'a> {
     space: &'a Space,
     types: &'a [String],
     last_decay: Option<(Time, Curve)>,
@@ -66,7 +66,7 @@ pub fn space_of<'a>(user: &'a str, default_space: &'a str) -> &'a str {
     }
 }
 
-impl<'a> Vault<'a> {
+impl<'a> UserItems<'a> {
     /// New items get one of `types`.
     pub fn open(space: &'a Space, types: &'a [String]) -> Result<Self> {
         let [time, rate, damping] = Transaction::read(space, |tx| {

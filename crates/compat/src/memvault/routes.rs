@@ -15,7 +15,7 @@ use crate::Dialects;
 use crate::http::client::Client;
 use crate::http::fields::{Fields, Refusal};
 use crate::http::iso_time;
-use crate::memvault::{Item, Vault, space_of};
+use crate::memvault::{Item, UserItems, space_of};
 
 type Reply = Result<Value, Refusal>;
 
@@ -61,7 +61,7 @@ pub(crate) fn refuse(failure: Failure) -> Response {
         };
         let place = vec![json!("body"), json!(field)];
         let message = failure.to_string();
-        return Refusal::Misshapen {
+        return Refusal::Invalid {
             kind: "value_error",
             place,
             message,
@@ -84,7 +84,7 @@ async fn in_vault(
     client: &Client,
     fields: &Fields,
     access: Access,
-    call: impl FnOnce(&mut Vault) -> heirloom::Result<Value> + Send + 'static,
+    call: impl FnOnce(&mut UserItems) -> heirloom::Result<Value> + Send + 'static,
 ) -> Reply {
     let user = fields.text("user_id")?.filter(|user| !user.is_empty());
     let space = client.space(
@@ -97,7 +97,7 @@ async fn in_vault(
     let app = client.app.clone();
     Ok(space
         .run(move |space| {
-            Ok(call(&mut Vault::open(
+            Ok(call(&mut UserItems::open(
                 space,
                 &Dialects::of(&app).memvault_types,
             )?)?)
@@ -123,8 +123,8 @@ async fn memorize(client: Client, body: Body) -> Reply {
     messages.iter_mut().for_each(|message| {
         message.agent = Some(agent.clone()).filter(|agent| agent != UNKNOWN_AGENT)
     });
-    let store = move |vault: &mut Vault| {
-        let items = vault.memorize(messages)?;
+    let store = move |user_items: &mut UserItems| {
+        let items = user_items.memorize(messages)?;
         let categories: HashSet<&String> = items.iter().flat_map(|item| &item.categories).collect();
         let message = format!("Memorized {} items (source: {agent})", items.len());
         Ok(
@@ -165,8 +165,8 @@ async fn retrieve(client: Client, body: Body) -> Reply {
             "`limit` must not be negative",
         )
     })?;
-    let search = move |vault: &mut Vault| {
-        let memories: Vec<Value> = vault
+    let search = move |user_items: &mut UserItems| {
+        let memories: Vec<Value> = user_items
             .retrieve(&query, limit)?
             .iter()
             .map(|(item, score)| memory(item, *score))
@@ -196,14 +196,14 @@ async fn decay(client: Client, uri: Uri) -> Reply {
     let fields = Fields::of_query(&uri);
     let rate = fields.number("decay_rate")?.unwrap_or(0.1);
     let damping = fields.number("damping")?.unwrap_or(0.5);
-    let apply = move |vault: &mut Vault| {
-        let updated = vault
+    let apply = move |user_items: &mut UserItems| {
+        let updated = user_items
             .items()?
             .iter()
             .filter(|item| item.strength > FLOOR)
             .count();
-        vault.decay(rate, damping)?;
-        let items = vault.items()?;
+        user_items.decay(rate, damping)?;
+        let items = user_items.items()?;
         let mut distribution = distribution(&items);
         distribution["total"] = items.len().into();
         let params = json!({ "decay_rate": rate, "damping": damping });
@@ -219,7 +219,7 @@ async fn describe(client: Client, uri: Uri, summary: fn(&[Item]) -> Value) -> Re
         &client,
         &Fields::of_query(&uri),
         Access::Read,
-        move |vault| Ok(summary(&vault.items()?)),
+        move |user_items| Ok(summary(&user_items.items()?)),
     )
     .await
 }

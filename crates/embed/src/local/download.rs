@@ -13,12 +13,12 @@ use super::{DownloadProgress, LocalOptions, files};
 use crate::{http, net};
 
 const ATTEMPTS: usize = 3;
-/// How often a request is repeated after a status that may pass.
+/// How many times a request is retried after a transient status.
 const RETRIES: u32 = 3;
 const MAX_REDIRECTS: usize = 5;
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// A hub names large files by their SHA-256, and small ones as Git does.
+/// A hub identifies large files by their SHA-256, and small ones by their Git hash.
 pub(super) enum Checksum {
     Sha256(String),
     GitBlob(String),
@@ -89,7 +89,7 @@ impl<'a> Downloader<'a> {
     /// Asks for a file's checksum. `None` if the model has no such file.
     pub fn look_up(&self, name: &str, revision: &str) -> Result<Option<Remote>, String> {
         let mut url = self.url(name, revision);
-        // The checksum of a large file is on the redirect, not on what it leads to.
+        // A large file's checksum is in the redirect response, not in the final one.
         for _ in 0..MAX_REDIRECTS {
             let response = self.send("HEAD", &url, 0)?;
             let linked_etag = header(&response, "x-linked-etag");
@@ -173,7 +173,7 @@ impl<'a> Downloader<'a> {
         loop {
             let count = body.read(&mut buffer).map_err(|error| {
                 Failure::Interrupted(format!(
-                    "the download of {name} broke off ({error}); try again to continue it"
+                    "the download of {name} was interrupted ({error}); try again to continue it"
                 ))
             })?;
             if count == 0 {
@@ -274,7 +274,7 @@ fn resolve(url: &str, location: &str) -> String {
 }
 
 fn endless_redirects(name: &str) -> String {
-    format!("the hub redirects {name} in a circle; check the hub's address")
+    format!("the hub redirects {name} too many times; check the hub's address")
 }
 
 fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {

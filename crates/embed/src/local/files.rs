@@ -16,7 +16,8 @@ pub(super) const CARD: &str = "README.md";
 pub(super) const TOKENIZER: &str = "tokenizer.json";
 pub(super) const WEIGHTS: &str = "model.safetensors";
 
-/// In the order of download: the small files show whether the large ones are worth fetching.
+/// In download order. The small files come first, so that an unsupported model is rejected before its weights are
+/// fetched.
 pub(super) const ALL: [&str; 8] = [
     CONFIG,
     MODULES,
@@ -94,7 +95,7 @@ pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     path.into()
 }
 
-/// Waits for the sole right to write `path`. It ends when the result is dropped, or the process dies.
+/// Takes an exclusive lock for writing `path`. It is released when the file is dropped or the process dies.
 pub(super) fn lock(path: &Path) -> io::Result<File> {
     if let Some(parent) = path.parent() {
         fs::create_dir_all(parent)?;
@@ -108,7 +109,7 @@ pub(super) fn lock(path: &Path) -> io::Result<File> {
     Ok(file)
 }
 
-/// Readers see the old file or the new one, never a part. The caller holds a lock that covers `path`.
+/// Replaces the file atomically. The caller must hold a lock that covers `path`.
 pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let part = with_suffix(path, ".part");
     fs::write(&part, bytes)

@@ -1,4 +1,4 @@
-//! Keeps a checked copy of a hub's model in the cache.
+//! Keeps a verified copy of a hub's model in the cache.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -42,7 +42,8 @@ pub(super) const PINNED: [(&str, &str); 7] = [
     ),
 ];
 
-/// The multilingual model is pinned too, since it is fetched unasked and the reader was trained on these weights.
+/// The multilingual model is pinned too, since it is downloaded automatically and the reader was trained on these
+/// weights.
 const MULTILINGUAL_REVISION: &str = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42";
 const MULTILINGUAL_PINNED: [(&str, &str); 7] = [
     (

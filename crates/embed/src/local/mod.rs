@@ -36,7 +36,7 @@ pub const DEFAULT_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
 /// The model for a space whose user writes another language than English.
 pub const MULTILINGUAL_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
-/// How long a failed load is reported without being tried again.
+/// How long a failed load is cached before it is retried.
 const RETRY_AFTER: Duration = Duration::from_secs(30);
 
 /// Embeds with a BERT model on this machine's processor.
@@ -226,6 +226,6 @@ fn hub_name(model: &str) -> Option<String> {
     let is_name = name
         .split_once('/')
         .is_some_and(|(owner, name)| is_valid(owner) && is_valid(name));
-    // The default must not depend on what the working directory happens to hold.
+    // A folder in the working directory must not shadow the default model.
     (model == DEFAULT_MODEL || is_name && !Path::new(model).is_dir()).then_some(name)
 }

@@ -13,7 +13,7 @@ use super::tokenizer::{Piece, Tokenizer};
 use super::weights::Weights;
 use crate::{EmbedError, Embedding, Purpose, Token};
 
-/// Text in one forward pass: enough to fill the tiles, and little enough to share a batch evenly.
+/// The text in one forward pass: enough to fill the tiles, but small enough to spread a batch evenly over threads.
 const GROUP_BYTES: usize = 600;
 /// No token needs more text than this, so the rest of a huge text is never read.
 const MAX_BYTES_PER_TOKEN: usize = 128;
@@ -171,7 +171,7 @@ impl Model {
     }
 }
 
-/// Runs of texts that shrink towards the end, so that the threads finish together.
+/// Splits texts into groups that get smaller towards the end, so that the threads finish together.
 fn groups<'a, 'b>(mut texts: &'a [&'b str], threads: usize) -> Vec<&'a [&'b str]> {
     let cost = |text: &&str| text.len() + 8;
     let mut remaining: usize = texts.iter().map(cost).sum();

@@ -14,7 +14,7 @@ pub struct LocalOptions {
     pub downloads: bool,
     /// Hugging Face, or a mirror of it.
     pub hub_url: String,
-    /// A token for private and gated models. It is sent to the hub only, and not where that redirects.
+    /// A token for private and gated models. It is sent only to the hub, and not to the targets of redirects.
     pub hub_token: Option<String>,
     /// An HTTP or SOCKS proxy for downloads.
     pub proxy: Option<String>,
@@ -61,7 +61,7 @@ impl fmt::Debug for LocalOptions {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum Precision {
-    /// `Int8` where the processor runs it faster and the model's vectors hold, else `F32`.
+    /// `Int8` if it is faster on this processor and accurate enough for this model, otherwise `F32`.
     #[default]
     Auto,
     /// 8-bit integers.

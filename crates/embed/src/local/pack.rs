@@ -1,7 +1,7 @@
-//! A file of aligned arrays that is used where it is mapped.
+//! A file of aligned arrays that are used directly from a memory map.
 //!
-//! It holds the arrays, a JSON index, the index's offset and a checksum of all before it. It is only a cache: one
-//! that is stale, cut short or damaged is made again.
+//! It contains the arrays, a JSON index, the index's offset and a checksum. It is only a cache, and is rebuilt if it is
+//! stale, truncated or damaged.
 
 use std::fs::File;
 use std::io;
@@ -45,7 +45,7 @@ impl PackWriter {
 pub(super) struct Pack(Mmap);
 
 impl Pack {
-    /// `None` unless the file is there and whole.
+    /// Returns `None` if the file is missing or damaged.
     pub fn open<Index: DeserializeOwned>(path: &Path) -> Option<(Self, Index)> {
         let map = map(&File::open(path).ok()?, MmapOptions::new().populate()).ok()?;
         let (content, sum) = map.split_last_chunk()?;

@@ -19,8 +19,8 @@ use crate::{Embedding, Purpose};
 /// Raise this with any change to what a pack holds.
 const FORMAT: u32 = 2;
 
-/// The mean cosine between a model's int8 and f32 vectors of `PROBES` from which int8 is used unasked.
-const INT8_HOLDS: f32 = 0.995;
+/// The minimum mean cosine between the int8 and f32 vectors of `PROBES` for int8 to be chosen automatically.
+const MIN_INT8_COSINE: f32 = 0.995;
 const PROBES: [&str; 4] = [
     "When is the boiler due for its next service?",
     "My sister moved to Tromsø last spring, and she still has not unpacked the kitchen boxes.",
@@ -60,7 +60,7 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    /// `None` unless the cache holds a whole pack of the model's files as they are now.
+    /// Returns `None` unless the cache has an intact pack for the model's current files.
     pub fn open(&self) -> Option<Model> {
         let (pack, index) = Pack::open::<Index>(&self.path)?;
         (index.stamp == files::stamp(self.folder)).then(|| self.assemble(pack, index).ok())?
@@ -75,7 +75,7 @@ impl<'a> Prepared<'a> {
         let mut model = self.pack(self.precision != Precision::F32)?;
         if self.precision == Precision::Auto {
             let exact = self.pack(false)?;
-            if agreement(&model, &exact)? < INT8_HOLDS {
+            if agreement(&model, &exact)? < MIN_INT8_COSINE {
                 model = exact;
             }
         }

@@ -1,4 +1,4 @@
-//! What a model's own files say about its shape and use.
+//! A model's architecture and usage, as read from its configuration files.
 
 use std::collections::HashMap;
 use std::io::ErrorKind;
@@ -18,7 +18,7 @@ pub(super) struct Spec {
     pub heads: usize,
     pub layers: usize,
     pub epsilon: f32,
-    /// Markers included.
+    /// Including special tokens.
     pub max_tokens: usize,
     pub lowercase: bool,
     pub pooling: Pooling,

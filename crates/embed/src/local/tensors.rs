@@ -19,7 +19,7 @@ impl Float {
         if matches!(self, Self::Single) { 4 } else { 2 }
     }
 
-    /// Goes by bytes, since tensors need not be aligned.
+    /// Decodes byte by byte, since tensors need not be aligned.
     fn decode(self, bytes: &[u8]) -> Vec<f32> {
         let halves = bytes
             .as_chunks()

@@ -14,7 +14,7 @@ use super::wordpiece::WordPiece;
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Piece {
     pub id: u32,
-    /// Empty for the model's markers.
+    /// Empty for special tokens.
     pub span: Range<usize>,
     pub known: bool,
 }
@@ -75,7 +75,7 @@ impl PackedTokenizer {
                     .with_padding(None)
                     .with_truncation(Some(truncation))
                     .map_err(damaged)?;
-                // A text that spells out a marker, such as "[SEP]", stays text.
+                // Treat a literal special token in the text, such as "[SEP]", as ordinary text.
                 tokenizer.set_encode_special_tokens(true);
                 Kind::General { tokenizer, unknown }
             }
@@ -102,7 +102,7 @@ enum Kind {
 }
 
 impl Tokenizer {
-    /// The start of `text`, between the model's markers.
+    /// Tokenizes as much of `text` as fits, between the model's special tokens.
     pub fn split(&self, pack: &Pack, text: &str) -> tokenizers::Result<Vec<Piece>> {
         match &self.kind {
             Kind::WordPiece(model) => Ok(model.split(pack, text, self.max_tokens)),
@@ -114,7 +114,7 @@ impl Tokenizer {
     }
 }
 
-/// The ids that stand for no word.
+/// The ids of the special tokens.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Markers {
     opening: u32,
@@ -123,7 +123,7 @@ pub(super) struct Markers {
 }
 
 impl Markers {
-    /// `None` unless a text goes between two markers, and no words were added beside the vocabulary.
+    /// Returns `None` unless the tokenizer wraps a text in two special tokens and has no added words.
     pub fn of(json: &Value) -> Option<Self> {
         if json["added_tokens"]
             .as_array()?

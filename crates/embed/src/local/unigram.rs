@@ -25,7 +25,7 @@ pub(super) struct Unigram {
     cutter: Array<u8>,
 }
 
-/// The last word of the likeliest reading of a text's start.
+/// The last word of the most likely segmentation of a prefix.
 #[derive(Clone, Copy)]
 struct Step {
     score: f64,

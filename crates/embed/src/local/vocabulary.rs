@@ -1,4 +1,4 @@
-//! A model's words in a hash table that is used where it is mapped, so that a new process has nothing to parse.
+//! A model's vocabulary as a memory-mapped hash table, so that a new process has nothing to parse.
 
 use serde::{Deserialize, Serialize};
 

@@ -125,7 +125,7 @@ impl Splitter<'_> {
         }
     }
 
-    /// Takes the longest known piece again and again. A word that cannot be covered is unknown as a whole.
+    /// Greedy longest-match tokenization. A word that cannot be fully matched becomes one unknown token.
     fn end_word(&mut self) {
         let before = self.pieces.len();
         let mut start = 0;

@@ -9,7 +9,8 @@ use crate::http::{HttpError, JsonClient, Retries};
 use crate::{EmbedError, Embedding, Purpose};
 
 const QUERY_TIMEOUT: Duration = Duration::from_secs(5);
-/// A token is at least a byte, so this fits OpenAI's 8,192 tokens a text. Gemini and Ollama cut texts themselves.
+/// A token is at least one byte, so this fits OpenAI's limit of 8,192 tokens. Gemini and Ollama truncate texts
+/// themselves.
 const MAX_TEXT_BYTES: usize = 8_000;
 /// Fits a model that reads 512 tokens.
 const SHORT_TEXT_BYTES: usize = 500;
@@ -148,17 +149,17 @@ struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// Embeds a leading part of `texts`. A part that the service objects to is halved, and a lone text shortened.
+    /// Embeds a prefix of `texts`. If the service rejects it, the batch is halved, or a single text is shortened.
     fn embed_some(&mut self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EmbedError> {
         loop {
             let batch = leading_batch(texts, self.max_texts);
             match (self.request)(batch) {
-                Err(error) if may_be_the_texts(&error) => self.confirm_service()?,
+                Err(error) if may_be_caused_by_input(&error) => self.confirm_service()?,
                 result => return result.map_err(unavailable),
             }
             if let [text] = batch {
                 return (self.request)(&[cut(text, SHORT_TEXT_BYTES)]).map_err(|error| {
-                    match may_be_the_texts(&error) {
+                    match may_be_caused_by_input(&error) {
                         true => EmbedError::Refused(format!(
                             "the embedding service refused a text: {error}"
                         )),
@@ -170,7 +171,7 @@ impl Call<'_> {
         }
     }
 
-    /// Services give the same statuses for a wrong key or setting as for a bad text. A harmless text tells them apart.
+    /// Sends a harmless text, because services return the same statuses for a wrong key or setting as for a bad text.
     fn confirm_service(&mut self) -> Result<(), EmbedError> {
         if !self.service_works {
             (self.request)(&["hello"]).map_err(unavailable)?;
@@ -181,7 +182,7 @@ impl Call<'_> {
 }
 
 /// Ollama and llama.cpp answer 500 to some texts.
-fn may_be_the_texts(error: &HttpError) -> bool {
+fn may_be_caused_by_input(error: &HttpError) -> bool {
     matches!(error.status, Some(400 | 413 | 422 | 500))
 }
 

@@ -21,7 +21,7 @@ pub struct ServiceOptions {
     pub dimensions: Option<usize>,
     /// For each request. A query waits five seconds at most, retries included.
     pub timeout: Duration,
-    /// How often a request is repeated after a failure that may pass.
+    /// How many times a request is retried after a transient failure.
     pub retries: u32,
     /// An HTTP or SOCKS proxy. Loopback addresses never go through it.
     pub proxy: Option<String>,

@@ -14,7 +14,7 @@ const SEARCH_INSTRUCTION: (&str, &str) = (
     "",
 );
 
-/// By a part of the model's name. The first that matches counts.
+/// Keyed by a substring of the model's name. The first match is used.
 #[rustfmt::skip]
 const MODELS: &[(&str, (&str, &str))] = &[
     ("nomic-embed-text", ("search_query: ", "search_document: ")),
@@ -32,7 +32,7 @@ const MODELS: &[(&str, (&str, &str))] = &[
 ];
 
 impl Prefixes {
-    /// The name may have a maker before it and a tag after it, as in `google/embeddinggemma:300m`.
+    /// The name may include a vendor and a tag, as in `google/embeddinggemma:300m`.
     pub fn of(model: &str) -> Self {
         let model = model.to_ascii_lowercase();
         let known = MODELS.iter().find(|(name, _)| model.contains(name));

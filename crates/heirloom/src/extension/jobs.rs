@@ -1,4 +1,4 @@
-//! Writes for clients that search as soon as they have an answer.
+//! Waits for a write's jobs, for clients that search immediately after writing.
 
 use std::time::{Duration, Instant};
 
@@ -16,7 +16,8 @@ const BATCH: Batch = Batch {
 };
 const PAUSE: Duration = Duration::from_millis(3);
 
-/// Does or awaits the rules' reading of these memories, and their embedding. They are stored, so this cannot fail.
+/// Runs or waits for fact extraction and embedding of these memories. Errors are ignored, since they are already
+/// stored.
 pub fn make_findable(space: &Space, ids: &[Id]) {
     work_until_done(space, ids, READING.kind, TIMEOUT, || {
         let mut worked = Worked::default();
@@ -26,7 +27,7 @@ pub fn make_findable(space: &Space, ids: &[Id]) {
     });
 }
 
-/// The same, and then an LLM's reading and translation too, if there is one.
+/// Like `make_findable`, but also waits for the LLM's extraction and translation, if one is configured.
 pub fn extract_fully(space: &Space, ids: &[Id]) {
     make_findable(space, ids);
     if !space.engine().has_llm() {
@@ -57,7 +58,7 @@ fn work_until_done(
             return;
         }
         if worked.done == 0 {
-            // Another thread or process has them.
+            // Another thread or process has leased the jobs.
             std::thread::sleep(PAUSE);
         }
     }

@@ -151,7 +151,7 @@ impl Transaction<'_> {
     }
 }
 
-/// Counts these memories as asked for. A read must succeed on a busy store, so a failure is dropped.
+/// Reinforces these memories. Errors are ignored, since a read must succeed on a busy store.
 pub fn count_recalls(space: &Space, ids: &[Id]) {
     if !ids.is_empty() {
         let _ = space.store().write_within(COUNTING_TIMEOUT, |db| {

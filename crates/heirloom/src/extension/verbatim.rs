@@ -1,5 +1,5 @@
-//! Memories that stay as another system has them: the rules derive nothing from them, and none replaces another
-//! unless that system says so.
+//! Memories that are kept exactly as another system had them. No facts are derived from them, and none replaces another
+//! unless it did in that system.
 
 use heirloom_language::rules::{Claims, Statement};
 use serde_json::{Map, Value, json};
@@ -11,17 +11,17 @@ use crate::space::intake::built_in_finder;
 use crate::store::{CLOSED, SpaceDb};
 use crate::{EdgeChange, Id, Kind, Memory, Origin, Result, Space};
 
-/// They count as having read it: the rules of every version to come, and whoever else derives facts.
+/// Marks a memory as already processed by every present and future extractor.
 const READERS: [(&str, u32); 2] = [(built_in_finder(0).name, u32::MAX), (CLOSED, 1)];
 
 /// A memory to be stored as it is, with nothing derived from it.
 pub struct Verbatim {
     /// The memory, with secrets masked.
     pub memory: Memory,
-    /// Counts only for a fact.
+    /// Used only for a fact.
     pub statement: Statement,
     rulings: Vec<(Id, Ruling)>,
-    /// The exception: a message as its speaker wrote it, which the rules may read.
+    /// Set for an original message, from which facts may be derived as usual.
     pub is_speech: bool,
     /// It was stated as a relation, so stating that relation again repeats it.
     pub is_edge: bool,
@@ -64,7 +64,7 @@ impl Verbatim {
         })
     }
 
-    /// Reads the fact as if it had these words, so that a later message can change it. Its text stays.
+    /// Analyses the fact as if it had this text, so that a later message can change it. The stored text is unchanged.
     pub fn understand_as(&mut self, text: String) {
         self.statement = interpret(&Memory {
             text,
@@ -96,7 +96,7 @@ impl Verbatim {
             .try_for_each(|(name, version)| db.mark_read(&nums, name, version))
     }
 
-    /// As a line of an export, which is how an import takes a memory whole.
+    /// Converts it to a line of an export, which is the format in which an import takes a complete memory.
     pub fn into_line(mut self) -> Map<String, Value> {
         self.state();
         let Ok(Value::Object(mut line)) = serde_json::to_value(&self.memory) else {

@@ -8,7 +8,7 @@ use crate::{Result, Show, Space, Time};
 
 const DAY_SECONDS: i64 = 86_400;
 const STEPS: i64 = 60;
-/// A memory that has not faded this long after its last use is not said to fade.
+/// A memory that would take longer than this to fade is reported as never fading.
 const HORIZON_SECONDS: i64 = 100 * 365 * DAY_SECONDS;
 /// At least this much of the future is shown.
 const AHEAD_SECONDS: i64 = 14 * DAY_SECONDS;
@@ -64,7 +64,7 @@ impl Space {
     }
 }
 
-/// Strength never rises by itself, so halving finds it.
+/// Binary search, which works because strength never rises without use.
 fn first_second(has_faded: impl Fn(i64) -> bool) -> i64 {
     let (mut low, mut high) = (0, HORIZON_SECONDS);
     while low < high {

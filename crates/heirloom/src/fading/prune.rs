@@ -55,7 +55,7 @@ impl Space {
     pub fn prune(&self, request: &Prune) -> Result<Pruned> {
         limits::within("below", request.below, 0.0..=1.0)?;
         request.filter.check()?;
-        // A message may state something enduring, which must be a fact of its own before the message goes.
+        // Extract facts first, so that a lasting statement survives the pruning of its message.
         if !request.dry_run && !request.undo {
             self.extract_all()?;
         }
@@ -67,7 +67,7 @@ impl Space {
                 self.faded(db, request)
             }
         })?;
-        // A transaction for each batch lets other writers in, so each memory is judged again as it then is.
+        // Each batch has its own transaction, so that other writers can run. Each memory is therefore checked again.
         for nums in nums.chunks(limits::PAGE) {
             let apply = |db: SpaceDb<'_>| self.prune_batch(db, nums, request);
             let items = if request.dry_run {
@@ -101,7 +101,7 @@ impl Space {
         db.forgotten_numbers(&View::everything(self.now(), &request.filter))
     }
 
-    /// A fact's repeats go and come back with it, or they would take its place.
+    /// A fact's repeats are pruned and restored with it. Otherwise they would take its place.
     fn prune_batch(&self, db: SpaceDb<'_>, nums: &[i64], request: &Prune) -> Result<Vec<Item>> {
         let mut items = self.chosen(db, nums, request)?;
         if request.dry_run {

@@ -9,17 +9,17 @@ use crate::Result;
 use crate::store::{Direction, Link, Name, SpaceDb, View};
 
 /// An entity with more edges than this in one direction is a hub. Activation does not spread through that side of it.
-const WIDEST_FAN: usize = 12;
+const HUB_EDGES: usize = 12;
 /// An entity with more stored edges than this, hidden ones included, counts as a hub without being read.
 const MOST_READ: i64 = 48;
 /// How many entities pass activation on at each step.
-const WIDEST_FRONT: usize = 16;
+const MAX_FRONTIER: usize = 16;
 /// Steps after the first.
 const FURTHER_STEPS: usize = 2;
 /// The share of activation that continues in the same direction, as from a person through a city to its country.
-const ONWARD: f64 = 0.25;
+const FORWARD_SHARE: f64 = 0.25;
 /// The share that reverses direction, as to other people in that city, or goes to a fact that only mentions the entity.
-const ASIDE: f64 = 0.02;
+const REVERSE_SHARE: f64 = 0.02;
 /// What a fact gets for naming the query's entity by another name.
 const BY_ALIAS: f64 = 0.25;
 /// The activation of a fact that directly answers the query. It exceeds that of the best match.
@@ -37,7 +37,7 @@ pub(crate) struct Trail {
 }
 
 /// The end of a trail, from which it may be extended.
-struct Tip {
+struct TrailEnd {
     entity: i64,
     /// Whether it arrived along the edge's direction.
     forwards: bool,
@@ -98,7 +98,7 @@ pub(crate) fn spread(
     };
     let mut first = db.links_of(leads, view)?;
     first.sort_by_key(|link| leads.iter().position(|lead| *lead == link.item));
-    first.extend(Around::read(db, &seeds[..seeds.len().min(WIDEST_FRONT)], view)?.links);
+    first.extend(Around::read(db, &seeds[..seeds.len().min(MAX_FRONTIER)], view)?.links);
     let mut tips = spread.start(first, &seeds, &named, from_self);
     for _ in 0..FURTHER_STEPS {
         tips = spread.step(tips)?;
@@ -123,7 +123,7 @@ impl Spread<'_> {
         seeds: &[i64],
         named: &[&str],
         from_self: bool,
-    ) -> Vec<Tip> {
+    ) -> Vec<TrailEnd> {
         let fan = links.len().max(1) as f64;
         let mut tips = Vec::new();
         for link in links {
@@ -148,9 +148,9 @@ impl Spread<'_> {
         tips
     }
 
-    fn step(&mut self, mut tips: Vec<Tip>) -> Result<Vec<Tip>> {
+    fn step(&mut self, mut tips: Vec<TrailEnd>) -> Result<Vec<TrailEnd>> {
         tips.retain(|tip| !self.visited.contains(&tip.entity));
-        tips.truncate(WIDEST_FRONT);
+        tips.truncate(MAX_FRONTIER);
         let entities: Vec<i64> = tips.iter().map(|tip| tip.entity).collect();
         let around = Around::read(self.db, &entities, self.view)?;
         let mentions = around.mentions(self.db)?;
@@ -166,9 +166,9 @@ impl Spread<'_> {
                     .filter(|link| !self.taken.contains(&link.num))
                     .collect();
                 let share = if forwards == tip.forwards {
-                    ONWARD
+                    FORWARD_SHARE
                 } else {
-                    ASIDE
+                    REVERSE_SHARE
                 } / links.len() as f64;
                 next.extend(
                     links
@@ -184,7 +184,7 @@ impl Spread<'_> {
                 .extend(mentions.iter().map(|(name, item)| Trail {
                     item: *item,
                     after: Some(tip.item),
-                    share: ASIDE / mentions.len() as f64,
+                    share: REVERSE_SHARE / mentions.len() as f64,
                     path: format!("{}, a mention of {}", tip.path, name.name),
                 }));
         }
@@ -198,9 +198,9 @@ impl Spread<'_> {
         &mut self,
         link: &Link,
         forwards: bool,
-        from: Option<&Tip>,
+        from: Option<&TrailEnd>,
         share: f64,
-    ) -> Option<Tip> {
+    ) -> Option<TrailEnd> {
         let path = from.map_or_else(
             || link.edge.to_string(),
             |tip| format!("{}, {}", tip.path, link.edge),
@@ -216,7 +216,7 @@ impl Spread<'_> {
         } else {
             (link.subject, &link.edge.subject)
         };
-        (name != speaker(link)).then_some(Tip {
+        (name != speaker(link)).then_some(TrailEnd {
             entity,
             forwards,
             item: link.item,
@@ -264,11 +264,11 @@ impl Around {
                     link.object
                 }
             };
-            let found = db.links_at(&narrow, direction, view, WIDEST_FRONT * MOST_READ as usize)?;
+            let found = db.links_at(&narrow, direction, view, MAX_FRONTIER * MOST_READ as usize)?;
             links.extend(
                 found
                     .chunk_by(|a, b| end(a) == end(b))
-                    .filter(|fan| fan.len() <= WIDEST_FAN)
+                    .filter(|fan| fan.len() <= HUB_EDGES)
                     .flatten()
                     .cloned(),
             );

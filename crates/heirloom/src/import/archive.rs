@@ -12,7 +12,7 @@ use crate::Result;
 
 const DEEPEST_ARCHIVE: usize = 3;
 const LARGEST_EXPANSION: u64 = 100;
-/// Small archives may expand further.
+/// The number of bytes that any archive may unpack to, however small it is.
 const FREE_BYTES: u64 = 64 << 20;
 
 /// Reads the archive, and says how many files in it were read or reported. `name` is its path in a folder.
@@ -33,7 +33,7 @@ pub(super) fn read_archive(
 
 struct Unpacking<'a, 'b> {
     parser: &'a mut InputParser<'b>,
-    /// How much more may be unpacked, or nothing once the archive has been refused.
+    /// The number of bytes that may still be unpacked, or `None` once the limit was exceeded.
     allowance: Option<u64>,
     files: usize,
 }
@@ -84,7 +84,8 @@ impl Unpacking<'_, '_> {
                 "{cause}; if you trust it, unpack it and import the folder"
             ));
         }
-        // The size is only a claim. One byte more lets an honest entry reach its end, where its checksum is checked.
+        // The declared size cannot be trusted. One extra byte lets a valid entry reach its end, where its checksum is
+        // checked.
         let mut entry = entry.take(size + 1);
         if is_archive(path) {
             if depth == DEEPEST_ARCHIVE {
@@ -92,7 +93,8 @@ impl Unpacking<'_, '_> {
                     "archives are nested more than {DEEPEST_ARCHIVE} deep; unpack the outer one"
                 ));
             }
-            // An archive's index is at its end, so it needs a file. This one has no name, and goes when closed.
+            // A ZIP's index is at its end, so reading it needs a seekable file. This temporary file is deleted when
+            // closed.
             return match tempfile::tempfile()
                 .and_then(|mut file| io::copy(&mut entry, &mut file).map(|_| file))
             {

@@ -1,4 +1,4 @@
-//! Which files of a folder or archive are read. It goes by name, so that settings and credentials are never opened.
+//! Chooses the files to read in a folder or archive. It uses only names, so settings and credentials are never opened.
 
 use super::Fault;
 use super::stream::Sink;
@@ -24,10 +24,10 @@ enum Kind {
     Other,
 }
 
-/// The places in `paths`, in order of name, of the files to read. Paths are relative, with forward slashes.
+/// Returns the indexes in `paths` of the files to read, ordered by name. Paths are relative, with forward slashes.
 ///
-/// Exports and agents' folders hold much JSON that is no speech, so other JSON counts only where there are no chats,
-/// and only if `is_named`: if the user named this very folder or archive.
+/// Exports and agents' folders contain much unrelated JSON. Other JSON files are therefore read only if there are no
+/// chats and the user named this exact folder or archive (`is_named`).
 pub(super) fn choose(paths: &[String], is_named: bool, sink: &mut dyn Sink) -> Vec<usize> {
     if let Some(chosen) = slack_export(paths) {
         return chosen;
@@ -57,7 +57,7 @@ pub(super) fn choose(paths: &[String], is_named: bool, sink: &mut dyn Sink) -> V
     chosen
 }
 
-/// The list of members and then the channels' days, if these are the files of a Slack export.
+/// If these files are a Slack export, returns its member list followed by its channels' daily files.
 fn slack_export(paths: &[String]) -> Option<Vec<usize>> {
     let named = |name| {
         paths

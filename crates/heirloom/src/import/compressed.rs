@@ -8,10 +8,10 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 pub(super) const ZSTD_START: &[u8] = b"\x28\xB5\x2F\xFD";
 const LARGEST_EXPANSION: u64 = 200;
-/// So much may be unpacked in one import beyond that multiple.
+/// The number of bytes that one import may unpack in addition to that multiple.
 const FREE_BYTES: u64 = 64 << 20;
 
-/// Keeps count of how much more the files of one import may expand.
+/// Tracks how many more bytes one import may unpack.
 pub(super) struct Unpacker(Rc<Cell<u64>>);
 
 impl Default for Unpacker {

@@ -1,4 +1,4 @@
-//! OpenClaw's database. It also holds credentials, so nothing is read but the transcripts and whose sessions they are.
+//! Reads OpenClaw's database. It also contains credentials, so only the transcripts and session keys are read.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -18,7 +18,7 @@ use crate::Result;
 const EVENTS: &str = "SELECT * FROM transcript_events ORDER BY session_id, seq";
 const ROUTES: &str = "SELECT session_id, session_key, channel FROM session_windows";
 
-/// A row's number stands in for a line.
+/// Errors use the row's number as the line.
 pub(super) fn read_database(path: &Path, parser: &mut InputParser) -> Result<()> {
     if let Some(format) = parser.sink.format()
         && format.read_database(path, parser.sink)?
@@ -36,7 +36,7 @@ pub(super) fn read_database(path: &Path, parser: &mut InputParser) -> Result<()>
 /// The outer error is the database's, and the inner one the sink's.
 fn read_events(path: &Path, parser: &mut InputParser) -> rusqlite::Result<Result<()>> {
     let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    // A view of that name could read any other table.
+    // Disable views, since a view with the table's name could read any other table.
     database.set_db_config(
         rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW,
         false,

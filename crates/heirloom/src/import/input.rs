@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use serde::de::IgnoredAny;
 
-use super::json::{SyntaxError, without_slips};
+use super::json::{SyntaxError, to_strict_json};
 
 const READ_BYTES: std::ops::Range<usize> = 64 << 10..32 << 20;
 /// A value or an error this near the end of the buffer may be a token that was cut in two.
@@ -101,7 +101,7 @@ impl<R: Read> Input<R> {
                 None => return Ok(end),
                 Some(cause) if self.is_repaired => return Err(SyntaxError::new(end, cause)),
                 Some(_) => {
-                    let repaired = without_slips(&self.buffered()[offset..]).into_owned();
+                    let repaired = to_strict_json(&self.buffered()[offset..]).into_owned();
                     self.buffer.splice(self.start + offset.., repaired);
                     self.is_repaired = true;
                 }

@@ -1,4 +1,4 @@
-//! Parses JSON with `serde_json`, forgiving the departures from it that have only one meaning.
+//! Parses JSON with `serde_json`, tolerating common errors that are unambiguous.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -14,7 +14,7 @@ const OBJECT_BYTES: usize = 640;
 const VALUE_BYTES: usize = 96;
 
 /// A string is matched too, so that what is inside it is left alone.
-static SLIP: LazyLock<Regex> = LazyLock::new(|| {
+static TOLERATED_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?-u)"(?:[^"\\\r\n]|\\.)*"?|NaN|-?Infinity|,\s*[}\]]"#).expect("a valid pattern")
 });
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
@@ -61,7 +61,7 @@ pub(super) fn parse_object(json: &[u8]) -> Result<Map<String, Value>, SyntaxErro
         return Err(SyntaxError::new(0, cause));
     }
     serde_json::from_slice(json)
-        .or_else(|_| serde_json::from_slice(&without_slips(&without_lone_surrogates(json))))
+        .or_else(|_| serde_json::from_slice(&to_strict_json(&without_lone_surrogates(json))))
         .map_err(|error| SyntaxError::from_serde(&error, json))
 }
 
@@ -87,8 +87,8 @@ fn is_too_dense(json: &[u8]) -> bool {
 }
 
 /// Blanks commas before a closing bracket, and turns the NaN and Infinity that Python writes into null.
-pub(super) fn without_slips(json: &[u8]) -> Cow<'_, [u8]> {
-    SLIP.replace_all(json, |found: &Captures| match &found[0] {
+pub(super) fn to_strict_json(json: &[u8]) -> Cow<'_, [u8]> {
+    TOLERATED_SYNTAX.replace_all(json, |found: &Captures| match &found[0] {
         string @ [b'"', ..] => string.to_vec(),
         [b',', rest @ ..] => [b" ", rest].concat(),
         _ => b"null".to_vec(),

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::{Message, Role, Time};
 
-// Names match in any case and with any joints, so `created_at` is `createdAt`. Earlier ones win.
+// Names match regardless of case and separators, so `created_at` equals `createdAt`. Earlier names take precedence.
 const TEXT: &[&str] = &[
     "text",
     "content",
@@ -54,7 +54,7 @@ const LIKELY_SPEAKER: &[&str] = &[
     "authorid",
     "fromid",
 ];
-/// Where a speaker is an object, its name.
+/// The fields that hold the name when a speaker is an object.
 const NAME: &[&str] = &[
     "name",
     "displayname",
@@ -101,7 +101,7 @@ const TIME: &[&str] = &[
     "messagetime",
     "originserverts",
 ];
-/// The kinds of block that have a text and are not said, or whose text is a file's.
+/// Block types whose text is not speech, such as reasoning or a file's contents.
 const UNSPOKEN_BLOCKS: &[&str] = &[
     "thinking",
     "reasoning",
@@ -151,7 +151,7 @@ pub(crate) fn message(mut fields: Fields) -> Result<Option<Message>, String> {
     Ok((!message.text.is_empty()).then_some(message))
 }
 
-/// What the fields around a list of messages call their conversation.
+/// The conversation's id, from the fields around its list of messages.
 pub(super) fn conversation_id(mut header: Fields) -> Option<Value> {
     let mut find = |names| take(&mut header, names, is_scalar).map(|(_, id)| id);
     find(THREAD).or_else(|| find(ID))
@@ -198,7 +198,7 @@ fn is_scalar(value: &Value) -> bool {
     value.is_string() || value.is_number()
 }
 
-/// Removes the first field of these names that has a fitting value, and those before it that have no value.
+/// Removes and returns the first of these fields that has a suitable value. Empty ones before it are removed too.
 fn take(
     fields: &mut Fields,
     names: &[&str],
@@ -242,7 +242,7 @@ fn text(value: Value) -> Result<String, String> {
     }
 }
 
-/// Whether a block has words that are neither read nor known to be no speech.
+/// Whether a block has text, but is of a type that is neither read nor known to be ignorable.
 fn is_unknown_text(block: &Value) -> bool {
     let kind = block["type"]
         .as_str()

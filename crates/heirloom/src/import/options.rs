@@ -56,7 +56,7 @@ impl ImportOptions {
         }
     }
 
-    /// The instant at which the user's clock showed what `clock` shows in UTC.
+    /// Reinterprets `clock`, a wall-clock time that was parsed as UTC, in the user's time zone.
     pub(super) fn on_users_clock(&self, clock: Time) -> Time {
         let local = || {
             let clock: DateTime = clock.to_string().trim_end_matches('Z').parse().ok()?;

@@ -13,7 +13,7 @@ pub(super) const ZIP_START: &[u8] = b"PK\x03\x04";
 pub(super) const SQLITE_START: &[u8] = b"SQLite format 3\0";
 
 impl InputParser<'_> {
-    /// Fails if the path itself cannot be opened. What is wrong inside it goes to the sink.
+    /// Fails only if the path cannot be opened. Errors in its contents are reported to the sink.
     pub(crate) fn path(&mut self, path: &Path) -> Result<()> {
         let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         self.root = whole.to_string_lossy().replace('\\', "/");
@@ -67,7 +67,8 @@ impl InputParser<'_> {
     }
 }
 
-/// Every file below `root`, with its name from there. Links to folders are not followed, as they can form a ring.
+/// Lists every file below `root`, with its relative name. Links to folders are not followed, since they can form a
+/// cycle.
 fn list(root: &Path, sink: &mut dyn Sink) -> io::Result<Vec<(String, PathBuf)>> {
     let (mut files, mut folders) = (Vec::new(), vec![(String::new(), root.to_owned())]);
     while let Some((prefix, folder)) = folders.pop() {

@@ -16,9 +16,9 @@ use crate::encoding::utf8_reader;
 const LARGEST_RECORD: usize = 8 << 20;
 /// A chat export's conversation is a tree that has to be read whole, and a transcript's row may hold pictures.
 pub(super) const LARGEST_CHAT_RECORD: usize = 128 << 20;
-/// So many faults before the first record mean that the file is of another kind.
+/// This many errors before the first record mean that the file is in another format.
 const MOST_OPENING_FAULTS: u64 = 100;
-/// An array, of objects with `conversations`, each with `messages`.
+/// The deepest nesting of lists: an array of objects with `conversations`, each with `messages`.
 const MOST_LISTS: usize = 3;
 const SHAPES: &str =
     "give JSON Lines, a JSON array, an object with \"messages\", or CSV with a \"text\" column";
@@ -106,7 +106,7 @@ impl<R: Read> Records<R> {
         if self.read == 0 && self.faults == MOST_OPENING_FAULTS
             || self.rescanned > LARGEST_CHAT_RECORD + 8 * self.input.consumed
         {
-            let cause = format!("reading stopped after {} faults; {SHAPES}", self.faults);
+            let cause = format!("reading stopped after {} errors; {SHAPES}", self.faults);
             return Err(self.stop(&cause));
         }
         self.input.skip_blanks();
@@ -303,7 +303,7 @@ impl<R: Read> Records<R> {
         Ok(())
     }
 
-    /// Leaves a list that has no end. That is a fault, unless its last record has just been reported.
+    /// Leaves an unterminated list. This is an error, unless one was just reported for its last record.
     fn abandon_list(&mut self) -> Result<(), Fault> {
         match self.lists.pop() {
             Some(List { line, .. }) if !self.follows_fault => {
@@ -355,7 +355,7 @@ impl<R: Read> Records<R> {
     }
 }
 
-/// What a file is, if it starts like this and holds no JSON records.
+/// Identifies a non-JSON file from its first bytes, for the error message.
 fn other_kind(start: &[u8]) -> Option<&'static str> {
     let starts_record = |line: &[u8]| {
         matches!(

@@ -23,14 +23,14 @@ impl Source<'_> {
             }
             Self::Path(path) if options.me.is_empty() => InputParser::new(sink, options).path(path),
             Self::Path(path) if path.is_file() || path.is_dir() => {
-                read_if_me_speaks(options, sink, |reader| reader.path(path))
+                read_after_checking_me(options, sink, |reader| reader.path(path))
             }
             // A pipe can be read only once.
             Self::Path(path) => Source::Stream(&mut std::fs::File::open(path)?).read(options, sink),
             Self::Stream(input) => {
                 let mut copy = tempfile::tempfile()?;
                 io::copy(input, &mut copy)?;
-                read_if_me_speaks(options, sink, |reader| {
+                read_after_checking_me(options, sink, |reader| {
                     copy.rewind()?;
                     reader.stream(&copy)
                 })
@@ -39,8 +39,8 @@ impl Source<'_> {
     }
 }
 
-/// Reads twice, since a misspelled name would store all of the user's messages as someone else's.
-fn read_if_me_speaks(
+/// Reads the input twice, first to check `--me`. A misspelled name would store the user's messages as someone else's.
+fn read_after_checking_me(
     options: &ImportOptions,
     sink: &mut dyn Sink,
     mut read: impl FnMut(&mut InputParser) -> Result<()>,

@@ -1,4 +1,4 @@
-//! Hands the records of one stream to whoever stores them, with past chats made into plain messages.
+//! Reads one stream's records, translates chat formats into plain messages, and passes them to a sink.
 
 use std::collections::BTreeSet;
 use std::io::{Cursor, Read};
@@ -31,7 +31,7 @@ pub trait ImportFormat: Sync {
     ) -> Result<bool>;
 }
 
-/// Takes what an import reads. An error from it ends the import.
+/// Receives what an import reads. Returning an error ends the import.
 pub trait Sink {
     /// The format that is tried before the built-in ones.
     fn format(&self) -> Option<&'static dyn ImportFormat> {
@@ -43,13 +43,13 @@ pub trait Sink {
     fn record(&mut self, record: Record) -> Result<()>;
     /// A record that is broken.
     fn fault(&mut self, fault: Fault);
-    /// Sound records that are not stored, and count as skipped.
+    /// Valid records that are not stored, and count as skipped.
     fn leave_out(&mut self, _records: u64, why: Fault) {
         self.warn(why);
     }
     /// Something was left out on purpose.
     fn warn(&mut self, warning: Fault);
-    /// A message of a turn that the user took back.
+    /// A message from a turn that the user rewound.
     fn rewound(&mut self, _record: Record) {}
 }
 
@@ -94,7 +94,7 @@ impl<'a> InputParser<'a> {
     pub fn stream(&mut self, mut input: impl Read) -> Result<()> {
         let mut start = Vec::new();
         if let Err(error) = input.by_ref().take(SNIFFED_BYTES).read_to_end(&mut start) {
-            // What did arrive is kept, as it is after a later failure.
+            // Keep the part that was read, as for a failure later in the stream.
             self.json(&mut &start[..])?;
             self.sink
                 .fault(Fault::of_file(format!("reading stopped: {error}")));
@@ -139,7 +139,7 @@ impl<'a> InputParser<'a> {
         self.finish(translator)
     }
 
-    /// Keeps the line on which an export started, until its last line comes.
+    /// Tracks the line on which an export started, so that a missing last line can be reported.
     fn follow_export(&mut self, record: &mut Record, start: &mut Option<u64>) {
         match record.fields.remove(EXPORT_BOUND) {
             Some(bound) if bound == "start" => self.report_cut_export(start.replace(record.line)),

@@ -109,7 +109,7 @@ pub struct Origin<'a> {
 }
 
 impl<'a> Spoken<'a> {
-    /// Nothing for a record that is not from a transcript. A line of an export is not, whatever its source was.
+    /// Returns `None` for a record that is not from a transcript, including any line of an export.
     pub(crate) fn of(fields: &'a Map<String, Value>) -> Option<Self> {
         let text = |key| fields.get(key).and_then(Value::as_str);
         let origin = |chat: &'a Value| {
@@ -181,5 +181,5 @@ impl Destination {
     }
 }
 
-/// Is asked about each message of a transcript, in order.
+/// Chooses the destination of each message of a transcript. It is called in order.
 pub type Sorter<'a> = &'a mut dyn FnMut(Spoken) -> Destination;

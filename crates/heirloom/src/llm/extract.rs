@@ -82,7 +82,7 @@ fn proposal(entry: &Value, source: &Source<'_>, known: &[Memory]) -> Option<Prop
         replaced.clear();
     }
     let old_texts: Vec<&str> = replaced.iter().map(|fact| fact.as_said()).collect();
-    source.bears_out(text, quote, &old_texts).then(|| Proposal {
+    source.supports(text, quote, &old_texts).then(|| Proposal {
         category: serde_json::from_value(entry["category"].clone()).ok(),
         replaces: replaced.iter().map(|fact| fact.id).collect(),
         ..Proposal::new(text)

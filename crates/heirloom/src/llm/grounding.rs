@@ -6,7 +6,7 @@ use heirloom_language::languages::{self, Forms, Language, is_negative};
 use heirloom_language::text;
 
 /// The share of a fact's words that must come from its source.
-const LEAST_BORNE_OUT: f64 = 0.6;
+const MIN_SUPPORTED_SHARE: f64 = 0.6;
 /// Only a reply up to this length may take words from the question that it answers.
 const SHORT_ANSWER: usize = 200;
 /// Two words that start with so many of the same letters count as one, as "allergies" and "allergic" do.
@@ -49,7 +49,7 @@ impl<'a> Source<'a> {
     }
 
     /// Whether the message asserts `quote`, and `fact` adds nothing to it. `replaced` are the facts that it ends.
-    pub fn bears_out(&self, fact: &str, quote: &str, replaced: &[&str]) -> bool {
+    pub fn supports(&self, fact: &str, quote: &str, replaced: &[&str]) -> bool {
         let Some(span) = self.find(quote) else {
             return false;
         };
@@ -93,16 +93,18 @@ impl<'a> Source<'a> {
             let is_among = |terms: &[String]| has_form(terms, &term.text, word, language);
             if is_among(&said) {
                 from_source += 1;
-            } else if is_among(&old) && (is_ending || !is_particular(fact, &term.span, language)) {
+            } else if is_among(&old)
+                && (is_ending || !is_name_or_number(fact, &term.span, language))
+            {
                 from_old += 1;
-            } else if is_particular(fact, &term.span, language) {
+            } else if is_name_or_number(fact, &term.span, language) {
                 return false;
             } else {
                 invented += 1;
             }
         }
         let known = from_source + from_old;
-        from_source > 0 && f64::from(known) >= LEAST_BORNE_OUT * f64::from(known + invented)
+        from_source > 0 && f64::from(known) >= MIN_SUPPORTED_SHARE * f64::from(known + invented)
     }
 
     /// Models often change a quote's capital or its closing mark.
@@ -176,7 +178,7 @@ fn has_form(terms: &[String], term: &str, word: &str, language: Option<Language>
 }
 
 /// A number or a name, which a fact may never add to its source.
-fn is_particular(fact: &str, span: &Range<usize>, language: Option<Language>) -> bool {
+fn is_name_or_number(fact: &str, span: &Range<usize>, language: Option<Language>) -> bool {
     let word = &fact[span.clone()];
     let is_name = span.start > 0
         && word.starts_with(char::is_uppercase)
@@ -193,7 +195,7 @@ mod tests {
 
     fn is_kept([previous, message, fact, quote, replaced]: Case) -> bool {
         let replaced: Vec<&str> = replaced.split_terminator('|').collect();
-        Source::new(message, previous).bears_out(fact, quote, &replaced)
+        Source::new(message, previous).supports(fact, quote, &replaced)
     }
 
     #[test]

@@ -10,7 +10,7 @@ use crate::{Chat, ErrorCode, Result, Space, Worked};
 pub(super) trait Task {
     const QUEUE: Queue;
     /// Describes to the user what was left undone if the model fails.
-    const UNDONE: &'static str;
+    const FAILURE_WARNING: &'static str;
     /// Whether only facts in dispute get a job.
     const ONLY_DISPUTED: bool;
     type Question;
@@ -94,7 +94,7 @@ impl Space {
                     .map_or(Ok(()), |(fact, answer)| task.apply(self, db, fact, answer))
             }
             Err(cause) => {
-                worked.fail(1, format!("{}: {cause}", T::UNDONE));
+                worked.fail(1, format!("{}: {cause}", T::FAILURE_WARNING));
                 db.fail_jobs(T::QUEUE, &[num], &cause.to_string(), self.now())
             }
         })?;

@@ -24,7 +24,7 @@ impl Task for Judge {
         kind: "judge",
         model: 0,
     };
-    const UNDONE: &'static str = "some doubtful pairs stay in review";
+    const FAILURE_WARNING: &'static str = "some doubtful pairs stay in review";
     const ONLY_DISPUTED: bool = true;
     /// The fact, and the earlier ones that it is in dispute with.
     type Question = (Memory, Vec<Memory>);

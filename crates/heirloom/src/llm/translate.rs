@@ -27,7 +27,7 @@ impl Task for Translate<'_> {
         kind: "translate",
         model: 0,
     };
-    const UNDONE: &'static str = "some facts are not translated yet";
+    const FAILURE_WARNING: &'static str = "some facts are not translated yet";
     const ONLY_DISPUTED: bool = false;
     type Question = String;
     type Answer = String;

@@ -29,7 +29,7 @@ impl FromStr for Key {
             return Err(
                 Error::invalid("key", format_args!("is not {DIGITS} hexadecimal digits"))
                     .with_hint(
-                        "it must be random, and no passphrase; `openssl rand -hex 32` makes one",
+                        "it must be random, not a passphrase; `openssl rand -hex 32` makes one",
                     ),
             );
         }

@@ -33,12 +33,12 @@ impl Settings {
         let is_others =
             self.agent.is_some() && memory.agent.is_some() && self.agent != memory.agent;
         let is_passing = memory.thread_only || memory.expires_at.is_some();
-        !(is_others || is_passing || self.keeps_back(memory))
+        !(is_others || is_passing || self.withholds(memory))
     }
 
     /// Whether a work notebook must omit this memory, because it is not about the project and was not told to the
     /// notebook.
-    pub fn keeps_back(&self, memory: &Memory) -> bool {
+    pub fn withholds(&self, memory: &Memory) -> bool {
         let is_for_notebook =
             memory.tags.iter().any(|tag| tag == super::NOTEBOOK_TAG) && !memory.is_private();
         self.is_work()

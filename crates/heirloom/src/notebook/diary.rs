@@ -25,7 +25,7 @@ impl Run<'_> {
                     || quote.is_ours && self.known.forgotten.contains(&quote.key)
                     || quote.is_ours
                         && self.known.get(&quote.key).is_some_and(|fact| {
-                            !fact.is_unclassed() && self.settings.keeps_back(fact)
+                            !fact.is_unclassed() && self.settings.withholds(fact)
                         })
             });
         }

@@ -68,7 +68,7 @@ impl Folder {
                 format!("cannot read the notebook {}: {cause}", path.display()),
             )
             .with_hint(
-                "`heirloom notebook init` makes one, and `heirloom notebook remove` lets go of one",
+                "`heirloom notebook init` creates one, and `heirloom notebook remove` stops syncing one",
             )
         })?;
         root.to_str()

@@ -294,7 +294,7 @@ impl Run<'_> {
             );
             let fault = self.folder.fault(ErrorCode::Conflict, "", what);
             return Err(fault.with_hint(
-                "if that is meant, sync with --force; `heirloom notebook init` writes them again",
+                "if you intended that, sync with --force; `heirloom notebook init` writes them again",
             ));
         }
         if removed.is_empty() {

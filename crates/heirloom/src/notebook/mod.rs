@@ -197,7 +197,7 @@ impl Space {
                 let what = format!("is not a notebook of space `{}` in this store", self.name());
                 let fault = folder.fault(ErrorCode::Conflict, "", what);
                 return Err(fault.with_hint(
-                    "name its space, or make it this one's with `heirloom notebook init`",
+                    "name its space, or attach it to this one with `heirloom notebook init`",
                 ));
             }
         }

@@ -63,15 +63,15 @@ impl Run<'_> {
 
     fn is_outdated(&self, entry: &Entry) -> bool {
         // Lines that were written earlier may no longer be allowed in a work notebook.
-        let is_kept_back = |fact: &Memory| !fact.is_unclassed() && self.settings.keeps_back(fact);
+        let is_withheld = |fact: &Memory| !fact.is_unclassed() && self.settings.withholds(fact);
         let is_over =
-            |key: &str| self.known.is_over(key) || self.known.get(key).is_some_and(is_kept_back);
-        entry.key().is_some_and(is_over) && !self.holds_more(entry)
+            |key: &str| self.known.is_over(key) || self.known.get(key).is_some_and(is_withheld);
+        entry.key().is_some_and(is_over) && !self.has_unstored_text(entry)
     }
 
     /// Whether the line has a private part or a secret. The store has no copy, so only a user or an erasure may remove
     /// it.
-    fn holds_more(&self, entry: &Entry) -> bool {
+    fn has_unstored_text(&self, entry: &Entry) -> bool {
         entry
             .key()
             .and_then(|key| self.known.get(key))
@@ -209,7 +209,7 @@ impl Run<'_> {
             None => vec![self.entry_for(fact)],
         };
         for mut entry in entries {
-            let is_ours = !was_written(fact) && !self.holds_more(&entry);
+            let is_ours = !was_written(fact) && !self.has_unstored_text(&entry);
             if tier == Overflow && is_ours && !self.settings.is_work() {
                 continue;
             }
@@ -271,7 +271,8 @@ impl Run<'_> {
             .collect();
         for sheet in [&mut book.memory, &mut book.overflow] {
             let goes = |entry: &Entry| {
-                entry.key().is_some_and(|key| repeats.contains(key)) && !self.holds_more(entry)
+                entry.key().is_some_and(|key| repeats.contains(key))
+                    && !self.has_unstored_text(entry)
             };
             let merged = sheet.page.take_entries(goes).len();
             self.report.merged += merged as u64;

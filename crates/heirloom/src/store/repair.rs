@@ -7,12 +7,12 @@ use super::{Db, SpaceDb, Store, VectorSet};
 use crate::{Error, ErrorCode, Result};
 
 /// Derived tables that are repaired in place, because callers know edges by number and a job may be running.
-const MENDED: &[&str] = &["edges", "jobs"];
+const REPAIRED_IN_PLACE: &[&str] = &["edges", "jobs"];
 /// These must be copied completely. Otherwise numbers would be reused, or a server would stop asking for tokens.
 const ESSENTIAL: &[&str] = &["counters", "grants", "spaces", "tokens"];
 
 /// Run in this order. Filing the facts afterwards adds any missing edges.
-const MENDING: &[&str] = &[
+const REPAIR_STATEMENTS: &[&str] = &[
     "DELETE FROM jobs WHERE space = $1 AND model <> 0",
     // Resets totals and progress markers. The counters that allocate numbers are kept.
     "DELETE FROM counters WHERE space = $1 AND (name LIKE 'indexed %' OR name LIKE 'linked%' OR name LIKE '% queued for %')",
@@ -56,7 +56,7 @@ impl SpaceDb<'_> {
             self.sql
                 .execute(&format!("DELETE FROM {} WHERE space = $1", table.name), &[])?;
         }
-        MENDING
+        REPAIR_STATEMENTS
             .iter()
             .try_for_each(|sql| self.sql.execute(sql, &[]).map(drop))
     }
@@ -71,7 +71,7 @@ impl SpaceDb<'_> {
 impl Store {
     /// Copies all non-derived data into an empty store, without using any index. Fails if a row cannot be read.
     pub fn carry_over_to(&self, target: &Store) -> Result<()> {
-        self.copy_readable(target, |table| !MENDED.contains(&table))
+        self.copy_readable(target, |table| !REPAIRED_IN_PLACE.contains(&table))
     }
 
     /// Like `carry_over_to`, but skips the rows that cannot be read.

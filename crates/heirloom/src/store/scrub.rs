@@ -1,14 +1,16 @@
-//! Clearing erased bytes from the store's files. The debt is stored, so a crash or a busy file only delays it.
+//! Clears erased bytes from the store's files. A pending scrub is stored, so a crash or a busy file only delays it.
 
 use super::{Db, Store};
 use crate::{Error, Result};
 
 /// Erasures since the last scrub.
-const OWED: &str = "scrubs owed";
+const PENDING_SCRUBS: &str = "scrubs owed";
 
 impl Db<'_> {
     pub fn owe_scrub(self) -> Result<()> {
-        self.whole_store().add_to_counter(OWED, 1).map(drop)
+        self.whole_store()
+            .add_to_counter(PENDING_SCRUBS, 1)
+            .map(drop)
     }
 }
 
@@ -19,7 +21,7 @@ impl Store {
 
     /// Does nothing unless something was erased since it last succeeded.
     pub fn scrub(&self) -> Result<()> {
-        let owed = self.read(|db| db.whole_store().counter(OWED))?;
+        let owed = self.read(|db| db.whole_store().counter(PENDING_SCRUBS))?;
         if owed == 0 {
             return Ok(());
         }
@@ -33,8 +35,13 @@ impl Store {
             )
             .with_hint("`heirloom sleep` clears it later")
         })?;
-        // An erasure that came meanwhile is still owed.
+        // Keep the counter if another erasure happened during the scrub.
         let sql = "UPDATE counters SET value = 0 WHERE space = $1 AND name = $2 AND value = $3";
-        self.write(|db| db.whole_store().sql.execute(sql, &[&OWED, &owed]).map(drop))
+        self.write(|db| {
+            db.whole_store()
+                .sql
+                .execute(sql, &[&PENDING_SCRUBS, &owed])
+                .map(drop)
+        })
     }
 }

@@ -6,7 +6,7 @@ use super::tables::{
 };
 use super::wording::Wording;
 
-/// More of a line than this is a script or a file's contents.
+/// A line with more commands than this is probably a script or a file's contents.
 const MOST_COMMANDS: usize = 12;
 
 /// One program with its arguments, in lower case and without quoted text.
@@ -121,7 +121,7 @@ impl Command {
         {
             return true;
         }
-        // A rule that only chooses between tools has nothing to say to a call that follows it.
+        // A rule that only chooses between tools does not apply to a call that already obeys it.
         let is_choice =
             tools().any(|tool| rule.rivals_of(tool).any(|(_, is_favoured)| !is_favoured));
         let asks_for_flag = rule.tokens.iter().any(|token| token.text.starts_with("--"));
@@ -169,7 +169,7 @@ impl Command {
                 .any(|(_, is_favoured)| is_favoured)
     }
 
-    /// A long flag says enough by itself. A short one counts only with its command.
+    /// A long flag matches by itself. A short flag matches only together with its command.
     fn has_named_flag(&self, rule: &Wording) -> bool {
         let names_command = self
             .words

@@ -1,4 +1,4 @@
-//! A project's own instructions to agents, such as its `AGENTS.md`, and whether two sentences ask for the same.
+//! Compares rules with a project's own instructions to agents, such as its `AGENTS.md`.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -24,7 +24,7 @@ static FILLERS: LazyLock<HashSet<String>> = LazyLock::new(|| {
 /// One sentence, as its subject and whether it forbids.
 struct Claim {
     wording: Wording,
-    /// The words that it asks for, and those that it speaks against.
+    /// The words that it asks for, and those that it forbids.
     wanted: HashSet<String>,
     unwanted: HashSet<String>,
 }
@@ -95,7 +95,7 @@ impl Instructions {
         self.0.is_empty()
     }
 
-    /// Whether they already say nearly all that each sentence of a text does.
+    /// Whether the instructions already contain nearly all of each sentence of `text`.
     pub fn repeat(&self, text: &str) -> bool {
         if self.is_empty() {
             return false;
@@ -153,7 +153,7 @@ impl Instructions {
     }
 }
 
-/// These are named in passing, or beside their rivals, so naming one chooses nothing.
+/// Tools that are often mentioned in passing or alongside their alternatives, so naming one is not a choice.
 pub(super) const EVERYDAY_TOOLS: &[&str] = &[
     "make", "find", "git", "grep", "curl", "stack", "npx", "mise", "brew", "apt", "apt-get", "tsx",
     "black", "nose",

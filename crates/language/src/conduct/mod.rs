@@ -1,4 +1,4 @@
-//! A user's rules for a coding agent: which tool calls one governs, and how it stands to a project's own instructions.
+//! Matches a user's rules for a coding agent against tool calls and against the project's own instructions.
 //!
 //! No model is used, since this runs before every command and edit.
 

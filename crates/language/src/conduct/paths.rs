@@ -7,7 +7,7 @@ const PROSE: &str = ".md|.rst|.adoc|license|notice";
 
 pub(super) fn governs(rule: &Wording, path: &str) -> bool {
     let path = path.trim_start_matches("./").to_lowercase();
-    // Prose in a folder of code is no such code.
+    // A rule about a folder's code does not cover the documentation in that folder.
     let is_prose = PROSE.split('|').any(|pattern| matches(pattern, &path));
     let is_of_kind = |(patterns, phrases): &(&str, &str)| {
         (!is_prose || patterns.contains(".md"))

@@ -1,7 +1,7 @@
-//! Whether a statement is worded as a rule.
+//! Decides whether a statement is worded as a rule.
 //!
-//! Most of what a programmer says about a project is about the task at hand, and the reader takes some of that for
-//! standing instructions. A rule is put before every model, so its own words must show that it is one.
+//! The reader sometimes takes a remark about the current task for a standing instruction. Since a rule is given in
+//! every conversation, its wording must also show that it is one.
 
 use super::instructions::EVERYDAY_TOOLS;
 use super::tables::RIVALS;

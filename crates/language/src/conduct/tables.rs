@@ -1,6 +1,6 @@
-//! What programmers know of their tools and files.
+//! Tables of programming tools, commands and file types.
 
-/// What follows these, up to the end of the clause, is spoken against.
+/// These negate what follows them, up to the end of the clause.
 #[rustfmt::skip]
 pub(super) const NEGATIONS: &[&str] = &[
     "not", "no", "never", "don't", "dont", "doesn't", "avoid", "stop", "nor", "neither", "mustn't", "shouldn't",
@@ -8,19 +8,19 @@ pub(super) const NEGATIONS: &[&str] = &[
     "nunca", "não", "не", "不", "别", "勿", "禁",
 ];
 
-/// What comes before these in the clause is spoken against.
+/// These negate what precedes them in the clause.
 #[rustfmt::skip]
 pub(super) const TRAILING_NEGATIONS: &[&str] = &[
     "banned", "forbidden", "deprecated", "prohibited", "disallowed", "breaks", "off-limits",
 ];
 
-/// These end the reach of a negation.
+/// These end the scope of a negation.
 #[rustfmt::skip]
 pub(super) const CLAUSE_STARTS: &[&str] = &[
     "but", "so", "because", "since", "just", "always", "only", "otherwise", "sondern", "mais", "pero",
 ];
 
-/// Tools of which a project uses one for a job.
+/// Groups of alternative tools, of which a project normally uses one.
 #[rustfmt::skip]
 pub(super) const RIVALS: &[&[&str]] = &[
     &["npm", "yarn", "pnpm", "bun"],
@@ -101,7 +101,7 @@ pub(super) const LOOKING_VERBS: &[&str] = &[
     "checks", "tree", "rev-parse", "rev-list", "ls-files", "ls-tree", "cat-file", "merge-base", "history", "doc",
 ];
 
-/// Programs with many jobs, so that a rule must also name the job.
+/// Programs with many subcommands, for which a rule must also name the subcommand.
 #[rustfmt::skip]
 pub(super) const TOOLBOXES: &[&str] = &[
     "git", "gh", "glab", "go", "cargo", "docker", "kubectl", "helm", "aws", "gcloud", "az", "python", "node",

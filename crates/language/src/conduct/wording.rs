@@ -1,4 +1,4 @@
-//! The words of a rule, and which of them it speaks against.
+//! The words of a rule, and which of them are negated.
 
 use super::tables::{CLAUSE_STARTS, NEGATIONS, RIVALS, TRAILING_NEGATIONS};
 use crate::text::terms;
@@ -100,7 +100,7 @@ impl Wording {
         phrases.split('|').any(|phrase| self.has(phrase))
     }
 
-    /// Whether it names a tool, and if so whether it ever speaks for it.
+    /// Whether the rule recommends a tool, or `None` if it does not name it.
     pub fn favours(&self, tool: &str) -> Option<bool> {
         let mut mentions = self
             .tokens
@@ -111,7 +111,7 @@ impl Wording {
         Some(mentions.any(|token| !token.is_negated))
     }
 
-    /// The tools that it names and that do this one's job, each with whether it speaks for it.
+    /// The alternatives to this tool that the rule names, each with whether it is recommended.
     pub fn rivals_of<'a>(
         &'a self,
         tool: &'a str,

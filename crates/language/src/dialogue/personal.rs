@@ -1,4 +1,4 @@
-//! Which facts are true of the user in every project. In doubt a fact stays where it was said.
+//! Decides which facts are true of the user in every project. When in doubt, a fact stays where it was said.
 
 use super::phrases::{Words, sentences};
 use crate::reader::{Flag, Scope, Topics, read_words};
@@ -15,7 +15,7 @@ const ONESELF: &str = "i|i'm|i've|i'd|i'll|me|my|mine|myself|im|ive|ich|mein|mei
 const OURSELVES: &str = "我们";
 /// A sentence is taken to be about the work from this probability of a topic of software.
 const LIKELY_WORK: f32 = 0.5;
-/// Sharing is hard to undo, so this much doubt is enough to keep a text back.
+/// The probability from which a text counts as sensitive. It is low because sharing is hard to undo.
 const MAYBE_SENSITIVE: f32 = 0.15;
 
 /// The statements in a message that it says to hold in every project.

@@ -1,4 +1,4 @@
-//! A proposal of the assistant's that the user accepts. A wrong fact is worse than none, so any doubt gives none.
+//! Detects when the user accepts the assistant's proposal. A wrong fact is worse than none, so this is conservative.
 
 use super::phrases::{Words, prose_lines, sentences, shortened};
 
@@ -10,7 +10,7 @@ const YES: &str = "yes|yeah|yep|sure|ok|okay|agreed|approved|sounds good|go ahea
     let's do that|let's do it|let's go with that|go with that|good idea|好|可以|同意|行|就这样";
 const DOUBT: &str = "no|not|don't|but|except|instead|wait|neither|never|maybe|perhaps|or|and also|why|what|how|later|\
     if|unless|rather|不|但|别|或|等等";
-/// All that a choice may be said with. Any other word may turn it, as in "the second one is too slow".
+/// The only words that a choice may contain. Any other could reverse it, as in "the second one is too slow".
 const CHOOSING: &str = "yes|yeah|yep|sure|ok|okay|please|thanks|let's|lets|go|with|for|do|use|take|pick|choose|prefer|\
     i|i'd|i'll|we|we'll|like|want|the|one|option|approach|choice|number|then|sounds|is|good|fine|best|great|it|that|\
     ahead|agreed|approved|idea";
@@ -25,13 +25,13 @@ const PLACES: [&str; 5] = [
 const RECOMMENDING: &str = "i suggest|i'd suggest|i would suggest|i recommend|i'd recommend|i would recommend|\
     i propose|my recommendation|my suggestion|i'd go with|i would go with|how about|建议|推荐";
 const OFFERING: &str = "shall i|shall we|should i|should we|want me to|like me to|要不要";
-/// An offer without one of these is of a chore, such as running the tests.
+/// An offer without one of these words is a routine step, such as running the tests.
 const DECIDING: &str = "use|switch|adopt|migrate|replace|rename|keep|store|drop|go with|pin|standardise|standardize|\
     split|name|call it|改用|使用|采用|换成";
 const CHORES: &str = "run|running|rerun|commit|committing|push|pushing|restart|restarting|check|checking|look|\
     looking|keep going|keep working|try|trying";
 
-/// What the user has settled by this reply to this message of the assistant's.
+/// Returns the decision that the user made by giving `reply` to the assistant's `proposal`.
 pub fn accepted_proposal(proposal: &str, reply: &str) -> Option<String> {
     let words = Words::of(reply);
     if words.count() > LONGEST_REPLY_WORDS || reply.contains(['?', '？']) || words.has(DOUBT) {

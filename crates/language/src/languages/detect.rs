@@ -11,12 +11,12 @@ use crate::text::{is_dense, is_stop_word};
 const MOST_WORDS: usize = 200;
 /// Few people type a longer message, so it is taken for a paste.
 const LONGEST_PROSE: usize = 1_200;
-/// Fewer words are a phrase, which anyone may borrow.
+/// With fewer words, the text may be a borrowed phrase.
 const CLEAR_WORDS: usize = 3;
-/// The points of a word that only this language has. One that English shares has half as many.
+/// The score for a word that only this language has. A word that it shares with English scores half.
 const WORD_POINTS: usize = 2;
 const CLEAR_POINTS: usize = 3;
-/// Each pair opens and closes someone else's words, or code.
+/// The delimiters of quotations and code.
 const ENCLOSURES: [(&str, &str); 7] = [
     ("```", "```"),
     ("`", "`"),
@@ -75,7 +75,7 @@ pub fn detect_own_prose(message: &str) -> Detected {
     let (Some(first), Some(last)) = (parts.first(), parts.last()) else {
         return Detected::Unknown;
     };
-    // Whoever pastes a text writes before it or after it.
+    // The user's own words come before or after a paste.
     let (opening, closing) = (detect(first), detect(last));
     let whole = detect(&parts.join(" "));
     if whole.other_language().is_none() {

@@ -1,7 +1,7 @@
-//! Languages other than English: telling which one a text is in, its stop words, and the forms of its words.
+//! Language detection, stop words and word forms for languages other than English.
 //!
-//! Indexed terms do not depend on a text's language. A query finds the other forms of its words among those terms,
-//! so a wrong guess never damages an index.
+//! Indexed terms do not depend on a text's language. A query looks for other forms of its words among those terms, so a
+//! wrong guess never damages an index.
 
 mod detect;
 mod forms;

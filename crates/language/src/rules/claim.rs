@@ -1,4 +1,4 @@
-//! The normal form of a statement. It is the same for every language, and all that comparison sees.
+//! The normal form of a statement. It is the same for every language, and is all that comparison uses.
 
 use serde::{Deserialize, Serialize};
 
@@ -67,7 +67,7 @@ impl Claims {
         self.clauses.iter().filter(holds).count() > 1
     }
 
-    /// Claims that bear on no others, as long as `name` is theirs alone.
+    /// Claims that relate to no others, provided that `name` is unique.
     pub fn apart(name: &str) -> Self {
         Self {
             wording: name.to_owned(),
@@ -155,7 +155,7 @@ pub(super) enum Mode {
     Ends,
 }
 
-/// A set of small words' effects on a clause.
+/// A set of flags for the effects of function words on a clause.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Marks(u16);
 
@@ -210,7 +210,7 @@ impl Marks {
 #[serde(default)]
 pub(super) struct Term {
     pub word: String,
-    /// The English preposition that it stands under; empty in the object.
+    /// The English preposition that governs it. Empty for the direct object.
     #[serde(skip_serializing_if = "is_default")]
     pub link: String,
     #[serde(skip_serializing_if = "is_default")]

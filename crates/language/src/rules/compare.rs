@@ -1,4 +1,4 @@
-//! Whether a later statement changes an earlier one: whose they are, and what their clauses add up to.
+//! Decides whether a later statement changes an earlier one, from their speakers and the verdicts on their clauses.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use super::claim::{About, Claim, Claims, Marks, Mode, Term, Voice};
 use super::meanings::{self, listed};
 use super::{Verdict, keys, rivals};
 
-/// A change dated more than this long before the earlier statement is history, not news.
+/// A change that is dated more than this long before the earlier statement does not replace it.
 const HISTORY_DAYS: i32 = 366;
 
 pub(super) fn compare(earlier: &Claims, later: &Claims) -> Verdict {
@@ -54,7 +54,7 @@ pub(super) fn compare(earlier: &Claims, later: &Claims) -> Verdict {
     }
 }
 
-/// The gravest thing that `later` does to one clause of `earlier`.
+/// The strongest verdict of `later` on one clause of `earlier`.
 fn fate(clause: &[Claim], earlier: &Claims, later: &Claims) -> Verdict {
     let pairs = clause
         .iter()
@@ -86,8 +86,8 @@ fn fate(clause: &[Claim], earlier: &Claims, later: &Claims) -> Verdict {
 
 type Aligned<'a> = (Cow<'a, Claim>, Cow<'a, Claim>, Option<&'static str>);
 
-/// The two claims with their subjects in the same terms, and why the later may not retire the earlier.
-/// Nothing, if they are different people's.
+/// Rewrites two claims so that their subjects can be compared, with any reason why the later must not replace the
+/// earlier. Returns `None` if they are about different people.
 fn align<'a>(
     old: &'a Claim,
     earlier: &Claims,

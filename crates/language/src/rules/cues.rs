@@ -1,4 +1,4 @@
-//! Judgements on a whole text: small talk, cues and feeling.
+//! Detects small talk, requests to remember, and emotions in a whole text.
 
 use super::Emotion;
 use super::meanings::listed;

@@ -37,7 +37,7 @@ fn holder(clause: &Clause, claim: &Claim, speaker: &str) -> Option<String> {
 
 fn predicate(clause: &Clause, claim: &Claim, link: &str) -> String {
     match (meanings::slot(&claim.relation), claim.relation.as_str()) {
-        // A name may be a firm's.
+        // The name may be a company's.
         (Some(_), _) if link.is_empty() && clause.verb == "base" && claim.about == About::Named => {
             "based_in".into()
         }
@@ -116,7 +116,7 @@ pub(super) fn relations(clause: &Clause, claims: &[Claim], speaker: &str) -> Vec
             let (link, Some(object)) = (names[0].link.as_str(), written(clause, names)) else {
                 continue;
             };
-            // In "a Rust compiler" the name only describes.
+            // In "a Rust compiler" the name is only a modifier.
             let end = names[names.len() - 1].span.1;
             if claim.terms.iter().any(|next| {
                 next.kind == Kind::Word && next.span.0 == end + 1 && next.sort != "street"

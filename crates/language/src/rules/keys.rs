@@ -1,4 +1,4 @@
-//! Lookup keys. `compare` relates only statements that share one, so an index of them misses no rival.
+//! Lookup keys. `compare` relates only statements that share a key, so an index of keys finds every candidate.
 
 use super::claim::{About, Claim, Claims, Kind, Mode, Voice};
 use super::meanings::{self, CHANGE};
@@ -120,7 +120,7 @@ fn details(claim: &Claim) -> Vec<String> {
         About::Named => details.extend(
             (relation == "be" || claim.terms.iter().any(|term| term.is_time())).then(String::new),
         ),
-        // Little is said of one thing, so its name is key enough.
+        // A thing has few facts, so its name alone is selective enough.
         _ => details = vec![String::new()],
     }
     details

@@ -38,7 +38,7 @@ pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str, &'stati
     places.chain(regions)
 }
 
-/// What the last word of a name says of a place that is not listed. A Chinese name is one word, so its end counts.
+/// The level that the last word of an unlisted name implies. For a Chinese name, its last characters are used.
 #[rustfmt::skip]
 const SHAPES: &[(&str, &str)] = &[
     ("street", "路 街 巷 胡同"),
@@ -84,7 +84,7 @@ pub(super) fn overlap(one: &str, other: &str) -> bool {
     lies_in(one, other) || lies_in(other, one)
 }
 
-/// Whether neither can lie within the other. Munich, listed only as German, may well be in Bavaria.
+/// Whether neither place can be inside the other. Munich is listed only under Germany, so it may be in Bavaria.
 pub(super) fn are_apart(one: &str, other: &str) -> bool {
     let may_lie_in = |inner: &str, outer: &str| {
         let (Some((level, within)), Some((outer_level, _))) = (find(inner), find(outer)) else {

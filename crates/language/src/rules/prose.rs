@@ -1,13 +1,13 @@
-//! Tells what a user wrote from what they pasted, and splits it into sentences.
+//! Separates a user's own prose from pasted text, and splits it into sentences.
 
 use super::meanings::listed;
 use crate::text;
 
-/// Only so many bytes of a message are read, and no sentence that is longer than the second limit.
+/// The number of bytes of a message that are read, and the length of the longest sentence that is parsed.
 const LONGEST_MESSAGE: usize = 16_000;
 const LONGEST_SENTENCE: usize = 1_200;
 
-/// A line that starts so begins a mail or a transcript.
+/// A line that starts with one of these begins an email or a transcript.
 const LETTER_OPENINGS: [&str; 12] = [
     "from:",
     "subject:",
@@ -70,7 +70,7 @@ pub(super) fn own_words(text: &str) -> String {
     prose
 }
 
-/// The line up to a fence or a tag, and what will close that on a later line.
+/// Returns the line up to an opening fence or tag, and the text that will close that block.
 fn before_block(line: &str) -> (&str, Option<String>) {
     let fence = ["```", "~~~", "\"\"\""]
         .into_iter()

@@ -1,4 +1,4 @@
-//! The ways in which one claim ends another: it ends it, denies it, displaces it or gives it another value.
+//! The ways in which one claim can retire another: by ending it, denying it, displacing it or giving another value.
 
 use super::Verdict::{self, Replacement, Unrelated, Unsure, Update};
 use super::claim::{About, Claim, Kind, Marks, Mode, Term};
@@ -194,7 +194,7 @@ fn displaces(old: &Claim, new: &Claim) -> Option<Verdict> {
         return None;
     }
     if !words.iter().all(|word| old.mentions(word)) {
-        // It names what gave way, and that is something else.
+        // The new claim names the value that it displaces, and that is not the old claim's value.
         return (!words.iter().any(|word| old.mentions(word)) && new.relation != "prefer")
             .then_some(Unrelated);
     }

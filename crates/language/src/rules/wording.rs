@@ -1,6 +1,6 @@
-//! Cuts a message into the statements that it may make, each in words that say no more and no less than the speaker did.
+//! Splits a message into candidate statements, in the speaker's own words.
 //!
-//! A sentence stays whole unless the parser accounts for all of it, so no negation or condition is ever cut off.
+//! A sentence stays whole unless the parser accounts for all of it, so a negation or a condition is never cut off.
 
 use std::collections::HashSet;
 

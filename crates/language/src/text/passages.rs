@@ -49,7 +49,7 @@ fn weight_of(text: &str) -> usize {
     text.chars().map(weight).sum()
 }
 
-/// The last cut of the best kind that leaves neither this passage nor the final one a scrap.
+/// Returns the length up to the last cut of the best kind that leaves neither this passage nor the final one too short.
 fn passage_length(text: &str, text_weight: usize) -> usize {
     if text_weight <= CAPACITY {
         return text.len();

@@ -1,6 +1,6 @@
-//! Stored text as a terminal may show it.
+//! Makes stored text safe to print on a terminal.
 
-/// Stored text that cannot steer the terminal.
+/// Removes the control characters that could affect a terminal.
 pub fn plain(text: &str) -> String {
     let is_steering = |c: char| {
         c.is_control() && !matches!(c, '\n' | '\t')

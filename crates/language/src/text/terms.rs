@@ -41,7 +41,7 @@ struct Collector<'a> {
 }
 
 impl Collector<'_> {
-    /// What stands between two spaces.
+    /// Adds the terms of one whitespace-delimited chunk.
     fn chunk(&mut self, units: &[Unit]) {
         let mut at = 0;
         while let Some(first) = units.get(at) {
@@ -97,8 +97,8 @@ impl Collector<'_> {
             .for_each(|part| self.identifier(part));
     }
 
-    /// A word, or several joined by hyphens, underscores or capitals. The whole is spelled without its joints, so
-    /// that `retry_limit` finds `retryLimit`, and "wi-fi" finds "wifi".
+    /// Adds a word, or several joined by hyphens, underscores or capitals. The whole is indexed without its separators,
+    /// so that `retry_limit` finds `retryLimit`, and "wi-fi" finds "wifi".
     fn identifier(&mut self, units: &[Unit]) {
         let Some(units) = without_clitic(trim(units, |char| matches!(char, '-' | '_' | '\'')))
         else {
@@ -209,7 +209,7 @@ fn is_flag_letter(unit: &Unit) -> bool {
     matches!(unit.char as u32, 0x1F1E6..=0x1F1FF)
 }
 
-/// How many units, from a first letter, hang together.
+/// The number of units in the compound that starts at the first letter.
 fn compound_length(units: &[Unit]) -> usize {
     let mut end = 0;
     loop {

@@ -15,7 +15,7 @@ pub const TAG: &str = "heirloom-memory";
 /// The wrappers of injected memories: our own, and that of a system we replace.
 const INJECTED: [&str; 2] = [TAG, "evermemos_context"];
 
-/// How the names of tags start that frame text for a model, ours or a host's. Only their letters count.
+/// Prefixes of the tag names that Heirloom or a host uses to frame text for a model. Only letters are compared.
 #[rustfmt::skip]
 const FRAMING_TAGS: &[&str] = &[
     "heirloom", "evermemos", "ethos", "systemreminder", "userpromptsubmithook", "sessionstarthook", "relevantmemories",
@@ -153,7 +153,7 @@ pub fn strip_uncaptured(text: &str) -> Cow<'_, str> {
         }
         text = strip_invisible(&without(&text, &parts)).into_owned().into();
     }
-    // Only a text that was made to hide tags in tags comes here.
+    // Only a text crafted to nest tags this deeply gets here, so drop it.
     "".into()
 }
 

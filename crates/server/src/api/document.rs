@@ -34,7 +34,7 @@ pub(super) struct Entry {
     pub path: String,
     operation: Value,
     schemas: Map<String, Value>,
-    /// The names of those that are in the reply.
+    /// The names of the schemas that are used in the reply.
     given: Vec<String>,
 }
 

@@ -1,4 +1,4 @@
-//! The health of the agents' hooks. They run beside the server, not in it, so whoever starts it says how to look.
+//! Reports the health of the agents' hooks. They run outside the server, so its configuration supplies the check.
 
 use axum::extract::State;
 use axum::http::Method;

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use crate::error::Failure;
 
-/// A fault may quote what was sent, which may be long.
+/// The length to which an error truncates the input that it quotes.
 const QUOTED_CHARACTERS: usize = 300;
 
 /// The values in a route's path, decoded.
@@ -44,7 +44,7 @@ pub(super) fn parse<T: Serialize + DeserializeOwned>(body: &[u8]) -> Result<T> {
     convert(object(body)?)
 }
 
-/// A body's fields, whatever content type it claims. No body is no fields.
+/// Parses a body as a JSON object, regardless of its content type. An empty body is an empty object.
 pub(super) fn object(body: &[u8]) -> Result<Map<String, Value>> {
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
     if matches!(body, b"" | b"\n" | b"\r\n") {
@@ -54,7 +54,7 @@ pub(super) fn object(body: &[u8]) -> Result<Map<String, Value>> {
         Ok(Value::Object(fields)) => Ok(fields),
         Ok(_) => Err(Error::invalid("body", "must be a JSON object")),
         Err(cause) => {
-            // Tracking the place costs time, so it is only done for a body that fails.
+            // Tracking the path to an error is slow, so it is done only after parsing has failed.
             let tracked = serde_path_to_error::deserialize::<_, Value>(
                 &mut serde_json::Deserializer::from_slice(body),
             );
@@ -90,7 +90,7 @@ pub(crate) fn convert<T: Serialize + DeserializeOwned>(fields: Map<String, Value
             ),
         }
     })?;
-    match misshapen(&given, &serde_json::to_value(&request).unwrap_or_default()) {
+    match find_shape_mismatch(&given, &serde_json::to_value(&request).unwrap_or_default()) {
         Some(place) => Err(fault_in(
             place.trim_start_matches('.'),
             "has the wrong type",
@@ -99,19 +99,23 @@ pub(crate) fn convert<T: Serialize + DeserializeOwned>(fields: Map<String, Value
     }
 }
 
-/// Serde also takes a list for a struct and an object for a word. Writing the request out again shows where it did.
-fn misshapen(given: &Value, understood: &Value) -> Option<String> {
+/// Serde accepts a list for a struct and an object for an enum. This finds such a field by comparing the input with the
+/// parsed request, serialized again.
+fn find_shape_mismatch(given: &Value, understood: &Value) -> Option<String> {
     match (given, understood) {
         (Value::Array(_), Value::Object(_)) | (Value::Object(_), Value::String(_)) => {
             Some(String::new())
         }
         (Value::Object(fields), _) => fields.iter().find_map(|(name, value)| {
-            Some(format!(".{name}{}", misshapen(value, &understood[name])?))
+            Some(format!(
+                ".{name}{}",
+                find_shape_mismatch(value, &understood[name])?
+            ))
         }),
         (Value::Array(values), _) => {
             let mut values = values.iter().enumerate();
             values.find_map(|(at, value)| {
-                misshapen(value, &understood[at]).map(|rest| format!("[{at}]{rest}"))
+                find_shape_mismatch(value, &understood[at]).map(|rest| format!("[{at}]{rest}"))
             })
         }
         _ => None,
@@ -167,7 +171,7 @@ fn message_of(fields: Map<String, Value>) -> Result<Message> {
     read_message(fields)
 }
 
-/// An import makes the best of a file. A program that sends the wrong type should hear of it.
+/// An import is lenient about types, but an API client should get an error for a wrong one.
 fn check_types(fields: &Map<String, Value>) -> Result<()> {
     for (name, value) in fields {
         let expected = match (name.as_str(), value) {

@@ -1,4 +1,4 @@
-//! A request's fields as a query string. The conditions of its `filter` stand beside the others.
+//! Maps a request's fields to a query string. The fields of its `filter` become top-level parameters.
 
 use heirloom::{Error, Filter};
 use serde_json::{Map, Value, json};
@@ -78,7 +78,7 @@ impl Parameters {
                 } else {
                     format!("it takes {}", names.join(", "))
                 };
-                Error::invalid(&format!("{name:.100}"), "is no parameter of this route")
+                Error::invalid(&format!("{name:.100}"), "is not a parameter of this route")
                     .with_hint(hint)
             })
     }

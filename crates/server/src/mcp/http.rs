@@ -51,7 +51,7 @@ async fn answer(caller: Caller, request: Request) -> Result<Response, Failure> {
         .map(Body::new))
 }
 
-/// The one in the address, else the token's only one, else `default`.
+/// The space in the URL, else the token's only space, else `default`.
 fn chosen_space(caller: &Caller, query: &str) -> Result<String> {
     let mut chosen = match caller.token().map(|token| token.spaces.as_slice()) {
         Some([only]) => only.clone(),

@@ -11,7 +11,7 @@ use super::{Connection, Handler, Workspace};
 
 /// The memory of whoever runs the process. Both methods may block.
 pub trait Local: Send + Sync + 'static {
-    /// Asked at each call, so that a store that was broken or busy is tried again.
+    /// Called for each request, so that a store that was broken or busy is retried.
     fn workspace(&self) -> Result<Workspace>;
 
     /// With no daemon, the jobs that a write leaves are done here.

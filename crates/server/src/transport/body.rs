@@ -20,14 +20,14 @@ use crate::app::App;
 use crate::error::{Failure, Result};
 
 const BODY_BYTES: u64 = 16 << 20;
-/// What all bodies together may hold.
+/// The memory budget for all buffered bodies together.
 pub(crate) const BUFFERED_BYTES: usize = 64 << 20;
 /// The start of each body is free, so that large requests cannot crowd out queries.
 const FREE_BYTES: u64 = 32 << 10;
 /// A body's deadline grows by one second for each so many bytes received.
 const SLOWEST_BYTES_PER_SECOND: u64 = 32 << 10;
 
-/// What became of a request's body. Keep it until the request is answered.
+/// The state of a request's body. Keep it until the request is answered, since it holds the body's share of the budget.
 #[derive(Default)]
 pub(crate) struct BodyProgress {
     /// Its part of the budget for bodies.
@@ -41,7 +41,7 @@ impl BodyProgress {
     }
 }
 
-/// Puts the limits on a request's body. A stream is never held whole, so it only must not stall.
+/// Applies the limits to a request's body. A streamed body is not buffered, so only its rate is limited.
 pub(crate) fn meter(app: &App, request: Request, is_stream: bool) -> (Request, Arc<BodyProgress>) {
     let reading = Arc::new(BodyProgress::default());
     if request.body().is_end_stream() {
@@ -186,7 +186,7 @@ impl HttpBody for Metered {
 fn broke_off() -> Failure {
     Failure::new(
         ErrorCode::InvalidInput,
-        "the body broke off before its end",
+        "the connection closed before the end of the body",
         "send the request again",
     )
 }

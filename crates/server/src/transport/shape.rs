@@ -1,7 +1,7 @@
-//! A limit on how many values a request may have.
+//! Limits the number of JSON values in a request.
 //!
-//! A value takes a byte or two to send, and up to several hundred once it is parsed. So they are counted first, in a
-//! pass that keeps nothing.
+//! A value can be sent in a byte or two, but takes up to several hundred once parsed. Values are therefore counted
+//! first, in a pass that allocates nothing.
 
 use std::cell::Cell;
 use std::fmt;

@@ -1,5 +1,5 @@
-//! Who will read a reply decides which memory it may draw on, in a live turn and in a past one. Where that is not
-//! known, none is used.
+//! Chooses a chat's spaces from its audience, for live turns and for imports. If the audience is unknown, memory is
+//! off.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -30,7 +30,7 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("it is a valid pattern")
 }
 
-/// Whose memory a chat is.
+/// The spaces and the speaker of a chat.
 pub struct Audience {
     /// There is a personal space only where nobody but the owner is listening.
     pub spaces: Spaces,
@@ -98,7 +98,7 @@ impl Audiences {
             .ok_or("this is an incognito chat, or background work")?;
         let (chat, speaker) = self
             .chat(session, origin)
-            .ok_or("it is not known who is listening")?;
+            .ok_or("the chat's audience is unknown")?;
         let user = self.plugin.user.as_deref().unwrap_or("default");
         let spaces = Spaces {
             main: space_name(agent, &chat),
@@ -183,7 +183,7 @@ pub fn agent_and_session(key: &str) -> Option<(&str, &str)> {
     Some(parts.unwrap_or(("main", key))).filter(|(_, session)| !WITHOUT_MEMORY.is_match(session))
 }
 
-/// Only the owner's own chats tell what is true of the owner.
+/// Whether the space is the owner's. Only the owner's own chats can give facts about the owner.
 pub fn is_owners(space: &str) -> bool {
     space
         .strip_prefix("openclaw:")

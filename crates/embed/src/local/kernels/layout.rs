@@ -14,10 +14,10 @@ pub(crate) fn interleave<T: Copy, const RUN: usize>(rows: &[T], width: usize) ->
     panels
 }
 
-/// The finest integers for one output that cannot overflow the AVX2 kernel, and their scale.
+/// Quantizes one output's weights as finely as the AVX2 kernel allows, and returns them with their scale.
 ///
-/// That kernel adds four products with inputs of up to 255 in 16 bits, and would saturate or wrap silently. So among
-/// those four weights neither the positive nor the negative ones may add up to more than 128.
+/// That kernel sums four products with inputs of up to 255 in 16 bits, and would overflow silently. Within each four
+/// weights, the positive ones and the negative ones must therefore each sum to at most 128.
 pub(crate) fn quantize(weights: &[f32]) -> (Vec<i8>, f32) {
     let mut scale = (largest_lane_sum(weights) / 127.0).max(f32::MIN_POSITIVE);
     loop {

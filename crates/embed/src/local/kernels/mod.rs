@@ -25,7 +25,7 @@ const INT8_ROWS: usize = if cfg!(target_arch = "x86_64") { 3 } else { 4 };
 const TALL_INT8_ROWS: usize = 8;
 
 pub(super) trait Kernel: Copy {
-    /// Taken from each quantized input. With 128 the bytes are signed.
+    /// Subtracted from each quantized input. A value of 128 makes the bytes signed.
     const INPUT_ZERO: u8 = 0;
     /// Whether its int8 tiles have `TALL_INT8_ROWS`.
     const HAS_TALL_TILES: bool = false;
@@ -71,7 +71,7 @@ impl Processor {
         Self::available().next().unwrap_or(Self::Portable)
     }
 
-    /// The fastest first.
+    /// The supported kernels, fastest first.
     fn available() -> impl Iterator<Item = Self> {
         let kernels = [
             #[cfg(target_arch = "x86_64")]

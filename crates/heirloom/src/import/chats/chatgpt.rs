@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Speech, Thread, first_of, speaking_role};
 
-// Citations and widgets stand in the text between characters of the private use area.
+// Citations and widgets are delimited by characters from the Unicode private use area.
 const MARKER_START: char = '\u{e200}';
 const MARKER_END: char = '\u{e201}';
 const MARKER_SEPARATOR: char = '\u{e202}';
@@ -96,7 +96,7 @@ fn text(content: &Value) -> Option<String> {
     }
 }
 
-/// The text as it was shown: a marker gives way to its visible name, if it has one.
+/// The text as it was displayed, with each marker replaced by its visible name, if it has one.
 fn without_markers(text: &str) -> String {
     let mut pieces = text.split(MARKER_START);
     let mut shown = pieces.next().unwrap_or_default().to_owned();

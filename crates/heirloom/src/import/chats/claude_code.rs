@@ -1,6 +1,6 @@
-//! The rows of a Claude Code transcript.
+//! Parses a Claude Code transcript.
 //!
-//! Rows form a tree. Rewinding leaves the abandoned turns in the file, so speech is held back until the file ends.
+//! Rows form a tree, and rewound turns remain in the file, so messages are buffered until the file ends.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -45,13 +45,13 @@ pub(super) fn is_row(row: &Value) -> bool {
 #[derive(Default)]
 pub(super) struct Session {
     cwd: Value,
-    /// By row: where in the conversation it stands.
+    /// Each row's position in the conversation, by row id.
     places: HashMap<String, Place>,
-    /// By the row that they follow: the turn that a typed prompt began there.
+    /// The turn that a typed prompt began, by the id of the preceding row.
     continuations: HashMap<Option<String>, usize>,
     /// The turns that have a row after their prompt.
     answered: HashSet<usize>,
-    /// Whether each call was of the dialog tool.
+    /// Whether each tool call was to the dialog tool, by call id.
     calls: HashMap<String, bool>,
     /// What was typed while the agent worked, and has not reached it yet.
     queue: VecDeque<Value>,
@@ -123,7 +123,7 @@ impl Session {
         if begins_turn {
             let turn = transcript.begin_turn();
             place.turn = Some(turn);
-            // Rows that are not linked at all say nothing about rewinding.
+            // Rows without any parent link cannot indicate a rewind.
             if let Some(earlier) = self.continuations.insert(place.anchor.clone(), turn)
                 && (place.anchor.is_some() || self.answered.contains(&earlier))
             {

@@ -1,4 +1,4 @@
-//! The rows of a Codex transcript. Only its events are speech: `response_item` rows repeat them among injected text.
+//! Parses a Codex transcript. Only events are read, since `response_item` rows repeat them mixed with injected text.
 
 use std::collections::HashMap;
 
@@ -110,7 +110,7 @@ impl Session {
             _ => return,
         };
         let text = text_of(content);
-        // A transcript may tell one message in both the older and the newer form.
+        // A transcript may contain the same message in both the older and the newer format.
         if self.last_speech.take() == Some((!is_item, text.clone())) {
             return;
         }
@@ -136,7 +136,7 @@ impl Session {
         }
     }
 
-    /// Older events have no id, so the time serves for all.
+    /// Older events have no id, so the time is used as the id for all events.
     fn id_at(&mut self, time: &Value) -> Value {
         if self.moment.0 != *time {
             self.moment = (time.clone(), 0);

@@ -1,4 +1,4 @@
-//! What a user says in a host's dialogs. A transcript has it among the results of tools.
+//! Extracts the user's answers to a host's dialogs, which a transcript stores as tool results.
 
 use serde_json::Value;
 

@@ -18,19 +18,19 @@ use transcript::Transcript;
 use super::{Fault, Record};
 use crate::Role;
 
-/// The key in a message's metadata that says that the user put it in while the agent was working.
+/// The metadata key that marks a message sent while the agent was working.
 pub const MID_TURN: &str = "mid_turn";
 
-/// What a record turned out to be.
+/// The result of translating one record.
 pub(super) enum Translation {
-    /// Not of any chat program, and so unchanged.
+    /// Not a chat program's record. It is returned unchanged.
     Foreign(Record),
-    /// The messages that it held, often none.
+    /// The record's messages, often none.
     Speech {
         said: Vec<Record>,
         rewound: Vec<Record>,
     },
-    /// Left out on purpose, for a reason that the user should hear.
+    /// Skipped on purpose, with a reason to show the user.
     Withheld(&'static str),
     Unusable(String),
 }
@@ -97,7 +97,7 @@ impl Translator {
         self.host.is_some()
     }
 
-    /// Gives out what was held back, until it was known whether its turn failed or was rewound.
+    /// Returns the messages that were buffered until it was known whether their turn failed or was rewound.
     pub fn finish(&mut self) -> Translation {
         let (agent, source) = match self.host {
             Some(Host::ClaudeCode) => ("claude-code", "claude-code-transcript"),
@@ -249,7 +249,7 @@ impl Speech {
         if self.is_mid_turn {
             fields.insert(MID_TURN.into(), true.into());
         }
-        // The store refuses NUL, and nobody can be asked to mend an export.
+        // Remove NUL characters, which the store rejects and which users cannot fix in an export.
         fields.insert("text".into(), self.text.trim().replace('\0', "").into());
         fields
     }
@@ -280,7 +280,7 @@ fn host_of(row: &Value) -> Option<Host> {
     }
 }
 
-/// Whether a row of a kind that we do not know has a text, and is named like something that is said.
+/// Whether a row of an unknown kind has text, and a name that suggests a message.
 fn seems_speech(kind: &str, row: &Value) -> bool {
     let kind = kind.to_ascii_lowercase();
     let is_named_so = ["user", "human", "message", "prompt", "reply", "answer"]
@@ -292,7 +292,7 @@ fn seems_speech(kind: &str, row: &Value) -> bool {
     has_text && (is_named_so || speaking_role(&row["role"]).is_some())
 }
 
-/// The two roles that speak.
+/// Returns the role if it is the user's or the assistant's.
 fn speaking_role(role: &Value) -> Option<&'static str> {
     match super::message::role_named(role.as_str()?)? {
         Role::User => Some("user"),

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 
 use super::{Speech, Thread, first_of, speaking_role, text_of};
 
-/// What the database says of a session, beside its transcript.
+/// The database's routing information for a session.
 #[derive(Debug, Clone, Default)]
 pub(in crate::import) struct Route {
     /// Such as `agent:main:telegram:group:5`.
     pub key: Option<String>,
-    /// The one that it was last reached through.
+    /// The channel that was last used.
     pub channel: Option<String>,
 }
 
@@ -18,7 +18,7 @@ pub(in crate::import) struct Route {
 pub(super) struct Session {
     pub thread: Thread,
     route: Route,
-    /// Of the turn that is under way, if a person began it.
+    /// The prompt of the current turn, if a person started it.
     prompt: Option<Speech>,
     reply: Option<Speech>,
     has_failed: bool,
@@ -59,7 +59,7 @@ impl Session {
         else {
             return;
         };
-        // The plugin has only the message's own time, and an erased turn is known by its time.
+        // Use the message's own time, as the plugin does, because a tombstone identifies a turn by its time.
         let own_time = message["timestamp"]
             .as_i64()
             .and_then(|time| jiff::Timestamp::from_millisecond(time).ok());
@@ -89,7 +89,8 @@ impl Session {
         }
     }
 
-    /// Where a prompt came from. A row that does not say may be a stranger's, if its session was ever a messenger's.
+    /// The chat that a prompt came from. In a session that a messenger has used, a row without a sender may be
+    /// anyone's.
     fn chat_of(&self, message: &Value) -> Option<Value> {
         let about = &message["__openclaw"];
         let named = about["transport"]["channel"]

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// How the prompts start that a host writes by itself.
+/// The openings of prompts that the host itself writes.
 const HOST_PROMPTS: &[&str] = &[
     "[Request interrupted by user",
     "Operation stopped by hook:",
@@ -84,7 +84,7 @@ static ADDITION: LazyLock<Regex> = LazyLock::new(|| {
 static REQUEST_HEADING: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^## My request(?: for [A-Za-z ]+)?:"));
 
-/// Whose words a prompt holds.
+/// Who wrote a prompt.
 #[derive(Debug, PartialEq)]
 pub(in crate::import) enum Prompt {
     Typed(String),
@@ -142,7 +142,7 @@ impl Prompt {
     }
 }
 
-/// A slash command as it was typed, which is how a hook is told of it. A transcript has it in tags.
+/// Rebuilds a slash command as it was typed, which is the form that a hook receives. A transcript wraps it in tags.
 fn command_line(prompt: &str) -> Option<String> {
     if !prompt.trim_start().starts_with("<command-") {
         return None;

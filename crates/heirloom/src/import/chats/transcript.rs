@@ -1,4 +1,4 @@
-//! The speech of a coding agent's transcript, held until it is known which turns were rewound.
+//! Buffers a coding agent's messages until it is known which turns were rewound.
 
 use std::collections::BTreeMap;
 
@@ -8,18 +8,18 @@ use super::dialog::Answer;
 use super::prompt::Prompt;
 use super::{Speech, Thread};
 
-/// Past this much text, what is held is given out. A turn that is rewound later then stays.
+/// The buffer is flushed when it exceeds this size. Flushed turns can no longer be rewound.
 const MOST_HELD_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub(super) struct Transcript {
-    /// Of the row that is being read.
+    /// The thread of the current row.
     pub thread: Thread,
     pub line: u64,
     pub turn: Option<usize>,
     turns: Vec<TurnNode>,
     held: Vec<Option<PendingMessage>>,
-    /// How many messages have been given out.
+    /// How many messages have been flushed.
     released: usize,
     held_bytes: usize,
     /// By kind: the first line and the number of rows that seem to hold speech, and were not understood.
@@ -52,12 +52,12 @@ impl Transcript {
         turn
     }
 
-    /// Takes back a turn, and all that followed from it.
+    /// Marks a turn as rewound, which also discards the turns that descend from it.
     pub fn rewind(&mut self, turn: usize) {
         self.turns[turn].is_rewound = true;
     }
 
-    /// Takes back the latest turns, and goes on from the one before them.
+    /// Rewinds the last `count` turns, and continues from the one before them.
     pub fn rewind_last(&mut self, count: u64) {
         for _ in 0..count {
             let Some(turn) = self.turn else { break };

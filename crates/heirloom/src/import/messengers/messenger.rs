@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Fields, Post, field, first_text};
 
-/// How the notices end that the app writes in a sender's name.
+/// The endings of the notices that the app writes under a sender's name.
 const NOTICES: &[&str] = &[
     " sent an attachment.",
     " to your message",

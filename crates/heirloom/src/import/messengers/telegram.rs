@@ -48,7 +48,7 @@ fn speaker(message: &Fields, headers: &[&Fields], options: &ImportOptions) -> Op
     (!is_owner || options.is_me(name)).then(|| name.to_owned())
 }
 
-/// `date` is what the exporter's clock showed. Newer exports give the instant too, and so the offset.
+/// `date` is the exporter's local time. Newer exports also give a Unix time, from which the offset follows.
 fn time(message: &Fields, options: &ImportOptions) -> Result<Time, String> {
     let read = |name| {
         serde_json::from_value::<Time>(field(message, name).clone())

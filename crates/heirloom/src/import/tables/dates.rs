@@ -36,7 +36,7 @@ impl<'a> NumericDate<'a> {
         self.year.len() == 4
     }
 
-    /// With the year first, which can mean only one thing.
+    /// Rewrites the date with the year first, which is unambiguous.
     pub fn rewritten(&self, order: DateOrder) -> String {
         let (day, month) = match order {
             DateOrder::DayFirst => (self.first, self.second),
@@ -47,7 +47,7 @@ impl<'a> NumericDate<'a> {
     }
 }
 
-/// The only order in which all the dates exist. Dates with dots start with the day wherever they are in use.
+/// Returns the only order in which all the dates are valid. Dates with dots always start with the day.
 pub(super) fn order_of<'a>(dates: impl Iterator<Item = NumericDate<'a>>) -> Option<DateOrder> {
     let mut day_first = false;
     let mut month_first = false;

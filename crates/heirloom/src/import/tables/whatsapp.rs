@@ -47,7 +47,7 @@ pub(super) fn is_log(start: &str) -> bool {
     dated.any(|line| STAMP.is_match(line))
 }
 
-/// A diary may have dated lines too.
+/// Distinguishes a chat from a diary, which may also have dated lines.
 pub(super) fn has_several_speakers(text: &str) -> bool {
     let speakers: Vec<_> = entries(text)
         .take(100)

@@ -151,7 +151,7 @@ impl Postgres {
         transaction.script(&sql).map_err(|cause| {
             Error::new(
                 ErrorCode::Unavailable,
-                format!("pgvector is not switched on: {}", cause.message),
+                format!("pgvector is not enabled: {}", cause.message),
             )
             .with_hint(command)
         })

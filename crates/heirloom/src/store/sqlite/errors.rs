@@ -109,7 +109,7 @@ pub(super) fn wrong_key(path: &Path) -> Error {
         ErrorCode::Unavailable,
         format!("the key does not open {}", path.display()),
     )
-    .with_hint("give the key that it was encrypted with; HEIRLOOM_KEY goes before `key_file`")
+    .with_hint("give the key that it was encrypted with; HEIRLOOM_KEY overrides `key_file`")
 }
 
 pub(super) fn not_encrypted(path: &Path) -> Error {

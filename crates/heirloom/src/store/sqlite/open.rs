@@ -232,7 +232,7 @@ impl Sqlite {
                 schema::steps_after(version, &self.path.display().to_string())
             }
             _ => self
-                .spare_foreign_log()
+                .preserve_foreign_log()
                 .and(Err(errors::not_a_store(&self.path))),
         }
     }
@@ -272,7 +272,7 @@ impl Sqlite {
     }
 
     /// Closing the connection would otherwise move another program's log into its file.
-    fn spare_foreign_log(&self) -> Result<()> {
+    fn preserve_foreign_log(&self) -> Result<()> {
         let setting = DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
         let has_log = has_log(&self.path);
         self.with_connection(self.lock_timeout, |connection| {

@@ -13,7 +13,7 @@ pub(super) fn is_han(char: char) -> bool {
     matches!(char, '\u{3400}'..='\u{9fff}')
 }
 
-/// Japanese has kana beside its Han characters, and an English sentence may quote a name.
+/// Rules out Japanese, which also has kana, and English that only quotes a Chinese name.
 pub(super) fn is_chinese(text: &str) -> bool {
     let count = |test: fn(char) -> bool| text.chars().filter(|&char| test(char)).count();
     count(|char| matches!(char, '\u{3040}'..='\u{30ff}')) == 0
@@ -175,7 +175,7 @@ fn read_token(clause: &mut Clause, token: &Token, link: &str) {
 
 fn read_predicate(clause: &mut Clause, tokens: &[Token]) {
     let is_verb = |token: &Token| matches!(token.part, Part::Verb(..));
-    // In "用中文回答" and "坐地铁上班" the first verb only says how.
+    // In "用中文回答" and "坐地铁上班" the first verb only gives the manner.
     let is_strong = |token: &Token| matches!(token.part, Part::Verb(verb, _) if listed("reply change move", verb) || tokens[0].part == Part::At && listed("work study live", verb));
     let main = tokens
         .iter()
@@ -273,7 +273,7 @@ fn settle_tense(clause: &mut Clause, is_done: bool) {
     }
 }
 
-/// Nothing marks a name, so an unknown word is one where a name is expected.
+/// Chinese has no capitals, so an unknown word counts as a name wherever a name is expected.
 fn find_names(clause: &mut Clause) {
     let is_unknown =
         |term: &Term| term.kind == Kind::Word && term.sort.is_empty() && !term.word.is_ascii();

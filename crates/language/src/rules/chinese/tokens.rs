@@ -1,4 +1,4 @@
-//! Cuts Chinese text into the words that the tables know, numbers, and the runs between them.
+//! Splits Chinese text into known words, numbers, and the unknown runs between them.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -213,7 +213,7 @@ fn figure(text: &str) -> Option<(f64, &str)> {
     (length > 0).then(|| (total + current, &text[length..]))
 }
 
-/// A number with its unit, or a time of day, which takes in the "下午" before it.
+/// Parses a number with its unit, or a time of day together with a preceding word such as "下午".
 fn number(text: &str, before: &mut Vec<Token>) -> Option<Found> {
     let (value, rest) = figure(text)?;
     if let Some(rest) = rest

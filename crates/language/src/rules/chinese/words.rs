@@ -46,7 +46,7 @@ pub(super) const LINKS: &[(&str, &str)] = &[
     ("until", "直到"), ("named", "名叫 叫做"),
 ];
 
-/// The English verb, the link of what follows it, and the words. A minus denies the verb.
+/// Each row has the English verb, the preposition of its complement, and the Chinese words. A minus negates the verb.
 #[rustfmt::skip]
 pub(super) const VERBS: &[(&str, &str, &str)] = &[
     ("be", "", "是 设为 定为 当 担任"), ("be", "at", "位于 定在 安排在"), ("keep", "at", "放在 存放在 放到"), ("be", "from", "来自"),
@@ -119,17 +119,17 @@ pub(super) const UNITS: &[(Kind, &str, &str)] = &[
 
 pub(super) const WEEK: [&str; 3] = ["星期", "礼拜", "周"];
 
-/// Sorts of place, which name none.
+/// Common nouns for places, which are not names.
 pub(super) const COMMON_PLACES: &str = "市中心 市区 城里 老城区 农村 学校 大学 酒店 宾馆 医院 工厂 银行 咖啡馆 图书馆 楼上 楼下 海边 山上 国外";
 
-/// How a word ends that is no name: it is beside a place, or a part of a firm.
+/// Endings that show a word is not a name, such as those for "near" or for a department.
 pub(super) const COMMON_ENDINGS: [&str; 8] =
     ["附近", "旁边", "对面", "一带", "部", "部门", "组", "团队"];
 
 /// What one opens with 开, rather than drives.
 pub(super) const BUSINESSES: [char; 5] = ['店', '厂', '馆', '课', '铺'];
 
-/// How a name begins.
+/// Common surnames and name prefixes.
 pub(super) const SURNAMES: &str = "小老阿王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐韩";
 
 /// Openings after which nothing in the message is the user's own claim.

@@ -53,7 +53,8 @@ impl Clause {
             };
             if let Some((_, link)) = slot.verbs.iter().find(fits) {
                 let mut claim = fill(plain, slot.name, link);
-                // One works for a company, but also for a person in it, and as a doctor, but also as a surgeon.
+                // "For" and "as" may add to the old value: one can work for a company and for a manager, or as a doctor
+                // and a surgeon.
                 claim.marks.add(if listed("for as", link) {
                     Marks::INDEFINITE
                 } else {
@@ -165,7 +166,7 @@ impl Clause {
             && !head.0.is_empty()
             && self.under("at").any(|term| term.kind == Kind::Name)
         {
-            // An occupation that we do not know, or only "a regular at Rosie's".
+            // This is either an unknown occupation, or something like "a regular at Rosie's".
             let mut employer = fill(plain, "employer", "at");
             employer.marks.add(Marks::HEDGED);
             claims.extend([plain.clone(), employer]);
@@ -184,7 +185,7 @@ impl Clause {
         {
             claims.push(fill(&base, "employer", ""));
             if !has_title {
-                // It may be a club.
+                // It may be a club and not an employer.
                 claims[0].marks.add(Marks::HEDGED);
             }
         } else if listed("attend go", &self.verb)

@@ -19,7 +19,7 @@ pub(super) enum Tense {
     Future,
 }
 
-/// Whose the object is.
+/// The owner of the clause's object.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Owner {
     #[default]
@@ -30,10 +30,10 @@ pub(super) enum Owner {
     Subject,
 }
 
-/// Nouns carry their part in `Term::sort`: "holder", "kin", "many", "setting", "occupation", "health", "dwelling".
+/// A parsed clause. Each noun's class is in `Term::sort`, such as "holder", "kin", "many", "setting" or "occupation".
 #[derive(Clone, Debug, Default)]
 pub(super) struct Clause {
-    /// What the spans point into.
+    /// The text that the terms' spans refer to.
     pub text: String,
     pub voice: Voice,
     pub subject: Vec<Term>,
@@ -48,7 +48,7 @@ pub(super) struct Clause {
     pub owner: Owner,
     /// "Has been": a duration counts back from now.
     pub looks_back: bool,
-    /// It goes on, with "because" or "which", past what was parsed.
+    /// The sentence continues past what was parsed, for example with "because" or "which".
     pub says_more: bool,
 }
 
@@ -97,7 +97,7 @@ impl Clause {
         claims
     }
 
-    /// The clause at face value.
+    /// The clause's literal claim, without any that it implies.
     fn plain(&self) -> Claim {
         let mode = match self.tense {
             Tense::Present | Tense::Ongoing => Mode::Holds,
@@ -149,7 +149,7 @@ fn now(plain: &Claim, relation: &str) -> Claim {
     }
 }
 
-/// The claim that `relation` has the value that stands under `link`.
+/// Builds the claim that `relation` has the value that follows the preposition `link`.
 fn fill(plain: &Claim, relation: &str, link: &str) -> Claim {
     let mut claim = Claim {
         relation: relation.into(),

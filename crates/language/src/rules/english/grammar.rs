@@ -1,4 +1,4 @@
-//! The small words of English. In all tables "a_b" is a phrase, and "a=b" says that b means a.
+//! English function words. In all tables "a_b" is a phrase, and "a=b" means that b is a synonym of a.
 
 use super::lexicon::Part;
 use crate::rules::claim::Marks;
@@ -129,7 +129,7 @@ pub(super) const DAYS: &[(&str, &str)] = &[
 pub(super) const RATES: &str =
     "hourly daily nightly weekly fortnightly biweekly monthly quarterly yearly=annually";
 
-/// What one calls the listener.
+/// Forms of address for the listener.
 pub(super) const ADDRESSES: &str =
     "buddy bud mate man dude bro pal friend guys folks dear honey sir";
 

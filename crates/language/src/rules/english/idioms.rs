@@ -1,4 +1,4 @@
-//! Turns of English speech that come to a plainer verb.
+//! Rewrites English idioms as plain verbs.
 
 use super::lexicon::{self, Part};
 use super::tokens::Token;
@@ -211,7 +211,7 @@ fn brevity(clause: &mut Clause, rest: &[Token]) {
     }
 }
 
-/// Whatever was done to "the budget" that took it "to $300", it changed.
+/// Any verb that takes "the budget" "to $300" is a change, even if the verb is unknown.
 fn is_unknown_change(clause: &Clause) -> bool {
     let is_unknown = !clause.verb.contains('_')
         && lexicon::entry(&clause.verb)

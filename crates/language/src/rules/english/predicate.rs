@@ -7,7 +7,7 @@ use crate::rules::claim::{Kind, Marks, Voice};
 use crate::rules::clause::{Clause, Tense};
 use crate::rules::meanings::{self, listed};
 
-/// Reads auxiliaries and verbs up to the main one, and gives their number. Nothing, for what is only wished.
+/// Parses the auxiliaries and the main verb, and returns the number of tokens used. Returns `None` for a wish.
 pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize> {
     let mut at = 0;
     let mut is_perfect = false;

@@ -14,7 +14,7 @@ pub(super) struct Token {
     pub end: usize,
     /// In lower case.
     pub text: String,
-    /// What it means: singular, and one spelling for all.
+    /// The normal form: singular, in its canonical spelling.
     pub word: String,
     pub entry: Entry,
     pub is_capital: bool,
@@ -183,7 +183,7 @@ fn quoted_length(text: &str) -> Option<usize> {
         .map(|(at, _)| open.len_utf8() + at + close.len_utf8())
 }
 
-/// A word may hold marks, as addresses, times and prices do.
+/// The length of the first word. It may contain punctuation, as addresses, times and prices do.
 fn word_length(text: &str) -> usize {
     let mut length = 0;
     let mut previous = ' ';
@@ -307,7 +307,7 @@ fn look_up(token: &mut Token, is_first: bool) {
     }
 }
 
-/// What the look of an unknown word says.
+/// Guesses an unknown word's kind from its form.
 fn guess(token: &mut Token) {
     let ends_like_adverb =
         token.text.ends_with("ly") && token.text.chars().all(char::is_alphabetic);
@@ -324,7 +324,7 @@ fn guess(token: &mut Token) {
     }
 }
 
-/// Words that are one thing or another by their neighbours.
+/// Resolves ambiguous words from their neighbours.
 fn settle_ambiguities(tokens: &mut [Token]) {
     for at in 0..tokens.len() {
         let (before, rest) = tokens.split_at_mut(at);

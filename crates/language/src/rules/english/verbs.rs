@@ -51,17 +51,17 @@ pub(super) const CHOOSING: &[(&str, &str)] = &[
     ("stick", "with"),
 ];
 
-/// What follows these is someone's word, or wished for, and not the speaker's claim.
+/// Verbs of reporting and wishing. What follows them is not the speaker's own claim.
 pub(super) const REPORTING: &str = "say tell claim mention hear think believe reckon assume suggest recommend insist \
     wish hope dream wonder imagine suppose pretend doubt bet guess joke ask want expect";
 
-/// More verbs that the parser must know as such: those of talk and mood.
+/// Verbs of conversation and feeling. They are listed only so that the parser recognizes them as verbs.
 pub(super) const TALK: &str = "feel appreciate agree try see know mean understand remember forget look sound seem \
     thank admire worry struggle figure realize=realise notice consider wait miss care let matter inspire motivate \
     encourage remind value cherish deserve promise focus aim intend debate explore discover face deal stress relate \
     need talk catch check keep_up push continue show give help ensure calculate solve encounter lean";
 
-/// Steps of a task, which tomorrow's steps overtake.
+/// Verbs for the steps of a task. They are listed for the same reason.
 pub(super) const STEPS: &str = "add define configure implement test finalize finalise identify check verify include \
     create use try fix review research prepare draft correct tag install import export reach manage develop come improve \
     track emphasize emphasise edit debug refactor deploy handle integrate";

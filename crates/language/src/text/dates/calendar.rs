@@ -1,4 +1,4 @@
-//! The arithmetic of days, weeks, months and seasons, apart from any language.
+//! Language-independent arithmetic on days, weeks, months and seasons.
 
 use jiff::Span;
 use jiff::civil::Date;
@@ -82,7 +82,7 @@ impl Unit {
         date.checked_add(self.times(count)?).ok()
     }
 
-    /// The calendar's day, week, month or year, so many after the one that holds `today`.
+    /// The calendar day, week, month or year that is `count` after the one containing `today`.
     pub fn period(self, today: Date, count: i32) -> Option<Period> {
         let date = self.shift(today, count)?;
         let (first, last) = match self {
@@ -121,7 +121,7 @@ impl Amount {
         })
     }
 
-    /// The period so far after `today`, or before it if `direction` is -1.
+    /// The period that is this amount after `today`, or before it if `direction` is -1.
     pub fn away(self, today: Date, direction: i32) -> Option<Period> {
         let (count, slack) = (self.count * direction, i32::from(self.is_vague));
         if self.unit == Unit::Week {
@@ -140,7 +140,7 @@ impl Amount {
         })
     }
 
-    /// All the days from `today` to so far after or before it.
+    /// The days from `today` until this amount after it, or before it if `direction` is -1.
     pub fn stretch(self, today: Date, direction: i32) -> Option<Period> {
         let end = self.unit.shift(today, self.count * direction)?;
         Some(Period {

@@ -1,4 +1,4 @@
-//! A place in a text, from which the grammars read. A method that fails leaves the place as it was.
+//! A cursor for the date parsers. A method that fails leaves the position unchanged.
 
 /// How far the grammars look around a date for its tense and its preposition.
 const CONTEXT_BYTES: usize = 80;
@@ -8,7 +8,7 @@ pub(super) struct Cursor<'a> {
     original: &'a str,
     lower: &'a str,
     at: usize,
-    /// Where it started, and the word there. Every grammar begins by reading that, and few read on.
+    /// The starting position and the word there. It is cached, since every parser reads it and most stop there.
     first: (usize, &'a str),
 }
 
