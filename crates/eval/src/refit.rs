@@ -132,8 +132,9 @@ fn candidate(hit: &Hit, evidence: &[String], rows: &[Row]) -> Candidate {
         evidence: evidence_index(hit, evidence),
     };
     for part in &hit.explanation {
-        match rows.iter().position(|row| row.feature == part.feature) {
-            Some(column) => candidate.values[column] = part.value,
+        let feature = part.counted_as.as_ref().unwrap_or(&part.feature);
+        match rows.iter().position(|row| row.feature == *feature) {
+            Some(column) => candidate.values[column] += part.value,
             None => candidate.fixed += part.value * part.weight,
         }
     }

@@ -316,6 +316,7 @@ fn put_before(hits: &mut Vec<Hit>, at: usize, mut update: Hit, reason: &str) -> 
                 feature: reason.into(),
                 value: 1.0,
                 weight,
+                counted_as: None,
             },
         );
     }

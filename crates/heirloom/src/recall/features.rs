@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::matches::{Column, Layout, Matches, NEAR, WIDE, dot, highest, scaled};
+use super::matches::{Column, Layout, Matches, NEAR, WIDE, dot, highest, scaled, scaled_like};
 use super::meaning::Meaning;
 use super::query::{Query, Spelling};
 use super::sources::{Pool, mean};
@@ -12,9 +12,19 @@ use crate::{Kind, Role};
 /// The cosine of a vector with its own signs.
 pub(super) const SAME_WORD: f32 = 0.8;
 
+/// The part of a feature that each candidate would have without the messages around it.
+pub(super) struct OwnPart {
+    pub feature: &'static str,
+    /// What an explanation calls this part.
+    pub name: &'static str,
+    pub values: Column,
+}
+
 /// Every feature's name, and its value for each candidate.
 pub(super) struct Features<'a> {
     pub columns: Vec<(&'static str, Column)>,
+    /// For the features that take a candidate together with its surroundings, the part that it has by itself.
+    pub own_parts: Vec<OwnPart>,
     query: &'a Query,
     pool: &'a Pool,
     layout: &'a Layout<'a>,
@@ -29,6 +39,7 @@ impl<'a> Features<'a> {
     ) -> Self {
         let mut features = Self {
             columns: Vec::new(),
+            own_parts: Vec::new(),
             query,
             pool,
             layout,
@@ -85,17 +96,13 @@ impl<'a> Features<'a> {
                 .map(|lead| (lead / all).powi(2))
                 .collect(),
         );
-        self.push("words held", scaled(held, 0.0, 0.0));
-        self.push_window(
-            "words nearby",
-            "words held",
-            scaled(matches.within(NEAR, &weights), 0.0, 0.0),
-        );
-        self.push_window(
-            "words further off",
-            "words held",
-            scaled(matches.within(WIDE, &weights), 0.0, 0.0),
-        );
+        self.push("words held", scaled(held.clone(), 0.0, 0.0));
+        for (name, distances) in [("words nearby", NEAR), ("words further off", WIDE)] {
+            let window = matches.within(distances, &weights);
+            let own = scaled_like(held.clone(), &window, 0.0, 0.0);
+            self.push_window(name, "words held", scaled(window, 0.0, 0.0));
+            self.note_own_part(name, "its own words", own);
+        }
         let identifiers = query.keywords.iter().zip(&keywords.lists);
         let identifiers = identifiers.map(|(word, list)| {
             flag(word.spelling == Spelling::Identifier) / list.holders().max(1) as f32
@@ -173,14 +180,12 @@ impl<'a> Features<'a> {
             layout: self.layout,
             rows: self.pool.candidates.iter().map(row).collect(),
         };
-        let scale = |column: Column, weights: &[f32]| {
+        let scale_like = |column: Column, reference: &[f32], weights: &[f32]| {
             let usual = dot(&usual, weights);
-            scaled(
-                column,
-                usual,
-                0.15 * (SAME_WORD * weights.iter().sum::<f32>() - usual),
-            )
+            let least_spread = 0.15 * (SAME_WORD * weights.iter().sum::<f32>() - usual);
+            scaled_like(column, reference, usual, least_spread)
         };
+        let scale = |column: Column, weights: &[f32]| scale_like(column.clone(), &column, weights);
         let (even, content) = (vec![1.0; usual.len()], token_weights(meaning, self.pool));
         self.push_embedded("similar wording", "words", scale(matches.own(&even), &even));
         self.push_embedded(
@@ -192,11 +197,12 @@ impl<'a> Features<'a> {
             ("similar words nearby", "words nearby", NEAR),
             ("similar words further off", "words further off", WIDE),
         ] {
-            let column = self.or_words(
-                instead,
-                scale(matches.within(distances, &content), &content),
-            );
+            let window = matches.within(distances, &content);
+            let own = scale_like(matches.own(&content), &window, &content);
+            let own = self.or_words(self.own_part(instead), own);
+            let column = self.or_words(self.column(instead), scale(window, &content));
             self.push_window(name, "similar words", column);
+            self.note_own_part(name, "its own similar words", own);
         }
     }
 
@@ -376,11 +382,10 @@ impl<'a> Features<'a> {
         for (candidate, odds) in self.pool.candidates.iter().zip(&odds) {
             *sums.entry(group(candidate)).or_default() += odds.exp();
         }
-        let shares = scaled(
-            self.each(|candidate| sums[&group(candidate)].sqrt()),
-            0.0,
-            0.0,
-        );
+        let sizes = self.each(|candidate| sums[&group(candidate)].sqrt());
+        let own_sizes = odds.iter().map(|odds| (odds / 2.0).exp()).collect();
+        let own_shares = scaled_like(own_sizes, &sizes, 0.0, 0.0);
+        let shares = scaled(sizes, 0.0, 0.0);
         let own = scaled(
             odds.iter().map(|odds| (odds / 2.0).exp()).collect(),
             0.0,
@@ -400,6 +405,7 @@ impl<'a> Features<'a> {
                 .map(|(share, alone)| share.max(alone))
                 .collect(),
         );
+        self.note_own_part("thread", "its own match", own_shares);
     }
 
     fn each(&self, value: impl Fn(&Candidate) -> f32) -> Column {
@@ -430,16 +436,34 @@ impl<'a> Features<'a> {
         self.push(name, column);
     }
 
+    /// What has no surroundings owes them nothing, and they never count against a candidate.
+    fn note_own_part(&mut self, feature: &'static str, name: &'static str, mut values: Column) {
+        let wholes = self.column(feature).iter().zip(&self.pool.candidates);
+        for (value, (whole, candidate)) in values.iter_mut().zip(wholes) {
+            *value = match candidate.thread {
+                0 => *whole,
+                _ => value.max(0.0).min(*whole),
+            };
+        }
+        self.own_parts.push(OwnPart {
+            feature,
+            name,
+            values,
+        });
+    }
+
+    fn own_part(&self, feature: &str) -> &[f32] {
+        let part = self.own_parts.iter().find(|part| part.feature == feature);
+        part.map_or(&[], |part| &part.values)
+    }
+
     fn push_embedded(&mut self, name: &'static str, instead: &str, column: Column) {
-        self.push(name, self.or_words(instead, column));
+        self.push(name, self.or_words(self.column(instead), column));
     }
 
     /// A passage that is not embedded yet is taken to be as near as its words suggest.
-    fn or_words(&self, instead: &str, mut column: Column) -> Column {
-        for ((value, words), candidate) in column
-            .iter_mut()
-            .zip(self.column(instead))
-            .zip(&self.pool.candidates)
+    fn or_words(&self, instead: &[f32], mut column: Column) -> Column {
+        for ((value, words), candidate) in column.iter_mut().zip(instead).zip(&self.pool.candidates)
         {
             *value = if self.pool.nearness.cosines.contains_key(&candidate.num) {
                 *value

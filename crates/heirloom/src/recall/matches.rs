@@ -89,8 +89,19 @@ pub(super) fn highest(values: impl IntoIterator<Item = f32>) -> f32 {
 
 /// Puts `usual` at 0 and the best at 1, which makes a feature mean the same for any model and size of space. A best
 /// that is less than `least_spread` above the usual stays below 1.
-pub(super) fn scaled(mut column: Column, usual: f32, least_spread: f32) -> Column {
-    let spread = column
+pub(super) fn scaled(column: Column, usual: f32, least_spread: f32) -> Column {
+    let best = column.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    scaled_like(column, &[best], usual, least_spread)
+}
+
+/// The same, on the scale that `scaled` gives to `reference`.
+pub(super) fn scaled_like(
+    mut column: Column,
+    reference: &[f32],
+    usual: f32,
+    least_spread: f32,
+) -> Column {
+    let spread = reference
         .iter()
         .map(|value| value - usual)
         .fold(least_spread.max(f32::MIN_POSITIVE), f32::max);

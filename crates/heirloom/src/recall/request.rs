@@ -230,4 +230,7 @@ pub struct Contribution {
     pub value: f64,
     /// What a unit of it adds to the rank.
     pub weight: f64,
+    /// If it is the hit's own share of a signal that also covers the messages around it, the name of that signal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counted_as: Option<String>,
 }

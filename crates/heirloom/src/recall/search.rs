@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::fact_hits;
-use super::features::Features;
+use super::features::{Features, OwnPart};
 use super::matches::{Column, Layout, scaled};
 use super::meaning::{Meaning, Vectors};
 use super::query::Query;
@@ -113,10 +113,10 @@ fn hits(db: SpaceDb<'_>, search: &Search<'_>, request: &Recall) -> Result<Vec<Hi
     if let Some(Some(thread)) = &search.view.volunteered_in {
         drop_echo(db, &mut pool, thread, &request.query)?;
     }
-    let features = if search.uses_words {
+    let (features, own_parts) = if search.uses_words {
         weighted_features(search, &pool)
     } else {
-        vec![meaning_alone(&pool)]
+        (vec![meaning_alone(&pool)], Vec::new())
     };
     let ranked = rank(db, search, &pool, &features)?;
     let order: Vec<usize> = ranked.iter().map(|found| found.index).collect();
@@ -135,7 +135,7 @@ fn hits(db: SpaceDb<'_>, search: &Search<'_>, request: &Recall) -> Result<Vec<Hi
             .unwrap_or_default()
             .to_owned();
         let explanation = if request.explain {
-            explanation(&features, index, standing)
+            explanation(&features, &own_parts, index, standing)
         } else {
             Vec::new()
         };
@@ -182,7 +182,7 @@ fn drop_echo(db: SpaceDb<'_>, pool: &mut Pool, thread: &str, prompt: &str) -> Re
     Ok(())
 }
 
-fn weighted_features(search: &Search<'_>, pool: &Pool) -> Vec<Weighted> {
+fn weighted_features(search: &Search<'_>, pool: &Pool) -> (Vec<Weighted>, Vec<OwnPart>) {
     let layout = Layout(&pool.candidates);
     let has_tokens = !pool.nearness.tokens.is_empty();
     let embedded = pool
@@ -193,11 +193,10 @@ fn weighted_features(search: &Search<'_>, pool: &Pool) -> Vec<Weighted> {
     let trust = search
         .meaning
         .map_or(0.0, |meaning| meaning.trust * embedded_share);
-    let columns = Features::of(search.query, search.meaning, pool, &layout).columns;
-    columns
-        .into_iter()
-        .map(|(name, column)| (name, column, weight(name, has_tokens, trust)))
-        .collect()
+    let features = Features::of(search.query, search.meaning, pool, &layout);
+    let columns = features.columns.into_iter();
+    let weighted = columns.map(|(name, column)| (name, column, weight(name, has_tokens, trust)));
+    (weighted.collect(), features.own_parts)
 }
 
 fn meaning_alone(pool: &Pool) -> Weighted {
@@ -277,16 +276,33 @@ fn rank(
     Ok(ranked)
 }
 
+/// A feature of the surroundings includes the hit's own match, which is listed apart from what they add to it.
 fn explanation(
     features: &[Weighted],
+    own_parts: &[OwnPart],
     index: usize,
     mut parts: Vec<Contribution>,
 ) -> Vec<Contribution> {
-    parts.extend(features.iter().map(|(name, column, weight)| Contribution {
-        feature: (*name).into(),
-        value: column[index].into(),
-        weight: (*weight).into(),
-    }));
+    for (name, column, weight) in features {
+        let weight = f64::from(*weight);
+        let mut value = f64::from(column[index]);
+        if let Some(own) = own_parts.iter().find(|own| own.feature == *name) {
+            let own_value = f64::from(own.values[index]);
+            value -= own_value;
+            parts.push(Contribution {
+                feature: own.name.into(),
+                value: own_value,
+                weight,
+                counted_as: Some((*name).into()),
+            });
+        }
+        parts.push(Contribution {
+            feature: (*name).into(),
+            value,
+            weight,
+            counted_as: None,
+        });
+    }
     parts.retain(|part| part.value != 0.0);
     parts.sort_by(|a, b| {
         (b.value * b.weight)

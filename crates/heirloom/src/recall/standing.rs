@@ -27,6 +27,7 @@ pub(super) fn contributions(memory: &Memory, options: &Options, moment: Time) ->
             feature: feature.into(),
             value,
             weight: in_rank(weight),
+            counted_as: None,
         })
         .into()
 }

@@ -334,6 +334,37 @@ fn the_explanation_adds_up_to_the_order_and_scores_never_rise() {
 }
 
 #[test]
+fn the_explanation_credits_the_conversation_only_with_what_it_adds() {
+    let store = TestStore::new();
+    for space in spaces(&store) {
+        load(&space, &gardening());
+        let told = "The zeppelin is moored at Tarvik.";
+        space.remember(&Remember::new(told)).unwrap();
+        let messages = [
+            said("alone", "1", "My harpsichord needs a new soundboard."),
+            said("pair", "2", "We are off to Lofoten."),
+            said("pair", "3", "I will pack the sextant."),
+        ];
+        space.record(&messages).unwrap();
+        space.sleep(&Default::default()).unwrap();
+        let of_conversation = |query: &str, text: &str| {
+            let hits = hits(&space, query, |request| request.explain = true);
+            let hit = hits.iter().find(|hit| hit.text == text).unwrap();
+            let parts = hit.explanation.iter().filter(|part| {
+                let feature = &part.feature;
+                feature == "thread"
+                    || feature.ends_with("nearby")
+                    || feature.ends_with("further off")
+            });
+            parts.map(|part| part.value * part.weight).sum::<f64>()
+        };
+        assert!(of_conversation("zeppelin Tarvik", told) < 0.01);
+        assert!(of_conversation("harpsichord soundboard", &messages[0].text) < 0.01);
+        assert!(of_conversation("sextant Lofoten", &messages[2].text) > 0.5);
+    }
+}
+
+#[test]
 fn no_query_is_an_error() {
     let store = TestStore::new();
     let long = "leeks 猫 ".repeat(50_000);

@@ -109,6 +109,7 @@ impl Trails {
                     feature: format!("graph: {path}"),
                     value: rank - own[&item],
                     weight: 1.0,
+                    counted_as: None,
                 },
             )
         };
