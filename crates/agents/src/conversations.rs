@@ -4,13 +4,10 @@ use heirloom::{
     Error, ErrorCode, Filter, Id, Kind, List, Memory, Result, ThreadSummary, Threads, Time,
     operations,
 };
-use heirloom_language::dialogue::shortened;
 use serde::Serialize;
 
-use crate::digest::title_of;
 use crate::{Host, Member, Scope};
 
-const TITLE_CHARACTERS: usize = 100;
 const LONGEST_PAGE: usize = 1000;
 const THREADS_PER_PAGE: usize = 200;
 /// Fewer characters of an id would match by chance.
@@ -39,22 +36,17 @@ pub struct Conversation {
 }
 
 impl Summary {
-    fn new(member: &Member, found: ThreadSummary) -> Result<Self> {
-        let mut request = List::default();
-        request.filter = Filter::digests();
-        request.filter.thread = Some(found.thread.clone());
-        let digest = member.call::<operations::List>(&request)?.memories.pop();
-        let title = digest.as_ref().and_then(title_of).unwrap_or(&found.opening);
+    fn new(member: &Member, found: ThreadSummary) -> Self {
         let host = found.agent.as_deref().and_then(Host::named);
-        Ok(Self {
+        Self {
             space: member.name().to_owned(),
-            title: shortened(title, TITLE_CHARACTERS),
+            title: found.title,
             resume: host.and_then(|host| host.resume_command(&found.thread)),
             thread: found.thread,
             agent: found.agent,
             messages: found.messages,
             last_time: found.last_time,
-        })
+        }
     }
 }
 
@@ -62,10 +54,10 @@ impl Summary {
 pub fn list(scope: &Scope, filter: &Filter, limit: usize) -> Result<Vec<Summary>> {
     let mut found = threads(scope, filter, limit)?;
     found.truncate(limit);
-    found
+    let summaries = found
         .into_iter()
-        .map(|(member, thread)| Summary::new(member, thread))
-        .collect()
+        .map(|(member, thread)| Summary::new(member, thread));
+    Ok(summaries.collect())
 }
 
 /// At least the latest `wanted` of each space. A team's copy of a conversation that is also here is left out.
@@ -136,7 +128,7 @@ pub fn read(scope: &Scope, id: &str) -> Result<Conversation> {
     let messages = messages_of(member, &thread.thread)?;
     Ok(Conversation {
         hit: memory.and_then(|memory| position_of(&memory, &messages)),
-        summary: Summary::new(member, thread)?,
+        summary: Summary::new(member, thread),
         messages,
     })
 }

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use heirloom::{Category, Facts, Memory, Origin, Profile, Result, Status, operations};
+use heirloom::{
+    Category, Decision, Facts, Id, Memory, Origin, Profile, Remember, Result, Settle, Status,
+    Supersede, operations,
+};
 use heirloom_language::conduct::{Instructions, reads_as_rule};
 use heirloom_language::reader::Scope as FactScope;
 
@@ -58,6 +61,38 @@ pub fn all(scope: &Scope) -> Result<Answers<'_, Vec<Memory>>> {
     })
 }
 
+/// The same, whoever stated them, as a team's server gives them to hooks.
+pub fn of_everyone(scope: &Scope) -> Result<Answers<'_, Vec<Memory>>> {
+    scope.ask_all(|member| {
+        let mut rules = member.call::<operations::Facts>(&Facts::default())?.facts;
+        rules.retain(|fact| is_rule(fact) && !fact.thread_only);
+        Ok(rules)
+    })
+}
+
+/// A request to store any words as a rule.
+pub fn new_rule(text: &str) -> Remember {
+    let mut request = Remember::new(text);
+    request.tags = vec![TAG.into()];
+    request.pin = true;
+    request
+}
+
+/// A replacement takes the old fact's tags. So a rule that was overheard, and has none, is replaced by one that is told.
+pub fn reword(member: &Member, old: &Memory, text: &str) -> Result<Id> {
+    if !old.tags.iter().any(|tag| tag == TAG) {
+        let told = member.call::<operations::Remember>(&new_rule(text))?;
+        if told.id != old.id {
+            let mut request = Settle::new(told.id.to_string(), Decision::Keep);
+            request.other = Some(old.id.to_string());
+            return member.call::<operations::Settle>(&request).map(|_| told.id);
+        }
+    }
+    Ok(member
+        .call::<operations::Supersede>(&Supersede::new(old.id, text))?
+        .id)
+}
+
 /// The facts that hold, among which are all rules, the newest first.
 pub(crate) fn lasting_facts(member: &Member) -> Result<Vec<Memory>> {
     // A profile is found by index, but it has only one person's facts.
@@ -71,6 +106,31 @@ pub(crate) fn lasting_facts(member: &Member) -> Result<Vec<Memory>> {
     facts.retain(|fact| fact.status != Status::Replaced && !fact.thread_only);
     facts.sort_by_key(|fact| std::cmp::Reverse(fact.time.unix_micros()));
     Ok(facts)
+}
+
+/// The instructions that each host has in a folder. A rule that they repeat or contradict is not given to that host.
+pub struct HostFiles(Vec<(Host, Instructions)>);
+
+impl HostFiles {
+    pub fn of(folder: Option<&Path>) -> Self {
+        let of_each = |folder| Host::ALL.map(|host| (host, host_instructions(host, folder)));
+        Self(folder.into_iter().flat_map(of_each).collect())
+    }
+
+    /// The names of the hosts whose files say the same.
+    pub fn repeating(&self, rule: &Memory) -> Vec<&'static str> {
+        self.hosts(|own| own.repeat(&rule.text))
+    }
+
+    /// The names of the hosts whose files say the opposite.
+    pub fn contradicting(&self, rule: &Memory) -> Vec<&'static str> {
+        self.hosts(|own| own.contradict(&rule.text))
+    }
+
+    fn hosts(&self, is_meant: impl Fn(&Instructions) -> bool) -> Vec<&'static str> {
+        let meant = self.0.iter().filter(|(_, own)| is_meant(own));
+        meant.map(|(host, _)| host.name()).collect()
+    }
 }
 
 /// What a host tells its model by itself in a folder: files such as `CLAUDE.md`, and its own memory.

@@ -180,6 +180,16 @@ impl Settings {
         StoreFolder::of(&self.db()?, self.key())
     }
 
+    /// What hooks run with, without the team.
+    pub fn machine(&self) -> heirloom_agents::Machine {
+        heirloom_agents::Machine {
+            store: self.store_folder().ok(),
+            personal: self.own_space.as_deref().unwrap_or("default").to_owned(),
+            team: None,
+            budget: self.hook_budget,
+        }
+    }
+
     pub fn team(&self) -> Result<Option<Team>> {
         let Some(url) = self.team_server.as_ref().or(self.server.as_ref()) else {
             return Ok(None);

@@ -56,9 +56,10 @@ mod store;
 
 pub use context::{BlockOptions, Context, ContextBlock, Packed, PromptKind, Section};
 pub use engine::{
-    Changed, Copied, Decision, Erased, FactList, Facts, FailingJobs, Feed, FoundFact, Growth,
-    GrowthDay, IssuedToken, Jobs, List, Merged, NewToken, Page, Recorded, Repaired, Settle, Sleep,
-    Slept, SpaceSummary, Stats, ThreadList, ThreadSummary, Threads,
+    Changed, Conversation, ConversationEntry, ConversationPage, Copied, Decision, Erased,
+    FactInSpace, FactList, Facts, FailingJobs, Feed, Forms, FoundFact, Growth, GrowthDay,
+    IssuedToken, Jobs, List, Merged, NewToken, Page, Recorded, Repaired, Settle, Sleep, Slept,
+    SpaceSummary, Stats, ThreadList, ThreadSummary, Threads,
 };
 pub use error::{Error, ErrorCode, Result};
 pub use facts::{
@@ -80,10 +81,10 @@ pub use heirloom_language::reader::{Scope, Topics};
 pub use import::{DateOrder, ImportOptions, Imported, Problem, transcript};
 pub use llm::OpenAiChat;
 pub use model::{
-    AGENT_WORDED_TAG, Access, Action, Category, Curve, DigestParts, Edge, EdgeChange, Emotion,
-    Entity, Event, Fact, Filter, Graph, HiddenPart, Id, Key, Kind, Learned, Memory, Message,
-    NotebookMode, Origin, ParseTimeError, RULE_TAG, Role, Selection, SkipReason, Status, Time,
-    TokenInfo, WorkDigest, last_work,
+    AGENT_WORDED_TAG, Access, Action, Category, Curve, DIGEST_TITLE, DigestParts, Edge, EdgeChange,
+    Emotion, Entity, Event, Fact, Filter, Graph, HiddenPart, Id, Key, Kind, Learned, Memory,
+    Message, NotebookMode, Origin, ParseTimeError, RULE_TAG, Role, Selection, SkipReason, Status,
+    Time, TokenInfo, WorkDigest, last_work,
 };
 pub use notebook::{NOTEBOOK_TAG, NotebookPass, NotebookReport};
 pub use profile::{Profile, ProfileBlock};

@@ -109,6 +109,10 @@ operations! {
     Forecast, "forecast", Read: crate::Show => crate::Forecast = Space::forecast;
     /// List conversations, the last active first.
     Threads, "threads", Read: crate::Threads => crate::ThreadList = Space::threads;
+    /// Read a part of one conversation, with the facts that came from each message.
+    Conversation, "conversation", Read: crate::Conversation => crate::ConversationPage = Space::read_conversation;
+    /// List every form of what a memory states.
+    Forms, "forms", Read: crate::Show => crate::Forms = Space::forms;
     /// List facts.
     Facts, "facts", Read: crate::Facts => crate::FactList = Space::facts;
     /// Replace a fact outright.

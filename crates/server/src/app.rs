@@ -38,6 +38,7 @@ pub struct Shared {
     pub(crate) body_budget: Arc<Semaphore>,
     pub(crate) extension: Option<Box<dyn Extension>>,
     pub(crate) hook_health: Box<dyn Fn() -> crate::HookHealth + Send + Sync>,
+    pub(crate) machine: heirloom_agents::Machine,
     /// Of PostgreSQL and pgvector, as they were at the start.
     pub database_versions: [String; 2],
     stopping: watch::Sender<bool>,
@@ -57,6 +58,7 @@ impl Shared {
             body_budget: Arc::new(Semaphore::new(BUFFERED_BYTES)),
             extension: config.extension,
             hook_health: config.hook_health,
+            machine: config.machine,
             database_versions: engine.database_versions()?,
             stopping: watch::Sender::new(false),
             engine,

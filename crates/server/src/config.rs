@@ -28,6 +28,8 @@ pub struct Config {
     pub extension: Option<Box<dyn crate::extension::Extension>>,
     /// Looks at the hooks on this machine, for the dashboard.
     pub hook_health: Box<dyn Fn() -> crate::HookHealth + Send + Sync>,
+    /// The settings of those hooks, for showing what they give.
+    pub machine: heirloom_agents::Machine,
 }
 
 impl Default for Config {
@@ -44,6 +46,7 @@ impl Default for Config {
             log_requests: true,
             extension: None,
             hook_health: Box::new(crate::HookHealth::default),
+            machine: heirloom_agents::Machine::default(),
         }
     }
 }

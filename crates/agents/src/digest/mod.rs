@@ -9,7 +9,6 @@ use serde_json::json;
 
 pub use self::activity::Activity;
 pub(crate) use self::activity::Log;
-pub(crate) use self::text::title_of;
 
 /// The last request and the outcome are looked for among so many messages.
 const RECENT_MESSAGES: usize = 200;

@@ -11,7 +11,6 @@ use heirloom_language::text::{is_stop_word, terms};
 
 use super::Activity;
 
-const TITLE: &str = "Title";
 const REQUEST_CHARACTERS: usize = 220;
 const LATER_REQUEST_CHARACTERS: usize = 140;
 const OUTCOME_CHARACTERS: usize = 420;
@@ -25,14 +24,6 @@ const COURTESY_WORDS: usize = 16;
 const TELLING_WORDS: usize = 30;
 const SHOWN_DECISIONS: usize = 2;
 const SHOWN_TASKS: usize = 3;
-
-/// The title in a digest, if its host gave it one.
-pub(crate) fn title_of(digest: &Memory) -> Option<&str> {
-    digest
-        .text
-        .lines()
-        .find_map(|line| line.strip_prefix(TITLE)?.strip_prefix(": "))
-}
 
 /// Whether each word of a title occurs in the messages, except that one in four may be new if it is no name or number.
 pub(super) fn is_made_from(title: &str, messages: &[Memory]) -> bool {
@@ -89,7 +80,7 @@ pub(super) fn compose(
         return None;
     }
     let mut lines = Lines::default();
-    lines.add(TITLE, activity.title.clone(), "");
+    lines.add(heirloom::DIGEST_TITLE, activity.title.clone(), "");
     add_requests(&mut lines, &requests);
     for decision in decisions.iter().take(SHOWN_DECISIONS).rev() {
         lines.add(

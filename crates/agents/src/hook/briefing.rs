@@ -1,16 +1,15 @@
 //! What the model is given: at the start, and before each prompt.
 
 use heirloom::{
-    BlockOptions, Context, Filter, Hit, Id, Kind, List, Memory, Packed, Profile, Result, Role,
-    Section, last_work, operations,
+    BlockOptions, Context, ContextBlock, Filter, Hit, Id, Kind, List, Memory, Packed, Profile,
+    Result, Role, Section, Time, last_work, operations,
 };
 use heirloom_language::conduct::Instructions;
 
-use super::Run;
-use super::thread::{Given, TurnKind, TurnLog};
+use super::thread::{Given, Thread, TurnKind, TurnLog};
 use crate::scope::Answers;
 use crate::turn::search_text;
-use crate::{Member, Scope, faults, rules};
+use crate::{Member, Scope, rules};
 
 const USUAL_BUDGET: usize = 800;
 const START_BUDGET: usize = 2_400;
@@ -37,9 +36,10 @@ impl<'a> RuleLists<'a> {
         scope: &'a Scope,
         instructions: &Instructions,
         is_new: impl Fn(&Memory) -> bool,
+        log: &dyn Fn(String),
     ) -> Result<Self> {
         let Answers { found, warnings } = rules::all(scope)?;
-        warnings.iter().for_each(faults::log);
+        warnings.into_iter().for_each(log);
         let mut lists = Vec::new();
         for (member, mut rules) in found {
             rules.retain(|rule| {
@@ -95,9 +95,22 @@ pub(super) fn pack(sections: Vec<Section>) -> Result<Packed> {
     request.across(sections, options)
 }
 
-impl Run {
+/// Chooses what one conversation is given, and notes that in its thread.
+pub(super) struct Briefing<'a> {
+    pub thread: &'a mut Thread,
+    pub now: Time,
+    /// What the host tells its model by itself.
+    pub instructions: Instructions,
+    /// The most tokens to give with a prompt.
+    pub budget: Option<usize>,
+    pub may_capture: bool,
+    /// Is told of each failure that costs only a part of the answer.
+    pub log: &'a dyn Fn(String),
+}
+
+impl Briefing<'_> {
     /// The rules, the profiles, and where the last work left off.
-    pub(super) fn opening(&mut self, scope: &Scope) -> Result<String> {
+    pub fn opening(&mut self, scope: &Scope) -> Result<ContextBlock> {
         let (thread, is_compacted) = (
             self.thread.id.clone(),
             self.thread.compacted_at == Some(self.now),
@@ -108,14 +121,14 @@ impl Run {
                 digests(member, &thread, is_compacted)?,
             ))
         })?;
-        warnings.iter().for_each(faults::log);
+        warnings.into_iter().for_each(self.log);
 
         let is_new = |memory: &Memory| {
             !self.thread.given.contains(&memory.id)
                 && !self.was_just_said(memory.kind, memory.thread.as_deref(), memory.time)
         };
-        let instructions = rules::host_instructions(self.host, &self.event.folder);
-        let lists = RuleLists::of(scope, &instructions, is_new)?;
+        let instructions = &self.instructions;
+        let lists = RuleLists::of(scope, instructions, is_new, self.log)?;
         let mut sections = lists.sections();
         let mut members: Vec<&Member> = lists.0.iter().map(|(member, ..)| *member).collect();
         let mut work = Vec::new();
@@ -157,26 +170,27 @@ impl Run {
             kind: TurnKind::Start,
             given: Vec::new(),
         });
-        let block = self.give(pack(sections)?, &members);
-        Ok(match invites {
-            true => format!("{block}\n{INVITATION}").trim_start().to_owned(),
-            false => block,
-        })
+        let mut block = self.give(pack(sections)?, &members);
+        if invites {
+            let text = format!("{}\n{INVITATION}", block.text);
+            block.text = text.trim_start().to_owned();
+        }
+        Ok(block)
     }
 
     /// What bears on the prompt, and is not before the model already.
-    pub(super) fn context(&mut self, scope: &Scope, prompt: &str) -> Result<String> {
+    pub fn context(&mut self, scope: &Scope, prompt: &str) -> Result<ContextBlock> {
         let mut request = Context::new(search_text(prompt));
-        request.budget = self.config.budget.unwrap_or(USUAL_BUDGET);
+        request.budget = self.budget.unwrap_or(USUAL_BUDGET);
         request.thread = Some(self.thread.id.clone());
         // What is given is counted when the turn ends, so that the prompt waits for no write.
         request.peek = true;
-        request.exclude = faults::log_error(self.own_memories(&scope.main)).unwrap_or_default();
+        request.exclude = self.or_none(self.own_memories(&scope.main));
         request.exclude.extend(&self.thread.given);
-        let instructions = rules::host_instructions(self.host, &self.event.folder);
+        let instructions = &self.instructions;
         request
             .exclude
-            .extend(faults::log_error(contradicted(scope, &instructions)).unwrap_or_default());
+            .extend(self.or_none(contradicted(scope, instructions)));
         let is_news = |hit: &Hit| {
             let is_stated = hit.role == Role::User && instructions.repeat(&hit.text);
             !is_stated
@@ -189,8 +203,15 @@ impl Run {
             ..BlockOptions::default()
         };
         let (found, errors) = scope.context(&request, Vec::new(), options)?;
-        errors.iter().for_each(faults::log);
+        errors.iter().map(ToString::to_string).for_each(self.log);
         Ok(self.give(found, &scope.members().collect::<Vec<_>>()))
+    }
+
+    fn or_none(&self, ids: Result<Vec<Id>>) -> Vec<Id> {
+        ids.unwrap_or_else(|error| {
+            (self.log)(error.to_string());
+            Vec::new()
+        })
     }
 
     fn own_memories(&self, main: &Member) -> Result<Vec<Id>> {
@@ -207,7 +228,7 @@ impl Run {
     }
 
     /// Working items are not said, but noted for the thread by a tool.
-    fn was_just_said(&self, kind: Kind, thread: Option<&str>, time: heirloom::Time) -> bool {
+    fn was_just_said(&self, kind: Kind, thread: Option<&str>, time: Time) -> bool {
         let is_kept = self
             .thread
             .compacted_at
@@ -215,25 +236,26 @@ impl Run {
         kind != Kind::Working && thread == Some(&self.thread.id) && is_kept
     }
 
-    /// Notes what is given, and returns its text. `members` has one for each section.
-    fn give(&mut self, packed: Packed, members: &[&Member]) -> String {
+    /// Notes what is given, and returns it. `members` has one for each section.
+    fn give(&mut self, packed: Packed, members: &[&Member]) -> ContextBlock {
         let given = packed.shown().map(|(section, hit)| Given {
             id: hit.id,
             space: members[section].name().to_owned(),
             is_on_server: members[section].is_on_server(),
         });
+        let given: Vec<Given> = given.collect();
         self.thread
             .given
             .extend(packed.block.hits.iter().map(|hit| hit.id));
         self.thread.given.extend(&packed.repeats);
         if let Some(turn) = self.thread.turns.last_mut() {
-            turn.given = given.collect();
+            turn.given = given;
             let counts = |given: &&Given| turn.kind != TurnKind::Start && !given.is_on_server;
             self.thread
                 .uncounted
                 .extend(turn.given.iter().filter(counts).cloned());
         }
-        packed.block.text.clone()
+        packed.block
     }
 }
 

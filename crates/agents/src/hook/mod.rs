@@ -4,8 +4,10 @@ mod briefing;
 mod capture;
 mod embedder;
 mod event;
+pub mod preview;
 mod reminders;
 pub mod thread;
+pub mod turns;
 mod watchdog;
 
 use std::path::PathBuf;
@@ -14,6 +16,7 @@ use std::sync::Arc;
 use heirloom::{Engine, NotebookPass, Options, Result, Time};
 use serde_json::{Value, json};
 
+use self::briefing::Briefing;
 use self::embedder::DeadlineEmbedder;
 pub use self::event::PROBE;
 use self::event::{Event, Moment};
@@ -23,7 +26,7 @@ use crate::faults::{self, log_error};
 use crate::files::{self, StoreFolder};
 use crate::project::real_path;
 use crate::queue::{Spool, store_captures};
-use crate::{Consent, Host, Project, Scope, SpaceChoice, Spaces, Team, now};
+use crate::{Consent, Host, Project, Scope, SpaceChoice, Spaces, Team, now, rules};
 
 // Shares of the hook's time.
 const LOCK_TIMEOUT: f64 = 0.2;
@@ -198,7 +201,8 @@ impl Run {
         };
         self.catch_up(&engine);
         self.deadline.begin("reading the profile");
-        self.opening(&self.scope(&engine)?)
+        let scope = self.scope(&engine)?;
+        Ok(self.briefing().opening(&scope)?.text)
     }
 
     fn on_prompt(&mut self, prompt: &str) -> Result<String> {
@@ -214,7 +218,19 @@ impl Run {
         };
         self.catch_up(&engine);
         self.deadline.begin("searching");
-        self.context(&self.scope(&engine)?, &words)
+        let scope = self.scope(&engine)?;
+        Ok(self.briefing().context(&scope, &words)?.text)
+    }
+
+    fn briefing(&mut self) -> Briefing<'_> {
+        Briefing {
+            thread: &mut self.thread,
+            now: self.now,
+            instructions: rules::host_instructions(self.host, &self.event.folder),
+            budget: self.config.budget,
+            may_capture: self.may_capture,
+            log: &faults::log,
+        }
     }
 
     fn close_turn(&mut self) -> Result<()> {

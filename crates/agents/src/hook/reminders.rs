@@ -8,7 +8,7 @@ use heirloom_language::conduct::ToolCall;
 use super::briefing::{RuleLists, pack};
 use super::{Run, open};
 use crate::project::real_path;
-use crate::{Scope, rules};
+use crate::{Scope, faults, rules};
 
 /// More than this at one call would be skimmed.
 const MOST_REMINDERS: usize = 3;
@@ -25,7 +25,7 @@ impl Run {
         self.deadline.begin("reading the rules");
         let scope = self.scope(&engine)?;
         let instructions = rules::host_instructions(self.host, &self.event.folder);
-        let lists = RuleLists::of(&scope, &instructions, |_| true)?;
+        let lists = RuleLists::of(&scope, &instructions, |_| true, &faults::log)?;
         Ok(pack(lists.sections())?.block.text)
     }
 

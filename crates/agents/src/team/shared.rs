@@ -11,13 +11,16 @@ use crate::{Member, faults, files};
 const LONGEST_PAGE: usize = 1000;
 
 impl Team {
-    /// The server's copies of this space's memories, as the team sees them, the latest first.
-    pub fn shared_from(&self, space: &Space) -> Result<Vec<Memory>> {
+    /// The memories of this space that the team can see, each with its copy on the server, the latest first.
+    pub fn shared_from(&self, space: &Space) -> Result<Vec<(Memory, Memory)>> {
         let Some(sent) = files::read_json::<Sent>(&self.record("sent", space.name()))? else {
             return Ok(Vec::new());
         };
-        let pairs = copies(space, &self.member("", space.name()), sent.since)?;
-        Ok(pairs.into_iter().map(|(_, copy)| copy).collect())
+        copies(space, &self.member("", space.name()), sent.since)
+    }
+
+    pub fn shares_personal_space(&self) -> bool {
+        self.sharing == Sharing::All
     }
 
     /// Withdraws the copies that may not be shared. It is done again until the reader has classed every original.

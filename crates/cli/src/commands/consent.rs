@@ -131,7 +131,7 @@ pub fn project(settings: &Settings, output: Output) -> Result<()> {
     if let Some(team) = team {
         let engine = Engine::open(settings.db()?, session::options(settings)?)?;
         match team.shared_from(&engine.space(&spaces.main)?) {
-            Ok(copies) => shared_memories = copies,
+            Ok(pairs) => shared_memories.extend(pairs.into_iter().map(|(_, copy)| copy)),
             Err(error) => output.warn([format!("what has been shared cannot be listed: {error}")]),
         }
     }

@@ -4,9 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use heirloom::{
-    Decision, Error, ErrorCode, Id, Memory, Remember, Result, Settle, Supersede, operations,
-};
+use heirloom::{Error, ErrorCode, Memory, Result, operations};
 use heirloom_agents::project::real_path;
 use heirloom_agents::{Host, Member, Scope, files, rules};
 use serde::Serialize;
@@ -78,7 +76,7 @@ impl Rules {
         match self.change.unwrap_or(Change::List) {
             Change::List => list(&scope, &here, output),
             Change::Add { text, everywhere } => {
-                let request = new_rule(&text.join(" "));
+                let request = rules::new_rule(&text.join(" "));
                 let member = match &scope.personal {
                     Some(personal) if everywhere => personal,
                     _ => &scope.main,
@@ -94,7 +92,7 @@ impl Rules {
             }
             Change::Reword { id, text } => {
                 let (member, old) = find(&scope, &id)?;
-                let id = reword(member, &old, &text.join(" "))?;
+                let id = rules::reword(member, &old, &text.join(" "))?;
                 output.answer(&json!({ "id": id, "replaced": old.id }), |_| {
                     vec![format!("Rule {} is now {}.", short(old.id), short(id))]
                 })
@@ -118,47 +116,15 @@ fn find<'a>(scope: &'a Scope, id: &str) -> Result<(&'a Member, Memory)> {
     Ok((member, memory))
 }
 
-fn new_rule(text: &str) -> Remember {
-    let mut request = Remember::new(text);
-    request.tags = vec![rules::TAG.into()];
-    request.pin = true;
-    request
-}
-
-/// A replacement takes the old fact's tags. So a rule that was overheard, and has none, is replaced by one that is told.
-fn reword(member: &Member, old: &Memory, text: &str) -> Result<Id> {
-    if !old.tags.iter().any(|tag| tag == rules::TAG) {
-        let told = member.call::<operations::Remember>(&new_rule(text))?;
-        if told.id != old.id {
-            let mut request = Settle::new(told.id.to_string(), Decision::Keep);
-            request.other = Some(old.id.to_string());
-            return member.call::<operations::Settle>(&request).map(|_| told.id);
-        }
-    }
-    Ok(member
-        .call::<operations::Supersede>(&Supersede::new(old.id, text))?
-        .id)
-}
-
 fn list(scope: &Scope, here: &Path, output: Output) -> Result<()> {
-    let hosts = Host::ALL.map(|host| (host.name(), rules::host_instructions(host, here)));
+    let hosts = rules::HostFiles::of(Some(here));
     let mut listed = Vec::new();
     for (member, found) in rules::all(scope)?.found {
-        listed.extend(found.into_iter().map(|rule| {
-            Listed {
-                space: member.name().to_owned(),
-                repeated_in: hosts
-                    .iter()
-                    .filter(|(_, own)| own.repeat(&rule.text))
-                    .map(|(name, _)| *name)
-                    .collect(),
-                contradicted_in: hosts
-                    .iter()
-                    .filter(|(_, own)| own.contradict(&rule.text))
-                    .map(|(name, _)| *name)
-                    .collect(),
-                rule,
-            }
+        listed.extend(found.into_iter().map(|rule| Listed {
+            space: member.name().to_owned(),
+            repeated_in: hosts.repeating(&rule),
+            contradicted_in: hosts.contradicting(&rule),
+            rule,
         }));
     }
     output.answer(&json!({ "rules": listed }), |_| {

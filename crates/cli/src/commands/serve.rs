@@ -52,6 +52,8 @@ impl Serve {
     fn config(self, settings: &Settings, dialects: Dialects) -> Config {
         let mut config = Config::default();
         config.extension = Some(Box::new(dialects));
+        // Without the team, since this server may be that team's own.
+        config.machine = settings.machine();
         let listed = settings
             .allow_hosts
             .iter()

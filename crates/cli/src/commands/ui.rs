@@ -48,6 +48,8 @@ impl Ui {
         }
         let mut config = Config::default();
         config.extension = Some(Box::new(heirloom_compat::Dialects::default()));
+        config.machine = settings.machine();
+        config.machine.team = settings.team()?;
         config.listen = format!("127.0.0.1:{}", self.port.unwrap_or(0));
         config.allow_unauthenticated = self.allow_unauthenticated
             || settings

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use clap::Args;
-use heirloom::{Engine, Id, Kind, List, Memory, Result, Role, Show, Time, operations};
-use heirloom_agents::hook::thread::{Given, Thread, TurnKind, TurnLog};
-use heirloom_agents::{Member, Scope};
+use heirloom::{Engine, Id, Result, Time};
+use heirloom_agents::Scope;
+use heirloom_agents::hook::thread::{Thread, TurnKind};
+use heirloom_agents::hook::turns;
 use serde::Serialize;
 
 use crate::output::{BOLD, DIM, Output, minute, one_line, plain, short};
@@ -79,79 +80,33 @@ impl Why {
 }
 
 fn account(scope: &Scope, thread: Thread, count: usize) -> Result<Account> {
-    let mut request = List::default();
-    (request.filter.thread, request.limit) = (Some(thread.id.clone()), 1_000);
-    let mut own = Vec::new();
-    for member in scope.members().filter(|member| !member.is_on_server()) {
-        own.extend(
-            member
-                .call::<operations::List>(&request)?
-                .memories
-                .into_iter()
-                .rev()
-                .map(|memory| (member, memory)),
-        );
+    let mut accounts = Vec::new();
+    for turn in &thread.turns[thread.turns.len().saturating_sub(count)..] {
+        let report = turns::report(scope, &thread, turn)?;
+        accounts.push(TurnAccount {
+            time: report.time,
+            kind: report.kind,
+            prompt: report.prompt.and_then(|prompt| Entry::from(prompt).text),
+            given: report.given.into_iter().map(Entry::from).collect(),
+            learned: report.learned.into_iter().map(Entry::from).collect(),
+        });
     }
-    let first = thread.turns.len().saturating_sub(count);
-    let turns = (first..thread.turns.len())
-        .map(|at| turn_account(scope, &thread.turns[at], &own))
-        .collect();
-    let digest = own
-        .iter()
-        .find(|(_, memory)| memory.kind == Kind::Note)
-        .map(entry);
     Ok(Account {
+        digest: turns::digest(scope, &thread)?.map(Entry::from),
         thread: Some(thread.id),
         agent: Some(thread.agent),
-        turns,
-        digest,
+        turns: accounts,
     })
 }
 
-/// A prompt, and each fact from it, has the time of its turn.
-fn turn_account(scope: &Scope, turn: &TurnLog, own: &[(&Member, Memory)]) -> TurnAccount {
-    let said = || {
-        own.iter()
-            .filter(|(_, memory)| memory.time.unix_micros() == turn.time.unix_micros())
-    };
-    let prompt =
-        said().find(|(_, memory)| memory.kind == Kind::Episode && memory.role == Role::User);
-    TurnAccount {
-        time: turn.time,
-        kind: turn.kind,
-        prompt: prompt.map(|(_, memory)| memory.text.clone()),
-        given: turn
-            .given
-            .iter()
-            .map(|given| look_up(scope, given))
-            .collect(),
-        learned: said()
-            .filter(|(_, memory)| memory.kind == Kind::Fact)
-            .map(entry)
-            .collect(),
-    }
-}
-
-fn entry((member, memory): &(&Member, Memory)) -> Entry {
-    Entry {
-        id: memory.id,
-        space: member.name().to_owned(),
-        on_server: false,
-        text: Some(memory.text.clone()),
-    }
-}
-
-fn look_up(scope: &Scope, given: &Given) -> Entry {
-    let member = scope
-        .members()
-        .find(|member| member.name() == given.space && member.is_on_server() == given.is_on_server);
-    let memory =
-        member.and_then(|member| member.call::<operations::Show>(&Show::new(given.id)).ok());
-    Entry {
-        id: given.id,
-        space: given.space.clone(),
-        on_server: given.is_on_server,
-        text: memory.map(|memory| memory.text),
+impl From<turns::Entry> for Entry {
+    fn from(entry: turns::Entry) -> Self {
+        Self {
+            id: entry.id,
+            space: entry.space,
+            on_server: entry.is_on_server,
+            text: entry.memory.map(|memory| memory.text),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Operations on a store or a space that combine the layers below, one file for each.
 
+mod conversation;
 mod copy;
 mod digest;
 mod embedding;
@@ -7,6 +8,7 @@ mod erase;
 mod export;
 mod forget;
 mod forks;
+mod forms;
 mod import;
 mod list;
 mod moving;
@@ -28,9 +30,11 @@ mod turn;
 mod upgrade;
 mod work;
 
+pub use conversation::{Conversation, ConversationEntry, ConversationPage, FactInSpace};
 pub use copy::Copied;
 pub use erase::Erased;
 pub use forget::Changed;
+pub use forms::Forms;
 pub use list::{FactList, Facts, List, Page};
 pub use record::Recorded;
 pub use repair::Repaired;

@@ -49,6 +49,8 @@ pub enum Decision {
     Both,
     /// They say the same, and the later is merged into the earlier.
     Same,
+    /// Takes back a decision about two facts, so that the pair is up for review again. It needs `other`.
+    Reopen,
 }
 
 impl Space {
@@ -69,6 +71,10 @@ impl Space {
     }
 
     fn settle_in_store(&self, request: &Settle) -> Result<Changed> {
+        if request.decision == Decision::Reopen && request.other.is_none() {
+            return Err(Error::invalid("other", "is missing")
+                .with_hint("name both facts of the pair to reopen"));
+        }
         self.in_circle(false, |circle| {
             let db = circle.own();
             let this = only_fact(self.facts_named(db, &request.id)?, &request.id)?;
@@ -127,6 +133,7 @@ impl Space {
         match decision {
             Decision::Both => self.rule(db, this.id(), other.id(), Ruling::BothHold),
             Decision::Same => self.rule(db, this.id(), other.id(), Ruling::LaterRepeats),
+            Decision::Reopen => self.reopen_pair(db, this.id(), other.id()),
             Decision::Keep if other.order() < this.order() => {
                 self.rule(db, this.id(), other.id(), Ruling::LaterReplaces)
             }

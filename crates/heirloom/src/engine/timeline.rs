@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use heirloom_language::dialogue::shortened;
 use serde::{Deserialize, Serialize};
 
 use super::list::{cursor_at, read_cursor};
-use crate::store::View;
-use crate::{Filter, Kind, Result, Space, Time, limits};
+use crate::store::{SpaceDb, View};
+use crate::{Filter, Kind, Memory, Result, Space, Time, limits, lineage};
 
 const MOST_THREADS: usize = 200;
 const OPENING_CHARACTERS: usize = 200;
+const TITLE_CHARACTERS: usize = 100;
 
 /// A request for a page of conversations, the last active first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -54,6 +56,9 @@ pub struct ThreadList {
 pub struct ThreadSummary {
     /// Its name.
     pub thread: String,
+    /// The title that its host or its file gave it, or else the start of `opening`.
+    #[serde(default)]
+    pub title: String,
     /// How many messages it has.
     pub messages: u64,
     /// When the last was said.
@@ -108,27 +113,37 @@ impl Space {
                 .filter(|_| has_more)
                 .map(|last| cursor_at(last.last_time, last.opening));
             let openings = db.items(&rows.iter().map(|row| row.opening).collect::<Vec<_>>())?;
-            let threads = rows.into_iter().filter_map(|row| {
-                let opening = &openings.iter().find(|item| item.num == row.opening)?.memory;
-                Some(ThreadSummary {
+            let mut threads = Vec::new();
+            for row in rows {
+                let Some(opening) = openings.iter().find(|item| item.num == row.opening) else {
+                    continue;
+                };
+                let opening = opening.memory.clone().without_hidden();
+                threads.push(ThreadSummary {
+                    title: self.title(db, &opening)?,
                     thread: row.thread,
                     messages: row.messages,
                     last_time: row.last_time,
-                    opening: opening
-                        .clone()
-                        .without_hidden()
-                        .text
-                        .chars()
-                        .take(OPENING_CHARACTERS)
-                        .collect(),
-                    agent: opening.agent.clone(),
-                })
-            });
-            Ok(ThreadList {
-                threads: threads.collect(),
-                next,
-            })
+                    opening: opening.text.chars().take(OPENING_CHARACTERS).collect(),
+                    agent: opening.agent,
+                });
+            }
+            Ok(ThreadList { threads, next })
         })
+    }
+
+    /// A coding agent's title is in the digest, and that of an imported chat in the metadata of its messages.
+    fn title(&self, db: SpaceDb<'_>, opening: &Memory) -> Result<String> {
+        let filter = Filter {
+            thread: opening.thread.clone(),
+            ..Filter::digests()
+        };
+        let view = View::new(self.now(), None, &filter);
+        let digests = lineage::shown_memories(db, self.now(), db.newest_items(&view, None, 1)?)?;
+        let of_host = digests.first().and_then(Memory::digest_title);
+        let of_file = opening.metadata.get("title").and_then(|it| it.as_str());
+        let title = of_host.or(of_file).filter(|title| !title.trim().is_empty());
+        Ok(shortened(title.unwrap_or(&opening.text), TITLE_CHARACTERS))
     }
 
     /// How many memories were said on each day.

@@ -192,6 +192,24 @@ impl Space {
         settle(db, &[one, other]).map(drop)
     }
 
+    /// Drops the user's ruling on a pair, and leaves the pair in dispute.
+    pub(crate) fn reopen_pair(&self, db: SpaceDb<'_>, one: Id, other: Id) -> Result<()> {
+        for entry in Entries::new(db).all(&[one, other])? {
+            let mut analysis = entry.analysis.clone();
+            analysis
+                .rulings
+                .retain(|(id, _)| *id != one && *id != other);
+            db.update_analysis(entry.id(), &analysis)?;
+        }
+        settle(db, &[one, other])?;
+        // If the doubt was the learned judge's, the user's ruling took its place.
+        let entry = Entries::new(db).get(one)?;
+        if entry.is_some_and(|entry| !entry.fact().disputed_with.contains(&other)) {
+            self.rule(db, one, other, Ruling::MayReplace)?;
+        }
+        Ok(())
+    }
+
     /// The fact with this id, or the facts of the message with it.
     pub(crate) fn facts_named(&self, db: SpaceDb<'_>, id: &str) -> Result<Vec<Rc<Entry>>> {
         let id = self.find(db, id)?.memory.id;

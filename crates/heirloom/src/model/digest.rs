@@ -8,6 +8,9 @@ use super::{Filter, Id, Kind, Memory, Time};
 /// The tag of a digest, and the key of its metadata that holds its [`DigestParts`].
 pub(crate) const DIGEST_TAG: &str = "digest";
 
+/// The label of the line in a digest that has the host's title of the conversation.
+pub const DIGEST_TITLE: &str = "Title";
+
 /// The digest of a conversation that took place elsewhere. It replaces the same person's earlier one.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -47,6 +50,13 @@ impl Memory {
     /// Whether it is the digest of a conversation.
     pub fn is_digest(&self) -> bool {
         self.kind == Kind::Note && self.tags.iter().any(|tag| tag == DIGEST_TAG)
+    }
+
+    /// The title in a digest, if its host gave it one.
+    pub(crate) fn digest_title(&self) -> Option<&str> {
+        self.text
+            .lines()
+            .find_map(|line| line.strip_prefix(DIGEST_TITLE)?.strip_prefix(": "))
     }
 
     /// What it was made of, if it is a digest that was made in this store.

@@ -23,7 +23,7 @@ pub use analysis::{AGENT_WORDED_TAG, RULE_TAG};
 pub(crate) use analysis::{Analysis, EMOTIONS, Ruling};
 pub use curve::Curve;
 pub(crate) use digest::DIGEST_TAG;
-pub use digest::{DigestParts, WorkDigest, last_work};
+pub use digest::{DIGEST_TITLE, DigestParts, WorkDigest, last_work};
 pub use fact::{Emotion, Fact, Learned, Origin};
 pub(crate) use files::note_location;
 pub use files::{NotebookMode, SkipReason};

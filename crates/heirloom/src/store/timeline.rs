@@ -49,6 +49,19 @@ impl SpaceDb<'_> {
         })
     }
 
+    /// The numbers of the items in a view of one thread, in the order said, without the facts derived from messages.
+    pub fn entries_of_thread(&self, view: &View) -> Result<Vec<i64>> {
+        let condition = view.condition();
+        // `+ 0` keeps the planner on the index of threads.
+        let sql = format!(
+            "SELECT num FROM items WHERE {} AND NOT EXISTS (
+                 SELECT 1 FROM facts WHERE facts.space = $1 AND facts.id = items.id AND facts.source IS NOT NULL
+             ) ORDER BY said_at + 0, num",
+            condition.sql
+        );
+        self.sql.column(&sql, &condition.params())
+    }
+
     /// How many visible items of each kind were said on each of the speakers' days, given as its midnight in UTC.
     pub fn count_by_day(&self, view: &View) -> Result<Vec<(Time, Kind, u64)>> {
         let condition = view.condition();

@@ -1,5 +1,6 @@
 use heirloom::{
-    Curve, ErrorCode, Kind, List, Message, Recall, Remember, Role, Selection, Show, Threads,
+    Conversation, Cover, Curve, ErrorCode, Kind, List, Message, Recall, Remember, Role, Selection,
+    Show, Threads, WorkDigest,
 };
 use heirloom_testkit::{TestStore, said, time, with};
 
@@ -139,4 +140,76 @@ fn a_forecast_comes_true_on_every_curve() {
         space.pin(&Selection::ids([&show.id])).unwrap();
         assert_eq!(space.forecast(&show).unwrap().fades_at, None);
     }
+}
+
+#[test]
+fn a_conversation_is_read_around_a_memory_with_each_fact_under_its_message() {
+    let store = TestStore::new();
+    let space = store.space("project");
+    let mut texts: Vec<String> = (0..30).map(|n| format!("Crate {n}?")).collect();
+    texts[10] = "I am allergic to sesame.".into();
+    texts[11] = "We decided to use PostgreSQL for the tile cache.".into();
+    let mut messages: Vec<Message> = texts
+        .iter()
+        .map(|text| at("2025-01-01T09:00:00Z", "t", text))
+        .collect();
+    messages.push(at("2025-01-02T09:00:00Z", "t", "And the next day?"));
+    space.record(&messages).unwrap();
+    space.sleep(&Default::default()).unwrap();
+    space.move_personal_facts("personal").unwrap();
+    let decision = space.facts(&Default::default()).unwrap().facts[0].id;
+
+    let mut request = Conversation::new("t");
+    request.limit = 2;
+    let last = space.read_conversation(&request).unwrap();
+    assert_eq!((last.start, last.total), (29, 31));
+    request.until = Some(time("2025-01-01T23:00:00Z"));
+    request.around = Some(decision);
+    let page = space.read_conversation(&request).unwrap();
+    assert_eq!((page.start, page.total), (10, 30));
+    for (entry, home) in page.entries.iter().zip(["personal", "project"]) {
+        assert_eq!(entry.facts.len(), 1);
+        assert_eq!(entry.facts[0].space, home);
+        assert!(entry.memory.text.contains(&entry.facts[0].memory.text));
+    }
+
+    let allergy = Show::new(page.entries[0].facts[0].memory.id);
+    let personal = store.space("personal");
+    let forms = personal.forms(&allergy).unwrap().forms;
+    let source = forms.iter().find(|it| it.reason == Cover::Source).unwrap();
+    assert_eq!(source.id, page.entries[0].memory.id);
+    assert_eq!(source.space.as_deref(), Some("project"));
+
+    // A token for one of the two spaces sees nothing of the other.
+    let forms = personal.reaching(Some(&[])).forms(&allergy).unwrap().forms;
+    assert_eq!(forms.len(), 1);
+    let page = space
+        .reaching(Some(&[]))
+        .read_conversation(&request)
+        .unwrap();
+    assert_eq!(page.entries[0].facts, []);
+}
+
+#[test]
+fn a_conversation_has_the_title_of_its_host_or_its_file() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    let mut imported = at("2025-01-02T09:00:00Z", "imported", "Which blue?");
+    imported.metadata.insert("title".into(), "Glazes".into());
+    let messages = [
+        at("2025-01-03T09:00:00Z", "hosted", "How hot?"),
+        imported,
+        at("2025-01-01T09:00:00Z", "plain", "Is the\nclay dry?"),
+    ];
+    space.record(&messages).unwrap();
+    let digest = WorkDigest {
+        thread: "hosted".into(),
+        text: "Work\nTitle: Firing the kiln".into(),
+        agent: None,
+        time: None,
+    };
+    space.keep_digest(&digest).unwrap();
+    let threads = space.threads(&Threads::default()).unwrap().threads;
+    let titles: Vec<&str> = threads.iter().map(|it| it.title.as_str()).collect();
+    assert_eq!(titles, ["Firing the kiln", "Glazes", "Is the clay dry?"]);
 }

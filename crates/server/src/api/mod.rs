@@ -1,5 +1,6 @@
 //! Heirloom's own API. A route is added together with its entry in the OpenAPI document, so the two cannot differ.
 
+mod agents;
 mod document;
 pub(crate) mod hooks;
 pub(crate) mod input;
@@ -32,6 +33,7 @@ pub(crate) fn router() -> Router<App> {
     streams::add(&mut api);
     spaces::add(&mut api);
     tokens::add(&mut api);
+    agents::add(&mut api);
     hooks::add(&mut api);
     status::add(&mut api);
     let entry = Entry::new(

@@ -1,6 +1,7 @@
 //! Listing, renaming and merging spaces.
 
 use axum::body::Body;
+use axum::extract::State;
 use axum::http::{Method, Uri};
 use heirloom::{Access, Merged, SpaceSummary};
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use super::document::Entry;
 use super::input::{self, InPath};
 use super::paging::Paging;
 use super::{Api, Json};
+use crate::app::App;
 use crate::caller::{Caller, Permitted};
 use crate::error::Result;
 use crate::transport::read_body;
@@ -21,6 +23,8 @@ struct SpaceList {
     spaces: Vec<SpaceSummary>,
     /// The cursor of the next page, if there is one.
     next: Option<String>,
+    /// The space that hooks on the server's machine read beside a project's, if the caller may read it.
+    personal: Option<String>,
 }
 
 /// Where a space goes.
@@ -81,11 +85,13 @@ pub(super) fn add(api: &mut Api) {
     );
 }
 
-async fn list(caller: Caller, uri: Uri) -> Result<Json<SpaceList>> {
+async fn list(caller: Caller, State(app): State<App>, uri: Uri) -> Result<Json<SpaceList>> {
     let paging = Paging::of(&uri)?;
     let mut spaces = caller.spaces().await?;
     spaces.retain(|space| Some(&space.name) > paging.cursor.as_ref());
+    let personal = &app.machine.personal;
     Ok(Json(SpaceList {
+        personal: caller.may(Access::Read, personal).then(|| personal.clone()),
         next: paging.cut(&mut spaces, |space| &space.name),
         spaces,
     }))

@@ -42,6 +42,38 @@ fn a_doubtful_pair_stays_until_it_is_settled() {
 }
 
 #[test]
+fn a_settled_pair_can_be_reopened() {
+    let store = TestStore::new();
+    // The rules doubt the first pair by themselves, and see no tie in the second.
+    let pairs = [
+        ["I live in Ghent", "Maybe I live in Porto"],
+        ["The kiln is in the shed", "Oak floats badly"],
+    ];
+    for said in pairs {
+        for decision in [Decision::Keep, Decision::Both, Decision::Same] {
+            let space = store.space(&format!("{} {decision:?}", said[0]));
+            let earlier = tell(&space, "03-01", said[0]).id;
+            let later = tell(&space, "03-02", said[1]).id;
+            let mut request = Settle::new(later, Decision::Reopen);
+            assert_eq!(
+                space.settle(&request).unwrap_err().code,
+                ErrorCode::InvalidInput
+            );
+            request.other = Some(earlier.to_string());
+            space
+                .settle(&with(request.clone(), |it| it.decision = decision))
+                .unwrap();
+            assert_eq!(space.review(&Review::default()).unwrap().pairs, []);
+
+            space.settle(&request).unwrap();
+            let doubts = space.review(&Review::default()).unwrap().pairs;
+            assert_eq!(doubts.len(), 1, "{said:?} {decision:?}");
+            assert_eq!(current(&space), said);
+        }
+    }
+}
+
+#[test]
 fn an_undone_replacement_stays_undone_when_the_update_is_repeated() {
     let store = TestStore::new();
     let space = store.space("a");
