@@ -11,6 +11,13 @@ export const KINDS: Record<Kind, { one: string; many: string }> = {
 
 export const ALL_KINDS = Object.keys(KINDS) as Kind[];
 
+export const kindOf = ({ kind, tags }: Said): string =>
+  kind === "note" && tags.includes("digest") ? "Digest" : KINDS[kind].one;
+
+export const HOSTS = { "claude-code": "Claude Code", codex: "Codex" };
+
+export const hostName = (name: string): string => Object.entries(HOSTS).find(([key]) => key === name)?.[1] ?? name;
+
 function formatter(options: Intl.DateTimeFormatOptions): (time: string | number) => string {
   const format = new Intl.DateTimeFormat(undefined, options);
   return (time) => format.format(new Date(time));
@@ -36,6 +43,7 @@ export const number = (value: number): string => value.toLocaleString();
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 export const count = (value: number, one: string, many = `${one}s`): string =>
   `${number(value)} ${value === 1 ? one : many}`;
+export const memories = (value: number): string => count(value, "memory", "memories");
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const who = (said: Said): string => said.speaker ?? capital(said.role);
 

@@ -2,7 +2,7 @@ import { h, render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { request, TOKEN_REFUSED } from "./api/client.js";
 import { useLoad } from "./api/load.js";
-import type { SpaceSummary, Token } from "./api/types.js";
+import type { SpaceList, Token } from "./api/types.js";
 import { Failed } from "./parts/states.js";
 import { Shell } from "./shell.js";
 import { SignIn } from "./sign-in.js";
@@ -15,10 +15,14 @@ function App(): VNode | null {
     addEventListener(TOKEN_REFUSED, refuse);
     return () => removeEventListener(TOKEN_REFUSED, refuse);
   }, []);
-  const { value, failure, retry } = useLoad("start", () =>
-    Promise.all([request<{ token: Token | null }>("v1/whoami"), request<{ spaces: SpaceSummary[] }>("v1/spaces")]),
+  const { value, failure, busy, retry } = useLoad("start", () =>
+    Promise.all([request<{ token: Token | null }>("v1/whoami"), request<SpaceList>("v1/spaces")]),
   );
-  if (isRefused) return <SignIn />;
+  function signIn(): void {
+    setRefused(false);
+    retry();
+  }
+  if (isRefused) return <SignIn done={signIn} />;
   if (failure) {
     return (
       <main class="gate">
@@ -27,7 +31,7 @@ function App(): VNode | null {
       </main>
     );
   }
-  return value ? <Shell token={value[0].token} spaces={value[1].spaces} /> : null;
+  return value && !busy ? <Shell token={value[0].token} list={value[1]} /> : null;
 }
 
 followTheme();

@@ -41,6 +41,16 @@ export function linkWith(changes: Params): string {
   return spell({ view, params: { ...params, ...changes } });
 }
 
+/** The address of this view with a memory open. That may be of another space than the view. */
+export function linkToMemory(id: string, space?: string): string {
+  return linkWith({ memory: id, in: space === current().params.space ? "" : space });
+}
+
+/** The address of a conversation at one of its messages, which is marked. */
+export function linkToMessage(space: string, thread: string, id: string): string {
+  return linkTo("timeline", { space, thread, hit: id });
+}
+
 export function go(changes: Params): void {
   location.hash = linkWith(changes);
 }

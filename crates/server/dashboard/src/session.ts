@@ -1,4 +1,4 @@
-import { createContext } from "preact";
+import { type ComponentChildren, createContext, h, type VNode } from "preact";
 import { useContext } from "preact/hooks";
 import type { Access, Token } from "./api/types.js";
 
@@ -12,6 +12,10 @@ export interface Notice {
 /** What every view shares. */
 export interface Session {
   space: string;
+  /** The space that hooks read beside a project's, if the token reaches it. */
+  personal?: string;
+  /** Whether the space has no memories at all. */
+  isEmpty: boolean;
   /** Null on a server that asks for none. */
   token: Token | null;
   /** Counts the changes, so that what was read before one is read again. */
@@ -27,6 +31,17 @@ export function useSession(): Session {
   const session = useContext(SessionContext);
   if (!session) throw new Error("a view is outside the shell");
   return session;
+}
+
+/** Makes what is inside it work on another space. */
+export function InSpace({ name, children }: { name: string; children: ComponentChildren }): VNode {
+  return h(SessionContext.Provider, { value: { ...useSession(), space: name } }, children) as VNode;
+}
+
+/** Whether the server tells this person of its machine's hooks. */
+export function useIsOwner(): boolean {
+  const { token } = useSession();
+  return !token || (token.all_spaces && token.access === "admin");
 }
 
 const LEVELS: Access[] = ["read", "write", "admin"];

@@ -1,28 +1,47 @@
 import { h, type VNode } from "preact";
-import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
+import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Failure, request } from "./api/client.js";
 import { useLoad } from "./api/load.js";
-import type { SpaceSummary, Token } from "./api/types.js";
+import type { SpaceList, Token } from "./api/types.js";
 import { MemoryPanel } from "./memory/panel.js";
 import { Notices } from "./parts/notices.js";
 import { Failed } from "./parts/states.js";
-import { linkTo, type Route, useRoute } from "./route.js";
-import { type Notice, SessionContext } from "./session.js";
+import { adjust, linkTo, type Route, useRoute } from "./route.js";
+import { InSpace, type Notice, SessionContext } from "./session.js";
 import { Sidebar } from "./sidebar.js";
 import { type View, viewNamed } from "./views/index.js";
 
-export function Shell({ token, spaces }: { token: Token | null; spaces: SpaceSummary[] }): VNode {
-  const { view: name, params } = useRoute();
+interface Props {
+  token: Token | null;
+  list: SpaceList;
+}
+
+/** An address without a space gets the largest written into it, so that no bookmark moves when another grows. */
+export function Shell({ token, list }: Props): VNode | null {
+  const route = useRoute();
+  const { space } = route.params;
+  useLayoutEffect(() => {
+    if (space) return;
+    const largest = list.spaces.toSorted((one, other) => other.memories - one.memories)[0];
+    adjust({ space: largest?.name ?? token?.spaces[0] ?? list.personal ?? "default" });
+  }, [route]);
+  return space ? <Frame token={token} list={list} route={route} space={space} /> : null;
+}
+
+function Frame({ token, list, route: { view: name, params }, space }: Props & { route: Route; space: string }): VNode {
   const [revision, setRevision] = useState(0);
   const [notice, notify] = useState<Notice | undefined>(undefined);
   const main = useRef<HTMLElement>(null);
-  const largest = spaces.toSorted((one, other) => other.memories - one.memories)[0];
-  const space = params.space ?? largest?.name ?? token?.spaces[0] ?? "default";
   // A project's space appears when an agent first works there.
-  const latest = useLoad(revision, async (signal) =>
-    revision ? (await request<{ spaces: SpaceSummary[] }>("v1/spaces", undefined, signal)).spaces : spaces,
+  const latest = useLoad(
+    "spaces",
+    async (signal) => (revision ? request<SpaceList>("v1/spaces", undefined, signal) : list),
+    revision,
   );
-  const names = [...new Set([...(latest.value ?? spaces).map(({ name }) => name), ...(token?.spaces ?? []), space])];
+  const { spaces } = latest.value ?? list;
+  const personal = list.personal ?? undefined;
+  const isEmpty = !spaces.some(({ name, memories }) => name === space && memories > 0);
+  const names = [...new Set([...spaces.map(({ name }) => name), ...(token?.spaces ?? []), space])];
   const view = viewNamed(name);
   const refresh = (): void => setRevision((last) => last + 1);
 
@@ -46,7 +65,7 @@ export function Shell({ token, spaces }: { token: Token | null; spaces: SpaceSum
   }, []);
 
   return (
-    <SessionContext.Provider value={{ space, token, revision, refresh, notice, notify }}>
+    <SessionContext.Provider value={{ space, personal, isEmpty, token, revision, refresh, notice, notify }}>
       <div class="shell">
         <Sidebar view={view} spaces={names} skip={() => main.current?.focus()} />
         <main ref={main} tabIndex={-1}>
@@ -58,7 +77,11 @@ export function Shell({ token, spaces }: { token: Token | null; spaces: SpaceSum
           <Notices isMuted={Boolean(params.memory)} />
         </main>
       </div>
-      {params.memory && <MemoryPanel id={params.memory} />}
+      {params.memory && (
+        <InSpace name={params.in ?? space}>
+          <MemoryPanel id={params.memory} />
+        </InSpace>
+      )}
     </SessionContext.Provider>
   );
 }

@@ -1,4 +1,4 @@
-import { h, type VNode } from "preact";
+import { Fragment, h, type VNode } from "preact";
 import { token as secret } from "./api/client.js";
 import { useCall } from "./api/load.js";
 import { Icon } from "./parts/icon.js";
@@ -8,7 +8,7 @@ import { chooseTheme, useTheme } from "./theme.js";
 import { VIEWS, type View } from "./views/index.js";
 
 export function Sidebar({ view, spaces, skip }: { view: View; spaces: string[]; skip: () => void }): VNode {
-  const { space, token, refresh } = useSession();
+  const { space, personal, token, refresh } = useSession();
   const otherTheme = useTheme() === "dark" ? "light" : "dark";
   return (
     <header class="sidebar">
@@ -27,18 +27,21 @@ export function Sidebar({ view, spaces, skip }: { view: View; spaces: string[]; 
         >
           {spaces.map((name) => (
             <option key={name} value={name}>
-              {name}
+              {name === personal ? `${name} (personal)` : name}
             </option>
           ))}
         </select>
       </label>
       <nav aria-label="Views">
-        {VIEWS.map(({ name, title }) => (
-          <a key={name} href={linkTo(name)} aria-current={name === view.name ? "page" : undefined}>
-            <Icon name={name} />
-            {title}
-            {name === "review" && <Waiting />}
-          </a>
+        {VIEWS.map(({ name, title, group }) => (
+          <Fragment key={name}>
+            {group && <p class="eyebrow">{group}</p>}
+            <a href={linkTo(name)} aria-current={name === view.name ? "page" : undefined}>
+              <Icon name={name} />
+              {title}
+              {name === "review" && <Waiting />}
+            </a>
+          </Fragment>
         ))}
       </nav>
       <div class="tools">

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Failure, request, token } from "./api/client.js";
 import { capital } from "./format.js";
 
-export function SignIn(): VNode {
+export function SignIn({ done }: { done: () => void }): VNode {
   const field = useRef<HTMLInputElement>(null);
   const [problem, setProblem] = useState(token.get() ? "Your token no longer works. It may have been revoked." : "");
   useEffect(() => {
@@ -18,7 +18,7 @@ export function SignIn(): VNode {
     token.set(secret);
     try {
       await request("v1/whoami");
-      location.reload();
+      done();
     } catch (cause) {
       token.clear();
       setProblem(`${capital(Failure.of(cause).message)}.`);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import axe from "axe-core";
 import type { Page } from "playwright-core";
+import { Chat, Project } from "./agent.js";
 import { DOUBTS } from "./demo.js";
 import { press, settled, suite } from "./support.js";
 
@@ -9,8 +10,11 @@ const ROUTES = [
   "overview",
   "search?q=key",
   "preview",
-  "timeline?thread=the-move",
+  "timeline?thread=the-dog",
   "facts?all=1&on=2999-01-01",
+  "rules",
+  "turns",
+  "shared",
   "review",
   "graph?entity=Ines",
   "forgotten",
@@ -32,12 +36,14 @@ describe("accessibility", () => {
   const { heirloom, at } = suite(async (heirloom) => {
     await heirloom.fill("noor");
     for (const text of DOUBTS) await heirloom.call("noor", "remember", { text, speaker: "Ada" });
+    const chat = new Chat(new Project(heirloom, "tides"), ["--space", "noor"]);
+    chat.turn("Who has the spare key?", "Joost has it.");
     await heirloom.call("noor", "forget", { about: "whippet" });
   });
 
   async function walk(page: Page, options?: axe.RunOptions): Promise<void> {
     for (const route of ROUTES) {
-      await page.goto(`${heirloom.url}/#/${route}`);
+      await page.goto(`${heirloom.url}/#/${route}${route.includes("?") ? "&" : "?"}space=noor`);
       await assertAccessible(page, options);
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), route);
     }

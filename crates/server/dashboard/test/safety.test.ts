@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { follow, press, see, settled, suite, texts } from "./support.js";
+import { follow, press, see, settled, signIn, suite, texts } from "./support.js";
 
 const MARKUP = `<img src=x onerror=alert(1)><u id=planted>"'&amp;</u><script>alert(2)</script>`;
 
@@ -20,6 +20,7 @@ describe("memory text", () => {
       await heirloom.call(space, "remember", { text: `${text} ${MARKUP}`, ...names });
     }
     await heirloom.call(space, "graph/relate", { subject: "<u id=planted>x", predicate: "knows", object: "__proto__" });
+    await heirloom.call(space, "remember", { text: `Always ${MARKUP}`, ...names, tags: ["rule"] });
     const hidden = await heirloom.call(space, "remember", { text: `Hidden ${MARKUP}` });
     await heirloom.call(space, "forget", { ids: [hidden.id] });
     const routes = [
@@ -29,6 +30,7 @@ describe("memory text", () => {
       "timeline?",
       `timeline?${new URLSearchParams({ thread: MARKUP })}`,
       "facts?",
+      "rules?",
       "graph?",
       "forgotten?",
       `review?memory=${id}`,
@@ -74,8 +76,39 @@ describe("tokens, through `serve`", () => {
     },
     ["serve", "--listen", "127.0.0.1:0"],
   );
-  const issue = (access: string): { id: string; token: string } =>
-    JSON.parse(heirloom.run(["--json", "token", "create", "ben", "--access", access, "--space", "team"]));
+  const issue = (access: string, space = "team"): { id: string; token: string } =>
+    JSON.parse(heirloom.run(["--json", "token", "create", "ben", "--access", access, "--space", space]));
+
+  it("suggest no change to someone who can only read", async () => {
+    const { token } = issue("read", "bare");
+    await at("overview?space=bare", async (page) => {
+      await signIn(page, token);
+      await see(page, "Your token can read it, but not add to it");
+      const links = page.getByRole("navigation", { name: "Views" }).getByRole("link");
+      for (const link of await links.all()) {
+        await link.click();
+        await link.and(page.locator("[aria-current]")).waitFor();
+        const shown = (await texts(page, "main")).join();
+        assert.doesNotMatch(shown, /heirloom .*(setup|import)|add a (fact|rule)|forget everything/i);
+        assert.deepEqual(await texts(page, "[role=alert]"), [], shown);
+        assert.equal((await texts(page, ".empty")).length, 1, shown);
+      }
+    });
+  });
+
+  it("keep a draft through signing in again", async () => {
+    const { id, token } = issue("write", "draft");
+    await at("facts?space=draft", async (page) => {
+      await signIn(page, token);
+      await press(page, "Add a fact");
+      await page.getByLabel("What to remember").fill("The glaze is cobalt");
+      heirloom.run(["token", "revoke", id]);
+      await press(page, "Save");
+      await signIn(page, issue("write", "draft").token);
+      await press(page, "Save");
+      await page.getByRole("link", { name: "The glaze is cobalt" }).waitFor();
+    });
+  });
 
   for (const [access, buttons] of Object.entries({ read: [], write: ["Correct", "Pin", "Forget"] })) {
     it(`offer what ${access} access allows, until the token is revoked`, async () => {

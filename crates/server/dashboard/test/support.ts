@@ -14,6 +14,9 @@ function required(name: string): string {
   return process.env[name] || assert.fail(`${name} is not set; scripts/test-dashboard sets it`);
 }
 
+/** The settings for the real embedding model. Without them there is none. */
+export const withModel = (): NodeJS.ProcessEnv => ({ HEIRLOOM_MODEL_DIR: required("HEIRLOOM_MODEL_DIR") });
+
 export class Heirloom {
   readonly home = mkdtempSync(join(tmpdir(), "heirloom-dashboard-"));
   readonly env: NodeJS.ProcessEnv;
@@ -21,11 +24,12 @@ export class Heirloom {
   private server?: ChildProcess;
 
   constructor(env: NodeJS.ProcessEnv = { HEIRLOOM_MODEL: "none" }) {
-    this.env = { HOME: this.home, ...env };
+    // No test is timed, so hooks may take as long as a busy machine needs.
+    this.env = { HOME: this.home, HEIRLOOM_HOOK_DEADLINE: "120s", ...env };
   }
 
-  run(args: string[], input?: string): string {
-    const options = { env: this.env, cwd: this.home, input, encoding: "utf8", stdio: "pipe" } as const;
+  run(args: string[], input?: string, cwd = this.home): string {
+    const options = { env: this.env, cwd, input, encoding: "utf8", stdio: "pipe" } as const;
     return execFileSync(required("HEIRLOOM_BIN"), args, options);
   }
 
@@ -120,8 +124,11 @@ export interface Suite {
 }
 
 /** A server and a tab for the tests of one `describe`. A new tab for each would double their time. */
-export function suite(prepare?: (heirloom: Heirloom) => Promise<unknown>, args?: string[]): Suite {
-  const heirloom = new Heirloom();
+export function suite(
+  prepare?: (heirloom: Heirloom) => Promise<unknown>,
+  args?: string[],
+  heirloom = new Heirloom(),
+): Suite {
   let browser: Browser;
   let tab: Visit;
   before(async () => {
@@ -160,6 +167,15 @@ export const press = (page: Page, name: string): Promise<void> =>
 export const follow = (page: Page, name: string): Promise<void> => page.getByRole("link", { name }).first().click();
 
 export const see = (page: Page, text: string | RegExp): Promise<void> => page.getByText(text).first().waitFor();
+
+export async function signIn(page: Page, token: string): Promise<void> {
+  await page.getByLabel("Token").fill(token);
+  await press(page, "Sign in");
+  await page.getByRole("navigation", { name: "Views" }).waitFor();
+}
+
+/** The address of a view, for `at`. */
+export const view = (name: string, params: Record<string, string>): string => `${name}?${new URLSearchParams(params)}`;
 
 export async function texts(page: Page, selector: string): Promise<string[]> {
   await settled(page);

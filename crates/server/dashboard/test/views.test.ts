@@ -2,6 +2,19 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { follow, press, see, settled, suite, texts } from "./support.js";
 
+const VIEWS = [
+  "Search",
+  "Agent’s view",
+  "Rules",
+  "Last turns",
+  "Shared",
+  "Timeline",
+  "Facts",
+  "Review",
+  "Graph",
+  "Forgotten",
+];
+
 const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
 
 describe("reading", () => {
@@ -42,7 +55,7 @@ describe("reading", () => {
       const points = hits[0]?.explanation?.reduce((sum, { value, weight }) => sum + value * weight, 0) ?? Number.NaN;
       assert.ok(Math.abs(Number((await texts(page, "tfoot .points"))[0]) - points) < 0.011);
 
-      const link = page.locator(".row .said").first();
+      const link = page.getByRole("link", { name: "Details" }).first();
       await link.press("Enter");
       await see(page, "Forgetting curve");
       await page.keyboard.press("Escape");
@@ -50,19 +63,39 @@ describe("reading", () => {
       assert.equal((await heirloom.call("noor", "stats")).strength.all.recalls, 0);
     }));
 
-  it("previews exactly what the command line would give an agent", () =>
-    at("preview", async (page) => {
-      const given = (...args: string[]): string =>
-        JSON.parse(heirloom.run(["--json", "--space", "noor", ...args])).text;
-      assert.deepEqual(await texts(page, "pre"), [given("profile")]);
-      await page.getByLabel("Prompt").fill("Who has the spare key?");
-      await press(page, "Preview");
-      await see(page, "Given before this prompt");
-      assert.deepEqual(await texts(page, "pre"), [given("context", "--peek", "Who has the spare key?")]);
-      await page.getByLabel("Prompt").fill("quantum chromodynamics");
-      await press(page, "Preview");
-      await see(page, "The agent would be given nothing");
-    }));
+  it("asks again when the same is asked again", async () => {
+    await heirloom.call("again", "remember", { text: "The kiln is in the shed" });
+    const cases = [
+      { route: "search?space=again&q=ferry", button: "Search", text: "The ferry leaves from pier nine" },
+      {
+        route: "preview?space=again&prompt=Who+has+the+spare+key%3F",
+        button: "Preview",
+        text: "Joost has the spare key",
+      },
+    ];
+    for (const { route, button, text } of cases) {
+      await at(route, async (page) => {
+        await heirloom.call("again", "remember", { text });
+        await press(page, button);
+        await see(page, text);
+      });
+    }
+  });
+
+  it("names the space in every address, so that a bookmark stays with it", async () => {
+    let bookmark = "";
+    await at("facts", async (page) => {
+      bookmark = page.url();
+      const links = await page.locator("a[href]").evaluateAll((all) => all.map((link) => link.getAttribute("href")));
+      for (const address of [bookmark, ...links]) assert.match(address ?? "", /[?&]space=noor\b/);
+    });
+    const messages = Array.from({ length: 200 }, (_, n) => ({ text: `Barrel ${n}` }));
+    await heirloom.call("larger", "messages", { messages });
+    await at(bookmark.split("#/")[1] ?? "", async (page) => {
+      assert.equal(await page.getByLabel("Space").inputValue(), "noor");
+    });
+    await heirloom.call("larger", "erase", { all: true });
+  });
 
   it("shows a conversation in order, and leads from a fact to its source and its history", () =>
     at("timeline", async (page) => {
@@ -91,7 +124,7 @@ describe("reading", () => {
       await see(page, "As things stand");
       assert.deepEqual(await homes(), ["Rotterdam"]);
       await page.getByLabel("As of").fill(daysAgo(400));
-      await see(page, "Nothing was known on");
+      await see(page, "No fact held on");
     }));
 
   it("pages through more than fits, without a gap or a repeat", async () => {
@@ -143,11 +176,12 @@ describe("reading", () => {
 
   it("says what to do when a space is empty, a memory is gone or the server is", () =>
     at("overview?space=new", async (page) => {
-      await see(page, "heirloom setup claude-code");
-      for (const view of ["Search", "Agent’s view", "Timeline", "Facts", "Review", "Graph", "Forgotten"]) {
-        await page.getByRole("navigation", { name: "Views" }).getByText(view).click();
+      await see(page, "heirloom --space new import chat.jsonl");
+      for (const view of VIEWS) {
+        await page.getByRole("navigation", { name: "Views" }).getByRole("link", { name: view }).click();
         await page.getByRole("heading", { name: view, level: 1 }).waitFor();
         assert.equal((await texts(page, ".empty:not(.failed)")).length, 1, view);
+        assert.deepEqual(await texts(page, ".empty .space"), ["new"], view);
       }
       await page.route("**/v1/**", (route) => route.abort());
       await page.getByLabel("Space").selectOption("noor");
@@ -157,6 +191,6 @@ describe("reading", () => {
       await see(page, "Nothing is forgotten");
       await page.goto(`${heirloom.url}/#/facts?space=noor&memory=abcdef123456`);
       await settled(page);
-      await page.getByRole("dialog").getByRole("alert").waitFor();
+      await see(page, "This memory is not here");
     }));
 });

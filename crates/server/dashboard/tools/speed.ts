@@ -12,7 +12,7 @@ const WORDS = "harbour ferry buoy chart tide depth beacon lock sluice dyke mast 
 const VIEWS = {
   overview: ".chart canvas",
   "search?q=pilot+lot77": ".why",
-  "preview?prompt=pilot+lot77": "pre",
+  "preview?prompt=pilot+lot77": ".loaded .card",
   timeline: ".loaded .thread",
   "timeline?thread=t7": ".turn",
   facts: ".row",

@@ -48,11 +48,21 @@ export async function request<T>(path: string, body?: object, signal?: AbortSign
   throw new Failure(code, message, hint);
 }
 
+export const pathIn = (space: string, name: string): string => `v1/spaces/${encodeURIComponent(space)}/${name}`;
+
+/** For what may have been erased since its address was made. */
+export function unlessMissing<T>(reply: Promise<T>): Promise<T | null> {
+  return reply.catch((cause) => {
+    if (Failure.of(cause).code === "not_found") return null;
+    throw cause;
+  });
+}
+
 export function call<K extends keyof Replies>(
   space: string,
   name: K,
   body: object,
   signal?: AbortSignal,
 ): Promise<Replies[K]> {
-  return request(`v1/spaces/${encodeURIComponent(space)}/${name}`, body, signal);
+  return request(pathIn(space, name), body, signal);
 }

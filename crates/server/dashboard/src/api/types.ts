@@ -27,6 +27,8 @@ export interface Memory extends Said {
   pinned: boolean;
   expires_at: string | null;
   forgotten_at: string | null;
+  /** Its forgotten parts, in bytes of UTF-8. */
+  hidden?: { start: number; end: number }[];
   author: string | null;
   recalls: number;
   injections: number;
@@ -40,7 +42,39 @@ export interface Fact {
   origin: string;
   sources: string[];
   replaced_by: string | null;
+  ended_at?: string;
   merged_into: string | null;
+  disputed_with: string[];
+}
+
+export interface InSpace {
+  space: string;
+  memory: Memory;
+}
+
+export interface Selection {
+  ids?: string[];
+  about?: string;
+  related?: string[];
+}
+
+/** One form of a statement. */
+export interface Covered extends Pick<Said, "id" | "kind" | "role" | "time" | "text" | "status"> {
+  reason: "selected" | "repeat" | "source" | "echo" | "derived" | "related";
+  partial: boolean;
+  /** Only if it is another than the one that was asked. */
+  space?: string;
+}
+
+/** What forgetting, restoring or erasing covers. */
+export interface Reach extends Warned {
+  covered: Covered[];
+  related: Covered[];
+  still_replaced: string[];
+}
+
+export interface Changed extends Reach {
+  ids: string[];
 }
 
 export interface Hit extends Said {
@@ -52,8 +86,55 @@ export interface Thread {
   thread: string;
   messages: number;
   last_time: string;
-  opening: string;
+  title: string;
   agent: string | null;
+}
+
+export interface ConversationEntry {
+  memory: Memory;
+  facts: InSpace[];
+}
+
+export interface ConversationPage {
+  title: string | null;
+  entries: ConversationEntry[];
+  start: number;
+  total: number;
+}
+
+export interface GivenHit {
+  space: string;
+  on_server?: boolean;
+  hit: Said & { reason?: string };
+}
+
+export interface PreviewBlock {
+  text: string;
+  reason: string;
+  hits: GivenHit[];
+}
+
+export interface Rule extends InSpace {
+  on_server: boolean;
+  repeated_in: string[];
+  contradicted_in: string[];
+}
+
+export interface TurnMemory {
+  id: string;
+  space: string;
+  on_server: boolean;
+  memory: Memory | null;
+}
+
+export interface AgentTurn {
+  thread: string;
+  agent: string;
+  time: string;
+  kind: "start" | "captured" | "machine" | "withheld";
+  prompt: TurnMemory | null;
+  given: TurnMemory[];
+  learned: TurnMemory[];
 }
 
 export interface Version {
@@ -127,6 +208,11 @@ export interface SpaceSummary {
   memories: number;
 }
 
+export interface SpaceList {
+  spaces: SpaceSummary[];
+  personal: string | null;
+}
+
 interface Warned {
   warnings: string[];
 }
@@ -137,22 +223,31 @@ export interface Replies {
   jobs: Jobs;
   growth: { days: GrowthDay[] };
   recall: Warned & { hits: Hit[]; method: string };
-  context: Warned & { text: string; hits: Hit[] };
+  preview: Warned & { spaces: string[]; start: PreviewBlock; prompt: PreviewBlock | null };
   profile: { text: string; facts: Memory[]; speaker: string | null; others: string[] };
   threads: { threads: Thread[]; next: string | null };
   list: { memories: Memory[]; next: string | null };
   facts: { facts: Memory[]; next: string | null };
+  conversation: ConversationPage;
   show: Memory;
+  forms: { forms: Covered[] };
   history: { versions: Version[]; truncated: boolean };
   forecast: { points: Point[]; now: Point; fades_at: string | null };
   review: { pairs: Doubt[]; more: boolean };
   graph: Graph;
-  remember: { id: string; outcome: "stored" | "duplicate" | "replaced" | "review" };
-  supersede: { id: string };
-  settle: Warned;
-  pin: Warned;
-  unpin: Warned;
-  forget: Warned;
-  restore: Warned;
-  erase: Warned & { erased: number; sources: string[]; covered: { id: string; kind: Kind; text: string }[] };
+  remember: Partial<Warned> & { id: string; outcome: "stored" | "duplicate" | "replaced" | "review" };
+  correct: { id: string };
+  settle: Changed;
+  pin: Changed;
+  unpin: Changed;
+  forget: Changed;
+  restore: Changed;
+  erase: Reach & { erased: number; spaces: string[] };
+}
+
+/** The reply of each route of a space that takes nothing. */
+export interface Readings {
+  rules: Warned & { rules: Rule[] };
+  turns: { turns: AgentTurn[] };
+  shared: { terms: string[]; offered: boolean; copies: { original: string; copy: Memory }[] };
 }

@@ -1,19 +1,24 @@
 import { Fragment, h, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useCall } from "../api/load.js";
+import { call, unlessMissing } from "../api/client.js";
+import { useLoad } from "../api/load.js";
 import type { Memory } from "../api/types.js";
-import { count, KINDS, moment, percent } from "../format.js";
+import { count, kindOf, moment, percent } from "../format.js";
 import { Dialog } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
 import { Notices } from "../parts/notices.js";
-import { Loaded } from "../parts/states.js";
-import { adjust, linkTo } from "../route.js";
+import { SpaceName } from "../parts/spaces.js";
+import { Empty, Loaded } from "../parts/states.js";
+import { adjust, linkToMessage } from "../route.js";
+import { useSession } from "../session.js";
 import { Actions } from "./actions.js";
 import { Curve } from "./curve.js";
-import { History, Sources } from "./history.js";
+import { History } from "./history.js";
 import { Meta } from "./row.js";
+import { MovedFacts, Sources } from "./sources.js";
+import { Words } from "./words.js";
 
-const close = (): void => adjust({ memory: "" });
+const close = (): void => adjust({ memory: "", in: "" });
 
 /** One memory in full, over whichever view is open. */
 export function MemoryPanel({ id }: { id: string }): VNode {
@@ -32,31 +37,46 @@ export function MemoryPanel({ id }: { id: string }): VNode {
 }
 
 function Whole({ id }: { id: string }): VNode {
+  const { space, revision } = useSession();
+  const shown = useLoad([space, id], (signal) => unlessMissing(call(space, "show", { id }, signal)), revision);
   return (
-    <Loaded from={useCall("show", { id })}>
-      {(memory) => (
-        <Fragment>
-          <h2 class="eyebrow">{KINDS[memory.kind].one}</h2>
-          <p class={memory.text.length > 240 ? "said" : "said large"} dir="auto">
-            {memory.text}
-          </p>
-          <Meta memory={memory} />
-          <Actions memory={memory} />
-          {memory.fact && <Sources fact={memory.fact} />}
-          <History memory={memory} />
-          <Curve memory={memory} />
-          <Details memory={memory} />
-        </Fragment>
-      )}
+    <Loaded from={shown}>
+      {(memory) =>
+        !memory ? (
+          <Empty icon="erase" title="This memory is not here">
+            <p>
+              <SpaceName /> has no such memory. It may have been erased, or moved to another space.
+            </p>
+          </Empty>
+        ) : (
+          <Fragment>
+            <h2 class="eyebrow">{kindOf(memory)}</h2>
+            <p class={memory.text.length > 240 ? "said" : "said large"} dir="auto">
+              <Words memory={memory} />
+            </p>
+            <Meta memory={memory} />
+            <Actions memory={memory} />
+            {memory.fact && <Sources memory={memory} fact={memory.fact} />}
+            {memory.kind === "episode" && <MovedFacts message={memory} />}
+            <History memory={memory} />
+            <Curve memory={memory} />
+            <Details memory={memory} />
+          </Fragment>
+        )
+      }
     </Loaded>
   );
 }
 
 function Details({ memory }: { memory: Memory }): VNode {
   const { thread, fact, metadata } = memory;
+  const { space } = useSession();
   const rows: Record<string, VNode | string | false | null | undefined> = {
+    Space: <SpaceName />,
     Said: moment(memory.time),
-    Conversation: thread && <a href={linkTo("timeline", { thread })}>{thread}</a>,
+    Conversation: thread && !metadata.moved && (
+      <a href={linkToMessage(space, thread, memory.id)}>Show in the conversation</a>
+    ),
     Confidence: fact && percent(fact.confidence),
     Expires: memory.expires_at && moment(memory.expires_at),
     "Asked for": count(memory.recalls, "time"),

@@ -1,20 +1,38 @@
 // A memory in a list. Its text only ever becomes a text node.
 import { type ComponentChildren, Fragment, h, type VNode } from "preact";
 import type { Memory, Said } from "../api/types.js";
-import { capital, clip, day, KINDS, percent, who } from "../format.js";
+import { capital, clip, day, kindOf, percent, who } from "../format.js";
 import { Meter } from "../parts/controls.js";
-import { linkWith } from "../route.js";
+import { linkToMemory } from "../route.js";
+import { useSession } from "../session.js";
+import { Words } from "./words.js";
 
 const SHOWN_CHARACTERS = 420;
 
 type Listed = Said & Partial<Memory>;
 
-export function MemoryLink({ memory }: { memory: Pick<Said, "id" | "text"> }): VNode {
+interface LinkProps {
+  memory: Pick<Memory, "id" | "text" | "hidden">;
+  /** Its space, if that may be another. */
+  space?: string;
+  /** Where it leads instead of to the memory. */
+  href?: string;
+}
+
+export function MemoryLink({ memory, space, href }: LinkProps): VNode {
+  const session = useSession();
   return (
-    <a class="said" dir="auto" href={linkWith({ memory: memory.id })}>
-      {clip(memory.text, SHOWN_CHARACTERS)}
+    <a class="said" dir="auto" href={href ?? linkToMemory(memory.id, space ?? session.space)}>
+      <Words memory={{ text: clip(memory.text, SHOWN_CHARACTERS), hidden: memory.hidden }} />
     </a>
   );
+}
+
+/** Names a space, unless it is the one that is shown. */
+export function SpaceBadge({ space }: { space?: string }): VNode | null {
+  const session = useSession();
+  if (!space || space === session.space) return null;
+  return <bdi class="badge">{space === session.personal ? "Personal" : `in ${space}`}</bdi>;
 }
 
 export function Badges({ memory }: { memory: Listed }): VNode {
@@ -22,6 +40,7 @@ export function Badges({ memory }: { memory: Listed }): VNode {
     memory.status !== "current" && memory.status,
     memory.pinned && "pinned",
     memory.forgotten_at && "forgotten",
+    !memory.forgotten_at && memory.hidden && "partly forgotten",
     memory.fact?.merged_into && "repeat",
   ];
   return (
@@ -42,16 +61,17 @@ export function period({ valid_from, valid_to }: Pick<Memory, "valid_from" | "va
   return valid_to ? `${day(valid_from)} – ${day(valid_to)}` : `Since ${day(valid_from)}`;
 }
 
-export function Meta({ memory }: { memory: Listed }): VNode {
+export function Meta({ memory, children }: { memory: Listed; children?: ComponentChildren }): VNode {
   const { fact, kind, valid_from, valid_to = null, metadata } = memory;
   const source = kind === "note" && typeof metadata.path === "string" ? metadata.path : who(memory);
   return (
     <p class="meta">
-      <span class={`key ${kind}`}>{fact && fact.category !== "other" ? capital(fact.category) : KINDS[kind].one}</span>
+      <span class={`key ${kind}`}>{fact && fact.category !== "other" ? capital(fact.category) : kindOf(memory)}</span>
       <bdi>{source}</bdi>
       {memory.agent && <bdi>{memory.agent}</bdi>}
       <span>{fact && valid_from ? period({ valid_from, valid_to }) : day(memory.time)}</span>
       <Badges memory={memory} />
+      {children}
     </p>
   );
 }
@@ -67,14 +87,24 @@ export function Gauge({ label, share }: { label: string; share: number }): VNode
   );
 }
 
-/** `aside` takes the place of its strength. */
-export function MemoryRow(props: { memory: Listed; aside?: VNode | false; children?: ComponentChildren }): VNode {
-  const { memory, aside, children } = props;
+interface RowProps extends LinkProps {
+  memory: Listed;
+  /** It is on the team's server, so it cannot be opened here. */
+  isTeams?: boolean;
+  /** Takes the place of its strength. */
+  aside?: VNode | false;
+  children?: ComponentChildren;
+}
+
+export function MemoryRow({ memory, space, href, isTeams, aside, children }: RowProps): VNode {
   return (
     <li class="row">
       <div>
-        <MemoryLink memory={memory} />
-        <Meta memory={memory} />
+        {isTeams ? <bdi class="said">{memory.text}</bdi> : <MemoryLink memory={memory} space={space} href={href} />}
+        <Meta memory={memory}>
+          {isTeams ? <span class="badge">Team</span> : <SpaceBadge space={space} />}
+          {href && <a href={linkToMemory(memory.id)}>Details</a>}
+        </Meta>
         {children}
       </div>
       {aside ?? (memory.strength !== undefined && <Gauge label="Strength" share={memory.strength} />)}

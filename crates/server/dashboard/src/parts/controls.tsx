@@ -1,6 +1,7 @@
 import { type ComponentChildren, h, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { adjust } from "../route.js";
+import { adjust, go } from "../route.js";
+import { useSession } from "../session.js";
 
 /** A checkbox for one parameter of the address. */
 export function Toggle({ label, param, value }: { label: string; param: string; value?: string }): VNode {
@@ -48,12 +49,26 @@ export function submitting(action: () => unknown): (event: Event) => void {
   };
 }
 
+/** A handler that ignores the second click of a double click, which lands on whatever has taken the first one's place. */
+export function once(action: () => unknown): (event: MouseEvent) => void {
+  return (event) => {
+    if (event.detail <= 1) action();
+  };
+}
+
+/** Puts a question into one parameter of the address. If it is there already, the view reads again. */
+export function useAsk(param: string, asked = ""): (question: string) => void {
+  const { refresh } = useSession();
+  return (question) => (question === asked ? refresh() : go({ [param]: question }));
+}
+
 /** A modal dialog. The browser keeps the focus inside it, closes it on Escape, and then gives the focus back. */
 export function Dialog(props: { class: string; label: string; close: () => void; children: ComponentChildren }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current;
-    element?.setAttribute("closedby", "any");
+    // A double click on the button that opens a question must not dismiss it.
+    if (props.class !== "confirm") element?.setAttribute("closedby", "any");
     element?.showModal();
     return () => element?.close();
   }, []);

@@ -1,14 +1,15 @@
 import { h, type VNode } from "preact";
 import { useSession } from "../session.js";
+import { once } from "./controls.js";
 import { Icon } from "./icon.js";
 import { Sentence } from "./states.js";
 
 /** What came of the last change. An open dialog hides the page from screen readers, so it has its own. */
-export function Notices({ isMuted = false }: { isMuted?: boolean }): VNode {
+export function Notices({ isMuted, onlyFailures }: { isMuted?: boolean; onlyFailures?: boolean }): VNode {
   const { notice, notify } = useSession();
   return (
     <div class="notices" role="status">
-      {notice && !isMuted && (
+      {notice && !isMuted && (notice.isFailure || !onlyFailures) && (
         <div class={notice.isFailure ? "notice failure" : "notice"}>
           <div>
             <p>{notice.text}</p>
@@ -19,7 +20,7 @@ export function Notices({ isMuted = false }: { isMuted?: boolean }): VNode {
             ))}
           </div>
           {notice.undo && (
-            <button type="button" onClick={notice.undo}>
+            <button type="button" onClick={once(notice.undo)}>
               Undo
             </button>
           )}

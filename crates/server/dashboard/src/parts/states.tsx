@@ -6,12 +6,24 @@ import { capital } from "../format.js";
 import { Icon, type IconName } from "./icon.js";
 
 export function Loaded<T>({ from, children }: { from: Loading<T>; children: (value: T) => ComponentChildren }): VNode {
-  if (from.failure) return <Failed failure={from.failure} retry={from.retry} />;
+  if (from.failure && from.value === undefined) return <Failed failure={from.failure} retry={from.retry} />;
   if (from.value === undefined) return <div class="skeleton" role="status" aria-busy="true" aria-label="Loading" />;
   return (
     <div class="loaded" aria-busy={from.busy}>
+      {from.failure && <Outdated failure={from.failure} retry={from.retry} />}
       {children(from.value)}
     </div>
+  );
+}
+
+function Outdated({ failure, retry }: { failure: Failure; retry: () => void }): VNode {
+  return (
+    <p class="warning spread" role="alert">
+      <span>This may be out of date: {failure.message}.</span>
+      <button type="button" onClick={retry}>
+        Try again
+      </button>
+    </p>
   );
 }
 

@@ -1,47 +1,27 @@
 import { Fragment, h, type VNode } from "preact";
-import { useState } from "preact/hooks";
-import { useChange } from "../api/change.js";
 import { useCall, usePages } from "../api/load.js";
 import { count, DAY_MS, day, endOfDay, isoDay, noonOf } from "../format.js";
+import { AddStatement } from "../memory/add.js";
 import { MemoryList } from "../memory/row.js";
-import { StatementForm } from "../memory/statement-form.js";
 import { Toggle, useDraft } from "../parts/controls.js";
-import { Icon } from "../parts/icon.js";
+import { SpaceName, usePersonal } from "../parts/spaces.js";
 import { Empty, Loaded, More } from "../parts/states.js";
-import { adjust, linkTo, type Route } from "../route.js";
+import { adjust, linkTo, linkWith, type Route } from "../route.js";
 import { useMay } from "../session.js";
-
-const OUTCOMES = {
-  stored: "Remembered.",
-  duplicate: "That was already known.",
-  replaced: "Remembered. It replaces an earlier fact.",
-  review: "Remembered. It may conflict with another fact, so the pair is in Review.",
-};
 
 export function Facts({ params }: Pick<Route, "params">): VNode {
   const asOf = endOfDay(params.on);
   const facts = usePages("facts", { as_of: asOf, all: Boolean(params.all), limit: 50 }, (page) => page.facts);
-  const [isAdding, setAdding] = useState(false);
-  const { change } = useChange();
-  async function add(text: string): Promise<void> {
-    if (await change("remember", { text }, ({ outcome }) => ({ text: OUTCOMES[outcome] }))) setAdding(false);
-  }
+  const personal = usePersonal();
   return (
     <Fragment>
       <DayControl on={asOf && params.on} />
-      <div class="filters">
+      <AddStatement kind="fact">
         <Toggle label="Include what no longer holds" param="all" value={params.all} />
         <a class="last" href={linkTo("search", { kind: "fact" })}>
           Search the facts
         </a>
-        {useMay("write") && (
-          <button type="button" onClick={() => setAdding(true)}>
-            <Icon name="plus" />
-            Add a fact
-          </button>
-        )}
-      </div>
-      {isAdding && <StatementForm label="What to remember" save={add} close={() => setAdding(false)} />}
+      </AddStatement>
       <Loaded from={facts}>
         {(list) =>
           list.length || facts.more ? (
@@ -54,13 +34,52 @@ export function Facts({ params }: Pick<Route, "params">): VNode {
               <More of={facts} />
             </section>
           ) : (
-            <Empty icon="facts" title={asOf ? `Nothing was known on ${day(asOf)}` : "No facts yet"}>
-              <p>Facts come from what you tell an agent, such as where you live or how you like your tests run.</p>
-            </Empty>
+            <NoFacts asOf={asOf} />
           )
         }
       </Loaded>
+      {personal && (
+        <p class="muted centered">
+          Facts about you are in <a href={linkTo("facts", { space: personal })}>your personal space</a>.
+        </p>
+      )}
     </Fragment>
+  );
+}
+
+function NoFacts({ asOf }: { asOf?: string }): VNode {
+  const mayAdd = useMay("write");
+  const hasAny = useCall("list", { filter: { kinds: ["fact"] }, all: true, limit: 1 });
+  return (
+    <Loaded from={hasAny}>
+      {({ memories }) => {
+        if (!memories.length) {
+          return (
+            <Empty icon="facts" title="No facts yet">
+              <p>
+                <SpaceName /> has none.{" "}
+                {mayAdd
+                  ? "Facts come from what you tell an agent, such as where you live or how you like your tests run."
+                  : "Your token can read facts, but not add them."}
+              </p>
+            </Empty>
+          );
+        }
+        return asOf ? (
+          <Empty icon="facts" title={`No fact held on ${day(asOf)}`}>
+            <p>
+              <SpaceName /> has facts of other times. <a href={linkWith({ on: "" })}>Show today’s</a>
+            </p>
+          </Empty>
+        ) : (
+          <Empty icon="facts" title="No fact holds now">
+            <p>
+              Those of <SpaceName /> have ended or are <a href={linkTo("forgotten")}>forgotten</a>.
+            </p>
+          </Empty>
+        );
+      }}
+    </Loaded>
   );
 }
 

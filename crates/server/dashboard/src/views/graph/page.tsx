@@ -1,11 +1,14 @@
 import { Fragment, h, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { useCall } from "../../api/load.js";
+import { call, unlessMissing } from "../../api/client.js";
+import { useLoad } from "../../api/load.js";
 import type { Graph } from "../../api/types.js";
 import { count, number } from "../../format.js";
 import { Choice, Toggle } from "../../parts/controls.js";
+import { SpaceName } from "../../parts/spaces.js";
 import { Empty, Loaded } from "../../parts/states.js";
 import { linkWith, type Route } from "../../route.js";
+import { useSession } from "../../session.js";
 import { byConnection, degrees, drawable } from "./choose.js";
 import { Entities, Relations } from "./lists.js";
 import { Picture } from "./picture.js";
@@ -38,21 +41,33 @@ export function GraphPage({ params: { entity, depth, history } }: Pick<Route, "p
   );
 }
 
-function Part({ request }: { request: { entity?: string } }): VNode {
+function Part({ request }: { request: { entity?: string; history: boolean } }): VNode {
+  const { space, revision } = useSession();
+  // An entity goes with its last fact.
+  const graph = useLoad([space, request], (signal) => unlessMissing(call(space, "graph", request, signal)), revision);
   return (
-    <Loaded from={useCall("graph", request)}>
+    <Loaded from={graph}>
       {(graph) =>
-        graph.edges.length ? (
-          <Explorer graph={graph} entity={request.entity} />
-        ) : (
-          <Empty icon="graph" title="No relations hold">
-            <p>
-              They come from facts such as “My sister Ines lives in Ghent”, or from <code>heirloom graph</code>.
-            </p>
-          </Empty>
-        )
+        graph?.edges.length ? <Explorer graph={graph} entity={request.entity} /> : <NoRelations {...request} />
       }
     </Loaded>
+  );
+}
+
+function NoRelations({ entity, history }: { entity?: string; history: boolean }): VNode {
+  return entity ? (
+    <Empty icon="graph" title="This entity has no relations">
+      <p>
+        No fact {history ? "" : "that holds "}in <SpaceName /> relates it to anything.{" "}
+        <a href={linkWith({ entity: "" })}>Show the whole graph</a>
+      </p>
+    </Empty>
+  ) : (
+    <Empty icon="graph" title={history ? "No relations yet" : "No relations hold"}>
+      <p>
+        <SpaceName /> has none. They come from facts such as “My sister Ines lives in Ghent”.
+      </p>
+    </Empty>
   );
 }
 

@@ -5,10 +5,10 @@ import { type Loading, useCall, useLoad } from "../../api/load.js";
 import type { Hooks, Jobs } from "../../api/types.js";
 import { count, DAY_MS, moment } from "../../format.js";
 import { Sentence } from "../../parts/states.js";
-import { useSession } from "../../session.js";
+import { useIsOwner, useSession } from "../../session.js";
 
 const POLL_MS = 3000;
-/** A hook's failure that is older than this has probably been mended. */
+/** A hook's failure that is older than this has probably been fixed. */
 const RECENT_MS = 7 * DAY_MS;
 
 interface Finding {
@@ -18,9 +18,9 @@ interface Finding {
 }
 
 export function Health({ model }: { model: string | null }): VNode {
-  const { token, revision } = useSession();
+  const { revision } = useSession();
   const jobs = useCall("jobs");
-  const maySeeHooks = !token || (token.all_spaces && token.access === "admin");
+  const maySeeHooks = useIsOwner();
   const hooks = useLoad(revision, async (signal) =>
     maySeeHooks ? request<Hooks>("v1/hooks", undefined, signal) : null,
   );

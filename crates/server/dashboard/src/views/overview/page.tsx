@@ -3,6 +3,7 @@ import { useCall } from "../../api/load.js";
 import type { Stats } from "../../api/types.js";
 import { number } from "../../format.js";
 import { MemoryList } from "../../memory/row.js";
+import { HowToFill } from "../../parts/spaces.js";
 import { Empty, Loaded } from "../../parts/states.js";
 import { linkTo } from "../../route.js";
 import { Growth } from "./growth.js";
@@ -34,7 +35,11 @@ export function Overview(): VNode {
                 </header>
                 <Loaded from={facts}>
                   {({ facts }) =>
-                    facts.length ? <MemoryList memories={facts} /> : <p class="row muted">No new facts.</p>
+                    facts.length ? (
+                      <MemoryList memories={facts} />
+                    ) : (
+                      <p class="row muted">No fact holds in this space.</p>
+                    )
                   }
                 </Loaded>
               </section>
@@ -73,11 +78,7 @@ function Totals({ stats: { total, kinds, hidden, strength } }: { stats: Stats })
 function Welcome(): VNode {
   return (
     <Empty icon="facts" title="Nothing is remembered here yet">
-      <p>
-        Connect an agent, bring in a conversation, or <a href={linkTo("facts")}>add a fact</a>. Agents keep a space for
-        each project, so also look in the list of spaces.
-      </p>
-      <pre class="block">{"heirloom setup claude-code   # or codex, openclaw, mcp\nheirloom import chat.jsonl"}</pre>
+      <HowToFill />
     </Empty>
   );
 }

@@ -5,13 +5,14 @@ import { Meter } from "../../parts/controls.js";
 /** The ranking has dozens of signals. Each goes under the first heading that matches its name, else under `OTHER`. */
 const HEADINGS: [string, RegExp][] = [
   ["Related entities", /^graph/],
+  ["Its match as a whole", /^its own match/],
   ["The conversation around it", /nearby|further off|before|after|^thread/],
   ["Its meaning", /meaning|similar/],
   ["The kind of answer it gives", /^tells/],
   ["Who said it", /speaker|user|assistant/],
   ["Its date", /\bdate/],
   ["Its standing", /strength|importance|^updates/],
-  ["Its words", /^(all the )?words|phrase|identifier/],
+  ["Its words", /^(all the |its own )?words|phrase|identifier/],
 ];
 const OTHER = "The sort of text it is";
 const LEAST_POINTS = 0.005;
@@ -27,9 +28,10 @@ const notable = <T extends Part>(parts: T[]): T[] =>
   parts.filter(({ points }) => Math.abs(points) >= LEAST_POINTS).sort((one, other) => other.points - one.points);
 
 export function Explanation({ hit, place }: { hit: Hit; place: number }): VNode | null {
-  const signals = (hit.explanation ?? []).map(({ feature, value, weight }) => ({
-    name: feature,
-    points: value * weight,
+  const byName = Map.groupBy(hit.explanation ?? [], ({ feature }) => feature);
+  const signals = [...byName].map(([name, parts]) => ({
+    name,
+    points: parts.reduce((total, { value, weight }) => total + value * weight, 0),
   }));
   const grouped = Map.groupBy(signals, ({ name }) => HEADINGS.find(([, names]) => names.test(name))?.[0] ?? OTHER);
   const groups = notable([...grouped].map(([name, parts]) => ({ name, points: sum(parts), parts: notable(parts) })));

@@ -1,16 +1,22 @@
-import { Fragment, h, type VNode } from "preact";
+import { type ComponentChildren, Fragment, h, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useCall } from "../../api/load.js";
+import type { Hit } from "../../api/types.js";
 import { ALL_KINDS, count, KINDS } from "../../format.js";
 import { Gauge, MemoryRow } from "../../memory/row.js";
-import { Choice, submitting, Toggle, useDraft } from "../../parts/controls.js";
+import { Choice, submitting, Toggle, useAsk, useDraft } from "../../parts/controls.js";
 import { Icon } from "../../parts/icon.js";
+import { HowToFill, SpaceName, usePersonal } from "../../parts/spaces.js";
 import { Empty, Loaded, More, Warnings } from "../../parts/states.js";
-import { go, linkTo, type Route } from "../../route.js";
+import { linkTo, linkToMessage, linkWith, type Route } from "../../route.js";
+import { useSession } from "../../session.js";
+import { passages } from "../timeline/turn.js";
 import { Explanation } from "./explanation.js";
 
 const FIRST_HITS = 20;
 const MOST_HITS = 100;
+/** Search by meaning always finds a nearest memory. Under this score, that is no sign of an answer. */
+const LEAST_SCORE = 0.1;
 const KIND_OPTIONS = [["", "Everything"], ...ALL_KINDS.map((kind) => [kind, KINDS[kind].many])];
 const METHOD_OPTIONS = [
   ["", "Words and meaning"],
@@ -20,11 +26,13 @@ const METHOD_OPTIONS = [
 
 export function Search({ params }: Pick<Route, "params">): VNode {
   const [query, setQuery] = useDraft(params.q ?? "");
+  const ask = useAsk("q", params.q);
+  const { isEmpty } = useSession();
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => field.current?.focus(), []);
   return (
     <Fragment>
-      <form class="ask" onSubmit={submitting(() => go({ q: query.trim() }))}>
+      <form class="ask" onSubmit={submitting(() => ask(query.trim()))}>
         <Icon name="search" />
         <input
           id="query"
@@ -45,7 +53,11 @@ export function Search({ params }: Pick<Route, "params">): VNode {
         <Choice label="By" param="method" value={params.method} options={METHOD_OPTIONS} />
         <Toggle label="Include what was replaced" param="history" value={params.history} />
       </div>
-      {params.q ? (
+      {isEmpty ? (
+        <Empty icon="search" title="Nothing to search">
+          <HowToFill />
+        </Empty>
+      ) : params.q ? (
         <Results key={params.q} params={params} />
       ) : (
         <Empty icon="search" title="Ask as you would ask a person">
@@ -61,6 +73,7 @@ export function Search({ params }: Pick<Route, "params">): VNode {
 
 function Results({ params: { q, kind, method, history } }: Pick<Route, "params">): VNode {
   const [k, setK] = useState(FIRST_HITS);
+  const [showsNearest, setShowsNearest] = useState(false);
   const filter = { kinds: kind ? [kind] : [] };
   const found = useCall("recall", {
     query: q,
@@ -73,32 +86,83 @@ function Results({ params: { q, kind, method, history } }: Pick<Route, "params">
   });
   return (
     <Loaded from={found}>
-      {({ hits, warnings, method }) => (
-        <Fragment>
-          <Warnings warnings={warnings} />
-          <p class="spread muted small">
-            <span role="status">
-              {count(hits.length, "hit")}
-              {method === "keyword" && ", by words alone"}
-            </span>
-            <a href={linkTo("preview", { prompt: q })}>What would an agent be given for this?</a>
-          </p>
-          {hits.length ? (
-            <ol class="rows card">
-              {hits.map((hit, at) => (
-                <MemoryRow key={hit.id} memory={hit} aside={<Gauge label="Score" share={hit.score} />}>
-                  <Explanation hit={hit} place={at + 1} />
-                </MemoryRow>
-              ))}
-            </ol>
-          ) : (
-            <Empty icon="search" title="Nothing matches">
-              <p>Try other words, or loosen the filters.</p>
-            </Empty>
-          )}
-          <More of={{ more: hits.length === FIRST_HITS ? () => setK(MOST_HITS) : undefined }} />
-        </Fragment>
-      )}
+      {({ hits, warnings, method: used }) => {
+        const fits = (hits[0]?.score ?? 0) >= LEAST_SCORE;
+        return (
+          <Fragment>
+            <Warnings warnings={warnings} />
+            {fits ? (
+              <p class="spread muted small">
+                <span role="status">
+                  {count(hits.length, "hit")}
+                  {used === "keyword" && ", by words alone"}
+                </span>
+                <a href={linkTo("preview", { prompt: q })}>What would an agent be given for this?</a>
+              </p>
+            ) : (
+              <NothingFits query={q} isFiltered={Boolean(kind || method)}>
+                {hits.length > 0 && !showsNearest && (
+                  <button type="button" onClick={() => setShowsNearest(true)}>
+                    Show the nearest anyway
+                  </button>
+                )}
+              </NothingFits>
+            )}
+            {hits.length > 0 && (fits || showsNearest) && (
+              <Fragment>
+                <Hits hits={hits} />
+                <More of={{ more: hits.length === FIRST_HITS ? () => setK(MOST_HITS) : undefined }} />
+              </Fragment>
+            )}
+          </Fragment>
+        );
+      }}
     </Loaded>
+  );
+}
+
+function NothingFits(props: { query?: string; isFiltered: boolean; children: ComponentChildren }): VNode {
+  const personal = usePersonal();
+  return (
+    <Empty icon="search" title="Nothing fits">
+      <p role="status">
+        No memory in <SpaceName /> bears on that. Try other words
+        {props.isFiltered && (
+          <Fragment>
+            , or <a href={linkWith({ kind: "", method: "" })}>search without filters</a>
+          </Fragment>
+        )}
+        {personal && (
+          <Fragment>
+            , or <a href={linkTo("search", { space: personal, q: props.query })}>your personal space</a>
+          </Fragment>
+        )}
+        .
+      </p>
+      {props.children}
+    </Empty>
+  );
+}
+
+/** A message opens at its place in its conversation. Any other hit opens by itself. */
+function Hits({ hits }: { hits: Hit[] }): VNode {
+  const { space } = useSession();
+  useLayoutEffect(() => {
+    passages.clear();
+    for (const { id, text } of hits) passages.set(id, text);
+  }, [hits]);
+  return (
+    <ol class="rows card">
+      {hits.map((hit, at) => (
+        <MemoryRow
+          key={hit.id}
+          memory={hit}
+          href={hit.kind === "episode" && hit.thread ? linkToMessage(space, hit.thread, hit.id) : undefined}
+          aside={<Gauge label="Score" share={hit.score} />}
+        >
+          <Explanation hit={hit} place={at + 1} />
+        </MemoryRow>
+      ))}
+    </ol>
   );
 }
