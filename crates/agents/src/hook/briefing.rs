@@ -242,6 +242,7 @@ impl Briefing<'_> {
             id: hit.id,
             space: members[section].name().to_owned(),
             is_on_server: members[section].is_on_server(),
+            is_in_exchange: hit.question.is_some() || hit.answer.is_some(),
         });
         let given: Vec<Given> = given.collect();
         self.thread

@@ -69,6 +69,9 @@ pub struct Given {
     pub id: Id,
     pub space: String,
     pub is_on_server: bool,
+    /// It was given with its answer, or with the request that it answers.
+    #[serde(default)]
+    pub is_in_exchange: bool,
 }
 
 impl Thread {

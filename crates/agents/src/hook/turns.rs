@@ -21,6 +21,7 @@ pub struct Entry {
     pub id: Id,
     pub space: String,
     pub is_on_server: bool,
+    pub is_in_exchange: bool,
     /// Nothing if it has since been erased or moved.
     pub memory: Option<Memory>,
 }
@@ -67,6 +68,7 @@ fn stored(scope: &Scope, filter: Filter) -> Result<Vec<Entry>> {
             id: memory.id,
             space: member.name().to_owned(),
             is_on_server: false,
+            is_in_exchange: false,
             memory: Some(memory),
         }));
     }
@@ -82,6 +84,7 @@ fn look_up(scope: &Scope, given: &Given) -> Entry {
         id: given.id,
         space: given.space.clone(),
         is_on_server: given.is_on_server,
+        is_in_exchange: given.is_in_exchange,
         memory: member.and_then(|member| member.call::<operations::Show>(&request).ok()),
     }
 }

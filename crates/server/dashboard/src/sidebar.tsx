@@ -27,7 +27,7 @@ export function Sidebar({ view, spaces, skip }: { view: View; spaces: string[]; 
         >
           {spaces.map((name) => (
             <option key={name} value={name}>
-              {name === personal ? `${name} (personal)` : name}
+              {name === personal ? `${name} (personal)` : spaceLabel(name)}
             </option>
           ))}
         </select>
@@ -67,6 +67,12 @@ export function Sidebar({ view, spaces, skip }: { view: View; spaces: string[]; 
       </div>
     </header>
   );
+}
+
+/** The menu cuts a long name short, and projects differ at the end of theirs. */
+function spaceLabel(name: string): string {
+  const [, place, project] = /^project:(.+)[/\\]([^/\\]+)$/.exec(name) ?? [];
+  return project ? `${project} (${place})` : name;
 }
 
 function Waiting(): VNode | null {

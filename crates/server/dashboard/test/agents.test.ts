@@ -12,7 +12,7 @@ describe("what agents are given", () => {
     chat.turn("I am allergic to sesame.", "Noted.");
     await heirloom.call(project.space, "messages", {
       messages: [
-        { text: "Any news?", thread: "earlier" },
+        { text: "Where is the staging gate code?", thread: "earlier" },
         { text: "The staging gate code is kept by Joost in the harbour office.", role: "assistant", thread: "earlier" },
       ],
     });
@@ -78,6 +78,7 @@ describe("what agents are given", () => {
     await at(view("turns", { space }), async (page) => {
       const [last, start] = await texts(page, ".agent-turn");
       assert.match(last ?? "", /Who did you say.*Given \d memor.*Joost.*Learned.*Norvale.*Personal/s);
+      assert.match(last ?? "", /Given with (its answer|the request that it answers)/);
       assert.match(start ?? "", /A conversation starts.*sesame/s);
       await page.locator(".agent-turn").first().getByRole("link", { name: "harbour office" }).first().click();
       await press(page, "Erase");

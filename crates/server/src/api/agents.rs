@@ -146,6 +146,8 @@ struct TurnMemory {
     space: String,
     /// It is from the team's server.
     on_server: bool,
+    /// It was given with its answer, or with the request that it answers.
+    in_exchange: bool,
     /// The memory as it is now. Null if it has been erased or moved, or its server does not answer.
     memory: Option<Memory>,
 }
@@ -357,6 +359,7 @@ impl From<turns::Entry> for TurnMemory {
             id: entry.id,
             space: entry.space,
             on_server: entry.is_on_server,
+            in_exchange: entry.is_in_exchange,
             memory: entry.memory,
         }
     }

@@ -124,6 +124,7 @@ export interface TurnMemory {
   id: string;
   space: string;
   on_server: boolean;
+  in_exchange: boolean;
   memory: Memory | null;
 }
 

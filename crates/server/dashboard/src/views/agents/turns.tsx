@@ -86,10 +86,16 @@ function Turn({ turn: { thread, agent, time, kind, prompt, given, learned } }: {
 function List({ entries }: { entries: TurnMemory[] }): VNode {
   return (
     <ul class="rows">
-      {entries.map(({ id, space, on_server, memory }) => (
+      {entries.map(({ id, space, on_server, in_exchange, memory }) => (
         <Fragment key={`${space} ${id}`}>
           {memory ? (
-            <MemoryRow memory={memory} space={space} isTeams={on_server} aside={false} />
+            <MemoryRow memory={memory} space={space} isTeams={on_server} aside={false}>
+              {in_exchange && memory.thread && !on_server && (
+                <a class="small" href={linkToMessage(space, memory.thread, id)}>
+                  Given with {memory.role === "user" ? "its answer" : "the request that it answers"}
+                </a>
+              )}
+            </MemoryRow>
           ) : (
             <li class="row muted">
               {on_server

@@ -16,7 +16,7 @@ import { Explanation } from "./explanation.js";
 const FIRST_HITS = 20;
 const MOST_HITS = 100;
 /** Search by meaning always finds a nearest memory. Under this score, that is no sign of an answer. */
-const LEAST_SCORE = 0.1;
+const LEAST_SCORE = 0.3;
 const KIND_OPTIONS = [["", "Everything"], ...ALL_KINDS.map((kind) => [kind, KINDS[kind].many])];
 const METHOD_OPTIONS = [
   ["", "Words and meaning"],

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { call } from "../../api/client.js";
 import { useLoad } from "../../api/load.js";
 import type { ConversationPage } from "../../api/types.js";
-import { day, number } from "../../format.js";
+import { day, number, who } from "../../format.js";
 import { SpaceName } from "../../parts/spaces.js";
 import { Empty, Loaded, More } from "../../parts/states.js";
 import { linkWith } from "../../route.js";
@@ -50,6 +50,8 @@ export function Conversation({ thread, until, hit, at }: Props): VNode {
   const { scroller, onScroll } = usePlace(page.value, { at, opensAtEnd });
   const { title, start = 0, total = 0, entries = [] } = page.value ?? {};
   const end = start + entries.length;
+  // Where several people talk, the choice must not depend on who speaks first in the part that is shown.
+  const onRight = entries.flatMap(({ memory }) => (memory.role === "user" ? who(memory) : [])).sort()[0];
   const earlier = (): void => setRange({ start: Math.max(0, start - STEP), end });
   const later = (): void => setRange({ start, end: end + STEP });
   return (
@@ -69,7 +71,12 @@ export function Conversation({ thread, until, hit, at }: Props): VNode {
                 <More of={{ more: start > 0 ? earlier : undefined }} label="Earlier messages" />
                 <ol>
                   {entries.map((entry) => (
-                    <Turn key={entry.memory.id} entry={entry} hit={hit} />
+                    <Turn
+                      key={entry.memory.id}
+                      entry={entry}
+                      hit={hit}
+                      isRight={entry.memory.role === "user" && who(entry.memory) === onRight}
+                    />
                   ))}
                 </ol>
                 <More of={{ more: end < total ? later : undefined }} label="Later messages" />

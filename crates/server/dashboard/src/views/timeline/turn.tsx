@@ -11,13 +11,20 @@ const FOLDED_CHARACTERS = 600;
 /** The passages of the last search's hits, by id. They stay out of the address, which the browser's history keeps. */
 export const passages = new Map<string, string>();
 
+interface Props {
+  entry: ConversationEntry;
+  hit?: string;
+  isRight: boolean;
+}
+
 /** A message with the facts that came from it. */
-export function Turn({ entry: { memory, facts }, hit }: { entry: ConversationEntry; hit?: string }): VNode {
+export function Turn({ entry: { memory, facts }, hit, isRight }: Props): VNode {
   const isMessage = memory.kind === "episode";
+  const side = isRight || !isMessage ? "right" : "left";
   const isHit = memory.id === hit || facts.some((fact) => fact.memory.id === hit);
   return (
-    <li class={`entry ${isMessage ? memory.role : "user"}`} data-id={memory.id}>
-      <div class={`turn ${isMessage ? memory.role : "learned"}${isHit ? " hit" : ""}`} aria-current={isHit}>
+    <li class={`entry ${side}`} data-id={memory.id}>
+      <div class={`turn ${isMessage ? side : "learned"}${isHit ? " hit" : ""}`} aria-current={isHit}>
         <p class="meta">
           {isMessage ? (
             <bdi class="speaker">{who(memory)}</bdi>
