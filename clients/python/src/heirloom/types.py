@@ -64,6 +64,8 @@ class Changed(TypedDict):
 class Contribution(TypedDict):
     """One signal's part in a hit's rank."""
 
+    counted_as: NotRequired[str | None]
+    """If it is the hit's own share of a signal that also covers the messages around it, the name of that signal."""
     feature: str
     """The signal, in words. The set of signals changes between versions."""
     value: float
@@ -134,7 +136,7 @@ class ContextBlock(TypedDict):
     """Why the search may be worse than usual."""
 
 
-Decision: TypeAlias = Literal["keep", "both", "same"]
+Decision: TypeAlias = Literal["keep", "both", "same", "reopen"]
 """What the user can decide about two facts."""
 Action: TypeAlias = Literal[
     "forgotten",
@@ -797,6 +799,8 @@ class SpaceList(TypedDict):
 
     next: NotRequired[str | None]
     """The cursor of the next page, if there is one."""
+    personal: NotRequired[str | None]
+    """The space that hooks on the server's machine read beside a project's, if the caller may read it."""
     spaces: list[SpaceSummary]
     """By name."""
 
