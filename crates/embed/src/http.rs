@@ -261,7 +261,11 @@ impl JsonClient {
             _ => "check the service's settings",
         };
         // The message of a 401 tends to quote part of the key.
-        let detail = error_message(reply).filter(|_| status != 401);
+        let detail = if status == 401 {
+            None
+        } else {
+            error_message(reply)
+        };
         let detail = detail
             .map(|message| format!(" ({})", self.shorten(&message)))
             .unwrap_or_default();

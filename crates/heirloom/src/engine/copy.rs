@@ -61,7 +61,7 @@ impl Engine {
             }
             Err(refusal) => refusal,
         };
-        // Any other fault would be told in terms of a missing key.
+        // Other errors would be misreported as a missing key.
         if refusal.code != ErrorCode::Conflict {
             return Err(refusal);
         }

@@ -72,7 +72,7 @@ impl Space {
         Ok(digest)
     }
 
-    /// What the user decided about the earlier version holds for this one, erasure too.
+    /// Replaces the stored digest. What the user did to the earlier version, including erasure, carries over.
     fn replace_digest(&self, db: SpaceDb<'_>, mut digest: Memory) -> Result<Option<Id>> {
         lineage::keep_erased_out(db, &mut [(&mut digest, Arrival::Dated)])?;
         if digest.text.is_empty() {

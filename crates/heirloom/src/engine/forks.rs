@@ -4,7 +4,8 @@
 use crate::{Filter, Kind, List, Message, Result, Space};
 
 const SOURCE: &str = "claude-code-transcript";
-/// The copies come first, so the search ends after this many messages in a row that are none. Some may have been erased.
+/// Copied turns come first, so the search stops after this many misses in a row. A few may be misses because they were
+/// erased.
 const MOST_MISSES: u32 = 16;
 
 /// The state of the search in one transcript.
@@ -20,7 +21,7 @@ impl Forks {
             && message.id.is_some()
     }
 
-    /// Gives a copy the thread of the message that the space already holds, which makes it a duplicate.
+    /// If the message is a copy, gives it the original's thread, so that it is detected as a duplicate.
     pub fn match_original(&mut self, space: &Space, message: &mut Message) -> Result<()> {
         let Some(time) = message.time else {
             return Ok(());

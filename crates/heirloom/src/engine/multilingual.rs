@@ -8,7 +8,7 @@ use crate::{Purpose, Result, Space, Worked};
 
 /// The counter that holds the time before which the model is not tried again.
 const NEXT_ATTEMPT: &str = "multilingual attempt at";
-/// A failure that took this long was the network's, and would slow down every command.
+/// A failure that took this long was caused by the network, and retrying it would slow down every command.
 const SLOW_FAILURE: Duration = Duration::from_secs(2);
 const RETRY_SECONDS: i64 = 10 * 60;
 
@@ -51,7 +51,7 @@ impl Space {
         write(&|db| {
             set_counter(db, MULTILINGUAL, 1)?;
             self.refresh_model_choice(db)?;
-            // A model that has made no vector here leaves only jobs that nobody needs.
+            // Delete the models that have no vectors here, with their pending jobs.
             for unused in db.models()?.iter().filter(|it| it.dimensions == 0) {
                 db.delete_model(unused)?;
             }

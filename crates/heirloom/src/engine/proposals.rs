@@ -13,7 +13,7 @@ const QUERY_BYTES: usize = 1_000;
 const QUESTION_BYTES: usize = 200;
 
 impl Space {
-    /// Does one message, since the next may change a fact that this one states.
+    /// Processes one message at a time, since the next may change a fact that this one states.
     pub(super) fn propose_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
         let step = self.propose_next(batch, worked, |message| self.earlier_than(message))?;
         if step == Step::Again {

@@ -102,10 +102,10 @@ impl Engine {
 }
 
 impl Space {
-    /// Takes the ways in that a write takes, so it knows nothing of the index's layout.
+    /// Rebuilds through the normal write path, so that it need not know the index's layout.
     fn rebuild(&self, db: SpaceDb<'_>) -> Result<u64> {
         let (nums, fact_nums) = (db.all_numbers()?, db.numbers_of_facts_after(0)?);
-        // They hold the user's rulings, and what an LLM read.
+        // Load the analyses first, since they contain the user's rulings and the LLM's results.
         let mut analyses = HashMap::new();
         for nums in fact_nums.chunks(limits::PAGE) {
             analyses.extend(

@@ -1,11 +1,11 @@
-//! Upkeep. Running it twice equals running it once.
+//! Maintenance. It is idempotent.
 
 use serde::{Deserialize, Serialize};
 
 use crate::store::SpaceDb;
 use crate::{Error, ErrorCode, Learned, Result, Space, Worked};
 
-/// Until then, going back to the model before costs nothing.
+/// An unused model's vectors are kept this long, so that switching back needs no embedding.
 const UNUSED_MODEL_SECONDS: i64 = 30 * 24 * 60 * 60;
 /// How long private words and erased subjects are kept out of messages that are still to come.
 const WITHHELD_WORDS_SECONDS: i64 = 30 * 24 * 60 * 60;
@@ -54,7 +54,7 @@ impl Space {
         }
         self.change(|db| {
             if !self.reader().has_model() {
-                // Whoever has a model next reads these facts again, and compares them then.
+                // These facts are queued again once a model is available.
                 db.drop_unread(crate::facts::COMPARISON)?;
             }
             self.drop_unserved_llm_jobs(db)
@@ -88,7 +88,7 @@ impl Space {
         })
     }
 
-    /// Files what the reader finds, and rolls it back.
+    /// The dry run: stores what the reader finds, and then rolls back.
     fn rehearse_sleep(&self) -> Result<Slept> {
         self.change(|db| self.queue_extraction(db))?;
         let read = self.read_next(REHEARSED_JOBS)?;

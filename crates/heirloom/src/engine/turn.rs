@@ -49,7 +49,7 @@ impl Space {
         Ok(stored.into_iter().map(|item| item.memory).collect())
     }
 
-    /// Hosts number turns, not messages, and a user can add to a turn that is under way.
+    /// Hosts give ids to turns and not messages, so a message added during a turn needs a new id.
     fn store_under_free_id(&self, db: SpaceDb<'_>, message: &Message) -> Result<Option<Id>> {
         let mut attempt = message.clone();
         for number in 2.. {
@@ -70,7 +70,7 @@ impl Space {
         Ok(None)
     }
 
-    /// Stores a fact that shares the fate of its message. Doing it again adds nothing.
+    /// Stores a fact that is forgotten and erased together with its message. It is idempotent.
     pub fn add_found_fact(&self, found: &FoundFact) -> Result<()> {
         let id = Id::derive(&[&found.label, &found.source.to_string()]);
         self.file(self.options().lock_timeout, |db| {

@@ -1,4 +1,4 @@
-//! Giving lineage to what was stored before format 10, or in another store.
+//! Computes the lineage of items that were stored before format 10, or in another store.
 
 use std::collections::HashMap;
 

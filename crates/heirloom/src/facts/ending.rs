@@ -1,10 +1,11 @@
-//! Keeping a fact replaced when what replaced it is taken away.
+//! Keeps a fact replaced after the fact that replaced it is removed.
 
 use super::settle;
 use crate::store::{Item, SpaceDb, Tie};
 use crate::{Id, Result};
 
-/// Ends those of these facts that hold again, at the times at which they were replaced. They are as they were then.
+/// Ends any of these facts that have become current again, at their original time of replacement. `replaced` has their
+/// earlier state.
 pub(crate) fn keep_replaced(db: SpaceDb<'_>, replaced: &[&Item]) -> Result<()> {
     let mut ended = Vec::new();
     for Item { num, memory: was } in replaced {
@@ -22,7 +23,7 @@ pub(crate) fn keep_replaced(db: SpaceDb<'_>, replaced: &[&Item]) -> Result<()> {
     settle(db, &ended).map(drop)
 }
 
-/// Lets a fact that was ended so, and its repeats, hold again. False if it was not.
+/// Undoes `keep_replaced` for a fact and its repeats. Returns false if it had not been ended that way.
 pub(crate) fn reopen(db: SpaceDb<'_>, id: Id) -> Result<bool> {
     let mut reopened = Vec::new();
     for mut item in db

@@ -56,7 +56,8 @@ impl Space {
             .as_ref()
             .is_err_and(|error| error.code == ErrorCode::ModelUnavailable);
         self.change(|db| {
-            // Meanwhile the space may have been erased and made again, with other messages under these numbers.
+            // The space may have been erased and recreated in the meantime, so that these numbers refer to other
+            // messages.
             if db.id != space_id {
                 return Ok(());
             }
@@ -109,7 +110,7 @@ impl Space {
         Ok(())
     }
 
-    /// Retires `earlier` by the fact that holds this statement, unless the user has had a say.
+    /// Replaces `earlier` with the fact that has this statement, unless the user has ruled on the pair.
     fn replace_as_proposed(
         &self,
         db: SpaceDb<'_>,

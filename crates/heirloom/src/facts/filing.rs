@@ -1,4 +1,4 @@
-//! The one way in for facts, and the one way out.
+//! Adds facts to the ledger and the graph, and removes them. Every fact passes through here.
 
 use std::collections::{HashMap, HashSet};
 
@@ -32,7 +32,8 @@ impl Space {
         }
         let (memories, statements): (Vec<_>, Vec<_>) = facts.into_iter().unzip();
         let items = self.insert_unread(db, memories)?;
-        // What a message's reader did not find has been read by its words only, since no model runs in a transaction.
+        // Facts that did not come from the reader were classified from their words only, since no model runs in a
+        // transaction.
         let is_extracted = |item: &&Item| {
             item.memory
                 .fact
@@ -114,7 +115,7 @@ impl Space {
     }
 }
 
-/// Ties that a fact comes with are worked out again, since the other facts may not be here.
+/// Clears a fact's links so that they are recomputed, since the facts that they point to may not be in this space.
 fn untie(db: SpaceDb<'_>, item: &mut Item, ledger: &mut Ledger<'_>) -> Result<()> {
     let memory = &mut item.memory;
     let Some(fact) = memory.fact.as_mut() else {
@@ -133,7 +134,7 @@ fn untie(db: SpaceDb<'_>, item: &mut Item, ledger: &mut Ledger<'_>) -> Result<()
     db.update_item(item)
 }
 
-/// Takes items that are being erased out of all other facts. They have already been deleted themselves.
+/// Removes all references to these items from other facts. The items themselves are already deleted.
 pub(crate) fn unfile_facts(db: SpaceDb<'_>, erased: &[Item]) -> Result<()> {
     let nums: Vec<i64> = erased.iter().map(|item| item.num).collect();
     db.delete_extractions(&nums)?;

@@ -1,11 +1,11 @@
-//! Statements that may have changed earlier ones, though not surely enough to retire them.
+//! Links to later statements that may have changed a fact, but not certainly enough to replace it.
 
 use super::entry::Entries;
 use crate::model::Ruling;
 use crate::store::{SpaceDb, View};
 use crate::{Id, Memory, Result};
 
-/// Of the statements that are linked to a fact, so many of the latest come with it.
+/// The number of the latest linked statements that are given with a fact.
 const MOST_LINKED: usize = 2;
 /// A linked statement that was replaced in its turn is followed this far.
 const LONGEST_CHAIN: usize = 16;

@@ -9,17 +9,17 @@ use crate::store::{Item, SpaceDb};
 use crate::{Learned, Memory, Origin, Result, Space, Worked};
 
 const IMPORTANT: f64 = 0.8;
-/// The index `items_often_recalled` and its query have the same number.
+/// This must match the index `items_often_recalled` and its query.
 const OFTEN_RECALLED: u32 = 5;
 /// A longer message is not one statement.
 const LONGEST_CHARACTERS: usize = 300;
-/// With fewer terms, a cue points at something that the message does not name: "remember that".
+/// With fewer terms, a cue such as "remember that" refers to something outside the message.
 const LEAST_TERMS_WITH_CUE: usize = 4;
-/// A cue further in than this is in passing.
+/// A cue counts only within this many characters of the start.
 const OPENING_CHARACTERS: usize = 24;
 /// The counter that holds the last time of recall that has been looked at.
 const LOOKED_THROUGH: &str = "recalls looked through";
-/// More than one recall can reinforce, so that each step gets past some instant.
+/// Larger than the number that one recall can reinforce, so that each step advances past at least one timestamp.
 const MESSAGES_PER_STEP: usize = 2_000;
 
 /// What a message would be promoted to, if it deserves it.

@@ -1,5 +1,5 @@
-//! Facts that were told as a subject, a predicate and an object. What they do to other facts is as the caller said,
-//! and not as the language rules would guess.
+//! Facts that were stored as a subject, a predicate and an object. The caller says what they replace, not the language
+//! rules.
 
 use heirloom_language::names;
 use heirloom_language::reader;
@@ -71,7 +71,7 @@ pub(crate) fn keys(memory: &Memory, statement: &Statement) -> Vec<String> {
         .collect()
 }
 
-/// What `later` does to `earlier`, if that is not for the rules to say.
+/// The effect of `later` on `earlier`, or `None` if the language rules should decide.
 pub(crate) fn verdict(earlier: &Entry, later: &Entry) -> Option<Verdict> {
     let (old_end, new_end) = (ended(earlier.memory()), ended(later.memory()));
     let change = change_of(later.memory());

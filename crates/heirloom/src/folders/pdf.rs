@@ -229,7 +229,10 @@ impl Pdf {
             return Ok(*cost);
         }
         self.forms.insert(id, None);
-        let Some((content, own)) = self.form(id, resources).filter(|_| depth < DEEPEST) else {
+        if depth >= DEEPEST {
+            return Ok(None);
+        }
+        let Some((content, own)) = self.form(id, resources) else {
             return Ok(None);
         };
         let reduced = self.reduce(&content, &own, depth + 1)?;

@@ -48,7 +48,7 @@ pub(super) fn choose(paths: &[String], is_named: bool, sink: &mut dyn Sink) -> V
         .iter()
         .filter(|path| kind(path) == Kind::Json && !takes_any_json)
         .collect();
-    if let Some(example) = passed_over.iter().min().filter(|_| is_named) {
+    if is_named && let Some(example) = passed_over.iter().min() {
         let count = passed_over.len();
         sink.warn(Fault::of_file(format!(
             "only chats were read, and not the other JSON files ({count}, such as {example:?})"

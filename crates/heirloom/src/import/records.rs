@@ -259,7 +259,10 @@ impl<R: Read> Records<R> {
     fn open_conversation(&mut self, outline: &Outline) -> bool {
         let is_in_transcript = self.limit > LARGEST_RECORD;
         let may_open = self.lists.len() < MOST_LISTS && !is_in_transcript;
-        let Some(start) = outline.list_start.filter(|_| may_open) else {
+        if !may_open {
+            return false;
+        }
+        let Some(start) = outline.list_start else {
             return false;
         };
         // The fields after the list are known only if the whole object was buffered.

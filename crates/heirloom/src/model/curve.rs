@@ -1,4 +1,4 @@
-//! How strong a memory is, as a function of times and counts alone.
+//! The forgetting curves, which compute a memory's strength from times and counts.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ const FIRST_SPAN_DAYS: f64 = 7.0;
 const STRETCH_PER_USE: f64 = 1.5;
 const FREQUENCY_BOOST: f64 = 0.3;
 const EMOTION_BOOST: f64 = 0.2;
-/// Nobody asked for an injected memory, so it must not keep itself alive by being injected.
+/// An injection counts for little. Otherwise a memory would keep itself strong just by being injected.
 const USES_PER_INJECTION: f64 = 0.1;
 const MOST_USES_BY_INJECTION: f64 = 1.0;
 const MEMVAULT_FLOOR: f64 = 0.01;

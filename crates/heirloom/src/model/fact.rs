@@ -78,10 +78,10 @@ impl Fact {
 
     /// The message that it was derived from.
     pub(crate) fn source(&self) -> Option<Id> {
-        self.sources
-            .first()
-            .copied()
-            .filter(|_| self.origin != Origin::Told)
+        if self.origin == Origin::Told {
+            return None;
+        }
+        self.sources.first().copied()
     }
 }
 

@@ -1,4 +1,4 @@
-//! A graph as DOT and as GraphML. Nodes go by number, so users' text only ever stands in a label.
+//! Writes a graph as DOT or GraphML. Nodes are identified by number, so user text appears only in labels.
 
 use std::collections::HashMap;
 

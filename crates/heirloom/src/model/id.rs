@@ -22,7 +22,7 @@ impl Id {
     /// Stands in until a memory's identity is known.
     pub const UNSET: Self = Self(Uuid::nil());
 
-    /// The id that follows from these parts. Stored ids depend on this staying as it is.
+    /// Derives an id from these parts. Stored ids depend on this function, so it must never change.
     pub fn derive(identity: &[&str]) -> Self {
         let mut hash = Sha256::new();
         for part in identity {

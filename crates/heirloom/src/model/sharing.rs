@@ -20,7 +20,7 @@ impl Memory {
         let Some(fact) = &self.fact else {
             return false;
         };
-        // The reader takes much for a person's life that only names no software, so there must be a second sign.
+        // The reader often classes a fact as personal just because it names no software, so require more evidence.
         let is_own = fact.sensitive
             || matches!(fact.category, Category::Health | Category::Preference)
             || dialogue::is_about_oneself(&Words::of(&self.text));
@@ -35,16 +35,16 @@ impl Memory {
         self.fact.as_ref().is_some_and(|fact| fact.sensitive) || self.is_personal("")
     }
 
-    /// Whether it is a fact that no reader has classed yet, as after an upgrade.
+    /// Whether it is a fact that the reader has not classified yet, as after an upgrade.
     pub fn is_unclassed(&self) -> bool {
         self.fact
             .as_ref()
             .is_some_and(|fact| fact.topics.is_empty())
     }
 
-    /// What the people on its project may see of it, on a team's server or in a work notebook.
+    /// The part of the text that may be shared with the project's team, on a server or in a work notebook.
     ///
-    /// That takes evidence that it is about the project, and about nobody's private life. What is in doubt stays.
+    /// Sharing needs evidence that it is about the project and not about anyone's private life.
     pub fn shared_text(&self) -> Option<String> {
         match &self.fact {
             Some(fact) if self.kind == Kind::Fact => {

@@ -44,7 +44,11 @@ pub(super) fn sync(
         let book = Book::read(folder, &state)?;
         book.check_for_emptied_pages(folder, &state)?;
         // In a work notebook, pages come and go with every pull.
-        let warning = missing(&book.missing_pages(&state)).filter(|_| !settings.is_work());
+        let warning = if settings.is_work() {
+            None
+        } else {
+            missing(&book.missing_pages(&state))
+        };
         let (known, favoured) = (Known::read(space)?, favoured(folder, settings));
         if (Run {
             space,

@@ -106,7 +106,10 @@ pub(super) fn messages_in(lines: &[&str]) -> Vec<Message> {
 fn turn_at<'a>(line: &'a str, names: &HashSet<&str>, has_roles: bool) -> Option<(Voice, &'a str)> {
     let Some((label, rest)) = labelled(line.trim_start_matches(['#', ' '])) else {
         // "## Assistant", or a name alone on its line.
-        let role = role_of(bare_label(line)).filter(|_| has_roles)?;
+        if !has_roles {
+            return None;
+        }
+        let role = role_of(bare_label(line))?;
         return Some((
             Voice {
                 role,
@@ -203,7 +206,10 @@ fn request_in(line: &str) -> Option<&str> {
 
 /// Assistants write "Remember:" too: in bold, to "you", or in the middle of a copied answer.
 fn is_users_request(line: &str, voice: &Voice, is_postscript: bool) -> bool {
-    let Some(request) = request_in(line).filter(|_| line.starts_with(char::is_alphabetic)) else {
+    if !line.starts_with(char::is_alphabetic) {
+        return false;
+    }
+    let Some(request) = request_in(line) else {
         return false;
     };
     let request = request.to_lowercase();

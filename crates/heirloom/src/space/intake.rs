@@ -1,4 +1,4 @@
-//! The one way in: every memory is checked, cleaned, stored and indexed here.
+//! The common write path. Every memory is checked, cleaned, stored and indexed here.
 
 use std::collections::HashMap;
 
@@ -72,13 +72,13 @@ pub(crate) fn clean(memory: &mut Memory) -> Result<()> {
 const CLOCK_SKEW_SECONDS: i64 = 120;
 pub(crate) const FUTURE: &str = "its time is in the future, so it is stored as said now; `given_time` in its metadata has that time";
 
-/// Whether the memory claims to have been said after `now`. A note has its file's time, which orders nothing.
+/// Whether the memory's time is after `now`. Notes are exempt, since their time is only their file's.
 pub(crate) fn is_from_the_future(memory: &Memory, now: Time) -> bool {
     memory.kind != Kind::Note
         && memory.time.unix_micros() > now.plus_seconds(CLOCK_SKEW_SECONDS).unix_micros()
 }
 
-/// Dates a memory when it was recorded, so that a wrong clock does not put it after all that is still to be said.
+/// Sets a memory's time to now, so that a wrong clock does not order it after all future statements.
 pub(crate) fn date_as_recorded(memory: &mut Memory, now: Time) {
     memory
         .metadata
@@ -98,7 +98,7 @@ impl Space {
         Ok(items)
     }
 
-    /// The same, for a caller that knows which of them need not be read for facts, and then queues the rest.
+    /// Like `insert`, but queues no fact extraction. The caller queues the items that need it.
     pub(crate) fn insert_unread(
         &self,
         db: SpaceDb<'_>,
@@ -147,7 +147,7 @@ impl Space {
     }
 }
 
-/// Its name stays apart from those of the built-in finders.
+/// The extractor's stored name, which cannot collide with a built-in one.
 pub(crate) fn name_of(extractor: &dyn Extractor) -> String {
     format!("extractor {}", extractor.id())
 }

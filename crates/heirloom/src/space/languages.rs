@@ -9,17 +9,17 @@ use crate::model::MOVED_TAG;
 use crate::store::{Item, SpaceDb, View};
 use crate::{Embedder, Filter, Kind, Memory, Origin, Result, Role, Space};
 
-/// With a language's code, the counter of the messages that are clearly in it. Repair counts them again.
+/// The prefix of the counters of messages per language code. A repair recomputes them.
 const MESSAGES_IN: &str = "indexed language ";
 const ENGLISH: &str = "en";
-/// In place of a code: 1 once the space's messages have been counted. A store of an earlier release lacks it.
+/// A counter with that prefix that is 1 once the space's messages have been counted. Older stores lack it.
 const COUNTED: &str = "counted";
-/// In place of a code: rises with each message in another language, and falls by one with each in English.
+/// A counter with that prefix that rises with each non-English message, and falls by one with each English one.
 const STREAK: &str = "streak";
 const STREAK_STEP: i64 = 4;
 /// Three messages in close succession reach this, and so does a lasting share of more than a fifth.
 const LONG_STREAK: i64 = 10;
-/// How many of the latest memories stand for a space that has not been counted.
+/// How many of the latest memories are sampled in a space that has not been counted.
 const SAMPLE: usize = 500;
 /// The counter that is 1 once a space uses the multilingual model.
 pub(crate) const MULTILINGUAL: &str = "multilingual";
@@ -154,7 +154,7 @@ impl Space {
         self.model_choice.get().unwrap_or(false)
     }
 
-    /// Starts each transaction, since another process may have moved the space.
+    /// Runs at the start of each transaction, since another process may have switched the space's model.
     pub(crate) fn refresh_model_choice<'a>(&self, db: SpaceDb<'a>) -> Result<SpaceDb<'a>> {
         let can_move = self.options().multilingual_embedder.is_some();
         self.model_choice

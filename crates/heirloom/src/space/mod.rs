@@ -78,7 +78,7 @@ impl Engine {
     }
 }
 
-/// One owner's memory: the boundary of every search and statistic.
+/// The memories of one person, project or team. No search or statistic crosses spaces.
 #[derive(Clone)]
 pub struct Space {
     engine: Engine,
@@ -90,7 +90,7 @@ pub struct Space {
     pub(crate) route: Option<Route>,
 }
 
-/// Where a project's personal facts go, and the step of a higher layer that moves them.
+/// The space that a project's personal facts go to, and the function from a higher layer that moves them.
 #[derive(Clone)]
 pub(crate) struct Route {
     pub personal: String,
@@ -174,7 +174,7 @@ impl Space {
             .write(|db| body(self.refresh_model_choice(db.created_space(&self.name, self.now())?)?))
     }
 
-    /// A write that files derived facts. The personal ones leave in the same transaction, if there is a route.
+    /// A write that stores derived facts. If there is a route, personal facts are moved in the same transaction.
     pub(crate) fn file<T>(
         &self,
         lock_timeout: Duration,
@@ -188,7 +188,9 @@ impl Space {
             }
             let own = self.refresh_model_choice(db.locked_space(&self.name)?)?;
             let filed = body(own)?;
-            if let Some(route) = self.route.as_ref().filter(|_| own.exists()) {
+            if let Some(route) = &self.route
+                && own.exists()
+            {
                 (route.step)(self, db, &route.personal)?;
             }
             Ok(filed)

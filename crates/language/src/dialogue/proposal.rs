@@ -149,7 +149,10 @@ fn numbered(line: &str) -> Option<ListLine<'_>> {
     let is_number = rest.starts_with('.')
         && !text.starts_with([' ', '*'])
         && text.starts_with(|c: char| c.is_ascii());
-    Some((Some(place), text.trim_start_matches(['*', ' ']))).filter(|_| !is_number)
+    if is_number {
+        return None;
+    }
+    Some((Some(place), text.trim_start_matches(['*', ' '])))
 }
 
 /// What a bare "yes" accepts: the one thing that the message recommends or, as a decision, offers.

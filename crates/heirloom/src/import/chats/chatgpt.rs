@@ -46,7 +46,10 @@ pub(super) fn speech(row: &Value) -> Vec<Speech> {
             .as_str()
             .is_none_or(|recipient| recipient == "all")
             && message["metadata"]["is_visually_hidden_from_conversation"] != true;
-        let role = speaking_role(&message["author"]["role"]).filter(|_| is_shown)?;
+        if !is_shown {
+            return None;
+        }
+        let role = speaking_role(&message["author"]["role"])?;
         let text = without_markers(&text(&message["content"])?);
         Some(Speech::new(id.into(), role, text, time.clone()))
     });

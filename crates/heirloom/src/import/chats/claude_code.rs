@@ -104,7 +104,10 @@ impl Session {
 
     /// A prompt that follows the same row as an earlier one has replaced it.
     fn place(&mut self, row: &Value, begins_turn: bool, transcript: &mut Transcript) {
-        let Some(id) = row["uuid"].as_str().filter(|_| row["isSidechain"] != true) else {
+        if row["isSidechain"] == true {
+            return;
+        }
+        let Some(id) = row["uuid"].as_str() else {
             return;
         };
         if let Some(known) = self.places.get(id) {

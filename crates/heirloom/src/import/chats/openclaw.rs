@@ -38,7 +38,7 @@ impl Session {
 
     pub fn end_turn(&mut self) -> Vec<Speech> {
         let (prompt, reply) = (self.prompt.take(), self.reply.take());
-        let prompt = prompt.filter(|_| !self.has_failed);
+        let prompt = if self.has_failed { None } else { prompt };
         self.has_failed = false;
         prompt.map_or_else(Vec::new, |prompt| {
             let reply = reply.map(|reply| Speech {
@@ -131,5 +131,5 @@ fn sender_in_group(prompt: &str) -> Option<String> {
         sender = name.as_str().map(str::to_owned).or(sender);
         text = rest.trim_start();
     }
-    sender.filter(|_| is_group)
+    if is_group { sender } else { None }
 }

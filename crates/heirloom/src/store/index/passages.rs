@@ -196,8 +196,8 @@ pub(super) fn thread_and_position(place: i64) -> (i64, i64) {
 
 /// Messages without a thread are unrelated to each other, so they get no neighbours.
 fn thread_of(item: &Item) -> Option<&str> {
-    item.memory
-        .thread
-        .as_deref()
-        .filter(|_| item.memory.kind == Kind::Episode)
+    if item.memory.kind != Kind::Episode {
+        return None;
+    }
+    item.memory.thread.as_deref()
 }
