@@ -203,7 +203,7 @@ fn figure(text: &str) -> Option<(f64, &str)> {
                 current = 0.0;
             }
             (_, Some((_, by))) => {
-                total = total + f64::max(current, 1.0) * by;
+                total += f64::max(current, 1.0) * by;
                 current = 0.0;
             }
             _ => break,
