@@ -6,7 +6,7 @@ use heirloom::{Context, Message, Role};
 
 use crate::Result;
 use crate::bench::Bench;
-use crate::data::{History, Question};
+use crate::data::{History, Question, Set};
 use crate::measure::mean;
 
 /// The key of a message that reveals no constraint, or of a request that none bears on.
@@ -61,10 +61,34 @@ pub fn measure(bench: &Bench, folder: &str, verbose: bool) -> Result<LifeFigures
     })
 }
 
+/// All the lives as one history, with the requests that have evidence.
+pub fn as_one_set() -> Result<Set> {
+    let mut files = Vec::new();
+    for half in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("cases/lives"))? {
+        for file in std::fs::read_dir(half?.path())? {
+            files.push(file?.path());
+        }
+    }
+    files.sort();
+    let lives = files
+        .iter()
+        .map(|file| read(file))
+        .collect::<Result<Vec<_>>>()?;
+    let mut history = crate::cases::merged(&lives);
+    history
+        .questions
+        .retain(|question| !question.evidence.is_empty());
+    Ok(Set {
+        name: "lives".into(),
+        histories: vec![history],
+        weight: 1.0,
+    })
+}
+
 /// A line is a date, a role, a key and a message, or `ask`, a key and a request.
 fn read(path: &Path) -> Result<History> {
     let mut history = History {
-        id: path.display().to_string(),
+        id: path.file_name().unwrap_or_default().display().to_string(),
         messages: Vec::new(),
         questions: Vec::new(),
         facts: Vec::new(),

@@ -14,6 +14,20 @@ use crate::bench::SPACE;
 const SIZE: usize = 100_000;
 const ROUNDS: usize = 10;
 const PROMPTS_A_ROUND: usize = 10;
+const CHORES: [&str; 5] = [
+    "commit this",
+    "yes, go ahead",
+    "run the tests again",
+    "push it",
+    "continue",
+];
+const TASKS: [&str; 5] = [
+    "Plan a weekend of camping for my family",
+    "Write a short speech for the charity race",
+    "Suggest a painting that I could give to a friend",
+    "Draft a message to the adoption agency about next steps",
+    "Help me choose a venue for the dance competition",
+];
 
 pub fn run(stores: &Stores, binary: &Path) -> Result<()> {
     let home = tempfile::tempdir()?;
@@ -34,6 +48,8 @@ pub fn run(stores: &Stores, binary: &Path) -> Result<()> {
     };
     let mut recalls = Times::default();
     let mut prompts = Times::default();
+    let mut chores = Times::default();
+    let mut tasks = Times::default();
     let mut stops = Times::default();
     let mut answered = 0;
     let mut resident_kb = 0;
@@ -54,6 +70,12 @@ pub fn run(stores: &Stores, binary: &Path) -> Result<()> {
                 usize::from(String::from_utf8_lossy(&output.stdout).contains("additionalContext"));
             stops.of(|| hook(Command::new(&binary), "Stop", round, ""))?;
         }
+        for (chore, task) in CHORES.into_iter().zip(TASKS) {
+            for (times, prompt) in [(&mut chores, chore), (&mut tasks, task)] {
+                times.of(|| hook(Command::new(&binary), "UserPromptSubmit", round, prompt))?;
+                hook(Command::new(&binary), "Stop", round, "")?;
+            }
+        }
         let mut timed = Command::new("/usr/bin/time");
         timed.args(["-f", "%M"]).arg(&binary);
         let output = hook(timed, "UserPromptSubmit", ROUNDS + round, questions[0])?;
@@ -69,7 +91,14 @@ pub fn run(stores: &Stores, binary: &Path) -> Result<()> {
     at_most(
         "  against the warm recall",
         prompts.median() / recalls.median(),
-        12.0,
+        6.0,
+    );
+    latency("the same on a task", &tasks);
+    latency("the same on a chore", &chores);
+    at_most(
+        "  a chore against a task",
+        chores.median() / tasks.median(),
+        0.5,
     );
     at_most(
         "  most MB resident",

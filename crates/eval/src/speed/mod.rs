@@ -3,6 +3,7 @@
 mod buried;
 mod derived;
 mod filler;
+mod growth;
 mod hook;
 mod peers;
 mod postgres;
@@ -16,7 +17,7 @@ use clap::{Args, ValueEnum};
 
 use crate::Result;
 use crate::bench::Bench;
-use crate::data::development_sets;
+use crate::data::{Set, development_sets};
 use stores::Stores;
 
 #[derive(Args)]
@@ -37,13 +38,22 @@ pub struct Speed {
     /// An empty PostgreSQL database or schema, for `neighbours` and `postgres`
     #[arg(long, value_name = "URL")]
     postgres: Option<String>,
-    /// A Python that has what measure/peers.py needs, for `peers`
+    /// For `peers`: LoCoMo's locomo10.json, whose first five are used, or JSON Lines of histories
+    /// [default: the bundled lives]
+    #[arg(long, value_name = "FILE")]
+    conversations: Option<PathBuf>,
+    /// For `growth`: the usual number of messages
+    #[arg(long, default_value_t = 300)]
+    usual: usize,
+    /// A Python that has scripts/peers-requirements.txt, for `peers`
     #[arg(long, default_value = "python3")]
     python: PathBuf,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Part {
+    /// Every operation at a usual size and at ten times that; it fails if a cost runs away
+    Growth,
     /// Recall, writes, sleep and disk use at each size
     Scale,
     /// How much of the exact top ten the rough search keeps, at each size
@@ -62,22 +72,39 @@ enum Part {
 
 impl Speed {
     pub fn run(self, bench: &Bench, data: &Path, cache: &Path) -> Result<()> {
-        let [locomo, beam] = development_sets(data)?;
-        let stores = Stores::new(bench, &locomo, cache)?;
-        for part in self.parts {
+        for part in &self.parts {
             match part {
-                Part::Scale => scale::run(&stores, &self.sizes, &cache.join("latency.tsv")),
-                Part::Accuracy => scale::accuracy(&stores, &self.sizes),
-                Part::Hook => hook::run(&stores, &self.binary),
-                Part::Neighbours => scale::neighbours(&stores, self.postgres.as_deref()),
-                Part::Buried => buried::run(&Stores::new(bench, &beam, cache)?, &locomo)
-                    .and_then(|()| buried::run(&stores, &beam)),
-                Part::Postgres => {
-                    postgres::run(&stores, self.postgres.as_deref().ok_or("give --postgres")?)
+                Part::Growth => growth::run(self.usual),
+                Part::Peers => {
+                    peers::run(bench, &self.conversations()?, &self.binary, &self.python)
                 }
-                Part::Peers => peers::run(bench, &locomo, data, &self.binary, &self.python),
+                part => self.run_on_filler(*part, bench, data, cache),
             }?;
         }
         Ok(())
+    }
+
+    fn conversations(&self) -> Result<Set> {
+        match &self.conversations {
+            Some(file) => Set::read(file, Some(5)),
+            None => crate::lives::as_one_set(),
+        }
+    }
+
+    fn run_on_filler(&self, part: Part, bench: &Bench, data: &Path, cache: &Path) -> Result<()> {
+        let [locomo, beam] = development_sets(data)?;
+        let stores = Stores::new(bench, &locomo, cache)?;
+        match part {
+            Part::Scale => scale::run(&stores, &self.sizes, &cache.join("latency.tsv")),
+            Part::Accuracy => scale::accuracy(&stores, &self.sizes),
+            Part::Hook => hook::run(&stores, &self.binary),
+            Part::Neighbours => scale::neighbours(&stores, self.postgres.as_deref()),
+            Part::Buried => buried::run(&Stores::new(bench, &beam, cache)?, &locomo)
+                .and_then(|()| buried::run(&stores, &beam)),
+            Part::Postgres => {
+                postgres::run(&stores, self.postgres.as_deref().ok_or("give --postgres")?)
+            }
+            Part::Growth | Part::Peers => unreachable!("they need no filler"),
+        }
     }
 }

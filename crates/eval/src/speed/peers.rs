@@ -30,7 +30,7 @@ impl Drop for Server {
 }
 
 /// As the peers do, each conversation gets a new store. Unlike theirs, our import's time includes starting the process.
-pub fn run(bench: &Bench, set: &Set, data: &Path, binary: &Path, python: &Path) -> Result<()> {
+pub fn run(bench: &Bench, set: &Set, binary: &Path, python: &Path) -> Result<()> {
     let home = tempfile::tempdir()?;
     let binary = binary.canonicalize()?;
     let heirloom = |store: &str| {
@@ -84,14 +84,22 @@ pub fn run(bench: &Bench, set: &Set, data: &Path, binary: &Path, python: &Path) 
         "messages a second",
     );
 
+    let histories = set.histories.iter().map(|history| {
+        let questions = history.questions.iter();
+        let questions = questions
+            .map(|asked| json!({ "question": asked.question, "evidence": asked.evidence }));
+        json!({ "messages": history.messages, "questions": Vec::from_iter(questions) })
+    });
+    let file = home.path().join("histories.json");
+    std::fs::write(&file, Value::from_iter(histories).to_string())?;
     let mut least_wait = f64::MAX;
     let mut best_rate = 0.0_f64;
     for name in ["mem0", "mempalace"] {
         let mut script = Command::new(python);
         script
-            .arg(data.join("../measure/peers.py"))
+            .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scripts/peers.py"))
             .arg(name)
-            .arg(data.join(format!("{}.jsonl", set.name)));
+            .arg(&file);
         let peer: Peer =
             serde_json::from_str(output(&mut script)?.lines().last().unwrap_or_default())?;
         figure(&format!("{name}: recall@10"), peer.recall_at_10, "");
@@ -107,12 +115,12 @@ pub fn run(bench: &Bench, set: &Set, data: &Path, binary: &Path, python: &Path) 
     at_least(
         "recall against the faster peer",
         least_wait / searches.median(),
-        5.0,
+        10.0,
     );
     at_least(
         "import against the faster peer",
         embedded.per_second(messages) / best_rate,
-        1.3,
+        2.5,
     );
     at_least(
         "import --no-wait against the faster peer",
