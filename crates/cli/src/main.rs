@@ -57,7 +57,30 @@ fn main() -> ExitCode {
         })
 }
 
+/// Only the hook's command. Building all the others would delay every prompt.
+#[derive(Parser)]
+struct HookCli {
+    #[command(flatten)]
+    global: Global,
+    #[command(subcommand)]
+    command: OnlyHook,
+}
+
+#[derive(clap::Subcommand)]
+enum OnlyHook {
+    Hook(hooks::Hook),
+}
+
 fn parse_arguments() -> Result<Cli, clap::Error> {
+    if std::env::args_os().any(|word| word == "hook")
+        && let Ok(HookCli {
+            global,
+            command: OnlyHook::Hook(hook),
+        }) = HookCli::try_parse()
+    {
+        let command = commands::Command::Hook(hook);
+        return Ok(Cli { global, command });
+    }
     let matches = help::with_groups(Cli::command()).try_get_matches()?;
     Cli::from_arg_matches(&matches)
 }

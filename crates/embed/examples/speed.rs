@@ -36,10 +36,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     if batch.is_empty() {
         return Ok(());
     }
-    println!(
-        "query: {:.2} ms",
-        fastest(50, || embedder.embed(&[query], Purpose::Query))? * 1e3
-    );
+    // The embedder remembers its last text, so two spellings with the same tokens take turns.
+    let spellings = [format!("{query} "), format!("{query}  ")];
+    let round = std::cell::Cell::new(0);
+    let ask = || {
+        embedder.embed(
+            &[&spellings[round.replace(1 - round.get())]],
+            Purpose::Query,
+        )
+    };
+    println!("query: {:.2} ms", fastest(50, ask)? * 1e3);
     println!(
         "batch: {:.0} texts/s",
         batch.len() as f64 / fastest(5, || embedder.embed(batch, Purpose::Passage))?

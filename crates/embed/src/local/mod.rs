@@ -58,6 +58,8 @@ pub struct LocalEmbedder {
     model: OnceLock<Model>,
     /// Also held while loading, so that only one thread loads.
     last_failure: Mutex<Option<(Instant, EmbedError)>>,
+    /// The last text that came alone, after its prefix. One prompt is read, and then searched for in several spaces.
+    last_text: Mutex<Option<(String, Vec<Embedding>)>>,
 }
 
 impl LocalEmbedder {
@@ -77,6 +79,7 @@ impl LocalEmbedder {
             folder_id: OnceLock::new(),
             model: OnceLock::new(),
             last_failure: Mutex::default(),
+            last_text: Mutex::default(),
         }
     }
 
@@ -120,6 +123,24 @@ impl LocalEmbedder {
                 .1
                 .clone()),
         }
+    }
+
+    fn embed_alone(&self, text: &str, purpose: Purpose) -> Result<Vec<Embedding>, EmbedError> {
+        let model = self.model()?;
+        let key = [model.prefix(purpose), "\0", text].concat();
+        let last = || {
+            self.last_text
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if let Some((known, embeddings)) = &*last()
+            && *known == key
+        {
+            return Ok(embeddings.clone());
+        }
+        let embeddings = model.embed(&[text], purpose, 1)?;
+        *last() = Some((key, embeddings.clone()));
+        Ok(embeddings)
     }
 
     fn load(&self) -> Result<Model, String> {
@@ -190,7 +211,7 @@ impl Embedder for LocalEmbedder {
     fn embed(&self, texts: &[&str], purpose: Purpose) -> Result<Vec<Embedding>, EmbedError> {
         let threads = match texts.len() {
             0 => return Ok(Vec::new()),
-            1 => 1,
+            1 => return self.embed_alone(texts[0], purpose),
             _ => self
                 .options
                 .threads

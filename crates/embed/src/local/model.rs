@@ -35,10 +35,7 @@ impl Model {
         purpose: Purpose,
         threads: usize,
     ) -> Result<Vec<Embedding>, EmbedError> {
-        let prefix = match purpose {
-            Purpose::Query => &self.spec.query_prefix,
-            Purpose::Passage => &self.spec.passage_prefix,
-        };
+        let prefix = self.prefix(purpose);
         let groups = groups(texts, threads);
         let mut results = vec![Ok(Vec::new()); groups.len()];
         let queue = Mutex::new(groups.iter().zip(&mut results));
@@ -63,6 +60,13 @@ impl Model {
             .into_iter()
             .flatten()
             .collect())
+    }
+
+    pub fn prefix(&self, purpose: Purpose) -> &str {
+        match purpose {
+            Purpose::Query => &self.spec.query_prefix,
+            Purpose::Passage => &self.spec.passage_prefix,
+        }
     }
 
     fn embed_group(&self, texts: &[&str], prefix: &str) -> Result<Vec<Embedding>, EmbedError> {

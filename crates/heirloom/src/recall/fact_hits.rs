@@ -165,12 +165,17 @@ fn shown(
         } else if hit.status == Status::Replaced {
             hit.status = Status::Current;
         }
-        let candidates = facts.iter().map(|item| &item.memory).chain([memory]);
-        let stated: Vec<&Memory> = candidates
-            .filter(|fact| is_shown_by(fact, &hit) && is_asked_for(fact, &hit, asked))
+        let own = facts.iter().map(|item| &item.memory);
+        let mut stated: Vec<&Memory> = own
+            .filter(|fact| fact.fact.as_ref().and_then(|fact| fact.source()) == Some(hit.id))
+            .chain([memory])
             .collect();
-        hit.uncertain |=
-            !stated.is_empty() && stated.iter().all(|fact| is_uncertain(fact, hit.kind));
+        // Few facts are uncertain, and splitting texts into terms is costly.
+        if stated.iter().any(|fact| is_uncertain(fact, hit.kind)) {
+            stated.retain(|fact| is_shown_by(fact, &hit) && is_asked_for(fact, &hit, asked));
+            hit.uncertain |=
+                !stated.is_empty() && stated.iter().all(|fact| is_uncertain(fact, hit.kind));
+        }
         shown.push((hit, doubtful));
     }
     Ok(shown)
@@ -268,7 +273,12 @@ fn as_hit(db: SpaceDb<'_>, view: &View, fact: &Memory) -> Result<Option<Hit>> {
 
 /// The memory as a hit, by the passage that has most of the fact's words.
 fn passage_stating(memory: Memory, fact: &str) -> Hit {
-    let (passages, wanted) = (text::passages(&memory.text), telling_terms(fact));
+    let passages = text::passages(&memory.text);
+    if let [only] = &passages[..] {
+        let text = memory.text[only.clone()].to_owned();
+        return Hit::new(memory, text, 0.0);
+    }
+    let wanted = telling_terms(fact);
     let passages = passages
         .into_iter()
         .rev()
