@@ -1,5 +1,9 @@
 //! Settling a doubt between two facts, and undoing a replacement or a merge.
 
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use heirloom_language::rules::Verdict;
 use serde::{Deserialize, Serialize};
 
 use super::forget::Hiding;
@@ -101,9 +105,10 @@ impl Space {
             }
             let mut ids = vec![this.id()];
             for _ in 0..MOST_ROUNDS {
-                others
-                    .iter()
-                    .try_for_each(|other| self.decide(circle, &this, *other, request.decision))?;
+                if is_undo && request.decision == Decision::Keep {
+                    others = with_further_disputants(db, &this, others)?;
+                }
+                self.decide(circle, &this, &others, request.decision)?;
                 ids.append(&mut others);
                 if is_undo {
                     others = standing_against(db, this.id())?
@@ -123,25 +128,46 @@ impl Space {
         &self,
         circle: &Circle<'_>,
         this: &Entry,
-        other: Id,
+        others: &[Id],
         decision: Decision,
     ) -> Result<()> {
         let db = circle.own();
-        let Some(other) = Entries::new(db).get(other)? else {
-            return Ok(());
-        };
+        let others = Entries::new(db).all(others)?;
+        let ids = |entries: &[Rc<Entry>]| Vec::from_iter(entries.iter().map(|entry| entry.id()));
+        let (earlier, later) =
+            others.split_at(others.partition_point(|other| other.order() < this.order()));
         match decision {
-            Decision::Both => self.rule(db, this.id(), other.id(), Ruling::BothHold),
-            Decision::Same => self.rule(db, this.id(), other.id(), Ruling::LaterRepeats),
-            Decision::Reopen => self.reopen_pair(db, this.id(), other.id()),
-            Decision::Keep if other.order() < this.order() => {
-                self.rule(db, this.id(), other.id(), Ruling::LaterReplaces)
+            Decision::Both => self.rule_on_all(db, this.id(), &ids(&others), Ruling::BothHold),
+            Decision::Same => self.rule_on_all(db, this.id(), &ids(&others), Ruling::LaterRepeats),
+            Decision::Reopen => others
+                .iter()
+                .try_for_each(|other| self.reopen_pair(db, this.id(), other.id())),
+            Decision::Keep => {
+                if !later.is_empty() {
+                    self.hide(circle, &Selection::ids(ids(later)), &[], Hiding::Rejected)?;
+                }
+                self.rule_on_all(db, this.id(), &ids(earlier), Ruling::LaterReplaces)
             }
-            Decision::Keep => self
-                .hide(circle, &Selection::ids([other.id()]), &[], Hiding::Rejected)
-                .map(drop),
         }
     }
+}
+
+/// Adds the facts that may contradict `this` too, but are in dispute only with nearer ones.
+fn with_further_disputants(db: SpaceDb<'_>, this: &Entry, mut found: Vec<Id>) -> Result<Vec<Id>> {
+    let mut entries = Entries::new(db);
+    let mut seen: HashSet<Id> = found.iter().copied().chain([this.id()]).collect();
+    let mut waiting = entries.all(&found)?;
+    while let Some(entry) = waiting.pop() {
+        for other in entries.all(&entry.fact().disputed_with)? {
+            if seen.insert(other.id())
+                && matches!(entries.verdict_between(this, &other)?, Verdict::Unsure(_))
+            {
+                found.push(other.id());
+                waiting.push(other);
+            }
+        }
+    }
+    Ok(found)
 }
 
 /// The one fact that may change this one, though too doubtfully for the pair to be put up for review.

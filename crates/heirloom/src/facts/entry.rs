@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use heirloom_language::rules::{self, Statement};
+use heirloom_language::rules::{self, Statement, Verdict};
 
 use crate::model::Analysis;
 use crate::store::{Item, Position, SpaceDb};
@@ -11,6 +11,8 @@ use crate::{Fact, Id, Memory, Result, Time};
 
 /// A fact of many sentences is looked up by this many of its keys.
 const MOST_KEYS: usize = 128;
+/// So many of a neighbouring fact's latest rulings are followed. One that settled a long dispute may have thousands.
+const NEIGHBOURS_RULINGS: usize = 32;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
@@ -104,6 +106,8 @@ pub(super) fn keys(memory: &Memory, statement: &Statement) -> Vec<i64> {
 pub(crate) struct Entries<'a> {
     pub db: SpaceDb<'a>,
     known: HashMap<Id, Option<Rc<Entry>>>,
+    /// What the typed rules made of each pair. The ledger asks about a pair several times.
+    compared: HashMap<(Id, Id), Verdict>,
 }
 
 impl<'a> Entries<'a> {
@@ -111,6 +115,7 @@ impl<'a> Entries<'a> {
         Self {
             db,
             known: HashMap::new(),
+            compared: HashMap::new(),
         }
     }
 
@@ -150,13 +155,26 @@ impl<'a> Entries<'a> {
         ids.push(entry.id());
         // A ruling can tie facts that share no key, and it holds for their repeats too.
         let near = self.all(&ids)?;
-        ids.extend(
-            near.iter()
-                .flat_map(|near| &near.analysis.rulings)
-                .map(|(other, _)| *other),
-        );
+        for near in near {
+            let most = if near.id() == entry.id() {
+                usize::MAX
+            } else {
+                NEIGHBOURS_RULINGS
+            };
+            let latest = near.analysis.rulings.iter().rev().take(most);
+            ids.extend(latest.map(|(other, _)| *other));
+        }
         ids.retain(|id| *id != entry.id());
         self.all(&ids)
+    }
+
+    /// What the typed rules make of two statements.
+    pub fn compare(&mut self, earlier: &Entry, later: &Entry) -> Verdict {
+        let compare = || rules::compare(&earlier.statement, &later.statement);
+        *self
+            .compared
+            .entry((earlier.id(), later.id()))
+            .or_insert_with(compare)
     }
 
     pub fn save(&mut self, entry: Entry) -> Result<()> {

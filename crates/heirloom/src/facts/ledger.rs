@@ -14,6 +14,8 @@ use crate::store::{Position, SpaceDb, Tie};
 use crate::{Id, Learned, Result, Status};
 
 const LISTED_SOURCES: usize = 20;
+/// A fact is put in dispute with at most so many before it and so many after it, the nearest in time.
+const NEAREST_DISPUTANTS: usize = 8;
 
 /// Brings up to date these facts, which are new or changed, and all that depends on them.
 pub(crate) fn settle(db: SpaceDb<'_>, changed: &[Id]) -> Result<Learned> {
@@ -100,14 +102,15 @@ impl<'a> Ledger<'a> {
         let mut next = Entry::clone(&entry);
         (next.fact_mut().merged_into, next.fact_mut().replaced_by) =
             (merged_into, replacement.as_ref().map(|by| by.id()));
-        next.fact_mut().disputed_with = self.disputes(&next, &near)?;
+        next.fact_mut().disputed_with = self.disputes(&next, earlier, later)?;
         set_status(&mut next, replacement.as_deref());
         let is_retied = (merged_into, next.fact().replaced_by)
             != (entry.fact().merged_into, entry.fact().replaced_by);
         if is_retied {
             self.retie(&entry, &next, replacement.as_deref())?;
         }
-        if is_retied || is_news {
+        // Nothing is merged into a repeat, and `retie` has queued what was.
+        if (is_retied || is_news) && merged_into.is_none() {
             self.enqueue_repeats(&entry, later)?;
         }
         self.tell_disputants(&entry, &next)?;
@@ -182,20 +185,38 @@ impl<'a> Ledger<'a> {
         Ok(None)
     }
 
-    fn disputes(&mut self, entry: &Entry, near: &[Rc<Entry>]) -> Result<Vec<Id>> {
+    fn disputes(
+        &mut self,
+        entry: &Entry,
+        earlier: &[Rc<Entry>],
+        later: &[Rc<Entry>],
+    ) -> Result<Vec<Id>> {
+        if !entry.is_open() {
+            return Ok(Vec::new());
+        }
+        let mut ids = self.first_disputants(entry, earlier.iter().rev())?;
+        ids.extend(self.first_disputants(entry, later.iter())?);
+        ids.sort_unstable();
+        Ok(ids)
+    }
+
+    fn first_disputants<'e>(
+        &mut self,
+        entry: &Entry,
+        others: impl Iterator<Item = &'e Rc<Entry>>,
+    ) -> Result<Vec<Id>> {
         let mut ids = Vec::new();
-        for other in near
-            .iter()
-            .filter(|other| entry.is_open() && other.is_open())
-        {
+        for other in others.filter(|other| other.is_open()) {
             if matches!(
                 self.entries.verdict_between(entry, other)?,
                 Verdict::Unsure(_)
             ) {
                 ids.push(other.id());
             }
+            if ids.len() == NEAREST_DISPUTANTS {
+                break;
+            }
         }
-        ids.sort_unstable();
         Ok(ids)
     }
 
@@ -231,6 +252,9 @@ impl<'a> Ledger<'a> {
             .entries
             .all(&[was.fact().disputed_with.as_slice(), disputants].concat())?
         {
+            if other.fact().disputed_with.contains(&now.id()) == disputants.contains(&other.id()) {
+                continue;
+            }
             let mut next = Entry::clone(&other);
             let ids = &mut next.fact_mut().disputed_with;
             ids.retain(|id| *id != now.id());

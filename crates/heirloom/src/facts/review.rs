@@ -169,7 +169,35 @@ impl Space {
     }
 
     pub(crate) fn rule(&self, db: SpaceDb<'_>, one: Id, other: Id, ruling: Ruling) -> Result<()> {
+        self.rule_on_all(db, one, &[other], ruling)
+    }
+
+    /// Makes one ruling between a fact and each of some others.
+    pub(crate) fn rule_on_all(
+        &self,
+        db: SpaceDb<'_>,
+        one: Id,
+        others: &[Id],
+        ruling: Ruling,
+    ) -> Result<()> {
+        if others.is_empty() {
+            return Ok(());
+        }
         let mut entries = Entries::new(db);
+        for other in others {
+            self.save_ruling(&mut entries, one, *other, ruling)?;
+        }
+        settle(db, &[&[one], others].concat()).map(drop)
+    }
+
+    fn save_ruling(
+        &self,
+        entries: &mut Entries<'_>,
+        one: Id,
+        other: Id,
+        ruling: Ruling,
+    ) -> Result<()> {
+        let db = entries.db;
         for entry in entries.all(&[one, other])? {
             let (mut entry, partner) = (
                 Entry::clone(&entry),
@@ -189,7 +217,7 @@ impl Space {
             db.update_analysis(entry.id(), &entry.analysis)?;
             entries.save(entry)?;
         }
-        settle(db, &[one, other]).map(drop)
+        Ok(())
     }
 
     /// Drops the user's ruling on a pair, and leaves the pair in dispute.

@@ -1,6 +1,6 @@
 //! What one stored fact does to another: the user's ruling or, within bounds, what the judge or the rules say.
 
-use heirloom_language::rules::{self, Verdict};
+use heirloom_language::rules::Verdict;
 
 use super::entry::{Entries, Entry};
 use crate::model::Ruling;
@@ -26,7 +26,7 @@ impl Entries<'_> {
             ),
             Some(Ruling::Linked) => Verdict::Unrelated,
             None => {
-                let by_rules = || rules::compare(&earlier.statement, &later.statement);
+                let by_rules = || self.compare(earlier, later);
                 bounded(
                     super::relations::verdict(earlier, later).unwrap_or_else(by_rules),
                     earlier,
@@ -52,38 +52,36 @@ impl Entries<'_> {
             .rulings
             .iter()
             .find(|(other, _)| *other == earlier.id());
+        if let Some((_, ruling)) = own.filter(|(_, ruling)| !ruling.is_learned()) {
+            return Ok(Some(*ruling));
+        }
         let mut found: Vec<Ruling> = own.map(|(_, ruling)| *ruling).into_iter().collect();
         for (id, ruling) in &later.analysis.rulings {
-            if self
-                .get(*id)?
-                .is_some_and(|ruled| ruled.order() < later.order() && are_alike(&ruled, earlier))
-            {
+            if self.get(*id)?.is_some_and(|ruled| {
+                ruled.order() < later.order() && self.are_alike(&ruled, earlier)
+            }) {
                 found.push(*ruling);
             }
         }
         for (id, ruling) in &earlier.analysis.rulings {
-            if self
-                .get(*id)?
-                .is_some_and(|ruled| ruled.order() > earlier.order() && are_alike(&ruled, later))
-            {
+            if self.get(*id)?.is_some_and(|ruled| {
+                ruled.order() > earlier.order() && self.are_alike(&ruled, later)
+            }) {
                 found.push(*ruling);
             }
         }
         // The user goes before the judge.
         Ok(found.into_iter().min_by_key(|ruling| ruling.is_learned()))
     }
-}
 
-fn are_alike(one: &Entry, other: &Entry) -> bool {
-    let (earlier, later) = if one.order() < other.order() {
-        (one, other)
-    } else {
-        (other, one)
-    };
-    matches!(
-        rules::compare(&earlier.statement, &later.statement),
-        Verdict::Duplicate(_)
-    )
+    fn are_alike(&mut self, one: &Entry, other: &Entry) -> bool {
+        let (earlier, later) = if one.order() < other.order() {
+            (one, other)
+        } else {
+            (other, one)
+        };
+        matches!(self.compare(earlier, later), Verdict::Duplicate(_))
+    }
 }
 
 /// The rules see only words. How long each fact lasts, and how it was learned, limit what they may do.

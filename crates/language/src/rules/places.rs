@@ -1,5 +1,8 @@
 //! Which places lie within which, so that Leeds is not taken to contradict England.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 /// Each line: a place, its level, what it lies in, and its cities (or a city's districts). "a=b" says that b
 /// means a.
 const PLACES: &str = include_str!("places.txt");
@@ -64,14 +67,18 @@ pub(super) fn is_place(sort: &str) -> bool {
 
 /// A listed place's level, and what it lies in.
 fn find(place: &str) -> Option<(&'static str, &'static str)> {
-    let is_it = |names: &str| {
-        names
-            .split('=')
-            .any(|name| name.eq_ignore_ascii_case(place))
-    };
-    all()
-        .find(|(names, ..)| is_it(names))
-        .map(|(_, level, within)| (level, within))
+    static BY_NAME: LazyLock<HashMap<String, (&str, &str)>> = LazyLock::new(|| {
+        let mut places = HashMap::new();
+        for (names, level, within) in all() {
+            for name in names.split('=') {
+                places
+                    .entry(name.to_ascii_lowercase())
+                    .or_insert((level, within));
+            }
+        }
+        places
+    });
+    BY_NAME.get(&place.to_ascii_lowercase()).copied()
 }
 
 fn lies_in(inner: &str, outer: &str) -> bool {

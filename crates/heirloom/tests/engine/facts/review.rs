@@ -225,3 +225,32 @@ fn a_disputed_fact_is_shown_with_what_was_said_against_it() {
         assert_eq!(shown(), texts[..1], "{name}");
     }
 }
+
+#[test]
+fn many_doubtful_facts_are_disputed_with_their_neighbours_and_settled_at_once() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    for initial in "BDFGKLMNPRSTVZ".chars() {
+        for ending in ["ovrazu", "ikmeta"] {
+            store.advance_days(1);
+            space
+                .record(&[heirloom::Message::new(format!(
+                    "I live in {initial}{ending}."
+                ))])
+                .unwrap();
+        }
+    }
+    space.sleep(&Default::default()).unwrap();
+    let held = || space.facts(&Default::default()).unwrap().facts;
+    let disputes = |memory: &heirloom::Memory| memory.fact.as_ref().unwrap().disputed_with.len();
+    assert_eq!(held().iter().map(disputes).max(), Some(16));
+
+    let last = held().into_iter().max_by_key(|fact| fact.time).unwrap().id;
+    space
+        .settle(&heirloom::Settle::new(
+            last.to_string(),
+            heirloom::Decision::Keep,
+        ))
+        .unwrap();
+    assert_eq!(Vec::from_iter(held().iter().map(|fact| fact.id)), [last]);
+}
