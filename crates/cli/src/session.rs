@@ -18,6 +18,10 @@ use crate::settings::Settings;
 
 /// How long one stretch of work runs before the progress is shown again.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
+/// An import of transcripts that leaves more jobs than this does not wait for them.
+const SHORT_BACKLOG: u64 = 2_000;
+/// It then gives this much to the latest messages.
+const WORK_ON_BACKLOG: Duration = Duration::from_millis(500);
 /// How often a server is asked how far its workers are.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// A server that finishes no job for this long is not waited for.
@@ -96,22 +100,50 @@ impl Session {
 
     /// Does all due jobs, showing progress.
     pub fn work_with_progress(&self) -> Result<Worked> {
-        let AnySpace::Local(space) = &self.space else {
-            return self.wait_for_server();
-        };
-        let (mut progress, mut total) = (
-            Progress::new("Working", Some(space.jobs()?.pending_jobs)),
-            Worked::default(),
-        );
-        loop {
-            let worked = space.work_with_llm(PROGRESS_INTERVAL)?;
-            let is_stuck = worked.done == 0 && worked.failed > 0;
-            total += worked;
-            progress.set(total.done);
-            if !total.more || is_stuck {
-                return Ok(total);
+        match &self.space {
+            AnySpace::Local(space) => {
+                let progress = Progress::new("Working", Some(space.jobs()?.pending_jobs));
+                work_off(space, Space::work_with_llm, progress)
+            }
+            _ => self.wait_for_server(),
+        }
+    }
+
+    /// Finishes an import of agents' transcripts, or as much of a large one as search and rules need.
+    ///
+    /// Returns how many jobs it has left for later.
+    pub fn settle_until_usable(&self, router: &Router) -> Result<u64> {
+        let mut names = router.spaces();
+        names.insert(self.space.name().to_owned());
+        let mut spaces = Vec::new();
+        for name in names {
+            if let AnySpace::Local(space) = self.engine.space(&name)? {
+                spaces.push(space);
             }
         }
+        let pending = || {
+            spaces
+                .iter()
+                .map(|space| Ok(space.jobs()?.pending_jobs))
+                .sum::<Result<u64>>()
+        };
+        if router.threads.is_empty() || pending()? <= SHORT_BACKLOG {
+            return self.settle(router).map(|()| 0);
+        }
+        let find_facts = |space: &AnySpace| {
+            if let AnySpace::Local(space) = space {
+                let progress = Progress::new("Finding facts", None);
+                self.output
+                    .warn(work_off(space, Space::work_on_facts, progress)?.warnings);
+            }
+            Ok(())
+        };
+        router.settle(&self.engine, self.space.name(), find_facts)?;
+        find_facts(&self.space)?;
+        for space in &spaces {
+            space.work(WORK_ON_BACKLOG / spaces.len() as u32)?;
+        }
+        pending()
     }
 
     /// Finishes an import of transcripts, in each space that it reached.
@@ -152,6 +184,34 @@ impl Session {
         (worked.done, worked.warnings) = (done, failing.collect());
         Ok(worked)
     }
+}
+
+/// Calls `work` until nothing is left, or all that is left fails.
+fn work_off(
+    space: &Space,
+    work: fn(&Space, Duration) -> Result<Worked>,
+    mut progress: Progress,
+) -> Result<Worked> {
+    let mut total = Worked::default();
+    loop {
+        let worked = work(space, PROGRESS_INTERVAL)?;
+        let is_stuck = worked.done == 0 && worked.failed > 0;
+        total += worked;
+        progress.set(total.done);
+        if !total.more || is_stuck {
+            return Ok(total);
+        }
+    }
+}
+
+/// What the user is told of the jobs that an import has left.
+pub fn backlog_notice(jobs: u64) -> Option<String> {
+    (jobs > 0).then(|| {
+        format!(
+            "Search and rules work now. {jobs} jobs are left, so older messages are found by keyword only for now. \
+             Hooks do them, the latest first, or `heirloom sleep` does them all."
+        )
+    })
 }
 
 pub fn not_through_a_server(command: &str) -> Error {

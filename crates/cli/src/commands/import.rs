@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::output::{count, memories, one_line, plain};
 use crate::progress::Progress;
-use crate::session::Session;
+use crate::session::{Session, backlog_notice};
 use crate::settings::Settings;
 
 #[derive(Args)]
@@ -24,6 +24,9 @@ pub struct Import {
     /// Exit once everything is stored and searchable by keyword; later commands embed it
     #[arg(long)]
     no_wait: bool,
+    /// Embed everything before exiting; a large import of agents' transcripts otherwise exits once search and rules work
+    #[arg(long, conflicts_with = "no_wait")]
+    wait: bool,
     /// Your name among the speakers, so that what you said becomes your own facts; may be repeated
     #[arg(long, value_name = "NAME")]
     me: Vec<String>,
@@ -46,6 +49,9 @@ struct Report {
     duplicates: u64,
     skipped: u64,
     broken: u64,
+    /// The jobs that a large import of transcripts has left for later.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pending_jobs: Option<u64>,
     errors: Vec<Located>,
     warnings: Vec<Located>,
     /// The spaces that agents' transcripts went to.
@@ -88,9 +94,16 @@ impl Import {
             .iter()
             .for_each(|error| session.output.fault(error));
         session.output.warn(&report.warnings);
-        if !self.no_wait {
+        if self.wait {
             session.settle(&router)?;
-            embed(session)?;
+        } else if !self.no_wait {
+            report.pending_jobs =
+                Some(session.settle_until_usable(&router)?).filter(|jobs| *jobs > 0);
+        }
+        if !self.no_wait {
+            if report.pending_jobs.is_none() {
+                embed(session)?;
+            }
             for name in &report.spaces {
                 embed(&Session {
                     space: session.engine.space(name)?,
@@ -213,6 +226,7 @@ impl Report {
                 one_line(&self.spaces.join(", "), 400)
             ));
         }
+        lines.extend(self.pending_jobs.and_then(backlog_notice));
         if self.broken > 0 {
             let broken = count(self.broken, "broken record", "broken records");
             lines.push(format!(

@@ -224,7 +224,7 @@ impl Command {
                 command.run(&session()?)
             }
             Self::Stats => stats::run(&session()?),
-            Self::Sleep(command) => command.run(&session()?),
+            Self::Sleep(command) => command.run(&session()?, &settings()?),
             Self::Space(command) => command.run(&session()?),
             Self::Ui(command) => command.run(&caught_up()?, output),
             Self::Serve(command) => command.run(&settings()?, output),

@@ -3,8 +3,12 @@
 use clap::Args;
 use heirloom::{NotebookPass, Result, Slept, Worked, operations};
 
+use heirloom_agents::client::{AnySpace, AnyStore};
+use heirloom_agents::project::PREFIX;
+
 use crate::output::count;
 use crate::session::Session;
+use crate::settings::Settings;
 
 #[derive(Args)]
 pub struct Sleep {
@@ -14,12 +18,14 @@ pub struct Sleep {
 }
 
 impl Sleep {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, session: &Session, settings: &Settings) -> Result<()> {
         // Sleep would do these jobs too, but without showing progress.
         let ahead = if self.dry_run {
             Worked::default()
         } else {
-            session.work_with_progress()?
+            let mut worked = work_in_projects(session, settings)?;
+            worked += session.work_with_progress()?;
+            worked
         };
         let mut request = heirloom::Sleep::default();
         request.dry_run = self.dry_run;
@@ -45,6 +51,26 @@ impl Sleep {
                 .collect()
         })
     }
+}
+
+/// Unless a space is named, `sleep` also finishes what an import of transcripts has left in their projects.
+fn work_in_projects(session: &Session, settings: &Settings) -> Result<Worked> {
+    let mut worked = Worked::default();
+    let (AnyStore::Local(engine), false) = (&session.engine, settings.is_space_chosen) else {
+        return Ok(worked);
+    };
+    for space in engine.spaces_with_work()? {
+        if space.name().starts_with(PREFIX) {
+            let project = Session {
+                space: AnySpace::Local(space.routing_to(Some(session.space.name()))),
+                engine: session.engine.clone(),
+                ..*session
+            };
+            worked += project.work_with_progress()?;
+        }
+    }
+    session.output.warn(std::mem::take(&mut worked.warnings));
+    Ok(worked)
 }
 
 fn lines(slept: &Slept, is_dry_run: bool) -> Vec<String> {

@@ -20,6 +20,8 @@ use crate::settings::Settings;
 
 /// Codex files its transcripts by year, month and day.
 const DEEPEST: usize = 4;
+/// The hosts' own notes are few, and must not wait for a backlog of transcripts.
+const WORK_ON_NOTES: std::time::Duration = std::time::Duration::from_secs(2);
 
 #[derive(Default, Serialize)]
 pub struct Brought {
@@ -43,9 +45,12 @@ impl Brought {
     }
 
     fn settle(self, router: &Router, session: &Session) -> Result<Self> {
-        session.settle(router)?;
+        let pending_jobs = session.settle_until_usable(router)?;
+        session
+            .output
+            .warn(crate::session::backlog_notice(pending_jobs));
         // A server works by itself, and its token need not cover the personal space.
-        if let AnySpace::Local(_) = session.space {
+        if let (AnySpace::Local(_), 0) = (&session.space, pending_jobs) {
             session.output.warn(session.work_with_progress()?.warnings);
         }
         Ok(Self {
@@ -131,7 +136,9 @@ pub fn import(
             output.warn(name.starts_with("claude-mem:").then(|| {
                 format!("no single project matches the notes in `{name}`; `heirloom space merge` adds them to one")
             }));
-            session.work_in(&session.engine.space(&name)?)?;
+            if let AnySpace::Local(space) = session.engine.space(&name)? {
+                output.warn(space.work(WORK_ON_NOTES)?.warnings);
+            }
             brought.stored += count;
             if !brought.spaces.contains(&name) {
                 brought.spaces.push(name);

@@ -1,8 +1,8 @@
 //! The job that gives passages their vectors. No transaction is open while the model runs.
 
 use crate::space::{Batch, Step, Worked};
-use crate::store::SpaceDb;
 use crate::store::index::Model;
+use crate::store::{SpaceDb, Urgency};
 use crate::{EmbedError, Embedder, Embedding, Purpose, Result, Space};
 
 /// A passage's number, and the text to embed for it.
@@ -10,6 +10,15 @@ type Input = (i64, String);
 
 impl Space {
     pub(crate) fn embed_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
+        self.embed_next(Urgency::Any, batch, worked)
+    }
+
+    pub(super) fn embed_next(
+        &self,
+        urgency: Urgency,
+        batch: Batch,
+        worked: &mut Worked,
+    ) -> Result<Step> {
         let Some(embedder) = self.embedder() else {
             return Ok(Step::Stop);
         };
@@ -32,7 +41,7 @@ impl Space {
         let Some(model) = model else {
             return Ok(Step::Stop);
         };
-        let claimed = self.claim(model.queue(), batch)?;
+        let claimed = self.claim_of(urgency, model.queue(), batch)?;
         if claimed.is_empty() {
             return Ok(Step::Stop);
         }

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::space::languages::MULTILINGUAL;
 use crate::space::{Batch, Step};
+use crate::store::Urgency;
 use crate::{Engine, ErrorCode, Result, Space, Worked};
 
 /// A batch starts small, so that a short deadline is kept, and grows while there is time.
@@ -23,6 +24,14 @@ const WORKERS: &[Worker] = &[
     Space::compare_batch,
     Space::link_batch,
 ];
+/// Those that facts need. With little time they go first, so that no backlog of messages holds up a rule or a change.
+const FACT_WORKERS: &[Worker] = &[
+    |space, batch, worked| space.extract_next(Urgency::Urgent, batch, worked),
+    Space::promote_batch,
+    |space, batch, worked| space.embed_next(Urgency::Urgent, batch, worked),
+    Space::compare_batch,
+    Space::link_batch,
+];
 /// Those that may take seconds for one job.
 const SLOW_WORKERS: &[Worker] = &[
     Space::propose_batch,
@@ -36,13 +45,22 @@ impl Space {
     /// A failing model is no error: its jobs wait, and the answer says why.
     /// Jobs for an LLM or an extractor are left to [`Space::work_with_llm`].
     pub fn work(&self, budget: Duration) -> Result<Worked> {
-        self.run_workers(WORKERS, budget)
+        self.run_workers(
+            &[FACT_WORKERS, &[Space::embed_batch], WORKERS].concat(),
+            budget,
+        )
+    }
+
+    /// As [`Space::work`], but leaves what takes most of the time: the vectors of messages and notes, and reading
+    /// long pastes.
+    pub fn work_on_facts(&self, budget: Duration) -> Result<Worked> {
+        self.run_workers(FACT_WORKERS, budget)
     }
 
     /// As [`Space::work`], and also the jobs for an LLM or an extractor, one of which can run far over `budget`.
     pub fn work_with_llm(&self, budget: Duration) -> Result<Worked> {
         if !self.engine().has_llm() {
-            return self.work(budget);
+            return self.run_workers(WORKERS, budget);
         }
         // What the LLM finds needs the quick jobs in turn.
         self.run_workers(&[WORKERS, SLOW_WORKERS, WORKERS].concat(), budget)

@@ -104,7 +104,10 @@ impl Space {
         let Some(model) = self.own_model(db)? else {
             return Ok(true);
         };
-        Ok(db.has_due_jobs(model.queue(), self.now())? || db.has_unqueued(Some(&model))?)
+        Ok(
+            db.has_due_jobs(model.queue(), crate::store::Urgency::Urgent, self.now())?
+                || db.has_unqueued(Some(&model))?,
+        )
     }
 
     /// Judges these facts against their neighbours. Doing it again changes nothing.

@@ -11,7 +11,7 @@ use super::interpret;
 use super::promotion::promotion;
 use crate::space::intake::{READING, built_in_finder};
 use crate::space::{Batch, Step};
-use crate::store::{Item, SpaceDb};
+use crate::store::{Item, SpaceDb, Urgency};
 use crate::{EmbedError, Kind, Learned, Memory, Origin, Result, Role, Space, Worked, limits};
 
 /// An item that waits to be read.
@@ -38,6 +38,15 @@ pub(crate) struct ReadBatch {
 
 impl Space {
     pub(crate) fn extract_batch(&self, batch: Batch, worked: &mut Worked) -> Result<Step> {
+        self.extract_next(Urgency::Any, batch, worked)
+    }
+
+    pub(crate) fn extract_next(
+        &self,
+        urgency: Urgency,
+        batch: Batch,
+        worked: &mut Worked,
+    ) -> Result<Step> {
         let finder = built_in_finder(self.reader().version());
         if self.read(|db| db.has_unread(finder))? {
             self.store().write_within(batch.lock_timeout, |db| {
@@ -45,7 +54,8 @@ impl Space {
             })?;
         }
         // Jobs are not leased: two workers may read one message, but only the first files what it found.
-        let read = self.read_next(batch.jobs)?;
+        let read =
+            self.read_jobs(|db| db.next_to_read(READING, urgency, self.now(), batch.jobs))?;
         let count = read.jobs.len();
         if count > 0 {
             self.file(batch.lock_timeout, |db| self.file_batch(db, read, worked))?;
@@ -80,7 +90,7 @@ impl Space {
 
     /// Reads up to `limit` of the items that wait, and stores nothing.
     pub(crate) fn read_next(&self, limit: usize) -> Result<ReadBatch> {
-        self.read_jobs(|db| db.next_to_read(READING, self.now(), limit))
+        self.read_jobs(|db| db.next_to_read(READING, Urgency::Any, self.now(), limit))
     }
 
     fn read_jobs(&self, choose: impl FnOnce(SpaceDb<'_>) -> Result<Vec<i64>>) -> Result<ReadBatch> {

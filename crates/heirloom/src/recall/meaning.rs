@@ -4,8 +4,8 @@ use heirloom_language::text;
 
 use super::query::Query;
 use crate::index::PASSAGE_COUNT;
-use crate::store::SpaceDb;
 use crate::store::index::{Model, WordMatcher, words};
+use crate::store::{SpaceDb, Urgency};
 use crate::{Embedder, Embedding, MULTILINGUAL_MODEL, Purpose, Result, Time, Token};
 
 const MOST_TOKENS: usize = 32;
@@ -60,8 +60,8 @@ impl Vectors {
             });
         };
         let far_future = Time::from_unix_micros(i64::MAX);
-        let is_behind =
-            db.has_due_jobs(model.queue(), far_future)? || db.has_unqueued(Some(&model))?;
+        let is_behind = db.has_due_jobs(model.queue(), Urgency::Any, far_future)?
+            || db.has_unqueued(Some(&model))?;
         Ok(Self::Stored { model, is_behind })
     }
 }

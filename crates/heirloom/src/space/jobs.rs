@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::store::index::Model;
-use crate::store::{Queue, SpaceDb};
+use crate::store::{Queue, SpaceDb, Urgency};
 use crate::{Learned, Result, Space};
 
 /// The answer to [`Space::work`].
@@ -71,12 +71,22 @@ pub(crate) struct Batch {
 impl Space {
     /// Leases due jobs. Looking first spares an idle space the write lock.
     pub(crate) fn claim(&self, queue: Queue, batch: Batch) -> Result<Vec<i64>> {
+        self.claim_of(Urgency::Any, queue, batch)
+    }
+
+    pub(crate) fn claim_of(
+        &self,
+        urgency: Urgency,
+        queue: Queue,
+        batch: Batch,
+    ) -> Result<Vec<i64>> {
         let now = self.now();
-        if !self.read(|db| db.has_due_jobs(queue, now))? {
+        if !self.read(|db| db.has_due_jobs(queue, urgency, now))? {
             return Ok(Vec::new());
         }
         self.store().write_within(batch.lock_timeout, |db| {
-            db.space(self.name())?.claim_jobs(queue, now, batch.jobs)
+            db.space(self.name())?
+                .claim_jobs(queue, urgency, now, batch.jobs)
         })
     }
 

@@ -2,9 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::jobs::{BEYOND_ANY_TIME, ORDERED_TARGETS, URGENT, Urgency};
 use super::value::Any;
 use super::{Item, Queue, SpaceDb};
 use crate::{Kind, Result, Time};
+
+/// A longer message is mostly a paste. It takes long to read and seldom states a fact, so it is not urgent.
+const URGENT_CHARACTERS: usize = 1_000;
 
 /// For each extractor that has read an item, its version.
 pub(crate) type Extractions = BTreeMap<String, u32>;
@@ -51,7 +55,10 @@ impl SpaceDb<'_> {
             ""
         };
         let sql = format!(
-            "INSERT INTO jobs (space, kind, model, target) SELECT space, '{}', 0, num FROM items
+            "INSERT INTO jobs (space, kind, model, target, due_at)
+             SELECT space, '{}', 0, num,
+                    said_at - {BEYOND_ANY_TIME} + CASE WHEN LENGTH(text) > {URGENT_CHARACTERS} THEN 0 ELSE {URGENT} END
+             FROM items
              WHERE space = $1 AND num > $2 AND (kind = 'episode' AND role = 'user' {facts})
              AND NOT EXISTS (SELECT 1 FROM extractions WHERE extractions.space = $1 AND item = items.num
                              AND extractor = $3 AND version >= $4)
@@ -88,35 +95,48 @@ impl SpaceDb<'_> {
         Ok(self.items(&before)?.pop())
     }
 
-    /// Returns up to `limit` due jobs, from whichever end of the queue has the older messages.
+    /// Up to `limit` due jobs in the order in which their items were said, from the end of the queue that was said first.
     ///
-    /// Filing a statement that is older than those already filed causes them all to be compared again. Processing a
-    /// newest-first import in arrival order would therefore take quadratic time.
-    pub fn next_to_read(&self, queue: Queue, now: Time, limit: usize) -> Result<Vec<i64>> {
+    /// A statement that is older than those already read makes them all be judged again, so reading a history in its
+    /// order of arrival could take quadratic time.
+    pub fn next_to_read(
+        &self,
+        queue: Queue,
+        urgency: Urgency,
+        now: Time,
+        limit: usize,
+    ) -> Result<Vec<i64>> {
+        let due_by = urgency.due_by(now);
         let end = |order: &str| {
             let sql = format!(
-                "SELECT target FROM jobs WHERE space = $1 AND kind = $2 AND model = 0 AND due_at <= $3
-                 ORDER BY target {order} LIMIT $4"
+                "SELECT due_at, target FROM jobs WHERE space = $1 AND kind = $2 AND model = 0 AND due_at <= $3
+                 ORDER BY target {order} LIMIT 1"
             );
             self.sql
-                .column::<i64>(&sql, &[&queue.kind, &now.unix_micros(), &limit])
+                .rows(&sql, &[&queue.kind, &due_by], |row| {
+                    Ok((row.get::<i64>(0)?, row.get::<i64>(1)?))
+                })
+                .map(|mut rows| rows.pop())
         };
-        let front = end("ASC")?;
-        if front.len() < limit {
-            return Ok(front);
-        }
-        let back = end("DESC")?;
-        let said_at = |end: &[i64]| {
-            self.sql.column::<i64>(
-                "SELECT said_at FROM items WHERE space = $1 AND num = $2",
-                &[&end.first().copied()],
-            )
+        let Some(front) = end("ASC")? else {
+            return Ok(Vec::new());
         };
-        Ok(if said_at(&back)? < said_at(&front)? {
-            back
+        let (_, start) = end("DESC")?.unwrap_or(front).min(front);
+        let sql =
+            "SELECT target FROM jobs WHERE space = $1 AND kind = $2 AND model = 0 AND due_at <= $3
+                   AND target > $4 AND target < $5 ORDER BY due_at, target LIMIT $6";
+        let within = |reach: i64| {
+            let (after, before) = (start.saturating_sub(reach), start.saturating_add(reach));
+            self.sql
+                .column::<i64>(sql, &[&queue.kind, &due_by, &after, &before, &limit])
+        };
+        let near = within(ORDERED_TARGETS)?;
+        // The caller takes a short batch for the last.
+        if near.len() < limit {
+            within(i64::MAX)
         } else {
-            front
-        })
+            Ok(near)
+        }
     }
 
     /// Returns a batch of facts that have neither this mark nor a job in this queue.

@@ -2,6 +2,8 @@
 //!
 //! A lease only prevents duplicate work. A job takes effect exactly once because its result is written in the same
 //! transaction in which `finish_jobs` deletes it.
+//!
+//! A new job may have a negative `due_at`. It is then due at once, and goes before those with a greater one.
 
 use super::SpaceDb;
 use super::value::Any;
@@ -11,6 +13,30 @@ const LEASE_SECONDS: i64 = 60;
 /// The wait after a failure grows with the square of the failures, up to about an hour.
 const RETRY_MICROS: i64 = 5_000_000;
 const FAILURES_AT_LONGEST_WAIT: i64 = 26;
+
+/// Jobs are put in order only within so many targets of one end of their queue, so that a long one costs no more.
+pub(super) const ORDERED_TARGETS: i64 = 50_000;
+/// Taken from a time in microseconds, or from its negative, this leaves a `due_at` below zero.
+pub(super) const BEYOND_ANY_TIME: i64 = 400_000_000_000_000_000;
+/// Added to a `due_at` below zero, this puts the job before all that are not urgent.
+pub(super) const URGENT: i64 = -2 * BEYOND_ANY_TIME;
+
+/// Which of the due jobs to take.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Urgency {
+    Urgent,
+    Any,
+}
+
+impl Urgency {
+    /// The greatest `due_at` of such a job.
+    pub(super) fn due_by(self, now: Time) -> i64 {
+        match self {
+            Self::Urgent => URGENT,
+            Self::Any => now.unix_micros(),
+        }
+    }
+}
 
 /// The jobs of one kind.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,15 +56,65 @@ impl SpaceDb<'_> {
             > 0)
     }
 
-    /// Leases up to `limit` due jobs, oldest first. The space need not be locked.
-    pub fn claim_jobs(&self, queue: Queue, now: Time, limit: usize) -> Result<Vec<i64>> {
+    /// Whether a job of this urgency is due.
+    pub fn has_due_jobs(&self, queue: Queue, urgency: Urgency, now: Time) -> Result<bool> {
+        if urgency == Urgency::Any {
+            return Ok(self.last_due_job(queue, now)?.is_some());
+        }
+        Ok(!self.select_next(queue, urgency, now, 1, "")?.is_empty())
+    }
+
+    fn last_due_job(&self, queue: Queue, now: Time) -> Result<Option<i64>> {
         let sql =
             "SELECT target FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND due_at <= $4
-                   ORDER BY target LIMIT $5 FOR UPDATE SKIP LOCKED";
-        let targets = self.sql.column(
-            sql,
-            &[&queue.kind, &queue.model, &now.unix_micros(), &limit],
-        )?;
+                   ORDER BY target DESC LIMIT 1";
+        Ok(self
+            .sql
+            .column(sql, &[&queue.kind, &queue.model, &now.unix_micros()])?
+            .pop())
+    }
+
+    /// Passages go by their `due_at`, and then the last stored first. Items go in the order in which they were stored.
+    fn select_next(
+        &self,
+        queue: Queue,
+        urgency: Urgency,
+        now: Time,
+        limit: usize,
+        locking: &str,
+    ) -> Result<Vec<i64>> {
+        let Some(last) = self.last_due_job(queue, now)? else {
+            return Ok(Vec::new());
+        };
+        let due_by = urgency.due_by(now);
+        let order = if queue.model == 0 {
+            "target"
+        } else {
+            "due_at, target DESC"
+        };
+        let after = if queue.model == 0 {
+            0
+        } else {
+            last - ORDERED_TARGETS
+        };
+        let sql = format!(
+            "SELECT target FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND due_at <= $4 AND target > $5
+             ORDER BY {order} LIMIT $6 {locking}"
+        );
+        self.sql
+            .column(&sql, &[&queue.kind, &queue.model, &due_by, &after, &limit])
+    }
+
+    /// Leases the next jobs, and returns them in ascending order. The space need not be locked.
+    pub fn claim_jobs(
+        &self,
+        queue: Queue,
+        urgency: Urgency,
+        now: Time,
+        limit: usize,
+    ) -> Result<Vec<i64>> {
+        let mut targets = self.select_next(queue, urgency, now, limit, "FOR UPDATE SKIP LOCKED")?;
+        targets.sort_unstable();
         let sql = "UPDATE jobs SET due_at = $5 WHERE space = $1 AND kind = $2 AND model = $3 AND target = ANY($4)";
         let lease_end = now.plus_seconds(LEASE_SECONDS).unix_micros();
         self.sql.execute(
@@ -105,14 +181,6 @@ impl SpaceDb<'_> {
                 &[],
             )
             .map(drop)
-    }
-
-    pub fn has_due_jobs(&self, queue: Queue, now: Time) -> Result<bool> {
-        let sql = "SELECT target FROM jobs WHERE space = $1 AND kind = $2 AND model = $3 AND due_at <= $4 LIMIT 1";
-        Ok(!self
-            .sql
-            .column::<i64>(sql, &[&queue.kind, &queue.model, &now.unix_micros()])?
-            .is_empty())
     }
 
     /// Counts the jobs about items, and those of one embedding model.

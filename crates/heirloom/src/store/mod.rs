@@ -44,7 +44,7 @@ pub(crate) use extractions::{CLOSED, Extractions, FactFinder, SHORTENED};
 pub(crate) use facts::{Position, Tie};
 pub(crate) use files::FileRow;
 pub(crate) use items::Item;
-pub(crate) use jobs::Queue;
+pub(crate) use jobs::{Queue, Urgency};
 pub(crate) use notebooks::NotebookRow;
 #[cfg(feature = "postgres")]
 pub use postgres::Foreign;

@@ -167,3 +167,60 @@ fn jobs_are_counted_as_stats_counts_them() {
     space.sleep(&Default::default()).unwrap();
     assert_eq!(space.jobs().unwrap().pending_jobs, 0);
 }
+
+fn said_on(day: u32, text: &str) -> Message {
+    with(Message::new(text), |message| {
+        message.time = Some(heirloom_testkit::time(&format!(
+            "2025-01-{day:02}T09:00:00Z"
+        )));
+    })
+}
+
+#[test]
+fn facts_are_embedded_first_and_then_what_was_said_last() {
+    let (store, embedder) = (TestStore::new(), WordEmbedder::new("m"));
+    let space = store.space_with("a", embedder.clone());
+    let days = (0..20).map(|number| 1 + number * 7 % 20);
+    space
+        .record(&Vec::from_iter(
+            days.map(|day| said_on(day, &format!("Is it day {day}?"))),
+        ))
+        .unwrap();
+    let mut fact = heirloom::Remember::new("I keep bees.");
+    fact.at = said_on(1, "").time;
+    space.remember(&fact).unwrap();
+
+    space.work_on_facts(Duration::MAX).unwrap();
+    assert_eq!(embedder.seen(), ["I keep bees."]);
+    space.work(Duration::MAX).unwrap();
+    let first_batch = &embedder.seen()[1..9];
+    assert!(
+        (13..=20).all(|day| first_batch.contains(&format!("Is it day {day}?"))),
+        "{first_batch:?}"
+    );
+    assert_eq!(space.jobs().unwrap().pending_jobs, 0);
+}
+
+#[test]
+fn a_paste_has_a_bounded_cost_and_holds_up_no_message() {
+    let (store, embedder) = (TestStore::new(), WordEmbedder::new("m"));
+    let space = store.space_with("a", embedder.clone());
+    let log =
+        Vec::from_iter((0..4_000).map(|line| format!("step{line} of the nightly build has ended")));
+    let mut paste = said_on(2, &log.join("\n"));
+    paste.role = heirloom::Role::Assistant;
+    space
+        .record(&[said_on(1, "Before?"), paste, said_on(3, "After?")])
+        .unwrap();
+    space.work(Duration::MAX).unwrap();
+
+    let seen = embedder.seen();
+    assert!(
+        ["Before?", "After?"]
+            .iter()
+            .all(|text| seen[..8].iter().any(|it| it == text))
+    );
+    assert_eq!(seen.len(), 2 + 64);
+    assert!(seen.iter().any(|text| text.contains("step3999")));
+    assert!(found(&space, "step2500")[0].contains("step2500"));
+}

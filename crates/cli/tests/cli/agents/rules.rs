@@ -169,3 +169,24 @@ fn a_request_that_is_made_in_three_conversations_becomes_a_rule_unless_it_is_a_c
     say("add a changelog entry");
     assert_eq!(rules(), ["Add the changelog entry."]);
 }
+
+#[test]
+fn a_large_import_ends_once_its_rules_work_and_sleep_does_the_rest() {
+    let user = user().with_model();
+    let mill = folder(&user, "mill");
+    let chat = Chat::new(&user, &mill);
+    chat.write_row("user", json!("Always run clippy before committing."));
+    for step in 0..1_100 {
+        chat.write_row("assistant", json!(format!("Step {step}.")));
+        chat.write_row("user", json!("ok"));
+    }
+    let imported = json_in(&user, &mill, &["import", chat.transcript.to_str().unwrap()]);
+    assert!(imported["pending_jobs"].as_u64() > Some(0), "{imported}");
+    assert!(Chat::new(&user, &mill).start("startup").contains("clippy"));
+
+    user.json(&["sleep"]);
+    assert_eq!(
+        json_in(&user, &mill, &["stats", "--project"])["pending_jobs"],
+        0
+    );
+}

@@ -141,7 +141,7 @@ fn the_teams_copies_share_the_fate_of_their_message() {
     chat.answer("It is added.");
     Chat::new(&oda, &hers).turn("We decided to use Redis for the session cache.", "Noted.");
     let copies = || server.shown().matches("We decided to use Postgres").count();
-    assert_eq!(copies(), 2, "a fact and a digest");
+    assert_eq!(copies(), 3, "a fact, and a digest's request and decision");
     json_in(&oda, &hers, &["forget", "--project", "--about", "Postgres"]);
     assert_eq!(copies(), 0);
     json_in(
@@ -149,13 +149,13 @@ fn the_teams_copies_share_the_fate_of_their_message() {
         &hers,
         &["restore", "--project", "--about", "Postgres"],
     );
-    assert_eq!(copies(), 2);
+    assert_eq!(copies(), 3);
 
     let token = server.token("oda", "write", &[SPACE]);
     let oda = oda.with("HEIRLOOM_TOKEN", "expired");
     let erased = oda.run(&["--space", SPACE, "erase", "--yes", "--about", "Postgres"]);
     assert!(
-        erased.code == 0 && erased.stderr.contains("until a later turn") && copies() == 2,
+        erased.code == 0 && erased.stderr.contains("until a later turn") && copies() == 3,
         "{}",
         erased.stderr
     );

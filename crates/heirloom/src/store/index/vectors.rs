@@ -2,11 +2,17 @@
 
 use super::passages::PASSAGES;
 use super::word_signs::{self, WordMatcher};
+use crate::store::jobs::{BEYOND_ANY_TIME, URGENT};
 use crate::store::{Any, Depth, Queue, SpaceDb, VectorSet};
 use crate::{Embedding, Result, Time};
 
 /// The most embedding jobs that one write queues after a change of model.
 const QUEUED_AT_ONCE: i64 = 20_000;
+/// The passages of an item after so many wait until all others have their vectors.
+const EARLY_PASSAGES: i64 = 4;
+/// A long paste gets vectors for so many passages at its start and at its end. The rest is found by keyword.
+const FIRST_PASSAGES: i64 = 56;
+const LAST_PASSAGES: i64 = 8;
 
 /// A space's record of an embedding model.
 #[derive(Debug, Clone)]
@@ -60,6 +66,8 @@ impl SpaceDb<'_> {
     }
 
     /// Queues an embedding job for each passage that has never been queued for this model.
+    ///
+    /// Facts come first, since changes are found by their vectors. Then comes whatever was said last.
     pub fn queue_embedding(&self, name: &str, now: Time) -> Result<()> {
         let mut model = match self.model(name)? {
             Some(model) => model,
@@ -77,10 +85,21 @@ impl SpaceDb<'_> {
         let through = self
             .counter(PASSAGES)?
             .min(model.queued_through + QUEUED_AT_ONCE);
-        let sql = "INSERT INTO jobs (space, kind, model, target)
-                   SELECT space, $2, $3, num FROM passages WHERE space = $1 AND num > $4 AND num <= $5";
+        let sql = format!(
+            "INSERT INTO jobs (space, kind, model, target, due_at)
+             SELECT passages.space, $2, $3, passages.num,
+                    CASE WHEN part >= {EARLY_PASSAGES} THEN 0 ELSE (
+                        SELECT CASE WHEN kind = 'fact' THEN {URGENT} ELSE -said_at - {BEYOND_ANY_TIME} END
+                        FROM items WHERE items.space = $1 AND items.num = passages.item) END
+             FROM passages WHERE space = $1 AND num > $4 AND num <= $5
+             AND (part < {FIRST_PASSAGES}
+                  OR (SELECT kind FROM items WHERE items.space = $1 AND items.num = passages.item) = 'note'
+                  OR passages.item <> COALESCE((
+                      SELECT item FROM passages later
+                      WHERE later.space = $1 AND later.num = passages.num + {LAST_PASSAGES}), 0))"
+        );
         self.sql.execute(
-            sql,
+            &sql,
             &[
                 &model.queue().kind,
                 &model.num,

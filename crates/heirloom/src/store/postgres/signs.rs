@@ -52,10 +52,10 @@ pub(super) fn add(
     }
     let sql = "SELECT COUNT(*) > $3 AND has_schema_privilege(current_schema(), 'CREATE')
                FROM signs WHERE space = $1 AND model = $2";
-    // Passages are numbered from 1, so a low number shows that the set is small without counting it.
-    let may_be_large = passages
-        .iter()
-        .any(|passage| *passage > LARGEST_PLAIN_SCAN as i64);
+    // Passages are numbered from 1, so a low last number shows that the set is small without counting it.
+    let last = "SELECT MAX(passage) FROM signs WHERE space = $1 AND model = $2";
+    let may_be_large =
+        db.value::<i64>(last, &[&set.space, &set.model])? > LARGEST_PLAIN_SCAN as i64;
     if may_be_large && db.value(sql, &[&set.space, &set.model, &LARGEST_PLAIN_SCAN])? {
         build_graph(transaction, set)?;
     }
