@@ -89,7 +89,8 @@ class MemPalace:
     def __init__(self, folder: Path, encoder: Encoder) -> None:
         from chromadb.utils import embedding_functions
 
-        def embed(_: object, input: list[str]) -> list[list[float]]:
+        # Chroma checks the names of these parameters.
+        def embed(self: object, input: list[str]) -> list[list[float]]:
             return encoder.embed_batch(list(input))
 
         embedding_functions.ONNXMiniLM_L6_V2.__call__ = embed
