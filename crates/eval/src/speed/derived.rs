@@ -72,6 +72,9 @@ impl Derived {
                 ));
             }
         }
+        // The reader's heads expect a length of 1.
+        let length = embedding.vector.iter().map(|x| x * x).sum::<f32>().sqrt();
+        embedding.vector.iter_mut().for_each(|x| *x /= length);
         embedding
     }
 }
@@ -94,7 +97,9 @@ pub fn as_embedded(speaker: &Option<String>, text: &str) -> String {
 }
 
 fn moved(token: &Token, span: Range<usize>) -> Token {
-    Token::new(span, token.known, token.vector.clone())
+    let mut moved = token.clone();
+    moved.span = span;
+    moved
 }
 
 /// Each word's bytes and its lookup keys, from the most context to the least.
