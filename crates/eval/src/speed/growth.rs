@@ -3,6 +3,7 @@
 //! It uses no model and no data set. An operation may take time in proportion to its space, and no more.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use heirloom::operations::{self, Operation, Visitor};
@@ -111,8 +112,8 @@ fn measure(shape: Shape, size: usize) -> Result<Costs> {
     let space = engine.space("own")?;
     let mut costs = Costs::new();
     let mut time = |step: &str, work: &mut dyn FnMut() -> Result<()>| {
-        let started = Instant::now();
-        let outcome = work().map(|()| started.elapsed().as_secs_f64() * 1e3);
+        let started = busy_milliseconds();
+        let outcome = work().map(|()| busy_milliseconds() - started);
         costs.insert(step.to_owned(), outcome.map_err(|cause| cause.to_string()));
     };
 
@@ -157,6 +158,18 @@ fn measure(shape: Shape, size: usize) -> Result<Costs> {
         });
     }
     Ok(costs)
+}
+
+/// This thread's processor time, which other programs hardly change. Where Linux does not tell it, the time that has passed.
+fn busy_milliseconds() -> f64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    // The kernel brings the figure up to date when a thread yields.
+    std::thread::yield_now();
+    let statistics = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    match statistics.split(' ').next().map(str::parse::<f64>) {
+        Some(Ok(nanoseconds)) => nanoseconds / 1e6,
+        _ => START.elapsed().as_secs_f64() * 1e3,
+    }
 }
 
 /// The operations that need more than an empty request. Those that change the space come last.
