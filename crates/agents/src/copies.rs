@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use heirloom::{Id, Removal, RemovalHook, Result, Selection, Space};
+use heirloom::{Covered, Id, Removal, RemovalHook, Result, Selection, Show, Space};
 
 use crate::Team;
 use crate::files::StoreFolder;
@@ -48,6 +48,26 @@ impl RemovalHook for Copies {
         }
         Ok(warnings)
     }
+
+    /// The server cannot tell that a correction in other words replaces its copy, so the copy is hidden there.
+    fn on_correction(&self, space: &Space, facts: &[Id], hold: bool) -> Result<Vec<String>> {
+        let (Ok(Some(team)), None) = (&self.team, space.author()) else {
+            return Ok(Vec::new());
+        };
+        let forms = space.covered(&Selection::ids(facts), false)?;
+        if !hold {
+            return pass_on(team, space, &forms, Removal::Forget);
+        }
+        // What is forgotten here, even in part, stays hidden there.
+        let mut visible = Vec::new();
+        for form in forms {
+            let memory = space_of(&form, space)?.show(&Show::new(form.id))?;
+            if memory.forgotten_at.is_none() && memory.hidden.is_empty() {
+                visible.push(form);
+            }
+        }
+        pass_on(team, space, &visible, Removal::Restore)
+    }
 }
 
 /// Makes the change to a team's copies, and returns what the user should know. It comes before the change itself, which
@@ -70,12 +90,25 @@ fn follow(
         let returning: HashSet<Id> = space.restore(&rehearsal)?.ids.into_iter().collect();
         covered.retain(|memory| returning.contains(&memory.id));
     }
+    pass_on(team, space, &covered, change)
+}
+
+fn pass_on(
+    team: &Team,
+    space: &Space,
+    covered: &[Covered],
+    change: Removal,
+) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     for memories in covered.chunk_by(|one, other| one.space == other.space) {
-        let space = space
-            .engine()
-            .space(memories[0].space.as_deref().unwrap_or(space.name()))?;
-        warnings.extend(team.pass_on(&space, memories, change)?);
+        warnings.extend(team.pass_on(&space_of(&memories[0], space)?, memories, change)?);
     }
     Ok(warnings)
+}
+
+/// The space of a memory that a selection in `asked` covers.
+fn space_of(memory: &Covered, asked: &Space) -> Result<Space> {
+    asked
+        .engine()
+        .space(memory.space.as_deref().unwrap_or(asked.name()))
 }

@@ -71,6 +71,8 @@ impl Space {
                     .extend(self.announce_removal(&rejected, crate::Removal::Forget)?);
             }
         }
+        let warnings = self.announce_correction(&changed.ids);
+        changed.warnings.extend(warnings);
         Ok(changed)
     }
 

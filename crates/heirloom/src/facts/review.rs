@@ -88,6 +88,13 @@ pub struct Doubt {
 impl Space {
     /// Replaces a fact outright. The new one keeps its speaker, agent, tags, importance and pin.
     pub fn supersede(&self, request: &Supersede) -> Result<Remembered> {
+        let mut told = self.supersede_in_store(request)?;
+        let warnings = self.announce_correction(&told.replaced);
+        told.warnings.extend(warnings);
+        Ok(told)
+    }
+
+    fn supersede_in_store(&self, request: &Supersede) -> Result<Remembered> {
         self.change(|db| {
             let old = self.superseded(db, request)?;
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, Selection, Space};
+use crate::{Id, Result, Selection, Space, Status};
 
 /// A call that takes memories out of sight, or brings them back.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +27,9 @@ pub trait RemovalHook: Send + Sync {
         selection: &Selection,
         removal: Removal,
     ) -> Result<Vec<String>>;
+
+    /// Called after the user has replaced these facts or, with `hold`, has let them stand. It returns warnings.
+    fn on_correction(&self, space: &Space, facts: &[Id], hold: bool) -> Result<Vec<String>>;
 }
 
 impl Space {
@@ -39,5 +42,31 @@ impl Space {
             Some(hook) => hook.on_removal(self, selection, removal),
             None => Ok(Vec::new()),
         }
+    }
+
+    /// Tells the removal hook how these facts stand after `supersede` or `settle`. It returns warnings, also for a failure.
+    pub(crate) fn announce_correction(&self, facts: &[Id]) -> Vec<String> {
+        let Some(hook) = &self.options().removal_hook else {
+            return Vec::new();
+        };
+        let announce = || -> Result<Vec<String>> {
+            let mut replaced = Vec::new();
+            let mut holding = Vec::new();
+            for item in self.read(|db| db.items_with_ids(facts))? {
+                match (item.memory.forgotten_at, item.memory.status) {
+                    (Some(_), _) => {}
+                    (None, Status::Replaced) => replaced.push(item.memory.id),
+                    (None, _) => holding.push(item.memory.id),
+                }
+            }
+            let mut warnings = Vec::new();
+            for (facts, hold) in [(holding, true), (replaced, false)] {
+                if !facts.is_empty() {
+                    warnings.extend(hook.on_correction(self, &facts, hold)?);
+                }
+            }
+            Ok(warnings)
+        };
+        announce().unwrap_or_else(|error| vec![error.to_string()])
     }
 }

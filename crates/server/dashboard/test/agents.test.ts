@@ -131,4 +131,24 @@ describe("what has been shared", () => {
     });
     await at("shared?space=default", (page) => see(page, "This space is not shared"));
   });
+
+  it("does not bring a corrected fact back, until that holds again", async () => {
+    new Chat(project).turn("We decided to use Redis for the session cache.", "Understood.");
+    const asTrue = (): string[] => new Chat(project).start().match(/^- .*user: .*Redis.*$/gm) ?? [];
+    await at(view("shared", { space: project.space }), async (page) => {
+      await follow(page, "Redis");
+      await press(page, "Correct");
+      await page.getByLabel("What holds instead").fill("Logins are kept in plain files.");
+      await press(page, "Save");
+      await see(page, "Corrected.");
+      assert.deepEqual(asTrue(), []);
+      assert.doesNotMatch(onServer(), /Redis/);
+      await page.locator(".large", { hasText: "plain files" }).waitFor();
+      await page.locator(".chain").getByRole("link", { name: "Redis" }).click();
+      await press(page, "It still holds");
+      await see(page, "It holds again");
+      assert.equal(asTrue().length, 1);
+      assert.match(onServer(), /Redis/);
+    });
+  });
 });

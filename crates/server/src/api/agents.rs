@@ -108,6 +108,8 @@ struct Correction {
 struct Corrected {
     /// The fact that holds now.
     id: Id,
+    /// What the caller should know.
+    warnings: Vec<String>,
 }
 
 /// The last turns that the hooks on the server's machine saw.
@@ -316,13 +318,17 @@ async fn correct(caller: Caller, path: InPath, body: Body) -> Result<Json<Correc
     let Correction { id, text } = input::parse(&read_body(body).await?)?;
     let call = move |space: &Space| {
         let old = space.show(&Show::new(&id))?;
-        let id = if rules::is_rule(&old) {
+        if rules::is_rule(&old) {
             let member = Member::new("", AnySpace::Local(space.clone()));
-            rules::reword(&member, &old, &text)?
-        } else {
-            space.supersede(&Supersede::new(id, text))?.id
-        };
-        Ok(Json(Corrected { id }))
+            let id = rules::reword(&member, &old, &text)?;
+            let warnings = Vec::new();
+            return Ok(Json(Corrected { id, warnings }));
+        }
+        let told = space.supersede(&Supersede::new(id, text))?;
+        Ok(Json(Corrected {
+            id: told.id,
+            warnings: told.warnings,
+        }))
     };
     space.run(call).await
 }

@@ -237,7 +237,7 @@ export interface Replies {
   review: { pairs: Doubt[]; more: boolean };
   graph: Graph;
   remember: Partial<Warned> & { id: string; outcome: "stored" | "duplicate" | "replaced" | "review" };
-  correct: { id: string };
+  correct: Warned & { id: string };
   settle: Changed;
   pin: Changed;
   unpin: Changed;

@@ -27,7 +27,10 @@ export function Actions({ memory }: { memory: Memory }): VNode {
   const objection = fact?.merged_into ? "It is no repeat" : isReplaced && "It still holds";
 
   async function correct(text: string): Promise<void> {
-    const reply = await change("correct", { id, text }, () => ({ text: "Corrected. The old fact is in its history." }));
+    const reply = await change("correct", { id, text }, ({ warnings }) => ({
+      text: "Corrected. The old fact is in its history.",
+      details: warnings,
+    }));
     if (!reply) return;
     correction.close();
     adjust({ memory: reply.id });
