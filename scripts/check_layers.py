@@ -13,7 +13,7 @@ from pathlib import Path
 # From the bottom up.
 LAYERS = """
     cores error encoding limits model store index import space lineage graph facts fading llm recall context profile
-    pages folders selection engine notebook removal extension operations fuzzing
+    pages folders selection engine notebook removal accounts extension operations fuzzing
 """.split()
 HANDLES = {"Space", "Engine", "NotebookMode"}
 # These read other programs' databases.

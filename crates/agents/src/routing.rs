@@ -60,7 +60,8 @@ impl Router {
         source: Source,
         progress: impl FnMut(&Imported),
     ) -> Result<Imported> {
-        let options = self.options.clone();
+        let mut options = self.options.clone();
+        options.space = Some(into.name().to_owned());
         let imported = match into {
             AnySpace::Local(space) => space.import_sorted(
                 source,

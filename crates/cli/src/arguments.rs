@@ -5,7 +5,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::Args;
-use heirloom::{Filter, Kind, Time};
+use heirloom::{Filter, Kind, Role, Time};
+use serde_json::Value;
 
 /// Flags that every command takes.
 #[derive(Args, Clone, Default)]
@@ -47,6 +48,9 @@ pub struct FilterArgs {
     /// Only this kind: episode, fact, note or working (repeat to allow several)
     #[arg(long = "kind", value_name = "KIND", value_delimiter = ',')]
     kinds: Vec<Kind>,
+    /// Only from this role: user, assistant, tool or system (repeat for any of several)
+    #[arg(long = "role", value_name = "ROLE", value_delimiter = ',')]
+    roles: Vec<Role>,
     /// Only with this agent
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
@@ -62,6 +66,9 @@ pub struct FilterArgs {
     /// Only with this tag (repeat to require several)
     #[arg(long = "tag", value_name = "TAG")]
     tags: Vec<String>,
+    /// Only with this value in its metadata (repeat for all of several keys, or any of one key's values)
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    metadata: Vec<(String, String)>,
     /// Only said at this time or later
     #[arg(long, value_name = "TIME")]
     since: Option<Time>,
@@ -79,10 +86,25 @@ impl From<FilterArgs> for Filter {
         filter.speaker = args.speaker;
         filter.author = args.author;
         filter.tags = args.tags;
+        filter.roles = args.roles;
+        for (key, value) in args.metadata {
+            let values = filter
+                .metadata
+                .entry(key)
+                .or_insert(Value::Array(Vec::new()));
+            if let Value::Array(values) = values {
+                values.push(value.into());
+            }
+        }
         filter.since = args.since;
         filter.until = args.until;
         filter
     }
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
+    Ok((key.to_owned(), value.to_owned()))
 }
 
 /// A time, where a bare date means the end of that day.

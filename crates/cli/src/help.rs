@@ -23,7 +23,7 @@ const GROUPS: [(&str, &str); 8] = [
         "Maintain the store",
         "stats sleep space export backup copy encrypt",
     ),
-    ("Run a server", "serve service token"),
+    ("Run a server", "serve service token account"),
     ("Other commands", "as completions"),
 ];
 

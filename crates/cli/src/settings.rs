@@ -121,14 +121,7 @@ impl Settings {
         if variable("HEIRLOOM_KEY_FILE").is_some() {
             settings.key = None;
         }
-        for key in Self::KEYS {
-            let name = format!("HEIRLOOM_{}", key.to_uppercase());
-            if let Some(value) = variable(&name) {
-                settings
-                    .set(key, &expand_home(key, value))
-                    .map_err(|cause| bad_setting(&name, cause))?;
-            }
-        }
+        settings.read_variables()?;
         settings.db = flags
             .db
             .clone()
@@ -147,6 +140,23 @@ impl Settings {
             settings.offline = Some(Switch(true));
         }
         Ok(settings)
+    }
+
+    pub fn read_variables(&mut self) -> Result<()> {
+        for key in Self::KEYS {
+            let name = format!("HEIRLOOM_{}", key.to_uppercase());
+            if let Some(value) = variable(&name) {
+                self.set(key, &expand_home(key, value))
+                    .map_err(|cause| bad_setting(&name, cause))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets one as a program's argument gives it.
+    pub fn set_given(&mut self, key: &str, value: &str) -> Result<()> {
+        self.set(key, &expand_home(key, value.to_owned()))
+            .map_err(|cause| Error::invalid(key, format_args!("is not usable: {cause}")))
     }
 
     pub fn space(&self) -> &str {

@@ -1,7 +1,7 @@
 //! The rows that mem0's `get_all` returns.
 
 use heirloom::extension::{USER_SPACE, Verbatim, space_name};
-use heirloom::{Error, ImportOptions, Kind, Memory, Result, Time};
+use heirloom::{AGENT_WORDED_TAG, Error, ImportOptions, Kind, Memory, Result, Role, Time};
 use serde_json::{Map, Value};
 
 use crate::migration::{Row, id_of};
@@ -17,6 +17,19 @@ const KEPT_FIELDS: &[&str] = &[
 /// If one of these verbs comes second, the first word is a name.
 const OTHERS_VERBS: &[&str] = &[
     "lives", "works", "likes", "loves", "hates", "plays", "prefers", "takes", "owns", "wants",
+];
+const ADVERBS: &[&str] = &[
+    "also",
+    "always",
+    "currently",
+    "never",
+    "often",
+    "rarely",
+    "really",
+    "recently",
+    "sometimes",
+    "still",
+    "usually",
 ];
 
 /// The exported line for one row. `None` if it is not mem0's.
@@ -41,20 +54,33 @@ fn line(row: &Row, options: &ImportOptions) -> Result<Map<String, Value>> {
     let mut metadata = row.get("metadata").as_object().cloned().unwrap_or_default();
     metadata.insert(SOURCE.into(), row.pick(KEPT_FIELDS).into());
     let text = row.text("memory").unwrap_or_default();
-    let mut memory = Memory::new(id_of(SOURCE, &id), Kind::Fact, text, time, time);
+    // Without inference a row is a message and has its role. With it, an LLM says whose words it is from.
+    let said_by = row.text("role").or(row.text("attributed_to"));
+    let (kind, role) = match said_by.as_deref() {
+        Some("assistant") => (Kind::Episode, Role::Assistant),
+        _ => (Kind::Fact, Role::User),
+    };
+    let mut memory = Memory::new(id_of(SOURCE, &id), kind, text, time, time);
+    memory.role = role;
     memory.reference = Some(id);
     memory.source = Some(SOURCE.into());
     memory.agent = row.text("agent_id");
     memory.thread = row.text("run_id");
     memory.tags = row.texts("categories");
+    if kind == Kind::Fact && row.text("role").is_none() {
+        memory.tags.push(AGENT_WORDED_TAG.into());
+    }
     memory.expires_at = expiry(row)?;
     memory.metadata = metadata;
-    if !options.space_per_user {
+    if !options.space_per_user && kind == Kind::Fact {
         // In a shared space, the speaker distinguishes the users.
-        memory.speaker = user.clone().filter(|user| !options.is_me(user));
+        memory.speaker = user.clone().filter(|user| !options.is_own_user(user));
     }
     let mut fact = Verbatim::new(memory)?;
-    if let Some(text) = in_first_person(&fact.memory.text).filter(|_| user.is_some()) {
+    if kind == Kind::Fact
+        && user.is_some()
+        && let Some(text) = in_first_person(&fact.memory.text)
+    {
         fact.understand_as(text);
     }
     let mut line = fact.into_line();
@@ -91,6 +117,10 @@ fn in_first_person(text: &str) -> Option<String> {
         .unwrap_or(text);
     let (first, rest) = predicate.split_once(' ')?;
     let first = first.to_lowercase();
+    if ADVERBS.contains(&first.as_str()) {
+        let said = in_first_person(rest)?;
+        return Some(format!("I {first} {}", said.strip_prefix("I ")?));
+    }
     let has_own_verb = ["is ", "are ", "has ", "have ", "was ", "were "]
         .iter()
         .any(|verb| rest.starts_with(verb));
@@ -104,7 +134,8 @@ fn in_first_person(text: &str) -> Option<String> {
         "has" => "have",
         "doesn't" => "don't",
         "allergic" => "am allergic",
-        "was" | "can" | "cannot" | "can't" | "will" => &first,
+        "was" | "had" | "went" | "got" | "bought" | "made" | "met" | "took" | "can" | "cannot"
+        | "can't" | "will" => &first,
         word if word.ends_with("ies") && word.len() > 4 => {
             return Some(format!("I {}y {rest}", &word[..word.len() - 3]));
         }

@@ -27,6 +27,7 @@
     allow(dead_code)
 )]
 
+mod accounts;
 mod context;
 mod cores;
 pub mod encoding;
@@ -54,12 +55,13 @@ mod selection;
 mod space;
 mod store;
 
+pub use accounts::{EraseAccount, ErasedAccount};
 pub use context::{BlockOptions, Context, ContextBlock, Packed, PromptKind, Section};
 pub use engine::{
     Changed, Conversation, ConversationEntry, ConversationPage, Copied, Decision, Erased,
     FactInSpace, FactList, Facts, FailingJobs, Feed, Forms, FoundFact, Growth, GrowthDay,
-    IssuedToken, Jobs, List, Merged, NewToken, Page, Recorded, Repaired, Settle, Sleep, Slept,
-    SpaceSummary, Stats, ThreadList, ThreadSummary, Threads,
+    IssuedToken, Jobs, List, Merged, NewToken, Owner, Page, Recorded, Repaired, SetOwner, Settle,
+    Sleep, Slept, SpaceSummary, Stats, ThreadList, ThreadSummary, Threads,
 };
 pub use error::{Error, ErrorCode, Result};
 pub use facts::{
@@ -78,7 +80,7 @@ pub use heirloom_embed::{
     ServiceOptions, Token,
 };
 pub use heirloom_language::reader::{Scope, Topics};
-pub use import::{DateOrder, ImportOptions, Imported, Problem, transcript};
+pub use import::{ChatMessages, DateOrder, ImportOptions, Imported, Problem, transcript};
 pub use llm::OpenAiChat;
 pub use model::{
     AGENT_WORDED_TAG, Access, Action, Category, Curve, DIGEST_TITLE, DigestParts, Edge, EdgeChange,

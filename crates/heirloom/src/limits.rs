@@ -34,6 +34,18 @@ pub(crate) fn name(field: &str, name: Option<&str>) -> Result<()> {
     name.map_or(Ok(()), |name| storable(field, name, NAME_BYTES))
 }
 
+/// Checks the name of a token's holder, and returns it trimmed.
+pub(crate) fn person(given: &str) -> Result<&str> {
+    name("person", Some(given))?;
+    if given.trim().is_empty() || given.chars().any(char::is_control) {
+        return Err(
+            Error::invalid("person", "is empty or holds a control character")
+                .with_hint("give the person's name"),
+        );
+    }
+    Ok(given.trim())
+}
+
 /// Refuses a name that no space can have.
 pub fn space_name(field: &str, name: &str) -> Result<()> {
     at_most(field, name.len(), SPACE_NAME_BYTES, "bytes")?;

@@ -6,7 +6,6 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use crate::import::read_message;
 use crate::{Access, Result, Space};
 
 /// Refuses a name that no space can have, without a store.
@@ -153,6 +152,10 @@ operations! {
     MergeEntities, "graph/merge", Write: crate::MergeEntities => crate::Regrouped = Space::merge_entities;
     /// Undo a merge of entities.
     SplitEntity, "graph/split", Write: crate::SplitEntity => crate::Regrouped = Space::split_entity;
+    /// Say whose space it is.
+    Owner, "owner", Read: Nothing => crate::Owner = |space, _| space.owner();
+    /// Give the space to one person, or to a team.
+    SetOwner, "owner/set", Admin: crate::SetOwner => crate::Owner = Space::set_owner;
     /// Count memories and jobs.
     Stats, "stats", Read: Nothing => crate::Stats = |space, _| space.stats();
     /// Count memories by the day on which they were said.

@@ -139,6 +139,21 @@ impl Caller {
         })
     }
 
+    /// The space, for an admin of it, or for its owner if their token has this lesser access.
+    pub(crate) fn as_owner_or_admin(&self, name: &str, access: Access) -> Result<Permitted> {
+        match self.token() {
+            Some(token)
+                if token.access < Access::Admin && token.owns.iter().any(|it| it == name) =>
+            {
+                let mut permitted = self.space(name, access)?;
+                // An erasure must not follow a statement into a space where they may only write.
+                permitted.space = permitted.space.reaching(Some(&token.owns));
+                Ok(permitted)
+            }
+            _ => self.space(name, Access::Admin),
+        }
+    }
+
     /// The names and sizes of the spaces that this person may read.
     pub(crate) async fn spaces(&self) -> Result<Vec<heirloom::SpaceSummary>> {
         let engine = self.app.engine.clone();

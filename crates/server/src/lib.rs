@@ -13,6 +13,7 @@ mod dashboard;
 mod error;
 pub mod extension;
 mod guard;
+mod in_process;
 mod lanes;
 mod log;
 pub mod mcp;
@@ -26,4 +27,5 @@ mod workers;
 
 pub use api::hooks::{HookFault, HookHealth};
 pub use config::Config;
+pub use in_process::InProcess;
 pub use server::{Server, Stopper};

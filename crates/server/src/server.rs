@@ -1,7 +1,7 @@
 //! Binds, runs and stops a server.
 
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use heirloom::{Engine, Error, ErrorCode, Result};
 use serde_json::json;
@@ -168,10 +168,7 @@ impl Server {
             connections.iter().map(|open| open.len()).sum::<usize>()
         });
         runtime.shutdown_background();
-        let deadline = Instant::now() + WORKERS_GRACE;
-        while workers.iter().any(|worker| !worker.is_finished()) && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        workers::wait_for(workers.into(), Some(WORKERS_GRACE));
         app.log
             .write("stopped", json!({ "requests_cut_off": cut_off }));
         app.log.flush(LOG_GRACE);

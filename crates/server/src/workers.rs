@@ -107,6 +107,20 @@ pub(crate) fn start(app: &App, sleep_every: Duration) -> std::io::Result<[JoinHa
     ])
 }
 
+/// Waits for workers that were told to stop, for at most `timeout`.
+pub(crate) fn wait_for(workers: Vec<JoinHandle<()>>, timeout: Option<Duration>) {
+    let started = Instant::now();
+    for worker in workers {
+        while !worker.is_finished() {
+            if timeout.is_some_and(|timeout| started.elapsed() >= timeout) {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        let _ = worker.join();
+    }
+}
+
 /// Lowers this thread's priority, and that of the threads it starts, so that queries get the processor first.
 fn lower_priority() {
     // Only on Linux: on other systems the call would apply to the whole process.

@@ -6,8 +6,8 @@ use std::io::{Read, Write};
 
 use heirloom::operations::{self, Operation};
 use heirloom::{
-    Access, Engine, Filter, Imported, IssuedToken, Merged, NewToken, Result, Space, SpaceSummary,
-    Stats, TokenInfo,
+    Access, Engine, EraseAccount, ErasedAccount, Filter, Imported, IssuedToken, Merged, NewToken,
+    Result, Space, SpaceSummary, Stats, TokenInfo,
 };
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -58,6 +58,15 @@ impl AnyStore {
         match self {
             Self::Local(engine) => engine.tokens(),
             Self::Remote(remote) => remote.get("/v1/tokens").map(|reply: Reply| reply.tokens),
+        }
+    }
+
+    pub fn erase_account(&self, request: &EraseAccount) -> Result<ErasedAccount> {
+        match self {
+            Self::Local(engine) => engine.erase_account(request),
+            Self::Remote(remote) => remote
+                .with_timeout(None)
+                .post("/v1/accounts/erase", request),
         }
     }
 

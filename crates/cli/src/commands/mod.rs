@@ -1,5 +1,6 @@
 //! The commands. Each module turns its arguments into a request, and the reply into lines.
 
+mod account;
 mod backup;
 mod consent;
 mod conversations;
@@ -108,7 +109,7 @@ pub enum Command {
     Stats,
     /// Run all pending jobs and maintenance
     Sleep(sleep::Sleep),
-    /// List, rename or merge spaces
+    /// List, rename or merge spaces, or say whose one is
     #[command(subcommand)]
     Space(space::SpaceCommand),
     /// Open the dashboard in your browser
@@ -121,6 +122,9 @@ pub enum Command {
     /// Create, list or revoke access tokens
     #[command(subcommand)]
     Token(token::TokenCommand),
+    /// Erase everything that the store has of one person
+    #[command(subcommand)]
+    Account(account::AccountCommand),
     /// Copy the store to an empty file or PostgreSQL database
     Copy(copy::Copy),
     /// Save a verified copy of the store, even while it is in use
@@ -230,6 +234,7 @@ impl Command {
             Self::Serve(command) => command.run(&settings()?, output),
             Self::Service(command) => command.run(global, output),
             Self::Token(command) => command.run(&session()?),
+            Self::Account(command) => command.run(&session()?),
             Self::Copy(command) => command.run(&caught_up()?, output),
             Self::Backup(command) => command.run(&session()?),
             Self::Encrypt => encrypt::run(global, &settings()?, output),

@@ -1,10 +1,10 @@
 //! `space`.
 
 use clap::Subcommand;
-use heirloom::Result;
+use heirloom::{Owner, Result, SetOwner, operations};
 use serde_json::json;
 
-use crate::output::memories;
+use crate::output::{memories, one_line};
 use crate::session::Session;
 
 #[derive(Subcommand)]
@@ -24,6 +24,16 @@ pub enum SpaceCommand {
         from: String,
         /// The space to fill
         into: String,
+    },
+    /// Show whose a space is, or give it to a person or a team
+    Owner {
+        /// The space
+        name: String,
+        /// The person that it belongs to, by the name on their tokens
+        person: Option<String>,
+        /// Make it a team's, where each token's holder has facts of their own
+        #[arg(long, conflicts_with = "person")]
+        team: bool,
     },
 }
 
@@ -48,6 +58,20 @@ impl SpaceCommand {
                     vec![format!("Renamed `{from}` to `{to}`.")]
                 })
             }
+            Self::Owner { name, person, team } => {
+                let space = session.engine.space(&name)?;
+                let mut request = SetOwner::default();
+                request.person = person;
+                request.team = team;
+                let owner = if request == SetOwner::default() {
+                    space.call::<operations::Owner>(&operations::Nothing {})?
+                } else {
+                    space.call::<operations::SetOwner>(&request)?
+                };
+                session
+                    .output
+                    .answer(&owner, |owner| vec![describe_owner(&name, owner)])
+            }
             Self::Merge { from, into } => {
                 let merged = session.engine.space(&from)?.merge_into(&into)?;
                 session.output.warn(&merged.warnings);
@@ -61,6 +85,21 @@ impl SpaceCommand {
             }
         }
     }
+}
+
+fn describe_owner(space: &str, owner: &Owner) -> String {
+    let whose = match &owner.person {
+        Some(person) => format!("belongs to {}", one_line(person, 200)),
+        None if owner.personal => "belongs to one person, for whom a service writes".to_owned(),
+        None if owner.settled => "belongs to a team".to_owned(),
+        None => "has no owner".to_owned(),
+    };
+    let basis = if owner.settled {
+        ""
+    } else {
+        ", judging by the tokens that use it"
+    };
+    format!("`{space}` {whose}{basis}.")
 }
 
 /// An empty answer. What a new user looks for is often in a project's space, where their agent put it.

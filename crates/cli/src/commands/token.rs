@@ -24,6 +24,9 @@ pub enum TokenCommand {
         /// Allow every space, including future ones; with admin access, also allow managing tokens
         #[arg(long, conflicts_with = "space")]
         all_spaces: bool,
+        /// Its spaces are this person's own; one that is named after them is so anyway
+        #[arg(long, conflicts_with = "all_spaces")]
+        owner: bool,
     },
     /// List the tokens, without their secrets
     List,
@@ -47,12 +50,15 @@ impl TokenCommand {
                 person,
                 access,
                 mut space,
+                owner,
                 ..
             } => {
                 if space.is_empty() {
                     space.push(session.space.name().to_owned());
                 }
-                create(session, &NewToken::new(person, access, space))
+                let mut request = NewToken::new(person, access, space);
+                request.owner = owner;
+                create(session, &request)
             }
             Self::List => {
                 let tokens = session.engine.tokens()?;
@@ -108,8 +114,16 @@ fn rights(token: &TokenInfo) -> String {
         [] => "no space".to_owned(),
         spaces => format!("`{}`", spaces.join("`, `")),
     };
+    let owned = match token.owns.as_slice() {
+        [] => String::new(),
+        owned => format!(", as the owner of `{}`", owned.join("`, `")),
+    };
+    let person = match token.person.as_str() {
+        "" => "(erased)",
+        name => name,
+    };
     one_line(
-        &format!("{} {} access to {spaces}", token.person, token.access),
+        &format!("{person} {} access to {spaces}{owned}", token.access),
         usize::MAX,
     )
 }

@@ -1,5 +1,6 @@
 //! The binary, driven as a user's script would.
 
+mod accounts;
 mod agents;
 mod commands;
 mod compat;

@@ -251,3 +251,20 @@ fn a_model_cannot_store_private_words_while_their_conversation_has_the_turn() {
         "stored"
     );
 }
+
+#[test]
+fn the_command_and_the_tool_filter_by_role_and_metadata() {
+    let user = User::new();
+    let messages = json!([
+        { "role": "tool", "text": "Ferry one", "tier": 1 },
+        { "role": "tool", "text": "Ferry two", "tier": 2 },
+        { "role": "assistant", "text": "Ferry three", "tier": 2 },
+    ]);
+    user.file("chat.json", messages.to_string());
+    user.text(&["import", "chat.json"]);
+    let recalled = user.json(&["recall", "ferry", "--role", "tool", "--metadata", "tier=2"]);
+    assert_eq!(texts(&recalled["hits"]), ["Ferry two"]);
+    let mut client = Client::start(&user, "mill", &["--space", "default"]);
+    let arguments = json!({ "query": "ferry", "roles": ["tool"], "metadata": { "tier": 2 } });
+    assert_eq!(client.found(arguments), ["Ferry two"]);
+}

@@ -150,7 +150,9 @@ fn run_and_kill(
 
 /// Undoes the last step of the schema. The writers store nothing in it that is not derived.
 fn set_back(file: &str) {
-    let undo = "ALTER TABLE items DROP COLUMN hidden;
+    let undo = "ALTER TABLE spaces DROP COLUMN ownership; ALTER TABLE spaces DROP COLUMN owner;
+        ALTER TABLE grants DROP COLUMN owns; ALTER TABLE items DROP COLUMN of_owner;
+        ALTER TABLE items DROP COLUMN hidden;
         DROP TABLE origins; DROP TABLE fact_words; DROP TABLE space_links; DROP TABLE erased_words;
         DELETE FROM counters WHERE name = 'untraced items';
         PRAGMA user_version = 9;";

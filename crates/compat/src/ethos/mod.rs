@@ -62,12 +62,16 @@ pub(crate) fn message(content: &str, source: &str, metadata: Value, links: Vec<L
             .find(|value| !value.is_null())?;
         Some(value.as_str().map_or_else(|| value.to_string(), Into::into))
     };
-    let role = ["user", "assistant", "system", "tool"]
+    let role = ["user", "assistant", "tool"]
         .contains(&source)
         .then(|| source.parse::<Role>().ok())
         .flatten();
     let mut message = Message::new(content);
-    message.role = role.unwrap_or_default();
+    message.role = match source {
+        // These are notices that a search should find, and the role `system` is for prompts.
+        "system" => Role::Tool,
+        _ => role.unwrap_or_default(),
+    };
     message.speaker = metadata["author"].as_str().map(Into::into);
     message.thread = first(&["threadId", "thread_id", "session_id"]).or(Some("default".into()));
     message.agent = first(&["agentId", "agent_id"]).or(Some("ethos".into()));

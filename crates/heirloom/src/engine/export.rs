@@ -278,6 +278,9 @@ impl Space {
     }
 
     fn restore_memories(&self, db: SpaceDb<'_>, mut lines: Vec<MemoryLine>) -> Result<()> {
+        if !lines.is_empty() {
+            self.attribute_all(db, lines.iter_mut().map(|line| &mut line.memory))?;
+        }
         let statements: Vec<_> = lines.iter_mut().map(MemoryLine::statement).collect();
         let items =
             self.insert_unread(db, lines.iter().map(|line| line.memory.clone()).collect())?;

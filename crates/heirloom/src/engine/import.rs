@@ -22,9 +22,9 @@ impl Space {
     ///
     /// A broken record is reported and the others are stored, so importing again after mending it adds only that one.
     /// All is durable and found by keyword when this returns. [`Space::work`] embeds it.
-    pub fn import(&self, input: impl Read) -> Result<Imported> {
+    pub fn import(&self, mut input: impl Read) -> Result<Imported> {
         let mut importer = Importer::new(self);
-        import::read_stream(input, &mut importer)?;
+        Source::Stream(&mut input).read(&self.import_options(), &mut importer)?;
         importer.finish()
     }
 
@@ -40,7 +40,7 @@ impl Space {
             progress: Some(&mut progress),
             ..Importer::new(self)
         };
-        Source::Path(path.as_ref()).read(&ImportOptions::default(), &mut importer)?;
+        Source::Path(path.as_ref()).read(&self.import_options(), &mut importer)?;
         importer.finish()
     }
 
@@ -59,6 +59,13 @@ impl Space {
         };
         source.read(options, &mut importer)?;
         importer.finish()
+    }
+
+    fn import_options(&self) -> ImportOptions {
+        ImportOptions {
+            space: Some(self.name().to_owned()),
+            ..ImportOptions::default()
+        }
     }
 
     /// Imports the records that `read` gives to the sink.
@@ -214,7 +221,7 @@ impl<'a> Importer<'a> {
         })?;
         for (line, fate) in self.line_numbers.drain(..).zip(fates) {
             match fate {
-                Fate::Stored(_) => self.report.stored += 1,
+                Fate::Stored(_) | Fate::Edited(_) => self.report.stored += 1,
                 Fate::Duplicate(_) | Fate::Clash(_) => self.report.duplicates += 1,
                 Fate::Skipped => self.report.skipped += 1,
                 Fate::Noted => {}

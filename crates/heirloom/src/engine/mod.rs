@@ -1,8 +1,10 @@
 //! Operations on a store or a space that combine the layers below, one file for each.
 
+mod chat;
 mod conversation;
 mod copy;
 mod digest;
+mod edit;
 mod embedding;
 mod erase;
 mod export;
@@ -14,6 +16,7 @@ mod list;
 mod moving;
 mod multilingual;
 mod open;
+mod owners;
 mod pin;
 mod proposals;
 mod record;
@@ -36,6 +39,7 @@ pub use erase::Erased;
 pub use forget::Changed;
 pub use forms::Forms;
 pub use list::{FactList, Facts, List, Page};
+pub use owners::{Owner, SetOwner};
 pub use record::Recorded;
 pub use repair::Repaired;
 

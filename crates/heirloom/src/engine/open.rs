@@ -14,6 +14,7 @@ impl Engine {
     pub fn open(location: impl AsRef<Path>, options: Options) -> Result<Self> {
         let engine = Self::open_with(location.as_ref(), options, Store::open)?;
         engine.trace_old_items()?;
+        engine.find_old_owners()?;
         Ok(engine)
     }
 

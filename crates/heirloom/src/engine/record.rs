@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use heirloom_language::text::PrivateWords;
 use serde::{Deserialize, Serialize};
 
+use super::chat::{ResentThread, find_resent};
 use crate::lineage::{self, Arrival};
 use crate::space::intake;
 use crate::store::{Alias, SpaceDb};
@@ -20,6 +21,9 @@ pub struct Recorded {
     pub stored: u64,
     /// How many the space already had.
     pub duplicates: u64,
+    /// How many came with a known id and a new text, which took the old one's place.
+    #[serde(default)]
+    pub edited: u64,
     /// How many said nothing, or had been erased.
     pub skipped: u64,
     /// For each message in order, the id that it is stored under, or null if it was skipped.
@@ -30,12 +34,12 @@ pub struct Recorded {
 
 /// A clean message that may or may not be new.
 pub(super) struct Incoming {
-    memory: Memory,
+    pub memory: Memory,
     arrival: Arrival,
     /// It was dated in the future.
     pub was_redated: bool,
     /// It is a live write with neither id nor time, so it is new whatever it says.
-    is_new: bool,
+    pub is_new: bool,
 }
 
 /// What became of one message.
@@ -43,6 +47,7 @@ pub(super) struct Incoming {
 pub(super) enum Fate {
     Stored(Id),
     Duplicate(Id),
+    Edited(Id),
     /// Its thread and id are taken by another text, which stays.
     Clash(Id),
     Skipped,
@@ -81,12 +86,24 @@ impl Space {
     /// Records messages: all of them or, on an error, none.
     ///
     /// They are durable and found by keyword when this returns. [`Space::work`] embeds them.
+    ///
+    /// A message that has a stored one's thread and id, and another text, is an edit. [`Space::history`] has the old text.
     pub fn record(&self, messages: &[Message]) -> Result<Recorded> {
         limits::at_most("messages", messages.len(), limits::BATCH, "messages")?;
+        self.record_items(messages, &Vec::from_iter(0..messages.len()), None)
+    }
+
+    /// Errors and warnings name a message by its entry in `positions`. Those of `resent_thread` may be stored already.
+    pub(super) fn record_items(
+        &self,
+        messages: &[Message],
+        positions: &[usize],
+        resent_thread: Option<&ResentThread>,
+    ) -> Result<Recorded> {
         let mut occurrences = self.private_words_before(messages)?;
         let mut recorded = Recorded::default();
         let mut incoming = Vec::new();
-        for (index, message) in messages.iter().enumerate() {
+        for (&index, message) in positions.iter().zip(messages) {
             let prepared = self.prepare_live(message.clone(), &mut occurrences);
             let prepared = prepared.map_err(|error| error.inside("messages", index))?;
             if prepared.was_redated {
@@ -100,12 +117,16 @@ impl Space {
             for (thread, private) in &occurrences.private {
                 db.insert_private_words(&self.conversation(thread), private.hashes(), self.now())?;
             }
-            self.store_messages(db, incoming)
+            if let Some(thread) = resent_thread {
+                find_resent(db, thread, &mut incoming)?;
+            }
+            self.store_or_edit(db, incoming)
         })?;
-        for (index, fate) in fates.into_iter().enumerate() {
+        for (index, fate) in positions.iter().zip(fates) {
             let (count, id) = match fate {
                 Fate::Stored(id) => (&mut recorded.stored, Some(id)),
                 Fate::Duplicate(id) | Fate::Clash(id) => (&mut recorded.duplicates, Some(id)),
+                Fate::Edited(id) => (&mut recorded.edited, Some(id)),
                 Fate::Skipped | Fate::Noted => (&mut recorded.skipped, None),
             };
             *count += 1;
@@ -221,6 +242,7 @@ impl Space {
         db: SpaceDb<'_>,
         mut incoming: Vec<Incoming>,
     ) -> Result<Vec<Fate>> {
+        self.attribute_all(db, incoming.iter_mut().map(|it| &mut it.memory))?;
         for message in incoming.iter_mut().filter(|message| message.is_new) {
             message.memory.id = self.told_id(db, &message.memory)?;
         }

@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::edit::is_edit;
 use super::export::{Line, MemoryLine};
 use super::record::Fate;
 use crate::lineage::{self, Arrival};
@@ -53,6 +54,19 @@ impl Space {
         for (id, line) in ids.into_iter().zip(lines) {
             let refusal = match (&line, here.get(&id)) {
                 (Line::Memory(line), None) if line.memory.text.is_empty() => Some(Fate::Skipped),
+                (Line::Memory(line), Some(stored))
+                    if line.memory.edits().count() > stored.edits().count()
+                        && self.apply_exported_edit(db, &line.memory)? =>
+                {
+                    Some(Fate::Stored(id))
+                }
+                // The export is older than an edit, and so are the facts of its text.
+                (Line::Memory(line), Some(stored))
+                    if line.memory.edits().count() < stored.edits().count() =>
+                {
+                    clashed.insert(id);
+                    Some(Fate::Duplicate(id))
+                }
                 (_, Some(stored))
                     if !stored.was_shortened()
                         && message(&line)
@@ -79,6 +93,24 @@ impl Space {
             .into_iter()
             .filter_map(|refusal| refusal.or_else(|| fates.next()))
             .collect())
+    }
+
+    /// Takes over the text of a message that was edited after this store last saw it. False if it is not the same.
+    fn apply_exported_edit(&self, db: SpaceDb<'_>, exported: &Memory) -> Result<bool> {
+        let mut new = exported.clone();
+        self.attribute_all(db, [&mut new])?;
+        let was_shortened = lineage::keep_erased_out(db, &mut [(&mut new, Arrival::Dated)])?;
+        let stored = db.items_with_ids(&[new.id])?.pop();
+        let Some(stored) = stored.filter(|it| is_edit(&it.memory, &new)) else {
+            return Ok(false);
+        };
+        if was_shortened.contains(&true) {
+            return Ok(false);
+        }
+        let known = stored.memory.edits().count();
+        let edits = exported.edits().skip(known).cloned().collect();
+        self.edit_message(db, stored, &new, edits)?;
+        Ok(true)
     }
 
     /// A message that was erased under another id gets a tombstone under this one, which keeps out its facts too.

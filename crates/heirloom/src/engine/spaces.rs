@@ -73,6 +73,8 @@ impl Space {
         self.store().write(|db| {
             let from = self.lock_with(db, name)?;
             let into = db.created_space(name, self.now())?;
+            // Whoever merges two spaces is not the author of anything.
+            let target = self.engine().space(name)?;
             let new_ids = self.clashing_ids(from, into)?;
             let mut merged = Merged::default();
             visit_lines(from, &Filter::default(), self.now(), &mut |lines| {
@@ -80,7 +82,7 @@ impl Space {
                     .into_iter()
                     .map(|line| with_new_ids(line, &new_ids))
                     .collect::<Result<_>>()?;
-                for fate in self.store_lines(into, lines)? {
+                for fate in target.store_lines(into, lines)? {
                     merged.moved += u64::from(matches!(fate, Fate::Stored(_)));
                     merged.duplicates += u64::from(matches!(fate, Fate::Duplicate(_)));
                 }
@@ -88,6 +90,7 @@ impl Space {
             })?;
             merged.warnings = move_notebooks(from, into, name)?;
             pass_links(from, into)?;
+            target.infer_ownership(into, None)?;
             from.withdraw_grants(None)?;
             from.delete()?;
             Ok(merged)

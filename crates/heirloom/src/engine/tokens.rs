@@ -26,6 +26,9 @@ pub struct NewToken {
     /// Every space, now and later. With admin access, it also manages tokens.
     #[serde(default)]
     pub all_spaces: bool,
+    /// Its spaces are the holder's own. A space that is named after them is so without this.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub owner: bool,
 }
 
 impl NewToken {
@@ -40,6 +43,7 @@ impl NewToken {
             access,
             spaces: spaces.into_iter().map(Into::into).collect(),
             all_spaces: false,
+            owner: false,
         }
     }
 
@@ -50,16 +54,14 @@ impl NewToken {
             access,
             spaces: Vec::new(),
             all_spaces: true,
+            owner: false,
         }
     }
 
     fn check(&self) -> Result<()> {
-        limits::name("person", Some(&self.person))?;
-        if self.person.trim().is_empty() || self.person.chars().any(char::is_control) {
-            return Err(
-                Error::invalid("person", "is empty or holds a control character")
-                    .with_hint("name its holder"),
-            );
+        limits::person(&self.person)?;
+        if self.owner && self.all_spaces {
+            return Err(Error::invalid("owner", "cannot be given with `all_spaces`"));
         }
         limits::at_most("spaces", self.spaces.len(), limits::PAGE, "spaces")?;
         if self.spaces.is_empty() != self.all_spaces {
@@ -110,12 +112,19 @@ impl Engine {
             person: request.person.trim().to_owned(),
             access: request.access,
             spaces,
+            owns: Vec::new(),
             all_spaces: request.all_spaces,
             created_at: self.now(),
             revoked_at: None,
         };
-        self.store()
-            .write(|db| db.insert_token(&info, &Sha256::digest(&token)))?;
+        let info = self.store().write(|db| {
+            db.insert_token(&info, &Sha256::digest(&token))?;
+            for name in &info.spaces {
+                self.space(name)?
+                    .admit_holder(db, &info.person, request.owner)?;
+            }
+            Ok(db.token_with_id(&info.id)?.unwrap_or(info))
+        })?;
         Ok(IssuedToken { token, info })
     }
 

@@ -7,7 +7,7 @@ use heirloom_language::rules::Verdict;
 use serde::{Deserialize, Serialize};
 
 use super::entry::{Entries, Entry};
-use crate::store::Tie;
+use crate::store::{Item, Tie};
 use crate::{Id, Memory, Result, Show, Space};
 
 const LONGEST_HISTORY: usize = 200;
@@ -69,10 +69,14 @@ pub enum EffectKind {
 crate::model::spelled_as_in_json!(EffectKind: "kind");
 
 impl Space {
-    /// The chain that a fact is part of, with the reason for each link. For a message, the chains of its facts.
+    /// The chain that a fact is part of, with the reason for each link. For a message, its earlier versions
+    /// and the chains of its facts.
     pub fn history(&self, request: &Show) -> Result<History> {
         self.read(|db| {
-            let item = self.find(db, &request.id)?;
+            let mut item = self.find(db, &request.id)?;
+            if let Some(message) = item.memory.edited_into() {
+                item = db.items_with_ids(&[message])?.pop().unwrap_or(item);
+            }
             let mut entries = Entries::new(db);
             let starts = [
                 db.facts_tied_to(Tie::Source, &[item.memory.id])?,
@@ -96,11 +100,23 @@ impl Space {
                     (entry.position.said_at, entry.position.place)
                         < (item.memory.time.unix_micros(), item.num)
                 });
-                let message = match item.memory.forgotten_at {
-                    Some(_) => item.memory,
-                    None => item.memory.without_hidden(),
-                };
-                versions.insert(at, version(&message, Vec::new()));
+                let mut texts = db.items_made_from(&[item.memory.id])?;
+                texts.retain(|it| it.memory.edited_into().is_some());
+                texts.push(item);
+                let mut before = None;
+                let edits = texts.into_iter().map(|Item { memory, .. }| {
+                    let edit = before.replace(memory.id).map(|on| Effect {
+                        kind: EffectKind::Updates,
+                        on,
+                        reason: "the message was edited".into(),
+                    });
+                    let memory = match memory.forgotten_at {
+                        Some(_) => memory,
+                        None => memory.without_hidden(),
+                    };
+                    version(&memory, Vec::from_iter(edit))
+                });
+                versions.splice(at..at, edits);
             }
             Ok(History {
                 versions,

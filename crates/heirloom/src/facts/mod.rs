@@ -4,6 +4,7 @@
 //! statements that share a key with it, in the order in which they were said, and from the user's rulings. So the
 //! order of arrival does not matter, and undoing, forgetting and erasing only have to work that out again.
 
+mod attribution;
 mod comparison;
 mod ending;
 mod entry;
@@ -18,6 +19,7 @@ mod reading;
 mod relate;
 mod relations;
 mod remember;
+mod retraction;
 mod review;
 mod verdicts;
 

@@ -121,15 +121,13 @@ struct Draft {
 impl Space {
     /// Stores a fact that states a relation.
     pub fn relate(&self, request: &Relate) -> Result<Related> {
-        let draft = self.draft(
-            request,
-            if request.replace {
-                EdgeChange::Replace
-            } else {
-                EdgeChange::Add
-            },
-        )?;
+        let change = if request.replace {
+            EdgeChange::Replace
+        } else {
+            EdgeChange::Add
+        };
         self.write(|db| {
+            let draft = self.draft(db, request, change)?;
             let id = self.state(db, &draft, &draft.targets(db)?)?;
             let told = super::remember::outcome_of(db, id)?;
             let mut holder = self.find(db, &told.id.to_string())?;
@@ -161,15 +159,13 @@ impl Space {
             at,
             speaker,
         } = request.clone();
-        let draft = self.draft(
-            &Relate {
-                at,
-                speaker,
-                ..Relate::new(subject, predicate, object)
-            },
-            EdgeChange::End,
-        )?;
+        let relation = Relate {
+            at,
+            speaker,
+            ..Relate::new(subject, predicate, object)
+        };
         self.change(|db| {
+            let draft = self.draft(db, &relation, EdgeChange::End)?;
             let targets = draft.targets(db)?;
             if targets.is_empty() {
                 let message = format!(
@@ -187,7 +183,7 @@ impl Space {
         })
     }
 
-    fn draft(&self, request: &Relate, change: EdgeChange) -> Result<Draft> {
+    fn draft(&self, db: SpaceDb<'_>, request: &Relate, change: EdgeChange) -> Result<Draft> {
         let (subject, object) = (
             limits::entity_name("subject", &request.subject)?,
             limits::entity_name("object", &request.object)?,
@@ -206,7 +202,7 @@ impl Space {
             predicate.replace('_', " ")
         );
         let (at, speaker, pin) = (request.at, request.speaker.clone(), request.pin);
-        let memory = self.told(&Remember {
+        let mut memory = self.told(&Remember {
             at,
             speaker,
             pin,
@@ -216,6 +212,7 @@ impl Space {
             return Err(Error::invalid("object", "holds a secret or private text")
                 .with_hint("leave that out"));
         }
+        self.attribute_all(db, [&mut memory])?;
         let person = memory.person().unwrap_or(UNNAMED_SPEAKER);
         let [subject, object] = [subject, object].map(|name| {
             if matches!(&*name, "I" | "我") {

@@ -140,8 +140,9 @@ impl Space {
         self.read(|db| outcome_of(db, id))
     }
 
-    fn store_told(&self, memory: Memory, request: &Remember) -> Result<Remembered> {
+    fn store_told(&self, mut memory: Memory, request: &Remember) -> Result<Remembered> {
         self.write(|db| {
+            self.attribute_all(db, [&mut memory])?;
             let view = View::new(self.now(), None, &Filter::default());
             // Otherwise a repeat is stored too: an older change may yet arrive, and fall between the two.
             let adds_nothing = |twin: &Item| {
@@ -188,6 +189,7 @@ impl Space {
         mut memory: Memory,
         request: &Remember,
     ) -> Result<Id> {
+        self.attribute_all(db, [&mut memory])?;
         let (id, statement) = (self.told_id(db, &memory)?, super::interpret(&memory));
         memory.state(&statement, Origin::Told, None);
         (memory.id, memory.importance) = (id, request.importance.unwrap_or(memory.importance));

@@ -17,6 +17,8 @@ pub struct ImportOptions {
     pub date_order: Option<DateOrder>,
     /// Whether each of mem0's users goes to the space of their name. Otherwise they are speakers in one space.
     pub space_per_user: bool,
+    /// The name of the space that is importing. A user of mem0's whom it is named after is its own user.
+    pub space: Option<String>,
 }
 
 /// Which comes first in a date that ends with the year.
@@ -43,6 +45,12 @@ impl ImportOptions {
         self.me
             .iter()
             .any(|name| name.trim().to_lowercase() == speaker)
+    }
+
+    /// Whether another system's user is the one whose memory this is.
+    pub fn is_own_user(&self, user: &str) -> bool {
+        let is_named = |space: &String| crate::model::is_named_after(space, user);
+        self.is_me(user) || self.space.as_ref().is_some_and(is_named)
     }
 
     /// The same instant with the user's offset, unless it has one already.

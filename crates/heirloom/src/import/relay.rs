@@ -3,29 +3,11 @@
 use std::fs::File;
 use std::io::{BufWriter, Read, Seek, Write};
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{Fault, ImportFormat, ImportOptions, Record, Sink, message};
+use super::{Fault, ImportFormat, ImportOptions, Record, Sink};
 use crate::transcript::{Destination, Sorter, Source};
-use crate::{Error, Imported, Message, Problem, Result};
-
-/// Reads one message as an import does. One that says nothing has an empty text, and is skipped when recorded.
-pub fn read_message(fields: Map<String, Value>) -> Result<Message> {
-    message(fields)
-        .map(Option::unwrap_or_default)
-        .map_err(|cause| {
-            match cause
-                .strip_prefix("field \"")
-                .and_then(|rest| rest.split_once("\": "))
-            {
-                Some((field, fault)) => {
-                    Error::invalid(field, format_args!("is not usable: {fault}"))
-                }
-                None => Error::invalid("text", "is missing")
-                    .with_hint("add `text` or `content`, with what was said"),
-            }
-        })
-}
+use crate::{Imported, Problem, Result};
 
 /// Takes records as JSON Lines, and the name of their space if the sorter gave one.
 type Sender<'a> = &'a mut dyn FnMut(Option<&str>, &mut dyn Read) -> Result<Imported>;

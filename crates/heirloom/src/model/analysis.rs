@@ -127,8 +127,11 @@ impl Analysis {
 }
 
 impl Memory {
-    /// Who "I" is: the speaker or, without one, whoever's token wrote it.
+    /// Who "I" is: the speaker or, without one, whoever's token wrote it. A space's owner has no name in it.
     pub(crate) fn person(&self) -> Option<&str> {
+        if self.of_owner {
+            return None;
+        }
         self.speaker.as_deref().or(self.author.as_deref())
     }
 

@@ -58,7 +58,7 @@ impl Memory {
                 .filter_map(|key| self.named_by(key))
                 .collect(),
             Kind::Note => self.digest_parts().unwrap_or_default().sources,
-            _ => Vec::new(),
+            _ => Vec::from_iter(self.edited_into()),
         }
     }
 

@@ -8,6 +8,9 @@ use super::{Fact, HiddenPart, Id, Message, Role, Time};
 /// The importance of a memory that nobody has rated.
 pub(crate) const USUAL_IMPORTANCE: f64 = 0.5;
 
+/// The key in the metadata of a message's earlier version that names the message.
+pub(crate) const EDITED_KEY: &str = "earlier_version_of";
+
 /// What sort of thing a memory is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -98,6 +101,9 @@ pub struct Memory {
     pub recorded_at: Time,
     /// The person whose token wrote it.
     pub author: Option<String>,
+    /// "I" in it is the person whose space this is, whoever wrote it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub of_owner: bool,
     /// How often someone asked for it.
     pub recalls: u32,
     /// When someone last asked for it.
@@ -133,6 +139,19 @@ impl Memory {
             speaker,
             self.as_said().trim(),
         ])
+    }
+
+    pub(crate) fn edits(&self) -> impl Iterator<Item = &Event> {
+        let events = self.events.iter();
+        events.filter(|event| event.action == Action::Edited)
+    }
+
+    /// The message that this is an earlier version of.
+    pub(crate) fn edited_into(&self) -> Option<Id> {
+        if self.kind != Kind::Episode || self.expires_at.is_none() {
+            return None;
+        }
+        self.named_by(EDITED_KEY)
     }
 
     pub(crate) fn is_merged(&self) -> bool {
@@ -198,6 +217,7 @@ impl Memory {
             hidden: Vec::new(),
             recorded_at,
             author: None,
+            of_owner: false,
             recalls: 0,
             last_recalled_at: None,
             injections: 0,
@@ -243,6 +263,7 @@ impl Memory {
             speaker: self.speaker.clone(),
             agent: self.agent.clone(),
             author: self.author.clone(),
+            of_owner: self.of_owner,
             ..Self::new(id, Kind::Fact, text, self.time, recorded_at)
         }
     }
@@ -299,10 +320,12 @@ pub enum Action {
     Judged,
     /// Pushed out of its thread's working memory by newer items.
     Displaced,
-    /// Hidden because a better reader found no such fact in its message.
+    /// Hidden because its message was edited, or a better reader found no such fact in it.
     Withdrawn,
     /// Brought back because a later reader found it again.
     Reinstated,
+    /// The message was sent again with another text. Its history has the earlier one.
+    Edited,
     /// Some of its words were erased. This alone cannot be undone.
     PartlyErased,
 }

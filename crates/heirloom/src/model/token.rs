@@ -32,6 +32,9 @@ pub struct TokenInfo {
     pub access: Access,
     /// Where they may do it.
     pub spaces: Vec<String>,
+    /// Those of them that are the holder's own. They may export these, and with write access erase them.
+    #[serde(default)]
+    pub owns: Vec<String>,
     /// It reaches every space.
     pub all_spaces: bool,
     /// When it was made.

@@ -24,7 +24,7 @@ const LISTED_PEOPLE: usize = 20;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Profile {
-    /// Whose. Without a name it is the token's holder, else the unnamed speaker, else the only speaker.
+    /// Whose. Without a name it is the space's owner, else the token's holder, else the only or the unnamed speaker.
     pub speaker: Option<String>,
     /// Its size in tokens, at four characters each.
     #[cfg_attr(feature = "openapi", schema(maximum = 100_000, default = 400))]

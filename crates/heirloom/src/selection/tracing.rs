@@ -23,6 +23,7 @@ impl Coverage<'_, '_> {
             self.add_repeats(words)?;
         }
         self.add_sentences_of_facts()?;
+        self.add_earlier_versions()?;
         // One sentence may have given two facts.
         self.add_facts_of_messages()?;
         self.add_echoes()?;
@@ -49,6 +50,35 @@ impl Coverage<'_, '_> {
                     } else {
                         self.beyond.entry(home).or_default();
                     }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Covers the earlier versions of edited messages, as far as they have the covered words.
+    fn add_earlier_versions(&mut self) -> Result<()> {
+        for (member, nums) in self.pages(|_| true) {
+            for (Item { memory, .. }, part) in self.load(member, &nums)? {
+                let message = match memory.edited_into() {
+                    Some(message) if part.spans.is_some() => message,
+                    None if memory.edits().next().is_some() => memory.id,
+                    _ => continue,
+                };
+                for version in self.circle.0[member].db.items_made_from(&[message])? {
+                    if version.memory.edited_into().is_none() {
+                        continue;
+                    }
+                    let locate = |span: &Span| {
+                        spans::locate(&version.memory.text, &memory.text[span.clone()])
+                    };
+                    let covered = match &part.spans {
+                        Some(spans) => {
+                            Part::of(Cover::Derived, spans.iter().flat_map(locate).collect())
+                        }
+                        None => Part::whole(Cover::Derived),
+                    };
+                    self.add(member, version.num, covered);
                 }
             }
         }

@@ -23,11 +23,21 @@ impl Show {
 }
 
 impl Space {
-    /// Whose profile and statements are meant: the named speaker, else the token's holder, else the only person who
-    /// has facts, else the unnamed one, whose name is empty.
+    /// Whose profile and statements are meant: the named speaker, else the token's holder unless the space is one
+    /// person's, else the only person who has facts, else the unnamed one. That one's name, and an owner's, is empty.
     pub(crate) fn asker(&self, db: SpaceDb<'_>, speaker: Option<&str>) -> Result<String> {
         if let Some(name) = speaker.or(self.author()) {
-            return Ok(name.to_owned());
+            let ownership = db.ownership()?;
+            let is_owner = match speaker {
+                Some(speaker) => ownership.is_owner(speaker),
+                None => ownership.is_personal(),
+            };
+            if !is_owner {
+                return Ok(name.to_owned());
+            }
+            if speaker.is_some() {
+                return Ok(String::new());
+            }
         }
         let mut people = db.people(2)?;
         Ok(if people.len() == 1 {

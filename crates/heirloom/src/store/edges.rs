@@ -5,6 +5,9 @@ use super::visibility::Condition;
 use super::{Name, SpaceDb, View};
 use crate::{Edge, Fact, Id, Kind, Memory, Result, Time};
 
+/// `Memory::person`, in SQL.
+const PERSON: &str = "CASE WHEN of_owner = 0 THEN COALESCE(speaker, author) END";
+
 /// Selects an entity's edges by direction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Direction {
@@ -138,7 +141,7 @@ impl SpaceDb<'_> {
     ) -> Result<Vec<Link>> {
         let mut condition = view.condition();
         condition.and(
-            "subject_name = COALESCE(speaker, author, ?)",
+            &format!("subject_name = COALESCE({PERSON}, ?)"),
             Param::Text(unnamed.into()),
         );
         condition.and("edges.predicate = ?", Param::Text(predicate.into()));
@@ -170,7 +173,7 @@ impl SpaceDb<'_> {
         // CROSS JOIN makes SQLite start from the edges.
         let sql = format!(
             "SELECT edges.num, edges.item, subject_root, object_root, subject_name, predicate, object_name, items.id,
-             COALESCE(speaker, author), said_at, said_offset, status, valid_from, valid_to, expires_at, items.fact
+             {PERSON}, said_at, said_offset, status, valid_from, valid_to, expires_at, items.fact
              FROM edges CROSS JOIN items WHERE edges.space = $1 AND items.num = edges.item AND {}
              ORDER BY {order} LIMIT {}",
             condition.sql,

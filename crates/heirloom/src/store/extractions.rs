@@ -90,7 +90,7 @@ impl SpaceDb<'_> {
             return Ok(None);
         };
         let sql = "SELECT num FROM items WHERE space = $1 AND thread = $2 AND num < $3 AND kind = 'episode'
-                   ORDER BY num DESC LIMIT 1";
+                   AND expires_at IS NULL ORDER BY num DESC LIMIT 1";
         let before = self.sql.column(sql, &[&thread, &item.num])?;
         Ok(self.items(&before)?.pop())
     }

@@ -28,6 +28,13 @@ pub(crate) enum Tie {
     MergedInto,
 }
 
+/// What identifies a stored message.
+pub(crate) struct MessageKey {
+    pub id: Id,
+    pub role: Role,
+    pub wording: Id,
+}
+
 impl SpaceDb<'_> {
     pub fn sources_of_facts(&self) -> Result<Vec<Id>> {
         let sql = "SELECT DISTINCT source FROM facts WHERE space = $1 AND source IS NOT NULL";
@@ -224,7 +231,8 @@ impl SpaceDb<'_> {
 
     /// Returns the messages that follow this one in its thread, up to the user's next message.
     pub fn replies_to(&self, thread: &str, num: i64) -> Result<Vec<i64>> {
-        let sql = "SELECT num, kind, role FROM items WHERE space = $1 AND thread = $2 AND num > $3 ORDER BY num LIMIT 64";
+        let sql = "SELECT num, kind, role FROM items WHERE space = $1 AND thread = $2 AND num > $3
+                   AND expires_at IS NULL ORDER BY num LIMIT 64";
         let rows: Vec<(i64, Kind, Role)> = self.sql.rows(sql, &[&thread, &num], |row| {
             Ok((row.get(0)?, row.get(1)?, row.get(2)?))
         })?;
@@ -241,14 +249,14 @@ impl SpaceDb<'_> {
     pub fn messages_after(&self, thread: &str, num: i64, limit: usize) -> Result<Vec<i64>> {
         // `kind || ''` keeps the planner on the index of threads.
         let sql = "SELECT num FROM items WHERE space = $1 AND thread = $2 AND num > $3 AND kind || '' = 'episode'
-                   ORDER BY num LIMIT $4";
+                   AND expires_at IS NULL ORDER BY num LIMIT $4";
         self.sql.column(sql, &[&thread, &num, &limit])
     }
 
     /// The user's last message before this one in its thread.
     pub fn request_before(&self, thread: &str, num: i64) -> Result<Option<i64>> {
         let sql = "SELECT num, kind, role FROM items WHERE space = $1 AND thread = $2 AND num < $3
-                   ORDER BY num DESC LIMIT 64";
+                   AND expires_at IS NULL ORDER BY num DESC LIMIT 64";
         let rows: Vec<(i64, Kind, Role)> = self.sql.rows(sql, &[&thread, &num], |row| {
             Ok((row.get(0)?, row.get(1)?, row.get(2)?))
         })?;
@@ -256,6 +264,19 @@ impl SpaceDb<'_> {
             .into_iter()
             .find(|(_, kind, role)| *kind == Kind::Episode && *role == Role::User);
         Ok(request.map(|(num, ..)| num))
+    }
+
+    /// The last messages of a thread, other than tools', the last first.
+    pub fn latest_messages(&self, thread: &str) -> Result<Vec<MessageKey>> {
+        let sql = "SELECT id, role, wording FROM items WHERE space = $1 AND thread = $2 AND kind || '' = 'episode'
+                   AND role <> 'tool' AND expires_at IS NULL ORDER BY num DESC LIMIT 64";
+        self.sql.rows(sql, &[&thread], |row| {
+            Ok(MessageKey {
+                id: row.get(0)?,
+                role: row.get(1)?,
+                wording: row.get(2)?,
+            })
+        })
     }
 
     /// Returns the disputed facts, newest first.

@@ -14,12 +14,12 @@ pub(crate) struct Item {
 
 const COLUMNS: &str = "num, id, kind, ref, thread, role, speaker, agent, source, author, said_at, said_offset, \
     recorded_at, importance, status, valid_from, valid_to, pinned, thread_only, expires_at, forgotten_at, recalls, \
-    last_recalled_at, injections, events, tags, metadata, text, fact, hidden";
+    last_recalled_at, injections, events, tags, metadata, text, fact, hidden, of_owner";
 
 impl SpaceDb<'_> {
     /// Stores memories whose ids are new to the space. The caller indexes them.
     pub fn insert_items(&self, memories: Vec<Memory>) -> Result<Vec<Item>> {
-        let placeholders: String = (2..=33).map(|n| format!(", ${n}")).collect();
+        let placeholders: String = (2..=34).map(|n| format!(", ${n}")).collect();
         let sql = format!(
             "INSERT INTO items (space, wording, {COLUMNS}, merged) VALUES ($1{placeholders})"
         );
@@ -36,7 +36,8 @@ impl SpaceDb<'_> {
                 &m.importance, &m.status, &m.valid_from.unix_micros(), &micros(m.valid_to), &m.pinned, &m.thread_only,
                 &micros(m.expires_at), &micros(m.forgotten_at), &m.recalls, &micros(m.last_recalled_at),
                 &m.injections, &Json(&m.events), &Json(&m.tags), &Json(&m.metadata), &m.text,
-                &m.fact.as_ref().map(Json), &(!m.hidden.is_empty()).then_some(Json(&m.hidden)), &m.is_merged(),
+                &m.fact.as_ref().map(Json), &(!m.hidden.is_empty()).then_some(Json(&m.hidden)), &m.of_owner,
+                &m.is_merged(),
             ])?;
             self.insert_tags(item)?;
         }
@@ -51,7 +52,7 @@ impl SpaceDb<'_> {
             .try_for_each(|tag| self.sql.insert(sql, &[tag, num]))
     }
 
-    /// Saves an item's mutable fields. Only erasure changes its text.
+    /// Saves an item's mutable fields. Only an edit or an erasure changes its text.
     pub fn update_item(&self, item @ Item { num, memory: m }: &Item) -> Result<()> {
         let sql = "UPDATE items SET importance = $3, status = $4, valid_from = $5, valid_to = $6, pinned = $7,
                    expires_at = $8, forgotten_at = $9, events = $10, fact = $11, merged = $12
@@ -239,6 +240,7 @@ fn read_item(row: Row<'_>) -> Result<Item> {
         agent: row.get(7)?,
         source: row.get(8)?,
         author: row.get(9)?,
+        of_owner: row.get(30)?,
         time: local(row.get(10)?),
         recorded_at: Time::from_unix_micros(row.get(12)?),
         importance: row.get(13)?,

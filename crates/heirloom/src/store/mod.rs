@@ -12,6 +12,7 @@ mod items;
 mod jobs;
 mod lineage;
 mod notebooks;
+mod owners;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod profiles;
@@ -41,7 +42,7 @@ pub(crate) use backend::{Depth, VectorSet};
 pub(crate) use edges::{Direction, EdgeRow, Link};
 pub(crate) use entities::Name;
 pub(crate) use extractions::{CLOSED, Extractions, FactFinder, SHORTENED};
-pub(crate) use facts::{Position, Tie};
+pub(crate) use facts::{MessageKey, Position, Tie};
 pub(crate) use files::FileRow;
 pub(crate) use items::Item;
 pub(crate) use jobs::{Queue, Urgency};

@@ -83,6 +83,11 @@ impl SpaceDb<'_> {
         self.id != NO_SPACE
     }
 
+    /// The space must exist.
+    pub fn name(&self) -> Result<String> {
+        self.sql.value("SELECT name FROM spaces WHERE id = $1", &[])
+    }
+
     pub fn rename(&self, name: &str) -> Result<()> {
         self.sql
             .execute("UPDATE spaces SET name = $2 WHERE id = $1", &[&name])

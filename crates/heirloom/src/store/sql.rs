@@ -19,6 +19,13 @@ pub(crate) struct SpaceDb<'a> {
     pub(crate) id: i64,
 }
 
+impl<'a> SpaceDb<'a> {
+    /// The same transaction, over the whole store.
+    pub fn unconfined(self) -> Db<'a> {
+        Db::new(self.sql.transaction)
+    }
+}
+
 impl<'a> Db<'a> {
     pub(super) fn new(transaction: &'a dyn Transaction) -> Self {
         Self {

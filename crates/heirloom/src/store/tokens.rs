@@ -48,20 +48,27 @@ impl Db<'_> {
 
     fn tokens_where(self, condition: &str, params: &[&dyn ToParam]) -> Result<Vec<TokenInfo>> {
         let sql = format!(
-            "SELECT id, person, access, all_spaces, created_at, revoked_at, space_name
+            "SELECT id, person, access, all_spaces, created_at, revoked_at, space_name,
+             CASE WHEN owns = 1 OR EXISTS (SELECT 1 FROM spaces WHERE spaces.name = space_name
+                                           AND ownership = 'served' AND owner = person) THEN space_name END
              FROM tokens LEFT JOIN grants ON grants.token = tokens.id WHERE {condition} ORDER BY created_at, hash"
         );
         let mut tokens: Vec<TokenInfo> = Vec::new();
         self.each(&sql, params, |row| {
             let (id, space): (&str, Option<String>) = (row.get(0)?, row.get(6)?);
+            let owned: Option<String> = row.get(7)?;
             match tokens.last_mut().filter(|token| token.id == id) {
-                Some(token) => token.spaces.extend(space),
+                Some(token) => {
+                    token.spaces.extend(space);
+                    token.owns.extend(owned);
+                }
                 None => tokens.push(TokenInfo {
                     id: id.to_owned(),
                     person: row.get(1)?,
                     access: row.get::<&str>(2)?.parse().map_err(Error::corrupt)?,
                     all_spaces: row.get(3)?,
                     spaces: Vec::from_iter(space),
+                    owns: Vec::from_iter(owned),
                     created_at: Time::from_unix_micros(row.get(4)?),
                     revoked_at: row.get::<Option<i64>>(5)?.map(Time::from_unix_micros),
                 }),
@@ -69,7 +76,10 @@ impl Db<'_> {
             Ok(())
         })?;
         // Sorted here, since the two databases collate differently.
-        tokens.iter_mut().for_each(|token| token.spaces.sort());
+        for token in &mut tokens {
+            token.spaces.sort();
+            token.owns.sort();
+        }
         Ok(tokens)
     }
 }

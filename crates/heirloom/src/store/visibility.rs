@@ -59,6 +59,10 @@ impl View {
         let moment = || Param::Int(self.moment.unix_micros());
         if !self.forgotten {
             condition.sql += " AND items.forgotten_at IS NULL AND items.merged = 0";
+            // A system prompt is the host's, and no memory.
+            if self.filter.roles.is_empty() {
+                condition.sql += " AND items.role <> 'system'";
+            }
         }
         if self.only_forgotten {
             condition.sql += " AND (items.forgotten_at IS NOT NULL OR items.hidden IS NOT NULL)";
@@ -114,6 +118,27 @@ impl<'a> Condition<'a> {
             .collect()
     }
 
+    /// A fact that was found in a message has none of its own, so the message's counts too.
+    fn narrow_by_metadata(&mut self, filter: &'a Filter) {
+        for (key, spellings) in filter.metadata_spellings() {
+            let key = self.bind(Param::Text(key.into()));
+            let spellings = spellings.into_iter().map(|it| Param::Text(it.into()));
+            let spellings = self.bind(Param::List(spellings.collect()));
+            // PostgreSQL refuses to look into JSON that has an escaped NUL.
+            let matches = |table: &str| {
+                let json = format!(r"replace({table}.metadata, '\u0000', '\u0001')");
+                format!("CAST({json}::json -> (text({key})) AS TEXT) = ANY({spellings})")
+            };
+            self.sql += &format!(
+                " AND ({} OR items.kind = 'fact' AND EXISTS (
+                     SELECT 1 FROM facts CROSS JOIN items said WHERE facts.space = $1 AND facts.id = items.id
+                     AND said.space = $1 AND said.id = facts.source AND {}))",
+                matches("items"),
+                matches("said"),
+            );
+        }
+    }
+
     fn narrow(&mut self, filter: &'a Filter) {
         match filter.kinds.as_slice() {
             [] => {}
@@ -121,6 +146,10 @@ impl<'a> Condition<'a> {
             [kind] => self.and("items.kind = ?", kind.to_param()),
             kinds => self.and("items.kind = ANY(?)", Any(kinds).into_param()),
         }
+        if !filter.roles.is_empty() {
+            self.and("items.role = ANY(?)", Any(&filter.roles).into_param());
+        }
+        self.narrow_by_metadata(filter);
         let names = [
             ("items.agent = ?", &filter.agent),
             ("items.thread = ?", &filter.thread),

@@ -1,7 +1,9 @@
 //! The engine, from a public write to a public read. `scripts/test` runs this suite on each database.
 
+mod chat;
 mod context;
 mod copy;
+mod edits;
 mod embedding;
 mod erase;
 mod export;

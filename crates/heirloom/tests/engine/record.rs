@@ -71,7 +71,7 @@ fn identity_is_thread_and_id() {
     assert_eq!((first.stored, first.duplicates), (3, 0));
 
     let again = space
-        .record(&[said("t1", "1", "yes"), said("t1", "2", "no")])
+        .record(&[said("t1", "1", "yes"), said("t1", "1", "no")])
         .unwrap();
     assert_eq!((again.stored, again.duplicates), (0, 2));
     assert_eq!(again.ids[0], first.ids[0]);

@@ -43,7 +43,7 @@ fn conversations_come_last_active_first_and_leave_out_what_was_forgotten() {
     assert_eq!(
         listed(),
         [
-            "kiln 3 How hot?",
+            "kiln 2 How hot?",
             "clay 1 I live in Porto.",
             "glaze 1 Which blue?"
         ]

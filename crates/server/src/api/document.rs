@@ -47,7 +47,7 @@ impl Entry {
             .filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
         let parameters: Vec<Value> = names.map(path_parameter).collect();
         let operation = json!({
-            "operationId": id.replace(['/', '-'], "_"),
+            "operationId": super::operation_id(id),
             "summary": summary,
             "parameters": parameters,
             "security": [],
@@ -234,8 +234,9 @@ fn widen_message(message: &mut Value) {
         "description": "Who it came from. Other programs' words, such as `human` and `model`, are understood.",
     });
     message["required"] = json!([]);
-    message["description"] =
-        json!("One message, with `text` or `content`. Unknown fields join its metadata.");
+    message["description"] = json!(
+        "One message, with `text` or `content`, or one item of a chat SDK's. Unknown fields join its metadata."
+    );
 }
 
 fn path_parameter(name: &str) -> Value {

@@ -2,8 +2,7 @@
 
 use axum::extract::{FromRequestParts, RawPathParams};
 use axum::http::request::Parts;
-use heirloom::operations::read_message;
-use heirloom::{Error, Message, Result};
+use heirloom::{ChatMessages, Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -40,7 +39,7 @@ impl<S: Send + Sync> FromRequestParts<S> for InPath {
 }
 
 /// A body as `T`.
-pub(super) fn parse<T: Serialize + DeserializeOwned>(body: &[u8]) -> Result<T> {
+pub(crate) fn parse<T: Serialize + DeserializeOwned>(body: &[u8]) -> Result<T> {
     convert(object(body)?)
 }
 
@@ -122,76 +121,23 @@ fn find_shape_mismatch(given: &Value, understood: &Value) -> Option<String> {
     }
 }
 
-/// The body of `POST /messages`. Each is read as an import reads it, so both store it under the same id.
-pub(super) fn messages(body: &[u8]) -> Result<Vec<Message>> {
+/// The body of `POST /messages`. The engine reads the messages, so they are not copied or checked here.
+pub(super) fn chat(body: &[u8]) -> Result<ChatMessages> {
     let mut fields = object(body)?;
-    let messages = match fields.remove("messages") {
+    let messages = match fields.insert("messages".into(), Value::Array(Vec::new())) {
         Some(Value::Array(messages)) => messages,
-        Some(_) => return Err(Error::invalid("messages", "must be a list")),
+        Some(_) => {
+            return Err(Error::invalid("messages", "must be a list")
+                .with_hint("to store one statement, use `remember`"));
+        }
         None => {
             return Err(Error::invalid("messages", "is missing")
                 .with_hint(r#"send {"messages": [{"text": "…"}]}"#));
         }
     };
-    if let Some(name) = fields.keys().next() {
-        return Err(fault_in(name, "is not known here").with_hint("put it in each message"));
-    }
-    let read = |(index, message)| {
-        let Value::Object(fields) = message else {
-            return Err(Error::invalid(
-                &format!("messages[{index}]"),
-                "must be an object",
-            ));
-        };
-        message_of(fields).map_err(|mut error| {
-            error.field = error
-                .field
-                .map(|field| format!("messages[{index}].{field}"));
-            error.message = format!("messages[{index}]: {:.QUOTED_CHARACTERS$}", error.message);
-            error
-        })
-    };
-    messages.into_iter().enumerate().map(read).collect()
-}
-
-fn message_of(fields: Map<String, Value>) -> Result<Message> {
-    check_types(&fields)?;
-    let says_something = |name| {
-        fields
-            .get(name)
-            .and_then(Value::as_str)
-            .is_some_and(|text| !text.trim().is_empty())
-    };
-    if !says_something("text") && !says_something("content") {
-        // An import skips a blank message unread, which would hide its other faults.
-        let mut filled = fields.clone();
-        filled.insert("text".into(), "-".into());
-        read_message(filled)?;
-    }
-    read_message(fields)
-}
-
-/// An import is lenient about types, but an API client should get an error for a wrong one.
-fn check_types(fields: &Map<String, Value>) -> Result<()> {
-    for (name, value) in fields {
-        let expected = match (name.as_str(), value) {
-            ("text", Value::Null) if !fields.contains_key("content") => "a string",
-            (_, Value::Null)
-            | ("text" | "content" | "role" | "speaker" | "agent" | "source", Value::String(_))
-            | ("content", Value::Array(_))
-            | ("importance", Value::Number(_))
-            | ("metadata", Value::Object(_)) => continue,
-            ("tags", Value::Array(tags)) if tags.iter().all(Value::is_string) => continue,
-            ("text" | "role" | "speaker" | "agent" | "source", _) => "a string",
-            ("content", _) => "a string, or a list of blocks",
-            ("importance", _) => "a number from 0 to 1",
-            ("metadata", _) => "an object",
-            ("tags", _) => "a list of strings",
-            _ => continue,
-        };
-        return Err(Error::invalid(name, format_args!("must be {expected}")));
-    }
-    Ok(())
+    let mut chat: ChatMessages = convert(fields)?;
+    chat.messages = messages;
+    Ok(chat)
 }
 
 fn fault_in(field: &str, fault: impl ToString) -> Error {

@@ -4,11 +4,12 @@ mod agents;
 mod document;
 pub(crate) mod hooks;
 pub(crate) mod input;
-mod operations;
+pub(crate) mod operations;
 mod paging;
 mod query;
 mod spaces;
 mod status;
+pub(crate) mod store;
 mod streams;
 mod tokens;
 
@@ -77,6 +78,15 @@ impl<T: Serialize> IntoResponse for Json<T> {
             serde_json::to_vec(&self.0).expect("replies have only string keys"),
         )
     }
+}
+
+pub(crate) fn to_json(outcome: heirloom::Result<impl Serialize>) -> heirloom::Result<Vec<u8>> {
+    Ok(serde_json::to_vec(&outcome?).expect("replies have only string keys"))
+}
+
+/// The id of a route in the OpenAPI document.
+pub(crate) fn operation_id(name: &str) -> String {
+    name.replace(['/', '-'], "_")
 }
 
 fn typed(media_type: &'static str, body: impl IntoResponse) -> Response {

@@ -6,12 +6,12 @@ use axum::body::Body;
 use axum::http::{Method, Uri};
 use axum::response::{IntoResponse, Response};
 use heirloom::operations::{self, Operation, Visitor};
-use heirloom::{Access, Space};
+use heirloom::{Access, ChatMessages, Space};
 
 use super::document::Entry;
 use super::input::{self, InPath};
 use super::query::Parameters;
-use super::{Api, Json};
+use super::{Api, JSON, Json, to_json, typed};
 use crate::caller::Caller;
 use crate::error::Result;
 use crate::transport::read_body;
@@ -28,37 +28,45 @@ pub(super) fn add(api: &mut Api) {
 impl Visitor for Api {
     fn visit<O: Operation>(&mut self) {
         let entry = Entry::in_space(Method::POST, O::PATH, O::PATH, O::SUMMARY, O::ACCESS);
-        let entry = entry.takes::<O::Request>().gives::<O::Reply>();
-        let call: Call = match O::PATH {
-            operations::Record::PATH => {
-                |space, body| Ok(Json(space.record(&input::messages(body)?)?).into_response())
-            }
-            _ => |space, body| Ok(Json(O::run(space, &input::parse(body)?)?).into_response()),
+        let entry = match O::PATH {
+            operations::Record::PATH => entry.takes::<ChatMessages>(),
+            _ => entry.takes::<O::Request>(),
         };
         add_post(
             self,
-            entry,
+            entry.gives::<O::Reply>(),
+            O::PATH,
             O::ACCESS,
-            O::PATH == operations::Sleep::PATH,
-            call,
+            call_of::<O>(),
         );
     }
 }
 
 /// Parses a body, makes the call and prints the reply. It runs off the threads that move everyone's bytes.
-type Call = fn(&Space, &[u8]) -> Result<Response>;
+pub(crate) type Call = fn(&Space, &[u8]) -> heirloom::Result<Vec<u8>>;
+
+pub(crate) fn call_of<O: Operation>() -> Call {
+    match O::PATH {
+        operations::Record::PATH => |space, body| to_json(space.record_chat(input::chat(body)?)),
+        _ => |space, body| to_json(O::run(space, &input::parse(body)?)),
+    }
+}
 
 /// Not generic, since a handler for each operation is slow to compile.
-fn add_post(api: &mut Api, entry: Entry, access: Access, is_long: bool, call: Call) {
+fn add_post(api: &mut Api, entry: Entry, route: &'static str, access: Access, call: Call) {
     api.add(
         entry,
         async move |caller: Caller, path: InPath, body: Body| {
-            let mut space = caller.space(path.get("space"), access)?;
-            if is_long {
-                space = space.for_long();
-            }
+            let name = path.get("space");
+            let space = match route {
+                operations::Erase::PATH => caller.as_owner_or_admin(name, Access::Write)?,
+                operations::Sleep::PATH => caller.space(name, access)?.for_long(),
+                _ => caller.space(name, access)?,
+            };
             let body = read_body(body).await?;
-            space.run(move |space| call(space, &body)).await
+            space
+                .run(move |space| Ok(typed(JSON, call(space, &body)?)))
+                .await
         },
     );
 }

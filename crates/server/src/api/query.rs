@@ -7,6 +7,9 @@ use utoipa::ToSchema;
 use super::document::schema_of;
 use crate::error::Result;
 
+/// Its conditions are written as `metadata[KEY]=VALUE`.
+const METADATA: &str = "metadata";
+
 pub(super) struct Parameters(Vec<Parameter>);
 
 struct Parameter {
@@ -31,7 +34,13 @@ impl Parameters {
     /// As OpenAPI's parameter objects.
     pub fn described(&self, wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Value> {
         self.0.iter().filter(move |parameter| wanted(&parameter.name)).map(|parameter| {
-            json!({ "name": parameter.name, "in": "query", "required": parameter.is_required, "schema": parameter.schema })
+            let mut described =
+                json!({ "name": parameter.name, "in": "query", "required": parameter.is_required, "schema": parameter.schema });
+            if parameter.name == METADATA {
+                described["style"] = "deepObject".into();
+                described["explode"] = true.into();
+            }
+            described
         })
     }
 
@@ -40,15 +49,29 @@ impl Parameters {
         let mut request = Map::new();
         let mut filter = Map::new();
         for (name, text) in form_urlencoded::parse(query.as_bytes()) {
-            let parameter = self.find(&name)?;
+            let (name, key) = match name.strip_suffix(']').and_then(|it| it.split_once('[')) {
+                Some((METADATA, key)) => (METADATA, Some(key)),
+                _ => (&*name, None),
+            };
+            let parameter = self.find(name)?;
             let fields = if parameter.is_in_filter {
                 &mut filter
             } else {
                 &mut request
             };
+            if let Some(key) = key {
+                let metadata = fields.entry(name).or_insert_with(|| json!({}));
+                let slot = metadata
+                    .as_object_mut()
+                    .map(|it| it.entry(key).or_insert(json!([])));
+                if let Some(Value::Array(values)) = slot {
+                    values.push(text.into());
+                }
+                continue;
+            }
             match (
                 parameter.schema["type"].as_str(),
-                fields.entry(&*name).or_insert(Value::Null),
+                fields.entry(name).or_insert(Value::Null),
             ) {
                 (_, Value::Array(values)) => values.push(text.into()),
                 (Some("array"), slot) => *slot = json!([text]),
@@ -60,7 +83,7 @@ impl Parameters {
                         .unwrap_or(text.into());
                 }
                 (_, slot @ Value::Null) => *slot = text.into(),
-                _ => return Err(Error::invalid(&name, "is given twice").into()),
+                _ => return Err(Error::invalid(name, "is given twice").into()),
             }
         }
         request.extend((!filter.is_empty()).then(|| ("filter".into(), filter.into())));

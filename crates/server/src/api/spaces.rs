@@ -18,7 +18,7 @@ use crate::transport::read_body;
 
 /// The spaces that the caller may read.
 #[derive(Serialize, ToSchema)]
-struct SpaceList {
+pub(super) struct SpaceList {
     /// By name.
     spaces: Vec<SpaceSummary>,
     /// The cursor of the next page, if there is one.
@@ -87,14 +87,22 @@ pub(super) fn add(api: &mut Api) {
 
 async fn list(caller: Caller, State(app): State<App>, uri: Uri) -> Result<Json<SpaceList>> {
     let paging = Paging::of(&uri)?;
-    let mut spaces = caller.spaces().await?;
+    Ok(Json(page(&app, &caller, caller.spaces().await?, &paging)))
+}
+
+pub(super) fn page(
+    app: &App,
+    caller: &Caller,
+    mut spaces: Vec<SpaceSummary>,
+    paging: &Paging,
+) -> SpaceList {
     spaces.retain(|space| Some(&space.name) > paging.cursor.as_ref());
     let personal = &app.machine.personal;
-    Ok(Json(SpaceList {
+    SpaceList {
         personal: caller.may(Access::Read, personal).then(|| personal.clone()),
         next: paging.cut(&mut spaces, |space| &space.name),
         spaces,
-    }))
+    }
 }
 
 async fn rename(caller: Caller, path: InPath, body: Body) -> Result<Json<Renamed>> {

@@ -95,7 +95,7 @@ impl Read for Upload {
 }
 
 async fn get_export(caller: Caller, path: InPath, uri: Uri) -> Result<Response> {
-    let space = caller.space(path.get("space"), Access::Admin)?;
+    let space = caller.as_owner_or_admin(path.get("space"), Access::Read)?;
     export(
         space,
         input::convert(Parameters::of::<Filter>().read(uri.query().unwrap_or_default())?)?,
@@ -104,7 +104,7 @@ async fn get_export(caller: Caller, path: InPath, uri: Uri) -> Result<Response> 
 }
 
 async fn post_export(caller: Caller, path: InPath, body: Body) -> Result<Response> {
-    let space = caller.space(path.get("space"), Access::Admin)?;
+    let space = caller.as_owner_or_admin(path.get("space"), Access::Read)?;
     export(space, input::parse(&read_body(body).await?)?).await
 }
 

@@ -1,8 +1,8 @@
-//! Managing tokens, for an admin of all spaces.
+//! Managing tokens and accounts, for an admin of all spaces.
 
 use axum::body::Body;
 use axum::http::{Method, Uri};
-use heirloom::{Access, IssuedToken, NewToken, TokenInfo};
+use heirloom::{Access, EraseAccount, ErasedAccount, IssuedToken, NewToken, TokenInfo};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -16,7 +16,7 @@ use crate::transport::read_body;
 
 /// All tokens, revoked ones too.
 #[derive(Serialize, ToSchema)]
-struct TokenList {
+pub(super) struct TokenList {
     /// The oldest first.
     tokens: Vec<TokenInfo>,
     /// The cursor of the next page, if there is one.
@@ -25,9 +25,9 @@ struct TokenList {
 
 /// Who is asking.
 #[derive(Serialize, ToSchema)]
-struct Identity {
+pub(super) struct Identity {
     /// Null on a server that asks for no token, where anyone may do anything.
-    token: Option<TokenInfo>,
+    pub token: Option<TokenInfo>,
 }
 
 pub(super) fn add(api: &mut Api) {
@@ -58,6 +58,12 @@ pub(super) fn add(api: &mut Api) {
         .gives::<TokenInfo>(),
         revoke,
     );
+    let summary = "Erase a person's own spaces, what they wrote in teams' spaces, their tokens and their name.";
+    let erasing = entry(Method::POST, "/v1/accounts/erase", "erase_account", summary);
+    api.add(
+        erasing.takes::<EraseAccount>().gives::<ErasedAccount>(),
+        erase_account,
+    );
     let asking = Entry::new(
         Method::GET,
         "/v1/whoami",
@@ -70,7 +76,11 @@ pub(super) fn add(api: &mut Api) {
 async fn list(caller: Caller, uri: Uri) -> Result<Json<TokenList>> {
     let store = caller.store()?;
     let paging = Paging::of(&uri)?;
-    let mut tokens = store.run(|engine| Ok(engine.tokens()?)).await?;
+    let tokens = store.run(|engine| Ok(engine.tokens()?)).await?;
+    Ok(Json(page(tokens, &paging)))
+}
+
+pub(super) fn page(mut tokens: Vec<TokenInfo>, paging: &Paging) -> TokenList {
     if let Some(cursor) = &paging.cursor {
         // Tokens are never deleted, so a valid cursor always matches one.
         tokens = tokens
@@ -79,10 +89,10 @@ async fn list(caller: Caller, uri: Uri) -> Result<Json<TokenList>> {
             .skip(1)
             .collect();
     }
-    Ok(Json(TokenList {
+    TokenList {
         next: paging.cut(&mut tokens, |token| &token.id),
         tokens,
-    }))
+    }
 }
 
 async fn create(caller: Caller, body: Body) -> Result<Json<IssuedToken>> {
@@ -97,6 +107,14 @@ async fn revoke(caller: Caller, path: InPath) -> Result<Json<TokenInfo>> {
     caller
         .store()?
         .run(move |engine| Ok(Json(engine.revoke_token(path.get("id"))?)))
+        .await
+}
+
+async fn erase_account(caller: Caller, body: Body) -> Result<Json<ErasedAccount>> {
+    let store = caller.store()?;
+    let body = read_body(body).await?;
+    store
+        .run(move |engine| Ok(Json(engine.erase_account(&input::parse(&body)?)?)))
         .await
 }
 

@@ -73,7 +73,7 @@ fn a_faulty_body_is_named() {
         ("recall", br#"{"query":"a"} x"#, "body"),
         ("recall", b"query=a", "body"),
         ("messages", br#"{"text":"a"}"#, "messages"),
-        ("messages", br#"{"messages":[],"thread":"t"}"#, "thread"),
+        ("messages", br#"{"messages":[],"user":"t"}"#, "user"),
         ("rename", br#"{"to":".."}"#, "to"),
     ] {
         let reply = server

@@ -6,6 +6,7 @@ mod dashboard;
 mod load;
 mod operating;
 mod origins;
+mod owners;
 mod permissions;
 mod support;
 mod walk;

@@ -18,6 +18,7 @@ const STEPS: &[&str] = &[
     include_str!("008_notebooks.sql"),
     include_str!("009_topics.sql"),
     include_str!("010_lineage.sql"),
+    include_str!("011_owners.sql"),
 ];
 
 pub(super) const VERSION: i64 = STEPS.len() as i64;

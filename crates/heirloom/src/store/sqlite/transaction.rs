@@ -144,6 +144,7 @@ impl Drop for SqliteTransaction<'_> {
 fn in_dialect(sql: &str) -> String {
     sql.replace('$', "?")
         .replace("= ANY(", "IN rarray(")
+        .replace("::json -> (text(", " -> ('$.' || json_quote(")
         .replace(" FOR UPDATE SKIP LOCKED", "")
 }
 

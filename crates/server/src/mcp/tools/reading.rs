@@ -35,6 +35,13 @@ pub(super) struct Recall {
     since: Option<String>,
     /// Only what was said on this day or earlier.
     until: Option<String>,
+    /// Only what came from these roles: user, assistant or tool.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    roles: Vec<heirloom::Role>,
+    /// Only what has these keys and values in its metadata.
+    #[serde(default)]
+    metadata: serde_json::Map<String, Value>,
     /// Also find facts that were replaced or have expired.
     #[serde(default)]
     include_past: bool,
@@ -54,6 +61,8 @@ impl Tool for Recall {
         request.as_of = self.as_of;
         request.history = self.include_past;
         request.filter = date_range(self.since.as_deref(), self.until.as_deref())?;
+        request.filter.roles = self.roles;
+        request.filter.metadata = self.metadata;
         if !(1..=MOST_HITS).contains(&request.k) {
             return Err(Error::invalid(
                 "limit",

@@ -1,0 +1,93 @@
+//! Decides who "I" is in what tokens write: the owner in a personal space, and each author in a team's.
+
+use super::Stated;
+use crate::model::Ownership;
+use crate::store::SpaceDb;
+use crate::{Memory, Result, Space, limits};
+
+impl Space {
+    /// Sets `of_owner` on memories that are about to be stored. A new writer may first change whose space it is.
+    pub(crate) fn attribute_all<'m>(
+        &self,
+        db: SpaceDb<'_>,
+        memories: impl IntoIterator<Item = &'m mut Memory>,
+    ) -> Result<()> {
+        let mut ownership = db.ownership()?;
+        if let Some(writer) = self.author()
+            && !ownership.expects(writer)
+        {
+            ownership = self.infer_ownership(db, Some(writer))?;
+        }
+        for memory in memories {
+            ownership.attribute(memory);
+        }
+        Ok(())
+    }
+
+    /// Brings an inferred ownership up to date with the space's tokens and authors. The space is locked.
+    pub(crate) fn infer_ownership(
+        &self,
+        db: SpaceDb<'_>,
+        writer: Option<&str>,
+    ) -> Result<Ownership> {
+        let known = db.ownership()?;
+        if !db.exists() || matches!(known, Ownership::Owned(_) | Ownership::Team) {
+            return Ok(known);
+        }
+        let store = db.unconfined();
+        let name = db.name()?;
+        let inferred = if let Some(owner) = store.granted_owner(&name)? {
+            Ownership::Owned(owner)
+        } else if known == Ownership::Shared {
+            known.clone()
+        } else {
+            let mut names = db.authors()?;
+            names.extend(writer.map(str::to_owned));
+            if names.is_empty() {
+                return Ok(known);
+            }
+            names.extend(store.holders(&name)?);
+            match store.has_tokens()? {
+                true => Ownership::infer(&name, names),
+                // A program that names authors by itself means them to be kept apart.
+                false => Ownership::Shared,
+            }
+        };
+        if inferred != known {
+            self.change_ownership(db, &inferred)?;
+        }
+        Ok(inferred)
+    }
+
+    /// Saves the ownership, and files the facts that now have another person under that one.
+    pub(crate) fn change_ownership(&self, db: SpaceDb<'_>, ownership: &Ownership) -> Result<()> {
+        let mut changed = db.save_ownership(ownership)?;
+        changed.sort_unstable();
+        for nums in changed.chunks(limits::PAGE) {
+            db.delete_profile_facts(nums)?;
+            db.delete_fact_topics(nums)?;
+            crate::graph::unfile(db, nums)?;
+            let mut stated = Vec::new();
+            for mut item in db.items(nums)? {
+                let id = item.memory.id;
+                let analysis = db.analyses(&[id])?.remove(&id);
+                let mut rulings = analysis.map(|(_, it)| it.rulings).unwrap_or_default();
+                // A judge ruled on the belief that both facts were about one person.
+                rulings.retain(|(_, ruling)| !ruling.is_learned());
+                let statement = super::interpret(&item.memory);
+                item.memory.describe(&statement);
+                db.update_item(&item)?;
+                stated.push(Stated {
+                    item,
+                    statement,
+                    rulings,
+                });
+            }
+            db.delete_extractions(nums)?;
+            db.queue_items(crate::space::intake::READING, nums)?;
+            self.queue_comparison(db, stated.iter().map(|fact| &fact.item))?;
+            self.file_facts(db, stated)?;
+        }
+        Ok(())
+    }
+}
