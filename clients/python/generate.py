@@ -17,7 +17,7 @@ HEADER = "Made by generate.py: run `scripts/test-clients --update` after changin
 IN_SPACE = "/v1/spaces/{space}"
 # Each method's name and its operation's id. They are listed, because a released method stays for good.
 SERVER = {"spaces": "list_spaces", "whoami": "whoami", "tokens": "list_tokens"} | {
-    name: name for name in ["create_token", "revoke_token"]
+    name: name for name in ["create_token", "revoke_token", "erase_account"]
 }
 SPACE = {
     "record": "messages",
@@ -30,7 +30,8 @@ SPACE = {
     "paths": "graph_paths",
     "merge_entities": "graph_merge",
     "split_entity": "graph_split",
-    **{name: name for name in "stats jobs sleep".split()},
+    **{name: name for name in "stats jobs sleep owner".split()},
+    "set_owner": "owner_set",
 }
 SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 ALIASES = {"TimeInput": "datetime | date | str | float"}
@@ -80,6 +81,10 @@ class Generator:
         in_path = [part["name"] for part in route["parameters"] if part["in"] == "path" and part["name"] != "space"]
         fields |= {part["name"]: part | part["schema"] for part in route["parameters"] if part["in"] == "query"}
         kinds = {field: self.annotation(schema, "t.", "Sequence") for field, schema in fields.items()}
+        values = {field: spelled(field) for field in [*in_path, *fields]}
+        if name == "record":
+            kinds["messages"] = "Iterable[ChatMessage]"
+            values["messages"] = "chat_messages(messages)"
         parameters = [f"{part}: str" for part in in_path] + [f"{spelled(field)}: {kinds[field]}" for field in required]
         optional = [field for field in fields if field not in required]
         parameters += ["*"] * bool(optional)
@@ -89,16 +94,14 @@ class Generator:
         yield f"    def {name}({', '.join(['self', *parameters])}) -> Call[{reply}]:"
         notes = [f"{spelled(field)}: {described(fields[field])}" for field in required + optional]
         yield docstring([route["summary"], "", *notes] if notes else [route["summary"]], 8)
-        path = json.dumps(path.removeprefix(IN_SPACE))
-        for part in in_path:
-            path = "f" + path.replace(f"{{{part}}}", f"{{segment('{part}', {part})}}")
-        values = ", ".join(f'"{field}": {spelled(field)}' for field in fields)
-        yield f'        return Call("{verb}", {path}, {{{values}}})'
+        pairs = ", ".join(f'"{field}": {value}' for field, value in values.items())
+        yield f'        return Call("{operation_id}", "{verb}", "{path.removeprefix(IN_SPACE)}", {{{pairs}}})'
 
     def operations(self) -> Iterator[str]:
         yield f'"""The calls. {HEADER}"""\n'
-        yield "from collections.abc import Sequence\nfrom typing import Any\n"
-        yield "from . import types as t\nfrom ._calls import Call, operation, segment"
+        yield "from collections.abc import Iterable, Sequence\nfrom typing import Any\n"
+        yield "from . import types as t\nfrom ._calls import Call, operation"
+        yield "from ._json import ChatMessage, chat_messages"
         for owner, methods in [("Server", SERVER), ("Space", SPACE)]:
             yield f"class {owner}Operations:"
             for name, operation_id in methods.items():

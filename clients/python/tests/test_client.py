@@ -26,12 +26,12 @@ class Awaited:
 
 
 @pytest.fixture(params=["sync", "async"])
-def new_space(request, client, url):
+def new_space(request, client, connect):
     if request.param == "sync":
         yield lambda name=None: client.space(name or uuid.uuid4().hex)
         return
     with asyncio.Runner() as runner:
-        awaiting = AsyncClient(url)
+        awaiting = connect[1]()
         yield lambda name=None: Awaited(awaiting.space(name or uuid.uuid4().hex), runner)
         runner.run(awaiting.aclose())
 
@@ -79,6 +79,8 @@ def test_every_call_works_and_answers_as_its_type_says(new_space):
     call("prune", dry_run=True)
     assert call("erase", about="kiln")["erased"] == 2, "the message and its fact"
     assert call("memories", filter={"kinds": ["episode"]})["memories"] == []
+
+    assert call("set_owner", person="dana") == call("owner") == {"personal": True, "person": "dana", "settled": True}
 
     call("relate", "Noor", "speaks", "Dutch")
     assert call("paths", "Noor", "Dutch")["paths"]

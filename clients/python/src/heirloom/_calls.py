@@ -1,65 +1,59 @@
-"""A call is described once, as a value. Its owner then makes it by blocking or by awaiting."""
+"""A call is described once, as a value. A transport then makes it, by blocking or by awaiting."""
 
 import functools
-import json
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime
 from types import MethodType
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, cast, overload
-from urllib.parse import quote
-from uuid import UUID
+from typing import IO, Any, Concatenate, Generic, ParamSpec, Protocol, Self, TypeVar, overload
 
-import httpx
-
-from ._errors import HeirloomError, reaching, refusal
+from ._errors import HeirloomError
+from ._json import encode
+from .types import Imported
 
 Arguments = ParamSpec("Arguments")
 Reply = TypeVar("Reply")
 
+CHUNK_BYTES = 64 << 10
+
 
 @dataclass(frozen=True)
 class Call(Generic[Reply]):
+    operation: str
+    """Its id in the OpenAPI document."""
     method: str
     path: str
     fields: Mapping[str, object] = field(default_factory=dict)
-    """Those that are None are left to the server."""
 
-    def request(self, http: httpx.Client | httpx.AsyncClient, prefix: str) -> httpx.Request:
-        given = {name: value for name, value in self.fields.items() if value is not None}
-        if self.method != "POST":
-            query = {name: str(value) for name, value in given.items()}
-            return http.build_request(self.method, prefix + self.path, params=query)
-        try:
-            body = json.dumps(given, default=as_json, allow_nan=False)
-        except (TypeError, ValueError) as cause:
-            raise HeirloomError("invalid_input", f"the request cannot be written as JSON: {cause}") from cause
-        return http.build_request(
-            "POST", prefix + self.path, content=body, headers={"content-type": "application/json"}
-        )
+    def given(self) -> dict[str, object]:
+        """The fields that are None are left to the engine."""
+        return {name: value for name, value in self.fields.items() if value is not None}
 
-    def reply(self, response: httpx.Response) -> Reply:
-        if not response.is_success or not response.headers.get("content-type", "").startswith("application/json"):
-            raise refusal(response)
-        return cast(Reply, response.json())
+    def body(self) -> bytes:
+        return encode(self.given())
+
+
+class Transport(Protocol):
+    def call(self, space: str | None, call: Call[Reply]) -> Reply: ...
+    def import_from(self, space: str, file: IO[bytes]) -> Imported: ...
+    def export_to(self, space: str, call: Call[None], file: IO[bytes]) -> None: ...
+    def close(self) -> None: ...
+
+
+class AsyncTransport(Protocol):
+    async def call(self, space: str | None, call: Call[Reply]) -> Reply: ...
+    async def import_from(self, space: str, file: IO[bytes]) -> Imported: ...
+    async def export_to(self, space: str, call: Call[None], file: IO[bytes]) -> None: ...
+    async def close(self) -> None: ...
 
 
 class Blocking:
-    _http: httpx.Client
-    _prefix = ""
-
-    def _make(self, call: Call[Reply]) -> Reply:
-        with reaching(self._http.base_url):
-            return call.reply(self._http.send(call.request(self._http, self._prefix)))
+    _transport: Transport
+    _space: str | None = None
 
 
 class Awaiting:
-    _http: httpx.AsyncClient
-    _prefix = ""
-
-    async def _make(self, call: Call[Reply]) -> Reply:
-        with reaching(self._http.base_url):
-            return call.reply(await self._http.send(call.request(self._http, self._prefix)))
+    _transport: AsyncTransport
+    _space: str | None = None
 
 
 class operation(Generic[Arguments, Reply]):
@@ -68,13 +62,14 @@ class operation(Generic[Arguments, Reply]):
     def __init__(self, describe: Callable[Concatenate[Any, Arguments], Call[Reply]]) -> None:
         @functools.wraps(describe)
         def blocking(owner: Blocking, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Reply:
-            return owner._make(describe(owner, *args, **kwargs))
+            return owner._transport.call(owner._space, describe(owner, *args, **kwargs))
 
         @functools.wraps(describe)
         async def awaiting(owner: Awaiting, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Reply:
-            return await owner._make(describe(owner, *args, **kwargs))
+            return await owner._transport.call(owner._space, describe(owner, *args, **kwargs))
 
-        self._blocking, self._awaiting = blocking, awaiting
+        self._blocking = blocking
+        self._awaiting = awaiting
 
     @overload
     def __get__(self, owner: Blocking, kind: type) -> Callable[Arguments, Reply]: ...
@@ -87,22 +82,17 @@ class operation(Generic[Arguments, Reply]):
         return method if owner is None else MethodType(method, owner)
 
 
-def segment(name: str, value: str) -> str:
-    """A value as one part of a path."""
-    if value in ("", ".", ".."):
-        raise HeirloomError("invalid_input", f"`{name}` cannot be {value!r}", name)
-    return quote(value, safe="", errors="surrogatepass")
+def checked_name(field: str, value: object) -> str:
+    """Refuses what cannot be one part of a URL's path."""
+    if not isinstance(value, str):
+        raise HeirloomError("invalid_input", f"`{field}` must be a string, not {type(value).__name__}", field)
+    if value in ("", ".", "..") or value != value.encode(errors="replace").decode():
+        raise HeirloomError("invalid_input", f"`{field}` cannot be {value!r}", field)
+    return value
 
 
-def as_json(value: object) -> object:
-    match value:
-        case datetime():
-            # As elsewhere in Python, a time without a zone is local.
-            return (value if value.tzinfo else value.astimezone()).isoformat()
-        case date() | UUID():
-            return str(value)
-        case Mapping():
-            return dict(value)
-        case Sequence() if not isinstance(value, bytes | bytearray):
-            return list(value)
-    raise TypeError(f"it holds a {type(value).__name__}")
+def read_chunk(file: IO[bytes]) -> bytes:
+    chunk = file.read(CHUNK_BYTES)
+    if not isinstance(chunk, bytes):
+        raise HeirloomError("invalid_input", "`file` is open as text", "file", "open it with mode 'rb'")
+    return chunk

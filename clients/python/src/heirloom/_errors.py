@@ -1,10 +1,6 @@
 """The one error type."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-
-import httpx
 
 from .types import ErrorCode
 
@@ -20,7 +16,7 @@ class HeirloomError(Exception):
     hint: str | None = None
     """The next step."""
     status: int | None = None
-    """The HTTP status, if there was an answer."""
+    """The HTTP status that a server gave, or would give."""
     retry_after: int | None = None
     """The seconds that the server asks you to wait."""
 
@@ -30,24 +26,3 @@ class HeirloomError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message}; {self.hint}" if self.hint else self.message
-
-
-def refusal(response: httpx.Response) -> HeirloomError:
-    """The error in an answer, which may be a proxy's or another program's."""
-    status, wait = response.status_code, response.headers.get("retry-after", "")
-    seconds = int(wait) if wait.isdecimal() else None
-    try:
-        error = response.json()["error"]
-        return HeirloomError(error["code"], error["message"], error.get("field"), error.get("hint"), status, seconds)
-    except (ValueError, LookupError, TypeError):
-        message = f"{response.url.netloc.decode()} answered with status {status}, and not as Heirloom does"
-        return HeirloomError("unavailable", message, None, "check the URL and any proxy", status, seconds)
-
-
-@contextmanager
-def reaching(url: httpx.URL) -> Iterator[None]:
-    try:
-        yield
-    except httpx.RequestError as cause:
-        message = f"no answer from {url.netloc.decode()}: {str(cause) or type(cause).__name__}"
-        raise HeirloomError("unavailable", message, hint="check that `heirloom serve` runs there") from cause

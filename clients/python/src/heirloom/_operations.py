@@ -1,10 +1,11 @@
 """The calls. Made by generate.py: run `scripts/test-clients --update` after changing the API."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from . import types as t
-from ._calls import Call, operation, segment
+from ._calls import Call, operation
+from ._json import ChatMessage, chat_messages
 
 
 class ServerOperations:
@@ -15,12 +16,12 @@ class ServerOperations:
         cursor: The `next` of the page before.
         limit: The most to return. Without it, all.
         """
-        return Call("GET", "/v1/spaces", {"cursor": cursor, "limit": limit})
+        return Call("list_spaces", "GET", "/v1/spaces", {"cursor": cursor, "limit": limit})
 
     @operation
     def whoami(self) -> Call[t.Identity]:
         """Describe the caller's own token."""
-        return Call("GET", "/v1/whoami", {})
+        return Call("whoami", "GET", "/v1/whoami", {})
 
     @operation
     def tokens(self, *, cursor: str | None = None, limit: int | None = None) -> Call[t.TokenList]:
@@ -29,37 +30,84 @@ class ServerOperations:
         cursor: The `next` of the page before.
         limit: The most to return. Without it, all.
         """
-        return Call("GET", "/v1/tokens", {"cursor": cursor, "limit": limit})
+        return Call("list_tokens", "GET", "/v1/tokens", {"cursor": cursor, "limit": limit})
 
     @operation
     def create_token(
-        self, person: str, access: t.Access, *, all_spaces: bool | None = None, spaces: Sequence[str] | None = None
+        self,
+        person: str,
+        access: t.Access,
+        *,
+        all_spaces: bool | None = None,
+        owner: bool | None = None,
+        spaces: Sequence[str] | None = None,
     ) -> Call[t.IssuedToken]:
         """Make a token. It takes an admin of all spaces.
 
         person: Who holds it. Their writes are recorded under this name.
         access: What they may do.
         all_spaces: Every space, now and later. With admin access, it also manages tokens.
+        owner: Its spaces are the holder's own. A space that is named after them is so without this.
         spaces: Where they may do it. These spaces need not exist yet.
         """
         return Call(
-            "POST", "/v1/tokens", {"access": access, "all_spaces": all_spaces, "person": person, "spaces": spaces}
+            "create_token",
+            "POST",
+            "/v1/tokens",
+            {"access": access, "all_spaces": all_spaces, "owner": owner, "person": person, "spaces": spaces},
         )
 
     @operation
     def revoke_token(self, id: str) -> Call[t.TokenInfo]:
         """Revoke a token. It takes an admin of all spaces."""
-        return Call("DELETE", f"/v1/tokens/{segment('id', id)}", {})
+        return Call("revoke_token", "DELETE", "/v1/tokens/{id}", {"id": id})
+
+    @operation
+    def erase_account(self, person: str, *, dry_run: bool | None = None) -> Call[t.ErasedAccount]:
+        """Erase a person's own spaces, what they wrote in teams' spaces, their tokens and their name. It takes an
+        admin of all spaces.
+
+        person: The name on their tokens, or that of their space.
+        dry_run: Only says what would go.
+        """
+        return Call("erase_account", "POST", "/v1/accounts/erase", {"dry_run": dry_run, "person": person})
 
 
 class SpaceOperations:
     @operation
-    def record(self, messages: Sequence[t.Message]) -> Call[t.Recorded]:
+    def record(
+        self,
+        messages: Iterable[ChatMessage],
+        *,
+        agent: str | None = None,
+        metadata: dict[str, Any] | None = None,
+        speaker: str | None = None,
+        tags: Sequence[str] | None = None,
+        thread: str | None = None,
+    ) -> Call[t.Recorded]:
         """Record messages.
 
-        messages: At most 10,000.
+        messages: At most 10,000, in Heirloom's form or as OpenAI's, Anthropic's or LangChain's SDK gives them.
+        agent: The agent that took part, for the messages that name none.
+        metadata: Metadata to add to each message. Its own keys win.
+        speaker: The user's name, for their messages that name no speaker.
+        tags: Labels to add to each message.
+        thread: The conversation. With it, the whole history may be sent at each turn, and only what is new is
+        stored.
         """
-        return Call("POST", "/messages", {"messages": messages})
+        return Call(
+            "messages",
+            "POST",
+            "/messages",
+            {
+                "agent": agent,
+                "messages": chat_messages(messages),
+                "metadata": metadata,
+                "speaker": speaker,
+                "tags": tags,
+                "thread": thread,
+            },
+        )
 
     @operation
     def remember(
@@ -92,6 +140,7 @@ class SpaceOperations:
         working: A scratch memory of `thread` instead of a fact. It expires, and newer ones push it out.
         """
         return Call(
+            "remember",
             "POST",
             "/remember",
             {
@@ -134,6 +183,7 @@ class SpaceOperations:
         peek: Reads without reinforcing.
         """
         return Call(
+            "recall",
             "POST",
             "/recall",
             {
@@ -171,6 +221,7 @@ class SpaceOperations:
         thread: The conversation that the prompt is in. Only there are its working items shown.
         """
         return Call(
+            "context",
             "POST",
             "/context",
             {
@@ -194,7 +245,7 @@ class SpaceOperations:
         as_of: Answers as things stood at this time.
         filter: Which memories to answer from.
         """
-        return Call("POST", "/reflect", {"as_of": as_of, "filter": filter, "question": question})
+        return Call("reflect", "POST", "/reflect", {"as_of": as_of, "filter": filter, "question": question})
 
     @operation
     def profile(
@@ -203,11 +254,11 @@ class SpaceOperations:
         """Pack what is known of one person into a block for a model.
 
         budget: Its size in tokens, at four characters each.
-        speaker: Whose. Without a name it is the token's holder, else the unnamed speaker, else the only
-        speaker.
+        speaker: Whose. Without a name it is the space's owner, else the token's holder, else the only or the
+        unnamed speaker.
         thread: The conversation that it is for. Only there is what was said "for now" shown.
         """
-        return Call("POST", "/profile", {"budget": budget, "speaker": speaker, "thread": thread})
+        return Call("profile", "POST", "/profile", {"budget": budget, "speaker": speaker, "thread": thread})
 
     @operation
     def memories(
@@ -228,7 +279,10 @@ class SpaceOperations:
         limit: The most to return.
         """
         return Call(
-            "POST", "/list", {"all": all, "cursor": cursor, "filter": filter, "forgotten": forgotten, "limit": limit}
+            "list",
+            "POST",
+            "/list",
+            {"all": all, "cursor": cursor, "filter": filter, "forgotten": forgotten, "limit": limit},
         )
 
     @operation
@@ -237,7 +291,7 @@ class SpaceOperations:
 
         id: Its id, or the first six or more digits.
         """
-        return Call("POST", "/show", {"id": id})
+        return Call("show", "POST", "/show", {"id": id})
 
     @operation
     def facts(
@@ -257,7 +311,9 @@ class SpaceOperations:
         filter: Which facts. Its `kinds` are ignored.
         limit: The most to return. A page may be shorter without being the last.
         """
-        return Call("POST", "/facts", {"all": all, "as_of": as_of, "cursor": cursor, "filter": filter, "limit": limit})
+        return Call(
+            "facts", "POST", "/facts", {"all": all, "as_of": as_of, "cursor": cursor, "filter": filter, "limit": limit}
+        )
 
     @operation
     def supersede(
@@ -270,7 +326,7 @@ class SpaceOperations:
         at: Since when. Without it, now.
         by_agent: An agent worded the text, so it is not to be presented as the user's own rule.
         """
-        return Call("POST", "/supersede", {"at": at, "by_agent": by_agent, "id": id, "text": text})
+        return Call("supersede", "POST", "/supersede", {"at": at, "by_agent": by_agent, "id": id, "text": text})
 
     @operation
     def history(self, id: str) -> Call[t.History]:
@@ -278,7 +334,7 @@ class SpaceOperations:
 
         id: Its id, or the first six or more digits.
         """
-        return Call("POST", "/history", {"id": id})
+        return Call("history", "POST", "/history", {"id": id})
 
     @operation
     def review(self, *, limit: int | None = None) -> Call[t.Doubts]:
@@ -286,7 +342,7 @@ class SpaceOperations:
 
         limit: The most to return.
         """
-        return Call("POST", "/review", {"limit": limit})
+        return Call("review", "POST", "/review", {"limit": limit})
 
     @operation
     def settle(self, id: str, decision: t.Decision, *, other: str | None = None) -> Call[t.Changed]:
@@ -296,7 +352,7 @@ class SpaceOperations:
         decision: What holds.
         other: The other fact. Without it, all that this one is replaced by, merged into or in dispute with.
         """
-        return Call("POST", "/settle", {"decision": decision, "id": id, "other": other})
+        return Call("settle", "POST", "/settle", {"decision": decision, "id": id, "other": other})
 
     @operation
     def pin(
@@ -320,6 +376,7 @@ class SpaceOperations:
         too.
         """
         return Call(
+            "pin",
             "POST",
             "/pin",
             {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids, "related": related},
@@ -347,6 +404,7 @@ class SpaceOperations:
         too.
         """
         return Call(
+            "unpin",
             "POST",
             "/unpin",
             {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids, "related": related},
@@ -374,6 +432,7 @@ class SpaceOperations:
         too.
         """
         return Call(
+            "forget",
             "POST",
             "/forget",
             {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids, "related": related},
@@ -401,6 +460,7 @@ class SpaceOperations:
         too.
         """
         return Call(
+            "restore",
             "POST",
             "/restore",
             {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids, "related": related},
@@ -428,6 +488,7 @@ class SpaceOperations:
         too.
         """
         return Call(
+            "erase",
             "POST",
             "/erase",
             {"about": about, "all": all, "dry_run": dry_run, "filter": filter, "ids": ids, "related": related},
@@ -449,7 +510,7 @@ class SpaceOperations:
         filter: Which memories to consider.
         undo: Brings back what earlier prunes forgot, instead.
         """
-        return Call("POST", "/prune", {"below": below, "dry_run": dry_run, "filter": filter, "undo": undo})
+        return Call("prune", "POST", "/prune", {"below": below, "dry_run": dry_run, "filter": filter, "undo": undo})
 
     @operation
     def graph(
@@ -472,6 +533,7 @@ class SpaceOperations:
         limit: The most edges to read.
         """
         return Call(
+            "graph",
             "POST",
             "/graph",
             {"as_of": as_of, "depth": depth, "entity": entity, "filter": filter, "history": history, "limit": limit},
@@ -500,6 +562,7 @@ class SpaceOperations:
         speaker: Who says it.
         """
         return Call(
+            "graph_relate",
             "POST",
             "/graph/relate",
             {
@@ -526,6 +589,7 @@ class SpaceOperations:
         speaker: Who says it.
         """
         return Call(
+            "graph_end",
             "POST",
             "/graph/end",
             {"at": at, "object": object, "predicate": predicate, "speaker": speaker, "subject": subject},
@@ -554,6 +618,7 @@ class SpaceOperations:
         undirected: Also follows edges against their direction.
         """
         return Call(
+            "graph_paths",
             "POST",
             "/graph/paths",
             {
@@ -574,7 +639,7 @@ class SpaceOperations:
         keep: The entity that keeps its name. It must exist.
         alias: Another entity, or a name that is new.
         """
-        return Call("POST", "/graph/merge", {"alias": alias, "keep": keep})
+        return Call("graph_merge", "POST", "/graph/merge", {"alias": alias, "keep": keep})
 
     @operation
     def split_entity(self, alias: str) -> Call[t.Regrouped]:
@@ -582,17 +647,17 @@ class SpaceOperations:
 
         alias: The name that was merged into another.
         """
-        return Call("POST", "/graph/split", {"alias": alias})
+        return Call("graph_split", "POST", "/graph/split", {"alias": alias})
 
     @operation
     def stats(self) -> Call[t.Stats]:
         """Count memories and jobs."""
-        return Call("POST", "/stats", {})
+        return Call("stats", "POST", "/stats", {})
 
     @operation
     def jobs(self) -> Call[t.Jobs]:
         """Count pending and failing jobs."""
-        return Call("POST", "/jobs", {})
+        return Call("jobs", "POST", "/jobs", {})
 
     @operation
     def sleep(self, *, dry_run: bool | None = None) -> Call[t.Slept]:
@@ -600,4 +665,18 @@ class SpaceOperations:
 
         dry_run: Changes nothing, and says what the reader would make of the next 2,000 messages.
         """
-        return Call("POST", "/sleep", {"dry_run": dry_run})
+        return Call("sleep", "POST", "/sleep", {"dry_run": dry_run})
+
+    @operation
+    def owner(self) -> Call[t.Owner]:
+        """Say whose space it is."""
+        return Call("owner", "POST", "/owner", {})
+
+    @operation
+    def set_owner(self, *, person: str | None = None, team: bool | None = None) -> Call[t.Owner]:
+        """Give the space to one person, or to a team.
+
+        person: The person that it belongs to, by the name that their tokens have or will have.
+        team: It is a team's, so each token's holder has facts of their own. Give this or `person`.
+        """
+        return Call("owner_set", "POST", "/owner/set", {"person": person, "team": team})

@@ -24,9 +24,9 @@ from langgraph.store.base import (
     validate_op_namespace,
 )
 
-from ._calls import as_json
 from ._client import Space
 from ._errors import HeirloomError
+from ._json import as_json
 from ._matching import has_namespace, meets
 from .types import Filter, Hit, Memory, Message
 
@@ -51,7 +51,7 @@ class HeirloomStore(BaseStore):
 
     def __init__(self, space: Space) -> None:
         if not isinstance(space, Space):
-            raise TypeError("HeirloomStore takes a Space from Client, and serves async graphs with it too")
+            raise TypeError("HeirloomStore takes a Space from `open` or `Client`, and serves async graphs with it too")
         self._space = space
         self._has_unembedded = False
 

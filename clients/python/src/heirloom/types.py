@@ -150,6 +150,7 @@ Action: TypeAlias = Literal[
     "displaced",
     "withdrawn",
     "reinstated",
+    "edited",
     "partly_erased",
 ]
 """What can be done to a memory."""
@@ -282,6 +283,8 @@ class Memory(TypedDict):
     """When someone last asked for it."""
     metadata: dict[str, Any]
     """Whatever else the caller gave."""
+    of_owner: NotRequired[bool]
+    """"I" in it is the person whose space this is, whoever wrote it."""
     pinned: bool
     """It does not fade."""
     recalls: int
@@ -391,6 +394,23 @@ class Erased(TypedDict):
     """What may be left, and what to do."""
 
 
+class ErasedAccount(TypedDict):
+    """What went with an account or, in a dry run, would."""
+
+    erased: int
+    """How many memories are gone or have lost words, there and in teams' spaces."""
+    kept: list[str]
+    """The spaces in which they wrote for someone else. Those memories stay, without an author."""
+    scrubbed: bool
+    """False if the store's files may still hold the bytes."""
+    spaces: list[str]
+    """Their own spaces, which are gone."""
+    tokens: int
+    """How many tokens were revoked and lost their name."""
+    warnings: list[str]
+    """What may be left, and what to do."""
+
+
 ErrorCode: TypeAlias = Literal[
     "invalid_input",
     "too_large",
@@ -432,6 +452,12 @@ class Filter(TypedDict):
     """Written with this person's token."""
     kinds: NotRequired[list[Kind]]
     """Of any of these kinds."""
+    metadata: NotRequired[dict[str, Any]]
+    """With each of these keys in its metadata, or in that of a fact's message. A value is a string, a number or a
+    boolean, compared as text, or a list of them of which any may match.
+    """
+    roles: NotRequired[list[Role]]
+    """From any of these roles. A fact has the role `user`."""
     since: NotRequired[TimeInput | None]
     """Said at this time or later."""
     speaker: NotRequired[str | None]
@@ -512,6 +538,8 @@ class TokenInfo(TypedDict):
     """When it was made."""
     id: str
     """Names it in lists, and to revoke it. It is no part of the secret."""
+    owns: NotRequired[list[str]]
+    """Those of them that are the holder's own. They may export these, and with write access erase them."""
     person: str
     """Who holds it."""
     revoked_at: NotRequired[Time | None]
@@ -566,6 +594,8 @@ class IssuedToken(TypedDict):
     """When it was made."""
     id: str
     """Names it in lists, and to revoke it. It is no part of the secret."""
+    owns: NotRequired[list[str]]
+    """Those of them that are the holder's own. They may export these, and with write access erase them."""
     person: str
     """Who holds it."""
     revoked_at: NotRequired[Time | None]
@@ -597,7 +627,7 @@ class Jobs(TypedDict):
 
 
 class Message(TypedDict):
-    """One message, with `text` or `content`. Unknown fields join its metadata."""
+    """One message, with `text` or `content`, or one item of a chat SDK's. Unknown fields join its metadata."""
 
     agent: NotRequired[str | None]
     """The agent that took part."""
@@ -627,6 +657,17 @@ class Message(TypedDict):
 
 Method: TypeAlias = Literal["hybrid", "keyword", "vector", "agentic"]
 """Which signals recall uses."""
+
+
+class Owner(TypedDict):
+    """Whose a space is."""
+
+    person: NotRequired[str | None]
+    """That person's name, if it is known."""
+    personal: bool
+    """What any token writes without a `speaker` is about one person."""
+    settled: bool
+    """This is settled. Otherwise it is inferred from the tokens that use the space, and may change with them."""
 
 
 class Page(TypedDict):
@@ -687,6 +728,8 @@ class Recorded(TypedDict):
 
     duplicates: int
     """How many the space already had."""
+    edited: NotRequired[int]
+    """How many came with a known id and a new text, which took the old one's place."""
     ids: list[Id | None]
     """For each message in order, the id that it is stored under, or null if it was skipped."""
     skipped: int
