@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Builds an archive and a wheel that carry the binary, for this machine's platform, and prints their paths.
 
+With --python it also builds the two wheels of the Python API, which takes `pip install hatchling maturin`.
+
 HEIRLOOM_BIN names a binary to pack instead of building one. The same binary always gives the same bytes.
 """
 
@@ -36,10 +38,11 @@ def binary() -> Path:
     return next(Path(path) for line in lines.splitlines() if (path := json.loads(line).get("executable")))
 
 
-def notices(target: str) -> bytes:
+def notices(target: str, package: str = "heirloom-cli", features: str = "") -> bytes:
     """The licences of the libraries that are in the binary, most of which ask to be passed on with it."""
-    metadata = json.loads(output("cargo", "metadata", "--locked", "--format-version=1", "--filter-platform", target))
-    tree = output("cargo", "tree", "--locked", "--package=heirloom-cli", "--edges=normal", "--prefix=none")
+    flags = ["--locked", f"--features={features}"]
+    metadata = json.loads(output("cargo", "metadata", *flags, "--format-version=1", "--filter-platform", target))
+    tree = output("cargo", "tree", *flags, "--package", package, "--edges=normal", "--prefix=none")
     linked = {" ".join(line.split()[:2]) for line in tree.splitlines()}
     users: dict[str, list[str]] = {}
     for crate in metadata["packages"]:
@@ -120,12 +123,26 @@ def build(folder: Path) -> tuple[Path, Path]:
     wheel = folder / f"heirloom_cli-{version}-py3-none-{platform_tag(program)}.whl"
     write_archive(archive, {PROGRAM: program, **licences, **manual})
     write_wheel(wheel, program, licences)
-    sums = (f"{hashlib.sha256(file.read_bytes()).hexdigest()}  {file.name}\n" for file in (archive, wheel))
-    (folder / "SHA256SUMS").write_text("".join(sums))
     return archive, wheel
+
+
+def build_python(folder: Path) -> list[Path]:
+    target = output("rustc", "--print", "host-tuple").strip()
+    licences = notices(target, "heirloom-python", "heirloom-python/module")
+    (ROOT / "crates/python/licenses/THIRD-PARTY.txt").write_bytes(licences)
+    client = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={folder}"]
+    subprocess.run(client, cwd=ROOT / "clients/python", check=True, stdout=sys.stderr)
+    output(sys.executable, "-m", "maturin", "build", "--release", "-m", "crates/python/Cargo.toml", "--out", folder)
+    return [*folder.glob("heirloom_client-*.whl"), *folder.glob("heirloom_engine-*.whl")]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "target/dist")
-    print(*build(parser.parse_args().folder), sep="\n")
+    parser.add_argument("--python", action="store_true", help="also build heirloom-client and heirloom-engine")
+    arguments = parser.parse_args()
+    destination = arguments.folder.resolve()
+    packages = [*build(destination), *(build_python(destination) if arguments.python else [])]
+    sums = (f"{hashlib.sha256(file.read_bytes()).hexdigest()}  {file.name}\n" for file in packages)
+    (destination / "SHA256SUMS").write_text("".join(sums))
+    print(*packages, sep="\n")
