@@ -16,7 +16,7 @@ fn conversations_come_last_active_first_and_leave_out_what_was_forgotten() {
     let space = store.space("a");
     let messages = [
         with(at("2025-01-01T09:00:00Z", "kiln", "Be brief."), |message| {
-            message.role = Role::System
+            message.role = Role::Assistant
         }),
         at("2025-01-01T09:01:00Z", "kiln", "How hot?"),
         at("2025-01-02T09:00:00Z", "glaze", "Which blue?"),
@@ -43,7 +43,7 @@ fn conversations_come_last_active_first_and_leave_out_what_was_forgotten() {
     assert_eq!(
         listed(),
         [
-            "kiln 2 How hot?",
+            "kiln 3 How hot?",
             "clay 1 I live in Porto.",
             "glaze 1 Which blue?"
         ]
