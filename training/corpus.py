@@ -13,6 +13,7 @@ FLAGS = "lwsc"
 TOPICS = """food drink medicine mind exercise sport travel transport local outing home garden pets kids people faith
     money shopping clothes beauty career study books screen music games crafts gadgets schedule writing replies deps git
     tests build deploy database api ui code docs security logging files design""".split()
+SOFTWARE_TOPICS = set(TOPICS[TOPICS.index("deps") :])
 CHANGES = ["keeps", "replaces", "repeats"]
 
 # An earlier text, a later one, and their relation.
@@ -33,6 +34,10 @@ class Example:
     @property
     def group(self) -> "Example":
         return self.first or self
+
+    @property
+    def is_software(self) -> bool:
+        return bool(SOFTWARE_TOPICS.intersection(self.topics))
 
 
 def read_file(path: Path) -> list[Example]:
@@ -58,6 +63,16 @@ def read_file(path: Path) -> list[Example]:
 
 def read_examples() -> list[Example]:
     return [example for path in sorted(FOLDER.glob("*/*.tsv")) for example in read_file(path)]
+
+
+def read_needs() -> list[tuple[list[str], list[str], bool]]:
+    """Sets of statements, each with the requests that all of them bear on, and whether they are about software."""
+    sets = []
+    for path in sorted(FOLDER.glob("needs/*.txt")):
+        for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
+            statements, requests = block.splitlines()
+            sets.append((statements.split(" | "), requests.split(" | "), path.stem == "software"))
+    return sets
 
 
 def read_rule_tests() -> list[Pair]:

@@ -1,5 +1,6 @@
 """Fits a network with one hidden layer, in the form that `heirloom_embed::head::Head` reads."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -12,6 +13,8 @@ Rows: TypeAlias = NDArray[np.int64]
 # A dense array, or a sparse matrix for the head on words.
 Inputs = Any
 Tensors = dict[str, Any]
+# The gradient of a loss by the outputs for some rows of the inputs.
+Error = Callable[[Floats, Rows], Floats]
 
 
 @dataclass
@@ -22,6 +25,13 @@ class Targets:
     labels: Rows
     flags: Floats
     known: Floats
+
+    def error(self, logits: Floats, rows: Rows) -> Floats:
+        error = np.empty_like(logits)
+        error[:, : self.classes] = softmax(logits[:, : self.classes])
+        error[np.arange(len(rows)), self.labels[rows]] -= 1
+        error[:, self.classes :] = (sigmoid(logits[:, self.classes :]) - self.flags[rows]) * self.known[rows]
+        return error
 
 
 @dataclass
@@ -51,7 +61,7 @@ def dropout(shape: tuple[int, ...], share: float, random: np.random.Generator) -
 
 
 def gradients(
-    weights: list[Floats], inputs: Inputs, targets: Targets, rows: Rows, settings: Settings, random: np.random.Generator
+    weights: list[Floats], inputs: Inputs, error_of: Error, rows: Rows, settings: Settings, random: np.random.Generator
 ) -> list[Floats]:
     first, first_bias, second, second_bias = weights
     batch = inputs[rows]
@@ -62,29 +72,21 @@ def gradients(
     hidden = batch @ first + first_bias
     active = (hidden > 0) * dropout(hidden.shape, settings.hidden_dropout, random)
     hidden *= active
-    logits = hidden @ second + second_bias
-
-    classes = targets.classes
-    error = np.empty_like(logits)
-    error[:, :classes] = softmax(logits[:, :classes])
-    error[np.arange(len(rows)), targets.labels[rows]] -= 1
-    error[:, classes:] = (sigmoid(logits[:, classes:]) - targets.flags[rows]) * targets.known[rows]
-    error /= len(rows)
+    error = (error_of(hidden @ second + second_bias, rows) / len(rows)).astype(np.float32)
     hidden_error = (error @ second.T) * active
     return [batch.T @ hidden_error, hidden_error.sum(axis=0), hidden.T @ error, error.sum(axis=0)]
 
 
-def fit_one(inputs: Inputs, targets: Targets, settings: Settings, seed: int) -> list[Floats]:
+def descend(inputs: Inputs, error: Error, last_bias: Floats, settings: Settings, seed: int) -> list[Floats]:
     """AdamW, with a rate that rises for 30 steps and then falls to nothing."""
     random = np.random.default_rng(seed)
     count, width = inputs.shape
-    outputs = targets.classes + targets.flags.shape[1]
     spread = 0.02 if scipy.sparse.issparse(inputs) else 0.5 / width**0.5
     weights = [
         random.standard_normal((width, settings.hidden), np.float32) * np.float32(spread),
         np.full(settings.hidden, 0.1, np.float32),
-        random.standard_normal((settings.hidden, outputs), np.float32) / np.float32(settings.hidden**0.5),
-        np.where(np.arange(outputs) < targets.classes, 0, -3).astype(np.float32),
+        random.standard_normal((settings.hidden, len(last_bias)), np.float32) / np.float32(settings.hidden**0.5),
+        last_bias.copy(),
     ]
     means = [np.zeros_like(each) for each in weights]
     squares = [np.zeros_like(each) for each in weights]
@@ -95,7 +97,7 @@ def fit_one(inputs: Inputs, targets: Targets, settings: Settings, seed: int) -> 
     ]
     for step, rows in enumerate(batches, 1):
         rate = settings.rate * min(step / 30, 1.01 - step / len(batches))
-        found = gradients(weights, inputs, targets, rows, settings, random)
+        found = gradients(weights, inputs, error, rows, settings, random)
         for weight, gradient, mean, square in zip(weights, found, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
@@ -110,9 +112,13 @@ def fit(inputs: Inputs, targets: Targets, settings: Settings) -> Tensors:
     if not scipy.sparse.issparse(inputs):
         centre, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-4
         inputs = (inputs - centre) / spread
-    members = [fit_one(inputs, targets, settings, seed) for seed in range(settings.members)]
+    last_bias = np.array([0] * targets.classes + [-3] * targets.flags.shape[1], np.float32)
+    members = [descend(inputs, targets.error, last_bias, settings, seed) for seed in range(settings.members)]
+    return packed(members, centre, spread)
 
-    # Side by side, the members are one wider network.
+
+def packed(members: list[list[Floats]], centre: Floats, spread: Floats) -> Tensors:
+    """Side by side, the members are one wider network, which takes the inputs as they come."""
     first = np.hstack([member[0] for member in members]) / spread[:, None]
     scales = np.abs(first).max(axis=1) / 127
     rounded = np.round(first / scales[:, None]).astype(np.int8)

@@ -28,7 +28,7 @@ pub fn is_rule(memory: &Memory) -> bool {
         return false;
     };
     match fact.category {
-        Category::Instruction => fact.origin != Origin::Extracted || reads_as_rule(&memory.text),
+        Category::Instruction => true,
         _ => fact.scope == FactScope::Project && is_convention(memory),
     }
 }

@@ -15,7 +15,7 @@ const NO_KEY: &str = "-";
 pub struct LifeFigures {
     /// The share of requests that get the constraint that bears on them.
     pub given: f64,
-    /// The share of the other requests that get no block.
+    /// The share of the other requests that get nothing but a rule, such as one on how to answer.
     pub silent: f64,
 }
 
@@ -39,7 +39,7 @@ pub fn measure(bench: &Bench, folder: &str, verbose: bool) -> Result<LifeFigures
                     .hits
                     .iter()
                     .any(|hit| hit.reference.as_ref() == Some(key)),
-                None => block.hits.is_empty(),
+                None => block.hits.iter().all(|hit| hit.rule),
             };
             if verbose && !is_right {
                 println!(

@@ -104,6 +104,7 @@ pub fn rules(input: &str) {
         let said = Said {
             utterance,
             previous: Some(input),
+            is_at_work: input.len().is_multiple_of(2),
         };
         statements.extend(
             Reader::WORDS

@@ -134,7 +134,7 @@ impl Briefing<'_> {
         let mut work = Vec::new();
         for (member, (mut facts, found)) in found {
             facts.retain(|fact| {
-                is_new(fact) && !rules::is_rule(fact) && !instructions.repeat(&fact.text)
+                is_new(fact) && opens_conversations(fact) && !instructions.repeat(&fact.text)
             });
             let mut characters = 0;
             facts.retain(|fact| {
@@ -275,6 +275,13 @@ fn contradicted(scope: &Scope, instructions: &Instructions) -> Result<Vec<Id>> {
         }
     }
     Ok(ids)
+}
+
+/// Whether a fact is given before anything is asked. A private matter waits for a request that needs it, and rules
+/// have a list of their own.
+fn opens_conversations(memory: &Memory) -> bool {
+    let is_sensitive = memory.fact.as_ref().is_some_and(|fact| fact.sensitive);
+    !rules::is_rule(memory) && (memory.pinned || !is_sensitive)
 }
 
 fn profile(member: &Member, thread: &str) -> Result<Vec<Memory>> {

@@ -30,6 +30,11 @@ const LEAST_EVIDENCE: usize = 10;
 const OUTCOME_SCORE: f64 = 0.5;
 const SAME_SUBJECT: f32 = 0.55;
 const SAME_SUBJECT_AS_LOOKUP: f32 = 0.3;
+/// The same for one that shares several rare words with a long prompt.
+const OUTCOME_SCORE_WITH_RARE_WORDS: f64 = 0.4;
+const SAME_SUBJECT_WITH_RARE_WORDS: f32 = 0.35;
+/// A longer message that tells how things stand is a report, and no passing remark.
+const LONGEST_REMARK_BYTES: usize = 200;
 const MOST_OUTCOMES: usize = 2;
 /// So many hits are looked at to find them.
 const OUTCOME_CANDIDATES: usize = 8;
@@ -105,6 +110,16 @@ impl Space {
                 }
                 _ => outcomes(db, &view, prompt, found, is_wanted)?,
             };
+            if kind == PromptKind::Question {
+                // What is evidence keeps the place that the search gave it.
+                let is_evidence = |id: Id| found.iter().any(|evidence| evidence.id == id);
+                for hit in std::mem::take(&mut hits) {
+                    let source = sources_of(db, &[hit.id])?.pop();
+                    if !is_evidence(hit.id) && !source.is_some_and(|(id, _)| is_evidence(id)) {
+                        hits.push(hit);
+                    }
+                }
+            }
             // A fact that a statement already gives needs its message no more.
             let stated: Vec<Id> = hits.iter().chain(&leading).map(|hit| hit.id).collect();
             let sources = sources_of(db, &stated)?;
@@ -185,9 +200,14 @@ fn evidence(
     is_wanted: &dyn Fn(&Hit) -> bool,
 ) -> Result<Vec<Hit>> {
     let best = found.first().map_or(0.0, |hit| hit.score);
+    let is_long_question_at_work = !prompt.is_lookup && prompt.is_about_software();
     found.retain(|hit| {
         let is_near = hit.cosine.is_none_or(|cosine| cosine >= LEAST_COSINE);
-        is_wanted(hit) && hit.score >= best * if is_near { EVIDENCE_SHARE } else { CLEAR_SHARE }
+        let is_other_work =
+            is_long_question_at_work && hit.agent.is_some() && hit.shares_subject == Some(false);
+        is_wanted(hit)
+            && !is_other_work
+            && hit.score >= best * if is_near { EVIDENCE_SHARE } else { CLEAR_SHARE }
     });
     // With the best hit left out, the rest may only have shared a word with it.
     if found.iter().all(|hit| hit.score < 0.7 * OPENING_SCORE) {
@@ -199,7 +219,12 @@ fn evidence(
     for hit in found {
         let hit = match exchanges::complete(db, view, prompt.text, hit)? {
             Found::Whole(hit) | Found::Stating(hit, _) => hit,
-            Found::Idle(hit) if hit.role == Role::Assistant && hit.score >= best * CLEAR_SHARE => {
+            // An agent's messages between its tool calls only narrate.
+            Found::Idle(hit)
+                if hit.role == Role::Assistant
+                    && hit.score >= best * CLEAR_SHARE
+                    && !exchanges::is_narration(&hit.text) =>
+            {
                 hit
             }
             Found::Idle(hit) if hit.role == Role::User && !hit.text.contains(['?', '？']) => hit,
@@ -221,17 +246,10 @@ fn outcomes(
     found: Vec<Hit>,
     is_wanted: &dyn Fn(&Hit) -> bool,
 ) -> Result<Vec<Hit>> {
-    let least_cosine = if prompt.is_lookup {
-        SAME_SUBJECT_AS_LOOKUP
-    } else {
-        SAME_SUBJECT
-    };
     let mut hits: Vec<Hit> = Vec::new();
     let mut count = 0;
     for hit in found.into_iter().filter(is_wanted) {
-        let is_on_subject =
-            hit.score >= OUTCOME_SCORE && hit.cosine.is_none_or(|cosine| cosine >= least_cosine);
-        if !is_on_subject
+        if !is_on_subject(&hit, prompt)
             || count == MOST_OUTCOMES
             || hit.status == Status::Replaced && !prompt.is_lookup
         {
@@ -271,6 +289,21 @@ fn outcomes(
     Ok(hits)
 }
 
+/// Within one project all is alike, so there a hit must share rare words with the prompt.
+fn is_on_subject(hit: &Hit, prompt: &Prompt<'_>) -> bool {
+    // Away from work, people put what they said before in other words.
+    let may_be_reworded = !prompt.is_about_software() && (prompt.is_lookup || hit.agent.is_none());
+    let (least_score, least_cosine) = match hit.shares_subject {
+        Some(false) if !may_be_reworded => return false,
+        _ if prompt.is_lookup => (OUTCOME_SCORE, SAME_SUBJECT_AS_LOOKUP),
+        Some(true) if prompt.has_many_words => {
+            (OUTCOME_SCORE_WITH_RARE_WORDS, SAME_SUBJECT_WITH_RARE_WORDS)
+        }
+        _ => (OUTCOME_SCORE, SAME_SUBJECT),
+    };
+    hit.score >= least_score && hit.cosine.is_none_or(|cosine| cosine >= least_cosine)
+}
+
 /// Whether a message is worth giving unasked: no paste, nothing private, and no permission that was given for once.
 fn is_outcome(hit: &Hit, prompt: &Prompt<'_>) -> bool {
     if hit.kind != Kind::Episode {
@@ -289,7 +322,8 @@ fn is_outcome(hit: &Hit, prompt: &Prompt<'_>) -> bool {
         let reading = read_words(asked);
         let is_passing =
             reading.act(Act::Now) + reading.act(Act::Chore) + reading.act(Act::Foreign) >= 0.6;
-        prompt.is_lookup || !is_passing && !reading.is_sensitive()
+        let is_report = hit.shares_subject == Some(true) && asked.len() > LONGEST_REMARK_BYTES;
+        prompt.is_lookup || (is_report || !is_passing) && !reading.is_sensitive()
     })
 }
 

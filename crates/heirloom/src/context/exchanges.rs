@@ -1,5 +1,6 @@
 //! Makes a message that a search found stand alone: as the facts that it states, or as a question with its answer.
 
+use heirloom_language::dialogue::Words;
 use heirloom_language::reader::{Act, read_words};
 use heirloom_language::{rules, text};
 
@@ -11,6 +12,10 @@ use crate::{Hit, Kind, Memory, Result, Role};
 const SHORT_REPLY_WORDS: usize = 8;
 /// A shorter reply of the assistant's is an acknowledgement, and no answer.
 const LEAST_ANSWER_CHARACTERS: usize = 24;
+const SURELY_A_REQUEST: f32 = 0.8;
+const LONGEST_NARRATION_BYTES: usize = 240;
+const ANNOUNCEMENTS: &str =
+    "let me|now let me|now i'll|i'll look|i'll check|i'll review|i'll start|i'll read";
 
 /// What a found message is, as far as showing it goes.
 pub(super) enum Found {
@@ -63,7 +68,8 @@ pub(super) fn complete(db: SpaceDb<'_>, view: &View, query: &str, mut hit: Hit) 
         None => Vec::new(),
     };
     // All that is said to an agent asks something of it.
-    let asks = item.memory.agent.is_some() && !replies.is_empty() || is_request(&hit.text);
+    let is_request = is_request(&item.memory, &hit.text);
+    let asks = item.memory.agent.is_some() && !replies.is_empty() || is_request;
     if !asks || hit.speaker.is_some() && replies.is_empty() {
         return Ok(Found::Whole(hit));
     }
@@ -71,8 +77,8 @@ pub(super) fn complete(db: SpaceDb<'_>, view: &View, query: &str, mut hit: Hit) 
     let answer = replies
         .last()
         .map_or(Ok(None), |last| shown(db, view, query, *last))?;
-    hit.answer = answer.filter(|answer| answer.chars().count() >= LEAST_ANSWER_CHARACTERS);
-    Ok(if hit.answer.is_some() || !is_request(&hit.text) {
+    hit.answer = answer.filter(|answer| says_something(answer));
+    Ok(if hit.answer.is_some() || !is_request {
         Found::Whole(hit)
     } else {
         Found::Idle(hit)
@@ -94,12 +100,26 @@ fn answer_with_question(
             shown(db, view, query, request)?.filter(|request| !rules::is_small_talk(request));
     }
     let is_last_of_turn = db.replies_to(thread, item.num)?.is_empty();
-    let says_something = hit.text.chars().count() >= LEAST_ANSWER_CHARACTERS;
-    Ok(if is_last_of_turn && says_something {
+    Ok(if is_last_of_turn && says_something(&hit.text) {
         Found::Whole(hit)
     } else {
         Found::Idle(hit)
     })
+}
+
+fn says_something(answer: &str) -> bool {
+    answer.chars().count() >= LEAST_ANSWER_CHARACTERS && !is_narration(answer)
+}
+
+/// Whether a short message of an agent's ends by announcing its next step.
+pub(super) fn is_narration(message: &str) -> bool {
+    let message = message.trim_end();
+    let last = text::sentences(message)
+        .pop()
+        .map_or("", |span| &message[span]);
+    let announces = last.ends_with(':')
+        || Words::of(last).starts_with(ANNOUNCEMENTS) && !last.contains(" know");
+    announces && message.len() <= LONGEST_NARRATION_BYTES
 }
 
 /// What may be shown of a message beside another: nothing that is forgotten, and nothing outdated.
@@ -119,13 +139,10 @@ fn closing_question(message: &str) -> Option<String> {
         .map(str::to_owned)
 }
 
-fn is_request(text: &str) -> bool {
+/// A message outside any conversation is a note, unless it is plainly a question.
+fn is_request(message: &Memory, text: &str) -> bool {
     let reading = read_words(text);
     let requests = [Act::Chore, Act::Task, Act::Advice, Act::Ask, Act::Past];
-    text.trim_end().ends_with(['?', '？'])
-        || requests
-            .into_iter()
-            .map(|act| reading.act(act))
-            .sum::<f32>()
-            >= 0.6
+    let chance: f32 = requests.into_iter().map(|act| reading.act(act)).sum();
+    text.trim_end().ends_with(['?', '？']) || message.thread.is_some() && chance >= SURELY_A_REQUEST
 }

@@ -1,6 +1,7 @@
 //! What a prompt is, which decides what it may be given.
 
-use heirloom_language::reader::{Act, Reader, Reading};
+use heirloom_language::dialogue::Words;
+use heirloom_language::reader::{Act, Needs, Reader, Reading, Request};
 use heirloom_language::text::{self, mask_secrets};
 use heirloom_language::time_questions::TimeQuestion;
 use heirloom_language::{query_cues, rules};
@@ -11,9 +12,11 @@ const END_BYTES: usize = 300;
 /// From these probabilities a prompt is a chore, is about the past, or may be.
 const CHORE: f32 = 0.45;
 const PAST: f32 = 0.35;
+const PAST_AT_WORK: f32 = 0.8;
 const MAYBE_PAST: f32 = 0.12;
 /// A longer prompt has a subject of its own, however it begins.
 const LONGEST_CHORE_WORDS: usize = 30;
+const FEW_WORDS: usize = 10;
 const LONGEST_SEARCH_WORDS: usize = 2;
 /// A longer question is a request to work something out, and not to look something up.
 const LONGEST_LOOKUP_WORDS: usize = 16;
@@ -37,10 +40,12 @@ pub enum PromptKind {
 pub(super) struct Prompt<'a> {
     pub text: &'a str,
     pub reading: Reading,
+    pub needs: Option<Needs>,
     pub kind: PromptKind,
     pub time: TimeQuestion,
     /// It is a short question, whose answer may simply have been said before.
     pub is_lookup: bool,
+    pub has_many_words: bool,
 }
 
 impl<'a> Prompt<'a> {
@@ -56,8 +61,9 @@ impl<'a> Prompt<'a> {
         let words = word_count(text);
         let time = TimeQuestion::of(&ends);
         let past = reading.act(Act::Past);
+        let asks_about_own = text.trim_end().ends_with('?') && Words::of(&ends).has("my|our");
         let is_lookup = words <= LONGEST_LOOKUP_WORDS
-            && (past >= MAYBE_PAST || query_cues::asks_for_a_value(text));
+            && (past >= MAYBE_PAST || asks_about_own || query_cues::asks_for_a_value(text));
         let is_chore = reading.act(Act::Chore) + reading.act(Act::Chat) >= CHORE
             && words <= LONGEST_CHORE_WORDS;
         // A question or a request with its own subject is no chore, however routine it sounds.
@@ -68,9 +74,15 @@ impl<'a> Prompt<'a> {
         let asks_for_action = action >= if reading.vector.is_empty() { 0.9 } else { 0.4 };
         let is_search =
             words <= LONGEST_SEARCH_WORDS && !asks_for_action && !text::terms(text).is_empty();
+        // During work, most questions in the past tense are about the last few turns.
+        let least_past = if is_about_software(&reading) && words > LONGEST_LOOKUP_WORDS {
+            PAST_AT_WORK
+        } else {
+            PAST
+        };
         let kind = if is_small_talk {
             PromptKind::Chore
-        } else if past >= PAST || time.is_upcoming || is_search {
+        } else if past >= least_past || time.is_upcoming || is_search {
             PromptKind::Question
         } else if is_chore && !has_subject {
             PromptKind::Chore
@@ -79,10 +91,24 @@ impl<'a> Prompt<'a> {
         };
         Self {
             text,
+            needs: reader.needs(&reading),
             reading,
             kind,
             time,
             is_lookup,
+            has_many_words: words > FEW_WORDS,
+        }
+    }
+
+    pub fn is_about_software(&self) -> bool {
+        is_about_software(&self.reading)
+    }
+
+    pub fn request(&self) -> Request<'_> {
+        Request {
+            text: self.text,
+            reading: &self.reading,
+            needs: self.needs.as_ref(),
         }
     }
 }
@@ -95,6 +121,10 @@ impl PromptKind {
             Self::Question => "a question about the past",
         }
     }
+}
+
+fn is_about_software(reading: &Reading) -> bool {
+    reading.topics(1.0).has_software()
 }
 
 fn ends(prompt: &str) -> String {

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use heirloom_language::reader;
 use heirloom_language::rules::{self, Verdict};
+use heirloom_language::text::telling_terms;
 
 use super::entry::{Entries, Entry};
 use super::settle;
@@ -15,7 +16,7 @@ use crate::model::Ruling;
 use crate::space::{Batch, Step};
 use crate::store::index::Model;
 use crate::store::{Depth, FactQuery, Item, Queue, SpaceDb};
-use crate::{Id, Learned, Origin, Purpose, Result, Space, Worked};
+use crate::{Category, Id, Learned, Origin, Purpose, Result, Space, Worked};
 
 pub(crate) const COMPARISON: Queue = Queue {
     kind: "compare",
@@ -287,7 +288,9 @@ fn ruling(pair: &Pair, chance: f32) -> Option<Ruling> {
         Verdict::Unsure(_) => is_misread(pair, chance).then_some(Ruling::Linked),
         Verdict::Unrelated if !could_change(pair) => {
             let is_near = pair.cosine.is_some_and(|cosine| cosine >= SAME_THING);
-            (chance >= LINK && (is_near || pair.earlier.fact().enduring)).then_some(Ruling::Linked)
+            let is_related = shares_topic(pair) || shares_word(pair);
+            (chance >= LINK && (is_near || pair.earlier.fact().enduring && is_related))
+                .then_some(Ruling::Linked)
         }
         Verdict::Unrelated if is_sure => Some(Ruling::LikelyReplaces),
         Verdict::Unrelated if chance >= REVIEW && is_worth_asking(&pair.earlier) => {
@@ -302,11 +305,19 @@ fn could_change(pair: &Pair) -> bool {
     let (earlier, later, cosine) = (&pair.earlier, &pair.later, pair.cosine);
     let text = later.memory().as_said();
     let is_near = cosine.is_none_or(|cosine| cosine >= SAME_SUBJECT);
-    let shares_topic = earlier.fact().topics.bits() & later.fact().topics.bits() != 0;
     let leaves_speaker =
         earlier.analysis.claims.is_personal() && !later.analysis.claims.is_personal();
-    let is_related = is_near || earlier.fact().enduring && shares_topic && !leaves_speaker;
+    let is_related = is_near || earlier.fact().enduring && shares_topic(pair) && !leaves_speaker;
     is_related && (rules::words_a_change(text) || !reader::is_english(text))
+}
+
+fn shares_topic(pair: &Pair) -> bool {
+    pair.earlier.fact().topics.bits() & pair.later.fact().topics.bits() != 0
+}
+
+fn shares_word(pair: &Pair) -> bool {
+    let terms = |entry: &Entry| telling_terms(entry.memory().as_said());
+    !terms(&pair.earlier).is_disjoint(&terms(&pair.later))
 }
 
 /// Whether the judge may retire the earlier fact without asking.
@@ -326,7 +337,10 @@ fn may_retire(pair: &Pair) -> bool {
         }
         _ => true,
     };
-    is_news && !needs_consent
+    // A health matter that is wrongly retired can do harm, and any other ailment or cure shares its topic.
+    let is_far_from_health = earlier.fact().category == Category::Health
+        && cosine.is_some_and(|cosine| cosine < SAME_SUBJECT);
+    is_news && !needs_consent && !is_far_from_health
 }
 
 /// Whether the judge overrules what the typed rules made of an overheard sentence.

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use heirloom_language::reader::{Reader, Reading, Said};
+use heirloom_language::reader::{Reader, Reading, Said, Scope};
 use heirloom_language::rules::Statement;
 
 use super::extraction::Finding;
@@ -239,6 +239,7 @@ fn read_with(reader: Reader<'_>, unread: &[Unread]) -> Result<ReadBatch, EmbedEr
         .map(|message| Said {
             utterance: message.item.memory.utterance(),
             previous: message.previous.as_deref(),
+            is_at_work: is_at_work(&message.item.memory),
         })
         .collect();
     let texts: Vec<&str> = facts
@@ -257,6 +258,10 @@ fn read_with(reader: Reader<'_>, unread: &[Unread]) -> Result<ReadBatch, EmbedEr
         facts: items(facts).into_iter().zip(readings).collect(),
         ..ReadBatch::default()
     })
+}
+
+fn is_at_work(message: &Memory) -> bool {
+    matches!(message.agent.as_deref(), Some("claude-code" | "codex"))
 }
 
 fn finding(source: Item, statements: Vec<Statement>, reader: Reader<'_>) -> Finding {
@@ -291,6 +296,10 @@ fn reclassified(db: SpaceDb<'_>, memory: &Memory, reading: &Reading) -> Result<S
         }
         // What the user told must not begin to fade because a reader changed its mind.
         Some(Origin::Told) => statement.enduring |= was_enduring,
+        // Whether a remark about a project lasts is decided with its message, where more is known.
+        Some(Origin::Extracted) if statement.scope != Scope::Person => {
+            statement.enduring &= was_enduring
+        }
         _ => {}
     }
     Ok(statement)
@@ -301,6 +310,7 @@ pub(super) fn read_or_take_whole(source: Item) -> Finding {
     let said = Said {
         utterance: source.memory.utterance(),
         previous: None,
+        is_at_work: false,
     };
     let mut statements = Reader::WORDS
         .find_facts(&[said])

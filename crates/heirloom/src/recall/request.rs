@@ -143,6 +143,9 @@ pub struct Hit {
     /// Its cosine with the query, if a model compared them.
     #[serde(skip)]
     pub cosine: Option<f32>,
+    /// Whether it has enough of the query's rare words to share its subject. A small space cannot tell.
+    #[serde(skip)]
+    pub(crate) shares_subject: Option<bool>,
 }
 
 impl Hit {
@@ -202,6 +205,7 @@ impl Hit {
             metadata,
             explanation,
             cosine: None,
+            shares_subject: None,
         }
     }
 }

@@ -17,6 +17,14 @@ const MODEL_DOUBT: f32 = 3.5;
 /// The multilingual model finds unrelated texts a little more alike than the English one does.
 const MULTILINGUAL_BIAS: f32 = 0.6;
 
+/// From so many passages a space is large, and a word that at most this share of them hold is rare.
+const LARGE_SPACE: f32 = 300.0;
+const RARE_SHARE: f32 = 0.01;
+const FEWEST_RARE: f32 = 3.0;
+/// So many rare words in common show one subject, or one for each few words of a short query.
+const TELLING_RARE_WORDS: usize = 3;
+const QUERY_WORDS_PER_RARE_WORD: usize = 4;
+
 /// How sure it is, from 0 to 1, that the best candidates bear on the query. `order` has the best first.
 pub(super) fn fit(query: &Query, meaning: Option<&Meaning>, pool: &Pool, order: &[usize]) -> f64 {
     let best = Best {
@@ -44,6 +52,24 @@ pub(super) fn fit(query: &Query, meaning: Option<&Meaning>, pool: &Pool, order: 
         odds + best.by_particulars()
     };
     1.0 / (1.0 + f64::from(-odds).exp())
+}
+
+/// Whether a candidate has enough of the query's rare words, in a space so large that something resembles any prompt.
+pub(super) fn shares_subject(query: &Query, pool: &Pool, index: usize) -> Option<bool> {
+    let keywords = &pool.keywords;
+    let few = FEWEST_RARE + keywords.passages * RARE_SHARE;
+    let strengths = keywords.strengths(pool.candidates[index].num);
+    let mut rare = 0;
+    for ((keyword, list), strength) in query.keywords.iter().zip(&keywords.lists).zip(strengths) {
+        let holders = list.holders() as f32;
+        if strength > 0.0 && holders <= few {
+            // An error code or a name in code that hardly anything else has is enough by itself.
+            let is_telling = keyword.spelling == Spelling::Identifier && holders <= FEWEST_RARE;
+            rare += if is_telling { TELLING_RARE_WORDS } else { 1 };
+        }
+    }
+    let wanted = keywords.lists.len().div_ceil(QUERY_WORDS_PER_RARE_WORD);
+    (keywords.passages >= LARGE_SPACE).then_some(rare >= wanted.clamp(1, TELLING_RARE_WORDS))
 }
 
 /// The score of a hit that ranks `behind` under the first.

@@ -148,6 +148,7 @@ fn hits(db: SpaceDb<'_>, search: &Search<'_>, request: &Recall) -> Result<Vec<Hi
             Hit {
                 explanation,
                 cosine,
+                shares_subject: score::shares_subject(search.query, &pool, index),
                 ..Hit::new(memory, text, score::score(fit, first_rank - rank))
             },
             fact,

@@ -1,5 +1,6 @@
 //! The engine, from a public write to a public read. `scripts/test` runs this suite on each database.
 
+mod at_work;
 mod chat;
 mod context;
 mod copy;

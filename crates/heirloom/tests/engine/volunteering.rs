@@ -194,3 +194,33 @@ fn questions_about_time_are_answered_by_date() {
         "{text}"
     );
 }
+
+#[test]
+fn a_circumstance_comes_with_a_request_that_it_limits_only_indirectly() {
+    let store = TestStore::new();
+    let cases = [
+        (
+            "I have two kittens who chew on everything.",
+            "which plant should I get for the hallway",
+        ),
+        (
+            "I never learned to drive.",
+            "plan a week touring rural Wales",
+        ),
+        (
+            "I work night shifts at the depot.",
+            "book me a dentist appointment",
+        ),
+    ];
+    let statements: Vec<[&str; 1]> = cases.iter().map(|(said, _)| [*said]).collect();
+    let conversations: Vec<&[&str]> = statements.iter().map(|one| &one[..]).collect();
+    let space = space_after(&store, &conversations);
+    for (said, request) in cases {
+        let text = block(&space, request).text;
+        assert!(
+            text.contains(said.trim_end_matches('.')),
+            "{request}: {text}"
+        );
+    }
+    assert_eq!(block(&space, "what is the capital of Peru?").text, "");
+}

@@ -12,7 +12,7 @@ mod tests;
 mod wording;
 
 pub use self::instructions::{Instructions, may_become_rule, say_the_same};
-pub use self::shape::reads_as_rule;
+pub use self::shape::{holds_in_general, reads_as_rule};
 use self::wording::Wording;
 
 /// Something that an agent is about to do.

@@ -20,10 +20,12 @@ const GENERALITY: &str = "always|never|ever|every|everything|everywhere|anything
     policy|rule|banned|forbidden|immutable|generated|off limits|go through|goes through|belongs|belong|live in|\
     lives in|this repo|this project|this codebase|should be|needs a|need a|needs the|may|only|prefer|rather|\
     instead of|before|when you|immer|nie|niemals|toujours|jamais|siempre|nunca|sempre|altijd|nooit";
-/// At the start of a clause, these order or forbid.
-const DIRECTIVES: &str = "don't|dont|do not|no|not|never|avoid|stop|use|keep|run|put|write|ask|name|pass|leave|add|\
-    make sure|ensure|remember|check|tell|give|skip|squash|prefix|pin|answer|reply|we don't|we dont|we do not|\
-    we're not|we keep|all|any|each|nobody|nothing";
+/// At the start of a clause, these forbid or prescribe for good.
+const STANDING_DIRECTIVES: &str = "don't|dont|do not|never|avoid|stop|use|keep|leave|we don't|we dont|\
+    we do not|we're not|we keep|all|any|each|nobody|nothing";
+/// These order something, perhaps for once.
+const DIRECTIVES: &str = "no|not|run|put|write|ask|name|pass|add|make sure|ensure|remember|check|tell|give|skip|squash|\
+    prefix|pin|answer|reply";
 const FILLERS: [&str; 11] = [
     "please", "pls", "and", "also", "just", "so", "ok", "oh", "btw", "then", "fyi",
 ];
@@ -37,19 +39,28 @@ pub fn reads_as_rule(statement: &str) -> bool {
     if statement.contains(|char: char| char.is_alphabetic() && !char.is_ascii()) {
         return true;
     }
-    let is_directive = |clause: &str| {
+    let is_directive = holds_in_general(statement) || opens_a_clause(statement, DIRECTIVES);
+    is_directive && !words.starts_with(OPENINGS_OF_OTHER_TALK) || names_a_tool(statement)
+}
+
+/// Whether a statement is worded for more than the task at hand.
+pub fn holds_in_general(statement: &str) -> bool {
+    Words::of(statement).has(GENERALITY)
+        || opens_a_clause(statement, STANDING_DIRECTIVES)
+        || names_a_tool(statement)
+}
+
+fn opens_a_clause(statement: &str, phrases: &str) -> bool {
+    let opens = |clause: &str| {
         let words = Words::of(clause);
         let rest: Vec<&str> = words
             .iter()
             .skip_while(|word| FILLERS.contains(word))
             .collect();
-        Words::of(&rest.join(" ")).starts_with(DIRECTIVES)
+        Words::of(&rest.join(" ")).starts_with(phrases)
     };
-    let mut clauses = statement
-        .split([',', ';', ':'])
-        .flat_map(|part| part.split(". "));
-    let is_general = words.has(GENERALITY) || clauses.any(is_directive);
-    is_general && !words.starts_with(OPENINGS_OF_OTHER_TALK) || names_a_tool(statement)
+    let parts = statement.split([',', ';', ':']);
+    parts.flat_map(|part| part.split(". ")).any(opens)
 }
 
 fn names_a_tool(statement: &str) -> bool {

@@ -2,41 +2,13 @@
 
 use heirloom_embed::EmbedError;
 
-use super::{Act, Flag, Reader, Reading, read_words};
+use super::thresholds::Setting;
+use super::{Act, Flag, Reader, Reading, Scope, read_words};
+use crate::dialogue::Words;
 use crate::rules::{self, Sentence, Statement, Utterance};
 use crate::{Category, text};
 
 const MOST_FACTS: usize = 20;
-/// How sure the reader must be of a fact about a person.
-const SURE: f32 = 0.5;
-/// The same for a preference or a health matter, whose loss is felt most.
-const FAIRLY_SURE: f32 = 0.4;
-/// What the typed rules understand as a standing order or a value only needs the reader not to object.
-const NO_OBJECTION: f32 = 0.2;
-/// Nearly all that is said during work concerns only the task at hand, so a fact about a project needs more.
-const SURE_OF_PROJECT: f32 = 0.55;
-/// The same for one that points at what is on the screen or only muses.
-const SURE_DESPITE_SIGNS: f32 = 0.9;
-/// Under this a fact about a project fades unless it is used, and so is never a standing rule.
-const SURE_TO_LAST: f32 = 0.68;
-/// Each further sentence of a message is another chance to err, and asks for so much more, up to a limit.
-const MORE_PER_SENTENCE: f32 = 0.03;
-const MOST_MORE: f32 = 0.25;
-/// Signs that a sentence is about the moment.
-const OF_THE_MOMENT: [&str; 8] = [
-    "this",
-    "these",
-    "maybe",
-    "might",
-    "probably",
-    "currently",
-    "seems",
-    "hmm",
-];
-/// After "this", these name the project and not the moment.
-const PROJECT_WORDS: [&str; 7] = [
-    "app", "codebase", "monorepo", "project", "repo", "service", "team",
-];
 /// The model is not run on a sentence that the head on words gives less than this.
 const HOPELESS: f32 = 0.02;
 /// From this probability a sentence makes the rest of its message someone else's words.
@@ -63,6 +35,8 @@ pub struct Said<'a> {
     pub utterance: Utterance<'a>,
     /// What the other side said just before it.
     pub previous: Option<&'a str>,
+    /// Whether it was said to a coding agent.
+    pub is_at_work: bool,
 }
 
 /// A message, cut into what the reader is to judge.
@@ -70,6 +44,7 @@ struct Message {
     sentences: Vec<Sentence>,
     /// A short answer, joined to its question.
     answer: Option<Statement>,
+    is_at_work: bool,
 }
 
 impl Message {
@@ -77,6 +52,7 @@ impl Message {
         Self {
             sentences: rules::sentences(&said.utterance),
             answer: answer(said),
+            is_at_work: said.is_at_work,
         }
     }
 
@@ -124,9 +100,13 @@ fn facts_of(message: Message, readings: &[Reading]) -> Vec<Statement> {
     let mut rest = readings;
     let mut foreignness = 0.0;
     let count = message.sentences.len();
+    let setting = Setting {
+        sentences: count,
+        is_at_work: message.is_at_work,
+    };
     // The sentence before, and whether it gave a fact.
     let mut previous: Option<(String, bool)> = None;
-    for sentence in message.sentences {
+    for mut sentence in message.sentences {
         let clauses = if sentence.statements.len() > 1 {
             sentence.statements.len()
         } else {
@@ -139,24 +119,27 @@ fn facts_of(message: Message, readings: &[Reading]) -> Vec<Statement> {
         }
         foreignness += whole.act(Act::Foreign);
         let known = facts.len();
-        for (index, statement) in sentence.statements.into_iter().enumerate() {
+        let mut statements = std::mem::take(&mut sentence.statements);
+        let mut parts = parts;
+        // A rule is understood with its reason and its alternative.
+        if message.is_at_work
+            && whole.scope() == Scope::Project
+            && let Some(unsplit) = sentence.unsplit.take()
+        {
+            (statements, parts) = (vec![unsplit], &[]);
+        }
+        for (index, statement) in statements.into_iter().enumerate() {
             let reading = parts.get(index).unwrap_or(whole);
             let is_limited_fact =
                 sentence.is_limited && reading.act(Act::Chore) + reading.act(Act::Foreign) < 0.5;
             let is_meant = whole.act(Act::Foreign) < 0.5;
-            let is_typed = sentence.is_typed && count <= 3;
-            let least = if is_typed {
-                NO_OBJECTION
-            } else {
-                threshold(&statement, reading, count)
-            };
+            let if_typed = setting.threshold_if_typed(&sentence, reading);
+            let least = if_typed.unwrap_or_else(|| setting.threshold(&sentence.text, reading));
             let is_fact = reading.fact() >= least && has_substance(&statement, reading);
             if is_meant && (is_fact || is_limited_fact || sentence.is_cued) {
                 let mut fact = statement.classified(reading);
-                let is_sure = is_typed || sentence.is_cued || reading.fact() >= SURE_TO_LAST;
-                fact.enduring &= is_sure || reading.flag(Flag::Project) < 0.5;
-                fact.enduring &=
-                    fact.category != Category::Instruction || could_be_rule(&fact.text);
+                let is_understood = if_typed.is_some() || sentence.is_cued;
+                fact.enduring &= setting.may_last(&fact, reading, is_understood);
                 facts.extend(with_antecedent(fact, previous.as_ref()));
             }
         }
@@ -166,52 +149,13 @@ fn facts_of(message: Message, readings: &[Reading]) -> Vec<Statement> {
         return Vec::new();
     }
     if let (Some(answer), [reading]) = (message.answer, rest)
-        && reading.fact() >= threshold(&answer, reading, 1)
+        && reading.fact() >= setting.threshold(&answer.text, reading)
         && !facts.iter().any(stands_alone)
     {
         return vec![answer.classified(reading)];
     }
     facts.truncate(MOST_FACTS);
     facts
-}
-
-/// How sure the reader must be of a statement in a message of so many sentences.
-fn threshold(statement: &Statement, reading: &Reading, sentences: usize) -> f32 {
-    let personal = match reading.category() {
-        Category::Preference | Category::Health => FAIRLY_SURE,
-        _ => SURE,
-    };
-    let more = f32::min(
-        MORE_PER_SENTENCE * sentences.saturating_sub(3) as f32,
-        MOST_MORE,
-    );
-    let project = if is_of_the_moment(&statement.text) {
-        SURE_DESPITE_SIGNS
-    } else {
-        SURE_OF_PROJECT + more
-    };
-    let personal = personal + more / 2.0;
-    personal + (project - personal) * reading.flag(Flag::Project)
-}
-
-/// A question is no rule, and neither is a paragraph, which is a pasted review or an explanation.
-fn could_be_rule(text: &str) -> bool {
-    !text.contains(['?', '？']) && text.split_whitespace().count() <= 60
-}
-
-fn is_of_the_moment(text: &str) -> bool {
-    let lower = text.to_lowercase();
-    let mut words = lower.split(|char: char| !char.is_alphanumeric()).peekable();
-    while let Some(word) = words.next() {
-        if OF_THE_MOMENT.contains(&word)
-            && !words
-                .peek()
-                .is_some_and(|next| PROJECT_WORDS.contains(next))
-        {
-            return true;
-        }
-    }
-    false
 }
 
 /// A lone word or two is a search or a label, and says nothing of anyone, unless it names a condition.
@@ -227,17 +171,17 @@ fn has_substance(statement: &Statement, reading: &Reading) -> bool {
         || reading.category() == Category::Health && reading.fact() >= 0.8
 }
 
+fn names_speaker(text: &str) -> bool {
+    Words::of(text).has("i|i'm|im|i've|ive|i'd|i'll|my|we|we're|we've|our")
+}
+
 /// Whether it names its own subject, and so needs no question to be understood.
 fn stands_alone(statement: &Statement) -> bool {
-    let mut words = statement.text.split([' ', '\'', '’']);
-    let names_speaker = words.any(|word| {
-        matches!(
-            word.to_lowercase().as_str(),
-            "i" | "im" | "my" | "we" | "our"
-        )
-    });
-    statement.subject.is_some() && statement.claims.is_whole()
-        || names_speaker && statement.text.split_whitespace().count() > 10
+    let names_speaker = names_speaker(&statement.text);
+    let length = statement.text.split_whitespace().count();
+    let is_understood = statement.subject.is_some() && statement.claims.is_whole();
+    is_understood && (names_speaker || length > 3 || !statement.text.is_ascii())
+        || names_speaker && length > 10
 }
 
 /// The statement in words that can be understood alone, if there are any.
@@ -299,7 +243,8 @@ impl Statement {
             _ if self.question.is_some() && self.text.to_lowercase().contains("allerg") => {
                 Category::Health
             }
-            _ if self.claims.is_order() => Category::Instruction,
+            // "Love the colours" only looks like an order.
+            _ if self.claims.is_order() && reading.may_be_instruction() => Category::Instruction,
             Category::Attribute | Category::Event if self.due.is_some() => Category::Plan,
             category => category,
         };
@@ -313,6 +258,12 @@ impl Statement {
                 if self.claims.is_personal() || reading.flag(Flag::English) < 0.5 =>
             {
                 (0.7, 0.5)
+            }
+            Category::Attribute
+                if reading.scope() == Scope::Person
+                    && (names_speaker(&self.text) || self.question.is_some()) =>
+            {
+                (0.6, 0.7)
             }
             // How some thing is at present matters as long as it is asked about.
             Category::Attribute => (0.5, 1.0),

@@ -9,6 +9,7 @@ mod judge;
 mod reading;
 #[cfg(test)]
 mod tests;
+mod thresholds;
 mod topics;
 mod words;
 
@@ -20,7 +21,7 @@ use heirloom_embed::{
     DEFAULT_MODEL, EmbedError, Embedder, Embedding, MULTILINGUAL_MODEL, Purpose, features,
 };
 
-pub use applying::Candidate;
+pub use applying::{Candidate, Needs, Request};
 pub use facts::{Said, interpret};
 pub use judge::pair_features;
 pub use reading::{Act, Flag, Reading, Scope};
@@ -28,9 +29,9 @@ pub use topics::{TOPICS, Topics};
 pub use words::word_features;
 
 /// Rises whenever stored messages should be read again.
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 /// The share of the head on words in the logits of an English text.
-const WORDS_SHARE: f32 = 0.35;
+const WORDS_SHARE: f32 = 0.4;
 
 macro_rules! head {
     ($name:literal) => {
@@ -47,10 +48,12 @@ struct Heads {
     knows_other_languages: bool,
     sentence: LazyLock<Head>,
     pair: LazyLock<Head>,
+    needs: LazyLock<Head>,
     applies: LazyLock<Head>,
 }
 
 static WORDS: LazyLock<Head> = head!("words");
+static WORDS_APPLIES: LazyLock<Head> = head!("words-applies");
 /// The one that reads more comes last.
 static HEADS: [Heads; 2] = [
     Heads {
@@ -58,6 +61,7 @@ static HEADS: [Heads; 2] = [
         knows_other_languages: false,
         sentence: head!("english-sentence"),
         pair: head!("english-pair"),
+        needs: head!("english-needs"),
         applies: head!("english-applies"),
     },
     Heads {
@@ -65,6 +69,7 @@ static HEADS: [Heads; 2] = [
         knows_other_languages: true,
         sentence: head!("multilingual-sentence"),
         pair: head!("multilingual-pair"),
+        needs: head!("multilingual-needs"),
         applies: head!("multilingual-applies"),
     },
 ];

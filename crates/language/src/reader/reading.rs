@@ -122,6 +122,11 @@ impl Reading {
         best.map_or(Category::Other, |(category, _)| category)
     }
 
+    /// Whether it may be an instruction, supposing that it is a fact.
+    pub(super) fn may_be_instruction(&self) -> bool {
+        self.labels[CATEGORIES.len() - 1] >= 0.05 * self.fact()
+    }
+
     /// The topics that have at least this probability, or else the likeliest.
     pub fn topics(&self, least: f32) -> Topics {
         let highest = self.topics.iter().copied().fold(0.0, f32::max);

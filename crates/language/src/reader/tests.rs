@@ -14,6 +14,7 @@ fn statements(previous: Option<&str>, text: &str) -> Vec<Statement> {
         .find_facts(&[Said {
             utterance,
             previous,
+            is_at_work: false,
         }])
         .unwrap()
         .concat()
@@ -123,4 +124,28 @@ fn english_is_told_from_other_languages() {
 fn topics_survive_json_and_unknown_names_are_dropped() {
     let topics: Topics = serde_json::from_str(r#"["git", "astrology", "food"]"#).unwrap();
     assert_eq!(serde_json::to_string(&topics).unwrap(), r#"["food","git"]"#);
+}
+
+#[test]
+fn a_fact_has_no_word_that_its_sentence_lacks() {
+    for text in [
+        "Moved to Ghent last spring",
+        "Based on the survey we are moving the launch to May",
+        "I live in Turku and work at Pellam",
+    ] {
+        let said = text.to_lowercase();
+        for fact in facts(text) {
+            let is_said = |word: &str| said.split(' ').any(|own| own == word);
+            assert!(fact.to_lowercase().split(' ').all(is_said), "{fact}");
+        }
+    }
+    assert_eq!(facts("I live in Turku and work at Pellam").len(), 2);
+}
+
+#[test]
+fn what_holds_until_today_still_holds() {
+    let [fear] = &statements(None, "Until today I am very afraid of horses")[..] else {
+        panic!("no fact")
+    };
+    assert!(fear.holds_until.is_none() && fear.enduring);
 }

@@ -14,27 +14,14 @@ pub const TOPICS: [&str; 45] = [
 
 const SOFTWARE_TOPICS: usize = 14;
 const REPLIES: &str = "replies";
-/// What is true of someone on the first topic also limits what suits them on the others: a budget limits a trip.
-const BEARS_ON: [(&str, &[&str]); 9] = [
-    (
-        "money",
-        &["shopping", "travel", "gadgets", "clothes", "outing"],
-    ),
-    ("exercise", &["outing", "travel"]),
-    ("outing", &["travel"]),
-    ("travel", &["outing"]),
-    ("kids", &["outing", "travel"]),
-    ("pets", &["garden", "home"]),
-    ("home", &["garden", "pets"]),
-    ("schedule", &["outing"]),
-    ("local", &["outing"]),
-];
 
 /// A set of topics. In JSON it is a list of their names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Topics(u64);
 
 impl Topics {
+    /// Every topic.
+    pub const ALL: Self = Self(u64::MAX >> (64 - TOPICS.len()));
     /// The topics of work on software, which are the last in the list.
     pub const SOFTWARE: Self =
         Self(u64::MAX >> (64 - SOFTWARE_TOPICS) << (TOPICS.len() - SOFTWARE_TOPICS));
@@ -57,25 +44,9 @@ impl Topics {
         Self::of_indexes(names.filter_map(|name| TOPICS.iter().position(|topic| *topic == name)))
     }
 
-    /// These topics of a statement, and the others that it bears on through them.
-    pub fn and_affected(self) -> Self {
-        let affecting = BEARS_ON.iter().filter(|(topic, _)| self.contains(topic));
-        Self::of_names(
-            self.names()
-                .chain(affecting.flat_map(|(_, affected)| affected.iter().copied())),
-        )
-    }
-
-    /// These topics of a request, and those of the statements that bear on it through them.
-    pub fn and_affecting(self) -> Self {
-        let affecting = BEARS_ON
-            .iter()
-            .filter(|(_, affected)| affected.iter().any(|topic| self.contains(topic)));
-        Self::of_names(
-            self.names()
-                .chain(affecting.map(|(topic, _)| *topic))
-                .chain([REPLIES]),
-        )
+    /// These topics, and that of how to answer, which every request touches.
+    pub fn and_replies(self) -> Self {
+        Self::of_names(self.names().chain([REPLIES]))
     }
 
     /// Whether the topic of this name is one of software. Within one project nearly every prompt touches several of those.

@@ -125,7 +125,11 @@ fn place_in_time(statement: &mut Statement, clause: &Clause, claim: &Claim, said
     statement.thread_only = clause.marks.has(Marks::FOR_NOW);
     statement.told_as_over = claim.mode == Mode::Former;
     let mut is_passing = false;
-    if let Some(date) = date {
+    // "Until today I am wary of horses" says that it still holds.
+    let opening = clause.text.to_lowercase();
+    let still_holds = clause.tense == Tense::Present
+        && (opening.starts_with("till today") || opening.starts_with("until today"));
+    if let Some(date) = date.filter(|_| !still_holds) {
         statement.claims.day = Some(day_number(date.last));
         statement.claims.relative = date.relative;
         let is_value = listed("be change", &claim.relation)

@@ -58,6 +58,8 @@ pub struct Sentence {
     pub text: String,
     /// None for a question, one for each clause of a plain list of facts, and otherwise one.
     pub statements: Vec<Statement>,
+    /// All of it as one statement, if it has several.
+    pub unsplit: Option<Statement>,
     /// It gives an order for this conversation, or states something that ends by itself on a named day.
     pub is_limited: bool,
     /// The rules understand all of it, and it gives a standing order or a typed value, such as a name or an amount.
@@ -79,6 +81,7 @@ pub fn sentences(utterance: &Utterance) -> Vec<Sentence> {
             sentences.push(Sentence {
                 text: whole.to_owned(),
                 statements: Vec::new(),
+                unsplit: None,
                 is_limited: false,
                 is_typed: false,
                 is_cued: false,
@@ -106,25 +109,23 @@ fn sentence(
     is_personal: bool,
     utterance: &Utterance,
 ) -> Sentence {
-    let is_plain = covers(&clauses, text);
-    let statements: Vec<Statement> = if is_plain {
-        let alone = |clause: &Clause| {
-            describe::statement(clause.text.clone(), std::slice::from_ref(clause), utterance)
-        };
-        clauses.iter().map(alone).collect()
-    } else {
-        let mut statement = describe::statement(
-            text.trim_end_matches(FINAL_MARKS).to_owned(),
-            &clauses,
-            utterance,
-        );
-        statement.claims.says_more = true;
-        statement.claims.personal |= is_personal || clauses.is_empty();
-        // The rest of the sentence may tell what holds now.
-        statement.told_as_over = false;
-        statement.thread_only &= text.to_lowercase().starts_with("for now");
-        vec![statement]
+    let alone = |clause: &Clause| {
+        describe::statement(clause.text.clone(), std::slice::from_ref(clause), utterance)
     };
+    let is_guessed = clauses
+        .first()
+        .is_some_and(|first| has_guessed_subject(first, text));
+    let is_plain = covers(&clauses, text) && (clauses.len() == 1 || !is_guessed);
+    let whole = || whole_statement(text, &clauses, is_personal, utterance);
+    let statements: Vec<Statement> = match clauses.as_slice() {
+        _ if !is_plain => vec![whole()],
+        [only] if is_guessed => vec![Statement {
+            text: text.trim_end_matches(FINAL_MARKS).to_owned(),
+            ..alone(only)
+        }],
+        _ => clauses.iter().map(alone).collect(),
+    };
+    let unsplit = (statements.len() > 1).then(whole);
     let is_limited = match (clauses.as_slice(), statements.as_slice()) {
         ([clause], [statement]) if clause.voice == Voice::Order => {
             is_plain && statement.thread_only
@@ -144,10 +145,38 @@ fn sentence(
     Sentence {
         text: text.to_owned(),
         statements,
+        unsplit,
         is_limited,
         is_typed,
         is_cued,
     }
+}
+
+/// Whether the rules put an "I" before a sentence that has none. It may be about something else: "Applies to all".
+fn has_guessed_subject(first: &Clause, sentence: &str) -> bool {
+    let own: Vec<String> = words(&first.text).take(2).collect();
+    let [subject, verb] = own.as_slice() else {
+        return false;
+    };
+    let mut opening = words(sentence).take_while(|word| word != verb);
+    subject == "i" && !opening.any(|word| matches!(word.as_str(), "i" | "im" | "ive"))
+}
+
+/// A sentence as one statement, which may say more than its clauses.
+fn whole_statement(
+    text: &str,
+    clauses: &[Clause],
+    is_personal: bool,
+    utterance: &Utterance,
+) -> Statement {
+    let said = text.trim_end_matches(FINAL_MARKS).to_owned();
+    let mut statement = describe::statement(said, clauses, utterance);
+    statement.claims.says_more = true;
+    statement.claims.personal |= is_personal || clauses.is_empty();
+    // The rest of the sentence may tell what holds now.
+    statement.told_as_over = false;
+    statement.thread_only &= text.to_lowercase().starts_with("for now");
+    statement
 }
 
 /// "Don't deploy to production" forbids a kind of act. "Don't deploy yet" and "don't rename the flag" are about this task.

@@ -18,6 +18,7 @@ fn before_command(chat: &Chat, command: &str) -> String {
 fn a_correction_leads_the_opening_and_reaches_subagents() {
     let user = user();
     let here = folder(&user, "pottery");
+    user.json(&["remember", "I live in Porto."]);
     user.json(&["remember", "I am allergic to sesame."]);
     let mut first = Chat::new(&user, &here);
     first.turn(RULE, "Understood.");
@@ -29,15 +30,13 @@ fn a_correction_leads_the_opening_and_reaches_subagents() {
         let first_line = opening.lines().find(|line| line.starts_with("- ")).unwrap();
         assert!(first_line.contains("npm"), "{opening}");
         assert!(
-            opening.contains("sesame") && opening.ends_with("`remember` tool."),
+            opening.contains("Porto") && opening.ends_with("`remember` tool."),
             "{opening}"
         );
+        assert!(!opening.contains("sesame"), "no request needs it yet");
     }
     let given = first.send("SubagentStart", json!({ "agent_id": "a1" }));
-    assert!(
-        given.contains("npm") && !given.contains("sesame"),
-        "{given}"
-    );
+    assert!(given.contains("npm") && !given.contains("Porto"), "{given}");
 }
 
 #[test]

@@ -119,7 +119,8 @@ fn only_what_is_true_everywhere_reaches_other_projects_and_move_corrects_it() {
         chat.turn(said, "Noted.");
     }
     let known = || texts(&user.json(&["facts"])["facts"]).join(" ");
-    let given = Chat::new(&user, &there).start("startup");
+    let mut elsewhere = Chat::new(&user, &there);
+    let given = elsewhere.start("startup") + &elsewhere.ask("Suggest a restaurant for dinner.");
     for word in ["sesame", "Porto", "emoji"] {
         assert!(
             given.contains(word) && known().contains(word),

@@ -185,7 +185,7 @@ fn sharing_all_takes_the_personal_space_along_and_erasing_reaches_it() {
     let (laptop, clone) = server.member("oda", "write");
     assert!(
         Chat::new(&laptop.with("HEIRLOOM_SHARE", "all"), &clone)
-            .start("startup")
+            .ask("Suggest a restaurant for dinner.")
             .contains("sesame")
     );
     assert!(

@@ -9,9 +9,10 @@ use super::*;
 fn a_dry_run_foretells_the_report_and_changes_nothing() {
     let store = TestStore::new();
     let space = store.space("a");
-    let important = with(message("04-01", "Zufahrt nur über den Hof"), |message| {
-        message.importance = Some(0.9)
-    });
+    let important = with(
+        message("04-01", "Schöne Zufahrt über den Hof"),
+        |message| message.importance = Some(0.9),
+    );
     let said = [
         message("01-01", "I live in Ghent"),
         message("02-01", "I live in Ghent"),
@@ -56,8 +57,8 @@ fn an_often_recalled_message_is_promoted_in_passing_unless_it_asks() {
     hear_all(
         &space,
         &[
-            message("03-01", "Zufahrt nur über den Hof"),
-            message("03-02", "Zufahrt nur über den Hof?"),
+            message("03-01", "Schöne Zufahrt über den Hof"),
+            message("03-02", "Schöne Zufahrt über den Hof?"),
         ],
     );
     for recalls in 1..=6 {

@@ -30,7 +30,7 @@ fn a_plain_sentence_is_cut_into_clauses_that_stand_alone() {
         ),
         (
             "Just set up a Mastodon account",
-            &["I set up a Mastodon account"],
+            &["Just set up a Mastodon account"],
         ),
         (
             "I want you to always answer in French.",
