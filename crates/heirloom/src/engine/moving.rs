@@ -10,8 +10,10 @@ use super::export::{Line, lines_of};
 use crate::facts::{self, Entries};
 use crate::model::MOVED_TAG;
 use crate::space::Route;
-use crate::store::{Db, Item, SpaceDb, Tie};
-use crate::{Error, ErrorCode, Id, Kind, Origin, Result, Selection, Space, limits};
+use crate::store::{Db, Item, SpaceDb, Standing, Tie};
+use crate::{
+    Category, Error, ErrorCode, Fact, Id, Kind, Memory, Origin, Result, Selection, Space, limits,
+};
 
 /// The number of the last item that was looked at for being personal.
 const SORTED: &str = "sorted for the personal space";
@@ -184,11 +186,27 @@ fn personal_among(db: SpaceDb<'_>, home: SpaceDb<'_>, mut facts: Vec<Item>) -> R
     let mut personal = Vec::new();
     for item in &facts {
         let message = source(item).and_then(|id| said.get(&id)).unwrap_or(&"");
-        if item.memory.is_personal(message) || bears_on_personal_fact(db, home, item)? {
+        let belongs_home = item.memory.is_personal(message) && !is_passing(home, &item.memory)?;
+        if belongs_home || bears_on_personal_fact(db, home, item)? {
             personal.push(item.memory.id);
         }
     }
     with_tied_facts(db, personal)
+}
+
+/// Whether a fact only tells of something that happened, on a topic on which it has no lasting personal fact to change.
+fn is_passing(home: SpaceDb<'_>, memory: &Memory) -> Result<bool> {
+    let is_event =
+        |fact: &&Fact| fact.category == Category::Event && !fact.enduring && !fact.sensitive;
+    let Some(fact) = memory.fact.as_deref().filter(is_event) else {
+        return Ok(false);
+    };
+    for standing in [Standing::Lasting, Standing::Constraint] {
+        if home.exists() && !home.fact_passages_on(fact.topics, standing, 1)?.is_empty() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// "I quit" is not personal by its own words, but it has to meet "I work at Norvale".
