@@ -154,7 +154,7 @@ fn check(bench: &Bench, folder: &std::path::Path, only_bundled: bool, quick: boo
         0.7,
     )];
     let lives = lives::measure(bench, "unseen", false)?;
-    figures.push(("lives: the constraint is given", lives.given, 0.45));
+    figures.push(("lives: the constraint is given", lives.given, 0.7));
     if !only_bundled {
         let (precision, recall_of_facts) =
             learning::facts_found(bench, &folder.join("msc-dev.jsonl"), 20)?;

@@ -144,5 +144,11 @@ fn is_request(message: &Memory, text: &str) -> bool {
     let reading = read_words(text);
     let requests = [Act::Chore, Act::Task, Act::Advice, Act::Ask, Act::Past];
     let chance: f32 = requests.into_iter().map(|act| reading.act(act)).sum();
-    text.trim_end().ends_with(['?', '？']) || message.thread.is_some() && chance >= SURELY_A_REQUEST
+    // The head on words takes a complaint for a request for advice, but it also tells how things are.
+    let words = Words::of(text);
+    let mut opening = words.iter().skip(1).take(3);
+    let tells = !words.starts_with("what|which|how|where|who|why|when")
+        && opening.any(|word| matches!(word, "is" | "are" | "was" | "were"));
+    text.trim_end().ends_with(['?', '？'])
+        || message.thread.is_some() && chance >= SURELY_A_REQUEST && !tells
 }
