@@ -9,7 +9,7 @@ describe("what agents are given", () => {
   const { heirloom, at } = suite(async () => {
     const chat = new Chat(project);
     chat.turn("Always use pnpm, never npm.", "Understood.");
-    chat.turn("I am allergic to sesame.", "Noted.");
+    chat.turn("I live in Ghent.", "Noted.");
     await heirloom.call(project.space, "messages", {
       messages: [
         { text: "Where is the staging gate code?", thread: "earlier" },
@@ -31,8 +31,8 @@ describe("what agents are given", () => {
       const chat = new Chat(project);
       const start = chat.start();
       assert.deepEqual(blocks, [chat.turn(QUESTION, "I will look."), start]);
-      assert.match(start, /pnpm.*sesame/s);
-      await follow(page, "I am allergic to sesame");
+      assert.match(start, /pnpm.*Ghent/s);
+      await follow(page, "I live in Ghent");
       await page.getByRole("dialog").locator(".space", { hasText: "default" }).waitFor();
     }));
 
@@ -79,7 +79,7 @@ describe("what agents are given", () => {
       const [last, start] = await texts(page, ".agent-turn");
       assert.match(last ?? "", /Who did you say.*Given \d memor.*Joost.*Learned.*Norvale.*Personal/s);
       assert.match(last ?? "", /Given with (its answer|the request that it answers)/);
-      assert.match(start ?? "", /A conversation starts.*sesame/s);
+      assert.match(start ?? "", /A conversation starts.*Ghent/s);
       await page.locator(".agent-turn").first().getByRole("link", { name: "harbour office" }).first().click();
       await press(page, "Erase");
       await press(page, "Erase for good");
@@ -111,7 +111,7 @@ describe("what has been shared", () => {
   it("is listed, and is taken back from the team by forgetting or erasing it here", async () => {
     const chat = new Chat(project);
     chat.turn("We decided to use PostgreSQL for the tile cache.", "Understood.");
-    chat.turn("I am allergic to sesame.", "Noted.");
+    chat.turn("I live in Ghent.", "Noted.");
     const given = (): string => new Chat(project).start();
     await at(view("shared", { space: project.space }), async (page) => {
       assert.deepEqual(await texts(page, ".row .said"), ["We decided to use PostgreSQL for the tile cache"]);

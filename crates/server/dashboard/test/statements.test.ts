@@ -124,7 +124,7 @@ describe("a personal fact that was said in a project", () => {
 
   it("is reviewed in every form, and Undo gives both back", async () => {
     new Chat(project).turn("I live in Ghent. Find me a vet.", "There are four vets in Ghent.");
-    new Chat(project).turn("Maybe I live in Porto. Find me a baker.", "Porto has many.");
+    new Chat(project).turn("I guess I live in Porto now. Find me a baker.", "Porto has many.");
     const homes = (): string => project.given("Where do I live? Which vet and baker did we find?").join("\n");
     await at(view("review", { space: project.space }), async (page) => {
       await follow(page, "Your personal space has 1 pair to review");
