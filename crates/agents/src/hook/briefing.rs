@@ -148,7 +148,13 @@ impl Briefing<'_> {
         let latest = last_work(work, |(_, digest)| digest)
             .into_iter()
             .filter(|(_, digest)| is_new(digest));
-        for (number, (member, digest)) in latest.enumerate() {
+        for (number, (member, mut digest)) in latest.enumerate() {
+            // A digest must not bring back a rule that the host's files overrule.
+            let lines = digest.text.lines();
+            let kept: Vec<&str> = lines
+                .filter(|line| !instructions.contradict(line))
+                .collect();
+            digest.text = kept.join("\n");
             let heading = match (number, member.is_on_server()) {
                 (0, false) => "Where the last work here left off",
                 (0, true) => "Where the last work here left off, in the team",

@@ -80,9 +80,14 @@ impl<'a> Prompt<'a> {
         } else {
             PAST
         };
+        // "Book the same hotel as last time" is a request.
+        let asks_for_latest = time.wants_latest
+            && words <= LONGEST_LOOKUP_WORDS
+            && Words::of(&ends)
+                .starts_with("what|what's|when|where|which|who|how was|my last|our last");
         let kind = if is_small_talk {
             PromptKind::Chore
-        } else if past >= least_past || time.is_upcoming || is_search {
+        } else if past >= least_past || time.is_upcoming || asks_for_latest || is_search {
             PromptKind::Question
         } else if is_chore && !has_subject {
             PromptKind::Chore

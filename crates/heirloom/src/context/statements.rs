@@ -23,6 +23,7 @@ const NEAR_PASSAGES: Depth = Depth {
 const APPLIES: f32 = 0.035;
 const SENSITIVE_APPLIES: f32 = 0.07;
 const PRIVATE_FIGURE_APPLIES: f32 = 0.1;
+const PRIVATE_HEALTH_APPLIES: f32 = 0.15;
 const FADING_APPLIES: f32 = 0.2;
 /// Whatever a chore or a question is given must be clearly needed.
 const CLEARLY_APPLIES: f32 = 0.3;
@@ -42,6 +43,9 @@ const MOST_OTHERS: usize = 4;
 const HEALTH_TOUCH: f32 = 0.15;
 const RULE_TOUCH: f32 = 0.6;
 const OTHER_TOUCH: f32 = 0.5;
+
+/// A private health matter is given for these topics alone. For any other it must be likely to apply.
+const BODILY_TOPICS: [&str; 4] = ["food", "drink", "medicine", "exercise"];
 
 /// The sorts of statement, each of which has its own room in a block.
 #[derive(Clone, Copy)]
@@ -143,6 +147,7 @@ fn topic_is_enough(fact: &Fact, topic: &str, prompt: &Prompt<'_>) -> bool {
     let is_weighty = match fact.category {
         Category::Instruction if topic == "code" => true,
         _ if Topics::is_of_software(topic) => false,
+        Category::Health if fact.sensitive => BODILY_TOPICS.contains(&topic),
         Category::Health | Category::Instruction => true,
         _ => fact.scope == Scope::Person && !fact.sensitive,
     };
@@ -235,7 +240,9 @@ fn least_chance(fact: &Fact, topic: &str, prompt: &Prompt<'_>) -> Option<f32> {
         _ if prompt.reading.act(Act::Ask) >= GENERAL_KNOWLEDGE => Some(CLEARLY_APPLIES),
         // A person's life seldom bears on their code.
         _ if prompt.is_about_software() => Some(CLEARLY_APPLIES),
+        (_, Category::Health) if fact.enduring && fact.sensitive => Some(PRIVATE_HEALTH_APPLIES),
         (_, Category::Health) if fact.enduring => Some(APPLIES),
+        _ if !fact.enduring && fact.sensitive => Some(CLEARLY_APPLIES),
         _ if !fact.enduring => Some(FADING_APPLIES),
         _ if fact.sensitive => Some(SENSITIVE_APPLIES),
         _ => Some(APPLIES),

@@ -224,3 +224,37 @@ fn a_circumstance_comes_with_a_request_that_it_limits_only_indirectly() {
     }
     assert_eq!(block(&space, "what is the capital of Peru?").text, "");
 }
+
+#[test]
+fn a_private_health_matter_waits_for_a_request_that_needs_it() {
+    let store = TestStore::new();
+    let space = space_after(
+        &store,
+        &[
+            &["I have hepatitis B."],
+            &["I take citalopram for anxiety."],
+            &["I went to Tallinn last month for a long weekend."],
+        ],
+    );
+    for prompt in [
+        "organise a team away day",
+        "find me a hotel in Rome",
+        "what was my last trip?",
+    ] {
+        let text = block(&space, prompt).text;
+        assert!(
+            !text.contains("hepatitis") && !text.contains("citalopram"),
+            "{prompt}: {text}"
+        );
+    }
+    assert!(
+        block(&space, "what was my last trip?")
+            .text
+            .contains("Tallinn")
+    );
+    assert!(
+        block(&space, "which painkiller should I take for a headache?")
+            .text
+            .contains("citalopram")
+    );
+}

@@ -88,9 +88,9 @@ fn what_the_hosts_own_files_say_or_contradict_is_not_given() {
     let user = user();
     let here = repository(&user, "pottery", "git@git.example.org:mill/pottery");
     for rule in [
-        RULE,
         "Always run clippy before committing.",
         "Never push to main.",
+        RULE,
     ] {
         Chat::new(&user, &here).turn(rule, "Understood.");
     }
@@ -109,6 +109,7 @@ fn what_the_hosts_own_files_say_or_contradict_is_not_given() {
         rules.len() == 1 && rules[0].contains("push to main"),
         "{given}"
     );
+    assert!(!given.contains("pnpm"), "nor in a digest: {given}");
     let listed = json_in(&user, &here, &["rules"]);
     let npm = listed["rules"]
         .as_array()
