@@ -152,10 +152,7 @@ fn run_and_kill(
 fn set_back(file: &str) {
     let undo = "ALTER TABLE spaces DROP COLUMN ownership; ALTER TABLE spaces DROP COLUMN owner;
         ALTER TABLE grants DROP COLUMN owns; ALTER TABLE items DROP COLUMN of_owner;
-        ALTER TABLE items DROP COLUMN hidden;
-        DROP TABLE origins; DROP TABLE fact_words; DROP TABLE space_links; DROP TABLE erased_words;
-        DELETE FROM counters WHERE name = 'untraced items';
-        PRAGMA user_version = 9;";
+        PRAGMA user_version = 10;";
     Connection::open(file).unwrap().execute_batch(undo).unwrap();
 }
 

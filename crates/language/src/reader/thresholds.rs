@@ -20,7 +20,7 @@ const SURE_AT_WORK: f32 = 0.5;
 const SURE_OF_DOINGS_AT_WORK: f32 = 0.9;
 /// What the typed rules understand as a standing order or a value only needs the reader not to object.
 const NO_OBJECTION: f32 = 0.2;
-const NO_OBJECTION_AT_WORK: f32 = 0.7;
+const NO_OBJECTION_AT_WORK: f32 = 0.3;
 
 /// Of each kind of `Remark` about a project.
 const SURE_OF_RULE: f32 = 0.55;
@@ -169,7 +169,7 @@ impl Setting {
         match Remark::of(&sentence.text, reading, self) {
             _ if !self.is_at_work => Some(NO_OBJECTION),
             Remark::Description | Remark::OfTheMoment => None,
-            remark => Some(remark.threshold(self).min(NO_OBJECTION_AT_WORK)),
+            _ => Some(NO_OBJECTION_AT_WORK),
         }
     }
 
