@@ -226,6 +226,8 @@ export interface components {
     Corrected: {
       /** @description The fact that holds now. */
       id: components["schemas"]["Id"];
+      /** @description What the caller should know. */
+      warnings: string[];
     };
     /** @description A fact in other words. */
     Correction: {
