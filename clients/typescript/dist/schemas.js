@@ -1,2 +1,0 @@
-// Made by tools/generate.ts: run `scripts/test-clients --update` after changing the API.
-export {};
