@@ -1,6 +1,6 @@
 //! Chooses what one space gives for a prompt. Every line has to earn its place by itself.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use heirloom_language::reader::{Act, read_words};
 
@@ -110,19 +110,22 @@ impl Space {
                 }
                 _ => outcomes(db, &view, prompt, found, is_wanted)?,
             };
+            let stated: Vec<Id> = hits.iter().chain(&leading).map(|hit| hit.id).collect();
+            let sources = sources_of(db, &stated)?;
             if kind == PromptKind::Question {
                 // What is evidence keeps the place that the search gave it.
                 let is_evidence = |id: Id| found.iter().any(|evidence| evidence.id == id);
-                for hit in std::mem::take(&mut hits) {
-                    let source = sources_of(db, &[hit.id])?.pop();
-                    if !is_evidence(hit.id) && !source.is_some_and(|(id, _)| is_evidence(id)) {
-                        hits.push(hit);
-                    }
-                }
+                hits.retain(|hit| {
+                    let source = sources.get(&hit.id);
+                    !is_evidence(hit.id) && !source.is_some_and(|(id, _)| is_evidence(*id))
+                });
             }
             // A fact that a statement already gives needs its message no more.
-            let stated: Vec<Id> = hits.iter().chain(&leading).map(|hit| hit.id).collect();
-            let sources = sources_of(db, &stated)?;
+            let sources: Vec<(Id, usize)> = sources
+                .into_iter()
+                .filter(|(fact, _)| hits.iter().chain(&leading).any(|hit| hit.id == *fact))
+                .map(|(_, source)| source)
+                .collect();
             let mut hits = bring_up_to_date(
                 db,
                 &view,
@@ -170,13 +173,18 @@ fn without_repeats_of(db: SpaceDb<'_>, given: &[Id], mut hits: Vec<Hit>) -> Resu
 }
 
 /// For each of these facts that came from a message, that message and the length of the fact.
-fn sources_of(db: SpaceDb<'_>, facts: &[Id]) -> Result<Vec<(Id, usize)>> {
+fn sources_of(db: SpaceDb<'_>, facts: &[Id]) -> Result<HashMap<Id, (Id, usize)>> {
     let memories = db
         .items_with_ids(facts)?
         .into_iter()
         .map(|item| item.memory);
     Ok(memories
-        .filter_map(|memory| Some((memory.fact.as_ref()?.source()?, memory.text.len())))
+        .filter_map(|memory| {
+            Some((
+                memory.id,
+                (memory.fact.as_ref()?.source()?, memory.text.len()),
+            ))
+        })
         .collect())
 }
 

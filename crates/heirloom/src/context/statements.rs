@@ -87,6 +87,9 @@ pub(super) fn applying(
         let Some(fact) = memory.fact.as_deref() else {
             continue;
         };
+        if !may_be_given(space, &memory, fact, &asker, view) {
+            continue;
+        }
         let candidate = Candidate {
             text: &memory.text,
             topics: fact.topics,
@@ -94,9 +97,7 @@ pub(super) fn applying(
             cosine,
         };
         let chance = candidate.applies_to(&prompt.request());
-        if may_be_given(space, &memory, fact, &asker, view)
-            && applies(&memory, fact, chance, prompt)
-        {
+        if applies(&memory, fact, chance, prompt) {
             scored.push((chance, Sort::of(fact), memory));
         }
     }
