@@ -1,7 +1,7 @@
 //! Decides who "I" is in what tokens write: the owner in a personal space, and each author in a team's.
 
 use super::Stated;
-use crate::model::Ownership;
+use crate::model::{Ownership, Participant};
 use crate::store::SpaceDb;
 use crate::{Memory, Result, Space, limits};
 
@@ -13,10 +13,14 @@ impl Space {
         memories: impl IntoIterator<Item = &'m mut Memory>,
     ) -> Result<()> {
         let mut ownership = db.ownership()?;
-        if let Some(writer) = self.author()
-            && !ownership.expects(writer)
-        {
-            ownership = self.infer_ownership(db, Some(writer))?;
+        if let Some(name) = self.author() {
+            let writer = Participant {
+                name,
+                has_all_spaces: self.reaches_all(),
+            };
+            if !ownership.expects(self.name(), writer) {
+                ownership = self.infer_ownership(db, Some(name))?;
+            }
         }
         for memory in memories {
             ownership.attribute(memory);
@@ -41,14 +45,21 @@ impl Space {
         } else if known == Ownership::Shared {
             known.clone()
         } else {
-            let mut names = db.authors()?;
-            names.extend(writer.map(str::to_owned));
-            if names.is_empty() {
+            let mut authors = db.authors()?;
+            authors.extend(writer.map(str::to_owned));
+            if authors.is_empty() {
                 return Ok(known);
             }
-            names.extend(store.holders(&name)?);
+            let holders = store.holders(&name)?;
+            let unlimited = store.holders_of_all_spaces()?;
+            let participants: Vec<Participant> = (authors.iter().chain(&holders))
+                .map(|name| Participant {
+                    name,
+                    has_all_spaces: unlimited.contains(name) && !holders.contains(name),
+                })
+                .collect();
             match store.has_tokens()? {
-                true => Ownership::infer(&name, names),
+                true => Ownership::infer(&name, &participants),
                 // A program that names authors by itself means them to be kept apart.
                 false => Ownership::Shared,
             }

@@ -9,6 +9,8 @@ use crate::{Category, Emotion, Fact, Id, Memory, Origin, Role, Time};
 pub const RULE_TAG: &str = "rule";
 /// The tag of a fact that an agent's tool call worded. It is never presented as the user's own rule.
 pub const AGENT_WORDED_TAG: &str = "agent-worded";
+/// The tag of a rule that a caller found in a message, and that quotes it word for word.
+pub(crate) const OWN_WORDS_TAG: &str = "own-words";
 
 pub(crate) const EMOTIONS: &str = "joy excitement pride love gratitude calm curiosity focus satisfaction frustration warning \
     danger suspicion sadness fear";
@@ -142,7 +144,8 @@ impl Memory {
             let is_verbatim = match fact.origin {
                 Origin::Extracted | Origin::Promoted => fact.question.is_none(),
                 Origin::Told => !has_tag(AGENT_WORDED_TAG),
-                Origin::Proposed | Origin::Accepted => false,
+                Origin::Proposed => has_tag(OWN_WORDS_TAG),
+                Origin::Accepted => false,
             };
             let stands =
                 fact.category == Category::Instruction && (fact.enduring || self.thread_only);

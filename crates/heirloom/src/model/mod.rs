@@ -20,6 +20,7 @@ mod token;
 mod trace;
 mod words;
 
+pub(crate) use analysis::OWN_WORDS_TAG;
 pub use analysis::{AGENT_WORDED_TAG, RULE_TAG};
 pub(crate) use analysis::{Analysis, EMOTIONS, Ruling};
 pub use curve::Curve;
@@ -38,7 +39,7 @@ pub(crate) use lineage::{MOVED_TAG, PROPOSAL_TAG};
 pub use memory::{Action, Event, Kind, Memory, Status};
 pub(crate) use memory::{EDITED_KEY, USUAL_IMPORTANCE};
 pub use message::{Message, Role};
-pub(crate) use ownership::{Ownership, is_named_after};
+pub(crate) use ownership::{Ownership, Participant, is_named_after};
 pub use selection::Selection;
 pub use token::{Access, TokenInfo};
 pub(crate) use trace::{Record, Trace};

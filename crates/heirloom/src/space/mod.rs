@@ -123,6 +123,10 @@ impl Space {
         }
     }
 
+    pub(crate) fn reaches_all(&self) -> bool {
+        self.reach.is_none()
+    }
+
     pub(crate) fn reaches(&self, name: &str) -> bool {
         name == self.name
             || self

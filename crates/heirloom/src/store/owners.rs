@@ -39,6 +39,14 @@ impl Db<'_> {
         self.column(sql, &[&space])
     }
 
+    /// The people who have or had a token for all spaces. A revoked one counts, since what it wrote is still there.
+    pub fn holders_of_all_spaces(self) -> Result<Vec<String>> {
+        self.column(
+            "SELECT DISTINCT person FROM tokens WHERE all_spaces = 1",
+            &[],
+        )
+    }
+
     /// Removes the name from this person's revoked tokens. Their rows stay, so that the store stays locked.
     pub fn anonymize_tokens(self, person: &str) -> Result<()> {
         let revoked = "SELECT id FROM tokens WHERE person = $1 AND revoked_at IS NOT NULL";

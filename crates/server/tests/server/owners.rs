@@ -31,12 +31,18 @@ fn status(client: &Client, space: &str, route: &str, body: Value) -> u16 {
 
 #[test]
 fn a_user_sees_and_changes_what_a_service_wrote_for_them() {
-    // The space is named after the user, or the service is named as one, or the user's token says so.
+    // The space is named after the user or with an id, or the service is named as one, or the user's token says so.
     for (service, space, owner) in [
         ("acme", "dana", false),
         ("acme", "user:Dana", false),
-        ("acme-backend", "7f3a", false),
-        ("acme", "7f3a", true),
+        ("acme-prod", "u42", false),
+        ("acme-prod", "user_2kXq", false),
+        ("acme-prod", "1077", false),
+        ("acme-prod", "6f1c2a9e-41d7-4b0a-9c55-0e8d3b7a2f10", false),
+        ("acme-prod", "Xk3jd92LsP0qRt7uVw1yZaBcDeF2", false),
+        ("acme-prod", "d.okafor@example.org", false),
+        ("acme-backend", "orchard", false),
+        ("acme", "orchard", true),
     ] {
         let server = Running::new();
         let backend = for_all_spaces(&server, service);
@@ -72,6 +78,62 @@ fn a_user_sees_and_changes_what_a_service_wrote_for_them() {
                 .to_string()
                 .contains("acme")
         );
+    }
+}
+
+#[test]
+fn a_users_space_outlasts_a_change_of_service_until_a_second_person_joins() {
+    let server = Running::new();
+    let phone = server.holder("dana", Access::Write, &["u42"]);
+    say(&phone, "u42", "I am allergic to sesame.");
+    let old = NewToken::for_all_spaces("acme-prod", Access::Write);
+    let old = server.engine.create_token(&old).unwrap();
+    say(
+        &server.anyone.with_token(&old.token),
+        "u42",
+        "I live in Ghent.",
+    );
+    server.engine.revoke_token(&old.info.id).unwrap();
+    server.store.advance_days(1);
+    say(
+        &for_all_spaces(&server, "acme-2"),
+        "u42",
+        "I moved to Porto.",
+    );
+    // A new token makes the store work the ownership out again.
+    let dana = server.holder("dana", Access::Write, &["u42"]);
+    assert_eq!(
+        texts(&profile(&dana, "u42")["facts"]),
+        ["I am allergic to sesame", "I moved to Porto"]
+    );
+    assert_eq!(dana.get("/v1/spaces/u42/export").status, 200);
+
+    let teo = server.holder("teo", Access::Write, &["u42"]);
+    assert_eq!(profile(&teo, "u42")["facts"], json!([]));
+    assert_eq!(status(&dana, "u42", "erase", json!({ "all": true })), 403);
+}
+
+#[test]
+fn an_admin_is_not_merged_with_their_only_teammate() {
+    let server = Running::new();
+    let ada = for_all_spaces(&server, "ada");
+    for space in [
+        "design",
+        "team-42",
+        "q3",
+        "ux",
+        "userland",
+        "user-research-2026",
+        "decade",
+        "2026-03",
+        "platformroadmap2026",
+        "org_2kXq8Lm4Pz7Rt1Vw",
+        "group:ops@example.org",
+    ] {
+        say(&ada, space, "I live in Ghent.");
+        let ben = server.holder("ben", Access::Write, &[space]);
+        assert_eq!(profile(&ben, space)["facts"], json!([]), "{space}");
+        assert_eq!(status(&ben, space, "export", json!({})), 403, "{space}");
     }
 }
 
