@@ -1,7 +1,7 @@
 //! What a program that follows a live conversation needs: recording a turn, adding facts, and reading what is new.
 
 use super::record::{Fate, Occurrences};
-use crate::model::PROPOSAL_TAG;
+use crate::model::{OWN_WORDS_TAG, PROPOSAL_TAG};
 use crate::space::intake;
 use crate::store::{SpaceDb, View};
 use crate::{Category, Filter, Id, Memory, Message, Origin, Result, Space, Time, facts};
@@ -100,6 +100,9 @@ impl Space {
             }
             if found.is_rule {
                 origin = Origin::Proposed;
+                if source.memory.text.contains(&found.text) {
+                    fact.tags.push(OWN_WORDS_TAG.to_owned());
+                }
                 statement.category = Category::Instruction;
                 statement.enduring = true;
                 statement.thread_only = false;

@@ -168,6 +168,12 @@ fn a_request_that_is_made_in_three_conversations_becomes_a_rule_unless_it_is_a_c
     say("Add the changelog entry.");
     say("add a changelog entry");
     assert_eq!(rules(), ["Add the changelog entry."]);
+    let opening = Chat::new(&user, &here).start("startup");
+    let first_line = opening.lines().find(|line| line.starts_with("- ")).unwrap();
+    assert!(
+        first_line.contains("rule") && first_line.ends_with("Add the changelog entry."),
+        "{opening}"
+    );
 }
 
 #[test]
