@@ -39,7 +39,7 @@ export function InSpace({ name, children }: { name: string; children: ComponentC
 }
 
 /** Whether the server tells this person of its machine's hooks. */
-export function useIsOwner(): boolean {
+export function useIsAdminOfAll(): boolean {
   const { token } = useSession();
   return !token || (token.all_spaces && token.access === "admin");
 }
@@ -50,4 +50,10 @@ const LEVELS: Access[] = ["read", "write", "admin"];
 export function useMay(access: Access): boolean {
   const { token } = useSession();
   return !token || LEVELS.indexOf(token.access) >= LEVELS.indexOf(access);
+}
+
+/** An admin may erase, and so may a space's owner whose token can write. */
+export function useMayErase(): boolean {
+  const { token, space } = useSession();
+  return useMay(token?.owns.includes(space) ? "write" : "admin");
 }

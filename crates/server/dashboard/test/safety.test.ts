@@ -72,6 +72,7 @@ describe("tokens, through `serve`", () => {
   const { heirloom, at } = suite(
     async (heirloom) => {
       await heirloom.call("team", "remember", { text: "The ferry leaves from pier nine" });
+      await heirloom.call("ben", "remember", { text: "The locker is number forty" });
       await heirloom.call("private", "remember", { text: "The safe is behind the map" });
     },
     ["serve", "--listen", "127.0.0.1:0"],
@@ -94,6 +95,24 @@ describe("tokens, through `serve`", () => {
         assert.equal((await texts(page, ".empty")).length, 1, shown);
       }
     });
+  });
+
+  it("let an owner erase in their own space, and in no other", async () => {
+    const { token } = JSON.parse(
+      heirloom.run(["--json", "token", "create", "ben", "--space", "ben", "--space", "team"]),
+    );
+    await at("forgotten?space=team", async (page) => {
+      await signIn(page, token);
+      assert.deepEqual(await texts(page, ".subject button"), ["Forget…"]);
+      await page.goto(`${heirloom.url}/#/forgotten?space=ben`);
+      await page.getByRole("button", { name: "Erase…" }).waitFor();
+      await page.goto(`${heirloom.url}/#/facts?space=ben`);
+      await follow(page, "number forty");
+      await press(page, "Erase");
+      await press(page, "Erase for good");
+      await see(page, "Erased 1 memory");
+    });
+    assert.doesNotMatch(heirloom.run(["--space", "ben", "export"]), /forty/);
   });
 
   it("keep a draft through signing in again", async () => {

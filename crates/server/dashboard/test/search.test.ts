@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { Heirloom, press, see, suite, texts, view, withModel } from "./support.js";
+import { follow, Heirloom, press, see, suite, texts, view, withModel } from "./support.js";
 
 describe("search, with the embedding model", () => {
   const { heirloom, at } = suite((heirloom) => heirloom.fill("noor"), undefined, new Heirloom(withModel()));
@@ -29,6 +29,49 @@ describe("search, with the embedding model", () => {
     }
     await at(search("Which breed is my pet?"), async (page) => {
       assert.match((await texts(page, ".row .said")).join(), /whippet/);
+    });
+  });
+});
+
+describe("the filters of a search", () => {
+  const { at } = suite(async (heirloom) => {
+    const messages = [
+      { role: "user", text: "Is the ferry late?", metadata: { plan: "pro", seats: 2 } },
+      { role: "assistant", text: "The ferry is on time.", metadata: { plan: "pro", port: "Oban, north pier" } },
+      { role: "tool", text: "Booked the ferry.", metadata: { plan: "free" } },
+    ];
+    await heirloom.call("trips", "messages", { messages });
+  });
+
+  it("narrow it by role and by metadata, and are kept in the address", async () => {
+    await at(view("search", { space: "trips", q: "ferry", kind: "episode" }), async (page) => {
+      const shows = async (...wanted: string[]): Promise<void> => {
+        await page.waitForFunction((count) => document.querySelectorAll(".row .said").length === count, wanted.length);
+        for (const text of wanted) await page.locator(".row .said", { hasText: text }).waitFor();
+      };
+      const filterBy = async (metadata: string): Promise<void> => {
+        await page.getByLabel("Metadata").fill(metadata);
+        await page.getByLabel("Metadata").press("Enter");
+      };
+      await shows("late", "on time", "Booked");
+      await page.getByLabel("From").selectOption("tool");
+      await shows("Booked");
+      await page.getByLabel("From").selectOption("");
+      await filterBy("plan=pro");
+      await shows("late", "on time");
+      await filterBy("plan = pro, seats=2");
+      await shows("late");
+      await filterBy("port=Oban, north pier, plan=free, plan=pro");
+      await shows("on time");
+      await page.reload();
+      await shows("on time");
+
+      await filterBy("pro");
+      await see(page, "The metadata filter cannot be read");
+      await filterBy("plan=trial");
+      await follow(page, "search without filters");
+      await shows("late", "on time", "Booked");
+      assert.equal(await page.getByLabel("Metadata").inputValue(), "");
     });
   });
 });

@@ -201,6 +201,8 @@ export interface Token {
   person: string;
   access: Access;
   spaces: string[];
+  /** The spaces that are the holder's own. */
+  owns: string[];
   all_spaces: boolean;
 }
 

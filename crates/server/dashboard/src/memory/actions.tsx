@@ -6,7 +6,7 @@ import type { Memory } from "../api/types.js";
 import { once } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
 import { adjust } from "../route.js";
-import { type Notice, useMay, useSession } from "../session.js";
+import { type Notice, useMay, useMayErase, useSession } from "../session.js";
 import { OtherForms } from "./forms.js";
 import { useHiding } from "./hiding.js";
 import { Removal, type Removing } from "./removal.js";
@@ -19,7 +19,7 @@ export function Actions({ memory }: { memory: Memory }): VNode {
   const correction = useStatement(id);
   const hiding = useHiding();
   const { change } = useChange();
-  const mayErase = useMay("admin");
+  const mayErase = useMayErase();
   if (!useMay("write")) return <p class="muted small">Your token can read this space, but not change it.</p>;
 
   const isHidden = Boolean(memory.forgotten_at || (memory.expires_at && Date.parse(memory.expires_at) <= Date.now()));

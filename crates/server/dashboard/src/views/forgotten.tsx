@@ -9,7 +9,7 @@ import { forgottenWords } from "../memory/words.js";
 import { once, submitting } from "../parts/controls.js";
 import { SpaceName } from "../parts/spaces.js";
 import { Empty, Loaded, More } from "../parts/states.js";
-import { useMay } from "../session.js";
+import { useMay, useMayErase } from "../session.js";
 
 export function Forgotten(): VNode {
   const memories = usePages("list", { forgotten: true }, (page) => page.memories);
@@ -75,7 +75,7 @@ function BySubject(): VNode {
         <button type="submit" class="primary" disabled={!about}>
           Forget…
         </button>
-        {useMay("admin") && (
+        {useMayErase() && (
           <button type="button" class="danger" disabled={!about} onClick={() => setAction("erase")}>
             Erase…
           </button>

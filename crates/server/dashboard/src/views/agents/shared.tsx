@@ -6,12 +6,12 @@ import { memories } from "../../format.js";
 import { MemoryRow } from "../../memory/row.js";
 import { SpaceName } from "../../parts/spaces.js";
 import { Empty, Loaded, More } from "../../parts/states.js";
-import { useIsOwner, useSession } from "../../session.js";
+import { useIsAdminOfAll, useSession } from "../../session.js";
 
 const PAGE = 100;
 
 export function Shared(): VNode {
-  return useIsOwner() ? <FromHere /> : <NoTeam />;
+  return useIsAdminOfAll() ? <FromHere /> : <NoTeam />;
 }
 
 function FromHere(): VNode {

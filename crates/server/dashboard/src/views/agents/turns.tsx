@@ -6,7 +6,7 @@ import { MemoryRow, SpaceBadge } from "../../memory/row.js";
 import { SpaceName } from "../../parts/spaces.js";
 import { Empty, Loaded } from "../../parts/states.js";
 import { linkToMessage } from "../../route.js";
-import { useIsOwner } from "../../session.js";
+import { useIsAdminOfAll } from "../../session.js";
 
 const PROMPT_CHARACTERS = 280;
 const WITHOUT_PROMPT = {
@@ -17,7 +17,7 @@ const WITHOUT_PROMPT = {
 };
 
 export function Turns(): VNode {
-  if (useIsOwner()) return <Recent />;
+  if (useIsAdminOfAll()) return <Recent />;
   return (
     <Empty icon="turns" title="Turns are kept where the agent runs">
       <p>

@@ -5,7 +5,7 @@ import { type Loading, useCall, useLoad } from "../../api/load.js";
 import type { Hooks, Jobs } from "../../api/types.js";
 import { count, DAY_MS, moment } from "../../format.js";
 import { Sentence } from "../../parts/states.js";
-import { useIsOwner, useSession } from "../../session.js";
+import { useIsAdminOfAll, useSession } from "../../session.js";
 
 const POLL_MS = 3000;
 /** A hook's failure that is older than this has probably been fixed. */
@@ -20,7 +20,7 @@ interface Finding {
 export function Health({ model }: { model: string | null }): VNode {
   const { revision } = useSession();
   const jobs = useCall("jobs");
-  const maySeeHooks = useIsOwner();
+  const maySeeHooks = useIsAdminOfAll();
   const hooks = useLoad(revision, async (signal) =>
     maySeeHooks ? request<Hooks>("v1/hooks", undefined, signal) : null,
   );

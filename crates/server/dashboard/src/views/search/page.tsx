@@ -2,9 +2,9 @@ import { type ComponentChildren, Fragment, h, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useCall } from "../../api/load.js";
 import type { Hit } from "../../api/types.js";
-import { ALL_KINDS, count, KINDS } from "../../format.js";
+import { count } from "../../format.js";
 import { Gauge, MemoryRow } from "../../memory/row.js";
-import { Choice, submitting, Toggle, useAsk, useDraft } from "../../parts/controls.js";
+import { submitting, useAsk, useDraft } from "../../parts/controls.js";
 import { Icon } from "../../parts/icon.js";
 import { HowToFill, SpaceName, usePersonal } from "../../parts/spaces.js";
 import { Empty, Loaded, More, Warnings } from "../../parts/states.js";
@@ -12,17 +12,12 @@ import { linkTo, linkToMessage, linkWith, type Route } from "../../route.js";
 import { useSession } from "../../session.js";
 import { passages } from "../timeline/turn.js";
 import { Explanation } from "./explanation.js";
+import { Filters, NO_FILTERS, parseMetadata } from "./filters.js";
 
 const FIRST_HITS = 20;
 const MOST_HITS = 100;
 /** Search by meaning always finds a nearest memory. Under this score, that is no sign of an answer. */
 const LEAST_SCORE = 0.3;
-const KIND_OPTIONS = [["", "Everything"], ...ALL_KINDS.map((kind) => [kind, KINDS[kind].many])];
-const METHOD_OPTIONS = [
-  ["", "Words and meaning"],
-  ["keyword", "Words"],
-  ["vector", "Meaning"],
-];
 
 export function Search({ params }: Pick<Route, "params">): VNode {
   const [query, setQuery] = useDraft(params.q ?? "");
@@ -48,14 +43,16 @@ export function Search({ params }: Pick<Route, "params">): VNode {
           Search
         </button>
       </form>
-      <div class="filters">
-        <Choice label="In" param="kind" value={params.kind} options={KIND_OPTIONS} />
-        <Choice label="By" param="method" value={params.method} options={METHOD_OPTIONS} />
-        <Toggle label="Include what was replaced" param="history" value={params.history} />
-      </div>
+      <Filters params={params} />
       {isEmpty ? (
         <Empty icon="search" title="Nothing to search">
           <HowToFill />
+        </Empty>
+      ) : !parseMetadata(params.metadata) ? (
+        <Empty icon="search" title="The metadata filter cannot be read">
+          <p role="status">
+            Write it as <code>key=value</code>, with commas between several.
+          </p>
         </Empty>
       ) : params.q ? (
         <Results key={params.q} params={params} />
@@ -71,10 +68,10 @@ export function Search({ params }: Pick<Route, "params">): VNode {
   );
 }
 
-function Results({ params: { q, kind, method, history } }: Pick<Route, "params">): VNode {
+function Results({ params: { q, kind, role, metadata, method, history } }: Pick<Route, "params">): VNode {
   const [k, setK] = useState(FIRST_HITS);
   const [showsNearest, setShowsNearest] = useState(false);
-  const filter = { kinds: kind ? [kind] : [] };
+  const filter = { kinds: kind ? [kind] : [], roles: role ? [role] : [], metadata: parseMetadata(metadata) };
   const found = useCall("recall", {
     query: q,
     k,
@@ -100,7 +97,7 @@ function Results({ params: { q, kind, method, history } }: Pick<Route, "params">
                 <a href={linkTo("preview", { prompt: q })}>What would an agent be given for this?</a>
               </p>
             ) : (
-              <NothingFits query={q} isFiltered={Boolean(kind || method)}>
+              <NothingFits query={q} isFiltered={Boolean(kind || role || metadata || method)}>
                 {hits.length > 0 && !showsNearest && (
                   <button type="button" onClick={() => setShowsNearest(true)}>
                     Show the nearest anyway
@@ -129,7 +126,7 @@ function NothingFits(props: { query?: string; isFiltered: boolean; children: Com
         No memory in <SpaceName /> bears on that. Try other words
         {props.isFiltered && (
           <Fragment>
-            , or <a href={linkWith({ kind: "", method: "" })}>search without filters</a>
+            , or <a href={linkWith(NO_FILTERS)}>search without filters</a>
           </Fragment>
         )}
         {personal && (
