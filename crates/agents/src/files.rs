@@ -103,10 +103,8 @@ fn write(
 }
 
 pub fn new_file_beside(file: &Path) -> io::Result<NamedTempFile> {
-    let (mut builder, folder) = (
-        DirBuilder::new(),
-        file.parent().ok_or(ErrorKind::InvalidInput)?,
-    );
+    let mut builder = DirBuilder::new();
+    let folder = file.parent().ok_or(ErrorKind::InvalidInput)?;
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)?;

@@ -20,7 +20,7 @@ pub mod private;
 pub mod project;
 pub mod proxy;
 pub mod queue;
-pub mod repeats;
+mod repeats;
 mod rewind;
 mod routing;
 pub mod rules;

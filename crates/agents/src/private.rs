@@ -41,7 +41,9 @@ pub(crate) fn of_conversation(id: &str, said: impl IntoIterator<Item = String>) 
     for message in said {
         private.read(&message);
     }
-    if let Some(file) = file.filter(|_| private.hashes().count() > count) {
+    if let Some(file) = file
+        && private.hashes().count() > count
+    {
         crate::faults::log_error(save(file, &private));
     }
     private

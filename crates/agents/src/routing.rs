@@ -1,13 +1,14 @@
 //! Imports that treat a transcript as its hooks would have: it goes to the space of its project or its audience, or is
 //! left out.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use heirloom::transcript::{Destination, Origin, Source, Spoken};
 use heirloom::{ImportOptions, Imported, Result};
 
 use crate::client::{AnySpace, AnyStore};
+use crate::digest::Transcripts;
 use crate::hosts::openclaw::{Audiences, agent_and_session, is_owners};
 use crate::{Consent, Host, Project};
 
@@ -21,9 +22,9 @@ pub struct Router {
     /// The user named a space, so all goes there.
     is_space_chosen: bool,
     /// By id. The folder in which a conversation began decides for all of it.
-    pub threads: HashMap<String, Conversation>,
-    /// The one that the last message was in.
-    pub last_thread: String,
+    pub threads: BTreeMap<String, Conversation>,
+    /// The files and folders that were imported.
+    paths: Vec<PathBuf>,
     /// Read when the first of OpenClaw's turns comes.
     audiences: Option<Result<Audiences>>,
     /// The spaces of OpenClaw's chats that were imported into.
@@ -32,7 +33,8 @@ pub struct Router {
 
 pub struct Conversation {
     pub folder: Option<PathBuf>,
-    pub destination: Destination,
+    destination: Destination,
+    is_with_coding_agent: bool,
 }
 
 impl Router {
@@ -45,8 +47,8 @@ impl Router {
             consent: Consent::load()?,
             format: None,
             is_space_chosen,
-            threads: HashMap::new(),
-            last_thread: String::new(),
+            threads: BTreeMap::new(),
+            paths: Vec::new(),
             audiences: None,
             chats: BTreeSet::new(),
         })
@@ -60,6 +62,9 @@ impl Router {
         source: Source,
         progress: impl FnMut(&Imported),
     ) -> Result<Imported> {
+        if let Source::Path(path) = &source {
+            self.paths.push(path.to_path_buf());
+        }
         let mut options = self.options.clone();
         options.space = Some(into.name().to_owned());
         let imported = match into {
@@ -78,7 +83,10 @@ impl Router {
                 progress,
             ),
         }?;
-        self.audiences.clone().transpose().map(|_| imported)
+        if let Some(Err(error)) = &self.audiences {
+            return Err(error.clone());
+        }
+        Ok(imported)
     }
 
     fn sort_chat(&mut self, origin: Origin, said: Spoken) -> Destination {
@@ -99,20 +107,23 @@ impl Router {
     }
 
     fn sort(&mut self, said: Spoken, is_local: bool) -> Destination {
-        if let Some(user) = said.user.filter(|_| !self.is_space_chosen) {
+        if let Some(user) = said.user
+            && !self.is_space_chosen
+        {
             self.users.insert(user.to_owned());
             return Destination::Space(user.to_owned());
         }
         if let Some(origin) = said.chat {
             return self.sort_chat(origin, said);
         }
-        let by_project = is_local && !self.is_space_chosen && Host::named(said.agent).is_some();
-        said.thread.clone_into(&mut self.last_thread);
+        let is_with_coding_agent = Host::named(said.agent).is_some();
+        let by_project = is_local && !self.is_space_chosen && is_with_coding_agent;
         let conversation = self
             .threads
             .entry(said.thread.to_owned())
             .or_insert_with(|| Conversation {
                 folder: said.folder.map(PathBuf::from),
+                is_with_coding_agent,
                 destination: match said
                     .folder
                     .map(|folder| (folder, Project::of_transcript(folder, said.remote)))
@@ -151,6 +162,30 @@ impl Router {
             .map(str::to_owned)
             .chain(self.chats.clone())
             .collect()
+    }
+
+    /// Makes a digest of each conversation with a coding agent that went to a local store.
+    ///
+    /// It lists the decisions among the facts that have been found so far.
+    pub fn make_digests(&self, into: &AnySpace) -> Result<()> {
+        let AnySpace::Local(into) = into else {
+            return Ok(());
+        };
+        if !self.threads.values().any(|it| it.is_with_coding_agent) {
+            return Ok(());
+        }
+        let transcripts = Transcripts::find(&self.paths);
+        for (thread, conversation) in &self.threads {
+            if !conversation.is_with_coding_agent
+                || conversation.destination == Destination::Nowhere
+            {
+                continue;
+            }
+            let name = conversation.destination.space().unwrap_or(into.name());
+            let folder = conversation.folder.as_deref().unwrap_or(Path::new(""));
+            transcripts.digest(&into.engine().space(name)?, thread, folder, &self.consent)?;
+        }
+        Ok(())
     }
 
     /// Has `work` do the jobs of those spaces, and moves what is true of the user everywhere to their personal space.

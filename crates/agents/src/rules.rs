@@ -14,8 +14,6 @@ use crate::{Host, Member, Project, Scope, files};
 
 /// The tag of a fact that is a rule whatever its words are.
 pub const TAG: &str = heirloom::RULE_TAG;
-/// Room for all of a profile's candidates.
-pub(crate) const WHOLE_PROFILE: usize = 100_000;
 /// Hosts do not load more of their instructions either.
 const LONGEST_FILE_BYTES: usize = 64 << 10;
 
@@ -52,20 +50,20 @@ fn is_convention(memory: &Memory) -> bool {
     })
 }
 
-/// The rules that hold in each space of a scope, the newest first.
-pub fn all(scope: &Scope) -> Result<Answers<'_, Vec<Memory>>> {
-    scope.ask_all(|member| {
-        let mut rules = lasting_facts(member)?;
-        rules.retain(is_rule);
-        Ok(rules)
-    })
+/// Whose statements to read in a space that several people write to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum StatedBy {
+    /// The user's own, and everyone's in a project on the team's server.
+    User,
+    /// Everyone's, as a team's server gives them to hooks.
+    Anyone,
 }
 
-/// The same, whoever stated them, as a team's server gives them to hooks.
-pub fn of_everyone(scope: &Scope) -> Result<Answers<'_, Vec<Memory>>> {
-    scope.ask_all(|member| {
-        let mut rules = member.call::<operations::Facts>(&Facts::default())?.facts;
-        rules.retain(|fact| is_rule(fact) && !fact.thread_only);
+/// The rules that hold in each space of a scope, the newest first.
+pub fn all(scope: &Scope, stated_by: StatedBy) -> Result<Answers<'_, Vec<Memory>>> {
+    scope.ask_all(move |member| {
+        let mut rules = current_facts(member, stated_by)?;
+        rules.retain(is_rule);
         Ok(rules)
     })
 }
@@ -85,7 +83,8 @@ pub fn reword(member: &Member, old: &Memory, text: &str) -> Result<Id> {
         if told.id != old.id {
             let mut request = Settle::new(told.id.to_string(), Decision::Keep);
             request.other = Some(old.id.to_string());
-            return member.call::<operations::Settle>(&request).map(|_| told.id);
+            member.call::<operations::Settle>(&request)?;
+            return Ok(told.id);
         }
     }
     Ok(member
@@ -94,13 +93,14 @@ pub fn reword(member: &Member, old: &Memory, text: &str) -> Result<Id> {
 }
 
 /// The facts that hold, among which are all rules, the newest first.
-pub(crate) fn lasting_facts(member: &Member) -> Result<Vec<Memory>> {
+pub(crate) fn current_facts(member: &Member, stated_by: StatedBy) -> Result<Vec<Memory>> {
+    let is_teams = member.is_on_server() && !member.is_personal;
     // A profile is found by index, but it has only one person's facts.
-    let mut facts = if member.is_on_server() && !member.is_personal {
+    let mut facts = if is_teams || stated_by == StatedBy::Anyone {
         member.call::<operations::Facts>(&Facts::default())?.facts
     } else {
         let mut request = Profile::default();
-        request.budget = WHOLE_PROFILE;
+        request.budget = heirloom::LARGEST_BUDGET;
         member.call::<operations::Profile>(&request)?.facts
     };
     facts.retain(|fact| fact.status != Status::Replaced && !fact.thread_only);

@@ -125,9 +125,7 @@ pub(crate) fn search_text(prompt: &str) -> String {
     if prompt.len() <= QUERY_BYTES {
         return prompt;
     }
-    let (head, tail) = (
-        prompt.floor_char_boundary(QUERY_BYTES / 2),
-        prompt.ceil_char_boundary(prompt.len() - QUERY_BYTES / 2),
-    );
+    let head = prompt.floor_char_boundary(QUERY_BYTES / 2);
+    let tail = prompt.ceil_char_boundary(prompt.len() - QUERY_BYTES / 2);
     format!("{}\n{}", &prompt[..head], &prompt[tail..])
 }

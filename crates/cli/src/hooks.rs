@@ -13,7 +13,7 @@ use clap::{Args, CommandFactory};
 use heirloom::{Engine, Result};
 use heirloom_agents::files::StoreFolder;
 use heirloom_agents::hook::thread::Thread;
-use heirloom_agents::hook::{self, Config, Deadline, USUAL_LIMIT};
+use heirloom_agents::hook::{self, Config, DEFAULT_TIME_LIMIT, Deadline};
 use heirloom_agents::queue::{Spool, store_captures};
 use heirloom_agents::{Consent, Host, faults, now};
 use heirloom_server::{HookFault, HookHealth};
@@ -23,7 +23,7 @@ use crate::session;
 use crate::settings::{Settings, Switch, variable};
 
 /// A command that only reads should not wait long for a writer, for the sake of captures.
-const TIMEOUT_IN_PASSING: Duration = Duration::from_secs(2);
+const CATCH_UP_LOCK_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Args)]
 pub struct Hook {
@@ -34,9 +34,9 @@ pub struct Hook {
 
 impl Hook {
     pub fn run(self, global: &Global) -> ExitCode {
-        guarded(
+        run_with_deadline(
             Some(self.host),
-            Start {
+            Invocation {
                 flags: global.clone(),
                 fault: None,
             },
@@ -87,9 +87,9 @@ pub fn on_usage_error(refusal: &clap::Error) -> Option<ExitCode> {
         "the hook's command is wrong ({cause}); run `heirloom setup` again"
     ));
     let host = words[command..].iter().find_map(|word| Host::named(word));
-    Some(guarded(
+    Some(run_with_deadline(
         host,
-        Start {
+        Invocation {
             flags: Global {
                 db,
                 space,
@@ -101,7 +101,7 @@ pub fn on_usage_error(refusal: &clap::Error) -> Option<ExitCode> {
     ))
 }
 
-fn guarded(host: Option<Host>, start: Start) -> ExitCode {
+fn run_with_deadline(host: Option<Host>, invocation: Invocation) -> ExitCode {
     let deadline = Deadline::starting_now();
     deadline.enforce();
     // A panic's message may quote what was said.
@@ -109,7 +109,7 @@ fn guarded(host: Option<Host>, start: Start) -> ExitCode {
     let shared = deadline.clone();
     let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         let answer = deadline.supervise(move || {
-            let config = start.config(&shared)?;
+            let config = invocation.config(&shared)?;
             host.map_or(Ok(None), |host| hook::answer(host, config, shared))
         });
         match answer {
@@ -123,20 +123,24 @@ fn guarded(host: Option<Host>, start: Start) -> ExitCode {
 }
 
 /// The flags as far as they could be read.
-struct Start {
+struct Invocation {
     flags: Global,
     fault: Option<String>,
 }
 
-impl Start {
+impl Invocation {
     fn config(&self, deadline: &Deadline) -> Result<Config> {
         deadline.begin("reading the settings");
-        let (mut settings, store, is_settled) = self.settle()?;
+        let (mut settings, store, are_valid) = self.load_settings()?;
         settings.offline = Some(Switch(true));
-        deadline.set_limit(settings.hook_deadline.map_or(USUAL_LIMIT, |limit| limit.0));
+        deadline.set_limit(
+            settings
+                .hook_deadline
+                .map_or(DEFAULT_TIME_LIMIT, |limit| limit.0),
+        );
         Ok(Config {
             store,
-            database: is_settled.then(|| Ok((settings.db()?, session::options(&settings)?))),
+            database: are_valid.then(|| Ok((settings.db()?, session::options(&settings)?))),
             space: settings.space_choice(),
             team: settings.team(),
             budget: settings.hook_budget,
@@ -145,7 +149,7 @@ impl Start {
     }
 
     /// The settings, and whether they can be trusted. If not, they still say where captures should wait.
-    fn settle(&self) -> Result<(Settings, StoreFolder, bool)> {
+    fn load_settings(&self) -> Result<(Settings, StoreFolder, bool)> {
         self.fault.iter().for_each(faults::log);
         if let Some(settings) = faults::log_error(Settings::load(&self.flags)) {
             let store = settings.store_folder()?;
@@ -203,7 +207,7 @@ pub fn catch_up(flags: &Global, settings: &Settings) -> Result<()> {
         return Ok(());
     }
     let mut options = session::options(settings)?;
-    options.lock_timeout = options.lock_timeout.min(TIMEOUT_IN_PASSING);
+    options.lock_timeout = options.lock_timeout.min(CATCH_UP_LOCK_TIMEOUT);
     let engine = match Engine::open(settings.db()?, options.clone()) {
         // The command says what is wrong with the store.
         Err(_) if waiting.is_empty() => return Ok(()),

@@ -39,7 +39,7 @@ impl Session {
             Some(url) => AnyStore::Remote(Remote::new(url, settings.token.as_deref())?),
             None => AnyStore::Local(Engine::open(
                 settings.db()?,
-                options_beside_hooks(settings)?,
+                options_for_commands(settings)?,
             )?),
         };
         Ok(Self {
@@ -88,7 +88,7 @@ impl Session {
     }
 
     /// With no daemon, commands do the jobs in passing. That never fails the command.
-    pub fn work_in_passing(&self, budget: Duration) -> Vec<String> {
+    pub fn run_jobs_within(&self, budget: Duration) -> Vec<String> {
         let AnySpace::Local(space) = &self.space else {
             return Vec::new();
         };
@@ -103,7 +103,7 @@ impl Session {
         match &self.space {
             AnySpace::Local(space) => {
                 let progress = Progress::new("Working", Some(space.jobs()?.pending_jobs));
-                work_off(space, Space::work_with_llm, progress)
+                run_jobs(space, Space::work_with_llm, progress)
             }
             _ => self.wait_for_server(),
         }
@@ -130,16 +130,7 @@ impl Session {
         if router.threads.is_empty() || pending()? <= SHORT_BACKLOG {
             return self.settle(router).map(|()| 0);
         }
-        let find_facts = |space: &AnySpace| {
-            if let AnySpace::Local(space) = space {
-                let progress = Progress::new("Finding facts", None);
-                self.output
-                    .warn(work_off(space, Space::work_on_facts, progress)?.warnings);
-            }
-            Ok(())
-        };
-        router.settle(&self.engine, self.space.name(), find_facts)?;
-        find_facts(&self.space)?;
+        self.find_facts_and_digest(router)?;
         for space in &spaces {
             space.work(WORK_ON_BACKLOG / spaces.len() as u32)?;
         }
@@ -148,7 +139,25 @@ impl Session {
 
     /// Finishes an import of transcripts, in each space that it reached.
     pub fn settle(&self, router: &Router) -> Result<()> {
+        if !router.threads.is_empty() {
+            self.find_facts_and_digest(router)?;
+        }
         router.settle(&self.engine, self.space.name(), |space| self.work_in(space))
+    }
+
+    /// The facts come first, since a digest lists its conversation's decisions.
+    fn find_facts_and_digest(&self, router: &Router) -> Result<()> {
+        let find_facts = |space: &AnySpace| {
+            if let AnySpace::Local(space) = space {
+                let progress = Progress::new("Finding facts", None);
+                let worked = run_jobs(space, Space::work_on_facts, progress)?;
+                self.output.warn(worked.warnings);
+            }
+            Ok(())
+        };
+        router.settle(&self.engine, self.space.name(), find_facts)?;
+        find_facts(&self.space)?;
+        router.make_digests(&self.space)
     }
 
     /// Does all due jobs of another space.
@@ -165,14 +174,17 @@ impl Session {
     /// Others may go on writing, so this waits only for as many jobs as there are now.
     fn wait_for_server(&self) -> Result<Worked> {
         let mut jobs = self.space.jobs()?;
-        let (total, mut done, mut last_change) = (jobs.pending_jobs, 0, Instant::now());
+        let total = jobs.pending_jobs;
+        let mut done = 0;
+        let mut last_change = Instant::now();
         let mut progress = Progress::new("Working", Some(total));
         while done < total && jobs.failing_jobs.is_empty() && last_change.elapsed() < LONGEST_STALL
         {
             std::thread::sleep(POLL_INTERVAL);
             let before = std::mem::replace(&mut jobs, self.space.jobs()?).pending_jobs;
             if jobs.pending_jobs < before {
-                (done, last_change) = (done + before - jobs.pending_jobs, Instant::now());
+                done = done + before - jobs.pending_jobs;
+                last_change = Instant::now();
             }
             progress.set(done);
         }
@@ -181,13 +193,14 @@ impl Session {
             .iter()
             .map(|some| format!("the server cannot {}: {}", some.kind, some.cause));
         let mut worked = Worked::default();
-        (worked.done, worked.warnings) = (done, failing.collect());
+        worked.done = done;
+        worked.warnings = failing.collect();
         Ok(worked)
     }
 }
 
 /// Calls `work` until nothing is left, or all that is left fails.
-fn work_off(
+fn run_jobs(
     space: &Space,
     work: fn(&Space, Duration) -> Result<Worked>,
     mut progress: Progress,
@@ -223,7 +236,7 @@ pub fn not_through_a_server(command: &str) -> Error {
 }
 
 /// For a process during whose life hooks go on capturing. Its removals cover what still waits to be stored.
-pub fn options_beside_hooks(settings: &Settings) -> Result<Options> {
+pub fn options_for_commands(settings: &Settings) -> Result<Options> {
     let mut options = options(settings)?;
     let own = settings.clone();
     options.removal_hook = Some(Arc::new(Copies {
@@ -245,10 +258,8 @@ pub fn options(settings: &Settings) -> Result<Options> {
     let mut options = Options::default();
     options.embedder = Model::from_settings(settings)?.embedder();
     options.multilingual_embedder = Model::multilingual(settings)?.embedder();
-    (options.chat, options.fact_language) = (
-        crate::embedder::chat(settings)?,
-        settings.fact_language.clone(),
-    );
+    options.chat = crate::embedder::chat(settings)?;
+    options.fact_language = settings.fact_language.clone();
     options.import_format = Some(&heirloom_compat::OldStores);
     options.removal_hook = Some(Arc::new(copies(settings)));
     options.key = settings.key()?;
@@ -259,9 +270,7 @@ pub fn options(settings: &Settings) -> Result<Options> {
     options.working_ttl = settings
         .working_ttl
         .map_or(options.working_ttl, |length| length.0);
-    (options.fading, options.weights) = (
-        crate::fading::curve(settings),
-        crate::fading::weights(settings),
-    );
+    options.fading = crate::fading::curve(settings);
+    options.weights = crate::fading::weights(settings);
     Ok(options)
 }

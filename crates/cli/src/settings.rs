@@ -229,8 +229,11 @@ impl Settings {
 
     /// The store's key, if one is set.
     pub fn key(&self) -> Result<Option<Key>> {
-        let Some(file) = self.key_file.as_ref().filter(|_| self.key.is_none()) else {
+        if self.key.is_some() {
             return Ok(self.key.clone());
+        }
+        let Some(file) = &self.key_file else {
+            return Ok(None);
         };
         let fault = |cause: &dyn Display| {
             Error::new(

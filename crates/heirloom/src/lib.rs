@@ -81,6 +81,7 @@ pub use heirloom_embed::{
 };
 pub use heirloom_language::reader::{Scope, Topics};
 pub use import::{ChatMessages, DateOrder, ImportOptions, Imported, Problem, transcript};
+pub use limits::{LARGEST_BUDGET, check_budget};
 pub use llm::OpenAiChat;
 pub use model::{
     AGENT_WORDED_TAG, Access, Action, Category, Curve, DIGEST_TITLE, DigestParts, Edge, EdgeChange,

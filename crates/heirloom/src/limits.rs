@@ -19,6 +19,13 @@ const METADATA_DEPTH: usize = 60;
 pub const BATCH: usize = 10_000;
 /// Hits or memories in one reply.
 pub const PAGE: usize = 1_000;
+/// Tokens in one block.
+pub const LARGEST_BUDGET: usize = 100_000;
+
+/// Refuses a block's budget, in tokens, if it is too large.
+pub fn check_budget(tokens: usize) -> Result<()> {
+    within("budget", tokens, 0..=LARGEST_BUDGET)
+}
 
 pub(crate) fn text(field: &str, text: &str) -> Result<()> {
     storable(field, text, TEXT_BYTES)

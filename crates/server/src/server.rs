@@ -83,10 +83,8 @@ impl Server {
             sleep_every,
             ..
         } = config;
-        let (address, app) = (
-            listener.local_addr()?,
-            Shared::new(engine, config, is_loopback(address))?,
-        );
+        let address = listener.local_addr()?;
+        let app = Shared::new(engine, config, is_loopback(address))?;
         let socket = match &app.extension {
             Some(extension) => {
                 runtime.block_on(async { extension.listen(&app, max_connections) })?

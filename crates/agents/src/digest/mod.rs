@@ -2,6 +2,7 @@
 
 mod activity;
 mod commands;
+mod imported;
 mod text;
 
 use heirloom::{Category, DigestParts, Kind, List, Memory, Result, Show, Space, WorkDigest};
@@ -9,6 +10,7 @@ use serde_json::json;
 
 pub use self::activity::Activity;
 pub(crate) use self::activity::Log;
+pub(crate) use self::imported::Transcripts;
 
 /// The last request and the outcome are looked for among so many messages.
 const RECENT_MESSAGES: usize = 200;

@@ -66,7 +66,7 @@ impl Lines {
 
 /// The text and the sources of a digest. `messages` has the oldest first, and `decisions` the newest.
 ///
-/// There is none if nothing was asked and nothing was done.
+/// There is none unless a request got a response, or a file was changed.
 pub(super) fn compose(
     messages: &[Memory],
     decisions: &[Memory],
@@ -76,7 +76,9 @@ pub(super) fn compose(
         .iter()
         .filter_map(|message| Some((message, request_in(message)?)))
         .collect();
-    if requests.is_empty() && activity.files.is_empty() {
+    let answers = final_answers(messages);
+    let is_unanswered = answers.is_empty() && activity.commands.is_empty();
+    if (requests.is_empty() || is_unanswered) && activity.files.is_empty() {
         return None;
     }
     let mut lines = Lines::default();
@@ -109,7 +111,6 @@ pub(super) fn compose(
             )
         });
     lines.add("Error fixed", fixed, "");
-    let answers = final_answers(messages);
     if let [earlier @ .., last] = answers.as_slice() {
         let is_telling = |answer: &&&Memory| Words::of(&answer.text).count() >= TELLING_WORDS;
         if !is_telling(&last)

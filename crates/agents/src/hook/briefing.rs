@@ -11,7 +11,7 @@ use crate::scope::Answers;
 use crate::turn::search_text;
 use crate::{Member, Scope, rules};
 
-const USUAL_BUDGET: usize = 800;
+const DEFAULT_BUDGET: usize = 800;
 const START_BUDGET: usize = 2_400;
 /// The oldest rules past this length are given only where they apply.
 const RULES_CHARACTERS: usize = 4_500;
@@ -25,7 +25,7 @@ const RULES_HEADING: &str = "The user's own standing rules and decisions";
 const INVITATION: &str = "When the user settles something that should hold in later conversations, such as a decision or a \
     rule, store it in their own words with Heirloom's `remember` tool.";
 /// Older messages of the conversation are still left out, but only after they have taken up room.
-const OWN_MEMORIES: usize = 100;
+const THREAD_MEMORIES: usize = 100;
 
 /// The rules to give, under a heading for each space.
 pub(super) struct RuleLists<'a>(Vec<(&'a Member, String, Vec<Memory>)>);
@@ -38,7 +38,7 @@ impl<'a> RuleLists<'a> {
         is_new: impl Fn(&Memory) -> bool,
         log: &dyn Fn(String),
     ) -> Result<Self> {
-        let Answers { found, warnings } = rules::all(scope)?;
+        let Answers { found, warnings } = rules::all(scope, rules::StatedBy::User)?;
         warnings.into_iter().for_each(log);
         let mut lists = Vec::new();
         for (member, mut rules) in found {
@@ -111,10 +111,8 @@ pub(super) struct Briefing<'a> {
 impl Briefing<'_> {
     /// The rules, the profiles, and where the last work left off.
     pub fn opening(&mut self, scope: &Scope) -> Result<ContextBlock> {
-        let (thread, is_compacted) = (
-            self.thread.id.clone(),
-            self.thread.compacted_at == Some(self.now),
-        );
+        let thread = self.thread.id.clone();
+        let is_compacted = self.thread.compacted_at == Some(self.now);
         let Answers { found, warnings } = scope.ask_all(move |member| {
             Ok((
                 profile(member, &thread)?,
@@ -125,7 +123,7 @@ impl Briefing<'_> {
 
         let is_new = |memory: &Memory| {
             !self.thread.given.contains(&memory.id)
-                && !self.was_just_said(memory.kind, memory.thread.as_deref(), memory.time)
+                && !self.is_in_models_context(memory.kind, memory.thread.as_deref(), memory.time)
         };
         let instructions = &self.instructions;
         let lists = RuleLists::of(scope, instructions, is_new, self.log)?;
@@ -134,7 +132,7 @@ impl Briefing<'_> {
         let mut work = Vec::new();
         for (member, (mut facts, found)) in found {
             facts.retain(|fact| {
-                is_new(fact) && opens_conversations(fact) && !instructions.repeat(&fact.text)
+                is_new(fact) && belongs_in_opening(fact) && !instructions.repeat(&fact.text)
             });
             let mut characters = 0;
             facts.retain(|fact| {
@@ -176,7 +174,7 @@ impl Briefing<'_> {
             kind: TurnKind::Start,
             given: Vec::new(),
         });
-        let mut block = self.give(pack(sections)?, &members);
+        let mut block = self.record_given(pack(sections)?, &members);
         if invites {
             let text = format!("{}\n{INVITATION}", block.text);
             block.text = text.trim_start().to_owned();
@@ -187,54 +185,55 @@ impl Briefing<'_> {
     /// What bears on the prompt, and is not before the model already.
     pub fn context(&mut self, scope: &Scope, prompt: &str) -> Result<ContextBlock> {
         let mut request = Context::new(search_text(prompt));
-        request.budget = self.budget.unwrap_or(USUAL_BUDGET);
+        request.budget = self.budget.unwrap_or(DEFAULT_BUDGET);
         request.thread = Some(self.thread.id.clone());
         // What is given is counted when the turn ends, so that the prompt waits for no write.
         request.peek = true;
-        request.exclude = self.or_none(self.own_memories(&scope.main));
+        request.exclude = self.log_error(self.thread_memories(&scope.main));
         request.exclude.extend(&self.thread.given);
         let instructions = &self.instructions;
         request
             .exclude
-            .extend(self.or_none(contradicted(scope, instructions)));
-        let is_news = |hit: &Hit| {
+            .extend(self.log_error(contradicted(scope, instructions)));
+        let is_wanted = |hit: &Hit| {
             let is_stated = hit.role == Role::User && instructions.repeat(&hit.text);
             !is_stated
-                && !self.was_just_said(hit.kind, hit.thread.as_deref(), hit.time)
-                && !is_idle(hit, prompt)
+                && !self.is_in_models_context(hit.kind, hit.thread.as_deref(), hit.time)
+                && !is_uninformative(hit, prompt)
         };
         let options = BlockOptions {
-            is_wanted: &is_news,
+            is_wanted: &is_wanted,
             max_bytes: MOST_BYTES,
             ..BlockOptions::default()
         };
         let (found, errors) = scope.context(&request, Vec::new(), options)?;
         errors.iter().map(ToString::to_string).for_each(self.log);
-        Ok(self.give(found, &scope.members().collect::<Vec<_>>()))
+        Ok(self.record_given(found, &scope.members().collect::<Vec<_>>()))
     }
 
-    fn or_none(&self, ids: Result<Vec<Id>>) -> Vec<Id> {
+    fn log_error(&self, ids: Result<Vec<Id>>) -> Vec<Id> {
         ids.unwrap_or_else(|error| {
             (self.log)(error.to_string());
             Vec::new()
         })
     }
 
-    fn own_memories(&self, main: &Member) -> Result<Vec<Id>> {
+    fn thread_memories(&self, main: &Member) -> Result<Vec<Id>> {
         let mut request = List::default();
-        (request.filter.thread, request.limit) = (Some(self.thread.id.clone()), OWN_MEMORIES);
+        request.filter.thread = Some(self.thread.id.clone());
+        request.limit = THREAD_MEMORIES;
         let listed = main
             .call::<operations::List>(&request)?
             .memories
             .into_iter();
         Ok(listed
-            .filter(|own| self.was_just_said(own.kind, own.thread.as_deref(), own.time))
+            .filter(|own| self.is_in_models_context(own.kind, own.thread.as_deref(), own.time))
             .map(|own| own.id)
             .collect())
     }
 
-    /// Working items are not said, but noted for the thread by a tool.
-    fn was_just_said(&self, kind: Kind, thread: Option<&str>, time: Time) -> bool {
+    /// Whether it was said in this conversation since the last compaction. Working items are only noted by a tool.
+    fn is_in_models_context(&self, kind: Kind, thread: Option<&str>, time: Time) -> bool {
         let is_kept = self
             .thread
             .compacted_at
@@ -243,7 +242,7 @@ impl Briefing<'_> {
     }
 
     /// Notes what is given, and returns it. `members` has one for each section.
-    fn give(&mut self, packed: Packed, members: &[&Member]) -> ContextBlock {
+    fn record_given(&mut self, packed: Packed, members: &[&Member]) -> ContextBlock {
         let given = packed.shown().map(|(section, hit)| Given {
             id: hit.id,
             space: members[section].name().to_owned(),
@@ -273,7 +272,7 @@ fn contradicted(scope: &Scope, instructions: &Instructions) -> Result<Vec<Id>> {
         .members()
         .filter(|member| !member.is_on_server() && !instructions.is_empty())
     {
-        for rule in rules::lasting_facts(member)? {
+        for rule in rules::current_facts(member, rules::StatedBy::User)? {
             if rules::is_rule(&rule) && instructions.contradict(&rule.text) {
                 ids.push(rule.id);
                 ids.extend(rule.fact.iter().flat_map(|fact| &fact.sources));
@@ -285,14 +284,15 @@ fn contradicted(scope: &Scope, instructions: &Instructions) -> Result<Vec<Id>> {
 
 /// Whether a fact is given before anything is asked. A private matter waits for a request that needs it, and rules
 /// have a list of their own.
-fn opens_conversations(memory: &Memory) -> bool {
+fn belongs_in_opening(memory: &Memory) -> bool {
     let is_sensitive = memory.fact.as_ref().is_some_and(|fact| fact.sensitive);
     !rules::is_rule(memory) && (memory.pinned || !is_sensitive)
 }
 
 fn profile(member: &Member, thread: &str) -> Result<Vec<Memory>> {
     let mut request = Profile::default();
-    (request.budget, request.thread) = (rules::WHOLE_PROFILE, Some(thread.to_owned()));
+    request.budget = heirloom::LARGEST_BUDGET;
+    request.thread = Some(thread.to_owned());
     Ok(member.call::<operations::Profile>(&request)?.facts)
 }
 
@@ -302,7 +302,8 @@ fn digests(member: &Member, thread: &str, is_compacted: bool) -> Result<Vec<Memo
         return Ok(Vec::new());
     }
     let mut request = List::default();
-    (request.filter, request.limit) = (Filter::digests(), RECENT_DIGESTS);
+    request.filter = Filter::digests();
+    request.limit = RECENT_DIGESTS;
     request.filter.thread = is_compacted.then(|| thread.to_owned());
     let digests = member
         .call::<operations::List>(&request)?
@@ -314,7 +315,7 @@ fn digests(member: &Member, thread: &str, is_compacted: bool) -> Result<Vec<Memo
 }
 
 /// The same prompt from an earlier conversation, or a bare "yes", tells the model nothing.
-fn is_idle(hit: &Hit, prompt: &str) -> bool {
+fn is_uninformative(hit: &Hit, prompt: &str) -> bool {
     hit.kind == Kind::Episode
         && hit.role == Role::User
         && (hit.text == prompt || heirloom_language::rules::is_small_talk(&hit.text))

@@ -14,15 +14,19 @@ use crate::turn::storable;
 use crate::{Activity, Turn};
 
 /// Of a turn that wrote more than this to its transcript, only the end is read.
-const LONGEST_READ: u64 = 4 << 20;
+const LONGEST_READ_BYTES: u64 = 4 << 20;
 /// So much of what came before a turn is read again, to see whether the turn took any of it back.
-const REREAD: u64 = 1 << 20;
+const REWIND_LOOKBACK_BYTES: u64 = 1 << 20;
 const SOURCE: &str = "hook";
 
 impl Run {
     /// Opens a turn, and gives the user's words, masked. They are captured now, as an interrupted turn has no end.
     pub(super) fn capture_prompt(&mut self, prompt: &str) -> Result<Option<String>> {
-        let words = transcript::users_words(prompt).filter(|_| !self.thread.is_scheduled(prompt));
+        let words = if self.thread.is_scheduled(prompt) {
+            None
+        } else {
+            transcript::users_words(prompt)
+        };
         if let Some(words) = &words {
             self.thread.private.read(words);
         }
@@ -39,8 +43,10 @@ impl Run {
         } else {
             TurnKind::Machine
         });
-        if let Some(words) = words.clone().filter(|_| self.may_capture) {
-            self.spool_at(self.now, vec![self.message(id, Role::User, words)], None)?;
+        if let Some(words) = &words
+            && self.may_capture
+        {
+            self.spool_message(self.message(id, Role::User, words.clone()), None)?;
         }
         Ok(words)
     }
@@ -51,26 +57,25 @@ impl Run {
             .thread
             .last_prompt()
             .filter(|turn| named.is_none_or(|named| named == turn.id));
-        let (saw_prompt, open) = (open.is_some(), open.map(|turn| turn.id.clone()));
+        let saw_prompt = open.is_some();
+        let open = open.map(|turn| turn.id.clone());
         let id = open.unwrap_or_else(|| self.open_turn(TurnKind::Captured));
         if !self.is_turn_captured() {
             return Ok(());
         }
         let reply = self.message(format!("{id}/reply"), Role::Assistant, storable(reply));
-        self.spool_at(self.now, vec![reply], Some(Activity::default()))?;
+        self.spool_message(reply, Some(Activity::default()))?;
         self.capture_transcript(saw_prompt)
     }
 
     /// Only the transcript has the files and commands of a turn, and what the assistant said on the way.
     pub(super) fn capture_transcript(&mut self, saw_prompt: bool) -> Result<()> {
-        let Some(file) = self
-            .event
-            .transcript
-            .clone()
-            .filter(|_| self.is_turn_captured())
-        else {
+        let Some(file) = self.event.transcript.clone() else {
             return Ok(());
         };
+        if !self.is_turn_captured() {
+            return Ok(());
+        }
         let Ok((rows, end)) = whole_lines_from(&file, self.thread.read_to) else {
             return Ok(());
         };
@@ -99,8 +104,8 @@ impl Run {
         });
         let mut rewound = rewound_by(&file, &rows, end);
         for message in messages.iter_mut().chain(&mut rewound) {
-            (message.text, message.thread) =
-                (storable(&message.text), Some(self.thread.id.clone()));
+            message.text = storable(&message.text);
+            message.thread = Some(self.thread.id.clone());
         }
         if !messages.is_empty() || !rewound.is_empty() || activity != Activity::default() {
             let turn = Turn {
@@ -116,7 +121,7 @@ impl Run {
         Ok(())
     }
 
-    /// A turn that was withheld at any point stays so.
+    /// A turn that was withheld at any point stays so. Its part of the transcript is then skipped.
     fn is_turn_captured(&mut self) -> bool {
         let may_capture = self.may_capture;
         let is_captured = may_capture
@@ -152,28 +157,23 @@ impl Run {
 
     fn message(&self, id: String, role: Role, text: String) -> Message {
         let mut message = Message::new(text);
-        (message.id, message.role, message.time) = (Some(id), role, Some(self.now));
-        (message.thread, message.agent) = (
-            Some(self.thread.id.clone()),
-            Some(self.thread.agent.clone()),
-        );
+        message.id = Some(id);
+        message.role = role;
+        message.time = Some(self.now);
+        message.thread = Some(self.thread.id.clone());
+        message.agent = Some(self.thread.agent.clone());
         message.source = Some(SOURCE.into());
         message
     }
 
-    fn spool_at(
-        &self,
-        time: Time,
-        messages: Vec<Message>,
-        activity: Option<Activity>,
-    ) -> Result<()> {
+    fn spool_message(&self, message: Message, activity: Option<Activity>) -> Result<()> {
         let turn = Turn {
             thread: self.thread.id.clone(),
-            messages,
+            messages: vec![message],
             activity,
             ..Turn::default()
         };
-        self.spool_turn(time, turn)
+        self.spool_turn(self.now, turn)
     }
 
     fn spool_turn(&self, time: Time, mut turn: Turn) -> Result<()> {
@@ -192,7 +192,7 @@ impl Run {
 /// The messages that were taken back by these rows, which end at `end` in the transcript.
 fn rewound_by(transcript: &Path, rows: &[u8], end: u64) -> Vec<Message> {
     let rows_start = end - rows.len() as u64;
-    let start = rows_start.saturating_sub(REREAD);
+    let start = rows_start.saturating_sub(REWIND_LOOKBACK_BYTES);
     let read = || {
         let mut earlier = vec![0; (rows_start - start) as usize];
         let mut file = File::open(transcript)?;
@@ -222,10 +222,11 @@ fn whole_lines_from(transcript: &Path, offset: u64) -> std::io::Result<(Vec<u8>,
         .ok_or(std::io::ErrorKind::NotFound)?
         .len();
     let wanted = if offset > length { 0 } else { offset };
-    let start = wanted.max(length.saturating_sub(LONGEST_READ));
-    let (mut file, mut bytes) = (File::open(transcript)?, Vec::new());
+    let start = wanted.max(length.saturating_sub(LONGEST_READ_BYTES));
+    let mut file = File::open(transcript)?;
+    let mut bytes = Vec::new();
     file.seek(SeekFrom::Start(start))?;
-    file.take(LONGEST_READ).read_to_end(&mut bytes)?;
+    file.take(LONGEST_READ_BYTES).read_to_end(&mut bytes)?;
     bytes.truncate(
         bytes
             .iter()

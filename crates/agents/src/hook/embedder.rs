@@ -24,14 +24,11 @@ impl DeadlineEmbedder {
     }
 
     fn embed_in_time(&self, texts: Vec<String>) -> Answer {
-        let ((sender, answer), model) = (mpsc::channel(), self.model.clone());
+        let (sender, answer) = mpsc::channel();
+        let model = self.model.clone();
         std::thread::spawn(move || {
-            sender
-                .send(model.embed(
-                    &texts.iter().map(String::as_str).collect::<Vec<_>>(),
-                    Purpose::Query,
-                ))
-                .is_ok()
+            let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+            sender.send(model.embed(&texts, Purpose::Query)).is_ok()
         });
         let late = |_| {
             Err(EmbedError::Unavailable(format!(
@@ -63,6 +60,7 @@ impl Embedder for DeadlineEmbedder {
         if let Err(cause) = &answer {
             crate::faults::log(format_args!("it searched by keyword only: {cause}"));
         }
-        last.insert((texts, answer)).1.clone()
+        *last = Some((texts, answer.clone()));
+        answer
     }
 }

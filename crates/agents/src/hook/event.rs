@@ -17,6 +17,7 @@ const LONGEST_ID: usize = 200;
 /// The event that `doctor` sends. It stores nothing.
 pub const PROBE: &str = "HeirloomProbe";
 
+#[derive(Clone)]
 pub enum Moment {
     /// A conversation starts or goes on. After compaction the model has lost what it was told.
     Start {
@@ -50,27 +51,27 @@ pub struct Event {
 
 /// Reads one value and does not wait for the input to close.
 pub fn read(input: impl Read) -> Result<Value> {
-    let mut input = Recording {
+    let mut input = TeeReader {
         input: BufReader::new(input.take(LARGEST_INPUT)),
         bytes: Vec::new(),
     };
     let first = serde_json::Deserializer::from_reader(&mut input)
         .into_iter::<IgnoredAny>()
         .next();
-    let not_json = |cause: &dyn std::fmt::Display| unusable(&format!("is not JSON: {cause}"));
+    let not_json = |cause: &dyn std::fmt::Display| invalid_input(&format!("is not JSON: {cause}"));
     first
-        .ok_or_else(|| unusable("is empty"))?
+        .ok_or_else(|| invalid_input("is empty"))?
         .map_err(|cause| not_json(&cause))?;
     transcript::parse_row(&input.bytes).map_err(|cause| not_json(&cause))
 }
 
 /// Keeps the bytes that are read through it.
-struct Recording<R> {
+struct TeeReader<R> {
     input: R,
     bytes: Vec<u8>,
 }
 
-impl<R: Read> Read for Recording<R> {
+impl<R: Read> Read for TeeReader<R> {
     fn read(&mut self, out: &mut [u8]) -> std::io::Result<usize> {
         let length = self.input.read(out)?;
         self.bytes.extend_from_slice(&out[..length]);
@@ -83,7 +84,8 @@ impl Event {
     pub fn of(input: &Value) -> Result<Option<Self>> {
         let text = |key: &str| input[key].as_str().filter(|text| !text.is_empty());
         let owned = |key| text(key).unwrap_or_default().to_owned();
-        let name = text("hook_event_name").ok_or_else(|| unusable("has no `hook_event_name`"))?;
+        let name =
+            text("hook_event_name").ok_or_else(|| invalid_input("has no `hook_event_name`"))?;
         let moment = match name {
             "SubagentStart" => Moment::Subagent,
             "PreToolUse" => Moment::Tool(match text("tool_name") {
@@ -114,9 +116,11 @@ impl Event {
         Ok(Some(Self {
             name: name.to_owned(),
             moment,
-            thread: storable(text("session_id").ok_or_else(|| unusable("has no `session_id`"))?),
-            subagent: text("agent_id").map(storable),
-            turn: text("prompt_id").or(text("turn_id")).map(storable),
+            thread: storable_id(
+                text("session_id").ok_or_else(|| invalid_input("has no `session_id`"))?,
+            ),
+            subagent: text("agent_id").map(storable_id),
+            turn: text("prompt_id").or(text("turn_id")).map(storable_id),
             folder: text("cwd").unwrap_or(".").into(),
             transcript: text("transcript_path").map(PathBuf::from),
             is_ephemeral: input.get("transcript_path") == Some(&Value::Null),
@@ -130,7 +134,7 @@ impl Event {
     }
 }
 
-fn storable(id: &str) -> String {
+fn storable_id(id: &str) -> String {
     if id.len() > LONGEST_ID || id.contains('\0') {
         fingerprint(id.as_bytes())
     } else {
@@ -138,6 +142,6 @@ fn storable(id: &str) -> String {
     }
 }
 
-fn unusable(fault: &str) -> Error {
+fn invalid_input(fault: &str) -> Error {
     Error::new(ErrorCode::InvalidInput, format!("the host's input {fault}"))
 }

@@ -11,9 +11,9 @@ pub mod turns;
 mod watchdog;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
-use heirloom::{Engine, NotebookPass, Options, Result, Time};
+use heirloom::{Engine, Error, ErrorCode, NotebookPass, Options, Result, Time};
 use serde_json::{Value, json};
 
 use self::briefing::Briefing;
@@ -21,14 +21,14 @@ use self::embedder::DeadlineEmbedder;
 pub use self::event::PROBE;
 use self::event::{Event, Moment};
 use self::thread::Thread;
-pub use self::watchdog::{Deadline, USUAL_LIMIT};
+pub use self::watchdog::{DEFAULT_TIME_LIMIT, Deadline};
 use crate::faults::{self, log_error};
 use crate::files::{self, StoreFolder};
 use crate::project::real_path;
 use crate::queue::{Spool, store_captures};
 use crate::{Consent, Host, Project, Scope, SpaceChoice, Spaces, Team, now, rules};
 
-// Shares of the hook's time.
+// Fractions of the hook's time limit: how long a lock is waited for, and by when each step must have ended.
 const LOCK_TIMEOUT: f64 = 0.2;
 const CATCH_UP_BY: f64 = 0.2;
 const EMBED_QUERY_BY: f64 = 0.55;
@@ -50,6 +50,7 @@ pub struct Config {
     pub waiting: Vec<PathBuf>,
 }
 
+/// The state of one hook process. `capture.rs` and `reminders.rs` have more of its methods.
 struct Run {
     host: Host,
     event: Event,
@@ -74,8 +75,8 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
         return Ok(None);
     };
     // These run beside the conversation's other hooks, and often, so they leave its files alone.
-    let is_aside = matches!(event.moment, Moment::Subagent | Moment::Tool(_));
-    if !is_aside {
+    let is_concurrent = matches!(event.moment, Moment::Subagent | Moment::Tool(_));
+    if !is_concurrent {
         log_error(last_call_file(host).and_then(|file| files::write_json(&file, &now())));
     }
 
@@ -95,10 +96,8 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
     }
     // After the visit, so that this turn counts as said under a remote that it has just found.
     let now = now();
-    let (may_capture, mut spaces) = (
-        !event.is_ephemeral && consent.allows(Some(&event.folder), Some(now)),
-        config.space.spaces(&thread.folder),
-    );
+    let may_capture = !event.is_ephemeral && consent.allows(Some(&event.folder), Some(now));
+    let mut spaces = config.space.spaces(&thread.folder);
     // Broken settings may name another personal space. A later turn sorts this one's facts too.
     if config.database.is_none() {
         spaces.personal = None;
@@ -117,7 +116,7 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
         spool,
     };
     let context = run.respond();
-    if !is_aside {
+    if !is_concurrent {
         log_error(run.thread.save(&run.config.store));
     }
     Ok(run.event.answer(&context?))
@@ -128,9 +127,15 @@ pub fn last_call_file(host: Host) -> Result<PathBuf> {
     Ok(files::folder()?.join(format!("last-call-{}", host.name())))
 }
 
+/// Answers `doctor` with the store that this hook reaches, or with why it cannot read it.
 fn probe(database: Result<(PathBuf, Options)>, deadline: &Deadline) -> Value {
-    match open(database, deadline).and_then(|engine| engine.spaces().map(|_| engine)) {
-        Ok(engine) => json!({ "store": engine.location() }),
+    let read = || -> Result<Value> {
+        let engine = open(database, deadline)?;
+        engine.spaces()?;
+        Ok(json!({ "store": engine.location() }))
+    };
+    match read() {
+        Ok(reply) => reply,
         Err(error) => json!({ "error": error.to_string() }),
     }
 }
@@ -156,26 +161,36 @@ impl Run {
             Moment::Stop { .. } | Moment::End => self.thread.is_answering = false,
             _ => {}
         }
-        match std::mem::replace(&mut self.event.moment, Moment::End) {
+        match self.event.moment.clone() {
             Moment::Start { is_compacted } => self.on_start(is_compacted),
             Moment::Prompt(prompt) => self.on_prompt(&prompt),
             Moment::Stop { reply, scheduled } => {
-                scheduled
-                    .iter()
-                    .for_each(|prompt| self.thread.expect_scheduled(prompt));
-                log_error(self.capture_reply(&reply));
-                self.close_turn().map(|()| String::new())
+                self.on_stop(&reply, &scheduled)?;
+                Ok(String::new())
             }
             Moment::Subagent => self.on_subagent(),
             Moment::Tool(calls) => self.on_tool(calls),
             Moment::End => {
-                log_error(self.capture_transcript(true));
-                Thread::drop_old(&self.config.store);
-                self.spool.queue.drop_abandoned();
-                self.close_turn()?;
-                self.sync_notebooks().map(|()| String::new())
+                self.on_end()?;
+                Ok(String::new())
             }
         }
+    }
+
+    fn on_stop(&mut self, reply: &str, scheduled: &[String]) -> Result<()> {
+        for prompt in scheduled {
+            self.thread.expect_scheduled(prompt);
+        }
+        log_error(self.capture_reply(reply));
+        self.close_turn()
+    }
+
+    fn on_end(&mut self) -> Result<()> {
+        log_error(self.capture_transcript(true));
+        Thread::drop_old(&self.config.store);
+        self.spool.queue.drop_abandoned();
+        self.close_turn()?;
+        self.sync_notebooks()
     }
 
     /// A sync may stop anywhere, so one that runs out of time is left to the next.
@@ -194,7 +209,8 @@ impl Run {
 
     fn on_start(&mut self, is_compacted: bool) -> Result<String> {
         if is_compacted {
-            (self.thread.compacted_at, self.thread.given) = (Some(self.now), Vec::new());
+            self.thread.compacted_at = Some(self.now);
+            self.thread.given = Vec::new();
         }
         let Some(engine) = self.engine()? else {
             return Ok(String::new());
@@ -209,10 +225,10 @@ impl Run {
         // This prompt stays in the spool until its turn ends, so that nobody waits for a write.
         let words = log_error(self.capture_prompt(prompt))
             .flatten()
-            .filter(|words| !words.is_empty());
-        let Some(words) = words else {
+            .unwrap_or_default();
+        if words.is_empty() {
             return Ok(String::new());
-        };
+        }
         let Some(engine) = self.engine()? else {
             return Ok(String::new());
         };
@@ -233,6 +249,7 @@ impl Run {
         }
     }
 
+    /// Stores the waiting captures, and then runs jobs while another thread shares them with the team.
     fn close_turn(&mut self) -> Result<()> {
         let Some(engine) = self.engine()? else {
             return Ok(());
@@ -244,41 +261,46 @@ impl Run {
             &self.spool.queue.waiting(),
             Some(self.deadline.at(STORE_BY)),
         )?;
-        let (sender, shared) = std::sync::mpsc::channel();
-        if let Some(team) = log_error(self.team()).flatten() {
-            let (engine, spaces) = (engine.clone(), self.spaces.clone());
-            let since = self.thread.last_prompt().map_or(self.now, |turn| turn.time);
-            std::thread::spawn(move || sender.send(team.share(&engine, &spaces, since)).is_ok());
-        } else {
-            let _ = sender.send(Ok(()));
+        let sharing = self.start_sharing(&engine);
+        self.run_jobs(&engine)?;
+        let Some(sharing) = sharing else {
+            return Ok(());
+        };
+        match sharing.recv_timeout(self.deadline.time_until(SHARE_BY)) {
+            Ok(outcome) => outcome,
+            Err(_) => Err(Error::new(
+                ErrorCode::Busy,
+                "the team's server did not answer in time",
+            )),
         }
+    }
+
+    /// Returns where the outcome will arrive, or `None` without a team.
+    fn start_sharing(&mut self, engine: &Engine) -> Option<mpsc::Receiver<Result<()>>> {
+        let team = log_error(self.team()).flatten()?;
+        let engine = engine.clone();
+        let spaces = self.spaces.clone();
+        let since = self.thread.last_prompt().map_or(self.now, |turn| turn.time);
+        let (sender, outcome) = mpsc::channel();
+        std::thread::spawn(move || sender.send(team.share(&engine, &spaces, since)).is_ok());
+        Some(outcome)
+    }
+
+    /// Counts what prompts were given, and runs pending jobs for as long as there is time.
+    fn run_jobs(&mut self, engine: &Engine) -> Result<()> {
         self.deadline.begin("embedding");
         let given = std::mem::take(&mut self.thread.uncounted);
         for name in self.spaces.names() {
             let space = engine
                 .space(name)?
                 .routing_to(self.spaces.personal.as_deref());
-            space.count_injections(
-                given
-                    .iter()
-                    .filter(|given| given.space == *name)
-                    .map(|given| given.id),
-            );
-            let worked = log_error(space.work(self.deadline.left_of(WORK_BY)));
-            worked
-                .iter()
-                .flat_map(|worked| &worked.warnings)
-                .for_each(faults::log);
+            let from_here = given.iter().filter(|given| given.space == *name);
+            space.count_injections(from_here.map(|given| given.id));
+            if let Some(worked) = log_error(space.work(self.deadline.time_until(WORK_BY))) {
+                worked.warnings.iter().for_each(faults::log);
+            }
         }
-        let late = |_| {
-            Err(heirloom::Error::new(
-                heirloom::ErrorCode::Busy,
-                "the team's server did not answer in time",
-            ))
-        };
-        shared
-            .recv_timeout(self.deadline.left_of(SHARE_BY))
-            .unwrap_or_else(late)
+        Ok(())
     }
 
     /// Saves the thread first, since the store may never answer.

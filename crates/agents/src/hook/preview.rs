@@ -39,10 +39,7 @@ pub struct Request<'a> {
 
 pub fn preview(scope: &Scope, request: &Request) -> Result<Preview> {
     if let Some(budget) = request.budget {
-        // A budget that is too large is refused even without a prompt.
-        let mut empty = heirloom::Context::new("");
-        empty.budget = budget;
-        empty.across(Vec::new(), heirloom::BlockOptions::default())?;
+        heirloom::check_budget(budget)?;
     }
     let now = now();
     let mut may_capture = true;

@@ -1,8 +1,9 @@
 //! Rules for a subagent, and for the tool call that they govern.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
-use heirloom::Result;
+use heirloom::{Memory, Result, Section};
 use heirloom_language::conduct::ToolCall;
 
 use super::briefing::{RuleLists, pack};
@@ -31,7 +32,10 @@ impl Run {
 
     /// This runs before every command and edit, so it loads no model and asks no server.
     pub(super) fn on_tool(&mut self, mut calls: Vec<ToolCall>) -> Result<String> {
-        let (Some(database), false) = (self.config.database.take(), calls.is_empty()) else {
+        if calls.is_empty() {
+            return Ok(String::new());
+        }
+        let Some(database) = self.config.database.take() else {
             return Ok(String::new());
         };
         let (location, mut options) = database?;
@@ -44,35 +48,47 @@ impl Run {
             }
         }
         let scope = Scope::in_folder(&engine, &self.spaces, &self.thread.folder)?;
-        let mut governing = Vec::new();
-        for member in scope.members() {
-            governing.extend(rules::lasting_facts(member)?);
-        }
-        governing.retain(|fact| {
-            rules::may_govern(fact) && calls.iter().any(|call| call.is_governed_by(&fact.text))
-        });
-        governing.sort_by_key(|fact| !rules::is_rule(fact));
-        if governing.is_empty() {
+        let due = self.claim_reminders(governing_rules(&scope, &calls)?)?;
+        if due.is_empty() {
             return Ok(String::new());
         }
-        let instructions = rules::host_instructions(self.host, &self.event.folder);
+        let packed = pack(vec![Section::listed(HEADING, due)])?;
+        Ok(packed.block.text)
+    }
+
+    /// Keeps the rules that are new to this agent, and that the host's own files neither state nor contradict.
+    fn claim_reminders(&self, rules: Vec<Memory>) -> Result<Vec<Memory>> {
+        // Parsing those files takes longer than all else here, so it is done only for a new rule.
+        let instructions =
+            LazyCell::new(|| rules::host_instructions(self.host, &self.event.folder));
         let subagent = self.event.subagent.as_deref();
         let mut due = Vec::new();
-        for rule in governing {
-            if due.len() < MOST_REMINDERS
-                && !instructions.repeat(&rule.text)
-                && !instructions.contradict(&rule.text)
-                && self
-                    .thread
-                    .claim_reminder(&self.config.store, subagent, rule.id)?
-            {
+        for rule in rules {
+            if due.len() == MOST_REMINDERS {
+                break;
+            }
+            let is_new = self
+                .thread
+                .claim_reminder(&self.config.store, subagent, rule.id)?;
+            if is_new && !instructions.repeat(&rule.text) && !instructions.contradict(&rule.text) {
                 due.push(rule);
             }
         }
-        Ok(pack(vec![heirloom::Section::listed(HEADING, due)])?
-            .block
-            .text)
+        Ok(due)
     }
+}
+
+/// The rules that govern any of these calls, and after them the conventions that do.
+fn governing_rules(scope: &Scope, calls: &[ToolCall]) -> Result<Vec<Memory>> {
+    let mut facts = Vec::new();
+    for member in scope.members() {
+        facts.extend(rules::current_facts(member, rules::StatedBy::User)?);
+    }
+    facts.retain(|fact| {
+        rules::may_govern(fact) && calls.iter().any(|call| call.is_governed_by(&fact.text))
+    });
+    facts.sort_by_key(|fact| !rules::is_rule(fact));
+    Ok(facts)
 }
 
 /// The folders above the work tree have nothing to do with its rules. Of a file elsewhere only the name counts.

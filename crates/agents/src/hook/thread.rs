@@ -76,7 +76,8 @@ pub struct Given {
 
 impl Thread {
     pub fn new(id: &str, agent: &str, folder: PathBuf) -> Self {
-        let (id, agent) = (id.to_owned(), agent.to_owned());
+        let id = id.to_owned();
+        let agent = agent.to_owned();
         Self {
             id,
             agent,
@@ -175,12 +176,12 @@ impl Thread {
     /// When it comes, a scheduled prompt looks just like one that was typed.
     pub fn expect_scheduled(&mut self, prompt: &str) {
         if !self.is_scheduled(prompt) {
-            self.scheduled.push(mark(prompt));
+            self.scheduled.push(short_hash(prompt));
         }
     }
 
     pub fn is_scheduled(&self, prompt: &str) -> bool {
-        self.scheduled.contains(&mark(prompt))
+        self.scheduled.contains(&short_hash(prompt))
     }
 }
 
@@ -189,7 +190,7 @@ fn file(store: &StoreFolder, id: &str) -> PathBuf {
 }
 
 /// Too short to confirm a guess at the text with any certainty.
-fn mark(prompt: &str) -> String {
+fn short_hash(prompt: &str) -> String {
     fingerprint(
         prompt
             .trim()

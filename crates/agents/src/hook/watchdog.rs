@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-pub const USUAL_LIMIT: Duration = Duration::from_secs(1);
+pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
 const LONGEST_LIMIT: Duration = Duration::from_secs(600);
 /// The shares of the limit after which the work is given up, and then the report of that.
 const WORK_ENDS: f64 = 0.8;
@@ -26,7 +26,7 @@ impl Deadline {
             limit_millis: Arc::default(),
             step: Arc::default(),
         };
-        deadline.set_limit(USUAL_LIMIT);
+        deadline.set_limit(DEFAULT_TIME_LIMIT);
         deadline
     }
 
@@ -47,7 +47,8 @@ impl Deadline {
         self.started + self.share(share)
     }
 
-    pub fn left_of(&self, share: f64) -> Duration {
+    /// How long it is until this share of the limit is spent.
+    pub fn time_until(&self, share: f64) -> Duration {
         self.at(share).saturating_duration_since(Instant::now())
     }
 
@@ -66,8 +67,8 @@ impl Deadline {
     pub fn enforce(&self) {
         let deadline = self.clone();
         let _ = std::thread::Builder::new().spawn(move || {
-            while !deadline.left_of(PROCESS_ENDS).is_zero() {
-                std::thread::sleep(deadline.left_of(PROCESS_ENDS));
+            while !deadline.time_until(PROCESS_ENDS).is_zero() {
+                std::thread::sleep(deadline.time_until(PROCESS_ENDS));
             }
             std::process::exit(0)
         });
@@ -82,12 +83,12 @@ impl Deadline {
         let started = std::thread::Builder::new().spawn(move || sender.send(work()).is_ok());
         started.map_err(|cause| format!("cannot start a thread: {cause}"))?;
         loop {
-            match done.recv_timeout(self.left_of(WORK_ENDS)) {
+            match done.recv_timeout(self.time_until(WORK_ENDS)) {
                 Ok(result) => return Ok(result),
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(format!("it crashed while {}", self.step()));
                 }
-                Err(RecvTimeoutError::Timeout) if self.left_of(WORK_ENDS).is_zero() => {
+                Err(RecvTimeoutError::Timeout) if self.time_until(WORK_ENDS).is_zero() => {
                     return Err(format!("time ran out while {}", self.step()));
                 }
                 Err(RecvTimeoutError::Timeout) => {}

@@ -8,6 +8,11 @@ use std::path::{Path, PathBuf};
 
 use heirloom::Result;
 
+use crate::files;
+
+/// How many levels of folders are searched for transcripts. Codex files them by year, month and day.
+const DEEPEST: usize = 6;
+
 /// A coding agent that calls hooks.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Host {
@@ -57,4 +62,24 @@ impl Host {
             Self::Codex => codex::transcripts(),
         }
     }
+}
+
+/// The transcripts below these folders, but for subagents', which hold nothing that the user said or heard.
+pub fn transcripts_in(folders: &[PathBuf]) -> Vec<PathBuf> {
+    let mut level = folders.to_vec();
+    let mut found = Vec::new();
+    for _ in 0..DEEPEST {
+        let entries = level
+            .iter()
+            .flat_map(|folder| files::listed(folder))
+            .filter(|path| !path.ends_with("subagents"));
+        let (folders, files): (Vec<_>, Vec<_>) = entries.partition(|path| path.is_dir());
+        found.extend(files.into_iter().filter(|file| {
+            file.to_string_lossy()
+                .trim_end_matches(".zst")
+                .ends_with(".jsonl")
+        }));
+        level = folders;
+    }
+    found
 }

@@ -135,13 +135,15 @@ fn main_remote(config: &str) -> Option<String> {
 
 /// The name and the URL of each remote.
 fn remotes(config: &str) -> Vec<(&str, String)> {
-    let (mut section, mut remotes) = (None, Vec::new());
+    let mut section = None;
+    let mut remotes = Vec::new();
     for mut line in config.lines().map(str::trim) {
         if let Some((header, rest)) = line.strip_prefix('[').and_then(|line| line.split_once(']')) {
             let parts = header
                 .split_once([' ', '\t', '.'])
                 .filter(|(kind, _)| kind.eq_ignore_ascii_case("remote"));
-            (section, line) = (parts.map(|(_, name)| name.trim().trim_matches('"')), rest);
+            section = parts.map(|(_, name)| name.trim().trim_matches('"'));
+            line = rest;
         }
         if let (Some(name), Some((key, value))) = (section, line.split_once('='))
             && key.trim().eq_ignore_ascii_case("url")
@@ -155,7 +157,9 @@ fn remotes(config: &str) -> Vec<(&str, String)> {
 
 /// Without its quotes, escapes and comment.
 fn config_value(written: &str) -> String {
-    let (mut value, mut is_quoted, mut characters) = (String::new(), false, written.chars());
+    let mut value = String::new();
+    let mut is_quoted = false;
+    let mut characters = written.chars();
     while let Some(character) = characters.next() {
         match character {
             '"' => is_quoted = !is_quoted,

@@ -70,7 +70,8 @@ impl Registry {
             if clone == known {
                 return Ok(());
             }
-            let (from, to) = (known.project.space(), clone.project.space());
+            let from = known.project.space();
+            let to = clone.project.space();
             if from != to {
                 registry.renames.push(Rename {
                     from,

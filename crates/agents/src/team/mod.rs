@@ -113,10 +113,10 @@ impl Team {
     }
 
     pub fn personal(&self, spaces: &Spaces) -> Option<Member> {
-        let name = spaces
-            .personal
-            .as_ref()
-            .filter(|_| self.has_personal_space)?;
+        if !self.has_personal_space {
+            return None;
+        }
+        let name = spaces.personal.as_ref()?;
         let mut personal = self.member(PERSONAL_HEADING, name);
         personal.is_personal = true;
         Some(personal)
@@ -124,10 +124,11 @@ impl Team {
 
     /// Sends what is new. What cannot be sent now is sent after a later turn.
     pub fn share(&self, engine: &Engine, spaces: &Spaces, since: Time) -> Result<()> {
-        let personal = self
-            .personal(spaces)
-            .filter(|_| self.sharing == Sharing::All);
-        for member in self.project(spaces).into_iter().chain(personal) {
+        let mut members = Vec::from_iter(self.project(spaces));
+        if self.sharing == Sharing::All {
+            members.extend(self.personal(spaces));
+        }
+        for member in members {
             let file = self.record("sent", member.name());
             let mut sent = files::read_json(&file).ok().flatten().unwrap_or(Sent {
                 since,
@@ -135,9 +136,8 @@ impl Team {
                 is_checked: true,
             });
             files::write_json(&file, &sent)?;
-            let (space, save) = (engine.space(member.name())?, |sent: &Sent| {
-                files::write_json(&file, sent)
-            });
+            let space = engine.space(member.name())?;
+            let save = |sent: &Sent| files::write_json(&file, sent);
             let withdrawn =
                 withdrawals::carry_out(&Queue(self.record("withdrawn", member.name())), &member);
             match self
@@ -295,10 +295,12 @@ fn send(to: &Member, memory: Memory) -> Result<()> {
     match memory.kind {
         Kind::Episode => {
             let mut message = Message::new(memory.text);
-            (message.id, message.thread, message.role) =
-                (memory.reference, memory.thread, memory.role);
-            (message.time, message.agent, message.source) =
-                (Some(memory.time), memory.agent, memory.source);
+            message.id = memory.reference;
+            message.thread = memory.thread;
+            message.role = memory.role;
+            message.time = Some(memory.time);
+            message.agent = memory.agent;
+            message.source = memory.source;
             to.call::<operations::Record>(&operations::Messages {
                 messages: vec![message],
             })
@@ -306,12 +308,17 @@ fn send(to: &Member, memory: Memory) -> Result<()> {
         }
         Kind::Fact => {
             let mut fact = Remember::new(memory.text);
-            (fact.at, fact.pin, fact.tags) = (Some(memory.time), memory.pinned, memory.tags);
-            (fact.thread, fact.agent, fact.speaker) = (memory.thread, memory.agent, memory.speaker);
+            fact.at = Some(memory.time);
+            fact.pin = memory.pinned;
+            fact.tags = memory.tags;
+            fact.thread = memory.thread;
+            fact.agent = memory.agent;
+            fact.speaker = memory.speaker;
             to.call::<operations::Remember>(&fact).map(drop)
         }
         _ => {
-            let (thread, time) = (memory.thread.unwrap_or_default(), Some(memory.time));
+            let thread = memory.thread.unwrap_or_default();
+            let time = Some(memory.time);
             to.call::<operations::KeepDigest>(&WorkDigest {
                 thread,
                 text: memory.text,

@@ -107,7 +107,9 @@ impl CopyKey {
 
     fn found_in(&self, member: &Member) -> Result<Vec<Memory>> {
         let mut request = List::default();
-        (request.all, request.limit, request.filter) = (true, LONGEST_PAGE, self.filter());
+        request.all = true;
+        request.limit = LONGEST_PAGE;
+        request.filter = self.filter();
         let mut found = member.call::<operations::List>(&request)?.memories;
         found.retain(|copy| match self {
             Self::Digest { .. } => true,
@@ -131,7 +133,9 @@ impl CopyKey {
                 filter.until = Some(*time);
             }
             Self::Said { kind, time, .. } => {
-                (filter.kinds, filter.since, filter.until) = (vec![*kind], Some(*time), Some(*time))
+                filter.kinds = vec![*kind];
+                filter.since = Some(*time);
+                filter.until = Some(*time);
             }
         }
         filter

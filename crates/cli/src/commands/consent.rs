@@ -26,7 +26,8 @@ pub struct Pause {
 
 impl Pause {
     pub fn run(self, output: Output) -> Result<()> {
-        let (mut consent, now) = (Consent::load()?, now());
+        let mut consent = Consent::load()?;
+        let now = now();
         let until = self
             .length
             .map(|length| now.plus_seconds(length.0.as_secs().min(LONGEST_PAUSE_SECONDS) as i64));
@@ -121,8 +122,10 @@ struct Standing {
 }
 
 pub fn project(settings: &Settings, output: Output) -> Result<()> {
-    let (here, consent) = (Path::new("."), Consent::load()?);
-    let (spaces, pause) = (settings.spaces(here), consent.pause_at(now()));
+    let here = Path::new(".");
+    let consent = Consent::load()?;
+    let spaces = settings.spaces(here);
+    let pause = consent.pause_at(now());
     let team = settings
         .team()?
         .filter(|team| team.project(&spaces).is_some());
@@ -135,7 +138,8 @@ pub fn project(settings: &Settings, output: Output) -> Result<()> {
             Err(error) => output.warn([format!("what has been shared cannot be listed: {error}")]),
         }
     }
-    let (paused_now, excluded) = (pause.is_some(), consent.excludes(here));
+    let paused_now = pause.is_some();
+    let excluded = consent.excludes(here);
     let standing = Standing {
         space: spaces.main,
         personal_space: spaces.personal,

@@ -194,7 +194,8 @@ fn language(session: &Session, settings: &Settings, stats: &Stats) -> Result<Opt
     }
     let mut request = heirloom::List::default();
     request.filter.kinds = vec![heirloom::Kind::Episode, heirloom::Kind::Fact];
-    let (mut english, mut others) = (0, 0);
+    let mut english = 0;
+    let mut others = 0;
     for memory in session
         .call::<heirloom::operations::List>(&request)?
         .memories

@@ -46,8 +46,9 @@ impl Choice {
 
     fn selection(self, all: bool) -> Result<Selection> {
         let mut selection = Selection::ids(self.ids);
-        (selection.about, selection.filter, selection.dry_run) =
-            (self.about, self.filter.into(), self.dry_run);
+        selection.about = self.about;
+        selection.filter = self.filter.into();
+        selection.dry_run = self.dry_run;
         selection.all = all;
         selection.related = self.related;
         let is_described = selection.about.is_some() || selection.filter != Filter::default();
@@ -127,10 +128,8 @@ fn change<O: Operation<Request = Selection, Reply = Changed>>(
     let changed = session.call::<O>(selection)?;
     session.output.warn(&changed.warnings);
     session.output.answer(&changed, |changed| {
-        let (count, mut lines) = (
-            changed.ids.len(),
-            rows(&changed.covered, changed.ids.len(), selection.dry_run),
-        );
+        let count = changed.ids.len();
+        let mut lines = rows(&changed.covered, changed.ids.len(), selection.dry_run);
         lines.push(match selection.dry_run {
             true => format!("{would} {}.", memories(count)),
             false => format!(

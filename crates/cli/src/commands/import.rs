@@ -71,7 +71,8 @@ struct Located {
 
 impl Import {
     pub fn run(self, session: &Session, settings: &Settings) -> Result<ExitCode> {
-        let (mut report, mut router) = (Report::default(), Router::new(settings.is_space_chosen)?);
+        let mut report = Report::default();
+        let mut router = Router::new(settings.is_space_chosen)?;
         router.options.me = self.me;
         router.options.date_order = self.date_order.map(|order| match order {
             Order::Dmy => DateOrder::DayFirst,
@@ -96,7 +97,9 @@ impl Import {
         session.output.warn(&report.warnings);
         if self.wait {
             session.settle(&router)?;
-        } else if !self.no_wait {
+        } else if self.no_wait {
+            router.make_digests(&session.space)?;
+        } else {
             report.pending_jobs =
                 Some(session.settle_until_usable(&router)?).filter(|jobs| *jobs > 0);
         }

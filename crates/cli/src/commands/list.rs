@@ -148,9 +148,7 @@ fn details(memory: &Memory) -> Vec<String> {
         ),
         (
             "metadata",
-            serde_json::to_string(&memory.metadata)
-                .ok()
-                .filter(|_| !memory.metadata.is_empty()),
+            (!memory.metadata.is_empty()).then(|| serde_json::json!(memory.metadata).to_string()),
         ),
         (
             "importance",

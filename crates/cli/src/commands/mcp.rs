@@ -44,7 +44,7 @@ impl Tools {
             None => Ok(opened
                 .insert(Engine::open(
                     self.settings.db()?,
-                    session::options_beside_hooks(&self.settings)?,
+                    session::options_for_commands(&self.settings)?,
                 )?)
                 .clone()),
         }
@@ -97,7 +97,8 @@ impl mcp::Local for Tools {
             workspace.other_projects = Some(store);
         }
         for name in spaces.names() {
-            let (space, folder) = (engine.space(name)?, self.folder.clone());
+            let space = engine.space(name)?;
+            let folder = self.folder.clone();
             if !space.notebooks()?.is_empty() {
                 workspace.notebook = Some(Box::new(move |request| {
                     super::notebook::answer(&space, &folder, request)

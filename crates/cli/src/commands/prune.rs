@@ -42,7 +42,7 @@ impl Prune {
                     (false, true) => format!("Would forget {count}."),
                     (false, false) => format!("Forgot {count}. `heirloom prune --undo` undoes it."),
                     (true, true) => format!("Would bring back {count}."),
-                    (true, false) => format!("Brought back {count}."),
+                    (true, false) => format!("ImportReport back {count}."),
                 };
                 let rows = pruned
                     .examples

@@ -59,7 +59,7 @@ impl Recall {
         if request.method != Method::Keyword {
             session
                 .output
-                .warn(session.work_in_passing(WORK_BEFORE_READING));
+                .warn(session.run_jobs_within(WORK_BEFORE_READING));
         }
         let mut scope = scope.clone();
         if self.all_projects {
@@ -117,7 +117,7 @@ impl Context {
         request.thread = self.in_thread.or_else(|| request.filter.thread.clone());
         session
             .output
-            .warn(session.work_in_passing(WORK_BEFORE_READING));
+            .warn(session.run_jobs_within(WORK_BEFORE_READING));
         let block = match scope.personal {
             Some(_) => {
                 scope
@@ -181,7 +181,8 @@ pub(super) fn hit_lines(hit: &Hit) -> Vec<String> {
         .iter()
         .filter(|part| (part.value * part.weight).abs() >= SMALLEST_PART_SHOWN)
     {
-        let (feature, amount) = (one_line(&part.feature, 200), part.value * part.weight);
+        let feature = one_line(&part.feature, 200);
+        let amount = part.value * part.weight;
         lines.push(format!(
             "      {amount:+.2}  {feature} {DIM}({:.2} × {:.2}){DIM:#}",
             part.value, part.weight

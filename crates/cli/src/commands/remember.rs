@@ -122,6 +122,6 @@ fn report(session: &Session, remembered: &Remembered) -> Result<()> {
     })?;
     session
         .output
-        .warn(session.work_in_passing(WORK_AFTER_WRITING));
+        .warn(session.run_jobs_within(WORK_AFTER_WRITING));
     Ok(())
 }

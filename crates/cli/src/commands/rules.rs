@@ -119,7 +119,7 @@ fn find<'a>(scope: &'a Scope, id: &str) -> Result<(&'a Member, Memory)> {
 fn list(scope: &Scope, here: &Path, output: Output) -> Result<()> {
     let hosts = rules::HostFiles::of(Some(here));
     let mut listed = Vec::new();
-    for (member, found) in rules::all(scope)?.found {
+    for (member, found) in rules::all(scope, rules::StatedBy::User)?.found {
         listed.extend(found.into_iter().map(|rule| Listed {
             space: member.name().to_owned(),
             repeated_in: hosts.repeating(&rule),
@@ -212,7 +212,8 @@ fn usual_files(rule: &Memory, here: &Path) -> Vec<PathBuf> {
         .ancestors()
         .find(|above| above.join(".git").exists())
         .unwrap_or(here);
-    let (claude, agents) = (top.join("CLAUDE.md"), top.join("AGENTS.md"));
+    let claude = top.join("CLAUDE.md");
+    let agents = top.join("AGENTS.md");
     let includes_agents = files::read_text(&claude).is_some_and(|text| text.contains("@AGENTS.md"));
     match (claude.is_file(), agents.is_file()) {
         (true, true) if !includes_agents => vec![claude, agents],

@@ -36,13 +36,13 @@ impl Serve {
             settings.allow_unauthenticated = Some(Switch(true));
         }
         let dialects = self.others.adopt(settings, output)?;
-        let only_socket = dialects.socket.clone().filter(|_| dialects.socket_only);
+        let socket_url = match &dialects.socket {
+            Some(path) if dialects.socket_only => Some(format!("unix:{}", path.display())),
+            _ => None,
+        };
         let (_, server) = bind(settings, self.config(settings, dialects))?;
-        let (url, port) = (
-            format!("http://{}", server.address()),
-            server.address().port(),
-        );
-        let url = only_socket.map_or(url, |path| format!("unix:{}", path.display()));
+        let url = socket_url.unwrap_or_else(|| format!("http://{}", server.address()));
+        let port = server.address().port();
         output.answer(&json!({ "url": url, "port": port }), |_| {
             vec![format!("Listening on {url}")]
         })?;
@@ -91,7 +91,7 @@ impl Serve {
 
 /// Opens the store and takes the port.
 pub(super) fn bind(settings: &Settings, mut config: Config) -> Result<(Engine, Server)> {
-    let options = session::options_beside_hooks(settings)?;
+    let options = session::options_for_commands(settings)?;
     let embedder = options.embedder.clone();
     let engine = Engine::open(settings.db()?, options)?;
     let settings = settings.clone();

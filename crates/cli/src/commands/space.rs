@@ -115,9 +115,8 @@ pub(super) fn nothing_here(
             personal.name()
         )];
     }
-    let (name, is_project) = (session.space.name(), |name: &str| {
-        name.starts_with(heirloom_agents::project::PREFIX)
-    });
+    let name = session.space.name();
+    let is_project = |name: &str| name.starts_with(heirloom_agents::project::PREFIX);
     let has_projects = || {
         session
             .engine

@@ -65,10 +65,8 @@ impl Why {
             .find(is_meant)
         {
             Some(thread) => {
-                let (engine, spaces) = (
-                    Engine::open(settings.db()?, session::options(settings)?)?,
-                    spaces_of(&thread.folder),
-                );
+                let engine = Engine::open(settings.db()?, session::options(settings)?)?;
+                let spaces = spaces_of(&thread.folder);
                 let scope = Scope::in_folder(&engine, &spaces, &thread.folder)?
                     .with_team(settings.team()?.as_ref(), &spaces);
                 account(&scope, thread, self.turns)?

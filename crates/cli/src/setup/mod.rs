@@ -16,7 +16,7 @@ use clap::{Args, Subcommand};
 use heirloom::Result;
 use heirloom_agents::Host;
 use heirloom_agents::earlier_memory::EarlierMemory;
-use heirloom_agents::hook::USUAL_LIMIT;
+use heirloom_agents::hook::DEFAULT_TIME_LIMIT;
 use serde::Serialize;
 use serde_json::json;
 
@@ -96,7 +96,7 @@ struct Inspection {
 struct Report {
     dry_run: bool,
     changes: Vec<FileChanges>,
-    imported: Option<past_chats::Brought>,
+    imported: Option<past_chats::ImportReport>,
     /// What is captured, and who sees it.
     privacy: Vec<String>,
     next: Vec<String>,
@@ -132,7 +132,9 @@ impl HostSetup {
             return self.carry_out(plan, SettingsFile::save_removed);
         }
         let settings = Settings::load(global)?;
-        let deadline = settings.hook_deadline.map_or(USUAL_LIMIT, |limit| limit.0);
+        let deadline = settings
+            .hook_deadline
+            .map_or(DEFAULT_TIME_LIMIT, |limit| limit.0);
         let hook_command = HookCommand {
             launch: Launch::new(global, &settings)?,
             timeout_seconds: deadline.as_secs().saturating_add(GRACE_SECONDS),
@@ -186,7 +188,7 @@ impl HostSetup {
         if self.no_import {
             return Ok(());
         }
-        let found = past_chats::transcripts_in(&host.transcript_folders()?);
+        let found = heirloom_agents::hosts::transcripts_in(&host.transcript_folders()?);
         let earlier = (host == Host::ClaudeCode)
             .then(EarlierMemory::find)
             .transpose()?;

@@ -1,16 +1,15 @@
 //! Imports a host's existing transcripts during setup.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, IsTerminal};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use heirloom::transcript::{Destination, Source};
-use heirloom::{ImportOptions, Imported, Result, Role};
+use heirloom::transcript::Source;
+use heirloom::{Imported, Result};
+use heirloom_agents::Router;
 use heirloom_agents::client::AnySpace;
 use heirloom_agents::earlier_memory::EarlierMemory;
 use heirloom_agents::hosts::openclaw::Audiences;
-use heirloom_agents::{Activity, Router, Turn, files};
-use heirloom_language::text::PrivateWords;
 use serde::Serialize;
 
 use crate::output::Output;
@@ -18,20 +17,18 @@ use crate::progress::Progress;
 use crate::session::Session;
 use crate::settings::Settings;
 
-/// Codex files its transcripts by year, month and day.
-const DEEPEST: usize = 4;
 /// The hosts' own notes are few, and must not wait for a backlog of transcripts.
 const WORK_ON_NOTES: std::time::Duration = std::time::Duration::from_secs(2);
 
 #[derive(Default, Serialize)]
-pub struct Brought {
+pub struct ImportReport {
     pub stored: u64,
     pub duplicates: u64,
     pub skipped: u64,
     pub spaces: Vec<String>,
 }
 
-impl Brought {
+impl ImportReport {
     fn add(&mut self, file: &Path, imported: &Imported, output: Output) {
         output.warn(
             imported
@@ -60,26 +57,6 @@ impl Brought {
     }
 }
 
-/// Subagents' transcripts hold nothing that the user said or heard.
-pub fn transcripts_in(folders: &[PathBuf]) -> Vec<PathBuf> {
-    let mut level = folders.to_vec();
-    let mut found = Vec::new();
-    for _ in 0..DEEPEST {
-        let entries = level
-            .iter()
-            .flat_map(|folder| files::listed(folder))
-            .filter(|path| !path.ends_with("subagents"));
-        let (folders, files): (Vec<_>, Vec<_>) = entries.partition(|path| path.is_dir());
-        found.extend(files.into_iter().filter(|file| {
-            file.to_string_lossy()
-                .trim_end_matches(".zst")
-                .ends_with(".jsonl")
-        }));
-        level = folders;
-    }
-    found
-}
-
 /// Returns `None` if the session is not interactive.
 pub fn ask(question: &str, output: Output) -> Option<bool> {
     if output.is_json() || !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
@@ -96,7 +73,7 @@ pub fn import(
     earlier: Option<&EarlierMemory>,
     settings: &Settings,
     output: Output,
-) -> Result<Brought> {
+) -> Result<ImportReport> {
     // Messages stay on this machine, as those that hooks capture do.
     let settings = Settings {
         server: None,
@@ -104,28 +81,20 @@ pub fn import(
     };
     let session = Session::open(&settings, output)?;
     let mut router = Router::new(settings.is_space_chosen)?;
-    let mut brought = Brought::default();
+    let mut report = ImportReport::default();
     let mut progress = Progress::new("Reading", Some(transcripts.len() as u64));
     for (done, file) in transcripts.iter().enumerate() {
-        let Ok(mut input) =
-            File::open(file).map_err(|cause| output.warn([format!("{}: {cause}", file.display())]))
-        else {
+        if let Err(cause) = File::open(file) {
+            output.warn([format!("{}: {cause}", file.display())]);
             continue;
-        };
-        let imported = router.import(
-            &session.engine,
-            &session.space,
-            Source::Stream(&mut input),
-            |_| {},
-        )?;
-        brought.add(file, &imported, output);
-        if imported.stored > 0 {
-            digest(&session, &router, file)?;
         }
+        let imported =
+            router.import(&session.engine, &session.space, Source::Path(file), |_| {})?;
+        report.add(file, &imported, output);
         progress.set(done as u64 + 1);
     }
     drop(progress);
-    let mut brought = brought.settle(&router, &session)?;
+    let mut report = report.settle(&router, &session)?;
     if let Some(earlier) = earlier {
         let folders = router
             .threads
@@ -139,13 +108,13 @@ pub fn import(
             if let AnySpace::Local(space) = session.engine.space(&name)? {
                 output.warn(space.work(WORK_ON_NOTES)?.warnings);
             }
-            brought.stored += count;
-            if !brought.spaces.contains(&name) {
-                brought.spaces.push(name);
+            report.stored += count;
+            if !report.spaces.contains(&name) {
+                report.spaces.push(name);
             }
         }
     }
-    Ok(brought)
+    Ok(report)
 }
 
 /// They go where the plugin sends what it captures, which may be a server.
@@ -153,7 +122,7 @@ pub fn import_openclaw(
     databases: &[PathBuf],
     settings: &Settings,
     output: Output,
-) -> Result<Brought> {
+) -> Result<ImportReport> {
     let plugin = Audiences::load()?.plugin;
     let mut settings = Settings {
         is_space_chosen: false,
@@ -165,7 +134,8 @@ pub fn import_openclaw(
     }
     let session = Session::open(&settings, output)?;
     let mut router = Router::new(settings.is_space_chosen)?;
-    let (mut brought, mut progress) = (Brought::default(), Progress::new("Reading", None));
+    let mut report = ImportReport::default();
+    let mut progress = Progress::new("Reading", None);
     for file in databases {
         let imported = router.import(
             &session.engine,
@@ -173,62 +143,8 @@ pub fn import_openclaw(
             Source::Path(file),
             |done| progress.set(done.stored),
         )?;
-        brought.add(file, &imported, output);
+        report.add(file, &imported, output);
     }
     drop(progress);
-    brought.settle(&router, &session)
-}
-
-fn digest(session: &Session, router: &Router, transcript: &Path) -> Result<()> {
-    let Some((thread, conversation)) = router.threads.get_key_value(&router.last_thread) else {
-        return Ok(());
-    };
-    let space = match &conversation.destination {
-        Destination::Space(name) | Destination::Chat { space: name, .. } => {
-            session.engine.space(name)?
-        }
-        Destination::Here => session.space.clone(),
-        Destination::Nowhere => return Ok(()),
-    };
-    let folder = conversation.folder.as_deref().unwrap_or(Path::new(""));
-    let is_allowed = |folder: Option<&Path>, time| router.consent.allows(folder, time);
-    let activity = Some(Activity::read(
-        BufReader::new(File::open(transcript)?),
-        folder,
-        &is_allowed,
-    ));
-    let AnySpace::Local(space) = &space else {
-        return Ok(());
-    };
-    heirloom_agents::repeats::learn_from_thread(space, thread)?;
-    let mut turn = Turn {
-        thread: thread.to_owned(),
-        activity,
-        ..Turn::default()
-    };
-    turn.strip_echoes(&private_words(transcript)?);
-    turn.store(space)
-}
-
-fn private_words(transcript: &Path) -> Result<PrivateWords> {
-    let mut private = PrivateWords::default();
-    // Few transcripts have the tag, and only those are parsed again.
-    let has_tag = |line: Vec<u8>| {
-        line.windows(4)
-            .any(|start| start.eq_ignore_ascii_case(b"<pri"))
-    };
-    let lines = BufReader::new(File::open(transcript)?).split(b'\n');
-    if lines.map_while(std::result::Result::ok).any(has_tag) {
-        let rows = std::fs::read(transcript)?;
-        let speech =
-            heirloom::transcript::read_speech(&rows, &|_, _| true, &ImportOptions::local());
-        for said in speech
-            .messages
-            .iter()
-            .filter(|said| said.role == Role::User)
-        {
-            private.read(&said.text);
-        }
-    }
-    Ok(private)
+    report.settle(&router, &session)
 }

@@ -20,8 +20,6 @@ pub use prompt::PromptKind;
 
 use crate::{Filter, Hit, Id, Memory, Result, Space, Time, limits};
 
-const LARGEST_BUDGET: usize = 100_000;
-
 /// A request for the memories that bear on a prompt.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -144,7 +142,7 @@ impl Default for BlockOptions<'_> {
 impl Context {
     /// One block from several spaces. Every interface that volunteers memories calls this.
     pub fn across(&self, sections: Vec<Section>, options: BlockOptions) -> Result<Packed> {
-        limits::within("budget", self.budget, 0..=LARGEST_BUDGET)?;
+        limits::check_budget(self.budget)?;
         let is_wanted = |hit: &Hit| !self.exclude.contains(&hit.id) && (options.is_wanted)(hit);
         let headings: Vec<&str> = sections.iter().map(|section| section.heading).collect();
         let mut prompts: Vec<(u32, Prompt)> = Vec::new();

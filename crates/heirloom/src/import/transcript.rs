@@ -1,11 +1,14 @@
 //! Transcripts of agent hosts: reading the newest part of one, and deciding where an import puts their messages.
 
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use serde_json::{Map, Value};
 
 pub use super::chats::MID_TURN;
 use super::chats::Prompt;
+use super::compressed::{Unpacker, ZSTD_START};
 use super::json::parse_object;
 pub use super::relay::relay;
 pub use super::source::Source;
@@ -23,6 +26,15 @@ pub struct Speech {
     pub messages: Vec<Message>,
     /// Those of turns that the user took back.
     pub rewound: Vec<Message>,
+}
+
+/// Opens a transcript for reading by line, and unpacks it if it is compressed.
+pub fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    let mut file = BufReader::new(File::open(path)?);
+    if file.fill_buf()?.starts_with(ZSTD_START) {
+        return Ok(Box::new(BufReader::new(Unpacker::default().zstd(file))));
+    }
+    Ok(Box::new(file))
 }
 
 /// Reads whole lines of a Claude Code or Codex transcript.

@@ -10,7 +10,6 @@ use crate::fading::FADED;
 use crate::store::View;
 use crate::{Category, Filter, Memory, Result, Space, Status, Time, limits};
 
-const LARGEST_BUDGET: usize = 100_000;
 const DAY_SECONDS: i64 = 24 * 60 * 60;
 /// A plan is shown from so many days before its date.
 const NOTICE_DAYS: i64 = 14;
@@ -73,7 +72,7 @@ enum Part {
 impl Space {
     /// A person's standing instructions, near plans and strongest current facts. Reading it reinforces nothing.
     pub fn profile(&self, request: &Profile) -> Result<ProfileBlock> {
-        limits::within("budget", request.budget, 0..=LARGEST_BUDGET)?;
+        limits::check_budget(request.budget)?;
         limits::name("speaker", request.speaker.as_deref())?;
         limits::name("thread", request.thread.as_deref())?;
         let now = self.now();

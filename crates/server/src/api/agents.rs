@@ -284,10 +284,11 @@ async fn list_rules(
         let folder = folder_for(&caller, &app.machine, space);
         let files = rules::HostFiles::of(folder.as_deref());
         // A store with tokens is written by several people, and their hooks are given the rules of all.
-        let answers = match caller.token() {
-            Some(_) => rules::of_everyone(&scope)?,
-            None => rules::all(&scope)?,
+        let stated_by = match caller.token() {
+            Some(_) => rules::StatedBy::Anyone,
+            None => rules::StatedBy::User,
         };
+        let answers = rules::all(&scope, stated_by)?;
         let names = |hosts: Vec<&str>| hosts.into_iter().map(str::to_owned).collect();
         let mut listed: Vec<Rule> = Vec::new();
         for (member, found) in answers.found {

@@ -49,7 +49,8 @@ impl Audiences {
     /// From OpenClaw's settings and what `setup` left beside the plugin. Either may be missing.
     pub fn load() -> Result<Self> {
         let (config_file, launch_file) = super::settings_files()?;
-        let (config, launch) = (read(&config_file)?, read(&launch_file)?);
+        let config = read(&config_file)?;
+        let launch = read(&launch_file)?;
         let entry = &config["plugins"]["entries"]["heirloom"];
         let parts = [
             &config,
@@ -130,10 +131,8 @@ impl Audiences {
             .map(|(channel, sender)| format!("{channel}:{sender}"));
         let direct = |account: &str| Some((self.direct_chat(account), None));
         if let Some(parts) = CHAT.captures(session) {
-            let (own_channel, peer) = (
-                parts.get(1).map(|name| name.as_str()).or(channel),
-                &parts[3],
-            );
+            let own_channel = parts.get(1).map(|name| name.as_str()).or(channel);
+            let peer = &parts[3];
             let address = format!("{}:{peer}", own_channel.unwrap_or("unknown"));
             if matches!(&parts[2], "direct" | "dm") {
                 return direct(&sender.unwrap_or(address));
@@ -153,7 +152,8 @@ impl Audiences {
         match (origin.channel, origin.sender, channel) {
             (None, Some(_), _) => None,
             (_, _, None) => Some((OWNER.to_owned(), None)),
-            _ => direct(&sender.filter(|_| is_main)?),
+            _ if is_main => direct(&sender?),
+            _ => None,
         }
     }
 

@@ -21,9 +21,11 @@ pub fn state_folder() -> Result<PathBuf> {
         || ".openclaw".to_owned(),
         |name| format!(".openclaw-{name}"),
     );
-    match variable("OPENCLAW_HOME").filter(|_| variable("OPENCLAW_STATE_DIR").is_none()) {
-        Some(home) => Ok(std::path::absolute(home)?.join(usual)),
-        None => host_folder("OPENCLAW_STATE_DIR", &usual),
+    match variable("OPENCLAW_HOME") {
+        Some(home) if variable("OPENCLAW_STATE_DIR").is_none() => {
+            Ok(std::path::absolute(home)?.join(usual))
+        }
+        _ => host_folder("OPENCLAW_STATE_DIR", &usual),
     }
 }
 

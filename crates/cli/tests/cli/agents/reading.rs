@@ -139,16 +139,76 @@ fn a_codex_digest_has_the_branch_commits_fix_and_open_steps() {
     let line = |(second, (kind, payload)): (usize, &(&str, Value))| {
         json!({ "timestamp": format!("2026-03-01T09:00:{second:02}Z"), "type": kind, "payload": payload }).to_string() + "\n"
     };
-    user.file(
-        ".codex/sessions/rollout-s1.jsonl",
-        rows.iter().enumerate().map(line).collect::<String>(),
-    );
-    user.json(&["setup", "codex", "--import"]);
+    let transcript: String = rows.iter().enumerate().map(line).collect();
     let digest = "Digest of earlier work.\nTitle: Kiln timer in minutes\nAsked: Make the kiln timer count in minutes.\n\
         Branch: minutes\nCommits: 3fa9c01 Minutes\nFiles changed: src/timer.rs\nCommands: cargo test --lib\n\
         Error fixed: error[E0308]: mismatched types (cargo test passed after changes to src/timer.rs)\n\
         Outcome: It counts in minutes now.\nStill open: Update the manual";
-    assert_eq!(stored(&user, &here, "note"), [digest]);
+    for (name, bytes, command) in [
+        (
+            "rollout-s1.jsonl",
+            transcript.clone().into_bytes(),
+            "setup codex --import",
+        ),
+        (
+            "rollout-s1.jsonl",
+            transcript.clone().into_bytes(),
+            "import .codex/sessions/2026/03/01/rollout-s1.jsonl",
+        ),
+        (
+            "rollout-s1.jsonl.zst",
+            zstd_frame(&transcript),
+            "import --no-wait .codex",
+        ),
+    ] {
+        let user = super::host::user();
+        user.file(&format!(".codex/sessions/2026/03/01/{name}"), bytes);
+        for _ in 0..2 {
+            user.json(&command.split(' ').collect::<Vec<_>>());
+            assert_eq!(stored(&user, &here, "note"), [digest], "{command}");
+        }
+    }
+}
+
+/// A frame of one block that is not compressed.
+fn zstd_frame(text: &str) -> Vec<u8> {
+    let length = text.len() as u32;
+    let block_header = (length << 3 | 1).to_le_bytes();
+    [
+        b"\x28\xb5\x2f\xfd\xa0",
+        &length.to_le_bytes()[..],
+        &block_header[..3],
+        text.as_bytes(),
+    ]
+    .concat()
+}
+
+#[test]
+fn an_imported_conversation_opens_the_next_without_its_private_words() {
+    let user = user();
+    let here = folder(&user, "pottery");
+    let chat = Chat::new(&user, &here);
+    chat.write_row(
+        "user",
+        json!("Rename the glaze module. <private>Vexmoor pays for it.</private>"),
+    );
+    for file in ["src/glaze.rs", "docs/vexmoor.md"] {
+        chat.use_tool("Write", json!({ "file_path": here.join(file) }), false);
+    }
+    chat.write_row("assistant", json!("It is renamed."));
+    user.json(&["import", ".claude/projects"]);
+    let opening = Chat::new(&user, &here).start("startup");
+    assert!(opening.contains("Files changed: src/glaze.rs"), "{opening}");
+    assert!(!opening.to_lowercase().contains("vexmoor"), "{opening}");
+
+    chat.write_row("user", json!("Now add a test for the firing curve."));
+    chat.write_row("assistant", json!("The test passes."));
+    user.json(&["import", ".claude/projects"]);
+    let digests = stored(&user, &here, "note");
+    assert!(
+        digests.len() == 1 && digests[0].contains("Outcome: The test passes."),
+        "{digests:?}"
+    );
 }
 
 #[test]

@@ -51,12 +51,10 @@ impl Tool for Remember {
                 (member, remembered)
             }
             None => {
-                let member = workspace
-                    .scope
-                    .personal
-                    .as_ref()
-                    .filter(|_| self.everywhere)
-                    .unwrap_or(&workspace.scope.main);
+                let member = match &workspace.scope.personal {
+                    Some(personal) if self.everywhere => personal,
+                    _ => &workspace.scope.main,
+                };
                 let mut request = heirloom::Remember::new(text);
                 request.pin = self.pin;
                 request.tags.push(heirloom::AGENT_WORDED_TAG.to_owned());
@@ -97,7 +95,8 @@ impl Tool for Forget {
             .iter()
             .map(|id| workspace.scope.holding(id))
             .collect::<Result<Vec<_>>>()?;
-        let (mut forgotten, mut warnings) = (Vec::new(), Vec::new());
+        let mut forgotten = Vec::new();
+        let mut warnings = Vec::new();
         for member in workspace.scope.members() {
             let is_here = |holders: &[(&Member, Memory)]| {
                 holders
