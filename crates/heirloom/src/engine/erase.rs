@@ -153,7 +153,8 @@ impl Space {
             self.shorten(db_of(member), messages)?;
             self.retell(db_of(member), facts)?;
         }
-        for (member, nums) in coverage.pages(|part| part.spans.is_none()) {
+        for member in 0..coverage.circle.0.len() {
+            let nums = coverage.numbers(member, |part| part.spans.is_none());
             self.erase_items(db_of(member), &nums)?;
         }
         Ok(())
@@ -217,6 +218,17 @@ impl Space {
 
     /// Every item that goes whole passes through here, unless its whole space goes.
     pub(super) fn erase_items(&self, db: SpaceDb<'_>, nums: &[i64]) -> Result<()> {
+        let mut erased_facts = Vec::new();
+        for page in nums.chunks(limits::PAGE) {
+            let items = self.erase_page(db, page)?;
+            erased_facts.extend(items.into_iter().filter(|item| item.memory.fact.is_some()));
+        }
+        // Settling after each page would work out afresh the facts that the next page erases.
+        facts::unlink_facts(db, &erased_facts)
+    }
+
+    /// Deletes items, with all that is derived from them but the ledger, and returns them.
+    fn erase_page(&self, db: SpaceDb<'_>, nums: &[i64]) -> Result<Vec<Item>> {
         let items = db.items(nums)?;
         let mut aliases = db.aliases_of(nums)?;
         for Item { num, memory } in &items {
@@ -239,6 +251,7 @@ impl Space {
         index::remove(db, &items)?;
         db.delete_items(&items)?;
         db.clear_causes_of_failure()?;
-        facts::unfile_facts(db, &items)
+        facts::unfile_items(db, nums)?;
+        Ok(items)
     }
 }

@@ -157,8 +157,7 @@ impl Space {
             into,
             arrived.iter().filter(|item| item.memory.kind == Kind::Fact),
         )?;
-        nums.chunks(limits::PAGE)
-            .try_for_each(|nums| self.erase_items(from, nums))?;
+        self.erase_items(from, &nums)?;
         facts::keep_replaced(from, &Vec::from_iter(&replaced))?;
 
         Ok(Changed {

@@ -113,10 +113,11 @@ impl Space {
                 self.decide(circle, &this, &others, request.decision)?;
                 ids.append(&mut others);
                 if is_undo {
-                    others = standing_against(db, this.id())?
-                        .into_iter()
-                        .filter(|id| !ids.contains(id))
-                        .collect();
+                    others = standing_against(db, this.id())?;
+                    others.retain(|id| !ids.contains(id));
+                }
+                if others.is_empty() {
+                    break;
                 }
             }
             Ok(Changed {

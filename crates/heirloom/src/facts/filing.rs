@@ -134,13 +134,16 @@ fn untie(db: SpaceDb<'_>, item: &mut Item, ledger: &mut Ledger<'_>) -> Result<()
     db.update_item(item)
 }
 
-/// Removes all references to these items from other facts. The items themselves are already deleted.
-pub(crate) fn unfile_facts(db: SpaceDb<'_>, erased: &[Item]) -> Result<()> {
-    let nums: Vec<i64> = erased.iter().map(|item| item.num).collect();
-    db.delete_extractions(&nums)?;
-    db.delete_profile_facts(&nums)?;
-    db.delete_fact_topics(&nums)?;
-    crate::graph::unfile(db, &nums)?;
+/// Removes deleted items from the profile, the topics and the graph.
+pub(crate) fn unfile_items(db: SpaceDb<'_>, nums: &[i64]) -> Result<()> {
+    db.delete_extractions(nums)?;
+    db.delete_profile_facts(nums)?;
+    db.delete_fact_topics(nums)?;
+    crate::graph::unfile(db, nums)
+}
+
+/// Removes deleted facts from the ledger, with all references to them from other facts.
+pub(crate) fn unlink_facts(db: SpaceDb<'_>, erased: &[Item]) -> Result<()> {
     let facts: Vec<_> = erased
         .iter()
         .filter_map(|item| Some((item.memory.id, item.memory.fact.as_deref()?)))

@@ -26,7 +26,7 @@ mod verdicts;
 pub(crate) use comparison::COMPARISON;
 pub(crate) use ending::{keep_replaced, reopen};
 pub(crate) use entry::{Entries, Entry};
-pub(crate) use filing::{Stated, unfile_facts};
+pub(crate) use filing::{Stated, unfile_items, unlink_facts};
 pub use history::{Effect, EffectKind, History, Version};
 pub(crate) use ledger::settle;
 pub(crate) use links::later_linked;

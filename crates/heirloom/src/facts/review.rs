@@ -1,5 +1,6 @@
 //! Replacing a fact outright, listing doubts, and recording the user's rulings.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use heirloom_language::rules;
@@ -191,40 +192,35 @@ impl Space {
             return Ok(());
         }
         let mut entries = Entries::new(db);
-        for other in others {
-            self.save_ruling(&mut entries, one, *other, ruling)?;
+        for entry in entries.all(others)? {
+            self.save_rulings(&mut entries, &entry, &[one], ruling)?;
+        }
+        if let Some(entry) = entries.get(one)? {
+            self.save_rulings(&mut entries, &entry, others, ruling)?;
         }
         settle(db, &[&[one], others].concat()).map(drop)
     }
 
-    fn save_ruling(
+    /// Records one side of the rulings between a fact and its partners, in place of any earlier ones.
+    fn save_rulings(
         &self,
         entries: &mut Entries<'_>,
-        one: Id,
-        other: Id,
+        entry: &Entry,
+        partners: &[Id],
         ruling: Ruling,
     ) -> Result<()> {
-        let db = entries.db;
-        for entry in entries.all(&[one, other])? {
-            let (mut entry, partner) = (
-                Entry::clone(&entry),
-                if entry.id() == one { other } else { one },
-            );
-            entry.analysis.rulings.retain(|(id, _)| *id != partner);
-            entry.analysis.rulings.push((partner, ruling));
-            let is_judged = matches!(ruling, Ruling::JudgedToHold | Ruling::JudgedToReplace);
-            self.note(
-                &mut entry.item.memory,
-                if is_judged {
-                    Action::Judged
-                } else {
-                    Action::Reviewed
-                },
-            );
-            db.update_analysis(entry.id(), &entry.analysis)?;
-            entries.save(entry)?;
-        }
-        Ok(())
+        let mut entry = entry.clone();
+        let overruled: HashSet<&Id> = partners.iter().collect();
+        let rulings = &mut entry.analysis.rulings;
+        rulings.retain(|(id, _)| !overruled.contains(id));
+        rulings.extend(partners.iter().map(|id| (*id, ruling)));
+        let action = match ruling {
+            Ruling::JudgedToHold | Ruling::JudgedToReplace => Action::Judged,
+            _ => Action::Reviewed,
+        };
+        self.note(&mut entry.item.memory, action);
+        entries.db.update_analysis(entry.id(), &entry.analysis)?;
+        entries.save(entry)
     }
 
     /// Drops the user's ruling on a pair, and leaves the pair in dispute.

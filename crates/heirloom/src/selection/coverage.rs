@@ -121,15 +121,20 @@ impl<'c, 'a> Coverage<'c, 'a> {
         self.parts.iter().map(BTreeMap::len).sum()
     }
 
-    /// The numbers of the covered items that are `wanted`, a page at a time, each page with its member.
+    /// The numbers of a member's covered items that are `wanted`.
+    pub fn numbers(&self, member: usize, wanted: impl Fn(&Part) -> bool) -> Vec<i64> {
+        let parts = self.parts[member].iter();
+        parts
+            .filter(|(_, part)| wanted(part))
+            .map(|(num, _)| *num)
+            .collect()
+    }
+
+    /// The same for all members, a page at a time, each page with its member.
     pub fn pages(&self, wanted: impl Fn(&Part) -> bool) -> Vec<(usize, Vec<i64>)> {
         let mut pages = Vec::new();
-        for (member, parts) in self.parts.iter().enumerate() {
-            let nums: Vec<i64> = parts
-                .iter()
-                .filter(|(_, part)| wanted(part))
-                .map(|(num, _)| *num)
-                .collect();
+        for member in 0..self.parts.len() {
+            let nums = self.numbers(member, &wanted);
             pages.extend(
                 nums.chunks(limits::PAGE)
                     .map(|page| (member, page.to_vec())),

@@ -12,6 +12,10 @@ use crate::{Id, Kind, Result, Role};
 const ALL_RIVALS: usize = 256;
 /// Otherwise it is compared with this many earlier and later facts for each key.
 const NEAREST_RIVALS: usize = 64;
+/// No index finds the replaced facts that were open at a given time, so only this many of a key's last are examined.
+const LAST_CLOSED: usize = 512;
+/// The originals of this many preceding facts are added, since a long run of repeats may hide them.
+const PRECEDING_FACTS: usize = 4;
 
 /// A statement's position in chronological order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -165,7 +169,7 @@ impl SpaceDb<'_> {
         Ok((count, self.sql.column(sql, &[&id, &limit])?))
     }
 
-    /// The facts under these keys that were still open at `turn`, or were said after it. An id may come twice.
+    /// The facts under these keys that were still open at `position`, or were said after it. An id may come twice.
     pub fn rivals(&self, keys: &[i64], position: Position) -> Result<Vec<Id>> {
         let sql = "SELECT fact FROM fact_keys WHERE space = $1 AND hash = ANY($2) AND open_until >= $3 LIMIT $4";
         let mut ids = self
@@ -175,18 +179,49 @@ impl SpaceDb<'_> {
             return Ok(ids);
         }
         ids.clear();
-        let before =
-            "SELECT fact FROM fact_keys WHERE space = $1 AND hash = $2 AND open_until >= $3
-                      AND (said_at < $3 OR said_at = $3 AND place <= $4)
-                      ORDER BY open_until DESC, said_at DESC, place DESC LIMIT $5";
-        let after = "SELECT fact FROM fact_keys WHERE space = $1 AND hash = $2 AND (said_at, place) >= ($3, $4)
+        let later = "SELECT fact FROM fact_keys WHERE space = $1 AND hash = $2 AND (said_at, place) >= ($3, $4)
                      ORDER BY said_at, place LIMIT $5";
-        for (key, sql) in keys.iter().flat_map(|key| [(key, before), (key, after)]) {
+        for key in keys {
+            ids.extend(self.earlier_rivals(*key, position)?);
             ids.extend(self.sql.column::<Id>(
-                sql,
+                later,
                 &[key, &position.said_at, &position.place, &NEAREST_RIVALS],
             )?);
         }
+        Ok(ids)
+    }
+
+    /// The facts under a crowded key that were said before `position` and were still open then. The cost is bounded.
+    fn earlier_rivals(&self, key: i64, Position { said_at, place }: Position) -> Result<Vec<Id>> {
+        let still_open =
+            "SELECT fact FROM fact_keys WHERE space = $1 AND hash = $2 AND open_until = $5
+                          AND (said_at, place) <= ($3, $4)
+                          ORDER BY open_until DESC, said_at DESC, place DESC LIMIT $6";
+        let mut ids = self.sql.column(
+            still_open,
+            &[&key, &said_at, &place, &i64::MAX, &NEAREST_RIVALS],
+        )?;
+        let room = NEAREST_RIVALS - ids.len();
+        if room == 0 {
+            return Ok(ids);
+        }
+        let closed_since = "SELECT fact FROM (
+                                SELECT fact, open_until, said_at, place FROM fact_keys
+                                WHERE space = $1 AND hash = $2 AND open_until >= $3 AND open_until < $5
+                                ORDER BY open_until DESC, said_at DESC, place DESC LIMIT $6) AS closed
+                            WHERE (said_at, place) <= ($3, $4)
+                            ORDER BY open_until DESC, said_at DESC, place DESC LIMIT $7";
+        ids.extend(self.sql.column::<Id>(
+            closed_since,
+            &[&key, &said_at, &place, &i64::MAX, &LAST_CLOSED, &room],
+        )?);
+        let preceding = "SELECT (SELECT COALESCE(merged_into, id) FROM facts WHERE facts.space = $1 AND id = fact)
+                         FROM fact_keys WHERE space = $1 AND hash = $2 AND (said_at, place) < ($3, $4)
+                         ORDER BY said_at DESC, place DESC LIMIT $5";
+        ids.extend(
+            self.sql
+                .column::<Id>(preceding, &[&key, &said_at, &place, &PRECEDING_FACTS])?,
+        );
         Ok(ids)
     }
 
