@@ -341,10 +341,10 @@ fn join(base_url: &str, default_prefix: &str, path: &str) -> String {
         "/v1" if base.ends_with(".openai.azure.com") => "/openai/v1",
         usual => usual,
     };
-    let base = base
-        .strip_suffix(path)
-        .filter(|_| !is_only_host)
-        .unwrap_or(base);
+    let base = match base.strip_suffix(path) {
+        Some(stripped) if !is_only_host => stripped,
+        _ => base,
+    };
     format!("{base}{prefix}{path}{query}")
 }
 

@@ -18,11 +18,10 @@ pub(crate) fn config(url: &str, proxy: Option<&str>) -> Result<ConfigBuilder<Age
         .ok()
         .filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
     let uri = uri.ok_or("the address must be a URL that starts with http:// or https://")?;
+    let proxy = if is_loopback(&uri) { None } else { proxy };
     let proxy = proxy
-        .filter(|_| !is_loopback(&uri))
         .map(ureq::Proxy::new)
-        .transpose();
-    let proxy = proxy
+        .transpose()
         .map_err(|_| "the proxy must be a URL such as http://host:3128 or socks5://host:1080")?;
     #[allow(
         deprecated,

@@ -159,11 +159,12 @@ impl Call<'_> {
             }
             if let [text] = batch {
                 return (self.request)(&[cut(text, SHORT_TEXT_BYTES)]).map_err(|error| {
-                    match may_be_caused_by_input(&error) {
-                        true => EmbedError::Refused(format!(
+                    if may_be_caused_by_input(&error) {
+                        EmbedError::Refused(format!(
                             "the embedding service refused a text: {error}"
-                        )),
-                        false => unavailable(error),
+                        ))
+                    } else {
+                        unavailable(error)
                     }
                 });
             }

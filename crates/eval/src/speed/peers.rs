@@ -177,12 +177,9 @@ fn ask_over_http(
 
 fn output(command: &mut Command) -> Result<String> {
     let output = command.output()?;
-    match output.status.success() {
-        true => Ok(String::from_utf8(output.stdout)?),
-        false => Err(format!(
-            "{command:?} failed: {}",
-            String::from_utf8_lossy(&output.stderr)
-        )
-        .into()),
+    if !output.status.success() {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        return Err(format!("{command:?} failed: {stderr}").into());
     }
+    Ok(String::from_utf8(output.stdout)?)
 }

@@ -103,8 +103,8 @@ pub fn recall(space: &Space, question: &str) -> Result<()> {
     let mut request = Recall::new(question);
     request.peek = true;
     let recalled = space.recall(&request)?;
-    match recalled.warnings.is_empty() && !recalled.hits.is_empty() {
-        true => Ok(()),
-        false => Err(format!("\"{question}\" had no full answer: {:?}", recalled.warnings).into()),
+    if !recalled.warnings.is_empty() || recalled.hits.is_empty() {
+        return Err(format!("\"{question}\" had no full answer: {:?}", recalled.warnings).into());
     }
+    Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use heirloom_language::spans;
 
-use super::record::{Fate, Incoming};
+use super::record::{Incoming, WriteOutcome};
 use crate::model::EDITED_KEY;
 use crate::space::intake::{PROPOSALS, READING, built_in_finder};
 use crate::store::{CLOSED, Item, SpaceDb, Tie};
@@ -31,17 +31,17 @@ impl Space {
         &self,
         db: SpaceDb<'_>,
         incoming: Vec<Incoming>,
-    ) -> Result<Vec<Fate>> {
+    ) -> Result<Vec<WriteOutcome>> {
         let with_id = |it: &Incoming| it.memory.reference.is_some().then(|| it.memory.clone());
         let sent: Vec<Option<Memory>> = incoming.iter().map(with_id).collect();
-        let mut fates = self.store_messages(db, incoming)?;
+        let mut outcomes = self.store_messages(db, incoming)?;
         let mut seen = HashSet::new();
-        for (new, fate) in sent.into_iter().zip(&mut fates) {
+        for (new, outcome) in sent.into_iter().zip(&mut outcomes) {
             // Two texts under one id in one batch are a mistake, and no edit.
             let Some(mut new) = new.filter(|new| seen.insert(new.id)) else {
                 continue;
             };
-            let Fate::Clash(id) = *fate else {
+            let WriteOutcome::Clash(id) = *outcome else {
                 continue;
             };
             self.attribute_all(db, [&mut new])?;
@@ -49,10 +49,10 @@ impl Space {
             if let Some(stored) = stored.filter(|it| is_edit(&it.memory, &new)) {
                 self.note(&mut new, Action::Edited);
                 self.edit_message(db, stored, &new, new.events.clone())?;
-                *fate = Fate::Edited(id);
+                *outcome = WriteOutcome::Edited(id);
             }
         }
-        Ok(fates)
+        Ok(outcomes)
     }
 
     /// Gives a stored message the text and metadata of `new`, and has it read for facts again.

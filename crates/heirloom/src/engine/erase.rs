@@ -88,8 +88,8 @@ impl Space {
 
     fn erase_selected(&self, selection: &Selection) -> Result<Erased> {
         let similar = self.similar_to(selection)?;
-        self.in_circle(selection.dry_run, |circle| {
-            let coverage = self.cover(circle, selection, &similar, Intent::Erase)?;
+        self.with_linked_spaces(selection.dry_run, |group| {
+            let coverage = self.cover(group, selection, &similar, Intent::Erase)?;
             let replaced = coverage.replaced_facts()?;
             let report = coverage.report(selection, &replaced)?;
             let mut members: Vec<usize> = coverage
@@ -108,16 +108,16 @@ impl Space {
                 && selection.filter.is_empty()
             {
                 for member in &coverage.searched {
-                    lineage::remember_erased_subject(circle.0[*member].db, words, self.now())?;
+                    lineage::remember_erased_subject(group.members[*member].db, words, self.now())?;
                 }
             }
             if !selection.dry_run && coverage.len() > 0 {
                 self.erase_covered(&coverage)?;
                 for facts in replaced.chunk_by(|one, other| one.0 == other.0) {
-                    let db = circle.0[facts[0].0].db;
+                    let db = group.members[facts[0].0].db;
                     facts::keep_replaced(db, &Vec::from_iter(facts.iter().map(|(_, fact)| fact)))?;
                 }
-                circle.own().sql.owe_scrub()?;
+                group.own().sql.owe_scrub()?;
             }
             Ok(Erased {
                 erased: coverage.len() as u64,
@@ -129,7 +129,7 @@ impl Space {
                 spaces: members
                     .into_iter()
                     .filter(|it| *it > 0)
-                    .map(|it| circle.0[it].name.clone())
+                    .map(|it| group.members[it].name.clone())
                     .collect(),
                 beyond: report.beyond,
                 warnings: report.warnings,
@@ -138,7 +138,7 @@ impl Space {
     }
 
     fn erase_covered(&self, coverage: &Coverage<'_, '_>) -> Result<()> {
-        let db_of = |member: usize| coverage.circle.0[member].db;
+        let db_of = |member: usize| coverage.group.members[member].db;
         // This comes first, since it asks which messages were still waiting for their replies.
         for (member, nums) in coverage.pages(|_| true) {
             let page = coverage.load(member, &nums)?;
@@ -153,7 +153,7 @@ impl Space {
             self.shorten(db_of(member), messages)?;
             self.retell(db_of(member), facts)?;
         }
-        for member in 0..coverage.circle.0.len() {
+        for member in 0..coverage.group.members.len() {
             let nums = coverage.numbers(member, |part| part.spans.is_none());
             self.erase_items(db_of(member), &nums)?;
         }

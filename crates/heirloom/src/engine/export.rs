@@ -8,7 +8,7 @@ use heirloom_language::text::wrapper;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::record::Fate;
+use super::record::WriteOutcome;
 use crate::facts::{self, Stated};
 use crate::graph::{self, AliasLine};
 use crate::model::Analysis;
@@ -221,7 +221,11 @@ impl Space {
     }
 
     /// Stores exported lines. What the space already has, or has erased, stays as it is.
-    pub(super) fn store_lines(&self, db: SpaceDb<'_>, lines: Vec<Line>) -> Result<Vec<Fate>> {
+    pub(super) fn store_lines(
+        &self,
+        db: SpaceDb<'_>,
+        lines: Vec<Line>,
+    ) -> Result<Vec<WriteOutcome>> {
         let ids: Vec<Id> = lines.iter().map(Line::id).collect();
         let sources = lines.iter().filter_map(|line| {
             if let Line::Memory(line) = line {
@@ -241,40 +245,40 @@ impl Space {
                 .into_iter()
                 .map(|(alias, _)| alias),
         );
-        let (mut fates, mut fresh) = (Vec::new(), Vec::new());
+        let (mut outcomes, mut fresh) = (Vec::new(), Vec::new());
         for (id, line) in ids.into_iter().zip(lines) {
-            fates.push(match line {
+            outcomes.push(match line {
                 // Only `erase` destroys, so a tombstone does not remove a memory that is here.
-                Line::Tombstone(_) if present.contains(&id) => Fate::Skipped,
+                Line::Tombstone(_) if present.contains(&id) => WriteOutcome::Skipped,
                 Line::Tombstone(stone) => {
                     erased.insert(id);
                     db.insert_tombstone(&stone)?;
-                    Fate::Noted
+                    WriteOutcome::Noted
                 }
                 Line::EntityAlias(alias) => {
                     // Its entities may be in this very batch.
                     self.restore_memories(db, std::mem::take(&mut fresh))?;
                     if alias.restore(db)? {
-                        Fate::Noted
+                        WriteOutcome::Noted
                     } else {
-                        Fate::Skipped
+                        WriteOutcome::Skipped
                     }
                 }
-                Line::Memory(_) if erased.contains(&id) => Fate::Skipped,
+                Line::Memory(_) if erased.contains(&id) => WriteOutcome::Skipped,
                 Line::Memory(line)
                     if line.source().is_some_and(|source| erased.contains(&source)) =>
                 {
-                    Fate::Skipped
+                    WriteOutcome::Skipped
                 }
-                Line::Memory(_) if !present.insert(id) => Fate::Duplicate(id),
+                Line::Memory(_) if !present.insert(id) => WriteOutcome::Duplicate(id),
                 Line::Memory(line) => {
                     fresh.push(*line);
-                    Fate::Stored(id)
+                    WriteOutcome::Stored(id)
                 }
             });
         }
         self.restore_memories(db, fresh)?;
-        Ok(fates)
+        Ok(outcomes)
     }
 
     fn restore_memories(&self, db: SpaceDb<'_>, mut lines: Vec<MemoryLine>) -> Result<()> {

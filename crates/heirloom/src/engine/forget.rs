@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use heirloom_language::spans::{self, Span};
 use serde::{Deserialize, Serialize};
 
-use crate::selection::{Circle, Coverage, Intent, Part, Report};
+use crate::selection::{Coverage, Intent, Part, Report, SpaceGroup};
 use crate::{
     Action, Covered, HiddenPart, Hit, Id, Memory, Removal, Result, Selection, Space, Time, facts,
     limits,
@@ -64,8 +64,8 @@ impl Space {
         selection.check()?;
         let warnings = self.announce_removal(selection, Removal::Forget)?;
         let similar = self.similar_to(selection)?;
-        let mut changed = self.in_circle(selection.dry_run, |circle| {
-            self.hide(circle, selection, &similar, Hiding::Forgotten)
+        let mut changed = self.with_linked_spaces(selection.dry_run, |group| {
+            self.hide(group, selection, &similar, Hiding::Forgotten)
         })?;
         changed.warnings.extend(warnings);
         Ok(changed)
@@ -76,8 +76,8 @@ impl Space {
         let warnings = self.announce_removal(selection, Removal::Restore)?;
         let similar = self.similar_to(selection)?;
         let now = self.now();
-        self.in_circle(selection.dry_run, |circle| {
-            let coverage = self.cover(circle, selection, &similar, Intent::Hide)?;
+        self.with_linked_spaces(selection.dry_run, |group| {
+            let coverage = self.cover(group, selection, &similar, Intent::Hide)?;
             let mut occasions = HashSet::new();
             let changed =
                 self.change_each(&coverage, selection, Action::Restored, |memory, part| {
@@ -89,10 +89,10 @@ impl Space {
                         // What was forgotten on another occasion was forgotten for its own sake.
                         return reveal(memory, part, |at| occasions.contains(&at));
                     }
-                    let was_expired = memory
-                        .expires_at
-                        .take_if(|end| *end <= now && is_named)
-                        .is_some();
+                    let was_expired = is_named && memory.expires_at.is_some_and(|end| end <= now);
+                    if was_expired {
+                        memory.expires_at = None;
+                    }
                     let was_hidden = reveal(memory, part, |at| {
                         occasions.insert(at);
                         true
@@ -118,21 +118,21 @@ impl Space {
         } else {
             self.similar_to(selection)?
         };
-        self.in_circle(true, |circle| {
-            self.cover(circle, selection, &similar, intent)?
+        self.with_linked_spaces(true, |group| {
+            self.cover(group, selection, &similar, intent)?
                 .listed(usize::MAX)
         })
     }
 
     pub(super) fn hide(
         &self,
-        circle: &Circle<'_>,
+        group: &SpaceGroup<'_>,
         selection: &Selection,
         similar: &[Hit],
         why: Hiding,
     ) -> Result<Changed> {
         let now = self.now();
-        let coverage = self.cover(circle, selection, similar, Intent::Hide)?;
+        let coverage = self.cover(group, selection, similar, Intent::Hide)?;
         let replaced = if why == Hiding::Forgotten {
             coverage.replaced_facts()?
         } else {
@@ -162,13 +162,13 @@ impl Space {
         mut change: impl FnMut(&mut Memory, &Part) -> bool,
     ) -> Result<Changed> {
         let mut changed = Changed::default();
-        let mut facts = vec![Vec::new(); coverage.circle.0.len()];
+        let mut facts = vec![Vec::new(); coverage.group.members.len()];
         let pages = [
             coverage.pages(Part::is_selected),
             coverage.pages(|part| !part.is_selected()),
         ];
         for (member, nums) in pages.concat() {
-            let db = coverage.circle.0[member].db;
+            let db = coverage.group.members[member].db;
             for (mut item, part) in coverage.load(member, &nums)? {
                 let was_hidden = item.memory.hidden.clone();
                 if !change(&mut item.memory, &part) {
@@ -188,12 +188,14 @@ impl Space {
                 if item.memory.hidden != was_hidden {
                     db.update_hidden(&item)?;
                 }
-                facts[member].extend(item.memory.fact.map(|_| item.memory.id));
+                if item.memory.fact.is_some() {
+                    facts[member].push(item.memory.id);
+                }
             }
         }
         for (member, facts) in coverage
-            .circle
-            .0
+            .group
+            .members
             .iter()
             .zip(facts)
             .filter(|(_, facts)| !facts.is_empty())

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::export::{FORMAT_KEY, Line};
 use super::forks::Forks;
-use super::record::{CLASH, Fate, Incoming, Occurrences};
+use super::record::{CLASH, Incoming, Occurrences, WriteOutcome};
 use super::restore::EXPORTED_CLASH;
 use crate::import::{self, Fault, ImportFormat, ImportOptions, Record, Sink};
 use crate::space::intake::FUTURE;
@@ -212,21 +212,21 @@ impl<'a> Importer<'a> {
         } else {
             EXPORTED_CLASH
         };
-        let fates = space.write(|db| {
+        let outcomes = space.write(|db| {
             if exported.is_empty() {
                 space.store_messages(db, messages)
             } else {
                 space.restore_lines(db, exported, &mut self.clashed)
             }
         })?;
-        for (line, fate) in self.line_numbers.drain(..).zip(fates) {
-            match fate {
-                Fate::Stored(_) | Fate::Edited(_) => self.report.stored += 1,
-                Fate::Duplicate(_) | Fate::Clash(_) => self.report.duplicates += 1,
-                Fate::Skipped => self.report.skipped += 1,
-                Fate::Noted => {}
+        for (line, outcome) in self.line_numbers.drain(..).zip(outcomes) {
+            match outcome {
+                WriteOutcome::Stored(_) | WriteOutcome::Edited(_) => self.report.stored += 1,
+                WriteOutcome::Duplicate(_) | WriteOutcome::Clash(_) => self.report.duplicates += 1,
+                WriteOutcome::Skipped => self.report.skipped += 1,
+                WriteOutcome::Noted => {}
             }
-            if matches!(fate, Fate::Clash(_)) {
+            if matches!(outcome, WriteOutcome::Clash(_)) {
                 self.report.warn(
                     &self.file,
                     Fault {

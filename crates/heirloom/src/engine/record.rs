@@ -44,7 +44,7 @@ pub(super) struct Incoming {
 
 /// What became of one message.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Fate {
+pub(super) enum WriteOutcome {
     Stored(Id),
     Duplicate(Id),
     Edited(Id),
@@ -113,7 +113,7 @@ impl Space {
             }
             incoming.push(prepared);
         }
-        let fates = self.write(|db| {
+        let outcomes = self.write(|db| {
             for (thread, private) in &occurrences.private {
                 db.insert_private_words(&self.conversation(thread), private.hashes(), self.now())?;
             }
@@ -122,16 +122,18 @@ impl Space {
             }
             self.store_or_edit(db, incoming)
         })?;
-        for (index, fate) in positions.iter().zip(fates) {
-            let (count, id) = match fate {
-                Fate::Stored(id) => (&mut recorded.stored, Some(id)),
-                Fate::Duplicate(id) | Fate::Clash(id) => (&mut recorded.duplicates, Some(id)),
-                Fate::Edited(id) => (&mut recorded.edited, Some(id)),
-                Fate::Skipped | Fate::Noted => (&mut recorded.skipped, None),
+        for (index, outcome) in positions.iter().zip(outcomes) {
+            let (count, id) = match outcome {
+                WriteOutcome::Stored(id) => (&mut recorded.stored, Some(id)),
+                WriteOutcome::Duplicate(id) | WriteOutcome::Clash(id) => {
+                    (&mut recorded.duplicates, Some(id))
+                }
+                WriteOutcome::Edited(id) => (&mut recorded.edited, Some(id)),
+                WriteOutcome::Skipped | WriteOutcome::Noted => (&mut recorded.skipped, None),
             };
             *count += 1;
             recorded.ids.push(id);
-            if matches!(fate, Fate::Clash(_)) {
+            if matches!(outcome, WriteOutcome::Clash(_)) {
                 recorded
                     .warnings
                     .push(format!("messages[{index}]: {CLASH}"));
@@ -241,7 +243,7 @@ impl Space {
         &self,
         db: SpaceDb<'_>,
         mut incoming: Vec<Incoming>,
-    ) -> Result<Vec<Fate>> {
+    ) -> Result<Vec<WriteOutcome>> {
         self.attribute_all(db, incoming.iter_mut().map(|it| &mut it.memory))?;
         for message in incoming.iter_mut().filter(|message| message.is_new) {
             message.memory.id = self.told_id(db, &message.memory)?;
@@ -252,7 +254,7 @@ impl Space {
             .collect();
         let shortened = lineage::keep_erased_out(db, &mut arriving)?;
         let mut known = Known::load(db, &incoming)?;
-        let (mut fates, mut fresh) = (Vec::new(), Vec::new());
+        let (mut outcomes, mut fresh) = (Vec::new(), Vec::new());
         for (message, was_shortened) in incoming.into_iter().zip(shortened) {
             // A twin from another source is found in the store, so what came before must be there.
             if fresh
@@ -261,23 +263,27 @@ impl Space {
             {
                 self.insert(db, std::mem::take(&mut fresh))?;
             }
-            let fate = match known.decide(db, &message)? {
+            let outcome = match known.decide(db, &message)? {
                 // The stored one differs because it has lost the erased words.
-                Fate::Clash(id) if was_shortened || known.is_shortened(id, message.arrival) => {
-                    Fate::Duplicate(id)
+                WriteOutcome::Clash(id)
+                    if was_shortened || known.is_shortened(id, message.arrival) =>
+                {
+                    WriteOutcome::Duplicate(id)
                 }
-                Fate::Skipped if was_shortened && known.stored.contains_key(&message.memory.id) => {
-                    Fate::Duplicate(message.memory.id)
+                WriteOutcome::Skipped
+                    if was_shortened && known.stored.contains_key(&message.memory.id) =>
+                {
+                    WriteOutcome::Duplicate(message.memory.id)
                 }
-                fate => fate,
+                outcome => outcome,
             };
-            if matches!(fate, Fate::Stored(_)) {
+            if matches!(outcome, WriteOutcome::Stored(_)) {
                 fresh.push(message.memory);
             }
-            fates.push(fate);
+            outcomes.push(outcome);
         }
         self.insert(db, fresh)?;
-        Ok(fates)
+        Ok(outcomes)
     }
 }
 
@@ -332,20 +338,20 @@ impl Known {
             is_new,
             ..
         }: &Incoming,
-    ) -> Result<Fate> {
+    ) -> Result<WriteOutcome> {
         let (id, wording) = (memory.id, memory.wording());
         if memory.text.trim().is_empty() || self.erased.contains(&id) {
-            return Ok(Fate::Skipped);
+            return Ok(WriteOutcome::Skipped);
         }
         if let Some(stored) = self.stored.get(&id) {
             return Ok(if *stored == wording {
-                Fate::Duplicate(id)
+                WriteOutcome::Duplicate(id)
             } else {
-                Fate::Clash(id)
+                WriteOutcome::Clash(id)
             });
         }
         if let Some(original) = self.aliases.get(&id) {
-            return Ok(Fate::Duplicate(*original));
+            return Ok(WriteOutcome::Duplicate(*original));
         }
         if !is_new
             && self.wordings.contains(&wording)
@@ -359,16 +365,16 @@ impl Known {
                 },
             )?;
             self.aliases.insert(id, original);
-            return Ok(Fate::Duplicate(original));
+            return Ok(WriteOutcome::Duplicate(original));
         }
         if self.has_tombstones
             && *arrival != Arrival::Undated
             && db.erased_under_another_id(memory)?
         {
-            return Ok(Fate::Skipped);
+            return Ok(WriteOutcome::Skipped);
         }
         self.stored.insert(id, wording);
         self.wordings.insert(wording);
-        Ok(Fate::Stored(id))
+        Ok(WriteOutcome::Stored(id))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::edit::is_edit;
 use super::export::{Line, MemoryLine};
-use super::record::Fate;
+use super::record::WriteOutcome;
 use crate::lineage::{self, Arrival};
 use crate::space::intake;
 use crate::store::{SpaceDb, Tombstone};
@@ -21,7 +21,7 @@ impl Space {
         db: SpaceDb<'_>,
         mut lines: Vec<Line>,
         clashed: &mut HashSet<Id>,
-    ) -> Result<Vec<Fate>> {
+    ) -> Result<Vec<WriteOutcome>> {
         let ids: Vec<Id> = lines.iter().map(Line::id).collect();
         let here: HashMap<Id, Memory> = db
             .items_with_ids(&ids)?
@@ -53,19 +53,21 @@ impl Space {
         let (mut refusals, mut admitted) = (Vec::new(), Vec::new());
         for (id, line) in ids.into_iter().zip(lines) {
             let refusal = match (&line, here.get(&id)) {
-                (Line::Memory(line), None) if line.memory.text.is_empty() => Some(Fate::Skipped),
+                (Line::Memory(line), None) if line.memory.text.is_empty() => {
+                    Some(WriteOutcome::Skipped)
+                }
                 (Line::Memory(line), Some(stored))
                     if line.memory.edits().count() > stored.edits().count()
                         && self.apply_exported_edit(db, &line.memory)? =>
                 {
-                    Some(Fate::Stored(id))
+                    Some(WriteOutcome::Stored(id))
                 }
                 // The export is older than an edit, and so are the facts of its text.
                 (Line::Memory(line), Some(stored))
                     if line.memory.edits().count() < stored.edits().count() =>
                 {
                     clashed.insert(id);
-                    Some(Fate::Duplicate(id))
+                    Some(WriteOutcome::Duplicate(id))
                 }
                 (_, Some(stored))
                     if !stored.was_shortened()
@@ -73,7 +75,7 @@ impl Space {
                             .is_some_and(|line| line.memory.wording() != stored.wording()) =>
                 {
                     clashed.insert(id);
-                    Some(Fate::Clash(id))
+                    Some(WriteOutcome::Clash(id))
                 }
                 // It would pass for a fact of the message that is here.
                 (Line::Memory(line), None)
@@ -81,17 +83,19 @@ impl Space {
                         .source()
                         .is_some_and(|source| clashed.contains(&source)) =>
                 {
-                    Some(Fate::Skipped)
+                    Some(WriteOutcome::Skipped)
                 }
                 _ => None,
             };
-            admitted.extend(refusal.is_none().then_some(line));
+            if refusal.is_none() {
+                admitted.push(line);
+            }
             refusals.push(refusal);
         }
-        let mut fates = self.store_lines(db, admitted)?.into_iter();
+        let mut outcomes = self.store_lines(db, admitted)?.into_iter();
         Ok(refusals
             .into_iter()
-            .filter_map(|refusal| refusal.or_else(|| fates.next()))
+            .filter_map(|refusal| refusal.or_else(|| outcomes.next()))
             .collect())
     }
 

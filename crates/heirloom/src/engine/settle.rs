@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::forget::Hiding;
 use crate::facts::{self, Entries, Entry, only_fact};
 use crate::model::Ruling;
-use crate::selection::Circle;
+use crate::selection::SpaceGroup;
 use crate::store::{SpaceDb, Tie};
 use crate::{Changed, Error, ErrorCode, Id, Result, Selection, Space};
 
@@ -81,8 +81,8 @@ impl Space {
             return Err(Error::invalid("other", "is missing")
                 .with_hint("name both facts of the pair to reopen"));
         }
-        self.in_circle(false, |circle| {
-            let db = circle.own();
+        self.with_linked_spaces(false, |group| {
+            let db = group.own();
             let this = only_fact(self.facts_named(db, &request.id)?, &request.id)?;
             let mut others = match &request.other {
                 Some(other) => vec![only_fact(self.facts_named(db, other)?, other)?.id()],
@@ -110,7 +110,7 @@ impl Space {
                 if is_undo && request.decision == Decision::Keep {
                     others = with_further_disputants(db, &this, others)?;
                 }
-                self.decide(circle, &this, &others, request.decision)?;
+                self.decide(group, &this, &others, request.decision)?;
                 ids.append(&mut others);
                 if is_undo {
                     others = standing_against(db, this.id())?;
@@ -129,12 +129,12 @@ impl Space {
 
     fn decide(
         &self,
-        circle: &Circle<'_>,
+        group: &SpaceGroup<'_>,
         this: &Entry,
         others: &[Id],
         decision: Decision,
     ) -> Result<()> {
-        let db = circle.own();
+        let db = group.own();
         let others = Entries::new(db).all(others)?;
         let ids = |entries: &[Rc<Entry>]| Vec::from_iter(entries.iter().map(|entry| entry.id()));
         let (earlier, later) =
@@ -147,7 +147,7 @@ impl Space {
                 .try_for_each(|other| self.reopen_pair(db, this.id(), other.id())),
             Decision::Keep => {
                 if !later.is_empty() {
-                    self.hide(circle, &Selection::ids(ids(later)), &[], Hiding::Rejected)?;
+                    self.hide(group, &Selection::ids(ids(later)), &[], Hiding::Rejected)?;
                 }
                 self.rule_on_all(db, this.id(), &ids(earlier), Ruling::LaterReplaces)
             }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::export::{Line, visit_lines};
-use super::record::Fate;
+use super::record::WriteOutcome;
 use crate::store::{Db, SpaceDb};
 use crate::{Engine, Error, ErrorCode, Filter, Id, NotebookMode, Result, Space, limits};
 
@@ -82,9 +82,9 @@ impl Space {
                     .into_iter()
                     .map(|line| with_new_ids(line, &new_ids))
                     .collect::<Result<_>>()?;
-                for fate in target.store_lines(into, lines)? {
-                    merged.moved += u64::from(matches!(fate, Fate::Stored(_)));
-                    merged.duplicates += u64::from(matches!(fate, Fate::Duplicate(_)));
+                for outcome in target.store_lines(into, lines)? {
+                    merged.moved += u64::from(matches!(outcome, WriteOutcome::Stored(_)));
+                    merged.duplicates += u64::from(matches!(outcome, WriteOutcome::Duplicate(_)));
                 }
                 Ok(())
             })?;

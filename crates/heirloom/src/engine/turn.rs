@@ -1,6 +1,6 @@
 //! What a program that follows a live conversation needs: recording a turn, adding facts, and reading what is new.
 
-use super::record::{Fate, Occurrences};
+use super::record::{Occurrences, WriteOutcome};
 use crate::model::{OWN_WORDS_TAG, PROPOSAL_TAG};
 use crate::space::intake;
 use crate::store::{SpaceDb, View};
@@ -60,8 +60,10 @@ impl Space {
                 )?
                 .pop()
             {
-                Some(Fate::Stored(id) | Fate::Duplicate(id)) => return Ok(Some(id)),
-                Some(Fate::Clash(_)) if message.id.is_some() => {
+                Some(WriteOutcome::Stored(id) | WriteOutcome::Duplicate(id)) => {
+                    return Ok(Some(id));
+                }
+                Some(WriteOutcome::Clash(_)) if message.id.is_some() => {
                     attempt.id = message.id.as_ref().map(|id| format!("{id}#{number}"))
                 }
                 _ => break,

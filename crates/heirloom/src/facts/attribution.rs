@@ -58,10 +58,11 @@ impl Space {
                     has_all_spaces: unlimited.contains(name) && !holders.contains(name),
                 })
                 .collect();
-            match store.has_tokens()? {
-                true => Ownership::infer(&name, &participants),
+            if store.has_tokens()? {
+                Ownership::infer(&name, &participants)
+            } else {
                 // A program that names authors by itself means them to be kept apart.
-                false => Ownership::Shared,
+                Ownership::Shared
             }
         };
         if inferred != known {

@@ -129,8 +129,13 @@ fn untie(db: SpaceDb<'_>, item: &mut Item, ledger: &mut Ledger<'_>) -> Result<()
     }
     ledger.originals.extend(fact.merged_into);
     ledger.sources.extend(fact.source());
-    fact.merged_into.take_if(|_| memory.forgotten_at.is_none());
-    (fact.replaced_by, memory.status, memory.valid_to) = (None, Status::Current, None);
+    // A forgotten repeat stays with its original.
+    if memory.forgotten_at.is_none() {
+        fact.merged_into = None;
+    }
+    fact.replaced_by = None;
+    memory.status = Status::Current;
+    memory.valid_to = None;
     db.update_item(item)
 }
 

@@ -100,8 +100,8 @@ impl<'a> Ledger<'a> {
             None => (None, self.first_to_retire(&entry, later)?),
         };
         let mut next = Entry::clone(&entry);
-        (next.fact_mut().merged_into, next.fact_mut().replaced_by) =
-            (merged_into, replacement.as_ref().map(|by| by.id()));
+        next.fact_mut().merged_into = merged_into;
+        next.fact_mut().replaced_by = replacement.as_ref().map(|by| by.id());
         next.fact_mut().disputed_with = self.disputes(&next, earlier, later)?;
         set_status(&mut next, replacement.as_deref());
         let is_retied = (merged_into, next.fact().replaced_by)
@@ -119,10 +119,13 @@ impl<'a> Ledger<'a> {
 
     /// Queues the earlier facts that this one may retire, and says whether there were any.
     fn reopen(&mut self, earlier: &[Rc<Entry>], news: &Entry) -> Result<bool> {
+        if !news.can_retire() {
+            return Ok(false);
+        }
         let mut any = false;
         for old in earlier
             .iter()
-            .filter(|old| news.can_retire() && old.fact().merged_into.is_none())
+            .filter(|old| old.fact().merged_into.is_none())
         {
             let was_open = self
                 .replacement_of(old.id())?
@@ -258,7 +261,9 @@ impl<'a> Ledger<'a> {
             let mut next = Entry::clone(&other);
             let ids = &mut next.fact_mut().disputed_with;
             ids.retain(|id| *id != now.id());
-            ids.extend(disputants.contains(&other.id()).then_some(now.id()));
+            if disputants.contains(&other.id()) {
+                ids.push(now.id());
+            }
             ids.sort_unstable();
             let replacement = self.replacement_of(other.id())?;
             set_status(&mut next, replacement.as_deref());
@@ -288,7 +293,8 @@ impl<'a> Ledger<'a> {
             sources.dedup();
             sources.truncate(LISTED_SOURCES);
             let mut next = Entry::clone(&entry);
-            (next.fact_mut().repeats, next.fact_mut().sources) = (repeats, sources);
+            next.fact_mut().repeats = repeats;
+            next.fact_mut().sources = sources;
             next.fact_mut().repeated_at = self.entries.db.last_repeat_of(entry.id())?;
             self.save(&entry, next)?;
         }
@@ -307,10 +313,10 @@ impl<'a> Ledger<'a> {
         let mut ends = HashMap::<_, Vec<_>>::new();
         let mut statements = HashMap::<_, Vec<_>>::new();
         for entry in self.entries.all(&db.facts_tied_to(Tie::Source, &ids)?)? {
-            let end = entry
-                .memory()
-                .valid_to
-                .filter(|_| entry.memory().status == Status::Replaced);
+            let end = match entry.memory().status {
+                Status::Replaced => entry.memory().valid_to,
+                _ => None,
+            };
             ends.entry(entry.fact().source()).or_default().push(end);
             statements
                 .entry(entry.fact().source())
@@ -323,9 +329,14 @@ impl<'a> Ledger<'a> {
                     && item.memory.says_only(&statements[&Some(item.memory.id)])
             });
             let end = ends.and_then(|ends| ends.iter().flatten().max().copied());
-            let standing = (end.map_or(Status::Current, |_| Status::Replaced), end);
-            if (item.memory.status, item.memory.valid_to) != standing {
-                (item.memory.status, item.memory.valid_to) = standing;
+            let status = if end.is_some() {
+                Status::Replaced
+            } else {
+                Status::Current
+            };
+            if item.memory.status != status || item.memory.valid_to != end {
+                item.memory.status = status;
+                item.memory.valid_to = end;
                 db.update_item(&item)?;
             }
         }
@@ -354,7 +365,7 @@ impl<'a> Ledger<'a> {
 
 fn set_status(entry: &mut Entry, replacement: Option<&Entry>) {
     let (said, end) = (entry.memory().time, entry.stated_end());
-    (entry.item.memory.status, entry.item.memory.valid_to) = match replacement {
+    let (status, valid_to) = match replacement {
         // "I moved last week" ends the old fact last week, though never before it was said.
         Some(by) => (
             Status::Replaced,
@@ -370,4 +381,6 @@ fn set_status(entry: &mut Entry, replacement: Option<&Entry>) {
         None if entry.fact().disputed_with.is_empty() => (Status::Current, end),
         None => (Status::Disputed, end),
     };
+    entry.item.memory.status = status;
+    entry.item.memory.valid_to = valid_to;
 }

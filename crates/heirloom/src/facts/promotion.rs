@@ -26,10 +26,8 @@ const MESSAGES_PER_STEP: usize = 2_000;
 pub(super) fn promotion(source: Item) -> Finding {
     let statement = confidence(&source.memory).map(|confidence| {
         let mut statement = interpret(&source.memory);
-        (statement.text, statement.confidence) = (
-            source.memory.text.trim().into(),
-            statement.confidence.min(confidence),
-        );
+        statement.text = source.memory.text.trim().into();
+        statement.confidence = statement.confidence.min(confidence);
         statement
     });
     Finding {

@@ -293,9 +293,10 @@ impl Space {
 impl Draft {
     /// The edges that held when it was said, and that it is to end.
     fn targets(&self, db: SpaceDb<'_>) -> Result<Vec<Link>> {
-        let Some(subject) =
-            find_name(db, &self.subject)?.filter(|_| self.change != EdgeChange::Add)
-        else {
+        if self.change == EdgeChange::Add {
+            return Ok(Vec::new());
+        }
+        let Some(subject) = find_name(db, &self.subject)? else {
             return Ok(Vec::new());
         };
         let (said, object) = (

@@ -171,14 +171,12 @@ impl Space {
             }
             let id = self.tell(db, memory.clone(), request)?;
             let told = outcome_of(db, id)?;
-            match db
-                .items_with_ids(&[told.id])?
-                .pop()
-                .filter(|_| told.id != id)
+            if told.id != id
+                && let Some(original) = db.items_with_ids(&[told.id])?.pop()
             {
-                Some(original) => self.repeat(db, original, &memory, request).map(|_| told),
-                None => Ok(told),
+                self.repeat(db, original, &memory, request)?;
             }
+            Ok(told)
         })
     }
 
@@ -192,7 +190,8 @@ impl Space {
         self.attribute_all(db, [&mut memory])?;
         let (id, statement) = (self.told_id(db, &memory)?, super::interpret(&memory));
         memory.state(&statement, Origin::Told, None);
-        (memory.id, memory.importance) = (id, request.importance.unwrap_or(memory.importance));
+        memory.id = id;
+        memory.importance = request.importance.unwrap_or(memory.importance);
         self.insert_facts(db, vec![(memory, statement)])?;
         Ok(id)
     }

@@ -119,7 +119,9 @@ impl Space {
             }
             let mut tags = was.tags;
             tags.retain(|tag| tag != crate::AGENT_WORDED_TAG);
-            tags.extend(request.by_agent.then(|| crate::AGENT_WORDED_TAG.to_owned()));
+            if request.by_agent {
+                tags.push(crate::AGENT_WORDED_TAG.to_owned());
+            }
             let told = Remember {
                 at: Some(at),
                 pin: was.pinned,

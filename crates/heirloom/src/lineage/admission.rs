@@ -25,7 +25,7 @@ pub(crate) enum Arrival {
     Transcript,
 }
 
-/// The tombstone of a text wherever it was said, or only at one time.
+/// The id of a tombstone for a text as said at one time, or at any time if `said` is `None`.
 fn tombstone(text: &str, said: Option<Time>) -> Id {
     let millisecond = said.map(|time| (time.unix_micros() / 1_000).to_string());
     Id::derive(&[
@@ -35,9 +35,9 @@ fn tombstone(text: &str, said: Option<Time>) -> Id {
     ])
 }
 
-/// Leaves tombstones for the erased spans of items or, without spans, for their whole texts.
+/// Stores tombstones for the erased spans of items. An item without spans was erased whole.
 ///
-/// `is_statement` says that the words were erased as such, and not just this one saying of them.
+/// `is_statement` means that the statement was erased wherever it occurs, and not just in these items.
 pub(crate) fn remember_erased<'i>(
     db: SpaceDb<'_>,
     erased: impl Iterator<Item = (&'i Item, Option<&'i [Span]>)>,
@@ -64,11 +64,15 @@ pub(crate) fn remember_erased<'i>(
         }
         for part in parts.into_iter().map(|span| &text[span]) {
             let words = Wording::of(part);
-            let is_telling = words.distinctive().next().is_some();
             ids.insert(tombstone(part, Some(memory.time)));
-            if is_statement && (is_telling || words.len() > 1)
-                || is_telling && memory.source.is_some()
-            {
+            // A common phrase such as "yes" must not be kept out of other conversations.
+            let is_distinctive = words.distinctive().next().is_some();
+            let applies_at_any_time = if is_statement {
+                is_distinctive || words.len() > 1
+            } else {
+                is_distinctive && memory.source.is_some()
+            };
+            if applies_at_any_time {
                 ids.insert(tombstone(part, None));
             }
         }
@@ -189,18 +193,18 @@ fn find_erased_texts(
     let erased_at: HashMap<Id, Time> = db.times_of_erasure(&ids)?;
     for (at, span, dated, undated) in candidates {
         let (memory, arrival) = &arriving[at];
-        // Whoever says it again after the erasure means it.
-        let is_repetition = |erased_at: &Time| {
+        // A text that is said again after its erasure is a new statement, and is stored.
+        let is_old_copy = |erased_at: &Time| {
             *arrival == Arrival::Transcript || memory.time.unix_micros() < erased_at.unix_micros()
         };
-        if erased_at.contains_key(&dated) || erased_at.get(&undated).is_some_and(is_repetition) {
+        if erased_at.contains_key(&dated) || erased_at.get(&undated).is_some_and(is_old_copy) {
             erased[at].push(span);
         }
     }
     Ok(())
 }
 
-/// An agent that is asked to erase something says what it was in its reply.
+/// Finds erased words in the reply to an erased prompt, since an agent tends to repeat what it was asked to erase.
 fn find_erased_words(
     db: SpaceDb<'_>,
     arriving: &[(&mut Memory, Arrival)],
@@ -208,7 +212,10 @@ fn find_erased_words(
 ) -> Result<()> {
     let mut words = db.erased_words()?;
     for ((memory, _), erased) in arriving.iter().zip(erased) {
-        let Some(thread) = memory.thread.as_ref().filter(|_| !words.is_empty()) else {
+        if words.is_empty() {
+            break;
+        }
+        let Some(thread) = &memory.thread else {
             continue;
         };
         if memory.can_echo() {
@@ -226,7 +233,7 @@ fn find_erased_words(
     Ok(())
 }
 
-/// Gives new facts the fate of their sentences, which may have been forgotten or erased before they were read.
+/// Hides or drops the new facts whose sentences were forgotten or erased before they were read.
 pub(crate) fn admit_facts<T>(db: SpaceDb<'_>, facts: &mut Vec<(Memory, T)>) -> Result<()> {
     let source_of = |fact: &Memory| fact.fact.as_ref()?.source();
     let ids: Vec<Id> = facts

@@ -26,7 +26,7 @@ impl Excerpt {
         }
     }
 
-    /// The part with this text or, if the text is not in it as such, all of it.
+    /// The first occurrence of `text` in the memory, or the whole memory if there is none.
     pub fn with_text(memory: Memory, text: &str) -> Self {
         match memory.text.find(text) {
             Some(start) => Self {
@@ -38,17 +38,17 @@ impl Excerpt {
     }
 }
 
-/// What is wrong with a span of a text.
+/// A span of a text that is forgotten, or that states a fact which is not current.
 #[derive(Debug, Clone)]
 pub(crate) struct Mark {
     pub span: Span,
-    /// Nothing if it is forgotten.
+    /// `None` if it is forgotten.
     pub status: Option<Status>,
     /// The fact that it is a form of, if that is in the same space.
     pub fact: Option<Memory>,
 }
 
-/// Marks each excerpt as things stand at `moment`. Of other spaces it learns only whether their facts hold.
+/// Marks each excerpt as of `moment`. From other spaces it takes only the status of facts, never their text.
 pub(crate) fn marks(db: SpaceDb<'_>, moment: Time, excerpts: Vec<Excerpt>) -> Result<Vec<Marked>> {
     let mut marks: Vec<Vec<Mark>> = excerpts
         .iter()
@@ -91,12 +91,12 @@ struct Marker<'a> {
 }
 
 impl Marker<'_> {
-    /// The mark for the forms of a fact, with an empty span. Nothing if the fact holds.
+    /// Returns the mark for the forms of a fact, with an empty span, or `None` if the fact is current.
     fn mark_of(&self, home: usize, fact: &Memory) -> Result<Option<Mark>> {
         if fact.is_withdrawn() {
             return Ok(None);
         }
-        // A token's forgetting reaches only its own spaces, and has hidden the forms there already.
+        // If a token forgot the fact, the forms in its spaces are hidden already, and the others must stay.
         let last = fact
             .events
             .iter()
@@ -117,10 +117,12 @@ impl Marker<'_> {
         {
             fact = original.memory.seen_at(self.moment);
         }
-        let status = Some(fact.status).filter(|status| *status != Status::Current);
-        Ok(status.map(|_| Mark {
+        if fact.status == Status::Current {
+            return Ok(None);
+        }
+        Ok(Some(Mark {
             span: 0..0,
-            status,
+            status: Some(fact.status),
             fact: (home == 0).then_some(fact),
         }))
     }
@@ -176,7 +178,7 @@ impl Marker<'_> {
         }
         let mut prompts = HashMap::new();
         for (home, db) in self.homes.iter().enumerate() {
-            for fact in db.items(&likeliest(db.lapsing_facts_with(words())?))? {
+            for fact in db.items(&most_frequent(db.lapsing_facts_with(words())?))? {
                 let Some(mark) = self.mark_of(home, &fact.memory)? else {
                     continue;
                 };
@@ -203,7 +205,7 @@ impl Marker<'_> {
         Ok(())
     }
 
-    /// `replies` keeps the replies to each message that has been asked about.
+    /// Whether `message` replies to the message that stated `fact`. `replies` caches the replies by source.
     fn is_reply(
         &self,
         message: &Memory,
@@ -270,12 +272,12 @@ fn possible_echoes(Excerpt { memory, span }: &Excerpt) -> Vec<(Span, Wording)> {
         .collect()
 }
 
-/// The facts that come most often, and of those the latest.
-fn likeliest(facts: Vec<i64>) -> Vec<i64> {
+/// Returns the fact numbers that occur most often in the list. Later facts win ties.
+fn most_frequent(facts: Vec<i64>) -> Vec<i64> {
     let mut counts = BTreeMap::<i64, usize>::new();
-    facts
-        .into_iter()
-        .for_each(|num| *counts.entry(num).or_default() += 1);
+    for num in facts {
+        *counts.entry(num).or_default() += 1;
+    }
     let mut facts: Vec<(usize, i64)> = counts
         .into_iter()
         .map(|(num, count)| (count, num))

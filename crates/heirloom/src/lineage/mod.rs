@@ -1,8 +1,8 @@
 //! The forms of a statement: the sentence in its message, the fact, the assistant's echoes and the digests that quote
 //! any of them.
 //!
-//! The store says which message a fact came from, in which space, and which words it has. The spans are found from the
-//! texts when they are needed, so they hold whatever the order of arrival, and after a text has lost a sentence.
+//! The store records each fact's source message, that message's space, and the fact's words. Spans are not stored, but
+//! computed from the texts when needed. So they are right in any order of arrival, and after a sentence is erased.
 
 mod admission;
 mod marks;

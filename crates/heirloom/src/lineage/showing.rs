@@ -18,7 +18,7 @@ pub(crate) enum Purpose {
     Context,
 }
 
-/// An excerpt, with what is wrong with its parts.
+/// An excerpt with its marks.
 pub(crate) struct Marked {
     excerpt: Excerpt,
     marks: Vec<Mark>,
@@ -27,7 +27,7 @@ pub(crate) struct Marked {
 /// What may be shown of an excerpt.
 pub(crate) struct Shown {
     pub text: String,
-    /// The status of all of the text, if it has one other than `current`. Otherwise each sentence says so itself.
+    /// The status of the whole text. If it is `Current`, any sentence that is not has a label in `text`.
     pub status: Status,
     /// The facts of this space that the query asks about, and that are replaced or in dispute.
     pub doubtful: Vec<Memory>,
@@ -51,7 +51,7 @@ impl Marked {
         self.marks.is_empty()
     }
 
-    /// Nothing if no more is left, or if only a forgotten part has any of the terms that were `asked` for.
+    /// Returns what may be shown, or `None` if nothing is left or only a forgotten part has any of the `asked` terms.
     pub fn shown(&self, asked: &BTreeSet<String>, purpose: Purpose) -> Option<Shown> {
         let forgotten = self.spans_of(|status| status.is_none());
         let lapsed = self.spans_of(|status| status.is_some());
@@ -73,7 +73,7 @@ impl Marked {
             .into_iter()
             .flat_map(|span| spans::without(span, &forgotten))
             .collect();
-        let is_all_asked = match purpose {
+        let asks_about_lapsed = match purpose {
             Purpose::Search => matches(&lapsed) > 0 && matches(&holding) == 0,
             Purpose::Context => matches(&lapsed) > matches(&holding),
         };
@@ -88,21 +88,16 @@ impl Marked {
             .filter_map(|mark| mark.fact.clone())
             .collect();
 
-        let statuses: Vec<Status> = self.marks.iter().filter_map(|mark| mark.status).collect();
-        let is_digest = self.memory().is_digest();
-        let (removed, status) = match statuses[..] {
-            [first, ..]
-                if !is_digest && statuses.iter().all(|it| *it == first) && is_all_lapsed =>
-            {
-                (forgotten, first)
+        let (removed, status) = match self.common_status() {
+            // A digest is always shown whole, with labels.
+            _ if self.memory().is_digest() => (forgotten, Status::Current),
+            Some(status) if is_all_lapsed => (forgotten, status),
+            Some(status) if asks_about_lapsed => ([forgotten, holding].concat(), status),
+            _ if purpose == Purpose::Context && !asks_about_lapsed && !is_all_lapsed => {
+                let outdated =
+                    self.spans_of(|status| matches!(status, None | Some(Status::Replaced)));
+                (outdated, Status::Current)
             }
-            [first, ..] if !is_digest && statuses.iter().all(|it| *it == first) && is_all_asked => {
-                ([forgotten, holding].concat(), first)
-            }
-            _ if purpose == Purpose::Context && !is_digest && !is_all_asked && !is_all_lapsed => (
-                self.spans_of(|status| matches!(status, None | Some(Status::Replaced))),
-                Status::Current,
-            ),
             _ => (forgotten, Status::Current),
         };
         let cut = self.without(&removed);
@@ -116,6 +111,13 @@ impl Marked {
             status,
             doubtful,
         })
+    }
+
+    /// The status of the marks that are not forgotten, if there are any and they all agree.
+    fn common_status(&self) -> Option<Status> {
+        let mut statuses = self.marks.iter().filter_map(|mark| mark.status);
+        let first = statuses.next()?;
+        statuses.all(|status| status == first).then_some(first)
     }
 
     fn spans_of(&self, wanted: impl Fn(Option<Status>) -> bool) -> Vec<Span> {
@@ -141,7 +143,7 @@ impl Marked {
     fn labelled(&self, cut: &Cut) -> String {
         let sentences = spans::sentences(&cut.text);
         let mut labels: Vec<(Span, Status)> = Vec::new();
-        // Where marks overlap, the surest goes first.
+        // Where marks overlap, the first of these statuses wins.
         for status in [Status::Replaced, Status::Past, Status::Disputed] {
             let taken: Vec<Span> = labels.iter().map(|(span, _)| span.clone()).collect();
             let marked = self.spans_of(|it| it == Some(status));

@@ -1,4 +1,4 @@
-//! A fact as something that other texts can repeat.
+//! Matches a fact against the texts that may repeat it.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use heirloom_language::spans::{self, Span};
 use crate::store::{Item, SpaceDb, Tie};
 use crate::{Id, Kind, Memory, Result, Time};
 
-/// How many later facts with the same word are asked whether an echo is theirs.
+/// How many later facts with the same word are checked, in case an echo repeats one of them instead.
 const LATER_FACTS: usize = 32;
 
 pub(crate) struct Statement<'a> {
@@ -17,10 +17,10 @@ pub(crate) struct Statement<'a> {
     pub fact: Item,
     pub words: Wording,
     /// The facts said after it that an echo may belong to instead. They are read when first needed.
-    later: Option<Vec<Later>>,
+    later: Option<Vec<LaterFact>>,
 }
 
-struct Later {
+struct LaterFact {
     said: Time,
     words: Wording,
     is_replacement: bool,
@@ -54,7 +54,7 @@ impl<'a> Statement<'a> {
             self.later = Some(self.later_facts()?);
         }
         // After a move back to Leith, "you live in Leith" repeats the last statement and not the first.
-        let explains = |later: &Later| {
+        let explains = |later: &LaterFact| {
             self.words.is_explained_by(&later.words, sentence)
                 || later.is_replacement && later.words.is_repeated_by(sentence)
         };
@@ -62,7 +62,7 @@ impl<'a> Statement<'a> {
         Ok(!later.any(|later| later.said.unix_micros() <= said && explains(later)))
     }
 
-    fn later_facts(&self) -> Result<Vec<Later>> {
+    fn later_facts(&self) -> Result<Vec<LaterFact>> {
         let own = &self.fact.memory;
         let original = |memory: &Memory| {
             memory
@@ -81,7 +81,7 @@ impl<'a> Statement<'a> {
                 && original(&other.memory) != original(own)
         });
         facts.extend(self.db.items_with_ids(replacement.as_slice())?);
-        let later = facts.into_iter().map(|Item { memory, .. }| Later {
+        let later = facts.into_iter().map(|Item { memory, .. }| LaterFact {
             said: memory.time,
             words: memory.words(),
             is_replacement: Some(memory.id) == replacement,

@@ -71,7 +71,7 @@ impl Space {
     ) {
         let ids: Vec<Id> = ids.collect();
         if !ids.is_empty() {
-            let _ = self.store().write_hastily(REINFORCING_TIMEOUT, |db| {
+            let _ = self.store().write_unsynced(REINFORCING_TIMEOUT, |db| {
                 count(db.locked_space(self.name())?, &ids)
             });
         }

@@ -11,7 +11,7 @@ use crate::lineage::facts_of;
 use crate::store::{Item, SpaceDb, View};
 use crate::{Hit, Kind, Memory, Origin, Result, Time, limits};
 
-/// An item that holds the words, with the spans that do. Without spans, it is all of it.
+/// An item that has the words. `spans` is `None` if the whole item matches.
 pub(super) struct Match {
     pub member: usize,
     pub item: Item,
@@ -60,16 +60,16 @@ impl Coverage<'_, '_> {
         let mut matches = self.matches(0, words, &view)?;
         let mut elsewhere = Vec::new();
         let mut projects = Vec::new();
-        for (at, member) in self.circle.0.iter().enumerate().skip(1) {
+        for (at, member) in self.group.members.iter().enumerate().skip(1) {
             let is_project = member.homes.contains(&0);
-            if member.is_within_reach && (is_project || self.circle.0[0].homes.contains(&at)) {
+            if member.is_within_reach && (is_project || self.group.members[0].homes.contains(&at)) {
                 elsewhere.extend(self.matches(at, words, &view)?);
                 if is_project {
                     projects.push(at);
                 }
             }
         }
-        // A subject of the person's own is the same in every project.
+        // A personal subject is also looked for in the person's projects.
         let is_personal = dialogue::is_about_oneself(&Words::of(words))
             || matches
                 .iter()
@@ -93,12 +93,12 @@ impl Coverage<'_, '_> {
     }
 
     pub(super) fn matches(&self, member: usize, words: &str, view: &View) -> Result<Vec<Match>> {
-        let (db, terms) = (self.circle.0[member].db, telling_terms(words));
+        let (db, terms) = (self.group.members[member].db, telling_terms(words));
         let mut matches = Vec::new();
         for nums in items_holding(db, words, view)?.chunks(limits::PAGE) {
             let items = db.items(nums)?;
             let messages: Vec<&Memory> = items.iter().map(|item| &item.memory).collect();
-            let mut facts = facts_of(&self.circle.homes_of(member), &messages)?;
+            let mut facts = facts_of(&self.group.homes_of(member), &messages)?;
             for item in items {
                 let facts = facts.remove(&item.memory.id).unwrap_or_default();
                 let spans = self.can_divide(&item.memory).then(|| {
@@ -118,7 +118,7 @@ impl Coverage<'_, '_> {
         Ok(matches)
     }
 
-    /// A fact that is a whole text can lose a sentence to erasure. It is hidden only whole.
+    /// Whether a part of the memory can be covered. A told or promoted fact can be partly erased, but not partly hidden.
     pub(super) fn can_divide(&self, memory: &Memory) -> bool {
         let is_whole_text = memory.fact.as_ref().is_some_and(|fact| {
             matches!(fact.origin, Origin::Told | Origin::Promoted)
@@ -130,8 +130,8 @@ impl Coverage<'_, '_> {
     }
 }
 
-/// The sentences with all of the terms or, in a passage that spreads them out, those with any. Where a sentence
-/// has clauses that are facts, only the clause with the terms is taken.
+/// Returns the sentences that have all of the terms. If a passage has them all but none of its sentences does, returns
+/// its sentences that have any. Where a sentence's clauses are facts, only the clause with the terms is taken.
 fn spans_holding<'m>(
     memory: &Memory,
     terms: &BTreeSet<String>,

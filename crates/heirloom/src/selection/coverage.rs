@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use heirloom_language::spans::{self, Span};
 
 use super::related::Suggestion;
-use super::{Circle, Cover, Selection};
+use super::{Cover, Selection, SpaceGroup};
 use crate::store::{Item, SpaceDb};
 use crate::{Hit, Id, Kind, Result, Space, limits};
 
@@ -24,7 +24,7 @@ pub(crate) enum Intent {
 #[derive(Debug, Clone)]
 pub(crate) struct Part {
     pub reason: Cover,
-    /// Nothing if it is all of it.
+    /// `None` if the whole item is covered.
     pub spans: Option<Vec<Span>>,
 }
 
@@ -43,15 +43,14 @@ impl Part {
         }
     }
 
-    /// Whether it was asked for, and not just taken along.
+    /// Whether the caller selected it, as opposed to another form of its statement.
     pub fn is_selected(&self) -> bool {
         matches!(self.reason, Cover::Selected | Cover::Related)
     }
 
     pub fn spans_in(&self, text: &str) -> Vec<Span> {
-        self.spans
-            .clone()
-            .unwrap_or_else(|| Vec::from_iter(Some(0..text.len())))
+        let whole = 0..text.len();
+        self.spans.clone().unwrap_or_else(|| vec![whole])
     }
 
     /// The covered words.
@@ -65,14 +64,15 @@ impl Part {
     }
 }
 
+/// The items and spans that a selection covers. A `member` is an index into `group.members`.
 pub(crate) struct Coverage<'c, 'a> {
-    pub circle: &'c Circle<'a>,
+    pub group: &'c SpaceGroup<'a>,
     pub(super) intent: Intent,
     /// Whether statements were selected, and not just some messages that make them.
     pub is_of_statements: bool,
-    /// For each member of the circle, its covered items by number.
+    /// For each member of the group, its covered items by number.
     parts: Vec<BTreeMap<i64, Part>>,
-    /// The members out of reach that have forms too, each with its messages among them.
+    /// The members that have forms but that the caller may not change, each with the ids of its source messages.
     pub(super) beyond: BTreeMap<usize, BTreeSet<Id>>,
     /// The members in which `about` was looked for.
     pub searched: Vec<usize>,
@@ -81,12 +81,12 @@ pub(crate) struct Coverage<'c, 'a> {
 }
 
 impl<'c, 'a> Coverage<'c, 'a> {
-    pub(super) fn new(circle: &'c Circle<'a>, intent: Intent) -> Self {
+    pub(super) fn new(group: &'c SpaceGroup<'a>, intent: Intent) -> Self {
         Self {
-            circle,
+            group,
             intent,
             is_of_statements: false,
-            parts: vec![BTreeMap::new(); circle.0.len()],
+            parts: vec![BTreeMap::new(); group.members.len()],
             beyond: BTreeMap::new(),
             searched: Vec::new(),
             suggestions: Vec::new(),
@@ -101,11 +101,10 @@ impl<'c, 'a> Coverage<'c, 'a> {
         let known = self.parts[member]
             .entry(num)
             .or_insert_with(|| Part::of(part.reason, Vec::new()));
-        known.spans = known
-            .spans
-            .take()
-            .zip(part.spans)
-            .map(|(old, new)| spans::merged([old, new].concat()));
+        known.spans = match (known.spans.take(), part.spans) {
+            (Some(old), Some(new)) => Some(spans::merged([old, new].concat())),
+            _ => None,
+        };
     }
 
     pub fn part(&self, member: usize, num: i64) -> Option<&Part> {
@@ -145,7 +144,7 @@ impl<'c, 'a> Coverage<'c, 'a> {
 
     /// The items of one page, each with its part.
     pub fn load(&self, member: usize, nums: &[i64]) -> Result<Vec<(Item, Part)>> {
-        let items = self.circle.0[member].db.items(nums)?.into_iter();
+        let items = self.group.members[member].db.items(nums)?.into_iter();
         let with_part = |item: Item| {
             let part = self.parts[member][&item.num].clone();
             (item, part)
@@ -154,7 +153,7 @@ impl<'c, 'a> Coverage<'c, 'a> {
     }
 
     /// An item that would have no word left is covered whole.
-    pub(super) fn round_up(&mut self) -> Result<()> {
+    pub(super) fn cover_emptied_items(&mut self) -> Result<()> {
         for (member, nums) in self.pages(|part| part.spans.is_some()) {
             for (item, part) in self.load(member, &nums)? {
                 if item
@@ -175,18 +174,18 @@ impl Space {
     /// Every form of what is selected. `similar` is what [`Space::similar_to`] found before the transaction began.
     pub(crate) fn cover<'c, 'a>(
         &self,
-        circle: &'c Circle<'a>,
+        group: &'c SpaceGroup<'a>,
         selection: &Selection,
         similar: &[Hit],
         intent: Intent,
     ) -> Result<Coverage<'c, 'a>> {
-        let mut coverage = Coverage::new(circle, intent);
+        let mut coverage = Coverage::new(group, intent);
         if selection.about.is_some() {
             coverage.is_of_statements = true;
             coverage.add_about(selection, similar, self.now())?;
         } else {
-            for (num, reason) in self.selected(circle.own(), selection)? {
-                let part = selected_part(circle.own(), num, reason, &selection.sentences)?;
+            for (num, reason) in self.selected(group.own(), selection)? {
+                let part = selected_part(group.own(), num, reason, &selection.sentences)?;
                 coverage.add(0, num, part);
             }
         }
@@ -197,7 +196,7 @@ impl Space {
                     items.iter().any(|(item, _)| item.memory.kind == Kind::Fact);
             }
         }
-        // The whole of a space means that space alone.
+        // Selecting a whole space does not reach into linked ones.
         if !selection.all {
             coverage.trace(selection)?;
         }
@@ -205,7 +204,7 @@ impl Space {
     }
 }
 
-/// The named sentences of an item or, if it has none of them, all of it.
+/// Returns the named sentences of an item, or the whole item if it has none of them.
 fn selected_part(db: SpaceDb<'_>, num: i64, reason: Cover, sentences: &[String]) -> Result<Part> {
     if !sentences.is_empty()
         && let Some(Item { memory, .. }) = db.items(&[num])?.pop()

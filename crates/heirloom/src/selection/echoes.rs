@@ -10,21 +10,31 @@ use crate::lineage::Statement;
 use crate::store::Item;
 use crate::{Kind, Memory, Result, Role, limits};
 
-/// Some words that a reply may repeat.
-struct Said {
-    words: Wording,
-    /// A reply takes up a fact in fewer words than it needs to repeat any other sentence.
-    is_fact: bool,
+/// Some words of a prompt that a reply may repeat.
+enum Said {
+    Fact(Wording),
+    Sentence(Wording),
 }
 
-/// What each reply answers, by the member and the number of the message that it follows.
+impl Said {
+    /// A reply needs fewer words to echo a fact than to echo any other sentence.
+    fn is_echoed_by(&self, sentence: &Wording) -> bool {
+        match self {
+            Self::Fact(words) => words.is_taken_up_by(sentence),
+            Self::Sentence(words) => words.is_repeated_by(sentence),
+        }
+    }
+}
+
+/// The thread and the covered words of each prompt, by its member and number.
 type Prompts = BTreeMap<(usize, i64), (String, Vec<Said>)>;
 
 impl<'a> Coverage<'_, 'a> {
+    /// Covers the sentences that repeat covered statements, in their replies and anywhere else.
     pub(super) fn add_echoes(&mut self) -> Result<()> {
         let mut prompts = Prompts::new();
         let mut statements: Vec<Vec<Statement<'a>>> =
-            self.circle.0.iter().map(|_| Vec::new()).collect();
+            self.group.members.iter().map(|_| Vec::new()).collect();
         let mut seen = HashSet::new();
         for (member, nums) in self.pages(|_| true) {
             let page = self.load(member, &nums)?;
@@ -32,24 +42,13 @@ impl<'a> Coverage<'_, 'a> {
                 .into_iter()
                 .partition(|(it, _)| it.memory.kind == Kind::Fact);
             for (message, part) in others.iter().filter(|(_, part)| part.is_selected()) {
-                let covered = part.spans_in(&message.memory.text);
-                let sentences = covered.into_iter().flat_map(|span| {
+                for span in part.spans_in(&message.memory.text) {
                     let text = &message.memory.text[span];
-                    spans::sentences(text)
-                        .into_iter()
-                        .map(|it| Wording::of(&text[it]))
-                });
-                sentences.for_each(|words| {
-                    note_prompt(
-                        &mut prompts,
-                        member,
-                        message,
-                        Said {
-                            words,
-                            is_fact: false,
-                        },
-                    )
-                });
+                    for sentence in spans::sentences(text) {
+                        let said = Said::Sentence(Wording::of(&text[sentence]));
+                        note_prompt(&mut prompts, member, message, said);
+                    }
+                }
             }
             let mut messages = self.messages_of(
                 member,
@@ -60,24 +59,17 @@ impl<'a> Coverage<'_, 'a> {
                     fact.memory.text = part.text_in(&fact.memory.text);
                 }
                 let details = fact.memory.fact.clone().unwrap_or_default();
-                let statement = Statement::new(self.circle.0[member].db, fact);
+                let statement = Statement::new(self.group.members[member].db, fact);
                 let id = statement.fact.memory.id;
                 for (source, message) in messages.remove(&id).unwrap_or_default() {
-                    note_prompt(
-                        &mut prompts,
-                        source,
-                        &message,
-                        Said {
-                            words: statement.words.clone(),
-                            is_fact: true,
-                        },
-                    );
+                    let said = Said::Fact(statement.words.clone());
+                    note_prompt(&mut prompts, source, &message, said);
                 }
                 // A fact that another message also states keeps its echoes elsewhere.
-                let stays = !self.is_of_statements
+                let keeps_echoes = !self.is_of_statements
                     && (details.merged_into.is_some() || details.repeats > 0);
-                let family = details.merged_into.unwrap_or(id);
-                if !stays && seen.insert((family, statement.words.clone())) {
+                let original = details.merged_into.unwrap_or(id);
+                if !keeps_echoes && seen.insert((original, statement.words.clone())) {
                     statements[member].push(statement);
                 }
             }
@@ -88,8 +80,8 @@ impl<'a> Coverage<'_, 'a> {
             .enumerate()
             .filter(|(_, it)| !it.is_empty())
         {
-            for member in self.circle.sources_of(home) {
-                if self.circle.0[member].is_within_reach {
+            for member in self.group.sources_of(home) {
+                if self.group.members[member].is_within_reach {
                     self.add_echoes_anywhere(member, statements)?;
                 }
             }
@@ -99,8 +91,8 @@ impl<'a> Coverage<'_, 'a> {
 
     fn add_echoes_in_replies(&mut self, prompts: Prompts) -> Result<()> {
         for ((member, prompt), (thread, said)) in prompts {
-            let db = self.circle.0[member].db;
-            if !self.circle.0[member].is_within_reach {
+            let db = self.group.members[member].db;
+            if !self.group.members[member].is_within_reach {
                 continue;
             }
             let mut replies = db.replies_to(&thread, prompt)?;
@@ -111,10 +103,7 @@ impl<'a> Coverage<'_, 'a> {
             for Item { num, memory } in db.items(&replies)? {
                 let is_echo = |span: &Span| {
                     let sentence = Wording::of(&memory.text[span.clone()]);
-                    said.iter().any(|Said { words, is_fact }| match is_fact {
-                        true => words.is_taken_up_by(&sentence),
-                        false => words.is_repeated_by(&sentence),
-                    })
+                    said.iter().any(|said| said.is_echoed_by(&sentence))
                 };
                 self.add(
                     member,
@@ -135,7 +124,7 @@ impl<'a> Coverage<'_, 'a> {
         member: usize,
         statements: &mut [Statement<'a>],
     ) -> Result<()> {
-        let db = self.circle.0[member].db;
+        let db = self.group.members[member].db;
         let keys: BTreeSet<&str> = statements.iter().flat_map(|it| it.words.keys()).collect();
         let postings = db.postings(&Vec::from_iter(keys))?;
         let mut by_key = HashMap::<String, Vec<usize>>::new();
@@ -170,11 +159,10 @@ impl<'a> Coverage<'_, 'a> {
                         .filter_map(|term| by_key.get(term))
                         .flatten()
                     {
-                        let is_echo = match memory.can_echo() {
-                            true => statements[*at].is_echoed_by(&memory, &sentence, false)?,
-                            false => {
-                                self.is_of_statements && quotes(&memory, &span, &statements[*at])
-                            }
+                        let is_echo = if memory.can_echo() {
+                            statements[*at].is_echoed_by(&memory, &sentence, false)?
+                        } else {
+                            self.is_of_statements && quotes(&memory, &span, &statements[*at])
                         };
                         if is_echo {
                             echoes.push(span);

@@ -1,17 +1,17 @@
 //! Naming memories, and finding every form of what they state.
 
 mod about;
-mod circle;
 mod coverage;
 mod echoes;
+mod group;
 mod related;
 mod report;
 mod tracing;
 
 use std::collections::BTreeMap;
 
-pub(crate) use circle::Circle;
 pub(crate) use coverage::{Coverage, Intent, Part};
+pub(crate) use group::SpaceGroup;
 pub(crate) use report::Report;
 pub use report::{Cover, Covered};
 
@@ -19,7 +19,7 @@ use crate::store::{SpaceDb, Tie, View};
 use crate::{Id, Result, Selection, Space, limits};
 
 impl Space {
-    /// The selected items of this space, whole and hidden ones too, with the repeats of those named by id.
+    /// Returns the selected items of this space, including hidden ones, and the repeats of those named by id.
     ///
     /// One unknown id fails the whole selection.
     fn selected(&self, db: SpaceDb<'_>, selection: &Selection) -> Result<BTreeMap<i64, Cover>> {
@@ -47,7 +47,7 @@ impl Space {
         Ok(found)
     }
 
-    /// The same, with the facts and digests that were made from them in this space. For pinning and moving.
+    /// Like `selected`, plus the facts and digests made from them in this space. Pinning and moving use it.
     pub(crate) fn select_whole(
         &self,
         db: SpaceDb<'_>,

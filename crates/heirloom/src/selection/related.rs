@@ -1,7 +1,7 @@
-//! What `about` may mean beyond its words: the name behind a description, the turns that go on about it, and what a
-//! model finds similar.
+//! Suggests memories that lack the words of `about` but may have the same subject: those with the name behind a
+//! description, the turns that continue the subject, and those with a similar vector.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use heirloom_language::echo::{Pronoun, Wording, names_for, pronoun_in};
 use heirloom_language::spans::{self, Span};
@@ -13,11 +13,12 @@ use crate::store::{Item, View};
 use crate::{Error, Hit, Id, Kind, Memory, Method, Recall, Result, Role, Space};
 
 const MOST_NAMES: usize = 8;
-/// The conversation is followed from so many matches, the latest first, and for so many messages.
+/// How many of the latest matches are followed through their conversations, and for how many messages.
 const FOLLOWED_MATCHES: usize = 100;
 const FOLLOWED_MESSAGES: usize = 12;
 const LEAST_COSINE: f32 = 0.35;
 
+/// A part of an item that may have the same subject.
 pub(super) struct Suggestion {
     pub member: usize,
     pub num: i64,
@@ -66,7 +67,7 @@ impl Space {
 }
 
 impl Coverage<'_, '_> {
-    /// `elsewhere` holds the words in the linked spaces that were not `searched`.
+    /// Collects the suggestions. `elsewhere` has the matches in the linked spaces that were not `searched`.
     pub(super) fn suggest(
         &mut self,
         words: &str,
@@ -117,14 +118,14 @@ impl Coverage<'_, '_> {
             ));
         }
         for hit in similar {
-            for item in self.circle.own().items_with_ids(&[hit.id])? {
-                let start = item
-                    .memory
-                    .text
-                    .find(&hit.text)
-                    .filter(|_| item.memory.is_divisible());
-                let passage =
-                    start.map(|start| Vec::from_iter(Some(start..start + hit.text.len())));
+            for item in self.group.own().items_with_ids(&[hit.id])? {
+                let passage = match item.memory.text.find(&hit.text) {
+                    Some(start) if item.memory.is_divisible() => {
+                        let span = start..start + hit.text.len();
+                        Some(vec![span])
+                    }
+                    _ => None,
+                };
                 self.suggestions
                     .push(Suggestion::new(0, &item, passage, false));
             }
@@ -132,7 +133,7 @@ impl Coverage<'_, '_> {
         Ok(())
     }
 
-    /// The rest of the message, and the next turns, for as long as they point back to the match.
+    /// Suggests the rest of the message and the next turns, for as long as they refer to the match.
     fn suggest_what_follows(&mut self, found: &Match, view: &View) -> Result<()> {
         let Match {
             member,
@@ -154,7 +155,7 @@ impl Coverage<'_, '_> {
             .into_iter()
             .filter(|span| span.start >= start);
         for span in rest {
-            let Some(is_clear) = points_back(&item.memory, &span, &subject) else {
+            let Some(is_clear) = refers_to_subject(&item.memory, &span, &subject) else {
                 break;
             };
             self.suggestions
@@ -163,7 +164,7 @@ impl Coverage<'_, '_> {
         let Some(thread) = &item.memory.thread else {
             return Ok(());
         };
-        let db = self.circle.0[*member].db;
+        let db = self.group.members[*member].db;
         let mut next = db.visible_items(
             &db.messages_after(thread, item.num, FOLLOWED_MESSAGES)?,
             view,
@@ -177,12 +178,15 @@ impl Coverage<'_, '_> {
             .is_empty();
         for next in next {
             let sentences = next.memory.sentences().into_iter();
-            let pointing: Vec<(Span, bool)> = sentences
+            let references: Vec<(Span, bool)> = sentences
                 .filter_map(|span| {
-                    Some((span.clone(), points_back(&next.memory, &span, &subject)?))
+                    Some((
+                        span.clone(),
+                        refers_to_subject(&next.memory, &span, &subject)?,
+                    ))
                 })
                 .collect();
-            if pointing.is_empty() {
+            if references.is_empty() {
                 if next.memory.role == Role::User {
                     break;
                 }
@@ -193,9 +197,9 @@ impl Coverage<'_, '_> {
                 }
             }
             if next.memory.role == Role::User {
-                is_answer = pointing.len() == next.memory.sentences().len();
+                is_answer = references.len() == next.memory.sentences().len();
             }
-            for (span, is_clear) in pointing {
+            for (span, is_clear) in references {
                 self.suggestions
                     .push(Suggestion::new(*member, &next, Some(vec![span]), is_clear));
             }
@@ -203,7 +207,7 @@ impl Coverage<'_, '_> {
         Ok(())
     }
 
-    /// Covers the suggestions that the caller has seen and named and, where that can be undone, the clear ones.
+    /// Covers the suggestions that the caller named. Hiding can be undone, so it also covers the clear ones.
     pub(super) fn take_suggestions(&mut self, named: &[String]) -> Result<()> {
         let mut taken = BTreeSet::new();
         for name in named {
@@ -234,7 +238,7 @@ impl Coverage<'_, '_> {
 
     /// The suggested words that are not covered, by item.
     pub(super) fn offered(&self) -> Result<Vec<(usize, Item, Part)>> {
-        let mut suggested = Coverage::new(self.circle, self.intent);
+        let mut suggested = Coverage::new(self.group, self.intent);
         for suggestion in self
             .suggestions
             .iter()
@@ -242,7 +246,7 @@ impl Coverage<'_, '_> {
         {
             suggested.add(suggestion.member, suggestion.num, suggestion.part());
         }
-        let mut offered = BTreeMap::new();
+        let mut offered = Vec::new();
         for (member, nums) in suggested.pages(|_| true) {
             for (item, part) in suggested.load(member, &nums)? {
                 let text = &item.memory.text;
@@ -256,21 +260,23 @@ impl Coverage<'_, '_> {
                     .flat_map(|it| spans::without(it, &covered))
                     .collect();
                 left.retain(|span| text[span.clone()].contains(char::is_alphanumeric));
-                let part = match item.memory.without(&left).text.is_empty() {
-                    true => Part::whole(Cover::Related),
-                    false => Part::of(Cover::Related, left.clone()),
-                };
-                if !left.is_empty() {
-                    offered.insert((member, item.num), (member, item, part));
+                if left.is_empty() {
+                    continue;
                 }
+                let part = if item.memory.without(&left).text.is_empty() {
+                    Part::whole(Cover::Related)
+                } else {
+                    Part::of(Cover::Related, left)
+                };
+                offered.push((member, item, part));
             }
         }
-        Ok(offered.into_values().collect())
+        Ok(offered)
     }
 }
 
-/// Whether a sentence goes on about the subject and, if so, whether clearly.
-fn points_back(memory: &Memory, sentence: &Span, subject: &Wording) -> Option<bool> {
+/// Returns `None` if the sentence does not refer to the subject, and otherwise whether the reference is clear.
+fn refers_to_subject(memory: &Memory, sentence: &Span, subject: &Wording) -> Option<bool> {
     let sentence = &memory.text[sentence.clone()];
     match pronoun_in(sentence) {
         Some(pronoun) => Some(pronoun == Pronoun::Personal),

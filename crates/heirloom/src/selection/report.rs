@@ -87,7 +87,7 @@ impl Covered {
     }
 }
 
-/// What a caller should know beyond what is covered.
+/// What a removal leaves behind, for the reply.
 #[derive(Default)]
 pub(crate) struct Report {
     pub related: Vec<Covered>,
@@ -100,7 +100,7 @@ pub(crate) struct Report {
 
 impl Coverage<'_, '_> {
     pub fn describe(&self, member: usize, memory: &Memory, part: &Part) -> Covered {
-        let space = (member > 0).then(|| self.circle.0[member].name.clone());
+        let space = (member > 0).then(|| self.group.members[member].name.clone());
         Covered {
             space,
             ..Covered::new(memory, part)
@@ -128,7 +128,7 @@ impl Coverage<'_, '_> {
     pub fn replaced_facts(&self) -> Result<Vec<(usize, Item)>> {
         let mut replaced = Vec::new();
         for (member, nums) in self.pages(|_| true) {
-            let db = self.circle.0[member].db;
+            let db = self.group.members[member].db;
             let ids: Vec<Id> = db.items(&nums)?.iter().map(|item| item.memory.id).collect();
             let facts = db.items_tied_to(Tie::ReplacedBy, &ids)?.into_iter();
             replaced.extend(
@@ -140,13 +140,13 @@ impl Coverage<'_, '_> {
         Ok(replaced)
     }
 
-    /// `replaced` is what stays so, although what replaced it is taken away.
+    /// `replaced` has the facts that stay replaced although their replacements are removed.
     pub fn report(&self, selection: &Selection, replaced: &[(usize, Item)]) -> Result<Report> {
         let mut report = Report::default();
         if self.len() == 0 && !selection.all {
             report.warnings.push(format!(
                 "nothing in space `{}` matches",
-                self.circle.0[0].name
+                self.group.members[0].name
             ));
         }
         let offered = self.offered()?;
@@ -168,7 +168,7 @@ impl Coverage<'_, '_> {
             report.still_replaced.push(memory.id);
             if report.still_replaced.len() <= NAMED_FACTS {
                 let text: String = memory.text.chars().take(SHOWN_CHARACTERS).collect();
-                let space = self.circle.0[*member].name.replace('\'', "'\\''");
+                let space = self.group.members[*member].name.replace('\'', "'\\''");
                 let command = format!("heirloom --space '{space}' review undo {}", memory.id);
                 report.warnings.push(format!(
                     "{text:?} stays replaced; `{command}` brings it back"
@@ -176,7 +176,7 @@ impl Coverage<'_, '_> {
             }
         }
         for (member, messages) in &self.beyond {
-            let name = &self.circle.0[*member].name;
+            let name = &self.group.members[*member].name;
             report.warnings.push(format!(
                 "space `{name}` has the same statement, and this token does not reach it"
             ));

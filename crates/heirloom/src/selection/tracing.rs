@@ -1,4 +1,4 @@
-//! From the selected memories to the other forms of their statements.
+//! Extends a coverage from the selected memories to the other forms of their statements.
 
 use std::collections::HashMap;
 
@@ -15,10 +15,8 @@ use crate::{Id, Kind, Memory, Result};
 impl Coverage<'_, '_> {
     pub(super) fn trace(&mut self, selection: &Selection) -> Result<()> {
         self.add_facts_of_messages()?;
-        if let Some(words) = selection
-            .about
-            .as_ref()
-            .filter(|_| selection.filter.is_empty())
+        if let Some(words) = &selection.about
+            && selection.filter.is_empty()
         {
             self.add_repeats(words)?;
         }
@@ -28,7 +26,7 @@ impl Coverage<'_, '_> {
         self.add_facts_of_messages()?;
         self.add_echoes()?;
         self.add_quotations()?;
-        self.round_up()
+        self.cover_emptied_items()
     }
 
     /// Covers the facts that the covered words of messages state.
@@ -36,16 +34,16 @@ impl Coverage<'_, '_> {
         for (member, nums) in self.pages(|_| true) {
             let page = self.load(member, &nums)?;
             let messages: Vec<&Memory> = page.iter().map(|(item, _)| &item.memory).collect();
-            let mut facts = facts_of(&self.circle.homes_of(member), &messages)?;
+            let mut facts = facts_of(&self.group.homes_of(member), &messages)?;
             for (message, part) in &page {
                 for (home, fact) in facts.remove(&message.memory.id).unwrap_or_default() {
-                    let home = self.circle.0[member].homes[home];
+                    let home = self.group.members[member].homes[home];
                     if self.part(home, fact.num).is_some()
                         || !loses_words(&fact.memory, &message.memory, part)
                     {
                         continue;
                     }
-                    if self.circle.0[home].is_within_reach {
+                    if self.group.members[home].is_within_reach {
                         self.add(home, fact.num, Part::whole(Cover::Derived));
                     } else {
                         self.beyond.entry(home).or_default();
@@ -65,7 +63,7 @@ impl Coverage<'_, '_> {
                     None if memory.edits().next().is_some() => memory.id,
                     _ => continue,
                 };
-                for version in self.circle.0[member].db.items_made_from(&[message])? {
+                for version in self.group.members[member].db.items_made_from(&[message])? {
                     if version.memory.edited_into().is_none() {
                         continue;
                     }
@@ -85,16 +83,16 @@ impl Coverage<'_, '_> {
         Ok(())
     }
 
-    /// Covers every saying of the covered facts that hold the words.
+    /// Covers the original and all repeats of each covered fact that has the words.
     fn add_repeats(&mut self, words: &str) -> Result<()> {
         let terms = telling_terms(words);
         for (member, nums) in self.pages(|part| part.spans.is_none()) {
-            let db = self.circle.0[member].db;
+            let db = self.group.members[member].db;
             let mut originals = Vec::new();
             for (Item { memory, .. }, part) in self.load(member, &nums)? {
                 let is_meant =
                     part.is_selected() || count_held(&terms, memory.as_said()) == terms.len();
-                if let Some(fact) = memory.fact.as_ref().filter(|_| is_meant) {
+                if is_meant && let Some(fact) = &memory.fact {
                     originals.push(fact.merged_into.unwrap_or(memory.id));
                 }
             }
@@ -121,15 +119,16 @@ impl Coverage<'_, '_> {
     ) -> Result<HashMap<Id, Vec<(usize, Item)>>> {
         let named = |fact: &&Memory| fact.origins().into_iter().chain(fact.stated_in());
         let mut found = HashMap::<Id, Vec<(usize, Item)>>::new();
-        for member in self.circle.sources_of(home) {
-            let ids: Vec<Id> = match member == home {
-                true => facts.iter().flat_map(named).collect(),
-                false => facts.iter().flat_map(|fact| fact.origins()).collect(),
+        for member in self.group.sources_of(home) {
+            let ids: Vec<Id> = if member == home {
+                facts.iter().flat_map(named).collect()
+            } else {
+                facts.iter().flat_map(|fact| fact.origins()).collect()
             };
             if ids.is_empty() {
                 continue;
             }
-            let messages = self.circle.0[member].db.items_with_ids(&ids)?;
+            let messages = self.group.members[member].db.items_with_ids(&ids)?;
             let messages: HashMap<Id, Item> = messages
                 .into_iter()
                 .map(|item| (item.memory.id, item))
@@ -158,7 +157,7 @@ impl Coverage<'_, '_> {
             let mut messages = self.messages_of(home, &facts)?;
             for (Item { memory: fact, .. }, part) in &page {
                 for (member, message) in messages.remove(&fact.id).unwrap_or_default() {
-                    if !self.circle.0[member].is_within_reach {
+                    if !self.group.members[member].is_within_reach {
                         self.beyond
                             .entry(member)
                             .or_default()
@@ -178,7 +177,7 @@ impl Coverage<'_, '_> {
         Ok(())
     }
 
-    /// The spans, less the clauses inside them that state facts which are not covered.
+    /// Removes from `found` the clauses that state facts which are not covered.
     fn without_other_facts(
         &self,
         member: usize,
@@ -203,11 +202,11 @@ impl Coverage<'_, '_> {
         member: usize,
         message: &Memory,
     ) -> Result<Vec<Span>> {
-        let facts = facts_of(&self.circle.homes_of(member), &[message])?
+        let facts = facts_of(&self.group.homes_of(member), &[message])?
             .into_values()
             .flatten();
         let others = facts.filter(|(home, fact)| {
-            self.part(self.circle.0[member].homes[*home], fact.num)
+            self.part(self.group.members[member].homes[*home], fact.num)
                 .is_none()
                 && !fact.memory.is_withdrawn()
         });
@@ -221,7 +220,7 @@ impl Coverage<'_, '_> {
         let Some(question) = fact.fact.as_ref().and_then(|fact| fact.question.as_ref()) else {
             return Ok(());
         };
-        if let Some(Item { num, memory }) = self.circle.0[member].db.message_before(answer)? {
+        if let Some(Item { num, memory }) = self.group.members[member].db.message_before(answer)? {
             self.add(
                 member,
                 num,
@@ -238,15 +237,10 @@ impl Coverage<'_, '_> {
             let messages: HashMap<Id, &(Item, Part)> =
                 page.iter().map(|it| (it.0.memory.id, it)).collect();
             let ids: Vec<Id> = messages.keys().copied().collect();
-            for digest in self.circle.0[member].db.items_made_from(&ids)? {
+            for digest in self.group.members[member].db.items_made_from(&ids)? {
                 let sources = digest.memory.digest_parts().unwrap_or_default().sources;
-                for (
-                    Item {
-                        memory: message, ..
-                    },
-                    part,
-                ) in sources.iter().filter_map(|id| messages.get(id))
-                {
+                for (item, part) in sources.iter().filter_map(|id| messages.get(id)) {
+                    let message = &item.memory;
                     let covered = part.spans_in(&message.text).into_iter();
                     let quoted =
                         covered.flat_map(|span| quoted_spans(&digest.memory, message, span));
@@ -282,9 +276,14 @@ fn loses_words(fact: &Memory, message: &Memory, part: &Part) -> bool {
     let (words, before) = (fact.words(), message.words());
     let after = Wording::of(&message.without(removed).text);
     let is_lost = |term: &&str| before.has(term) && !after.has(term);
+    if words.distinctive().any(|term| is_lost(&term)) {
+        return true;
+    }
+    if !verbatim.is_empty() {
+        return false;
+    }
     // A translation shares no word with its message, so it may come from any part of it.
-    verbatim.is_empty()
-        && (words.shared_with(&before) == 0
-            || 2 * words.terms().filter(is_lost).count() >= words.len())
-        || words.distinctive().any(|term| is_lost(&term))
+    let is_translation = words.shared_with(&before) == 0;
+    let loses_half = 2 * words.terms().filter(is_lost).count() >= words.len();
+    is_translation || loses_half
 }

@@ -21,7 +21,7 @@ pub(crate) trait Backend: Send + Sync {
     fn begin_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>>;
 
     /// As `begin_write`, but its commit does not wait for the disk, so a power cut may undo it.
-    fn begin_hasty_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>>;
+    fn begin_unsynced_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>>;
 
     /// Removes the bytes of deleted rows from the database's files. Fails if that is not possible yet.
     fn scrub(&self, lock_timeout: Duration) -> Result<()>;

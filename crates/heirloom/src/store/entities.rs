@@ -48,10 +48,10 @@ impl SpaceDb<'_> {
         let sql = "UPDATE entities SET parent = $3, root = $4 WHERE space = $1 AND num = $2";
         self.sql
             .execute(sql, &[&name.num, &name.parent, &name.root])?;
-        for end in ["subject", "object"]
-            .iter()
-            .filter(|_| name.root != old_root)
-        {
+        if name.root == old_root {
+            return Ok(());
+        }
+        for end in ["subject", "object"] {
             let sql = format!(
                 "UPDATE edges SET {end}_root = $4 WHERE space = $1 AND {end}_root = $3 AND {end} = $2"
             );

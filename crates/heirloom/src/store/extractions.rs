@@ -81,11 +81,7 @@ impl SpaceDb<'_> {
 
     /// The message just before this one in its thread.
     pub fn message_before(&self, item: &Item) -> Result<Option<Item>> {
-        let Some(thread) = item
-            .memory
-            .thread
-            .as_deref()
-            .filter(|_| item.memory.kind == Kind::Episode)
+        let (Kind::Episode, Some(thread)) = (item.memory.kind, item.memory.thread.as_deref())
         else {
             return Ok(None);
         };

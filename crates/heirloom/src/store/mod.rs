@@ -157,14 +157,14 @@ impl Store {
     }
 
     /// As `write_within`, for counts of use, which are not worth a wait for the disk.
-    pub fn write_hastily<T>(
+    pub fn write_unsynced<T>(
         &self,
         lock_timeout: Duration,
         body: impl FnOnce(Db<'_>) -> Result<T>,
     ) -> Result<T> {
         committed(
             self.backend
-                .begin_hasty_write(lock_timeout.min(self.lock_timeout))?,
+                .begin_unsynced_write(lock_timeout.min(self.lock_timeout))?,
             body,
         )
     }

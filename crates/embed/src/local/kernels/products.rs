@@ -71,9 +71,10 @@ pub(crate) fn linear_int8<K: Kernel>(
     layer: &Int8Layer,
     output: &mut [f32],
 ) {
-    match K::HAS_TALL_TILES {
-        true => in_int8_tiles::<K, TALL_INT8_ROWS>(kernel, input, layer, output),
-        false => in_int8_tiles::<K, INT8_ROWS>(kernel, input, layer, output),
+    if K::HAS_TALL_TILES {
+        in_int8_tiles::<K, TALL_INT8_ROWS>(kernel, input, layer, output);
+    } else {
+        in_int8_tiles::<K, INT8_ROWS>(kernel, input, layer, output);
     }
 }
 

@@ -101,10 +101,10 @@ impl Packed {
             && let Some((block, later)) =
                 blocks[blocks.partition_point(|block| block.0 < *first)..].split_first()
         {
-            let (mut cursor, here);
-            (here, passages) =
+            let (here, rest) =
                 passages.split_at(passages.partition_point(|passage| *passage <= block.0));
-            cursor = self.cursor_over(std::slice::from_ref(block));
+            passages = rest;
+            let mut cursor = self.cursor_over(std::slice::from_ref(block));
             blocks = later;
             for &passage in here {
                 cursor.each_before(passage, drop);

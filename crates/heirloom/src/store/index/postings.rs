@@ -72,9 +72,9 @@ impl SpaceDb<'_> {
                     Ok((row.get(0)?, unpack(row.get(1)?)?))
                 })?;
                 let (through, stored) = found.into_iter().next().unwrap_or((OPEN, Vec::new()));
-                let here;
-                (here, rest) =
+                let (here, later) =
                     rest.split_at(rest.partition_point(|posting| posting.passage <= through));
+                rest = later;
                 let mut merged: Vec<&Posting> = stored.iter().chain(here).collect();
                 merged.sort_by_key(|posting| posting.passage);
                 let mut block = Block::default();
@@ -99,9 +99,9 @@ impl SpaceDb<'_> {
                     })?
                     .pop()
             {
-                let here;
-                (here, rest) =
+                let (here, later) =
                     rest.split_at(rest.partition_point(|posting| posting.passage <= through));
+                rest = later;
                 let (mut stored, mut block) = (unpack(&bytes)?, Block::default());
                 stored.retain(|posting| {
                     here.binary_search_by_key(&posting.passage, |gone| gone.passage)

@@ -64,7 +64,7 @@ impl Backend for Postgres {
         Ok(Box::new(self.begin(Access::Write, lock_timeout)?))
     }
 
-    fn begin_hasty_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>> {
+    fn begin_unsynced_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>> {
         let transaction = self.begin(Access::Write, lock_timeout)?;
         transaction.script("SET LOCAL synchronous_commit = off")?;
         Ok(Box::new(transaction))

@@ -139,9 +139,12 @@ impl<'a> PostgresTransaction<'a> {
         self.failure.take().map_or(Ok(()), Err)?;
         let committed = self.script("COMMIT");
         self.is_open.set(false);
-        committed.map_err(|error| match self.lease.connection().is_lost() {
-            true => error.with_hint("the write may or may not have been stored"),
-            false => error,
+        committed.map_err(|error| {
+            if self.lease.connection().is_lost() {
+                error.with_hint("the write may or may not have been stored")
+            } else {
+                error
+            }
         })
     }
 

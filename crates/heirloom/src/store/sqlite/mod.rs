@@ -108,7 +108,7 @@ impl Backend for Sqlite {
         )?))
     }
 
-    fn begin_hasty_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>> {
+    fn begin_unsynced_write(&self, lock_timeout: Duration) -> Result<Box<dyn Transaction + '_>> {
         Ok(Box::new(SqliteTransaction::write(
             self,
             "NORMAL",

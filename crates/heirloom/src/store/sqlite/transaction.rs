@@ -179,7 +179,7 @@ fn cell(value: ValueRef<'_>) -> Result<Cell<'_>> {
 }
 
 #[test]
-fn a_write_after_a_hasty_one_waits_for_the_disk() {
+fn a_write_after_an_unsynced_one_waits_for_the_disk() {
     let folder = tempfile::tempdir().unwrap();
     let store = crate::store::Store::open(
         &folder.path().join("db"),
@@ -189,7 +189,7 @@ fn a_write_after_a_hasty_one_waits_for_the_disk() {
     let level = |db: Db<'_>| db.value::<i64>("SELECT synchronous FROM pragma_synchronous", &[]);
     assert_eq!(
         [
-            store.write_hastily(Duration::MAX, level).unwrap(),
+            store.write_unsynced(Duration::MAX, level).unwrap(),
             store.write(level).unwrap()
         ],
         [1, 2]

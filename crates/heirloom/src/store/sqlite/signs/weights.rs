@@ -17,7 +17,8 @@ impl Weights {
                 let (if_clear, if_set) = if *x > 0.0 { (size, 0) } else { (0, size) };
                 let (clear, set) = table.split_at_mut(1 << bit);
                 for (clear, set) in clear.iter_mut().zip(set) {
-                    (*clear, *set) = (*clear + if_clear, *clear + if_set);
+                    *set = *clear + if_set;
+                    *clear += if_clear;
                 }
             }
             table

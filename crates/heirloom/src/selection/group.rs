@@ -1,24 +1,27 @@
-//! The spaces that one statement can have forms in.
+//! A space and the spaces linked to it, which may have forms of the same statements.
 
 use crate::store::{Db, SpaceDb};
 use crate::{Result, Space};
 
-/// From a project to the personal space, and from there to the other projects.
+/// Links are followed from a project to the personal space, and from there to the other projects.
 const HOPS: usize = 2;
 
+/// One space of a group.
 pub(crate) struct Member<'a> {
     pub db: SpaceDb<'a>,
     pub name: String,
     /// Whether the caller may change it.
     pub is_within_reach: bool,
-    /// This member, and then those that facts from its messages go to.
+    /// The indexes of the members that may have facts from its messages. Its own is first.
     pub homes: Vec<usize>,
 }
 
 /// A space, which comes first, and those that are linked to it.
-pub(crate) struct Circle<'a>(pub Vec<Member<'a>>);
+pub(crate) struct SpaceGroup<'a> {
+    pub members: Vec<Member<'a>>,
+}
 
-impl<'a> Circle<'a> {
+impl<'a> SpaceGroup<'a> {
     fn of(space: &Space, db: Db<'a>) -> Result<Self> {
         let member = |db, name: &str| Member {
             db,
@@ -45,52 +48,53 @@ impl<'a> Circle<'a> {
             members[at].homes = homes;
             at += 1;
         }
-        Ok(Self(members))
+        Ok(Self { members })
     }
 
     /// The space that the call was made on.
     pub fn own(&self) -> SpaceDb<'a> {
-        self.0[0].db
+        self.members[0].db
     }
 
-    /// The members whose messages may state the facts of this one: itself first.
+    /// Returns the members whose messages may state the facts of `home`, starting with `home`.
     pub fn sources_of(&self, home: usize) -> Vec<usize> {
-        let others =
-            (0..self.0.len()).filter(|at| *at != home && self.0[*at].homes.contains(&home));
+        let others = (0..self.members.len())
+            .filter(|at| *at != home && self.members[*at].homes.contains(&home));
         [home].into_iter().chain(others).collect()
     }
 
     pub fn homes_of(&self, member: usize) -> Vec<SpaceDb<'a>> {
-        self.0[member]
+        self.members[member]
             .homes
             .iter()
-            .map(|home| self.0[*home].db)
+            .map(|home| self.members[*home].db)
             .collect()
     }
 }
 
 impl Space {
-    /// One transaction over this space and those linked to it. Unless `is_dry_run`, all within reach are locked.
-    pub(crate) fn in_circle<T>(
+    /// Runs `body` in one transaction over this space and those linked to it. Unless `is_dry_run`, it first locks all
+    /// that the caller may change.
+    pub(crate) fn with_linked_spaces<T>(
         &self,
         is_dry_run: bool,
-        body: impl FnOnce(&Circle<'_>) -> Result<T>,
+        body: impl FnOnce(&SpaceGroup<'_>) -> Result<T>,
     ) -> Result<T> {
         if is_dry_run {
-            return self.store().read(|db| body(&Circle::of(self, db)?));
+            return self.store().read(|db| body(&SpaceGroup::of(self, db)?));
         }
         self.store().write(|db| {
             let mut locked: Vec<String> = Vec::new();
             // A space may be linked while this waits for the locks.
             loop {
-                let circle = Circle::of(self, db)?;
-                let reached = circle.0.iter().filter(|member| member.is_within_reach);
+                let group = SpaceGroup::of(self, db)?;
+                let reached = group.members.iter().filter(|member| member.is_within_reach);
                 let mut names: Vec<String> = reached
                     .map(|it| it.name.clone())
                     .filter(|it| !locked.contains(it))
                     .collect();
                 if names.is_empty() {
-                    return body(&circle);
+                    return body(&group);
                 }
                 // A fixed order keeps two such calls from blocking each other.
                 names.sort();
