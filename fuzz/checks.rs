@@ -1,21 +1,45 @@
 //! What each fuzz target checks. The test suite drives the same functions with mutations of `seeds/`.
 
-use std::io::{Read, Write};
+use std::io::{Cursor, Read, Write};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::sync::LazyLock;
 
-pub use heirloom::fuzzing::import;
 use heirloom::{Engine, Filter, Options, Selection, Sleep, Space, fuzzing};
 use heirloom_server::{Config, Server};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
+use zip::write::{SimpleFileOptions, ZipWriter};
 
-pub fn dates(bytes: &[u8]) {
-    fuzzing::dates(&String::from_utf8_lossy(bytes));
+pub fn conduct(bytes: &[u8]) {
+    fuzzing::conduct(&String::from_utf8_lossy(bytes));
 }
 
-pub fn notebook(bytes: &[u8]) {
-    fuzzing::notebook(&String::from_utf8_lossy(bytes));
+/// The start of the input chooses the format. A form feed separates the files of an EPUB.
+pub fn documents(bytes: &[u8]) {
+    if bytes.starts_with(b"%PDF") {
+        fuzzing::document(file_with(".pdf", bytes).path());
+    } else if bytes.starts_with(b"<") {
+        let names = [
+            "META-INF/container.xml",
+            "book/package.opf",
+            "book/one.xhtml",
+        ];
+        fuzzing::document(file_with(".epub", &archive(&names, bytes)).path());
+    } else {
+        for extension in [".md", ".txt", ".rs"] {
+            fuzzing::document(file_with(extension, bytes).path());
+        }
+        fuzzing::notebook(&String::from_utf8_lossy(bytes));
+    }
+}
+
+pub fn import(bytes: &[u8]) {
+    if bytes.starts_with(b"PK") {
+        fuzzing::import_file(file_with(".zip", bytes).path());
+    } else {
+        fuzzing::import(bytes);
+        fuzzing::chat(bytes);
+    }
 }
 
 pub fn rules(bytes: &[u8]) {
@@ -26,8 +50,11 @@ pub fn secrets(bytes: &[u8]) {
     fuzzing::secrets(&String::from_utf8_lossy(bytes));
 }
 
-pub fn terms(bytes: &[u8]) {
-    fuzzing::terms(&String::from_utf8_lossy(bytes));
+pub fn text(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    fuzzing::dates(&text);
+    fuzzing::terms(&text);
+    fuzzing::spans(&text);
 }
 
 /// Whatever a file holds, what it leaves in a store can be slept on, exported, imported whole and erased.
@@ -87,6 +114,23 @@ fn payloads(mut stream: &[u8]) -> impl Iterator<Item = &[u8]> {
         (payload, stream) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
         Some(payload)
     })
+}
+
+fn file_with(extension: &str, bytes: &[u8]) -> NamedTempFile {
+    let mut file = NamedTempFile::with_suffix(extension).unwrap();
+    file.write_all(bytes).unwrap();
+    file
+}
+
+/// Packs the parts of the input, since a mutated archive would fail its checksums.
+fn archive(names: &[&str], bytes: &[u8]) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, part) in names.iter().zip(bytes.split(|byte| *byte == b'\x0c')) {
+        archive.start_file(*name, options).unwrap();
+        archive.write_all(part).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }
 
 fn new_store() -> (Engine, TempDir) {

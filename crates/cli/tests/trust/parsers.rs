@@ -59,12 +59,12 @@ macro_rules! targets {
 }
 
 targets! {
-    dates: 500,
+    conduct: 300,
+    documents: 300,
     frames: 100,
     import: 1000,
-    notebook: 500,
     rules: 100,
     secrets: 500,
     store: 15,
-    terms: 300,
+    text: 500,
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "documents")]
 mod epub;
+pub(crate) mod fuzzing;
 mod notes;
 #[cfg(feature = "documents")]
 mod pdf;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-pub(super) const ZSTD_START: &[u8] = b"\x28\xB5\x2F\xFD";
+pub(crate) const ZSTD_START: &[u8] = b"\x28\xB5\x2F\xFD";
 const LARGEST_EXPANSION: u64 = 200;
 /// The number of bytes that one import may unpack in addition to that multiple.
 const FREE_BYTES: u64 = 64 << 20;

@@ -28,6 +28,7 @@ pub mod transcript;
 
 use serde_json::{Map, Value};
 
+pub(crate) use compressed::ZSTD_START;
 pub(crate) use message::message;
 pub use options::{DateOrder, ImportOptions};
 use records::records;
