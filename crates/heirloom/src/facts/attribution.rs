@@ -1,7 +1,7 @@
 //! Decides who "I" is in what tokens write: the owner in a personal space, and each author in a team's.
 
 use super::Stated;
-use crate::model::{Ownership, Participant};
+use crate::model::{Ownership, Participant, is_user_id};
 use crate::store::SpaceDb;
 use crate::{Memory, Result, Space, limits};
 
@@ -21,6 +21,9 @@ impl Space {
             if !ownership.expects(self.name(), writer) {
                 ownership = self.infer_ownership(db, Some(name))?;
             }
+        } else if ownership == Ownership::Unknown && db.counter("items")? == 0 {
+            // A token may have named the space before this first write, which is made without one.
+            ownership = self.infer_ownership(db, None)?;
         }
         for memory in memories {
             ownership.attribute(memory);
@@ -47,10 +50,11 @@ impl Space {
         } else {
             let mut authors = db.authors()?;
             authors.extend(writer.map(str::to_owned));
-            if authors.is_empty() {
+            let holders = store.holders(&name)?;
+            let has_user = is_user_id(&name) && !holders.is_empty();
+            if authors.is_empty() && !has_user {
                 return Ok(known);
             }
-            let holders = store.holders(&name)?;
             let unlimited = store.holders_of_all_spaces()?;
             let participants: Vec<Participant> = (authors.iter().chain(&holders))
                 .map(|name| Participant {

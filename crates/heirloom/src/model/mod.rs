@@ -39,7 +39,7 @@ pub(crate) use lineage::{MOVED_TAG, PROPOSAL_TAG};
 pub use memory::{Action, Event, Kind, Memory, Status};
 pub(crate) use memory::{EDITED_KEY, USUAL_IMPORTANCE};
 pub use message::{Message, Role};
-pub(crate) use ownership::{Ownership, Participant, is_named_after};
+pub(crate) use ownership::{Ownership, Participant, is_named_after, is_user_id};
 pub use selection::Selection;
 pub use token::{Access, TokenInfo};
 pub(crate) use trace::{Record, Trace};

@@ -23,7 +23,7 @@ pub(crate) enum Ownership {
     Unknown,
     /// Only this person's tokens write to it or name it.
     Single(String),
-    /// Services write to it, and at most one person's tokens write to it or name it.
+    /// Services write to it or its name marks it as a user's, and at most one person's tokens write to it or name it.
     Served(Option<String>),
     /// Several people use it.
     Shared,
@@ -64,6 +64,8 @@ impl Ownership {
         }
         match names.pop().map(str::to_owned) {
             person if has_service => Self::Served(person),
+            // Its service may write in process, with no token.
+            Some(person) if is_marked_as_users(space) => Self::Served(Some(person)),
             Some(person) => Self::Single(person),
             None => Self::Unknown,
         }
@@ -119,8 +121,15 @@ fn is_named_as_service(name: &str) -> bool {
             || words.any(|word| SERVICE_WORDS.contains(&word)))
 }
 
-/// Whether a space's name is a user's id: `u42`, `user:dana`, an email address, a number, a UUID or a random string.
-fn is_user_id(space: &str) -> bool {
+/// Whether a space's name is a user's id: it is marked as one, or is a number, a UUID or a random string.
+pub(crate) fn is_user_id(space: &str) -> bool {
+    // Some identity providers put their name first, as in `auth0|5f7c8ec7`.
+    let id = space.rsplit('|').next().unwrap_or_default();
+    is_marked_as_users(space) || is_generated(id) || uuid::Uuid::try_parse(id).is_ok()
+}
+
+/// Whether a space's name says that it is one user's: `u42`, `user:dana` or an email address.
+fn is_marked_as_users(space: &str) -> bool {
     let space = space.to_lowercase();
     let has_user_prefix = USER_PREFIXES.iter().any(|prefix| {
         let rest = space.strip_prefix(prefix).unwrap_or_default();
@@ -134,9 +143,7 @@ fn is_user_id(space: &str) -> bool {
     let is_address = space.split_once('@').is_some_and(|(user, host)| {
         !user.is_empty() && !user.contains([':', '/']) && host.contains('.')
     });
-    // Some identity providers put their name first, as in `auth0|5f7c8ec7`.
-    let id = space.rsplit('|').next().unwrap_or_default();
-    has_user_prefix || is_address || is_generated(id) || uuid::Uuid::try_parse(id).is_ok()
+    has_user_prefix || is_address
 }
 
 /// Whether this is a number in base 10 or 16, or a long run of letters and digits.

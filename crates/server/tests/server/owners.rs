@@ -114,6 +114,26 @@ fn a_users_space_outlasts_a_change_of_service_until_a_second_person_joins() {
 }
 
 #[test]
+fn a_user_owns_what_a_program_wrote_for_them_without_a_token() {
+    let server = Running::new();
+    let write = |space: &str| {
+        let fact = heirloom::Remember::new("I live in Ghent");
+        server.engine.space(space).unwrap().remember(&fact).unwrap();
+    };
+    // The space is written first, or its token is made first.
+    write("u7");
+    let users = [("ines", "u7"), ("teo", "u8"), ("dana", "dana")]
+        .map(|(name, space)| (server.holder(name, Access::Read, &[space]), space));
+    write("u8");
+    write("dana");
+    for (user, space) in users {
+        let profile = post(&user, space, "profile", json!({}));
+        assert_eq!(texts(&profile["facts"]), ["I live in Ghent"], "{space}");
+        assert_eq!(status(&user, space, "export", json!({})), 200, "{space}");
+    }
+}
+
+#[test]
 fn an_admin_is_not_merged_with_their_only_teammate() {
     let server = Running::new();
     let ada = for_all_spaces(&server, "ada");
