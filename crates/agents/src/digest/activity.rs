@@ -115,12 +115,21 @@ impl Activity {
             put_last(&mut self.commands, command, KEPT_COMMANDS);
         }
         for commit in &later.commits {
-            put_last(&mut self.commits, commit, KEPT_COMMITS);
+            self.add_commit(commit);
         }
         if later.has_new_plan {
             self.tasks.clear();
         }
         later.tasks.iter().for_each(|task| self.add_task(task));
+    }
+
+    /// A commit with the subject of an earlier one has amended or rebased it.
+    fn add_commit(&mut self, commit: &str) {
+        if let Some((_hash, subject)) = commit.split_once(' ') {
+            self.commits
+                .retain(|old| old.split_once(' ').is_none_or(|(_, old)| old != subject));
+        }
+        put_last(&mut self.commits, commit, KEPT_COMMITS);
     }
 
     fn add_file(&mut self, file: &str) {
@@ -190,8 +199,7 @@ impl Log<'_> {
     }
 
     pub fn changed(&mut self, file: &str) {
-        // A host's own plans and memory are no part of the work.
-        if !file.contains("/.claude/plans/") && !file.contains("/.claude/projects/") {
+        if !claude_code::is_own_file(file) {
             let file = self.line(file, LINE_CHARACTERS);
             self.activity.add_file(&file);
         }
@@ -265,7 +273,7 @@ impl Log<'_> {
 
     fn committed(&mut self, commit: &str) {
         let commit = self.line(commit, LINE_CHARACTERS);
-        put_last(&mut self.activity.commits, &commit, KEPT_COMMITS);
+        self.activity.add_commit(&commit);
     }
 
     /// Masked, short, and with paths from the project's folder.

@@ -24,6 +24,7 @@ const COURTESY_WORDS: usize = 16;
 const TELLING_WORDS: usize = 30;
 const SHOWN_DECISIONS: usize = 2;
 const SHOWN_TASKS: usize = 3;
+const SHOWN_COLUMNS: usize = 2;
 
 /// Whether each word of a title occurs in the messages, except that one in four may be new if it is no name or number.
 pub(super) fn is_made_from(title: &str, messages: &[Memory]) -> bool {
@@ -202,25 +203,56 @@ fn still_open(messages: &[Memory], activity: &Activity, written: &str) -> Vec<St
         && final_answers(messages)
             .last()
             .is_some_and(|answer| answer.id == last.id)
-        && let Some(question) = sentences(&prose(&last.text)).last()
+        && let Some(question) = sentences(&last.text).last()
+        && let question = prose(question)
         && question.ends_with(['?', '？'])
-        && !written.contains(question)
+        && !written.contains(&question)
     {
         open.push(format!(
             "the assistant asked \"{}\"",
-            shortened(question, LATER_REQUEST_CHARACTERS)
+            shortened(&question, LATER_REQUEST_CHARACTERS)
         ));
+    }
+    if messages
+        .last()
+        .is_some_and(|last| request_in(last).is_some())
+    {
+        open.push("the last request has no answer".into());
     }
     open
 }
 
-/// An answer's sentences on one line, without code, tables, emphasis and the targets of links.
+/// An answer on one line, without code, markup and the targets of links. An answer that is only code keeps that.
 fn prose(markdown: &str) -> String {
-    let kept = sentences(markdown).filter(|sentence| {
-        !sentence.starts_with(['|', '─', '★'])
-            && !sentence.starts_with("---")
-            && !sentence.starts_with("::")
-    });
+    let lines: Vec<&str> = markdown.lines().map(str::trim).collect();
+    let is_rule =
+        |line: &str| line.contains("---") && line.chars().all(|char| "|-: ".contains(char));
+    let mut flat = String::new();
+    for (number, line) in lines.iter().enumerate() {
+        let is_header =
+            line.starts_with('|') && lines.get(number + 1).is_some_and(|next| is_rule(next));
+        if is_rule(line) || is_header {
+            continue;
+        }
+        // A review's findings are often a table, whose first columns name and place them.
+        match line.strip_prefix('|') {
+            Some(row) => {
+                let cells: Vec<&str> = row
+                    .split('|')
+                    .map(str::trim)
+                    .filter(|cell| !cell.is_empty())
+                    .take(SHOWN_COLUMNS)
+                    .collect();
+                flat += &format!("{};\n", cells.join(": "));
+            }
+            None => flat += &format!("{line}\n"),
+        }
+    }
+    if sentences(&flat).next().is_none() {
+        flat = flat.replace("```", "");
+    }
+    let kept = sentences(&flat)
+        .filter(|sentence| !sentence.starts_with(['─', '★']) && !sentence.starts_with("::"));
     let mut text = kept
         .map(|sentence| sentence.trim_start_matches(['#', ' ']))
         .collect::<Vec<_>>()

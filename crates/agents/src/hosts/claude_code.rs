@@ -54,13 +54,21 @@ pub(crate) fn memory_folder(own: &Path, root: &Path) -> PathBuf {
     own.join("projects").join(project).join("memory")
 }
 
-/// What a call of one of its tools would do, if it runs a command or writes a file.
+/// Whether a file is one of its own plans or notes, which are no part of the work.
+pub(crate) fn is_own_file(path: &str) -> bool {
+    let path = path.replace('\\', "/");
+    path.contains("/.claude/plans/") || path.contains("/.claude/projects/")
+}
+
+/// What a call of one of its tools would do, if it runs a command or writes a file of the project.
 pub(crate) fn tool_call(name: &str, input: &Value) -> Option<ToolCall> {
     let text = |key: &str| input[key].as_str().map(str::to_owned);
     match name {
         "Bash" | "PowerShell" => text("command").map(ToolCall::Command),
         "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => Some(ToolCall::Edit {
-            path: text("file_path").or(text("notebook_path"))?,
+            path: text("file_path")
+                .or(text("notebook_path"))
+                .filter(|path| !is_own_file(path))?,
             added: ["content", "new_string", "new_source"]
                 .into_iter()
                 .find_map(text)

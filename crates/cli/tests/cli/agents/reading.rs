@@ -131,7 +131,12 @@ fn a_codex_digest_has_the_branch_commits_fix_and_open_steps() {
         ran("cargo test --lib", "ok", 0),
         ran(
             "git commit -am Minutes",
-            "[minutes 3fa9c01] Minutes\n 1 file changed",
+            "[minutes 77be41c] Minutes\n 1 file changed",
+            0,
+        ),
+        ran(
+            "git commit --amend --no-edit",
+            "[minutes 3fa9c01] Minutes",
             0,
         ),
         event(json!({ "type": "agent_message", "message": "It counts in **minutes** now." })),
@@ -168,6 +173,27 @@ fn a_codex_digest_has_the_branch_commits_fix_and_open_steps() {
             assert_eq!(stored(&user, &here, "note"), [digest], "{command}");
         }
     }
+}
+
+#[test]
+fn a_digest_keeps_findings_in_a_table_an_answer_in_code_and_an_unanswered_request() {
+    let user = user();
+    let here = folder(&user, "pottery");
+    let chat = Chat::new(&user, &here);
+    let digest = || {
+        user.json(&["import", ".claude/projects"]);
+        stored(&user, &here, "note").concat()
+    };
+    chat.write_row("user", json!("Review the kiln branch."));
+    let review = "Findings\n\n| Issue | Where | Why |\n|---|---|---|\n| **Timer overflows** | timer.rs | It is 8 bits |";
+    chat.write_row("assistant", json!(review));
+    assert!(digest().ends_with("Outcome: Findings Timer overflows: timer.rs;"));
+
+    chat.write_row("user", json!("Draft a commit message."));
+    chat.write_row("assistant", json!("```\nWiden the timer\n```"));
+    chat.write_row("user", json!("Now check the fan too."));
+    let ending = "Outcome: Widen the timer\nStill open: the last request has no answer";
+    assert!(digest().ends_with(ending), "{}", digest());
 }
 
 /// A frame of one block that is not compressed.
