@@ -33,7 +33,12 @@ pub fn is_rule(memory: &Memory) -> bool {
 
 /// Whether it is worth an interruption at a command or an edit that it names.
 pub(crate) fn may_govern(memory: &Memory) -> bool {
-    is_rule(memory) || is_convention(memory)
+    // The reader takes some reports and remarks for instructions, so what it overheard must also be worded as one.
+    let was_overheard = memory
+        .fact
+        .as_ref()
+        .is_some_and(|fact| matches!(fact.origin, Origin::Extracted | Origin::Promoted));
+    is_rule(memory) && (!was_overheard || reads_as_rule(&memory.text)) || is_convention(memory)
 }
 
 /// Most of what is said of a project is about the task at hand, so the words must show that it is more.

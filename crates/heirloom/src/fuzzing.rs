@@ -94,8 +94,11 @@ pub fn conduct(input: &str) {
         },
     ];
     for call in calls {
-        black_box(call.is_governed_by(rule));
-        assert!(!call.is_governed_by(""), "an empty rule governs {call:?}");
+        black_box(call.parse().is_governed_by(rule));
+        assert!(
+            !call.parse().is_governed_by(""),
+            "an empty rule governs {call:?}"
+        );
     }
     let instructions = Instructions::of(rest);
     black_box([

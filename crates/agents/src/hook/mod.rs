@@ -95,7 +95,11 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
         return Ok(None);
     }
     // After the visit, so that this turn counts as said under a remote that it has just found.
-    let now = now();
+    let now = match event.moment {
+        // A tool call stores no time, and finding the user's zone lists every zone on the system.
+        Moment::Tool(_) => Time::from_unix_micros(jiff::Timestamp::now().as_microsecond()),
+        _ => now(),
+    };
     let may_capture = !event.is_ephemeral && consent.allows(Some(&event.folder), Some(now));
     let mut spaces = config.space.spaces(&thread.folder);
     // Broken settings may name another personal space. A later turn sorts this one's facts too.

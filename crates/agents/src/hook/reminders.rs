@@ -80,6 +80,7 @@ impl Run {
 
 /// The rules that govern any of these calls, and after them the conventions that do.
 fn governing_rules(scope: &Scope, calls: &[ToolCall]) -> Result<Vec<Memory>> {
+    let calls: Vec<_> = calls.iter().map(ToolCall::parse).collect();
     let mut facts = Vec::new();
     for member in scope.members() {
         facts.extend(rules::current_facts(member, rules::StatedBy::User)?);

@@ -1,8 +1,10 @@
 //! Whether a rule governs a shell command.
 
+use std::cell::OnceCell;
+
 use super::paths;
 use super::tables::{
-    ACTIONS, EVERYDAY_WORDS, LOOKING_PROGRAMS, LOOKING_VERBS, TOOLBOXES, WRAPPERS,
+    ACTIONS, EVERYDAY_WORDS, LOOKING_PROGRAMS, LOOKING_VERBS, NARROWING_WORDS, TOOLBOXES, WRAPPERS,
 };
 use super::wording::Wording;
 
@@ -10,7 +12,7 @@ use super::wording::Wording;
 const MOST_COMMANDS: usize = 12;
 
 /// One program with its arguments, in lower case and without quoted text.
-struct Command {
+pub(super) struct Command {
     /// The programs that only start it, such as `sudo` or `uv run`.
     wrappers: Vec<String>,
     program: String,
@@ -19,15 +21,11 @@ struct Command {
     words: Vec<String>,
     /// The files that its output goes to.
     written: Vec<String>,
+    /// For each of the `ACTIONS` that it does, the phrases with which a rule speaks of that.
+    actions: OnceCell<Vec<&'static str>>,
 }
 
-pub(super) fn governs(rule: &Wording, line: &str) -> bool {
-    parse(line)
-        .iter()
-        .any(|command| command.is_governed_by(rule))
-}
-
-fn parse(line: &str) -> Vec<Command> {
+pub(super) fn parse(line: &str) -> Vec<Command> {
     let line = line.split("<<").next().unwrap_or_default().to_lowercase();
     let mut bare = String::new();
     let mut quote = None;
@@ -36,6 +34,11 @@ fn parse(line: &str) -> Vec<Command> {
             Some(open) if char == open => quote = None,
             Some(_) => {}
             None if matches!(char, '"' | '\'') => quote = Some(char),
+            // A comment runs to the end of its line.
+            None if char == '#' && bare.chars().last().is_none_or(char::is_whitespace) => {
+                quote = Some('\n');
+                bare.push('\n');
+            }
             None => bare.push(char),
         }
     }
@@ -50,7 +53,9 @@ fn parse(line: &str) -> Vec<Command> {
                 place == 0 || !LOOKING_PROGRAMS.contains(&command.program.as_str())
             })
         });
-    firsts.take(MOST_COMMANDS).collect()
+    // What follows `git init` is done in a scratch repository.
+    let in_project = firsts.take_while(|command| !command.is_git("init"));
+    in_project.take(MOST_COMMANDS).collect()
 }
 
 impl Command {
@@ -78,6 +83,10 @@ impl Command {
                 wrappers.push(name.to_owned());
                 words.drain(..wrapper.len());
             } else {
+                // `git -C FOLDER commit` is a commit.
+                if name == "git" && words.len() > 3 && words[1] == "-c" {
+                    words.drain(1..3);
+                }
                 let (flags, others) = words[1..]
                     .iter()
                     .map(|word| (*word).to_owned())
@@ -91,12 +100,13 @@ impl Command {
                     flags,
                     words: others,
                     written: written.map(str::to_owned).collect(),
+                    actions: OnceCell::new(),
                 });
             }
         }
     }
 
-    fn is_governed_by(&self, rule: &Wording) -> bool {
+    pub fn is_governed_by(&self, rule: &Wording) -> bool {
         if self.changed_files().any(|file| paths::governs(rule, file)) {
             return true;
         }
@@ -128,7 +138,26 @@ impl Command {
         if is_prescribed && is_choice && !asks_for_flag {
             return false;
         }
-        self.is_named(rule) || self.does_named_action(rule)
+        !self.is_spared_by(rule) && (self.is_named(rule) || self.does_named_action(rule))
+    }
+
+    fn is_git(&self, subcommand: &str) -> bool {
+        self.program == "git" && self.words.first().is_some_and(|word| word == subcommand)
+    }
+
+    /// "Don't amend commits" says nothing against a plain commit. "Don't amend or push" covers more.
+    fn is_spared_by(&self, rule: &Wording) -> bool {
+        let forbids_more = rule
+            .token("or")
+            .or(rule.token("and"))
+            .is_some_and(|token| token.is_negated);
+        let lacks_form = |(word, flags): &(&str, &[&str])| {
+            rule.token(word).is_some_and(|token| token.is_negated)
+                && !self.flags.iter().any(|flag| flags.contains(&flag.as_str()))
+        };
+        (self.is_git("commit") || self.is_git("push"))
+            && !forbids_more
+            && NARROWING_WORDS.iter().any(lacks_form)
     }
 
     fn changed_files(&self) -> impl Iterator<Item = &String> {
@@ -143,7 +172,13 @@ impl Command {
         let asks_about_itself = self.flags.iter().any(|flag| {
             matches!(
                 flag.as_str(),
-                "--version" | "--help" | "--dry-run" | "--list" | "--show-current"
+                "--version"
+                    | "--help"
+                    | "--dry-run"
+                    | "--list"
+                    | "--show-current"
+                    | "--contains"
+                    | "--merged"
             )
         });
         let lists = self.program == "git"
@@ -190,8 +225,13 @@ impl Command {
 
     fn is_named(&self, rule: &Wording) -> bool {
         let is_telling = |word: &str| word.len() > 1 && !EVERYDAY_WORDS.contains(&word);
-        let names_program = rule.token(&self.program).is_some();
-        if names_program && is_telling(&self.program) && !TOOLBOXES.contains(&self.program.as_str())
+        let program = rule.token(&self.program);
+        let names_program = program.is_some();
+        let is_about_program =
+            program.is_some_and(|token| token.is_code || rule.names(&self.program));
+        if is_about_program
+            && is_telling(&self.program)
+            && !TOOLBOXES.contains(&self.program.as_str())
         {
             return true;
         }
@@ -205,7 +245,7 @@ impl Command {
                 Some(_) if is_verb => {
                     word != "run"
                         && (names_program && self.follows_program(rule, word)
-                            || is_telling(word) && word.len() > 4)
+                            || is_telling(word) && word.len() > 4 && rule.names(word))
                 }
                 _ => false,
             }
@@ -224,8 +264,31 @@ impl Command {
             .any(|token| token.text == word)
     }
 
+    fn runs_suite(&self, suite: &str) -> bool {
+        let is_runner = |word: &String| {
+            ["test", "spec", "e2e"]
+                .iter()
+                .any(|name| word.contains(name))
+                && !word.contains('/')
+        };
+        let mut command = self.words.iter().take(2).chain([&self.program]);
+        let mut arguments = self.words.iter().chain(&self.flags);
+        self.program != "git"
+            && command.any(is_runner)
+            && arguments.any(|word| word.contains(suite))
+    }
+
     fn does_named_action(&self, rule: &Wording) -> bool {
+        let actions = self.actions.get_or_init(|| self.find_actions());
+        actions.iter().any(|phrases| rule.has_any(phrases))
+    }
+
+    fn find_actions(&self) -> Vec<&'static str> {
         let has = |part: &str| {
+            // A suite may be named by a script, a tag or a folder.
+            if matches!(part, "e2e" | "integration") {
+                return self.runs_suite(part);
+            }
             let mut names = self
                 .words
                 .iter()
@@ -240,11 +303,12 @@ impl Command {
                 });
             names.any(|name| name == part) || self.flags.iter().any(|flag| flag == part)
         };
-        ACTIONS.iter().any(|(commands, phrases)| {
+        let is_done = |commands: &str| {
             commands
                 .split('|')
                 .any(|command| command.split(' ').all(has))
-                && rule.has_any(phrases)
-        })
+        };
+        let done = ACTIONS.iter().filter(|(commands, _)| is_done(commands));
+        done.map(|(_, phrases)| *phrases).collect()
     }
 }

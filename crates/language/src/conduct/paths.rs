@@ -1,9 +1,11 @@
 //! Whether a rule governs a file.
 
 use super::tables::{EVERYDAY_NAMES, FILE_KINDS, FOLDER_WORDS};
-use super::wording::Wording;
+use super::wording::{Token, Wording};
 
 const PROSE: &str = ".md|.rst|.adoc|license|notice";
+/// An agent's own instructions are neither code nor documentation, so a rule covers them only by name.
+const AGENTS_FILES: &str = "claude.md|claude.local.md|agents.md|.claude|.codex";
 
 pub(super) fn governs(rule: &Wording, path: &str) -> bool {
     let path = path.trim_start_matches("./").to_lowercase();
@@ -15,9 +17,25 @@ pub(super) fn governs(rule: &Wording, path: &str) -> bool {
             && rule.has_any(phrases)
     };
     let mut spelled = rule.tokens.iter().filter(|token| token.is_code);
-    spelled.any(|token| matches(&token.text, &path))
-        || names_a_part(rule, &path, is_prose)
-        || FILE_KINDS.iter().any(is_of_kind)
+    if spelled.any(|token| matches(&token.text, &path)) {
+        return true;
+    }
+    let is_for_agents = AGENTS_FILES
+        .split('|')
+        .any(|pattern| matches(pattern, &path));
+    !is_for_agents && (names_a_part(rule, &path, is_prose) || FILE_KINDS.iter().any(is_of_kind))
+}
+
+/// Whether the rule holds in a place that it spells out, as in "no println! in src/engine".
+pub(super) fn is_limited_to_a_path(rule: &Wording) -> bool {
+    let is_place = |pair: &[Token]| {
+        matches!(pair[0].text.as_str(), "in" | "under" | "inside") && pair[1].text.contains('/')
+    };
+    // In "no SQL except in src/store", the place is where the rule does not hold.
+    let has_exception = ["except", "only", "outside", "but", "unless"]
+        .iter()
+        .any(|word| rule.token(word).is_some());
+    !has_exception && rule.tokens.windows(2).any(is_place)
 }
 
 /// Whether the rule spells out the path and speaks against it, as in "never read .env".
@@ -76,6 +94,6 @@ fn names_a_part(rule: &Wording, path: &str, is_prose: bool) -> bool {
             || name.len() < 3
             || is_prose && depth + 1 < parts.len()
             || depth + 2 < parts.len();
-        rule.has(name) && (!is_plain || depth + 1 < parts.len() && is_called_folder())
+        rule.names(name) && (!is_plain || depth + 1 < parts.len() && is_called_folder())
     })
 }

@@ -20,6 +20,53 @@ pub(super) const CLAUSE_STARTS: &[&str] = &[
     "but", "so", "because", "since", "just", "always", "only", "otherwise", "sondern", "mais", "pero",
 ];
 
+/// Like a negation, these come just before what a rule is about.
+#[rustfmt::skip]
+pub(super) const DIRECTIVE_WORDS: &[&str] = &[
+    "always", "only", "must", "please", "pls", "before", "after", "every", "whenever", "without", "unless",
+    "immer", "toujours", "siempre", "sempre",
+];
+
+/// A clause that opens with one of these gives the reason for what came before it.
+pub(super) const REASON_OPENINGS: &[&str] = &[
+    "because",
+    "since",
+    "otherwise",
+    "it",
+    "that",
+    "that's",
+    "thats",
+    "they",
+];
+
+/// After these and a hyphen, a word keeps its meaning.
+pub(super) const VERB_PREFIXES: &[&str] = &["force", "auto", "re", "pre", "post", "squash", "hot"];
+
+/// Tools whose names are also ordinary words.
+pub(super) const TOOLS_THAT_ARE_WORDS: &[&str] =
+    &["make", "find", "stack", "black", "nose", "parcel", "pod"];
+
+/// After one of these, such a word names the tool.
+#[rustfmt::skip]
+pub(super) const BEFORE_A_TOOL: &[&str] = &[
+    "use", "uses", "using", "with", "via", "through", "run", "prefer", "not", "no", "of", "than", "it's", "is",
+];
+
+/// Before one of these, it does too.
+#[rustfmt::skip]
+pub(super) const TARGETS: &[&str] = &[
+    "test", "build", "lint", "fmt", "format", "check", "dev", "deploy", "install", "clean", "generate", "migrate",
+    "target", "targets", "instead",
+];
+
+/// Words that narrow a prohibition to one form of a command, each with the flags of that form.
+#[rustfmt::skip]
+pub(super) const NARROWING_WORDS: &[(&str, &[&str])] = &[
+    ("amend", &["--amend"]),
+    ("force", &["--force", "--force-with-lease", "-f"]),
+    ("force-push", &["--force", "--force-with-lease", "-f"]),
+];
+
 /// Groups of alternative tools, of which a project normally uses one.
 #[rustfmt::skip]
 pub(super) const RIVALS: &[&[&str]] = &[
@@ -90,7 +137,7 @@ pub(super) const WRAPPERS: &[&[&str]] = &[
 pub(super) const LOOKING_PROGRAMS: &[&str] = &[
     "ls", "cat", "head", "tail", "wc", "grep", "rg", "ag", "find", "fd", "tree", "pwd", "cd", "echo", "printf",
     "which", "file", "stat", "du", "df", "nl", "sort", "uniq", "cut", "awk", "sed", "jq", "diff", "sleep", "true",
-    "date", "less", "ps", "whoami", "test", "for", "done", "if", "fi",
+    "date", "less", "ps", "whoami", "test", "for", "done", "if", "fi", "while", "read", "else", "set", "export",
 ];
 
 /// Subcommands that change nothing.
@@ -115,7 +162,8 @@ pub(super) const EVERYDAY_WORDS: &[&str] = &[
     "make", "just", "go", "open", "time", "touch", "task", "check", "build", "test", "tests", "start", "stop",
     "create", "update", "remove", "delete", "clean", "change", "write", "apply", "master", "origin", "main",
     "branch", "script", "scripts", "server", "service", "local", "files", "source", "watch", "print", "patch",
-    "issue", "issues", "comment", "review", "report", "format", "change", "group", "image",
+    "issue", "issues", "comment", "review", "report", "format", "group", "image", "checkout", "switch",
+    "integration",
 ];
 
 /// Names of files and folders that say nothing of what is in them.
@@ -150,13 +198,14 @@ pub(super) const CHORE_WORDS: &[&str] = &[
 /// Commands, each as words that it must all have, and the phrases with which a rule speaks of them.
 #[rustfmt::skip]
 pub(super) const ACTIONS: &[(&str, &str)] = &[
-    ("git commit|jj commit|jj describe", "commit|amend|sign-off|co-author|提交"),
+    ("git commit|jj commit|jj describe", "commit|amend|sign-off|signed-off-by|co-author|co-authored-by|提交"),
     ("git add", "stage|git add|never commit|don't commit|do not commit|check in|out of git"),
     ("git push", "push|protected|straight to main|directly to main|推送"),
     ("pr create|mr create|pr edit", "pr|prs|pull request|merge request|mr|mrs"),
     ("git merge|pr merge|mr merge|git pull|git rebase", "merge|squash|rebase|fast-forward|linear history"),
     ("git checkout -b|git switch -c|git branch|worktree add",
-     "branch name|name branch|name the branch|new branch|branch off|branch from|branches|prefix|分支"),
+     "branch name|name branch|name the branch|new branch|branch off|branch from|feature branch|own branch|create a branch|\
+      branches start|branches are|branches need|branches get|branches must|branches should|branches go|prefix|分支"),
     ("git reset|git restore|git clean|git stash|git checkout --", "reset|stash|discard|uncommitted|git clean"),
     ("git tag|publish|release|npm version|twine upload|gem push",
      "release|publish|tag|changelog|semver|version bump|bump the version|发布"),
@@ -167,7 +216,9 @@ pub(super) const ACTIONS: &[(&str, &str)] = &[
     ("npm update|npm-check-updates|ncu|yarn upgrade|pnpm update|cargo update|bundle update|poetry update|audit fix|go get -u",
      "upgrade|bump|pin|lockfile|lock file"),
     ("test|pytest|jest|vitest|rspec|phpunit|nextest|tox|ctest|mocha|unittest|e2e",
-     "run test|run the test|run all test|run only|suite|test run|when test|tests need|tests take|tests run|tests hit|e2e|integration test|跑测试"),
+     "run test|run the test|run all test|run only|suite|test run|when test|tests need|tests take|tests run|tests hit|跑测试"),
+    ("e2e|playwright|cypress", "e2e|end-to-end"),
+    ("integration", "integration test|integration suite"),
     ("deploy|kubectl apply|kubectl rollout|helm upgrade|helm install|terraform apply|tofu apply|pulumi up|--prod|ansible-playbook",
      "deploy|rollout|roll out|ship|prod|production|staging|部署"),
     ("kubectl delete|kubectl edit|kubectl apply|kubectl scale|kubectl patch|helm uninstall|destroy",
@@ -193,14 +244,14 @@ pub(super) const ACTIONS: &[(&str, &str)] = &[
 #[rustfmt::skip]
 pub(super) const FILE_KINDS: &[(&str, &str)] = &[
     ("test|tests|__tests__|spec|e2e|test_*|*_test.*|*.test.*|*.spec.*|*_spec.*|*test.java|*test.kt|*tests.*|conftest.py",
-     "mock|stub|assert|fixture|in tests|in test|in a test|write test|writing tests|new test|unit test|test file|test name|test data|test case|table-driven|tests should|tests must|tests go|tests use|tests live|our tests|a test|snapshot|sleep|测试"),
+     "mock|stub|assert|fixture|in tests|in test|in a test|write tests with|write tests in|write tests for|write tests using|write tests as|when writing tests|new test|unit test|test file|test name|test data|test case|table-driven|tests should|tests must|tests go|tests use|tests live|our tests|a test|snapshot|sleep|测试"),
     (".css|.scss|.sass|.less|.tsx|.jsx|.vue|.svelte|.html",
      "css|style|styling|color|colour|tailwind|font|spacing|hex|px|dark mode|theme|样式"),
     (".tsx|.jsx|.vue|.svelte|.html|.erb|.xib",
      "component|jsx|props|aria|accessibility|alt text|i18n|translate|translation|user-facing|button|组件"),
     (".md|.mdx|.rst|.adoc|docs", "docs|documentation|markdown|readme|文档"),
     ("migrations|migrate|alembic|.sql|schema.*", "migration|schema|column|sql|迁移"),
-    ("package.json|cargo.toml|pyproject.toml|go.mod|requirements*|gemfile|pom.xml|build.gradle*|composer.json|pubspec.yaml|.csproj",
+    ("package.json|cargo.toml|pyproject.toml|go.mod|requirements*.txt|requirements*.in|gemfile|pom.xml|build.gradle*|composer.json|pubspec.yaml|.csproj",
      "dependency|dep|deps|pin|new package|library|third-party|version|upgrade|bump|依赖"),
     (".lock|*-lock.*|go.sum", "lockfile|lock file"),
     ("generated|gen|__generated__|dist|*.pb.*|*_pb2.py|*.gen.*|*_gen.*|*.g.dart|*.generated.*|*.min.js",

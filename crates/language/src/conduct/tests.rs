@@ -10,6 +10,7 @@ fn governs(rule: &str, call: &str) -> bool {
             added: added.into(),
         },
     }
+    .parse()
     .is_governed_by(rule)
 }
 
@@ -33,6 +34,24 @@ const CASES: &[(&str, &[&str], &[&str])] = &[
     ("Don't mock the database in tests.", &["pkg/orders/store_test.go", "tests/test_orders.py"], &["pkg/orders/store.go", "$ git diff"]),
     ("The pottery reports are due monthly.", &[], &["pottery/orders/views.py"]),
     ("No console.log, we have a logger.", &["web/cart.ts += console.log(total)"], &["web/cart.ts += logger.info(total)"]),
+    ("No println! in src/engine/, it is a library.", &["src/engine/a.rs"], &["src/cli/a.rs += println!(1)"]),
+    ("Don't call `exit()` in src/engine/", &["src/engine/a.rs"], &["tools/a.rs += exit(1)"]),
+    ("No `fetch()` except in web/api/", &["web/cart.ts += fetch(url)"], &[]),
+    ("Make sure that the labels are short.", &[], &["$ mise run lint"]),
+    ("Everything goes through make here.", &["$ mise run lint"], &[]),
+    ("Don't amend commits.", &["$ git commit --amend", "$ git -C web commit --amend"], &["$ git commit -m x"]),
+    ("Never force push.", &["$ git push -f"], &["$ git push"]),
+    ("Don't amend or push commits.", &["$ git push"], &[]),
+    ("Integration tests are slow.", &["$ go test -tags integration ./...", "$ npm run test:integration"], &["$ go test ./kiln", "$ go build -tags integration"]),
+    ("Sign every commit.", &["$ git commit -m x", "$ # don't forget\ngit commit"], &["$ cd /tmp/t && git init && git commit -m x", "src/committed.rs"]),
+    ("Call the setting no-push-hooks everywhere.", &[], &["$ git push", "src/hooks.rs"]),
+    ("Keep functions short, because the last release was hard to review.", &[], &["$ git tag v2"]),
+    ("Design docs belong in the wiki.", &["docs/kiln.md"], &["AGENTS.md"]),
+    (
+        "The glaze report that we send to the board each month should have had the same totals as the commit from last week, \
+         and the same order of kilns, so never deploy it untested",
+        &["$ fly deploy"], &["$ git commit -m x"],
+    ),
     ("Keep your answers short.", &[], &["$ git commit -m x", "$ npm test", "src/kiln.rs", "README.md"]),
 ];
 
