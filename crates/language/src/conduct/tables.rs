@@ -24,6 +24,7 @@ pub(super) const CLAUSE_STARTS: &[&str] = &[
 #[rustfmt::skip]
 pub(super) const DIRECTIVE_WORDS: &[&str] = &[
     "always", "only", "must", "please", "pls", "before", "after", "every", "whenever", "without", "unless",
+    "so", "why",
     "immer", "toujours", "siempre", "sempre",
 ];
 

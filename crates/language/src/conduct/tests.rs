@@ -46,6 +46,8 @@ const CASES: &[(&str, &[&str], &[&str])] = &[
     ("Sign every commit.", &["$ git commit -m x", "$ # don't forget\ngit commit"], &["$ cd /tmp/t && git init && git commit -m x", "src/committed.rs"]),
     ("Call the setting no-push-hooks everywhere.", &[], &["$ git push", "src/hooks.rs"]),
     ("Keep functions short, because the last release was hard to review.", &[], &["$ git tag v2"]),
+    ("We lost a day in March, that's why deploys wait for Ines.", &["$ fly deploy"], &[]),
+    ("We lost a day in March when two of us changed one table at once, and migrations must be reviewed.", &["db/migrations/7.sql"], &[]),
     ("Design docs belong in the wiki.", &["docs/kiln.md"], &["AGENTS.md"]),
     (
         "The glaze report that we send to the board each month should have had the same totals as the commit from last week, \

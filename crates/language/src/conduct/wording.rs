@@ -222,6 +222,12 @@ fn mark_subject(sentence: &mut [Token]) {
         token.may_be_subject = words_left > 0 || !is_english;
         words_left = words_left.saturating_sub(1);
     }
+    // In "merged migrations must stay", the subject comes first.
+    for place in 1..sentence.len() {
+        if matches!(sentence[place].text.as_str(), "must" | "never" | "always") {
+            sentence[place - 1].may_be_subject = true;
+        }
+    }
 }
 
 /// Whether a word's parts form one name. Those of `force-push` and `commit/push` keep their own meanings.
