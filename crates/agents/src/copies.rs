@@ -56,7 +56,7 @@ impl RemovalHook for Copies {
         };
         let forms = space.covered(&Selection::ids(facts), false)?;
         if !hold {
-            return pass_on(team, space, &forms, Removal::Forget);
+            return propagate(team, space, &forms, Removal::Forget);
         }
         // What is forgotten here, even in part, stays hidden there.
         let mut visible = Vec::new();
@@ -66,7 +66,7 @@ impl RemovalHook for Copies {
                 visible.push(form);
             }
         }
-        pass_on(team, space, &visible, Removal::Restore)
+        propagate(team, space, &visible, Removal::Restore)
     }
 }
 
@@ -90,10 +90,10 @@ fn follow(
         let returning: HashSet<Id> = space.restore(&rehearsal)?.ids.into_iter().collect();
         covered.retain(|memory| returning.contains(&memory.id));
     }
-    pass_on(team, space, &covered, change)
+    propagate(team, space, &covered, change)
 }
 
-fn pass_on(
+fn propagate(
     team: &Team,
     space: &Space,
     covered: &[Covered],
@@ -101,7 +101,7 @@ fn pass_on(
 ) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     for memories in covered.chunk_by(|one, other| one.space == other.space) {
-        warnings.extend(team.pass_on(&space_of(&memories[0], space)?, memories, change)?);
+        warnings.extend(team.propagate(&space_of(&memories[0], space)?, memories, change)?);
     }
     Ok(warnings)
 }

@@ -59,7 +59,7 @@ impl Turn {
 }
 
 /// The latest memories of one kind in a message's conversation, up to its time.
-fn up_to(space: &Space, said: &Memory, kind: Kind) -> Result<Vec<Memory>> {
+fn memories_until(space: &Space, said: &Memory, kind: Kind) -> Result<Vec<Memory>> {
     let mut request = List::default();
     request.filter.kinds = vec![kind];
     request.filter.thread.clone_from(&said.thread);
@@ -69,7 +69,7 @@ fn up_to(space: &Space, said: &Memory, kind: Kind) -> Result<Vec<Memory>> {
 }
 
 fn learn_accepted_proposal(space: &Space, reply: &Memory) -> Result<()> {
-    let earlier = up_to(space, reply, Kind::Episode)?;
+    let earlier = memories_until(space, reply, Kind::Episode)?;
     let before = earlier.iter().skip_while(|said| said.id != reply.id).nth(1);
     if let Some(offer) = before
         && offer.role == Role::Assistant
@@ -95,9 +95,13 @@ fn learn_standing_wishes(space: &Space, said: &Memory) -> Result<()> {
             let words = fact.text.to_lowercase();
             fact.time == said.time && wish.to_lowercase().contains(words.trim_end_matches('.'))
         };
-        let mut facts = up_to(space, said, Kind::Fact)?;
+        let mut facts = memories_until(space, said, Kind::Fact)?;
         if let Some(name) = space.personal_space() {
-            facts.extend(up_to(&space.engine().space(name)?, said, Kind::Fact)?);
+            facts.extend(memories_until(
+                &space.engine().space(name)?,
+                said,
+                Kind::Fact,
+            )?);
         }
         if !facts.iter().any(states_it) {
             space.add_found_fact(&FoundFact {

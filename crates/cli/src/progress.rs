@@ -59,7 +59,7 @@ impl Progress {
 
     /// Follows how much of `input` has been read.
     pub fn reading(self, input: impl Read) -> impl Read {
-        Counted {
+        CountingReader {
             input,
             progress: self,
             bytes: 0,
@@ -101,13 +101,13 @@ pub fn downloads() -> impl Fn(&DownloadProgress) + Send + Sync {
     }
 }
 
-struct Counted<R> {
+struct CountingReader<R> {
     input: R,
     progress: Progress,
     bytes: u64,
 }
 
-impl<R: Read> Read for Counted<R> {
+impl<R: Read> Read for CountingReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
         let count = self.input.read(buffer)?;
         self.bytes += count as u64;

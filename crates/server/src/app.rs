@@ -16,7 +16,7 @@ use crate::log::Log;
 use crate::metrics::Metrics;
 use crate::origin::Hosts;
 use crate::transport::BUFFERED_BYTES;
-use crate::workers::Agenda;
+use crate::workers::PendingSpaces;
 
 /// The state of every router.
 pub type App = Arc<Shared>;
@@ -28,7 +28,7 @@ pub struct Shared {
     pub(crate) hosts: Hosts,
     pub(crate) allow_unauthenticated: bool,
     pub(crate) lanes: Lanes,
-    pub(crate) agenda: Agenda,
+    pub(crate) pending_spaces: PendingSpaces,
     pub(crate) metrics: Metrics,
     pub(crate) log: Log,
     pub(crate) log_requests: bool,
@@ -50,7 +50,7 @@ impl Shared {
             hosts: Hosts::new(&config.allowed_hosts, on_loopback),
             allow_unauthenticated: config.allow_unauthenticated,
             lanes: Lanes::new(config.max_waiting),
-            agenda: Agenda::default(),
+            pending_spaces: PendingSpaces::default(),
             metrics: Metrics::default(),
             log: Log::start(config.log, engine.clone())?,
             log_requests: config.log_requests,
@@ -94,7 +94,7 @@ impl Shared {
 
     pub(crate) fn stop(&self) {
         self.stopping.send_replace(true);
-        self.agenda.close();
+        self.pending_spaces.close();
     }
 
     pub(crate) fn is_stopping(&self) -> bool {

@@ -76,10 +76,10 @@ impl Caller {
         let allow_unauthenticated = app.allow_unauthenticated;
         let unauthorized = |message, hint| Failure::new(ErrorCode::Unauthorized, message, hint);
         let token = app.lanes.checks.run(move || match secret {
-            Some(secret) => engine.find_token(&secret).map_err(unexplained)?.map(Some).ok_or_else(|| {
+            Some(secret) => engine.find_token(&secret).map_err(hide_cause)?.map(Some).ok_or_else(|| {
                 unauthorized("the token is unknown or was revoked", "ask for a new one: `heirloom token create`")
             }),
-            None if engine.has_tokens().map_err(unexplained)? => Err(unauthorized(
+            None if engine.has_tokens().map_err(hide_cause)? => Err(unauthorized(
                 "this server needs a token",
                 "send `Authorization: Bearer TOKEN`, or give --token; `heirloom token create` makes one",
             )),
@@ -215,7 +215,7 @@ impl Permitted {
         lane.run(move || {
             let outcome = call(&self.space);
             if self.access > Access::Read {
-                self.app.agenda.note_write(self.space.name());
+                self.app.pending_spaces.note_write(self.space.name());
             }
             outcome
         })
@@ -238,7 +238,7 @@ impl WholeStore {
 }
 
 /// Hides the cause, which names the database, from a caller who is not yet identified. The workers log it.
-fn unexplained(error: heirloom::Error) -> Failure {
+fn hide_cause(error: heirloom::Error) -> Failure {
     Failure::new(
         error.code,
         "the server's store does not answer",

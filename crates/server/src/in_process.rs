@@ -101,7 +101,7 @@ impl InProcess {
             // The write is durable. A job that fails stays in the store with its cause, and a worker tries it again.
             let _ = space.work(OWN_JOBS_BUDGET);
         }
-        self.app.agenda.note_write(space.name());
+        self.app.pending_spaces.note_write(space.name());
     }
 }
 

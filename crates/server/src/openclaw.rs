@@ -48,7 +48,7 @@ async fn answer(caller: Caller, State(app): State<App>, body: Body) -> Result<Js
         if access > Access::Read
             && let Some(personal) = &scope.personal
         {
-            app.agenda.note_write(personal.name());
+            app.pending_spaces.note_write(personal.name());
         }
         Ok(Json(reply))
     });

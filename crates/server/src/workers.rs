@@ -22,7 +22,7 @@ const GATHERING: Duration = Duration::from_millis(10);
 
 /// The spaces that need work. This is only a hint: the jobs themselves are in the store.
 #[derive(Default)]
-pub(crate) struct Agenda {
+pub(crate) struct PendingSpaces {
     state: Mutex<State>,
     /// Signals a write, or shutdown.
     woken: Condvar,
@@ -42,7 +42,7 @@ struct State {
     is_closed: bool,
 }
 
-impl Agenda {
+impl PendingSpaces {
     pub fn note_write(&self, space: &str) {
         let mut state = self.state();
         state.due.insert(space.to_owned());
@@ -103,7 +103,7 @@ pub(crate) fn start(app: &App, sleep_every: Duration) -> std::io::Result<[JoinHa
     Ok([
         spawn("jobs", do_jobs, POLL_INTERVAL)?,
         spawn("llm", do_llm_jobs, TURN)?,
-        spawn("upkeep", tidy_up, sleep_every)?,
+        spawn("upkeep", run_maintenance, sleep_every)?,
     ])
 }
 
@@ -131,21 +131,21 @@ fn lower_priority() {
 fn do_jobs(app: &Shared, poll_interval: Duration) {
     let mut next_poll = Instant::now();
     while let Some(due) = app
-        .agenda
+        .pending_spaces
         .take_due(next_poll.saturating_duration_since(Instant::now()))
     {
         for name in due.into_iter().take_while(|_| !app.is_stopping()) {
-            if attempt(app, "jobs", || take_turn(app, &name, Space::work)) == Some(true) {
-                app.agenda.state().due.insert(name);
+            if attempt(app, "jobs", || work_in_space(app, &name, Space::work)) == Some(true) {
+                app.pending_spaces.state().due.insert(name);
             } else if app.engine.has_llm() {
-                app.agenda.state().due_for_llm.insert(name);
+                app.pending_spaces.state().due_for_llm.insert(name);
             }
         }
         if Instant::now() >= next_poll {
             let spaces = attempt(app, "jobs", || app.engine.spaces_with_work()).unwrap_or_default();
             spaces
                 .iter()
-                .for_each(|space| app.agenda.note_write(space.name()));
+                .for_each(|space| app.pending_spaces.note_write(space.name()));
             next_poll = Instant::now() + poll_interval;
         }
     }
@@ -155,22 +155,24 @@ fn do_jobs(app: &Shared, poll_interval: Duration) {
 fn do_llm_jobs(app: &Shared, interval: Duration) {
     let mut unfinished = BTreeSet::new();
     while app.engine.has_llm()
-        && app.agenda.pause(if unfinished.is_empty() {
+        && app.pending_spaces.pause(if unfinished.is_empty() {
             interval
         } else {
             Duration::ZERO
         })
     {
-        unfinished.append(&mut app.agenda.state().due_for_llm);
+        unfinished.append(&mut app.pending_spaces.state().due_for_llm);
         unfinished.retain(|name| {
             !app.is_stopping()
-                && attempt(app, "llm", || take_turn(app, name, Space::work_with_llm)) == Some(true)
+                && attempt(app, "llm", || {
+                    work_in_space(app, name, Space::work_with_llm)
+                }) == Some(true)
         });
     }
 }
 
 /// Says whether the space should have another turn soon.
-fn take_turn(
+fn work_in_space(
     app: &Shared,
     name: &str,
     work: fn(&Space, Duration) -> Result<Worked>,
@@ -193,19 +195,19 @@ fn take_turn(
     Ok(worked.more && (worked.done > 0 || worked.failed == 0))
 }
 
-fn tidy_up(app: &Shared, interval: Duration) {
+fn run_maintenance(app: &Shared, interval: Duration) {
     // A change in a space's size reveals writes by other processes. After a restart every space counts as changed.
     let mut sizes = HashMap::new();
-    while app.agenda.pause(interval) {
+    while app.pending_spaces.pause(interval) {
         let Some(spaces) = attempt(app, "upkeep", || app.engine.spaces()) else {
             continue;
         };
-        let changed = std::mem::take(&mut app.agenda.state().changed);
+        let changed = std::mem::take(&mut app.pending_spaces.state().changed);
         let before = std::mem::take(&mut sizes);
         for space in spaces {
             let is_tidy =
                 !changed.contains(&space.name) && before.get(&space.name) == Some(&space.memories);
-            if !is_tidy && !app.agenda.wait_until_idle() {
+            if !is_tidy && !app.pending_spaces.wait_until_idle() {
                 return;
             }
             if is_tidy || attempt(app, "upkeep", || sleep(app, &space.name)).is_some() {

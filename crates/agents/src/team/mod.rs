@@ -138,8 +138,10 @@ impl Team {
             files::write_json(&file, &sent)?;
             let space = engine.space(member.name())?;
             let save = |sent: &Sent| files::write_json(&file, sent);
-            let withdrawn =
-                withdrawals::carry_out(&Queue(self.record("withdrawn", member.name())), &member);
+            let withdrawn = withdrawals::apply_waiting(
+                &Queue(self.record("withdrawn", member.name())),
+                &member,
+            );
             match self
                 .check_earlier(&space, &member, &mut sent)
                 .and_then(|()| self.send_new(&space, &member, &mut sent, save))
@@ -155,7 +157,7 @@ impl Team {
 
     /// Makes a change to the copies of these memories, now or after a later turn. The answer is what the user should
     /// know.
-    pub fn pass_on(
+    pub fn propagate(
         &self,
         space: &Space,
         memories: &[Covered],
@@ -176,7 +178,7 @@ impl Team {
                 .iter()
                 .filter(|memory| memory.time.unix_micros() >= since.unix_micros());
             withdrawals::add(&queue, space, shared, change)?;
-            match withdrawals::carry_out(&queue, &self.member("", name)) {
+            match withdrawals::apply_waiting(&queue, &self.member("", name)) {
                 Ok(told) => warnings.extend(told),
                 Err(error) => warnings.push(format!(
                     "the team's copies stay until a later turn reaches the server: {error}"

@@ -185,7 +185,7 @@ pub(super) fn add<'a>(
 }
 
 /// Makes the changes that are waiting, in order. The answer is what the user should know.
-pub(super) fn carry_out(queue: &Queue, member: &Member) -> Result<Vec<String>> {
+pub(super) fn apply_waiting(queue: &Queue, member: &Member) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     queue::drain(
         &queue.waiting(),

@@ -110,7 +110,7 @@ impl Exclude {
 }
 
 #[derive(Serialize)]
-struct Standing {
+struct ProjectStatus {
     space: String,
     personal_space: Option<String>,
     paused: bool,
@@ -140,7 +140,7 @@ pub fn project(settings: &Settings, output: Output) -> Result<()> {
     }
     let paused_now = pause.is_some();
     let excluded = consent.excludes(here);
-    let standing = Standing {
+    let standing = ProjectStatus {
         space: spaces.main,
         personal_space: spaces.personal,
         paused: paused_now,

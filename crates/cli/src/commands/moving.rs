@@ -74,7 +74,7 @@ impl Move {
                 });
                 // Afterwards the space no longer knows them.
                 if let Some(team) = settings.team()? {
-                    output.warn(team.pass_on(&space, &covered, Removal::Erase)?);
+                    output.warn(team.propagate(&space, &covered, Removal::Erase)?);
                 }
                 moved.extend(space.move_to(&ids, &to)?.ids);
             }

@@ -26,15 +26,15 @@ pub struct Why {
 }
 
 #[derive(Default, Serialize)]
-struct Account {
+struct Explanation {
     thread: Option<String>,
     agent: Option<String>,
-    turns: Vec<TurnAccount>,
+    turns: Vec<TurnExplanation>,
     digest: Option<Entry>,
 }
 
 #[derive(Serialize)]
-struct TurnAccount {
+struct TurnExplanation {
     time: Time,
     kind: TurnKind,
     prompt: Option<String>,
@@ -69,19 +69,19 @@ impl Why {
                 let spaces = spaces_of(&thread.folder);
                 let scope = Scope::in_folder(&engine, &spaces, &thread.folder)?
                     .with_team(settings.team()?.as_ref(), &spaces);
-                account(&scope, thread, self.turns)?
+                explain(&scope, thread, self.turns)?
             }
-            None => Account::default(),
+            None => Explanation::default(),
         };
-        output.answer(&account, Account::lines)
+        output.answer(&account, Explanation::lines)
     }
 }
 
-fn account(scope: &Scope, thread: Thread, count: usize) -> Result<Account> {
+fn explain(scope: &Scope, thread: Thread, count: usize) -> Result<Explanation> {
     let mut accounts = Vec::new();
     for turn in &thread.turns[thread.turns.len().saturating_sub(count)..] {
         let report = turns::report(scope, &thread, turn)?;
-        accounts.push(TurnAccount {
+        accounts.push(TurnExplanation {
             time: report.time,
             kind: report.kind,
             prompt: report.prompt.and_then(|prompt| Entry::from(prompt).text),
@@ -89,7 +89,7 @@ fn account(scope: &Scope, thread: Thread, count: usize) -> Result<Account> {
             learned: report.learned.into_iter().map(Entry::from).collect(),
         });
     }
-    Ok(Account {
+    Ok(Explanation {
         digest: turns::digest(scope, &thread)?.map(Entry::from),
         thread: Some(thread.id),
         agent: Some(thread.agent),
@@ -108,7 +108,7 @@ impl From<turns::Entry> for Entry {
     }
 }
 
-impl Account {
+impl Explanation {
     fn lines(&self) -> Vec<String> {
         let (Some(thread), Some(agent)) = (&self.thread, &self.agent) else {
             return vec![

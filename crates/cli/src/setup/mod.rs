@@ -129,7 +129,7 @@ impl HostSetup {
             } else {
                 claude_code::remove()
             }?;
-            return self.carry_out(plan, SettingsFile::save_removed);
+            return self.apply_plan(plan, SettingsFile::save_removed);
         }
         let settings = Settings::load(global)?;
         let deadline = settings
@@ -147,7 +147,7 @@ impl HostSetup {
         }?;
         let mut report = Report {
             privacy,
-            ..self.carry_out(plan, SettingsFile::save_installed)?
+            ..self.apply_plan(plan, SettingsFile::save_installed)?
         };
         report.next.extend(unshared_settings(global));
         if !self.dry_run {
@@ -157,7 +157,7 @@ impl HostSetup {
         Ok(report)
     }
 
-    fn carry_out(
+    fn apply_plan(
         &self,
         Plan { mut files, next }: Plan,
         save: fn(&mut SettingsFile) -> Result<()>,

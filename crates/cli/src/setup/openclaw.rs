@@ -49,11 +49,11 @@ const PLUGIN: &[(&str, &str)] = plugin_files![
 
 pub(super) fn run(setup: &HostSetup, global: &Global, output: Output) -> Result<Report> {
     if setup.remove {
-        return setup.carry_out(remove()?, SettingsFile::save_removed);
+        return setup.apply_plan(remove()?, SettingsFile::save_removed);
     }
     let settings = Settings::load(global)?;
     let plan = install(&Launch::new(global, &settings)?, settings.space())?;
-    let mut report = setup.carry_out(plan, SettingsFile::save_installed)?;
+    let mut report = setup.apply_plan(plan, SettingsFile::save_installed)?;
     report.privacy = vec![
         "Each agent, direct chat and group has a memory of its own. A group never reads a direct chat's.".into(),
         format!("Your own chats also use space `{}`, which your other agents read.", settings.space()),
@@ -142,7 +142,7 @@ fn links() -> Result<Vec<(Health, String)>> {
             )
         }));
         links.extend(
-            obstacles(&config)?
+            conflicting_settings(&config)?
                 .into_iter()
                 .map(|obstacle| (Health::Failed, obstacle)),
         );
@@ -198,7 +198,7 @@ fn install(launch: &Launch, personal: &str) -> Result<Plan> {
     };
     if is_editable(&config) {
         config.edit_json(enable)?;
-        next.extend(obstacles(&config)?);
+        next.extend(conflicting_settings(&config)?);
     } else {
         next.push(format!(
             "{} is not plain JSON, so it was left as it is. Run:",
@@ -346,7 +346,7 @@ fn allowed(edit: &JsonEdit) -> Option<Vec<Value>> {
 }
 
 /// Choices of the user's that keep the plugin from working.
-fn obstacles(config: &SettingsFile) -> Result<Vec<String>> {
+fn conflicting_settings(config: &SettingsFile) -> Result<Vec<String>> {
     let json = config.json()?;
     let switches: [&[&str]; 2] = [
         &["plugins", "enabled"],

@@ -106,20 +106,24 @@ pub(super) fn page(
 }
 
 async fn rename(caller: Caller, path: InPath, body: Body) -> Result<Json<Renamed>> {
-    let (space, name) = both_ends(&caller, &path, body).await?;
+    let (space, name) = source_and_target(&caller, &path, body).await?;
     space
         .run(move |space| Ok(space.rename(&name).map(|()| Json(Renamed { name }))?))
         .await
 }
 
 async fn merge(caller: Caller, path: InPath, body: Body) -> Result<Json<Merged>> {
-    let (space, into) = both_ends(&caller, &path, body).await?;
+    let (space, into) = source_and_target(&caller, &path, body).await?;
     space
         .run(move |space| Ok(Json(space.merge_into(&into)?)))
         .await
 }
 
-async fn both_ends(caller: &Caller, path: &InPath, body: Body) -> Result<(Permitted, String)> {
+async fn source_and_target(
+    caller: &Caller,
+    path: &InPath,
+    body: Body,
+) -> Result<(Permitted, String)> {
     let space = caller.space(path.get("space"), Access::Admin)?;
     let Destination { to } = input::parse(&read_body(body).await?)?;
     caller.space(&to, Access::Admin).map_err(|mut failure| {

@@ -38,7 +38,7 @@ async fn answer(caller: Caller, request: Request) -> Result<Response, Failure> {
         .with_json_response(true)
         .disable_allowed_hosts();
     let handler = move || {
-        Ok(Handler(Visit {
+        Ok(Handler(HttpSession {
             caller: caller.clone(),
             space: space.clone(),
         }))
@@ -66,12 +66,12 @@ fn chosen_space(caller: &Caller, query: &str) -> Result<String> {
     operations::check_space_name(&chosen).map(|()| chosen)
 }
 
-struct Visit {
+struct HttpSession {
     caller: Caller,
     space: String,
 }
 
-impl Connection for Visit {
+impl Connection for HttpSession {
     fn may(&self, access: Access) -> bool {
         self.caller.may(access, &self.space)
     }

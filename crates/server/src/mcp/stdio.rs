@@ -24,7 +24,7 @@ pub fn serve_stdio(memory: impl Local) -> Result<()> {
         .enable_all()
         .build()?;
     let served = runtime.block_on(async {
-        match Handler(Own(Arc::new(memory)))
+        match Handler(StdioSession(Arc::new(memory)))
             .serve(rmcp::transport::stdio())
             .await
         {
@@ -42,9 +42,9 @@ pub fn serve_stdio(memory: impl Local) -> Result<()> {
     served
 }
 
-struct Own<L>(Arc<L>);
+struct StdioSession<L>(Arc<L>);
 
-impl<L: Local> Connection for Own<L> {
+impl<L: Local> Connection for StdioSession<L> {
     const IS_LOCAL: bool = true;
 
     fn may(&self, _: Access) -> bool {

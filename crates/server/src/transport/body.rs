@@ -80,7 +80,7 @@ pub(crate) fn failure_of(error: axum::Error) -> Failure {
     error
         .into_inner()
         .downcast()
-        .map_or_else(|_| broke_off(), |failure| *failure)
+        .map_or_else(|_| incomplete_body_error(), |failure| *failure)
 }
 
 struct Metered {
@@ -172,7 +172,7 @@ impl HttpBody for Metered {
             .is_whole
             .store(frame.is_none(), Ordering::Relaxed);
         Poll::Ready(frame.map(|frame| {
-            let frame = frame.map_err(|_| broke_off())?;
+            let frame = frame.map_err(|_| incomplete_body_error())?;
             self.count(frame.data_ref().map_or(0, Bytes::len))?;
             Ok(frame)
         }))
@@ -183,7 +183,7 @@ impl HttpBody for Metered {
     }
 }
 
-fn broke_off() -> Failure {
+fn incomplete_body_error() -> Failure {
     Failure::new(
         ErrorCode::InvalidInput,
         "the connection closed before the end of the body",

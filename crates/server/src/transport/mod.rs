@@ -19,7 +19,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 pub(crate) use peer::Peer;
 pub use shape::check_value_count;
-use stream::Impatient;
+use stream::TimeoutStream;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
@@ -88,7 +88,7 @@ async fn serve(app: App, mut stream: TcpStream, router: Router) {
             .timer(TokioTimer::new())
             .header_read_timeout(app.client_timeout)
             .max_buf_size(HEAD_BYTES);
-        let io = TokioIo::new(Impatient::new(&mut stream, app.client_timeout));
+        let io = TokioIo::new(TimeoutStream::new(&mut stream, app.client_timeout));
         let mut connection = std::pin::pin!(builder.serve_connection(io, service));
         tokio::select! {
             biased;

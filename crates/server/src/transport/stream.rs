@@ -9,14 +9,14 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::Sleep;
 
-pub(super) struct Impatient<'a> {
+pub(super) struct TimeoutStream<'a> {
     stream: &'a mut TcpStream,
     timeout: Duration,
     /// Runs while a write makes no progress.
     stall: Option<Pin<Box<Sleep>>>,
 }
 
-impl<'a> Impatient<'a> {
+impl<'a> TimeoutStream<'a> {
     pub fn new(stream: &'a mut TcpStream, timeout: Duration) -> Self {
         Self {
             stream,
@@ -26,7 +26,7 @@ impl<'a> Impatient<'a> {
     }
 }
 
-impl AsyncRead for Impatient<'_> {
+impl AsyncRead for TimeoutStream<'_> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -36,7 +36,7 @@ impl AsyncRead for Impatient<'_> {
     }
 }
 
-impl AsyncWrite for Impatient<'_> {
+impl AsyncWrite for TimeoutStream<'_> {
     fn poll_write(
         self: Pin<&mut Self>,
         context: &mut Context<'_>,

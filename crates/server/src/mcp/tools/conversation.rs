@@ -6,7 +6,7 @@ use rmcp::schemars::{self, JsonSchema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Effect, Tool, date_range, excerpt, lean, shown};
+use super::{Effect, Tool, date_range, excerpt, shown, without_empty_fields};
 use crate::mcp::Workspace;
 
 const LISTED: usize = 20;
@@ -83,7 +83,7 @@ impl Tool for Conversation {
             .filter(|memory| memory.kind != heirloom::Kind::Episode)
             .as_ref()
             .map(whole);
-        Ok(lean(
+        Ok(without_empty_fields(
             json!({ "conversation": found.summary, "memory": memory, "from": first, "messages": messages, "next": next }),
         ))
     }

@@ -122,7 +122,7 @@ fn simplify(property: &mut JsonObject) {
 fn shown(memory: &Memory) -> Value {
     let text = excerpt(&memory.text, SHOWN_CHARACTERS);
     let is_uncertain = memory.fact.as_ref().is_some_and(|fact| fact.is_uncertain());
-    lean(json!({
+    without_empty_fields(json!({
         "id": memory.id, "kind": memory.kind, "text": text, "time": memory.time, "role": memory.role,
         "speaker": memory.speaker, "status": memory.status, "valid_to": memory.valid_to,
         "forgotten_at": memory.forgotten_at, "uncertain": is_uncertain,
@@ -158,7 +158,7 @@ fn date_range(since: Option<&str>, until: Option<&str>) -> Result<Filter> {
 }
 
 /// The object without its null and false fields.
-fn lean(mut object: Value) -> Value {
+fn without_empty_fields(mut object: Value) -> Value {
     if let Some(fields) = object.as_object_mut() {
         fields.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));
     }

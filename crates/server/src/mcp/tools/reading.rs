@@ -7,7 +7,7 @@ use rmcp::schemars::{self, JsonSchema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Effect, Tool, date_range, excerpt, lean, shown, with_warnings};
+use super::{Effect, Tool, date_range, excerpt, shown, with_warnings, without_empty_fields};
 use crate::mcp::Workspace;
 
 const USUAL_HITS: usize = 8;
@@ -86,7 +86,7 @@ impl Tool for Recall {
 }
 
 fn shown_hit(space: &str, hit: &Hit) -> Value {
-    lean(json!({
+    without_empty_fields(json!({
         "id": hit.id, "kind": hit.kind, "text": excerpt(&hit.text, HIT_CHARACTERS), "time": hit.time, "role": hit.role, "speaker": hit.speaker,
         "status": hit.status, "uncertain": hit.uncertain, "location": hit.location(), "space": space,
         "score": (hit.score * 100.0).round() / 100.0,
@@ -124,7 +124,7 @@ impl Tool for History {
             .filter(|it| it.memory.forgotten_at.is_none())
             .map(version)
             .collect();
-        Ok(lean(
+        Ok(without_empty_fields(
             json!({ "versions": versions, "truncated": history.truncated }),
         ))
     }
@@ -139,7 +139,7 @@ fn disputes(workspace: &Workspace) -> Result<Value> {
         .collect();
     let is_truncated = found.iter().any(|(_, doubts)| doubts.more);
     Ok(with_warnings(
-        lean(json!({ "disputed": pairs, "truncated": is_truncated })),
+        without_empty_fields(json!({ "disputed": pairs, "truncated": is_truncated })),
         warnings,
     ))
 }
@@ -196,7 +196,7 @@ impl Tool for Graph {
         request.depth = self.depth.unwrap_or(request.depth);
         let Answers { found, warnings } = workspace.scope.call::<operations::Graph>(&request)?;
         let relation = |edge: &Edge| {
-            lean(json!({
+            without_empty_fields(json!({
                 "subject": edge.subject, "predicate": edge.predicate, "object": edge.object, "fact": edge.fact,
                 "status": edge.status, "valid_from": edge.valid_from, "valid_to": edge.valid_to,
             }))
@@ -208,7 +208,7 @@ impl Tool for Graph {
             .collect();
         let is_truncated = found.iter().any(|(_, graph)| graph.truncated);
         Ok(with_warnings(
-            lean(json!({ "relations": relations, "truncated": is_truncated })),
+            without_empty_fields(json!({ "relations": relations, "truncated": is_truncated })),
             warnings,
         ))
     }

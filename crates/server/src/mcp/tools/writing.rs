@@ -6,7 +6,7 @@ use rmcp::schemars::{self, JsonSchema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Effect, Tool, lean, with_warnings};
+use super::{Effect, Tool, with_warnings, without_empty_fields};
 use crate::mcp::Workspace;
 
 const MOST_IDS: usize = 50;
@@ -61,7 +61,7 @@ impl Tool for Remember {
                 (member, member.call::<operations::Remember>(&request)?)
             }
         };
-        let mut answer = lean(json!(remembered));
+        let mut answer = without_empty_fields(json!(remembered));
         answer["space"] = member.name().into();
         Ok(answer)
     }
