@@ -14,10 +14,10 @@ pub mod rules;
 pub mod spans;
 pub mod text;
 mod time;
+mod time_parsing;
 pub mod time_questions;
-mod time_spelling;
 pub mod traits;
 
 pub use category::Category;
 pub use time::Time;
-pub use time_spelling::ParseTimeError;
+pub use time_parsing::ParseTimeError;

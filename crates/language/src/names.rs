@@ -63,7 +63,9 @@ impl Phrases {
             for last in parts[at..].iter().take(LONGEST_NAME_PARTS) {
                 let word = &folded[last.clone()];
                 says_something |= word.starts_with(char::is_alphanumeric) && !is_stop_word(word);
-                spans.extend(says_something.then_some(first.start..last.end));
+                if says_something {
+                    spans.push(first.start..last.end);
+                }
             }
         }
         Self { folded, spans }
@@ -112,7 +114,8 @@ fn parts(text: &str) -> Vec<Range<usize>> {
     let mut parts: Vec<Range<usize>> = Vec::new();
     let mut in_word = false;
     for (at, c) in text.char_indices() {
-        let (joins, end) = (c.is_alphanumeric() && !is_unspaced(c), at + c.len_utf8());
+        let joins = c.is_alphanumeric() && !is_unspaced(c);
+        let end = at + c.len_utf8();
         match parts.last_mut() {
             Some(last) if joins && in_word => last.end = end,
             _ if c != ' ' => parts.push(at..end),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::echo::Wording;
-use crate::text::is_dense;
+use crate::text::{Term, is_dense, trimmed};
 
 /// A range of bytes in a text.
 pub type Span = Range<usize>;
@@ -17,18 +17,19 @@ pub fn sentences(text: &str) -> Vec<Span> {
     for sentence in crate::text::sentences(text) {
         let mut start = sentence.start;
         for line in text[sentence].split_inclusive('\n') {
-            found.extend(trimmed(text, start..start + line.len()));
+            found.push(trimmed(text, start..start + line.len()));
             start += line.len();
         }
     }
+    found.retain(|span| !span.is_empty());
     found
 }
 
-fn trimmed(text: &str, span: Span) -> Option<Span> {
-    let part = text[span.clone()].trim_start();
-    let start = span.end - part.len();
-    let end = start + part.trim_end().len();
-    (start < end).then_some(start..end)
+/// The span from the first of the terms to the last.
+pub(crate) fn extent(terms: &[Term]) -> Option<Span> {
+    let start = terms.iter().map(|term| term.span.start).min()?;
+    let end = terms.iter().map(|term| term.span.end).max()?;
+    Some(start..end)
 }
 
 /// Every run of letters and digits, in lower case. In Chinese, Japanese and Korean each character is one.
@@ -50,7 +51,7 @@ pub fn tokens(text: &str) -> Vec<(String, Span)> {
     tokens
 }
 
-/// The same for two texts that differ only in case, spacing and punctuation.
+/// The text's words in lower case, without punctuation, and joined by single spaces.
 pub fn normalized(text: &str) -> String {
     let words: Vec<String> = tokens(text).into_iter().map(|(word, _)| word).collect();
     words.join(" ")
@@ -58,7 +59,8 @@ pub fn normalized(text: &str) -> String {
 
 /// Where a text has the words of `quote` in a row.
 fn occurrences(text: &str, quote: &str) -> Vec<Span> {
-    let (words, wanted) = (tokens(text), tokens(quote));
+    let words = tokens(text);
+    let wanted = tokens(quote);
     if wanted.is_empty() {
         return Vec::new();
     }
@@ -111,7 +113,7 @@ pub fn locate(message: &str, statement: &str) -> Vec<Span> {
         .map(|span| (shared(span), span))
         .max_by_key(|(count, _)| *count);
     let Some((count @ 1.., sentence)) = best else {
-        return Vec::from_iter(trimmed(message, 0..message.len()));
+        return merged(vec![trimmed(message, 0..message.len())]);
     };
     if count < wanted.len() {
         return vec![sentence.clone()];
@@ -119,13 +121,9 @@ pub fn locate(message: &str, statement: &str) -> Vec<Span> {
     // The sentence may hold another statement, before or after this one.
     let mut terms = crate::text::terms(&message[sentence.clone()]);
     terms.retain(|term| wanted.has(&term.text));
-    let start = terms.iter().map(|term| term.span.start).min().unwrap_or(0);
-    let end = terms.iter().map(|term| term.span.end).max().unwrap_or(0);
-    vec![widen(
-        message,
-        &all,
-        sentence.start + start..sentence.start + end,
-    )]
+    let within = extent(&terms).unwrap_or_default();
+    let span = sentence.start + within.start..sentence.start + within.end;
+    vec![widen(message, &all, span)]
 }
 
 /// Extends a span over the rest of its sentence, on each side where that rest has no content of its own.
@@ -179,7 +177,7 @@ pub fn quotations(summary: &str, quote: &str) -> Vec<Span> {
     merged(found)
 }
 
-/// In order, with those that overlap or touch made one.
+/// Sorts the spans, joins those that overlap or touch, and drops empty ones.
 pub fn merged(mut spans: Vec<Span>) -> Vec<Span> {
     spans.sort_by_key(|span| span.start);
     let mut joined: Vec<Span> = Vec::new();
@@ -221,7 +219,7 @@ pub struct Cut {
 }
 
 impl Cut {
-    /// "…" stands for a part of a sentence. Whole sentences leave no trace.
+    /// Removes the spans. "…" marks where a part of a sentence was, but not where a whole one was.
     pub fn new(text: &str, spans: &[Span]) -> Self {
         let all = sentences(text);
         let starts_sentence = |at| all.binary_search_by_key(&at, |it| it.start).is_ok();
@@ -232,18 +230,17 @@ impl Cut {
         };
         let mut last_end = 0;
         for piece in without(0..text.len(), spans) {
-            let Some(piece) = trimmed(text, piece).filter(|it| has_words(&text[it.clone()])) else {
+            let piece = trimmed(text, piece);
+            if !has_words(&text[piece.clone()]) {
                 continue;
-            };
+            }
             let was_cut_short = last_end > 0 && !ends_sentence(last_end);
+            if was_cut_short {
+                cut.text += " …";
+            }
             if last_end > 0 {
-                cut.text += if was_cut_short { " …" } else { "" };
-                cut.text
-                    .push(if text[last_end..piece.start].contains('\n') {
-                        '\n'
-                    } else {
-                        ' '
-                    });
+                let was_new_line = text[last_end..piece.start].contains('\n');
+                cut.text += if was_new_line { "\n" } else { " " };
             }
             if !was_cut_short && !starts_sentence(piece.start) {
                 cut.text += "… ";

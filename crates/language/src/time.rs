@@ -7,7 +7,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::time_spelling::{self, ParseTimeError};
+use super::time_parsing::{self, ParseTimeError};
 
 /// 0001-01-03 and 9999-12-29: any offset leaves a four-digit year, as RFC 3339 needs.
 const MICROS: std::ops::RangeInclusive<i64> = -62_135_424_000_000_000..=253_402_041_600_000_000;
@@ -105,7 +105,7 @@ impl std::str::FromStr for Time {
     type Err = ParseTimeError;
 
     fn from_str(text: &str) -> Result<Self, ParseTimeError> {
-        time_spelling::parse(text)
+        time_parsing::parse(text)
     }
 }
 

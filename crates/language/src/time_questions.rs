@@ -18,6 +18,10 @@ const ALL: &[&str] = &[
     "the order", "in order of", "timeline", "summarize", "summarise", "summary", "recap", "几次", "多少次", "顺序", "总结",
 ];
 
+/// Words that open a question or a request for a list.
+#[rustfmt::skip]
+const OPENERS: &[&str] = &["what", "whats", "when", "whens", "any", "anything", "do", "show", "list", "remind"];
+
 /// How a question is about time.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct TimeQuestion {
@@ -47,21 +51,7 @@ impl TimeQuestion {
         };
         let has = |cues: &[&str]| cues.iter().any(holds);
         // "Pack for my upcoming trip" names a plan, and does not ask for the plans.
-        let asks = matches!(
-            words.first(),
-            Some(
-                &("what"
-                    | "whats"
-                    | "when"
-                    | "whens"
-                    | "any"
-                    | "anything"
-                    | "do"
-                    | "show"
-                    | "list"
-                    | "remind")
-            )
-        );
+        let asks = words.first().is_some_and(|word| OPENERS.contains(word));
         let is_upcoming = has(UPCOMING) && (asks || !lower.is_ascii()) && words.len() <= 12;
         Self {
             is_upcoming,

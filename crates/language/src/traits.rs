@@ -47,10 +47,8 @@ impl Traits {
             .filter(|w| !w.is_empty())
             .collect();
         let count = |list: &[&str], han: &[char]| {
-            saturated(
-                words.iter().filter(|word| list.contains(word)).count()
-                    + passage.matches(han).count(),
-            )
+            let in_english = words.iter().filter(|word| list.contains(word)).count();
+            saturated(in_english + passage.matches(han).count())
         };
         let dates = text::dates(passage, said)
             .into_iter()
@@ -135,23 +133,13 @@ impl Traits {
 
 /// Each term with the one that follows it, and a hash of the two that ignores their order.
 pub fn pairs(terms: &[Term]) -> impl Iterator<Item = (u16, &Term, &Term)> {
-    let hash = |term: &Term| {
-        term.text.bytes().fold(0x811c_9dc5_u32, |h, b| {
-            (h ^ u32::from(b)).wrapping_mul(0x0100_0193)
-        })
-    };
     terms.iter().enumerate().filter_map(move |(at, term)| {
         let next = terms[at + 1..]
             .iter()
             .find(|next| next.span.start >= term.span.end)?;
-        Some((
-            (hash(term)
-                .wrapping_add(hash(next))
-                .wrapping_mul(0x9e37_79b1)
-                >> 16) as u16,
-            term,
-            next,
-        ))
+        let sum = text::fnv1a(&term.text).wrapping_add(text::fnv1a(&next.text));
+        let hash = sum.wrapping_mul(0x9e37_79b1) >> 16;
+        Some((hash as u16, term, next))
     })
 }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use heirloom::{Engine, Key, Result, Time};
-use heirloom_language::text::{telling_terms, terms};
+use heirloom_language::text::{required_terms, terms};
 use serde::{Deserialize, Serialize};
 
 use super::seal::{Recipient, Sealed};
@@ -75,7 +75,7 @@ impl Spool {
 
     /// Deletes the captures that the store has refused and that hold all of these words, and returns how many.
     pub fn erase_refused_about(&self, words: &str) -> Result<usize> {
-        let wanted = telling_terms(words);
+        let wanted = required_terms(words);
         let mut count = 0;
         for file in self.queue.refused() {
             let text = String::from_utf8_lossy(&fs::read(&file)?).replace("\\n", " ");

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use heirloom_language::reader;
 use heirloom_language::rules::{self, Verdict};
-use heirloom_language::text::telling_terms;
+use heirloom_language::text::required_terms;
 
 use super::entry::{Entries, Entry};
 use super::settle;
@@ -308,7 +308,7 @@ fn could_change(pair: &Pair) -> bool {
     let leaves_speaker =
         earlier.analysis.claims.is_personal() && !later.analysis.claims.is_personal();
     let is_related = is_near || earlier.fact().enduring && shares_topic(pair) && !leaves_speaker;
-    is_related && (rules::words_a_change(text) || !reader::is_english(text))
+    is_related && (rules::signals_change(text) || !reader::is_english(text))
 }
 
 fn shares_topic(pair: &Pair) -> bool {
@@ -316,7 +316,7 @@ fn shares_topic(pair: &Pair) -> bool {
 }
 
 fn shares_word(pair: &Pair) -> bool {
-    let terms = |entry: &Entry| telling_terms(entry.memory().as_said());
+    let terms = |entry: &Entry| required_terms(entry.memory().as_said());
     !terms(&pair.earlier).is_disjoint(&terms(&pair.later))
 }
 

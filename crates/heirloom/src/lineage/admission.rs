@@ -94,7 +94,7 @@ pub(crate) fn remember_erased_subject(db: SpaceDb<'_>, words: &str, now: Time) -
     if !db.exists() {
         return Ok(());
     }
-    let terms = text::telling_terms(words);
+    let terms = text::required_terms(words);
     db.insert_erased_subject(terms.iter().map(|term| short_hash(term)), now)
 }
 

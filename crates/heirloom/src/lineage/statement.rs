@@ -44,7 +44,7 @@ impl<'a> Statement<'a> {
         is_reply: bool,
     ) -> Result<bool> {
         if is_reply {
-            return Ok(self.words.is_taken_up_by(sentence));
+            return Ok(self.words.is_echoed_in_reply(sentence));
         }
         let said = message.time.unix_micros();
         if said < self.fact.memory.time.unix_micros() || !self.words.is_repeated_by(sentence) {

@@ -90,7 +90,7 @@ impl Selection {
             return Err(Error::invalid("id", "is not a memory's id").with_hint(hint));
         }
         match &self.about {
-            Some(words) if heirloom_language::text::telling_terms(words).is_empty() => {
+            Some(words) if heirloom_language::text::required_terms(words).is_empty() => {
                 return Err(Error::invalid("about", "has no word to look for")
                     .with_hint("name a person, a place or a thing"));
             }

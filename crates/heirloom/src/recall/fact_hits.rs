@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use heirloom_language::text::{self, telling_terms};
+use heirloom_language::text::{self, required_terms};
 
 use crate::lineage::{self, Excerpt, Purpose};
 use crate::store::{SpaceDb, Tie, View};
@@ -87,7 +87,7 @@ pub(crate) fn bring_up_to_date(
     hits: Vec<Hit>,
     count: usize,
 ) -> Result<Vec<Hit>> {
-    let asked = telling_terms(query);
+    let asked = required_terms(query);
     let mut waiting = hits.into_iter();
     let (mut hits, mut doubts) = (Vec::new(), HashMap::new());
     while hits.len() < count && waiting.len() > 0 {
@@ -188,7 +188,7 @@ fn is_shown_by(fact: &Memory, hit: &Hit) -> bool {
     fact.id == hit.id && fact.kind == Kind::Fact
         || is_its_source
             && (is_proposed(fact)
-                || !telling_terms(fact.as_said()).is_disjoint(&telling_terms(&hit.text)))
+                || !required_terms(fact.as_said()).is_disjoint(&required_terms(&hit.text)))
 }
 
 fn is_proposed(fact: &Memory) -> bool {
@@ -199,9 +199,9 @@ fn is_proposed(fact: &Memory) -> bool {
 
 /// It is, unless the query's words are only in the rest of the hit.
 fn is_asked_for(fact: &Memory, hit: &Hit, asked: &BTreeSet<String>) -> bool {
-    !telling_terms(fact.as_said()).is_disjoint(asked)
+    !required_terms(fact.as_said()).is_disjoint(asked)
         || is_proposed(fact)
-        || telling_terms(&hit.text).is_disjoint(asked)
+        || required_terms(&hit.text).is_disjoint(asked)
 }
 
 /// A promotion doubts that the message is a fact, not what the message says.
@@ -266,7 +266,7 @@ fn as_hit(db: SpaceDb<'_>, view: &View, fact: &Memory) -> Result<Option<Hit>> {
         uncertain: part.is_uncertain(),
         ..passage_stating(memory, fact.as_said())
     };
-    Ok(shown(db, view, &telling_terms(fact.as_said()), vec![hit])?
+    Ok(shown(db, view, &required_terms(fact.as_said()), vec![hit])?
         .pop()
         .map(|(hit, _)| hit))
 }
@@ -278,12 +278,12 @@ fn passage_stating(memory: Memory, fact: &str) -> Hit {
         let text = memory.text[only.clone()].to_owned();
         return Hit::new(memory, text, 0.0);
     }
-    let wanted = telling_terms(fact);
+    let wanted = required_terms(fact);
     let passages = passages
         .into_iter()
         .rev()
         .filter_map(|bytes| memory.text.get(bytes));
-    let best = passages.max_by_key(|passage| telling_terms(passage).intersection(&wanted).count());
+    let best = passages.max_by_key(|passage| required_terms(passage).intersection(&wanted).count());
     let text = best.unwrap_or(fact).to_owned();
     Hit::new(memory, text, 0.0)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use heirloom_language::dialogue::{self, Words};
 use heirloom_language::spans::{self, Span};
-use heirloom_language::text::{self, telling_terms};
+use heirloom_language::text::{self, required_terms};
 
 use super::{Cover, Coverage, Intent, Part, Selection};
 use crate::lineage::facts_of;
@@ -20,7 +20,7 @@ pub(super) struct Match {
 
 /// The items in view with a passage that holds every one of the words.
 pub(super) fn items_holding(db: SpaceDb<'_>, words: &str, view: &View) -> Result<Vec<i64>> {
-    let terms = telling_terms(words);
+    let terms = required_terms(words);
     let mut counts = HashMap::<i64, usize>::new();
     let postings = db.postings(&Vec::from_iter(terms.iter().map(String::as_str)))?;
     for posting in postings.values().flatten() {
@@ -93,7 +93,7 @@ impl Coverage<'_, '_> {
     }
 
     pub(super) fn matches(&self, member: usize, words: &str, view: &View) -> Result<Vec<Match>> {
-        let (db, terms) = (self.group.members[member].db, telling_terms(words));
+        let (db, terms) = (self.group.members[member].db, required_terms(words));
         let mut matches = Vec::new();
         for nums in items_holding(db, words, view)?.chunks(limits::PAGE) {
             let items = db.items(nums)?;

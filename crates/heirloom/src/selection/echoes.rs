@@ -20,7 +20,7 @@ impl Said {
     /// A reply needs fewer words to echo a fact than to echo any other sentence.
     fn is_echoed_by(&self, sentence: &Wording) -> bool {
         match self {
-            Self::Fact(words) => words.is_taken_up_by(sentence),
+            Self::Fact(words) => words.is_echoed_in_reply(sentence),
             Self::Sentence(words) => words.is_repeated_by(sentence),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use heirloom_language::echo::{Pronoun, Wording, names_for, pronoun_in};
 use heirloom_language::spans::{self, Span};
-use heirloom_language::text::telling_terms;
+use heirloom_language::text::required_terms;
 
 use super::about::Match;
 use super::{Cover, Coverage, Intent, Part, Selection};
@@ -77,7 +77,7 @@ impl Coverage<'_, '_> {
         elsewhere: Vec<Match>,
         similar: &[Hit],
     ) -> Result<()> {
-        let terms = telling_terms(words);
+        let terms = required_terms(words);
         let stated = matches
             .iter()
             .map(|found| &found.item.memory)
@@ -87,7 +87,7 @@ impl Coverage<'_, '_> {
             .collect();
         for name in names
             .iter()
-            .filter(|it| !telling_terms(it).is_empty())
+            .filter(|it| !required_terms(it).is_empty())
             .take(MOST_NAMES)
         {
             for member in searched {
@@ -281,7 +281,7 @@ fn refers_to_subject(memory: &Memory, sentence: &Span, subject: &Wording) -> Opt
     match pronoun_in(sentence) {
         Some(pronoun) => Some(pronoun == Pronoun::Personal),
         None => subject
-            .is_taken_up_by(&Wording::of(sentence))
+            .is_echoed_in_reply(&Wording::of(sentence))
             .then_some(false),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use heirloom_language::echo::Wording;
 use heirloom_language::spans::{self, Span};
-use heirloom_language::text::telling_terms;
+use heirloom_language::text::required_terms;
 
 use super::about::count_held;
 use super::{Cover, Coverage, Part, Selection};
@@ -85,7 +85,7 @@ impl Coverage<'_, '_> {
 
     /// Covers the original and all repeats of each covered fact that has the words.
     fn add_repeats(&mut self, words: &str) -> Result<()> {
-        let terms = telling_terms(words);
+        let terms = required_terms(words);
         for (member, nums) in self.pages(|part| part.spans.is_none()) {
             let db = self.group.members[member].db;
             let mut originals = Vec::new();

@@ -1,4 +1,4 @@
-//! Whether a sentence repeats a statement. Its distinctive words decide; common words prove nothing.
+//! Decides whether a sentence repeats a statement, mainly by the distinctive words that they share.
 
 mod naming;
 #[cfg(test)]
@@ -12,11 +12,11 @@ pub use naming::{Pronoun, names_for, pronoun_in};
 use crate::spans::tokens;
 use crate::text::{self, Term};
 
-/// From this many words on, a statement is repeated even if a fifth of them are left out.
+/// A statement with at least this many terms counts as repeated even if a fifth of them are missing.
 const LONG_STATEMENT: usize = 5;
-/// From this many words on, finding them all in one sentence is no accident.
+/// At least this many shared terms are unlikely to be a coincidence.
 const SPECIFIC_STATEMENT: usize = 3;
-/// Two long words that start alike for so many letters, and differ in no more than an ending, are one word.
+/// Two words are forms of one word if they share a prefix of `STEM_LETTERS`, and differ in at most `ENDING_LETTERS`.
 const STEM_LETTERS: usize = 5;
 const ENDING_LETTERS: usize = 3;
 
@@ -71,7 +71,7 @@ impl Wording {
         distinctive.map(|(term, _)| term.as_str())
     }
 
-    /// The terms to look for echoes by: the distinctive ones or, without any, the longest.
+    /// The terms to search for echoes with: the distinctive ones, or else the longest.
     pub fn keys(&self) -> Vec<&str> {
         let mut keys: Vec<&str> = self.distinctive().collect();
         if keys.is_empty() {
@@ -90,9 +90,9 @@ impl Wording {
         shared.peek().is_some() && shared.all(|term| other.has(term))
     }
 
-    /// Whether a sentence of the reply to this statement takes it up. One distinctive word is enough there.
-    pub fn is_taken_up_by(&self, sentence: &Self) -> bool {
-        let is_in_sentence = |term: &str| sentence.terms().any(|other| are_one_word(term, other));
+    /// Whether a sentence of the direct reply echoes this statement. There, one distinctive word is enough.
+    pub fn is_echoed_in_reply(&self, sentence: &Self) -> bool {
+        let is_in_sentence = |term: &str| sentence.terms().any(|other| same_stem(term, other));
         let shared = self.shared_with(sentence);
         let has_most = shared >= 2 && 3 * shared >= 2 * self.len() && self.keeps_numbers(sentence);
         let is_plain = self.distinctive().next().is_none();
@@ -101,7 +101,7 @@ impl Wording {
             || self.is_repeated_by(sentence)
     }
 
-    /// Whether a sentence from anywhere says this statement again.
+    /// Whether a sentence repeats this statement, wherever it stands.
     pub fn is_repeated_by(&self, sentence: &Self) -> bool {
         let shared = self.shared_with(sentence);
         let distinctive = self.distinctive().count();
@@ -133,8 +133,8 @@ impl Wording {
     }
 }
 
-/// Most languages inflect more than the stemmer knows.
-fn are_one_word(one: &str, other: &str) -> bool {
+/// Whether two terms are forms of one word. The stemmer misses the inflections of most languages.
+fn same_stem(one: &str, other: &str) -> bool {
     if one == other {
         return true;
     }

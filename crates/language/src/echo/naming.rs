@@ -1,9 +1,9 @@
-//! Who a description stands for: "my ex" is Rowan where a statement says so.
+//! Resolves a description such as "my ex" to the name that a statement gives it, and finds pronouns.
 
 use std::collections::BTreeSet;
 
 use super::vocabulary;
-use crate::spans::{sentences, tokens};
+use crate::spans::{Span, extent, sentences, tokens};
 use crate::text;
 
 /// How many words may stand between a description and its name.
@@ -47,12 +47,11 @@ pub fn names_for(description: &BTreeSet<String>, statement: &str) -> Vec<String>
         let sentence = &statement[sentence];
         let mut terms = text::terms(sentence);
         terms.retain(|term| description.contains(&term.text));
-        let start = terms.iter().map(|term| term.span.start).min();
-        let end = terms.iter().map(|term| term.span.end).max();
-        let Some((start, end)) = start.zip(end) else {
+        let Some(Span { start, end }) = extent(&terms) else {
             continue;
         };
-        let (before, after) = (&sentence[..start], &sentence[end..]);
+        let before = &sentence[..start];
+        let after = &sentence[end..];
         // A capital makes it a name itself, unless it is a German noun after "mein".
         let follows_link = words(before)
             .last()
@@ -75,7 +74,7 @@ fn words(text: &str) -> Vec<&str> {
         .collect()
 }
 
-/// The first word that does not just link the description to it, if that is a name.
+/// The first word after any linking words, if it is a name.
 fn nearest_name<'a>(words: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let mut is_announced = false;
     for word in words.take(LONGEST_LINK + 1) {

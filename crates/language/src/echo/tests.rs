@@ -3,7 +3,7 @@ use super::*;
 fn judged(statement: &str, sentence: &str) -> (bool, bool) {
     let (statement, sentence) = (Wording::of(statement), Wording::of(sentence));
     (
-        statement.is_taken_up_by(&sentence),
+        statement.is_echoed_in_reply(&sentence),
         statement.is_repeated_by(&sentence),
     )
 }

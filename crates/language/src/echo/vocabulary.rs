@@ -1,4 +1,4 @@
-//! Which words say nothing, and which are too common to tell one statement from another.
+//! Function words, and the words that are too common to tell one statement from another.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -9,7 +9,7 @@ static FUNCTION_WORDS: LazyLock<HashSet<String>> =
     LazyLock::new(|| terms_of(include_str!("function_words.txt")));
 static COMMON_ENGLISH: LazyLock<HashSet<String>> =
     LazyLock::new(|| terms_of(include_str!("common_english.txt")));
-/// A capital makes no name of these: dates, and the words of other languages, of which German capitalizes every noun.
+/// Words that are not names even with a capital: dates, and common words of other languages, such as German nouns.
 static COMMON_OTHER: LazyLock<HashSet<String>> =
     LazyLock::new(|| terms_of(include_str!("common_other.txt")));
 
@@ -23,97 +23,22 @@ const SECOND_PERSON: &[&str] = &[
     "je", "jij", "jouw", "ты", "вы", "вас", "тебя", "ваш", "ваша", "твой", "твоя", "你", "您",
 ];
 /// Forms of "be" and "have", articles and possessives.
+#[rustfmt::skip]
 const LINKS: &[&str] = &[
-    "s",
-    "re",
-    "ve",
-    "is",
-    "are",
-    "was",
-    "were",
-    "have",
-    "had",
-    "now",
-    "still",
-    "a",
-    "an",
-    "the",
-    "my",
-    "our",
-    "ist",
-    "war",
-    "bist",
-    "hast",
-    "mein",
-    "meine",
-    "meinem",
-    "meiner",
-    "est",
-    "était",
-    "as",
-    "avez",
-    "êtes",
-    "mon",
-    "ma",
-    "es",
-    "era",
-    "se",
-    "si",
-    "mi",
-    "è",
-    "é",
-    "mio",
-    "mia",
-    "meu",
-    "minha",
-    "mijn",
-    "мой",
-    "моя",
-    "моего",
-    "мою",
-    "это",
-    "的",
-    "有",
-    "是",
+    "s", "re", "ve", "is", "are", "was", "were", "have", "had", "now", "still", "a", "an", "the", "my", "our",
+    "ist", "war", "bist", "hast", "mein", "meine", "meinem", "meiner", "est", "était", "as", "avez", "êtes", "mon",
+    "ma", "es", "era", "se", "si", "mi", "è", "é", "mio", "mia", "meu", "minha", "mijn", "мой", "моя", "моего",
+    "мою", "это", "的", "有", "是",
 ];
+#[rustfmt::skip]
 const NAMING: &[&str] = &[
-    "called",
-    "named",
-    "name",
-    "heißt",
-    "heisst",
-    "namens",
-    "appelle",
-    "llama",
-    "chiama",
-    "chama",
-    "heet",
-    "зовут",
+    "called", "named", "name", "heißt", "heisst", "namens", "appelle", "llama", "chiama", "chama", "heet", "зовут",
 ];
 /// These extend a description, as in "ex-wife" and "dentist Dr Okoro".
+#[rustfmt::skip]
 const ROLES: &[&str] = &[
-    "boyfriend",
-    "girlfriend",
-    "husband",
-    "wife",
-    "partner",
-    "friend",
-    "dr",
-    "mr",
-    "mrs",
-    "ms",
-    "freund",
-    "freundin",
-    "mann",
-    "frau",
-    "mari",
-    "femme",
-    "copain",
-    "copine",
-    "novio",
-    "novia",
-    "marido",
-    "esposa",
+    "boyfriend", "girlfriend", "husband", "wife", "partner", "friend", "dr", "mr", "mrs", "ms", "freund",
+    "freundin", "mann", "frau", "mari", "femme", "copain", "copine", "novio", "novia", "marido", "esposa",
 ];
 
 fn terms_of(list: &str) -> HashSet<String> {
@@ -138,10 +63,10 @@ pub(super) fn is_distinctive(term: &str, is_name: bool) -> bool {
     if COMMON_OTHER.contains(term) || letters < 2 {
         return false;
     }
-    // Scripts without spaces give pairs of letters, which are words only where each letter says much.
-    let is_telling =
+    // Unspaced scripts are indexed as pairs of letters. A pair is a word in Chinese, but not in Thai.
+    let is_long_enough =
         letters > 2 || term.contains(|char: char| text::is_dense(char) || char.is_ascii_digit());
-    is_name || is_telling && !COMMON_ENGLISH.contains(term) && !is_thai_pair(term)
+    is_name || is_long_enough && !COMMON_ENGLISH.contains(term) && !is_thai_pair(term)
 }
 
 fn is_thai_pair(term: &str) -> bool {

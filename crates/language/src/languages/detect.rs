@@ -76,7 +76,8 @@ pub fn detect_own_prose(message: &str) -> Detected {
         return Detected::Unknown;
     };
     // The user's own words come before or after a paste.
-    let (opening, closing) = (detect(first), detect(last));
+    let opening = detect(first);
+    let closing = detect(last);
     let whole = detect(&parts.join(" "));
     if whole.other_language().is_none() {
         return whole;
@@ -195,21 +196,17 @@ fn by_stop_words(words: &[String]) -> Detected {
         .filter(|word| !word.is_ascii() && word.chars().all(|c| Script::of(c) == Script::Latin))
         .count();
     let evidence = |language: Language| {
-        let (mut own, mut shared, mut english) = (0, 0, 0);
+        let mut evidence = Evidence::default();
         for &(word, languages) in &known {
             if languages & language.bit() == 0 {
-                english += usize::from(is_english(word));
+                evidence.english += usize::from(is_english(word));
             } else if is_english(word) || word.len() == 1 || ALSO_ENGLISH.contains(&word) {
-                shared += 1;
+                evidence.shared += 1;
             } else {
-                own += 1;
+                evidence.own += 1;
             }
         }
-        Evidence {
-            own,
-            shared,
-            english,
-        }
+        evidence
     };
     let latin = Language::all().filter(|language| language.has_latin_script());
     let best = latin
@@ -242,6 +239,7 @@ fn by_stop_words(words: &[String]) -> Detected {
 }
 
 /// How many of a text's stop words are a language's alone, are English too, or are English only.
+#[derive(Default)]
 struct Evidence {
     own: usize,
     shared: usize,

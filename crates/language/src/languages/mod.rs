@@ -83,6 +83,11 @@ impl Language {
         languages_of(word) & self.bit() != 0
     }
 
+    fn is_negation(self, folded_word: &str) -> bool {
+        let mut negations = self.entry().negations.split_whitespace();
+        negations.any(|negation| folded(negation) == folded_word)
+    }
+
     fn entry(self) -> &'static Entry {
         &LANGUAGES[self.0]
     }
@@ -116,10 +121,9 @@ pub fn is_negative(text: &str, language: Option<Language>) -> bool {
     // In Portuguese, "no" is "in the".
     let has_own_no = language.is_some_and(|language| language.code() == "pt");
     let is_negation = |word: &str| {
-        let is_among = |list: &str| list.split_whitespace().any(|listed| folded(listed) == word);
-        let is_english = word.ends_with("n't") || is_among(table::ENGLISH_NEGATIONS);
+        let is_english = word.ends_with("n't") || table::ENGLISH_NEGATIONS.contains(&word);
         is_english && !(has_own_no && word == "no")
-            || language.is_some_and(|language| is_among(language.entry().negations))
+            || language.is_some_and(|language| language.is_negation(word))
     };
     let mut words = text.split(|char: char| !char.is_alphanumeric() && char != '\'');
     let mut unspaced = table::UNSPACED_NEGATIONS.iter();

@@ -269,7 +269,11 @@ pub(super) const ENGLISH_CUES: &[&str] = &[
     "update", "use", "want", "work", "write", "yeah", "yes",
 ];
 
-pub(super) const ENGLISH_NEGATIONS: &str = "not no nope nah none never neither cannot dont doesnt didnt cant wont isnt without stopped quit";
+#[rustfmt::skip]
+pub(super) const ENGLISH_NEGATIONS: &[&str] = &[
+    "not", "no", "nope", "nah", "none", "never", "neither", "cannot", "dont", "doesnt", "didnt", "cant", "wont", "isnt",
+    "without", "stopped", "quit",
+];
 
 /// Chinese, Japanese, Korean and Thai negations, which stand inside a run of letters.
 #[rustfmt::skip]

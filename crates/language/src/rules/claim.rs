@@ -27,7 +27,7 @@ pub struct Claims {
     /// Whether it says more than `clauses` hold.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) says_more: bool,
-    /// For each clause, what follows from it: "a nurse at Elmfield" is an occupation and an employer.
+    /// For each clause, the claims that it implies: "a nurse at Elmfield" is an occupation and an employer.
     pub(super) clauses: Vec<Vec<Claim>>,
 }
 
@@ -92,8 +92,8 @@ pub(super) struct Claim {
     pub role: String,
     /// A verb, or a name from `meanings`.
     pub relation: String,
-    pub terms: Vec<Term>,
-    /// The value that gives way: what follows "instead of".
+    pub terms: Vec<ClaimTerm>,
+    /// The value that is replaced: what follows "instead of".
     #[serde(skip_serializing_if = "is_default")]
     pub displaced: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -125,11 +125,11 @@ pub(super) enum About {
     Speaker,
     /// A proper name.
     Named,
-    /// Someone of whom one has one: a manager, a wife.
+    /// A role with one holder at a time: a manager, a wife.
     Holder,
-    /// Someone of whom one may have a few: a sister, a dog.
+    /// A role with a few holders: a sister, a dog.
     Kin,
-    /// Something of which one has many: a friend, a hobby.
+    /// A role with many holders: a friend, a hobby.
     OneOfMany,
     /// Something that has one value: a password, a favourite film.
     Setting,
@@ -168,7 +168,7 @@ impl Marks {
     pub const BEGUN: Self = Self(1 << 2);
     pub const ALSO: Self = Self(1 << 3);
     /// "This week", "sometimes": an exception, not the rule.
-    pub const PASSING: Self = Self(1 << 4);
+    pub const TEMPORARY: Self = Self(1 << 4);
     pub const HEDGED: Self = Self(1 << 5);
     /// The object is "a" something, so there may be others.
     pub const INDEFINITE: Self = Self(1 << 6);
@@ -208,16 +208,16 @@ impl Marks {
 /// A content word, or a typed value.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Term {
+pub(super) struct ClaimTerm {
     pub word: String,
     /// The English preposition that governs it. Empty for the direct object.
     #[serde(skip_serializing_if = "is_default")]
     pub link: String,
     #[serde(skip_serializing_if = "is_default")]
-    pub kind: Kind,
+    pub kind: TermKind,
     /// Its class within the kind: "money", "database", "city".
-    #[serde(skip_serializing_if = "is_default")]
-    pub sort: String,
+    #[serde(rename = "sort", skip_serializing_if = "is_default")]
+    pub class: String,
     /// Where it stands in its clause, in bytes.
     #[serde(skip)]
     pub span: (usize, usize),
@@ -225,7 +225,7 @@ pub(super) struct Term {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Kind {
+pub(super) enum TermKind {
     #[default]
     Word,
     /// A describing adjective.
@@ -241,25 +241,37 @@ pub(super) enum Kind {
     Clock,
     Day,
     /// "Daily", "in the morning".
-    Often,
+    #[serde(rename = "often")]
+    Frequency,
 }
 
-impl Term {
-    pub fn new(word: &str, kind: Kind, sort: &str) -> Self {
+impl ClaimTerm {
+    pub fn new(word: &str, kind: TermKind, class: &str) -> Self {
         Self {
             word: word.into(),
             kind,
-            sort: sort.into(),
+            class: class.into(),
             ..Self::default()
         }
     }
 
+    /// The same term under another preposition.
+    pub fn with_link(&self, link: &str) -> Self {
+        Self {
+            link: link.into(),
+            ..self.clone()
+        }
+    }
+
     pub fn is_value(&self) -> bool {
-        !matches!(self.kind, Kind::Word | Kind::Quality)
+        !matches!(self.kind, TermKind::Word | TermKind::Quality)
     }
 
     pub fn is_time(&self) -> bool {
-        matches!(self.kind, Kind::Clock | Kind::Day | Kind::Often)
+        matches!(
+            self.kind,
+            TermKind::Clock | TermKind::Day | TermKind::Frequency
+        )
     }
 
     pub fn is_object(&self) -> bool {
@@ -272,7 +284,14 @@ impl Claim {
         self.marks.has(marks)
     }
 
-    pub fn object(&self) -> impl Iterator<Item = &Term> {
+    pub fn with_relation(&self, relation: &str) -> Self {
+        Self {
+            relation: relation.into(),
+            ..self.clone()
+        }
+    }
+
+    pub fn object(&self) -> impl Iterator<Item = &ClaimTerm> {
         self.terms.iter().filter(|term| term.is_object())
     }
 
@@ -281,14 +300,14 @@ impl Claim {
     }
 
     /// The terms that `other` lacks.
-    pub fn beyond<'a>(&'a self, other: &Claim) -> Vec<&'a Term> {
+    pub fn terms_not_in<'a>(&'a self, other: &Claim) -> Vec<&'a ClaimTerm> {
         self.terms
             .iter()
             .filter(|term| !other.mentions(&term.word))
             .collect()
     }
 
-    /// What its values are values of, sorted: "I pay 900 in rent" and "my rent is 900" are both about rent.
+    /// The sorted words for the thing that has its values: "I pay 900 in rent" and "my rent is 900" are both about rent.
     pub fn topic(&self) -> Vec<&str> {
         let words = self
             .terms

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::claim::{About, Claim, Claims, Marks, Mode, Term, Voice};
-use super::meanings::{self, listed};
-use super::{Verdict, keys, rivals};
+use super::claim::{About, Claim, ClaimTerm, Claims, Marks, Mode, Voice};
+use super::meanings;
+use super::{Verdict, conflicts, keys};
 
+/// Prepositions that make a time a limit.
+const TIME_BOUNDS: &[&str] = &["until", "from", "to", "by", "before", "after"];
 /// A change that is dated more than this long before the earlier statement does not replace it.
 const HISTORY_DAYS: i32 = 366;
 
@@ -29,7 +31,7 @@ pub(super) fn compare(earlier: &Claims, later: &Claims) -> Verdict {
     let verdicts: Vec<Verdict> = earlier
         .clauses
         .iter()
-        .map(|clause| fate(clause, earlier, later))
+        .map(|clause| clause_verdict(clause, earlier, later))
         .collect();
     if let Some(&verdict) = verdicts.iter().find(|verdict| verdict.retires()) {
         let all_retired = verdicts.iter().all(|verdict| verdict.retires());
@@ -55,15 +57,15 @@ pub(super) fn compare(earlier: &Claims, later: &Claims) -> Verdict {
 }
 
 /// The strongest verdict of `later` on one clause of `earlier`.
-fn fate(clause: &[Claim], earlier: &Claims, later: &Claims) -> Verdict {
+fn clause_verdict(clause: &[Claim], earlier: &Claims, later: &Claims) -> Verdict {
     let pairs = clause
         .iter()
         .flat_map(|old| later.clauses.iter().flatten().map(move |new| (old, new)));
     let verdicts = pairs.filter_map(|(old, new)| {
         let (old, new, doubt) = align(old, earlier, new, later)?;
-        let verdict = rivals::judge(&old, &new);
+        let verdict = conflicts::judge(&old, &new);
         if verdict == Verdict::Unrelated
-            || new.has(Marks::PASSING) && (!old.has(Marks::PASSING) || earlier.day != later.day)
+            || new.has(Marks::TEMPORARY) && (!old.has(Marks::TEMPORARY) || earlier.day != later.day)
         {
             return None;
         }
@@ -72,12 +74,15 @@ fn fate(clause: &[Claim], earlier: &Claims, later: &Claims) -> Verdict {
             && later
                 .day
                 .is_some_and(|day| day < earlier.said - HISTORY_DAYS);
-        let doubt = doubt
-            .or(new
-                .has(Marks::HEDGED)
-                .then_some("the later statement is not certain"))
-            .or(is_history.then_some("it dates the change long before the earlier statement"));
-        Some(doubt.map_or(verdict, Verdict::Unsure))
+        Some(if let Some(doubt) = doubt {
+            Verdict::Unsure(doubt)
+        } else if new.has(Marks::HEDGED) {
+            Verdict::Unsure("the later statement is not certain")
+        } else if is_history {
+            Verdict::Unsure("it dates the change long before the earlier statement")
+        } else {
+            verdict
+        })
     });
     verdicts
         .max_by_key(|verdict| verdict.retires())
@@ -168,23 +173,22 @@ fn covers(whole: &Claims, part: &Claims) -> bool {
 }
 
 fn implies(wide: &Claim, narrow: &Claim) -> bool {
-    let same_link = |a: &Term, b: &Term| {
-        a.link == b.link
-            || a.is_time()
-                && !listed("until from to by before after", &a.link)
-                && !listed("until from to by before after", &b.link)
+    let is_bound = |term: &ClaimTerm| TIME_BOUNDS.contains(&term.link.as_str());
+    let same_link = |a: &ClaimTerm, b: &ClaimTerm| {
+        a.link == b.link || a.is_time() && !is_bound(a) && !is_bound(b)
     };
-    let is_in_wide = |term: &Term| {
+    let is_in_wide = |term: &ClaimTerm| {
         wide.terms
             .iter()
             .any(|other| other.word == term.word && same_link(term, other))
     };
-    let extra = wide.beyond(narrow);
-    let narrows_object =
-        |term: &&Term| term.is_object() && (!term.is_value() || narrow.object().next().is_none());
+    let extra = wide.terms_not_in(narrow);
+    let narrows_object = |term: &&ClaimTerm| {
+        term.is_object() && (!term.is_value() || narrow.object().next().is_none())
+    };
     let same_marks = [
         Marks::NOT,
-        Marks::PASSING,
+        Marks::TEMPORARY,
         Marks::FOR_NOW,
         Marks::HEDGED,
         Marks::RULE,
@@ -199,7 +203,7 @@ fn implies(wide: &Claim, narrow: &Claim) -> bool {
             .filter_map(|term| wide.terms.iter().position(|other| other.word == term.word));
         places.is_sorted()
     };
-    rivals::same_subject(wide, narrow)
+    conflicts::same_subject(wide, narrow)
         && (wide.relation == narrow.relation && wide.mode == narrow.mode && same_marks)
         && (wide.voice == Voice::Order) == (narrow.voice == Voice::Order)
         && (narrow.role.is_empty() || narrow.role == wide.role)

@@ -1,20 +1,32 @@
 //! Detects small talk, requests to remember, and emotions in a whole text.
 
 use super::Emotion;
-use super::meanings::listed;
 
-const SMALL_TALK: &str = "hi hello hey hiya yo morning afternoon evening night good bye goodbye see you ya later soon \
-    thanks thank thx ty cheers ok okay k kk sure yes yeah yep yup no nope right alright fine great cool nice awesome \
-    perfect lovely wow oh ah hmm lol haha got it that that's thats is was sounds looks makes sense will do done noted \
-    understood please go on ahead continue a lot so very much many again for the your help how are doing what's up \
-    there all too welcome you're problem worries take care have day one sorry test ping pong heartbeat heartbeat_ok \
-    no_reply lgtm and i'm well talk to";
-const SMALL_TALK_CHINESE: &str = "早上好 晚上好 没问题 没关系 辛苦了 不客气 知道了 明白了 你好 您好 谢谢 多谢 感谢 再见 拜拜 晚安 早安 \
-    好的 收到 可以 继续 是的 不错 在吗 明白 哈 嗯 哦 好 行 对 啊 呀 吧 啦 了 你 您";
+#[rustfmt::skip]
+const SMALL_TALK: &[&str] = &[
+    "hi", "hello", "hey", "hiya", "yo", "morning", "afternoon", "evening", "night", "good", "bye", "goodbye", "see",
+    "you", "ya", "later", "soon", "thanks", "thank", "thx", "ty", "cheers", "ok", "okay", "k", "kk", "sure", "yes",
+    "yeah", "yep", "yup", "no", "nope", "right", "alright", "fine", "great", "cool", "nice", "awesome", "perfect",
+    "lovely", "wow", "oh", "ah", "hmm", "lol", "haha", "got", "it", "that", "that's", "thats", "is", "was", "sounds",
+    "looks", "makes", "sense", "will", "do", "done", "noted", "understood", "please", "go", "on", "ahead", "continue",
+    "a", "lot", "so", "very", "much", "many", "again", "for", "the", "your", "help", "how", "are", "doing", "what's",
+    "up", "there", "all", "too", "welcome", "you're", "problem", "worries", "take", "care", "have", "day", "one",
+    "sorry", "test", "ping", "pong", "heartbeat", "heartbeat_ok", "no_reply", "lgtm", "and", "i'm", "well", "talk",
+    "to",
+];
+#[rustfmt::skip]
+const SMALL_TALK_CHINESE: &[&str] = &[
+    "早上好", "晚上好", "没问题", "没关系", "辛苦了", "不客气", "知道了", "明白了", "你好", "您好", "谢谢", "多谢", "感谢",
+    "再见", "拜拜", "晚安", "早安", "好的", "收到", "可以", "继续", "是的", "不错", "在吗", "明白", "哈", "嗯", "哦",
+    "好", "行", "对", "啊", "呀", "吧", "啦", "了", "你", "您",
+];
 const LONGEST_SMALL_TALK: usize = 120;
 
-const CUES: &str = "remember this|remember that|remember:|please remember|note that|important:|keep in mind|\
-    don't forget|for the record|记住|别忘了|务必";
+#[rustfmt::skip]
+const CUES: &[&str] = &[
+    "remember this", "remember that", "remember:", "please remember", "note that",
+    "important:", "keep in mind", "don't forget", "for the record", "记住", "别忘了", "务必",
+];
 
 /// Name, intensity, English words, Chinese words.
 #[rustfmt::skip]
@@ -35,7 +47,20 @@ const EMOTIONS: &[(&str, f32, &str, &str)] = &[
     ("calm", 0.3, "calm relaxed relaxing peaceful", "平静 放松"),
     ("focus", 0.3, "focused focusing concentrating determined", "专注 专心"),
 ];
-const INTENSIFIERS: &str = "very really extremely absolutely incredibly severely deeply";
+#[rustfmt::skip]
+const INTENSIFIERS: &[&str] = &["very", "really", "extremely", "absolutely", "incredibly", "severely", "deeply"];
+
+/// Words that signal a change, an end or a denial. "T" is the end of "don't".
+#[rustfmt::skip]
+const CHANGE_WORDS: &[&str] = &[
+    "actually", "again", "anymore", "became", "broke", "cancelled", "canceled", "changed", "died", "divorced", "done",
+    "dont", "dropped", "ditched", "ended", "finished", "gave", "gone", "instead", "joined", "lately", "left", "longer",
+    "lost", "married", "moved", "never", "new", "no", "not", "now", "nowadays", "over", "passed", "postponed",
+    "promoted", "quit", "renamed", "replaced", "retired", "sold", "started", "stopped", "swapped", "switched", "t",
+    "traded", "turns", "upgraded", "used",
+];
+/// These signal a change only when said of a person. A thing that stops or breaks has had a mishap.
+const PERSONAL_CHANGE_WORDS: &[&str] = &["broke", "died", "dropped", "started", "stopped"];
 
 fn words(lower: &str) -> impl Iterator<Item = &str> {
     lower
@@ -43,23 +68,24 @@ fn words(lower: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-pub(super) fn is_small_talk(text: &str) -> bool {
+/// Whether a message is only a greeting, thanks, an acknowledgement or a heartbeat.
+pub fn is_small_talk(text: &str) -> bool {
     if text.len() > LONGEST_SMALL_TALK {
         return is_heartbeat(text);
     }
     let lower = text.to_lowercase().replace('’', "'");
     let is_chinese_talk = |word: &str| {
         SMALL_TALK_CHINESE
-            .split_whitespace()
+            .iter()
             .fold(word.to_owned(), |rest, talk| rest.replace(talk, ""))
             .is_empty()
     };
     is_heartbeat(text)
         || words(&lower)
-            .all(|word| listed(SMALL_TALK, word) || !word.is_ascii() && is_chinese_talk(word))
+            .all(|word| SMALL_TALK.contains(&word) || !word.is_ascii() && is_chinese_talk(word))
 }
 
-/// A host's periodic prompt, not a person's talk of a pulse.
+/// Whether it is a host's periodic prompt. The word "heartbeat" alone may be about a pulse.
 fn is_heartbeat(text: &str) -> bool {
     ["HEARTBEAT_OK", "HEARTBEAT.md", "[heartbeat]"]
         .iter()
@@ -72,17 +98,19 @@ pub(super) fn is_joke(text: &str) -> bool {
         .any(|sign| text.contains(sign))
 }
 
-pub(super) fn has_cue(text: &str) -> bool {
+/// Whether a message asks to be remembered.
+pub fn has_cue(text: &str) -> bool {
     let lower = text.to_lowercase().replace('’', "'");
     let starts_word = |at: usize| !lower[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
-    CUES.split('|')
+    CUES.iter()
         .any(|cue| lower.match_indices(cue).any(|(at, _)| starts_word(at)))
 }
 
 pub(super) fn emotion(text: &str) -> Option<Emotion> {
     let lower = text.to_lowercase();
     let is_denied = |before: &str| {
-        words(before).any(|word| listed("not never longer", word) || word.ends_with("n't"))
+        words(before)
+            .any(|word| matches!(word, "not" | "never" | "longer") || word.ends_with("n't"))
             || before.ends_with('不')
     };
     let felt = |word: &str| lower.find(word).is_some_and(|at| !is_denied(&lower[..at]));
@@ -95,32 +123,21 @@ pub(super) fn emotion(text: &str) -> Option<Emotion> {
             .chain(chinese.split_whitespace())
             .any(felt)
     })?;
-    let is_strong = said.iter().any(|word| listed(INTENSIFIERS, word)) || lower.contains("非常");
-    Some(Emotion {
-        name,
-        intensity: if is_strong {
-            (intensity + 0.2).min(1.0)
-        } else {
-            intensity
-        },
-    })
+    let is_strong = said.iter().any(|word| INTENSIFIERS.contains(word)) || lower.contains("非常");
+    let boost = if is_strong { 0.2 } else { 0.0 };
+    let intensity = f32::min(intensity + boost, 1.0);
+    Some(Emotion { name, intensity })
 }
 
 /// Whether an English statement says in so many words that something has changed, has ended or is not so.
-pub fn words_a_change(text: &str) -> bool {
-    const CUES: &str = "actually again anymore became broke cancelled canceled changed died divorced done dont dropped \
-        ditched ended finished gave gone instead joined lately left longer lost married moved never new no not now \
-        nowadays over passed postponed promoted quit renamed replaced retired sold started stopped swapped switched \
-        t traded turns upgraded used";
-    // A thing that stops or breaks has had a mishap.
-    const OF_PEOPLE: [&str; 5] = ["broke", "died", "dropped", "started", "stopped"];
+pub fn signals_change(text: &str) -> bool {
     let lower = text.to_lowercase();
     let mut words = lower.split(|char: char| !char.is_alphanumeric());
     let is_personal = words
         .clone()
         .any(|word| matches!(word, "i" | "we" | "my" | "our"));
     let is_cue = |word: &str| {
-        CUES.split(' ').any(|cue| cue == word) && (is_personal || !OF_PEOPLE.contains(&word))
+        CHANGE_WORDS.contains(&word) && (is_personal || !PERSONAL_CHANGE_WORDS.contains(&word))
     };
     words.any(is_cue) || lower.contains("these days")
 }

@@ -1,31 +1,31 @@
 //! A clause's subject, predicate and object as they were written, and its edges for the entity graph.
 
-use super::Relation;
-use super::claim::{About, Claim, Kind, Marks, Mode, Term, Voice};
+use super::claim::{About, Claim, ClaimTerm, Marks, Mode, TermKind, Voice};
 use super::clause::{Clause, NAMED};
-use super::meanings::{self, CHANGE, listed};
+use super::meanings::{self, CHANGE};
+use super::{Relation, Statement};
+
+const OWNING_VERBS: &[&str] = &["have", "own", "adopt", "get"];
 
 /// The words from the first of `terms` to the last.
-fn written<'a>(clause: &Clause, terms: impl IntoIterator<Item = &'a Term>) -> Option<String> {
+fn source_text<'a>(
+    clause: &Clause,
+    terms: impl IntoIterator<Item = &'a ClaimTerm>,
+) -> Option<String> {
     let spans = terms
         .into_iter()
         .map(|term| term.span)
         .filter(|(start, end)| start < end);
     let (start, end) = spans.reduce(|all, span| (all.0.min(span.0), all.1.max(span.1)))?;
-    Some(
-        clause
-            .text
-            .get(start..end)?
-            .trim_matches(['"', '“', '”', '`'])
-            .to_owned(),
-    )
+    let text = clause.text.get(start..end)?;
+    Some(text.trim_matches(['"', '“', '”', '`']).to_owned())
 }
 
 /// Who or what the claim is about, with "I" resolved.
 fn holder(clause: &Clause, claim: &Claim, speaker: &str) -> Option<String> {
-    let is_named = |term: &&Term| claim.subject.contains(&term.word);
-    let words = written(clause, clause.subject.iter().filter(is_named))
-        .or_else(|| written(clause, clause.terms.iter().filter(is_named)));
+    let is_named = |term: &&ClaimTerm| claim.subject.contains(&term.word);
+    let words = source_text(clause, clause.subject.iter().filter(is_named))
+        .or_else(|| source_text(clause, clause.terms.iter().filter(is_named)));
     match words {
         None => (claim.voice != Voice::Plain).then(|| speaker.into()),
         Some(words) if claim.voice == Voice::Own && claim.about != About::Named => {
@@ -67,38 +67,29 @@ fn predicate(clause: &Clause, claim: &Claim, link: &str) -> String {
     }
 }
 
-pub(super) fn triple(
-    clause: &Clause,
-    claim: &Claim,
-    speaker: &str,
-) -> (Option<String>, Option<String>, Option<String>) {
+pub(super) fn set_triple(statement: &mut Statement, clause: &Clause, claim: &Claim, speaker: &str) {
     let first = claim
         .object()
         .next()
         .or(claim.terms.iter().find(|term| !term.is_time()))
         .or(claim.terms.first());
     let link = first.map_or("", |term| &term.link);
-    let object = written(
-        clause,
-        claim.terms.iter().filter(|term| {
-            term.link == link && first.is_some_and(|first| first.is_time() == term.is_time())
-        }),
-    );
+    let is_in_object = |term: &&ClaimTerm| {
+        term.link == link && first.is_some_and(|first| first.is_time() == term.is_time())
+    };
     let denial = if claim.has(Marks::NOT) { "not_" } else { "" };
-    (
-        holder(clause, claim, speaker),
-        Some(format!("{denial}{}", predicate(clause, claim, link))),
-        object,
-    )
+    statement.subject = holder(clause, claim, speaker);
+    statement.predicate = Some(format!("{denial}{}", predicate(clause, claim, link)));
+    statement.object = source_text(clause, claim.terms.iter().filter(is_in_object));
 }
 
 pub(super) fn relations(clause: &Clause, claims: &[Claim], speaker: &str) -> Vec<Relation> {
     if clause.marks.has(Marks::HEDGED) || clause.voice == Voice::Order {
         return Vec::new();
     }
-    let mut relations = ties(clause, speaker);
+    let mut relations = role_edges(clause, speaker);
     let holds = |claim: &&Claim| {
-        claim.mode == Mode::Holds && !claim.has(Marks::NOT.and(Marks::PASSING).and(Marks::HEDGED))
+        claim.mode == Mode::Holds && !claim.has(Marks::NOT.and(Marks::TEMPORARY).and(Marks::HEDGED))
     };
     for claim in claims
         .iter()
@@ -113,17 +104,18 @@ pub(super) fn relations(clause: &Clause, claims: &[Claim], speaker: &str) -> Vec
             .filter(|names| !is_slot || names[0].link.is_empty())
             .take(4)
         {
-            let (link, Some(object)) = (names[0].link.as_str(), written(clause, names)) else {
+            let link = names[0].link.as_str();
+            let Some(object) = source_text(clause, names) else {
                 continue;
             };
             // In "a Rust compiler" the name is only a modifier.
             let end = names[names.len() - 1].span.1;
             if claim.terms.iter().any(|next| {
-                next.kind == Kind::Word && next.span.0 == end + 1 && next.sort != "street"
+                next.kind == TermKind::Word && next.span.0 == end + 1 && next.class != "street"
             }) {
                 continue;
             }
-            let is_value = listed("be change", &claim.relation) && link.is_empty();
+            let is_value = meanings::is_copula(&claim.relation) && link.is_empty();
             let relation = if is_value
                 && claim.voice == Voice::Own
                 && claim.about != About::Named
@@ -163,26 +155,26 @@ pub(super) fn relations(clause: &Clause, claims: &[Claim], speaker: &str) -> Vec
     relations
 }
 
-fn name_runs(terms: &[Term]) -> impl Iterator<Item = &[Term]> {
-    let is_one_name = |one: &Term, next: &Term| {
-        one.kind == Kind::Name
-            && next.kind == Kind::Name
+fn name_runs(terms: &[ClaimTerm]) -> impl Iterator<Item = &[ClaimTerm]> {
+    let is_one_name = |one: &ClaimTerm, next: &ClaimTerm| {
+        one.kind == TermKind::Name
+            && next.kind == TermKind::Name
             && next.span.0 <= one.span.1 + 1
             && one.link == next.link
     };
     terms
         .chunk_by(is_one_name)
-        .filter(|run| run[0].kind == Kind::Name)
+        .filter(|run| run[0].kind == TermKind::Name)
 }
 
 /// "My sister Ana" and "a dog named Pico", wherever they stand.
-fn ties(clause: &Clause, speaker: &str) -> Vec<Relation> {
-    let mut ties = Vec::new();
+fn role_edges(clause: &Clause, speaker: &str) -> Vec<Relation> {
+    let mut role_edges = Vec::new();
     for terms in [&clause.subject, &clause.terms] {
         for (at, role) in terms
             .iter()
             .enumerate()
-            .filter(|(_, term)| listed("kin holder many", &term.sort))
+            .filter(|(_, term)| meanings::is_role(&term.class))
         {
             let Some(name) = name_runs(&terms[at + 1..])
                 .next()
@@ -199,18 +191,20 @@ fn ties(clause: &Clause, speaker: &str) -> Vec<Relation> {
                 .split_whitespace()
                 .rev()
                 .take(2)
-                .any(|word| listed("my our", word))
+                .any(|word| matches!(word, "my" | "our"))
                 && !before.trim_end().ends_with("'s")
                 || before.ends_with('我')
                 || before.ends_with("我的");
             let is_had = name[0].link == NAMED
                 && clause.subject.is_empty()
-                && listed("have own adopt get", &clause.verb)
+                && OWNING_VERBS.contains(&clause.verb.as_str())
                 && !clause.marks.has(Marks::NOT);
             let is_beside = name[0].link == role.link && name[0].span.0 <= role.span.1 + 2
                 || name[0].link == NAMED;
-            if let Some(object) = written(clause, name).filter(|_| is_own && is_beside || is_had) {
-                ties.push(Relation {
+            if (is_own && is_beside || is_had)
+                && let Some(object) = source_text(clause, name)
+            {
+                role_edges.push(Relation {
                     subject: speaker.into(),
                     predicate: role.word.clone(),
                     object,
@@ -219,5 +213,5 @@ fn ties(clause: &Clause, speaker: &str) -> Vec<Relation> {
             }
         }
     }
-    ties
+    role_edges
 }

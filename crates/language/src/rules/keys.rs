@@ -1,6 +1,6 @@
 //! Lookup keys. `compare` relates only statements that share a key, so an index of keys finds every candidate.
 
-use super::claim::{About, Claim, Claims, Kind, Mode, Voice};
+use super::claim::{About, Claim, Claims, Mode, TermKind, Voice};
 use super::meanings::{self, CHANGE};
 
 const WORDS_PER_CLAIM: usize = 4;
@@ -33,24 +33,29 @@ fn add_keys(keys: &mut Vec<String>, claim: &Claim, speaker: &str) {
     }
     if claim.mode == Mode::Ends {
         let target: Vec<&str> = claim.terms.iter().map(|term| term.word.as_str()).collect();
-        keys.extend((!target.is_empty()).then(|| format!("{}|", joined("", &target))));
+        if !target.is_empty() {
+            keys.push(format!("{}|", joined("", &target)));
+        }
     }
     if claim.mode != Mode::Holds || meanings::slot(&claim.relation).is_some() {
         return;
     }
     if claim.terms.iter().any(|term| term.is_value()) {
-        let topic = Some(claim.topic())
-            .filter(|topic| !topic.is_empty())
-            .unwrap_or_else(|| vec![&claim.relation]);
+        let mut topic = claim.topic();
+        if topic.is_empty() {
+            topic.push(&claim.relation);
+        }
         keys.push(format!("{}?", joined("", &topic)));
-        keys.extend((claim.voice != Voice::Plain).then(|| format!("{}?", joined(speaker, &topic))));
+        if claim.voice != Voice::Plain {
+            keys.push(format!("{}?", joined(speaker, &topic)));
+        }
     }
     if !claim.about.is_person() || claim.about == About::Named || claim.relation == CHANGE {
         // "We dropped Jenkins" must find whatever runs on it.
         let names = claim
             .terms
             .iter()
-            .filter(|term| term.kind == Kind::Name && claim.about != About::Named);
+            .filter(|term| term.kind == TermKind::Name && claim.about != About::Named);
         keys.extend(
             names
                 .map(|term| &term.word)
@@ -84,7 +89,7 @@ fn details(claim: &Claim) -> Vec<String> {
         claim
             .terms
             .iter()
-            .filter(|term| !term.is_time() && term.kind != Kind::Amount)
+            .filter(|term| !term.is_time() && term.kind != TermKind::Amount)
             .take(WORDS_PER_CLAIM)
     };
     let mut details: Vec<String> = terms()
@@ -98,28 +103,30 @@ fn details(claim: &Claim) -> Vec<String> {
             .find(|ending| ending.name == relation);
         let slots = ending
             .into_iter()
-            .flat_map(|ending| ending.ends.split_whitespace())
-            .filter_map(meanings::slot);
+            .flat_map(|ending| ending.ends)
+            .filter_map(|relation| meanings::slot(relation));
         details.extend(slots.map(|slot| format!("{}:", slot.name)));
         return details;
     }
     if !meanings::is_additive(relation) {
         details.extend(
             terms()
-                .filter(|term| term.is_value() && !term.sort.is_empty())
-                .map(|term| term.sort.clone()),
+                .filter(|term| term.is_value() && !term.class.is_empty())
+                .map(|term| term.class.clone()),
         );
     }
-    if claim.object().all(|term| term.kind == Kind::Amount)
+    if claim.object().all(|term| term.kind == TermKind::Amount)
         || relation == "prefer" && claim.terms.len() == 1
     {
         details.push(format!("{relation}:"));
     }
     match claim.about {
         About::Speaker => {}
-        About::Named => details.extend(
-            (relation == "be" || claim.terms.iter().any(|term| term.is_time())).then(String::new),
-        ),
+        About::Named => {
+            if relation == "be" || claim.terms.iter().any(|term| term.is_time()) {
+                details.push(String::new());
+            }
+        }
         // A thing has few facts, so its name alone is selective enough.
         _ => details = vec![String::new()],
     }

@@ -4,32 +4,33 @@
 //! `prose` keeps a user's own sentences. A language's parser makes each a `Clause`, whose claims are the same for
 //! every language. `describe` makes the `Statement`, and `compare` sees only the claims.
 
+mod candidates;
 mod chinese;
 mod claim;
 mod clause;
 mod compare;
+mod conflicts;
 mod cues;
 mod describe;
 mod edges;
 mod english;
 mod keys;
 mod meanings;
+mod parsed_text;
 mod places;
 mod prose;
 mod questions;
-mod rivals;
-mod scan;
 mod statement;
 #[cfg(test)]
 mod tests;
 mod values;
-mod wording;
 
+pub use candidates::{Sentence, sentences};
 pub use claim::Claims;
-pub use cues::words_a_change;
-use scan::Scan;
+pub use cues::{has_cue, is_small_talk, signals_change};
+use parsed_text::ParsedText;
+pub use questions::asked_predicate;
 pub use statement::{Emotion, Relation, Statement, Utterance, Verdict};
-pub use wording::{Sentence, sentences};
 
 /// A told text with more clauses than this is a document, which no sentence retires.
 const MOST_CLAUSES_PER_FACT: usize = 6;
@@ -46,17 +47,17 @@ pub fn answer(question: &str, reply: &Utterance) -> Statement {
     statement
 }
 
-/// A fact told outright. Its text is kept as it is.
+/// Parses a fact that was given directly, not found in a message. Its text is kept as it is.
 pub fn interpret(utterance: &Utterance) -> Statement {
-    let scan = Scan::of(utterance.text);
-    let clauses = if scan.clauses.len() > MOST_CLAUSES_PER_FACT {
+    let parsed = ParsedText::of(utterance.text);
+    let clauses = if parsed.clauses.len() > MOST_CLAUSES_PER_FACT {
         &[]
     } else {
-        scan.clauses.as_slice()
+        parsed.clauses.as_slice()
     };
     let mut statement = describe::statement(utterance.text.into(), clauses, utterance);
-    statement.claims.says_more |= scan.says_more;
-    statement.claims.personal |= scan.personal;
+    statement.claims.says_more |= parsed.says_more;
+    statement.claims.personal |= parsed.personal;
     statement.importance = statement.importance.max(TOLD_IMPORTANCE);
     if !clauses
         .iter()
@@ -75,19 +76,4 @@ pub fn keys(statement: &Statement) -> Vec<String> {
 /// What `later` does to `earlier`, in the order in which they were said. Reads only their `claims`.
 pub fn compare(earlier: &Statement, later: &Statement) -> Verdict {
     compare::compare(&earlier.claims, &later.claims)
-}
-
-/// The graph's predicate that a question such as "Where do I live?" asks for.
-pub fn asked_predicate(question: &str) -> Option<&'static str> {
-    questions::asked_predicate(question)
-}
-
-/// Whether a message is only a greeting, thanks, an acknowledgement or a heartbeat.
-pub fn is_small_talk(text: &str) -> bool {
-    cues::is_small_talk(text)
-}
-
-/// Whether a message asks to be remembered.
-pub fn has_cue(text: &str) -> bool {
-    cues::has_cue(text)
 }

@@ -30,7 +30,9 @@ pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str, &'stati
     });
     let places = lines(PLACES).flat_map(|(head, parts)| {
         let mut head = head.split_whitespace();
-        let [name, level, within] = [(); 3].map(|()| head.next().unwrap_or_default());
+        let name = head.next().unwrap_or_default();
+        let level = head.next().unwrap_or_default();
+        let within = head.next().unwrap_or_default();
         let part_level = if level == "city" { "district" } else { "city" };
         [(name, level, within)].into_iter().chain(
             parts
@@ -58,9 +60,9 @@ pub(super) fn level_by_shape(word: &str) -> &'static str {
         .map_or("", |(level, _)| level)
 }
 
-pub(super) fn is_place(sort: &str) -> bool {
+pub(super) fn is_place(class: &str) -> bool {
     matches!(
-        sort,
+        class,
         "district" | "city" | "area" | "region" | "country" | "continent"
     )
 }

@@ -1,31 +1,29 @@
 //! Separates a user's own prose from pasted text, and splits it into sentences.
 
-use super::meanings::listed;
 use crate::text;
 
+#[rustfmt::skip]
+const LOG_LEVELS: &[&str] = &[
+    "ERROR", "WARN", "WARNING", "INFO", "DEBUG", "TRACE", "FATAL", "Traceback", "error", "warning",
+];
 /// The number of bytes of a message that are read, and the length of the longest sentence that is parsed.
 const LONGEST_MESSAGE: usize = 16_000;
 const LONGEST_SENTENCE: usize = 1_200;
 
 /// A line that starts with one of these begins an email or a transcript.
+#[rustfmt::skip]
 const LETTER_OPENINGS: [&str; 12] = [
-    "from:",
-    "subject:",
-    "to:",
-    "dear ",
-    "-----",
-    "begin forwarded",
-    "user:",
-    "assistant:",
-    "system:",
-    "发件人",
-    "主题：",
+    "from:", "subject:", "to:", "dear ", "-----", "begin forwarded", "user:", "assistant:", "system:", "发件人", "主题：",
     "尊敬的",
 ];
 /// Before a colon, these announce pasted text.
-const MATERIAL: &str = "email e-mail mail message text letter draft essay article page post review paragraph sentence \
-    transcript log logs output error code story poem bio following wrote writes said says sent reads quote example";
-const MATERIAL_CHINESE: [&str; 9] = [
+#[rustfmt::skip]
+const PASTE_NOUNS: &[&str] = &[
+    "email", "e-mail", "mail", "message", "text", "letter", "draft", "essay", "article", "page", "post", "review",
+    "paragraph", "sentence", "transcript", "log", "logs", "output", "error", "code", "story", "poem", "bio",
+    "following", "wrote", "writes", "said", "says", "sent", "reads", "quote", "example",
+];
+const PASTE_NOUNS_CHINESE: [&str; 9] = [
     "邮件", "文章", "如下", "这段", "这句", "翻译", "日志", "说", "写道",
 ];
 
@@ -37,7 +35,9 @@ pub(super) fn own_words(text: &str) -> String {
     for line in text.lines() {
         let trimmed = line.trim();
         if let Some(end) = &closing {
-            closing = Some(end.clone()).filter(|end| !trimmed.contains(end.as_str()));
+            if trimmed.contains(end.as_str()) {
+                closing = None;
+            }
             continue;
         }
         let starts = |opening: &str| {
@@ -58,10 +58,8 @@ pub(super) fn own_words(text: &str) -> String {
         closing = block;
         let announced = announcement(own);
         if !is_machine_line(own) {
-            push_without_captions(
-                &mut prose,
-                strip_bullet(&own[..announced.unwrap_or(own.len())]),
-            );
+            let end = announced.unwrap_or(own.len());
+            push_without_captions(&mut prose, strip_bullet(&own[..end]));
         }
         if announced.is_some() && closing.is_none() && !text.contains("```") {
             break;
@@ -80,10 +78,10 @@ fn before_block(line: &str) -> (&str, Option<String>) {
         let at = line
             .find('<')
             .filter(|&at| line[..at].matches('`').count().is_multiple_of(2))?;
-        let name = line[at + 1..]
-            .split([' ', '>'])
-            .next()
-            .filter(|_| line[at..].contains('>'))?;
+        if !line[at..].contains('>') {
+            return None;
+        }
+        let name = line[at + 1..].split([' ', '>']).next()?;
         let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
             && name
                 .chars()
@@ -91,10 +89,8 @@ fn before_block(line: &str) -> (&str, Option<String>) {
         is_name.then(|| (at, 1, format!("</{name}>")))
     };
     match fence.or_else(tag) {
-        Some((at, length, end)) => (
-            &line[..at],
-            Some(end).filter(|end| !line[at + length..].contains(end.as_str())),
-        ),
+        Some((at, length, end)) if line[at + length..].contains(&end) => (&line[..at], None),
+        Some((at, _, end)) => (&line[..at], Some(end)),
         None => (line, None),
     }
 }
@@ -109,11 +105,11 @@ fn announcement(line: &str) -> Option<usize> {
                 .next()
                 .unwrap_or_default()
                 .to_lowercase();
-            let is_material = head
+            let names_paste = head
                 .split(' ')
                 .rev()
                 .take(5)
-                .any(|word| listed(MATERIAL, word))
+                .any(|word| PASTE_NOUNS.contains(&word))
                 && !head.starts_with("my ")
                 && head.contains(' ');
             !line[at..]
@@ -121,7 +117,7 @@ fn announcement(line: &str) -> Option<usize> {
                 .nth(1)
                 .is_some_and(|next| next.is_ascii_alphanumeric() || next == '/')
                 && !head.contains('[')
-                && (is_material || MATERIAL_CHINESE.iter().any(|word| head.contains(word)))
+                && (names_paste || PASTE_NOUNS_CHINESE.iter().any(|word| head.contains(word)))
         })
 }
 
@@ -137,6 +133,8 @@ fn is_machine_line(line: &str) -> bool {
             .bytes()
             .take(10)
             .all(|byte| byte.is_ascii_digit() || b"-/[".contains(&byte));
+    let is_log_level = LOG_LEVELS.contains(&first.trim_matches(['[', ']']))
+        && !first.starts_with(char::is_lowercase);
     line.starts_with("    ")
         || line.starts_with('\t') && symbols > 0
         || trimmed.starts_with(['>', '{', '}', '|', '#'])
@@ -147,11 +145,8 @@ fn is_machine_line(line: &str) -> bool {
         || trimmed.contains("**:")
         || trimmed.contains(":**")
         || has_timestamp
-        || listed(
-            "ERROR WARN WARNING INFO DEBUG TRACE FATAL Traceback error warning",
-            first.trim_matches(['[', ']']),
-        ) && !first.starts_with(char::is_lowercase)
-        || listed("error warning", first) && trimmed.contains(':')
+        || is_log_level
+        || matches!(first, "error" | "warning") && trimmed.contains(':')
 }
 
 fn strip_bullet(line: &str) -> &str {
@@ -168,16 +163,15 @@ fn strip_bullet(line: &str) -> &str {
 
 /// Leaves out "[photo: ...]" and the like, but not what stands for a masked secret.
 fn push_without_captions(prose: &mut String, mut line: &str) {
-    while let Some((before, (inside, after))) = line
-        .split_once('[')
-        .and_then(|(before, rest)| Some((before, rest.split_once(']')?)))
+    while let Some((before, rest)) = line.split_once('[')
+        && let Some((inside, after)) = rest.split_once(']')
     {
         let is_caption = inside.contains(": ");
-        prose.extend(if is_caption {
-            [before, "\n", "", ""]
+        if is_caption {
+            prose.extend([before, "\n"]);
         } else {
-            [before, "[", inside, "]"]
-        });
+            prose.extend([before, "[", inside, "]"]);
+        }
         line = after;
     }
     prose.extend([line, "\n"]);

@@ -1,7 +1,9 @@
 //! Short questions about the speaker, whose answers may share no word with them: "Where do I live?"
 
-use super::meanings::{SLOTS, listed};
+use super::meanings::SLOTS;
 
+#[rustfmt::skip]
+const ANSWER_CLASSES: &[&str] = &["town", "village", "country", "state", "place", "company", "firm"];
 const OPENINGS: [&str; 6] = [
     "do you know",
     "do you remember",
@@ -10,15 +12,18 @@ const OPENINGS: [&str; 6] = [
     "can you tell me",
     "can you remind me",
 ];
-const PADDING: &str =
-    "so and now currently nowadays again please these days exactly actually right";
+#[rustfmt::skip]
+const PADDING: &[&str] = &[
+    "so", "and", "now", "currently", "nowadays", "again", "please", "these", "days", "exactly", "actually", "right",
+];
 const LONGEST_QUESTION_BYTES: usize = 100;
 
-/// The graph's predicate for what the speaker asks about their own present.
-pub(super) fn asked_predicate(question: &str) -> Option<&'static str> {
-    let question = Some(question)
-        .filter(|text| text.len() <= LONGEST_QUESTION_BYTES)?
-        .to_lowercase();
+/// The graph's predicate that a question such as "Where do I live?" asks for.
+pub fn asked_predicate(question: &str) -> Option<&'static str> {
+    if question.len() > LONGEST_QUESTION_BYTES {
+        return None;
+    }
+    let question = question.to_lowercase();
     in_english(&question).or_else(|| in_chinese(&question))
 }
 
@@ -33,7 +38,7 @@ fn in_english(question: &str) -> Option<&'static str> {
         .unwrap_or(&question);
     let words = question.split(|c: char| !c.is_alphanumeric());
     let words: Vec<&str> = words
-        .filter(|word| !word.is_empty() && !listed(PADDING, word))
+        .filter(|word| !word.is_empty() && !PADDING.contains(word))
         .collect();
     let (asking, auxiliary, rest) = match words.as_slice() {
         [
@@ -47,22 +52,21 @@ fn in_english(question: &str) -> Option<&'static str> {
         [asking, "i", rest @ ..] => (*asking, "do", rest),
         _ => return None,
     };
-    let (verb, link) = match (asking, rest) {
-        ("where" | "what" | "which", ["from"]) => ("be", "from"),
-        ("where", [verb]) => (*verb, "at in"),
-        ("how", [verb]) => (*verb, "by"),
-        ("what" | "which" | "who", [verb]) => (*verb, ""),
-        ("where" | "what" | "which" | "who", [verb, link]) => (*verb, *link),
+    let (verb, links): (&str, &[&str]) = match (asking, rest) {
+        ("where" | "what" | "which", ["from"]) => ("be", &["from"]),
+        ("where", [verb]) => (verb, &["at", "in"]),
+        ("how", [verb]) => (verb, &["by"]),
+        ("what" | "which" | "who", [verb]) => (verb, &[""]),
+        ("where" | "what" | "which" | "who", [verb, _]) => (verb, &rest[1..]),
         _ => return None,
     };
     let is_form_of = |plain: &str| {
         let ending = verb.strip_prefix(plain.trim_end_matches(['e', 'y']));
         verb == plain
-            || auxiliary == "am" && ending.is_some_and(|ending| listed("ed ied ing ying", ending))
+            || auxiliary == "am"
+                && ending.is_some_and(|ending| matches!(ending, "ed" | "ied" | "ing" | "ying"))
     };
-    let is_asked = |(plain, under): &(&str, &str)| {
-        is_form_of(plain) && (link == *under || listed(link, under))
-    };
+    let is_asked = |(plain, link): &(&str, &str)| is_form_of(plain) && links.contains(link);
     SLOTS
         .iter()
         .find(|slot| slot.verbs.iter().any(is_asked))
@@ -71,8 +75,7 @@ fn in_english(question: &str) -> Option<&'static str> {
 
 /// "Which branch am I from?" does not ask for a birthplace.
 fn is_answer_class(noun: &str) -> bool {
-    listed("town village country state place company firm", noun)
-        || SLOTS.iter().any(|slot| listed(slot.nouns, noun))
+    ANSWER_CLASSES.contains(&noun) || SLOTS.iter().any(|slot| slot.nouns.contains(&noun))
 }
 
 fn in_chinese(question: &str) -> Option<&'static str> {
@@ -89,34 +92,40 @@ fn in_chinese(question: &str) -> Option<&'static str> {
 
 #[test]
 fn only_a_question_about_the_speakers_present_asks_for_a_predicate() {
-    for (predicate, questions) in [
-        (
-            Some("lives_in"),
-            "Where do I live now?|which city am I living in|Do you know where I’m based?|我现在住在哪里？",
-        ),
-        (
-            Some("works_at"),
-            "Where do I work these days?|Who do I work for?|Remind me where I work.|我在哪儿上班",
-        ),
-        (Some("works_as"), "What do I work as?"),
-        (Some("partner"), "Who am I married to?"),
-        (Some("is_from"), "Where am I from?|Where do I come from?"),
-        (Some("drives"), "What car do I drive?"),
-        (
-            None,
-            "Where did I live?|Tell me where I lived|Where should I live?|Where does my aunt live?|Why do I work?",
-        ),
-        (
-            None,
-            "Which branch am I from?|What directory am I working at?",
-        ),
-        (
-            None,
-            "Who do I work with?|Where do I work on Fridays?|How do I work?|I live|我妹妹住在哪里|",
-        ),
-    ] {
-        questions
-            .split('|')
-            .for_each(|question| assert_eq!(asked_predicate(question), predicate, "{question}"));
+    let asked = [
+        ("Where do I live now?", "lives_in"),
+        ("which city am I living in", "lives_in"),
+        ("Do you know where I’m based?", "lives_in"),
+        ("我现在住在哪里？", "lives_in"),
+        ("Where do I work these days?", "works_at"),
+        ("Who do I work for?", "works_at"),
+        ("Remind me where I work.", "works_at"),
+        ("我在哪儿上班", "works_at"),
+        ("What do I work as?", "works_as"),
+        ("Who am I married to?", "partner"),
+        ("Where am I from?", "is_from"),
+        ("Where do I come from?", "is_from"),
+        ("What car do I drive?", "drives"),
+    ];
+    for (question, predicate) in asked {
+        assert_eq!(asked_predicate(question), Some(predicate), "{question}");
+    }
+    let others = [
+        "Where did I live?",
+        "Tell me where I lived",
+        "Where should I live?",
+        "Where does my aunt live?",
+        "Why do I work?",
+        "Which branch am I from?",
+        "What directory am I working at?",
+        "Who do I work with?",
+        "Where do I work on Fridays?",
+        "How do I work?",
+        "I live",
+        "我妹妹住在哪里",
+        "",
+    ];
+    for question in others {
+        assert_eq!(asked_predicate(question), None, "{question}");
     }
 }

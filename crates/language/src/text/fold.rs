@@ -9,7 +9,7 @@ const REORDERED_MARKS: usize = 8;
 
 /// What part a character plays in a term.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Class {
+pub(super) enum CharClass {
     /// A letter or digit of a script that puts spaces between words.
     Letter,
     /// A letter of a script in which a word's end cannot be seen.
@@ -24,17 +24,17 @@ pub(super) enum Class {
 
 /// A normalised character and the bytes of the original that it stands for.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Unit {
+pub(super) struct Folded {
     pub char: char,
-    pub class: Class,
+    pub class: CharClass,
     pub start: usize,
     pub end: usize,
 }
 
 /// Appends the NFKC form of `original`, found at byte `start`, without accents. Case is kept.
-pub(super) fn push_normalised(units: &mut Vec<Unit>, original: char, start: usize) {
+pub(super) fn push_normalised(units: &mut Vec<Folded>, original: char, start: usize) {
     let end = start + original.len_utf8();
-    let unit = |char| Unit {
+    let unit = |char| Folded {
         char,
         class: class_of(char),
         start,
@@ -50,7 +50,7 @@ pub(super) fn push_normalised(units: &mut Vec<Unit>, original: char, start: usiz
     }
 }
 
-fn push_composed(units: &mut Vec<Unit>, unit: Unit) {
+fn push_composed(units: &mut Vec<Folded>, unit: Folded) {
     if let Some(last) = units.last_mut() {
         let is_short_i = matches!((last.char, unit.char), ('и' | 'И', '\u{306}'));
         if is_ignorable(unit.char) && !is_short_i {
@@ -58,7 +58,7 @@ fn push_composed(units: &mut Vec<Unit>, unit: Unit) {
             return;
         }
         if let Some(char) = compose(last.char, unit.char) {
-            *last = Unit {
+            *last = Folded {
                 char,
                 class: class_of(char),
                 start: last.start,
@@ -85,20 +85,20 @@ fn is_ignorable(char: char) -> bool {
         | 0x200C..=0x200F | 0x2060 | 0x20E3 | 0xFE00..=0xFE0F | 0xFEFF | 0x1F3FB..=0x1F3FF | 0xE0000..=0xE01EF)
 }
 
-fn class_of(char: char) -> Class {
+fn class_of(char: char) -> CharClass {
     match char {
-        'a'..='z' | 'A'..='Z' | '0'..='9' => Class::Letter,
-        '.' | '_' | '-' | '/' | '\\' | '@' | ':' | '+' | '#' | '\'' | ',' => Class::Joiner,
-        _ if char.is_ascii() => Class::Other,
-        _ if is_combining_mark(char) => Class::Mark,
-        _ if is_emoji(char) => Class::Emoji,
-        _ if !char.is_alphanumeric() => Class::Other,
-        _ if is_dense(char) || is_southeast_asian(char) => Class::Unspaced,
-        _ => Class::Letter,
+        'a'..='z' | 'A'..='Z' | '0'..='9' => CharClass::Letter,
+        '.' | '_' | '-' | '/' | '\\' | '@' | ':' | '+' | '#' | '\'' | ',' => CharClass::Joiner,
+        _ if char.is_ascii() => CharClass::Other,
+        _ if is_combining_mark(char) => CharClass::Mark,
+        _ if is_emoji(char) => CharClass::Emoji,
+        _ if !char.is_alphanumeric() => CharClass::Other,
+        _ if is_dense(char) || is_southeast_asian(char) => CharClass::Unspaced,
+        _ => CharClass::Letter,
     }
 }
 
-/// Han, kana or Hangul: scripts that say much more in a character than Latin does.
+/// Whether it is Han, kana or Hangul, where one character carries much more than a Latin letter.
 pub fn is_dense(char: char) -> bool {
     is_han(char)
         || is_hangul(char)
@@ -123,7 +123,7 @@ fn is_emoji(char: char) -> bool {
 }
 
 /// The characters in lower case, with the letters that decomposition leaves alone spelled plainly.
-pub(super) fn lower_case(units: &[Unit]) -> String {
+pub(super) fn lower_case(units: &[Folded]) -> String {
     let mut text = String::with_capacity(units.len());
     for char in units.iter().flat_map(|unit| unit.char.to_lowercase()) {
         match char {

@@ -11,7 +11,7 @@ const DENSE_WEIGHT: usize = 4;
 
 /// Places to cut, the worst first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Cut {
+enum Boundary {
     Character,
     Word,
     Sentence,
@@ -55,7 +55,7 @@ fn passage_length(text: &str, text_weight: usize) -> usize {
         return text.len();
     }
     let most = CAPACITY.min(text_weight - CAPACITY / 6);
-    let mut best = (Cut::Character, 0);
+    let mut best = (Boundary::Character, 0);
     let mut filled = 0;
     for (at, char) in text.char_indices() {
         if filled >= CAPACITY / 3 {
@@ -69,21 +69,21 @@ fn passage_length(text: &str, text_weight: usize) -> usize {
     best.1
 }
 
-fn cut_between(before: &str, next: char) -> Cut {
+fn cut_between(before: &str, next: char) -> Boundary {
     let ends_sentence = || {
         before
             .trim_end_matches(['"', '\'', ')', '”', '’'])
             .ends_with(['.', '!', '?', '…', '।', '؟'])
     };
     match next {
-        '\n' if before.trim_end_matches([' ', '\t', '\r']).ends_with('\n') => Cut::Paragraph,
-        '\n' => Cut::Line,
-        _ if next.is_whitespace() && ends_sentence() => Cut::Sentence,
+        '\n' if before.trim_end_matches([' ', '\t', '\r']).ends_with('\n') => Boundary::Paragraph,
+        '\n' => Boundary::Line,
+        _ if next.is_whitespace() && ends_sentence() => Boundary::Sentence,
         _ if before.ends_with(['。', '！', '？']) && !matches!(next, '”' | '」' | '）') => {
-            Cut::Sentence
+            Boundary::Sentence
         }
-        _ if next.is_whitespace() || before.ends_with(['，', '、', '；']) => Cut::Word,
-        _ => Cut::Character,
+        _ if next.is_whitespace() || before.ends_with(['，', '、', '；']) => Boundary::Word,
+        _ => Boundary::Character,
     }
 }
 

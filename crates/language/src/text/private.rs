@@ -10,7 +10,7 @@ const OPENING_BRACKETS: [&str; 6] = ["<", "＜", "〈", "《", "&lt;", "["];
 const CLOSING_BRACKETS: [&str; 6] = [">", "＞", "〉", "》", "&gt;", "]"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum TagRole {
     Opens,
     /// Such as `[private]`, `<private key>` or `Key<Private>`. It opens only if a later tag closes it.
     MayOpen,
@@ -32,20 +32,20 @@ pub(super) fn private_parts(text: &str) -> Vec<Range<usize>> {
     let mut possible_start = None;
     for (tag, role) in tags(text) {
         match role {
-            Role::Opens if depth > 0 => depth += 1,
-            Role::Opens | Role::Toggles if depth == 0 => {
+            TagRole::Opens if depth > 0 => depth += 1,
+            TagRole::Opens | TagRole::Toggles if depth == 0 => {
                 start = tag.start;
                 depth = 1;
             }
-            Role::MayOpen if depth == 0 => possible_start = possible_start.or(Some(tag.start)),
-            Role::Closes | Role::MayClose | Role::Toggles if depth > 0 => {
+            TagRole::MayOpen if depth == 0 => possible_start = possible_start.or(Some(tag.start)),
+            TagRole::Closes | TagRole::MayClose | TagRole::Toggles if depth > 0 => {
                 depth -= 1;
                 if depth == 0 {
                     parts.push(start..tag.end);
                     possible_start = None;
                 }
             }
-            Role::Closes => {
+            TagRole::Closes => {
                 let last_end = parts.last().map_or(0, |part| part.end);
                 parts.push(possible_start.take().unwrap_or(last_end)..tag.end);
             }
@@ -58,8 +58,8 @@ pub(super) fn private_parts(text: &str) -> Vec<Range<usize>> {
     parts
 }
 
-fn tags(text: &str) -> Vec<(Range<usize>, Role)> {
-    let mut tags: Vec<(Range<usize>, Role)> = Vec::new();
+fn tags(text: &str) -> Vec<(Range<usize>, TagRole)> {
+    let mut tags: Vec<(Range<usize>, TagRole)> = Vec::new();
     let mut at = 0;
     while let Some(offset) = text[at..].find(|char: char| char.is_ascii_alphabetic()) {
         let start = at + offset;
@@ -99,7 +99,7 @@ fn is_name(word: &str) -> bool {
     }
 }
 
-fn tag_around(text: &str, name: Range<usize>) -> Option<(Range<usize>, Role)> {
+fn tag_around(text: &str, name: Range<usize>) -> Option<(Range<usize>, TagRole)> {
     let before = text[..name.start].trim_end_matches(' ');
     let without_slash = before.strip_suffix(['/', '\\', '／']);
     let is_closing = without_slash.is_some();
@@ -112,9 +112,9 @@ fn tag_around(text: &str, name: Range<usize>) -> Option<(Range<usize>, Role)> {
             let near =
                 &rest[rest.ceil_char_boundary(rest.len().saturating_sub(MAX_LOOK_BACK_BYTES))..];
             let role = match is_closing {
-                false => Role::MayOpen,
-                true if near.to_ascii_lowercase().contains(&opening) => Role::Closes,
-                true => Role::MayClose,
+                false => TagRole::MayOpen,
+                true if near.to_ascii_lowercase().contains(&opening) => TagRole::Closes,
+                true => TagRole::MayClose,
             };
             return Some((rest.len()..name.end + 1, role));
         }
@@ -143,15 +143,15 @@ fn tag_around(text: &str, name: Range<usize>) -> Option<(Range<usize>, Role)> {
 
     if is_closing {
         let role = if is_code {
-            Role::MayClose
+            TagRole::MayClose
         } else {
-            Role::Closes
+            TagRole::Closes
         };
         return match opening {
             Some(_) if is_bare => Some((start..end, role)),
             // `[/private/tmp]` and `</private/notes.txt` are paths.
             Some("<") if ends_name && !line.starts_with('/') => Some((start..name.end, role)),
-            None if line.starts_with('>') => Some((start..end, Role::MayClose)),
+            None if line.starts_with('>') => Some((start..end, TagRole::MayClose)),
             _ => None,
         };
     }
@@ -159,21 +159,21 @@ fn tag_around(text: &str, name: Range<usize>) -> Option<(Range<usize>, Role)> {
         && text[..start].ends_with(|char: char| char.is_ascii_alphanumeric());
     let is_tight = !text[..name.start].ends_with(' ');
     let role = match (opening, attributes) {
-        (None, Some("")) => Role::MayOpen,
+        (None, Some("")) => TagRole::MayOpen,
         (None, _) => return None,
-        (Some("["), Some("")) => Role::MayOpen,
+        (Some("["), Some("")) => TagRole::MayOpen,
         (Some("["), _) => return None,
-        _ if is_code || is_type => Role::MayOpen,
-        (_, Some("")) => Role::Opens,
-        (_, Some("/")) => Role::Toggles,
+        _ if is_code || is_type => TagRole::MayOpen,
+        (_, Some("")) => TagRole::Opens,
+        (_, Some("/")) => TagRole::Toggles,
         _ if !is_tight => return None,
-        (_, Some(attributes)) if ends_name && attributes.contains('=') => Role::Opens,
+        (_, Some(attributes)) if ends_name && attributes.contains('=') => TagRole::Opens,
         // A blank to fill in, such as `<private key>`.
         (_, Some(words)) if words.split(' ').count() <= 2 && !words.starts_with(':') => {
-            Role::MayOpen
+            TagRole::MayOpen
         }
-        (_, Some(_)) => Role::Opens,
-        (_, None) if ends_name || line.starts_with([':', '.']) => Role::Opens,
+        (_, Some(_)) => TagRole::Opens,
+        (_, None) if ends_name || line.starts_with([':', '.']) => TagRole::Opens,
         (_, None) => return None,
     };
     Some((start..end, role))

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-const ABBREVIATIONS: &str = "mr mrs ms dr prof st vs etc e.g i.e approx inc ltd jr sr";
+#[rustfmt::skip]
+const ABBREVIATIONS: &[&str] = &[
+    "mr", "mrs", "ms", "dr", "prof", "st", "vs", "etc", "e.g", "i.e", "approx", "inc", "ltd", "jr", "sr",
+];
 const CLOSING_QUOTES: [char; 3] = ['"', '”', '」'];
 
 /// The bytes of each sentence, with its closing mark and without surrounding space.
@@ -10,7 +13,8 @@ const CLOSING_QUOTES: [char; 3] = ['"', '”', '」'];
 /// A line break ends a sentence. A quotation stays within one sentence, however many it holds.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
-    let (mut start, mut quoted_until) = (0, 0);
+    let mut start = 0;
+    let mut quoted_until = 0;
     let last_close = text.rfind(CLOSING_QUOTES);
     // A URL or an expression may hold `?` and `!`.
     let mut in_code = false;
@@ -40,7 +44,8 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
     spans
 }
 
-fn trimmed(text: &str, span: Range<usize>) -> Range<usize> {
+/// The span without the white space at its ends.
+pub(crate) fn trimmed(text: &str, span: Range<usize>) -> Range<usize> {
     let rest = text[span.clone()].trim_start();
     let start = span.end - rest.len();
     start..start + rest.trim_end().len()
@@ -52,7 +57,7 @@ fn is_abbreviation(before: &str) -> bool {
         word.len() == 1 && word != "I" || word.len() == 3 && word.as_bytes()[1] == b'.';
     is_initial && word.starts_with(char::is_uppercase)
         || ABBREVIATIONS
-            .split(' ')
+            .iter()
             .any(|known| known.eq_ignore_ascii_case(word))
 }
 

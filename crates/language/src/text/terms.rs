@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use super::english::{is_clitic, is_stop_word, stem};
-use super::fold::{Class, Unit, is_han, is_hangul, lower_case, push_normalised};
+use super::fold::{CharClass, Folded, is_han, is_hangul, lower_case, push_normalised};
 
 const LONGEST_TERM_BYTES: usize = 64;
+/// Before these, "Will" is a verb and not a name.
+#[rustfmt::skip]
+const AFTER_MODAL: &[&str] = &["I", "you", "he", "she", "it", "we", "they", "the", "this", "that", "do"];
 /// Chinese pronouns, particles and the characters of question words. They count only beside another character.
 const HAN_FUNCTION_WORDS: &str =
     "的了是在我你您他她它们們这這那吗嗎呢吧啊呀哦嗯什么麼哪怎谁誰和与與也都就把被很个個有不";
@@ -19,7 +22,7 @@ pub struct Term {
 
 /// The terms of a text, in order of their start; a compound comes before its parts. Takes linear time.
 pub fn terms(text: &str) -> Vec<Term> {
-    let mut collector = Collector {
+    let mut collector = TermCollector {
         text,
         terms: Vec::new(),
     };
@@ -35,30 +38,30 @@ pub fn terms(text: &str) -> Vec<Term> {
     collector.terms
 }
 
-struct Collector<'a> {
+struct TermCollector<'a> {
     text: &'a str,
     terms: Vec<Term>,
 }
 
-impl Collector<'_> {
+impl TermCollector<'_> {
     /// Adds the terms of one whitespace-delimited chunk.
-    fn chunk(&mut self, units: &[Unit]) {
+    fn chunk(&mut self, units: &[Folded]) {
         let mut at = 0;
         while let Some(first) = units.get(at) {
             let rest = &units[at..];
             let length = match first.class {
-                Class::Letter => compound_length(rest),
-                Class::Unspaced => run_length(rest, |unit| {
-                    matches!(unit.class, Class::Unspaced | Class::Mark)
+                CharClass::Letter => compound_length(rest),
+                CharClass::Unspaced => run_length(rest, |unit| {
+                    matches!(unit.class, CharClass::Unspaced | CharClass::Mark)
                 }),
-                Class::Emoji if rest.len() > 1 && rest[..2].iter().all(is_flag_letter) => 2,
+                CharClass::Emoji if rest.len() > 1 && rest[..2].iter().all(is_flag_letter) => 2,
                 _ => 1,
             };
             let run = &rest[..length];
             match first.class {
-                Class::Letter => self.compound(run),
-                Class::Unspaced => self.unspaced(run),
-                Class::Emoji => self.push(lower_case(run), run),
+                CharClass::Letter => self.compound(run),
+                CharClass::Unspaced => self.unspaced(run),
+                CharClass::Emoji => self.push(lower_case(run), run),
                 _ => {}
             }
             at += length;
@@ -66,8 +69,8 @@ impl Collector<'_> {
     }
 
     /// A path, address or URL: whole, then each name in it.
-    fn compound(&mut self, units: &[Unit]) {
-        let is_separator = |unit: &Unit| matches!(unit.char, '/' | '\\' | '@' | ':');
+    fn compound(&mut self, units: &[Folded]) {
+        let is_separator = |unit: &Folded| matches!(unit.char, '/' | '\\' | '@' | ':');
         if units.iter().any(is_separator) {
             self.push(lower_case(units).replace('\\', "/"), units);
         }
@@ -75,7 +78,7 @@ impl Collector<'_> {
     }
 
     /// A file name, host, version or decimal number: whole, then each part.
-    fn dotted(&mut self, units: &[Unit]) {
+    fn dotted(&mut self, units: &[Folded]) {
         let units = trim(units, |char| matches!(char, '.' | '-' | '_' | '\''));
         if !units.iter().any(|unit| unit.char == '.') {
             return self.identifier(units);
@@ -99,12 +102,12 @@ impl Collector<'_> {
 
     /// Adds a word, or several joined by hyphens, underscores or capitals. The whole is indexed without its separators,
     /// so that `retry_limit` finds `retryLimit`, and "wi-fi" finds "wifi".
-    fn identifier(&mut self, units: &[Unit]) {
+    fn identifier(&mut self, units: &[Folded]) {
         let Some(units) = without_clitic(trim(units, |char| matches!(char, '-' | '_' | '\'')))
         else {
             return;
         };
-        if matches!(units, [first, .., last] if first.class == Class::Letter && matches!(last.char, '+' | '#'))
+        if matches!(units, [first, .., last] if first.class == CharClass::Letter && matches!(last.char, '+' | '#'))
         {
             return self.push(lower_case(units), units);
         }
@@ -119,7 +122,7 @@ impl Collector<'_> {
         parts.into_iter().for_each(|part| self.word(part));
     }
 
-    fn word(&mut self, units: &[Unit]) {
+    fn word(&mut self, units: &[Folded]) {
         let mut word = lower_case(units);
         word.retain(|char| char != ',');
         if !is_stop_word(&word) || self.is_name(span(units)) {
@@ -133,33 +136,18 @@ impl Collector<'_> {
             "US" | "IT" | "WHO" => true,
             "Will" => {
                 let next = self.text[span.end..].strip_prefix(' ').unwrap_or("");
-                let next = next
-                    .split(|char: char| !char.is_ascii_alphabetic())
-                    .next()
-                    .unwrap_or("");
-                !matches!(
-                    next,
-                    "I" | "you"
-                        | "he"
-                        | "she"
-                        | "it"
-                        | "we"
-                        | "they"
-                        | "the"
-                        | "this"
-                        | "that"
-                        | "do"
-                )
+                let next = next.split(|char: char| !char.is_ascii_alphabetic()).next();
+                !AFTER_MODAL.contains(&next.unwrap_or(""))
             }
             _ => false,
         }
     }
 
     /// Overlapping pairs, and the single characters that can be words: any Han one, and a Korean word's first.
-    fn unspaced(&mut self, units: &[Unit]) {
-        let is_function_word = |unit: &Unit| HAN_FUNCTION_WORDS.contains(unit.char);
+    fn unspaced(&mut self, units: &[Folded]) {
+        let is_function_word = |unit: &Folded| HAN_FUNCTION_WORDS.contains(unit.char);
         let letter_length =
-            |rest: &[Unit]| 1 + run_length(&rest[1..], |unit| unit.class == Class::Mark);
+            |rest: &[Folded]| 1 + run_length(&rest[1..], |unit| unit.class == CharClass::Mark);
         let mut at = 0;
         while at < units.len() {
             let next = at + letter_length(&units[at..]);
@@ -179,7 +167,7 @@ impl Collector<'_> {
         }
     }
 
-    fn push(&mut self, text: String, units: &[Unit]) {
+    fn push(&mut self, text: String, units: &[Folded]) {
         if !text.is_empty() {
             self.terms.push(Term {
                 text: shortened(text),
@@ -189,34 +177,32 @@ impl Collector<'_> {
     }
 }
 
-fn span(units: &[Unit]) -> Range<usize> {
+fn span(units: &[Folded]) -> Range<usize> {
     units[0].start..units[units.len() - 1].end
 }
 
-fn run_length(units: &[Unit], belongs: impl Fn(&Unit) -> bool) -> usize {
+fn run_length(units: &[Folded], belongs: impl Fn(&Folded) -> bool) -> usize {
     units.iter().take_while(|unit| belongs(unit)).count()
 }
 
-fn trim(units: &[Unit], is_trimmed: impl Fn(char) -> bool) -> &[Unit] {
+fn trim(units: &[Folded], is_trimmed: impl Fn(char) -> bool) -> &[Folded] {
     let units = &units[run_length(units, |unit| is_trimmed(unit.char))..];
-    &units[..units
-        .iter()
-        .rposition(|unit| !is_trimmed(unit.char))
-        .map_or(0, |last| last + 1)]
+    let last = units.iter().rposition(|unit| !is_trimmed(unit.char));
+    &units[..last.map_or(0, |last| last + 1)]
 }
 
-fn is_flag_letter(unit: &Unit) -> bool {
+fn is_flag_letter(unit: &Folded) -> bool {
     matches!(unit.char as u32, 0x1F1E6..=0x1F1FF)
 }
 
 /// The number of units in the compound that starts at the first letter.
-fn compound_length(units: &[Unit]) -> usize {
+fn compound_length(units: &[Folded]) -> usize {
     let mut end = 0;
     loop {
         end += run_length(&units[end..], |unit| {
-            matches!(unit.class, Class::Letter | Class::Mark)
+            matches!(unit.class, CharClass::Letter | CharClass::Mark)
         });
-        let joint_length = run_length(&units[end..], |unit| unit.class == Class::Joiner);
+        let joint_length = run_length(&units[end..], |unit| unit.class == CharClass::Joiner);
         let joint: String = units[end..end + joint_length]
             .iter()
             .map(|unit| unit.char)
@@ -233,7 +219,7 @@ fn compound_length(units: &[Unit]) -> usize {
         if joins
             && after
                 .first()
-                .is_some_and(|unit| unit.class == Class::Letter)
+                .is_some_and(|unit| unit.class == CharClass::Letter)
         {
             end += joint_length;
             continue;
@@ -247,7 +233,7 @@ fn compound_length(units: &[Unit]) -> usize {
 }
 
 /// The word without "'s" or the like, or nothing if it is a contraction such as "don't".
-fn without_clitic(units: &[Unit]) -> Option<&[Unit]> {
+fn without_clitic(units: &[Folded]) -> Option<&[Folded]> {
     let Some(apostrophe) = units.iter().rposition(|unit| unit.char == '\'') else {
         return Some(units);
     };
@@ -262,10 +248,10 @@ fn without_clitic(units: &[Unit]) -> Option<&[Unit]> {
 }
 
 /// Splits at punctuation, at capitals and between letters and digits.
-fn parts(units: &[Unit]) -> Vec<&[Unit]> {
+fn parts(units: &[Folded]) -> Vec<&[Folded]> {
     let mut parts = Vec::new();
     for word in units
-        .split(|unit| unit.class == Class::Joiner && unit.char != ',')
+        .split(|unit| unit.class == CharClass::Joiner && unit.char != ',')
         .filter(|word| !word.is_empty())
     {
         let mut start = 0;
@@ -281,14 +267,14 @@ fn parts(units: &[Unit]) -> Vec<&[Unit]> {
 }
 
 /// Hashes and encoded data, whose pieces mean nothing.
-fn is_opaque(word: &[Unit]) -> bool {
+fn is_opaque(word: &[Folded]) -> bool {
     let changes = word
         .windows(2)
         .filter(|pair| pair[0].char.is_ascii_digit() != pair[1].char.is_ascii_digit());
     word.len() > LONGEST_TERM_BYTES || changes.count() > 2
 }
 
-fn starts_part(word: &[Unit], at: usize) -> bool {
+fn starts_part(word: &[Folded], at: usize) -> bool {
     let (before, here) = (word[at - 1].char, word[at].char);
     // In "HTTPServer" the last capital starts a word; in "URLs" it does not.
     let word_follows = run_length(&word[at + 1..], |unit| unit.char.is_lowercase()) >= 2;
@@ -297,7 +283,7 @@ fn starts_part(word: &[Unit], at: usize) -> bool {
         || before.is_ascii_digit() && here.is_alphabetic() && !is_ordinal_suffix(&word[at..])
 }
 
-fn is_ordinal_suffix(units: &[Unit]) -> bool {
+fn is_ordinal_suffix(units: &[Folded]) -> bool {
     matches!(lower_case(units).as_str(), "st" | "nd" | "rd" | "th" | "s")
 }
 
@@ -306,13 +292,14 @@ fn shortened(text: String) -> String {
     if text.len() <= LONGEST_TERM_BYTES {
         return text;
     }
-    let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| {
-        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
-    });
-    format!(
-        "{}{hash:08x}",
-        &text[..text.floor_char_boundary(LONGEST_TERM_BYTES - 8)]
-    )
+    let start = &text[..text.floor_char_boundary(LONGEST_TERM_BYTES - 8)];
+    format!("{start}{:08x}", fnv1a(&text))
+}
+
+/// The 32-bit FNV-1a hash. Its values are stored, so it must not change.
+pub(crate) fn fnv1a(text: &str) -> u32 {
+    let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    text.bytes().fold(0x811c_9dc5, step)
 }
 
 #[cfg(test)]

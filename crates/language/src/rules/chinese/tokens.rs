@@ -3,31 +3,32 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::words::{LINKS, MARKS, NOUNS, PARTS, UNITS, VERBS, WEEK};
-use crate::rules::claim::{Kind, Marks, Term};
+use super::words::{LINKS, MARKS, NOUNS, TAGS, UNITS, VERBS, WEEK};
+use crate::rules::claim::{ClaimTerm, Marks, TermKind};
 use crate::rules::{english, places};
 
 const LONGEST_WORD: usize = 6;
 const DIGITS: &str = "零一二三四五六七八九";
 
+/// A word's part of speech. `words.rs` lists the words of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Part {
+pub(super) enum Tag {
     I,
     We,
-    Pointer,
+    It,
     Of,
-    Done,
+    Perfective,
     Former,
     Future,
-    Asks,
-    Unreal,
+    Interrogative,
+    Hypothetical,
     Please,
     Request,
     Skip,
     And,
     At,
     Mark(Marks),
-    Link(&'static str),
+    Preposition(&'static str),
     /// The English verb, and the link of what follows.
     Verb(&'static str, &'static str),
     /// A listed noun or a typed value.
@@ -37,47 +38,50 @@ pub(super) enum Part {
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
-    pub part: Part,
-    pub term: Term,
+    pub tag: Tag,
+    pub term: ClaimTerm,
 }
 
 impl Token {
     pub fn is_content(&self) -> bool {
-        matches!(self.part, Part::Known | Part::Unknown)
+        matches!(self.tag, Tag::Known | Tag::Unknown)
     }
 }
 
-type Entry = (Part, &'static str, Kind, &'static str);
+/// A word's tag, canonical spelling, kind and class.
+type DictionaryEntry = (Tag, &'static str, TermKind, &'static str);
 
-static WORDS: LazyLock<HashMap<&'static str, Entry>> = LazyLock::new(|| {
+static WORDS: LazyLock<HashMap<&'static str, DictionaryEntry>> = LazyLock::new(|| {
     let mut words = HashMap::new();
-    let mut add = |table: &'static str, part: Part, kind: Kind, sort: &'static str| {
+    let mut add = |table: &'static str, tag: Tag, kind: TermKind, class: &'static str| {
         for group in table.split_whitespace() {
-            let means = group.split('=').next().unwrap_or(group);
+            let canonical = group.split('=').next().unwrap_or(group);
             words.extend(
                 group
                     .split('=')
                     .filter(|word| !word.is_ascii())
-                    .map(|word| (word, (part, means, kind, sort))),
+                    .map(|word| (word, (tag, canonical, kind, class))),
             );
         }
     };
-    PARTS
-        .iter()
-        .for_each(|&(part, table)| add(table, part, Kind::Word, ""));
-    MARKS
-        .iter()
-        .for_each(|&(marks, table)| add(table, Part::Mark(marks), Kind::Word, ""));
-    LINKS
-        .iter()
-        .for_each(|&(link, table)| add(table, Part::Link(link), Kind::Word, ""));
-    VERBS
-        .iter()
-        .for_each(|&(verb, link, table)| add(table, Part::Verb(verb, link), Kind::Word, ""));
-    NOUNS
-        .iter()
-        .for_each(|&(kind, sort, table)| add(table, Part::Known, kind, sort));
-    places::all().for_each(|(place, level, _)| add(place, Part::Known, Kind::Name, level));
+    for &(tag, table) in TAGS {
+        add(table, tag, TermKind::Word, "");
+    }
+    for &(marks, table) in MARKS {
+        add(table, Tag::Mark(marks), TermKind::Word, "");
+    }
+    for &(link, table) in LINKS {
+        add(table, Tag::Preposition(link), TermKind::Word, "");
+    }
+    for &(verb, link, table) in VERBS {
+        add(table, Tag::Verb(verb, link), TermKind::Word, "");
+    }
+    for &(kind, class, table) in NOUNS {
+        add(table, Tag::Known, kind, class);
+    }
+    for (place, level, _) in places::all() {
+        add(place, Tag::Known, TermKind::Name, level);
+    }
     words
 });
 
@@ -90,10 +94,10 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
             .or_else(|| number(rest, &mut tokens))
             .or_else(|| listed_word(rest));
         let length = match known {
-            Some((length, part, term)) => {
+            Some((length, tag, term)) => {
                 tokens.push(Token {
-                    part,
-                    term: Term {
+                    tag,
+                    term: ClaimTerm {
                         span: (start, start + length),
                         ..term
                     },
@@ -102,7 +106,7 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
             }
             None if first.is_ascii_alphanumeric() => {
                 let length = rest.find(|c: char| !c.is_ascii()).unwrap_or(rest.len());
-                let shifted = |term: Term| Term {
+                let shifted = |term: ClaimTerm| ClaimTerm {
                     span: (start + term.span.0, start + term.span.1),
                     ..term
                 };
@@ -110,7 +114,7 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
                     english::values(&rest[..length])
                         .into_iter()
                         .map(|term| Token {
-                            part: Part::Known,
+                            tag: Tag::Known,
                             term: shifted(term),
                         }),
                 );
@@ -120,7 +124,7 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
                 let end = start + first.len_utf8();
                 match tokens
                     .last_mut()
-                    .filter(|last| last.part == Part::Unknown && last.term.span.1 == start)
+                    .filter(|last| last.tag == Tag::Unknown && last.term.span.1 == start)
                 {
                     _ if !first.is_alphanumeric() => {}
                     Some(last) => {
@@ -128,10 +132,10 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
                         last.term.span.1 = end;
                     }
                     None => tokens.push(Token {
-                        part: Part::Unknown,
-                        term: Term {
+                        tag: Tag::Unknown,
+                        term: ClaimTerm {
                             span: (start, end),
-                            ..Term::new(&text[start..end], Kind::Word, "")
+                            ..ClaimTerm::new(&text[start..end], TermKind::Word, "")
                         },
                     }),
                 }
@@ -143,21 +147,26 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
     tokens
 }
 
-type Found = (usize, Part, Term);
+/// A word's length in bytes, its tag and its term.
+type Lexeme = (usize, Tag, ClaimTerm);
 
-fn listed_word(text: &str) -> Option<Found> {
+fn value(length: usize, word: &str, kind: TermKind, class: &str) -> Lexeme {
+    (length, Tag::Known, ClaimTerm::new(word, kind, class))
+}
+
+fn listed_word(text: &str) -> Option<Lexeme> {
     let ends = text
         .char_indices()
         .take(LONGEST_WORD)
         .map(|(at, char)| at + char.len_utf8());
-    let (length, &(part, means, kind, sort)) = ends
+    let (length, &(tag, canonical, kind, class)) = ends
         .filter_map(|end| Some((end, WORDS.get(&text[..end])?)))
         .last()?;
-    Some((length, part, Term::new(means, kind, sort)))
+    Some((length, tag, ClaimTerm::new(canonical, kind, class)))
 }
 
-fn weekday(text: &str) -> Option<Found> {
-    let (prefix, sort) = [
+fn weekday(text: &str) -> Option<Lexeme> {
+    let (prefix, class) = [
         ("每", "weekday"),
         ("上", "past"),
         ("这", "near"),
@@ -173,11 +182,8 @@ fn weekday(text: &str) -> Option<Found> {
         .chars()
         .next()
         .filter(|day| "一二三四五六日天".contains(*day))?;
-    Some((
-        text.len() - rest.len() + day.len_utf8(),
-        Part::Known,
-        Term::new(&format!("周{day}"), Kind::Day, sort),
-    ))
+    let length = text.len() - rest.len() + day.len_utf8();
+    Some(value(length, &format!("周{day}"), TermKind::Day, class))
 }
 
 /// The number that a text starts with, and the rest.
@@ -185,18 +191,18 @@ fn figure(text: &str) -> Option<(f64, &str)> {
     let digits = text
         .find(|c: char| !c.is_ascii_digit() && c != '.')
         .unwrap_or(text.len());
-    let (mut total, mut current, mut length) = (0.0, text[..digits].parse().unwrap_or(0.0), digits);
+    let mut total = 0.0;
+    let mut current = text[..digits].parse().unwrap_or(0.0);
+    let mut length = digits;
     for char in text[digits..].chars() {
         let scale = [('十', 1e1), ('百', 1e2), ('千', 1e3), ('万', 1e4)]
             .into_iter()
             .find(|(name, _)| *name == char);
-        match (
-            DIGITS
-                .chars()
-                .position(|digit| digit == char)
-                .or((char == '两').then_some(2)),
-            scale,
-        ) {
+        let digit = match char {
+            '两' => Some(2),
+            _ => DIGITS.chars().position(|digit| digit == char),
+        };
+        match (digit, scale) {
             (Some(digit), _) if digits == 0 => current = digit as f64,
             (_, Some(('万', by))) => {
                 total = (total + current) * by;
@@ -214,75 +220,46 @@ fn figure(text: &str) -> Option<(f64, &str)> {
 }
 
 /// Parses a number with its unit, or a time of day together with a preceding word such as "下午".
-fn number(text: &str, before: &mut Vec<Token>) -> Option<Found> {
-    let (value, rest) = figure(text)?;
-    if let Some(rest) = rest
-        .strip_prefix('点')
-        .filter(|_| value > 1.0 || before.last().is_some_and(|last| last.term.sort == "part"))
+fn number(text: &str, before: &mut Vec<Token>) -> Option<Lexeme> {
+    let (number, rest) = figure(text)?;
+    let is_day_part = |token: &Token| token.term.class == "part";
+    if let Some(rest) = rest.strip_prefix('点')
+        && (number > 1.0 || before.last().is_some_and(is_day_part))
     {
-        let minutes = rest
-            .strip_prefix('半')
-            .map(|rest| (30.0, rest))
-            .or_else(|| figure(rest))
-            .unwrap_or((0.0, rest));
-        let half = before
-            .pop_if(|last| last.term.sort == "part")
-            .map_or("", |part| {
-                if part.term.word == "morning" {
-                    "am"
-                } else {
-                    "pm"
-                }
-            });
-        let (hour, half) = if value > 12.0 {
-            (value - 12.0, "pm")
-        } else {
-            (value, half)
+        let (minutes, rest) = match rest.strip_prefix('半') {
+            Some(rest) => (30.0, rest),
+            None => figure(rest).unwrap_or((0.0, rest)),
         };
-        let length = text.len() - minutes.1.trim_start_matches(['分', '钟']).len();
-        return Some((
-            length,
-            Part::Known,
-            Term::new(&format!("{hour}:{:02}{half}", minutes.0), Kind::Clock, ""),
-        ));
+        let (hour, half) = match before.pop_if(|last| is_day_part(last)) {
+            _ if number > 12.0 => (number - 12.0, "pm"),
+            Some(day_part) if day_part.term.word == "morning" => (number, "am"),
+            Some(_) => (number, "pm"),
+            None => (number, ""),
+        };
+        let length = text.len() - rest.trim_start_matches(['分', '钟']).len();
+        let time = format!("{hour}:{minutes:02}{half}");
+        return Some(value(length, &time, TermKind::Clock, ""));
     }
     let rest = rest.trim_start();
-    let unit = UNITS.iter().find_map(|&(kind, sort, units)| {
-        Some((
-            kind,
-            sort,
-            units.split(' ').find(|unit| rest.starts_with(unit))?,
-        ))
+    let unit = UNITS.iter().find_map(|&(kind, class, units)| {
+        let unit = units.split(' ').find(|unit| rest.starts_with(unit))?;
+        Some((kind, class, unit))
     });
-    let Some((kind, sort, unit)) = unit else {
+    let Some((kind, class, unit)) = unit else {
         let length = text.len() - rest.len();
-        return (text[..length].contains(['百', '千', '万']) && length > 3).then(|| {
-            (
-                length,
-                Part::Known,
-                Term::new(&value.to_string(), Kind::Amount, ""),
-            )
-        });
+        let is_large = text[..length].contains(['百', '千', '万']) && length > 3;
+        return is_large.then(|| value(length, &number.to_string(), TermKind::Amount, ""));
     };
     let length = text.len() - rest.len() + unit.len();
-    Some(match (sort, unit) {
-        ("count", _) if text.starts_with('一') && value == 1.0 => {
-            (length, Part::Mark(Marks::INDEFINITE), Term::default())
+    Some(match (class, unit) {
+        ("count", _) if text.starts_with('一') && number == 1.0 => {
+            (length, Tag::Mark(Marks::INDEFINITE), ClaimTerm::default())
         }
-        (_, "年") if value > 1900.0 => (
-            length,
-            Part::Known,
-            Term::new(&value.to_string(), Kind::Day, "date"),
-        ),
-        ("count" | "" | "money", _) => (
-            length,
-            Part::Known,
-            Term::new(&value.to_string(), kind, sort),
-        ),
-        _ => (
-            length,
-            Part::Known,
-            Term::new(&format!("{value} {}", unit.replace('号', "日")), kind, sort),
-        ),
+        (_, "年") if number > 1900.0 => value(length, &number.to_string(), TermKind::Day, "date"),
+        ("count" | "" | "money", _) => value(length, &number.to_string(), kind, class),
+        _ => {
+            let unit = unit.replace('号', "日");
+            value(length, &format!("{number} {unit}"), kind, class)
+        }
     })
 }

@@ -3,8 +3,8 @@
 mod attributes;
 mod changes;
 
-use super::claim::{About, Claim, Kind, Marks, Mode, Term, Voice};
-use super::meanings::{self, IMPLICATIONS, listed};
+use super::claim::{About, Claim, ClaimTerm, Marks, Mode, TermKind, Voice};
+use super::meanings::{self, IMPLICATIONS};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Tense {
@@ -21,33 +21,33 @@ pub(super) enum Tense {
 
 /// The owner of the clause's object.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Owner {
+pub(super) enum Possessor {
     #[default]
-    Unsaid,
+    Unstated,
     Speaker,
     Group,
     /// "Her rent".
     Subject,
 }
 
-/// A parsed clause. Each noun's class is in `Term::sort`, such as "holder", "kin", "many", "setting" or "occupation".
+/// A parsed clause. Each noun's class is in `ClaimTerm::class`, such as "holder", "kin", "many", "setting" or "occupation".
 #[derive(Clone, Debug, Default)]
 pub(super) struct Clause {
     /// The text that the terms' spans refer to.
     pub text: String,
     pub voice: Voice,
-    pub subject: Vec<Term>,
+    pub subject: Vec<ClaimTerm>,
     /// In English, in its plain form.
     pub verb: String,
     pub tense: Tense,
     pub passive: bool,
-    pub terms: Vec<Term>,
+    pub terms: Vec<ClaimTerm>,
     pub marks: Marks,
     /// The object has "the" or "my".
     pub definite: bool,
-    pub owner: Owner,
+    pub owner: Possessor,
     /// "Has been": a duration counts back from now.
-    pub looks_back: bool,
+    pub is_perfect: bool,
     /// The sentence continues past what was parsed, for example with "because" or "which".
     pub says_more: bool,
 }
@@ -59,26 +59,30 @@ pub(super) const NAMED: &str = "named";
 pub(super) const WITHIN: &str = "within";
 
 impl Clause {
-    pub fn under<'a>(&'a self, link: &'a str) -> impl Iterator<Item = &'a Term> {
+    /// The terms that a preposition governs.
+    pub fn linked_by<'a>(&'a self, link: &'a str) -> impl Iterator<Item = &'a ClaimTerm> {
         self.terms.iter().filter(move |term| term.link == link)
     }
 
-    pub fn object(&self) -> impl Iterator<Item = &Term> {
+    pub fn object(&self) -> impl Iterator<Item = &ClaimTerm> {
         self.terms.iter().filter(|term| term.is_object())
     }
 
+    /// The claims of the first pattern that fits, or else the literal one, and all that they imply.
     pub fn claims(&self) -> Vec<Claim> {
-        let plain = self.plain();
+        let literal = self.literal();
         let is_long_ago = self.terms.iter().any(|term| {
-            term.link == "when" || term.link == "as" && listed("child student teenager", &term.word)
+            term.link == "when"
+                || term.link == "as"
+                    && matches!(term.word.as_str(), "child" | "student" | "teenager")
         });
         if self.tense == Tense::Past && is_long_ago {
-            return vec![plain];
+            return vec![literal];
         }
         if self.tense == Tense::Former || self.tense == Tense::Past && self.marks.has(Marks::NOT) {
-            return self.slots(&plain).unwrap_or_else(|| vec![plain]);
+            return self.slots(&literal).unwrap_or_else(|| vec![literal]);
         }
-        let readings = [
+        let patterns = [
             Self::outcome,
             Self::moving,
             Self::change,
@@ -88,17 +92,17 @@ impl Clause {
             Self::succession,
             Self::office,
         ];
-        let mut claims = readings
+        let mut claims = patterns
             .iter()
-            .find_map(|reading| reading(self, &plain))
-            .unwrap_or_else(|| vec![plain]);
+            .find_map(|pattern| pattern(self, &literal))
+            .unwrap_or_else(|| vec![literal]);
         let implied: Vec<Claim> = claims.iter().flat_map(implications).collect();
         claims.extend(implied);
         claims
     }
 
     /// The clause's literal claim, without any that it implies.
-    fn plain(&self) -> Claim {
+    fn literal(&self) -> Claim {
         let mode = match self.tense {
             Tense::Present | Tense::Ongoing => Mode::Holds,
             Tense::Past => Mode::Happened,
@@ -106,55 +110,61 @@ impl Clause {
             Tense::Future if self.verb == "be" && !self.subject.is_empty() => Mode::Holds,
             Tense::Future => Mode::Planned,
         };
-        let gives_way = |term: &Term| {
-            term.link == INSTEAD || self.verb == "prefer" && listed("over to", &term.link)
+        let is_displaced = |term: &ClaimTerm| {
+            term.link == INSTEAD
+                || self.verb == "prefer" && matches!(term.link.as_str(), "over" | "to")
         };
-        let (displaced, mut terms): (Vec<Term>, Vec<Term>) =
-            self.terms.iter().cloned().partition(gives_way);
-        let is_start = |term: &Term| {
-            term.link == "from" && term.kind == Kind::Day && self.marks.has(Marks::NOW)
+        let (displaced, mut terms): (Vec<ClaimTerm>, Vec<ClaimTerm>) =
+            self.terms.iter().cloned().partition(is_displaced);
+        let is_start = |term: &ClaimTerm| {
+            term.link == "from" && term.kind == TermKind::Day && self.marks.has(Marks::NOW)
         };
         // "As of last week" says that it is new.
         let is_new = terms
             .iter()
-            .any(|term| term.link == "since" && term.sort == "past");
+            .any(|term| term.link == "since" && term.class == "past");
         terms.retain(|term| term.link != "since" && !is_start(term));
         let displaced = displaced.into_iter().map(|term| term.word).collect();
         let mut claim = Claim {
             voice: self.voice,
-            relation: if self.verb == "own" {
-                "have".into()
-            } else {
-                self.verb.clone()
-            },
+            relation: self.verb.clone(),
             terms,
             displaced,
             mode,
-            marks: self
-                .marks
-                .and(if is_new { Marks::NOW } else { Marks::NONE }),
+            marks: self.marks,
             ..Claim::default()
         };
+        if self.verb == "own" {
+            claim.relation = "have".into();
+        }
+        if is_new {
+            claim.marks.add(Marks::NOW);
+        }
         set_subject(&mut claim, &self.subject);
         claim
     }
 }
 
-fn now(plain: &Claim, relation: &str) -> Claim {
+/// Makes the terms under a preposition the direct object.
+pub(super) fn unlink(terms: &mut [ClaimTerm], link: &str) {
+    for term in terms.iter_mut().filter(|term| term.link == link) {
+        term.link.clear();
+    }
+}
+
+/// Builds the claim that `relation` holds now, as the result of a change.
+fn result_claim(literal: &Claim, relation: &str) -> Claim {
     Claim {
         relation: relation.into(),
         mode: Mode::Holds,
-        marks: plain.marks.and(Marks::NOW),
-        ..plain.clone()
+        marks: literal.marks.and(Marks::NOW),
+        ..literal.clone()
     }
 }
 
 /// Builds the claim that `relation` has the value that follows the preposition `link`.
-fn fill(plain: &Claim, relation: &str, link: &str) -> Claim {
-    let mut claim = Claim {
-        relation: relation.into(),
-        ..plain.clone()
-    };
+fn slot_claim(literal: &Claim, relation: &str, link: &str) -> Claim {
+    let mut claim = literal.with_relation(relation);
     for term in claim
         .terms
         .iter_mut()
@@ -170,27 +180,25 @@ fn fill(plain: &Claim, relation: &str, link: &str) -> Claim {
     claim
 }
 
-fn set_subject(claim: &mut Claim, terms: &[Term]) {
-    let is_role = |term: &Term| listed("kin many holder", &term.sort);
+fn set_subject(claim: &mut Claim, terms: &[ClaimTerm]) {
+    let is_role = |term: &ClaimTerm| meanings::is_role(&term.class);
     let names = terms
         .iter()
         .rev()
-        .take_while(|term| term.kind == Kind::Name && term.link.is_empty())
+        .take_while(|term| term.kind == TermKind::Name && term.link.is_empty())
         .count();
     let (before, name) = terms.split_at(terms.len() - names);
     let role = before
         .last()
         .filter(|term| is_role(term) && !name.is_empty());
     claim.role = role.map(|term| term.word.clone()).unwrap_or_default();
-    claim.subject = if role.is_some() { name } else { terms }
-        .iter()
-        .map(|term| term.word.clone())
-        .collect();
+    let subject = if role.is_some() { name } else { terms };
+    claim.subject = subject.iter().map(|term| term.word.clone()).collect();
     let head = terms.iter().rfind(|term| term.link.is_empty());
-    claim.about = match head.map(|head| head.sort.as_str()) {
+    claim.about = match head.map(|head| head.class.as_str()) {
         None if terms.is_empty() => About::Speaker,
         _ if role.is_some() || before.is_empty() => About::Named,
-        _ if terms.iter().any(|term| term.sort == "singling") => About::Setting,
+        _ if terms.iter().any(|term| term.class == "singling") => About::Setting,
         Some("holder" | "occupation") => About::Holder,
         Some("kin") => About::Kin,
         Some("many") => About::OneOfMany,
@@ -205,22 +213,28 @@ fn implications(claim: &Claim) -> Vec<Claim> {
     }
     let mut implied = Vec::new();
     let has_partner = claim.relation == "have"
-        && meanings::slot("partner")
-            .is_some_and(|slot| claim.object().any(|term| listed(slot.nouns, &term.word)));
+        && meanings::slot("partner").is_some_and(|slot| {
+            claim
+                .object()
+                .any(|term| slot.nouns.contains(&term.word.as_str()))
+        });
     if claim.relation == "partner" || has_partner {
         implied.push(Claim {
             relation: "be".into(),
-            terms: vec![Term::new("single", Kind::State, "marriage")],
+            terms: vec![ClaimTerm::new("single", TermKind::State, "marriage")],
             marks: claim.marks.and(Marks::NOT),
             ..claim.clone()
         });
     }
-    for &(_, denies, relation, object) in IMPLICATIONS.iter().filter(|(state, ..)| {
-        listed("be occupation", &claim.relation) && claim.object().any(|term| term.word == *state)
-    }) {
+    for &(state, denies, relation, object) in IMPLICATIONS {
+        let is_in_state = matches!(claim.relation.as_str(), "be" | "occupation")
+            && claim.object().any(|term| term.word == state);
+        if !is_in_state {
+            continue;
+        }
         let terms = object
             .split_whitespace()
-            .map(|word| Term::new(word, Kind::Word, ""))
+            .map(|word| ClaimTerm::new(word, TermKind::Word, ""))
             .collect();
         let marks = claim
             .marks

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::{grammar, nouns, verbs};
-use crate::rules::claim::{Kind, Marks};
+use crate::rules::claim::{Marks, TermKind};
 use crate::rules::places;
 
-/// A word's part of speech, as far as the parser cares.
+/// A word's part of speech. Most are named after a typical word, and `grammar.rs` lists the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Part {
+pub(super) enum Tag {
     /// A noun, a verb, an adjective or a value.
     #[default]
     Content,
@@ -19,8 +19,8 @@ pub(super) enum Part {
     Our,
     Me,
     You,
-    /// A word that points at something said elsewhere.
-    Pointer,
+    /// A pronoun that refers to something said elsewhere.
+    It,
     Their,
     The,
     A,
@@ -29,15 +29,15 @@ pub(super) enum Part {
     Do,
     May,
     Will,
-    Unreal,
+    Would,
     And,
     But,
     If,
     When,
     Because,
-    Asks,
-    Link,
-    Aside,
+    Interrogative,
+    Preposition,
+    Interjection,
     Adverb,
     Possessive,
     Comma,
@@ -56,15 +56,15 @@ pub(super) enum Form {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Entry {
-    pub part: Part,
-    /// The word that it means; empty for itself.
-    pub means: &'static str,
-    pub kind: Kind,
-    pub sort: &'static str,
+pub(super) struct LexiconEntry {
+    pub tag: Tag,
+    /// Its canonical spelling, or empty if that is the word itself.
+    pub canonical: &'static str,
+    pub kind: TermKind,
+    pub class: &'static str,
     pub marks: Marks,
     pub verb: Option<(&'static str, Form)>,
-    /// Its kind and sort hold only with a capital.
+    /// Its kind and class hold only with a capital.
     pub needs_capital: bool,
     pub opens_phrase: bool,
     pub is_listed: bool,
@@ -74,22 +74,22 @@ pub(super) struct Entry {
     pub unit: Option<(&'static str, &'static str)>,
 }
 
-type Words = HashMap<std::borrow::Cow<'static, str>, Entry>;
+type Lexicon = HashMap<std::borrow::Cow<'static, str>, LexiconEntry>;
 
-static WORDS: LazyLock<Words> = LazyLock::new(|| {
-    let mut words = Words::with_capacity(3000);
+static WORDS: LazyLock<Lexicon> = LazyLock::new(|| {
+    let mut words = Lexicon::with_capacity(3000);
     add_grammar(&mut words);
     add_verbs(&mut words);
     add_nouns(&mut words);
     words
 });
 
-pub(super) fn entry(word: &str) -> Option<&'static Entry> {
+pub(super) fn entry(word: &str) -> Option<&'static LexiconEntry> {
     WORDS.get(word)
 }
 
 /// Calls `set` with each word of a table, and the word that it means.
-fn add(words: &mut Words, table: &'static str, set: impl Fn(&mut Entry, &'static str)) {
+fn add(words: &mut Lexicon, table: &'static str, set: impl Fn(&mut LexiconEntry, &'static str)) {
     for group in table.split_whitespace() {
         let meaning = group.split('=').next().unwrap_or(group);
         for word in group.split('=') {
@@ -110,24 +110,24 @@ fn add(words: &mut Words, table: &'static str, set: impl Fn(&mut Entry, &'static
     }
 }
 
-fn add_class(words: &mut Words, table: &'static str, kind: Kind, sort: &'static str) {
-    add(words, table, |entry, means| {
+fn add_class(words: &mut Lexicon, table: &'static str, kind: TermKind, class: &'static str) {
+    add(words, table, |entry, canonical| {
         entry.kind = kind;
-        entry.sort = sort;
-        entry.means = means;
+        entry.class = class;
+        entry.canonical = canonical;
     });
 }
 
-fn add_grammar(words: &mut Words) {
-    for &(part, table) in grammar::PARTS {
-        add(words, table, |entry, means| {
-            entry.part = part;
-            entry.means = means;
+fn add_grammar(words: &mut Lexicon) {
+    for &(tag, table) in grammar::TAGS {
+        add(words, table, |entry, canonical| {
+            entry.tag = tag;
+            entry.canonical = canonical;
         });
     }
     for &(marks, table) in grammar::MARKS {
         add(words, table, |entry, _| {
-            entry.part = Part::Adverb;
+            entry.tag = Tag::Adverb;
             entry.marks = marks;
         });
     }
@@ -136,25 +136,20 @@ fn add_grammar(words: &mut Words) {
             entry.unit = Some((name, measure))
         });
     }
-    for &(sort, table) in grammar::DAYS {
-        add_class(words, table, Kind::Day, sort);
+    for &(class, table) in grammar::DAYS {
+        add_class(words, table, TermKind::Day, class);
     }
     for table in [grammar::NUMBERS, grammar::TENS] {
-        add(words, table, |entry, _| entry.kind = Kind::Amount);
+        add(words, table, |entry, _| entry.kind = TermKind::Amount);
     }
-    add_class(words, grammar::MONTHS, Kind::Day, "date");
-    add_class(words, grammar::WEEKDAYS, Kind::Day, "weekday");
-    add_class(words, grammar::RATES, Kind::Often, "rate");
+    add_class(words, grammar::MONTHS, TermKind::Day, "date");
+    add_class(words, grammar::WEEKDAYS, TermKind::Day, "weekday");
+    add_class(words, grammar::RATES, TermKind::Frequency, "rate");
 }
 
-fn add_verbs(words: &mut Words) {
-    for table in [
-        verbs::TALK,
-        verbs::STEPS,
-        verbs::REPORTING,
-        grammar::MAKE_BELIEVE,
-        verbs::REGULAR,
-    ] {
+fn add_verbs(words: &mut Lexicon) {
+    let regular = [verbs::TALK, verbs::STEPS, verbs::REGULAR];
+    for table in [verbs::REPORTING, grammar::MAKE_BELIEVE, &regular].concat() {
         add(words, table, |entry, verb| {
             entry.verb = Some((verb, Form::Plain))
         });
@@ -170,31 +165,33 @@ fn add_verbs(words: &mut Words) {
     }
 }
 
-fn add_nouns(words: &mut Words) {
-    add(words, nouns::QUALITIES, |entry, means| {
-        entry.kind = Kind::Quality;
-        entry.means = means;
+fn add_nouns(words: &mut Lexicon) {
+    add(words, nouns::QUALITIES, |entry, canonical| {
+        entry.kind = TermKind::Quality;
+        entry.canonical = canonical;
     });
     add(words, nouns::FEELINGS, |entry, _| {
-        entry.kind = Kind::Quality;
+        entry.kind = TermKind::Quality;
         entry.is_feeling = true;
     });
     add(words, nouns::VAGUE, |entry, _| entry.is_vague = true);
     add(words, nouns::NOT_ADVERBS, |_, _| {});
-    add(words, nouns::SPELLINGS, |entry, means| entry.means = means);
+    add(words, nouns::SPELLINGS, |entry, canonical| {
+        entry.canonical = canonical
+    });
     let classes = [
-        (Kind::Word, nouns::ROLES),
-        (Kind::State, nouns::STATES),
-        (Kind::Choice, nouns::CHOICES),
-        (Kind::Name, nouns::NAMES),
+        (TermKind::Word, nouns::ROLES),
+        (TermKind::State, nouns::STATES),
+        (TermKind::Choice, nouns::CHOICES),
+        (TermKind::Name, nouns::NAMES),
     ];
     for (kind, tables) in classes {
-        tables
-            .iter()
-            .for_each(|&(sort, table)| add_class(words, table, kind, sort));
+        for &(class, table) in tables {
+            add_class(words, table, kind, class);
+        }
     }
     for (place, level, _) in places::all() {
-        add_class(words, place, Kind::Name, level);
+        add_class(words, place, TermKind::Name, level);
     }
 }
 
@@ -224,9 +221,11 @@ pub(super) fn inflected(word: &str) -> Option<(&'static str, Form)> {
         } else {
             plain(&[stem, restored].concat())
         };
-        found
-            .or_else(|| plain(stem.get(..stem.len() - 1).filter(|_| is_doubled)?))
-            .map(|(verb, _)| (verb, form))
+        let (verb, _) = match found {
+            None if is_doubled => plain(&stem[..stem.len() - 1])?,
+            found => found?,
+        };
+        Some((verb, form))
     })
 }
 

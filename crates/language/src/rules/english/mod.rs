@@ -12,73 +12,79 @@ mod split;
 mod tokens;
 mod verbs;
 
-use self::lexicon::Part;
+use self::lexicon::Tag;
 use self::parse::Parsed;
 use self::tokens::Token;
-use super::claim::{Marks, Term, Voice};
+use super::claim::{ClaimTerm, Marks, Voice};
 use super::clause::Clause;
-use super::meanings::listed;
-use super::scan::Scan;
+use super::meanings::is_role;
+use super::parsed_text::ParsedText;
+
+/// After "let's", these open a hypothesis.
+const SUPPOSING_VERBS: &[&str] = &["say", "imagine", "pretend", "suppose", "assume"];
 
 /// The terms of a few Latin words within another language's sentence.
-pub(super) fn values(text: &str) -> Vec<Term> {
-    let term = |token: Token| Term {
+pub(super) fn values(text: &str) -> Vec<ClaimTerm> {
+    let term = |token: Token| ClaimTerm {
         span: (token.start, token.end),
-        ..Term::new(&token.word, token.entry.kind, token.entry.sort)
+        ..ClaimTerm::new(&token.word, token.entry.kind, token.entry.class)
     };
     tokens::tokens(text)
         .into_iter()
-        .filter(|token| token.is(Part::Content))
+        .filter(|token| token.is(Tag::Content))
         .map(term)
         .collect()
 }
 
 /// Adds the clauses that a sentence asserts.
-pub(super) fn read(sentence: &str, scan: &mut Scan) {
+pub(super) fn read(sentence: &str, parsed: &mut ParsedText) {
     let tokens = tokens::tokens(sentence);
     let Some(first) = tokens.get(split::lead_length(&tokens)) else {
         return;
     };
-    let supposes = tokens.windows(3).any(|three| {
-        three[0].is(Part::We) && listed("say imagine pretend suppose assume", &three[2].text)
-    });
-    if listed(grammar::MAKE_BELIEVE, &first.text) || supposes {
-        return scan.stop();
+    let supposes = tokens
+        .windows(3)
+        .any(|three| three[0].is(Tag::We) && SUPPOSING_VERBS.contains(&three[2].text.as_str()));
+    if grammar::MAKE_BELIEVE.contains(&first.text.as_str()) || supposes {
+        return parsed.stop();
     }
-    scan.personal |= tokens
+    parsed.personal |= tokens
         .iter()
-        .any(|token| token.is_any(&[Part::I, Part::We, Part::My, Part::Our, Part::Me]));
-    let pieces = split::pieces(&tokens);
-    let question = pieces
+        .any(|token| token.is_any(&[Tag::I, Tag::We, Tag::My, Tag::Our, Tag::Me]));
+    let segments = split::segments(&tokens);
+    let question = segments
         .iter()
-        .position(|piece| split::is_question(piece.tokens));
+        .position(|segment| split::is_question(segment.tokens));
     let is_cued = tokens
         .iter()
         .any(|token| token.entry.marks.has(Marks::CUED));
     let asks = sentence.trim_end_matches(['!', ' ']).ends_with('?') && !is_cued;
-    let is_attributed = pieces.len() > 1
-        && pieces
+    let is_attributed = segments.len() > 1
+        && segments
             .last()
-            .and_then(|piece| piece.tokens.last())
-            .is_some_and(|last| listed("say claim write", last.verb()) && last.text != last.verb());
-    let asserted = if is_attributed {
-        0
-    } else {
-        question.unwrap_or(if asks { 0 } else { pieces.len() })
+            .and_then(|segment| segment.tokens.last())
+            .is_some_and(|last| {
+                matches!(last.verb(), "say" | "claim" | "write") && last.text != last.verb()
+            });
+    let asserted = match question {
+        _ if is_attributed => 0,
+        Some(question) => question,
+        None if asks => 0,
+        None => segments.len(),
     };
-    scan.says_more |= asserted < pieces.len();
-    let mut is_unreal = false;
+    parsed.says_more |= asserted < segments.len();
+    let mut is_hypothetical = false;
     let mut subject = String::new();
-    for piece in &pieces[..asserted] {
-        is_unreal &= !piece.after_but;
-        let restated = restate(sentence, piece, &subject, scan);
-        let parsed = match &restated {
-            _ if is_unreal => Parsed::Unreal,
+    for segment in &segments[..asserted] {
+        is_hypothetical &= !segment.after_but;
+        let restated = restate(sentence, segment, &subject, parsed);
+        let outcome = match &restated {
+            _ if is_hypothetical => Parsed::Hypothetical,
             Some(text) => parse::parse(text, &tokens::tokens(text)),
-            None if piece.continues => Parsed::Nothing,
-            None => parse::parse(sentence, piece.tokens),
+            None if segment.continues => Parsed::Nothing,
+            None => parse::parse(sentence, segment.tokens),
         };
-        match parsed {
+        match outcome {
             Parsed::Clause(clause, span) => {
                 subject = restated
                     .as_deref()
@@ -86,13 +92,13 @@ pub(super) fn read(sentence: &str, scan: &mut Scan) {
                     .get(span)
                     .unwrap_or_default()
                     .into();
-                scan.person = person(&clause, &subject);
-                scan.clauses.push(*clause);
+                parsed.person = person(&clause, &subject);
+                parsed.clauses.push(*clause);
             }
             other => {
-                is_unreal |= matches!(other, Parsed::Unreal);
-                scan.says_more |= piece.tokens.iter().any(|token| token.is(Part::Content));
-                scan.person = None;
+                is_hypothetical |= matches!(other, Parsed::Hypothetical);
+                parsed.says_more |= segment.tokens.iter().any(|token| token.is(Tag::Content));
+                parsed.person = None;
                 subject.clear();
             }
         }
@@ -100,40 +106,42 @@ pub(super) fn read(sentence: &str, scan: &mut Scan) {
 }
 
 /// The piece with its subject spelled out, where it has none or only "she".
-fn restate(sentence: &str, piece: &split::Piece, subject: &str, scan: &Scan) -> Option<String> {
-    let (first, last): (&Token, &Token) = (piece.tokens.first()?, piece.tokens.last()?);
-    if piece.continues && !subject.is_empty() {
+fn restate(
+    sentence: &str,
+    segment: &split::Segment,
+    subject: &str,
+    parsed: &ParsedText,
+) -> Option<String> {
+    let first = segment.tokens.first()?;
+    let last = segment.tokens.last()?;
+    if segment.continues && !subject.is_empty() {
         return Some(format!("{subject} {}", &sentence[first.start..last.end]));
     }
-    let person = scan
-        .person
-        .as_deref()
-        .filter(|_| listed("he she", &first.text))?;
+    if !matches!(first.text.as_str(), "he" | "she") {
+        return None;
+    }
+    let person = parsed.person.as_deref()?;
     let rest = &sentence[first.start + first.text.len()..last.end];
-    let participle_follows = piece.tokens.get(2).is_some_and(|next| {
-        listed("been got", &next.text) || next.text.ends_with("ed") && next.entry.sort.is_empty()
+    let participle_follows = segment.tokens.get(2).is_some_and(|next| {
+        matches!(next.text.as_str(), "been" | "got")
+            || next.text.ends_with("ed") && next.entry.class.is_empty()
     });
-    Some(
-        match rest.strip_prefix("'s").or_else(|| rest.strip_prefix("’s")) {
-            Some(rest) => format!(
-                "{person} {}{rest}",
-                if participle_follows { "has" } else { "is" }
-            ),
-            None => format!("{person}{rest}"),
-        },
-    )
+    let Some(rest) = rest.strip_prefix("'s").or_else(|| rest.strip_prefix("’s")) else {
+        return Some(format!("{person}{rest}"));
+    };
+    let auxiliary = if participle_follows { "has" } else { "is" };
+    Some(format!("{person} {auxiliary}{rest}"))
 }
 
 /// The subject, if it is the one person that the clause speaks of.
 fn person(clause: &Clause, subject: &str) -> Option<String> {
-    let is_someone = |sort: &str| listed("kin holder many", sort);
-    let is_alone = !clause.terms.iter().any(|term| is_someone(&term.sort));
+    let is_alone = !clause.terms.iter().any(|term| is_role(&term.class));
     let is_person = clause.voice != Voice::Order
         && clause
             .subject
             .iter()
             .rev()
             .find(|term| !term.is_value())
-            .is_some_and(|head| is_someone(&head.sort));
+            .is_some_and(|head| is_role(&head.class));
     (is_person && is_alone).then(|| subject.into())
 }

@@ -1,39 +1,40 @@
 //! Reads the auxiliaries and verbs of an English clause: its tense, its polarity and its main verb.
 
-use super::lexicon::{Form, Part};
-use super::tokens::Token;
+use super::lexicon::{Form, Tag};
+use super::tokens::{Token, count_adverbs};
 use super::verbs::PHRASAL;
-use crate::rules::claim::{Kind, Marks, Voice};
+use crate::rules::claim::{Marks, TermKind, Voice};
 use crate::rules::clause::{Clause, Tense};
-use crate::rules::meanings::{self, listed};
+use crate::rules::meanings;
+
+const LIKING_VERBS: &[&str] = &["like", "prefer", "hate", "dislike"];
+/// Starting one of these replaces an earlier value.
+const SLOT_VERBS: &[&str] = &["work", "live", "date", "drive", "study", "report"];
+/// In the perfect with "for" or "since", these still hold.
+const DURATIVE_VERBS: &[&str] = &["own", "know", "play", "teach", "drive"];
+const HABITUAL_ADVERBS: &[&str] = &["usually", "often", "normally", "regularly"];
 
 /// Parses the auxiliaries and the main verb, and returns the number of tokens used. Returns `None` for a wish.
 pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize> {
     let mut at = 0;
     let mut is_perfect = false;
-    let skip_adverbs = |at: usize| {
-        at + tokens[at.min(tokens.len())..]
-            .iter()
-            .take_while(|token| token.is(Part::Adverb))
-            .count()
+    let adverbs_from = |at: usize| {
+        let rest = tokens.get(at..).unwrap_or_default();
+        &rest[..count_adverbs(rest)]
     };
     loop {
-        let verb = skip_adverbs(at);
-        tokens[at.min(tokens.len())..verb.min(tokens.len())]
-            .iter()
-            .for_each(|token| add_marks(&mut clause.marks, token));
-        if tokens
-            .iter()
-            .take(verb)
-            .skip(at)
-            .any(|token| listed("almost nearly", &token.text))
-        {
+        let verb = at + adverbs_from(at).len();
+        for adverb in adverbs_from(at) {
+            add_marks(&mut clause.marks, adverb);
+        }
+        let is_almost = |adverb: &Token| matches!(adverb.text.as_str(), "almost" | "nearly");
+        if adverbs_from(at).iter().any(is_almost) {
             return None;
         }
         let Some(token) = tokens.get(verb) else {
             return Some(tokens.len());
         };
-        let after = skip_adverbs(verb + 1);
+        let after = verb + 1 + adverbs_from(verb + 1).len();
         let next = tokens.get(after);
         let infinitive = next
             .filter(|next| next.text == "to")
@@ -46,69 +47,76 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 && next.text.len() > 4
                 && !next.entry.is_feeling
                 && !next.entry.is_vague
-                && next.entry.kind != Kind::Name
+                && next.entry.kind != TermKind::Name
         });
         let participle = next.filter(|next| {
-            next.is(Part::Content)
-                && next.entry.kind != Kind::Name
+            next.is(Tag::Content)
+                && next.entry.kind != TermKind::Name
                 && (matches!(next.form(), Some(Form::Past | Form::Participle))
                     || next.text.ends_with("ed")
-                    || listed("run come become", &next.text))
+                    || matches!(next.text.as_str(), "run" | "come" | "become"))
         });
         let is_past = token.form() == Some(Form::Past)
             && (token.verb() != token.text
                 || is_perfect
                 || token.text != "read" && token.text != "cost")
-            || listed("was were", &token.text);
+            || matches!(token.text.as_str(), "was" | "were");
         at = verb + 1;
-        match (token.entry.part, token.verb()) {
-            (Part::Unreal, _) if next.is_some_and(|next| next.verb() == "prefer") => {}
-            (Part::Unreal, _) => return None,
-            (Part::May, _)
+        match (token.entry.tag, token.verb()) {
+            (Tag::Would, _) if next.is_some_and(|next| next.verb() == "prefer") => {}
+            (Tag::Would, _) => return None,
+            (Tag::May, _)
                 if token.text == "may"
                     && tokens.len() > at
                     && clause.voice != Voice::Order
-                    && next.is_some_and(|next| listed("be have move", &next.text)) =>
+                    && next.is_some_and(|next| {
+                        matches!(next.text.as_str(), "be" | "have" | "move")
+                    }) =>
             {
                 return None;
             }
-            (Part::May, _) => clause.marks.add(Marks::RULE),
-            (Part::Will, _) => clause.tense = Tense::Future,
-            (Part::Do, _)
+            (Tag::May, _) => clause.marks.add(Marks::RULE),
+            (Tag::Will, _) => clause.tense = Tense::Future,
+            (Tag::Do, _)
                 if next.is_some_and(|next| {
                     next.form() == Some(Form::Plain) && after > at
-                        || next.is_any(&[Part::Have, Part::Do, Part::Be])
+                        || next.is_any(&[Tag::Have, Tag::Do, Tag::Be])
                         || tokens[at..after]
                             .iter()
                             .any(|token| token.entry.marks.has(Marks::NOT))
                 }) =>
             {
-                clause.tense = if is_past { Tense::Past } else { clause.tense };
+                if is_past {
+                    clause.tense = Tense::Past;
+                }
             }
-            (Part::Have, _)
+            (Tag::Have, _)
                 if next.is_some_and(|next| next.text == "got")
                     && tokens
                         .get(after + 1)
-                        .is_some_and(|next| next.is(Part::A) || next.is_kind(Kind::Amount)) =>
+                        .is_some_and(|next| next.is(Tag::A) || next.is_kind(TermKind::Amount)) =>
             {
                 return finish(clause, "have", after + 1);
             }
-            (Part::Have, _)
+            (Tag::Have, _)
                 if participle.is_some()
-                    || next.is_some_and(|next| listed("been had done", &next.text)) =>
+                    || next.is_some_and(|next| {
+                        matches!(next.text.as_str(), "been" | "had" | "done")
+                    }) =>
             {
                 is_perfect = true;
-                clause.looks_back = true;
+                clause.is_perfect = true;
             }
-            (Part::Have, _) if infinitive.is_some() && token.text == "had" => {
+            (Tag::Have, _) if infinitive.is_some() && token.text == "had" => {
                 at = after + 1;
                 clause.tense = Tense::Past;
             }
-            (Part::Have, _) | (_, "need") if infinitive.is_some() => {
-                (at, _) = (after + 1, clause.marks.add(Marks::RULE))
+            (Tag::Have, _) | (_, "need") if infinitive.is_some() => {
+                at = after + 1;
+                clause.marks.add(Marks::RULE);
             }
-            (Part::Be, _) if next.is_some_and(|next| next.is(Part::Will)) => {}
-            (Part::Be, _)
+            (Tag::Be, _) if next.is_some_and(|next| next.is(Tag::Will)) => {}
+            (Tag::Be, _)
                 if gerund.is_some_and(|next| next.form().is_some() || !next.entry.is_listed)
                     && clause.voice != Voice::Order
                     && !is_activity_value(tokens, after) =>
@@ -123,19 +131,17 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 };
                 is_perfect = false;
             }
-            (Part::Be, _) | (_, "get")
+            (Tag::Be, _) | (_, "get")
                 if participle.is_some_and(|next| is_passive(next, tokens.get(after + 1))) =>
             {
-                tokens[at..after]
-                    .iter()
-                    .for_each(|token| add_marks(&mut clause.marks, token));
+                for adverb in &tokens[at..after] {
+                    add_marks(&mut clause.marks, adverb);
+                }
                 clause.passive = true;
-                clause.tense = if is_past || is_perfect {
-                    Tense::Past
-                } else {
-                    clause.tense
-                };
-                if listed("allowed permitted", &tokens[after].text) {
+                if is_past || is_perfect {
+                    clause.tense = Tense::Past;
+                }
+                if matches!(tokens[after].text.as_str(), "allowed" | "permitted") {
                     at = after + 2;
                     clause.passive = false;
                     clause.marks.add(Marks::RULE);
@@ -143,13 +149,11 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 }
                 return main_verb(clause, tokens, after);
             }
-            (Part::Be | Part::Colon, _) => {
+            (Tag::Be | Tag::Colon, _) => {
                 let has_been_to = is_perfect && next.is_some_and(|next| next.text == "to");
-                clause.tense = if is_past || has_been_to {
-                    Tense::Past
-                } else {
-                    clause.tense
-                };
+                if is_past || has_been_to {
+                    clause.tense = Tense::Past;
+                }
                 return finish(clause, if has_been_to { "go" } else { "be" }, at);
             }
             (_, "use") if token.text == "used" && next.is_some_and(|next| next.text == "to") => {
@@ -174,8 +178,7 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 is_perfect = false;
             }
             (_, "come" | "grow")
-                if infinitive
-                    .is_some_and(|verb| listed("like prefer hate dislike", verb.verb())) =>
+                if infinitive.is_some_and(|verb| LIKING_VERBS.contains(&verb.verb())) =>
             {
                 clause.marks.add(Marks::NOW);
                 at = after + 1;
@@ -186,7 +189,9 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                     && after == at
                     && clause.tense != Tense::Ongoing =>
             {
-                clause.tense = if is_past { Tense::Past } else { clause.tense };
+                if is_past {
+                    clause.tense = Tense::Past;
+                }
             }
             (_, "start" | "begin")
                 if (gerund.is_some() || infinitive.is_some()) && (is_past || is_perfect) =>
@@ -194,11 +199,13 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 let is_slot = tokens[after..]
                     .iter()
                     .take(2)
-                    .any(|token| listed("work live date drive study report", token.verb()));
+                    .any(|token| SLOT_VERBS.contains(&token.verb()));
                 clause
                     .marks
                     .add(if is_slot { Marks::NOW } else { Marks::BEGUN });
-                at = if gerund.is_some() { at } else { after + 1 };
+                if gerund.is_none() {
+                    at = after + 1;
+                }
                 is_perfect = false;
             }
             (_, "stop" | "quit" | "give" | "finish")
@@ -216,17 +223,17 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
                 clause.tense = Tense::Present;
                 is_perfect = false;
             }
-            (Part::Content | Part::Have | Part::Do | Part::Link, _)
-                if !token.is_kind(Kind::Amount)
+            (Tag::Content | Tag::Have | Tag::Do | Tag::Preposition, _)
+                if !token.is_kind(TermKind::Amount)
                     && !token.is_time()
-                    && !token.is_kind(Kind::Code) =>
+                    && !token.is_kind(TermKind::Code) =>
             {
                 let lasts = is_perfect
                     && tokens[at..]
                         .iter()
-                        .any(|token| listed("for since", &token.word))
+                        .any(|token| matches!(token.word.as_str(), "for" | "since"))
                     && (meanings::is_stative(token.verb())
-                        || listed("own know play teach drive", token.verb()));
+                        || DURATIVE_VERBS.contains(&token.verb()));
                 let is_unknown_past = token.form().is_none() && token.text.ends_with("ed");
                 if (is_past || is_perfect || is_unknown_past)
                     && !lasts
@@ -247,14 +254,17 @@ pub(super) fn verb_group(clause: &mut Clause, tokens: &[Token]) -> Option<usize>
 fn is_activity_value(tokens: &[Token], gerund: usize) -> bool {
     tokens[gerund + 1..]
         .iter()
-        .all(|token| token.is(Part::Adverb))
+        .all(|token| token.is(Tag::Adverb))
         && tokens[0].text == "is"
 }
 
 fn is_passive(participle: &Token, next: Option<&Token>) -> bool {
     let takes_object = next.is_some_and(|next| next.text == "to")
-        && listed("married engaged allowed permitted", &participle.text);
-    takes_object || participle.entry.kind == Kind::Word && participle.entry.sort.is_empty()
+        && matches!(
+            participle.text.as_str(),
+            "married" | "engaged" | "allowed" | "permitted"
+        );
+    takes_object || participle.entry.kind == TermKind::Word && participle.entry.class.is_empty()
 }
 
 fn finish(clause: &mut Clause, verb: &str, length: usize) -> Option<usize> {
@@ -270,8 +280,8 @@ fn main_verb(clause: &mut Clause, tokens: &[Token], at: usize) -> Option<usize> 
             .find_map(|ending| token.text.strip_suffix(ending))
             .unwrap_or(&token.text)
     };
-    let verb = match token.entry.part {
-        Part::Have => "have",
+    let verb = match token.entry.tag {
+        Tag::Have => "have",
         _ if token.verb().is_empty() => stem(),
         _ => token.verb(),
     };
@@ -292,9 +302,9 @@ fn main_verb(clause: &mut Clause, tokens: &[Token], at: usize) -> Option<usize> 
 pub(super) fn add_marks(marks: &mut Marks, token: &Token) {
     let was_denied = marks.has(Marks::NOT);
     marks.add(token.entry.marks);
-    if was_denied && listed("usually often normally regularly", &token.text) {
-        marks.add(Marks::PASSING);
-    } else if was_denied && listed("only just", &token.text) {
+    if was_denied && HABITUAL_ADVERBS.contains(&token.text.as_str()) {
+        marks.add(Marks::TEMPORARY);
+    } else if was_denied && matches!(token.text.as_str(), "only" | "just") {
         marks.negate();
         marks.add(Marks::ALSO);
     }

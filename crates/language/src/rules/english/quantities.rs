@@ -1,13 +1,15 @@
 //! Finds the typed values among tokens: amounts, times of day, dates, rates and addresses.
 
 use super::grammar::{DAY_PARTS, NUMBERS, ORDINALS, PERIODS, SCALES, TENS};
-use super::lexicon::{self, Part};
+use super::lexicon::{self, Tag};
 use super::tokens::Token;
-use crate::rules::claim::Kind;
-use crate::rules::meanings::listed;
+use crate::rules::claim::TermKind;
 
-/// A value, and how many tokens it takes.
-type Found = (usize, String, Kind, &'static str);
+/// Prepositions after which a number such as 2019 is a year.
+const BEFORE_YEAR: &[&str] = &["in", "since", "until", "from", "by", "during", "of", "for"];
+
+/// The number of tokens that a value takes, its normal form, its kind and its class.
+type Quantity = (usize, String, TermKind, &'static str);
 
 pub(super) fn mark(tokens: &mut Vec<Token>) {
     for at in 0.. {
@@ -22,24 +24,24 @@ pub(super) fn mark(tokens: &mut Vec<Token>) {
                 && token.text.starts_with(['1', '2'])
                 && token.text.parse::<u16>().is_ok()
         };
-        if rest[0].is(Part::Comma)
-            && before.last().is_some_and(|last| last.entry.sort == "date")
+        if rest[0].is(Tag::Comma)
+            && before.last().is_some_and(|last| last.entry.class == "date")
             && rest.get(1).is_some_and(is_year)
         {
             tokens.remove(at);
             let year = tokens[at].text.clone();
-            tokens[at].set(year, Kind::Day, "date");
+            tokens[at].set(year, TermKind::Day, "date");
             continue;
         }
         if rest[0].is_quoted {
             continue;
         }
-        if let Some((length, word, kind, sort)) = period(before, rest)
+        if let Some((length, word, kind, class)) = period(before, rest)
             .or_else(|| number(before, rest))
             .or_else(|| code(&rest[0]))
         {
             tokens[at].end = tokens[at + length - 1].end;
-            tokens[at].set(word, kind, sort);
+            tokens[at].set(word, kind, class);
             tokens.drain(at + 1..at + length);
         }
     }
@@ -50,11 +52,14 @@ fn word(tokens: &[Token], at: usize) -> &str {
 }
 
 /// "Last week", "every morning", "twice a day", "two years ago", "at night".
-fn period(before: &[Token], rest: &[Token]) -> Option<Found> {
+fn period(before: &[Token], rest: &[Token]) -> Option<Quantity> {
     let (first, second) = (rest[0].text.as_str(), word(rest, 1));
-    let is_period = |at: usize| listed(PERIODS, word(rest, at));
-    let is_day = || rest.get(1).is_some_and(|next| next.entry.kind == Kind::Day);
-    let is_span = || is_period(1) || is_day() || listed(DAY_PARTS, second);
+    let is_period = |at: usize| PERIODS.contains(&word(rest, at));
+    let is_day = || {
+        rest.get(1)
+            .is_some_and(|next| next.entry.kind == TermKind::Day)
+    };
+    let is_span = || is_period(1) || is_day() || DAY_PARTS.contains(&second);
     let joined = |length: usize| {
         rest[..length]
             .iter()
@@ -63,16 +68,18 @@ fn period(before: &[Token], rest: &[Token]) -> Option<Found> {
             .join(" ")
     };
     match first {
-        "last" | "past" if is_span() => return Some((2, joined(2), Kind::Day, "past")),
-        "this" if is_span() => return Some((2, joined(2), Kind::Day, "near")),
-        "next" if is_span() => return Some((2, joined(2), Kind::Day, "coming")),
-        "every" | "each" if is_day() => return Some((2, second.into(), Kind::Day, "weekday")),
-        "every" | "each" if listed(DAY_PARTS, second) => {
-            return Some((2, second.into(), Kind::Often, "part"));
+        "last" | "past" if is_span() => return Some((2, joined(2), TermKind::Day, "past")),
+        "this" if is_span() => return Some((2, joined(2), TermKind::Day, "near")),
+        "next" if is_span() => return Some((2, joined(2), TermKind::Day, "coming")),
+        "every" | "each" if is_day() => return Some((2, second.into(), TermKind::Day, "weekday")),
+        "every" | "each" if DAY_PARTS.contains(&second) => {
+            return Some((2, second.into(), TermKind::Frequency, "part"));
         }
-        "every" | "each" if is_period(1) => return Some((2, rate(second), Kind::Often, "rate")),
+        "every" | "each" if is_period(1) => {
+            return Some((2, rate(second), TermKind::Frequency, "rate"));
+        }
         "every" | "once" | "twice" if is_period(2) => {
-            return Some((3, joined(3), Kind::Often, "rate"));
+            return Some((3, joined(3), TermKind::Frequency, "rate"));
         }
         "per" | "a" | "an"
             if is_period(1)
@@ -80,45 +87,42 @@ fn period(before: &[Token], rest: &[Token]) -> Option<Found> {
                     .iter()
                     .rev()
                     .take(2)
-                    .any(|token| token.is_kind(Kind::Amount)) =>
+                    .any(|token| token.is_kind(TermKind::Amount)) =>
         {
-            return Some((2, rate(second), Kind::Often, "per"));
+            return Some((2, rate(second), TermKind::Frequency, "per"));
         }
-        _ if rest[0].entry.sort == "rate"
-            && rest.get(1).is_some_and(|next| next.is_kind(Kind::Word)) =>
+        _ if rest[0].entry.class == "rate"
+            && rest.get(1).is_some_and(|next| next.is_kind(TermKind::Word)) =>
         {
-            return Some((1, rest[0].word.clone(), Kind::Word, ""));
+            return Some((1, rest[0].word.clone(), TermKind::Word, ""));
         }
-        "noon" | "midday" => return Some((1, "12:00pm".into(), Kind::Clock, "")),
-        "midnight" => return Some((1, "12:00am".into(), Kind::Clock, "")),
+        "noon" | "midday" => return Some((1, "12:00pm".into(), TermKind::Clock, "")),
+        "midnight" => return Some((1, "12:00am".into(), TermKind::Clock, "")),
         _ => {}
     }
-    let is_count = rest[0].is(Part::A)
-        || rest[0].entry.kind == Kind::Amount
+    let is_count = rest[0].is(Tag::A)
+        || rest[0].entry.kind == TermKind::Amount
         || first.starts_with(|c: char| c.is_ascii_digit())
-        || listed("few several couple", first);
+        || matches!(first, "few" | "several" | "couple");
     if is_count {
         if second == "time" && is_period(3) {
-            return Some((
-                4,
-                format!("{} a {}", value(first).unwrap_or_default(), word(rest, 3)),
-                Kind::Often,
-                "rate",
-            ));
+            let times = value(first).unwrap_or_default();
+            let rate = format!("{times} a {}", word(rest, 3));
+            return Some((4, rate, TermKind::Frequency, "rate"));
         }
         if let Some(ago) =
-            (2..5).find(|&at| listed("ago back", word(rest, at)) && is_period(at - 1))
+            (2..5).find(|&at| matches!(word(rest, at), "ago" | "back") && is_period(at - 1))
         {
-            return Some((ago + 1, joined(ago + 1), Kind::Day, "past"));
+            return Some((ago + 1, joined(ago + 1), TermKind::Day, "past"));
         }
     }
-    let stands_alone = || rest.get(1).is_none_or(|next| !next.is(Part::Content));
-    let is_part = rest[0].is(Part::Content)
+    let stands_alone = || rest.get(1).is_none_or(|next| !next.is(Tag::Content));
+    let is_part = rest[0].is(Tag::Content)
         && before
             .last()
-            .is_some_and(|last| last.is_any(&[Part::The, Part::Link]) || last.is_time());
-    (is_part && listed(DAY_PARTS, &rest[0].word) && stands_alone())
-        .then(|| (1, rest[0].word.clone(), Kind::Often, "part"))
+            .is_some_and(|last| last.is_any(&[Tag::The, Tag::Preposition]) || last.is_time());
+    (is_part && DAY_PARTS.contains(&rest[0].word.as_str()) && stands_alone())
+        .then(|| (1, rest[0].word.clone(), TermKind::Frequency, "part"))
 }
 
 fn rate(period: &str) -> String {
@@ -144,40 +148,36 @@ fn value(text: &str) -> Option<f64> {
     text.split('-').map(single).sum()
 }
 
-fn number(before: &[Token], rest: &[Token]) -> Option<Found> {
+fn number(before: &[Token], rest: &[Token]) -> Option<Quantity> {
     let token = &rest[0];
     let previous = before.last().map_or("", |last| last.text.as_str());
     let has_noun = |at: usize| {
         rest.get(at).is_some_and(|next| {
-            next.is(Part::Content)
+            next.is(Tag::Content)
                 && matches!(
                     next.entry.kind,
-                    Kind::Word | Kind::Quality | Kind::Choice | Kind::State
+                    TermKind::Word | TermKind::Quality | TermKind::Choice | TermKind::State
                 )
         })
     };
-    if listed("the in", previous)
+    if matches!(previous, "the" | "in")
         && token.text.len() > 4
         && let Some(place) = ORDINALS.split(' ').position(|known| known == token.text)
     {
-        return listed("floor grade year", word(rest, 1))
-            .then(|| (1, (place + 1).to_string(), Kind::Amount, "rank"));
+        return matches!(word(rest, 1), "floor" | "grade" | "year")
+            .then(|| (1, (place + 1).to_string(), TermKind::Amount, "rank"));
     }
     let text = token
         .text
         .trim_start_matches(['$', '€', '£', '¥', '#', 'v', '~']);
     if !text.starts_with(|c: char| c.is_ascii_digit()) {
-        let is_word = token.entry.kind == Kind::Amount || token.text.contains("ty-");
+        let is_word = token.entry.kind == TermKind::Amount || token.text.contains("ty-");
         let is_pronoun = token.text == "one" && !has_noun(1);
-        return (is_word && !is_pronoun).then(|| {
-            amount(
-                before,
-                rest,
-                &value(&token.text)?.to_string(),
-                "",
-                has_noun(1),
-            )
-        })?;
+        if !is_word || is_pronoun {
+            return None;
+        }
+        let figure = value(&token.text)?.to_string();
+        return amount(before, rest, &figure, "", has_noun(1));
     }
     let digits = text
         .find(|c: char| !c.is_ascii_digit() && !".,:".contains(c))
@@ -186,10 +186,10 @@ fn number(before: &[Token], rest: &[Token]) -> Option<Found> {
     if let Some(clock) = clock(figure, suffix, word(rest, 1)) {
         return Some(clock);
     }
-    let is_month = |token: &Token| token.entry.kind == Kind::Day && token.entry.sort == "date";
+    let is_month = |token: &Token| token.entry.kind == TermKind::Day && token.entry.class == "date";
     let by_month = before
         .iter()
-        .rfind(|token| !token.is_any(&[Part::Comma, Part::The]))
+        .rfind(|token| !token.is_any(&[Tag::Comma, Tag::The]))
         .is_some_and(is_month)
         || rest[1..]
             .iter()
@@ -201,31 +201,28 @@ fn number(before: &[Token], rest: &[Token]) -> Option<Found> {
         && (figure.starts_with("19") || figure.starts_with("20"));
     match suffix {
         "st" | "nd" | "rd" | "th" if has_noun(1) && !by_month => {
-            Some((1, figure.into(), Kind::Amount, "rank"))
+            Some((1, figure.into(), TermKind::Amount, "rank"))
         }
-        "st" | "nd" | "rd" | "th" => Some((1, figure.into(), Kind::Day, "date")),
+        "st" | "nd" | "rd" | "th" => Some((1, figure.into(), TermKind::Day, "date")),
         "" if by_month && text.len() == token.text.len() && (figure.len() <= 2 || is_year) => {
-            Some((1, figure.into(), Kind::Day, "date"))
+            Some((1, figure.into(), TermKind::Day, "date"))
         }
-        "" if is_year
-            && listed("in since until from by during of for", previous)
-            && !has_noun(1) =>
-        {
-            Some((1, figure.into(), Kind::Day, "date"))
+        "" if is_year && BEFORE_YEAR.contains(&previous) && !has_noun(1) => {
+            Some((1, figure.into(), TermKind::Day, "date"))
         }
         _ if suffix.starts_with(['-', '/'])
             && suffix[1..].starts_with(|c: char| c.is_ascii_digit()) =>
         {
             let is_date = suffix.starts_with('/') || figure.len() == 4 && text.len() == 10;
             Some(if is_date {
-                (1, text.into(), Kind::Day, "date")
+                (1, text.into(), TermKind::Day, "date")
             } else {
-                (1, text.into(), Kind::Amount, "")
+                (1, text.into(), TermKind::Amount, "")
             })
         }
         _ => {
             let sign = &token.text[..token.text.len() - text.len()];
-            let unit = if "$€£¥".contains(sign) && !sign.is_empty() && !listed("k m", suffix)
+            let unit = if "$€£¥".contains(sign) && !sign.is_empty() && !matches!(suffix, "k" | "m")
                 || suffix.is_empty()
             {
                 sign
@@ -241,13 +238,10 @@ fn number(before: &[Token], rest: &[Token]) -> Option<Found> {
             match suffix {
                 "k" => amount(before, rest, &scaled(1e3), sign, has_noun(1)),
                 "m" if !sign.is_empty() => amount(before, rest, &scaled(1e6), sign, false),
-                _ => amount(
-                    before,
-                    rest,
-                    &figure,
-                    unit.trim_matches(['-', 'v', '#', '~']),
-                    has_noun(1),
-                ),
+                _ => {
+                    let unit = unit.trim_matches(['-', 'v', '#', '~']);
+                    amount(before, rest, &figure, unit, has_noun(1))
+                }
             }
         }
     }
@@ -259,7 +253,7 @@ fn amount(
     figure: &str,
     unit: &str,
     has_noun: bool,
-) -> Option<Found> {
+) -> Option<Quantity> {
     let scale = SCALES.iter().find(|(name, _)| *name == word(rest, 1));
     let figure = scale
         .and_then(|(_, by)| Some((figure.parse::<f64>().ok()? * by).to_string()))
@@ -268,52 +262,46 @@ fn amount(
     if !unit.is_empty() {
         let known = |unit: &str| lexicon::entry(unit)?.unit;
         let (name, measure) = known(unit).or_else(|| known(unit.strip_suffix('s')?))?;
-        return Some((length, format!("{figure} {name}"), Kind::Amount, measure));
-    }
-    if let Some((name, measure)) = rest.get(length).and_then(|next| next.entry.unit) {
         return Some((
-            length + 1,
+            length,
             format!("{figure} {name}"),
-            Kind::Amount,
+            TermKind::Amount,
             measure,
         ));
     }
+    if let Some((name, measure)) = rest.get(length).and_then(|next| next.entry.unit) {
+        let word = format!("{figure} {name}");
+        return Some((length + 1, word, TermKind::Amount, measure));
+    }
     let is_hour = figure.parse::<u8>().is_ok_and(|hour| hour <= 24);
-    if is_hour
-        && (before
-            .last()
-            .is_some_and(|last| listed("at until by", &last.word))
-            && !has_noun
-            && !rest
-                .iter()
-                .take(4)
-                .any(|token| token.entry.sort == "street")
-            || listed("am pm o'clock", word(rest, 1)))
-    {
+    let follows_at = before
+        .last()
+        .is_some_and(|last| matches!(last.word.as_str(), "at" | "until" | "by"));
+    let is_address = rest
+        .iter()
+        .take(4)
+        .any(|token| token.entry.class == "street");
+    let has_time_suffix = matches!(word(rest, 1), "am" | "pm" | "o'clock");
+    if is_hour && (follows_at && !has_noun && !is_address || has_time_suffix) {
         return clock(&format!("{figure}:00"), "", word(rest, 1));
     }
-    Some((
-        length,
-        figure,
-        Kind::Amount,
-        if has_noun && scale.is_none() {
-            "count"
-        } else {
-            ""
-        },
-    ))
+    let is_count = has_noun && scale.is_none();
+    let class = if is_count { "count" } else { "" };
+    Some((length, figure, TermKind::Amount, class))
 }
 
-fn clock(figure: &str, suffix: &str, next: &str) -> Option<Found> {
+fn clock(figure: &str, suffix: &str, next: &str) -> Option<Quantity> {
     let half = |word: &str| {
         ["am", "pm"]
             .into_iter()
             .find(|half| word.replace('.', "") == *half)
     };
-    let (stated, length) = half(suffix).map_or_else(|| (half(next), 2), |half| (Some(half), 1));
-    let (hour, minute) = figure
-        .split_once(':')
-        .or_else(|| stated.map(|_| figure.split_once('.').unwrap_or((figure, "00"))))?;
+    let stated = half(suffix).or_else(|| half(next));
+    let takes_next = half(suffix).is_none() && stated.is_some();
+    let (hour, minute) = match figure.split_once(':') {
+        None if stated.is_some() => figure.split_once('.').unwrap_or((figure, "00")),
+        parts => parts?,
+    };
     let hour: u8 = hour
         .parse()
         .ok()
@@ -323,29 +311,30 @@ fn clock(figure: &str, suffix: &str, next: &str) -> Option<Found> {
     } else {
         (hour, stated.unwrap_or(""))
     };
+    let length = if takes_next { 2 } else { 1 };
     Some((
-        if stated.is_some() { length } else { 1 },
+        length,
         format!("{hour}:{minute}{half}"),
-        Kind::Clock,
+        TermKind::Clock,
         "",
     ))
 }
 
-fn code(token: &Token) -> Option<Found> {
+fn code(token: &Token) -> Option<Quantity> {
     let text = &token.text;
-    if token.entry.is_listed && !token.entry.sort.is_empty()
-        || !token.is(Part::Content)
+    if token.entry.is_listed && !token.entry.class.is_empty()
+        || !token.is(Tag::Content)
         || text.bytes().all(|byte| byte.is_ascii_alphabetic())
     {
         return None;
     }
-    let sort = match () {
+    let class = match () {
         () if text.contains('@') => "email",
         () if text.contains("://") || text.starts_with("www.") => "url",
         () if text.starts_with(['/', '~']) => "path",
-        () if text.starts_with('+') => return Some((1, text.clone(), Kind::Amount, "")),
+        () if text.starts_with('+') => return Some((1, text.clone(), TermKind::Amount, "")),
         () if text.contains(|c: char| c.is_ascii_digit() || "./#".contains(c)) => "id",
         () => return None,
     };
-    Some((1, text.clone(), Kind::Code, sort))
+    Some((1, text.clone(), TermKind::Code, class))
 }

@@ -1,11 +1,15 @@
 //! Splits an English sentence into words, and looks each one up.
 
 use super::grammar::{CONTRACTIONS, FUSED};
-use super::lexicon::{self, Entry, Form, Part};
+use super::lexicon::{self, Form, LexiconEntry, Tag};
 use super::{nouns, quantities};
-use crate::rules::claim::{Kind, Marks};
-use crate::rules::meanings::listed;
+use crate::rules::claim::{Marks, TermKind};
 
+/// Before these, "this" means "the".
+#[rustfmt::skip]
+const SURROUNDINGS: &[&str] = &[
+    "repo", "project", "codebase", "app", "team", "company", "workspace", "house", "machine",
+];
 const LONGEST_PHRASE: usize = 5;
 
 #[derive(Clone, Debug)]
@@ -16,48 +20,45 @@ pub(super) struct Token {
     pub text: String,
     /// The normal form: singular, in its canonical spelling.
     pub word: String,
-    pub entry: Entry,
+    pub entry: LexiconEntry,
     pub is_capital: bool,
     pub is_plural: bool,
     pub is_quoted: bool,
 }
 
 impl Token {
-    pub fn is(&self, part: Part) -> bool {
-        self.entry.part == part
+    pub fn is(&self, tag: Tag) -> bool {
+        self.entry.tag == tag
     }
 
-    pub fn is_any(&self, parts: &[Part]) -> bool {
-        parts.contains(&self.entry.part)
+    pub fn is_any(&self, tags: &[Tag]) -> bool {
+        tags.contains(&self.entry.tag)
     }
 
-    pub fn is_kind(&self, kind: Kind) -> bool {
-        self.is(Part::Content) && self.entry.kind == kind
+    pub fn is_kind(&self, kind: TermKind) -> bool {
+        self.is(Tag::Content) && self.entry.kind == kind
     }
 
     pub fn is_time(&self) -> bool {
-        self.is(Part::Content) && matches!(self.entry.kind, Kind::Clock | Kind::Day | Kind::Often)
+        self.is(Tag::Content)
+            && matches!(
+                self.entry.kind,
+                TermKind::Clock | TermKind::Day | TermKind::Frequency
+            )
     }
 
     pub fn is_auxiliary(&self) -> bool {
-        self.is_any(&[
-            Part::Be,
-            Part::Have,
-            Part::Do,
-            Part::May,
-            Part::Will,
-            Part::Unreal,
-        ])
+        self.is_any(&[Tag::Be, Tag::Have, Tag::Do, Tag::May, Tag::Will, Tag::Would])
     }
 
     pub fn is_determiner(&self) -> bool {
         self.is_any(&[
-            Part::The,
-            Part::A,
-            Part::My,
-            Part::Our,
-            Part::Their,
-            Part::Possessive,
+            Tag::The,
+            Tag::A,
+            Tag::My,
+            Tag::Our,
+            Tag::Their,
+            Tag::Possessive,
         ])
     }
 
@@ -70,15 +71,21 @@ impl Token {
     }
 
     /// Makes it a typed value.
-    pub fn set(&mut self, word: String, kind: Kind, sort: &'static str) {
+    pub fn set(&mut self, word: String, kind: TermKind, class: &'static str) {
         self.word = word;
-        self.entry = Entry {
+        self.entry = LexiconEntry {
             kind,
-            sort,
+            class,
             is_listed: true,
-            ..Entry::default()
+            ..LexiconEntry::default()
         };
     }
+}
+
+/// The number of adverbs that the tokens start with.
+pub(super) fn count_adverbs(tokens: &[Token]) -> usize {
+    let is_adverb = |token: &&Token| token.is(Tag::Adverb);
+    tokens.iter().take_while(is_adverb).count()
 }
 
 pub(super) fn tokens(sentence: &str) -> Vec<Token> {
@@ -89,9 +96,9 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
     for token in &mut tokens {
         token.is_capital &= !is_shouted;
         look_up(token, is_first);
-        is_first = token.is_any(&[Part::Colon, Part::Break]) || token.text.ends_with(':');
+        is_first = token.is_any(&[Tag::Colon, Tag::Break]) || token.text.ends_with(':');
     }
-    settle_ambiguities(&mut tokens);
+    disambiguate(&mut tokens);
     quantities::mark(&mut tokens);
     tokens
 }
@@ -105,7 +112,7 @@ fn split(sentence: &str) -> Vec<Token> {
             end,
             text,
             word: String::new(),
-            entry: Entry::default(),
+            entry: LexiconEntry::default(),
             is_capital,
             is_plural: false,
             is_quoted,
@@ -114,19 +121,17 @@ fn split(sentence: &str) -> Vec<Token> {
     let mut start = 0;
     while let Some(first) = sentence[start..].chars().next() {
         let rest = &sentence[start..];
-        let quoted =
-            quoted_length(rest).filter(|_| !sentence[..start].ends_with(char::is_alphanumeric));
+        let is_in_word = sentence[..start].ends_with(char::is_alphanumeric);
+        let quoted = if is_in_word {
+            None
+        } else {
+            quoted_length(rest)
+        };
         let length = quoted.unwrap_or_else(|| word_length(rest));
         let end = start + length.max(first.len_utf8());
         if quoted.is_some() {
-            push(
-                start,
-                end,
-                rest[..length]
-                    .trim_matches(|c: char| !c.is_alphanumeric())
-                    .to_lowercase(),
-                true,
-            );
+            let text = rest[..length].trim_matches(|c: char| !c.is_alphanumeric());
+            push(start, end, text.to_lowercase(), true);
         } else if length > 0 {
             let text = rest[..length].to_lowercase();
             let text = if text.is_ascii() {
@@ -153,26 +158,20 @@ fn contraction(text: &str) -> Option<(&str, &'static str)> {
     if let Some(&(_, head, tail)) = FUSED.iter().find(|(fused, ..)| *fused == text) {
         return Some((head, tail));
     }
-    text.contains('\'').then(|| {
-        CONTRACTIONS
-            .iter()
-            .find_map(|&(ending, word)| Some((text.strip_suffix(ending)?, word)))
-    })?
+    CONTRACTIONS
+        .iter()
+        .find_map(|&(ending, word)| Some((text.strip_suffix(ending)?, word)))
 }
 
 fn quoted_length(text: &str) -> Option<usize> {
     let open = text.chars().next()?;
-    let close = [
-        ('"', '"'),
-        ('“', '”'),
-        ('`', '`'),
-        ('\'', '\''),
-        ('‘', '’'),
-        ('«', '»'),
-    ]
-    .iter()
-    .find(|pair| pair.0 == open)?
-    .1;
+    let close = match open {
+        '"' | '`' | '\'' => open,
+        '“' => '”',
+        '‘' => '’',
+        '«' => '»',
+        _ => return None,
+    };
     let inside = &text[open.len_utf8()..];
     let closes = |(at, _): &(usize, &str)| {
         !inside[at + close.len_utf8()..].starts_with(char::is_alphanumeric)
@@ -228,7 +227,8 @@ fn join_phrases(tokens: &mut Vec<Token>) {
             }
         }
         if let Some((last, length)) = longest {
-            (tokens[at].text, tokens[at].end) = (phrase[..length].into(), tokens[last].end);
+            tokens[at].text = phrase[..length].into();
+            tokens[at].end = tokens[last].end;
             tokens.drain(at + 1..=last);
         }
     }
@@ -236,22 +236,19 @@ fn join_phrases(tokens: &mut Vec<Token>) {
 
 fn look_up(token: &mut Token, is_first: bool) {
     if token.is_quoted {
-        let class = lexicon::entry(&token.text).filter(|entry| entry.kind == Kind::Name);
-        return token.set(
-            token.text.clone(),
-            Kind::Name,
-            class.map_or("", |entry| entry.sort),
-        );
+        let class = lexicon::entry(&token.text).filter(|entry| entry.kind == TermKind::Name);
+        let class = class.map_or("", |entry| entry.class);
+        return token.set(token.text.clone(), TermKind::Name, class);
     }
     let mark = match token.text.as_str() {
-        "," => Some(Part::Comma),
-        ":" => Some(Part::Colon),
-        ";" | "-" | "–" | "—" | "(" | ")" => Some(Part::Break),
-        "'s" => Some(Part::Possessive),
+        "," => Some(Tag::Comma),
+        ":" => Some(Tag::Colon),
+        ";" | "-" | "–" | "—" | "(" | ")" => Some(Tag::Break),
+        "'s" => Some(Tag::Possessive),
         _ => None,
     };
-    if let Some(part) = mark {
-        token.entry.part = part;
+    if let Some(tag) = mark {
+        token.entry.tag = tag;
         return;
     }
     let is_named =
@@ -259,50 +256,51 @@ fn look_up(token: &mut Token, is_first: bool) {
     let known = lexicon::entry(&token.text).filter(|entry| {
         entry.is_listed
             || entry.needs_capital && token.is_capital
-            || entry.needs_capital && entry.part != Part::Content
+            || entry.needs_capital && entry.tag != Tag::Content
     });
-    let singular = known
-        .is_none()
-        .then(|| lexicon::singular(&token.text))
-        .flatten();
+    let singular = match known {
+        Some(_) => None,
+        None => lexicon::singular(&token.text),
+    };
     let of_singular = singular
         .as_deref()
         .and_then(lexicon::entry)
-        .filter(|entry| entry.part == Part::Content && entry.is_listed && !entry.needs_capital);
+        .filter(|entry| entry.tag == Tag::Content && entry.is_listed && !entry.needs_capital);
     token.entry = known.or(of_singular).copied().unwrap_or_default();
-    token.is_plural = singular.is_some() || listed("children people", &token.text);
+    token.is_plural = singular.is_some() || matches!(token.text.as_str(), "children" | "people");
     if token.entry.needs_capital && !is_named && (token.entry.is_listed || !token.is_capital) {
-        token.entry.kind = Kind::Word;
-        token.entry.sort = "";
-        token.entry.means = "";
+        token.entry.kind = TermKind::Word;
+        token.entry.class = "";
+        token.entry.canonical = "";
     }
     if known.is_none_or(|entry| entry.verb.is_none()) {
         token.entry.verb = lexicon::inflected(&token.text);
     }
-    token.word = match token.entry.means {
+    token.word = match token.entry.canonical {
         "" => singular.unwrap_or_else(|| token.text.clone()),
-        means => means.to_lowercase(),
+        canonical => canonical.to_lowercase(),
     };
     if token.word != token.text
         && let Some(entry) = lexicon::entry(&token.word)
-            .filter(|entry| entry.kind == Kind::Name && !entry.needs_capital && known.is_some())
+            .filter(|entry| entry.kind == TermKind::Name && !entry.needs_capital && known.is_some())
     {
         token.entry = *entry;
     }
     let is_ordinary = matches!(
         token.entry.kind,
-        Kind::Word | Kind::Quality | Kind::Choice | Kind::State
-    ) && token.entry.sort != "street";
-    if is_named && token.entry.needs_capital && token.entry.kind == Kind::Day {
-        token.entry.part = Part::Content;
+        TermKind::Word | TermKind::Quality | TermKind::Choice | TermKind::State
+    ) && token.entry.class != "street";
+    if is_named && token.entry.needs_capital && token.entry.kind == TermKind::Day {
+        token.entry.tag = Tag::Content;
     } else if is_named
         && is_ordinary
-        && (token.is(Part::Content) || listed("will us", &token.text))
-        && !(token.entry.kind == Kind::Choice || listed("holder kin health", token.entry.sort))
+        && (token.is(Tag::Content) || matches!(token.text.as_str(), "will" | "us"))
+        && !(token.entry.kind == TermKind::Choice
+            || matches!(token.entry.class, "holder" | "kin" | "health"))
     {
-        token.set(token.text.clone(), Kind::Name, "");
+        token.set(token.text.clone(), TermKind::Name, "");
         token.is_plural = false;
-    } else if !token.entry.is_listed && token.entry.kind == Kind::Word {
+    } else if !token.entry.is_listed && token.entry.kind == TermKind::Word {
         guess(token);
     }
 }
@@ -312,88 +310,88 @@ fn guess(token: &mut Token) {
     let ends_like_adverb =
         token.text.ends_with("ly") && token.text.chars().all(char::is_alphabetic);
     if ends_like_adverb && (token.text.len() > 7 || token.text.len() > 4 && !token.is_capital) {
-        token.entry.part = Part::Adverb;
+        token.entry.tag = Tag::Adverb;
     } else if token.text.len() > 6
         && nouns::QUALITY_ENDINGS
             .iter()
             .any(|ending| token.text.ends_with(ending))
     {
-        token.entry.kind = Kind::Quality;
+        token.entry.kind = TermKind::Quality;
     } else if token.is_capital && token.entry.verb.is_none() && !token.text.ends_with("ing") {
-        token.entry.kind = Kind::Name;
+        token.entry.kind = TermKind::Name;
     }
 }
 
 /// Resolves ambiguous words from their neighbours.
-fn settle_ambiguities(tokens: &mut [Token]) {
+fn disambiguate(tokens: &mut [Token]) {
     for at in 0..tokens.len() {
         let (before, rest) = tokens.split_at_mut(at);
         let Some((token, after)) = rest.split_first_mut() else {
             break;
         };
         let (previous, next) = (before.last(), after.first());
-        let follows = |parts: &[Part]| previous.is_some_and(|previous| previous.is_any(parts));
-        let precedes = |parts: &[Part]| next.is_some_and(|next| next.is_any(parts));
-        let is_before_verb = follows(&[Part::I, Part::We, Part::Adverb, Part::Do, Part::You])
+        let follows = |tags: &[Tag]| previous.is_some_and(|previous| previous.is_any(tags));
+        let precedes = |tags: &[Tag]| next.is_some_and(|next| next.is_any(tags));
+        let is_before_verb = follows(&[Tag::I, Tag::We, Tag::Adverb, Tag::Do, Tag::You])
             || previous.is_some_and(|previous| {
                 previous.is_plural
                     && before
                         .iter()
-                        .all(|token| !token.is_auxiliary() && !token.is(Part::I))
+                        .all(|token| !token.is_auxiliary() && !token.is(Tag::I))
             });
         match token.text.as_str() {
-            "'s" if follows(&[Part::Pointer, Part::Asks])
-                || next.is_some_and(|next| listed("now not no_longer", &next.text))
-                || precedes(&[Part::A, Part::The, Part::My, Part::Our])
+            "'s" if follows(&[Tag::It, Tag::Interrogative])
+                || next.is_some_and(|next| {
+                    matches!(next.text.as_str(), "now" | "not" | "no_longer")
+                })
+                || precedes(&[Tag::A, Tag::The, Tag::My, Tag::Our])
                     && before.len() < 4
-                    && !before.iter().any(|token| token.is(Part::I)) =>
+                    && !before.iter().any(|token| token.is(Tag::I)) =>
             {
                 token.text = "is".into();
-                token.entry.part = Part::Be;
+                token.entry.tag = Tag::Be;
             }
             "cause"
                 if before.iter().rev().take(2).any(Token::is_determiner)
-                    && !precedes(&[Part::I, Part::We]) =>
+                    && !precedes(&[Tag::I, Tag::We]) =>
             {
-                token.entry.part = Part::Content
+                token.entry.tag = Tag::Content
             }
-            "like" | "own" if is_before_verb => token.entry.part = Part::Content,
+            "like" | "own" if is_before_verb => token.entry.tag = Tag::Content,
             "called" | "named" | "starting"
                 if before
                     .iter()
-                    .rfind(|token| !token.is(Part::Adverb))
-                    .is_some_and(|last| last.is_any(&[Part::I, Part::We, Part::Be])) =>
+                    .rfind(|token| !token.is(Tag::Adverb))
+                    .is_some_and(|last| last.is_any(&[Tag::I, Tag::We, Tag::Be])) =>
             {
-                token.entry.part = Part::Content;
+                token.entry.tag = Tag::Content;
                 token.entry.verb = lexicon::inflected(&token.text);
             }
             "too" | "so"
                 if next.is_some_and(|next| {
-                    next.is_kind(Kind::Quality)
-                        || next.is_kind(Kind::State)
-                        || listed("much many", &next.text)
+                    next.is_kind(TermKind::Quality)
+                        || next.is_kind(TermKind::State)
+                        || matches!(next.text.as_str(), "much" | "many")
                 }) =>
             {
-                token.entry.part = Part::Adverb;
+                token.entry.tag = Tag::Adverb;
                 token.entry.marks = Marks::NONE;
             }
             "on" | "off" | "up" | "down"
-                if follows(&[Part::Be, Part::Adverb])
-                    && before.iter().any(|token| token.is(Part::Be))
+                if follows(&[Tag::Be, Tag::Adverb])
+                    && before.iter().any(|token| token.is(Tag::Be))
                     && !precedes(&[
-                        Part::Content,
-                        Part::The,
-                        Part::A,
-                        Part::My,
-                        Part::Our,
-                        Part::Pointer,
-                        Part::Their,
+                        Tag::Content,
+                        Tag::The,
+                        Tag::A,
+                        Tag::My,
+                        Tag::Our,
+                        Tag::It,
+                        Tag::Their,
                     ])
                     && next.is_none_or(|next| next.text != "to")
                     && !(next.is_some_and(|next| next.text == "for")
-                        && before
-                            .iter()
-                            .any(|token| token.is_any(&[Part::I, Part::We]))) =>
+                        && before.iter().any(|token| token.is_any(&[Tag::I, Tag::We]))) =>
             {
                 let state = match token.text.as_str() {
                     "on" => "enabled",
@@ -401,20 +399,19 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                     "up" => "online",
                     _ => "offline",
                 };
-                token.set(
-                    state.into(),
-                    Kind::State,
-                    lexicon::entry(state).map_or("", |entry| entry.sort),
-                );
+                let class = lexicon::entry(state).map_or("", |entry| entry.class);
+                token.set(state.into(), TermKind::State, class);
             }
             "since" | "as" | "after" | "before" | "until" | "like"
-                if precedes(&[Part::I, Part::We, Part::You])
-                    || next.is_some_and(|next| listed("it he she they", &next.text)) =>
+                if precedes(&[Tag::I, Tag::We, Tag::You])
+                    || next.is_some_and(|next| {
+                        matches!(next.text.as_str(), "it" | "he" | "she" | "they")
+                    }) =>
             {
-                token.entry.part = if listed("since as like", &token.text) {
-                    Part::Because
+                token.entry.tag = if matches!(token.text.as_str(), "since" | "as" | "like") {
+                    Tag::Because
                 } else {
-                    Part::When
+                    Tag::When
                 };
             }
             "about" | "around"
@@ -423,46 +420,39 @@ fn settle_ambiguities(tokens: &mut [Token]) {
                         .starts_with(|c: char| c.is_ascii_digit() || "$€£".contains(c))
                 }) =>
             {
-                token.entry.part = Part::Adverb;
+                token.entry.tag = Tag::Adverb;
             }
-            _ if token.is_kind(Kind::Quality)
+            _ if token.is_kind(TermKind::Quality)
                 && !token.entry.is_feeling
-                && follows(&[Part::The])
-                && !precedes(&[Part::Content, Part::Comma, Part::And]) =>
+                && follows(&[Tag::The])
+                && !precedes(&[Tag::Content, Tag::Comma, Tag::And]) =>
             {
-                token.entry.kind = Kind::Word
+                token.entry.kind = TermKind::Word
             }
             // "Lucas lives" is not the plural of "Luca", as "Signups are" is of "signup".
-            _ if token.is_kind(Kind::Name)
+            _ if token.is_kind(TermKind::Name)
                 && token.is_plural
                 && next.is_some_and(|next| {
-                    next.is_any(&[Part::Possessive, Part::Adverb])
-                        || listed("is was has does", &next.text)
+                    next.is_any(&[Tag::Possessive, Tag::Adverb])
+                        || matches!(next.text.as_str(), "is" | "was" | "has" | "does")
                         || matches!(next.form(), Some(Form::Third | Form::Past))
                 }) =>
             {
                 token.word = token.text.clone();
                 token.is_plural = false;
             }
-            "this"
-                if next.is_some_and(|next| {
-                    listed(
-                        "repo project codebase app team company workspace house machine",
-                        &next.word,
-                    )
-                }) =>
-            {
-                token.entry.part = Part::The;
+            "this" if next.is_some_and(|next| SURROUNDINGS.contains(&next.word.as_str())) => {
+                token.entry.tag = Tag::The;
             }
             "that"
-                if follows(&[Part::Content])
+                if follows(&[Tag::Content])
                     && next.is_some_and(|next| {
-                        !next.is(Part::Content)
+                        !next.is(Tag::Content)
                             || next.form().is_some_and(|form| form != Form::Plain)
                     })
-                    && !precedes(&[Part::Comma, Part::Link, Part::Break]) =>
+                    && !precedes(&[Tag::Comma, Tag::Preposition, Tag::Break]) =>
             {
-                token.entry.part = Part::Because;
+                token.entry.tag = Tag::Because;
             }
             _ => {}
         }

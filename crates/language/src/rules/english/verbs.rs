@@ -35,10 +35,10 @@ pub(super) const PHRASAL: &str = "give_up cut_out come_off step_down lay_off dro
     turn_off=switch_off take_over take_up wake_up=get_up grow_up work_out sign_up set_up pick_up die=pass_away";
 
 /// Verbs that deny another.
-pub(super) const DISLIKES: &str = "hate dislike detest loathe despise";
+pub(super) const DISLIKES: &[&str] = &["hate", "dislike", "detest", "loathe", "despise"];
 
 /// After "be", these mean "like".
-pub(super) const FONDNESS: &str = "fan fond keen passionate obsessed";
+pub(super) const FONDNESS: &[&str] = &["fan", "fond", "keen", "passionate", "obsessed"];
 
 /// Verbs that choose what follows their link. Verb, link.
 pub(super) const CHOOSING: &[(&str, &str)] = &[
@@ -52,8 +52,12 @@ pub(super) const CHOOSING: &[(&str, &str)] = &[
 ];
 
 /// Verbs of reporting and wishing. What follows them is not the speaker's own claim.
-pub(super) const REPORTING: &str = "say tell claim mention hear think believe reckon assume suggest recommend insist \
-    wish hope dream wonder imagine suppose pretend doubt bet guess joke ask want expect";
+#[rustfmt::skip]
+pub(super) const REPORTING: &[&str] = &[
+    "say", "tell", "claim", "mention", "hear", "think", "believe", "reckon", "assume", "suggest", "recommend", "insist",
+    "wish", "hope", "dream", "wonder", "imagine", "suppose", "pretend", "doubt", "bet", "guess", "joke", "ask", "want",
+    "expect",
+];
 
 /// Verbs of conversation and feeling. They are listed only so that the parser recognizes them as verbs.
 pub(super) const TALK: &str = "feel appreciate agree try see know mean understand remember forget look sound seem \
@@ -67,4 +71,5 @@ pub(super) const STEPS: &str = "add define configure implement test finalize fin
     track emphasize emphasise edit debug refactor deploy handle integrate";
 
 /// Imperatives that are standing instructions even without "always".
-pub(super) const STANDING: &str = "use prefer avoid reply respond answer address indent";
+#[rustfmt::skip]
+pub(super) const STANDING: &[&str] = &["use", "prefer", "avoid", "reply", "respond", "answer", "address", "indent"];

@@ -1,5 +1,5 @@
 mod changes;
-mod facts;
+mod statements;
 
 use super::*;
 

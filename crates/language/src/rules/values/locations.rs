@@ -2,16 +2,17 @@
 
 use super::{MAYBE, UPDATE, update_if_marked};
 use crate::rules::Verdict::{self, Unrelated};
-use crate::rules::claim::{Claim, Marks, Term};
-use crate::rules::meanings::listed;
+use crate::rules::claim::{Claim, ClaimTerm, Marks};
 use crate::rules::places;
+
+const AREA_NOUNS: &[&str] = &["county", "province", "valley", "region", "coast", "area"];
 
 /// Two places conflict only if neither can contain the other: Leeds does not contradict England.
 pub(super) fn compare_places(
     old: &Claim,
     new: &Claim,
-    removed: &[&Term],
-    added: &[&Term],
+    removed: &[&ClaimTerm],
+    added: &[&ClaimTerm],
 ) -> Verdict {
     let (from, to) = (level(old, removed), level(new, added));
     if removed.iter().any(|one| {
@@ -22,7 +23,7 @@ pub(super) fn compare_places(
         return Unrelated;
     }
     let is_town = |level: &str| level.is_empty() || level == "city";
-    let is_small = |level: &str| listed("street building quarter", level);
+    let is_small = |level: &str| matches!(level, "street" | "building" | "quarter");
     let are_apart = removed.iter().any(|one| {
         added
             .iter()
@@ -44,20 +45,19 @@ pub(super) fn compare_places(
 }
 
 /// The level of a place, such as "city" or "street", from the tables or the form of its name. Empty if unknown.
-fn level(claim: &Claim, terms: &[&Term]) -> String {
+fn level(claim: &Claim, terms: &[&ClaimTerm]) -> String {
     let known = terms
         .iter()
-        .map(|term| term.sort.as_str())
-        .find(|sort| places::is_place(sort));
+        .map(|term| term.class.as_str())
+        .find(|class| places::is_place(class));
     let shape = terms
         .last()
         .map_or("", |head| places::level_by_shape(&head.word));
-    let is_area = terms.iter().any(|term| {
-        term.word.ends_with("shire")
-            || listed("county province valley region coast area", &term.word)
-    });
+    let is_area = terms
+        .iter()
+        .any(|term| term.word.ends_with("shire") || AREA_NOUNS.contains(&term.word.as_str()));
     match known {
-        _ if claim.terms.iter().any(|term| term.sort == "street") => "street",
+        _ if claim.terms.iter().any(|term| term.class == "street") => "street",
         _ if is_area => "area",
         known => known.unwrap_or(shape),
     }

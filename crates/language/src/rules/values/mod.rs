@@ -11,10 +11,13 @@ use self::slots::compare_slots;
 use self::typed::compare_typed;
 use self::untyped::compare_untyped;
 use super::Verdict::{self, Unrelated, Unsure, Update};
-use super::claim::{Claim, Kind, Marks, Term, Voice};
-use super::meanings::{self, CHANGE, listed};
-use super::rivals::same_subject;
+use super::claim::{Claim, ClaimTerm, Marks, TermKind, Voice};
+use super::conflicts::same_subject;
+use super::meanings::{self, CHANGE};
 
+/// Nouns whose value can be a word such as "French".
+const NATIONAL_NOUNS: &[&str] = &["language", "cuisine", "food", "subject"];
+const QUOTA_VERBS: &[&str] = &["need", "allow", "include", "contain"];
 const UPDATE: Verdict = Update("it gives the same thing another value");
 
 const MAYBE: Verdict = Unsure("it gives the same thing another value, but both may hold");
@@ -28,7 +31,8 @@ pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
     if meanings::slot(&old.relation).is_some() || meanings::slot(&new.relation).is_some() {
         return compare_slots(old, new);
     }
-    let (removed, added) = (old.beyond(new), new.beyond(old));
+    let removed = old.terms_not_in(new);
+    let added = new.terms_not_in(old);
     if removed.is_empty()
         || added.is_empty()
         || condition(old) != condition(new) && !condition(new).is_empty()
@@ -38,13 +42,13 @@ pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
         return Unrelated;
     }
     // "My dentist is Irish" does not say who my dentist is.
-    let is_nationality = |terms: &[&Term]| terms.iter().any(|term| term.sort == "language");
+    let is_nationality = |terms: &[&ClaimTerm]| terms.iter().any(|term| term.class == "language");
     if old.relation == "be"
         && is_nationality(&removed) != is_nationality(&added)
         && !old
             .subject
             .iter()
-            .any(|word| listed("language cuisine food subject", word))
+            .any(|word| NATIONAL_NOUNS.contains(&word.as_str()))
     {
         return Unrelated;
     }
@@ -83,31 +87,31 @@ fn condition(claim: &Claim) -> Vec<&str> {
 }
 
 /// Whether the new terms only add to the old ones.
-fn is_additive(claim: &Claim, added: &[&Term]) -> bool {
+fn is_additive(claim: &Claim, added: &[&ClaimTerm]) -> bool {
     let is_measure = added
         .iter()
-        .all(|term| term.is_time() || term.kind == Kind::Amount);
+        .all(|term| term.is_time() || term.kind == TermKind::Amount);
     // A club meets in one place and a server listens on one port, but a person does either with many.
-    let is_pursuit = listed("meet listen collect", &claim.relation);
+    let is_pursuit = matches!(claim.relation.as_str(), "meet" | "listen" | "collect");
     // "Allergic to", "fluent in", "a member of".
     let is_trait = claim.relation == "be"
         && claim
             .object()
-            .any(|term| !term.is_value() && term.sort != "setting")
+            .any(|term| !term.is_value() && term.class != "setting")
         && !added[0].link.is_empty();
     // "Needs two approvals" has one number, though the verb takes many objects.
-    let is_quota = listed("need allow include contain", &claim.relation)
+    let is_quota = QUOTA_VERBS.contains(&claim.relation.as_str())
         && added
             .iter()
-            .all(|term| term.kind == Kind::Amount && !term.sort.is_empty());
+            .all(|term| term.kind == TermKind::Amount && !term.class.is_empty());
     // "Available in French", "compatible with Linux".
     let is_range = claim.relation == "be"
         && claim
             .object()
-            .any(|term| term.sort == "supply" || term.kind == Kind::Quality)
+            .any(|term| term.class == "supply" || term.kind == TermKind::Quality)
         && added
             .iter()
-            .all(|term| term.kind == Kind::Name && !term.link.is_empty());
+            .all(|term| term.kind == TermKind::Name && !term.link.is_empty());
     meanings::is_additive(&claim.relation) && !is_quota
         || is_range
         || claim.about.is_person() && !is_measure && (is_pursuit || is_trait)
@@ -137,17 +141,17 @@ fn update_if_marked(new: &Claim) -> Verdict {
 }
 
 /// The class of a name, or nothing if it is unknown.
-fn class<'a>(terms: &[&'a Term]) -> &'a str {
-    let sort = |term: &&'a Term| {
+fn class<'a>(terms: &[&'a ClaimTerm]) -> &'a str {
+    let class_of = |term: &&'a ClaimTerm| {
         if meanings::is_department(&term.word) {
             "department"
         } else {
-            term.sort.as_str()
+            term.class.as_str()
         }
     };
     terms
         .iter()
-        .map(sort)
-        .find(|sort| !sort.is_empty())
+        .map(class_of)
+        .find(|class| !class.is_empty())
         .unwrap_or_default()
 }

@@ -3,26 +3,26 @@
 use super::locations::compare_places;
 use super::{MAYBE, UPDATE, class, update_if_marked};
 use crate::rules::Verdict::{self, Unrelated};
-use crate::rules::claim::{Claim, Kind, Marks, Term};
-use crate::rules::meanings::{self, listed};
+use crate::rules::claim::{Claim, ClaimTerm, Marks, TermKind};
+use crate::rules::conflicts::same_subject;
+use crate::rules::meanings;
 use crate::rules::places;
-use crate::rules::rivals::same_subject;
 
 /// Compares claims about a [slot](meanings::Slot), such as a home or an employer.
 pub(super) fn compare_slots(old: &Claim, new: &Claim) -> Verdict {
-    let removed: Vec<&Term> = old
+    let removed: Vec<&ClaimTerm> = old
         .object()
         .filter(|term| !new.object().any(|other| other.word == term.word))
         .collect();
-    let added: Vec<&Term> = new
+    let added: Vec<&ClaimTerm> = new
         .object()
         .filter(|term| !old.object().any(|other| other.word == term.word))
         .collect();
     let qualifiers = |claim: &Claim| -> Vec<String> {
-        let is_qualifier = |term: &&Term| {
-            term.kind == Kind::Often
+        let is_qualifier = |term: &&ClaimTerm| {
+            term.kind == TermKind::Frequency
                 || term.link == "during"
-                || (term.sort == "weekday" || listed("when within", &term.link))
+                || (term.class == "weekday" || matches!(term.link.as_str(), "when" | "within"))
                     && !claim.has(Marks::NOW)
         };
         claim
@@ -43,24 +43,23 @@ pub(super) fn compare_slots(old: &Claim, new: &Claim) -> Verdict {
         return Unrelated;
     }
     // "A Georgian house" and "Block C" contain a name, but are not names.
-    let is_name = |claim: &Claim, terms: &[&Term]| {
+    let is_name = |claim: &Claim, terms: &[&ClaimTerm]| {
         let head = claim.object().last().filter(|head| {
-            head.kind == Kind::Name && head.word.chars().count() > 1 || head.sort == "street"
+            head.kind == TermKind::Name && head.word.chars().count() > 1 || head.class == "street"
         });
         (head.is_some() || claim.relation == "vehicle")
             && terms
                 .iter()
-                .any(|term| matches!(term.kind, Kind::Name | Kind::Amount))
+                .any(|term| matches!(term.kind, TermKind::Name | TermKind::Amount))
     };
-    let is_title = |terms: &[&Term]| {
+    let is_title = |terms: &[&ClaimTerm]| {
         terms
             .iter()
-            .any(|term| term.kind == Kind::Name || term.sort == "occupation")
+            .any(|term| term.kind == TermKind::Name || term.class == "occupation")
     };
-    let is_qualified = new
-        .beyond(old)
-        .iter()
-        .any(|term| listed("at for on", &term.link) && term.kind == Kind::Word);
+    let is_qualified = new.terms_not_in(old).iter().any(|term| {
+        matches!(term.link.as_str(), "at" | "for" | "on") && term.kind == TermKind::Word
+    });
     match (
         old.relation.as_str(),
         is_name(old, &removed),
@@ -84,9 +83,9 @@ pub(super) fn compare_slots(old: &Claim, new: &Claim) -> Verdict {
         ("home" | "origin", true, true) => compare_places(old, new, &removed, &added),
         ("vehicle", true, true)
             if old
-                .beyond(new)
+                .terms_not_in(new)
                 .iter()
-                .chain(&new.beyond(old))
+                .chain(&new.terms_not_in(old))
                 .any(|term| !term.is_object()) =>
         {
             update_if_marked(new)
@@ -106,12 +105,12 @@ pub(super) fn compare_slots(old: &Claim, new: &Claim) -> Verdict {
                 && removed
                     .iter()
                     .chain(&added)
-                    .all(|term| term.kind != Kind::Quality) =>
+                    .all(|term| term.kind != TermKind::Quality) =>
         {
             UPDATE
         }
         (_, false, false)
-            if removed.last().map(|term| &term.sort) == added.last().map(|term| &term.sort) =>
+            if removed.last().map(|term| &term.class) == added.last().map(|term| &term.class) =>
         {
             update_if_marked(new)
         }
@@ -121,14 +120,14 @@ pub(super) fn compare_slots(old: &Claim, new: &Claim) -> Verdict {
 }
 
 /// Names of different classes may refer to the same thing, like a car's make and its model.
-fn same_class(removed: &[&Term], added: &[&Term]) -> bool {
-    let head = |terms: &[&Term]| class(&terms[terms.len().saturating_sub(1)..]).to_owned();
+fn same_class(removed: &[&ClaimTerm], added: &[&ClaimTerm]) -> bool {
+    let head = |terms: &[&ClaimTerm]| class(&terms[terms.len().saturating_sub(1)..]).to_owned();
     class(removed) == class(added) || head(removed) == head(added)
 }
 
 /// Chinese uses one preposition for "at" a company and "in" a town, so such a name may not be the employer.
-fn is_chinese_place(terms: &[&Term]) -> bool {
+fn is_chinese_place(terms: &[&ClaimTerm]) -> bool {
     terms
         .iter()
-        .all(|term| places::is_place(&term.sort) && !term.word.is_ascii())
+        .all(|term| places::is_place(&term.class) && !term.word.is_ascii())
 }

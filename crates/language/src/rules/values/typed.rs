@@ -3,23 +3,34 @@
 use super::locations::compare_places;
 use super::{MAYBE, UPDATE, class, update_if_marked};
 use crate::rules::Verdict::{self, Unrelated};
-use crate::rules::claim::{About, Claim, Kind, Marks, Term, Voice};
-use crate::rules::meanings::{self, CHANGE, listed};
+use crate::rules::claim::{About, Claim, ClaimTerm, Marks, TermKind, Voice};
+use crate::rules::conflicts::same_subject;
+use crate::rules::meanings::{self, CHANGE};
 use crate::rules::places;
-use crate::rules::rivals::same_subject;
+
+const SCHEDULE_RELATIONS: &[&str] = &["be", "change", "schedule", "hold", "start"];
+/// Values under two different ones of these are not comparable.
+#[rustfmt::skip]
+const BOUNDING_LINKS: &[&str] = &["from", "to", "until", "before", "after", "by", "with", "for"];
+/// Relations that give their subject one state at a time.
+const STATE_RELATIONS: &[&str] = &["be", "change", "use", "prefer", "keep"];
 
 /// Compares the typed values among the terms that differ.
 pub(super) fn compare_typed(
     old: &Claim,
     new: &Claim,
-    removed: &[&Term],
-    added: &[&Term],
+    removed: &[&ClaimTerm],
+    added: &[&ClaimTerm],
 ) -> Verdict {
     let marked = new.has(Marks::NOW);
-    let has_rate = old.terms.iter().any(|term| term.kind == Kind::Often);
-    let is_time_of_change =
-        |term: &Term| marked && listed("past near", &term.sort) || term.sort == "per" && !has_rate;
-    let added: Vec<&Term> = added
+    let has_rate = old
+        .terms
+        .iter()
+        .any(|term| term.kind == TermKind::Frequency);
+    let is_time_of_change = |term: &ClaimTerm| {
+        marked && matches!(term.class.as_str(), "past" | "near") || term.class == "per" && !has_rate
+    };
+    let added: Vec<&ClaimTerm> = added
         .iter()
         .copied()
         .filter(|term| term.is_value() && !is_time_of_change(term))
@@ -27,18 +38,18 @@ pub(super) fn compare_typed(
     let Some(&first) = added.first() else {
         return Unrelated;
     };
-    let lacks_unit = |one: &Term, other: &Term| {
-        one.kind == Kind::Amount
-            && one.sort.is_empty()
-            && matches!(other.kind, Kind::Amount | Kind::Clock)
+    let lacks_unit = |one: &ClaimTerm, other: &ClaimTerm| {
+        one.kind == TermKind::Amount
+            && one.class.is_empty()
+            && matches!(other.kind, TermKind::Amount | TermKind::Clock)
     };
-    let rivals = |one: &Term, other: &Term| {
+    let competes = |one: &ClaimTerm, other: &ClaimTerm| {
         family(one) == family(other)
             || marked
                 && same_subject(old, new)
                 && (lacks_unit(one, other) || lacks_unit(other, one))
     };
-    let is_schedule = listed("be change schedule hold start", &new.relation)
+    let is_schedule = SCHEDULE_RELATIONS.contains(&new.relation.as_str())
         && !new.subject.is_empty()
         && added.iter().all(|term| term.is_time());
     let is_schedule = is_schedule
@@ -48,19 +59,19 @@ pub(super) fn compare_typed(
                 .iter()
                 .chain(&new.terms)
                 .all(|term| term.is_time()));
-    let has_version = first.kind == Kind::Name && !first.sort.is_empty();
-    let is_comparable = |term: &Term| {
-        rivals(first, term)
+    let has_version = first.kind == TermKind::Name && !first.class.is_empty();
+    let is_comparable = |term: &ClaimTerm| {
+        competes(first, term)
             || is_schedule && term.is_time()
-            || has_version && term.kind == Kind::Amount && term.sort.is_empty()
+            || has_version && term.kind == TermKind::Amount && term.class.is_empty()
     };
-    let (before, unmatched): (Vec<&Term>, Vec<&Term>) = removed
+    let (before, unmatched): (Vec<&ClaimTerm>, Vec<&ClaimTerm>) = removed
         .iter()
         .copied()
         .filter(|term| term.is_value())
         .partition(|term| is_comparable(term));
     let each_has_rival = added.iter().all(|term| {
-        is_comparable(term) && (before.iter().any(|other| rivals(term, other)) || marked)
+        is_comparable(term) && (before.iter().any(|other| competes(term, other)) || marked)
     });
     // Two differences, as in "npm in Atlas" and "pnpm in Zephyr", make two facts.
     let differs_twice = added
@@ -72,15 +83,15 @@ pub(super) fn compare_typed(
         || !marked
             && unmatched
                 .iter()
-                .any(|term| !listed("past per rate", &term.sort))
+                .any(|term| !matches!(term.class.as_str(), "past" | "per" | "rate"))
     {
         return Unrelated;
     }
     // "At 3" and "at 3pm", "900" and "900 euros".
-    let restates = |short: &Term, long: &Term| {
+    let restates = |short: &ClaimTerm, long: &ClaimTerm| {
         long.word
             .strip_prefix(&short.word)
-            .is_some_and(|rest| rest.starts_with(' ') || listed("am pm", rest))
+            .is_some_and(|rest| rest.starts_with(' ') || matches!(rest, "am" | "pm"))
     };
     if added.iter().all(|term| {
         before
@@ -90,21 +101,20 @@ pub(super) fn compare_typed(
         return Unrelated;
     }
     // "In June" and "on the 14th" give different parts of one date.
-    let is_numeric = |term: &Term| term.word.starts_with(|first: char| first.is_ascii_digit());
-    let shares_part = |term: &&Term| {
+    let is_numeric = |term: &ClaimTerm| term.word.starts_with(|first: char| first.is_ascii_digit());
+    let shares_part = |term: &&ClaimTerm| {
         before
             .iter()
             .any(|other| is_numeric(other) == is_numeric(term))
     };
     if !marked
-        && added.iter().chain(&before).all(|term| term.sort == "date")
+        && added.iter().chain(&before).all(|term| term.class == "date")
         && !added.iter().any(shares_part)
     {
         return Unrelated;
     }
-    let bound = |term: &Term| {
-        Some(term.link.clone())
-            .filter(|link| listed("from to until before after by with for", link))
+    let bound = |term: &ClaimTerm| {
+        Some(term.link.clone()).filter(|link| BOUNDING_LINKS.contains(&link.as_str()))
     };
     if new.relation != CHANGE
         && old.relation != CHANGE
@@ -119,35 +129,39 @@ pub(super) fn compare_typed(
 fn verdict_by_kind(
     old: &Claim,
     new: &Claim,
-    before: &[&Term],
-    added: &[&Term],
+    before: &[&ClaimTerm],
+    added: &[&ClaimTerm],
     is_schedule: bool,
 ) -> Verdict {
     let first = added[0];
     let marked = new.has(Marks::NOW);
     let may_be_another = old.has(Marks::INDEFINITE) && new.has(Marks::INDEFINITE);
     match first.kind {
-        Kind::Name => compare_names(old, new, before, added),
-        Kind::Choice => compare_choices(old, new, &first.sort),
-        Kind::State if may_be_another && new.relation != "be" => Unrelated,
-        Kind::State
-            if listed("be change use prefer keep", &new.relation) || new.voice == Voice::Order =>
+        TermKind::Name => compare_names(old, new, before, added),
+        TermKind::Choice => compare_choices(old, new, &first.class),
+        TermKind::State if may_be_another && new.relation != "be" => Unrelated,
+        TermKind::State
+            if STATE_RELATIONS.contains(&new.relation.as_str()) || new.voice == Voice::Order =>
         {
             UPDATE
         }
-        Kind::State if marked => UPDATE,
-        Kind::State => Unrelated,
-        Kind::Amount if may_be_another && first.is_object() && new.relation == "have" => Unrelated,
-        Kind::Amount => UPDATE,
-        Kind::Code if may_be_another => update_if_marked(new),
-        Kind::Code => UPDATE,
+        TermKind::State if marked => UPDATE,
+        TermKind::State => Unrelated,
+        TermKind::Amount if may_be_another && first.is_object() && new.relation == "have" => {
+            Unrelated
+        }
+        TermKind::Amount => UPDATE,
+        TermKind::Code if may_be_another => update_if_marked(new),
+        TermKind::Code => UPDATE,
         _ if may_be_another && !marked => Unrelated,
-        Kind::Clock if !is_schedule && old.about.is_person() && are_far_apart(before[0], first) => {
+        TermKind::Clock
+            if !is_schedule && old.about.is_person() && are_far_apart(before[0], first) =>
+        {
             update_if_marked(new)
         }
-        Kind::Clock => UPDATE,
-        Kind::Often if first.sort == "rate" => UPDATE,
-        _ if is_schedule && before.iter().any(|term| term.sort == first.sort) => UPDATE,
+        TermKind::Clock => UPDATE,
+        TermKind::Frequency if first.class == "rate" => UPDATE,
+        _ if is_schedule && before.iter().any(|term| term.class == first.class) => UPDATE,
         _ if is_schedule || !old.about.is_person() => update_if_marked(new),
         _ if marked => UPDATE,
         _ => Unrelated,
@@ -155,16 +169,16 @@ fn verdict_by_kind(
 }
 
 /// Two values are comparable if their families are equal.
-fn family(term: &Term) -> (Kind, &str) {
+fn family(term: &ClaimTerm) -> (TermKind, &str) {
     match term.kind {
-        Kind::Name | Kind::Day => (term.kind, ""),
-        _ => (term.kind, &term.sort),
+        TermKind::Name | TermKind::Day => (term.kind, ""),
+        _ => (term.kind, &term.class),
     }
 }
 
 /// Clock times that are six or more hours apart may be two separate habits.
-fn are_far_apart(one: &Term, other: &Term) -> bool {
-    let hour = |term: &Term| {
+fn are_far_apart(one: &ClaimTerm, other: &ClaimTerm) -> bool {
+    let hour = |term: &ClaimTerm| {
         let hour: u32 = term.word.split_once(':')?.0.parse().ok()?;
         Some(if term.word.ends_with("pm") {
             hour % 12 + 12
@@ -180,18 +194,23 @@ fn are_far_apart(one: &Term, other: &Term) -> bool {
 }
 
 /// Compares proper names.
-fn compare_names(old: &Claim, new: &Claim, removed: &[&Term], added: &[&Term]) -> Verdict {
+fn compare_names(
+    old: &Claim,
+    new: &Claim,
+    removed: &[&ClaimTerm],
+    added: &[&ClaimTerm],
+) -> Verdict {
     let (from, to) = (class(removed), class(added));
     let is_change = new.relation == CHANGE;
     let is_setting = old.about == About::Setting
         || new.about == About::Setting
-        || new.terms.iter().any(|term| term.sort == "setting");
+        || new.terms.iter().any(|term| term.class == "setting");
     let same_link = removed[0].link == added[0].link
         || is_change
         || old.relation == CHANGE
         || !same_subject(old, new);
     let is_place = places::is_place(from) || places::is_place(to);
-    let is_copula = listed("be change", &old.relation) && listed("be change", &new.relation);
+    let is_copula = meanings::is_copula(&old.relation) && meanings::is_copula(&new.relation);
     if is_copula && same_link && is_setting && new.about != About::Named {
         return UPDATE;
     }
@@ -230,7 +249,7 @@ fn compare_names(old: &Claim, new: &Claim, removed: &[&Term], added: &[&Term]) -
             Unrelated
         }
         _ if new.terms.iter().any(|term| !term.link.is_empty())
-            && !listed("with named", &added[0].link) =>
+            && !matches!(added[0].link.as_str(), "with" | "named") =>
         {
             if new.has(Marks::NOW) {
                 UPDATE
@@ -247,21 +266,24 @@ fn compare_names(old: &Claim, new: &Claim, removed: &[&Term], added: &[&Term]) -
 
 /// Compares two members of one class, such as two databases or two drinks.
 fn compare_choices(old: &Claim, new: &Claim, class: &str) -> Verdict {
-    let has_purpose =
-        !new.topic().is_empty() || new.terms.iter().any(|term| term.kind == Kind::Often);
+    let has_purpose = !new.topic().is_empty()
+        || new
+            .terms
+            .iter()
+            .any(|term| term.kind == TermKind::Frequency);
     let is_preference =
         new.relation == "prefer" || new.relation == CHANGE || new.voice == Voice::Order;
-    let is_sole = meanings::is_sole(class);
+    let is_exclusive = meanings::is_exclusive(class);
     match new.has(Marks::NOW) {
         _ if is_preference
             && (new.voice != Voice::Order
-                || is_sole
+                || is_exclusive
                 || class == "language"
                 || new.has(Marks::NOW)) =>
         {
             UPDATE
         }
-        true if is_sole
+        true if is_exclusive
             || has_purpose && old.about == About::Speaker
             || old.relation == "use" && old.about == About::Speaker =>
         {
@@ -270,7 +292,7 @@ fn compare_choices(old: &Claim, new: &Claim, class: &str) -> Verdict {
         true if old.relation != "use" && !old.about.is_person() => UPDATE,
         true => MAYBE,
         false
-            if is_sole
+            if is_exclusive
                 && has_purpose
                 && (old.about == About::Speaker
                     || class != "database"
@@ -278,7 +300,7 @@ fn compare_choices(old: &Claim, new: &Claim, class: &str) -> Verdict {
         {
             UPDATE
         }
-        false if is_sole => MAYBE,
+        false if is_exclusive => MAYBE,
         false => Unrelated,
     }
 }

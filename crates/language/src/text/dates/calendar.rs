@@ -39,7 +39,7 @@ pub(super) struct Amount {
     pub is_vague: bool,
 }
 
-/// Something that comes round every year.
+/// A day or a run of months that recurs every year.
 #[derive(Clone, Copy)]
 pub(super) enum Yearly {
     Day { month: i32, day: i32 },
@@ -48,7 +48,7 @@ pub(super) enum Yearly {
 
 /// A piece of a longer period.
 #[derive(Clone, Copy)]
-pub(super) enum Part {
+pub(super) enum Portion {
     /// The nth, from 0, of so many equal pieces.
     Fraction(i32, i32),
     /// The nth seven days or weekend, from 0; -1 is the last.
@@ -105,27 +105,37 @@ impl Unit {
 }
 
 impl Amount {
-    /// Half a unit, in the next smaller one.
-    pub fn half(unit: Unit) -> Option<Self> {
-        let (count, unit) = match unit {
-            Unit::Year => (6, Unit::Month),
-            Unit::Month => (15, Unit::Day),
-            Unit::Day => (12, Unit::Hour),
-            Unit::Hour => (30, Unit::Minute),
-            _ => return None,
-        };
-        Some(Self {
+    pub const A_FEW_DAYS: Self = Self {
+        count: 3,
+        unit: Unit::Day,
+        is_vague: true,
+    };
+
+    pub fn exact(count: i32, unit: Unit) -> Self {
+        Self {
             count,
             unit,
             is_vague: false,
-        })
+        }
+    }
+    /// Half a unit, in the next smaller one.
+    pub fn half(unit: Unit) -> Option<Self> {
+        match unit {
+            Unit::Year => Some(Self::exact(6, Unit::Month)),
+            Unit::Month => Some(Self::exact(15, Unit::Day)),
+            Unit::Day => Some(Self::exact(12, Unit::Hour)),
+            Unit::Hour => Some(Self::exact(30, Unit::Minute)),
+            _ => None,
+        }
     }
 
     /// The period that is this amount after `today`, or before it if `direction` is -1.
     pub fn away(self, today: Date, direction: i32) -> Option<Period> {
-        let (count, slack) = (self.count * direction, i32::from(self.is_vague));
+        let count = self.count * direction;
+        let slack = i32::from(self.is_vague);
         if self.unit == Unit::Week {
-            let (middle, days) = (Unit::Week.shift(today, count)?, 3 + 7 * slack);
+            let middle = Unit::Week.shift(today, count)?;
+            let days = 3 + 7 * slack;
             let first = Unit::Day.shift(middle, -days)?;
             let last = Unit::Day.shift(middle, days)?;
             return Some(Period {
@@ -157,6 +167,10 @@ impl Yearly {
         count: 12,
     };
 
+    pub fn day(month: i32, day: i32) -> Self {
+        Self::Day { month, day }
+    }
+
     pub fn month(month: i32) -> Self {
         Self::Months {
             first: month,
@@ -183,12 +197,10 @@ impl Yearly {
         };
         let (first, last) = match self {
             Self::Day { month, day } => (date(month, day)?, date(month, day)?),
-            Self::Months { first, count } => (
-                date(first, 1)?,
-                Unit::Month
-                    .shift(date(first, 1)?, count - 1)?
-                    .last_of_month(),
-            ),
+            Self::Months { first, count } => {
+                let start = date(first, 1)?;
+                (start, Unit::Month.shift(start, count - 1)?.last_of_month())
+            }
         };
         Some(Period {
             first,
@@ -236,12 +248,12 @@ impl Period {
         }
     }
 
-    pub fn part(self, part: Part) -> Option<Self> {
+    pub fn part(self, part: Portion) -> Option<Self> {
         let days = days_between(self.first, self.last) + 1;
         let to_saturday = (5 - weekday_of(self.first)).rem_euclid(7);
         let (start, end) = match part {
-            Part::Fraction(nth, of) => (days * nth / of, (days * (nth + 1) + of - 1) / of),
-            Part::Nth(nth, Unit::Weekend) => {
+            Portion::Fraction(nth, of) => (days * nth / of, (days * (nth + 1) + of - 1) / of),
+            Portion::Nth(nth, Unit::Weekend) => {
                 let nth = if nth < 0 {
                     (days - 1 - to_saturday) / 7
                 } else {
@@ -249,7 +261,7 @@ impl Period {
                 };
                 (to_saturday + 7 * nth, to_saturday + 7 * nth + 2)
             }
-            Part::Nth(nth, unit) => {
+            Portion::Nth(nth, unit) => {
                 let length = if unit == Unit::Week { 7 } else { 1 };
                 if nth < 0 {
                     ((days - length).max(0), days)
@@ -271,14 +283,9 @@ impl Period {
     pub fn through(self, end: Self) -> Option<Self> {
         let near = |date: Date, other: Date, direction: i32| {
             let same_year = Unit::Year.shift(date, i32::from(other.year() - date.year()))?;
-            Unit::Year.shift(
-                same_year,
-                if days_between(other, same_year) * direction < 0 {
-                    direction
-                } else {
-                    0
-                },
-            )
+            let is_on_wrong_side = days_between(other, same_year) * direction < 0;
+            let years = if is_on_wrong_side { direction } else { 0 };
+            Unit::Year.shift(same_year, years)
         };
         let period = match (self.anchor, end.anchor) {
             (_, Anchor::Guess) => Self {
@@ -305,10 +312,8 @@ pub(super) fn weekday_in_week(date: Date, weekday: i32) -> Option<Date> {
 
 /// The nearest such weekday strictly after `date`, or before it if `direction` is -1.
 pub(super) fn weekday_from(date: Date, weekday: i32, direction: i32) -> Option<Date> {
-    Unit::Day.shift(
-        date,
-        direction * ((direction * (weekday - weekday_of(date)) - 1).rem_euclid(7) + 1),
-    )
+    let days = (direction * (weekday - weekday_of(date)) - 1).rem_euclid(7) + 1;
+    Unit::Day.shift(date, direction * days)
 }
 
 /// The day that the bare name of a weekday most likely means.

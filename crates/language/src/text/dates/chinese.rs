@@ -4,7 +4,7 @@ use jiff::Span;
 use jiff::civil::Date;
 
 use super::calendar::{
-    Amount, Anchor, Part, Period, Tense, Unit, Yearly, guess_weekday, weekday_in_week,
+    Amount, Anchor, Period, Portion, Tense, Unit, Yearly, guess_weekday, weekday_in_week,
 };
 use super::cursor::Cursor;
 
@@ -53,11 +53,11 @@ const UNITS: &[(&str, Unit)] = &[
     ("月", Unit::Month), ("季度", Unit::Quarter), ("年", Unit::Year),
 ];
 #[rustfmt::skip]
-const PARTS: &[(&str, Part)] = &[
-    ("上旬", Part::Fraction(0, 3)), ("中旬", Part::Fraction(1, 3)), ("下旬", Part::Fraction(2, 3)),
-    ("初", Part::Fraction(0, 3)), ("底", Part::Fraction(2, 3)), ("末", Part::Fraction(2, 3)),
-    ("年初", Part::Fraction(0, 3)), ("年底", Part::Fraction(2, 3)), ("月初", Part::Fraction(0, 3)),
-    ("月底", Part::Fraction(2, 3)),
+const PARTS: &[(&str, Portion)] = &[
+    ("上旬", Portion::Fraction(0, 3)), ("中旬", Portion::Fraction(1, 3)), ("下旬", Portion::Fraction(2, 3)),
+    ("初", Portion::Fraction(0, 3)), ("底", Portion::Fraction(2, 3)), ("末", Portion::Fraction(2, 3)),
+    ("年初", Portion::Fraction(0, 3)), ("年底", Portion::Fraction(2, 3)), ("月初", Portion::Fraction(0, 3)),
+    ("月底", Portion::Fraction(2, 3)),
 ];
 const AHEAD: &[&str] = &["接下来", "接下來", "未来", "未來", "今后", "今後"];
 
@@ -71,9 +71,8 @@ pub(super) fn period(cursor: &mut Cursor, today: Date) -> Option<Period> {
     }
     let start = single(cursor, today)?;
     let range = cursor.attempt(|cursor| {
-        cursor
-            .any(&["到", "至"])
-            .and_then(|_| start.through(single(cursor, today)?))
+        cursor.any(&["到", "至"])?;
+        start.through(single(cursor, today)?)
     });
     range.or(Some(start))
 }
@@ -128,19 +127,16 @@ fn year(cursor: &mut Cursor, today: Date) -> Option<(i32, Anchor)> {
     let year = cursor
         .digits(4..=4)
         .or_else(|| (0..4).try_fold(0, |year, _| Some(year * 10 + cursor.lookup(DIGITS)?)))?;
-    cursor
-        .any(&["年"])
-        .filter(|_| (1800..2200).contains(&year))
-        .map(|_| (year, Anchor::Year))
+    cursor.any(&["年"])?;
+    (1800..2200).contains(&year).then_some((year, Anchor::Year))
 }
 
 fn within_year(cursor: &mut Cursor, has_year: bool) -> Option<Yearly> {
     if has_year {
         cursor.any(&["的"]);
         if let Some(first) = cursor.lookup(&[("春", 3), ("夏", 6), ("秋", 9), ("冬", 12)]) {
-            return cursor
-                .any(&["天", "季"])
-                .map(|_| Yearly::three_months(first));
+            cursor.any(&["天", "季"])?;
+            return Some(Yearly::three_months(first));
         }
     }
     if let Some(first) = cursor.lookup(&[("上半年", 1), ("下半年", 7)]) {
@@ -148,16 +144,16 @@ fn within_year(cursor: &mut Cursor, has_year: bool) -> Option<Yearly> {
     }
     let month = number(cursor)?;
     cursor.any(&["月份", "月"])?;
-    Some(
-        cursor
-            .attempt(day)
-            .map_or(Yearly::month(month), |day| Yearly::Day { month, day }),
-    )
+    match cursor.attempt(day) {
+        Some(day) => Some(Yearly::day(month, day)),
+        None => Some(Yearly::month(month)),
+    }
 }
 
 fn day(cursor: &mut Cursor) -> Option<i32> {
     let day = number(cursor)?;
-    cursor.any(&["日", "号", "號"]).map(|_| day)
+    cursor.any(&["日", "号", "號"])?;
+    Some(day)
 }
 
 /// 三天前, 两周后, 过去三个月, 前几天.
@@ -166,12 +162,7 @@ fn counted(cursor: &mut Cursor, today: Date) -> Option<Period> {
         .any(&["前几天", "前幾天", "前两天", "前兩天"])
         .is_some()
     {
-        return Amount {
-            count: 3,
-            unit: Unit::Day,
-            is_vague: true,
-        }
-        .away(today, -1);
+        return Amount::A_FEW_DAYS.away(today, -1);
     }
     let stretch = cursor
         .any(&["过去", "過去", "最近"])
@@ -225,13 +216,16 @@ fn weekly(cursor: &mut Cursor, today: Date) -> Option<Period> {
 fn stepped(cursor: &mut Cursor, today: Date) -> Option<Period> {
     let Some(step) = step(cursor) else {
         let unit = cursor.lookup(&[("月", Unit::Month), ("年", Unit::Year)])?;
-        let part = cursor.lookup(&[("底", Part::Fraction(2, 3)), ("末", Part::Fraction(2, 3))])?;
+        let part = cursor.lookup(&[
+            ("底", Portion::Fraction(2, 3)),
+            ("末", Portion::Fraction(2, 3)),
+        ])?;
         return unit.period(today, 0)?.part(part);
     };
     let unit = cursor.lookup(&[("月", Unit::Month), ("季度", Unit::Quarter)])?;
     let period = unit.period(today, step)?;
     match cursor.attempt(day) {
-        Some(day) => period.part(Part::Nth((day - 1).max(0), Unit::Day)),
+        Some(day) => period.part(Portion::Nth((day - 1).max(0), Unit::Day)),
         None => narrowed(cursor, period),
     }
 }

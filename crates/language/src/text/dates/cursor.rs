@@ -15,10 +15,8 @@ pub(super) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     /// `lower` is `original` with its ASCII letters in lower case, so the two share their offsets.
     pub fn new(original: &'a str, lower: &'a str, at: usize) -> Self {
-        let word = &lower[at..][..lower[at..]
-            .bytes()
-            .take_while(u8::is_ascii_alphabetic)
-            .count()];
+        let letters = lower[at..].bytes().take_while(u8::is_ascii_alphabetic);
+        let word = &lower[at..at + letters.count()];
         Self {
             original,
             lower,
@@ -38,10 +36,8 @@ impl<'a> Cursor<'a> {
 
     /// The text before, from the start of the context.
     pub fn before(self) -> &'a str {
-        &self.lower[self
-            .lower
-            .floor_char_boundary(self.at.saturating_sub(CONTEXT_BYTES))
-            ..self.at]
+        let start = self.at.saturating_sub(CONTEXT_BYTES);
+        &self.lower[self.lower.floor_char_boundary(start)..self.at]
     }
 
     /// The word before, if only spaces or a hyphen stand between.
@@ -132,11 +128,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn past_spaces(self) -> usize {
-        self.at
-            + self.lower[self.at..]
-                .bytes()
-                .take(4)
-                .take_while(|&byte| byte == b' ')
-                .count()
+        let near = self.lower[self.at..].bytes().take(4);
+        self.at + near.take_while(|&byte| byte == b' ').count()
     }
 }

@@ -14,6 +14,7 @@ use jiff::civil::Date;
 
 use self::calendar::{Anchor, Period};
 use self::cursor::Cursor;
+pub(crate) use self::english::MONTHS;
 use crate::Time;
 
 /// The days that some words refer to. Weeks start on Monday, and seasons are those of the northern hemisphere.
@@ -49,19 +50,12 @@ pub fn dates(text: &str, said: Time) -> Vec<DateMention> {
             .attempt(|cursor| chinese::period(cursor, today))
             .or_else(|| english::period_or_range(cursor, today))
     };
-    let mention = |(
+    let mention = |(span, period): (_, Period)| DateMention {
         span,
-        Period {
-            first,
-            last,
-            anchor,
-        },
-    )| DateMention {
-        span,
-        first,
-        last,
-        relative: anchor == Anchor::Today,
-        year_stated: anchor == Anchor::Year,
+        first: period.first,
+        last: period.last,
+        relative: period.anchor == Anchor::Today,
+        year_stated: period.anchor == Anchor::Year,
     };
     scan(text, period).into_iter().map(mention).collect()
 }

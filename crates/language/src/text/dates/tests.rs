@@ -23,12 +23,8 @@ fn assert_dates(cases: &[(&str, &str)]) {
             .iter()
             .map(|date| describe(&text, date))
             .collect();
-        if found
-            != [(
-                marked.split(['«', '»']).nth(1).unwrap_or(marked).to_owned(),
-                days.to_string(),
-            )]
-        {
+        let words = marked.split(['«', '»']).nth(1).unwrap_or(marked);
+        if found != [(words.to_owned(), days.to_string())] {
             wrong.push(format!("{marked}: {found:?}"));
         }
     }

@@ -3,45 +3,25 @@
 use std::ops::Range;
 
 use super::literals::{self, Literal};
-use super::names::{self, Kind, Name};
+use super::names::{self, NameKind, SecretName};
 use super::values::{self, is_code, is_ordinary_word, is_password_like, is_reference};
-use super::{is_listed, line_after, line_before, run_end, skip_blanks};
+use super::{is_listed, leading_run, line_after, line_before, run_end, skip_blanks};
 
-/// What may close a name before its sign.
-const CLOSERS: &[&str] = &[
-    "\\\"",
-    "\"]",
-    "']",
-    "\"",
-    "'",
-    "**",
-    "`",
-    "[]",
-    "&quot;",
-    " { get; set; }",
-];
-/// Longer signs come first.
-const SIGNS: &[&str] = &[
-    "=>", ":=", ":**", ":-", "?=", "<-", "%3D", "%3d", "=", ":", "：", "＝",
-];
-const AUTHORIZATION_SCHEMES: &[&str] = &[
-    "apikey",
-    "basic",
-    "bearer",
-    "bot",
-    "key",
-    "negotiate",
-    "ntlm",
-    "ssws",
-    "token",
-];
+/// What may stand between a name and its assignment operator.
+#[rustfmt::skip]
+const CLOSERS: &[&str] = &["\\\"", "\"]", "']", "\"", "'", "**", "`", "[]", "&quot;", " { get; set; }"];
+/// Assignment operators, the longer ones first.
+#[rustfmt::skip]
+const OPERATORS: &[&str] = &["=>", ":=", ":**", ":-", "?=", "<-", "%3D", "%3d", "=", ":", "：", "＝"];
+#[rustfmt::skip]
+const AUTHORIZATION_SCHEMES: &[&str] = &["apikey", "basic", "bearer", "bot", "key", "negotiate", "ntlm", "ssws", "token"];
 
-pub(super) fn find(text: &str, name: &Name) -> Option<Range<usize>> {
+pub(super) fn find(text: &str, name: &SecretName) -> Option<Range<usize>> {
     if let Some(words) = passphrase(text, name) {
         return Some(words);
     }
-    match sign_after(text, name) {
-        Some((sign, start)) => assigned(text, name, sign, start),
+    match operator_after(text, name) {
+        Some((operator, start)) => assigned(text, name, operator, start),
         None => in_element(text, name).or_else(|| after_space(text, name)),
     }
 }
@@ -50,19 +30,19 @@ pub(super) fn find(text: &str, name: &Name) -> Option<Range<usize>> {
 pub(super) fn random_in_variable(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let name = &text[word.clone()];
     let is_variable = name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase);
-    if !is_variable || !text[word.end..].starts_with('=') || names::says_it_is_public(name) {
+    if !is_variable || !text[word.end..].starts_with('=') || names::names_public_value(name) {
         return None;
     }
     let value = literals::at(text, word.end + 1);
     let is_key = value.text.len() >= 24
         && values::is_random(value.text)
         && !values::is_public_id(value.text)
-        && values::is_secret(Kind::MaybeKey, value.text);
+        && values::is_secret(NameKind::MaybeKey, value.text);
     is_key.then(|| value.span(text))
 }
 
-/// The sign that follows the name, and where the value starts.
-pub(super) fn sign_after(text: &str, name: &Name) -> Option<(&'static str, usize)> {
+/// The assignment operator that follows the name, and where the value starts.
+pub(super) fn operator_after(text: &str, name: &SecretName) -> Option<(&'static str, usize)> {
     let starts_at = |at: usize, options: &[&'static str]| {
         options
             .iter()
@@ -70,15 +50,15 @@ pub(super) fn sign_after(text: &str, name: &Name) -> Option<(&'static str, usize
             .find(|option| text[at..].starts_with(option))
     };
     let end = name.span.end;
-    let sign_at = skip_blanks(text, end + starts_at(end, CLOSERS).map_or(0, str::len));
-    if starts_at(sign_at, &["==", "::", "://"]).is_some() {
+    let operator_at = skip_blanks(text, end + starts_at(end, CLOSERS).map_or(0, str::len));
+    if starts_at(operator_at, &["==", "::", "://"]).is_some() {
         return None;
     }
-    let sign = starts_at(sign_at, SIGNS)?;
-    Some((sign, skip_blanks(text, sign_at + sign.len())))
+    let operator = starts_at(operator_at, OPERATORS)?;
+    Some((operator, skip_blanks(text, operator_at + operator.len())))
 }
 
-fn assigned(text: &str, name: &Name, sign: &str, start: usize) -> Option<Range<usize>> {
+fn assigned(text: &str, name: &SecretName, operator: &str, start: usize) -> Option<Range<usize>> {
     let identifier = &text[name.span.clone()];
     if identifier.to_ascii_lowercase().ends_with("authorization") {
         return authorization(text, start);
@@ -88,18 +68,20 @@ fn assigned(text: &str, name: &Name, sign: &str, start: usize) -> Option<Range<u
         return None;
     }
     let value = literals::at(text, start);
-    let is_tight = sign == "=" && start == name.span.end + 1;
+    let is_tight = operator == "=" && start == name.span.end + 1;
     let is_constant = identifier.contains('_') && !identifier.contains(char::is_lowercase);
     let is_variable = is_tight && !identifier.contains(char::is_lowercase);
     let before = line_before(text, name.span.start, 40);
-    // In settings and code, these names leave less doubt than in a sentence.
+    // These names are less ambiguous in settings and code than in a sentence.
     let is_setting = is_variable || value.is_quoted || before.trim().is_empty();
     let kind = match identifier.to_ascii_lowercase().as_str() {
-        "pass" | "pwd" | "pw" if is_setting && value.text.len() >= 6 => Kind::Password,
-        "secret" if is_variable || value.is_quoted && !value.text.contains('-') => Kind::Credential,
-        "key" if before.ends_with("PRAGMA ") => Kind::Password,
-        _ if name.kind == Kind::Credential && is_constant && value.text.len() >= 6 => {
-            Kind::Password
+        "pass" | "pwd" | "pw" if is_setting && value.text.len() >= 6 => NameKind::Password,
+        "secret" if is_variable || value.is_quoted && !value.text.contains('-') => {
+            NameKind::Credential
+        }
+        "key" if before.ends_with("PRAGMA ") => NameKind::Password,
+        _ if name.kind == NameKind::Credential && is_constant && value.text.len() >= 6 => {
+            NameKind::Password
         }
         _ => name.kind,
     };
@@ -118,15 +100,15 @@ fn assigned(text: &str, name: &Name, sign: &str, start: usize) -> Option<Range<u
     {
         false
     } else {
-        let is_word = !is_password_like(value.text) && name.kind != Kind::Pin;
-        is_variable || !is_word || is_word_a_value(text, name, &value, sign)
+        let is_word = !is_password_like(value.text) && name.kind != NameKind::Pin;
+        is_variable || !is_word || is_word_a_value(text, name, &value, operator)
     };
     is_secret.then(|| value.span(text))
 }
 
-/// A plain word is a value in a file of settings, and a variable or a type in code.
-fn is_word_a_value(text: &str, name: &Name, value: &Literal, sign: &str) -> bool {
-    let is_tight = sign == "=" && value.start == name.span.end + 1;
+/// Whether a plain word is a literal value, as in a settings file. In code it is a variable or a type.
+fn is_word_a_value(text: &str, name: &SecretName, value: &Literal, operator: &str) -> bool {
+    let is_tight = operator == "=" && value.start == name.span.end + 1;
     let after = line_after(text, value.next, 40).trim_end();
     let before = line_before(text, name.span.start, 80);
     let in_call = before.matches('(').count() > before.matches(')').count();
@@ -140,7 +122,7 @@ fn is_word_a_value(text: &str, name: &Name, value: &Literal, sign: &str) -> bool
     let is_variable =
         value.text.contains('_') || value.text.chars().skip(1).any(char::is_uppercase);
     // In code, a field is indented.
-    let is_note = sign == ":" && before.is_empty();
+    let is_note = operator == ":" && before.is_empty();
     if is_ordinary_word(value.text) || in_call || is_declared || is_variable && !is_note {
         return false;
     }
@@ -160,7 +142,7 @@ fn authorization(text: &str, start: usize) -> Option<Range<usize>> {
     let value_start = if has_scheme { scheme_end + 1 } else { opened };
     let value = literals::bare(text, start + value_start);
     let is_base64 =
-        value.text.len() >= 8 && !values::is_wordy(value.text) || value.text.ends_with('=');
+        value.text.len() >= 8 && !values::is_mostly_words(value.text) || value.text.ends_with('=');
     let is_secret = values::is_token_like(value.text)
         || has_scheme
             && (is_base64 || is_password_like(value.text))
@@ -169,7 +151,7 @@ fn authorization(text: &str, start: usize) -> Option<Range<usize>> {
 }
 
 /// `<password>value</password>`, or `<entry name="password">value</entry>`.
-fn in_element(text: &str, name: &Name) -> Option<Range<usize>> {
+fn in_element(text: &str, name: &SecretName) -> Option<Range<usize>> {
     let rest = line_after(text, name.span.end, 512);
     let content = rest
         .strip_prefix('>')
@@ -184,7 +166,7 @@ fn in_element(text: &str, name: &Name) -> Option<Range<usize>> {
 }
 
 /// `--password value`, `ENV PASSWORD value` or `PASSWORD 'value'`, where even a plain word is the secret.
-fn after_space(text: &str, name: &Name) -> Option<Range<usize>> {
+fn after_space(text: &str, name: &SecretName) -> Option<Range<usize>> {
     let start = skip_blanks(text, name.span.end);
     if start == name.span.end {
         return None;
@@ -193,7 +175,8 @@ fn after_space(text: &str, name: &Name) -> Option<Range<usize>> {
     let value = literals::at(text, start);
     let before = line_before(text, name.span.start, 80);
     let mut words_before = before.split_whitespace().rev();
-    let (last, second_last) = (words_before.next(), words_before.next());
+    let last = words_before.next();
+    let second_last = words_before.next();
     let is_flag = identifier.starts_with('-') && !identifier.ends_with("keys");
     let is_setting = matches!(last, Some("ENV" | "setx" | "setenv"))
         || identifier == "IDENTIFIED BY"
@@ -206,7 +189,7 @@ fn after_space(text: &str, name: &Name) -> Option<Range<usize>> {
         let is_keyword = !identifier.contains(char::is_lowercase)
             || matches!(last, Some("with" | "encrypted"))
             || last == Some("the")
-                && name.kind == Kind::Password
+                && name.kind == NameKind::Password
                 && value.text.starts_with(char::is_lowercase)
             || identifier.starts_with("identified");
         (is_flag || is_setting || is_keyword) && !text[start..].starts_with(['`', '*'])
@@ -224,27 +207,26 @@ fn after_space(text: &str, name: &Name) -> Option<Range<usize>> {
 }
 
 /// Several plain words after "passphrase is" or "seed phrase:".
-fn passphrase(text: &str, name: &Name) -> Option<Range<usize>> {
-    // Only as many words as a wallet has make a mnemonic a secret.
+fn passphrase(text: &str, name: &SecretName) -> Option<Range<usize>> {
+    // A mnemonic is a secret only if it is as long as a wallet's seed phrase.
     let is_mnemonic = text[name.span.clone()]
         .to_ascii_lowercase()
         .ends_with("mnemonic");
-    if name.kind != Kind::Passphrase && !is_mnemonic {
+    if name.kind != NameKind::Passphrase && !is_mnemonic {
         return None;
     }
-    let start = match sign_after(text, name) {
+    let start = match operator_after(text, name) {
         Some((_, start)) => start,
         None if text[name.span.end..].starts_with(" is ") => name.span.end + 4,
         None => return None,
     };
     let start = start + usize::from(is_mnemonic && text[start..].starts_with(['"', '\'']));
     let line = line_after(text, start, 300);
-    let phrase =
-        line[..run_end(line, 0, |char| char.is_ascii_lowercase() || char == ' ')].trim_end();
+    let phrase = leading_run(line, |char| char.is_ascii_lowercase() || char == ' ').trim_end();
     let words: Vec<&str> = phrase.split(' ').collect();
     let is_sentence = words.iter().any(|word| values::is_function_word(word))
         || is_ordinary_word(words[0]) && words.len() < 4;
-    (words.len() >= 12 && !words.contains(&"the")
-        || words.len() >= 3 && !is_sentence && !is_mnemonic)
-        .then_some(start..start + phrase.len())
+    let is_seed_phrase = words.len() >= 12 && !words.contains(&"the");
+    let is_passphrase = words.len() >= 3 && !is_sentence && !is_mnemonic;
+    (is_seed_phrase || is_passphrase).then_some(start..start + phrase.len())
 }

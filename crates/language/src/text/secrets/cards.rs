@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::run_end;
 
-/// The number that starts at this word, in one piece or in groups of at least three digits.
+/// The card number that starts at this word, in one piece or in groups of four digits and a last group of three.
 pub(super) fn at_word(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     let start = word.start;
     let bytes = text.as_bytes();
@@ -15,12 +15,13 @@ pub(super) fn at_word(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     let mut at = start;
     loop {
         let end = run_end(text, at, |char| char.is_ascii_digit());
-        if end - at < if digits.len() < 12 { 4 } else { 3 } || digits.len() + end - at > 19 {
+        let shortest_group = if digits.len() < 12 { 4 } else { 3 };
+        if end - at < shortest_group || digits.len() + end - at > 19 {
             return None;
         }
         digits.extend(bytes[at..end].iter().map(|byte| byte - b'0'));
-        let goes_on = matches!(bytes[end..], [b'.' | b'-', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]);
-        if !goes_on && is_card_number(&digits) {
+        let continues = matches!(bytes[end..], [b'.' | b'-', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]);
+        if !continues && is_card_number(&digits) {
             return Some(start..end);
         }
         if !matches!(bytes.get(end), Some(b' ' | b'-')) {
@@ -31,21 +32,30 @@ pub(super) fn at_word(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
 }
 
 fn is_card_number(digits: &[u8]) -> bool {
-    let is_issued = matches!(
-        (digits, digits.len()),
-        (
-            [4, ..] | [5, 1..=5, ..] | [2, 2..=7, ..] | [3, 5, ..] | [6, 0 | 2 | 4 | 5, ..],
-            16
-        ) | ([3, 4 | 7, ..], 15)
-            | ([3, 0 | 6 | 8, ..], 14)
-            | ([6, 2, ..], 19)
-    );
-    let luhn = |(place, &digit): (usize, &u8)| {
-        u32::from(if place % 2 == 0 {
-            digit
-        } else {
-            digit * 2 % 10 + digit / 5
-        })
-    };
-    is_issued && digits.iter().rev().enumerate().map(luhn).sum::<u32>() % 10 == 0
+    has_known_issuer(digits) && passes_luhn_check(digits)
+}
+
+fn has_known_issuer(digits: &[u8]) -> bool {
+    match digits {
+        // Visa, Mastercard and JCB.
+        [4, ..] | [5, 1..=5, ..] | [2, 2..=7, ..] | [3, 5, ..] => digits.len() == 16,
+        // UnionPay.
+        [6, 2, ..] => matches!(digits.len(), 16 | 19),
+        // Discover.
+        [6, 0 | 4 | 5, ..] => digits.len() == 16,
+        // American Express.
+        [3, 4 | 7, ..] => digits.len() == 15,
+        // Diners Club.
+        [3, 0 | 6 | 8, ..] => digits.len() == 14,
+        _ => false,
+    }
+}
+
+fn passes_luhn_check(digits: &[u8]) -> bool {
+    let mut sum = 0;
+    for (place, &digit) in digits.iter().rev().enumerate() {
+        let value = if place % 2 == 0 { digit } else { digit * 2 };
+        sum += u32::from(value / 10 + value % 10);
+    }
+    sum % 10 == 0
 }

@@ -1,58 +1,63 @@
-//! Secrets that are arguments of a command or a function, where only their place says what they are.
+//! Secrets that are arguments of a command or a function, and are recognized by their position.
 
 use std::ops::Range;
 
 use super::literals::{self, Literal};
-use super::names::{self, Kind};
+use super::names::{self, NameKind};
 use super::values::{self, is_password_like, is_random};
 use super::{is_listed, line_after, line_before, window};
 
 const MAX_COMMAND_BYTES: usize = 400;
+/// Commands and flags that read a secret from standard input.
+#[rustfmt::skip]
+const SECRET_READERS: &[&str] = &[
+    "sudo -S", "chpasswd", "-stdin", "--with-token", "--passphrase-fd", "secret create", "secret put", "kinit",
+];
 
 /// Where a command takes its password.
 #[derive(Clone, Copy)]
-enum Place {
+enum SecretPosition {
     /// After this flag, with or without a space.
     Flag(&'static str),
     /// Joined to `-p`. After a space comes something else.
     JoinedToP,
     /// After the user's name and this character.
     AfterUser(char),
-    /// In one of the arguments, after the first so many that are not flags.
+    /// In a positional argument, after this many others.
     Argument(usize),
     /// In what is piped to the next command.
     Pipe,
 }
 
 #[rustfmt::skip]
-fn place(command: &str, rest: &str) -> Option<Place> {
+fn secret_position(command: &str, rest: &str) -> Option<SecretPosition> {
     let has = |word: &str| line_after(rest, 0, 40).split(' ').take(4).any(|argument| argument == word);
     Some(match command {
         "mysql" | "mysqldump" | "mysqladmin" | "mysqlimport" | "mysqlsh" | "mariadb" | "mariadb-dump" | "7z" | "7za"
-        | "rar" | "unrar" => Place::JoinedToP,
+        | "rar" | "unrar" => SecretPosition::JoinedToP,
         "sshpass" | "mongo" | "mongosh" | "mongodump" | "mongorestore" | "mongoexport" | "mongoimport" | "cqlsh"
-        | "cypher-shell" | "twine" | "useradd" => Place::Flag("-p"),
-        "docker" | "podman" | "az" | "oc" | "cf" | "helm" | "skopeo" | "oras" if has("login") => Place::Flag("-p"),
-        "sqlcmd" | "bcp" | "zip" | "unzip" | "mosquitto_pub" | "mosquitto_sub" | "ipmitool" => Place::Flag("-P"),
-        "ssh-keygen" => Place::Flag("-N"),
-        "redis-cli" | "valkey-cli" => Place::Flag("-a"),
-        "ldapsearch" | "ldapadd" | "ldapmodify" | "ldapdelete" | "ldapwhoami" => Place::Flag("-w"),
-        "security" if has("add-generic-password") => Place::Flag("-w"),
-        "plink" | "pscp" | "putty" => Place::Flag("-pw"),
-        "openssl" if has("enc") => Place::Flag("-k"),
-        "snmpwalk" | "snmpget" => Place::Flag("-c"),
-        "-u" | "--user" | "--proxy-user" | "--auth" => Place::AfterUser(':'),
-        "lftp" if has("-u") => Place::AfterUser(','),
-        "xfreerdp" | "wfreerdp" => Place::Flag("/p:"),
-        "sudo" if has("-S") => Place::Flag("<<<"),
-        "-U" => Place::AfterUser('%'),
-        "sqlplus" | "expdp" | "impdp" => Place::AfterUser('/'),
-        "htpasswd" | "rabbitmqctl" | "mosquitto_passwd" => Place::Argument(2),
-        "net" if has("user") || has("use") => Place::Argument(2),
-        "wpa_passphrase" | "snmp-server" => Place::Argument(1),
-        "ConvertTo-SecureString" | "AUTH" => Place::Argument(0),
-        "enable" if has("secret") => Place::Argument(1),
-        "echo" | "printf" => Place::Pipe,
+        | "cypher-shell" | "twine" | "useradd" => SecretPosition::Flag("-p"),
+        "docker" | "podman" | "az" | "oc" | "cf" | "helm" | "skopeo" | "oras" if has("login") => SecretPosition::Flag("-p"),
+        "sqlcmd" | "bcp" | "zip" | "unzip" | "mosquitto_pub" | "mosquitto_sub" | "ipmitool" => SecretPosition::Flag("-P"),
+        "ssh-keygen" => SecretPosition::Flag("-N"),
+        "redis-cli" | "valkey-cli" => SecretPosition::Flag("-a"),
+        "ldapsearch" | "ldapadd" | "ldapmodify" | "ldapdelete" | "ldapwhoami" => SecretPosition::Flag("-w"),
+        "security" if has("add-generic-password") => SecretPosition::Flag("-w"),
+        "plink" | "pscp" | "putty" => SecretPosition::Flag("-pw"),
+        "openssl" if has("enc") => SecretPosition::Flag("-k"),
+        "snmpwalk" | "snmpget" => SecretPosition::Flag("-c"),
+        "-u" | "--user" | "--proxy-user" | "--auth" => SecretPosition::AfterUser(':'),
+        "lftp" if has("-u") => SecretPosition::AfterUser(','),
+        "xfreerdp" | "wfreerdp" => SecretPosition::Flag("/p:"),
+        "sudo" if has("-S") => SecretPosition::Flag("<<<"),
+        "-U" => SecretPosition::AfterUser('%'),
+        "sqlplus" | "expdp" | "impdp" => SecretPosition::AfterUser('/'),
+        "htpasswd" | "rabbitmqctl" | "mosquitto_passwd" => SecretPosition::Argument(2),
+        "net" if has("user") || has("use") => SecretPosition::Argument(2),
+        "wpa_passphrase" | "snmp-server" => SecretPosition::Argument(1),
+        "ConvertTo-SecureString" | "AUTH" => SecretPosition::Argument(0),
+        "enable" if has("secret") => SecretPosition::Argument(1),
+        "echo" | "printf" => SecretPosition::Pipe,
         _ => return None,
     })
 }
@@ -67,11 +72,11 @@ pub(super) fn at_word(text: &str, word: &Range<usize>) -> Vec<Range<usize>> {
         && rest.starts_with(':')
         && line_before(text, word.start, 80).contains("curl ")
     {
-        in_command(text, word.start + 2, Place::AfterUser(':'))
+        in_command(text, word.start + 2, SecretPosition::AfterUser(':'))
     } else if rest.starts_with(' ')
-        && let Some(place) = place(name, rest)
+        && let Some(position) = secret_position(name, rest)
     {
-        in_command(text, word.end, place)
+        in_command(text, word.end, position)
     } else if ["(", "=(", " = (", ": ("]
         .iter()
         .any(|open| rest.starts_with(open))
@@ -86,17 +91,17 @@ pub(super) fn at_word(text: &str, word: &Range<usize>) -> Vec<Range<usize>> {
     secret.into_iter().collect()
 }
 
-fn in_command(text: &str, start: usize, place: Place) -> Option<Range<usize>> {
-    let count = match place {
-        Place::AfterUser(_) => 2,
-        Place::Argument(_) => 8,
-        Place::Pipe => 6,
-        Place::Flag(_) | Place::JoinedToP => 24,
+fn in_command(text: &str, start: usize, position: SecretPosition) -> Option<Range<usize>> {
+    let count = match position {
+        SecretPosition::AfterUser(_) => 2,
+        SecretPosition::Argument(_) => 8,
+        SecretPosition::Pipe => 6,
+        SecretPosition::Flag(_) | SecretPosition::JoinedToP => 24,
     };
     let arguments = arguments(text, start, count);
-    let is_password = |value: &Literal| values::is_secret(Kind::Password, value.text);
-    let value = match place {
-        Place::Flag(flag) => {
+    let is_password = |value: &Literal| values::is_secret(NameKind::Password, value.text);
+    let value = match position {
+        SecretPosition::Flag(flag) => {
             let index = arguments
                 .iter()
                 .position(|argument| argument.text.starts_with(flag))?;
@@ -111,13 +116,13 @@ fn in_command(text: &str, start: usize, place: Place) -> Option<Range<usize>> {
                     && !values::is_function_word(value.text)
             })
         }
-        Place::JoinedToP => {
+        SecretPosition::JoinedToP => {
             let flag = arguments
                 .iter()
                 .find(|argument| argument.text.starts_with("-p"))?;
             Some(literals::at(text, flag.start + 2)).filter(is_password)
         }
-        Place::AfterUser(separator) => {
+        SecretPosition::AfterUser(separator) => {
             let argument = arguments.iter().find(|argument| argument.text != "-u")?;
             let (user, password) = argument.text.split_once(separator)?;
             if password.is_empty() && values::is_token_like(user) && user.len() >= 16 {
@@ -135,18 +140,17 @@ fn in_command(text: &str, start: usize, place: Place) -> Option<Range<usize>> {
                 || password.parse::<u16>().is_ok()
                 || password.starts_with('/');
             let start = argument.start + user.len() + 1;
-            return (!is_group
-                && !user.contains('$')
-                && values::is_secret(Kind::Password, password))
-            .then_some(start..start + password.len());
+            let is_secret =
+                !is_group && !user.contains('$') && values::is_secret(NameKind::Password, password);
+            return is_secret.then_some(start..start + password.len());
         }
-        Place::Argument(skipped) => arguments
+        SecretPosition::Argument(skipped) => arguments
             .into_iter()
             .filter(|argument| !argument.text.starts_with('-'))
             .skip(skipped)
             .take(4)
             .find(|value| is_password_like(value.text) && !values::is_identifier(value.text)),
-        Place::Pipe => return piped(text, start, arguments),
+        SecretPosition::Pipe => return piped(text, start, arguments),
     }?;
     Some(value.span(text))
 }
@@ -154,17 +158,7 @@ fn in_command(text: &str, start: usize, place: Place) -> Option<Range<usize>> {
 /// `echo value | sudo -S`.
 fn piped(text: &str, start: usize, arguments: Vec<Literal>) -> Option<Range<usize>> {
     let (_, reader) = line_after(text, start, MAX_COMMAND_BYTES).split_once("| ")?;
-    let readers = [
-        "sudo -S",
-        "chpasswd",
-        "-stdin",
-        "--with-token",
-        "--passphrase-fd",
-        "secret create",
-        "secret put",
-        "kinit",
-    ];
-    if !readers.iter().any(|name| reader.contains(name)) {
+    if !SECRET_READERS.iter().any(|name| reader.contains(name)) {
         return None;
     }
     let value = arguments
@@ -174,11 +168,11 @@ fn piped(text: &str, start: usize, arguments: Vec<Literal>) -> Option<Range<usiz
         Some((user, _)) if reader.contains("chpasswd") => user.len() + 1,
         _ => 0,
     };
-    values::is_secret(Kind::Password, &value.text[user..])
+    values::is_secret(NameKind::Password, &value.text[user..])
         .then(|| value.start + user..value.span(text).end)
 }
 
-/// At most so many arguments of the command, which may go on after a backslash.
+/// At most `count` arguments of the command, which may continue on the next line after a backslash.
 fn arguments(text: &str, start: usize, count: usize) -> Vec<Literal<'_>> {
     let mut arguments = Vec::new();
     let mut at = start;
@@ -204,7 +198,7 @@ fn arguments(text: &str, start: usize, count: usize) -> Vec<Literal<'_>> {
 fn in_constructor(text: &str, name: &Range<usize>) -> Option<Range<usize>> {
     let value = literals::quoted(text, name.end + 1)?;
     let is_key = text[..name.start].ends_with("new ")
-        && !names::says_it_is_public(window(&text[name.clone()], 0, 64))
+        && !names::names_public_value(window(&text[name.clone()], 0, 64))
         && value.text.len() >= 24
         && is_random(value.text)
         && !values::is_public_id(value.text)
@@ -223,7 +217,7 @@ fn takes_credentials(function: &str) -> bool {
     last_word.is_some_and(|word| is_listed(LAST_WORDS, word))
 }
 
-/// A string among the arguments of a call that looks like a password and is not the first, or is random.
+/// A string argument that looks like a password and is not the first argument, or a random one given to a client.
 fn in_call(text: &str, start: usize) -> Option<Range<usize>> {
     let end = start + window(text, start, MAX_COMMAND_BYTES).len();
     let mut is_first = true;

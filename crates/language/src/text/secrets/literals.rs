@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{is_unspaced, line_after, run_end, window};
 
-/// How much of a value without quotes is read to judge it.
-const JUDGED_BYTES: usize = 256;
+/// How many bytes of an unquoted value are examined.
+const EXAMINED_BYTES: usize = 256;
 const MAX_QUOTED_BYTES: usize = 1024;
 
 #[rustfmt::skip]
@@ -16,7 +16,7 @@ const QUOTES: &[(&str, &str)] = &[
 
 /// A value in the text.
 pub(super) struct Literal<'a> {
-    /// Without quotes. Of a long value without quotes, only the start.
+    /// The value without its quotes. A long unquoted value is cut short.
     pub text: &'a str,
     pub start: usize,
     /// Where the text after it, and after any closing quote, starts.
@@ -28,7 +28,7 @@ impl Literal<'_> {
     /// The whole value, however long.
     pub fn span(&self, text: &str) -> Range<usize> {
         let end = self.start + self.text.len();
-        if self.is_quoted || self.text.len() < JUDGED_BYTES - 8 {
+        if self.is_quoted || self.text.len() < EXAMINED_BYTES - 8 {
             return self.start..end;
         }
         self.start..run_end(text, end, is_bare_char)
@@ -69,7 +69,7 @@ pub(super) fn quoted(text: &str, start: usize) -> Option<Literal<'_>> {
 pub(super) fn bare(text: &str, start: usize) -> Literal<'_> {
     // A quote that does not close on this line.
     let start = start + usize::from(text[start..].starts_with(['"', '\'']));
-    let head = window(text, start, JUDGED_BYTES);
+    let head = window(text, start, EXAMINED_BYTES);
     let mut end = run_end(head, 0, is_bare_char);
     if head[..end].chars().all(char::is_alphabetic) && end > 0 && head[end..].starts_with("'s") {
         end = run_end(head, end + 1, is_bare_char);
@@ -77,7 +77,7 @@ pub(super) fn bare(text: &str, start: usize) -> Literal<'_> {
     let run = &head[..end];
     let is_encoded = ["%3D", "%3d"]
         .iter()
-        .any(|sign| text[..start].ends_with(sign));
+        .any(|operator| text[..start].ends_with(operator));
     let end = if is_encoded { run.find("%26") } else { None };
     let run = &run[..end.or_else(|| next_field(run)).unwrap_or(run.len())];
     let value = trim_punctuation(run);
@@ -114,7 +114,7 @@ fn next_field(run: &str) -> Option<usize> {
     found.map(|(at, _)| at)
 }
 
-/// A closing bracket stays if it opens inside the value.
+/// Removes trailing punctuation. A closing bracket stays if the value has its opening bracket.
 fn trim_punctuation(mut run: &str) -> &str {
     loop {
         let opener = match run.chars().next_back() {

@@ -21,7 +21,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use names::Kind;
+use names::NameKind;
 use serde_json::Value;
 
 const MASK: &str = "[secret]";
@@ -46,7 +46,7 @@ pub fn mask_json(value: &mut Value) {
     mask_field(None, value);
 }
 
-fn mask_field(kind: Option<Kind>, value: &mut Value) {
+fn mask_field(kind: Option<NameKind>, value: &mut Value) {
     let is_secret = |literal: &str| kind.is_some_and(|kind| values::is_secret(kind, literal));
     match value {
         Value::String(text) if is_secret(text) => *value = MASK.into(),
@@ -117,7 +117,7 @@ fn find_secrets(text: &str) -> Secrets {
     secrets
 }
 
-fn after_name(text: &str, name: &names::Name) -> Vec<Range<usize>> {
+fn after_name(text: &str, name: &names::SecretName) -> Vec<Range<usize>> {
     let column = tables::column(text, name);
     if !column.is_empty() {
         return column;
@@ -183,10 +183,15 @@ fn is_word_char(char: char) -> bool {
     }
 }
 
-/// Where the run of such characters from `start` ends.
+/// The end of the run of matching characters that begins at `start`.
 fn run_end(text: &str, start: usize, belongs: impl Fn(char) -> bool) -> usize {
     let length = text[start..].find(|char| !belongs(char));
     length.map_or(text.len(), |length| start + length)
+}
+
+/// The run of matching characters that a text starts with.
+fn leading_run(text: &str, belongs: impl Fn(char) -> bool) -> &str {
+    &text[..run_end(text, 0, belongs)]
 }
 
 fn skip_blanks(text: &str, start: usize) -> usize {
@@ -194,23 +199,24 @@ fn skip_blanks(text: &str, start: usize) -> usize {
     start + run_end(near, 0, |char| matches!(char, ' ' | '\t' | '\u{A0}'))
 }
 
-/// At most so many bytes from `start`.
+/// At most `bytes` bytes from `start`.
 fn window(text: &str, start: usize, bytes: usize) -> &str {
     &text[start..text.floor_char_boundary(start + bytes)]
 }
 
-/// At most so many bytes before `end`, on the same line.
+/// At most `bytes` bytes before `end`, on the same line.
 fn line_before(text: &str, end: usize, bytes: usize) -> &str {
     let near = &text[text.ceil_char_boundary(end.saturating_sub(bytes))..end];
     near.rsplit('\n').next().unwrap_or(near)
 }
 
-/// At most so many bytes from `start`, on the same line.
+/// At most `bytes` bytes from `start`, on the same line.
 fn line_after(text: &str, start: usize, bytes: usize) -> &str {
     let near = window(text, start, bytes);
     near.split(['\r', '\n']).next().unwrap_or(near)
 }
 
+/// Whether the table has the word, in any ASCII case.
 fn is_listed(list: &[&str], word: &str) -> bool {
     list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
 }

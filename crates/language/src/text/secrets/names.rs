@@ -10,7 +10,7 @@ const MAX_NAME_BYTES: usize = 96;
 
 /// What a name says about its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum NameKind {
     /// Anything, even a plain word.
     Password,
     /// A password, or several words.
@@ -27,7 +27,7 @@ pub(super) enum Kind {
     Pin,
 }
 
-impl Kind {
+impl NameKind {
     pub fn is_password(self) -> bool {
         matches!(
             self,
@@ -36,46 +36,46 @@ impl Kind {
     }
 }
 
-pub(super) struct Name {
+pub(super) struct SecretName {
     pub span: Range<usize>,
-    pub kind: Kind,
+    pub kind: NameKind,
 }
 
 /// Names of several words, by their first word.
 #[rustfmt::skip]
-const PHRASES: &[(&str, &str, Kind)] = &[
-    ("mot", " de passe", Kind::Password), ("palavra", " passe", Kind::Password), ("kata", " sandi", Kind::Password),
-    ("parola", " d'ordine", Kind::Password), ("mật", " khẩu", Kind::Password), ("mat", " khau", Kind::Password),
-    ("kata", " laluan", Kind::Password), ("كلمة", " المرور", Kind::Password), ("كلمة", " السر", Kind::Password),
-    ("رمز", " عبور", Kind::Password), ("pass", " phrase", Kind::Passphrase), ("seed", " phrase", Kind::Passphrase),
-    ("recovery", " phrase", Kind::Passphrase), ("seed", " words", Kind::Passphrase),
-    ("κωδικός", " πρόσβασης", Kind::Password), ("log", " in", Kind::MaybePassword), ("sign", " in", Kind::MaybePassword),
-    ("identified", " by", Kind::Password), ("pin", " code", Kind::Pin), ("pin", " number", Kind::Pin),
+const PHRASES: &[(&str, &str, NameKind)] = &[
+    ("mot", " de passe", NameKind::Password), ("palavra", " passe", NameKind::Password), ("kata", " sandi", NameKind::Password),
+    ("parola", " d'ordine", NameKind::Password), ("mật", " khẩu", NameKind::Password), ("mat", " khau", NameKind::Password),
+    ("kata", " laluan", NameKind::Password), ("كلمة", " المرور", NameKind::Password), ("كلمة", " السر", NameKind::Password),
+    ("رمز", " عبور", NameKind::Password), ("pass", " phrase", NameKind::Passphrase), ("seed", " phrase", NameKind::Passphrase),
+    ("recovery", " phrase", NameKind::Passphrase), ("seed", " words", NameKind::Passphrase),
+    ("κωδικός", " πρόσβασης", NameKind::Password), ("log", " in", NameKind::MaybePassword), ("sign", " in", NameKind::MaybePassword),
+    ("identified", " by", NameKind::Password), ("pin", " code", NameKind::Pin), ("pin", " number", NameKind::Pin),
 ];
 
 /// Names in scripts where a word is not set off by spaces.
 #[rustfmt::skip]
-const UNSPACED: &[(&str, Kind)] = &[
-    ("密码", Kind::Password), ("密碼", Kind::Password), ("口令", Kind::Password), ("パスワード", Kind::Password),
-    ("비밀번호", Kind::Password), ("패스워드", Kind::Password), ("비번", Kind::Password), ("암호", Kind::MaybePassword),
-    ("รหัสผ่าน", Kind::Password), ("助记词", Kind::Passphrase), ("パスフレーズ", Kind::Passphrase),
-    ("密钥", Kind::Token), ("秘钥", Kind::Token), ("私钥", Kind::Token), ("密鑰", Kind::Token), ("金鑰", Kind::Token),
-    ("令牌", Kind::Token), ("凭证", Kind::Token), ("授权码", Kind::Token), ("トークン", Kind::Token),
-    ("秘密鍵", Kind::Token), ("シークレット", Kind::Token), ("토큰", Kind::Token), ("시크릿", Kind::Token),
-    ("キー", Kind::MaybeKey), ("키", Kind::MaybeKey), ("暗証番号", Kind::Pin), ("验证码", Kind::Pin),
+const UNSPACED: &[(&str, NameKind)] = &[
+    ("密码", NameKind::Password), ("密碼", NameKind::Password), ("口令", NameKind::Password), ("パスワード", NameKind::Password),
+    ("비밀번호", NameKind::Password), ("패스워드", NameKind::Password), ("비번", NameKind::Password), ("암호", NameKind::MaybePassword),
+    ("รหัสผ่าน", NameKind::Password), ("助记词", NameKind::Passphrase), ("パスフレーズ", NameKind::Passphrase),
+    ("密钥", NameKind::Token), ("秘钥", NameKind::Token), ("私钥", NameKind::Token), ("密鑰", NameKind::Token), ("金鑰", NameKind::Token),
+    ("令牌", NameKind::Token), ("凭证", NameKind::Token), ("授权码", NameKind::Token), ("トークン", NameKind::Token),
+    ("秘密鍵", NameKind::Token), ("シークレット", NameKind::Token), ("토큰", NameKind::Token), ("시크릿", NameKind::Token),
+    ("キー", NameKind::MaybeKey), ("키", NameKind::MaybeKey), ("暗証番号", NameKind::Pin), ("验证码", NameKind::Pin),
 ];
 
 /// Endings of words that are written together, as in `PGPASSWORD` and `Datenbankpasswort`.
 #[rustfmt::skip]
-const ENDINGS: &[(&str, Kind)] = &[
-    ("password", Kind::Password), ("passwd", Kind::Password), ("passwort", Kind::Password),
-    ("kennwort", Kind::Password), ("wachtwoord", Kind::Password), ("lösenord", Kind::Password),
-    ("passphrase", Kind::Passphrase), ("apikey", Kind::Credential), ("accesskey", Kind::Credential),
-    ("secretkey", Kind::Credential), ("privatekey", Kind::Credential), ("authkey", Kind::Credential),
-    ("authtoken", Kind::Credential), ("secret", Kind::Token), ("token", Kind::Token), ("schlüssel", Kind::MaybeKey),
+const ENDINGS: &[(&str, NameKind)] = &[
+    ("password", NameKind::Password), ("passwd", NameKind::Password), ("passwort", NameKind::Password),
+    ("kennwort", NameKind::Password), ("wachtwoord", NameKind::Password), ("lösenord", NameKind::Password),
+    ("passphrase", NameKind::Passphrase), ("apikey", NameKind::Credential), ("accesskey", NameKind::Credential),
+    ("secretkey", NameKind::Credential), ("privatekey", NameKind::Credential), ("authkey", NameKind::Credential),
+    ("authtoken", NameKind::Credential), ("secret", NameKind::Token), ("token", NameKind::Token), ("schlüssel", NameKind::MaybeKey),
 ];
 
-/// Before "key", "token" or "secret", these leave no doubt.
+/// Before "key", "token" or "secret", these make the name of a credential.
 #[rustfmt::skip]
 const CREDENTIAL_QUALIFIERS: &[&str] = &[
     "access", "account", "admin", "api", "app", "auth", "bearer", "bot", "client", "consumer", "cookie", "deploy",
@@ -98,7 +98,7 @@ const ACTIONS: &[&str] = &[
     "missing", "no", "require", "reset", "show", "toggle", "use", "validate", "weak", "wrong",
 ];
 
-/// Before "pass", these make it no password.
+/// Before "pass", these show that it does not mean a password.
 #[rustfmt::skip]
 const OTHER_PASSES: &[&str] = &[
     "all", "backward", "boarding", "by", "current", "did", "first", "forward", "high", "is", "last", "low", "multi",
@@ -137,12 +137,12 @@ pub(super) fn is_attribute(word: &str) -> bool {
 }
 
 /// Whether a part of an identifier says that its value is an id, a checksum or the like.
-pub(super) fn says_it_is_public(identifier: &str) -> bool {
+pub(super) fn names_public_value(identifier: &str) -> bool {
     parts(identifier).any(|part| is_attribute(part) || is_listed(PUBLIC_QUALIFIERS, part))
 }
 
 /// The name that starts with this word.
-pub(super) fn at_word(text: &str, word: Range<usize>) -> Option<Name> {
+pub(super) fn at_word(text: &str, word: Range<usize>) -> Option<SecretName> {
     let identifier = &text[word.clone()];
     if identifier.len() > MAX_NAME_BYTES {
         return None;
@@ -162,8 +162,8 @@ pub(super) fn at_word(text: &str, word: Range<usize>) -> Option<Name> {
     if matches!(&*first_word, "session" | "session_id" | "code")
         && text[word.end..].starts_with('=')
     {
-        let kind = Kind::MaybeKey;
-        return Some(Name { span: word, kind });
+        let kind = NameKind::MaybeKey;
+        return Some(SecretName { span: word, kind });
     }
     for &(first, rest, kind) in PHRASES {
         if first != first_word {
@@ -175,7 +175,7 @@ pub(super) fn at_word(text: &str, word: Range<usize>) -> Option<Name> {
             && !text[end..].starts_with(is_word_char)
         {
             let span = word.start..end;
-            return Some(Name { span, kind });
+            return Some(SecretName { span, kind });
         }
     }
     let previous_word = || {
@@ -183,34 +183,32 @@ pub(super) fn at_word(text: &str, word: Range<usize>) -> Option<Name> {
         before.rsplit(|char| !is_word_char(char)).next()
     };
     let kind = of_identifier(identifier, previous_word)?;
-    Some(Name { span: word, kind })
+    Some(SecretName { span: word, kind })
 }
 
-pub(super) fn in_unspaced_script(text: &str, at: usize) -> Option<Name> {
+pub(super) fn in_unspaced_script(text: &str, at: usize) -> Option<SecretName> {
     let rest = &text[at..];
     if !rest.starts_with(is_unspaced) {
         return None;
     }
     let &(name, kind) = UNSPACED.iter().find(|(name, _)| rest.starts_with(name))?;
     let span = at..at + name.len();
-    Some(Name { span, kind })
+    Some(SecretName { span, kind })
 }
 
 /// What the key of a JSON field or the heading of a column names, going by its last word.
-pub(super) fn of_field(key: &str) -> Option<Kind> {
+pub(super) fn of_field(key: &str) -> Option<NameKind> {
     if key.len() > MAX_NAME_BYTES {
         return None;
     }
-    let mut starts = key.char_indices().map(|(at, _)| at);
-    starts.find_map(|at| {
-        let name = if key[at..].starts_with(is_word_char) {
-            if key[..at].ends_with(is_word_char) {
-                return None;
-            }
-            at_word(key, at..super::run_end(key, at, is_word_char))
+    key.char_indices().find_map(|(at, char)| {
+        let name = if !is_word_char(char) {
+            in_unspaced_script(key, at)?
+        } else if key[..at].ends_with(is_word_char) {
+            return None;
         } else {
-            in_unspaced_script(key, at)
-        }?;
+            at_word(key, at..super::run_end(key, at, is_word_char))?
+        };
         (name.span.end == key.len()).then_some(name.kind)
     })
 }
@@ -252,7 +250,7 @@ pub(super) fn parts(identifier: &str) -> impl Iterator<Item = &str> {
 fn of_identifier<'a>(
     identifier: &'a str,
     previous_word: impl Fn() -> Option<&'a str>,
-) -> Option<Kind> {
+) -> Option<NameKind> {
     let mut head = None;
     let mut qualifier = None;
     for (index, part) in parts(identifier).enumerate() {
@@ -266,7 +264,11 @@ fn of_identifier<'a>(
                 head = named;
             }
         } else if head.is_some() && !VARIANTS.contains(&&*part) {
-            head = head.filter(|_| !is_attribute(&part)).and_then(weaken);
+            head = if is_attribute(&part) {
+                None
+            } else {
+                head.and_then(weaken)
+            };
         }
         qualifier = Some(original);
     }
@@ -284,35 +286,39 @@ fn lowercase(word: &str) -> Cow<'_, str> {
     }
 }
 
-fn qualify(kind: Kind, word: &str, qualifier: &str, is_compound: bool) -> Option<Kind> {
+fn qualify(kind: NameKind, word: &str, qualifier: &str, is_compound: bool) -> Option<NameKind> {
     match kind {
-        Kind::Pin if word == "code" => is_listed(PIN_QUALIFIERS, qualifier).then_some(kind),
-        Kind::Password if is_compound && is_listed(ACTIONS, qualifier) => Some(Kind::MaybePassword),
-        Kind::MaybePassword if is_compound && matches!(word, "pwd" | "pw") => Some(Kind::Password),
-        Kind::MaybePassword if word == "pass" && is_listed(OTHER_PASSES, qualifier) => None,
-        Kind::MaybePassword if word == "pass" && is_compound => Some(Kind::Password),
-        Kind::Token | Kind::MaybeKey if is_listed(PUBLIC_QUALIFIERS, qualifier) => None,
-        Kind::Token | Kind::MaybeKey
+        NameKind::Pin if word == "code" => is_listed(PIN_QUALIFIERS, qualifier).then_some(kind),
+        NameKind::Password if is_compound && is_listed(ACTIONS, qualifier) => {
+            Some(NameKind::MaybePassword)
+        }
+        NameKind::MaybePassword if is_compound && matches!(word, "pwd" | "pw") => {
+            Some(NameKind::Password)
+        }
+        NameKind::MaybePassword if word == "pass" && is_listed(OTHER_PASSES, qualifier) => None,
+        NameKind::MaybePassword if word == "pass" && is_compound => Some(NameKind::Password),
+        NameKind::Token | NameKind::MaybeKey if is_listed(PUBLIC_QUALIFIERS, qualifier) => None,
+        NameKind::Token | NameKind::MaybeKey
             if matches!(word, "key" | "token" | "secret")
                 && is_listed(CREDENTIAL_QUALIFIERS, qualifier) =>
         {
-            Some(Kind::Credential)
+            Some(NameKind::Credential)
         }
         _ => Some(kind),
     }
 }
 
-/// What is left of a name that an unknown word follows, as in `PASSWORD_REPLICA`.
-fn weaken(kind: Kind) -> Option<Kind> {
+/// The less certain kind of a name that an unknown word follows, as in `PASSWORD_REPLICA`.
+fn weaken(kind: NameKind) -> Option<NameKind> {
     match kind {
-        Kind::Password | Kind::Passphrase => Some(Kind::MaybePassword),
-        Kind::Pin => None,
-        _ => Some(Kind::MaybeKey),
+        NameKind::Password | NameKind::Passphrase => Some(NameKind::MaybePassword),
+        NameKind::Pin => None,
+        _ => Some(NameKind::MaybeKey),
     }
 }
 
 #[rustfmt::skip]
-fn of_word(lowercase: &str) -> Option<Kind> {
+fn of_word(lowercase: &str) -> Option<NameKind> {
     Some(match lowercase {
         "passcode" | "passw" | "pswd" | "psw" | "pword" | "psk" | "requirepass" | "masterauth" | "storepass"
         | "keypass" | "rootpw" | "bindpw" | "dbpass" | "sshpass" | "mdp" | "motdepasse" | "contraseña"
@@ -320,15 +326,15 @@ fn of_word(lowercase: &str) -> Option<Kind> {
         | "jelszó" | "jelszavam" | "salasana" | "salasanani" | "lösenordet" | "passord" | "passordet"
         | "adgangskode" | "adgangskoden" | "kodeord" | "şifre" | "şifrem" | "şifresi" | "sifre" | "parol"
         | "parolă" | "пароль" | "пароля" | "паролем" | "парола" | "лозинка" | "סיסמה" | "הסיסמה" | "סיסמא"
-        | "पासवर्ड" | "পাসওয়ার্ড" | "گذرواژه" | "پسورد" | "الباسورد" | "nenosiri" => Kind::Password,
+        | "पासवर्ड" | "পাসওয়ার্ড" | "گذرواژه" | "پسورد" | "الباسورد" | "nenosiri" => NameKind::Password,
         "pass" | "pwd" | "pw" | "passwords" | "passe" | "clave" | "parola" | "sandi" | "κωδικός" | "رمز"
         | "credential" | "credentials" | "creds" | "login" | "zugangsdaten" | "identifiants"
-        | "credenciales" => Kind::MaybePassword,
-        "authorization" | "bearer" | "secrets" | "токен" | "секрет" | "jeton" | "secreto" | "segredo" => Kind::Token,
+        | "credenciales" => NameKind::MaybePassword,
+        "authorization" | "bearer" | "secrets" | "токен" | "секрет" | "jeton" | "secreto" | "segredo" => NameKind::Token,
         "key" | "keys" | "mnemonic" | "tokens" | "auth" | "pat" | "jwt" | "salt" | "pepper" | "sig" | "signature" | "cookie"
         | "sessionid" | "jsessionid" | "phpsessid" | "sid" | "appid" | "appkey" | "totp" | "iv" | "hmac" | "clé" | "chave"
-        | "chiave" | "llave" | "sleutel" | "klucz" | "ключ" | "anahtar" | "anahtarı" | "مفتاح" => Kind::MaybeKey,
-        "pin" | "cvv" | "cvc" | "otp" | "puk" | "code" | "пин" | "geheimzahl" => Kind::Pin,
+        | "chiave" | "llave" | "sleutel" | "klucz" | "ключ" | "anahtar" | "anahtarı" | "مفتاح" => NameKind::MaybeKey,
+        "pin" | "cvv" | "cvc" | "otp" | "puk" | "code" | "пин" | "geheimzahl" => NameKind::Pin,
         _ if lowercase.len() < 5 => return None,
         _ => return ENDINGS.iter().find(|(ending, _)| lowercase.ends_with(ending)).map(|pair| pair.1),
     })

@@ -4,11 +4,14 @@
 
 use std::ops::Range;
 
-use super::assignments::sign_after;
+use super::assignments::operator_after;
 use super::literals::{self, Literal};
-use super::names::{self, Kind, Name};
+use super::names::{self, NameKind, SecretName};
 use super::values::{self, is_code, is_hex, is_password_like, is_random, is_strong_password};
-use super::{MASK, is_listed, is_unspaced, is_word_char, line_after, line_before, run_end, window};
+use super::{
+    MASK, is_listed, is_unspaced, is_word_char, leading_run, line_after, line_before, run_end,
+    window,
+};
 
 const MAX_DISTANCE_BYTES: usize = 160;
 const MAX_DISTANCE_WORDS: usize = 9;
@@ -23,30 +26,21 @@ const UNSPACED_COPULAS: &[char] = &[
     '是', '为', '為', '成', '了', 'は', 'を', '는', '은', '를', 'อ',
 ];
 /// Words that may stand between a copula and the value.
-const ADVERBS: &[&str] = &[
-    "now",
-    "still",
-    "just",
-    "currently",
-    "actually",
-    "jetzt",
-    "ahora",
-    "agora",
-    "теперь",
-];
+#[rustfmt::skip]
+const ADVERBS: &[&str] = &["now", "still", "just", "currently", "actually", "jetzt", "ahora", "agora", "теперь"];
 /// As in "changed the password to".
 const DIRECTIONS: &[&str] = &[
     "to", "auf", "zu", "en", "par", "a", "por", "para", "in", "naar", "na", "на",
 ];
 /// Fields that hold the value of something named before them.
-const VALUE_FIELDS: &[&str] = &[
-    "value",
-    "default",
-    "parametervalue",
-    "string",
-    "val",
-    "--value",
-    "--body",
+#[rustfmt::skip]
+const VALUE_FIELDS: &[&str] = &["value", "default", "parametervalue", "string", "val", "--value", "--body"];
+/// The value fields that have no other meaning.
+const CERTAIN_VALUE_FIELDS: &[&str] = &["value", "default", "parametervalue"];
+/// Words that link a value to a name after it, as in "… is the password".
+#[rustfmt::skip]
+const BACKWARD_LINKS: &[&str] = &[
+    "is", "was", "as", "for", "into", "ist", "als", "est", "comme", "es", "como", "é", "è", "это",
 ];
 const DETERMINERS: &[&str] = &[
     "the", "my", "our", "wifi", "wi-fi", "his", "her", "their", "admin", "root", "guest",
@@ -54,7 +48,7 @@ const DETERMINERS: &[&str] = &[
 
 /// How the words between a name and a value connect them.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Link {
+enum Connector {
     None,
     /// Nothing but punctuation stands between them.
     Adjacent,
@@ -68,26 +62,27 @@ enum Link {
 struct Gap<'a> {
     words: usize,
     last_word: &'a str,
-    link: Link,
+    link: Connector,
     /// How many brackets have opened since the name.
     depth: i32,
 }
 
-pub(super) fn after(text: &str, name: &Name) -> Option<Range<usize>> {
+/// The first value after a name that is likely enough to be its secret.
+pub(super) fn after(text: &str, name: &SecretName) -> Option<Range<usize>> {
     if text[name.span.end..].starts_with(['@', '/']) && !is_pair_of_names(text, name) {
         // A host, a version or the rest of a path follows.
         return None;
     }
-    let sign = sign_after(text, name);
-    let mut at = match sign {
+    let operator = operator_after(text, name);
+    let mut at = match operator {
         Some((_, start)) => start,
         None => name.span.end + usize::from(text[name.span.end..].starts_with(['"', '\'', '`'])),
     };
-    let is_assigned = sign.is_some();
+    let is_assigned = operator.is_some();
     let mut gap = Gap {
         words: 0,
         last_word: "",
-        link: Link::Adjacent,
+        link: Connector::Adjacent,
         depth: 0,
     };
     while at < name.span.end + MAX_DISTANCE_BYTES && gap.words <= MAX_DISTANCE_WORDS {
@@ -114,7 +109,7 @@ pub(super) fn after(text: &str, name: &Name) -> Option<Range<usize>> {
                 return Some(value.span(text));
             }
             let near = window(text, at, 256);
-            let word = &near[..run_end(near, 0, is_word_char)];
+            let word = leading_run(near, is_word_char);
             let is_type = is_assigned && word.starts_with(char::is_uppercase);
             if names::is_attribute(word) && !is_type && !is_call(text, at + word.len()) {
                 return None;
@@ -141,9 +136,9 @@ pub(super) fn after(text: &str, name: &Name) -> Option<Range<usize>> {
 }
 
 /// As in "login/password".
-fn is_pair_of_names(text: &str, name: &Name) -> bool {
+fn is_pair_of_names(text: &str, name: &SecretName) -> bool {
     let rest = window(text, name.span.end + 1, 16);
-    names::occurs_in(&rest[..run_end(rest, 0, is_word_char)])
+    names::occurs_in(leading_run(rest, is_word_char))
 }
 
 /// As in "ines:secret" or "admin/secret".
@@ -151,7 +146,7 @@ fn starts_with_user(value: &str) -> bool {
     let end = run_end(value, 0, |char| char.is_ascii_lowercase());
     end >= 2
         && value[end..].starts_with([':', '/'])
-        && values::is_wordy(&value[..end])
+        && values::is_mostly_words(&value[..end])
         && !values::is_random(value)
 }
 
@@ -164,19 +159,19 @@ impl<'a> Gap<'a> {
         let lowercase = word.to_lowercase();
         let word_is = |list: &[&str]| list.contains(&lowercase.as_str());
         if word_is(COPULAS) || word_is(VALUE_FIELDS) {
-            self.link = Link::Stated;
-        } else if !(self.link == Link::Stated && word_is(ADVERBS)) {
+            self.link = Connector::Stated;
+        } else if !(self.link == Connector::Stated && word_is(ADVERBS)) {
             self.link = if word_is(DIRECTIONS) {
-                Link::Directed
+                Connector::Directed
             } else {
-                Link::None
+                Connector::None
             };
             self.words += 1;
         }
         self.last_word = word;
     }
 
-    /// Reads a character that is no part of a word, and ends at `next`. Returns whether the search goes on.
+    /// Reads a punctuation mark or another non-word character, which ends at `next`. Returns whether to keep searching.
     fn read_mark(&mut self, mark: char, text: &str, next: usize, is_assigned: bool) -> bool {
         let rest = &text[next..];
         match mark {
@@ -189,13 +184,13 @@ impl<'a> Gap<'a> {
             ',' | '，' | '、'
                 if self.words > 0 || !text[..next - mark.len_utf8()].ends_with(['"', '\'']) =>
             {
-                self.link = Link::None;
+                self.link = Connector::None;
             }
             '=' if is_listed(VALUE_FIELDS, self.last_word) || self.words == 0 => {}
             // After a type, as in `key: &str = "…"`. Otherwise another name is being assigned.
             '=' => {
                 let is_spaced = rest.starts_with(' ');
-                self.link = Link::Stated;
+                self.link = Connector::Stated;
                 return is_spaced && self.words <= 3;
             }
             ':' if rest.starts_with(':') || text[..next].ends_with("::") => {}
@@ -203,13 +198,13 @@ impl<'a> Gap<'a> {
                 && !is_listed(VALUE_FIELDS, self.last_word) =>
             {
                 // The next key of an object. A prompt such as "Password for 'host':" has more words.
-                self.link = Link::Stated;
+                self.link = Connector::Stated;
                 return self.words > 1 && self.depth == 0;
             }
-            ':' | '：' | '—' | '–' | '→' if !is_assigned => self.link = Link::Stated,
-            _ if UNSPACED_COPULAS.contains(&mark) => self.link = Link::Stated,
+            ':' | '：' | '—' | '–' | '→' if !is_assigned => self.link = Connector::Stated,
+            _ if UNSPACED_COPULAS.contains(&mark) => self.link = Connector::Stated,
             _ if is_unspaced(mark) && mark.is_alphabetic() => {
-                self.link = Link::None;
+                self.link = Connector::None;
                 self.words = self.words.max(1);
             }
             _ => {}
@@ -217,11 +212,11 @@ impl<'a> Gap<'a> {
         true
     }
 
-    /// A value is on a later line if its field is, or if it stands there alone.
+    /// Whether the next line can hold the value: it has a value field, a code fence, or a single word.
     fn continues_on_next_line(&mut self, text: &str, next: usize) -> bool {
         let line = line_after(text, next, 512).trim();
         let first_word = line.trim_start_matches(['"', '<', '-', ' ']);
-        let first_word = &first_word[..run_end(first_word, 0, is_word_char)];
+        let first_word = leading_run(first_word, is_word_char);
         let stands_alone = !line.contains([' ', '('])
             && !line
                 .trim_end_matches(['=', '"', ';', ','])
@@ -230,15 +225,16 @@ impl<'a> Gap<'a> {
         let is_announced =
             previous.ends_with([':', '：', '=', '|', '-', '>', '(', '`']) || previous.is_empty();
         if !is_announced {
-            self.link = Link::None;
+            self.link = Connector::None;
             self.words = self.words.max(1);
         }
         stands_alone || line.starts_with("```") || is_listed(VALUE_FIELDS, first_word)
     }
 }
 
-fn is_secret(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned: bool) -> bool {
+fn is_secret(text: &str, name: &SecretName, gap: &Gap, value: &Literal, is_assigned: bool) -> bool {
     let candidate = value.text;
+    let identifier = &text[name.span.clone()];
     let is_field = !value.is_quoted && candidate.trim_end_matches('=').contains('=')
         || text[value.next..].starts_with(':') && value.is_quoted;
     if candidate.len() < 3
@@ -249,58 +245,63 @@ fn is_secret(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned: b
     {
         return false;
     }
-    let is_value_field = is_listed(&VALUE_FIELDS[..3], gap.last_word)
+    let is_value_field = is_listed(CERTAIN_VALUE_FIELDS, gap.last_word)
         && (value.is_quoted || line_before(text, value.start, 2).contains([':', '=']));
     if is_value_field && values::is_secret(name.kind, candidate) {
         return true;
     }
-    let is_linked = matches!(gap.link, Link::Adjacent | Link::Stated);
-    if name.kind == Kind::Pin {
-        let is_long_enough =
-            candidate.len() >= 4 || text[name.span.clone()].starts_with(['c', 'C']);
+    let is_linked = matches!(gap.link, Connector::Adjacent | Connector::Stated);
+    if name.kind == NameKind::Pin {
+        let is_long_enough = candidate.len() >= 4 || identifier.starts_with(['c', 'C']);
         return values::is_pin(candidate)
             && is_long_enough
-            && gap.link != Link::None
+            && gap.link != Connector::None
             && gap.words <= 4;
     }
     if is_random(candidate) {
-        let is_close = is_linked || name.kind != Kind::MaybeKey || gap.words <= 5;
+        let is_close = is_linked || name.kind != NameKind::MaybeKey || gap.words <= 5;
         return is_close && !values::is_public_id(candidate);
     }
     if is_hex(candidate) {
-        let is_weak_name = matches!(name.kind, Kind::MaybeKey | Kind::MaybePassword);
+        let is_weak_name = matches!(name.kind, NameKind::MaybeKey | NameKind::MaybePassword);
         if is_weak_name {
-            let is_compound = names::parts(&text[name.span.clone()]).nth(1).is_some();
-            let is_list = text[name.span.clone()].ends_with("keys");
+            let is_compound = names::parts(identifier).nth(1).is_some();
+            let is_list = identifier.ends_with("keys");
             return gap.words == 0
                 && !is_list
                 && !candidate.contains('-')
-                && (is_compound
-                    || gap.link == Link::Stated
-                    || &text[name.span.clone()] == "login");
+                && (is_compound || gap.link == Connector::Stated || identifier == "login");
         }
-        return is_linked || gap.link == Link::Directed || value.is_quoted && gap.words <= 3;
+        return is_linked || gap.link == Connector::Directed || value.is_quoted && gap.words <= 3;
     }
     let is_argument =
-        gap.depth > 0 && gap.link != Link::Stated || candidate.starts_with(['&', '_']);
+        gap.depth > 0 && gap.link != Connector::Stated || candidate.starts_with(['&', '_']);
     if !value.is_quoted && (is_argument || values::is_reference(candidate)) {
         return false;
     }
     if name.kind.is_password() {
         return is_password(text, name, gap, value, is_assigned);
     }
-    let is_close = gap.link == Link::Stated && gap.words <= 4 || gap.link == Link::Adjacent;
-    name.kind != Kind::MaybeKey
+    let is_close =
+        gap.link == Connector::Stated && gap.words <= 4 || gap.link == Connector::Adjacent;
+    name.kind != NameKind::MaybeKey
         && is_close
         && candidate.len() >= 8
         && values::is_token_like(candidate)
-        && (name.kind == Kind::Credential
-            || !values::is_wordy(candidate)
+        && (name.kind == NameKind::Credential
+            || !values::is_mostly_words(candidate)
             || is_strong_password(candidate))
 }
 
-fn is_password(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned: bool) -> bool {
+fn is_password(
+    text: &str,
+    name: &SecretName,
+    gap: &Gap,
+    value: &Literal,
+    is_assigned: bool,
+) -> bool {
     let candidate = value.text;
+    let identifier = &text[name.span.clone()];
     let before_value = line_before(text, value.start, 4);
     let follows_user =
         before_value.ends_with(" / ") || gap.words > 0 && before_value.ends_with([':', '/']);
@@ -316,16 +317,15 @@ fn is_password(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned:
     if follows_user && is_unusual && gap.words <= 3 {
         return true;
     }
-    if name.kind == Kind::MaybePassword {
+    if name.kind == NameKind::MaybePassword {
         // A login is as often the name of a user.
-        let is_stated =
-            gap.link == Link::Stated && !text[name.span.clone()].to_lowercase().contains("log");
+        let is_stated = gap.link == Connector::Stated && !identifier.to_lowercase().contains("log");
         // "pw hunter22", or "log in with hunter22".
         let is_last = !text[value.next..].starts_with(' ');
-        let is_abbreviation = is_listed(&["pw", "pwd"], &text[name.span.clone()]);
-        let is_given = is_abbreviation && gap.link == Link::Adjacent
+        let is_abbreviation = is_listed(&["pw", "pwd"], identifier);
+        let is_given = is_abbreviation && gap.link == Connector::Adjacent
             || name.span.len() > 4
-                && text[name.span.clone()].ends_with("in")
+                && identifier.ends_with("in")
                 && gap.last_word == "with"
                 && gap.words == 3;
         return is_strong && gap.words <= 4
@@ -340,30 +340,31 @@ fn is_password(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned:
     let ends_clause = !after.starts_with(' ') && !after.starts_with(['个', '位', '文', '자']);
     let is_direct = gap.words == 0;
     match gap.link {
-        Link::Stated if is_password_like(candidate) => !is_number || is_direct || ends_clause,
-        Link::Stated if value.is_quoted => {
+        Connector::Stated if is_password_like(candidate) => !is_number || is_direct || ends_clause,
+        Connector::Stated if value.is_quoted => {
             is_direct
                 && !values::is_ordinary_word(candidate)
                 && values::is_secret(name.kind, candidate)
         }
-        Link::Stated => is_stated_word(text, name, gap, value),
-        Link::Adjacent if value.is_quoted => {
+        Connector::Stated => is_stated_word(text, name, gap, value),
+        Connector::Adjacent if value.is_quoted => {
             // `setPassword("word")` or `define("DB_PASSWORD", "word")`.
-            let is_setter =
-                gap.depth > 0 || names::parts(&text[name.span.clone()]).nth(1).is_some();
+            let is_setter = gap.depth > 0 || names::parts(identifier).nth(1).is_some();
             let is_word = candidate.starts_with(char::is_lowercase)
                 && values::is_secret(name.kind, candidate);
             is_unusual || is_setter && after.starts_with(')') && (is_mixed || is_word)
         }
-        Link::Adjacent => {
+        Connector::Adjacent => {
             let is_spaced =
                 text[..value.start].ends_with(|char: char| !char.is_ascii_graphic() || char == '|');
             is_spaced && (is_mixed || is_number && candidate.len() >= 6 && ends_clause)
         }
-        Link::Directed if is_number => candidate.len() >= 6 && gap.words == 1,
+        Connector::Directed if is_number => candidate.len() >= 6 && gap.words == 1,
         // Such as a commit's short hash.
-        Link::Directed if candidate.bytes().all(|byte| byte.is_ascii_hexdigit()) => gap.words == 1,
-        Link::Directed => {
+        Connector::Directed if candidate.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
+            gap.words == 1
+        }
+        Connector::Directed => {
             let before = line_before(text, name.span.start, 40).to_lowercase();
             is_unusual
                 || is_mixed
@@ -371,8 +372,8 @@ fn is_password(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned:
                         .iter()
                         .any(|verb| before.contains(verb))
         }
-        Link::None if value.is_quoted => is_strong || is_unusual && is_in_call(text, value),
-        Link::None => {
+        Connector::None if value.is_quoted => is_strong || is_unusual && is_in_call(text, value),
+        Connector::None => {
             // "Password for wifi …".
             let follows_owner =
                 gap.words == 2 && !is_listed(&["user", "account", "the", "my"], gap.last_word);
@@ -381,8 +382,9 @@ fn is_password(text: &str, name: &Name, gap: &Gap, value: &Literal, is_assigned:
     }
 }
 
-/// "My password is lighthouse". In most languages such a word cannot be told from "expired" or "wrong".
-fn is_stated_word(text: &str, name: &Name, gap: &Gap, value: &Literal) -> bool {
+/// Whether a plain word is the password, as in "my password is lighthouse". This is tried only in English and in
+/// unspaced scripts, since elsewhere such a word cannot be told from "expired" or "wrong".
+fn is_stated_word(text: &str, name: &SecretName, gap: &Gap, value: &Literal) -> bool {
     let word = value.text;
     let is_word = word.len() >= 4
         && word
@@ -407,8 +409,8 @@ fn is_in_call(text: &str, value: &Literal) -> bool {
     before.rfind('(') > before.rfind(')')
 }
 
-/// The next item of a list, if it is as much like a secret as the one that ends here.
-pub(super) fn next_in_list(text: &str, kind: Kind, end: usize) -> Option<Range<usize>> {
+/// The list item after the secret that ends at `end`, if it also looks like a secret.
+pub(super) fn next_in_list(text: &str, kind: NameKind, end: usize) -> Option<Range<usize>> {
     let rest = window(text, end, 40);
     let item = rest
         .trim_start_matches(['"', '\''])
@@ -423,29 +425,25 @@ pub(super) fn next_in_list(text: &str, kind: Kind, end: usize) -> Option<Range<u
 }
 
 /// "… is the password", or "use … as the key".
-pub(super) fn before(text: &str, name: &Name) -> Option<Range<usize>> {
-    let links = [
-        "is", "was", "as", "for", "into", "ist", "als", "est", "comme", "es", "como", "é", "è",
-        "это",
-    ];
+pub(super) fn before(text: &str, name: &SecretName) -> Option<Range<usize>> {
     let line = line_before(text, name.span.start, 200);
     let mut words = line.trim_end().rsplit(' ');
     let link = words
         .by_ref()
         .take(4)
-        .find(|word| is_listed(&links, word))?;
+        .find(|word| is_listed(BACKWARD_LINKS, word))?;
     let word = words.next()?;
     let start = name.span.start - line.len() + line.rfind(word)?;
     let value = literals::at(text, start);
     let next_word = line_after(text, name.span.end, 24).trim_start();
-    let is_attribute = names::is_attribute(&next_word[..run_end(next_word, 0, is_word_char)]);
+    let is_attribute = names::is_attribute(leading_run(next_word, is_word_char));
     let is_secret = match name.kind {
-        Kind::Pin => false,
-        Kind::Password | Kind::Passphrase => {
+        NameKind::Pin => false,
+        NameKind::Password | NameKind::Passphrase => {
             values::is_token_like(value.text) && !is_hex(value.text)
                 || is_strong_password(value.text)
         }
-        Kind::Credential => is_random(value.text) || is_hex(value.text),
+        NameKind::Credential => is_random(value.text) || is_hex(value.text),
         _ => is_random(value.text),
     };
     (is_secret && (!is_attribute || link == "into") && !values::is_location(value.text))

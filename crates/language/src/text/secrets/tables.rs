@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::names::{self, Name};
+use super::names::{self, SecretName};
 use super::{line_after, line_before, values};
 
 const MAX_ROW_BYTES: usize = 400;
 
-pub(super) fn column(text: &str, name: &Name) -> Vec<Range<usize>> {
+pub(super) fn column(text: &str, name: &SecretName) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
     let after = line_after(text, name.span.end, MAX_ROW_BYTES);
     let before = line_before(text, name.span.start, MAX_ROW_BYTES);
@@ -54,10 +54,10 @@ pub(super) fn column(text: &str, name: &Name) -> Vec<Range<usize>> {
         if names::of_field(value).is_some() || values::is_reference(value) {
             return secrets;
         }
-        let is_made_up = values::is_password_like(value)
+        let is_literal = values::is_password_like(value)
             && !values::is_code(value)
             && !value.contains(['=', ':']);
-        if is_made_up && !values::is_identifier(value) && values::is_secret(name.kind, value) {
+        if is_literal && !values::is_identifier(value) && values::is_secret(name.kind, value) {
             let start = at + offset + cell.find(value).unwrap_or_default();
             secrets.push(start..start + value.len());
         }

@@ -14,7 +14,7 @@ const PASSWORDS: [&str; 5] = [
 ];
 
 /// A text, and what masking should make of it.
-struct Case {
+struct MaskingCase {
     text: String,
     masked: String,
 }
@@ -29,7 +29,7 @@ fn draw(alphabet: &str, seed: &mut u64) -> String {
     (0..32).map(pick).collect()
 }
 
-fn case(line: &str, round: usize, seed: &mut u64) -> Case {
+fn case(line: &str, round: usize, seed: &mut u64) -> MaskingCase {
     let mut text = String::new();
     let mut masked = String::new();
     let mut is_in_secret = false;
@@ -56,7 +56,7 @@ fn case(line: &str, round: usize, seed: &mut u64) -> Case {
             _ => masked.push_str(&piece),
         }
     }
-    Case { text, masked }
+    MaskingCase { text, masked }
 }
 
 /// What masking made of each line that it got wrong with any of five secrets, and the number of lines.
@@ -67,7 +67,7 @@ fn failures(file: &str) -> (Vec<String>, usize) {
         .collect();
     let mut seed = 1;
     let failure = |line: &&str| {
-        let cases: Vec<Case> = (0..PASSWORDS.len())
+        let cases: Vec<MaskingCase> = (0..PASSWORDS.len())
             .map(|round| case(line, round, &mut seed))
             .collect();
         cases.into_iter().find_map(|case| {

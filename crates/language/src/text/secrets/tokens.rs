@@ -3,11 +3,16 @@
 use std::ops::Range;
 
 use super::values::{self, is_hex, is_random};
-use super::{run_end, window};
+use super::{leading_run, run_end, window};
 
 /// How far into a word a token may start.
 const MAX_OFFSET: usize = 40;
 const MIN_TOKEN_BYTES: usize = 16;
+/// The identifiers of password hashes in the modular crypt format.
+#[rustfmt::skip]
+const HASH_SCHEMES: &[&str] = &[
+    "1", "2a", "2b", "2y", "5", "6", "y", "apr1", "argon2i", "argon2id", "scrypt", "pbkdf2-sha256",
+];
 
 /// How the tokens of well-known services start, and the fewest characters that follow.
 #[rustfmt::skip]
@@ -27,7 +32,7 @@ const PREFIXES: &[(&str, usize)] = &[
     ("doo_v1_", 30), ("dor_v1_", 30), ("dapi", 32), ("fo1_", 40), ("fm2_", 60), ("HRKU-", 30), ("nfp_", 30),
     ("pscale_tkn_", 30), ("pscale_pw_", 30), ("pscale_oauth_", 30), ("sbp_", 30), ("sb_secret_", 20), ("npg_", 12),
     ("AVNS_", 16), ("pul-", 40), ("pnu_", 36), ("tk-us-", 40), ("tskey-", 20), ("sha256~", 40), ("ico-", 32),
-    // Keepers of secrets
+    // Secret managers
     ("hvs.", 24), ("hvb.", 24), ("dp.pt.", 30), ("dp.st.", 30), ("ops_eyJ", 60), ("AGE-SECRET-KEY-", 40),
     ("heirloom_", 48),
     // Payments and shops
@@ -84,11 +89,11 @@ fn prefixed(text: &str, start: usize, is_inside_word: bool) -> Option<Range<usiz
         .iter()
         .any(|prefix| head.starts_with(prefix))
     {
-        let id = &head[..run_end(head, 0, |char| {
+        let id = leading_run(head, |char| {
             char.is_ascii_uppercase() || char.is_ascii_digit()
-        })];
+        });
         let is_id = id.len() == 20
-            && (id.starts_with("AKIA") || !values::is_wordy(id))
+            && (id.starts_with("AKIA") || !values::is_mostly_words(id))
             && !text[..start].ends_with(|char: char| char.is_ascii_uppercase());
         return is_id.then_some(start..start + id.len());
     }
@@ -126,7 +131,7 @@ fn token_end(text: &str, start: usize) -> usize {
     end + run_end(padding, 0, |char| char == '=')
 }
 
-/// Words joined into a name, as in `sk-learn-pipeline-for-2-classes`, or a blank to fill in.
+/// Words joined into a name, as in `sk-learn-pipeline-for-2-classes`, or a placeholder.
 fn is_phrase(text: &str) -> bool {
     let is_blank = text.contains("xxxxxxxx") || text.contains("XXXXXXXX");
     is_blank
@@ -136,8 +141,8 @@ fn is_phrase(text: &str) -> bool {
 /// Tokens that are marked in their middle or at their end, or only by their layout.
 fn unprefixed(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     let near = window(text, word.start, 200);
-    let token = near[..run_end(near, 0, |char| is_token_char(char) || ".~".contains(char))]
-        .trim_end_matches('.');
+    let token = leading_run(near, |char| is_token_char(char) || ".~".contains(char));
+    let token = token.trim_end_matches('.');
     let is_key = |digits: &str| digits.len() == 32 && is_hex(digits);
     let lengths: Vec<usize> = token.split('.').map(str::len).collect();
     let is_twilio = token.strip_prefix("SK").is_some_and(is_key);
@@ -205,28 +210,12 @@ fn private_key(text: &str, start: usize) -> Option<Range<usize>> {
 
 /// As in `/etc/shadow` and `.htpasswd`. A weak password can be recovered from its hash.
 fn password_hash(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
-    let schemes = [
-        "1",
-        "2a",
-        "2b",
-        "2y",
-        "5",
-        "6",
-        "y",
-        "apr1",
-        "argon2i",
-        "argon2id",
-        "scrypt",
-        "pbkdf2-sha256",
-    ];
-    if !schemes.contains(&&text[word.clone()]) {
+    if !HASH_SCHEMES.contains(&&text[word.clone()]) {
         return None;
     }
     let near = window(text, word.end, 256);
-    let hash = near[..run_end(near, 0, |char| {
-        char.is_ascii_alphanumeric() || "$./+=,".contains(char)
-    })]
-        .trim_end_matches(['.', ',']);
+    let is_hash_char = |char: char| char.is_ascii_alphanumeric() || "$./+=,".contains(char);
+    let hash = leading_run(near, is_hash_char).trim_end_matches(['.', ',']);
     let has_digest = hash
         .rsplit('$')
         .next()

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::names::Kind;
+use super::names::NameKind;
 use super::values::{self, is_hex, is_password_like, is_random};
-use super::{is_unspaced, is_word_char, run_end, window};
+use super::{is_unspaced, is_word_char, leading_run, run_end, window};
 
 const MAX_URL_BYTES: usize = 512;
 
-/// Whoever knows the rest of such a path can use it.
+/// The part of a URL after one of these is itself a credential.
 #[rustfmt::skip]
 const SECRET_PATHS: &[&str] = &[
     "hooks.slack.com/services/", "hooks.slack.com/workflows/", "hooks.slack.com/triggers/", "/api/webhooks/",
@@ -39,7 +39,7 @@ pub(super) fn at_word(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
 fn address_at(text: &str, start: usize) -> &str {
     let near = window(text, start, MAX_URL_BYTES);
     let ends = |char: char| char.is_whitespace() || is_unspaced(char) || "\"'`<>".contains(char);
-    &near[..run_end(near, 0, |char| !ends(char))]
+    leading_run(near, |char| !ends(char))
 }
 
 /// The password in `user:password@host`, which people often leave unescaped, or a token in the user's place.
@@ -84,7 +84,7 @@ fn in_path(text: &str, start: usize) -> Option<Range<usize>> {
 fn before_host(text: &str, start: usize, separator: char) -> Option<Range<usize>> {
     let (user_info, _) = address_at(text, start).rsplit_once('@')?;
     let (user, password) = user_info.split_once(separator)?;
-    values::is_secret(Kind::Password, password)
+    values::is_secret(NameKind::Password, password)
         .then(|| start + user.len() + 1..start + user_info.len())
 }
 
@@ -96,13 +96,13 @@ fn in_password_file(text: &str, start: usize) -> Option<Range<usize>> {
         return None;
     };
     let is_name = |field: &str| {
-        field == "*" || field.starts_with(char::is_alphabetic) && values::is_wordy(field)
+        field == "*" || field.starts_with(char::is_alphabetic) && values::is_mostly_words(field)
     };
     let is_port =
         port == "*" || port.len() == 4 && port.contains("43") && port.parse::<u16>().is_ok();
     let is_entry = is_port
         && is_name(database)
         && is_name(user)
-        && values::is_secret(Kind::Password, password);
+        && values::is_secret(NameKind::Password, password);
     is_entry.then(|| start + line.len() - password.len()..start + line.len())
 }

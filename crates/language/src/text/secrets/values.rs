@@ -1,9 +1,9 @@
 //! What a value looks like: random, a password, a word, code or a placeholder.
 
-use super::names::{self, Kind};
+use super::names::{self, NameKind};
 use super::{MASK, is_listed, run_end, window};
 
-/// What is said of a password, or stands in its place in code.
+/// Words that describe a password, or that stand in its place in code.
 #[rustfmt::skip]
 const ORDINARY_WORDS: &[&str] = &[
     "above", "again", "always", "any", "auto", "awful", "bad", "below", "blank", "bool", "boolean", "broken", "bytes",
@@ -54,25 +54,25 @@ const PLACEHOLDER_PARTS: &[&str] = &[
     "${", "your_", "your-", "_here", "-here", "xxxx", "****", "...", "…", "placeholder", "redacted", "changeme",
 ];
 
-/// How ids and fingerprints start that are as random as a key.
+/// Prefixes of public ids and fingerprints, which look as random as a key.
 #[rustfmt::skip]
 const ID_PREFIXES: &[&str] = &[
     "SHA256:", "acct_", "call_", "ch_", "cus_", "evt_", "msg_", "org_", "pi_", "pk_", "req_", "resp_", "run_",
     "sha256-", "sha512-", "sub_", "toolu_", "user_",
 ];
 
-/// Whether a literal that is given as the value of such a name is a secret.
-pub(super) fn is_secret(kind: Kind, value: &str) -> bool {
+/// Whether a literal is a secret, given the kind of name that it is assigned to.
+pub(super) fn is_secret(kind: NameKind, value: &str) -> bool {
     let value = window(value, 0, 256);
     if is_placeholder(value) || is_location(value) {
         return false;
     }
     let has_spaces = value.contains(char::is_whitespace);
     match kind {
-        Kind::Password | Kind::Passphrase if has_spaces => {
+        NameKind::Password | NameKind::Passphrase if has_spaces => {
             value.starts_with(char::is_alphanumeric) && !is_message(value)
         }
-        Kind::Password | Kind::Passphrase => {
+        NameKind::Password | NameKind::Passphrase => {
             is_password_like(value)
                 || value.len() >= 3
                     && value.contains(char::is_alphanumeric)
@@ -80,14 +80,16 @@ pub(super) fn is_secret(kind: Kind, value: &str) -> bool {
                     && !is_listed(ORDINARY_WORDS, value)
                     && !is_reference(value)
         }
-        Kind::Credential if has_spaces => {
+        NameKind::Credential if has_spaces => {
             let is_plain =
                 |word: &str| word.chars().all(char::is_lowercase) && !is_ordinary_word(word);
             value.split(' ').all(is_plain) && value.len() >= 12
         }
         _ if has_spaces => false,
-        Kind::MaybePassword => is_password_like(value) && !is_identifier(value) && value.len() >= 6,
-        Kind::Credential => {
+        NameKind::MaybePassword => {
+            is_password_like(value) && !is_identifier(value) && value.len() >= 6
+        }
+        NameKind::Credential => {
             is_token_like(value)
                 || value.len() >= 8
                     && value.is_ascii()
@@ -95,9 +97,9 @@ pub(super) fn is_secret(kind: Kind, value: &str) -> bool {
                     && !is_ordinary_word(value)
                     && !is_quantity(value)
         }
-        Kind::Token => is_token_like(value),
-        Kind::MaybeKey => is_random(value) || is_hex(value) && !value.contains('-'),
-        Kind::Pin => is_pin(value),
+        NameKind::Token => is_token_like(value),
+        NameKind::MaybeKey => is_random(value) || is_hex(value) && !value.contains('-'),
+        NameKind::Pin => is_pin(value),
     }
 }
 
@@ -114,7 +116,7 @@ pub(super) fn is_placeholder(value: &str) -> bool {
             || name
                 .chars()
                 .all(|char| char.is_ascii_alphabetic() || "_.".contains(char))
-                && (is_constant || is_wordy(name))
+                && (is_constant || is_mostly_words(name))
     };
     value.contains(MASK)
         || PLACEHOLDER_STARTS
@@ -145,7 +147,7 @@ pub(super) fn is_location(value: &str) -> bool {
         || value.contains(":\\")
         || value.contains('/')
             && !is_user_and_password
-            && is_wordy(value)
+            && is_mostly_words(value)
             && !value.contains(['!', '#', '$', '%', '^', '&', '*', '+']);
     let has_extension = value.rsplit_once('.').is_some_and(|(stem, extension)| {
         (2..=5).contains(&extension.len())
@@ -165,7 +167,7 @@ pub(super) fn is_location(value: &str) -> bool {
     value.contains("://") || has_extension || is_path && !is_base64() && !value.contains('+')
 }
 
-/// A string that a machine drew at random, other than a hexadecimal one.
+/// Whether it looks randomly generated. Hexadecimal strings do not count.
 pub(super) fn is_random(value: &str) -> bool {
     let letters = value.bytes().filter(u8::is_ascii_alphabetic).count();
     value.len() >= 16
@@ -188,7 +190,7 @@ fn has_few_words(value: &str) -> bool {
     };
     value
         .split(SEPARATORS)
-        .any(|part| part.len() >= 10 && !is_wordy(part))
+        .any(|part| part.len() >= 10 && !is_mostly_words(part))
         && share_in_words(value) < most
 }
 
@@ -223,7 +225,7 @@ pub(super) fn is_hex(value: &str) -> bool {
         && digits.contains(|char: char| char.is_ascii_digit())
 }
 
-/// Random, or at least letters and digits that make no identifier.
+/// Whether it is random, or mixes letters and digits without being an identifier.
 pub(super) fn is_token_like(value: &str) -> bool {
     is_random(value)
         || is_hex(value)
@@ -242,9 +244,10 @@ pub(super) fn is_password_like(value: &str) -> bool {
     let inner = value
         .trim_end_matches(['!', '*'])
         .trim_start_matches(['*', '&', '#', '@']);
-    let is_odd = inner.contains(|char: char| char.is_ascii_digit() || "!@#$%^&*+".contains(char));
+    let has_digit_or_symbol =
+        inner.contains(|char: char| char.is_ascii_digit() || "!@#$%^&*+".contains(char));
     value.len() >= 4
-        && (is_odd || is_random(value))
+        && (has_digit_or_symbol || is_random(value))
         && value.contains(char::is_alphanumeric)
         && !value.contains(char::is_whitespace)
         && !is_placeholder(value)
@@ -253,7 +256,7 @@ pub(super) fn is_password_like(value: &str) -> bool {
         && !is_technical_term(value)
 }
 
-/// So much like a password that little else needs to say so.
+/// Whether it mixes enough character classes to count as a password with little context.
 pub(super) fn is_strong_password(value: &str) -> bool {
     let has_symbol = value.contains(|char| "!@#$%^&*+?".contains(char));
     let classes: [fn(char) -> bool; 3] = [char::is_lowercase, char::is_uppercase, char::is_numeric];
@@ -303,7 +306,9 @@ pub(super) fn is_code(value: &str) -> bool {
     });
     let (path, rest) = value.split_at(end);
     let is_member = path.contains("::")
-        || path.contains(['.', ':']) && !path.starts_with(char::is_numeric) && is_wordy(path);
+        || path.contains(['.', ':'])
+            && !path.starts_with(char::is_numeric)
+            && is_mostly_words(path);
     match rest.chars().next() {
         None => {
             // "John.Doe1985" is no field of an object.
@@ -315,8 +320,9 @@ pub(super) fn is_code(value: &str) -> bool {
             let is_closed =
                 closer.is_some_and(|at| !rest[at + 1..].starts_with(char::is_alphanumeric));
             let arguments = &rest[1..];
-            let is_call =
-                is_wordy(path) && is_wordy(arguments) && !arguments.contains(['!', '#', '@']);
+            let is_call = is_mostly_words(path)
+                && is_mostly_words(arguments)
+                && !arguments.contains(['!', '#', '@']);
             is_closed || is_member || is_call || arguments.ends_with(['(', '{', '['])
         }
         Some(_) => rest.starts_with("->"),
@@ -331,7 +337,7 @@ pub(super) fn is_identifier(value: &str) -> bool {
         part.len() - word.len() <= max_digits && word.chars().all(char::is_alphabetic)
             || is_technical_term(part)
     };
-    value.split(['_', '-', '.', ':', '/']).all(is_part) && is_wordy(value)
+    value.split(['_', '-', '.', ':', '/']).all(is_part) && is_mostly_words(value)
 }
 
 /// The name of a variable or a setting that holds a secret, or the word for one.
@@ -343,13 +349,13 @@ pub(super) fn is_reference(value: &str) -> bool {
             .chars()
             .all(|char| char.is_alphanumeric() || char == '_')
         && names::parts(value).nth(1).is_some()
-        && is_wordy(value);
+        && is_mostly_words(value);
     (is_type || is_identifier(value))
-        && (is_constant || names::occurs_in(value) && !is_bad_secret(value))
+        && (is_constant || names::occurs_in(value) && !is_weak_secret(value))
 }
 
-/// Such as "mysupersecret" or "my-own-secret-key", which are bad secrets and not names.
-fn is_bad_secret(value: &str) -> bool {
+/// Whether it is a weak secret that looks like a name, such as "mysupersecret" or "my-own-secret-key".
+fn is_weak_secret(value: &str) -> bool {
     let is_one_part = names::parts(value).nth(1).is_none();
     is_one_part && value.is_ascii() && value.ends_with("secret") || value.matches('-').count() >= 3
 }
@@ -385,7 +391,8 @@ fn is_quantity(value: &str) -> bool {
 }
 
 fn is_technical_term(value: &str) -> bool {
-    let (stem, rest) = value.split_at(run_end(value, 0, |char| char.is_ascii_alphabetic()));
+    let stem_length = run_end(value, 0, |char| char.is_ascii_alphabetic());
+    let (stem, rest) = value.split_at(stem_length);
     let is_version = rest.len() <= 16
         && rest
             .chars()
@@ -396,7 +403,7 @@ fn is_technical_term(value: &str) -> bool {
 }
 
 /// Whether most of the letters form words.
-pub(super) fn is_wordy(value: &str) -> bool {
+pub(super) fn is_mostly_words(value: &str) -> bool {
     share_in_words(value) >= 0.7
 }
 

@@ -23,25 +23,15 @@ pub(super) fn numeric(cursor: &mut Cursor) -> Option<Period> {
     let separator = cursor.any(&["-", "/", "."])?;
     let is_padded = { *cursor }.digits(2..=2).is_some();
     let second = cursor.digits(1..=2)?;
-    let third =
-        cursor.attempt(|cursor| cursor.any(&[separator]).and_then(|_| cursor.digits(1..=4)));
+    let third = cursor.attempt(|cursor| {
+        cursor.any(&[separator])?;
+        cursor.digits(1..=4)
+    });
     let (year, yearly) = match third {
         None if separator == "-" && is_padded => (first, Yearly::month(second)),
-        Some(day) if first > 31 => (first, Yearly::Day { month: second, day }),
-        Some(year) if first > 12 || first == second => (
-            year,
-            Yearly::Day {
-                month: second,
-                day: first,
-            },
-        ),
-        Some(year) if second > 12 => (
-            year,
-            Yearly::Day {
-                month: first,
-                day: second,
-            },
-        ),
+        Some(day) if first > 31 => (first, Yearly::day(second, day)),
+        Some(year) if first > 12 || first == second => (year, Yearly::day(second, first)),
+        Some(year) if second > 12 => (year, Yearly::day(first, second)),
         _ => return None,
     };
     if !is_year(year) || number_continues(*cursor) {
@@ -78,8 +68,10 @@ fn days_of_month(cursor: &mut Cursor) -> Option<(Yearly, Yearly, bool)> {
     let days = |cursor: &mut Cursor| {
         cursor.any_word(&["the"]);
         let first = day_number(cursor)?;
-        let last =
-            cursor.attempt(|cursor| cursor.any(&["-", "–"]).and_then(|_| day_number(cursor)));
+        let last = cursor.attempt(|cursor| {
+            cursor.any(&["-", "–"])?;
+            day_number(cursor)
+        });
         Some((first, last.filter(|last| *last > first).unwrap_or(first)))
     };
     let (name, month, (first, last)) = if let Some(days) = cursor.attempt(days) {
@@ -90,7 +82,11 @@ fn days_of_month(cursor: &mut Cursor) -> Option<(Yearly, Yearly, bool)> {
         if start.next_word().len() <= 4 && !matches!(start.next_word(), "may" | "june" | "july") {
             cursor.any(&["."]);
         }
-        (start, month, days(cursor).filter(|_| !is_amount(*cursor))?)
+        let days = days(cursor)?;
+        if is_amount(*cursor) {
+            return None;
+        }
+        (start, month, days)
     };
     let is_verb = matches!(name.next_word(), "may" | "march" | "mar") && !name.next_is_capital();
     let has_suffix = ["st", "nd", "rd", "th"]
@@ -98,11 +94,7 @@ fn days_of_month(cursor: &mut Cursor) -> Option<(Yearly, Yearly, bool)> {
         .any(|suffix| cursor.before().ends_with(suffix));
     let is_sure =
         !is_verb || has_suffix || matches!(start.previous_word(), "on" | "by" | "since" | "until");
-    Some((
-        Yearly::Day { month, day: first },
-        Yearly::Day { month, day: last },
-        is_sure,
-    ))
+    Some((Yearly::day(month, first), Yearly::day(month, last), is_sure))
 }
 
 fn day_number(cursor: &mut Cursor) -> Option<i32> {
@@ -127,7 +119,8 @@ fn month_or_season(cursor: &mut Cursor, is_expected: bool) -> Option<(Yearly, bo
             *cursor = ahead;
         }
     }
-    let (name, is_capital) = (cursor.next_word(), cursor.next_is_capital());
+    let name = cursor.next_word();
+    let is_capital = cursor.next_is_capital();
     let is_introduced = matches!(
         cursor.previous_word(),
         "of" | "by" | "for" | "from" | "around"
@@ -151,9 +144,8 @@ fn year_after(cursor: &mut Cursor, today: Date) -> Option<(i32, Anchor)> {
         return (is_year(year) && !is_amount(*cursor)).then_some((year, Anchor::Year));
     }
     let direction = cursor.word_as(direction)?;
-    cursor
-        .any_word(&["year"])
-        .map(|_| (i32::from(today.year()) + direction, Anchor::Today))
+    cursor.any_word(&["year"])?;
+    Some((i32::from(today.year()) + direction, Anchor::Today))
 }
 
 /// "On the 17th", but not "on the 3rd floor".

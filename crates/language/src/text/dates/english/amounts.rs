@@ -12,6 +12,10 @@ const NUMBERS: [&str; 20] = [
     "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
 ];
 
+const TENS: [&str; 8] = [
+    "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
+];
+
 /// "For two weeks", "for the next 3 days", "for another month".
 pub fn duration(cursor: &mut Cursor) -> Option<Span> {
     let preposition = cursor.any_word(&["for", "over", "during"])?;
@@ -21,13 +25,10 @@ pub fn duration(cursor: &mut Cursor) -> Option<Span> {
     let has_article = cursor.any_word(&["the"]).is_some();
     let is_ahead = cursor.any_word(&["next", "coming", "another"]).is_some();
     let is_one = is_ahead && (has_article || cursor.previous_word() == "another");
-    let amount = cursor.attempt(amount).or_else(|| {
-        cursor.word_as(unit).filter(|_| is_one).map(|unit| Amount {
-            count: 1,
-            unit,
-            is_vague: false,
-        })
-    })?;
+    let amount = match cursor.attempt(amount) {
+        None if is_one => Amount::exact(1, cursor.word_as(unit)?),
+        amount => amount?,
+    };
     let is_date = matches!(cursor.next_word(), "ago" | "from");
     if is_date || !is_ahead && preposition != "for" {
         return None;
@@ -61,11 +62,7 @@ pub(super) fn amount(cursor: &mut Cursor) -> Option<Amount> {
         .or_else(|| spelled_number(cursor))?;
     cursor.any_word(&["more", "whole", "full"]);
     if cursor.any_word(&["fortnight"]).is_some() {
-        return Some(Amount {
-            count: count * 2,
-            unit: Unit::Week,
-            is_vague: false,
-        });
+        return Some(Amount::exact(count * 2, Unit::Week));
     }
     Some(Amount {
         count,
@@ -76,14 +73,7 @@ pub(super) fn amount(cursor: &mut Cursor) -> Option<Amount> {
 
 fn spelled_number(cursor: &mut Cursor) -> Option<i32> {
     let small = |word: &str| position(&NUMBERS, word).map(|at| at + 1);
-    let tens = |word: &str| {
-        position(
-            &[
-                "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
-            ],
-            word,
-        )
-    };
+    let tens = |word: &str| position(&TENS, word);
     let Some(tens) = cursor.word_as(tens) else {
         return cursor.word_as(small);
     };

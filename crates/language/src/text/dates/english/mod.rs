@@ -10,20 +10,14 @@ use jiff::civil::Date;
 use self::absolute::{bare_day, bare_year, by_name, numeric};
 pub(super) use self::amounts::duration;
 use self::relative::{last_this_or_next, near_day, offset_from_date, offset_from_today, part_of};
+pub(crate) use self::words::MONTHS;
 use super::calendar::Period;
 use super::cursor::Cursor;
 
 /// After these, a bare month, season or year is a time.
+#[rustfmt::skip]
 const PREPOSITIONS: &[&str] = &[
-    "in",
-    "during",
-    "since",
-    "until",
-    "till",
-    "throughout",
-    "before",
-    "after",
-    "through",
+    "in", "during", "since", "until", "till", "throughout", "before", "after", "through",
 ];
 
 /// A period, or "from" one "to" another.
@@ -38,13 +32,8 @@ pub(super) fn period_or_range(cursor: &mut Cursor, today: Date) -> Option<Period
         cursor.any_word(links)?;
         start.through(period(cursor, today, true)?)
     });
-    range.or_else(|| {
-        period(
-            cursor,
-            today,
-            PREPOSITIONS.contains(&cursor.previous_word()),
-        )
-    })
+    let is_expected = PREPOSITIONS.contains(&cursor.previous_word());
+    range.or_else(|| period(cursor, today, is_expected))
 }
 
 /// `is_expected` means that the preceding words introduce a time, so "March" or "2021" alone counts as one.

@@ -4,9 +4,9 @@ use jiff::civil::Date;
 
 use super::amounts::amount;
 use super::simple;
-use super::words::{direction, short_weekday, tense, unit, weekday, yearly};
+use super::words::{direction, position, short_weekday, tense, unit, weekday, yearly};
 use crate::text::dates::calendar::{
-    Amount, Anchor, Part, Period, Tense, Unit, guess_weekday, weekday_from, weekday_in_week,
+    Amount, Anchor, Period, Portion, Tense, Unit, guess_weekday, weekday_from, weekday_in_week,
 };
 use crate::text::dates::cursor::Cursor;
 
@@ -23,12 +23,11 @@ pub(super) fn offset_from_today(cursor: &mut Cursor, today: Date) -> Option<Peri
         }
         return amount.away(today, 1);
     }
-    match cursor.any_word(&["ago", "back", "from"])? {
-        "from" => cursor
-            .any_word(&["now", "today"])
-            .and_then(|_| amount.away(today, 1)),
-        _ => amount.away(today, -1),
+    if cursor.any_word(&["ago", "back", "from"])? != "from" {
+        return amount.away(today, -1);
     }
+    cursor.any_word(&["now", "today"])?;
+    amount.away(today, 1)
 }
 
 /// "Last weekend", "next Friday", "this summer", "the past three days".
@@ -47,7 +46,9 @@ pub(super) fn last_this_or_next(cursor: &mut Cursor, today: Date) -> Option<Peri
     if has_determiner && matches!(word, "last" | "next") {
         return None;
     }
-    if let Some(amount) = cursor.attempt(amount).filter(|_| step != 0) {
+    if let Some(amount) = cursor.attempt(amount)
+        && step != 0
+    {
         return amount.stretch(today, step);
     }
     if let Some(weekday) = cursor.word_as(|word| weekday(word).or_else(|| short_weekday(word))) {
@@ -77,12 +78,7 @@ pub(super) fn last_this_or_next(cursor: &mut Cursor, today: Date) -> Option<Peri
             match unit.period(today, step)? {
                 _ if is_rolling => {
                     let count = if name.ends_with('s') { 3 } else { 1 };
-                    Amount {
-                        count,
-                        unit,
-                        is_vague: false,
-                    }
-                    .stretch(today, step)
+                    Amount::exact(count, unit).stretch(today, step)
                 }
                 period if looks_back && period.first > today => unit.period(today, -1),
                 period => Some(period),
@@ -99,15 +95,9 @@ pub(super) fn near_day(cursor: &mut Cursor, today: Date) -> Option<Period> {
         "today" | "tonight" => Unit::Day.period(today, 0),
         "tomorrow" => Unit::Day.period(today, 1),
         "the" => {
-            cursor
-                .any_word(&["other"])
-                .and_then(|_| cursor.any_word(&["day"]))?;
-            Amount {
-                count: 3,
-                unit: Unit::Day,
-                is_vague: true,
-            }
-            .away(today, -1)
+            cursor.any_word(&["other"])?;
+            cursor.any_word(&["day"])?;
+            Amount::A_FEW_DAYS.away(today, -1)
         }
         _ if matches!(
             start.previous_word(),
@@ -133,18 +123,15 @@ pub(super) fn near_day(cursor: &mut Cursor, today: Date) -> Option<Period> {
 pub(super) fn part_of(cursor: &mut Cursor, today: Date) -> Option<Period> {
     cursor.any_word(&["the"]);
     let part = match cursor.word()? {
-        "early" | "beginning" | "start" => Part::Fraction(0, 3),
-        "mid" | "middle" => Part::Fraction(1, 3),
-        "late" | "end" => Part::Fraction(2, 3),
+        "early" | "beginning" | "start" => Portion::Fraction(0, 3),
+        "mid" | "middle" => Portion::Fraction(1, 3),
+        "late" | "end" => Portion::Fraction(2, 3),
         ordinal => {
-            let nth = ["last", "first", "second", "third", "fourth"]
-                .iter()
-                .position(|word| *word == ordinal)? as i32
-                - 1;
+            let nth = position(&["last", "first", "second", "third", "fourth"], ordinal)? - 1;
             let part = match cursor.word()? {
-                "half" if nth < 2 => Part::Fraction(nth.abs(), 2),
-                "quarter" => Part::Fraction(nth.rem_euclid(4), 4),
-                name @ ("day" | "week" | "weekend") => Part::Nth(nth, unit(name)?),
+                "half" if nth < 2 => Portion::Fraction(nth.abs(), 2),
+                "quarter" => Portion::Fraction(nth.rem_euclid(4), 4),
+                name @ ("day" | "week" | "weekend") => Portion::Nth(nth, unit(name)?),
                 _ => return None,
             };
             matches!(cursor.next_word(), "of" | "in").then_some(part)?
@@ -154,9 +141,8 @@ pub(super) fn part_of(cursor: &mut Cursor, today: Date) -> Option<Period> {
         .any_word(&["of", "in"])
         .or_else(|| cursor.any(&["-"]));
     let current = cursor.attempt(|cursor| {
-        cursor
-            .any_word(&["the"])
-            .and_then(|_| cursor.any_word(&["week", "month", "year"]))
+        cursor.any_word(&["the"])?;
+        cursor.any_word(&["week", "month", "year"])
     });
     match current {
         Some(name) => unit(name)?.period(today, 0)?.part(part),
@@ -186,12 +172,7 @@ pub(super) fn offset_from_date(cursor: &mut Cursor, today: Date) -> Option<Perio
             Unit::Weekend.period(weekday_from(edge, if step < 0 { 6 } else { 5 }, step)?, 0)?
         }
         (.., Some(Unit::Day)) => Unit::Day.period(edge, step)?,
-        (.., unit) => Amount {
-            count: 1,
-            unit: unit?,
-            is_vague: false,
-        }
-        .stretch(edge, step)?,
+        (.., unit) => Amount::exact(1, unit?).stretch(edge, step)?,
     };
     Some(Period {
         anchor: base.anchor,

@@ -4,19 +4,14 @@ use crate::text::dates::calendar::{Tense, Unit, Yearly};
 use crate::text::dates::cursor::Cursor;
 
 #[rustfmt::skip]
-pub(super) const MONTHS: [&str; 12] = [
+pub(crate) const MONTHS: [&str; 12] = [
     "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
     "december",
 ];
 
+#[rustfmt::skip]
 const WEEKDAYS: [&str; 7] = [
-    "monday",
-    "tuesday",
-    "wednesday",
-    "thursday",
-    "friday",
-    "saturday",
-    "sunday",
+    "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
 ];
 
 pub(super) fn position(words: &[&str], word: &str) -> Option<i32> {

@@ -97,7 +97,7 @@ impl PrivateWords {
     }
 }
 
-/// 16 bits of a term's hash. Many terms share each value, so it confirms no guess.
+/// 16 bits of a term's hash. Many terms share each value, so a term cannot be recovered from it.
 pub fn short_hash(term: &str) -> u16 {
     let hash = Sha256::digest(term);
     u16::from_be_bytes([hash[0], hash[1]])

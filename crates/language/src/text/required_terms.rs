@@ -1,14 +1,14 @@
-//! The terms that decide whether a text is about something.
+//! The terms that a text must contain to match a subject.
 
 use std::collections::BTreeSet;
 
 use super::{Term, terms};
 
-/// The terms that a text must hold to be about this.
-pub fn telling_terms(about: &str) -> BTreeSet<String> {
+/// The subject's terms, without the compounds and character pairs that only combine other terms.
+pub fn required_terms(about: &str) -> BTreeSet<String> {
     let terms = terms(about);
     // A compound may be spelled another way, and a pair of characters may straddle two words.
-    let is_telling = |at: usize, term: &Term| {
+    let is_required = |at: usize, term: &Term| {
         let nearby = &terms[at.saturating_sub(2)..terms.len().min(at + 16)];
         let is_part = |other: &&Term| {
             other.span != term.span
@@ -25,7 +25,7 @@ pub fn telling_terms(about: &str) -> BTreeSet<String> {
     terms
         .iter()
         .enumerate()
-        .filter(|(at, term)| is_telling(*at, term))
+        .filter(|(at, term)| is_required(*at, term))
         .map(|(_, term)| term.text.clone())
         .collect()
 }

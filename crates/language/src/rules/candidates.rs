@@ -4,9 +4,9 @@
 
 use std::collections::HashSet;
 
-use super::claim::{Marks, Term, Voice};
+use super::claim::{ClaimTerm, Marks, Voice};
 use super::clause::{Clause, Tense};
-use super::scan::Scan;
+use super::parsed_text::ParsedText;
 use super::{Statement, Utterance, cues, describe, prose};
 
 /// Words whose loss changes nothing that a sentence claims.
@@ -23,16 +23,11 @@ const QUESTION_OPENERS: &[&str] = &[
     "where", "which", "who", "why", "will", "would", "you",
 ];
 /// Openings that need no question mark. "Can you always…" may set a rule, so it is not among them.
+#[rustfmt::skip]
 const PLAIN_QUESTIONS: [&str; 7] = [
-    "can we ",
-    "could we ",
-    "should we ",
-    "why don't ",
-    "why is ",
-    "what is ",
-    "how do ",
+    "can we ", "could we ", "should we ", "why don't ", "why is ", "what is ", "how do ",
 ];
-/// Those that open one even with no comma before them.
+/// Phrases that open a question even with no comma before them.
 const CLEAR_OPENERS: [&str; 6] = [
     " can you ",
     " could you ",
@@ -43,7 +38,7 @@ const CLEAR_OPENERS: [&str; 6] = [
 ];
 /// After "and", these open a statement of its own.
 const SUBJECTS: [&str; 7] = ["i", "i'm", "im", "i've", "my", "we", "our"];
-/// With one of these anywhere, one part of a sentence may govern or lean on another.
+/// With one of these anywhere, one part of a sentence may depend on another.
 #[rustfmt::skip]
 const LINKING_WORDS: &[&str] = &[
     "although", "because", "both", "hope", "if", "imagine", "it", "neither", "once", "said", "say", "says", "suppose",
@@ -68,13 +63,13 @@ pub struct Sentence {
     pub is_cued: bool,
 }
 
-/// The sentences of an overheard message, without code, logs, quoted lines and whatever is announced as pasted.
+/// The sentences of a message, without code, logs, quoted lines and whatever is announced as pasted.
 pub fn sentences(utterance: &Utterance) -> Vec<Sentence> {
     if cues::is_small_talk(utterance.text) || cues::is_joke(utterance.text) {
         return Vec::new();
     }
     let prose = prose::own_words(utterance.text);
-    let mut scan = Scan::default();
+    let mut parsed = ParsedText::default();
     let mut sentences = Vec::new();
     for whole in prose::sentences(&prose).flat_map(independent_parts) {
         let Some(claimed) = without_question(whole) else {
@@ -88,17 +83,13 @@ pub fn sentences(utterance: &Utterance) -> Vec<Sentence> {
             });
             continue;
         };
-        scan.personal = false;
-        scan.add(claimed);
-        if scan.stopped {
+        parsed.personal = false;
+        parsed.add(claimed);
+        if parsed.stopped {
             break;
         }
-        sentences.push(sentence(
-            claimed,
-            std::mem::take(&mut scan.clauses),
-            scan.personal,
-            utterance,
-        ));
+        let clauses = std::mem::take(&mut parsed.clauses);
+        sentences.push(sentence(claimed, clauses, parsed.personal, utterance));
     }
     sentences
 }
@@ -139,7 +130,7 @@ fn sentence(
         && clauses.iter().all(|clause| match clause.voice {
             _ if clause.says_more || clause.marks.has(Marks::HEDGED) => false,
             Voice::Order => clause.marks.has(Marks::STANDING) || is_general_ban(clause),
-            _ => clause.tense == Tense::Present && clause.terms.iter().any(Term::is_value),
+            _ => clause.tense == Tense::Present && clause.terms.iter().any(ClaimTerm::is_value),
         });
     let is_cued = is_plain && clauses.iter().any(|clause| clause.marks.has(Marks::CUED));
     Sentence {
@@ -198,14 +189,14 @@ fn independent_parts(sentence: &str) -> Vec<&str> {
     }
     let mut parts = Vec::new();
     let mut start = 0;
-    for (at, joint) in sentence.match_indices(" and ") {
-        let (before, rest) = (&sentence[start..at], &sentence[at + joint.len()..]);
+    for (at, separator) in sentence.match_indices(" and ") {
+        let (before, rest) = (&sentence[start..at], &sentence[at + separator.len()..]);
         // In "my wife and I cook" or "I like my tea and my toast", "and" joins no statements.
         let is_clause =
             before.ends_with(',') || before.split(' ').count() > 3 && !rest.starts_with(['m', 'o']);
         if is_clause && opens_statement(rest) && rest.split(' ').count() > 2 {
             parts.push(before.trim_end_matches(','));
-            start = at + joint.len();
+            start = at + separator.len();
         }
     }
     parts.push(&sentence[start..]);
@@ -220,7 +211,7 @@ fn covers(clauses: &[Clause], sentence: &str) -> bool {
         .collect();
     let is_covered =
         words(sentence).all(|word| held.contains(&word) || ASIDES.contains(&word.as_str()));
-    // A clause that leans on another cannot stand alone.
+    // A clause that depends on another cannot stand alone.
     let are_independent = clauses.len() == 1 || clauses.iter().all(|clause| !clause.says_more);
     !clauses.is_empty() && is_covered && are_independent
 }
@@ -252,11 +243,15 @@ fn without_question(sentence: &str) -> Option<&str> {
     {
         return None;
     }
-    let clear = CLEAR_OPENERS
-        .iter()
-        .filter_map(|opener| lower.find(opener))
-        .min();
-    let clear = clear.filter(|_| !lower.starts_with("if ") && !lower.starts_with("when"));
+    let is_conditional = lower.starts_with("if ") || lower.starts_with("when");
+    let clear = if is_conditional {
+        None
+    } else {
+        CLEAR_OPENERS
+            .iter()
+            .filter_map(|opener| lower.find(opener))
+            .min()
+    };
     let mut pauses: Vec<(usize, &str)> = PAUSES
         .iter()
         .flat_map(|pause| sentence.match_indices(pause))
@@ -265,14 +260,12 @@ fn without_question(sentence: &str) -> Option<&str> {
     let before_opener = pauses
         .iter()
         .find(|(at, pause)| opens_question(&sentence[at + pause.len()..]));
-    // In other languages the openers are not known, and the question is taken to be the last part.
-    let last = pauses
-        .last()
-        .filter(|_| !crate::reader::is_english(sentence));
-    let end = match before_opener.or(last).filter(|_| asks) {
-        Some((at, _)) => *at,
-        None if asks => clear?,
-        None => clear.unwrap_or(sentence.len()),
+    let end = match (before_opener, pauses.last()) {
+        _ if !asks => clear.unwrap_or(sentence.len()),
+        (Some((at, _)), _) => *at,
+        // In other languages the openers are not known, and the question is taken to be the last part.
+        (None, Some((at, _))) if !crate::reader::is_english(sentence) => *at,
+        (None, _) => clear?,
     };
     let claimed = sentence[..end].trim_end_matches([',', ' ']);
     Some(claimed.strip_suffix(" so").unwrap_or(claimed))

@@ -1,10 +1,11 @@
 //! The ways in which one claim can retire another: by ending it, denying it, displacing it or giving another value.
 
 use super::Verdict::{self, Replacement, Unrelated, Unsure, Update};
-use super::claim::{About, Claim, Kind, Marks, Mode, Term};
-use super::meanings::{self, CHANGE, ENDINGS, listed};
+use super::claim::{About, Claim, ClaimTerm, Marks, Mode, TermKind};
+use super::meanings::{self, CHANGE, ENDINGS};
 use super::values;
 
+const JOB_NOUNS: &[&str] = &["job", "role", "position", "post"];
 const PART: Verdict = Unsure("it changes only a part of the earlier statement");
 
 pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
@@ -13,7 +14,7 @@ pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
         (Mode::Holds, Mode::Former)
             if !old.has(Marks::NOT)
                 && !new.has(Marks::NOT)
-                && old.beyond(new).iter().all(|term| term.is_time()) =>
+                && old.terms_not_in(new).iter().all(|term| term.is_time()) =>
         {
             denies(old, new)
         }
@@ -50,9 +51,9 @@ pub(super) fn same_subject(one: &Claim, other: &Claim) -> bool {
     one.subject.len() == other.subject.len() && within(one, other) && within(other, one)
 }
 
-/// Whether `words` pick out the whole of what `old` is about. "Tennis" is not "table tennis".
-fn reach(old: &Claim, words: &[&str]) -> Option<Verdict> {
-    let is_named = |term: &Term| words.contains(&term.word.as_str());
+/// The verdict if `words` name only a part of what `old` is about, as "tennis" does of "table tennis".
+fn partial_match(old: &Claim, words: &[&str]) -> Option<Verdict> {
+    let is_named = |term: &ClaimTerm| words.contains(&term.word.as_str());
     let link = &old.terms.iter().find(|term| is_named(term))?.link;
     let mut rest = old
         .terms
@@ -61,7 +62,7 @@ fn reach(old: &Claim, words: &[&str]) -> Option<Verdict> {
     if old.has(Marks::LIST) && rest.clone().next().is_some() {
         Some(PART)
     } else {
-        rest.any(|term| term.kind == Kind::Word && !meanings::is_tie(&term.word))
+        rest.any(|term| term.kind == TermKind::Word && !meanings::is_membership(&term.word))
             .then_some(Unrelated)
     }
 }
@@ -82,7 +83,7 @@ fn ends(old: &Claim, new: &Claim) -> Verdict {
             .iter()
             .all(|word| target.contains(&word.as_str()));
     if ending.ends_subject && is_subject && new.subject.is_empty() {
-        return if meanings::is_light(&old.relation) && old.terms.iter().any(Term::is_value) {
+        return if meanings::is_light(&old.relation) && old.terms.iter().any(ClaimTerm::is_value) {
             ended
         } else {
             Unrelated
@@ -90,20 +91,20 @@ fn ends(old: &Claim, new: &Claim) -> Verdict {
     }
     let is_tool = ending.name == "drop" && new.subject.is_empty() && !old.about.is_person();
     if !(same_subject(old, new) || is_tool)
-        || !listed(ending.ends, &old.relation) && old.relation != CHANGE
+        || !ending.ends.contains(&old.relation.as_str()) && old.relation != CHANGE
     {
         return Unrelated;
     }
-    target.retain(|word| !meanings::is_tie(word));
+    target.retain(|word| !meanings::is_membership(word));
     if target.is_empty() {
-        let is_job = listed("employer occupation", &old.relation)
+        let is_job = matches!(old.relation.as_str(), "employer" | "occupation")
             && new
                 .terms
                 .iter()
-                .all(|term| listed("job role position post", &term.word));
+                .all(|term| JOB_NOUNS.contains(&term.word.as_str()));
         let is_vague = new.terms.is_empty();
-        let is_all = listed("graduate separate", ending.name)
-            && (listed("school partner", &old.relation) || old.mentions("student"));
+        let is_all = matches!(ending.name, "graduate" | "separate")
+            && (matches!(old.relation.as_str(), "school" | "partner") || old.mentions("student"));
         return match (is_job, is_vague) {
             _ if is_all && new.terms.is_empty() => ended,
             (true, true) => Unsure("it may end this, but does not say what has ended"),
@@ -113,27 +114,33 @@ fn ends(old: &Claim, new: &Claim) -> Verdict {
     }
     let names = |word: &str| {
         old.terms.iter().any(|term| {
-            (term.word == word || term.sort == word) && !listed("for about", &term.link)
+            (term.word == word || term.class == word)
+                && !matches!(term.link.as_str(), "for" | "about")
         })
     };
     let is_class = old.relation == "vehicle" && target == ["car"];
     let is_counted =
-        old.object().any(|term| term.sort == "count") && listed("dispose die", ending.name);
+        old.object().any(|term| term.class == "count") && matches!(ending.name, "dispose" | "die");
     match is_class || target.iter().all(|word| names(word)) {
         true if is_counted => PART,
-        true => reach(old, &target).unwrap_or(ended),
+        true => partial_match(old, &target).unwrap_or(ended),
         false => Unrelated,
     }
 }
 
 fn same_relation(old: &Claim, new: &Claim) -> bool {
-    let is_generic = |claim: &Claim| listed("use change", &claim.relation);
+    let is_generic = |claim: &Claim| matches!(claim.relation.as_str(), "use" | "change");
     same_subject(old, new) && (old.relation == new.relation || is_generic(old) && is_generic(new))
 }
 
 /// "I don't drink coffee" denies every coffee habit, but "not after noon" only makes an exception.
 fn denies(old: &Claim, new: &Claim) -> Verdict {
-    if !same_relation(old, new) || new.beyond(old).iter().any(|term| term.sort != "past") {
+    if !same_relation(old, new)
+        || new
+            .terms_not_in(old)
+            .iter()
+            .any(|term| term.class != "past")
+    {
         return Unrelated;
     }
     let words: Vec<&str> = new
@@ -143,13 +150,13 @@ fn denies(old: &Claim, new: &Claim) -> Verdict {
         .map(|term| term.word.as_str())
         .collect();
     let leaves_object =
-        new.object().next().is_none() && old.object().any(|term| term.kind != Kind::Amount);
+        new.object().next().is_none() && old.object().any(|term| term.kind != TermKind::Amount);
     if leaves_object && meanings::slot(&old.relation).is_none() && old.relation != "smoke" {
         return Unrelated;
     }
     // "Never deploy" denies "deploy on Fridays", but a general rule may also have its exception.
     let is_narrower = old
-        .beyond(new)
+        .terms_not_in(new)
         .iter()
         .any(|term| !term.link.is_empty() && !term.is_time());
     if is_narrower && !new.has(Marks::NOW) && meanings::slot(&old.relation).is_none() {
@@ -159,24 +166,29 @@ fn denies(old: &Claim, new: &Claim) -> Verdict {
         claim
             .terms
             .iter()
-            .filter(|term| term.sort == "weekday")
+            .filter(|term| term.class == "weekday")
             .count()
     };
     if days(new) > 0 && days(old) > days(new) {
         return PART;
     }
-    reach(old, &words).unwrap_or(Replacement("it denies the earlier statement"))
+    partial_match(old, &words).unwrap_or(Replacement("it denies the earlier statement"))
 }
 
 fn affirms(old: &Claim, new: &Claim) -> Verdict {
-    if !same_relation(old, new) || old.beyond(new).iter().any(|term| term.sort != "past") {
+    if !same_relation(old, new)
+        || old
+            .terms_not_in(new)
+            .iter()
+            .any(|term| term.class != "past")
+    {
         return Unrelated;
     }
-    let extra = new.beyond(old);
+    let extra = new.terms_not_in(old);
     let changes_object = extra.iter().any(|term| {
         term.is_object()
-            && (term.kind == Kind::Word
-                || old.object().next().is_none() && term.kind != Kind::Amount)
+            && (term.kind == TermKind::Word
+                || old.object().next().is_none() && term.kind != TermKind::Amount)
     });
     if changes_object && meanings::slot(&new.relation).is_none() {
         Unrelated
@@ -213,11 +225,11 @@ fn displaces(old: &Claim, new: &Claim) -> Option<Verdict> {
         .iter()
         .find(|term| !term.is_time())
         .map_or("", |term| &term.link);
-    let is_scope = |term: &&Term| {
+    let is_scope = |term: &&ClaimTerm| {
         !term.link.is_empty()
             && (!term.is_value()
-                || term.kind == Kind::Often
-                || term.kind == Kind::Name && term.link != value_link)
+                || term.kind == TermKind::Frequency
+                || term.kind == TermKind::Name && term.link != value_link)
     };
     let same_scope = new.subject.iter().all(is_known)
         && (new
@@ -234,10 +246,11 @@ fn displaces(old: &Claim, new: &Claim) -> Option<Verdict> {
     if !(fits && same_scope && same_holder) {
         return None;
     }
-    let is_narrower =
-        new.subject.is_empty() && new.relation != CHANGE && old.beyond(new).iter().any(is_scope);
-    Some(match reach(old, &words) {
-        Some(Unrelated) if new.beyond(old).len() < new.terms.len() => {
+    let is_narrower = new.subject.is_empty()
+        && new.relation != CHANGE
+        && old.terms_not_in(new).iter().any(is_scope);
+    Some(match partial_match(old, &words) {
+        Some(Unrelated) if new.terms_not_in(old).len() < new.terms.len() => {
             Update("it names the earlier value as the one that gave way")
         }
         Some(verdict) => verdict,

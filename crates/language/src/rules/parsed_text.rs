@@ -4,7 +4,7 @@ use super::clause::Clause;
 use super::{chinese, english, prose};
 
 #[derive(Default)]
-pub(super) struct Scan {
+pub(super) struct ParsedText {
     pub clauses: Vec<Clause>,
     /// Some of the text is in none of the clauses.
     pub says_more: bool,
@@ -15,20 +15,20 @@ pub(super) struct Scan {
     pub stopped: bool,
 }
 
-impl Scan {
+impl ParsedText {
     pub fn of(text: &str) -> Self {
         let prose = prose::own_words(text);
-        let mut scan = Self {
+        let mut parsed = Self {
             says_more: prose.trim().len() != text.trim().len(),
             ..Self::default()
         };
         for sentence in prose::sentences(&prose) {
-            scan.add(sentence);
-            if scan.stopped {
+            parsed.add(sentence);
+            if parsed.stopped {
                 break;
             }
         }
-        scan
+        parsed
     }
 
     /// Adds the clauses that a sentence asserts.

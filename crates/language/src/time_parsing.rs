@@ -6,14 +6,10 @@ use jiff::civil::{self, Date};
 use regex::{Captures, Regex};
 
 use super::Time;
+use crate::text::MONTHS;
 
 const LONGEST_BYTES: usize = 100;
 const UNKNOWN: &str = "write it like 2026-03-01T09:30:00+01:00 or 2026-03-01, or as Unix seconds";
-#[rustfmt::skip]
-const MONTHS: [&str; 12] = [
-    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
-    "december",
-];
 #[rustfmt::skip]
 const FILLERS: &[&str] = &[
     "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "t", "at", "on", "of", "the", "st",
@@ -105,11 +101,8 @@ fn number(text: &str) -> Option<Result<Time, String>> {
     let micros: i64 = digits[..whole.len().saturating_add_signed(places)]
         .parse()
         .ok()?;
-    Some(Ok(Time::from_unix_micros(if unsigned == text {
-        micros
-    } else {
-        -micros
-    })))
+    let sign = if unsigned == text { 1 } else { -1 };
+    Some(Ok(Time::from_unix_micros(sign * micros)))
 }
 
 fn iso(text: &str) -> Option<Time> {
@@ -136,10 +129,8 @@ fn spelled(text: &str) -> Result<Time, String> {
         .split_once(" (")
         .map_or((&*text, false), |(text, _)| (text, true));
     let Some(clock) = CLOCK.captures(text) else {
-        return Ok(Time::from_civil(
-            date(text)?.to_datetime(civil::Time::midnight()),
-            0,
-        ));
+        let midnight = date(text)?.to_datetime(civil::Time::midnight());
+        return Ok(Time::from_civil(midnight, 0));
     };
     if has_comment && clock.name("sign").is_none() {
         return Err(UNKNOWN.into());
@@ -170,12 +161,8 @@ fn time_of_day(clock: &Captures) -> Option<civil::Time> {
         (Some("p" | "下午" | "晚上"), hour @ ..12) | (Some("中午"), hour @ ..3) => hour + 12,
         (_, hour) => hour,
     };
-    let nanos = format!(
-        "{:0<9.9}",
-        clock.name("fraction").map_or("", |digits| digits.as_str())
-    )
-    .parse()
-    .ok()?;
+    let fraction = clock.name("fraction").map_or("", |digits| digits.as_str());
+    let nanos = format!("{fraction:0<9.9}").parse().ok()?;
     civil::Time::new(hour, field(clock, "minute"), field(clock, "second"), nanos).ok()
 }
 
@@ -220,11 +207,8 @@ fn date(text: &str) -> Result<Date, String> {
         .map(|run| run.parse())
         .collect::<Result<_, _>>()
         .map_err(|_| UNKNOWN)?;
-    let (year, month, day) = match (
-        month,
-        &numbers[..],
-        digits.iter().position(|run| run.len() == 4),
-    ) {
+    let year_position = digits.iter().position(|run| run.len() == 4);
+    let (year, month, day) = match (month, &numbers[..], year_position) {
         (None, &[year, month, day], Some(0)) | (Some(month), &[year, day], Some(0)) => {
             (year, month, day)
         }

@@ -1,3 +1,5 @@
+//! The statements, times and edges that the rules find in a message.
+
 use super::*;
 use crate::Time;
 
