@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use heirloom::transcript::{Destination, Origin, Source, Spoken};
+use heirloom::transcript::{ChatOrigin, Destination, Source, Spoken};
 use heirloom::{ImportOptions, Imported, Result};
 
 use crate::client::{AnySpace, AnyStore};
@@ -89,7 +89,7 @@ impl Router {
         Ok(imported)
     }
 
-    fn sort_chat(&mut self, origin: Origin, said: Spoken) -> Destination {
+    fn sort_chat(&mut self, origin: ChatOrigin, said: Spoken) -> Destination {
         if agent_and_session(origin.session).is_none()
             || !self.consent.allows(said.folder, said.time)
         {

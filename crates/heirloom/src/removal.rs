@@ -72,12 +72,11 @@ impl Space {
                 .engine()
                 .space(name)?
                 .sync_notebooks(NotebookPass::Quick)?;
-            let faults = reports.into_iter().filter_map(Result::err);
-            warnings.extend(
-                faults.map(|error| {
-                    format!("a notebook was not synced, and stays as it was: {error}")
-                }),
-            );
+            for error in reports.into_iter().filter_map(Result::err) {
+                warnings.push(format!(
+                    "a notebook was not synced, and stays as it was: {error}"
+                ));
+            }
         }
         Ok(warnings)
     }

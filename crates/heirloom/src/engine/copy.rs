@@ -39,7 +39,8 @@ impl Engine {
     pub fn back_up(&self, file: impl AsRef<Path>) -> Result<Copied> {
         let draft = Draft::of_new(file.as_ref())?;
         let copied = self.copy_to(&Self::open(draft.path(), self.options().clone())?)?;
-        draft.keep_as_new().map(|()| copied)
+        draft.keep_as_new()?;
+        Ok(copied)
     }
 
     /// Replaces a file that is not encrypted with a verified copy under `options.key`, and overwrites the old bytes.
@@ -54,10 +55,8 @@ impl Engine {
         let refusal = match Self::open(&file, options.clone()) {
             Ok(engine) if engine.spaces()?.is_empty() => return Ok(Copied::default()),
             Ok(engine) => {
-                return Err(Error::new(
-                    ErrorCode::Conflict,
-                    format!("{} is encrypted already", engine.location()),
-                ));
+                let message = format!("{} is encrypted already", engine.location());
+                return Err(Error::new(ErrorCode::Conflict, message));
             }
             Err(refusal) => refusal,
         };
@@ -65,19 +64,15 @@ impl Engine {
         if refusal.code != ErrorCode::Conflict {
             return Err(refusal);
         }
-        let plain = Self::open_with(
-            file.as_ref(),
-            Options {
-                key: None,
-                ..options.clone()
-            },
-            Store::open_alone,
-        )?;
+        let mut without_key = options.clone();
+        without_key.key = None;
+        let plain = Self::open_with(file.as_ref(), without_key, Store::open_alone)?;
         let draft = Draft::of_replacement(plain.location().as_ref())?;
         let copied = match plain.copy_to(&Self::open(draft.path(), options)?) {
             Err(nothing) if nothing.code == ErrorCode::NotFound => Copied::default(),
             copied => copied?,
         };
-        draft.replace(None).map(|()| copied)
+        draft.replace(None)?;
+        Ok(copied)
     }
 }

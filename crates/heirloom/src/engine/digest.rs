@@ -78,7 +78,8 @@ impl Space {
         if digest.text.is_empty() {
             return Ok(None);
         }
-        let (id, old) = (digest.id, db.items_with_ids(&[digest.id])?);
+        let id = digest.id;
+        let old = db.items_with_ids(&[id])?;
         let is_outdated = |old: &Item| {
             old.memory.text == digest.text
                 || old.memory.time.unix_micros() > digest.time.unix_micros()
@@ -87,8 +88,9 @@ impl Space {
             return Ok(None);
         }
         if let Some(Item { memory, num }) = old.first() {
-            (digest.forgotten_at, digest.pinned, digest.events) =
-                (memory.forgotten_at, memory.pinned, memory.events.clone());
+            digest.forgotten_at = memory.forgotten_at;
+            digest.pinned = memory.pinned;
+            digest.events.clone_from(&memory.events);
             for part in &memory.hidden {
                 let again = lineage::quoted_spans(&digest, memory, part.span());
                 digest
@@ -99,6 +101,7 @@ impl Space {
             db.delete_items(&old)?;
             db.delete_extractions(&[*num])?;
         }
-        self.insert(db, vec![digest]).map(|_| Some(id))
+        self.insert(db, vec![digest])?;
+        Ok(Some(id))
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn is_edit(stored: &Memory, new: &Memory) -> bool {
 }
 
 impl Space {
-    /// Stores messages, and takes those whose ids are known and whose texts are new for edits.
+    /// Stores messages. One with a known id and a new text is applied as an edit.
     pub(super) fn store_or_edit(
         &self,
         db: SpaceDb<'_>,
@@ -113,8 +113,10 @@ impl Space {
 
     fn read_for_facts_again(&self, db: SpaceDb<'_>, message: &Item) -> Result<()> {
         let nums = [message.num];
-        let readers = db.extractions_of(&nums)?.remove(&message.num);
-        if message.memory.role != Role::User || readers.is_some_and(|by| by.contains_key(CLOSED)) {
+        let extractions = db.extractions_of(&nums)?.remove(&message.num);
+        if message.memory.role != Role::User
+            || extractions.is_some_and(|by| by.contains_key(CLOSED))
+        {
             return Ok(());
         }
         db.delete_extractions(&nums)?;

@@ -3,186 +3,22 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
 
-use heirloom_language::rules::Statement;
-use heirloom_language::text::wrapper;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde::Serialize;
 
+use super::export_line::{FORMAT, Line, MemoryLine};
 use super::record::WriteOutcome;
-use crate::facts::{self, Stated};
-use crate::graph::{self, AliasLine};
-use crate::model::Analysis;
-use crate::space::intake;
-use crate::store::{Alias, Extractions, SpaceDb, Tombstone, View};
-use crate::{Error, ErrorCode, Filter, Id, Kind, Memory, Result, Space, Time, limits};
-
-/// The key that marks a line as ours. Its value is the line's format.
-pub(super) const FORMAT_KEY: &str = "heirloom";
-const FORMAT: u64 = 1;
-/// Leaves a count of recalls or injections room to grow.
-const MOST_USES: u32 = u32::MAX / 2;
-
-/// One line of an export.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub(super) enum Line {
-    Tombstone(Tombstone),
-    EntityAlias(AliasLine),
-    #[serde(untagged)]
-    Memory(Box<MemoryLine>),
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct MemoryLine {
-    #[serde(flatten)]
-    pub memory: Memory,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub aliases: Vec<Alias>,
-    #[serde(default, skip_serializing_if = "Extractions::is_empty")]
-    pub extracted: Extractions,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[serde(rename = "reading")]
-    pub analysis: Option<Analysis>,
-}
-
-impl MemoryLine {
-    fn check(&mut self) -> Result<()> {
-        let exported = (!self.memory.hidden.is_empty()).then(|| self.memory.text.clone());
-        intake::clean(&mut self.memory)?;
-        if let Some(exported) = exported {
-            let hidden = self.memory.hidden_spans();
-            if !self.memory.is_divisible()
-                || hidden.into_iter().any(|span| exported.get(span).is_none())
-            {
-                return Err(Error::invalid(
-                    "hidden",
-                    "names a part that the text does not have",
-                ));
-            }
-            // Masking has moved the parts, so all of it stays hidden.
-            if self.memory.text != exported {
-                self.memory.forgotten_at = self.memory.hidden.pop().map(|part| part.at);
-                self.memory.hidden.clear();
-            }
-        }
-        self.aliases
-            .iter()
-            .try_for_each(|alias| limits::name("source", alias.source.as_deref()))?;
-        self.memory
-            .events
-            .iter()
-            .try_for_each(|event| limits::name("by", event.by.as_deref()))?;
-        limits::within("recalls", self.memory.recalls, 0..=MOST_USES)?;
-        limits::within("injections", self.memory.injections, 0..=MOST_USES)?;
-        self.extracted
-            .keys()
-            .try_for_each(|name| limits::name("extracted", Some(name)))?;
-        self.memory.fact.take_if(|_| self.memory.kind != Kind::Fact);
-        let Some(fact) = &mut self.memory.fact else {
-            return Ok(());
-        };
-        for part in [&mut fact.subject, &mut fact.predicate, &mut fact.object]
-            .into_iter()
-            .flatten()
-        {
-            limits::text("fact", part)?;
-            *part = wrapper::clean(part);
-        }
-        limits::within("confidence", fact.confidence, 0.0..=1.0)
-    }
-
-    /// A fact's statement. It is read afresh only if the line has none, or has been edited.
-    fn statement(&mut self) -> Option<Statement> {
-        let memory = Some(&mut self.memory).filter(|memory| memory.kind == Kind::Fact)?;
-        self.analysis
-            .as_ref()
-            .and_then(|analysis| analysis.statement(memory))
-            .or_else(|| {
-                let statement = facts::interpret(memory);
-                memory.describe(&statement);
-                Some(statement)
-            })
-    }
-
-    pub fn source(&self) -> Option<Id> {
-        self.memory.fact.as_ref()?.source()
-    }
-}
+use crate::facts::Stated;
+use crate::store::{SpaceDb, View};
+use crate::{Filter, Id, Result, Space, Time, graph, limits};
 
 #[derive(Serialize)]
-struct Marked<'a> {
+struct VersionedLine<'a> {
     heirloom: u64,
     #[serde(flatten)]
     line: &'a Line,
     /// Marks the first and the last line, so that an import notices a file that was cut off between two lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     export: Option<&'static str>,
-}
-
-impl Line {
-    /// Reads a record that has the format key. An export may have been edited, so it is checked like any input.
-    pub fn read(fields: Map<String, Value>) -> Result<Self> {
-        if fields
-            .get(FORMAT_KEY)
-            .and_then(Value::as_f64)
-            .is_some_and(|format| format > FORMAT as f64)
-        {
-            return Err(
-                Error::new(ErrorCode::NewerFormat, "it was exported by a newer version")
-                    .with_hint("upgrade Heirloom"),
-            );
-        }
-        let malformed = |cause| {
-            Error::new(
-                ErrorCode::InvalidInput,
-                format!("it is not a whole exported line: {cause}"),
-            )
-        };
-        // Choosing the variant here keeps serde's message about the faulty field.
-        match fields.get("kind").and_then(Value::as_str) {
-            Some("tombstone") => {
-                let stone: Tombstone = serde_json::from_value(fields.into()).map_err(malformed)?;
-                limits::name("source", stone.source.as_deref())?;
-                limits::name("erased_by", stone.erased_by.as_deref())?;
-                Ok(Self::Tombstone(stone))
-            }
-            Some("entity_alias") => {
-                let mut alias: AliasLine =
-                    serde_json::from_value(fields.into()).map_err(malformed)?;
-                alias.check()?;
-                Ok(Self::EntityAlias(alias))
-            }
-            _ => {
-                let mut line: Box<MemoryLine> =
-                    serde_json::from_value(fields.into()).map_err(malformed)?;
-                line.check()?;
-                Ok(Self::Memory(line))
-            }
-        }
-    }
-
-    /// Whoever writes with a token cannot write, forget or erase in another's name.
-    pub fn sign(&mut self, author: &str) {
-        match self {
-            Self::Tombstone(stone) => stone.erased_by = Some(author.into()),
-            Self::Memory(line) => {
-                line.memory.author = Some(author.into());
-                line.memory
-                    .events
-                    .iter_mut()
-                    .for_each(|event| event.by = Some(author.into()));
-            }
-            Self::EntityAlias(_) => {}
-        }
-    }
-
-    pub fn id(&self) -> Id {
-        match self {
-            Self::Tombstone(stone) => stone.id,
-            Self::EntityAlias(_) => Id::UNSET,
-            Self::Memory(line) => line.memory.id,
-        }
-    }
 }
 
 impl Space {
@@ -193,7 +29,7 @@ impl Space {
     pub fn export(&self, filter: &Filter, mut output: impl Write) -> Result<u64> {
         filter.check()?;
         let mut write = |line: &Line, export| -> Result<()> {
-            let marked = Marked {
+            let marked = VersionedLine {
                 heirloom: FORMAT,
                 line,
                 export,
@@ -201,7 +37,8 @@ impl Space {
             serde_json::to_writer(&mut output, &marked).map_err(std::io::Error::from)?;
             Ok(output.write_all(b"\n")?)
         };
-        let (mut count, mut held) = (0, None);
+        let mut count = 0;
+        let mut held = None;
         self.read(|db| {
             visit_lines(db, filter, self.now(), &mut |lines| {
                 for line in lines {
@@ -227,12 +64,9 @@ impl Space {
         lines: Vec<Line>,
     ) -> Result<Vec<WriteOutcome>> {
         let ids: Vec<Id> = lines.iter().map(Line::id).collect();
-        let sources = lines.iter().filter_map(|line| {
-            if let Line::Memory(line) = line {
-                line.source()
-            } else {
-                None
-            }
+        let sources = lines.iter().filter_map(|line| match line {
+            Line::Memory(line) => line.source(),
+            _ => None,
         });
         let mut erased = db.erased_ids(&sources.chain(ids.iter().copied()).collect::<Vec<_>>())?;
         let mut present: HashSet<Id> = db
@@ -245,14 +79,15 @@ impl Space {
                 .into_iter()
                 .map(|(alias, _)| alias),
         );
-        let (mut outcomes, mut fresh) = (Vec::new(), Vec::new());
+        let mut outcomes = Vec::new();
+        let mut fresh = Vec::new();
         for (id, line) in ids.into_iter().zip(lines) {
             outcomes.push(match line {
                 // Only `erase` destroys, so a tombstone does not remove a memory that is here.
                 Line::Tombstone(_) if present.contains(&id) => WriteOutcome::Skipped,
-                Line::Tombstone(stone) => {
+                Line::Tombstone(tombstone) => {
                     erased.insert(id);
-                    db.insert_tombstone(&stone)?;
+                    db.insert_tombstone(&tombstone)?;
                     WriteOutcome::Noted
                 }
                 Line::EntityAlias(alias) => {
@@ -288,14 +123,15 @@ impl Space {
         let statements: Vec<_> = lines.iter_mut().map(MemoryLine::statement).collect();
         let items =
             self.insert_unread(db, lines.iter().map(|line| line.memory.clone()).collect())?;
-        let (mut stated, mut read) = (Vec::new(), BTreeMap::<(String, u32), Vec<i64>>::new());
+        let mut stated = Vec::new();
+        let mut read = BTreeMap::<(String, u32), Vec<i64>>::new();
         for ((item, line), statement) in items.into_iter().zip(lines).zip(statements) {
-            line.aliases
-                .iter()
-                .try_for_each(|alias| db.insert_alias(item.num, alias))?;
-            line.extracted
-                .into_iter()
-                .for_each(|extractor| read.entry(extractor).or_default().push(item.num));
+            for alias in &line.aliases {
+                db.insert_alias(item.num, alias)?;
+            }
+            for extractor in line.extracted {
+                read.entry(extractor).or_default().push(item.num);
+            }
             let rulings = line
                 .analysis
                 .map(|analysis| analysis.rulings)
@@ -306,14 +142,15 @@ impl Space {
                 rulings,
             }));
         }
-        read.iter()
-            .try_for_each(|((extractor, version), nums)| db.mark_read(nums, extractor, *version))?;
+        for ((extractor, version), nums) in &read {
+            db.mark_read(nums, extractor, *version)?;
+        }
         self.queue_extraction(db)?;
         self.file_facts(db, stated).map(drop)
     }
 }
 
-/// Hands over an export in batches.
+/// Calls `visit` with each batch of an export's lines.
 pub(super) fn visit_lines(
     db: SpaceDb<'_>,
     filter: &Filter,
@@ -330,19 +167,17 @@ pub(super) fn visit_lines(
         for aliases in graph::alias_lines(db)?.chunks(limits::PAGE) {
             visit(aliases.iter().cloned().map(Line::EntityAlias).collect())?;
         }
-        for stones in db.tombstones()?.chunks(limits::PAGE) {
-            visit(stones.iter().cloned().map(Line::Tombstone).collect())?;
+        for tombstones in db.tombstones()?.chunks(limits::PAGE) {
+            visit(tombstones.iter().cloned().map(Line::Tombstone).collect())?;
         }
     }
     Ok(())
 }
 
 pub(super) fn lines_of(db: SpaceDb<'_>, nums: &[i64]) -> Result<Vec<Line>> {
-    let (items, mut aliases, mut extractions) = (
-        db.items(nums)?,
-        db.aliases_of(nums)?,
-        db.extractions_of(nums)?,
-    );
+    let items = db.items(nums)?;
+    let mut aliases = db.aliases_of(nums)?;
+    let mut extractions = db.extractions_of(nums)?;
     let mut analyses = db.analyses(&items.iter().map(|item| item.memory.id).collect::<Vec<_>>())?;
     let lines = items.into_iter().map(|item| {
         Line::Memory(Box::new(MemoryLine {

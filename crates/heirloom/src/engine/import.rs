@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
-use super::export::{FORMAT_KEY, Line};
+use super::export_line::{FORMAT_KEY, Line};
 use super::forks::Forks;
 use super::record::{CLASH, Incoming, Occurrences, WriteOutcome};
 use super::restore::EXPORTED_CLASH;

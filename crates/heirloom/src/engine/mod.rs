@@ -8,6 +8,7 @@ mod edit;
 mod embedding;
 mod erase;
 mod export;
+mod export_line;
 mod forget;
 mod forks;
 mod forms;
@@ -22,6 +23,7 @@ mod proposals;
 mod record;
 mod repair;
 mod restore;
+mod routing;
 
 mod settle;
 mod sleep;

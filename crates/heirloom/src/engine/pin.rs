@@ -26,17 +26,13 @@ impl Space {
             let selected = self.select_whole(db, selection)?;
             let mut changed = Changed::default();
             for nums in Vec::from_iter(selected.keys().copied()).chunks(limits::PAGE) {
-                for mut item in db
-                    .items(nums)?
-                    .into_iter()
-                    .filter(|it| it.memory.pinned != pinned)
-                {
+                let mut items = db.items(nums)?;
+                items.retain(|item| item.memory.pinned != pinned);
+                for mut item in items {
                     changed.ids.push(item.memory.id);
                     if changed.covered.len() < limits::PAGE {
-                        changed.covered.push(Covered::new(
-                            &item.memory,
-                            &Part::whole(selected[&item.num]),
-                        ));
+                        let part = Part::whole(selected[&item.num]);
+                        changed.covered.push(Covered::new(&item.memory, &part));
                     }
                     if !selection.dry_run {
                         item.memory.pinned = pinned;

@@ -51,14 +51,14 @@ pub(super) enum WriteOutcome {
     /// Its thread and id are taken by another text, which stays.
     Clash(Id),
     Skipped,
-    /// An exported line that is no memory, and was taken in.
+    /// An exported tombstone or entity alias, which was applied.
     Noted,
 }
 
 pub(super) const CLASH: &str = "its id is already stored in this thread with another text, which was kept; \
     if it is a different message, give it another id or thread";
 
-/// What the earlier messages of one call or file mean for the next.
+/// The state that is carried from one message of a call or file to the next.
 #[derive(Default)]
 pub(super) struct Occurrences {
     /// How often each message without an id has come, since saying "yes" twice is two messages.
@@ -207,15 +207,11 @@ impl Space {
             ]),
             None => {
                 // With no time and no speaker, only the token tells two people's "I" apart.
-                let writer = || {
-                    self.author()
-                        .filter(|_| memory.speaker.is_none())
-                        .map(|name| format!("by {name}"))
+                let occasion = match (time, self.author()) {
+                    (Some(time), _) => time.unix_micros().to_string(),
+                    (None, Some(name)) if memory.speaker.is_none() => format!("by {name}"),
+                    _ => String::new(),
                 };
-                let occasion = time
-                    .map(|time| time.unix_micros().to_string())
-                    .or_else(writer)
-                    .unwrap_or_default();
                 let key = Id::derive(&[&memory.wording().to_string(), &occasion]);
                 let occurrence = occurrences.counts.entry(key).or_default();
                 *occurrence += 1;
@@ -253,10 +249,11 @@ impl Space {
             .map(|it| (&mut it.memory, it.arrival))
             .collect();
         let shortened = lineage::keep_erased_out(db, &mut arriving)?;
-        let mut known = Known::load(db, &incoming)?;
-        let (mut outcomes, mut fresh) = (Vec::new(), Vec::new());
+        let mut known = StoredMessages::load(db, &incoming)?;
+        let mut outcomes = Vec::new();
+        let mut fresh = Vec::new();
         for (message, was_shortened) in incoming.into_iter().zip(shortened) {
-            // A twin from another source is found in the store, so what came before must be there.
+            // A duplicate from another source is looked up in the store, so insert the earlier messages first.
             if fresh
                 .last()
                 .is_some_and(|last: &Memory| last.source != message.memory.source)
@@ -288,7 +285,7 @@ impl Space {
 }
 
 /// What the space knows of a batch of messages, read in a few queries.
-struct Known {
+struct StoredMessages {
     /// The wording stored under each id.
     stored: HashMap<Id, Id>,
     /// Those of them that have lost words to an erasure.
@@ -299,7 +296,7 @@ struct Known {
     has_tombstones: bool,
 }
 
-impl Known {
+impl StoredMessages {
     fn load(db: SpaceDb<'_>, incoming: &[Incoming]) -> Result<Self> {
         let ids: Vec<Id> = incoming.iter().map(|message| message.memory.id).collect();
         let wordings: Vec<Id> = incoming
@@ -329,17 +326,10 @@ impl Known {
         arrival == Arrival::Undated && self.shortened.contains(&id)
     }
 
-    fn decide(
-        &mut self,
-        db: SpaceDb<'_>,
-        Incoming {
-            memory,
-            arrival,
-            is_new,
-            ..
-        }: &Incoming,
-    ) -> Result<WriteOutcome> {
-        let (id, wording) = (memory.id, memory.wording());
+    fn decide(&mut self, db: SpaceDb<'_>, incoming: &Incoming) -> Result<WriteOutcome> {
+        let memory = &incoming.memory;
+        let id = memory.id;
+        let wording = memory.wording();
         if memory.text.trim().is_empty() || self.erased.contains(&id) {
             return Ok(WriteOutcome::Skipped);
         }
@@ -353,22 +343,17 @@ impl Known {
         if let Some(original) = self.aliases.get(&id) {
             return Ok(WriteOutcome::Duplicate(*original));
         }
-        if !is_new
+        if !incoming.is_new
             && self.wordings.contains(&wording)
             && let Some((num, original)) = db.first_unknown_to(memory.source.as_deref(), wording)?
         {
-            db.insert_alias(
-                num,
-                &Alias {
-                    id,
-                    source: memory.source.clone(),
-                },
-            )?;
+            let source = memory.source.clone();
+            db.insert_alias(num, &Alias { id, source })?;
             self.aliases.insert(id, original);
             return Ok(WriteOutcome::Duplicate(original));
         }
         if self.has_tombstones
-            && *arrival != Arrival::Undated
+            && incoming.arrival != Arrival::Undated
             && db.erased_under_another_id(memory)?
         {
             return Ok(WriteOutcome::Skipped);

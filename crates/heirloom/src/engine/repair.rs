@@ -82,12 +82,8 @@ impl Engine {
     }
 
     fn sibling(&self, label: &str) -> PathBuf {
-        format!(
-            "{}.{label}-{}",
-            self.location(),
-            self.now().unix_micros() / 1000
-        )
-        .into()
+        let millis = self.now().unix_micros() / 1000;
+        format!("{}.{label}-{millis}", self.location()).into()
     }
 
     fn rebuild(&self) -> Result<Repaired> {
@@ -104,18 +100,13 @@ impl Engine {
 impl Space {
     /// Rebuilds through the normal write path, so that it need not know the index's layout.
     fn rebuild(&self, db: SpaceDb<'_>) -> Result<u64> {
-        let (nums, fact_nums) = (db.all_numbers()?, db.numbers_of_facts_after(0)?);
+        let nums = db.all_numbers()?;
+        let fact_nums = db.numbers_of_facts_after(0)?;
         // Load the analyses first, since they contain the user's rulings and the LLM's results.
         let mut analyses = HashMap::new();
         for nums in fact_nums.chunks(limits::PAGE) {
-            analyses.extend(
-                db.analyses(
-                    &db.items(nums)?
-                        .iter()
-                        .map(|item| item.memory.id)
-                        .collect::<Vec<Id>>(),
-                )?,
-            );
+            let ids: Vec<Id> = db.items(nums)?.iter().map(|item| item.memory.id).collect();
+            analyses.extend(db.analyses(&ids)?);
         }
         db.clear_derived()?;
         for nums in nums.chunks(limits::PAGE) {

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::edit::is_edit;
-use super::export::{Line, MemoryLine};
+use super::export_line::{Line, MemoryLine};
 use super::record::WriteOutcome;
 use crate::lineage::{self, Arrival};
 use crate::space::intake;

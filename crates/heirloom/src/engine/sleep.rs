@@ -11,7 +11,7 @@ const UNUSED_MODEL_SECONDS: i64 = 30 * 24 * 60 * 60;
 const WITHHELD_WORDS_SECONDS: i64 = 30 * 24 * 60 * 60;
 
 /// A dry run holds the write lock, so it reads no more than this.
-const REHEARSED_JOBS: usize = 2_000;
+const DRY_RUN_JOBS: usize = 2_000;
 /// The counter that holds the time up to which expiries have been reported.
 const EXPIRED_THROUGH: &str = "expiries reported through";
 
@@ -50,7 +50,7 @@ impl Space {
     /// Finishes all jobs, also those that failed before or that a stopped process had taken, and tidies up.
     pub fn sleep(&self, request: &Sleep) -> Result<Slept> {
         if request.dry_run {
-            return self.rehearse_sleep();
+            return self.dry_run_sleep();
         }
         self.change(|db| {
             if !self.reader().has_model() {
@@ -89,9 +89,9 @@ impl Space {
     }
 
     /// The dry run: stores what the reader finds, and then rolls back.
-    fn rehearse_sleep(&self) -> Result<Slept> {
+    fn dry_run_sleep(&self) -> Result<Slept> {
         self.change(|db| self.queue_extraction(db))?;
-        let read = self.read_next(REHEARSED_JOBS)?;
+        let read = self.read_next(DRY_RUN_JOBS)?;
         let mut slept = None;
         let rolled_back = self.change(|db| {
             let pending_jobs = self.pending_jobs(db)?;
@@ -101,7 +101,7 @@ impl Space {
             facts += self.promote(db)?;
             // Linking takes one step for new names, and one for new facts.
             let linked = (0..2)
-                .map(|_| Ok(crate::graph::link(db, REHEARSED_JOBS)?.unwrap_or(0)))
+                .map(|_| Ok(crate::graph::link(db, DRY_RUN_JOBS)?.unwrap_or(0)))
                 .sum::<Result<u64>>()?;
             slept = Some(Slept {
                 linked,
@@ -120,7 +120,8 @@ impl Space {
 
     /// Expiry takes effect when a memory is read, so there is only counting left to do.
     fn newly_expired(&self, db: SpaceDb<'_>) -> Result<u64> {
-        let (reported, now) = (db.counter(EXPIRED_THROUGH)?, self.now().unix_micros());
+        let reported = db.counter(EXPIRED_THROUGH)?;
+        let now = self.now().unix_micros();
         let expired = db.count_expired(reported, now)?;
         if db.exists() && now > reported {
             db.add_to_counter(EXPIRED_THROUGH, now - reported)?;

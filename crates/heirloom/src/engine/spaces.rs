@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::export::{Line, visit_lines};
+use super::export::visit_lines;
+use super::export_line::Line;
 use super::record::WriteOutcome;
 use crate::store::{Db, SpaceDb};
 use crate::{Engine, Error, ErrorCode, Filter, Id, NotebookMode, Result, Space, limits};
@@ -105,15 +106,13 @@ impl Space {
         }
         db.locked_space(other.min(self.name()))?;
         db.locked_space(other.max(self.name()))?;
-        Some(db.space(self.name())?)
-            .filter(SpaceDb::exists)
-            .ok_or_else(|| {
-                Error::new(
-                    ErrorCode::NotFound,
-                    format!("there is no space named `{}`", self.name()),
-                )
-                .with_hint("`heirloom space list` shows them")
-            })
+        let space = db.space(self.name())?;
+        if !space.exists() {
+            let message = format!("there is no space named `{}`", self.name());
+            let error = Error::new(ErrorCode::NotFound, message);
+            return Err(error.with_hint("`heirloom space list` shows them"));
+        }
+        Ok(space)
     }
 
     /// Two spaces may each have had a message `1`. Neither may be lost, even if the other was erased.
@@ -141,7 +140,9 @@ impl Space {
                 there.extend(there.get(&original).map(|wording| (alias, *wording)));
             }
             for line in &lines {
-                let Line::Memory(line) = line else { continue };
+                let Line::Memory(line) = line else {
+                    continue;
+                };
                 let id = line.memory.id;
                 if erased.contains(&id)
                     || there
@@ -163,22 +164,17 @@ impl Space {
     }
 }
 
-/// The spaces that shared statements with the one now do so with the other.
+/// Gives `into` the links that `from` has to and from other spaces.
 fn pass_links(from: SpaceDb<'_>, into: SpaceDb<'_>) -> Result<()> {
-    for linked in from
-        .linked_spaces()?
-        .iter()
-        .filter(|linked| linked.db.id != into.id)
-    {
+    for linked in from.linked_spaces()? {
+        if linked.db.id == into.id {
+            continue;
+        }
         if linked.is_home {
             into.link_to_home(linked.db)?;
         }
-        if linked
-            .db
-            .with_homes()?
-            .iter()
-            .any(|home| home.id == from.id)
-        {
+        let homes = linked.db.with_homes()?;
+        if homes.iter().any(|home| home.id == from.id) {
             linked.db.link_to_home(into)?;
         }
     }

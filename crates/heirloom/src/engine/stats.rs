@@ -60,19 +60,11 @@ impl Space {
     pub fn stats(&self) -> Result<Stats> {
         self.read(|db| {
             let model = self.embedder().map(|embedder| embedder.id().to_owned());
-            let strength = Strengths::read(
-                db,
-                &View::new(self.now(), None, &Filter::default()),
-                self.options().fading,
-            )?;
-            let (total, kinds) = (
-                strength.all.count,
-                strength
-                    .kinds
-                    .iter()
-                    .map(|(kind, bands)| (*kind, bands.count))
-                    .collect(),
-            );
+            let view = View::new(self.now(), None, &Filter::default());
+            let strength = Strengths::read(db, &view, self.options().fading)?;
+            let total = strength.all.count;
+            let kinds = strength.kinds.iter();
+            let kinds = kinds.map(|(kind, bands)| (*kind, bands.count)).collect();
             let others = db
                 .models()?
                 .into_iter()

@@ -96,22 +96,16 @@ impl Space {
         limits::within("limit", request.limit, 1..=MOST_THREADS)?;
         request.filter.check()?;
         let after = request.cursor.as_deref().map(read_cursor).transpose()?;
-        let view = View::new(
-            self.now(),
-            None,
-            &Filter {
-                kinds: Vec::new(),
-                ..request.filter.clone()
-            },
-        );
+        let mut filter = request.filter.clone();
+        filter.kinds.clear();
+        let view = View::new(self.now(), None, &filter);
         self.read(|db| {
             let mut rows = db.latest_threads(&view, after, request.limit + 1)?;
-            let has_more = rows.len() > request.limit;
-            rows.truncate(request.limit);
-            let next = rows
-                .last()
-                .filter(|_| has_more)
-                .map(|last| cursor_at(last.last_time, last.opening));
+            let mut next = None;
+            if rows.len() > request.limit {
+                rows.truncate(request.limit);
+                next = rows.last().map(|row| cursor_at(row.last_time, row.opening));
+            }
             let openings = db.items(&rows.iter().map(|row| row.opening).collect::<Vec<_>>())?;
             let mut threads = Vec::new();
             for row in rows {
@@ -149,9 +143,8 @@ impl Space {
     /// How many memories were said on each day.
     pub fn growth(&self) -> Result<Growth> {
         let mut days = BTreeMap::<_, BTreeMap<Kind, u64>>::new();
-        for (day, kind, count) in
-            self.read(|db| db.count_by_day(&View::new(self.now(), None, &Filter::default())))?
-        {
+        let view = View::new(self.now(), None, &Filter::default());
+        for (day, kind, count) in self.read(|db| db.count_by_day(&view))? {
             days.entry(day.date()).or_default().insert(kind, count);
         }
         Ok(Growth {

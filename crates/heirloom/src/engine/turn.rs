@@ -53,13 +53,8 @@ impl Space {
     fn store_under_free_id(&self, db: SpaceDb<'_>, message: &Message) -> Result<Option<Id>> {
         let mut attempt = message.clone();
         for number in 2.. {
-            match self
-                .store_messages(
-                    db,
-                    vec![self.prepare_live(attempt.clone(), &mut Occurrences::default())?],
-                )?
-                .pop()
-            {
+            let incoming = self.prepare_live(attempt.clone(), &mut Occurrences::default())?;
+            match self.store_messages(db, vec![incoming])?.pop() {
                 Some(WriteOutcome::Stored(id) | WriteOutcome::Duplicate(id)) => {
                     return Ok(Some(id));
                 }

@@ -12,7 +12,7 @@ use crate::store::{CLOSED, SpaceDb};
 use crate::{EdgeChange, Id, Kind, Memory, Origin, Result, Space};
 
 /// Marks a memory as already processed by every present and future extractor.
-const READERS: [(&str, u32); 2] = [(built_in_finder(0).name, u32::MAX), (CLOSED, 1)];
+const FULLY_EXTRACTED: [(&str, u32); 2] = [(built_in_finder(0).name, u32::MAX), (CLOSED, 1)];
 
 /// A memory to be stored as it is, with nothing derived from it.
 pub struct Verbatim {
@@ -33,25 +33,16 @@ impl Verbatim {
         intake::clean(&mut memory)?;
         let mut statement = Statement::from(Claims::apart(&memory.id.to_string()));
         if memory.kind == Kind::Fact {
-            let Statement {
-                category,
-                confidence,
-                emotion,
-                enduring,
-                topics,
-                scope,
-                sensitive,
-                ..
-            } = interpret(&memory);
+            let parsed = interpret(&memory);
             statement = Statement {
                 text: memory.text.clone(),
-                category,
-                confidence,
-                emotion,
-                enduring,
-                topics,
-                scope,
-                sensitive,
+                category: parsed.category,
+                confidence: parsed.confidence,
+                emotion: parsed.emotion,
+                enduring: parsed.enduring,
+                topics: parsed.topics,
+                scope: parsed.scope,
+                sensitive: parsed.sensitive,
                 ..statement
             };
         }
@@ -91,7 +82,7 @@ impl Verbatim {
             .iter()
             .map(|item| item.num)
             .collect();
-        READERS
+        FULLY_EXTRACTED
             .into_iter()
             .try_for_each(|(name, version)| db.mark_read(&nums, name, version))
     }
@@ -104,13 +95,11 @@ impl Verbatim {
         };
         line.insert("heirloom".into(), 1.into());
         if !self.is_speech {
-            line.insert("extracted".into(), Value::from_iter(READERS));
+            line.insert("extracted".into(), Value::from_iter(FULLY_EXTRACTED));
         }
         if self.memory.kind == Kind::Fact {
-            line.insert(
-                "reading".into(),
-                json!(Analysis::new(&self.memory, &self.statement, self.rulings)),
-            );
+            let analysis = Analysis::new(&self.memory, &self.statement, self.rulings);
+            line.insert("reading".into(), json!(analysis));
         }
         line
     }

@@ -32,12 +32,12 @@ pub struct Bands {
 
 impl Bands {
     fn add(&mut self, strength: f64, recalls: u32) {
-        *match strength {
-            0.8.. => &mut self.strong,
-            0.3.. => &mut self.medium,
-            0.1.. => &mut self.weak,
-            _ => &mut self.fading,
-        } += 1;
+        match strength {
+            0.8.. => self.strong += 1,
+            0.3.. => self.medium += 1,
+            0.1.. => self.weak += 1,
+            _ => self.fading += 1,
+        }
         self.count += 1;
         self.mean += (strength - self.mean) / self.count as f64;
         self.recalls += u64::from(recalls);

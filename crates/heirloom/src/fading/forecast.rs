@@ -40,7 +40,8 @@ pub struct ForecastPoint {
 impl Space {
     /// How a memory has faded since its last use, and how it will if nobody uses it again.
     pub fn forecast(&self, request: &Show) -> Result<Forecast> {
-        let (trace, now) = (Trace::of(&self.show(request)?), self.now());
+        let trace = Trace::of(&self.show(request)?);
+        let now = self.now();
         let point = |time| ForecastPoint {
             time,
             strength: self.options().fading.strength_of(&trace, time),
@@ -66,14 +67,15 @@ impl Space {
 
 /// Binary search, which works because strength never rises without use.
 fn first_second(has_faded: impl Fn(i64) -> bool) -> i64 {
-    let (mut low, mut high) = (0, HORIZON_SECONDS);
+    let mut low = 0;
+    let mut high = HORIZON_SECONDS;
     while low < high {
         let middle = low.midpoint(high);
-        (low, high) = if has_faded(middle) {
-            (low, middle)
+        if has_faded(middle) {
+            high = middle;
         } else {
-            (middle + 1, high)
-        };
+            low = middle + 1;
+        }
     }
     low
 }

@@ -85,13 +85,14 @@ impl Space {
     }
 
     fn faded(&self, db: SpaceDb<'_>, request: &Prune) -> Result<Vec<i64>> {
-        let (view, mut nums) = (View::new(self.now(), None, &request.filter), Vec::new());
+        let view = View::new(self.now(), None, &request.filter);
+        let mut nums = Vec::new();
         db.each_trace(&view, |row| {
             let is_faded =
                 self.options().fading.strength_of(&row.trace, view.moment) < request.below;
-            nums.extend(
-                (is_faded && matches!(row.kind, Kind::Episode | Kind::Fact)).then_some(row.num),
-            );
+            if is_faded && matches!(row.kind, Kind::Episode | Kind::Fact) {
+                nums.push(row.num);
+            }
         })?;
         nums.sort_unstable();
         Ok(nums)
@@ -115,16 +116,14 @@ impl Space {
                 memory.forgotten_at.is_none()
             }
         });
+        let action = if request.undo {
+            Action::Unpruned
+        } else {
+            Action::Pruned
+        };
         for item in items.iter_mut().chain(&mut repeats) {
             item.memory.forgotten_at = (!request.undo).then(|| self.now());
-            self.note(
-                &mut item.memory,
-                if request.undo {
-                    Action::Unpruned
-                } else {
-                    Action::Pruned
-                },
-            );
+            self.note(&mut item.memory, action);
             db.update_item(item)?;
         }
         facts::settle(db, &[fact_ids(&items), fact_ids(&repeats)].concat())?;

@@ -7,10 +7,10 @@ use html5gum::{StartTag, Token, Tokenizer};
 use zip::ZipArchive;
 
 use super::read::{BOOK_TEXT_BYTES, at_most, decode};
-use super::sections::{self, Section};
+use super::sections::{self, FileSection};
 use crate::SkipReason;
 
-const UNSPOKEN: &[&[u8]] = &[b"head", b"script", b"style"];
+const HIDDEN_ELEMENTS: &[&[u8]] = &[b"head", b"script", b"style"];
 const BLOCKS: &[&[u8]] = &[
     b"p",
     b"div",
@@ -26,14 +26,14 @@ const BLOCKS: &[&[u8]] = &[
     b"section",
 ];
 
-struct Book {
+struct Epub {
     archive: ZipArchive<File>,
     /// The number of bytes that may still be unpacked. It guards against ZIP bombs.
     allowance: u64,
 }
 
-pub(super) fn sections(file: File) -> Result<Vec<Section>, SkipReason> {
-    let mut book = Book {
+pub(super) fn sections(file: File) -> Result<Vec<FileSection>, SkipReason> {
+    let mut book = Epub {
         archive: ZipArchive::new(file).map_err(|_| SkipReason::Unreadable)?,
         allowance: BOOK_TEXT_BYTES,
     };
@@ -45,26 +45,20 @@ pub(super) fn sections(file: File) -> Result<Vec<Section>, SkipReason> {
     let links: HashMap<String, String> = tags(&contents, "item")
         .filter_map(|tag| attribute(&tag, "id").zip(attribute(&tag, "href")))
         .collect();
+    let chapters =
+        tags(&contents, "itemref").filter_map(|tag| links.get(&attribute(&tag, "idref")?));
     let mut found = Vec::new();
-    for (chapter, link) in (1..)
-        .zip(tags(&contents, "itemref").filter_map(|tag| links.get(&attribute(&tag, "idref")?)))
-    {
-        found.extend(sections::of_chapter(
-            &as_markdown(&book.entry(&resolve(&package, link))?),
-            chapter,
-        ));
+    for (chapter, link) in (1..).zip(chapters) {
+        let html = book.entry(&resolve(&package, link))?;
+        found.extend(sections::of_chapter(&as_markdown(&html), chapter));
     }
     Ok(found)
 }
 
-impl Book {
+impl Epub {
     fn entry(&mut self, name: &str) -> Result<String, SkipReason> {
-        let bytes = at_most(
-            self.archive
-                .by_name(name)
-                .map_err(|_| SkipReason::Unreadable)?,
-            self.allowance,
-        )?;
+        let entry = self.archive.by_name(name);
+        let bytes = at_most(entry.map_err(|_| SkipReason::Unreadable)?, self.allowance)?;
         self.allowance -= bytes.len() as u64;
         decode(&bytes).map_err(|reason| match reason {
             // A chapter that is not text is most likely encrypted.
@@ -113,14 +107,15 @@ fn resolve(from: &str, link: &str) -> String {
 /// The words of a page, in paragraphs, with its headings marked.
 fn as_markdown(html: &str) -> String {
     let is_heading = |name: &[u8]| matches!(name, [b'h', b'1'..=b'6']);
-    let (mut text, mut unspoken) = (String::new(), 0usize);
+    let mut text = String::new();
+    let mut hidden_depth = 0usize;
     for token in Tokenizer::new(html).flatten() {
         match token {
-            Token::StartTag(tag) if UNSPOKEN.contains(&tag.name.as_slice()) => {
-                unspoken += usize::from(!tag.self_closing)
+            Token::StartTag(tag) if HIDDEN_ELEMENTS.contains(&tag.name.as_slice()) => {
+                hidden_depth += usize::from(!tag.self_closing)
             }
-            Token::EndTag(tag) if UNSPOKEN.contains(&tag.name.as_slice()) => {
-                unspoken = unspoken.saturating_sub(1)
+            Token::EndTag(tag) if HIDDEN_ELEMENTS.contains(&tag.name.as_slice()) => {
+                hidden_depth = hidden_depth.saturating_sub(1)
             }
             Token::StartTag(tag) if is_heading(&tag.name) => text += "\n# ",
             Token::StartTag(tag) if BLOCKS.contains(&tag.name.as_slice()) => text += "\n",
@@ -129,7 +124,7 @@ fn as_markdown(html: &str) -> String {
             {
                 text += "\n"
             }
-            Token::String(words) if unspoken == 0 => {
+            Token::String(words) if hidden_depth == 0 => {
                 text += &String::from_utf8_lossy(&words).replace('\n', " ")
             }
             _ => {}

@@ -75,10 +75,13 @@ impl Space {
         mut progress: impl FnMut(u64, u64),
     ) -> Result<Indexed> {
         // A folder that is missing may only be unmounted, so its notes stay.
-        let root = folder.canonicalize().and_then(|root| root.read_dir().map(|_| root)).map_err(|cause| {
-            Error::new(ErrorCode::NotFound, format!("cannot read the folder {}: {cause}", folder.display()))
-                .with_hint("name a folder that exists; `heirloom index --remove` drops the notes of one that is gone")
-        })?;
+        let unreadable = |cause: std::io::Error| {
+            let message = format!("cannot read the folder {}: {cause}", folder.display());
+            let hint = "name a folder that exists; `heirloom index --remove` drops the notes of one that is gone";
+            Error::new(ErrorCode::NotFound, message).with_hint(hint)
+        };
+        let root = folder.canonicalize().map_err(unreadable)?;
+        root.read_dir().map_err(unreadable)?;
         update::update(self, &root, &mut progress)
     }
 

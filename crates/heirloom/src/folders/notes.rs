@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value, json};
 
-use super::sections::{Place, Section};
+use super::sections::{FileSection, Location};
 use super::title;
-use super::walk::Found;
+use super::walk::FoundFile;
 use crate::store::{Item, SpaceDb};
 use crate::{Id, Kind, Memory, Result, Role, Space, index};
 
@@ -17,8 +17,8 @@ pub(super) fn reconcile(
     space: &Space,
     db: SpaceDb<'_>,
     key: &str,
-    file: &Found,
-    sections: Vec<Section>,
+    file: &FoundFile,
+    sections: Vec<FileSection>,
 ) -> Result<Vec<Memory>> {
     let mut wanted = notes_for(space, key, file, sections);
     let mut settled: HashSet<Id> =
@@ -38,7 +38,8 @@ pub(super) fn reconcile(
         .into_iter()
         .partition(|note| places.contains_key(&note.memory.id));
     delete(db, &stale)?;
-    let (mut old_titled, mut new_titled) = (Vec::new(), Vec::new());
+    let mut old_titled = Vec::new();
+    let mut new_titled = Vec::new();
     for mut note in kept {
         settled.insert(note.memory.id);
         if note.memory.metadata != *places[&note.memory.id] {
@@ -70,9 +71,14 @@ fn delete(db: SpaceDb<'_>, notes: &[Item]) -> Result<()> {
     db.delete_items(notes)
 }
 
-fn notes_for(space: &Space, key: &str, file: &Found, sections: Vec<Section>) -> Vec<Memory> {
+fn notes_for(
+    space: &Space,
+    key: &str,
+    file: &FoundFile,
+    sections: Vec<FileSection>,
+) -> Vec<Memory> {
     let mut occurrences = HashMap::<Id, u32>::new();
-    let note = |Section { text, place }| {
+    let note = |FileSection { text, place }| {
         // Ignore blank lines, which stand in for a notebook's own lines and change with every sync.
         let lines: Vec<&str> = text
             .lines()
@@ -82,9 +88,9 @@ fn notes_for(space: &Space, key: &str, file: &Found, sections: Vec<Section>) -> 
         let occurrence = occurrences.entry(wording).or_default();
         *occurrence += 1;
         let place = match place {
-            Place::Lines(first, last) => ("lines".to_owned(), json!([first, last])),
-            Place::Page(page) => ("page".to_owned(), json!(page)),
-            Place::Chapter(chapter) => ("chapter".to_owned(), json!(chapter)),
+            Location::Lines(first, last) => ("lines".to_owned(), json!([first, last])),
+            Location::Page(page) => ("page".to_owned(), json!(page)),
+            Location::Chapter(chapter) => ("chapter".to_owned(), json!(chapter)),
         };
         let id = Id::derive(&[&wording.to_string(), &occurrence.to_string()]);
         Memory {

@@ -16,7 +16,7 @@ use regex::Regex;
 
 use super::pdf_streams::{self, STREAM_BYTES};
 use super::read::BOOK_TEXT_BYTES;
-use super::sections::{self, Section};
+use super::sections::{self, FileSection};
 use crate::SkipReason;
 
 /// The operators that show text or place it.
@@ -44,7 +44,7 @@ static OPERATOR: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
 });
 
 /// Runs on a thread named `pdf`, so that a panic hook can ignore the panics that are caught there.
-pub(super) fn sections(bytes: Vec<u8>) -> Result<Vec<Section>, SkipReason> {
+pub(super) fn sections(bytes: Vec<u8>) -> Result<Vec<FileSection>, SkipReason> {
     let (sender, receiver) = channel();
     let deadline = Instant::now() + TIMEOUT;
     std::thread::Builder::new()
@@ -60,11 +60,13 @@ pub(super) fn sections(bytes: Vec<u8>) -> Result<Vec<Section>, SkipReason> {
     }
 }
 
-fn read(bytes: Vec<u8>, deadline: Instant) -> Result<Vec<Section>, SkipReason> {
+fn read(bytes: Vec<u8>, deadline: Instant) -> Result<Vec<FileSection>, SkipReason> {
     let mut pdf = Pdf::open(bytes)?;
-    let (mut found, mut size, mut is_damaged) = (Vec::new(), 0, false);
+    let mut found = Vec::new();
+    let mut size = 0;
+    let mut is_damaged = false;
     for (number, page) in pdf.document.get_pages() {
-        let text = match contained(|| Some(pdf.page_text(number, page))) {
+        let text = match catching_panics(|| Some(pdf.page_text(number, page))) {
             Some(text) => text?,
             None => None,
         };
@@ -74,10 +76,8 @@ fn read(bytes: Vec<u8>, deadline: Instant) -> Result<Vec<Section>, SkipReason> {
         if size > BOOK_TEXT_BYTES || Instant::now() > deadline {
             return Err(SkipReason::Oversized);
         }
-        found.extend(sections::of_page(
-            &BROKEN_WORD.replace_all(&text, "$1$2"),
-            number as usize,
-        ));
+        let text = BROKEN_WORD.replace_all(&text, "$1$2");
+        found.extend(sections::of_page(&text, number as usize));
     }
     match (found.is_empty(), is_damaged) {
         (false, _) => Ok(found),
@@ -87,7 +87,7 @@ fn read(bytes: Vec<u8>, deadline: Instant) -> Result<Vec<Section>, SkipReason> {
     }
 }
 
-fn contained<T>(read: impl FnOnce() -> Option<T>) -> Option<T> {
+fn catching_panics<T>(read: impl FnOnce() -> Option<T>) -> Option<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(read))
         .ok()
         .flatten()
@@ -149,8 +149,8 @@ impl Pdf {
         if let Ok(page) = self.document.get_dictionary_mut(page) {
             page.set("Contents", content);
         }
-        let text =
-            contained(|| self.laid_out(number)).or_else(|| contained(|| self.as_drawn(number)));
+        let text = catching_panics(|| self.laid_out(number))
+            .or_else(|| catching_panics(|| self.as_drawn(number)));
         self.document.objects.remove(&content);
         Ok(text)
     }

@@ -34,7 +34,8 @@ pub(super) fn check_index(file: &[u8]) -> Result<(), SkipReason> {
 
 /// Returns the unpacked size of each stream. Pictures and attachments are emptied, as they hold no text to show.
 pub(super) fn measure(document: &mut Document) -> Result<HashMap<ObjectId, usize>, SkipReason> {
-    let (mut sizes, mut total) = (HashMap::new(), 0);
+    let mut sizes = HashMap::new();
+    let mut total = 0;
     for (id, object) in &mut document.objects {
         let Object::Stream(stream) = object else {
             continue;

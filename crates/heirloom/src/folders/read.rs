@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::sections::{self, Layout, Section};
+use super::sections::{self, FileSection, Markup};
 #[cfg(feature = "documents")]
 use super::{epub, pdf};
 use crate::SkipReason;
@@ -28,7 +28,7 @@ const PROSE: &[&str] = &[
     "txt", "text", "rst", "adoc", "org", "tex", "log", "csv", "tsv", "",
 ];
 
-pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
+pub(super) fn sections(path: &Path) -> Result<Vec<FileSection>, SkipReason> {
     let extension = path
         .extension()
         .unwrap_or_default()
@@ -44,9 +44,9 @@ pub(super) fn sections(path: &Path) -> Result<Vec<Section>, SkipReason> {
         "epub" => return epub::sections(file),
         #[cfg(not(feature = "documents"))]
         "pdf" | "epub" => return Err(SkipReason::Binary),
-        name if MARKDOWN.contains(&name) => Layout::Markdown,
-        name if PROSE.contains(&name) => Layout::Prose,
-        _ => Layout::Source,
+        name if MARKDOWN.contains(&name) => Markup::Markdown,
+        name if PROSE.contains(&name) => Markup::Prose,
+        _ => Markup::Source,
     };
     let mut sample = Vec::new();
     file.by_ref()

@@ -1,6 +1,6 @@
 //! Splits a document into sections at its headings and definitions, and records their positions.
 
-use heirloom_language::text::{mask_secrets, passages, wrapper};
+use heirloom_language::text::{passages, wrapper};
 
 /// Words that open a definition in some common language.
 const DEFINING: &[&str] = &[
@@ -50,7 +50,7 @@ const DEEPEST_DEFINITION: usize = 4;
 
 /// How a text marks its parts.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Layout {
+pub(super) enum Markup {
     Markdown,
     Prose,
     Source,
@@ -58,7 +58,7 @@ pub(super) enum Layout {
 
 /// Where a section is, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(super) enum Location {
     Lines(usize, usize),
     Page(usize),
     Chapter(usize),
@@ -66,35 +66,37 @@ pub(super) enum Place {
 
 /// At most one passage of masked text.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Section {
+pub(super) struct FileSection {
     pub text: String,
-    pub place: Place,
+    pub place: Location,
 }
 
-pub(super) fn of_lines(original: &str, layout: Layout) -> Vec<Section> {
+pub(super) fn of_lines(original: &str, layout: Markup) -> Vec<FileSection> {
     // A key or a private block can span sections, so the whole text is cleaned first.
-    let cleaned = mask_secrets(&wrapper::strip_uncaptured(original)).replace('\0', "");
+    let cleaned = wrapper::clean(original).replace('\0', "");
     let lines: Vec<&str> = cleaned.split('\n').collect();
     let numbers = original_numbers(original, &lines);
     let mut starts = match layout {
-        Layout::Markdown => headings(&lines, true),
-        Layout::Prose => headings(&lines, false),
-        Layout::Source => definitions(&lines),
+        Markup::Markdown => headings(&lines, true),
+        Markup::Prose => headings(&lines, false),
+        Markup::Source => definitions(&lines),
     };
     starts.insert(0, 0);
     starts.push(lines.len());
     let mut sections = Vec::new();
     for bounds in starts.windows(2) {
         let part = lines[bounds[0]..bounds[1]].join("\n");
-        let (mut line, mut counted) = (bounds[0], 0);
+        let mut line = bounds[0];
+        let mut counted = 0;
         for range in passages(&part) {
             let text = part[range.clone()].trim();
             let start = range.end - part[range].trim_start().len();
             line += part[counted..start].matches('\n').count();
             counted = start;
             if text.chars().any(char::is_alphanumeric) {
-                let place = Place::Lines(numbers[line], numbers[line + text.matches('\n').count()]);
-                sections.push(Section {
+                let place =
+                    Location::Lines(numbers[line], numbers[line + text.matches('\n').count()]);
+                sections.push(FileSection {
                     text: text.to_owned(),
                     place,
                 });
@@ -104,20 +106,23 @@ pub(super) fn of_lines(original: &str, layout: Layout) -> Vec<Section> {
     sections
 }
 
-pub(super) fn of_page(text: &str, page: usize) -> impl Iterator<Item = Section> + use<> {
-    of_lines(text, Layout::Prose)
+pub(super) fn of_page(text: &str, page: usize) -> impl Iterator<Item = FileSection> + use<> {
+    of_lines(text, Markup::Prose)
         .into_iter()
-        .map(move |section| Section {
-            place: Place::Page(page),
+        .map(move |section| FileSection {
+            place: Location::Page(page),
             ..section
         })
 }
 
-pub(super) fn of_chapter(markdown: &str, chapter: usize) -> impl Iterator<Item = Section> + use<> {
-    of_lines(markdown, Layout::Markdown)
+pub(super) fn of_chapter(
+    markdown: &str,
+    chapter: usize,
+) -> impl Iterator<Item = FileSection> + use<> {
+    of_lines(markdown, Markup::Markdown)
         .into_iter()
-        .map(move |section| Section {
-            place: Place::Chapter(chapter),
+        .map(move |section| FileSection {
+            place: Location::Chapter(chapter),
             ..section
         })
 }
@@ -125,7 +130,8 @@ pub(super) fn of_chapter(markdown: &str, chapter: usize) -> impl Iterator<Item =
 /// Maps each cleaned line to its number in the original. Cleaning may have changed or removed lines.
 fn original_numbers(original: &str, cleaned: &[&str]) -> Vec<usize> {
     let original: Vec<&str> = original.split('\n').collect();
-    let (dropped, mut shift) = (original.len().saturating_sub(cleaned.len()), 0);
+    let dropped = original.len().saturating_sub(cleaned.len());
+    let mut shift = 0;
     let number = |(index, line): (usize, &&str)| {
         if !line.trim().is_empty() {
             let is_here = |shift: &usize| {
@@ -148,7 +154,9 @@ fn headings(lines: &[&str], has_hashes: bool) -> Vec<usize> {
                 .iter()
                 .any(|mark| line.trim_end().trim_start_matches(mark).is_empty())
     };
-    let (mut starts, mut fence, mut has_body) = (Vec::new(), None, false);
+    let mut starts = Vec::new();
+    let mut fence = None;
+    let mut has_body = false;
     for (index, line) in lines.iter().enumerate() {
         let text = line.trim_start();
         let is_hashed = has_hashes
@@ -170,7 +178,9 @@ fn headings(lines: &[&str], has_hashes: bool) -> Vec<usize> {
             };
         }
         if fence.is_none() && (is_hashed || is_underlined) {
-            starts.extend(has_body.then_some(index));
+            if has_body {
+                starts.push(index);
+            }
             has_body = false;
         } else {
             has_body |= text.chars().any(char::is_alphanumeric);
@@ -192,12 +202,8 @@ fn definitions(lines: &[&str]) -> Vec<usize> {
         .enumerate()
         .filter(|(_, line)| is_definition(line))
     {
-        let start = index
-            - lines[..index]
-                .iter()
-                .rev()
-                .take_while(|line| is_leading(line))
-                .count();
+        let above = lines[..index].iter().rev();
+        let start = index - above.take_while(|line| is_leading(line)).count();
         // Without a gap above, it is one of a run of one-liners, or the first thing in its class.
         let is_set_apart = start > 0 && !lines[start - 1].chars().any(char::is_alphanumeric);
         if is_set_apart && !is_leading(line) {

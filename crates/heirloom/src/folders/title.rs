@@ -13,8 +13,10 @@ pub(super) fn of(path: &str, opening: Option<&str>) -> String {
     let path = Path::new(path);
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let name = mask_secrets(&name);
-    match opening.filter(|_| is_markdown(path)).and_then(heading) {
-        Some(heading) if !name.to_lowercase().contains(&heading.to_lowercase()) => {
+    match opening.and_then(heading) {
+        Some(heading)
+            if is_markdown(path) && !name.to_lowercase().contains(&heading.to_lowercase()) =>
+        {
             format!("{name}: {heading}")
         }
         _ => name.into_owned(),

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::sections::Section;
-use super::walk::{self, Found};
+use super::sections::FileSection;
+use super::walk::{self, FoundFile};
 use super::{Indexed, notes, read};
 use crate::store::FileRow;
 use crate::{Id, Result, SkipReason, Space, pages};
@@ -39,10 +39,11 @@ pub(super) fn update(
         }
     }
     let mut missing = HashMap::<Option<Id>, Vec<FileRow>>::new();
-    known
-        .into_values()
-        .filter(|row| !is_out_of_reach(&row.path))
-        .for_each(|row| missing.entry(row.digest).or_default().push(row));
+    for row in known.into_values() {
+        if !is_out_of_reach(&row.path) {
+            missing.entry(row.digest).or_default().push(row);
+        }
+    }
 
     let mut update = Update {
         space,
@@ -72,13 +73,13 @@ struct Update<'a> {
     keys: HashSet<String>,
     /// Files that are no longer at their paths, by digest.
     missing: HashMap<Option<Id>, Vec<FileRow>>,
-    batch: Vec<(Found, FileRow, Vec<Section>)>,
+    batch: Vec<(FoundFile, FileRow, Vec<FileSection>)>,
     sections: usize,
     report: Indexed,
 }
 
 impl Update<'_> {
-    fn add(&mut self, file: Found, known: Option<FileRow>) -> Result<()> {
+    fn add(&mut self, file: FoundFile, known: Option<FileRow>) -> Result<()> {
         let (sections, skipped) = match read::sections(Path::new(&file.path)) {
             Ok(sections) => (sections, None),
             // Keep its old notes, since the file may become readable again.
@@ -99,21 +100,13 @@ impl Update<'_> {
             self.missing.entry(None).or_default().extend(known);
             return Ok(());
         }
-        let digest = skipped.is_none().then(|| {
-            Id::derive(
-                &sections
-                    .iter()
-                    .map(|section| section.text.as_str())
-                    .collect::<Vec<_>>(),
-            )
-        });
-        let moved = || {
-            self.missing
-                .get_mut(&digest)
-                .filter(|_| digest.is_some())?
-                .pop()
+        let texts: Vec<&str> = sections.iter().map(|section| &*section.text).collect();
+        let digest = skipped.is_none().then(|| Id::derive(&texts));
+        let before = match known {
+            // It may be a missing file that has moved here.
+            None if digest.is_some() => self.missing.get_mut(&digest).and_then(Vec::pop),
+            known => known,
         };
-        let before = known.or_else(moved);
         match (&before, skipped) {
             (_, Some(reason)) => self.report.skip(file.path.clone(), reason),
             (None, _) => self.report.added += 1,
@@ -148,7 +141,8 @@ impl Update<'_> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let (space, mut batch) = (self.space, std::mem::take(&mut self.batch));
+        let space = self.space;
+        let mut batch = std::mem::take(&mut self.batch);
         self.sections = 0;
         if batch.is_empty() {
             return Ok(());
@@ -156,13 +150,8 @@ impl Update<'_> {
         space.write(|db| {
             let mut fresh = Vec::new();
             for (file, row, sections) in &mut batch {
-                fresh.extend(notes::reconcile(
-                    space,
-                    db,
-                    &row.key,
-                    file,
-                    std::mem::take(sections),
-                )?);
+                let sections = std::mem::take(sections);
+                fresh.extend(notes::reconcile(space, db, &row.key, file, sections)?);
             }
             space.insert(db, fresh)?;
             batch.iter().try_for_each(|(_, row, _)| db.save_file(row))

@@ -10,11 +10,11 @@ use super::Indexed;
 use crate::{SkipReason, Time};
 
 /// Part of each stamp. Increase it to make every file be read again.
-const READER_VERSION: u32 = 2;
+const EXTRACTION_VERSION: u32 = 2;
 /// File times are coarse, so a file written this recently could change again without its time changing.
 const SETTLING_MICROS: u64 = 2_000_000;
 
-pub(super) struct Found {
+pub(super) struct FoundFile {
     pub path: String,
     pub modified: Time,
     /// Changes whenever the file does. Empty if the file is too recent for that to be reliable.
@@ -22,7 +22,7 @@ pub(super) struct Found {
 }
 
 /// The files that are neither hidden nor ignored, nor part of the store at `store`, by path.
-pub(super) fn files(root: &Path, store: &str, now: Time, report: &mut Indexed) -> Vec<Found> {
+pub(super) fn files(root: &Path, store: &str, now: Time, report: &mut Indexed) -> Vec<FoundFile> {
     let mut walk = WalkBuilder::new(root);
     walk.require_git(false)
         .git_global(false)
@@ -34,10 +34,8 @@ pub(super) fn files(root: &Path, store: &str, now: Time, report: &mut Indexed) -
         let entry = match entry {
             Ok(entry) => entry,
             Err(cause) => {
-                report.skip(
-                    path_of(&cause).unwrap_or(root).display().to_string(),
-                    SkipReason::Unreadable,
-                );
+                let path = path_of(&cause).unwrap_or(root);
+                report.skip(path.display().to_string(), SkipReason::Unreadable);
                 continue;
             }
         };
@@ -69,7 +67,7 @@ fn path_of(cause: &ignore::Error) -> Option<&Path> {
     }
 }
 
-fn describe(path: &str, metadata: &Metadata, now: Time) -> Found {
+fn describe(path: &str, metadata: &Metadata, now: Time) -> FoundFile {
     let micros = |time: SystemTime| {
         time.duration_since(UNIX_EPOCH)
             .map_or(0, |since| since.as_micros() as i64)
@@ -80,13 +78,13 @@ fn describe(path: &str, metadata: &Metadata, now: Time) -> Found {
     let is_settled = modified.unix_micros().abs_diff(now.unix_micros()) > SETTLING_MICROS;
     let stamp = is_settled.then(|| {
         format!(
-            "{READER_VERSION} {} {} {}",
+            "{EXTRACTION_VERSION} {} {} {}",
             metadata.len(),
             modified.unix_micros(),
             last_touched(metadata)
         )
     });
-    Found {
+    FoundFile {
         path: path.to_owned(),
         modified,
         stamp: stamp.unwrap_or_default(),

@@ -87,7 +87,7 @@ impl Space {
     pub fn split_entity(&self, request: &SplitEntity) -> Result<Regrouped> {
         self.change(|db| {
             let alias = self.entity(db, "alias", &request.alias)?;
-            let mut group = Group::read(db, alias.root)?;
+            let mut group = Group::read(db, &[alias.root])?;
             let entity = group.names[&alias.root].name.clone();
             if alias.parent.is_none() {
                 let error = Error::new(
@@ -112,15 +112,10 @@ impl Space {
     pub(crate) fn entity(&self, db: SpaceDb<'_>, field: &str, name: &str) -> Result<Name> {
         limits::name(field, Some(name))?;
         find(db, name)?.ok_or_else(|| {
-            Error::new(
-                ErrorCode::NotFound,
-                format!(
-                    "space `{}` has no entity `{}`",
-                    self.name(),
-                    names::tidy(name)
-                ),
-            )
-            .with_hint("`heirloom graph entities` shows them")
+            let name = names::tidy(name);
+            let message = format!("space `{}` has no entity `{name}`", self.name());
+            Error::new(ErrorCode::NotFound, message)
+                .with_hint("`heirloom graph entities` shows them")
         })
     }
 }
@@ -129,21 +124,18 @@ pub(crate) fn find(db: SpaceDb<'_>, name: &str) -> Result<Option<Name>> {
     Ok(db.names_with_keys(&[&names::key(name)])?.pop())
 }
 
+pub(super) fn find_or_insert(db: SpaceDb<'_>, name: &str) -> Result<Name> {
+    match find(db, name)? {
+        Some(known) => Ok(known),
+        None => db.insert_name(&names::key(name), name),
+    }
+}
+
 fn join(db: SpaceDb<'_>, keep: &Name, alias: &str) -> Result<Regrouped> {
-    let joined = find(db, alias)?.map_or_else(|| db.insert_name(&names::key(alias), alias), Ok)?;
-    let mut group = Group {
-        names: db
-            .names_of(&[keep.root, joined.root])?
-            .into_iter()
-            .map(|n| (n.num, n))
-            .collect(),
-    };
-    limits::at_most(
-        "alias",
-        group.names.len(),
-        MOST_NAMES,
-        "names for one entity",
-    )?;
+    let joined = find_or_insert(db, alias)?;
+    let mut group = Group::read(db, &[keep.root, joined.root])?;
+    let count = group.names.len();
+    limits::at_most("alias", count, MOST_NAMES, "names for one entity")?;
     let entity = group.names[&keep.root].name.clone();
     let changed = joined.root != keep.root;
     if changed {
@@ -168,13 +160,7 @@ pub(super) fn drop_orphans(
     roots: &[i64],
     erased_names: &HashSet<i64>,
 ) -> Result<()> {
-    let mut group = Group {
-        names: db
-            .names_of(roots)?
-            .into_iter()
-            .map(|name| (name.num, name))
-            .collect(),
-    };
+    let mut group = Group::read(db, roots)?;
     let orphans = group
         .names
         .values()
@@ -214,10 +200,8 @@ pub(crate) fn alias_lines(db: SpaceDb<'_>) -> Result<Vec<AliasLine>> {
 
 impl AliasLine {
     pub fn check(&mut self) -> Result<()> {
-        (self.name, self.of) = (
-            limits::entity_name("name", &self.name)?,
-            limits::entity_name("of", &self.of)?,
-        );
+        self.name = limits::entity_name("name", &self.name)?;
+        self.of = limits::entity_name("of", &self.of)?;
         Ok(())
     }
 
@@ -240,14 +224,10 @@ struct Group {
 }
 
 impl Group {
-    fn read(db: SpaceDb<'_>, root: i64) -> Result<Self> {
-        Ok(Self {
-            names: db
-                .names_of(&[root])?
-                .into_iter()
-                .map(|name| (name.num, name))
-                .collect(),
-        })
+    fn read(db: SpaceDb<'_>, roots: &[i64]) -> Result<Self> {
+        let names = db.names_of(roots)?.into_iter();
+        let names = names.map(|name| (name.num, name)).collect();
+        Ok(Self { names })
     }
 
     fn set_parent(&mut self, num: i64, parent: Option<i64>) {
@@ -272,17 +252,17 @@ impl Group {
             .into_iter()
             .find(|child| !self.names[child].is_stated())
         {
-            self.children(unused)
-                .into_iter()
-                .for_each(|child| self.set_parent(child, Some(num)));
+            for child in self.children(unused) {
+                self.set_parent(child, Some(num));
+            }
             self.names.remove(&unused);
             gone.push(unused);
         }
         let children = self.children(num);
         let heir = removed.parent.or(children.first().copied());
-        children
-            .into_iter()
-            .for_each(|child| self.set_parent(child, heir.filter(|heir| *heir != child)));
+        for child in children {
+            self.set_parent(child, heir.filter(|heir| *heir != child));
+        }
         gone
     }
 
@@ -304,18 +284,12 @@ impl Group {
             if root == name.num && !name.is_stated() {
                 db.delete_names(&[name.num])?;
             } else if root != name.root || root != name.num {
-                db.rejoin_name(
-                    &Name {
-                        root,
-                        ..name.clone()
-                    },
-                    name.root,
-                )?;
-                moved += if root == name.root {
-                    0
-                } else {
-                    (name.edges_out + name.edges_in) as u64
-                };
+                let mut rejoined = name.clone();
+                rejoined.root = root;
+                db.rejoin_name(&rejoined, name.root)?;
+                if root != name.root {
+                    moved += (name.edges_out + name.edges_in) as u64;
+                }
             }
         }
         Ok(moved)

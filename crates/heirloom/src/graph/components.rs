@@ -94,7 +94,9 @@ fn components(graph: &Graph) -> Vec<Vec<String>> {
             }
         }
         members.sort();
-        components.extend((!members.is_empty()).then_some(members));
+        if !members.is_empty() {
+            components.push(members);
+        }
     }
     components.sort_by(|a, b| (Reverse(a.len()), a).cmp(&(Reverse(b.len()), b)));
     components

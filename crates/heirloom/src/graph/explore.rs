@@ -151,18 +151,17 @@ fn entities(db: SpaceDb<'_>, links: &[Link]) -> Result<BTreeMap<i64, Entity>> {
         .iter()
         .flat_map(|link| [link.subject, link.object])
         .collect();
-    let (mut entities, mut aliases) = (BTreeMap::new(), HashMap::<i64, Vec<String>>::new());
+    let mut entities = BTreeMap::new();
+    let mut aliases = HashMap::<i64, Vec<String>>::new();
     for name in db.names_of(&Vec::from_iter(roots))? {
         if name.num == name.root {
-            entities.insert(
-                name.num,
-                Entity {
-                    number: name.num as u64,
-                    name: name.name,
-                    aliases: Vec::new(),
-                    mentions: 0,
-                },
-            );
+            let entity = Entity {
+                number: name.num as u64,
+                name: name.name,
+                aliases: Vec::new(),
+                mentions: 0,
+            };
+            entities.insert(name.num, entity);
         } else {
             aliases.entry(name.root).or_default().push(name.name);
         }

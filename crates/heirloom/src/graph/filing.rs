@@ -25,10 +25,9 @@ pub(crate) fn file(db: SpaceDb<'_>, facts: &[(i64, &[Relation])]) -> Result<()> 
                 stale.swap_remove(at);
                 continue;
             }
-            let name = |name| {
-                aliases::find(db, name)?.map_or_else(|| db.insert_name(&names::key(name), name), Ok)
-            };
-            db.insert_edge(item, &name(&words[0])?, &name(&words[2])?, &words)?;
+            let subject = aliases::find_or_insert(db, &words[0])?;
+            let object = aliases::find_or_insert(db, &words[2])?;
+            db.insert_edge(item, &subject, &object, &words)?;
         }
     }
     remove(db, &stale)
@@ -55,9 +54,6 @@ fn remove(db: SpaceDb<'_>, edges: &[EdgeRow]) -> Result<()> {
     }
     db.delete_edges(edges)?;
     let roots: HashSet<i64> = edges.iter().flat_map(|edge| edge.roots).collect();
-    aliases::drop_orphans(
-        db,
-        &Vec::from_iter(roots),
-        &edges.iter().flat_map(|edge| edge.names).collect(),
-    )
+    let names = edges.iter().flat_map(|edge| edge.names).collect();
+    aliases::drop_orphans(db, &Vec::from_iter(roots), &names)
 }

@@ -24,7 +24,7 @@ pub(crate) fn link(db: SpaceDb<'_>, limit: usize) -> Result<Option<u64>> {
         if facts_done == 0 {
             Vec::new()
         } else {
-            earlier_holders(db, &names, facts_done)?
+            earlier_mentions(db, &names, facts_done)?
         }
     } else {
         let facts = db.fact_numbers_after(facts_done, limit)?;
@@ -44,27 +44,20 @@ pub(crate) fn link(db: SpaceDb<'_>, limit: usize) -> Result<Option<u64>> {
         .map(Some)
 }
 
-fn earlier_holders(db: SpaceDb<'_>, names: &[Name], through: i64) -> Result<Vec<i64>> {
+/// The items up to number `through` that may mention one of these names.
+fn earlier_mentions(db: SpaceDb<'_>, names: &[Name], through: i64) -> Result<Vec<i64>> {
     let mut passages = Vec::new();
     for name in names {
         let terms = text::terms(&name.name);
-        let lists = db.postings(
-            &terms
-                .iter()
-                .map(|term| term.text.as_str())
-                .collect::<Vec<_>>(),
-        )?;
+        let terms: Vec<&str> = terms.iter().map(|term| term.text.as_str()).collect();
+        let lists = db.postings(&terms)?;
         let rarest = lists
             .iter()
             .min_by_key(|(term, list)| (list.len(), *term))
             .into_iter()
             .flat_map(|(_, list)| list);
-        passages.extend(
-            rarest
-                .rev()
-                .take(PASSAGES_SEARCHED)
-                .map(|posting| posting.passage),
-        );
+        let latest = rarest.rev().take(PASSAGES_SEARCHED);
+        passages.extend(latest.map(|posting| posting.passage));
     }
     Ok(db
         .passages(&passages)?

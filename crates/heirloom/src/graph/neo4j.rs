@@ -102,11 +102,8 @@ impl Neo4j {
             .collect();
         let sync = Id::derive(&shape.iter().map(String::as_str).collect::<Vec<_>>());
         let run = |statement, rows: &[Value]| {
-            query(
-                &client,
-                statement,
-                json!({ "space": space, "sync": sync, "rows": rows }),
-            )
+            let parameters = json!({ "space": space, "sync": sync, "rows": rows });
+            query(&client, statement, parameters)
         };
         run(INDEX, &[])?;
         for (statement, rows) in [(PUT_ENTITIES, &entities), (PUT_EDGES, &edges)] {
@@ -145,23 +142,16 @@ impl Neo4j {
                 "may hold only letters, digits, dots and dashes",
             ));
         }
-        let login = |password| {
-            format!(
-                "Basic {}",
-                BASE64_STANDARD.encode(format!("{}:{password}", self.user))
-            )
-        };
-        let login = self.password.as_ref().map(login);
+        let login = self.password.as_ref().map(|password| {
+            let credentials = BASE64_STANDARD.encode(format!("{}:{password}", self.user));
+            format!("Basic {credentials}")
+        });
         let auth = login
             .as_deref()
             .map_or(Auth::None, |login| Auth::Header("authorization", login));
-        Ok(JsonClient::new(
-            &self.url,
-            "",
-            &format!("/db/{}/query/v2", self.database),
-            auth,
-            self.proxy.as_deref(),
-        ))
+        let path = format!("/db/{}/query/v2", self.database);
+        let proxy = self.proxy.as_deref();
+        Ok(JsonClient::new(&self.url, "", &path, auth, proxy))
     }
 }
 
@@ -173,10 +163,8 @@ fn rows(graph: &Graph) -> (Vec<Value>, Vec<Value>) {
         .collect();
     let edge = |edge: &crate::Edge| {
         let mut row = json!(edge);
-        (row["subject"], row["object"]) = (
-            json!(numbers.get(&*edge.subject)),
-            json!(numbers.get(&*edge.object)),
-        );
+        row["subject"] = json!(numbers.get(&*edge.subject));
+        row["object"] = json!(numbers.get(&*edge.object));
         row["holds"] = edge.holds().into();
         row
     };

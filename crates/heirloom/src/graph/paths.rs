@@ -51,17 +51,14 @@ fn usual_limit() -> usize {
 impl FindPaths {
     /// A request for up to twenty directed paths of up to three edges.
     pub fn new(from: impl Into<String>, to: impl Into<String>) -> Self {
-        let from = from.into();
-        let to = to.into();
-        let filter = Filter::default();
         Self {
-            from,
-            to,
+            from: from.into(),
+            to: to.into(),
             depth: usual_depth(),
             limit: usual_limit(),
             undirected: false,
             as_of: None,
-            filter,
+            filter: Filter::default(),
         }
     }
 }
@@ -99,55 +96,50 @@ impl Space {
             };
             Ok((from as u64, to as u64, walk.around(db, &view, from)?))
         })?;
-        let mut steps: Vec<Step<'_>> = graph.numbered_edges().collect();
+        let mut steps: Vec<Hop<'_>> = graph.numbered_edges().collect();
         if request.undirected {
-            steps.extend(
-                graph
-                    .numbered_edges()
-                    .map(|(subject, object, edge)| (object, subject, edge)),
-            );
+            let edges = graph.numbered_edges();
+            steps.extend(edges.map(|(subject, object, edge)| (object, subject, edge)));
         }
-        let mut paths = Search::new(&steps, to, request.limit).run(from, request.depth);
+        let mut paths = PathSearch::new(&steps, to, request.limit).run(from, request.depth);
         paths.truncated |= graph.truncated;
         Ok(paths)
     }
 }
 
 /// From, to, and over which edge.
-type Step<'a> = (u64, u64, &'a Edge);
+type Hop<'a> = (u64, u64, &'a Edge);
 
-struct Search<'a> {
-    onward: HashMap<u64, Vec<Step<'a>>>,
+struct PathSearch<'a> {
+    onward: HashMap<u64, Vec<Hop<'a>>>,
     /// The fewest steps from each entity to the goal, so that dead ends are never entered.
     distances: HashMap<u64, usize>,
     goal: u64,
     limit: usize,
 }
 
-struct Progress<'a> {
-    trail: Vec<Step<'a>>,
+struct SearchState<'a> {
+    trail: Vec<Hop<'a>>,
     steps_left: usize,
     found: Paths,
 }
 
-impl<'a> Search<'a> {
-    fn new(steps: &[Step<'a>], goal: u64, limit: usize) -> Self {
-        let (mut onward, mut back) = (HashMap::<u64, Vec<_>>::new(), HashMap::<u64, Vec<_>>::new());
-        for &step in steps {
-            onward.entry(step.0).or_default().push(step);
-            back.entry(step.1).or_default().push(step.0);
+impl<'a> PathSearch<'a> {
+    fn new(steps: &[Hop<'a>], goal: u64, limit: usize) -> Self {
+        let mut onward = HashMap::<u64, Vec<_>>::new();
+        let mut back = HashMap::<u64, Vec<_>>::new();
+        for &step @ (from, to, _) in steps {
+            onward.entry(from).or_default().push(step);
+            back.entry(to).or_default().push(from);
         }
         let mut distances = HashMap::new();
         let mut open = VecDeque::from([(goal, 0)]);
         while let Some((entity, distance)) = open.pop_front() {
             if let std::collections::hash_map::Entry::Vacant(slot) = distances.entry(entity) {
                 slot.insert(distance);
-                open.extend(
-                    back.get(&entity)
-                        .into_iter()
-                        .flatten()
-                        .map(|&before| (before, distance + 1)),
-                );
+                for &before in back.get(&entity).into_iter().flatten() {
+                    open.push_back((before, distance + 1));
+                }
             }
         }
         Self {
@@ -159,25 +151,25 @@ impl<'a> Search<'a> {
     }
 
     fn run(&self, start: u64, depth: usize) -> Paths {
-        let mut progress = Progress {
+        let mut progress = SearchState {
             trail: Vec::new(),
             steps_left: STEPS,
             found: Paths::default(),
         };
-        (1..=depth).for_each(|length| self.extend(start, length, &mut progress));
+        for length in 1..=depth {
+            self.extend(start, length, &mut progress);
+        }
         progress.found
     }
 
     /// Finds the paths that reach the goal from `here` in exactly `length` more steps.
-    fn extend(&self, here: u64, length: usize, progress: &mut Progress<'a>) {
+    fn extend(&self, here: u64, length: usize, progress: &mut SearchState<'a>) {
         if here == self.goal {
             if length == 0 && progress.found.paths.len() == self.limit {
                 progress.found.truncated = true;
             } else if length == 0 {
-                progress
-                    .found
-                    .paths
-                    .push(progress.trail.iter().map(|step| step.2.clone()).collect());
+                let edges = progress.trail.iter().map(|&(_, _, edge)| edge.clone());
+                progress.found.paths.push(edges.collect());
             }
             return;
         }

@@ -165,16 +165,15 @@ impl Spread<'_> {
                     .filter(starts_here)
                     .filter(|link| !self.taken.contains(&link.num))
                     .collect();
-                let share = if forwards == tip.forwards {
+                let total = if forwards == tip.forwards {
                     FORWARD_SHARE
                 } else {
                     REVERSE_SHARE
-                } / links.len() as f64;
-                next.extend(
-                    links
-                        .into_iter()
-                        .filter_map(|link| self.follow(link, forwards, Some(tip), share)),
-                );
+                };
+                let share = total / links.len() as f64;
+                for link in links {
+                    next.extend(self.follow(link, forwards, Some(tip), share));
+                }
             }
             let mentions: Vec<_> = mentions
                 .iter()
@@ -265,13 +264,11 @@ impl Around {
                 }
             };
             let found = db.links_at(&narrow, direction, view, MAX_FRONTIER * MOST_READ as usize)?;
-            links.extend(
-                found
-                    .chunk_by(|a, b| end(a) == end(b))
-                    .filter(|fan| fan.len() <= HUB_EDGES)
-                    .flatten()
-                    .cloned(),
-            );
+            for fan in found.chunk_by(|a, b| end(a) == end(b)) {
+                if fan.len() <= HUB_EDGES {
+                    links.extend_from_slice(fan);
+                }
+            }
         }
         links.sort_by_key(|link: &Link| link.num);
         links.dedup_by_key(|link| link.num);

@@ -43,9 +43,8 @@ impl Unpacking<'_, '_> {
         let mut archive = match ZipArchive::new(BufReader::new(file)) {
             Ok(archive) => archive,
             Err(error) => {
-                return self.refuse(format!(
-                    "the archive is damaged or incomplete ({error}); download it again"
-                ));
+                let cause = format!("the archive is damaged or incomplete ({error})");
+                return self.refuse(format!("{cause}; download it again"));
             }
         };
         let path_of = |at| {
@@ -95,9 +94,11 @@ impl Unpacking<'_, '_> {
             }
             // A ZIP's index is at its end, so reading it needs a seekable file. This temporary file is deleted when
             // closed.
-            return match tempfile::tempfile()
-                .and_then(|mut file| io::copy(&mut entry, &mut file).map(|_| file))
-            {
+            let copy = tempfile::tempfile().and_then(|mut file| {
+                io::copy(&mut entry, &mut file)?;
+                Ok(file)
+            });
+            return match copy {
                 Ok(file) => self.archive(file, Some(path), depth + 1),
                 Err(error) => self.refuse(format!(
                     "cannot unpack this archive to a temporary file: {error}"

@@ -15,7 +15,7 @@ const HOST_FILES: [&str; 5] = [
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum FileKind {
     /// Named as a chat program names its conversations.
     Chats,
     Json,
@@ -33,20 +33,20 @@ pub(super) fn choose(paths: &[String], is_named: bool, sink: &mut dyn Sink) -> V
         return chosen;
     }
     let is_hosts =
-        |path: &String| kind(path) == Kind::Chats || HOST_FILES.contains(&file_name(path));
+        |path: &String| kind(path) == FileKind::Chats || HOST_FILES.contains(&file_name(path));
     let takes_any_json = is_named && !paths.iter().any(is_hosts);
-    let takes_csv = takes_any_json && !paths.iter().any(|path| kind(path) == Kind::Json);
+    let takes_csv = takes_any_json && !paths.iter().any(|path| kind(path) == FileKind::Json);
     let is_chosen = |at: &usize| match kind(&paths[*at]) {
-        Kind::Chats | Kind::Archive => true,
-        Kind::Json => takes_any_json,
-        Kind::Csv => takes_csv,
-        Kind::Other => false,
+        FileKind::Chats | FileKind::Archive => true,
+        FileKind::Json => takes_any_json,
+        FileKind::Csv => takes_csv,
+        FileKind::Other => false,
     };
     let mut chosen: Vec<usize> = (0..paths.len()).filter(is_chosen).collect();
     chosen.sort_by_key(|&at| &paths[at]);
     let passed_over: Vec<_> = paths
         .iter()
-        .filter(|path| kind(path) == Kind::Json && !takes_any_json)
+        .filter(|path| kind(path) == FileKind::Json && !takes_any_json)
         .collect();
     if is_named && let Some(example) = passed_over.iter().min() {
         let count = passed_over.len();
@@ -62,12 +62,12 @@ fn slack_export(paths: &[String]) -> Option<Vec<usize>> {
     let named = |name| {
         paths
             .iter()
-            .position(|path| file_name(path) == name && kind(path) == Kind::Json)
+            .position(|path| file_name(path) == name && kind(path) == FileKind::Json)
     };
     let members = named("channels.json").and(named("users.json"))?;
     let is_day = |at: &usize| {
         let day = file_name(&paths[*at]).strip_suffix(".json");
-        kind(&paths[*at]) == Kind::Json
+        kind(&paths[*at]) == FileKind::Json
             && day.is_some_and(|day| day.parse::<jiff::civil::Date>().is_ok())
     };
     let mut days: Vec<usize> = (0..paths.len()).filter(is_day).collect();
@@ -81,14 +81,14 @@ pub(super) fn is_hidden(name: &str) -> bool {
 }
 
 pub(super) fn is_archive(path: &str) -> bool {
-    kind(path) == Kind::Archive
+    kind(path) == FileKind::Archive
 }
 
 fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn kind(path: &str) -> Kind {
+fn kind(path: &str) -> FileKind {
     let name = file_name(path).to_ascii_lowercase();
     let starts_with_uuid = name.get(..36).is_some_and(|start| {
         start
@@ -103,13 +103,13 @@ fn kind(path: &str) -> Kind {
     let is_transcript = is_session
         && (name.trim_end_matches(".zst").ends_with(".jsonl") || name.contains(".jsonl.reset."));
     match name {
-        _ if path.split('/').any(is_hidden) || name.contains(".trajectory.") => Kind::Other,
-        _ if is_transcript || name == "openclaw-agent.sqlite" => Kind::Chats,
-        _ if name.starts_with("conversations") && name.ends_with(".json") => Kind::Chats,
-        _ if is_messenger || is_log_name(&name) => Kind::Chats,
-        _ if name.ends_with(".csv") || name.ends_with(".tsv") => Kind::Csv,
-        _ if name.ends_with(".zip") => Kind::Archive,
-        _ if JSON_ENDINGS.iter().any(|ending| name.ends_with(ending)) => Kind::Json,
-        _ => Kind::Other,
+        _ if path.split('/').any(is_hidden) || name.contains(".trajectory.") => FileKind::Other,
+        _ if is_transcript || name == "openclaw-agent.sqlite" => FileKind::Chats,
+        _ if name.starts_with("conversations") && name.ends_with(".json") => FileKind::Chats,
+        _ if is_messenger || is_log_name(&name) => FileKind::Chats,
+        _ if name.ends_with(".csv") || name.ends_with(".tsv") => FileKind::Csv,
+        _ if name.ends_with(".zip") => FileKind::Archive,
+        _ if JSON_ENDINGS.iter().any(|ending| name.ends_with(ending)) => FileKind::Json,
+        _ => FileKind::Other,
     }
 }

@@ -8,7 +8,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Row};
 use ruzstd::decoding::StreamingDecoder;
 
-use super::chats::{Route, Translator};
+use super::chats::{SessionRoute, Translator};
 use super::json::parse_object;
 use super::records::LARGEST_CHAT_RECORD;
 use super::stream::InputParser;
@@ -44,7 +44,9 @@ fn read_events(path: &Path, parser: &mut InputParser) -> rusqlite::Result<Result
     let mut routes = routes(&database)?;
     let mut statement = database.prepare(EVENTS)?;
     let mut rows = statement.query([])?;
-    let (mut session, mut translator, mut line) = (None, Translator::default(), 0);
+    let mut session = None;
+    let mut translator = Translator::default();
+    let mut line = 0;
     while let Some(row) = rows.next()? {
         line += 1;
         let id: String = row.get("session_id")?;
@@ -68,18 +70,14 @@ fn read_events(path: &Path, parser: &mut InputParser) -> rusqlite::Result<Result
     Ok(parser.finish(translator))
 }
 
-fn routes(database: &Connection) -> rusqlite::Result<HashMap<String, Route>> {
+fn routes(database: &Connection) -> rusqlite::Result<HashMap<String, SessionRoute>> {
     if !database.table_exists(None, "session_windows")? {
         return Ok(HashMap::new());
     }
     let route = |row: &Row| {
-        Ok((
-            row.get(0)?,
-            Route {
-                key: row.get(1)?,
-                channel: row.get(2)?,
-            },
-        ))
+        let key = row.get(1)?;
+        let channel = row.get(2)?;
+        Ok((row.get(0)?, SessionRoute { key, channel }))
     };
     database.prepare(ROUTES)?.query_map([], route)?.collect()
 }

@@ -11,7 +11,7 @@ const READ_BYTES: std::ops::Range<usize> = 64 << 10..32 << 20;
 const LONGEST_TOKEN: usize = 32;
 
 /// Offsets count from the first byte that has not been consumed.
-pub(super) struct Input<R> {
+pub(super) struct JsonBuffer<R> {
     reader: R,
     buffer: Vec<u8>,
     start: usize,
@@ -24,7 +24,7 @@ pub(super) struct Input<R> {
     pub consumed: usize,
 }
 
-impl<R: Read> Input<R> {
+impl<R: Read> JsonBuffer<R> {
     pub fn new(reader: R) -> Self {
         Self {
             reader,
@@ -156,7 +156,7 @@ impl<R: Read> Input<R> {
 }
 
 /// Lets `serde_json` pass over a value that is too large to buffer.
-impl<R: Read> Read for Input<R> {
+impl<R: Read> Read for JsonBuffer<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         self.peek(0);
         let length = self.buffered().read(out)?;

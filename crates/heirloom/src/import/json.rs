@@ -70,7 +70,8 @@ fn is_too_dense(json: &[u8]) -> bool {
     if json.len() * OBJECT_BYTES <= LARGEST_TREE_BYTES {
         return false;
     }
-    let (mut size, mut in_string) = (0, false);
+    let mut size = 0;
+    let mut in_string = false;
     let mut bytes = json.iter();
     while size <= LARGEST_TREE_BYTES
         && let Some(byte) = bytes.next()

@@ -121,11 +121,9 @@ type Fields = Map<String, Value>;
 
 /// The message, or `None` if nothing was said in it. An error names the field and the fix.
 pub(crate) fn message(mut fields: Fields) -> Result<Option<Message>, String> {
-    if !fields.keys().any(|key| {
-        TEXT.iter()
-            .chain(TOOL_CALLS)
-            .any(|name| is_named(key, name))
-    }) {
+    let is_content =
+        |key: &String| is_text_field(key) || TOOL_CALLS.iter().any(|name| is_named(key, name));
+    if !fields.keys().any(is_content) {
         return Err(r#"there is no "text" or "content" field; add one with what was said"#.into());
     }
     let said = read(&mut fields, TEXT, text)?.filter(|text| !text.trim().is_empty());
@@ -206,12 +204,9 @@ fn take(
 ) -> Option<(String, Value)> {
     names.iter().find_map(|name| {
         fields.retain(|key, value| !(is_absent(value) && is_named(key, name)));
-        let key = fields
-            .iter()
-            .find(|(key, value)| is_named(key, name) && fits(value))?
-            .0
-            .clone();
-        fields.remove_entry(&key)
+        let is_wanted = |(key, value): &(&String, &Value)| is_named(key, name) && fits(value);
+        let (key, _) = fields.iter().find(is_wanted)?;
+        fields.remove_entry(&key.clone())
     })
 }
 
@@ -268,12 +263,10 @@ pub(super) fn text_of_blocks(blocks: &[Value]) -> String {
             .to_ascii_lowercase();
         let is_speech =
             matches!(&*kind, "text" | "input_text" | "output_text") && block["thought"] != true;
-        block.as_str().or_else(|| {
-            block["text"]
-                .as_str()
-                .or(block["text"]["value"].as_str())
-                .filter(|_| is_speech)
-        })
+        match block.as_str() {
+            None if is_speech => block["text"].as_str().or(block["text"]["value"].as_str()),
+            text => text,
+        }
     });
     texts
         .filter(|text| !text.trim().is_empty())
@@ -285,12 +278,12 @@ pub(super) fn text_of_blocks(blocks: &[Value]) -> String {
 fn label(value: Value) -> Result<String, String> {
     match value {
         Value::String(text) => Ok(text.trim().to_owned()),
-        Value::Number(number) => match number.as_f64().filter(|_| number.is_f64()) {
-            Some(float) if float.abs() >= 2_f64.powi(53) => {
+        Value::Number(number) => match number.as_f64() {
+            Some(float) if number.is_f64() && float.abs() >= 2_f64.powi(53) => {
                 Err("the number is too long to keep exactly; put it in quotes".into())
             }
-            Some(float) => Ok(float.to_string()),
-            None => Ok(number.to_string()),
+            Some(float) if number.is_f64() => Ok(float.to_string()),
+            _ => Ok(number.to_string()),
         },
         _ => Err("it must be a string or a number".into()),
     }
@@ -323,22 +316,16 @@ fn role_and_speaker(fields: &mut Fields) -> Result<(Role, Option<String>), Strin
         .or_else(|| {
             let names = ["sender", "author", "from", "type", "speaker"];
             // Ai is also a given name.
-            role_of(
-                &take(fields, &names, |value| {
-                    role_of(value).is_some() && value != "Ai"
-                })?
-                .1,
-            )
+            let is_role = |value: &Value| role_of(value).is_some() && value != "Ai";
+            let (_, value) = take(fields, &names, is_role)?;
+            role_of(&value)
         });
     let mut named = take(fields, SPEAKER, is_scalar);
     if let (None, Some((key, object))) = (&named, &author) {
         // With a role, the object may describe an account, which needs no name.
         let names = if role.is_some() { &NAME[..1] } else { NAME };
-        named = take(
-            &mut object.as_object().cloned().unwrap_or_default(),
-            names,
-            is_scalar,
-        );
+        let mut object = object.as_object().cloned().unwrap_or_default();
+        named = take(&mut object, names, is_scalar);
         if named.is_none() && role.is_none() {
             return Err(format!(
                 r#"field {key:?}: it has no name; put the speaker's name in "speaker""#

@@ -62,8 +62,14 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// A fault on this line.
+    pub fn new(line: u64, cause: impl ToString) -> Self {
+        let cause = cause.to_string();
+        Self { line, cause }
+    }
+
     /// A fault of a whole file, which has line 0.
-    fn of_file(cause: String) -> Self {
-        Self { line: 0, cause }
+    pub fn of_file(cause: impl ToString) -> Self {
+        Self::new(0, cause)
     }
 }

@@ -26,7 +26,7 @@ impl InputParser<'_> {
         if files == 0 {
             self.sink.start_file(None)?;
             let cause = "there is no chat export, transcript or file of messages in it";
-            self.sink.fault(Fault::of_file(cause.into()));
+            self.sink.fault(Fault::of_file(cause));
         }
         Ok(())
     }
@@ -70,7 +70,8 @@ impl InputParser<'_> {
 /// Lists every file below `root`, with its relative name. Links to folders are not followed, since they can form a
 /// cycle.
 fn list(root: &Path, sink: &mut dyn Sink) -> io::Result<Vec<(String, PathBuf)>> {
-    let (mut files, mut folders) = (Vec::new(), vec![(String::new(), root.to_owned())]);
+    let mut files = Vec::new();
+    let mut folders = vec![(String::new(), root.to_owned())];
     while let Some((prefix, folder)) = folders.pop() {
         let entries = match fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>)
         {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use super::input::Input;
+use super::input::JsonBuffer;
 use super::json::{SyntaxError, parse_object};
 use super::message::{conversation_id, set_default_thread};
 use super::path::{SQLITE_START, ZIP_START};
@@ -26,7 +26,7 @@ const SHAPES: &str =
 /// The objects in the input. After a fault, reading goes on with the next line that starts a record.
 pub(crate) fn records(input: impl Read) -> Records<impl Read> {
     Records {
-        input: Input::new(utf8_reader(input)),
+        input: JsonBuffer::new(utf8_reader(input)),
         lists: Vec::new(),
         limit: LARGEST_RECORD,
         read: 0,
@@ -38,9 +38,9 @@ pub(crate) fn records(input: impl Read) -> Records<impl Read> {
 }
 
 pub(crate) struct Records<R> {
-    input: Input<R>,
+    input: JsonBuffer<R>,
     /// The arrays that are open, the innermost last.
-    lists: Vec<List>,
+    lists: Vec<OpenList>,
     /// The size of the largest record.
     pub limit: usize,
     read: u64,
@@ -52,7 +52,7 @@ pub(crate) struct Records<R> {
 }
 
 #[derive(Default)]
-struct List {
+struct OpenList {
     /// Where the list, or the object that holds it, starts.
     line: u64,
     column: usize,
@@ -65,7 +65,7 @@ struct List {
     has_record_on_first_line: bool,
 }
 
-/// The outline of an object.
+/// Where an object and its list end, found without parsing their values.
 struct Outline {
     end: Result<usize, SyntaxError>,
     limit: usize,
@@ -110,7 +110,8 @@ impl<R: Read> Records<R> {
             return Err(self.stop(&cause));
         }
         self.input.skip_blanks();
-        let (line, column) = (self.input.line, self.input.column);
+        let line = self.input.line;
+        let column = self.input.column;
         let is_first = self.read + self.faults == 0 && self.lists.is_empty();
         let starts_records = self.input.peek(0) == Some(b'[') && self.lists.is_empty() && {
             let first = self.input.next_token(1);
@@ -126,10 +127,10 @@ impl<R: Read> Records<R> {
             [b'{'] | [b'{', 1..=u8::MAX, ..] => return self.object(),
             [b']', ..] if !self.lists.is_empty() => self.close_list()?,
             _ if starts_records => {
-                self.lists.push(List {
+                self.lists.push(OpenList {
                     line,
                     column,
-                    ..List::default()
+                    ..OpenList::default()
                 });
                 self.input.consume(1);
             }
@@ -153,7 +154,8 @@ impl<R: Read> Records<R> {
     }
 
     fn object(&mut self) -> Result<Option<Record>, Fault> {
-        let (line, column) = (self.input.line, self.input.column);
+        let line = self.input.line;
+        let column = self.input.column;
         let outline = self.outline(1, false);
         if let Some(list) = self.lists.last_mut() {
             let is_beside = line > list.line && column <= list.column;
@@ -179,10 +181,8 @@ impl<R: Read> Records<R> {
             }
             Err(error) => return Err(self.skip_broken(error)),
         };
-        let parsed = parse_object(&self.input.buffered()[..end]).map_err(|error| Fault {
-            line: self.input.line_at(error.offset),
-            cause: error.cause,
-        });
+        let parsed = parse_object(&self.input.buffered()[..end])
+            .map_err(|error| Fault::new(self.input.line_at(error.offset), error.cause));
         self.input.consume(end);
         let mut fields = parsed?;
         if let Some(thread) = self.lists.last().and_then(|list| list.thread.as_ref()) {
@@ -193,7 +193,9 @@ impl<R: Read> Records<R> {
 
     /// Walks an object's members, from `offset` to its closing brace.
     fn outline(&mut self, mut offset: usize, mut is_nested: bool) -> Outline {
-        let (mut limit, mut list_start, mut list_end) = (self.limit, None, None);
+        let mut limit = self.limit;
+        let mut list_start = None;
+        let mut list_end = None;
         let mut is_list_nested = false;
         let input = &mut self.input;
         let mut walk = || loop {
@@ -207,10 +209,8 @@ impl<R: Read> Records<R> {
                 Some(b'}') => return Ok(key + 1),
                 Some(b'"') => input.end_of_value(key, limit)?,
                 _ => {
-                    return Err(SyntaxError::new(
-                        key,
-                        "invalid JSON: expected a name in double quotes",
-                    ));
+                    let cause = "invalid JSON: expected a name in double quotes";
+                    return Err(SyntaxError::new(key, cause));
                 }
             };
             let colon = input.next_token(key_end);
@@ -279,7 +279,7 @@ impl<R: Read> Records<R> {
         if has_text && self.input.peek(first) != Some(b'{') {
             return false;
         }
-        self.lists.push(List {
+        self.lists.push(OpenList {
             line: self.input.line,
             column: self.input.column,
             thread: conversation_id(header.clone()),
@@ -309,7 +309,7 @@ impl<R: Read> Records<R> {
     /// Leaves an unterminated list. This is an error, unless one was just reported for its last record.
     fn abandon_list(&mut self) -> Result<(), Fault> {
         match self.lists.pop() {
-            Some(List { line, .. }) if !self.follows_fault => {
+            Some(OpenList { line, .. }) if !self.follows_fault => {
                 let cause = "the list that starts here is cut off before its closing ]".into();
                 Err(Fault { line, cause })
             }
@@ -319,7 +319,8 @@ impl<R: Read> Records<R> {
 
     /// Brackets cannot be trusted in broken JSON, so the next record is the next line that is indented no further.
     fn skip_broken(&mut self, error: SyntaxError) -> Fault {
-        let (line, column) = (self.input.line, self.input.column);
+        let line = self.input.line;
+        let column = self.input.column;
         let error_line = self.input.line_at(error.offset);
         let error_position = self.input.consumed + error.offset;
         let in_list = !self.lists.is_empty();
@@ -335,7 +336,8 @@ impl<R: Read> Records<R> {
                 _ => self.input.skip_line(),
             };
         }
-        let (open_lists, indent) = (self.lists.len(), self.input.column);
+        let open_lists = self.lists.len();
+        let indent = self.input.column;
         self.lists
             .retain(|list| list.line < line || list.column < indent);
         let (line, mut cause) = if error_position >= self.input.consumed {
@@ -351,10 +353,7 @@ impl<R: Read> Records<R> {
 
     fn stop(&mut self, cause: &str) -> Fault {
         self.is_done = true;
-        Fault {
-            line: self.input.line,
-            cause: cause.to_owned(),
-        }
+        Fault::new(self.input.line, cause)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads input here for a store that is elsewhere, behind a server.
+//! Parses local files, and sends their records to a store on a server.
 
 use std::fs::File;
 use std::io::{BufWriter, Read, Seek, Write};
@@ -61,35 +61,27 @@ impl Relay<'_> {
             return Ok(());
         }
         self.spool.rewind()?;
-        let Imported {
-            stored,
-            duplicates,
-            skipped,
-            broken,
-            errors,
-            warnings,
-        } = (self.send)(self.space.as_deref(), self.spool.get_mut())?;
+        let sent = (self.send)(self.space.as_deref(), self.spool.get_mut())?;
         self.spool.rewind()?;
         self.spool.get_ref().set_len(0)?;
-        let (report, lines) = (&mut self.report, std::mem::take(&mut self.lines));
-        report.stored += stored;
-        report.duplicates += duplicates;
-        report.skipped += skipped;
-        report.broken += broken;
-        for (problems, listed) in [
-            (errors, &mut report.errors),
-            (warnings, &mut report.warnings),
-        ] {
-            for Problem { line, cause, .. } in problems {
-                let line = line
-                    .checked_sub(1)
-                    .and_then(|at| lines.get(at as usize))
-                    .copied()
-                    .unwrap_or(0);
-                Problem::list(listed, &self.file, Fault { line, cause });
-            }
+
+        self.report.stored += sent.stored;
+        self.report.duplicates += sent.duplicates;
+        self.report.skipped += sent.skipped;
+        self.report.broken += sent.broken;
+        let lines = std::mem::take(&mut self.lines);
+        let in_original = |problem: Problem| {
+            let index = problem.line.checked_sub(1);
+            let line = index.and_then(|at| lines.get(at as usize).copied());
+            Fault::new(line.unwrap_or(0), problem.cause)
+        };
+        for error in sent.errors {
+            Problem::list(&mut self.report.errors, &self.file, in_original(error));
         }
-        (self.progress)(report);
+        for warning in sent.warnings {
+            self.warn(in_original(warning));
+        }
+        (self.progress)(&self.report);
         Ok(())
     }
 }

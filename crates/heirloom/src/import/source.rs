@@ -23,16 +23,16 @@ impl Source<'_> {
             }
             Self::Path(path) if options.me.is_empty() => InputParser::new(sink, options).path(path),
             Self::Path(path) if path.is_file() || path.is_dir() => {
-                read_after_checking_me(options, sink, |reader| reader.path(path))
+                read_after_checking_me(options, sink, |parser| parser.path(path))
             }
             // A pipe can be read only once.
             Self::Path(path) => Source::Stream(&mut std::fs::File::open(path)?).read(options, sink),
             Self::Stream(input) => {
                 let mut copy = tempfile::tempfile()?;
                 io::copy(input, &mut copy)?;
-                read_after_checking_me(options, sink, |reader| {
+                read_after_checking_me(options, sink, |parser| {
                     copy.rewind()?;
-                    reader.stream(&copy)
+                    parser.stream(&copy)
                 })
             }
         }

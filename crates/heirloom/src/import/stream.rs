@@ -100,7 +100,7 @@ impl<'a> InputParser<'a> {
                 .fault(Fault::of_file(format!("reading stopped: {error}")));
             return Ok(());
         }
-        let table = tables::Format::of(&start);
+        let table = tables::TableFormat::of(&start);
         let is_compressed = start.starts_with(ZSTD_START);
         let mut input = Cursor::new(start).chain(input);
         match table {
@@ -125,7 +125,7 @@ impl<'a> InputParser<'a> {
                         .messengers
                         .translate(&record, &headers, &self.path, self.options)
                     {
-                        Some(translation) => self.hand_over(record.line, translation)?,
+                        Some(translation) => self.send_to_sink(record.line, translation)?,
                         None => self.deliver(record, &mut translator)?,
                     }
                 }
@@ -151,15 +151,12 @@ impl<'a> InputParser<'a> {
     fn report_cut_export(&mut self, start: Option<u64>) {
         if let Some(line) = start {
             let cause = "the export that starts here lacks its last line, so it was cut off and memories are missing; export or copy it again";
-            self.sink.fault(Fault {
-                line,
-                cause: cause.into(),
-            });
+            self.sink.fault(Fault::new(line, cause));
         }
     }
 
     pub(super) fn finish(&mut self, mut translator: Translator) -> Result<()> {
-        self.hand_over(0, translator.finish())?;
+        self.send_to_sink(0, translator.finish())?;
         for (count, warning) in translator.unknown_rows() {
             self.sink.leave_out(count, warning);
         }
@@ -172,13 +169,13 @@ impl<'a> InputParser<'a> {
         {
             return Ok(());
         }
-        self.hand_over(record.line, translator.translate(record))
+        self.send_to_sink(record.line, translator.translate(record))
     }
 
-    fn hand_over(&mut self, line: u64, translation: Translation) -> Result<()> {
+    fn send_to_sink(&mut self, line: u64, translation: Translation) -> Result<()> {
         match translation {
             Translation::Foreign(record) => self.message(record)?,
-            Translation::Speech { said, rewound } => {
+            Translation::Messages { said, rewound } => {
                 for mut record in said {
                     self.use_local_time(&mut record.fields);
                     self.message(record)?;
@@ -187,10 +184,7 @@ impl<'a> InputParser<'a> {
                     self.sink.rewound(record);
                 }
             }
-            Translation::Withheld(cause) => self.sink.warn(Fault {
-                line,
-                cause: cause.into(),
-            }),
+            Translation::Withheld(cause) => self.sink.warn(Fault::new(line, cause)),
             Translation::Unusable(cause) => self.sink.fault(Fault { line, cause }),
         }
         Ok(())

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 pub use super::chats::MID_TURN;
-use super::chats::Prompt;
+use super::chats::PromptContent;
 use super::compressed::{Unpacker, ZSTD_START};
 use super::json::parse_object;
 pub use super::relay::relay;
@@ -21,7 +21,7 @@ pub type Allowed<'a> = &'a dyn Fn(Option<&Path>, Option<Time>) -> bool;
 
 /// The messages in a part of a transcript.
 #[derive(Debug, Default)]
-pub struct Speech {
+pub struct TranscriptPart {
     /// Those that an import would store.
     pub messages: Vec<Message>,
     /// Those of turns that the user took back.
@@ -38,9 +38,9 @@ pub fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
 }
 
 /// Reads whole lines of a Claude Code or Codex transcript.
-pub fn read_speech(lines: &[u8], allowed: Allowed, options: &ImportOptions) -> Speech {
-    let mut collector = Collector {
-        speech: Speech::default(),
+pub fn read_speech(lines: &[u8], allowed: Allowed, options: &ImportOptions) -> TranscriptPart {
+    let mut collector = PartCollector {
+        speech: TranscriptPart::default(),
         allowed,
     };
     // Bytes in memory cannot fail to be read, and this sink never fails.
@@ -50,7 +50,7 @@ pub fn read_speech(lines: &[u8], allowed: Allowed, options: &ImportOptions) -> S
 
 /// What the user wrote in a prompt, as an import of the transcript reads it. Nothing if the host wrote all of it.
 pub fn users_words(prompt: &str) -> Option<String> {
-    Prompt::read(prompt).users_words()
+    PromptContent::read(prompt).users_words()
 }
 
 /// Parses an object that a host wrote, in which a text may end in half an emoji.
@@ -60,12 +60,12 @@ pub fn parse_row(json: &[u8]) -> Result<Value, String> {
         .map_err(|error| error.cause)
 }
 
-struct Collector<'a> {
-    speech: Speech,
+struct PartCollector<'a> {
+    speech: TranscriptPart,
     allowed: Allowed<'a>,
 }
 
-impl Sink for Collector<'_> {
+impl Sink for PartCollector<'_> {
     fn start_file(&mut self, _name: Option<&str>) -> Result<()> {
         Ok(())
     }
@@ -104,14 +104,14 @@ pub struct Spoken<'a> {
     /// Whether the user said it.
     pub is_users: bool,
     /// In OpenClaw, where its turn came from.
-    pub chat: Option<Origin<'a>>,
+    pub chat: Option<ChatOrigin<'a>>,
     /// In mem0, the user whose memory it is.
     pub user: Option<&'a str>,
 }
 
 /// Where a turn with OpenClaw came from.
 #[derive(Debug, Clone, Copy)]
-pub struct Origin<'a> {
+pub struct ChatOrigin<'a> {
     /// The session's key.
     pub session: &'a str,
     /// The messenger, or the web chat.
@@ -125,14 +125,14 @@ impl<'a> Spoken<'a> {
     pub(crate) fn of(fields: &'a Map<String, Value>) -> Option<Self> {
         let text = |key| fields.get(key).and_then(Value::as_str);
         let origin = |chat: &'a Value| {
-            let (channel, sender) = (chat["channel"].as_str(), chat["sender"].as_str());
-            Some(Origin {
+            Some(ChatOrigin {
                 session: chat["session"].as_str()?,
-                channel,
-                sender,
+                channel: chat["channel"].as_str(),
+                sender: chat["sender"].as_str(),
             })
         };
-        let (source, user) = (text("source")?, text(USER_SPACE));
+        let source = text("source")?;
+        let user = text(USER_SPACE);
         let agent = match source.strip_suffix("-transcript") {
             Some(agent) if fields.contains_key("cwd") => agent,
             None if user.is_some() => source,

@@ -31,11 +31,11 @@ struct OptionalFields {
     limit: Option<&'static str>,
     max_tokens: u32,
     temperature: bool,
-    format: Format,
+    format: ResponseFormat,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Format {
+enum ResponseFormat {
     Schema,
     Json,
     Text,
@@ -46,7 +46,7 @@ impl OptionalFields {
         limit: Some("max_tokens"),
         max_tokens: MAX_TOKENS,
         temperature: true,
-        format: Format::Schema,
+        format: ResponseFormat::Schema,
     };
 
     /// Returns the fields to retry with after this rejection, or `None` if there are none. The schema is dropped last.
@@ -56,13 +56,13 @@ impl OptionalFields {
             self.limit = (limit == "max_tokens").then_some("max_completion_tokens");
         } else if self.temperature && message.contains("temperature") {
             self.temperature = false;
-        } else if self.format == Format::Schema && names_format {
-            self.format = Format::Json;
+        } else if self.format == ResponseFormat::Schema && names_format {
+            self.format = ResponseFormat::Json;
         } else if (self.limit.is_some() || self.temperature) && !names_format {
             self.limit = None;
             self.temperature = false;
-        } else if self.format != Format::Text {
-            self.format = Format::Text;
+        } else if self.format != ResponseFormat::Text {
+            self.format = ResponseFormat::Text;
         } else {
             return None;
         }
@@ -106,11 +106,11 @@ impl OpenAiChat {
         }
         let schema = json!({ "name": "reply", "strict": true, "schema": request.schema });
         match fields.format {
-            Format::Schema => {
+            ResponseFormat::Schema => {
                 body["response_format"] = json!({ "type": "json_schema", "json_schema": schema })
             }
-            Format::Json => body["response_format"] = json!({ "type": "json_object" }),
-            Format::Text => {}
+            ResponseFormat::Json => body["response_format"] = json!({ "type": "json_object" }),
+            ResponseFormat::Text => {}
         }
         body
     }
@@ -145,19 +145,19 @@ impl Chat for OpenAiChat {
                 })?;
             *accepted() = fields;
             match read_reply(&reply, &request.schema) {
-                Reply::Answer(answer) => return Ok(answer),
-                Reply::Refused => return Err(self.failed("refused to answer")),
-                Reply::StillThinking
+                Completion::Answer(answer) => return Ok(answer),
+                Completion::Refused => return Err(self.failed("refused to answer")),
+                Completion::StillThinking
                     if fields.limit.is_some() && fields.max_tokens < MAX_THINKING_TOKENS =>
                 {
                     fields.max_tokens = MAX_THINKING_TOKENS;
                 }
-                Reply::StillThinking => {
+                Completion::StillThinking => {
                     return Err(self.failed(
                         "spent all its tokens on thinking and gave no answer; turn its thinking off, or choose another model",
                     ));
                 }
-                Reply::CutOff => {
+                Completion::CutOff => {
                     return Err(
                         self.failed("reached its limit of tokens in the middle of its answer")
                     );
@@ -167,7 +167,7 @@ impl Chat for OpenAiChat {
     }
 }
 
-enum Reply {
+enum Completion {
     Answer(String),
     Refused,
     /// The tokens ran out before the answer began.
@@ -175,14 +175,14 @@ enum Reply {
     CutOff,
 }
 
-fn read_reply(reply: &Value, schema: &Value) -> Reply {
+fn read_reply(reply: &Value, schema: &Value) -> Completion {
     let choice = &reply["choices"][0];
     let message = &choice["message"];
     let has_refusal = message["refusal"]
         .as_str()
         .is_some_and(|why| !why.is_empty());
     if has_refusal || choice["finish_reason"] == "content_filter" {
-        return Reply::Refused;
+        return Completion::Refused;
     }
     let content: String = match &message["content"] {
         Value::Array(parts) => parts
@@ -200,18 +200,18 @@ fn read_reply(reply: &Value, schema: &Value) -> Reply {
     let is_cut_off = choice["finish_reason"] == "length";
     if !answer.trim().is_empty() {
         if is_cut_off && last_answer_in(answer, schema).is_none() {
-            return Reply::CutOff;
+            return Completion::CutOff;
         }
-        return Reply::Answer(answer.to_owned());
+        return Completion::Answer(answer.to_owned());
     }
     // An object in reasoning that was cut off is only a draft.
     if is_cut_off {
-        return Reply::StillThinking;
+        return Completion::StillThinking;
     }
     let reasoning = message["reasoning_content"]
         .as_str()
         .or(message["reasoning"].as_str());
-    Reply::Answer(last_answer_in(reasoning.unwrap_or(thoughts), schema).unwrap_or_default())
+    Completion::Answer(last_answer_in(reasoning.unwrap_or(thoughts), schema).unwrap_or_default())
 }
 
 /// The last JSON object in the text that has the fields which the schema requires.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::grounding::Source;
+use super::grounding::Evidence;
 use super::{ask::ask, prompts};
 use crate::space::Earlier;
 use crate::{Chat, Extractor, Memory, Proposal, Result};
@@ -39,7 +39,7 @@ impl Extractor for ChatExtractor {
         let said: String = message.text.chars().take(CHARACTERS_READ).collect();
         let reply: Reply = ask(&*self.0, prompts::EXTRACT, &input(message, &said, earlier))?;
         let previous = earlier.turns.last().map(|turn| end_of(&turn.text));
-        let source = Source::new(&said, previous.unwrap_or_default());
+        let source = Evidence::new(&said, previous.unwrap_or_default());
         let proposals = reply.facts.iter();
         Ok(proposals
             .filter_map(|fact| proposal(fact, &source, &earlier.facts))
@@ -71,7 +71,7 @@ fn end_of(text: &str) -> &str {
 }
 
 /// `None` if the entry is malformed, or says more than its source.
-fn proposal(entry: &Value, source: &Source<'_>, known: &[Memory]) -> Option<Proposal> {
+fn proposal(entry: &Value, source: &Evidence<'_>, known: &[Memory]) -> Option<Proposal> {
     let text = entry["text"].as_str()?;
     let quote = entry["quote"].as_str()?;
     let numbers = entry["replaces"].as_array().into_iter().flatten();

@@ -26,14 +26,14 @@ const QUOTATION_MARKS: [(char, char); 4] = [('«', '»'), ('「', '」'), ('„'
 const ENDINGS: [&str; 8] = ["longer", "anymore", "not", "never", "stopped", "quit", "ended", "もう"];
 
 /// A message, and the question that it answers.
-pub(super) struct Source<'a> {
+pub(super) struct Evidence<'a> {
     message: &'a str,
     /// Empty unless the message is a short answer.
     question: String,
     language: Option<Language>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Evidence<'a> {
     pub fn new(message: &'a str, previous_turn: &str) -> Self {
         let mut question = String::new();
         if message.chars().count() <= SHORT_ANSWER {
@@ -83,7 +83,9 @@ impl<'a> Source<'a> {
         };
         let said = terms(&format!("{} {}", self.message, self.question));
         let old = terms(&replaced.join(" "));
-        let (mut from_source, mut from_old, mut invented) = (0, 0, 0);
+        let mut from_source = 0;
+        let mut from_old = 0;
+        let mut invented = 0;
         for term in text::terms(fact) {
             let word = &fact[term.span.clone()];
             let is_stop_word = language.is_some_and(|language| language.is_stop_word(word));
@@ -195,7 +197,7 @@ mod tests {
 
     fn is_kept([previous, message, fact, quote, replaced]: Case) -> bool {
         let replaced: Vec<&str> = replaced.split_terminator('|').collect();
-        Source::new(message, previous).supports(fact, quote, &replaced)
+        Evidence::new(message, previous).supports(fact, quote, &replaced)
     }
 
     #[test]

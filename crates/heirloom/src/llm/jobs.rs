@@ -70,10 +70,10 @@ impl Space {
                 .items(&[num])?
                 .pop()
                 .filter(|fact| fact.memory.forgotten_at.is_none());
-            Ok((
-                db.id,
-                fact.map_or(Ok(None), |fact| task.question(db, &fact))?,
-            ))
+            match fact {
+                Some(fact) => Ok((db.id, task.question(db, &fact)?)),
+                None => Ok((db.id, None)),
+            }
         })?;
         let answer = question
             .map(|question| task.ask(chat, &question))
@@ -88,10 +88,10 @@ impl Space {
                 let owed = db.finish_jobs(T::QUEUE, &[num])?;
                 worked.done += owed.len() as u64;
                 db.mark_read(&owed, &task.mark(), 1)?;
-                db.items(&owed)?
-                    .pop()
-                    .zip(answer)
-                    .map_or(Ok(()), |(fact, answer)| task.apply(self, db, fact, answer))
+                match (db.items(&owed)?.pop(), answer) {
+                    (Some(fact), Some(answer)) => task.apply(self, db, fact, answer),
+                    _ => Ok(()),
+                }
             }
             Err(cause) => {
                 worked.fail(1, format!("{}: {cause}", T::FAILURE_WARNING));
@@ -106,7 +106,7 @@ impl Space {
         if unmet.is_empty() {
             return Ok(Step::Stop);
         }
-        self.change(|db| db.queue_items(T::QUEUE, &unmet))
-            .map(|()| Step::Again)
+        self.change(|db| db.queue_items(T::QUEUE, &unmet))?;
+        Ok(Step::Again)
     }
 }

@@ -49,11 +49,8 @@ impl Task for Judge {
         let dated = |memory: &Memory| json!({ "date": memory.time.date().to_string(), "text": memory.as_said() });
         let mut rulings = Vec::new();
         for earlier in opponents {
-            let reply: Reply = ask(
-                chat,
-                prompts::JUDGE,
-                &json!({ "earlier": dated(earlier), "later": dated(later) }),
-            )?;
+            let input = json!({ "earlier": dated(earlier), "later": dated(later) });
+            let reply: Reply = ask(chat, prompts::JUDGE, &input)?;
             match reply.verdict.trim().to_lowercase().as_str() {
                 "replaces" => rulings.push((earlier.id, Ruling::JudgedToReplace)),
                 "both" => rulings.push((earlier.id, Ruling::JudgedToHold)),

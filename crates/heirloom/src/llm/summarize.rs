@@ -16,11 +16,8 @@ struct Reply {
 
 impl Space {
     pub(crate) fn summarize(&self, name: &str, facts: &[&str]) -> Result<String> {
-        let Reply { summary } = ask(
-            self.chat()?,
-            prompts::SUMMARIZE,
-            &json!({ "name": name, "facts": facts }),
-        )?;
+        let input = json!({ "name": name, "facts": facts });
+        let Reply { summary } = ask(self.chat()?, prompts::SUMMARIZE, &input)?;
         let words = heirloom_language::text::mask_secrets(&summary).replace(char::is_control, " ");
         if words.trim().is_empty() {
             return Err(Error::invalid("summary", "is empty in the LLM's reply"));

@@ -38,18 +38,13 @@ impl Task for Translate<'_> {
 
     fn question(&self, _db: SpaceDb<'_>, fact: &Item) -> Result<Option<String>> {
         let said = fact.memory.as_said();
-        Ok(
-            (said.chars().count() <= LONGEST_FACT && !fact.memory.is_merged())
-                .then(|| said.to_owned()),
-        )
+        let is_translated = said.chars().count() <= LONGEST_FACT && !fact.memory.is_merged();
+        Ok(is_translated.then(|| said.to_owned()))
     }
 
     fn ask(&self, chat: &dyn Chat, said: &String) -> Result<String> {
-        let reply: Reply = ask(
-            chat,
-            prompts::TRANSLATE,
-            &json!({ "language": self.0, "text": said }),
-        )?;
+        let input = json!({ "language": self.0, "text": said });
+        let reply: Reply = ask(chat, prompts::TRANSLATE, &input)?;
         let translation =
             mask_secrets(wrapper::strip_uncaptured(&reply.translation).trim()).into_owned();
         let fits = (1..=MOST_GROWTH * said.chars().count()).contains(&translation.chars().count());

@@ -12,14 +12,17 @@ pub const AGENT_WORDED_TAG: &str = "agent-worded";
 /// The tag of a rule that a caller found in a message, and that quotes it word for word.
 pub(crate) const OWN_WORDS_TAG: &str = "own-words";
 
-pub(crate) const EMOTIONS: &str = "joy excitement pride love gratitude calm curiosity focus satisfaction frustration warning \
-    danger suspicion sadness fear";
+#[rustfmt::skip]
+pub(crate) const EMOTIONS: &[&str] = &[
+    "joy", "excitement", "pride", "love", "gratitude", "calm", "curiosity", "focus", "satisfaction", "frustration",
+    "warning", "danger", "suspicion", "sadness", "fear",
+];
 
 /// What the rules found in a fact beyond what its memory shows, and what the user ruled about it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Analysis {
-    /// A hash of whose words were read, so that the analysis of an edited export is not trusted.
+    /// A hash of the text, speaker and time that were parsed, so that the analysis of an edited export is not trusted.
     of: Option<Id>,
     pub claims: Claims,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,7 +36,7 @@ pub(crate) struct Analysis {
     pub rulings: Vec<(Id, Ruling)>,
 }
 
-/// What was decided about two facts. It goes before the rules.
+/// What was decided about two facts. It takes precedence over the rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Ruling {
@@ -91,12 +94,12 @@ impl Analysis {
 
     /// The statement that this and the memory were made from, unless the memory has been edited since.
     pub fn statement(&self, memory: &Memory) -> Option<Statement> {
-        let fact = memory
-            .fact
-            .clone()
-            .filter(|_| self.of == Some(fingerprint(memory)))?;
+        if self.of != Some(fingerprint(memory)) {
+            return None;
+        }
+        let fact = memory.fact.clone()?;
         let emotion = fact.emotion.and_then(|Emotion { name, intensity }| {
-            let name = EMOTIONS.split_whitespace().find(|known| *known == name)?;
+            let name = EMOTIONS.iter().copied().find(|known| *known == name)?;
             Some(rules::Emotion {
                 name,
                 intensity: intensity as f32,
@@ -169,7 +172,7 @@ impl Memory {
         }
     }
 
-    /// Takes on what the statement says, and keeps where the fact came from.
+    /// Copies the statement's fields into the fact, and keeps the fact's origin and sources.
     pub(crate) fn describe(&mut self, statement: &Statement) {
         let emotion = statement.emotion.map(|felt| Emotion {
             name: felt.name.into(),
@@ -194,7 +197,7 @@ impl Memory {
         }));
     }
 
-    /// Makes a new memory the fact that the statement says.
+    /// Turns a new memory into a fact with the statement's fields.
     pub(crate) fn state(&mut self, statement: &Statement, origin: Origin, source: Option<Id>) {
         self.fact = Some(Box::new(Fact {
             origin,
@@ -215,7 +218,7 @@ fn fingerprint(memory: &Memory) -> Id {
     ])
 }
 
-/// From 0 to 1, in hundredths, so that it prints as it was meant.
+/// Clamps to 0 to 1, and rounds to hundredths so that 0.8 does not print as 0.800000011920929.
 fn share(value: f32) -> f64 {
     (f64::from(value).clamp(0.0, 1.0) * 100.0).round() / 100.0
 }

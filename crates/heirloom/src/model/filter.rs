@@ -41,6 +41,12 @@ pub struct Filter {
 }
 
 impl Filter {
+    pub(crate) fn of_kind(kind: Kind) -> Self {
+        Self {
+            kinds: vec![kind],
+            ..Self::default()
+        }
+    }
     pub(crate) fn is_empty(&self) -> bool {
         *self == Self::default()
     }

@@ -23,18 +23,13 @@ impl Graph {
     pub fn to_dot(&self) -> String {
         let mut dot = "digraph heirloom {\n".to_owned();
         for entity in &self.entities {
-            dot += &format!(
-                "  n{} [label=\"{}\"];\n",
-                entity.number,
-                dot_text(&entity.name)
-            );
+            let label = dot_text(&entity.name);
+            dot += &format!("  n{} [label=\"{label}\"];\n", entity.number);
         }
         for (from, to, edge) in self.numbered_edges() {
             let style = if edge.holds() { "" } else { ", style=dashed" };
-            dot += &format!(
-                "  n{from} -> n{to} [label=\"{}\"{style}];\n",
-                dot_text(&edge.predicate)
-            );
+            let label = dot_text(&edge.predicate);
+            dot += &format!("  n{from} -> n{to} [label=\"{label}\"{style}];\n");
         }
         dot + "}\n"
     }
@@ -51,18 +46,14 @@ impl Graph {
             xml += &format!("    <node id=\"n{}\">{data}</node>\n", entity.number);
         }
         for (from, to, edge) in self.numbered_edges() {
+            let valid_to = edge.valid_to.map(|time| time.to_string());
             let data = graphml_data(&[
                 ("predicate", edge.predicate.clone()),
                 ("fact", edge.fact.to_string()),
                 ("confidence", edge.confidence.to_string()),
                 ("status", edge.status.to_string()),
                 ("valid_from", edge.valid_from.to_string()),
-                (
-                    "valid_to",
-                    edge.valid_to
-                        .map(|time| time.to_string())
-                        .unwrap_or_default(),
-                ),
+                ("valid_to", valid_to.unwrap_or_default()),
             ]);
             xml += &format!(
                 "    <edge id=\"e{}\" source=\"n{from}\" target=\"n{to}\">{data}</edge>\n",
@@ -80,11 +71,9 @@ impl Graph {
             .map(|entity| (&*entity.name, entity.number))
             .collect();
         self.edges.iter().filter_map(move |edge| {
-            Some((
-                *numbers.get(&*edge.subject)?,
-                *numbers.get(&*edge.object)?,
-                edge,
-            ))
+            let from = *numbers.get(&*edge.subject)?;
+            let to = *numbers.get(&*edge.object)?;
+            Some((from, to, edge))
         })
     }
 }

@@ -46,13 +46,12 @@ impl Id {
     pub(crate) fn range_of_prefix(prefix: &str) -> Option<(Self, Self)> {
         let digits = prefix.trim().replace('-', "");
         let padded = |text: String| Uuid::try_parse(&text).ok().map(Self);
-        (SHORTEST_PREFIX..=32)
-            .contains(&digits.len())
-            .then_some(())?;
-        Some((
-            padded(format!("{digits:0<32}"))?,
-            padded(format!("{digits:f<32}"))?,
-        ))
+        if !(SHORTEST_PREFIX..=32).contains(&digits.len()) {
+            return None;
+        }
+        let first = padded(format!("{digits:0<32}"))?;
+        let last = padded(format!("{digits:f<32}"))?;
+        Some((first, last))
     }
 }
 

@@ -123,14 +123,13 @@ impl Memory {
         self.fact.as_ref()?.source()
     }
 
-    /// What two records of one message share, whatever their sources call it.
+    /// A hash of its content, which is equal for two records of one message even if their ids differ.
     pub(crate) fn wording(&self) -> Id {
         // A fact is the same fact in any thread.
-        let thread = self
-            .thread
-            .as_deref()
-            .filter(|_| self.kind != Kind::Fact)
-            .unwrap_or_default();
+        let thread = match self.kind {
+            Kind::Fact => "",
+            _ => self.thread.as_deref().unwrap_or_default(),
+        };
         let speaker = self.speaker.as_deref().unwrap_or_default();
         Id::derive(&[
             &self.kind.to_string(),
@@ -160,12 +159,12 @@ impl Memory {
             .is_some_and(|fact| fact.merged_into.is_some())
     }
 
-    /// One side of one thread, for a message that is in one.
+    /// A hash of a message's thread and role.
     pub(crate) fn thread_side(&self) -> Option<Id> {
-        let thread = self
-            .thread
-            .as_deref()
-            .filter(|_| self.kind == Kind::Episode)?;
+        if self.kind != Kind::Episode {
+            return None;
+        }
+        let thread = self.thread.as_deref()?;
         Some(Id::derive(&["turn", thread, &self.role.to_string()]))
     }
 

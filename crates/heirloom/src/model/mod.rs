@@ -42,5 +42,5 @@ pub use message::{Message, Role};
 pub(crate) use ownership::{Ownership, Participant, is_named_after, is_user_id};
 pub use selection::Selection;
 pub use token::{Access, TokenInfo};
-pub(crate) use trace::{Record, Trace};
+pub(crate) use trace::{Trace, TraceFields};
 pub(crate) use words::spelled_as_in_json;

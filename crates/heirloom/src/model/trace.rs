@@ -3,7 +3,7 @@
 use super::{Action, Event, Fact, Kind, Memory, Time};
 
 /// The stored parts of a memory that bear on its strength.
-pub(crate) struct Record<'a> {
+pub(crate) struct TraceFields<'a> {
     pub kind: Kind,
     pub said_at: Time,
     pub importance: f64,
@@ -29,35 +29,22 @@ pub(crate) struct Trace {
 
 impl Trace {
     pub fn of(memory: &Memory) -> Self {
-        let Memory {
-            kind,
-            time: said_at,
-            importance,
-            pinned,
-            recalls,
-            last_recalled_at,
-            injections,
-            ..
-        } = *memory;
-        let events = &memory.events[..];
-        let fact = memory.fact.as_deref();
-        Record {
-            kind,
-            said_at,
-            importance,
-            pinned,
-            recalls,
-            last_recalled_at,
-            injections,
-            events,
-            fact,
-        }
-        .into()
+        Self::from(TraceFields {
+            kind: memory.kind,
+            said_at: memory.time,
+            importance: memory.importance,
+            pinned: memory.pinned,
+            recalls: memory.recalls,
+            last_recalled_at: memory.last_recalled_at,
+            injections: memory.injections,
+            events: &memory.events,
+            fact: memory.fact.as_deref(),
+        })
     }
 }
 
-impl From<Record<'_>> for Trace {
-    fn from(record: Record<'_>) -> Self {
+impl From<TraceFields<'_>> for Trace {
+    fn from(record: TraceFields<'_>) -> Self {
         let fact = record.fact;
         // A plan begins to fade on its date.
         let began = fact

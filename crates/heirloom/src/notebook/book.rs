@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, Sheet};
-use crate::pages::line::Key;
+use crate::pages::line::LineKey;
 use crate::pages::page::{Page, Section};
 use crate::{ErrorCode, Id, Memory, NotebookMode, Result, Time};
 
@@ -17,13 +17,13 @@ const OVERFLOW: &str = "overflow.md";
 
 /// What all copies of a notebook share.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Settings {
+pub(super) struct NotebookSettings {
     pub mode: NotebookMode,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,
 }
 
-impl Settings {
+impl NotebookSettings {
     pub fn is_work(&self) -> bool {
         self.mode == NotebookMode::Work
     }
@@ -51,24 +51,25 @@ impl Settings {
 /// The base of the three-way merge. It is kept in the folder and out of git, so a new clone starts without one.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct State {
+pub(super) struct SyncState {
     /// Ties this copy to one space of one store.
     pub token: Option<Id>,
     /// False until the first sync has finished.
-    pub is_kept: bool,
+    #[serde(rename = "is_kept")]
+    pub has_synced: bool,
     /// The keys of each file's entries.
-    pub listed: BTreeMap<String, BTreeSet<Key>>,
+    pub listed: BTreeMap<String, BTreeSet<LineKey>>,
     /// Entries that an interrupted sync was removing. Their presence or absence is not taken as a user's edit.
-    pub in_flight: BTreeSet<Key>,
+    pub in_flight: BTreeSet<LineKey>,
     /// The concept pages and the diary's days.
     pub pages: BTreeSet<String>,
-    pub tiers: BTreeMap<Key, Option<Section>>,
+    pub tiers: BTreeMap<LineKey, Option<Section>>,
     /// When a user last chose each entry's tier.
-    pub placed: BTreeMap<Key, Time>,
+    pub placed: BTreeMap<LineKey, Time>,
     /// Entries that someone took out of Core.
-    pub not_core: BTreeSet<Key>,
+    pub not_core: BTreeSet<LineKey>,
     /// Current facts that have already been listed in Short-term.
-    pub passed: BTreeSet<Key>,
+    pub passed: BTreeSet<LineKey>,
     /// The quotes already written to each concept page, so that a deleted one is not added again.
     pub quoted: BTreeMap<String, BTreeSet<String>>,
     /// The number of the last memory that the diary has seen.
@@ -76,24 +77,21 @@ pub(super) struct State {
     pub slept_at: Option<Time>,
 }
 
-pub(super) struct Book {
+pub(super) struct Notebook {
     pub memory: Sheet,
     pub overflow: Sheet,
     pub concepts: Vec<Sheet>,
     pub diary: Vec<Sheet>,
 }
 
-impl Book {
-    pub fn read(folder: &Folder, state: &State) -> Result<Self> {
+impl Notebook {
+    pub fn read(folder: &Folder, state: &SyncState) -> Result<Self> {
         let names = folder.list("")?;
         let has = |name: &str| names.iter().any(|(found, _)| found == name);
         let is_openclaw = has(OPENCLAW_MEMORY) && !has(MEMORY);
+        let memory_file = if is_openclaw { OPENCLAW_MEMORY } else { MEMORY };
         let mut book = Self {
-            memory: folder.sheet(
-                if is_openclaw { OPENCLAW_MEMORY } else { MEMORY },
-                Section::TIERS,
-                is_openclaw,
-            )?,
+            memory: folder.sheet(memory_file, Section::TIERS, is_openclaw)?,
             overflow: folder.sheet(OVERFLOW, &[Section::Overflow], false)?,
             concepts: folder.sheets("concepts", Section::OF_CONCEPT)?,
             diary: folder.sheets("events", &[])?,
@@ -105,14 +103,10 @@ impl Book {
             let had_entries =
                 |name: &&str| state.listed.get(*name).is_some_and(|keys| !keys.is_empty());
             if sheet.page.is_blank() && names.iter().any(had_entries) {
-                let fault = folder.fault(
-                    ErrorCode::Conflict,
-                    &sheet.path,
-                    "is empty or missing, so nothing was synced",
-                );
-                return Err(
-                    fault.with_hint("put it back, or have `heirloom notebook init` write it again")
-                );
+                let what = "is empty or missing, so nothing was synced";
+                let hint = "put it back, or have `heirloom notebook init` write it again";
+                let error = folder.fault(ErrorCode::Conflict, &sheet.path, what);
+                return Err(error.with_hint(hint));
             }
         }
         if book.memory.page.is_blank() {
@@ -122,23 +116,20 @@ impl Book {
     }
 
     /// Refuses an empty page. It points to a crash or a full disk, since pages are normally deleted and not emptied.
-    pub fn check_for_emptied_pages(&self, folder: &Folder, state: &State) -> Result<()> {
+    pub fn check_for_emptied_pages(&self, folder: &Folder, state: &SyncState) -> Result<()> {
         let is_emptied =
             |sheet: &&Sheet| sheet.page.is_blank() && state.pages.contains(&sheet.path);
         let Some(sheet) = self.concepts.iter().chain(&self.diary).find(is_emptied) else {
             return Ok(());
         };
-        let fault = folder.fault(
-            ErrorCode::Conflict,
-            &sheet.path,
-            "is empty, so nothing was synced",
-        );
-        Err(fault
-            .with_hint("put it back, delete it, or have `heirloom notebook init` write it again"))
+        let what = "is empty, so nothing was synced";
+        let hint = "put it back, delete it, or have `heirloom notebook init` write it again";
+        let error = folder.fault(ErrorCode::Conflict, &sheet.path, what);
+        Err(error.with_hint(hint))
     }
 
     /// Returns the pages that were deleted since the last sync, not counting moves and renames.
-    pub fn missing_pages<'a>(&self, state: &'a State) -> Vec<&'a str> {
+    pub fn missing_pages<'a>(&self, state: &'a SyncState) -> Vec<&'a str> {
         let pages = self.pages();
         let name = |path: &str| path.rsplit('/').next().map(str::to_owned);
         let new: Vec<&Sheet> = self
@@ -188,7 +179,7 @@ impl Book {
         [&self.memory, &self.overflow].into_iter()
     }
 
-    pub fn tier_of_each(&self) -> BTreeMap<Key, Option<Section>> {
+    pub fn tier_of_each(&self) -> BTreeMap<LineKey, Option<Section>> {
         let entries = [&self.overflow, &self.memory]
             .into_iter()
             .flat_map(|sheet| sheet.page.entries());
@@ -197,14 +188,8 @@ impl Book {
             .collect()
     }
 
-    pub fn listed(&self) -> BTreeMap<String, BTreeSet<Key>> {
-        let keys = |sheet: &Sheet| {
-            sheet
-                .page
-                .keys()
-                .map(str::to_owned)
-                .collect::<BTreeSet<_>>()
-        };
+    pub fn listed(&self) -> BTreeMap<String, BTreeSet<LineKey>> {
+        let keys = |sheet: &Sheet| BTreeSet::from_iter(sheet.page.keys().map(str::to_owned));
         self.sheets()
             .map(|sheet| (sheet.path.clone(), keys(sheet)))
             .filter(|(_, keys)| !keys.is_empty())

@@ -4,21 +4,20 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use heirloom_language::names::UNNAMED_SPEAKER;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::book::Book;
+use super::book::Notebook;
 use super::folder::Sheet;
 use super::known::has_faded;
 use super::learn::TEAMMATE;
 use super::names::{PEOPLE, category, folded, free_path};
-use super::sync::Run;
-use crate::pages::line::{Entry, Key, Quote, escaped, key_of, plain};
+use super::sync::SyncRun;
+use crate::pages::line::{Entry, LineKey, Quote, escaped, key_of, plain};
 use crate::pages::page::{Line, Page, Section};
 use crate::store::{SpaceDb, View};
-use crate::{Filter, Id, Memory, NotebookPass, Result, Status, limits};
+use crate::{Filter, Id, Kind, Memory, NotebookPass, Result, Status, limits};
 
-/// The graph's name for a speaker who has none.
-const USER: &str = "user";
 /// Predicates whose subject must be a person.
 const OF_PERSONS: [&str; 5] = ["lives_in", "works_at", "likes", "speaks", "reports_to"];
 const SUMMARIES_PER_SLEEP: usize = 20;
@@ -41,13 +40,14 @@ struct Concept {
     facts: BTreeSet<i64>,
     /// The entities that it is related to, each with the numbers of the facts that say so.
     related: BTreeMap<i64, Vec<i64>>,
+    /// The names and predicates that suggest its category.
     clues: Vec<String>,
 }
 
-impl Run<'_> {
-    pub fn write_concepts(&mut self, book: &mut Book) -> Result<()> {
+impl SyncRun<'_> {
+    pub fn write_concepts(&mut self, book: &mut Notebook) -> Result<()> {
         let concepts = self.space.read(|db| self.concepts(db))?;
-        let keys: HashMap<i64, Key> = self.known.order.iter().cloned().collect();
+        let keys: HashMap<i64, LineKey> = self.known.order.iter().cloned().collect();
         let facts_of = |nums: &mut dyn Iterator<Item = &i64>| -> Vec<Memory> {
             let facts = nums.filter_map(|num| self.known.get(keys.get(num)?));
             facts
@@ -79,11 +79,8 @@ impl Run<'_> {
                 .count();
             // A common noun needs more than one fact to be worth a page.
             if found.is_empty() && standing > usize::from(name.starts_with(char::is_lowercase)) {
-                let path = free_path(
-                    category(self.settings.mode, &concept.clues),
-                    name,
-                    &mut taken,
-                );
+                let category = category(self.settings.mode, &concept.clues);
+                let path = free_path(category, name, &mut taken);
                 found.push(book.concepts.len());
                 book.concepts.push(Sheet::new(path, Page::default()));
             }
@@ -99,29 +96,18 @@ impl Run<'_> {
                 let fact = facts_of(&mut nums.iter())
                     .into_iter()
                     .find(|fact| fact.status != Status::Replaced)?;
-                Some(link(
-                    &book.concepts[*at].path,
-                    path,
-                    &concepts[other].names[0],
-                    &fact,
-                ))
+                let name = &concepts[other].names[0];
+                Some(link(&book.concepts[*at].path, path, name, &fact))
             });
-            additions.push((
-                *at,
-                &concepts[root].names[0],
-                facts,
-                links.collect::<Vec<_>>(),
-            ));
+            let links: Vec<_> = links.collect();
+            additions.push((*at, &concepts[root].names[0], facts, links));
         }
         self.drop_outdated_quotes(book);
         for (at, name, facts, links) in additions {
             self.fill(&mut book.concepts[at], name, facts, links);
         }
         self.keep_summaries(book);
-        book.concepts
-            .iter_mut()
-            .filter(|sheet| sheet.page.is_bare())
-            .for_each(|sheet| sheet.page = Page::default());
+        book.concepts.iter_mut().for_each(Sheet::clear_if_bare);
         let kept: HashSet<&String> = book
             .concepts
             .iter()
@@ -136,31 +122,25 @@ impl Run<'_> {
     }
 
     fn concepts(&self, db: SpaceDb<'_>) -> Result<BTreeMap<i64, Concept>> {
-        let (mut concepts, mut names) = (
-            BTreeMap::<i64, Concept>::new(),
-            db.names_after(0, i64::MAX as usize)?,
-        );
+        let mut concepts = BTreeMap::<i64, Concept>::new();
+        let mut names = db.names_after(0, i64::MAX as usize)?;
         // In a team, the unnamed speaker is someone else in each clone.
         names.retain(|name| {
-            !self.settings.is_work() || ![USER, TEAMMATE].contains(&name.name.as_str())
+            !self.settings.is_work() || ![UNNAMED_SPEAKER, TEAMMATE].contains(&name.name.as_str())
         });
         names.sort_by_key(|name| name.num != name.root);
         let roots: HashMap<i64, i64> = names.iter().map(|name| (name.num, name.root)).collect();
         for name in &names {
             let concept = concepts.entry(name.root).or_default();
-            concept.clues.push(if name.name == USER {
+            concept.clues.push(if name.name == UNNAMED_SPEAKER {
                 PEOPLE.into()
             } else {
                 name.name.clone()
             });
             concept.names.push(name.name.clone());
         }
-        for nums in names
-            .iter()
-            .map(|name| name.num)
-            .collect::<Vec<_>>()
-            .chunks(limits::PAGE)
-        {
+        let nums: Vec<i64> = names.iter().map(|name| name.num).collect();
+        for nums in nums.chunks(limits::PAGE) {
             for (name, fact) in db.mentions_of(nums)? {
                 concepts.entry(roots[&name]).or_default().facts.insert(fact);
             }
@@ -188,23 +168,16 @@ impl Run<'_> {
                 concept.clues.push(clue.into());
             }
         }
-        let visible: HashSet<i64> = db
-            .visible_numbers(&View {
-                filter: Filter {
-                    kinds: vec![crate::Kind::Fact],
-                    ..Filter::default()
-                },
-                ..view
-            })?
-            .into_iter()
-            .collect();
-        concepts
-            .values_mut()
-            .for_each(|concept| concept.facts.retain(|num| visible.contains(num)));
+        let filter = Filter::of_kind(Kind::Fact);
+        let visible = db.visible_numbers(&View { filter, ..view })?;
+        let visible: HashSet<i64> = visible.into_iter().collect();
+        for concept in concepts.values_mut() {
+            concept.facts.retain(|num| visible.contains(num));
+        }
         Ok(concepts)
     }
 
-    fn drop_outdated_quotes(&mut self, book: &mut Book) {
+    fn drop_outdated_quotes(&mut self, book: &mut Notebook) {
         for sheet in &mut book.concepts {
             let quoted = self.state.quoted.entry(sheet.path.clone()).or_default();
             let mut seen = HashSet::new();
@@ -219,13 +192,14 @@ impl Run<'_> {
                     }
                     _ => self.known.is_over(&quote.key),
                 };
-                let goes = self.known.erased.contains(&quote.key) || quote.is_ours && is_untrue;
-                if goes {
+                let is_dropped =
+                    self.known.erased.contains(&quote.key) || quote.is_ours && is_untrue;
+                if is_dropped {
                     quoted.remove(&quote.name());
                 } else if quote.kind != "summary" {
                     quoted.insert(quote.name());
                 }
-                goes || quote.is_ours && !seen.insert(quote.line.clone())
+                is_dropped || quote.is_ours && !seen.insert(quote.line.clone())
             });
         }
     }
@@ -240,7 +214,7 @@ impl Run<'_> {
         if sheet.page.is_blank() {
             sheet.page = Page::new(name, &[]);
         }
-        let listed: HashSet<Key> = sheet
+        let listed: HashSet<LineKey> = sheet
             .page
             .keys()
             .map(|key| self.known.original(key))
@@ -274,13 +248,12 @@ impl Run<'_> {
     }
 
     /// Removes a summary when its page's facts change, since it may repeat an erased fact.
-    fn keep_summaries(&mut self, book: &mut Book) {
+    fn keep_summaries(&mut self, book: &mut Notebook) {
         let may_write = self.pass == NotebookPass::Sleep && self.space.options().chat.is_some();
         let mut room = if may_write { SUMMARIES_PER_SLEEP } else { 0 };
         for Sheet { page, .. } in &mut book.concepts {
-            let basis = key_of(Id::derive(&Vec::from_iter(
-                page.keys().collect::<BTreeSet<_>>(),
-            )));
+            let keys: BTreeSet<&str> = page.keys().collect();
+            let basis = key_of(Id::derive(&Vec::from_iter(keys)));
             page.drop_quotes(|quote| {
                 quote.kind == "summary" && quote.is_ours && quote.key != basis
             });
@@ -293,10 +266,8 @@ impl Run<'_> {
             }
             room -= 1;
             let name = super::known::stored(&page.title().unwrap_or_default());
-            match self.space.summarize(
-                &name,
-                &facts[facts.len().saturating_sub(FACTS_PER_SUMMARY)..],
-            ) {
+            let latest = &facts[facts.len().saturating_sub(FACTS_PER_SUMMARY)..];
+            match self.space.summarize(&name, latest) {
                 Ok(text) => {
                     let quote = Quote::new("summary", &basis, &format!("> {}", escaped(&text)));
                     page.add(Some(Section::Summary), Line::Quote(quote));
@@ -311,7 +282,7 @@ impl Run<'_> {
         }
     }
 
-    fn report_on_pages(&mut self, book: &Book, by_name: &HashMap<String, Vec<usize>>) {
+    fn report_on_pages(&mut self, book: &Notebook, by_name: &HashMap<String, Vec<usize>>) {
         let doubled: BTreeSet<usize> = by_name
             .values()
             .filter(|pages| pages.len() > 1)
@@ -349,9 +320,9 @@ impl Run<'_> {
             } else if !facts.is_empty() && facts.into_iter().all(has_faded) {
                 self.report.stale.push(sheet.path.clone());
             }
-            self.report
-                .doubled
-                .extend(doubled.contains(&at).then(|| sheet.path.clone()));
+            if doubled.contains(&at) {
+                self.report.doubled.push(sheet.path.clone());
+            }
         }
     }
 }
@@ -379,15 +350,9 @@ fn history(fact: &Memory) -> Quote {
         .valid_to
         .map(|end| format!(" to {}", end.date()))
         .unwrap_or_default();
-    Quote::new(
-        "past",
-        &key_of(fact.id),
-        &format!(
-            "- {}{until}: {}",
-            fact.valid_from.date(),
-            escaped(fact.as_said())
-        ),
-    )
+    let from = fact.valid_from.date();
+    let line = format!("- {from}{until}: {}", escaped(fact.as_said()));
+    Quote::new("past", &key_of(fact.id), &line)
 }
 
 /// The link's target, and its line.

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use heirloom_language::rules;
 
-use super::book::Book;
+use super::book::Notebook;
 use super::folder::Sheet;
 use super::learn::was_written;
-use super::sync::Run;
+use super::sync::SyncRun;
 use crate::pages::line::{Quote, escaped, key_of, plain};
 use crate::pages::page::{Line, Page};
 use crate::store::{Item, View};
@@ -17,8 +17,8 @@ const LONGEST_CHARACTERS: usize = 500;
 /// The parts of a digest that quote no prompt.
 const SHARED_PARTS: [&str; 2] = ["Outcome:", "Files changed:"];
 
-impl Run<'_> {
-    pub fn write_diary(&mut self, book: &mut Book) -> Result<()> {
+impl SyncRun<'_> {
+    pub fn write_diary(&mut self, book: &mut Notebook) -> Result<()> {
         for Sheet { page, .. } in &mut book.diary {
             page.drop_quotes(|quote| {
                 self.known.erased.contains(&quote.key)
@@ -35,7 +35,7 @@ impl Run<'_> {
             .enumerate()
             .map(|(at, sheet)| (sheet.path.clone(), at))
             .collect();
-        for (memory, text) in self.news()? {
+        for (memory, text) in self.new_entries()? {
             let day = memory.time.date().to_string();
             let quote = Quote::new("said", &key_of(memory.id), &format!("- {text}"));
             let path = format!("events/{}.md", day.replace('-', "/"));
@@ -53,30 +53,20 @@ impl Run<'_> {
                 page.add(None, Line::Quote(quote));
             }
         }
-        book.diary
-            .iter_mut()
-            .filter(|sheet| sheet.page.is_bare())
-            .for_each(|sheet| sheet.page = Page::default());
+        book.diary.iter_mut().for_each(Sheet::clear_if_bare);
         Ok(())
     }
 
     /// Returns the memories that are not in the diary yet, oldest first, each with its line.
-    fn news(&mut self) -> Result<Vec<(Memory, String)>> {
-        let of_kind = |kind| Filter {
-            kinds: vec![kind],
-            ..Filter::default()
+    fn new_entries(&mut self) -> Result<Vec<(Memory, String)>> {
+        let filters = if self.settings.is_work() {
+            vec![Filter::of_kind(Kind::Fact), Filter::digests()]
+        } else {
+            vec![Filter::of_kind(Kind::Episode)]
         };
-        let filters = match self.settings.is_work() {
-            true => vec![
-                of_kind(Kind::Fact),
-                Filter {
-                    tags: vec!["digest".into()],
-                    ..of_kind(Kind::Note)
-                },
-            ],
-            false => vec![of_kind(Kind::Episode)],
-        };
-        let (now, seen, mut news) = (self.space.now(), self.state.diary_through, Vec::new());
+        let now = self.space.now();
+        let seen = self.state.diary_through;
+        let mut new_entries = Vec::new();
         self.state.diary_through = self.space.read(|db| {
             // The space may have been merged into one with fewer items.
             let seen = seen.min(db.counter("items")?);
@@ -90,18 +80,16 @@ impl Run<'_> {
                         let may_show = self.settings.admits(&memory)
                             && memory.hidden.is_empty()
                             && !self.known.erased.contains(&key_of(memory.id));
-                        news.extend(
-                            line(&memory)
-                                .filter(|_| may_show)
-                                .map(|line| (memory, line)),
-                        );
+                        if may_show && let Some(line) = line(&memory) {
+                            new_entries.push((memory, line));
+                        }
                     }
                 }
             }
             Ok(last)
         })?;
-        news.sort_by_key(|(memory, _)| memory.time.unix_micros());
-        Ok(news)
+        new_entries.sort_by_key(|(memory, _)| memory.time.unix_micros());
+        Ok(new_entries)
     }
 }
 
@@ -130,12 +118,8 @@ fn line(memory: &Memory) -> Option<String> {
                 .map(|name| format!("{}: ", escaped(name)))
                 .unwrap_or_default();
             let time = memory.time.to_string();
-            is_worth.then(|| {
-                format!(
-                    "{} {speaker}{words}",
-                    time.split_once('T').map_or("", |(_, clock)| &clock[..5])
-                )
-            })
+            let clock = time.split_once('T').map_or("", |(_, clock)| &clock[..5]);
+            is_worth.then(|| format!("{clock} {speaker}{words}"))
         }
     }
 }

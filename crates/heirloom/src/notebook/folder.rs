@@ -42,17 +42,21 @@ impl Sheet {
     fn encoded(&self) -> Vec<u8> {
         let old = self.bytes.as_deref().unwrap_or_default();
         let has_mark = old.starts_with(BYTE_ORDER_MARK.as_bytes()) || str::from_utf8(old).is_err();
-        let text = format!(
-            "{}{}",
-            if has_mark { BYTE_ORDER_MARK } else { "" },
-            self.page
-        );
-        if old.contains(&b'\r') {
-            text.replace('\n', "\r\n")
-        } else {
-            text
+        let mut text = self.page.to_string();
+        if has_mark {
+            text.insert_str(0, BYTE_ORDER_MARK);
         }
-        .into_bytes()
+        if old.contains(&b'\r') {
+            text = text.replace('\n', "\r\n");
+        }
+        text.into_bytes()
+    }
+
+    /// Empties a page that has only Heirloom's headings left, so that its file is deleted.
+    pub fn clear_if_bare(&mut self) {
+        if self.page.is_bare() {
+            self.page = Page::default();
+        }
     }
 
     pub fn is_changed(&self) -> bool {
@@ -92,11 +96,8 @@ impl Folder {
             .take_while(|part| *part != self.root)
             .any(Path::is_symlink)
         {
-            let fault = self.fault(
-                ErrorCode::InvalidInput,
-                path,
-                "is reached through a symbolic link",
-            );
+            let what = "is reached through a symbolic link";
+            let fault = self.fault(ErrorCode::InvalidInput, path, what);
             return Err(fault.with_hint("put the file or folder itself there"));
         }
         Ok(full)
@@ -245,19 +246,16 @@ impl Folder {
     }
 
     pub fn json<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
-        let read = |bytes: Vec<u8>| {
-            serde_json::from_str(&crate::encoding::decode(&bytes).unwrap_or_default()).map_err(
-                |cause| {
-                    self.fault(
-                        ErrorCode::InvalidInput,
-                        path,
-                        format_args!("is damaged: {cause}"),
-                    )
-                    .with_hint("delete it, and run `heirloom notebook init`")
-                },
-            )
+        let Some(bytes) = self.bytes(path)? else {
+            return Ok(None);
         };
-        self.bytes(path)?.map(read).transpose()
+        let text = crate::encoding::decode(&bytes).unwrap_or_default();
+        let value = serde_json::from_str(&text).map_err(|cause| {
+            let what = format!("is damaged: {cause}");
+            let error = self.fault(ErrorCode::InvalidInput, path, what);
+            error.with_hint("delete it, and run `heirloom notebook init`")
+        })?;
+        Ok(Some(value))
     }
 
     pub fn write_json(&self, path: &str, value: &impl Serialize) -> Result<()> {
@@ -285,11 +283,9 @@ impl Folder {
 
     fn write(&self, path: &str, bytes: &[u8]) -> Result<()> {
         let path = self.path(path)?;
-        Ok(self
-            .draft(&path, bytes)?
-            .persist(&path)
-            .map(drop)
-            .map_err(|refused| refused.error)?)
+        let draft = self.draft(&path, bytes)?;
+        draft.persist(&path).map_err(|refused| refused.error)?;
+        Ok(())
     }
 
     /// Writes a temporary file that can replace `path`, with the same permissions.

@@ -6,7 +6,7 @@ use std::time::UNIX_EPOCH;
 
 use super::NotebookReport;
 use super::folder::Folder;
-use super::turns::{labelled, messages_in};
+use super::speakers::{labelled, messages_in, request_in};
 use crate::encoding::NOT_UTF8;
 use crate::{Error, ErrorCode, Message, Remember, Result, Role, SkipReason, Space, limits};
 
@@ -74,19 +74,16 @@ impl Space {
         let text = &crate::folders::without_colours(&crate::folders::without_pictures(text))
             .replace('\u{a0}', " ");
         // Mask before splitting, since a private part or a key may span paragraphs.
-        let text = heirloom_language::text::mask_secrets(
-            &heirloom_language::text::wrapper::strip_uncaptured(text),
-        )
-        .into_owned();
+        let text = heirloom_language::text::wrapper::clean(text);
         let (intent, lines) = intent_and_rest(&text);
         let wish = intent.unwrap_or_default().to_lowercase();
-        let (mut messages, mut stored) = (Vec::new(), 0);
+        let mut messages = Vec::new();
+        let mut stored = 0;
         for (at, mut message) in messages_in(&lines).into_iter().enumerate() {
-            let asked =
-                labelled(&message.text).filter(|(label, _)| label.eq_ignore_ascii_case("remember"));
-            let fact = asked.map(|(_, rest)| rest).or(wish
-                .starts_with("remember")
-                .then_some(message.text.as_str()));
+            let fact = match request_in(&message.text) {
+                None if wish.starts_with("remember") => Some(message.text.as_str()),
+                asked => asked,
+            };
             if wish.starts_with("reference") {
                 message.role = Role::Tool;
             } else if let Some(fact) =
@@ -108,11 +105,10 @@ impl Space {
                 ..message
             });
         }
-        messages
-            .chunks(limits::BATCH)
-            .try_fold(stored, |stored, batch| {
-                Ok(stored + self.record(batch)?.stored)
-            })
+        for batch in messages.chunks(limits::BATCH) {
+            stored += self.record(batch)?.stored;
+        }
+        Ok(stored)
     }
 }
 
@@ -156,7 +152,8 @@ fn move_aside(folder: &Folder, path: &Path) -> Result<()> {
     let aside = folder.path(PROCESSED)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     fs::create_dir_all(&aside)?;
-    let (mut target, mut copies) = (aside.join(&*name), 1);
+    let mut target = aside.join(&*name);
+    let mut copies = 1;
     while target.symlink_metadata().is_ok() {
         copies += 1;
         target = aside.join(format!("{copies}-{name}"));
@@ -171,22 +168,19 @@ fn intent_and_rest(text: &str) -> (Option<&str>, Vec<&str>) {
         .map(str::trim)
         .skip_while(|line| line.is_empty())
         .collect();
-    let front = lines
-        .iter()
-        .skip(1)
-        .position(|line| *line == "---")
-        .filter(|_| lines[0] == "---");
-    let intent = lines
-        .iter()
-        .take(front.map_or(1, |inside| inside + 2))
-        .enumerate()
-        .find_map(|(at, line)| {
-            labelled(line)
-                .filter(|(label, _)| label.eq_ignore_ascii_case("intent"))
-                .map(|(_, intent)| (at, intent))
-        });
-    if let Some((at, _)) = intent {
-        lines.remove(at);
+    let mut searched = 1;
+    if let ["---", rest @ ..] = lines.as_slice()
+        && let Some(end) = rest.iter().position(|line| *line == "---")
+    {
+        searched = end + 2;
     }
-    (intent.map(|(_, intent)| intent), lines)
+    for at in 0..searched.min(lines.len()) {
+        if let Some((label, intent)) = labelled(lines[at])
+            && label.eq_ignore_ascii_case("intent")
+        {
+            lines.remove(at);
+            return (Some(intent), lines);
+        }
+    }
+    (None, lines)
 }

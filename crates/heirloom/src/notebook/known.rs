@@ -2,34 +2,28 @@
 
 use std::collections::{HashMap, HashSet};
 
-use heirloom_language::text::{mask_secrets, wrapper};
+use heirloom_language::text::wrapper;
 
-use crate::pages::line::{Key, key_of, plain};
+use crate::pages::line::{LineKey, key_of, plain};
 use crate::store::View;
 use crate::{Filter, Kind, Memory, Result, Space, Status, limits};
 
-pub(super) struct Known {
-    facts: HashMap<Key, Memory>,
+pub(super) struct StoredFacts {
+    facts: HashMap<LineKey, Memory>,
     /// The facts' numbers and keys, in the order that they were stored.
-    pub order: Vec<(i64, Key)>,
+    pub order: Vec<(i64, LineKey)>,
     /// The facts that each one replaced.
-    predecessors: HashMap<Key, Vec<Key>>,
+    predecessors: HashMap<LineKey, Vec<LineKey>>,
     /// Erased memories of any kind, and messages that still contain an erased fact's words.
-    pub erased: HashSet<Key>,
+    pub erased: HashSet<LineKey>,
     /// Forgotten memories of any kind.
-    pub forgotten: HashSet<Key>,
+    pub forgotten: HashSet<LineKey>,
 }
 
-impl Known {
+impl StoredFacts {
     pub fn read(space: &Space) -> Result<Self> {
         let now = space.now();
-        let view = View::everything(
-            now,
-            &Filter {
-                kinds: vec![Kind::Fact],
-                ..Filter::default()
-            },
-        );
+        let view = View::everything(now, &Filter::of_kind(Kind::Fact));
         space.read(|db| {
             let mut known = Self {
                 facts: HashMap::new(),
@@ -68,7 +62,7 @@ impl Known {
     }
 
     /// The key of the fact that this one repeats, or else its own.
-    pub fn original(&self, key: &str) -> Key {
+    pub fn original(&self, key: &str) -> LineKey {
         let merged_into = self
             .get(key)
             .and_then(|memory| memory.fact.as_ref()?.merged_into);
@@ -88,13 +82,10 @@ impl Known {
     }
 
     /// Returns the current facts that are not repeats, in storage order.
-    pub fn originals(&self) -> impl Iterator<Item = (&Key, &Memory)> {
-        self.order.iter().filter_map(|(_, key)| {
-            Some((
-                key,
-                self.standing(key).filter(|_| self.original(key) == *key)?,
-            ))
-        })
+    pub fn originals(&self) -> impl Iterator<Item = (&LineKey, &Memory)> {
+        let keys = self.order.iter().map(|(_, key)| key);
+        let originals = keys.filter(|key| self.original(key) == **key);
+        originals.filter_map(|key| Some((key, self.standing(key)?)))
     }
 
     /// Returns the current fact that replaced this one.
@@ -108,14 +99,14 @@ impl Known {
             .next()
     }
 
-    pub fn predecessors(&self, key: &str) -> &[Key] {
+    pub fn predecessors(&self, key: &str) -> &[LineKey] {
         self.predecessors.get(key).map_or(&[], Vec::as_slice)
     }
 }
 
 /// Text as the store would keep it, so that a line with a secret in it still matches its fact.
 pub(super) fn stored(text: &str) -> String {
-    plain(&mask_secrets(&wrapper::strip_uncaptured(text)))
+    plain(&wrapper::clean(text))
 }
 
 pub(super) fn says(memory: &Memory, text: &str) -> bool {

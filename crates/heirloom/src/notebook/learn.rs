@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use percent_encoding::percent_decode_str;
 
-use super::book::{Book, list_of};
-use super::known::{Known, says, stored};
-use super::sync::Run;
-use crate::facts::{self};
+use super::book::{Notebook, list_of};
+use super::known::{StoredFacts, says, stored};
+use super::sync::SyncRun;
+use crate::facts;
 use crate::model::Ruling;
-use crate::pages::line::{Entry, Key, id_of, key_of, plain};
+use crate::pages::line::{Entry, LineKey, id_of, key_of, plain};
 use crate::pages::page::Section;
 use crate::store::SpaceDb;
 use crate::{
@@ -33,27 +33,25 @@ pub(super) fn was_written(memory: &Memory) -> bool {
 }
 
 /// A fact to be stored for a new or reworded line.
-struct Draft {
+struct NewFact {
     memory: Memory,
     replaces: Option<Id>,
     /// It came with a key, from another copy of the notebook.
     is_copy: bool,
 }
 
-impl Run<'_> {
-    pub fn learn(&mut self, book: &mut Book) -> Result<()> {
+impl SyncRun<'_> {
+    pub fn learn(&mut self, book: &mut Notebook) -> Result<()> {
         let drafts = self.drafts(book)?;
         if !drafts.is_empty() {
-            self.report.reworded += drafts
-                .iter()
-                .filter(|draft| draft.replaces.is_some())
-                .count() as u64;
-            self.report.added += drafts
-                .iter()
-                .filter(|draft| draft.replaces.is_none())
-                .count() as u64;
+            for draft in &drafts {
+                match draft.replaces {
+                    Some(_) => self.report.reworded += 1,
+                    None => self.report.added += 1,
+                }
+            }
             self.space.write(|db| self.store(db, drafts))?;
-            self.known = Known::read(self.space)?;
+            self.known = StoredFacts::read(self.space)?;
         }
         self.restore_returned(book)?;
         self.forget_removed(book)?;
@@ -61,22 +59,25 @@ impl Run<'_> {
     }
 
     /// Finds the new and reworded entries, and gives each the key of its new fact.
-    fn drafts(&self, book: &mut Book) -> Result<Vec<Draft>> {
+    fn drafts(&self, book: &mut Notebook) -> Result<Vec<NewFact>> {
         let unchanged = self.unchanged_lines(book);
-        let mut by_text: HashMap<String, Key> = self
+        let mut by_text: HashMap<String, LineKey> = self
             .known
             .originals()
             .map(|(key, fact)| (plain(fact.as_said()), key.clone()))
             .collect();
-        let (mut drafts, mut copies) = (Vec::new(), HashMap::<Key, String>::new());
+        let mut drafts = Vec::new();
+        let mut copies = HashMap::<LineKey, String>::new();
         let speaker = self.only_speaker()?;
         for sheet in book.sheets_mut() {
             let list = list_of(&sheet.path).to_owned();
             for (_, entry) in sheet.page.entries_mut() {
-                let (key, text) = (entry.key().map(str::to_owned), entry.text());
+                let key = entry.key().map(str::to_owned);
+                let text = entry.text();
                 let old = key.as_ref().and_then(|key| self.known.get(key));
-                let is_settled =
-                    |key: &Key| self.known.erased.contains(key) || copies.get(key) == Some(&text);
+                let is_settled = |key: &LineKey| {
+                    self.known.erased.contains(key) || copies.get(key) == Some(&text)
+                };
                 if key.as_ref().is_some_and(is_settled) || old.is_some_and(|old| says(old, &text)) {
                     continue;
                 }
@@ -116,7 +117,7 @@ impl Run<'_> {
         Ok(drafts)
     }
 
-    fn unchanged_lines(&self, book: &Book) -> HashSet<(String, Key)> {
+    fn unchanged_lines(&self, book: &Notebook) -> HashSet<(String, LineKey)> {
         let lines = book
             .sheets()
             .flat_map(|sheet| sheet.page.entries().map(move |(_, entry)| (sheet, entry)));
@@ -159,7 +160,7 @@ impl Run<'_> {
         old: Option<&Memory>,
         speaker: &Option<String>,
         place: usize,
-    ) -> Option<Draft> {
+    ) -> Option<NewFact> {
         let now = self.space.now();
         let request = match old.cloned() {
             Some(Memory {
@@ -188,14 +189,14 @@ impl Run<'_> {
         // The id is not derived from the text, because ids remain after erasure.
         let count = self.known.order.len() + self.known.erased.len() + place;
         let id = Id::derive(&[SOURCE, &format!("{:?} {now} {count}", self.state.token)]);
-        Some(Draft {
+        Some(NewFact {
             memory: self.fact(entry, request, id)?,
             replaces: old.map(|old| old.id),
             is_copy: false,
         })
     }
 
-    fn copy(&self, entry: &Entry, key: &str) -> Option<Draft> {
+    fn copy(&self, entry: &Entry, key: &str) -> Option<NewFact> {
         let old = entry
             .get("was")
             .and_then(|was| self.known.get(&self.known.original(was)));
@@ -212,14 +213,14 @@ impl Run<'_> {
             speaker: named.or(is_teammates.then(|| TEAMMATE.into())),
             ..Remember::default()
         };
-        Some(Draft {
+        Some(NewFact {
             memory: self.fact(entry, request, id_of(key)?)?,
             replaces: old.map(|old| old.id),
             is_copy: true,
         })
     }
 
-    fn store(&self, db: SpaceDb<'_>, drafts: Vec<Draft>) -> Result<()> {
+    fn store(&self, db: SpaceDb<'_>, drafts: Vec<NewFact>) -> Result<()> {
         let is_copy: HashMap<Id, bool> = drafts
             .iter()
             .map(|draft| (draft.memory.id, draft.is_copy))
@@ -229,40 +230,41 @@ impl Run<'_> {
             .iter()
             .filter_map(|draft| Some((draft.replaces?, draft.memory.id)))
             .collect();
-        let stated = drafts.into_iter().map(|Draft { mut memory, .. }| {
+        let stated = drafts.into_iter().map(|NewFact { mut memory, .. }| {
             let statement = facts::interpret(&memory);
             memory.state(&statement, Origin::Told, None);
             (memory, statement)
         });
         self.space.insert_facts(db, stated.collect())?;
-        changes
-            .into_iter()
-            .try_for_each(|(old, new)| self.space.rule(db, old, new, Ruling::LaterReplaces))?;
+        for (old, new) in changes {
+            self.space.rule(db, old, new, Ruling::LaterReplaces)?;
+        }
         // Lines that arrive together must not replace each other, and a newly written line must stay current.
         for _ in 0..MOST_ROUNDS {
             let replaced = db.items_with_ids(&ids)?.into_iter().filter_map(|item| {
-                let (id, by) = (item.memory.id, item.memory.fact?.replaced_by?);
+                let id = item.memory.id;
+                let by = item.memory.fact?.replaced_by?;
                 (!is_copy[&id] || is_copy.contains_key(&by)).then_some((id, by))
             });
             let pairs: Vec<(Id, Id)> = replaced.collect();
             if pairs.is_empty() {
                 break;
             }
-            pairs
-                .into_iter()
-                .try_for_each(|(one, other)| self.space.rule(db, one, other, Ruling::BothHold))?;
+            for (one, other) in pairs {
+                self.space.rule(db, one, other, Ruling::BothHold)?;
+            }
         }
         Ok(())
     }
 
     /// Putting a line back, by an editor's undo or by git, undoes its removal.
-    fn restore_returned(&mut self, book: &Book) -> Result<()> {
+    fn restore_returned(&mut self, book: &Notebook) -> Result<()> {
         let was_listed = |key: &str| self.state.listed.values().any(|keys| keys.contains(key));
         let returned = book
             .tiers()
             .flat_map(|sheet| sheet.page.keys())
             .filter(|key| {
-                self.state.is_kept
+                self.state.has_synced
                     && self.known.forgotten.contains(*key)
                     && !self.state.in_flight.contains(*key)
                     && !was_listed(key)
@@ -273,20 +275,15 @@ impl Run<'_> {
         if !ids.is_empty() {
             self.report.added += ids.len() as u64;
             self.space.restore_in_store(&Selection::ids(ids))?;
-            self.known = Known::read(self.space)?;
+            self.known = StoredFacts::read(self.space)?;
         }
         Ok(())
     }
 
-    fn forget_removed(&mut self, book: &Book) -> Result<()> {
+    fn forget_removed(&mut self, book: &Notebook) -> Result<()> {
         let removed = self.removed(book);
-        let listed = self
-            .state
-            .listed
-            .values()
-            .flatten()
-            .collect::<HashSet<_>>()
-            .len();
+        let listed: HashSet<&LineKey> = self.state.listed.values().flatten().collect();
+        let listed = listed.len();
         if removed.len() > MANY_REMOVALS.max(listed / 2) && self.pass != NotebookPass::Forced {
             let what = format!(
                 "has lost {} of its {listed} entries, so nothing was forgotten",
@@ -323,17 +320,15 @@ impl Run<'_> {
                 }
             }
         }
-        self.known = Known::read(self.space)?;
+        self.known = StoredFacts::read(self.space)?;
         Ok(())
     }
 
     /// Returns the current facts whose lines were removed from one list and not added to another. Deleted pages do not
     /// count.
-    fn removed(&self, book: &Book) -> BTreeSet<Key> {
-        let (mut before, mut now) = (
-            BTreeMap::<&str, HashSet<Key>>::new(),
-            BTreeMap::<&str, HashSet<Key>>::new(),
-        );
+    fn removed(&self, book: &Notebook) -> BTreeSet<LineKey> {
+        let mut before = BTreeMap::<&str, HashSet<LineKey>>::new();
+        let mut now = BTreeMap::<&str, HashSet<LineKey>>::new();
         for (path, keys) in &self.state.listed {
             let keys = keys.iter().filter(|key| {
                 !self.state.in_flight.contains(*key) && self.known.standing(key).is_some()
@@ -348,7 +343,7 @@ impl Run<'_> {
                 .or_default()
                 .extend(sheet.page.keys().map(|key| self.known.original(key)));
         }
-        let has_arrived = |key: &Key| {
+        let has_arrived = |key: &LineKey| {
             now.iter().any(|(list, keys)| {
                 keys.contains(key) && !before.get(list).is_some_and(|old| old.contains(key))
             })
@@ -361,14 +356,18 @@ impl Run<'_> {
     }
 
     /// Moving a line into Core pins its fact, and moving it out unpins it.
-    fn follow_moves(&mut self, book: &Book) -> Result<()> {
-        let (mut pins, mut unpins, now) = (Vec::new(), Vec::new(), self.space.now());
+    fn follow_moves(&mut self, book: &Notebook) -> Result<()> {
+        let mut pins = Vec::new();
+        let mut unpins = Vec::new();
+        let now = self.space.now();
         for (key, tier) in book.tier_of_each() {
             let before = self.state.tiers.get(&key).copied();
             let is_core = tier == Some(Section::Core);
             let standing = self.known.standing(&key);
-            let Some(fact) = standing.or(self.known.successor(&key).filter(|_| is_core)) else {
-                continue;
+            let fact = match (standing, self.known.successor(&key)) {
+                (Some(fact), _) => fact,
+                (None, Some(successor)) if is_core => successor,
+                _ => continue,
             };
             if before == Some(tier) && standing.is_some() {
                 continue;
@@ -376,23 +375,26 @@ impl Run<'_> {
             self.report.moved += u64::from(before.is_some_and(|before| before != tier));
             if is_core {
                 self.state.not_core.remove(&key);
-                pins.extend(
-                    (!fact.pinned && !fact.fact.as_ref().is_some_and(|fact| fact.enduring))
-                        .then_some(fact.id),
-                );
+                let is_enduring = fact.fact.as_ref().is_some_and(|fact| fact.enduring);
+                if !fact.pinned && !is_enduring {
+                    pins.push(fact.id);
+                }
             } else if before == Some(Some(Section::Core)) {
                 self.state.not_core.insert(key.clone());
-                unpins.extend(fact.pinned.then_some(fact.id));
+                if fact.pinned {
+                    unpins.push(fact.id);
+                }
             }
             self.state.placed.insert(key, now);
         }
-        pins.chunks(crate::limits::BATCH)
-            .try_for_each(|ids| self.space.pin(&Selection::ids(ids)).map(drop))?;
-        unpins
-            .chunks(crate::limits::BATCH)
-            .try_for_each(|ids| self.space.unpin(&Selection::ids(ids)).map(drop))?;
+        for ids in pins.chunks(crate::limits::BATCH) {
+            self.space.pin(&Selection::ids(ids))?;
+        }
+        for ids in unpins.chunks(crate::limits::BATCH) {
+            self.space.unpin(&Selection::ids(ids))?;
+        }
         if !pins.is_empty() || !unpins.is_empty() {
-            self.known = Known::read(self.space)?;
+            self.known = StoredFacts::read(self.space)?;
         }
         Ok(())
     }

@@ -14,13 +14,13 @@ mod inbox;
 mod known;
 mod learn;
 mod names;
+mod speakers;
 mod sync;
 mod tiers;
-mod turns;
 
 use std::path::{Path, PathBuf};
 
-use book::{SETTINGS, STATE, Settings, State};
+use book::{NotebookSettings, SETTINGS, STATE, SyncState};
 use folder::Folder;
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +42,7 @@ pub enum NotebookPass {
     Quick,
     /// The pages and the inbox. Whatever else the folder holds is indexed.
     Full,
-    /// As `Full`, and takes the removal of most entries as meant.
+    /// As `Full`, and accepts the removal of most entries as intended.
     Forced,
     /// As `Full`, and also promotes, demotes, merges, reviews Core and reports on the concept pages.
     Sleep,
@@ -64,11 +64,11 @@ pub struct NotebookReport {
     pub moved: u64,
     /// How many facts were forgotten because their lines were removed.
     pub forgotten: u64,
-    /// How many entries rose.
+    /// How many entries moved to a higher tier.
     pub promoted: u64,
-    /// How many entries sank.
+    /// How many entries moved to a lower tier.
     pub demoted: u64,
-    /// How many entries went because they repeated another.
+    /// How many entries were removed because they repeated another.
     pub merged: u64,
     /// The files that were learned from the inbox.
     pub processed: Vec<String>,
@@ -91,7 +91,7 @@ impl NotebookMode {
             return Ok(None);
         };
         Ok(folder
-            .json::<Settings>(SETTINGS)?
+            .json::<NotebookSettings>(SETTINGS)?
             .map(|settings| settings.mode))
     }
 }
@@ -100,7 +100,7 @@ impl Engine {
     /// The space that the notebook in a folder is kept in step with, if it is one of this store's.
     pub fn space_of_notebook(&self, folder: &Path) -> Result<Option<Space>> {
         let state = Folder::at(folder)
-            .and_then(|folder| folder.json::<State>(STATE))
+            .and_then(|folder| folder.json::<SyncState>(STATE))
             .ok()
             .flatten();
         let Some(token) = state.and_then(|state| state.token) else {
@@ -138,16 +138,13 @@ impl Space {
         })?;
         let folder = Folder::at(folder)?;
         let _lock = folder.lock()?;
-        let old: Option<Settings> = folder.json(SETTINGS)?;
+        let old: Option<NotebookSettings> = folder.json(SETTINGS)?;
         if let Some(old) = old.as_ref().filter(|old| old.mode != mode) {
-            let fault = folder.fault(
-                ErrorCode::Conflict,
-                "",
-                format_args!("is a {} notebook", old.mode),
-            );
+            let what = format!("is a {} notebook", old.mode);
+            let fault = folder.fault(ErrorCode::Conflict, "", what);
             return Err(fault.with_hint("a notebook keeps its mode, so use another folder"));
         }
-        let settings = Settings {
+        let settings = NotebookSettings {
             mode,
             agent: agent.map(Into::into).or(old.and_then(|old| old.agent)),
         };
@@ -172,19 +169,18 @@ impl Space {
     /// clone of a work notebook. Call [`Space::work`] afterwards to embed the new memories.
     pub fn sync_notebook(&self, folder: &Path, pass: NotebookPass) -> Result<NotebookReport> {
         let folder = Folder::at(folder)?;
-        let settings: Settings = folder.json(SETTINGS)?.ok_or_else(|| {
+        let settings: NotebookSettings = folder.json(SETTINGS)?.ok_or_else(|| {
             folder
                 .fault(ErrorCode::NotFound, "", "is not a notebook")
                 .with_hint("run `heirloom notebook init` on it")
         })?;
         self.check_mode(settings.mode)?;
         let _lock = folder.lock()?;
-        let token = folder.json::<State>(STATE)?.and_then(|state| state.token);
-        match self
-            .read(|db| db.notebooks())?
-            .into_iter()
-            .find(|row| Some(row.token) == token)
-        {
+        let token = folder
+            .json::<SyncState>(STATE)?
+            .and_then(|state| state.token);
+        let rows = self.read(|db| db.notebooks())?;
+        match rows.into_iter().find(|row| Some(row.token) == token) {
             Some(row) if row.path == folder.name() => {}
             Some(row) => self.write(|db| {
                 db.save_notebook(&NotebookRow {
@@ -248,13 +244,11 @@ impl Space {
                 mode,
             })
         })?;
-        folder.write_json(
-            STATE,
-            &State {
-                token: Some(token),
-                ..State::default()
-            },
-        )
+        let state = SyncState {
+            token: Some(token),
+            ..SyncState::default()
+        };
+        folder.write_json(STATE, &state)
     }
 
     /// A space cannot have both a personal and a work notebook.

@@ -11,81 +11,82 @@ const LONGEST_NAME_CHARACTERS: usize = 48;
 const MISC: &str = "misc";
 pub(super) const PEOPLE: &str = "people";
 
-const PERSONS: &str = "sister brother mother father mom mum dad son daughter wife husband partner friend colleague \
-    boss manager married knows reports mentor neighbour neighbor cousin aunt uncle grandmother grandfather";
-
-/// Each category with the words that suggest it, in a relation that leads to the thing or in its name.
-const PERSONAL: [(&str, &str); 30] = [
-    (PEOPLE, PERSONS),
-    ("pets", "pet dog cat horse rabbit parrot"),
-    ("places", "lives born from located moved city town"),
-    ("organisations", "works employer member company club"),
-    ("projects", "project builds building maintains"),
-    ("health", "allergic allergy takes diagnosed medicine clinic"),
-    ("fitness", "trains runs gym marathon"),
-    ("food", "eats drinks cooks food dish restaurant"),
-    ("travel", "visited visits trip travels flight"),
-    ("home", "house flat apartment rents kitchen"),
-    ("garden", "grows garden plants allotment"),
-    ("vehicles", "drives rides car bike boat"),
-    ("money", "bank banks owes invests budget"),
-    ("career", "job occupation role profession"),
-    ("education", "studies studied school university course"),
-    ("languages", "speaks language"),
-    ("hobbies", "hobby collects plays"),
-    ("sports", "supports sport team"),
-    ("music", "listens band album song"),
-    ("books", "reads book novel author"),
-    ("films", "watches film movie series"),
-    ("games", "game games"),
-    ("art", "paints art gallery museum"),
-    ("technology", "uses phone laptop app editor"),
-    ("possessions", "owns bought"),
-    ("events", "attends attended wedding festival birthday"),
-    ("goals", "goal wants plans"),
-    ("routines", "habit routine"),
-    ("ideas", "believes idea"),
-    (MISC, ""),
+#[rustfmt::skip]
+const PERSONS: &[&str] = &[
+    "sister", "brother", "mother", "father", "mom", "mum", "dad", "son", "daughter", "wife", "husband", "partner",
+    "friend", "colleague", "boss", "manager", "married", "knows", "reports", "mentor", "neighbour", "neighbor",
+    "cousin", "aunt", "uncle", "grandmother", "grandfather",
 ];
 
-const WORK: [(&str, &str); 17] = [
+/// Each category with the words that suggest it, in a relation that leads to the thing or in its name.
+#[rustfmt::skip]
+const PERSONAL: &[(&str, &[&str])] = &[
     (PEOPLE, PERSONS),
-    ("teams", "team member squad"),
-    ("organisations", "works employer vendor company"),
-    ("customers", "customer client"),
-    ("projects", "project builds maintains leads owns"),
-    ("services", "service calls depends api"),
-    ("components", "component module library crate package"),
-    ("data", "database table schema stores queue"),
-    (
-        "infrastructure",
-        "runs hosted deploys deployed cluster server",
-    ),
-    ("tools", "uses tool editor"),
-    ("decisions", "decided chose decision"),
-    ("conventions", "convention style standard"),
-    ("processes", "process review workflow"),
-    ("releases", "release version milestone"),
-    ("incidents", "incident outage bug"),
-    ("places", "lives located office"),
-    (MISC, ""),
+    ("pets", &["pet", "dog", "cat", "horse", "rabbit", "parrot"]),
+    ("places", &["lives", "born", "from", "located", "moved", "city", "town"]),
+    ("organisations", &["works", "employer", "member", "company", "club"]),
+    ("projects", &["project", "builds", "building", "maintains"]),
+    ("health", &["allergic", "allergy", "takes", "diagnosed", "medicine", "clinic"]),
+    ("fitness", &["trains", "runs", "gym", "marathon"]),
+    ("food", &["eats", "drinks", "cooks", "food", "dish", "restaurant"]),
+    ("travel", &["visited", "visits", "trip", "travels", "flight"]),
+    ("home", &["house", "flat", "apartment", "rents", "kitchen"]),
+    ("garden", &["grows", "garden", "plants", "allotment"]),
+    ("vehicles", &["drives", "rides", "car", "bike", "boat"]),
+    ("money", &["bank", "banks", "owes", "invests", "budget"]),
+    ("career", &["job", "occupation", "role", "profession"]),
+    ("education", &["studies", "studied", "school", "university", "course"]),
+    ("languages", &["speaks", "language"]),
+    ("hobbies", &["hobby", "collects", "plays"]),
+    ("sports", &["supports", "sport", "team"]),
+    ("music", &["listens", "band", "album", "song"]),
+    ("books", &["reads", "book", "novel", "author"]),
+    ("films", &["watches", "film", "movie", "series"]),
+    ("games", &["game", "games"]),
+    ("art", &["paints", "art", "gallery", "museum"]),
+    ("technology", &["uses", "phone", "laptop", "app", "editor"]),
+    ("possessions", &["owns", "bought"]),
+    ("events", &["attends", "attended", "wedding", "festival", "birthday"]),
+    ("goals", &["goal", "wants", "plans"]),
+    ("routines", &["habit", "routine"]),
+    ("ideas", &["believes", "idea"]),
+    (MISC, &[]),
+];
+
+#[rustfmt::skip]
+const WORK: &[(&str, &[&str])] = &[
+    (PEOPLE, PERSONS),
+    ("teams", &["team", "member", "squad"]),
+    ("organisations", &["works", "employer", "vendor", "company"]),
+    ("customers", &["customer", "client"]),
+    ("projects", &["project", "builds", "maintains", "leads", "owns"]),
+    ("services", &["service", "calls", "depends", "api"]),
+    ("components", &["component", "module", "library", "crate", "package"]),
+    ("data", &["database", "table", "schema", "stores", "queue"]),
+    ("infrastructure", &["runs", "hosted", "deploys", "deployed", "cluster", "server"]),
+    ("tools", &["uses", "tool", "editor"]),
+    ("decisions", &["decided", "chose", "decision"]),
+    ("conventions", &["convention", "style", "standard"]),
+    ("processes", &["process", "review", "workflow"]),
+    ("releases", &["release", "version", "milestone"]),
+    ("incidents", &["incident", "outage", "bug"]),
+    ("places", &["lives", "located", "office"]),
+    (MISC, &[]),
 ];
 
 pub(super) fn category(mode: NotebookMode, clues: &[String]) -> &'static str {
-    let categories: &[(&str, &str)] = if mode == NotebookMode::Work {
-        &WORK
+    let categories = if mode == NotebookMode::Work {
+        WORK
     } else {
-        &PERSONAL
+        PERSONAL
     };
     let words: HashSet<String> = clues
         .iter()
         .flat_map(|clue| clue.split(|char: char| !char.is_alphabetic()))
         .map(str::to_lowercase)
         .collect();
-    let fits = |(name, cues): &&(&str, &str)| {
-        cues.split_whitespace()
-            .chain([*name])
-            .any(|cue| words.contains(cue))
+    let fits = |(name, cues): &&(&str, &[&str])| {
+        words.contains(*name) || cues.iter().any(|cue| words.contains(*cue))
     };
     categories.iter().find(fits).map_or(MISC, |(name, _)| name)
 }

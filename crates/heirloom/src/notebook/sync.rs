@@ -2,22 +2,23 @@
 
 use std::collections::HashSet;
 
-use super::book::{Book, STATE, Settings, State};
+use super::book::{Notebook, NotebookSettings, STATE, SyncState};
 use super::folder::Folder;
-use super::known::Known;
+use super::known::StoredFacts;
 use super::{NotebookPass, NotebookReport, inbox};
 use crate::{ErrorCode, Result, Space, limits};
 
 /// How many times a sync is attempted if files keep changing during it.
 const ATTEMPTS: usize = 3;
 
-pub(super) struct Run<'a> {
+/// The inputs and the state of one attempt at a sync.
+pub(super) struct SyncRun<'a> {
     pub space: &'a Space,
     pub folder: &'a Folder,
-    pub settings: &'a Settings,
+    pub settings: &'a NotebookSettings,
     pub pass: NotebookPass,
-    pub state: State,
-    pub known: Known,
+    pub state: SyncState,
+    pub known: StoredFacts,
     /// The emotions that `soul.md` names.
     pub favoured: HashSet<String>,
     pub report: &'a mut NotebookReport,
@@ -27,7 +28,7 @@ pub(super) struct Run<'a> {
 pub(super) fn sync(
     space: &Space,
     folder: &Folder,
-    settings: &Settings,
+    settings: &NotebookSettings,
     pass: NotebookPass,
 ) -> Result<NotebookReport> {
     let mut report = NotebookReport {
@@ -40,8 +41,8 @@ pub(super) fn sync(
         space.extract_all()?;
     }
     for _ in 0..ATTEMPTS {
-        let state: State = folder.json(STATE)?.unwrap_or_default();
-        let book = Book::read(folder, &state)?;
+        let state: SyncState = folder.json(STATE)?.unwrap_or_default();
+        let book = Notebook::read(folder, &state)?;
         book.check_for_emptied_pages(folder, &state)?;
         // In a work notebook, pages come and go with every pull.
         let warning = if settings.is_work() {
@@ -49,19 +50,17 @@ pub(super) fn sync(
         } else {
             missing(&book.missing_pages(&state))
         };
-        let (known, favoured) = (Known::read(space)?, favoured(folder, settings));
-        if (Run {
+        let run = SyncRun {
             space,
             folder,
             settings,
             pass,
             state,
-            known,
-            favoured,
+            known: StoredFacts::read(space)?,
+            favoured: favoured(folder, settings),
             report: &mut report,
-        })
-        .merge(book)?
-        {
+        };
+        if run.merge(book)? {
             report.warnings.extend(warning);
             if pass != NotebookPass::Quick {
                 space.index_folder(&folder.root, |_, _| ())?;
@@ -86,7 +85,7 @@ fn missing(pages: &[&str]) -> Option<String> {
 }
 
 /// Engram keeps `soul.md` beside the notebook, and OpenClaw in it.
-fn favoured(folder: &Folder, settings: &Settings) -> HashSet<String> {
+fn favoured(folder: &Folder, settings: &NotebookSettings) -> HashSet<String> {
     let places = folder
         .root
         .ancestors()
@@ -99,20 +98,16 @@ fn favoured(folder: &Folder, settings: &Settings) -> HashSet<String> {
         .and_then(|bytes| crate::folders::decode(&bytes).ok())
         .unwrap_or_default()
         .to_lowercase();
-    let is_emotion = |word: &&str| {
-        crate::model::EMOTIONS
-            .split_whitespace()
-            .any(|emotion| emotion == *word)
-    };
+    let is_emotion = |word: &&str| crate::model::EMOTIONS.contains(word);
     soul.split(|char: char| !char.is_alphabetic())
         .filter(is_emotion)
         .map(str::to_owned)
         .collect()
 }
 
-impl Run<'_> {
+impl SyncRun<'_> {
     /// Returns false if a file changed during the merge. Changes already made to the store are kept.
-    fn merge(mut self, mut book: Book) -> Result<bool> {
+    fn merge(mut self, mut book: Notebook) -> Result<bool> {
         let mut before = self.state.clone();
         self.learn(&mut book)?;
         while self
@@ -156,8 +151,8 @@ impl Run<'_> {
             self.state.slept_at
         };
         let pages = book.pages();
-        let state = State {
-            is_kept: true,
+        let state = SyncState {
+            has_synced: true,
             listed,
             pages,
             in_flight: Default::default(),
@@ -165,6 +160,7 @@ impl Run<'_> {
             slept_at,
             ..self.state
         };
-        self.folder.write_json(STATE, &state).map(|()| true)
+        self.folder.write_json(STATE, &state)?;
+        Ok(true)
     }
 }

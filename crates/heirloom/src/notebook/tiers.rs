@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::book::{Book, list_of};
+use super::book::{Notebook, list_of};
 use super::known::{has_faded, uses};
 use super::learn::{TEAMMATE, was_written};
-use super::sync::Run;
-use crate::pages::line::{Entry, Key, key_of, plain};
+use super::sync::SyncRun;
+use crate::pages::line::{Entry, LineKey, key_of, plain};
 use crate::pages::page::Section::{
     self, Archive, Conscious, Core, Overflow, ShortTerm, Subconscious,
 };
@@ -27,26 +27,25 @@ const PLACED_SECONDS: i64 = 30 * 24 * 60 * 60;
 const NOT_IN_A_WORD: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'<').add(b'>');
 
 /// The section and weight of each listed fact.
-type Places = BTreeMap<Key, (Option<Section>, u32)>;
+type Places = BTreeMap<LineKey, (Option<Section>, u32)>;
 
-impl Run<'_> {
+impl SyncRun<'_> {
     /// Removes the entries of outdated facts, and duplicate lines, from every page.
-    pub fn drop_outdated(&mut self, book: &mut Book) {
-        let mut listed: HashSet<Key> = book
+    pub fn drop_outdated(&mut self, book: &mut Notebook) {
+        let mut listed: HashSet<LineKey> = book
             .tier_of_each()
             .keys()
             .map(|key| self.known.original(key))
             .collect();
         for (tier, entry) in book.memory.page.entries_mut() {
             let is_high = !matches!(tier, Some(ShortTerm | Archive));
-            let heir = entry
-                .key()
-                .filter(|_| is_high && self.is_outdated(entry))
-                .and_then(|key| self.known.successor(key));
-            if let Some(heir) =
-                heir.filter(|heir| self.settings.admits(heir) && listed.insert(key_of(heir.id)))
+            if is_high
+                && self.is_outdated(entry)
+                && let Some(successor) = entry.key().and_then(|key| self.known.successor(key))
+                && self.settings.admits(successor)
+                && listed.insert(key_of(successor.id))
             {
-                *entry = self.entry_for(heir);
+                *entry = self.entry_for(successor);
             }
         }
         let mut seen = HashSet::new();
@@ -78,7 +77,7 @@ impl Run<'_> {
             .is_some_and(|fact| plain(fact.as_said()) != entry.text())
     }
 
-    pub fn arrange_tiers(&mut self, book: &mut Book) {
+    pub fn arrange_tiers(&mut self, book: &mut Notebook) {
         let is_sleep = self.pass == NotebookPass::Sleep;
         if is_sleep {
             self.merge_repeats(book);
@@ -154,7 +153,7 @@ impl Run<'_> {
             .saturating_add(if is_favoured { FAVOUR } else { 0 })
     }
 
-    fn places(&self, book: &Book) -> Places {
+    fn places(&self, book: &Notebook) -> Places {
         let entries = book
             .overflow
             .page
@@ -169,12 +168,12 @@ impl Run<'_> {
         standing.collect()
     }
 
-    fn originals_in(&self, places: &Places) -> HashSet<Key> {
+    fn originals_in(&self, places: &Places) -> HashSet<LineKey> {
         places.keys().map(|key| self.known.original(key)).collect()
     }
 
     /// Returns the eligible facts that have no line, oldest first.
-    fn unlisted(&self, places: &Places) -> Vec<Key> {
+    fn unlisted(&self, places: &Places) -> Vec<LineKey> {
         let listed = self.originals_in(places);
         let mut facts: Vec<_> = self
             .known
@@ -183,6 +182,12 @@ impl Run<'_> {
             .collect();
         facts.sort_by_key(|(_, fact)| fact.time.unix_micros());
         facts.into_iter().map(|(key, _)| key.clone()).collect()
+    }
+
+    /// Returns the facts that have a line, and then those that could have one.
+    fn eligible(&self, places: &Places) -> Vec<LineKey> {
+        let listed = places.keys().cloned();
+        listed.chain(self.unlisted(places)).collect()
     }
 
     fn weight_of(&self, key: &str, places: &Places) -> u32 {
@@ -197,7 +202,7 @@ impl Run<'_> {
     }
 
     /// Moves or writes a fact's line. Overflow keeps only a work notebook's lines and lines that a user wrote.
-    fn place(&self, book: &mut Book, places: &mut Places, key: &str, tier: Section) {
+    fn place(&self, book: &mut Notebook, places: &mut Places, key: &str, tier: Section) {
         let Some(fact) = self.known.standing(key) else {
             return;
         };
@@ -228,15 +233,15 @@ impl Run<'_> {
     }
 
     /// Adds new facts at the bottom and evicts from the top. Lines that a user has just added are evicted last.
-    fn fill_short_term(&mut self, book: &mut Book, places: &mut Places) {
+    fn fill_short_term(&mut self, book: &mut Notebook, places: &mut Places) {
         let mut new = self.unlisted(places);
         new.retain(|key| self.settings.is_work() || !self.state.passed.contains(key));
         let (faded, new): (Vec<_>, Vec<_>) = new
             .into_iter()
             .partition(|key| self.known.standing(key).is_some_and(has_faded));
-        faded
-            .iter()
-            .for_each(|key| self.place(book, places, key, Overflow));
+        for key in &faded {
+            self.place(book, places, key, Overflow);
+        }
         let (old, just_put): (Vec<_>, Vec<_>) = keys_in(book, places, ShortTerm)
             .into_iter()
             .partition(|key| self.state.tiers.get(key) == Some(&Some(ShortTerm)));
@@ -245,12 +250,8 @@ impl Run<'_> {
         for key in leaving {
             let rises = self.weight_of(key, places) >= HITS_TO_RISE;
             self.report.promoted += u64::from(rises);
-            self.place(
-                book,
-                places,
-                key,
-                if rises { Subconscious } else { Overflow },
-            );
+            let tier = if rises { Subconscious } else { Overflow };
+            self.place(book, places, key, tier);
         }
         for key in staying {
             if !places.contains_key(key) {
@@ -260,11 +261,11 @@ impl Run<'_> {
     }
 
     /// Among duplicates, keeps the line in the highest tier. Ties go by key, so that all clones keep the same one.
-    fn merge_repeats(&mut self, book: &mut Book) {
+    fn merge_repeats(&mut self, book: &mut Notebook) {
         let mut lines: Vec<_> = self.places(book).into_iter().collect();
         lines.sort_by_key(|(_, (tier, _))| tier.map(|tier| tier as u8));
         let mut originals = HashSet::new();
-        let repeats: HashSet<Key> = lines
+        let repeats: HashSet<LineKey> = lines
             .into_iter()
             .map(|(key, _)| key)
             .filter(|key| !originals.insert(self.known.original(key)))
@@ -280,12 +281,8 @@ impl Run<'_> {
     }
 
     /// Fills Core with the profile's lasting facts, in the profile's order, up to its capacity.
-    fn review_core(&mut self, book: &mut Book, places: &mut Places) {
-        let mut keys: Vec<Key> = places
-            .keys()
-            .cloned()
-            .chain(self.unlisted(places))
-            .collect();
+    fn review_core(&mut self, book: &mut Notebook, places: &mut Places) {
+        let mut keys = self.eligible(places);
         keys.retain(|key| {
             !self.state.not_core.contains(key)
                 || self.known.standing(key).is_some_and(|fact| fact.pinned)
@@ -295,10 +292,10 @@ impl Run<'_> {
                 .filter_map(|key| Some((key, self.known.standing(key)?))),
         );
         let mut core = keys_in(book, places, Core);
-        let is_unfounded = |key: &mut Key| {
+        let is_unfounded = |key: &mut LineKey| {
             !lasting.contains(&&*key) && !self.known.standing(key).is_some_and(|fact| fact.pinned)
         };
-        let unfounded: Vec<Key> = core.extract_if(.., is_unfounded).collect();
+        let unfounded: Vec<LineKey> = core.extract_if(.., is_unfounded).collect();
         for key in unfounded {
             self.report.demoted += 1;
             self.place(book, places, &key, Conscious);
@@ -321,15 +318,10 @@ impl Run<'_> {
     }
 
     /// Only new use promotes an entry, so that two clones do not undo each other's changes.
-    fn promote_and_demote(&mut self, book: &mut Book, places: &mut Places) {
+    fn promote_and_demote(&mut self, book: &mut Notebook, places: &mut Places) {
         let recently = self.space.now().plus_seconds(-PLACED_SECONDS);
         self.state.placed.retain(|_, at| *at > recently);
-        for key in places
-            .keys()
-            .cloned()
-            .chain(self.unlisted(places))
-            .collect::<Vec<_>>()
-        {
+        for key in self.eligible(places) {
             let Some(fact) = self.known.standing(&key) else {
                 continue;
             };
@@ -361,10 +353,10 @@ impl Run<'_> {
     }
 
     /// Evicts the entries with the fewest hits first, and the lines that a user has just added last.
-    fn trim(&mut self, book: &mut Book, places: &mut Places, tier: Section, below: Section) {
+    fn trim(&mut self, book: &mut Notebook, places: &mut Places, tier: Section, below: Section) {
         let mut keys = keys_in(book, places, tier);
         keys.reverse();
-        let just_put = |key: &Key| {
+        let just_put = |key: &LineKey| {
             self.state.placed.contains_key(key) && self.state.tiers.get(key) != Some(&Some(tier))
         };
         keys.sort_by_key(|key| Reverse((just_put(key), self.weight_of(key, places))));
@@ -376,7 +368,7 @@ impl Run<'_> {
 }
 
 /// Returns a tier's keys, from top to bottom.
-fn keys_in(book: &Book, places: &Places, tier: Section) -> Vec<Key> {
+fn keys_in(book: &Notebook, places: &Places, tier: Section) -> Vec<LineKey> {
     let mut seen = BTreeSet::new();
     let is_there = |key: &&str| places.get(*key).is_some_and(|(own, _)| *own == Some(tier));
     book.memory
@@ -390,20 +382,13 @@ fn keys_in(book: &Book, places: &Places, tier: Section) -> Vec<Key> {
 
 /// The fact's emotion, or a default for its category.
 fn emotion(memory: &Memory) -> &str {
-    let fact = memory.fact.as_deref();
-    match (
-        fact.and_then(|fact| fact.emotion.as_ref()),
-        fact.map(|fact| fact.category),
-    ) {
-        (Some(felt), _)
-            if crate::model::EMOTIONS
-                .split_whitespace()
-                .any(|known| known == felt.name) =>
-        {
-            &felt.name
-        }
-        (_, Some(Category::Health)) => "warning",
-        (_, Some(Category::Instruction | Category::Decision | Category::Plan)) => "focus",
+    let Some(fact) = &memory.fact else {
+        return "calm";
+    };
+    match (&fact.emotion, fact.category) {
+        (Some(felt), _) if crate::model::EMOTIONS.contains(&felt.name.as_str()) => &felt.name,
+        (_, Category::Health) => "warning",
+        (_, Category::Instruction | Category::Decision | Category::Plan) => "focus",
         _ => "calm",
     }
 }

@@ -6,13 +6,13 @@ use std::ops::Range;
 use crate::Id;
 
 /// The first digits of a memory's id, which name it in every copy of a notebook.
-pub(crate) type Key = String;
+pub(crate) type LineKey = String;
 
 const KEY_DIGITS: usize = 12;
 const CHECK_DIGITS: usize = 4;
 const QUOTE_KINDS: [&str; 4] = ["said", "past", "link", "summary"];
 
-pub(crate) fn key_of(id: Id) -> Key {
+pub(crate) fn key_of(id: Id) -> LineKey {
     id.to_string().replace('-', "")[..KEY_DIGITS].to_owned()
 }
 
@@ -30,13 +30,9 @@ fn is_key(word: &str) -> bool {
 
 /// A line's text, without Markdown escaping.
 pub(crate) fn plain(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let mut plain = String::new();
-    for char in text
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-        .chars()
-    {
+    for char in line.chars() {
         if matches!(char, '<' | '[') {
             plain.truncate(plain.trim_end_matches('\\').len());
         }
@@ -194,13 +190,10 @@ impl fmt::Display for Entry {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.untouched {
             Some(line) => out.write_str(line),
-            None => write!(
-                out,
-                "{}{} <!-- {} -->",
-                self.bullet,
-                self.body,
-                self.words.join(" ")
-            ),
+            None => {
+                let comment = self.words.join(" ");
+                write!(out, "{}{} <!-- {comment} -->", self.bullet, self.body)
+            }
         }
     }
 }
@@ -209,7 +202,7 @@ impl fmt::Display for Entry {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Quote {
     pub kind: &'static str,
-    pub key: Key,
+    pub key: LineKey,
     /// False once a user has edited its text.
     pub is_ours: bool,
     pub line: String,
@@ -230,11 +223,8 @@ impl Quote {
         let parts = |word: &str| {
             let (kind, rest) = word.split_once(':')?;
             let (key, check) = rest.split_once(':').filter(|(key, _)| is_key(key))?;
-            Some((
-                QUOTE_KINDS.into_iter().find(|known| *known == kind)?,
-                key.to_owned(),
-                check.to_owned(),
-            ))
+            let kind = QUOTE_KINDS.into_iter().find(|known| *known == kind)?;
+            Some((kind, key.to_owned(), check.to_owned()))
         };
         let (part, words) = comment(line, |word| parts(word).is_some())?;
         let (kind, key, written) = words.iter().find_map(|word| parts(word))?;

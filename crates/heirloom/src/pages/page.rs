@@ -67,6 +67,13 @@ pub(crate) enum Line {
 }
 
 impl Line {
+    /// The level and the name, if it is a heading.
+    fn heading(&self) -> Option<(usize, &str)> {
+        match self {
+            Self::Heading(text) => heading(text),
+            _ => None,
+        }
+    }
     fn is_blank(&self) -> bool {
         matches!(self, Self::Text(text) if text.trim().is_empty())
     }
@@ -89,15 +96,13 @@ pub(crate) struct Page {
 
 impl Page {
     pub fn new(title: &str, sections: &[Section]) -> Self {
+        let heading = Line::Heading(format!("# {} {OWN_TITLE}", escaped(title)));
         let mut page = Self {
-            lines: vec![(
-                None,
-                Line::Heading(format!("# {} {OWN_TITLE}", escaped(title))),
-            )],
+            lines: vec![(None, heading)],
         };
-        sections
-            .iter()
-            .for_each(|section| page.add_heading(*section));
+        for section in sections {
+            page.add_heading(*section);
+        }
         page
     }
 
@@ -116,18 +121,16 @@ impl Page {
             let is_verbatim = at < verbatim_until;
             let takes_new =
                 !is_verbatim && open.map_or(anywhere, |(section, _)| section.holds_facts());
-            let (read, length) = match heading(line).filter(|_| !is_verbatim && !has_key(line)) {
-                Some((level, name)) => {
+            let (read, length) = match heading(line) {
+                Some((level, name)) if !is_verbatim && !has_key(line) => {
                     let named = sections.iter().find(|section| section.is_named_by(name));
                     open = named
                         .map(|section| (*section, level))
                         .or(open.filter(|(_, outer)| level > *outer));
                     (Line::Heading(line.into()), 1)
                 }
-                None => item(
-                    &lines[at..if is_verbatim { at + 1 } else { lines.len() }],
-                    takes_new,
-                ),
+                _ if is_verbatim => item(&lines[at..=at], takes_new),
+                _ => item(&lines[at..], takes_new),
             };
             page.lines.push((open.map(|(section, _)| section), read));
             at += length;
@@ -136,15 +139,14 @@ impl Page {
     }
 
     pub fn title(&self) -> Option<String> {
-        self.lines.iter().find_map(|(_, line)| match line {
-            Line::Heading(text) => Some(plain(
-                &heading(text)
-                    .filter(|(level, _)| *level == 1)?
-                    .1
-                    .replace(OWN_TITLE, ""),
-            )),
-            _ => None,
-        })
+        let title = self
+            .lines
+            .iter()
+            .find_map(|(_, line)| match line.heading()? {
+                (1, name) => Some(name),
+                _ => None,
+            })?;
+        Some(plain(&title.replace(OWN_TITLE, "")))
     }
 
     pub fn is_blank(&self) -> bool {
@@ -184,34 +186,28 @@ impl Page {
     }
 
     pub fn quotes(&self) -> impl Iterator<Item = &Quote> {
-        self.lines.iter().filter_map(|(_, line)| {
-            if let Line::Quote(quote) = line {
-                Some(quote)
-            } else {
-                None
-            }
+        self.lines.iter().filter_map(|(_, line)| match line {
+            Line::Quote(quote) => Some(quote),
+            _ => None,
         })
     }
 
-    pub fn take_entries(&mut self, mut goes: impl FnMut(&Entry) -> bool) -> Vec<Entry> {
+    pub fn take_entries(&mut self, mut should_remove: impl FnMut(&Entry) -> bool) -> Vec<Entry> {
         let taken = self.lines.extract_if(
             ..,
-            |(_, line)| matches!(line, Line::Entry(entry) if goes(entry)),
+            |(_, line)| matches!(line, Line::Entry(entry) if should_remove(entry)),
         );
         taken
-            .filter_map(|(_, line)| {
-                if let Line::Entry(entry) = line {
-                    Some(entry)
-                } else {
-                    None
-                }
+            .filter_map(|(_, line)| match line {
+                Line::Entry(entry) => Some(entry),
+                _ => None,
             })
             .collect()
     }
 
-    pub fn drop_quotes(&mut self, mut goes: impl FnMut(&Quote) -> bool) {
+    pub fn drop_quotes(&mut self, mut should_remove: impl FnMut(&Quote) -> bool) {
         self.lines
-            .retain(|(_, line)| !matches!(line, Line::Quote(quote) if goes(quote)));
+            .retain(|(_, line)| !matches!(line, Line::Quote(quote) if should_remove(quote)));
     }
 
     /// Inserts after the section's last line of the same kind, or else at the section's end.
@@ -249,18 +245,13 @@ impl Page {
     }
 
     fn add_heading(&mut self, section: Section) {
-        if let Some(last) = self
-            .lines
-            .last()
-            .filter(|(_, line)| !line.is_blank())
-            .map(|(section, _)| *section)
+        if let Some((last, line)) = self.lines.last()
+            && !line.is_blank()
         {
-            self.lines.push((last, Line::Text(String::new())));
+            self.lines.push((*last, Line::Text(String::new())));
         }
-        self.lines.push((
-            Some(section),
-            Line::Heading(format!("## {}", section.heading())),
-        ));
+        let heading = Line::Heading(format!("## {}", section.heading()));
+        self.lines.push((Some(section), heading));
     }
 }
 
@@ -360,11 +351,7 @@ pub(crate) fn without_own_lines(text: String) -> String {
     let mut kept = Vec::new();
     let mut needs_heading_above = 0;
     for (_, line) in lines.iter().rev() {
-        let level = if let Line::Heading(text) = line {
-            heading(text).map(|(level, _)| level)
-        } else {
-            None
-        };
+        let level = line.heading().map(|(level, _)| level);
         let stays = match line {
             Line::Entry(_) => false,
             Line::Quote(quote) => !quote.is_ours,

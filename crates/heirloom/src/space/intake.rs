@@ -124,12 +124,10 @@ impl Space {
     }
 
     pub(crate) fn queue_proposals(&self, db: SpaceDb<'_>) -> Result<()> {
-        self.options()
-            .extractor
-            .as_deref()
-            .map_or(Ok(()), |extractor| {
-                db.queue_unread(finder(&name_of(extractor)))
-            })
+        match self.options().extractor.as_deref() {
+            Some(extractor) => db.queue_unread(finder(&name_of(extractor))),
+            None => Ok(()),
+        }
     }
 
     /// Makes stored items findable by keyword now, and by meaning once their jobs are done.

@@ -46,10 +46,9 @@ impl std::ops::AddAssign for Worked {
         self.facts += later.facts;
         self.linked += later.linked;
         self.more = later.more;
-        later
-            .warnings
-            .into_iter()
-            .for_each(|warning| self.fail(0, warning));
+        for warning in later.warnings {
+            self.fail(0, warning);
+        }
     }
 }
 

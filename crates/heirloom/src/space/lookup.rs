@@ -23,8 +23,10 @@ impl Show {
 }
 
 impl Space {
-    /// Whose profile and statements are meant: the named speaker, else the token's holder unless the space is one
-    /// person's, else the only person who has facts, else the unnamed one. That one's name, and an owner's, is empty.
+    /// The person whose profile and statements a request is about. The owner and an unnamed person have an empty name.
+    ///
+    /// It is the named speaker. Without one it is the token's holder, unless the space is one person's. Failing that,
+    /// it is the only person who has facts.
     pub(crate) fn asker(&self, db: SpaceDb<'_>, speaker: Option<&str>) -> Result<String> {
         if let Some(name) = speaker.or(self.author()) {
             let ownership = db.ownership()?;
@@ -52,7 +54,7 @@ impl Space {
         self.read(|db| Ok(self.shown(self.find(db, &request.id)?.memory, self.now())))
     }
 
-    /// The item with this id, or with the only id that starts so.
+    /// The item with this id, or the only one whose id has this prefix.
     pub(crate) fn find(&self, db: SpaceDb<'_>, id: &str) -> Result<Item> {
         let (first, last) = Id::range_of_prefix(id).ok_or_else(|| {
             Error::invalid("id", "is not a memory's id").with_hint(

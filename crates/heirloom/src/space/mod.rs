@@ -24,16 +24,16 @@ use crate::{Action, Event, Memory, Result, Time, limits};
 
 /// An open store. Clones share it, and any number of threads and processes may use one store at once.
 #[derive(Clone)]
-pub struct Engine(Arc<Shared>);
+pub struct Engine(Arc<EngineInner>);
 
-struct Shared {
+struct EngineInner {
     store: Store,
     options: Options,
 }
 
 impl Engine {
     pub(crate) fn new(store: Store, options: Options) -> Self {
-        Self(Arc::new(Shared { store, options }))
+        Self(Arc::new(EngineInner { store, options }))
     }
 
     /// One owner's memory. It comes to exist with its first write.

@@ -2,7 +2,7 @@
 
 use super::value::Json;
 use super::{SpaceDb, View};
-use crate::model::{Record, Trace};
+use crate::model::{Trace, TraceFields};
 use crate::{Event, Fact, Id, Kind, Result, Time};
 
 pub(crate) struct TraceRow {
@@ -25,7 +25,7 @@ impl SpaceDb<'_> {
         self.sql.each(&sql, &condition.params(), |row| {
             let (Json::<Vec<Event>>(events), fact) =
                 (row.get(9)?, row.get::<Option<Json<Fact>>>(10)?);
-            let record = Record {
+            let record = TraceFields {
                 kind: row.get(1)?,
                 said_at: Time::from_unix_micros(row.get(3)?),
                 importance: row.get(4)?,

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use heirloom::transcript::{Destination, Origin};
+use heirloom::transcript::{ChatOrigin, Destination};
 use heirloom::{Error, ErrorCode, Result};
 use regex::Regex;
 use serde::Deserialize;
@@ -94,7 +94,7 @@ impl Audiences {
     }
 
     /// The audience, or the reason why there is no memory here.
-    pub(super) fn audience(&self, origin: Origin) -> Result<Audience, &'static str> {
+    pub(super) fn audience(&self, origin: ChatOrigin) -> Result<Audience, &'static str> {
         let (agent, session) = agent_and_session(origin.session)
             .ok_or("this is an incognito chat, or background work")?;
         let (chat, speaker) = self
@@ -108,7 +108,7 @@ impl Audiences {
         Ok(Audience { spaces, speaker })
     }
 
-    pub fn destination(&self, origin: Origin, is_users: bool) -> Destination {
+    pub fn destination(&self, origin: ChatOrigin, is_users: bool) -> Destination {
         match self.audience(origin) {
             Ok(audience) if is_users || self.plugin.capture_strategy != "user_only" => {
                 Destination::Chat {
@@ -122,7 +122,7 @@ impl Audiences {
     }
 
     /// The end of the space's name and, in a group, the speaker. Nothing where the audience is not known.
-    fn chat(&self, session: &str, origin: Origin) -> Option<(String, Option<String>)> {
+    fn chat(&self, session: &str, origin: ChatOrigin) -> Option<(String, Option<String>)> {
         let channel = origin
             .channel
             .filter(|channel| !LOCAL_CHANNELS.contains(channel));

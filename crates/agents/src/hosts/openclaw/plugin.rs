@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use heirloom::operations::{self, Messages, Nothing};
-use heirloom::transcript::Origin;
+use heirloom::transcript::ChatOrigin;
 use heirloom::{
     Access, BlockOptions, Context, Error, ErrorCode, Hit, Kind, Memory, Message, Method, Profile,
     Recall, Remember, Result, Role, Section, Selection, Supersede, Time,
@@ -127,7 +127,7 @@ impl Call {
             (Some(key), Some(agent)) if !key.is_empty() => format!("agent:{agent}:{key}"),
             _ => return Err(off("this conversation has no session")),
         };
-        let origin = Origin {
+        let origin = ChatOrigin {
             session: &session,
             channel: self.chat.channel.as_deref().filter(|name| !name.is_empty()),
             sender: self

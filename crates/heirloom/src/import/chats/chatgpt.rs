@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use super::{Speech, Thread, first_of, speaking_role};
+use super::{RawMessage, ThreadInfo, first_of, speaking_role};
 
 // Citations and widgets are delimited by characters from the Unicode private use area.
 const MARKER_START: char = '\u{e200}';
@@ -24,15 +24,15 @@ pub(super) fn is_conversation(row: &Value) -> bool {
         && (row["mapping"].is_object() || has("current_node") || has("title") && has("create_time"))
 }
 
-pub(super) fn thread(row: &Value) -> Thread {
-    Thread {
+pub(super) fn thread(row: &Value) -> ThreadInfo {
+    ThreadInfo {
         id: first_of([&row["conversation_id"], &row["id"]]),
         title: row["title"].clone(),
-        ..Thread::default()
+        ..ThreadInfo::default()
     }
 }
 
-pub(super) fn speech(row: &Value) -> Vec<Speech> {
+pub(super) fn speech(row: &Value) -> Vec<RawMessage> {
     let mut time = &row["create_time"];
     let spoken = branch(row).into_iter().filter_map(|id| {
         let message = &row["mapping"][id]["message"];
@@ -51,7 +51,7 @@ pub(super) fn speech(row: &Value) -> Vec<Speech> {
         }
         let role = speaking_role(&message["author"]["role"])?;
         let text = without_markers(&text(&message["content"])?);
-        Some(Speech::new(id.into(), role, text, time.clone()))
+        Some(RawMessage::new(id.into(), role, text, time.clone()))
     });
     spoken.collect()
 }
@@ -88,9 +88,11 @@ fn text(content: &Value) -> Option<String> {
     match content["content_type"].as_str().unwrap_or("text") {
         "text" | "multimodal_text" => {
             let parts = content["parts"].as_array()?.iter().filter_map(|part| {
-                part.as_str().or(part["text"]
-                    .as_str()
-                    .filter(|_| part["content_type"] == "audio_transcription"))
+                if part["content_type"] == "audio_transcription" {
+                    part["text"].as_str()
+                } else {
+                    part.as_str()
+                }
             });
             Some(parts.collect::<Vec<_>>().join("\n"))
         }

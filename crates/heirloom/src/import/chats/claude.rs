@@ -4,21 +4,21 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{Speech, Thread, first_of, speaking_role, text_of};
+use super::{RawMessage, ThreadInfo, first_of, speaking_role, text_of};
 
 const ROOT: &str = "00000000-0000-4000-8000-000000000000";
 /// What the flat text has in place of a tool call.
 const PLACEHOLDER: &str = "This block is not supported on your current device yet.";
 
-pub(super) fn thread(row: &Value) -> Thread {
-    Thread {
+pub(super) fn thread(row: &Value) -> ThreadInfo {
+    ThreadInfo {
         id: row["uuid"].clone(),
         title: row["name"].clone(),
-        ..Thread::default()
+        ..ThreadInfo::default()
     }
 }
 
-pub(super) fn speech(row: &Value) -> Vec<Speech> {
+pub(super) fn speech(row: &Value) -> Vec<RawMessage> {
     let messages = row["chat_messages"]
         .as_array()
         .map_or(&[][..], Vec::as_slice);
@@ -32,7 +32,7 @@ pub(super) fn speech(row: &Value) -> Vec<Speech> {
         };
         let time = first_of([&message["created_at"], &row["created_at"]]);
         let role = speaking_role(&message["sender"])?;
-        Some(Speech::new(message["uuid"].clone(), role, text, time))
+        Some(RawMessage::new(message["uuid"].clone(), role, text, time))
     });
     spoken.collect()
 }

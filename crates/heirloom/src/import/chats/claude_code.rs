@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use serde_json::Value;
 
 use super::dialog;
-use super::prompt::Prompt;
-use super::{MID_TURN, Speech, Thread, Transcript, first_of, speaking_role, text_of};
+use super::prompt::PromptContent;
+use super::{MID_TURN, RawMessage, ThreadInfo, Transcript, first_of, speaking_role, text_of};
 
 /// A row with one of these set was not said by the user or to them.
 const NOT_SPEECH: &[&str] = &[
@@ -43,10 +43,10 @@ pub(super) fn is_row(row: &Value) -> bool {
 }
 
 #[derive(Default)]
-pub(super) struct Session {
+pub(super) struct ClaudeCodeParser {
     cwd: Value,
     /// Each row's position in the conversation, by row id.
-    places: HashMap<String, Place>,
+    places: HashMap<String, RowPosition>,
     /// The turn that a typed prompt began, by the id of the preceding row.
     continuations: HashMap<Option<String>, usize>,
     /// The turns that have a row after their prompt.
@@ -61,26 +61,26 @@ pub(super) struct Session {
 }
 
 #[derive(Clone, Default)]
-struct Place {
+struct RowPosition {
     /// The nearest row at or above this one that is part of the dialogue.
     anchor: Option<String>,
     turn: Option<usize>,
 }
 
-impl Session {
+impl ClaudeCodeParser {
     pub fn take(&mut self, row: &Value, transcript: &mut Transcript) {
         self.cwd = first_of([&row["cwd"], &self.cwd]);
-        transcript.thread = Thread {
+        transcript.thread = ThreadInfo {
             // A fork's copy of a message is the original message.
             id: first_of([&row["forkedFrom"]["sessionId"], &row["sessionId"]]),
             cwd: self.cwd.clone(),
-            ..Thread::default()
+            ..ThreadInfo::default()
         };
         let is_hidden = NOT_SPEECH.iter().any(|flag| row[flag] == true);
         let prompt = (row["type"] == "user" && !is_hidden && is_from_person(row))
-            .then(|| Prompt::read(&text_of(&row["message"]["content"])));
+            .then(|| PromptContent::read(&text_of(&row["message"]["content"])));
         let is_mid_turn = blocks(row, "tool_result").next().is_some();
-        let begins_turn = matches!(prompt, Some(Prompt::Typed(_))) && !is_mid_turn;
+        let begins_turn = matches!(prompt, Some(PromptContent::Typed(_))) && !is_mid_turn;
         self.place(row, begins_turn, transcript);
         match row["type"].as_str().unwrap_or_default() {
             _ if is_hidden => {}
@@ -115,11 +115,11 @@ impl Session {
             return;
         }
         let mut place = match row["parentUuid"].as_str() {
-            Some(parent) => self.places.get(parent).cloned().unwrap_or(Place {
+            Some(parent) => self.places.get(parent).cloned().unwrap_or(RowPosition {
                 anchor: Some(parent.to_owned()),
                 turn: None,
             }),
-            None => Place::default(),
+            None => RowPosition::default(),
         };
         self.answered.extend(place.turn);
         transcript.turn = place.turn;
@@ -149,23 +149,27 @@ impl Session {
         }
         if row["message"]["model"] != "<synthetic>" {
             let text = text_of(&row["message"]["content"]);
-            let (id, time) = (row["uuid"].clone(), row["timestamp"].clone());
-            transcript.add(Speech::new(id, "assistant", text, time));
+            let id = row["uuid"].clone();
+            let time = row["timestamp"].clone();
+            transcript.add(RawMessage::new(id, "assistant", text, time));
         }
     }
 
     fn tool_result(&mut self, result: &Value, row: &Value, transcript: &mut Transcript) {
         let call = result["tool_use_id"].as_str().unwrap_or_default();
-        let (id, time) = (&row["uuid"], &row["timestamp"]);
+        let id = &row["uuid"];
+        let time = &row["timestamp"];
         let is_dialog = self.calls.remove(call).unwrap_or(true);
         if result["is_error"] == true {
             let text = text_of(&result["content"]);
             let Some(reason) = dialog::refusal_reason(&text) else {
                 return;
             };
-            match Prompt::read(reason) {
-                Prompt::Host => transcript.add_answers(dialog::partial_answers(reason), id, time),
-                prompt => transcript.add_prompt(prompt, &Speech::part_id(id, call), time, true),
+            match PromptContent::read(reason) {
+                PromptContent::Host => {
+                    transcript.add_answers(dialog::partial_answers(reason), id, time)
+                }
+                prompt => transcript.add_prompt(prompt, &RawMessage::part_id(id, call), time, true),
             }
         } else if is_dialog {
             transcript.add_answers(dialog::claude_code_answers(&row["toolUseResult"]), id, time);
@@ -186,17 +190,25 @@ impl Session {
         let was_read = row["reason"]
             .as_str()
             .is_none_or(|reason| reason.contains("mid_turn"));
-        let Some(queued) = taken.filter(|_| operation == "remove" && was_read) else {
+        if operation != "remove" || !was_read {
+            return;
+        }
+        let Some(queued) = taken else {
             return;
         };
         let text = text_of(&queued["content"]);
         if let Some(at) = self.attached.iter().rposition(|other| *other == text) {
             self.attached.remove(at);
-        } else if let Some(words) = Prompt::read(&text).users_words() {
+        } else if let Some(words) = PromptContent::read(&text).users_words() {
             let time = &queued["timestamp"];
-            let speech = Speech::new(Speech::part_id(time, MID_TURN), "user", words, time.clone());
-            self.queued_speech
-                .push((text, transcript.add(speech.mid_turn())));
+            let speech = RawMessage::new(
+                RawMessage::part_id(time, MID_TURN),
+                "user",
+                words,
+                time.clone(),
+            );
+            let number = transcript.add(speech.mid_turn());
+            self.queued_speech.push((text, number));
         }
     }
 
@@ -222,7 +234,12 @@ impl Session {
             .as_str()
             .is_none_or(|mode| mode == "prompt");
         if is_prompt && is_from_person(attachment) && attachment["isMeta"] != true {
-            transcript.add_prompt(Prompt::read(&text), &row["uuid"], &row["timestamp"], true);
+            transcript.add_prompt(
+                PromptContent::read(&text),
+                &row["uuid"],
+                &row["timestamp"],
+                true,
+            );
         }
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::prompt::Prompt;
-use super::{Speech, Thread, Transcript, dialog, seems_speech, text_of};
+use super::prompt::PromptContent;
+use super::{RawMessage, ThreadInfo, Transcript, dialog, seems_speech, text_of};
 use crate::Time;
 
 const DIALOG_TOOL: &str = "request_user_input";
@@ -19,7 +19,7 @@ const BOOKKEEPING: &[&str] = &[
 ];
 
 #[derive(Default)]
-pub(super) struct Session {
+pub(super) struct CodexParser {
     /// Whether Codex began this session for its own work.
     is_internal: bool,
     /// When this fork was made, in microseconds.
@@ -34,9 +34,10 @@ pub(super) struct Session {
     moment: (Value, u32),
 }
 
-impl Session {
+impl CodexParser {
     pub fn take(&mut self, row: &Value, transcript: &mut Transcript) {
-        let (payload, time) = (&row["payload"], &row["timestamp"]);
+        let payload = &row["payload"];
+        let time = &row["timestamp"];
         if payload["type"] == "task_started" || row["type"] == "turn_context" {
             self.turn_began_at = time_in_id(&payload["turn_id"]);
         }
@@ -61,18 +62,20 @@ impl Session {
             return;
         }
         transcript.turn = None;
-        transcript.thread = Thread {
+        transcript.thread = ThreadInfo {
             id: meta["id"].clone(),
             cwd: meta["cwd"].clone(),
             remote: meta["git"]["repository_url"].clone(),
-            ..Thread::default()
+            ..ThreadInfo::default()
         };
         let source = &meta["source"];
         *self = Self {
             is_internal: source.get("subagent").or(source.get("internal")).is_some(),
-            forked_at: micros(&row["timestamp"]).filter(|_| meta["forked_from_id"].is_string()),
             ..Self::default()
         };
+        if meta["forked_from_id"].is_string() {
+            self.forked_at = micros(&row["timestamp"]);
+        }
     }
 
     fn is_just_after_fork(&self, time: &Value) -> bool {
@@ -91,7 +94,8 @@ impl Session {
 
     fn event(&mut self, event: &Value, time: &Value, transcript: &mut Transcript) {
         let kind = event["type"].as_str().unwrap_or_default();
-        let (item, is_item) = (&event["item"], kind == "item_completed");
+        let item = &event["item"];
+        let is_item = kind == "item_completed";
         let is_plain = event["kind"].as_str().is_none_or(|kind| kind == "plain");
         let (role, content) = match (kind, item["type"].as_str().unwrap_or_default()) {
             ("item_completed", "UserMessage") => ("user", &item["content"]),
@@ -118,9 +122,9 @@ impl Session {
         let id = self.id_at(time);
         if role == "user" {
             transcript.begin_turn();
-            transcript.add_prompt(Prompt::read(&text), &id, time, false);
+            transcript.add_prompt(PromptContent::read(&text), &id, time, false);
         } else {
-            transcript.add(Speech::new(id, role, text, time.clone()));
+            transcript.add(RawMessage::new(id, role, text, time.clone()));
         }
     }
 

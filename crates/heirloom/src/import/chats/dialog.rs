@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::as_list;
+
 const REFUSALS: &[&str] = &[
     "The user doesn't want to proceed with this tool use.",
     "Permission for this tool use was denied.",
@@ -10,12 +12,12 @@ const REFUSALS: &[&str] = &[
 const AFTER_REASON: &str = "\n\nNote: The user's next message";
 
 /// A question of the agent's, and the answer that was chosen or typed.
-pub(super) struct Answer {
+pub(super) struct DialogAnswer {
     pub question: String,
     pub answer: String,
 }
 
-impl Answer {
+impl DialogAnswer {
     fn new<'a>(question: &str, parts: impl IntoIterator<Item = &'a str>) -> Self {
         let parts: Vec<&str> = parts.into_iter().collect();
         Self {
@@ -35,48 +37,42 @@ pub(super) fn refusal_reason(result: &str) -> Option<&str> {
 }
 
 /// From the `toolUseResult` of Claude Code's `AskUserQuestion`.
-pub(super) fn claude_code_answers(result: &Value) -> Vec<Answer> {
+pub(super) fn claude_code_answers(result: &Value) -> Vec<DialogAnswer> {
     let answer = |asked: &Value| {
         let question = asked["question"].as_str()?;
         let note = result["annotations"][question]["notes"].as_str();
         let chosen = strings(&result["answers"][question]);
-        Some(Answer::new(question, chosen.chain(note)))
+        Some(DialogAnswer::new(question, chosen.chain(note)))
     };
-    list(&result["questions"])
+    as_list(&result["questions"])
         .iter()
         .filter_map(answer)
         .collect()
 }
 
 /// The answers that were given before the user left Claude Code's dialog to talk.
-pub(super) fn partial_answers(reason: &str) -> Vec<Answer> {
+pub(super) fn partial_answers(reason: &str) -> Vec<DialogAnswer> {
     let answer = |item: &str| {
         let (question, answer) = item.split_once("\"\n  Answer: ")?;
-        Some(Answer::new(question, [answer]))
+        Some(DialogAnswer::new(question, [answer]))
     };
     reason.split("\n- \"").skip(1).filter_map(answer).collect()
 }
 
 /// From the arguments and the output of Codex's `request_user_input`.
-pub(super) fn codex_answers(arguments: &Value, output: &Value) -> Vec<Answer> {
+pub(super) fn codex_answers(arguments: &Value, output: &Value) -> Vec<DialogAnswer> {
     let answer = |asked: &Value| {
         let given = strings(&output["answers"][asked["id"].as_str()?]["answers"])
             .filter(|part| *part != "None of the above")
             .map(|part| part.trim_start_matches("user_note: "));
-        Some(Answer::new(asked["question"].as_str()?, given))
+        Some(DialogAnswer::new(asked["question"].as_str()?, given))
     };
-    list(&arguments["questions"])
+    as_list(&arguments["questions"])
         .iter()
         .filter_map(answer)
         .collect()
 }
 
-fn list(value: &Value) -> &[Value] {
-    value
-        .as_array()
-        .map_or(std::slice::from_ref(value), Vec::as_slice)
-}
-
 fn strings(value: &Value) -> impl Iterator<Item = &str> {
-    list(value).iter().filter_map(Value::as_str)
+    as_list(value).iter().filter_map(Value::as_str)
 }

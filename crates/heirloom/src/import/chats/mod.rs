@@ -9,8 +9,8 @@ mod openclaw;
 mod prompt;
 mod transcript;
 
-pub(super) use openclaw::Route;
-pub(super) use prompt::Prompt;
+pub(super) use openclaw::SessionRoute;
+pub(super) use prompt::PromptContent;
 use serde_json::{Map, Value, json};
 
 use transcript::Transcript;
@@ -26,7 +26,7 @@ pub(super) enum Translation {
     /// Not a chat program's record. It is returned unchanged.
     Foreign(Record),
     /// The record's messages, often none.
-    Speech {
+    Messages {
         said: Vec<Record>,
         rewound: Vec<Record>,
     },
@@ -38,12 +38,12 @@ pub(super) enum Translation {
 impl Translation {
     pub fn said(said: Vec<Record>) -> Self {
         let rewound = Vec::new();
-        Self::Speech { said, rewound }
+        Self::Messages { said, rewound }
     }
 }
 
 /// One message, with its id and time as the program wrote them.
-struct Speech {
+struct RawMessage {
     id: Value,
     role: &'static str,
     text: String,
@@ -56,7 +56,7 @@ struct Speech {
 
 /// What the messages of a conversation share.
 #[derive(Clone, Default)]
-struct Thread {
+struct ThreadInfo {
     id: Value,
     cwd: Value,
     /// The URL of the repository that it was in.
@@ -65,7 +65,7 @@ struct Thread {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Host {
+enum TranscriptFormat {
     ClaudeCode,
     Codex,
     OpenClaw,
@@ -74,21 +74,21 @@ enum Host {
 /// Reads the records of one file in order, since a transcript names its session only once.
 #[derive(Default)]
 pub(super) struct Translator {
-    host: Option<Host>,
+    host: Option<TranscriptFormat>,
     transcript: Transcript,
-    claude_code: claude_code::Session,
-    codex: codex::Session,
-    openclaw: openclaw::Session,
+    claude_code: claude_code::ClaudeCodeParser,
+    codex: codex::CodexParser,
+    openclaw: openclaw::OpenClawParser,
     /// Where the OpenClaw turn that is under way began.
     turn_line: u64,
 }
 
 impl Translator {
     /// For the rows of one session in OpenClaw's database.
-    pub fn of_openclaw_session(id: &str, route: Route) -> Self {
+    pub fn of_openclaw_session(id: &str, route: SessionRoute) -> Self {
         Self {
-            host: Some(Host::OpenClaw),
-            openclaw: openclaw::Session::new(id, route),
+            host: Some(TranscriptFormat::OpenClaw),
+            openclaw: openclaw::OpenClawParser::new(id, route),
             ..Self::default()
         }
     }
@@ -100,34 +100,28 @@ impl Translator {
     /// Returns the messages that were buffered until it was known whether their turn failed or was rewound.
     pub fn finish(&mut self) -> Translation {
         let (agent, source) = match self.host {
-            Some(Host::ClaudeCode) => ("claude-code", "claude-code-transcript"),
-            Some(Host::Codex) => ("codex", "codex-transcript"),
-            Some(Host::OpenClaw) | None => {
+            Some(TranscriptFormat::ClaudeCode) => ("claude-code", "claude-code-transcript"),
+            Some(TranscriptFormat::Codex) => ("codex", "codex-transcript"),
+            Some(TranscriptFormat::OpenClaw) | None => {
                 let speech = self.openclaw.end_turn();
                 let thread = &self.openclaw.thread;
-                return Translation::said(records(
-                    "openclaw",
-                    "openclaw-transcript",
-                    thread,
-                    speech,
-                    self.turn_line,
-                ));
+                let source = "openclaw-transcript";
+                let said = records("openclaw", source, thread, speech, self.turn_line);
+                return Translation::said(said);
             }
         };
-        let (mut said, mut rewound) = (Vec::new(), Vec::new());
+        let mut said = Vec::new();
+        let mut rewound = Vec::new();
         for held in self.transcript.release() {
             let fields = held.speech.fields(agent, source, &held.thread);
-            let list = if held.is_rewound {
-                &mut rewound
+            let line = held.line;
+            if held.is_rewound {
+                rewound.push(Record { line, fields });
             } else {
-                &mut said
-            };
-            list.push(Record {
-                line: held.line,
-                fields,
-            });
+                said.push(Record { line, fields });
+            }
         }
-        Translation::Speech { said, rewound }
+        Translation::Messages { said, rewound }
     }
 
     /// How many rows of each unknown kind seemed to hold speech.
@@ -146,19 +140,16 @@ impl Translator {
             return Translation::Foreign(Record { line, fields });
         }
         let row = Value::Object(fields);
-        match host_of(&row)
-            .or(self.host)
-            .filter(|_| row["type"].is_string())
-        {
-            Some(host) => self.transcript_row(host, &row, line),
-            None => export(row, line),
+        match host_of(&row).or(self.host) {
+            Some(host) if row["type"].is_string() => self.transcript_row(host, &row, line),
+            _ => export(row, line),
         }
     }
 
-    fn transcript_row(&mut self, host: Host, row: &Value, line: u64) -> Translation {
+    fn transcript_row(&mut self, host: TranscriptFormat, row: &Value, line: u64) -> Translation {
         let is_over = self.host != Some(host)
             || self.transcript.is_full()
-            || host == Host::OpenClaw && openclaw::ends_turn(row);
+            || host == TranscriptFormat::OpenClaw && openclaw::ends_turn(row);
         let mut ended = Translation::said(Vec::new());
         if is_over {
             ended = self.finish();
@@ -167,9 +158,9 @@ impl Translator {
         self.host = Some(host);
         self.transcript.line = line;
         match host {
-            Host::ClaudeCode => self.claude_code.take(row, &mut self.transcript),
-            Host::Codex => self.codex.take(row, &mut self.transcript),
-            Host::OpenClaw => self.openclaw.take(row),
+            TranscriptFormat::ClaudeCode => self.claude_code.take(row, &mut self.transcript),
+            TranscriptFormat::Codex => self.codex.take(row, &mut self.transcript),
+            TranscriptFormat::OpenClaw => self.openclaw.take(row),
         }
         ended
     }
@@ -182,10 +173,12 @@ fn export(row: Value, line: u64) -> Translation {
             "a conversation that ChatGPT marks as not to be remembered was left out",
         )
     } else if chatgpt::is_conversation(&row) {
-        let (thread, speech) = (chatgpt::thread(&row), chatgpt::speech(&row));
+        let thread = chatgpt::thread(&row);
+        let speech = chatgpt::speech(&row);
         Translation::said(records("chatgpt", "chatgpt-export", &thread, speech, line))
     } else if row["chat_messages"].is_array() {
-        let (thread, speech) = (claude::thread(&row), claude::speech(&row));
+        let thread = claude::thread(&row);
+        let speech = claude::speech(&row);
         Translation::said(records("claude", "claude-export", &thread, speech, line))
     } else if row["data_files"].is_array() {
         Translation::Unusable(
@@ -200,8 +193,8 @@ fn export(row: Value, line: u64) -> Translation {
 fn records(
     agent: &str,
     source: &str,
-    thread: &Thread,
-    speech: Vec<Speech>,
+    thread: &ThreadInfo,
+    speech: Vec<RawMessage>,
     line: u64,
 ) -> Vec<Record> {
     let said = speech
@@ -214,7 +207,7 @@ fn records(
     .collect()
 }
 
-impl Speech {
+impl RawMessage {
     fn new(id: Value, role: &'static str, text: String, time: Value) -> Self {
         Self {
             id,
@@ -239,7 +232,7 @@ impl Speech {
         row.as_str().map(|row| format!("{row}/{part}")).into()
     }
 
-    fn fields(self, agent: &str, source: &str, thread: &Thread) -> Map<String, Value> {
+    fn fields(self, agent: &str, source: &str, thread: &ThreadInfo) -> Map<String, Value> {
         let mut fields = into_fields(json!({
             "id": self.id, "role": self.role, "speaker": self.speaker, "time": self.time,
             "thread": thread.id, "cwd": thread.cwd, "git_remote": thread.remote,
@@ -263,20 +256,20 @@ fn into_fields(value: Value) -> Map<String, Value> {
     }
 }
 
-fn host_of(row: &Value) -> Option<Host> {
+fn host_of(row: &Value) -> Option<TranscriptFormat> {
     match row["type"].as_str()? {
         "session_meta" | "event_msg" | "response_item" | "turn_context"
             if row["payload"].is_object() =>
         {
-            Some(Host::Codex)
+            Some(TranscriptFormat::Codex)
         }
         "session" if row["id"].is_string() && row.get("cwd").or(row.get("version")).is_some() => {
-            Some(Host::OpenClaw)
+            Some(TranscriptFormat::OpenClaw)
         }
         "message" if row.get("parentId").is_some() && row["message"].is_object() => {
-            Some(Host::OpenClaw)
+            Some(TranscriptFormat::OpenClaw)
         }
-        _ => claude_code::is_row(row).then_some(Host::ClaudeCode),
+        _ => claude_code::is_row(row).then_some(TranscriptFormat::ClaudeCode),
     }
 }
 
@@ -303,11 +296,14 @@ fn speaking_role(role: &Value) -> Option<&'static str> {
 
 /// The text of content that is a string or a list of blocks.
 fn text_of(content: &Value) -> String {
-    super::message::text_of_blocks(
-        content
-            .as_array()
-            .map_or(std::slice::from_ref(content), Vec::as_slice),
-    )
+    super::message::text_of_blocks(as_list(content))
+}
+
+/// The items of an array, or any other value as a list of one.
+fn as_list(value: &Value) -> &[Value] {
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 /// The first of the values that is not null.

@@ -3,11 +3,11 @@
 use heirloom_language::dialogue::openclaw::{reply_words, users_words};
 use serde_json::{Value, json};
 
-use super::{Speech, Thread, first_of, speaking_role, text_of};
+use super::{RawMessage, ThreadInfo, first_of, speaking_role, text_of};
 
 /// The database's routing information for a session.
 #[derive(Debug, Clone, Default)]
-pub(in crate::import) struct Route {
+pub(in crate::import) struct SessionRoute {
     /// Such as `agent:main:telegram:group:5`.
     pub key: Option<String>,
     /// The channel that was last used.
@@ -15,38 +15,41 @@ pub(in crate::import) struct Route {
 }
 
 #[derive(Default)]
-pub(super) struct Session {
-    pub thread: Thread,
-    route: Route,
+pub(super) struct OpenClawParser {
+    pub thread: ThreadInfo,
+    route: SessionRoute,
     /// The prompt of the current turn, if a person started it.
-    prompt: Option<Speech>,
-    reply: Option<Speech>,
+    prompt: Option<RawMessage>,
+    reply: Option<RawMessage>,
     has_failed: bool,
 }
 
-impl Session {
-    pub fn new(id: &str, route: Route) -> Self {
+impl OpenClawParser {
+    pub fn new(id: &str, route: SessionRoute) -> Self {
         Self {
-            thread: Thread {
+            thread: ThreadInfo {
                 id: id.into(),
-                ..Thread::default()
+                ..ThreadInfo::default()
             },
             route,
             ..Self::default()
         }
     }
 
-    pub fn end_turn(&mut self) -> Vec<Speech> {
-        let (prompt, reply) = (self.prompt.take(), self.reply.take());
-        let prompt = if self.has_failed { None } else { prompt };
-        self.has_failed = false;
-        prompt.map_or_else(Vec::new, |prompt| {
-            let reply = reply.map(|reply| Speech {
-                chat: prompt.chat.clone(),
-                ..reply
-            });
-            [prompt].into_iter().chain(reply).collect()
-        })
+    pub fn end_turn(&mut self) -> Vec<RawMessage> {
+        let reply = self.reply.take();
+        let has_failed = std::mem::take(&mut self.has_failed);
+        let Some(prompt) = self.prompt.take() else {
+            return Vec::new();
+        };
+        if has_failed {
+            return Vec::new();
+        }
+        let reply = reply.map(|reply| RawMessage {
+            chat: prompt.chat.clone(),
+            ..reply
+        });
+        [prompt].into_iter().chain(reply).collect()
     }
 
     pub fn take(&mut self, row: &Value) {
@@ -54,9 +57,11 @@ impl Session {
             self.thread.id = first_of([&row["id"], &self.thread.id]);
             self.thread.cwd = row["cwd"].clone();
         }
+        if row["type"] != "message" {
+            return;
+        }
         let message = &row["message"];
-        let Some(role) = speaking_role(&message["role"]).filter(|_| row["type"] == "message")
-        else {
+        let Some(role) = speaking_role(&message["role"]) else {
             return;
         };
         // Use the message's own time, as the plugin does, because a tombstone identifies a turn by its time.
@@ -67,21 +72,22 @@ impl Session {
             &own_time.map(|time| time.to_string()).into(),
             &row["timestamp"],
         ]);
-        let speech = |text: &str| Speech::new(row["id"].clone(), role, text.into(), time.clone());
+        let speech =
+            |text: &str| RawMessage::new(row["id"].clone(), role, text.into(), time.clone());
         let whole = text_of(&message["content"]);
         if role == "user" {
             let is_relayed = matches!(
                 message["provenance"]["kind"].as_str(),
                 Some("inter_session" | "internal_system")
             );
-            let prompt = users_words(&whole)
-                .filter(|_| !is_relayed)
-                .map(|words| speech(&words));
-            self.prompt = prompt.map(|prompt| Speech {
-                speaker: sender_in_group(&whole),
-                chat: self.chat_of(message),
-                ..prompt
-            });
+            self.prompt = match users_words(&whole) {
+                Some(words) if !is_relayed => Some(RawMessage {
+                    speaker: sender_in_group(&whole),
+                    chat: self.chat_of(message),
+                    ..speech(&words)
+                }),
+                _ => None,
+            };
         } else if message["model"] != "delivery-mirror" {
             self.has_failed = matches!(message["stopReason"].as_str(), Some("error" | "aborted"));
             let reply = reply_words(&whole);
@@ -96,15 +102,14 @@ impl Session {
         let named = about["transport"]["channel"]
             .as_str()
             .or(about["senderIdentity"]["pluginId"].as_str());
-        let named = named.or(about["transport"].get("clients").map(|_| "webchat"));
-        let channel = named.or(self
-            .route
-            .channel
-            .as_deref()
-            .filter(|_| about["senderIsOwner"] != true));
-        Some(
-            json!({ "session": self.route.key.as_ref()?, "channel": channel, "sender": about["senderId"] }),
-        )
+        let channel = match named {
+            Some(channel) => Some(channel),
+            None if about["transport"].get("clients").is_some() => Some("webchat"),
+            None if about["senderIsOwner"] == true => None,
+            None => self.route.channel.as_deref(),
+        };
+        let session = self.route.key.as_ref()?;
+        Some(json!({ "session": session, "channel": channel, "sender": about["senderId"] }))
     }
 }
 
@@ -115,7 +120,9 @@ pub(super) fn ends_turn(row: &Value) -> bool {
 
 /// Older transcripts name the speaker only in the blocks that open a prompt.
 fn sender_in_group(prompt: &str) -> Option<String> {
-    let (mut text, mut sender, mut is_group) = (prompt.trim(), None, false);
+    let mut text = prompt.trim();
+    let mut sender = None;
+    let mut is_group = false;
     while let Some((heading, rest)) = text.split_once('\n')
         && let Some((block, rest)) = rest
             .strip_prefix("```json")
@@ -123,12 +130,12 @@ fn sender_in_group(prompt: &str) -> Option<String> {
     {
         let block: Value = serde_json::from_str(block).unwrap_or_default();
         is_group |= block["is_group_chat"] == true;
-        let name = if heading.starts_with("Sender") {
-            first_of([&block["name"], &block["label"]])
-        } else {
-            Value::Null
-        };
-        sender = name.as_str().map(str::to_owned).or(sender);
+        let name = first_of([&block["name"], &block["label"]]);
+        if heading.starts_with("Sender")
+            && let Value::String(name) = name
+        {
+            sender = Some(name);
+        }
         text = rest.trim_start();
     }
     if is_group { sender } else { None }

@@ -86,7 +86,7 @@ static REQUEST_HEADING: LazyLock<Regex> =
 
 /// Who wrote a prompt.
 #[derive(Debug, PartialEq)]
-pub(in crate::import) enum Prompt {
+pub(in crate::import) enum PromptContent {
     Typed(String),
     /// The agent's plan, with what the user typed when they approved it.
     Plan {
@@ -97,7 +97,7 @@ pub(in crate::import) enum Prompt {
     Host,
 }
 
-impl Prompt {
+impl PromptContent {
     pub fn read(prompt: &str) -> Self {
         if HOST_ENVELOPES
             .iter()
@@ -151,11 +151,8 @@ fn command_line(prompt: &str) -> Option<String> {
     let (name, _) = name.split_once("</command-name>")?;
     let (_, arguments) = prompt.split_once("<command-args>")?;
     let (arguments, _) = arguments.rsplit_once("</command-args>")?;
-    Some(format!(
-        "/{} {}",
-        name.trim_start_matches('/'),
-        arguments.trim()
-    ))
+    let name = name.trim_start_matches('/');
+    Some(format!("/{name} {}", arguments.trim()))
 }
 
 /// `/review` or `/model opus`, but not `/plan the migration` or `/etc/hosts`.
@@ -261,7 +258,10 @@ mod tests {
                 "skip step 2",
             ),
         ] {
-            assert_eq!(Prompt::read(prompt).users_words().as_deref(), Some(typed));
+            assert_eq!(
+                PromptContent::read(prompt).users_words().as_deref(),
+                Some(typed)
+            );
         }
     }
 
@@ -280,7 +280,7 @@ mod tests {
             "# Context from my IDE setup:\n\n## Active file: a.rs",
             "Stop hook feedback:\nNever skip the tests.",
         ] {
-            assert_eq!(Prompt::read(prompt), Prompt::Host, "{prompt}");
+            assert_eq!(PromptContent::read(prompt), PromptContent::Host, "{prompt}");
         }
     }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::dialog::Answer;
-use super::prompt::Prompt;
-use super::{Speech, Thread};
+use super::dialog::DialogAnswer;
+use super::prompt::PromptContent;
+use super::{RawMessage, ThreadInfo};
 
 /// The buffer is flushed when it exceeds this size. Flushed turns can no longer be rewound.
 const MOST_HELD_BYTES: usize = 64 << 20;
@@ -14,7 +14,7 @@ const MOST_HELD_BYTES: usize = 64 << 20;
 #[derive(Default)]
 pub(super) struct Transcript {
     /// The thread of the current row.
-    pub thread: Thread,
+    pub thread: ThreadInfo,
     pub line: u64,
     pub turn: Option<usize>,
     turns: Vec<TurnNode>,
@@ -33,8 +33,8 @@ struct TurnNode {
 }
 
 pub(super) struct PendingMessage {
-    pub speech: Speech,
-    pub thread: Thread,
+    pub speech: RawMessage,
+    pub thread: ThreadInfo,
     pub line: u64,
     pub is_rewound: bool,
     turn: Option<usize>,
@@ -67,7 +67,7 @@ impl Transcript {
     }
 
     /// Returns the message's number, unless it is blank.
-    pub fn add(&mut self, speech: Speech) -> Option<usize> {
+    pub fn add(&mut self, speech: RawMessage) -> Option<usize> {
         if speech.text.trim().is_empty() {
             return None;
         }
@@ -89,39 +89,38 @@ impl Transcript {
     }
 
     /// A plan is stored as the assistant's, since it wrote it.
-    pub fn add_prompt(&mut self, prompt: Prompt, id: &Value, time: &Value, is_mid_turn: bool) {
-        let speech = |id, role, text| Speech::new(id, role, text, time.clone());
+    pub fn add_prompt(
+        &mut self,
+        prompt: PromptContent,
+        id: &Value,
+        time: &Value,
+        is_mid_turn: bool,
+    ) {
+        let speech = |id, role, text| RawMessage::new(id, role, text, time.clone());
         match prompt {
-            Prompt::Typed(words) if is_mid_turn => {
+            PromptContent::Typed(words) if is_mid_turn => {
                 self.add(speech(id.clone(), "user", words).mid_turn())
             }
-            Prompt::Typed(words) => self.add(speech(id.clone(), "user", words)),
-            Prompt::Plan { plan, feedback } => {
+            PromptContent::Typed(words) => self.add(speech(id.clone(), "user", words)),
+            PromptContent::Plan { plan, feedback } => {
                 self.add(speech(id.clone(), "assistant", plan));
-                self.add(speech(
-                    Speech::part_id(id, "feedback"),
-                    "user",
-                    feedback.unwrap_or_default(),
-                ))
+                let id = RawMessage::part_id(id, "feedback");
+                self.add(speech(id, "user", feedback.unwrap_or_default()))
             }
-            Prompt::Host => None,
+            PromptContent::Host => None,
         };
     }
 
     /// Each answer follows its question, since it may mean nothing alone.
-    pub fn add_answers(&mut self, answers: Vec<Answer>, id: &Value, time: &Value) {
-        for (number, Answer { question, answer }) in (1..).zip(answers) {
-            let Some(words) = Prompt::read(&answer).users_words() else {
+    pub fn add_answers(&mut self, answers: Vec<DialogAnswer>, id: &Value, time: &Value) {
+        for (number, DialogAnswer { question, answer }) in (1..).zip(answers) {
+            let Some(words) = PromptContent::read(&answer).users_words() else {
                 continue;
             };
-            let part = |name: &str| Speech::part_id(id, &format!("{name}-{number}"));
-            self.add(Speech::new(
-                part("question"),
-                "assistant",
-                question,
-                time.clone(),
-            ));
-            self.add(Speech::new(part("answer"), "user", words, time.clone()).mid_turn());
+            let part = |name: &str| RawMessage::part_id(id, &format!("{name}-{number}"));
+            let question = RawMessage::new(part("question"), "assistant", question, time.clone());
+            self.add(question);
+            self.add(RawMessage::new(part("answer"), "user", words, time.clone()).mid_turn());
         }
     }
 

@@ -43,7 +43,7 @@ impl Post {
 
 #[derive(Default)]
 pub(super) struct Messengers {
-    slack: slack::Workspace,
+    slack: slack::Members,
 }
 
 impl Messengers {
@@ -71,9 +71,8 @@ impl Messengers {
         Some(match post {
             Ok(post) => {
                 let said = post.filter(|post| !post.text.trim().is_empty());
-                Translation::said(Vec::from_iter(
-                    said.map(|post| post.into_record(name, *line)),
-                ))
+                let record = said.map(|post| post.into_record(name, *line));
+                Translation::said(Vec::from_iter(record))
             }
             Err(cause) => Translation::Unusable(cause),
         })

@@ -35,9 +35,9 @@ pub(super) fn is_message(fields: &Fields) -> bool {
 
 /// The members' names, by id.
 #[derive(Default)]
-pub(super) struct Workspace(HashMap<String, String>);
+pub(super) struct Members(HashMap<String, String>);
 
-impl Workspace {
+impl Members {
     /// Returns false unless the record is an entry of `users.json`.
     pub fn learn_member(&mut self, member: &Fields) -> bool {
         let (Some(id), Some(profile)) = (field(member, "id").as_str(), member.get("profile"))

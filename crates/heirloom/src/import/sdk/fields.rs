@@ -1,4 +1,4 @@
-//! Reads one message's own fields, as an import does, but strictly: a program that sends a wrong type hears of it.
+//! Reads one message's own fields, as an import does, but rejects a field of the wrong type.
 
 use serde_json::Value;
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{Error, Message, Result, Role, limits};
-use tools::{Call, Outcome};
+use tools::{ToolCall, ToolResult};
 
 type Fields = Map<String, Value>;
 
@@ -65,8 +65,8 @@ pub struct ChatMessages {
 struct Parts {
     /// Its fields, which its tools' messages share. The text is empty if nothing is said in it.
     message: Message,
-    calls: Vec<Call>,
-    outcomes: Vec<Outcome>,
+    calls: Vec<ToolCall>,
+    outcomes: Vec<ToolResult>,
 }
 
 impl ChatMessages {
@@ -75,7 +75,7 @@ impl ChatMessages {
         self.check()?;
         let mut read: Vec<Option<(usize, Message)>> = Vec::new();
         // A call stands alone until its result comes, which then takes its place.
-        let mut waiting: HashMap<String, (usize, Call)> = HashMap::new();
+        let mut waiting: HashMap<String, (usize, ToolCall)> = HashMap::new();
         for (position, item) in std::mem::take(&mut self.messages).into_iter().enumerate() {
             let Value::Object(fields) = item else {
                 let field = format!("messages[{position}]");

@@ -1,16 +1,16 @@
-//! Words what a tool did as one short message, with secrets masked before anything is cut.
+//! Describes a tool call in one short message, with secrets masked before anything is cut.
 
 use heirloom_language::text::wrapper;
 use serde_json::Value;
 
-use super::tools::{Call, Outcome};
+use super::tools::{ToolCall, ToolResult};
 use crate::import::message::text_of_blocks;
 use crate::{Message, Role};
 
 const NAME_CHARACTERS: usize = 100;
 const ARGUMENT_CHARACTERS: usize = 500;
 const RESULT_CHARACTERS: usize = 1_500;
-/// No more of a value is masked. It is far more than is kept, so that no cut secret is among that.
+/// How much of a value is masked. It is far more than is kept, so a secret that this limit cuts in two is never kept.
 const MASKED_BYTES: usize = 32 << 10;
 /// A longer string without a space is encoded data.
 const LONGEST_WORD: usize = 400;
@@ -29,19 +29,19 @@ const MEDIA_BLOCKS: [&str; 7] = [
 /// The tool's message, with the thread, time and labels of `carrier`. `None` if it is not worth keeping.
 pub(super) fn message(
     carrier: &Message,
-    call: Option<&Call>,
-    outcome: Option<Outcome>,
+    call: Option<&ToolCall>,
+    outcome: Option<ToolResult>,
 ) -> Option<Message> {
     let named = outcome.as_ref().and_then(|outcome| outcome.tool.clone());
     let name = call.map(|call| call.name.clone()).or(named);
-    let name = name.map(|name| worded(name.into(), NAME_CHARACTERS));
+    let name = name.map(|name| masked_text(name.into(), NAME_CHARACTERS));
     let mut lines = Vec::new();
     let mut metadata = carrier.metadata.clone();
     if let Some(name) = name {
         if MEMORY_TOOLS.contains(&name.as_str()) || name.contains("heirloom") {
             return None;
         }
-        let arguments = call.map(|call| worded(call.arguments.clone(), ARGUMENT_CHARACTERS));
+        let arguments = call.map(|call| masked_text(call.arguments.clone(), ARGUMENT_CHARACTERS));
         lines.push(match arguments.filter(|it| !it.is_empty()) {
             Some(arguments) => format!("Used the tool {name} with {arguments}"),
             None => format!("Used the tool {name}"),
@@ -50,7 +50,7 @@ pub(super) fn message(
     }
     let mut id = None;
     if let Some(outcome) = outcome {
-        let result = worded(outcome.result, RESULT_CHARACTERS);
+        let result = masked_text(outcome.result, RESULT_CHARACTERS);
         if outcome.has_failed {
             lines.push(format!("It failed: {result}"));
         } else if lines.is_empty() {
@@ -62,21 +62,22 @@ pub(super) fn message(
             id.clone_from(&carrier.id);
         }
     }
+    let speaker = match carrier.role {
+        Role::Tool => carrier.speaker.clone(),
+        _ => None,
+    };
     Some(Message {
         text: lines.join("\n"),
         id,
         role: Role::Tool,
-        speaker: carrier
-            .speaker
-            .clone()
-            .filter(|_| carrier.role == Role::Tool),
+        speaker,
         metadata,
         ..carrier.clone()
     })
 }
 
 /// A value as masked text of at most so many characters, with an object's fields as `name: value`.
-fn worded(value: Value, characters: usize) -> String {
+fn masked_text(value: Value, characters: usize) -> String {
     let mut value = decoded(value);
     let mut room = MASKED_BYTES;
     shorten(&mut value, &mut room);
@@ -141,8 +142,10 @@ fn add_leaves(name: Option<&str>, value: &Value, parts: &mut Vec<String>) {
             return;
         }
         Value::Array(values) => {
-            for (at, value) in values.iter().enumerate() {
-                add_leaves(name.filter(|_| at == 0), value, parts);
+            // Only the first item is labelled.
+            let mut name = name;
+            for value in values {
+                add_leaves(name.take(), value, parts);
             }
             return;
         }

@@ -21,14 +21,14 @@ const ARGUMENTS: &[&str] = &[
 ];
 const RESULT: &[&str] = &["content", "output", "outputs", "results", "result", "error"];
 
-pub(super) struct Call {
+pub(super) struct ToolCall {
     /// Its result names it by this. A legacy function call has only its name.
     pub id: String,
     pub name: String,
     pub arguments: Value,
 }
 
-pub(super) struct Outcome {
+pub(super) struct ToolResult {
     pub call_id: String,
     pub tool: Option<String>,
     pub result: Value,
@@ -80,7 +80,7 @@ pub(super) fn take_from_message(fields: &mut Fields, parts: &mut Parts) -> Resul
             return Err(Error::invalid("content", "is missing"));
         };
         let tool = text_in(fields, NAME);
-        parts.outcomes.push(Outcome {
+        parts.outcomes.push(ToolResult {
             call_id: text_in(fields, &["tool_call_id", "name"]).unwrap_or_default(),
             tool,
             result,
@@ -123,7 +123,7 @@ fn take_listed_calls(fields: &mut Fields, parts: &mut Parts) -> Result<()> {
 }
 
 /// OpenAI nests the name and the arguments under `function` or `custom`, and LangChain does not.
-fn listed_call(listed: &Value) -> Result<Call> {
+fn listed_call(listed: &Value) -> Result<ToolCall> {
     let inner = [&listed["function"], &listed["custom"], listed];
     let inner = inner.into_iter().find_map(Value::as_object);
     let mut call = call_of(inner.unwrap_or(&Fields::new()), None)?;
@@ -154,7 +154,7 @@ fn add_block(kind: &str, fields: &Fields, parts: &mut Parts) -> Result<bool> {
     }
     let result = value_in(fields, RESULT);
     if is_result || result.is_some() {
-        parts.outcomes.push(Outcome {
+        parts.outcomes.push(ToolResult {
             call_id,
             tool: text_in(fields, NAME),
             result: result.cloned().unwrap_or_default(),
@@ -165,10 +165,10 @@ fn add_block(kind: &str, fields: &Fields, parts: &mut Parts) -> Result<bool> {
     Ok(true)
 }
 
-fn call_of(fields: &Fields, built_in: Option<&str>) -> Result<Call> {
+fn call_of(fields: &Fields, built_in: Option<&str>) -> Result<ToolCall> {
     let name = text_in(fields, NAME).or(built_in.map(str::to_owned));
     let name = name.ok_or_else(|| Error::invalid("name", "is missing, or is not a string"))?;
-    Ok(Call {
+    Ok(ToolCall {
         id: text_in(fields, CALL_ID).unwrap_or_else(|| name.clone()),
         arguments: value_in(fields, ARGUMENTS).cloned().unwrap_or_default(),
         name,

@@ -14,12 +14,12 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 const MOST_LINES_ABOVE: usize = 20;
 
 #[derive(Clone, Copy)]
-pub(in crate::import) struct Layout {
+pub(in crate::import) struct CsvLayout {
     delimiter: u8,
     lines_above: usize,
 }
 
-impl Layout {
+impl CsvLayout {
     /// Finds the header: the first row that has a column for the text.
     pub(super) fn of(lines: &[&str]) -> Option<Self> {
         let mut layouts = (0..lines.len().min(MOST_LINES_ABOVE)).flat_map(|lines_above| {
@@ -52,22 +52,15 @@ impl Layout {
             .into_records()
             .flatten();
         let rows = rows.filter(|row| row.len() > 1 || !row.as_slice().starts_with("```"));
-        rows.filter(|row| {
-            row.iter()
-                .any(|cell| cell.contains(|char| !"-=_ ".contains(char)))
-        })
-        .map(|row| {
-            (
-                row.position()
-                    .map_or(0, |position| position.byte() as usize),
-                row,
-            )
-        })
+        let has_content = |cell: &str| cell.contains(|char| !"-=_ ".contains(char));
+        let offset = |row: &StringRecord| row.position().map_or(0, |at| at.byte() as usize);
+        rows.filter(move |row| row.iter().any(has_content))
+            .map(move |row| (offset(&row), row))
     }
 }
 
 impl InputParser<'_> {
-    pub(super) fn csv(&mut self, text: &str, layout: Layout) -> Result<()> {
+    pub(super) fn csv(&mut self, text: &str, layout: CsvLayout) -> Result<()> {
         let above: usize = text
             .split_inclusive('\n')
             .take(layout.lines_above)
@@ -81,25 +74,21 @@ impl InputParser<'_> {
         let time_columns: Vec<usize> = (0..header.len())
             .filter(|at| is_time_field(&header[*at]))
             .collect();
-        let times: Vec<String> = layout
-            .rows(text)
-            .flat_map(|(_, row)| {
-                Vec::from_iter(
-                    time_columns
-                        .iter()
-                        .filter_map(|at| row.get(*at).map(str::to_owned)),
-                )
-            })
-            .filter(|time| NumericDate::read(time).is_some())
-            .collect();
+        let mut times = Vec::new();
+        for (_, row) in layout.rows(text) {
+            let cells = time_columns.iter().filter_map(|at| row.get(*at));
+            let dates = cells.filter(|cell| NumericDate::read(cell).is_some());
+            times.extend(dates.map(str::to_owned));
+        }
         let shown_order = dates::order_of(times.iter().filter_map(|time| NumericDate::read(time)));
-        let table = Table {
+        let table = CsvTable {
             header,
             time_columns,
             stated_order: self.options.date_order,
             shown_order,
         };
-        let (mut line, mut counted) = (1 + layout.lines_above as u64, 0);
+        let mut line = 1 + layout.lines_above as u64;
+        let mut counted = 0;
         while let Some((start, row)) = rows.next() {
             let end = rows.peek().map_or(text.len(), |(next, _)| *next);
             let source = text[start..end].trim_start_matches('\n');
@@ -119,14 +108,14 @@ impl InputParser<'_> {
     }
 }
 
-struct Table {
+struct CsvTable {
     header: StringRecord,
     time_columns: Vec<usize>,
     stated_order: Option<DateOrder>,
     shown_order: Option<DateOrder>,
 }
 
-impl Table {
+impl CsvTable {
     fn fields(&self, row: &StringRecord) -> Result<Map<String, Value>, String> {
         let is_blank_from = |cells: &StringRecord, at| cells.iter().skip(at).all(str::is_empty);
         if !is_blank_from(row, self.header.len()) || !is_blank_from(&self.header, row.len()) {
@@ -137,8 +126,9 @@ impl Table {
         }
         let mut fields = Map::new();
         for (at, (name, cell)) in self.header.iter().zip(row).enumerate() {
-            let date = NumericDate::read(cell).filter(|_| self.time_columns.contains(&at));
+            let date = NumericDate::read(cell);
             let cell = match (date, self.stated_order, self.shown_order) {
+                _ if !self.time_columns.contains(&at) => cell.to_owned(),
                 (None, ..) => cell.to_owned(),
                 (Some(date), Some(order), _) => date.rewritten(order),
                 // With two digits, the year might be the first number.
@@ -160,7 +150,8 @@ impl Table {
 fn has_broken_quotes(row: &str, delimiter: u8) -> bool {
     let ends_cell = |byte: u8| byte == delimiter || byte == b'\n';
     let mut bytes = row.bytes().peekable();
-    let (mut starts_cell, mut is_quoted) = (true, false);
+    let mut starts_cell = true;
+    let mut is_quoted = false;
     while let Some(byte) = bytes.next() {
         if byte == b'"' && !is_quoted {
             is_quoted = starts_cell;

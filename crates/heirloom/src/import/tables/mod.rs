@@ -16,12 +16,12 @@ use crate::encoding::{NOT_UTF8, utf8_reader};
 
 pub(super) use whatsapp::is_log_name;
 
-pub(super) enum Format {
-    Csv(csv::Layout),
+pub(super) enum TableFormat {
+    Csv(csv::CsvLayout),
     WhatsApp,
 }
 
-impl Format {
+impl TableFormat {
     /// Tells the format from the start of a file.
     pub fn of(start: &[u8]) -> Option<Self> {
         let mut bytes = Vec::new();
@@ -35,25 +35,25 @@ impl Format {
         } else {
             let before_json: Vec<&str> =
                 text.lines().take_while(|line| !starts_json(line)).collect();
-            csv::Layout::of(&before_json).map(Self::Csv)
+            csv::CsvLayout::of(&before_json).map(Self::Csv)
         }
     }
 }
 
 /// Whether a text file is one for an import, and no prose.
 pub(crate) fn is_table(text: &str, extension: &str) -> bool {
-    match Format::of(&text.as_bytes()[..text.len().min(4096)]) {
-        Some(Format::WhatsApp) => whatsapp::has_several_speakers(text),
-        Some(Format::Csv(_)) => matches!(extension, "csv" | "tsv"),
+    match TableFormat::of(&text.as_bytes()[..text.len().min(4096)]) {
+        Some(TableFormat::WhatsApp) => whatsapp::has_several_speakers(text),
+        Some(TableFormat::Csv(_)) => matches!(extension, "csv" | "tsv"),
         None => false,
     }
 }
 
 impl InputParser<'_> {
-    pub(super) fn table(&mut self, format: Format, input: impl Read) -> Result<()> {
+    pub(super) fn table(&mut self, format: TableFormat, input: impl Read) -> Result<()> {
         match (read_text(input), format) {
-            (Ok(text), Format::Csv(layout)) => self.csv(&text, layout),
-            (Ok(text), Format::WhatsApp) => self.whatsapp(&text),
+            (Ok(text), TableFormat::Csv(layout)) => self.csv(&text, layout),
+            (Ok(text), TableFormat::WhatsApp) => self.whatsapp(&text),
             (Err(fault), _) => {
                 self.sink.fault(fault);
                 Ok(())
@@ -79,10 +79,7 @@ fn read_text(input: impl Read) -> Result<String, Fault> {
         Err(error) => {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = 1 + valid.iter().filter(|byte| **byte == b'\n').count() as u64;
-            Err(Fault {
-                line,
-                cause: NOT_UTF8.into(),
-            })
+            Err(Fault::new(line, NOT_UTF8))
         }
     }
 }

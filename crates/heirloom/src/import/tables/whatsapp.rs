@@ -29,7 +29,7 @@ const PLACEHOLDERS: &[&str] = &[
 ];
 const EDITED: &str = "<This message was edited>";
 
-struct Entry<'a> {
+struct LogEntry<'a> {
     start: usize,
     date: &'a str,
     clock: &'a str,
@@ -56,14 +56,14 @@ pub(super) fn has_several_speakers(text: &str) -> bool {
     speakers.iter().any(|speaker| *speaker != speakers[0])
 }
 
-fn entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
+fn entries(text: &str) -> impl Iterator<Item = LogEntry<'_>> {
     let mut stamps = STAMP.captures_iter(text).peekable();
     std::iter::from_fn(move || {
         let stamp = stamps.next()?;
         let end = stamps
             .peek()
             .map_or(text.len(), |next| next.get_match().start());
-        Some(Entry {
+        Some(LogEntry {
             start: stamp.get_match().start(),
             date: stamp.get(1).or(stamp.get(3))?.as_str(),
             clock: stamp.get(2).or(stamp.get(4))?.as_str(),
@@ -85,7 +85,8 @@ impl InputParser<'_> {
             return Ok(());
         };
         let chat = chat_name(&self.path);
-        let (mut line, mut counted) = (1, 0);
+        let mut line = 1;
+        let mut counted = 0;
         for entry in entries(text) {
             line += text[counted..entry.start].matches('\n').count() as u64;
             counted = entry.start;
@@ -111,7 +112,7 @@ impl InputParser<'_> {
     }
 }
 
-impl Entry<'_> {
+impl LogEntry<'_> {
     /// The speaker and their words. Notices and placeholders for media have none.
     fn speech(&self) -> Option<(String, &str)> {
         let (speaker, words) = self.body.split_once(": ")?;
@@ -146,11 +147,8 @@ impl Entry<'_> {
         let digits = clock
             .rfind(|char: char| char.is_ascii_digit())
             .map_or(0, |last| last + 1);
-        let text = format!(
-            "{date} {} {}",
-            clock[..digits].replace('.', ":"),
-            &clock[digits..]
-        );
+        let (clock, half_of_day) = clock.split_at(digits);
+        let text = format!("{date} {} {half_of_day}", clock.replace('.', ":"));
         text.parse::<Time>().map_err(|error| error.to_string())
     }
 }

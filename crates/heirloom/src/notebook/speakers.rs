@@ -32,7 +32,7 @@ const LONGEST_LABEL: usize = 30;
 
 /// Who is speaking.
 #[derive(Clone, Default)]
-struct Voice {
+struct Speaker {
     role: Role,
     speaker: Option<String>,
     /// The turn was copied from a chat's page, so the lines in it are unlikely to be the user's additions.
@@ -62,8 +62,10 @@ pub(super) fn messages_in(lines: &[&str]) -> Vec<Message> {
     let postscript = lines
         .iter()
         .rposition(|line| !line.is_empty() && request_in(line).is_none());
-    let (mut messages, mut voice) = (Vec::<Message>::new(), Voice::default());
-    let (mut is_open, mut is_code) = (false, false);
+    let mut messages = Vec::<Message>::new();
+    let mut voice = Speaker::default();
+    let mut is_open = false;
+    let mut is_code = false;
     for (at, &line) in lines.iter().enumerate() {
         let mut words = &line[bullet(line).map_or(0, str::len)..];
         let mut begins = !is_open || words.len() < line.len() || heading(line).is_some();
@@ -103,21 +105,22 @@ pub(super) fn messages_in(lines: &[&str]) -> Vec<Message> {
 }
 
 /// The turn that this line begins, and its first words.
-fn turn_at<'a>(line: &'a str, names: &HashSet<&str>, has_roles: bool) -> Option<(Voice, &'a str)> {
+fn turn_at<'a>(
+    line: &'a str,
+    names: &HashSet<&str>,
+    has_roles: bool,
+) -> Option<(Speaker, &'a str)> {
     let Some((label, rest)) = labelled(line.trim_start_matches(['#', ' '])) else {
         // "## Assistant", or a name alone on its line.
         if !has_roles {
             return None;
         }
-        let role = role_of(bare_label(line))?;
-        return Some((
-            Voice {
-                role,
-                speaker: None,
-                is_copied: true,
-            },
-            "",
-        ));
+        let voice = Speaker {
+            role: role_of(bare_label(line))?,
+            speaker: None,
+            is_copied: true,
+        };
+        return Some((voice, ""));
     };
     let name = without_verb(label);
     let is_copied = name.len() < label.len();
@@ -129,14 +132,12 @@ fn turn_at<'a>(line: &'a str, names: &HashSet<&str>, has_roles: bool) -> Option<
         None if has_roles && is_copied && rest.is_empty() => (Role::Assistant, None),
         None => return None,
     };
-    Some((
-        Voice {
-            role,
-            speaker,
-            is_copied,
-        },
-        rest,
-    ))
+    let voice = Speaker {
+        role,
+        speaker,
+        is_copied,
+    };
+    Some((voice, rest))
 }
 
 fn without_verb(label: &str) -> &str {
@@ -199,13 +200,14 @@ fn recurring_names<'a>(lines: &[&'a str]) -> HashSet<&'a str> {
     }
 }
 
-fn request_in(line: &str) -> Option<&str> {
+/// The text after "Remember:".
+pub(super) fn request_in(line: &str) -> Option<&str> {
     let (label, rest) = labelled(line)?;
     label.eq_ignore_ascii_case("remember").then_some(rest)
 }
 
 /// Assistants write "Remember:" too: in bold, to "you", or in the middle of a copied answer.
-fn is_users_request(line: &str, voice: &Voice, is_postscript: bool) -> bool {
+fn is_users_request(line: &str, voice: &Speaker, is_postscript: bool) -> bool {
     if !line.starts_with(char::is_alphabetic) {
         return false;
     }
