@@ -84,7 +84,9 @@ fn line(row: &Row, options: &ImportOptions) -> Result<Map<String, Value>> {
         fact.understand_as(text);
     }
     let mut line = fact.into_line();
-    if let Some(user) = user.filter(|_| options.space_per_user) {
+    if options.space_per_user
+        && let Some(user) = user
+    {
         space_name("user_id", &user)?;
         line.insert(USER_SPACE.into(), user.into());
     }
@@ -124,6 +126,7 @@ fn in_first_person(text: &str) -> Option<String> {
     let has_own_verb = ["is ", "are ", "has ", "have ", "was ", "were "]
         .iter()
         .any(|verb| rest.starts_with(verb));
+    let second = rest.split(' ').next().unwrap_or_default();
     let verb = match first.as_str() {
         "name" | "favorite" | "favourite" | "birthday" => {
             return Some(format!("My {first} {rest}"));
@@ -147,13 +150,7 @@ fn in_first_person(text: &str) -> Option<String> {
         }
         word if word.ends_with("ed") => word,
         // "Lars plays chess" names its subject.
-        _ if rest
-            .split(' ')
-            .next()
-            .is_some_and(|next| OTHERS_VERBS.contains(&next)) =>
-        {
-            return None;
-        }
+        _ if OTHERS_VERBS.contains(&second) => return None,
         word => word.strip_suffix('s')?,
     };
     Some(format!("I {verb} {rest}"))

@@ -7,7 +7,7 @@ use heirloom_agents::environment::variable;
 use tempfile::TempDir;
 
 use super::graph_command;
-use crate::agent_memory::{self, Recalled, Scope, number};
+use crate::agent_memory::{self, RecordScope, ScoredRecord, number};
 use crate::commands::{Host, finish};
 
 const USAGES: [&str; 8] = [
@@ -38,19 +38,13 @@ pub fn main(words: Vec<String>, host: &dyn Host) -> ExitCode {
         Err(error) => return finish(Err(error), "错误: "),
     };
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let mut usages = USAGES.iter().chain(&["graph", "demo"]);
     match words.first().copied().unwrap_or("help") {
         "help" | "-h" | "--help" => finish(Ok(help()), ""),
         "version" | "-V" | "--version" => finish(Ok(vec!["agent-memory 0.1.1".into()]), ""),
-        command
-            if !USAGES
-                .iter()
-                .chain(&["graph", "demo"])
-                .any(|usage| is_of(usage, command)) =>
-        {
-            finish(
-                Err(fault(format!("{command}\n\n{}", help().join("\n")))),
-                "未知命令: ",
-            )
+        command if !usages.any(|usage| is_of(usage, command)) => {
+            let error = fault(format!("{command}\n\n{}", help().join("\n")));
+            finish(Err(error), "未知命令: ")
         }
         _ => match open(db, host) {
             Ok((space, _scratch)) => finish(run(&space, &words), "错误: "),
@@ -94,11 +88,10 @@ fn take_db(words: Vec<String>) -> Result<(Option<String>, Vec<String>)> {
                 continue;
             }
         };
-        db = Some(
-            value
-                .filter(|value| !value.is_empty())
-                .ok_or_else(|| fault("用法: --db PATH"))?,
-        );
+        if value.as_deref().is_none_or(str::is_empty) {
+            return Err(fault("用法: --db PATH"));
+        }
+        db = value;
     }
     Ok((db, rest))
 }
@@ -111,10 +104,8 @@ fn open(db: Option<String>, host: &dyn Host) -> Result<(Space, Option<TempDir>)>
     let location = scratch
         .as_ref()
         .map_or(db.into(), |folder| folder.path().join("memory.db"));
-    Ok((
-        Engine::open(location, settings.options)?.space(&settings.space)?,
-        scratch,
-    ))
+    let engine = Engine::open(location, settings.options)?;
+    Ok((engine.space(&settings.space)?, scratch))
 }
 
 fn run(space: &Space, words: &[&str]) -> Result<Vec<String>> {
@@ -129,10 +120,8 @@ fn run(space: &Space, words: &[&str]) -> Result<Vec<String>> {
         }
         ["recall", name, key, ref query @ ..] if !query.is_empty() => {
             let hits = scope(name, key)?.recall(space, &query.join(" "))?;
-            return Ok(or_else(
-                hits.iter().enumerate().map(hit).collect(),
-                "（没有命中）",
-            ));
+            let lines = (1..).zip(&hits).map(|(rank, found)| hit(rank, found));
+            return Ok(or_else(lines.collect(), "（没有命中）"));
         }
         ["list", name, key, ref rest @ ..] => {
             let wanted = rest.first().map(|name| kind(name)).transpose()?;
@@ -153,19 +142,19 @@ fn run(space: &Space, words: &[&str]) -> Result<Vec<String>> {
                 new.text
             )
         }
-        ["forget", number, ..] => agent_memory::forget(space, id(number)?)
-            .and(id(number))
-            .map(|id| format!("已删除 #{id}"))?,
+        ["forget", number, ..] => {
+            let number = id(number)?;
+            agent_memory::forget(space, number)?;
+            format!("已删除 #{number}")
+        }
         ["prune", ..] => format!("清理过期记忆 {} 条", agent_memory::prune(space)?),
         ["consolidate", name, key, ref rest @ ..] => {
             let threshold = rest
                 .first()
                 .map_or(Ok(0.82), |text| text.parse())
                 .map_err(|_| fault("threshold 必须是浮点数"))?;
-            format!(
-                "语义去重合并 {} 条",
-                scope(name, key)?.consolidate(space, threshold)?
-            )
+            let merged = scope(name, key)?.consolidate(space, threshold)?;
+            format!("语义去重合并 {merged} 条")
         }
         ["stats", name, key, ..] => stats(scope(name, key)?.counts(space)?),
         ["graph", ref rest @ ..] => return graph_command::run(space, rest),
@@ -184,30 +173,18 @@ fn demo(space: &Space) -> Result<Vec<String>> {
     Ok(lines)
 }
 
-fn hit(
-    (
-        index,
-        Recalled {
-            memory,
-            score,
-            relevance,
-            recency,
-        },
-    ): (usize, &Recalled),
-) -> String {
+fn hit(rank: usize, hit: &ScoredRecord) -> String {
     let parts = format!(
-        "rel={relevance:.2} rec={recency:.2} imp={:.2}",
-        memory.importance
+        "rel={:.2} rec={:.2} imp={:.2}",
+        hit.relevance, hit.recency, hit.memory.importance
     );
-    format!(
-        "{}. score={score:.3} ({parts}) {}",
-        index + 1,
-        described(memory)
-    )
+    let record = described(&hit.memory);
+    format!("{rank}. score={:.3} ({parts}) {record}", hit.score)
 }
 
 fn stats(counts: [usize; 4]) -> String {
-    let ([working, episodic, semantic, superseded], total) = (counts, counts.iter().sum::<usize>());
+    let [working, episodic, semantic, superseded] = counts;
+    let total: usize = counts.iter().sum();
     format!(
         "working={working} episodic={episodic} semantic={semantic} superseded={superseded} total={total}"
     )
@@ -219,18 +196,15 @@ fn described(memory: &Memory) -> String {
         Kind::Fact => "semantic",
         _ => "episodic",
     };
-    format!(
-        "#{} [{kind}] {}",
-        number(memory).unwrap_or_default(),
-        memory.text
-    )
+    let number = number(memory).unwrap_or_default();
+    format!("#{number} [{kind}] {}", memory.text)
 }
 
-fn scope<'a>(name: &str, key: &'a str) -> Result<Scope<'a>> {
+fn scope<'a>(name: &str, key: &'a str) -> Result<RecordScope<'a>> {
     let known = ["user", "session", "agent"]
         .into_iter()
         .find(|known| known.eq_ignore_ascii_case(name));
-    Ok(Scope {
+    Ok(RecordScope {
         scope: known
             .ok_or_else(|| fault(format!("无效 scope: {name}; use user, session or agent")))?,
         key,
@@ -262,13 +236,10 @@ pub(crate) fn or_else(lines: Vec<String>, nothing: &str) -> Vec<String> {
 
 /// A usage error for `command`, or for all commands if it is unknown.
 pub(crate) fn usage(usages: &[&str], command: &str) -> Error {
-    fault(format!(
-        "用法: {}",
-        usages
-            .iter()
-            .find(|usage| is_of(usage, command))
-            .map_or_else(|| usages.join(" | "), |usage| (*usage).into())
-    ))
+    match usages.iter().find(|usage| is_of(usage, command)) {
+        Some(usage) => fault(format!("用法: {usage}")),
+        None => fault(format!("用法: {}", usages.join(" | "))),
+    }
 }
 
 fn is_of(usage: &str, command: &str) -> bool {

@@ -32,22 +32,16 @@ pub(crate) fn run(space: &Space, words: &[&str]) -> Result<Vec<String>> {
         ] => {
             let mut request = Relate::new(subject, predicate, object);
             request.replace = command == "replace";
-            vec![format!(
-                "#{} {subject} -{predicate}-> {object}",
-                relate(space, &request)?
-            )]
+            let number = relate(space, &request)?;
+            vec![format!("#{number} {subject} -{predicate}-> {object}")]
         }
         ["neighbors", entity, ref rest @ ..] => {
             let mut request = whole(false);
-            (request.entity, request.depth) = (Some(entity.into()), depth(rest, 1)?.min(DEEPEST));
+            request.entity = Some(entity.into());
+            request.depth = depth(rest, 1)?.min(DEEPEST);
             let edges = or_nothing(space.graph(&request))?.edges;
-            or_else(
-                edges
-                    .iter()
-                    .map(|edge| format!("#{} {edge}", edge.number))
-                    .collect(),
-                "（没有相关关系）",
-            )
+            let lines = edges.iter().map(|edge| format!("#{} {edge}", edge.number));
+            or_else(lines.collect(), "（没有相关关系）")
         }
         ["path", from, to, ref rest @ ..] => {
             let mut request = FindPaths::new(from, to);
@@ -55,14 +49,8 @@ pub(crate) fn run(space: &Space, words: &[&str]) -> Result<Vec<String>> {
             request.depth = depth.min(DEEPEST);
             request.limit = MOST_PATHS;
             let paths = or_nothing(space.paths(&request))?.paths;
-            or_else(
-                paths
-                    .iter()
-                    .enumerate()
-                    .map(|(index, edges)| path(index, edges))
-                    .collect(),
-                &format!("（{depth} 跳内无路径）"),
-            )
+            let lines = (1..).zip(&paths).map(|(rank, edges)| path(rank, edges));
+            or_else(lines.collect(), &format!("（{depth} 跳内无路径）"))
         }
         ["entities", ..] => {
             let entities = space.graph(&whole(true))?.entities;
@@ -83,21 +71,11 @@ pub(crate) fn run(space: &Space, words: &[&str]) -> Result<Vec<String>> {
             .map(edge)
             .collect(),
         ["communities", ..] => {
-            let line = |(index, names): (usize, &Vec<String>)| {
-                format!(
-                    "社区{} ({} 个实体): {}",
-                    index + 1,
-                    names.len(),
-                    names.join(", ")
-                )
+            let line = |(rank, names): (usize, &Vec<String>)| {
+                format!("社区{rank} ({} 个实体): {}", names.len(), names.join(", "))
             };
-            space
-                .components(&whole(false))?
-                .components
-                .iter()
-                .enumerate()
-                .map(line)
-                .collect()
+            let components = space.components(&whole(false))?.components;
+            (1..).zip(&components).map(line).collect()
         }
         ["merge", keep, alias, ..] => {
             let edges = space
@@ -121,10 +99,8 @@ pub(crate) fn run(space: &Space, words: &[&str]) -> Result<Vec<String>> {
             )]
         }
         _ => {
-            return Err(usage(
-                &USAGES,
-                &format!("graph {}", words.first().unwrap_or(&"")),
-            ));
+            let command = format!("graph {}", words.first().unwrap_or(&""));
+            return Err(usage(&USAGES, &command));
         }
     })
 }
@@ -153,13 +129,10 @@ fn whole(history: bool) -> Explore {
 
 /// An entity that is unknown has no edges.
 fn or_nothing<T: Default>(outcome: Result<T>) -> Result<T> {
-    outcome.or_else(|error| {
-        if error.code == ErrorCode::NotFound {
-            Ok(T::default())
-        } else {
-            Err(error)
-        }
-    })
+    match outcome {
+        Err(error) if error.code == ErrorCode::NotFound => Ok(T::default()),
+        outcome => outcome,
+    }
 }
 
 fn depth(words: &[&str], usual: usize) -> Result<usize> {
@@ -169,24 +142,12 @@ fn depth(words: &[&str], usual: usize) -> Result<usize> {
         .ok_or_else(|| fault("depth 必须是大于 0 的整数"))
 }
 
-fn path(index: usize, edges: &[Edge]) -> String {
-    format!(
-        "{}. {} ({} 跳)",
-        index + 1,
-        edges
-            .iter()
-            .map(Edge::to_string)
-            .collect::<Vec<_>>()
-            .join("  =>  "),
-        edges.len()
-    )
+fn path(rank: usize, edges: &[Edge]) -> String {
+    let steps: Vec<String> = edges.iter().map(Edge::to_string).collect();
+    format!("{rank}. {} ({} 跳)", steps.join("  =>  "), edges.len())
 }
 
 fn edge(edge: &Edge) -> String {
-    format!(
-        "#{} {edge} conf={:.2}{}",
-        edge.number,
-        edge.confidence,
-        if edge.holds() { "" } else { " [已失效]" }
-    )
+    let ended = if edge.holds() { "" } else { " [已失效]" };
+    format!("#{} {edge} conf={:.2}{ended}", edge.number, edge.confidence)
 }

@@ -11,7 +11,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
 use serde_json::{Map, Value};
 
-use crate::agent_memory::Scope;
+use crate::agent_memory::RecordScope;
 use crate::migration::{Row, deliver, deliver_with_successors};
 
 const IS_AGENT_MEMORY: &str = "SELECT COUNT(*) = 2 FROM pragma_table_info('memories') WHERE name IN ('scope_key', 'memory_type')";
@@ -43,10 +43,10 @@ pub(crate) fn read_agent_memory(path: &Path, sink: &mut dyn Sink) -> Result<bool
     };
     match read() {
         Ok((records, edges)) => deliver_all(&records, &edges, sink)?,
-        Err(cause) => sink.fault(Fault {
-            line: 0,
-            cause: format!("cannot read agent-memory's tables: {cause}"),
-        }),
+        Err(cause) => {
+            let cause = format!("cannot read agent-memory's tables: {cause}");
+            sink.fault(Fault::of_file(cause));
+        }
     }
     Ok(true)
 }
@@ -101,19 +101,15 @@ fn deliver_all(rows: &[Row], edges: &[Row], sink: &mut dyn Sink) -> Result<()> {
             .map(|number| ids.get(&Some(number)).copied().unwrap_or(Id::UNSET))
     });
     deliver_with_successors(sink, records.into_iter().zip(successors).collect())?;
-    edges
-        .iter()
-        .enumerate()
-        .try_for_each(|(at, row)| deliver(sink, rows.len() + at + 1, edge(row)))
+    for (line, row) in (rows.len() + 1..).zip(edges) {
+        deliver(sink, line, edge(row))?;
+    }
+    Ok(())
 }
 
 fn record(row: &Row) -> Result<Verbatim> {
-    let kind = match row
-        .text("memory_type")
-        .unwrap_or_default()
-        .to_lowercase()
-        .as_str()
-    {
+    let memory_type = row.text("memory_type").unwrap_or_default();
+    let kind = match memory_type.to_lowercase().as_str() {
         "working" => Kind::Working,
         "episodic" => Kind::Episode,
         "semantic" => Kind::Fact,
@@ -128,16 +124,16 @@ fn record(row: &Row) -> Result<Verbatim> {
     let key = row.text("scope_key").unwrap_or_default();
     let time = created_at(row)?;
     let content = row.text("content").unwrap_or_default();
-    let mut memory = Scope {
+    let owner = RecordScope {
         scope: &scope,
         key: &key,
-    }
-    .record(row.count("id").into(), kind, &content, time);
+    };
+    let mut memory = owner.record(row.count("id").into(), kind, &content, time);
     memory.importance = row.share("importance").unwrap_or(memory.importance);
     memory.recalls = row.count("access_count");
-    memory.last_recalled_at = row
-        .time("last_access_at")
-        .filter(|_| row.count("access_count") > 0);
+    if memory.recalls > 0 {
+        memory.last_recalled_at = row.time("last_access_at");
+    }
     memory.expires_at = row
         .number("ttl_secs")
         .map(|seconds| time.plus_seconds(seconds as i64));

@@ -24,10 +24,15 @@ const NUMBERS_READ: &str = "agent-memory numbers read";
 const HITS: usize = 5;
 const LEAST_RELEVANCE: f64 = 0.1;
 const HALF_LIFE_MICROS: f64 = 7.0 * 86_400e6;
-const CUES: &str = "always,never,important,prefer,user is,i am,must,priority,重要,务必,记住,关键,喜欢,不喜欢,讨厌,用户是,我是,核心";
+/// Words that raise a record's importance.
+#[rustfmt::skip]
+const CUES: &[&str] = &[
+    "always", "never", "important", "prefer", "user is", "i am", "must", "priority", "重要",
+    "务必", "记住", "关键", "喜欢", "不喜欢", "讨厌", "用户是", "我是", "核心",
+];
 
 /// Whose records: a user's, a session's or an agent's.
-pub struct Scope<'a> {
+pub struct RecordScope<'a> {
     /// `user`, `session` or `agent`.
     pub scope: &'a str,
     /// The id of the user, session or agent.
@@ -35,7 +40,7 @@ pub struct Scope<'a> {
 }
 
 /// A record that was recalled.
-pub struct Recalled {
+pub struct ScoredRecord {
     /// The record.
     pub memory: Memory,
     /// The weighted sum of relevance, recency and importance.
@@ -48,15 +53,13 @@ pub struct Recalled {
 
 /// A record's number.
 pub fn number(memory: &Memory) -> Option<u64> {
-    memory
-        .reference
-        .as_ref()
-        .filter(|_| memory.source.as_deref() == Some(SOURCE))?
-        .parse()
-        .ok()
+    if memory.source.as_deref() != Some(SOURCE) {
+        return None;
+    }
+    memory.reference.as_ref()?.parse().ok()
 }
 
-impl Scope<'_> {
+impl RecordScope<'_> {
     /// Stores a record, and returns it once a search finds it.
     pub fn add(&self, space: &Space, kind: Kind, content: &str) -> Result<Memory> {
         let memory = Transaction::write(space, |tx| self.insert(space, tx, kind, content))?;
@@ -75,7 +78,8 @@ impl Scope<'_> {
                 ));
             }
             let new = self.insert(space, tx, old.kind, content)?;
-            tx.retire(&old, &new).map(|()| new)
+            tx.retire(&old, &new)?;
+            Ok(new)
         })?;
         make_findable(space, &[new.id]);
         Ok(new)
@@ -110,7 +114,7 @@ impl Scope<'_> {
     }
 
     /// Returns the five most relevant records, and reinforces them.
-    pub fn recall(&self, space: &Space, query: &str) -> Result<Vec<Recalled>> {
+    pub fn recall(&self, space: &Space, query: &str) -> Result<Vec<ScoredRecord>> {
         let search = Search {
             query: query.into(),
             wanted: 10 * HITS,
@@ -122,27 +126,24 @@ impl Scope<'_> {
             .retain(|found| found.similarity >= LEAST_RELEVANCE && number(&found.memory).is_some());
         let age =
             |memory: &Memory| (space.now().unix_micros() - memory.time.unix_micros()).max(0) as f64;
-        let recalled = |Match {
-                            memory,
-                            similarity: relevance,
-                            ..
-                        }: Match| {
-            let recency = (-age(&memory) / HALF_LIFE_MICROS).exp2();
-            Recalled {
-                score: 0.33 * recency + 0.44 * relevance + 0.23 * memory.importance,
-                relevance,
-                recency,
-                memory,
-            }
+        let recency = |found: &Match| (-age(&found.memory) / HALF_LIFE_MICROS).exp2();
+        let score = |found: &Match| {
+            0.33 * recency(found) + 0.44 * found.similarity + 0.23 * found.memory.importance
         };
-        let mut scored: Vec<(Recalled, Match)> = matches
+        let mut scored: Vec<(f64, Match)> = matches
             .into_iter()
-            .map(|one| (recalled(one.clone()), one))
+            .map(|found| (score(&found), found))
             .collect();
-        scored.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
+        scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));
         scored.truncate(HITS);
         Match::reinforce(space, scored.iter().map(|(_, found)| found));
-        Ok(scored.into_iter().map(|(recalled, _)| recalled).collect())
+        let recalled = |(score, found): (f64, Match)| ScoredRecord {
+            score,
+            relevance: found.similarity,
+            recency: recency(&found),
+            memory: found.memory,
+        };
+        Ok(scored.into_iter().map(recalled).collect())
     }
 
     /// Supersedes each fact by a newer one whose word vector has at least this cosine. Returns the number superseded.
@@ -199,10 +200,8 @@ impl Scope<'_> {
 
 /// Erases a record. Those that it superseded stay hidden.
 pub fn forget(space: &Space, number: u64) -> Result<()> {
-    erase(
-        space,
-        &[Transaction::read(space, |tx| find(tx, number, None))?.id],
-    )
+    let record = Transaction::read(space, |tx| find(tx, number, None))?;
+    erase(space, &[record.id])
 }
 
 /// Erases the records whose time to live has run out, and says how many.
@@ -276,7 +275,7 @@ fn next_number(tx: Transaction) -> Result<u64> {
 /// Computed in `f32`, so that rounding matches agent-memory's.
 fn importance(content: &str) -> f64 {
     let lower = content.to_lowercase();
-    let cues = CUES.split(',').filter(|cue| lower.contains(cue)).count() as f32;
+    let cues = CUES.iter().filter(|cue| lower.contains(*cue)).count() as f32;
     (0.5 + 0.12 * cues + (content.chars().count() as f32 / 200.0).min(0.2))
         .min(1.0)
         .into()
@@ -290,9 +289,9 @@ fn near_pairs(facts: &[Memory], threshold: f64) -> Vec<(&Memory, &Memory)> {
         let mut cosines = HashMap::<usize, f64>::new();
         for (word, weight) in word_vector(&fact.text) {
             let others = later.entry(word).or_default();
-            others
-                .iter()
-                .for_each(|(other, theirs)| *cosines.entry(*other).or_default() += weight * theirs);
+            for (other, theirs) in others.iter() {
+                *cosines.entry(*other).or_default() += weight * theirs;
+            }
             others.push((index, weight));
         }
         let near = cosines
@@ -316,9 +315,9 @@ fn word_vector(content: &str) -> HashMap<String, f64> {
             first if text::is_dense(first) => run.windows(1).chain(run.windows(2)).collect(),
             _ => vec![run],
         };
-        words
-            .into_iter()
-            .for_each(|word| *counts.entry(word.iter().collect()).or_default() += 1.0);
+        for word in words {
+            *counts.entry(word.iter().collect()).or_default() += 1.0;
+        }
     }
     let length = counts
         .values()

@@ -36,19 +36,11 @@ pub fn send(
         .body(body.map(Value::to_string).unwrap_or_default())
         .map_err(|cause| failed(&cause))?;
     let response = if request.method() == Method::GET {
-        agent.run(
-            agent
-                .configure_request(request.map(drop))
-                .timeout_global(Some(timeout))
-                .build(),
-        )
+        let request = agent.configure_request(request.map(drop));
+        agent.run(request.timeout_global(Some(timeout)).build())
     } else {
-        agent.run(
-            agent
-                .configure_request(request)
-                .timeout_global(Some(timeout))
-                .build(),
-        )
+        let request = agent.configure_request(request);
+        agent.run(request.timeout_global(Some(timeout)).build())
     };
     let (head, body) = response.map_err(|cause| failed(&cause))?.into_parts();
     let text = body

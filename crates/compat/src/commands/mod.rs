@@ -62,13 +62,11 @@ pub(crate) fn finish(outcome: Result<Vec<String>>, opening: &str) -> ExitCode {
             _ => Ok(()),
         }
     };
-    outcome.and_then(print).map_or_else(
-        |error| {
-            note(&format!("{opening}{error}"));
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    if let Err(error) = outcome.and_then(print) {
+        note(&format!("{opening}{error}"));
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }
 
 pub(crate) fn note(line: &str) {

@@ -77,7 +77,7 @@ struct Server {
 }
 
 #[derive(Deserialize)]
-struct Found {
+struct SearchResult {
     id: String,
     content: String,
     score: f64,
@@ -98,15 +98,13 @@ pub fn cli(words: Vec<String>, _: &dyn Host) -> ExitCode {
             spreading,
         } => search(server, &query, limit, spreading, TIMEOUT).map(|found| {
             if json {
-                return vec![format!(
-                    "{:#}",
-                    found.iter().map(Found::as_qmd).collect::<Value>()
-                )];
+                let results: Value = found.iter().map(SearchResult::as_qmd).collect();
+                return vec![format!("{results:#}")];
             }
             if found.is_empty() {
                 note(&format!("No results found for: {query}"));
             }
-            found.iter().map(Found::as_text).collect()
+            found.iter().map(SearchResult::as_text).collect()
         }),
         Command::Status => status(server),
         Command::Context { message, workspace } => {
@@ -155,14 +153,10 @@ fn search(
     limit: usize,
     spreads: bool,
     timeout: Duration,
-) -> Result<Vec<Found>> {
+) -> Result<Vec<SearchResult>> {
     let request = json!({ "query": query, "limit": limit, "use_spreading": spreads });
-    let reply = ask(
-        Method::POST,
-        &format!("{server}/search"),
-        Some(&request),
-        timeout,
-    )?;
+    let url = format!("{server}/search");
+    let reply = ask(Method::POST, &url, Some(&request), timeout)?;
     Vec::deserialize(&reply["results"]).map_err(|cause| {
         Error::new(
             ErrorCode::Unavailable,
@@ -205,26 +199,20 @@ fn write_context(server: &str, message: &str, workspace: &Path) -> Result<()> {
             .map_err(|failure| failure.error)
     };
     write().map_err(|cause| {
-        Error::new(
-            ErrorCode::Io,
-            format!(
-                "cannot write {CONTEXT_FILE} in {}: {cause}",
-                workspace.display()
-            ),
-        )
+        let folder = workspace.display();
+        let message = format!("cannot write {CONTEXT_FILE} in {folder}: {cause}");
+        Error::new(ErrorCode::Io, message)
     })
 }
 
-fn context(mut found: Vec<Found>) -> String {
+fn context(mut found: Vec<SearchResult>) -> String {
     found.retain(|one| one.score >= GATE);
-    let Some(best) = found
-        .first()
-        .map(|best| best.score)
-        .filter(|best| *best >= SURE_SCORE || found.len() > 1)
-    else {
-        return String::new();
+    let best = match found.as_slice() {
+        [only] if only.score >= SURE_SCORE => only.score,
+        [best, _, ..] => best.score,
+        _ => return String::new(),
     };
-    let item = |(index, one): (usize, &Found)| {
+    let item = |(index, one): (usize, &SearchResult)| {
         let day = one
             .created_at
             .as_deref()
@@ -247,7 +235,7 @@ fn context(mut found: Vec<Found>) -> String {
     )
 }
 
-impl Found {
+impl SearchResult {
     fn as_qmd(&self) -> Value {
         let title = self
             .content

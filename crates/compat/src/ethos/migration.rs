@@ -61,32 +61,20 @@ pub(crate) fn read(source: &Foreign, now: Time, sink: &mut dyn Sink) -> Result<(
         }
         deliver(sink, line, converter.raw(&row))
     })?;
-    leave_out(
-        sink,
-        copies,
-        "they index an episode or a fact, which is imported itself",
-    );
+    let why = "they index an episode or a fact, which is imported itself";
+    leave_out(sink, copies, why);
 
     sink.start_file(Some("episodic_traces"))?;
-    traces
-        .iter()
-        .enumerate()
-        .try_for_each(|(at, row)| deliver(sink, at + 1, converter.trace(row)))?;
+    for (line, row) in (1..).zip(&traces) {
+        deliver(sink, line, converter.trace(row))?;
+    }
     sink.start_file(Some("semantic_facts"))?;
-    deliver_with_successors(
-        sink,
-        facts
-            .iter()
-            .map(|row| (converter.fact(row), id(row, "superseded_by")))
-            .collect(),
-    )?;
+    let convert = |row| (converter.fact(row), id(row, "superseded_by"));
+    deliver_with_successors(sink, facts.iter().map(convert).collect())?;
 
     sink.start_file(Some("memory_graph_links"))?;
-    leave_out(
-        sink,
-        converter.links.values().map(Vec::len).sum::<usize>() as u64,
-        "the memory that they leave is gone",
-    );
+    let orphans: usize = converter.links.values().map(Vec::len).sum();
+    leave_out(sink, orphans as u64, "the memory that they leave is gone");
     for (table, why) in UNREAD_TABLES {
         sink.start_file(Some(table))?;
         leave_out(sink, source.count(table)?, why);
@@ -113,13 +101,8 @@ impl Converter {
             "topics",
             "entities",
         ]);
-        let mut memory = self.memory(
-            row,
-            Kind::Episode,
-            row.text("content"),
-            row.text("role"),
-            metadata.into(),
-        );
+        let text = row.text("content");
+        let mut memory = self.memory(row, Kind::Episode, text, row.text("role"), metadata.into());
         memory.importance = row.share("importance").unwrap_or(memory.importance);
         speech(memory)
     }
@@ -173,12 +156,8 @@ impl Converter {
     ) -> Memory {
         let id = id_of("ethos", &row.text("id").unwrap_or_default());
         let links = self.links.remove(&id).unwrap_or_default();
-        let said = message(
-            &text.unwrap_or_default(),
-            source.as_deref().unwrap_or("user"),
-            metadata,
-            links,
-        );
+        let source = source.as_deref().unwrap_or("user");
+        let said = message(&text.unwrap_or_default(), source, metadata, links);
         let time = row.time("created_at").unwrap_or(self.now);
         let mut memory = Memory::of_message(id, kind, said, time);
         memory.reference = row.text("id");
@@ -202,12 +181,7 @@ fn id(row: &Row, column: &str) -> Option<Id> {
 
 fn leave_out(sink: &mut dyn Sink, rows: u64, why: &str) {
     if rows > 0 {
-        sink.leave_out(
-            rows,
-            Fault {
-                line: 0,
-                cause: format!("rows were left out ({rows}): {why}"),
-            },
-        );
+        let cause = format!("rows were left out ({rows}): {why}");
+        sink.leave_out(rows, Fault::of_file(cause));
     }
 }

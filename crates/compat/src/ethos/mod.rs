@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use heirloom::extension::{Transaction, make_findable};
 use heirloom::{Error, Filter, Id, Memory, Message, Result, Role, Show, Space};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::search::{Match, Search};
 
@@ -25,7 +25,7 @@ const LEAST_LINK_COSINE: f32 = 0.6;
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-struct Beside {
+struct EthosFields {
     /// The source, if it is not a role.
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<String>,
@@ -44,7 +44,7 @@ pub(crate) struct Link {
     pub weight: f64,
 }
 
-impl Beside {
+impl EthosFields {
     fn of(memory: &Memory) -> Self {
         memory
             .metadata
@@ -62,10 +62,12 @@ pub(crate) fn message(content: &str, source: &str, metadata: Value, links: Vec<L
             .find(|value| !value.is_null())?;
         Some(value.as_str().map_or_else(|| value.to_string(), Into::into))
     };
-    let role = ["user", "assistant", "tool"]
-        .contains(&source)
-        .then(|| source.parse::<Role>().ok())
-        .flatten();
+    let role = match source {
+        "user" => Some(Role::User),
+        "assistant" => Some(Role::Assistant),
+        "tool" => Some(Role::Tool),
+        _ => None,
+    };
     let mut message = Message::new(content);
     message.role = match source {
         // These are notices that a search should find, and the role `system` is for prompts.
@@ -78,7 +80,7 @@ pub(crate) fn message(content: &str, source: &str, metadata: Value, links: Vec<L
     let resource = first(&["resourceId", "resource_id"]);
     message.tags.extend(resource.as_deref().map(resource_tag));
     message.source = Some("ethos".into());
-    let mut beside = Beside {
+    let mut extra = EthosFields {
         source: role.is_none().then(|| source.into()),
         metadata: None,
         links,
@@ -87,11 +89,11 @@ pub(crate) fn message(content: &str, source: &str, metadata: Value, links: Vec<L
         Value::Object(fields) if !fields.is_empty() && !fields.contains_key(KEY) => {
             message.metadata = fields
         }
-        other => beside.metadata = Some(other).filter(|other| !other.is_null()),
+        other => extra.metadata = Some(other).filter(|other| !other.is_null()),
     }
-    message
-        .metadata
-        .extend((beside != Beside::default()).then(|| (KEY.into(), json!(beside))));
+    if extra != EthosFields::default() {
+        message.metadata.insert(KEY.into(), json!(extra));
+    }
     message
 }
 
@@ -135,26 +137,17 @@ pub fn get(space: &Space, id: Id, embed: bool) -> Result<Memory> {
 
 /// Its source and its metadata, as they were ingested.
 pub fn source_and_metadata(memory: &Memory) -> (String, Value) {
-    let Beside {
-        source, metadata, ..
-    } = Beside::of(memory);
-    let own: Map<String, Value> = memory
-        .metadata
-        .clone()
-        .into_iter()
-        .filter(|(key, _)| key != KEY)
-        .collect();
-    let source = memory
-        .speaker
-        .clone()
-        .or(source)
-        .unwrap_or_else(|| memory.role.to_string());
-    (
-        source,
-        metadata
-            .or((!own.is_empty()).then(|| own.into()))
-            .unwrap_or_default(),
-    )
+    let extra = EthosFields::of(memory);
+    let source = memory.speaker.clone().or(extra.source);
+    let source = source.unwrap_or_else(|| memory.role.to_string());
+    let mut own = memory.metadata.clone();
+    own.retain(|key, _| key != KEY);
+    let metadata = match extra.metadata {
+        Some(metadata) => metadata,
+        None if own.is_empty() => Value::Null,
+        None => own.into(),
+    };
+    (source, metadata)
 }
 
 /// A search result.
@@ -201,12 +194,9 @@ fn spread(tx: Transaction, mut matches: Vec<Match>, filter: &Filter) -> Result<V
         for (other, weight) in nearest(tx, memory, filter)? {
             links.extend([((memory.id, other), weight), ((other, memory.id), weight)]);
         }
-        links.extend(
-            Beside::of(memory)
-                .links
-                .iter()
-                .map(|link| ((memory.id, link.to), link.weight)),
-        );
+        for link in EthosFields::of(memory).links {
+            links.insert((memory.id, link.to), link.weight);
+        }
     }
     let mut activation: HashMap<Id, f64> = matches
         .iter()
@@ -242,11 +232,8 @@ fn spread(tx: Transaction, mut matches: Vec<Match>, filter: &Filter) -> Result<V
         .fold(f64::MIN_POSITIVE, f64::max);
     let scored = |found: Match| {
         let activation = activation[&found.memory.id] / peak * best;
-        let centrality = links
-            .keys()
-            .filter(|(_, to)| *to == found.memory.id)
-            .count() as f64
-            / links.len().max(1) as f64;
+        let incoming = links.keys().filter(|(_, to)| *to == found.memory.id);
+        let centrality = incoming.count() as f64 / links.len().max(1) as f64;
         Scored {
             score: 0.5 * found.similarity + 0.3 * activation + 0.2 * centrality,
             activation,

@@ -90,14 +90,8 @@ async fn json_body(headers: &HeaderMap, body: Body) -> Result<Value> {
         .get(header::CONTENT_TYPE)
         .and_then(|value| value.to_str().ok())
         .unwrap_or_default();
-    if !media_type
-        .split(';')
-        .next()
-        .unwrap_or_default()
-        .trim()
-        .to_ascii_lowercase()
-        .ends_with("json")
-    {
+    let media_type = media_type.split(';').next().unwrap_or_default();
+    if !media_type.trim().to_ascii_lowercase().ends_with("json") {
         return Err(invalid("the content type must be application/json")
             .with_status(StatusCode::UNSUPPORTED_MEDIA_TYPE));
     }
@@ -122,13 +116,9 @@ pub(crate) async fn act(client: &Client, action: &str, request: Value) -> Result
             Ok(json!({ "status": "healthy", "postgresql": postgresql, "pgvector": pgvector }))
         }
         "ingest" => {
-            ingest(
-                client,
-                request
-                    .get("payload")
-                    .ok_or_else(|| invalid_request("missing field `payload`"))?,
-            )
-            .await
+            let payload = request.get("payload");
+            let payload = payload.ok_or_else(|| invalid_request("missing field `payload`"))?;
+            ingest(client, payload).await
         }
         "search" => search(client, &request).await,
         "consolidate" => consolidate(client).await,
@@ -185,13 +175,8 @@ async fn search(client: &Client, request: &Value) -> Result<Value> {
             .filter(|number| number.fract() == 0.0 && *number >= 0.0)
     };
     let limit = field(request, &["limit"], "a whole number", whole)?.unwrap_or(5.0);
-    let spreads = field(
-        request,
-        &["use_spreading", "useSpreading"],
-        "true or false",
-        Value::as_bool,
-    )?
-    .unwrap_or(false);
+    let names = ["use_spreading", "useSpreading"];
+    let spreads = field(request, &names, "true or false", Value::as_bool)?.unwrap_or(false);
     let query = text(&["query"])?.ok_or_else(|| invalid("query field is required"))?;
     let mut search = Search {
         query,
@@ -200,11 +185,9 @@ async fn search(client: &Client, request: &Value) -> Result<Value> {
     };
     search.filter.thread = text(&["thread_id", "threadId"])?;
     search.filter.agent = text(&["agent_id", "agentId"])?;
-    search.filter.tags.extend(
-        text(&["resource_id", "resourceId"])?
-            .as_deref()
-            .map(ethos::resource_tag),
-    );
+    if let Some(resource) = text(&["resource_id", "resourceId"])? {
+        search.filter.tags.push(ethos::resource_tag(&resource));
+    }
     let run = move |space: &heirloom::Space| {
         let results: Vec<Value> = ethos::search(space, &search, spreads, gate)?
             .iter()
@@ -232,29 +215,22 @@ async fn consolidate(client: &Client) -> Result<Value> {
     }))
 }
 
-fn result(
-    Scored {
-        found,
-        activation,
-        centrality,
-        score,
-    }: &Scored,
-) -> Value {
-    let scores = json!({ "cosine_score": found.similarity, "spread_score": activation, "structural_score": centrality });
-    let mut result = described(&found.memory);
-    (
-        result["score"],
-        result["retrieval"],
-        result["metadata_scores"],
-    ) = (json!(score), scores.clone(), scores);
+fn result(scored: &Scored) -> Value {
+    let scores = json!({
+        "cosine_score": scored.found.similarity,
+        "spread_score": scored.activation,
+        "structural_score": scored.centrality,
+    });
+    let mut result = described(&scored.found.memory);
+    result["score"] = json!(scored.score);
+    result["retrieval"] = scores.clone();
+    result["metadata_scores"] = scores;
     result
 }
 
 fn described(memory: &Memory) -> Value {
-    let ((source, metadata), time) = (
-        ethos::source_and_metadata(memory),
-        iso_time(memory.time, "T"),
-    );
+    let (source, metadata) = ethos::source_and_metadata(memory);
+    let time = iso_time(memory.time, "T");
     json!({ "id": memory.id, "content": memory.text, "source": source, "metadata": metadata, "created_at": time })
 }
 

@@ -139,12 +139,8 @@ async fn reply(app: &App, frame: &[u8]) -> Vec<u8> {
             .as_str()
             .ok_or_else(|| invalid_request("missing field `action`"))?
             .to_owned();
-        act(
-            &Client::without_token(app, Channel::OwnSocket).await,
-            &action,
-            request,
-        )
-        .await
+        let client = Client::without_token(app, Channel::OwnSocket).await;
+        act(&client, &action, request).await
     };
     let encode = |status, data: Value, error: Option<String>| {
         let reply = json!({ "status": status, "data": data, "error": error, "version": VERSION });
@@ -155,11 +151,8 @@ async fn reply(app: &App, frame: &[u8]) -> Vec<u8> {
         Err(failure) => encode("error", Value::Null, Some(failure.to_string())),
     };
     if payload.len() > FRAME_BYTES as usize {
-        payload = encode(
-            "error",
-            Value::Null,
-            Some("the results do not fit in a frame; ask for fewer".into()),
-        );
+        let error = "the results do not fit in a frame; ask for fewer";
+        payload = encode("error", Value::Null, Some(error.into()));
     }
     [&(payload.len() as u32).to_le_bytes()[..], &payload].concat()
 }

@@ -43,7 +43,12 @@ impl MemoryType {
 
     /// Its name on the wire.
     pub fn name(self) -> &'static str {
-        ["profile", "foresight", "event_log", "episodic_memory"][self as usize]
+        match self {
+            Self::Profile => "profile",
+            Self::Foresight => "foresight",
+            Self::EventLog => "event_log",
+            Self::Episodic => "episodic_memory",
+        }
     }
 
     /// The type of this name.
@@ -135,10 +140,8 @@ fn store_again(space: &Space, message: &Message) -> Result<(Id, bool)> {
     attempt.time = None;
     // A tombstone blocks the erased id, but a client that resends a message wants it stored, so try derived ids.
     for round in 2..extension::PAGE {
-        attempt.id = Some(format!(
-            "{}#{round}",
-            message.id.as_deref().unwrap_or_default()
-        ));
+        let id = message.id.as_deref().unwrap_or_default();
+        attempt.id = Some(format!("{id}#{round}"));
         let recorded = space.record(std::slice::from_ref(&attempt))?;
         if let Some(id) = recorded.ids[0] {
             return Ok((id, recorded.stored > 0));
@@ -187,12 +190,10 @@ pub fn search(
         let filter = family[0].narrow(filter);
         let matches = if has_query {
             // Facts of other types take up places among the hits.
-            let wanted = search.wanted
-                * if family[0] == MemoryType::Episodic {
-                    1
-                } else {
-                    8
-                };
+            let wanted = match family[0] {
+                MemoryType::Episodic => search.wanted,
+                _ => 8 * search.wanted,
+            };
             Search {
                 filter,
                 wanted,
@@ -209,11 +210,11 @@ pub fn search(
                 })
                 .collect()
         };
-        found.extend(
-            matches
-                .into_iter()
-                .filter_map(|one| Some((*family.iter().find(|t| t.includes(&one.memory))?, one))),
-        );
+        for one in matches {
+            if let Some(memory_type) = family.iter().find(|it| it.includes(&one.memory)) {
+                found.push((*memory_type, one));
+            }
+        }
     }
     found.retain(|(_, one)| match radius {
         Some(radius) => one.cosine.unwrap_or(one.similarity) >= radius,

@@ -48,15 +48,11 @@ impl Client {
     }
 
     pub fn space(&self, name: &str, access: Access) -> Result<Permitted> {
+        let open_spaces = &Dialects::of(&self.app).open_spaces;
         match &self.caller {
             Ok(caller) => caller.space(name, access),
             Err(failure) if failure.error.code != ErrorCode::Unauthorized => Err(failure.clone()),
-            Err(_)
-                if Dialects::of(&self.app)
-                    .open_spaces
-                    .iter()
-                    .any(|open| open == name || open == "*") =>
-            {
+            Err(_) if open_spaces.iter().any(|open| open == name || open == "*") => {
                 Caller::anyone(&self.app).space(name, access)
             }
             Err(_) => Err(Failure::new(

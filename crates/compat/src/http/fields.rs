@@ -80,11 +80,10 @@ impl Fields {
     pub fn of_body(body: &[u8]) -> Result<Self> {
         let place = vec!["body".into()];
         let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-        match serde_json::from_slice(if body.trim_ascii().is_empty() {
-            b"{}"
-        } else {
-            body
-        }) {
+        if body.trim_ascii().is_empty() {
+            return Self::at(place, json!({}));
+        }
+        match serde_json::from_slice(body) {
             Ok(value) => Self::at(place, value),
             Err(cause) => Err(Refusal::Invalid {
                 kind: "json_invalid",
@@ -137,24 +136,17 @@ impl Fields {
             let inner = part.get("text").or(part.get("content"));
             part.as_str().or_else(|| inner?.as_str())
         }
-        let text = self.read(
-            name,
-            "string_type",
-            "a string, an object or a list",
-            |content| match content {
-                Value::Array(parts) => Some(
-                    parts
-                        .iter()
-                        .filter_map(text_of)
-                        .collect::<Vec<_>>()
-                        .join("\n"),
-                ),
-                Value::String(_) | Value::Object(_) => {
-                    Some(text_of(content).unwrap_or_default().to_owned())
-                }
-                _ => None,
-            },
-        )?;
+        let joined = |content: &Value| match content {
+            Value::Array(parts) => {
+                let texts: Vec<&str> = parts.iter().filter_map(text_of).collect();
+                Some(texts.join("\n"))
+            }
+            Value::String(_) | Value::Object(_) => {
+                Some(text_of(content).unwrap_or_default().to_owned())
+            }
+            _ => None,
+        };
+        let text = self.read(name, "string_type", "a string, an object or a list", joined)?;
         Ok(text.unwrap_or_default())
     }
 
@@ -184,10 +176,8 @@ impl Fields {
             value.as_array().cloned()
         })?;
         let one = |(index, value): (usize, Value)| {
-            Self::at(
-                [&self.place[..], &[name.into(), index.into()]].concat(),
-                value,
-            )
+            let place = [&self.place[..], &[name.into(), index.into()]].concat();
+            Self::at(place, value)
         };
         list.ok_or_else(|| self.missing(name))?
             .into_iter()

@@ -104,12 +104,13 @@ impl Extension for Dialects {
     }
 
     fn not_found(&self, app: &App, uri: &Uri) -> Option<Response> {
-        let dialect = Dialect::of(uri).or(self.own.filter(|_| !uri.path().starts_with("/v1/")))?;
-        Some(dialect.refuse(
-            app,
-            uri,
-            Error::new(ErrorCode::NotFound, "Not Found").into(),
-        ))
+        let dialect = match Dialect::of(uri) {
+            Some(dialect) => dialect,
+            None if uri.path().starts_with("/v1/") => return None,
+            None => self.own?,
+        };
+        let error = Error::new(ErrorCode::NotFound, "Not Found");
+        Some(dialect.refuse(app, uri, error.into()))
     }
 
     fn refuse(&self, app: &App, uri: &Uri, failure: Failure) -> Response {
@@ -176,11 +177,8 @@ impl Dialect {
         };
         routes.method_not_allowed_fallback(async move |State(app): State<App>, uri: Uri| {
             let failure = Failure::from(Error::new(ErrorCode::InvalidInput, "Method Not Allowed"));
-            self.refuse(
-                &app,
-                &uri,
-                failure.with_status(StatusCode::METHOD_NOT_ALLOWED),
-            )
+            let failure = failure.with_status(StatusCode::METHOD_NOT_ALLOWED);
+            self.refuse(&app, &uri, failure)
         })
     }
 

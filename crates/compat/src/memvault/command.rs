@@ -42,33 +42,22 @@ fn run(words: &[String]) -> Result<String> {
     };
     let user = word(1).unwrap_or("default");
     let memorize = |conversation: Value| {
-        (
-            Method::POST,
-            "memorize".into(),
-            Some(json!({ "conversation": conversation, "user_id": user })),
-        )
+        let body = json!({ "conversation": conversation, "user_id": user });
+        (Method::POST, "memorize".into(), Some(body))
     };
     let for_user = |route| {
-        format!(
-            "{route}?{}",
-            form_urlencoded::Serializer::new(String::new())
-                .append_pair("user_id", user)
-                .finish()
-        )
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        format!("{route}?{}", query.append_pair("user_id", user).finish())
     };
     let (method, path, body): (Method, String, Option<Value>) = match word(0).unwrap_or_default() {
         "memorize" => memorize(conversation(needed("memorize USER FILE")?)?),
         "memorize-text" => {
-            let turns = [
-                ("user", Some(needed("memorize-text USER MESSAGE [REPLY]")?)),
-                ("assistant", word(3)),
-            ];
-            memorize(
-                turns
-                    .into_iter()
-                    .filter_map(|(role, text)| Some(json!({ "role": role, "content": text? })))
-                    .collect(),
-            )
+            let message = needed("memorize-text USER MESSAGE [REPLY]")?;
+            let mut messages = vec![json!({ "role": "user", "content": message })];
+            if let Some(reply) = word(3) {
+                messages.push(json!({ "role": "assistant", "content": reply }));
+            }
+            memorize(messages.into())
         }
         "retrieve" => (
             Method::POST,
@@ -81,13 +70,9 @@ fn run(words: &[String]) -> Result<String> {
         _ => return Ok(HELP.into()),
     };
     let server = variable("MEMVAULT_URL").unwrap_or("http://localhost:8002".into());
-    Ok(client::send(
-        method,
-        &format!("{}/{path}", server.trim_end_matches('/')),
-        body.as_ref(),
-        TIMEOUT,
-    )?
-    .1)
+    let url = format!("{}/{path}", server.trim_end_matches('/'));
+    let (_status, reply) = client::send(method, &url, body.as_ref(), TIMEOUT)?;
+    Ok(reply)
 }
 
 fn conversation(file: &str) -> Result<Value> {

@@ -19,10 +19,8 @@ pub(crate) fn import(
     let categories = categories(source)?;
     let mut reports = Vec::new();
     for user in source.distinct(ITEMS, "user_id")? {
-        let name = space_of(
-            if user.is_empty() { "default" } else { &user },
-            default.name(),
-        );
+        let user_name = if user.is_empty() { "default" } else { &user };
+        let name = space_of(user_name, default.name());
         let space = default.engine().space(name);
         let read = |sink: &mut dyn Sink| {
             sink.start_file(Some(ITEMS))?;
@@ -30,22 +28,15 @@ pub(crate) fn import(
             source.each(ITEMS, Some(("user_id", user.as_str())), &mut |fields| {
                 line += 1;
                 if let Err(error) = &space {
-                    sink.fault(Fault {
-                        line: line as u64,
-                        cause: format!("user {user:?} cannot have a space: {error}"),
-                    });
+                    let cause = format!("user {user:?} cannot have a space: {error}");
+                    sink.fault(Fault::new(line as u64, cause));
                     return Ok(());
                 }
                 deliver(sink, line, item(&Row(fields), &categories, default.now()))
             })
         };
-        reports.push((
-            name.to_owned(),
-            space
-                .as_ref()
-                .unwrap_or(default)
-                .import_from(progress, read)?,
-        ));
+        let target = space.as_ref().unwrap_or(default);
+        reports.push((name.to_owned(), target.import_from(progress, read)?));
     }
     Ok(reports)
 }
@@ -76,7 +67,7 @@ fn item(row: &Row, categories: &HashMap<String, Vec<String>>, now: Time) -> Resu
         .or(row.time("updated_at"))
         .unwrap_or(now);
     let mut metadata = row.get("extra").as_object().cloned().unwrap_or_default();
-    let imported = memvault::Imported {
+    let imported = memvault::MemVaultFields {
         memory_type: row.text("memory_type"),
         strength: row.share("strength"),
         updated_at: row.time("updated_at"),
@@ -84,13 +75,8 @@ fn item(row: &Row, categories: &HashMap<String, Vec<String>>, now: Time) -> Resu
     };
     metadata.insert(KEY.into(), json!(imported));
     metadata.extend(row.pick(&["happened_at"]));
-    let mut memory = Memory::new(
-        id_of("memvault", &id),
-        Kind::Fact,
-        row.text("summary").unwrap_or_default(),
-        time,
-        time,
-    );
+    let text = row.text("summary").unwrap_or_default();
+    let mut memory = Memory::new(id_of("memvault", &id), Kind::Fact, text, time, time);
     memory.reference = Some(id.clone());
     memory.source = Some("memvault".into());
     memory.agent = row.text("source_agent").filter(|agent| agent != "unknown");

@@ -29,7 +29,7 @@ const DECAY: [&str; 3] = [
 /// The MemVault fields of an imported item.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Imported {
+pub(crate) struct MemVaultFields {
     pub memory_type: Option<String>,
     pub strength: Option<f64>,
     pub updated_at: Option<Time>,
@@ -37,7 +37,7 @@ pub(crate) struct Imported {
 }
 
 /// A memory as MemVault describes it.
-pub struct Item {
+pub struct VaultItem {
     /// The memory.
     pub memory: Memory,
     /// From 0.01 to 1.
@@ -85,20 +85,15 @@ impl<'a> UserItems<'a> {
     }
 
     /// Stores a conversation, and returns its items once they are searchable.
-    pub fn memorize(&self, mut messages: Vec<Message>) -> Result<Vec<Item>> {
+    pub fn memorize(&self, mut messages: Vec<Message>) -> Result<Vec<VaultItem>> {
         let now = self.space.now();
         for message in &mut messages {
             message.time = message.time.or(Some(now));
             message.source = Some("memvault".into());
             message.thread = Some(format!("memvault {now}"));
         }
-        let ids: Vec<Id> = self
-            .space
-            .record(&messages)?
-            .ids
-            .into_iter()
-            .flatten()
-            .collect();
+        let recorded = self.space.record(&messages)?;
+        let ids: Vec<Id> = recorded.ids.into_iter().flatten().collect();
         extract_fully(self.space, &ids);
         let stored = Transaction::read(self.space, |tx| {
             Ok([tx.get(&ids)?, tx.facts_from(&ids)?].concat())
@@ -112,7 +107,7 @@ impl<'a> UserItems<'a> {
     }
 
     /// Returns the best items with their scores, and reinforces them.
-    pub fn retrieve(&self, query: &str, limit: usize) -> Result<Vec<(Item, f64)>> {
+    pub fn retrieve(&self, query: &str, limit: usize) -> Result<Vec<(VaultItem, f64)>> {
         let mut search = Search {
             query: query.into(),
             wanted: limit.saturating_mul(4),
@@ -185,7 +180,7 @@ impl<'a> UserItems<'a> {
     }
 
     /// All items.
-    pub fn items(&self) -> Result<Vec<Item>> {
+    pub fn items(&self) -> Result<Vec<VaultItem>> {
         let mut filter = Filter::default();
         filter.kinds = vec![Kind::Episode, Kind::Fact];
         let all = Transaction::read(self.space, |tx| tx.all(&filter, false))?;
@@ -205,8 +200,8 @@ impl<'a> UserItems<'a> {
         }
     }
 
-    fn item(&self, memory: Memory) -> Item {
-        let Imported {
+    fn item(&self, memory: Memory) -> VaultItem {
+        let MemVaultFields {
             memory_type,
             updated_at,
             mut categories,
@@ -216,7 +211,7 @@ impl<'a> UserItems<'a> {
         if !memory.metadata.contains_key(KEY) {
             categories.push(category.map_or("conversation", Category::as_str).into());
         }
-        Item {
+        VaultItem {
             strength: self.strength(&memory),
             memory_type: memory_type.unwrap_or_else(|| self.type_of(category).into()),
             updated_at: updated_at.unwrap_or(memory.time),
@@ -257,10 +252,10 @@ fn stands_for(fact: &Memory, message: &Memory, asked: &HashSet<String>) -> bool 
     is_proposed || own >= whole && (own > 0 || 2 * fact.text.len() > message.text.len())
 }
 
-fn imported(memory: &Memory) -> Imported {
+fn imported(memory: &Memory) -> MemVaultFields {
     memory
         .metadata
         .get(KEY)
-        .and_then(|value| Imported::deserialize(value).ok())
+        .and_then(|value| MemVaultFields::deserialize(value).ok())
         .unwrap_or_default()
 }

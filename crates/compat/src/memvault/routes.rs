@@ -15,7 +15,7 @@ use crate::Dialects;
 use crate::http::client::Client;
 use crate::http::fields::{Fields, Refusal};
 use crate::http::iso_time;
-use crate::memvault::{Item, UserItems, space_of};
+use crate::memvault::{UserItems, VaultItem, space_of};
 
 type Reply = Result<Value, Refusal>;
 
@@ -87,22 +87,15 @@ async fn in_vault(
     call: impl FnOnce(&mut UserItems) -> heirloom::Result<Value> + Send + 'static,
 ) -> Reply {
     let user = fields.text("user_id")?.filter(|user| !user.is_empty());
-    let space = client.space(
-        space_of(
-            user.as_deref().unwrap_or("default"),
-            &Dialects::of(&client.app).space,
-        ),
-        access,
-    )?;
+    let user = user.as_deref().unwrap_or("default");
+    let name = space_of(user, &Dialects::of(&client.app).space);
+    let space = client.space(name, access)?;
     let app = client.app.clone();
-    Ok(space
-        .run(move |space| {
-            Ok(call(&mut UserItems::open(
-                space,
-                &Dialects::of(&app).memvault_types,
-            )?)?)
-        })
-        .await?)
+    let reply = space.run(move |space| {
+        let mut items = UserItems::open(space, &Dialects::of(&app).memvault_types)?;
+        Ok(call(&mut items)?)
+    });
+    Ok(reply.await?)
 }
 
 async fn memorize(client: Client, body: Body) -> Reply {
@@ -120,9 +113,11 @@ async fn memorize(client: Client, body: Body) -> Reply {
         message.role = role.to_lowercase().parse().unwrap_or_default();
         messages.push(message);
     }
-    messages.iter_mut().for_each(|message| {
-        message.agent = Some(agent.clone()).filter(|agent| agent != UNKNOWN_AGENT)
-    });
+    if agent != UNKNOWN_AGENT {
+        for message in &mut messages {
+            message.agent = Some(agent.clone());
+        }
+    }
     let store = move |user_items: &mut UserItems| {
         let items = user_items.memorize(messages)?;
         let categories: HashSet<&String> = items.iter().flat_map(|item| &item.categories).collect();
@@ -143,11 +138,10 @@ fn created_at(entry: &Fields) -> Option<Time> {
 }
 
 fn source_agent(entry: &Fields) -> Option<String> {
-    let content = entry.values.get("content")?;
-    let content = content.as_str().map_or_else(
-        || Some(content.clone()),
-        |json| serde_json::from_str(json).ok(),
-    )?;
+    let content: Value = match entry.values.get("content")? {
+        Value::String(json) => serde_json::from_str(json).ok()?,
+        other => other.clone(),
+    };
     content["source_agent"]
         .as_str()
         .filter(|agent| !agent.is_empty())
@@ -158,13 +152,8 @@ async fn retrieve(client: Client, body: Body) -> Reply {
     let fields = Fields::of_body(&read_body(body).await?)?;
     let query = fields.required_text("query")?;
     let limit = usize::try_from(fields.integer("limit")?.unwrap_or(5));
-    let limit = limit.map_err(|_| {
-        fields.fault(
-            "limit",
-            "greater_than_equal",
-            "`limit` must not be negative",
-        )
-    })?;
+    let fault = "`limit` must not be negative";
+    let limit = limit.map_err(|_| fields.fault("limit", "greater_than_equal", fault))?;
     let search = move |user_items: &mut UserItems| {
         let memories: Vec<Value> = user_items
             .retrieve(&query, limit)?
@@ -177,7 +166,7 @@ async fn retrieve(client: Client, body: Body) -> Reply {
     in_vault(&client, &fields, Access::Read, search).await
 }
 
-fn memory(item: &Item, score: f64) -> Value {
+fn memory(item: &VaultItem, score: f64) -> Value {
     json!({
         "id": item.memory.id,
         "summary": item.memory.text,
@@ -214,18 +203,13 @@ async fn decay(client: Client, uri: Uri) -> Reply {
     in_vault(&client, &fields, Access::Write, apply).await
 }
 
-async fn describe(client: Client, uri: Uri, summary: fn(&[Item]) -> Value) -> Reply {
-    in_vault(
-        &client,
-        &Fields::of_query(&uri),
-        Access::Read,
-        move |user_items| Ok(summary(&user_items.items()?)),
-    )
-    .await
+async fn describe(client: Client, uri: Uri, summary: fn(&[VaultItem]) -> Value) -> Reply {
+    let summarize = move |user_items: &mut UserItems| Ok(summary(&user_items.items()?));
+    in_vault(&client, &Fields::of_query(&uri), Access::Read, summarize).await
 }
 
-fn stats(items: &[Item]) -> Value {
-    let by = |key: &str, name: fn(&Item) -> &str| {
+fn stats(items: &[VaultItem]) -> Value {
+    let by = |key: &str, name: fn(&VaultItem) -> &str| {
         let row = |(name, strengths): (&str, Vec<f64>)| json!({ key: name, "count": strengths.len(), "avg_strength": mean(strengths.into_iter(), 2) });
         groups(items.iter().map(|item| (name(item), item.strength)))
             .map(row)
@@ -242,7 +226,7 @@ fn stats(items: &[Item]) -> Value {
     })
 }
 
-fn categories(items: &[Item]) -> Value {
+fn categories(items: &[VaultItem]) -> Value {
     let names = items.iter().flat_map(|item| {
         item.categories
             .iter()
@@ -254,7 +238,7 @@ fn categories(items: &[Item]) -> Value {
     json!({ "categories": rows })
 }
 
-fn distribution(items: &[Item]) -> Value {
+fn distribution(items: &[VaultItem]) -> Value {
     let count = |band: std::ops::Range<f64>| {
         items
             .iter()
@@ -269,7 +253,9 @@ fn groups<'a>(
     strengths: impl Iterator<Item = (&'a str, f64)>,
 ) -> impl Iterator<Item = (&'a str, Vec<f64>)> {
     let mut groups = BTreeMap::<&str, Vec<f64>>::new();
-    strengths.for_each(|(name, strength)| groups.entry(name).or_default().push(strength));
+    for (name, strength) in strengths {
+        groups.entry(name).or_default().push(strength);
+    }
     let mut groups = Vec::from_iter(groups);
     groups.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));
     groups.into_iter()
@@ -281,6 +267,6 @@ fn mean(values: impl ExactSizeIterator<Item = f64>, decimals: i32) -> f64 {
     (values.fold(0.0, |sum, value| sum + value) / count * scale).round() / scale
 }
 
-fn agent(item: &Item) -> &str {
+fn agent(item: &VaultItem) -> &str {
     item.memory.agent.as_deref().unwrap_or(UNKNOWN_AGENT)
 }

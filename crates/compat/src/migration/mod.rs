@@ -33,10 +33,7 @@ impl ImportFormat for OldStores {
         if let Some(row) = mem0::read_row(&record.fields, options) {
             match row {
                 Ok(fields) => sink.record(Record { line, fields })?,
-                Err(error) => sink.fault(Fault {
-                    line,
-                    cause: error.to_string(),
-                }),
+                Err(error) => sink.fault(Fault::new(line, error)),
             }
             return Ok(true);
         }
@@ -47,10 +44,7 @@ impl ImportFormat for OldStores {
                     sink.record(Record { line, fields })?;
                 }
             }
-            Some(Err(why)) => {
-                let cause = why.into();
-                sink.leave_out(1, Fault { line, cause });
-            }
+            Some(Err(why)) => sink.leave_out(1, Fault::new(line, why)),
         }
         Ok(true)
     }
@@ -87,21 +81,14 @@ pub fn import_database(
 pub(crate) fn deliver(sink: &mut dyn Sink, line: usize, row: Result<Verbatim>) -> Result<()> {
     let line = line as u64;
     match row {
-        Ok(row) if row.memory.text.trim().is_empty() => sink.leave_out(
-            1,
-            Fault {
-                line,
-                cause: "it has no text".into(),
-            },
-        ),
+        Ok(row) if row.memory.text.trim().is_empty() => {
+            sink.leave_out(1, Fault::new(line, "it has no text"))
+        }
         Ok(row) => sink.record(Record {
             line,
             fields: row.into_line(),
         })?,
-        Err(error) => sink.fault(Fault {
-            line,
-            cause: error.to_string(),
-        }),
+        Err(error) => sink.fault(Fault::new(line, error)),
     }
     Ok(())
 }
@@ -130,13 +117,10 @@ pub(crate) fn deliver_with_successors(
         let place = places
             .get(&*successor)
             .and_then(|place| place.checked_sub(at + 1));
-        match place
-            .filter(|_| places.contains_key(&old.memory.id))
-            .and_then(|place| later[place].0.as_mut().ok())
-        {
-            Some(new) => old.replace_with(new),
+        match place.and_then(|place| later[place].0.as_mut().ok()) {
+            Some(new) if places.contains_key(&old.memory.id) => old.replace_with(new),
             // Only a later fact can replace a fact. Anything else that was superseded is hidden.
-            None => old.memory.forgotten_at = Some(old.memory.time),
+            _ => old.memory.forgotten_at = Some(old.memory.time),
         }
     }
     rows.into_iter()

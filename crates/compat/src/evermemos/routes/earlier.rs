@@ -54,11 +54,8 @@ pub(super) fn search(call: &Call) -> Result<Reply> {
     let radius = request::radius(fields)?;
     let types = request::memory_types(fields, &[MemoryType::Episodic]);
     let mut filters = scope::owned(scope::of_fields(fields)?)?;
-    let metadata = metadata(
-        &method,
-        &filters[0],
-        types.first().copied().unwrap_or(MemoryType::Episodic),
-    );
+    let first_type = types.first().copied().unwrap_or(MemoryType::Episodic);
+    let metadata = metadata(&method, &filters[0], first_type);
     // Recognize EverMemOS's own plugin by its request. Its Python demo expects groups, and sends no content type.
     let is_own_plugin = call.is_empty_json
         && request::texts(fields, "memory_types").eq(["episodic_memory"])
@@ -87,15 +84,10 @@ fn listed(found: &[(MemoryType, Match)], is_flat: bool) -> Value {
     let mut flat = Vec::new();
     let mut profiles = Vec::new();
     let mut groups = Vec::<(&str, Vec<Value>)>::new();
-    for (
-        memory_type,
-        Match {
-            memory, similarity, ..
-        },
-    ) in found
-    {
+    for (memory_type, one) in found {
+        let memory = &one.memory;
         let mut item = item(*memory_type, memory);
-        item["score"] = json!(similarity);
+        item["score"] = json!(one.similarity);
         let group = memory.thread.as_deref().unwrap_or("default");
         match groups.iter_mut().find(|(name, _)| *name == group) {
             Some((_, items)) => items.push(item.clone()),
@@ -215,32 +207,24 @@ fn item(memory_type: MemoryType, memory: &Memory) -> Value {
         "summary": kept("summary").unwrap_or(text.clone()),
         "content": text,
     });
-    let own = match memory_type {
+    match memory_type {
         MemoryType::Episodic => {
-            let subject: String = memory
-                .text
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .chars()
-                .take(SUBJECT_CHARACTERS)
-                .collect();
-            vec![
-                ("subject", kept("subject").unwrap_or(subject.into())),
-                ("episode", text),
-            ]
+            let first_line = memory.text.lines().next().unwrap_or_default();
+            let subject: String = first_line.chars().take(SUBJECT_CHARACTERS).collect();
+            item["subject"] = kept("subject").unwrap_or(subject.into());
+            item["episode"] = text;
         }
-        MemoryType::EventLog => vec![("atomic_fact", text)],
-        MemoryType::Foresight => vec![("foresight", text), ("evidence", json!(kept("evidence")))],
+        MemoryType::EventLog => item["atomic_fact"] = text,
+        MemoryType::Foresight => {
+            item["foresight"] = text;
+            item["evidence"] = json!(kept("evidence"));
+        }
         MemoryType::Profile => {
-            vec![
-                ("description", text),
-                ("category", json!(category(memory))),
-                ("item_type", json!("explicit_info")),
-            ]
+            item["description"] = text;
+            item["category"] = json!(category(memory));
+            item["item_type"] = json!("explicit_info");
         }
-    };
-    own.into_iter().for_each(|(name, value)| item[name] = value);
+    }
     item
 }
 
@@ -253,13 +237,8 @@ fn metadata(source: &str, filter: &Filter, memory_type: MemoryType) -> Value {
 }
 
 fn memory_type(fields: &Fields) -> Result<Option<MemoryType>> {
-    let unknown = || {
-        Error::invalid(
-            "memory_type",
-            "must be episodic_memory, event_log, foresight or profile",
-        )
-        .into()
-    };
+    let fault = "must be episodic_memory, event_log, foresight or profile";
+    let unknown = || Error::invalid("memory_type", fault).into();
     given(fields, "memory_type")?
         .map(|name| MemoryType::named(&name).ok_or_else(unknown))
         .transpose()

@@ -41,21 +41,13 @@ fn add(call: &Call, group: String, owner: impl Fn(&Fields) -> Result<String>) ->
             "assistant" => Role::Assistant,
             "tool" => Role::Tool,
             _ => {
-                return Err(entry.fault(
-                    "role",
-                    "value_error",
-                    "`role` must be user, assistant or tool",
-                ));
+                let fault = "`role` must be user, assistant or tool";
+                return Err(entry.fault("role", "value_error", fault));
             }
         };
         let time = entry.values.get("timestamp").and_then(scope::instant);
-        let no_time = || {
-            entry.fault(
-                "timestamp",
-                "int_parsing",
-                "`timestamp` must be milliseconds since 1970",
-            )
-        };
+        let fault = "`timestamp` must be milliseconds since 1970";
+        let no_time = || entry.fault("timestamp", "int_parsing", fault);
         message.time = Some(time.ok_or_else(no_time)?);
         message.id = given(entry, "message_id")?;
         message.speaker = Some(owner(entry)?);
@@ -105,13 +97,8 @@ pub(super) fn search(call: &Call) -> Result<Reply> {
     let filters = scope::of_expression(fields)?;
     let mut episodes = Vec::new();
     let mut profiles = Vec::new();
-    for (memory_type, found) in evermemos::search(
-        call.space,
-        &search,
-        &filters,
-        &types,
-        request::radius(fields)?,
-    )? {
+    let radius = request::radius(fields)?;
+    for (memory_type, found) in evermemos::search(call.space, &search, &filters, &types, radius)? {
         let (list, mut item) = match memory_type {
             MemoryType::Profile => (
                 &mut profiles,
@@ -171,26 +158,18 @@ pub(super) fn get(Call { space, fields, .. }: &Call) -> Result<Reply> {
 pub(super) fn delete(Call { space, fields, .. }: &Call) -> Result<Reply> {
     // In EverMemOS an empty condition matches memories that lack the field. Ignoring it would match every memory.
     for name in ["user_id", "group_id", "session_id", "sender_id"] {
-        if fields
-            .values
-            .get(name)
-            .is_some_and(|value| value.is_null() || value == "")
-        {
-            return Err(Error::invalid(
-                name,
-                format_args!("is empty; leave it out, or give {WILDCARD}"),
-            )
-            .into());
+        let value = fields.values.get(name);
+        if value.is_some_and(|value| value.is_null() || value == "") {
+            let fault = format!("is empty; leave it out, or give {WILDCARD}");
+            return Err(Error::invalid(name, fault).into());
         }
     }
     let mut filter = Filter::default();
     filter.speaker = narrowing(fields, "user_id")?;
     filter.thread = narrowing(fields, "group_id")?;
-    filter.tags = narrowing(fields, "session_id")?
-        .as_deref()
-        .map(session_tag)
-        .into_iter()
-        .collect();
+    if let Some(session) = narrowing(fields, "session_id")? {
+        filter.tags.push(session_tag(&session));
+    }
     let id = given(fields, "memory_id")?;
     if id.is_none() {
         scope::owned(vec![filter.clone()])?;
@@ -249,10 +228,8 @@ fn whole_profiles(mut facts: Vec<Memory>) -> Vec<Value> {
     facts.sort_by(|a, b| a.speaker.cmp(&b.speaker));
     let whole = |facts: &[Memory]| {
         let stated: Vec<Value> = facts.iter().map(trait_of).collect();
-        profile(
-            &facts[0],
-            json!({ "explicit_info": stated, "implicit_traits": [] }),
-        )
+        let data = json!({ "explicit_info": stated, "implicit_traits": [] });
+        profile(&facts[0], data)
     };
     facts
         .chunk_by(|a, b| a.speaker == b.speaker)

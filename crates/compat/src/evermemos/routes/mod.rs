@@ -43,65 +43,45 @@ enum Reply {
     NoContent,
 }
 
+/// A method, a path under `/api/VERSION/`, the access that it needs, and its handler.
+type Endpoint = (MethodFilter, &'static str, Access, Handler);
+
+#[rustfmt::skip]
+const IN_BOTH_VERSIONS: &[Endpoint] = &[
+    (MethodFilter::POST, "memories", Access::Write, store),
+    (MethodFilter::GET, "memories", Access::Read, earlier::fetch),
+    (MethodFilter::DELETE, "memories", Access::Admin, earlier::delete),
+    // JavaScript's `fetch` cannot send a body with GET, so some clients post.
+    (MethodFilter::GET.or(MethodFilter::POST), "memories/search", Access::Read, search),
+    (MethodFilter::POST.or(MethodFilter::PATCH), "memories/conversation-meta", Access::Write, earlier::describe_conversation),
+];
+#[rustfmt::skip]
+const ONLY_IN_V1: &[Endpoint] = &[
+    (MethodFilter::POST, "memories/agent", Access::Write, later::add_for_user),
+    (MethodFilter::POST, "memories/group", Access::Write, later::add_for_group),
+    (MethodFilter::POST, "memories/flush", Access::Write, later::flush),
+    (MethodFilter::POST, "memories/agent/flush", Access::Write, later::flush),
+    (MethodFilter::POST, "memories/group/flush", Access::Write, later::flush),
+    (MethodFilter::POST, "memories/get", Access::Read, later::get),
+    (MethodFilter::POST, "memories/delete", Access::Admin, later::delete),
+    (MethodFilter::GET, "settings", Access::Read, later::settings),
+    (MethodFilter::PUT, "settings", Access::Write, later::settings),
+];
+
 pub(crate) fn routes() -> Router<App> {
-    let post = |access, handler| route(MethodFilter::POST, access, handler);
     let mut router = Router::new();
     for version in ["v0", "v1"] {
-        let memories = post(Access::Write, store)
-            .merge(route(MethodFilter::GET, Access::Read, earlier::fetch))
-            .merge(route(MethodFilter::DELETE, Access::Admin, earlier::delete));
-        // JavaScript's `fetch` cannot send a body with GET, so some clients post.
-        let searching = route(
-            MethodFilter::GET.or(MethodFilter::POST),
-            Access::Read,
-            search,
-        );
-        let describing = route(
-            MethodFilter::POST.or(MethodFilter::PATCH),
-            Access::Write,
-            earlier::describe_conversation,
-        );
-        router = router
-            .route(&format!("/api/{version}/memories"), memories)
-            .route(&format!("/api/{version}/memories/search"), searching)
-            .route(
-                &format!("/api/{version}/memories/conversation-meta"),
-                describing,
-            )
-            .route(
-                &format!("/api/{version}/health"),
-                get(async |State(app): State<App>| Json(health(&app))),
-            );
+        for &(method, path, access, handler) in IN_BOTH_VERSIONS {
+            let path = format!("/api/{version}/{path}");
+            router = router.route(&path, route(method, access, handler));
+        }
+        let report_health = get(async |State(app): State<App>| Json(health(&app)));
+        router = router.route(&format!("/api/{version}/health"), report_health);
     }
-    let settings = route(MethodFilter::GET, Access::Read, later::settings).merge(route(
-        MethodFilter::PUT,
-        Access::Write,
-        later::settings,
-    ));
+    for &(method, path, access, handler) in ONLY_IN_V1 {
+        router = router.route(&format!("/api/v1/{path}"), route(method, access, handler));
+    }
     router
-        .route(
-            "/api/v1/memories/agent",
-            post(Access::Write, later::add_for_user),
-        )
-        .route(
-            "/api/v1/memories/group",
-            post(Access::Write, later::add_for_group),
-        )
-        .route("/api/v1/memories/flush", post(Access::Write, later::flush))
-        .route(
-            "/api/v1/memories/agent/flush",
-            post(Access::Write, later::flush),
-        )
-        .route(
-            "/api/v1/memories/group/flush",
-            post(Access::Write, later::flush),
-        )
-        .route("/api/v1/memories/get", post(Access::Read, later::get))
-        .route(
-            "/api/v1/memories/delete",
-            post(Access::Admin, later::delete),
-        )
-        .route("/api/v1/settings", settings)
 }
 
 fn store(call: &Call) -> Result<Reply> {

@@ -24,11 +24,8 @@ pub(super) fn search(
         "agentic" if call.app.has_llm() => Method::Agentic,
         "hybrid" | "rrf" | "agentic" => Method::Hybrid,
         _ => {
-            return Err(Error::invalid(
-                method_field,
-                "must be keyword, vector, hybrid, rrf or agentic",
-            )
-            .into());
+            let fault = "must be keyword, vector, hybrid, rrf or agentic";
+            return Err(Error::invalid(method_field, fault).into());
         }
     };
     let wanted = match call.fields.integer("top_k") {
@@ -117,20 +114,13 @@ pub(super) fn count(
     least: i64,
     most: i64,
 ) -> Result<usize> {
-    let count = fields
-        .integer(name)
-        .ok()
-        .map(|given| given.unwrap_or(usual))
-        .filter(|count| (least..=most).contains(count));
-    count
-        .map(|count| count as usize)
-        .ok_or_else(|| out_of_range(name, least, most))
+    match fields.integer(name).map(|given| given.unwrap_or(usual)) {
+        Ok(count) if (least..=most).contains(&count) => Ok(count as usize),
+        _ => Err(out_of_range(name, least, most)),
+    }
 }
 
 pub(super) fn out_of_range(name: &str, least: i64, most: i64) -> Refusal {
-    Error::invalid(
-        name,
-        format_args!("must be a number from {least} to {most}"),
-    )
-    .into()
+    let fault = format!("must be a number from {least} to {most}");
+    Error::invalid(name, fault).into()
 }

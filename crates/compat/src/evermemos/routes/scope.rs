@@ -63,11 +63,9 @@ fn all_of(conditions: &Map<String, Value>) -> Result<Vec<Filter>> {
     for (name, value) in conditions {
         let parts = || {
             let list = value.as_array().ok_or_else(|| invalid(name, "a list"))?;
-            let part = |part: &Value| {
-                all_of(
-                    part.as_object()
-                        .ok_or_else(|| invalid(name, "a list of objects"))?,
-                )
+            let part = |part: &Value| match part {
+                Value::Object(conditions) => all_of(conditions),
+                _ => Err(invalid(name, "a list of objects")),
             };
             list.iter().map(part).collect::<Result<Vec<_>>>()
         };
@@ -179,9 +177,6 @@ fn within_limit(filters: Vec<Filter>) -> Result<Vec<Filter>> {
 }
 
 fn invalid(name: &str, expected: &str) -> Refusal {
-    Error::invalid(
-        "filters",
-        format_args!("has `{name:.40}`, which must be {expected}"),
-    )
-    .into()
+    let fault = format!("has `{name:.40}`, which must be {expected}");
+    Error::invalid("filters", fault).into()
 }
