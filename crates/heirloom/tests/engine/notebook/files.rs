@@ -1,10 +1,12 @@
+//! Adopting folders, damaged files, and the inbox.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use heirloom::{ErrorCode, NotebookMode, NotebookPass};
 use heirloom_testkit::{exported, found, with};
 
-use super::{Desk, phrase};
+use super::{TestNotebook, phrase};
 
 const ENGRAM: &str = "---\nowner: Odile\n---\n# Memory\n\nKept since spring.\n\n### 1. CORE (permanent)\n\
     + Odile tunes harps <!-- hits:12 pride -->\n\n### Sub-conscious\n1. The café shuts at noon <!-- hits: 4 wistful -->\n\n\
@@ -22,23 +24,23 @@ fn an_engram_folder_is_adopted_however_it_was_saved() {
         format!("\u{feff}{windows}").into_bytes(),
         utf16,
     ] {
-        let desk = Desk::bare();
-        desk.write("memory.md", bytes);
-        desk.write(
+        let notebook = TestNotebook::bare();
+        notebook.write("memory.md", bytes);
+        notebook.write(
             "concepts/crafts/gut-strings.md",
             "# Gut strings\n\nThey sag in damp weather.\n",
         );
-        desk.write("events/2025/04/02.md", "Sold the walnut harp.\n");
-        desk.init(NotebookMode::Personal);
+        notebook.write("events/2025/04/02.md", "Sold the walnut harp.\n");
+        notebook.init(NotebookMode::Personal);
         assert_eq!(
-            desk.facts(),
+            notebook.facts(),
             [
                 "Odile tunes harps",
                 "Strings come from Lyon",
                 "The café shuts at noon"
             ]
         );
-        let now = desk.read("memory.md");
+        let now = notebook.read("memory.md");
         assert!(
             ENGRAM
                 .lines()
@@ -47,80 +49,81 @@ fn an_engram_folder_is_adopted_however_it_was_saved() {
         );
         assert!(now.contains("hits:12 pride id:") && now.contains("hits:4 wistful id:"));
         assert!(
-            found(&desk.space, "damp")[0].contains("sag")
-                && found(&desk.space, "walnut").len() == 1
+            found(&notebook.space, "damp")[0].contains("sag")
+                && found(&notebook.space, "walnut").len() == 1
         );
     }
 }
 
 #[test]
 fn an_openclaw_workspace_is_adopted() {
-    let desk = Desk::bare();
-    desk.write(
+    let notebook = TestNotebook::bare();
+    notebook.write(
         "MEMORY.md",
         "# Long-term\n\n## Tastes\n- Odile drinks rooibos\n\nThe attic floods in March.\n",
     );
-    desk.write("memory/2025-04-02.md", "- Sold the walnut harp.\n");
-    desk.init(NotebookMode::Personal);
-    assert_eq!(desk.facts(), ["Odile drinks rooibos"]);
+    notebook.write("memory/2025-04-02.md", "- Sold the walnut harp.\n");
+    notebook.init(NotebookMode::Personal);
+    assert_eq!(notebook.facts(), ["Odile drinks rooibos"]);
     assert!(
-        desk.read("MEMORY.md")
+        notebook
+            .read("MEMORY.md")
             .contains("## Tastes\n- Odile drinks rooibos <!--")
     );
-    assert!(!desk.pages().contains_key("memory.md"));
+    assert!(!notebook.pages().contains_key("memory.md"));
     assert!(
         ["attic", "walnut", "rooibos"]
             .iter()
-            .all(|word| found(&desk.space, word).len() == 1)
+            .all(|word| found(&notebook.space, word).len() == 1)
     );
 }
 
 #[test]
 fn a_file_that_is_empty_missing_or_in_conflict_stops_the_sync() {
-    let desk = Desk::personal(&["I keep bees"]);
-    let refusal = || desk.pass(NotebookPass::Forced).unwrap_err().message;
-    desk.put(
+    let notebook = TestNotebook::personal(&["I keep bees"]);
+    let refusal = || notebook.pass(NotebookPass::Forced).unwrap_err().message;
+    notebook.put(
         "Core",
         "<<<<<<< HEAD\n- ours\n=======\n- theirs\n>>>>>>> main",
     );
     assert!(refusal().contains("merge conflict at line 4"));
-    desk.write("memory.md", " \n");
+    notebook.write("memory.md", " \n");
     assert!(refusal().contains("empty or missing"));
-    std::fs::remove_file(desk.folder.path().join("memory.md")).unwrap();
+    std::fs::remove_file(notebook.folder.path().join("memory.md")).unwrap();
     assert!(refusal().contains("empty or missing"));
-    assert_eq!(desk.facts(), ["I keep bees"]);
-    desk.init(NotebookMode::Personal);
-    assert!(desk.read("memory.md").contains("bees"));
+    assert_eq!(notebook.facts(), ["I keep bees"]);
+    notebook.init(NotebookMode::Personal);
+    assert!(notebook.read("memory.md").contains("bees"));
 }
 
 #[test]
 fn losing_most_lines_forgets_them_only_by_force() {
-    let desk = Desk::personal(&[]);
-    desk.put(
+    let notebook = TestNotebook::personal(&[]);
+    notebook.put(
         "Conscious",
         &(0..25)
             .map(|number| format!("- {}\n", phrase(number)))
             .collect::<String>(),
     );
-    desk.sync();
-    desk.write("memory.md", "# Memory\n");
+    notebook.sync();
+    notebook.write("memory.md", "# Memory\n");
     assert_eq!(
-        desk.pass(NotebookPass::Full).unwrap_err().code,
+        notebook.pass(NotebookPass::Full).unwrap_err().code,
         ErrorCode::Conflict
     );
-    assert_eq!(desk.facts().len(), 25);
-    assert_eq!(desk.pass(NotebookPass::Forced).unwrap().forgotten, 25);
+    assert_eq!(notebook.facts().len(), 25);
+    assert_eq!(notebook.pass(NotebookPass::Forced).unwrap().forgotten, 25);
 }
 
 #[test]
 fn an_edit_at_any_moment_of_a_sync_is_kept() {
-    let desk = Desk::personal(&[]);
+    let notebook = TestNotebook::personal(&[]);
     let (path, countdown) = (
-        desk.folder.path().join("memory.md"),
+        notebook.folder.path().join("memory.md"),
         Arc::new(AtomicUsize::new(0)),
     );
-    let (clock, left) = (desk.store.options().clock, countdown.clone());
-    let options = with(desk.store.options(), |options| {
+    let (clock, left) = (notebook.store.options().clock, countdown.clone());
+    let options = with(notebook.store.options(), |options| {
         options.clock = Arc::new(move || {
             if left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| {
                 left.checked_sub(1)
@@ -133,19 +136,19 @@ fn an_edit_at_any_moment_of_a_sync_is_kept() {
             clock()
         });
     });
-    let interrupted = desk.store.open(options).space("a").unwrap();
+    let interrupted = notebook.store.open(options).space("a").unwrap();
     for moment in 1..=6 {
-        desk.put("Conscious", &format!("- {}", phrase(moment)));
+        notebook.put("Conscious", &format!("- {}", phrase(moment)));
         countdown.store(moment, Ordering::SeqCst);
         interrupted
-            .sync_notebook(desk.folder.path(), NotebookPass::Quick)
+            .sync_notebook(notebook.folder.path(), NotebookPass::Quick)
             .unwrap();
         assert_eq!(countdown.load(Ordering::SeqCst), 0);
-        desk.sync();
+        notebook.sync();
         assert_eq!(
             (
-                desk.facts().len(),
-                desk.read("memory.md").matches("id:").count()
+                notebook.facts().len(),
+                notebook.read("memory.md").matches("id:").count()
             ),
             (2 * moment, 2 * moment)
         );
@@ -154,27 +157,27 @@ fn an_edit_at_any_moment_of_a_sync_is_kept() {
 
 #[test]
 fn the_inbox_is_learned_and_moved_aside() {
-    let desk = Desk::personal(&[]);
-    desk.write(
+    let notebook = TestNotebook::personal(&[]);
+    notebook.write(
         "inbox/call.md",
         "User: I live in Ghent.\nAssistant: I live in Oslo.\n\nRemember: the key is under the pot\n",
     );
-    desk.write(
+    notebook.write(
         "inbox/list.md",
         "Intent: remember these\n\n- Gate code is on the fridge\n",
     );
-    desk.write(
+    notebook.write(
         "inbox/page.txt",
         "intent: reference\nI am allergic to soot.\n",
     );
-    desk.write(
+    notebook.write(
         "inbox/chat.jsonl",
         r#"{"text":"The tram stops at the abbey."}"#,
     );
-    desk.write("inbox/photo.png", [0x89, 0, 1, 2, 0, 0]);
-    let report = desk.sync();
+    notebook.write("inbox/photo.png", [0x89, 0, 1, 2, 0, 0]);
+    let report = notebook.sync();
     assert_eq!((report.processed.len(), report.warnings.len()), (4, 1));
-    let facts = desk.facts().join("\n");
+    let facts = notebook.facts().join("\n");
     assert!(
         facts.contains("Ghent") && facts.contains("fridge") && facts.contains("under the pot"),
         "{facts}"
@@ -183,54 +186,62 @@ fn the_inbox_is_learned_and_moved_aside() {
         ["Oslo", "soot"].iter().all(|word| !facts.contains(word)),
         "{facts}"
     );
-    assert!(found(&desk.space, "soot").len() == 1 && found(&desk.space, "abbey").len() == 1);
+    assert!(
+        found(&notebook.space, "soot").len() == 1 && found(&notebook.space, "abbey").len() == 1
+    );
 
-    desk.write(
+    notebook.write(
         "inbox/list.md",
         "\x1b[1mRemember:\x1b[0m the\u{a0}ladder is next door",
     );
-    desk.sync();
-    assert!(desk.read("inbox/processed/list.md").contains("fridge"));
+    notebook.sync();
+    assert!(notebook.read("inbox/processed/list.md").contains("fridge"));
     assert!(
-        desk.read("inbox/processed/2-list.md").contains("ladder")
-            && desk.facts().contains(&"the ladder is next door".into())
+        notebook
+            .read("inbox/processed/2-list.md")
+            .contains("ladder")
+            && notebook.facts().contains(&"the ladder is next door".into())
     );
 }
 
 #[test]
 fn a_notebook_belongs_to_one_space_and_a_space_to_one_mode() {
-    let (desk, other) = (
-        Desk::personal(&["I keep bees"]),
+    let (notebook, other) = (
+        TestNotebook::personal(&["I keep bees"]),
         tempfile::tempdir().unwrap(),
     );
     let work = |space: &str| {
-        desk.store
+        notebook
+            .store
             .space(space)
             .init_notebook(other.path(), NotebookMode::Work, None)
     };
     assert!(work("a").is_err() && work("default").is_err() && work("team").is_ok());
     assert!(
-        desk.space
+        notebook
+            .space
             .sync_notebook(other.path(), NotebookPass::Full)
             .is_err()
     );
     assert!(
-        desk.store
+        notebook
+            .store
             .space("b")
-            .sync_notebook(desk.folder.path(), NotebookPass::Full)
+            .sync_notebook(notebook.folder.path(), NotebookPass::Full)
             .is_err()
     );
-    assert!(!exported(&desk.space).contains(desk.folder.path().to_str().unwrap()));
+    assert!(!exported(&notebook.space).contains(notebook.folder.path().to_str().unwrap()));
 }
 
 #[cfg(unix)]
 #[test]
 fn no_link_is_followed() {
-    let (desk, outside) = (Desk::personal(&[]), tempfile::tempdir().unwrap());
-    std::os::unix::fs::symlink(outside.path(), desk.folder.path().join("concepts")).unwrap();
-    desk.tell("I live in Ghent");
+    let (notebook, outside) = (TestNotebook::personal(&[]), tempfile::tempdir().unwrap());
+    std::os::unix::fs::symlink(outside.path(), notebook.folder.path().join("concepts")).unwrap();
+    notebook.tell("I live in Ghent");
     assert!(
-        desk.pass(NotebookPass::Full)
+        notebook
+            .pass(NotebookPass::Full)
             .unwrap_err()
             .message
             .contains("symbolic link")
@@ -247,14 +258,14 @@ fn an_assistants_words_in_a_pasted_chat_are_not_the_users() {
         ("## User\n\n", "## Claude Sonnet 4.5\n\n"),
         ("You\n", "Gemini\n"),
     ] {
-        let desk = Desk::personal(&[]);
+        let notebook = TestNotebook::personal(&[]);
         let answer = "I live in a server.\n\nTip: I live in Oslo.\nNote: fine\n\n**Remember:** stay hydrated\nRemember: your oven is hot\n";
         let chat = format!(
             "{user}I live in Ghent.\n{assistant}{answer}{user}Thanks\n{assistant}{answer}\nRemember: the key is under the pot\n"
         );
-        desk.write("inbox/chat.txt", chat);
-        desk.sync();
-        let facts = desk.facts().join("\n");
+        notebook.write("inbox/chat.txt", chat);
+        notebook.sync();
+        let facts = notebook.facts().join("\n");
         assert!(
             facts.contains("Ghent") && facts.contains("under the pot"),
             "{assistant}{facts}"

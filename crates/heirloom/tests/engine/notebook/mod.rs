@@ -1,7 +1,9 @@
+//! Syncing a notebook with its space.
+
 mod edits;
 mod files;
 mod pages;
-mod random;
+mod random_edits;
 mod tiers;
 
 use std::collections::BTreeMap;
@@ -13,13 +15,13 @@ use heirloom_testkit::TestStore;
 use tempfile::TempDir;
 
 /// A space with a notebook.
-struct Desk {
+struct TestNotebook {
     store: TestStore,
     space: Space,
     folder: TempDir,
 }
 
-impl Desk {
+impl TestNotebook {
     /// The folder is not a notebook yet.
     fn bare() -> Self {
         let store = TestStore::new();
@@ -31,18 +33,18 @@ impl Desk {
     }
 
     fn new(mode: NotebookMode) -> Self {
-        let desk = Self::bare();
-        desk.init(mode);
-        desk
+        let notebook = Self::bare();
+        notebook.init(mode);
+        notebook
     }
 
     fn personal(facts: &[&str]) -> Self {
-        let desk = Self::new(NotebookMode::Personal);
+        let notebook = Self::new(NotebookMode::Personal);
         for fact in facts {
-            desk.tell(fact);
+            notebook.tell(fact);
         }
-        desk.sync();
-        desk
+        notebook.sync();
+        notebook
     }
 
     fn init(&self, mode: NotebookMode) -> NotebookReport {

@@ -1,59 +1,67 @@
+//! How entries move between the tiers of `memory.md`.
+
 use heirloom::{NotebookMode, Profile, Recall};
 use heirloom_testkit::found;
 
-use super::{Desk, phrase};
+use super::{TestNotebook, phrase};
 
-fn recall(desk: &Desk, words: &str, times: usize) {
+fn recall(notebook: &TestNotebook, words: &str, times: usize) {
     for _ in 0..times {
-        desk.store.advance_days(1);
-        desk.space.recall(&Recall::new(words)).unwrap();
+        notebook.store.advance_days(1);
+        notebook.space.recall(&Recall::new(words)).unwrap();
     }
 }
 
-fn flood(desk: &Desk) {
+fn flood(notebook: &TestNotebook) {
     for number in 100..136 {
-        desk.tell(&phrase(number));
+        notebook.tell(&phrase(number));
     }
-    desk.sync();
+    notebook.sync();
 }
 
 #[test]
 fn an_entry_that_overflows_rises_with_three_hits_and_otherwise_leaves() {
-    let desk = Desk::personal(&["The ferry is green", "The barge is slow"]);
-    desk.put("Short-term", "- Mind the sluice");
-    recall(&desk, "ferry", 3);
-    recall(&desk, "barge", 2);
-    desk.sync();
-    flood(&desk);
-    assert_eq!(desk.tier("Short-term").matches("id:").count(), 36);
+    let notebook = TestNotebook::personal(&["The ferry is green", "The barge is slow"]);
+    notebook.put("Short-term", "- Mind the sluice");
+    recall(&notebook, "ferry", 3);
+    recall(&notebook, "barge", 2);
+    notebook.sync();
+    flood(&notebook);
+    assert_eq!(notebook.tier("Short-term").matches("id:").count(), 36);
     assert!(
-        desk.tier("Subconscious")
+        notebook
+            .tier("Subconscious")
             .contains("The ferry is green <!-- hits:3")
     );
     assert!(
-        !desk.read("memory.md").contains("barge")
-            && desk.read("overflow.md").contains("Mind the sluice")
+        !notebook.read("memory.md").contains("barge")
+            && notebook.read("overflow.md").contains("Mind the sluice")
     );
     assert_eq!(
-        (desk.sync().forgotten, found(&desk.space, "barge").len()),
+        (
+            notebook.sync().forgotten,
+            found(&notebook.space, "barge").len()
+        ),
         (0, 1)
     );
-    recall(&desk, "barge", 1);
-    desk.sleep();
-    assert!(desk.tier("Subconscious").contains("barge"));
+    recall(&notebook, "barge", 1);
+    notebook.sleep();
+    assert!(notebook.tier("Subconscious").contains("barge"));
 }
 
 #[test]
 fn an_emotion_that_the_soul_names_is_favoured() {
-    let desk = Desk::personal(&["I am proud of the mural", "I am worried about the roof"]);
-    desk.write("soul.md", "Hold on to pride.");
-    recall(&desk, "mural", 1);
-    recall(&desk, "roof", 1);
-    flood(&desk);
+    let notebook =
+        TestNotebook::personal(&["I am proud of the mural", "I am worried about the roof"]);
+    notebook.write("soul.md", "Hold on to pride.");
+    recall(&notebook, "mural", 1);
+    recall(&notebook, "roof", 1);
+    flood(&notebook);
     assert!(
-        desk.tier("Subconscious")
+        notebook
+            .tier("Subconscious")
             .contains("mural <!-- hits:1 pride")
-            && !desk.read("memory.md").contains("roof")
+            && !notebook.read("memory.md").contains("roof")
     );
 }
 
@@ -64,65 +72,70 @@ fn after_sleep_core_is_what_the_profile_keeps() {
         "I am allergic to sesame",
         "My name is Ottilie",
     ];
-    let desk =
-        Desk::personal(&[&lasting[..], &["I won a prize for my quince jam last week"]].concat());
-    assert!(!desk.tier("Core").contains("id:"));
-    desk.store.advance_days(400);
-    desk.sleep();
+    let notebook = TestNotebook::personal(
+        &[&lasting[..], &["I won a prize for my quince jam last week"]].concat(),
+    );
+    assert!(!notebook.tier("Core").contains("id:"));
+    notebook.store.advance_days(400);
+    notebook.sleep();
     let (profile, core) = (
-        desk.space.profile(&Profile::default()).unwrap().facts,
-        desk.tier("Core"),
+        notebook.space.profile(&Profile::default()).unwrap().facts,
+        notebook.tier("Core"),
     );
     assert_eq!((profile.len(), core.matches("id:").count()), (3, 3));
     assert!(
         profile.iter().all(|fact| core.contains(&fact.text))
-            && !desk.read("memory.md").contains("quince")
+            && !notebook.read("memory.md").contains("quince")
     );
 }
 
 #[test]
 fn sleep_promotes_demotes_and_merges() {
-    let desk = Desk::personal(&["The ferry is green"]);
-    desk.put("Conscious", "- The gate sticks");
-    desk.put("Subconscious", "- the gate sticks.");
-    desk.sync();
-    desk.store.advance_days(400);
-    recall(&desk, "ferry", 10);
-    let report = desk.sleep();
+    let notebook = TestNotebook::personal(&["The ferry is green"]);
+    notebook.put("Conscious", "- The gate sticks");
+    notebook.put("Subconscious", "- the gate sticks.");
+    notebook.sync();
+    notebook.store.advance_days(400);
+    recall(&notebook, "ferry", 10);
+    let report = notebook.sleep();
     assert_eq!((report.promoted, report.demoted, report.merged), (1, 1, 1));
     assert!(
-        desk.tier("Conscious").contains("ferry")
-            && desk.tier("Archive").contains("The gate sticks")
+        notebook.tier("Conscious").contains("ferry")
+            && notebook.tier("Archive").contains("The gate sticks")
     );
-    assert!(desk.sleep().written.is_empty());
+    assert!(notebook.sleep().written.is_empty());
 }
 
 #[test]
 fn in_a_work_notebook_hits_change_only_at_sleep() {
-    let desk = Desk::new(NotebookMode::Work);
-    desk.tell("We use Postgres for billing");
-    desk.sync();
-    recall(&desk, "Postgres", 2);
-    assert!(desk.sync().written.is_empty());
-    desk.sleep();
-    assert!(desk.read("memory.md").contains("billing <!-- hits:2 id:"));
+    let notebook = TestNotebook::new(NotebookMode::Work);
+    notebook.tell("We use Postgres for billing");
+    notebook.sync();
+    recall(&notebook, "Postgres", 2);
+    assert!(notebook.sync().written.is_empty());
+    notebook.sleep();
+    assert!(
+        notebook
+            .read("memory.md")
+            .contains("billing <!-- hits:2 id:")
+    );
 }
 
 #[test]
 fn every_sync_keeps_the_tiers_to_size_and_a_line_where_it_was_just_put() {
-    let desk = Desk::personal(&[]);
+    let notebook = TestNotebook::personal(&[]);
     let lines = |first: usize| {
         (first..first + 36).map(|number| format!("- {} <!-- hits:{number} -->\n", phrase(number)))
     };
-    desk.put("Conscious", &lines(200).collect::<String>());
-    desk.put("Subconscious", &lines(100).collect::<String>());
-    desk.sync();
-    desk.put("Conscious", "- Mind the sluice");
-    assert_eq!(desk.sync().demoted, 2);
+    notebook.put("Conscious", &lines(200).collect::<String>());
+    notebook.put("Subconscious", &lines(100).collect::<String>());
+    notebook.sync();
+    notebook.put("Conscious", "- Mind the sluice");
+    assert_eq!(notebook.sync().demoted, 2);
     assert!(
-        desk.tier("Conscious").contains("sluice")
-            && desk.tier("Subconscious").contains(&phrase(200))
+        notebook.tier("Conscious").contains("sluice")
+            && notebook.tier("Subconscious").contains(&phrase(200))
     );
-    assert!(desk.tier("Archive").contains(&phrase(100)) && desk.facts().len() == 73);
-    assert!(desk.sync().written.is_empty());
+    assert!(notebook.tier("Archive").contains(&phrase(100)) && notebook.facts().len() == 73);
+    assert!(notebook.sync().written.is_empty());
 }

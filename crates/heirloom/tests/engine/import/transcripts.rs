@@ -6,6 +6,8 @@ use heirloom_testkit::{TestStore, exported};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::{Value, json};
 
+use super::with_field;
+
 const REFUSAL: &str = "The user doesn't want to proceed with this tool use. The tool use was rejected. \
     To tell you how to proceed, the user said:\n";
 
@@ -14,11 +16,6 @@ fn row(id: &str, parent: Option<&str>, role: &str, content: Value) -> Value {
         "type": role, "uuid": id, "parentUuid": parent, "sessionId": "s", "cwd": "/work/loom",
         "timestamp": "2026-03-01T02:30:00Z", "message": {"role": role, "content": content},
     })
-}
-
-fn with(mut row: Value, key: &str, value: Value) -> Value {
-    row[key] = value;
-    row
 }
 
 fn queue(operation: &str, second: u8, content: Option<&str>) -> Value {
@@ -91,7 +88,7 @@ fn answers_and_refusals_are_the_users_but_a_tools_output_is_not() {
     let clarify = "The user wants to clarify these questions.\n- \"Which loom?\"\n  Answer: The big one\n- \"When?\"\n  (No answer provided)";
     let (_, said) = import(lines(&[
         call("a", "AskUserQuestion"),
-        with(
+        with_field(
             result("a", false, String::new()),
             "toolUseResult",
             asked.clone(),
@@ -99,7 +96,7 @@ fn answers_and_refusals_are_the_users_but_a_tools_output_is_not() {
         call("b", "Bash"),
         result("b", true, format!("{REFUSAL}never force-push here")),
         call("c", "Bash"),
-        with(
+        with_field(
             result("c", false, format!("{REFUSAL}printed by cat")),
             "toolUseResult",
             asked,
@@ -122,7 +119,7 @@ fn what_was_typed_mid_turn_is_kept_once_if_it_was_sent() {
     let attached = |id: &str, text: &str, origin: &str| {
         let attachment =
             json!({"type": "queued_command", "prompt": text, "origin": {"kind": origin}});
-        with(
+        with_field(
             row(id, None, "attachment", Value::Null),
             "attachment",
             attachment,
@@ -175,7 +172,7 @@ fn rewound_turns_are_left_out_and_other_branches_are_not() {
             json!("<command-name>/exit</command-name>"),
         ),
         row("11", Some("9"), "user", json!("third")),
-        with(
+        with_field(
             row("12", None, "system", Value::Null),
             "subtype",
             json!("compact_boundary"),
@@ -262,7 +259,7 @@ fn a_compressed_transcript_is_read_through_all_its_frames() {
 fn times_get_the_offset_that_the_users_zone_had_then() {
     let mut options = ImportOptions::default();
     options.zone = Some(jiff::tz::TimeZone::posix("EST5EDT,M3.2.0,M11.1.0").unwrap());
-    let summer = with(
+    let summer = with_field(
         row("2", Some("1"), "user", json!("later")),
         "timestamp",
         json!("2025-07-01T02:30:00Z"),
@@ -294,7 +291,7 @@ fn a_claude_code_fork_adds_only_its_own_turns() {
     fork.push(row("3", Some("2"), "user", json!("the fork's own")));
     let fork: Vec<Value> = fork
         .into_iter()
-        .map(|row| with(row, "sessionId", json!("fork")))
+        .map(|row| with_field(row, "sessionId", json!("fork")))
         .collect();
     let store = TestStore::new();
     let space = store.space("a");

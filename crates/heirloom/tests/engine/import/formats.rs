@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
+use super::with_field;
+
 const SESSION: &str = "0b9f6c1e-52aa-4d0e-9c1b-7e3d2a4f8c55";
 
 /// Imports `target` from a new folder that holds these files.
@@ -89,11 +91,6 @@ fn claude_code_row(id: &str, role: &str, content: Value) -> Value {
         "type": role, "uuid": id, "parentUuid": null, "sessionId": SESSION, "cwd": "/home/ines/kiln",
         "timestamp": "2026-03-01T09:30:00.000Z", "message": {"role": role, "content": content},
     })
-}
-
-fn with(mut row: Value, key: &str, value: Value) -> Value {
-    row[key] = value;
-    row
 }
 
 #[test]
@@ -188,12 +185,12 @@ fn claude_code_gives_only_speech_and_nothing_that_a_hook_had() {
             json!([{"type": "tool_result", "content": "x".repeat(9 << 20)}]),
         ),
         claude_code_row("4", "user", json!("<command-name>/clear</command-name>")),
-        with(
+        with_field(
             claude_code_row("5", "user", json!("A summary")),
             "isCompactSummary",
             json!(true),
         ),
-        with(
+        with_field(
             claude_code_row("6", "user", json!("Search the tree")),
             "isSidechain",
             json!(true),

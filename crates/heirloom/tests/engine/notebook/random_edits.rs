@@ -4,7 +4,7 @@ use fastrand::Rng;
 use heirloom::{NotebookMode, NotebookPass, Relate};
 use heirloom_testkit::exported;
 
-use super::{Desk, phrase};
+use super::{TestNotebook, phrase};
 
 const ODD_LINES: [&str; 9] = [
     "",
@@ -20,7 +20,7 @@ const ODD_LINES: [&str; 9] = [
 
 /// What must still be there.
 #[derive(Default)]
-struct Ledger {
+struct ExpectedLines {
     count: usize,
     /// In the folder.
     written: Vec<String>,
@@ -30,7 +30,7 @@ struct Ledger {
     removed: Vec<String>,
 }
 
-impl Ledger {
+impl ExpectedLines {
     fn fresh(&mut self) -> String {
         self.count += 1;
         phrase(self.count)
@@ -50,7 +50,7 @@ impl Ledger {
     }
 }
 
-fn edit(lines: &mut Vec<String>, ledger: &mut Ledger, rng: &mut Rng) {
+fn edit(lines: &mut Vec<String>, ledger: &mut ExpectedLines, rng: &mut Rng) {
     let (at, place) = (rng.usize(..lines.len()), rng.usize(1..=lines.len()));
     let is_entry = lines[at].contains(" id:");
     match rng.u8(..8) {
@@ -82,40 +82,45 @@ fn edit(lines: &mut Vec<String>, ledger: &mut Ledger, rng: &mut Rng) {
 }
 
 fn check(mode: NotebookMode, seed: u64) {
-    let (desk, mut rng, mut ledger) = (Desk::new(mode), Rng::with_seed(seed), Ledger::default());
+    let (notebook, mut rng, mut ledger) = (
+        TestNotebook::new(mode),
+        Rng::with_seed(seed),
+        ExpectedLines::default(),
+    );
     for round in 0..8 {
         for _ in 0..rng.usize(..14) {
             let words = ledger.fresh();
             if rng.u8(..4) == 0 {
-                desk.space
+                notebook
+                    .space
                     .relate(&Relate::new("Atlas", "borders", &words))
                     .unwrap();
             } else {
-                desk.tell(&words);
+                notebook.tell(&words);
             }
             ledger.told.push(words);
         }
-        let mut lines: Vec<String> = desk.read("memory.md").lines().map(Into::into).collect();
+        let mut lines: Vec<String> = notebook.read("memory.md").lines().map(Into::into).collect();
         (0..rng.usize(..14)).for_each(|_| edit(&mut lines, &mut ledger, &mut rng));
-        desk.write("memory.md", lines.join("\n"));
-        desk.store.advance_days(rng.i64(0..20));
+        notebook.write("memory.md", lines.join("\n"));
+        notebook.store.advance_days(rng.i64(0..20));
 
         let pass = if rng.bool() {
             NotebookPass::Sleep
         } else {
             NotebookPass::Full
         };
-        desk.pass(pass).unwrap();
-        let once = (desk.everything(), exported(&desk.space));
-        desk.pass(pass).unwrap();
+        notebook.pass(pass).unwrap();
+        let once = (notebook.everything(), exported(&notebook.space));
+        notebook.pass(pass).unwrap();
         let context = format!("{mode}, seed {seed}, round {round}");
-        assert_eq!(once.0, desk.everything(), "{context}");
+        assert_eq!(once.0, notebook.everything(), "{context}");
         assert!(
-            once.1 == exported(&desk.space),
+            once.1 == exported(&notebook.space),
             "{context}: the store changed"
         );
 
-        let facts = desk.facts().join("\n");
+        let facts = notebook.facts().join("\n");
         let lost = ledger.written.iter().find(|words| !once.0.contains(*words));
         assert_eq!(lost, None, "{context}: {}", once.0);
         assert_eq!(
