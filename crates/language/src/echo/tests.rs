@@ -1,7 +1,8 @@
 use super::*;
 
 fn judged(statement: &str, sentence: &str) -> (bool, bool) {
-    let (statement, sentence) = (Wording::of(statement), Wording::of(sentence));
+    let statement = Wording::of(statement);
+    let sentence = Wording::of(sentence);
     (
         statement.is_echoed_in_reply(&sentence),
         statement.is_repeated_by(&sentence),

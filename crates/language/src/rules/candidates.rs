@@ -190,7 +190,8 @@ fn independent_parts(sentence: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut start = 0;
     for (at, separator) in sentence.match_indices(" and ") {
-        let (before, rest) = (&sentence[start..at], &sentence[at + separator.len()..]);
+        let before = &sentence[start..at];
+        let rest = &sentence[at + separator.len()..];
         // In "my wife and I cook" or "I like my tea and my toast", "and" joins no statements.
         let is_clause =
             before.ends_with(',') || before.split(' ').count() > 3 && !rest.starts_with(['m', 'o']);

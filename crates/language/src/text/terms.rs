@@ -275,7 +275,8 @@ fn is_opaque(word: &[Folded]) -> bool {
 }
 
 fn starts_part(word: &[Folded], at: usize) -> bool {
-    let (before, here) = (word[at - 1].char, word[at].char);
+    let before = word[at - 1].char;
+    let here = word[at].char;
     // In "HTTPServer" the last capital starts a word; in "URLs" it does not.
     let word_follows = run_length(&word[at + 1..], |unit| unit.char.is_lowercase()) >= 2;
     here.is_uppercase() && (before.is_lowercase() || before.is_uppercase() && word_follows)
@@ -312,7 +313,8 @@ mod tests {
 
     #[track_caller]
     fn assert_finds(query: &str, text: &str) {
-        let (wanted, held) = (words(query), words(text));
+        let wanted = words(query);
+        let held = words(text);
         assert!(
             !wanted.is_empty() && wanted.iter().all(|term| held.contains(term)),
             "{wanted:?} in {held:?}"

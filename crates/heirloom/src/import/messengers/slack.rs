@@ -105,7 +105,8 @@ impl Members {
 
     fn as_shown(&self, text: &str) -> String {
         let shown = MARKUP.replace_all(text, |markup: &Captures| {
-            let (target, label) = (&markup[2], markup.get(3).map(|label| label.as_str()));
+            let target = &markup[2];
+            let label = markup.get(3).map(|label| label.as_str());
             match (&markup[1], label.filter(|label| !label.is_empty())) {
                 ("", _) if !target.contains(':') => markup[0].to_owned(),
                 ("", Some(label)) if !target.ends_with(label) => format!("{label} ({target})"),

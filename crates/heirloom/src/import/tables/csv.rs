@@ -119,7 +119,8 @@ impl CsvTable {
     fn fields(&self, row: &StringRecord) -> Result<Map<String, Value>, String> {
         let is_blank_from = |cells: &StringRecord, at| cells.iter().skip(at).all(str::is_empty);
         if !is_blank_from(row, self.header.len()) || !is_blank_from(&self.header, row.len()) {
-            let (cells, columns) = (row.len(), self.header.len());
+            let cells = row.len();
+            let columns = self.header.len();
             return Err(format!(
                 "the row has {cells} cells and the header {columns}; put quotes around a text that has the delimiter in it"
             ));

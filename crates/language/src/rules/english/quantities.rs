@@ -53,7 +53,8 @@ fn word(tokens: &[Token], at: usize) -> &str {
 
 /// "Last week", "every morning", "twice a day", "two years ago", "at night".
 fn period(before: &[Token], rest: &[Token]) -> Option<Quantity> {
-    let (first, second) = (rest[0].text.as_str(), word(rest, 1));
+    let first = rest[0].text.as_str();
+    let second = word(rest, 1);
     let is_period = |at: usize| PERIODS.contains(&word(rest, at));
     let is_day = || {
         rest.get(1)

@@ -329,7 +329,8 @@ fn disambiguate(tokens: &mut [Token]) {
         let Some((token, after)) = rest.split_first_mut() else {
             break;
         };
-        let (previous, next) = (before.last(), after.first());
+        let previous = before.last();
+        let next = after.first();
         let follows = |tags: &[Tag]| previous.is_some_and(|previous| previous.is_any(tags));
         let precedes = |tags: &[Tag]| next.is_some_and(|next| next.is_any(tags));
         let is_before_verb = follows(&[Tag::I, Tag::We, Tag::Adverb, Tag::Do, Tag::You])

@@ -94,7 +94,8 @@ fn stored_claims_compare_and_look_up_as_fresh_ones_do() {
             .into()
     };
     for (_, first, second) in BATCHES.iter().flat_map(|(_, batch)| pairs(batch)) {
-        let (earlier, later) = (told(first, MARCH), told(second, JUNE));
+        let earlier = told(first, MARCH);
+        let later = told(second, JUNE);
         assert_eq!(
             compare(&stored(&earlier), &stored(&later)),
             compare(&earlier, &later),

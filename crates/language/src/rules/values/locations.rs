@@ -14,7 +14,8 @@ pub(super) fn compare_places(
     removed: &[&ClaimTerm],
     added: &[&ClaimTerm],
 ) -> Verdict {
-    let (from, to) = (level(old, removed), level(new, added));
+    let from = level(old, removed);
+    let to = level(new, added);
     if removed.iter().any(|one| {
         added
             .iter()

@@ -119,7 +119,8 @@ fn is_additive(claim: &Claim, added: &[&ClaimTerm]) -> bool {
 
 /// Whether both claims give a value to the same thing.
 fn same_topic(old: &Claim, new: &Claim) -> bool {
-    let (before, after) = (old.topic(), new.topic());
+    let before = old.topic();
+    let after = new.topic();
     let is_change = new.relation == CHANGE || old.relation == CHANGE;
     let both_light = meanings::is_light(&old.relation) && meanings::is_light(&new.relation);
     let same_relation =

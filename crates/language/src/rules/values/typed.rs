@@ -200,7 +200,8 @@ fn compare_names(
     removed: &[&ClaimTerm],
     added: &[&ClaimTerm],
 ) -> Verdict {
-    let (from, to) = (class(removed), class(added));
+    let from = class(removed);
+    let to = class(added);
     let is_change = new.relation == CHANGE;
     let is_setting = old.about == About::Setting
         || new.about == About::Setting

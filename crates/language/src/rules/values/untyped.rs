@@ -27,7 +27,8 @@ pub(super) fn compare_untyped(
     if added.is_empty() || !one_link(removed) || !one_link(&added) {
         return Unrelated;
     }
-    let (from, to) = (removed[0], added[0]);
+    let from = removed[0];
+    let to = added[0];
     let is_change = new.relation == CHANGE;
     let is_copula = meanings::is_copula(&old.relation) && meanings::is_copula(&new.relation);
     let describes = |terms: &[&ClaimTerm]| {
