@@ -94,21 +94,38 @@ fn match_tokens(own: &Side<'_>, other: &Side<'_>) -> Vec<Match> {
     let tokens = &own.embedding.tokens;
     let share = |token: &Token| dot(&token.vector, &own.embedding.vector).max(0.0);
     let largest_share = tokens.iter().map(share).fold(f32::EPSILON, f32::max);
-    let matched = |(token, is_content): (&Token, &bool)| {
-        let nearest = |state: fn(&Token) -> &[f32]| {
-            let others = other.embedding.tokens.iter();
-            others
-                .map(|them| cosine(state(token), state(them)))
-                .fold(0.0, f32::max)
-        };
-        Match {
-            weight: f32::from(*is_content) + FUNCTION_WORD_WEIGHT,
-            form: nearest(|token| &token.middle),
-            meaning: nearest(|token| &token.vector),
-            salience: share(token) / largest_share,
-        }
+    let forms = best_cosines(tokens, &other.embedding.tokens, |token| &token.middle);
+    let meanings = best_cosines(tokens, &other.embedding.tokens, |token| &token.vector);
+    let matched = |(at, (token, is_content)): (usize, (&Token, &bool))| Match {
+        weight: f32::from(*is_content) + FUNCTION_WORD_WEIGHT,
+        form: forms[at],
+        meaning: meanings[at],
+        salience: share(token) / largest_share,
     };
-    tokens.iter().zip(own.is_content).map(matched).collect()
+    tokens
+        .iter()
+        .zip(own.is_content)
+        .enumerate()
+        .map(matched)
+        .collect()
+}
+
+/// For each token, the best cosine of its state with that of any of the others, and at least 0.
+fn best_cosines(tokens: &[Token], others: &[Token], state: fn(&Token) -> &[f32]) -> Vec<f32> {
+    let square = |token: &Token| dot(state(token), state(token));
+    let other_squares: Vec<f32> = others.iter().map(square).collect();
+    let best = |token: &Token| {
+        let own_square = square(token);
+        let cosines = others
+            .iter()
+            .zip(&other_squares)
+            .map(|(other, other_square)| {
+                dot(state(token), state(other))
+                    / (own_square * other_square).sqrt().max(f32::MIN_POSITIVE)
+            });
+        cosines.fold(0.0, f32::max)
+    };
+    tokens.iter().map(best).collect()
 }
 
 /// The mean middle state of the shared subject, of the words before it, of those after it, and of the unshared words.

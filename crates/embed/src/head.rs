@@ -2,6 +2,8 @@
 
 use safetensors::SafeTensors;
 
+use crate::local::kernels::{Job, Kernel, Processor};
+
 /// A network whose weights are built into the program.
 pub struct Head {
     /// A row of signed bytes for each input.
@@ -52,13 +54,11 @@ impl Head {
 
     fn forward(&self, inputs: impl Iterator<Item = (usize, f32)>) -> Vec<f32> {
         let mut hidden = self.first_bias.clone();
-        let width = hidden.len();
-        for (input, value) in inputs {
-            let value = value * self.scales[input];
-            for (sum, weight) in hidden.iter_mut().zip(&self.first[input * width..][..width]) {
-                *sum += value * f32::from(*weight);
-            }
-        }
+        Processor::detect().run(FirstLayer {
+            head: self,
+            inputs,
+            hidden: &mut hidden,
+        });
         let mut logits = self.second_bias.clone();
         for (unit, row) in hidden.iter().zip(self.second.chunks(logits.len())) {
             for (sum, weight) in logits.iter_mut().zip(row) {
@@ -66,5 +66,26 @@ impl Head {
             }
         }
         logits
+    }
+}
+
+/// Adds the inputs' rows to `hidden`. It fuses no operations, so every processor gives the same sums.
+struct FirstLayer<'a, I> {
+    head: &'a Head,
+    inputs: I,
+    hidden: &'a mut [f32],
+}
+
+impl<I: Iterator<Item = (usize, f32)>> Job for FirstLayer<'_, I> {
+    #[inline(always)]
+    fn run<K: Kernel>(self, _kernel: K) {
+        let width = self.hidden.len();
+        for (input, value) in self.inputs {
+            let value = value * self.head.scales[input];
+            let row = &self.head.first[input * width..][..width];
+            for (sum, weight) in self.hidden.iter_mut().zip(row) {
+                *sum += value * f32::from(*weight);
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ mod download;
 mod files;
 mod folder;
 mod hub;
-mod kernels;
+pub(crate) mod kernels;
 mod model;
 mod options;
 mod pack;

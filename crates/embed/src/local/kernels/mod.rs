@@ -24,7 +24,7 @@ const F32_ROWS: usize = 6;
 const INT8_ROWS: usize = if cfg!(target_arch = "x86_64") { 3 } else { 4 };
 const TALL_INT8_ROWS: usize = 8;
 
-pub(super) trait Kernel: Copy {
+pub(crate) trait Kernel: Copy {
     /// Subtracted from each quantized input. A value of 128 makes the bytes signed.
     const INPUT_ZERO: u8 = 0;
     /// Whether its int8 tiles have `TALL_INT8_ROWS`.
@@ -50,13 +50,13 @@ pub(super) trait Kernel: Copy {
 }
 
 /// Work for any kernel. `run` must be `#[inline(always)]` to be compiled for the kernel's processor.
-pub(super) trait Job {
+pub(crate) trait Job {
     fn run<K: Kernel>(self, kernel: K);
 }
 
 /// The kernels that this processor runs.
 #[derive(Clone, Copy)]
-pub(super) enum Processor {
+pub(crate) enum Processor {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
