@@ -283,3 +283,25 @@ fn an_outdated_message_is_marked_and_comes_after_its_update() {
         block.text
     );
 }
+
+#[test]
+fn a_late_arrival_ends_a_replaced_fact_between_long_runs_of_repeats() {
+    let store = TestStore::new();
+    let space = store.space("a");
+    let at = |n: i64, text| {
+        with(said("t", &n.to_string(), text), |m| {
+            m.time = Some(day("01-01").plus_seconds(n))
+        })
+    };
+    let messages: Vec<Message> = (0..20)
+        .map(|n| at(n, "I live in Ghent"))
+        .chain((100..620).map(|n| at(n, "I live in Porto")))
+        .chain([at(700, "I live in Madrid")])
+        .collect();
+    hear_all(&space, &messages);
+    hear_all(&space, &[at(50, "I live in Berlin")]);
+    let facts = listed(&space, |request| request.all = true);
+    let ends: Vec<Option<Time>> = facts.iter().map(|fact| fact.valid_to).collect();
+    let second = |n| Some(day("01-01").plus_seconds(n));
+    assert_eq!(ends, [second(50), second(100), second(700), None]);
+}
