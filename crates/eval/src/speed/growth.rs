@@ -195,6 +195,8 @@ fn requests(space: &Space) -> Result<Vec<(&'static str, Value)>> {
         ("show", json!({ "id": id })),
         ("forecast", json!({ "id": id })),
         ("history", json!({ "id": id })),
+        ("forms", json!({ "id": id })),
+        ("conversation", json!({ "thread": "0" })),
         (
             "messages",
             json!({ "messages": [{ "text": "I work at Norvale." }] }),
@@ -223,6 +225,7 @@ fn requests(space: &Space) -> Result<Vec<(&'static str, Value)>> {
             json!({ "keep": "Leith", "alias": "Norvale" }),
         ),
         ("graph/split", json!({ "alias": "Norvale" })),
+        ("owner/set", json!({ "person": "oda" })),
         ("pin", about.clone()),
         ("unpin", about.clone()),
         ("forget", about.clone()),
