@@ -9,6 +9,7 @@ mod transaction;
 mod writer_lock;
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -21,6 +22,10 @@ use super::backend::{Backend, Transaction};
 use crate::{Error, ErrorCode, Key, Result};
 
 const IDLE_CONNECTIONS: usize = 16;
+/// A connection starts with SQLite's page cache of 2 MB. A hook reads few pages twice, and it costs less to read a page
+/// again than to fault in new memory for it. Writers, and all after so many uses of the store, get a larger cache.
+const USES_UNTIL_LONG_LIVED: u64 = 100;
+const LARGE_CACHE: &str = "PRAGMA cache_size = -32768";
 /// Reads are brief, so a reader that is still there after this long is unlikely to finish soon.
 const SCRUB_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -39,6 +44,8 @@ pub(super) struct Sqlite {
     key: Option<Key>,
     mode: Mode,
     idle: Mutex<Vec<Connection>>,
+    /// How often a connection has been taken.
+    uses: AtomicU64,
     signs: signs::Cache,
 }
 
@@ -55,6 +62,11 @@ impl Sqlite {
         connection
             .busy_timeout(lock_timeout)
             .map_err(|cause| self.error(cause))?;
+        if self.uses.fetch_add(1, Ordering::Relaxed) >= USES_UNTIL_LONG_LIVED {
+            connection
+                .execute_batch(LARGE_CACHE)
+                .map_err(|cause| self.error(cause))?;
+        }
         Ok(connection)
     }
 

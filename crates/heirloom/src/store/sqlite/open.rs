@@ -4,6 +4,7 @@ use std::fs::{DirBuilder, OpenOptions};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
@@ -126,6 +127,7 @@ impl Sqlite {
             key,
             mode: Mode::Shared,
             idle: Mutex::default(),
+            uses: AtomicU64::default(),
             signs: signs::Cache::default(),
         })
     }
@@ -180,7 +182,7 @@ impl Sqlite {
         // Temporary tables stay in memory, so that no text reaches a file that erasure does not know.
         connection.execute_batch(
             "PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY;
-             PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 16777216;",
+             PRAGMA journal_size_limit = 16777216;",
         )?;
         connection.set_prepared_statement_cache_capacity(128);
         // Otherwise a statement is planned again for each new value of a parameter.
@@ -254,6 +256,7 @@ impl Sqlite {
             path: self.path.clone(),
             key: None,
             idle: Mutex::default(),
+            uses: AtomicU64::default(),
             signs: signs::Cache::default(),
             ..*self
         };

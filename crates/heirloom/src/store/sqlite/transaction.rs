@@ -7,7 +7,7 @@ use std::time::Duration;
 use rusqlite::types::{ToSqlOutput, Value, ValueRef};
 use rusqlite::{CachedStatement, Connection};
 
-use super::{Sqlite, WriterLock, signs};
+use super::{LARGE_CACHE, Sqlite, WriterLock, signs};
 use crate::store::Db;
 use crate::store::backend::{Depth, Transaction, VectorSet};
 use crate::store::value::{Cell, Param, Row};
@@ -37,6 +37,7 @@ impl<'a> SqliteTransaction<'a> {
         let connection = store.take_connection(lock_timeout)?;
         connection
             .pragma_update(None, "synchronous", synchronous)
+            .and_then(|()| connection.execute_batch(LARGE_CACHE))
             .map_err(|cause| store.error(cause))?;
         let transaction = Self {
             store,

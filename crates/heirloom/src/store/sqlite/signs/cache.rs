@@ -8,6 +8,8 @@ use crate::store::{Db, VectorSet};
 
 /// About five million vectors of the default model.
 const MOST_BYTES: usize = 256 << 20;
+/// A hook searches a set at most this often, and would gain nothing from filling the cache.
+const UNCACHED_SEARCHES: u64 = 2;
 
 #[derive(Clone)]
 pub(super) struct Block {
@@ -26,21 +28,26 @@ impl Block {
     }
 }
 
+struct CachedSet {
+    set: VectorSet,
+    searches: u64,
+    blocks: Arc<[Block]>,
+}
+
 /// An LRU cache, with the most recently searched set last.
 #[derive(Default)]
-pub(crate) struct Cache(Mutex<Vec<(VectorSet, Arc<[Block]>)>>);
+pub(crate) struct Cache(Mutex<Vec<CachedSet>>);
 
 impl Cache {
-    /// The set's blocks as this transaction sees them. The first search caches nothing, since a hook makes only one.
+    /// The set's blocks as this transaction sees them, or `None` if they are not worth caching.
     pub(super) fn blocks(&self, db: Db<'_>, set: VectorSet) -> Result<Option<Arc<[Block]>>> {
-        let known = self
-            .sets()
-            .iter()
-            .find(|(other, _)| *other == set)
-            .map(|(_, blocks)| blocks.clone());
-        let Some(known) = known else {
-            return Ok(self.keep_none(set));
+        let (searches, known) = match self.sets().iter().find(|cached| cached.set == set) {
+            Some(cached) => (cached.searches, cached.blocks.clone()),
+            None => (0, Arc::default()),
         };
+        if searches < UNCACHED_SEARCHES {
+            return Ok(self.keep_none(set));
+        }
         let sql = "SELECT block, stamp FROM sign_blocks INDEXED BY sign_blocks_by_stamp
                    WHERE space = $1 AND model = $2 ORDER BY block";
         let stamps: Vec<(i64, i64)> = db.rows(sql, &[&set.space, &set.model], |row| {
@@ -73,11 +80,16 @@ impl Cache {
 
     fn keep(&self, set: VectorSet, blocks: Arc<[Block]>) {
         let mut sets = self.sets();
-        sets.retain(|(other, _)| *other != set);
-        sets.push((set, blocks));
+        let old = sets.iter().position(|cached| cached.set == set);
+        let searches = 1 + old.map_or(0, |at| sets.remove(at).searches);
+        sets.push(CachedSet {
+            set,
+            searches,
+            blocks,
+        });
         while sets
             .iter()
-            .flat_map(|(_, blocks)| blocks.iter())
+            .flat_map(|cached| cached.blocks.iter())
             .map(|block| block.slots.len())
             .sum::<usize>()
             > MOST_BYTES
@@ -86,7 +98,7 @@ impl Cache {
         }
     }
 
-    fn sets(&self) -> std::sync::MutexGuard<'_, Vec<(VectorSet, Arc<[Block]>)>> {
+    fn sets(&self) -> std::sync::MutexGuard<'_, Vec<CachedSet>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
