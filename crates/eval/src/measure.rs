@@ -86,9 +86,12 @@ pub fn print_recall(bench: &Bench, sets: &[Set], by_category: bool) -> Result<()
             answers[0].0.len(),
             answers.iter().map(cell).collect::<String>()
         );
+        if !by_category {
+            continue;
+        }
         let categories: BTreeSet<&String> =
             answers[0].0.iter().map(|answer| &answer.category).collect();
-        for category in categories.into_iter().filter(|_| by_category) {
+        for category in categories {
             let shares = |a: &Answers| {
                 a.0.iter()
                     .filter(|a| a.category == *category)

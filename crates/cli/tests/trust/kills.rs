@@ -191,13 +191,11 @@ fn audit(file: &str, acknowledged: &[u64]) -> Vec<String> {
             HashMap::<String, usize>::new(),
         );
         for memory in all_memories(&space) {
-            match memory
-                .reference
-                .clone()
-                .filter(|_| memory.kind == Kind::Fact)
-            {
-                Some(message) => *derived.entry(message).or_default() += 1,
-                None => stored.entry(memory.text.clone()).or_default().push(memory),
+            match memory.reference.clone() {
+                Some(message) if memory.kind == Kind::Fact => {
+                    *derived.entry(message).or_default() += 1
+                }
+                _ => stored.entry(memory.text.clone()).or_default().push(memory),
             }
         }
         // The write after the last acknowledged one may be there or not, but not in part.

@@ -52,7 +52,8 @@ pub(super) fn pack(
         let lines = heading.to_owned() + &line(&fact);
         match room.checked_sub(lines.chars().count()) {
             Some(left) => {
-                (room, last_part) = (left, Some(part));
+                room = left;
+                last_part = Some(part);
                 digest.text += &lines;
                 digest.facts.push(fact);
             }

@@ -124,10 +124,10 @@ fn by_claim(a: &(Part, Memory), b: &(Part, Memory)) -> std::cmp::Ordering {
 
 /// Where a fact belongs, if anywhere. `dates` are those of the plans that are near.
 fn part_of(memory: &Memory, dates: &Range<Time>) -> Option<Part> {
-    let fact = memory
-        .fact
-        .as_ref()
-        .filter(|_| matches!(memory.status, Status::Current | Status::Disputed))?;
+    if !matches!(memory.status, Status::Current | Status::Disputed) {
+        return None;
+    }
+    let fact = memory.fact.as_ref()?;
     Some(match (fact.category, fact.due) {
         (Category::Health, None) if fact.enduring => Part::Health,
         (Category::Instruction, _) if fact.enduring && memory.is_own_rule() => Part::Instructions,

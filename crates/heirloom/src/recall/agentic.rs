@@ -79,7 +79,8 @@ fn fuse(lists: Vec<(f64, Vec<Hit>)>, k: usize) -> Vec<Hit> {
             let share = weight / (RANK_DAMPING + rank as f64);
             match fused.iter_mut().find(|(_, known)| is_same(known, &hit)) {
                 Some((sum, known)) => {
-                    (*sum, known.score) = (*sum + share, known.score.max(hit.score))
+                    *sum += share;
+                    known.score = known.score.max(hit.score);
                 }
                 None => fused.push((share, hit)),
             }

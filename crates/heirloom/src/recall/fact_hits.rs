@@ -215,12 +215,10 @@ fn is_uncertain(fact: &Memory, shown_as: Kind) -> bool {
 fn update_of(db: SpaceDb<'_>, view: &View, outdated: &Memory) -> Result<Option<Hit>> {
     let mut fact = outdated.clone();
     for _ in 0..LONGEST_CHAIN {
-        let Some(next) = fact
-            .fact
-            .as_ref()
-            .and_then(|part| part.replaced_by)
-            .filter(|_| fact.status == Status::Replaced)
-        else {
+        if fact.status != Status::Replaced {
+            break;
+        }
+        let Some(next) = fact.fact.as_ref().and_then(|part| part.replaced_by) else {
             break;
         };
         let Some(next) = db.items_with_ids(&[next])?.pop() else {
@@ -248,6 +246,9 @@ fn rival_of(db: SpaceDb<'_>, view: &View, disputed: &Memory) -> Result<Option<Hi
 
 /// The message that says it, or else the fact.
 fn as_hit(db: SpaceDb<'_>, view: &View, fact: &Memory) -> Result<Option<Hit>> {
+    if fact.was_forgotten() {
+        return Ok(None);
+    }
     let part = fact.fact.clone().unwrap_or_default();
     let ids: Vec<Id> = part
         .source()
@@ -255,11 +256,7 @@ fn as_hit(db: SpaceDb<'_>, view: &View, fact: &Memory) -> Result<Option<Hit>> {
         .chain([part.merged_into.unwrap_or(fact.id)])
         .collect();
     let mut found = visible(db, view, &ids)?;
-    let Some(memory) = ids
-        .iter()
-        .find_map(|id| found.remove(id))
-        .filter(|_| !fact.was_forgotten())
-    else {
+    let Some(memory) = ids.iter().find_map(|id| found.remove(id)) else {
         return Ok(None);
     };
     let hit = Hit {

@@ -296,7 +296,10 @@ fn mentions(text: &str, terms: &[Term], name: String) -> Option<Speaker> {
             .nth(1)
             .map(|(at, _)| &name[at..])
             .filter(|given| given.chars().count() > 1);
-        let spelling = given.filter(|_| !text.contains(&name)).unwrap_or(&name);
+        let spelling = match given {
+            Some(given) if !text.contains(&name) => given,
+            _ => &name,
+        };
         text.match_indices(spelling)
             .map(|(at, found)| at..at + found.len())
             .collect()

@@ -159,7 +159,10 @@ impl Hit {
 
     /// For a note, where it is: `path:3-9`, or `path, page 2`.
     pub fn location(&self) -> Option<String> {
-        crate::model::note_location(&self.metadata).filter(|_| self.kind == Kind::Note)
+        if self.kind != Kind::Note {
+            return None;
+        }
+        crate::model::note_location(&self.metadata)
     }
 
     /// The file that it is in, or who said it.

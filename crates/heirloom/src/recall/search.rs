@@ -21,9 +21,10 @@ const JUST_RECORDED: usize = 8;
 const MEANING_ALONE: f32 = 10.0;
 
 pub(crate) fn search(space: &Space, request: &Recall, view: &View) -> Result<Recalled> {
-    let embedder = space
-        .embedder()
-        .filter(|_| request.method != Method::Keyword);
+    let embedder = match request.method {
+        Method::Keyword => None,
+        _ => space.embedder(),
+    };
     let (query, vectors, language_warning) = space.read(|db| {
         let vectors = embedder
             .map(|embedder| Vectors::of(db, embedder))

@@ -130,7 +130,8 @@ fn add_proposed(
         // What is hidden crowds out the rest. Listing what is visible reads the whole space, so it comes last.
         count *= HIDDEN_ALLOWANCE;
         if count > MOST_PROPOSED {
-            (among, count) = (db.visible_passages(view, None)?, wanted);
+            among = db.visible_passages(view, None)?;
+            count = wanted;
         }
     }
 }
