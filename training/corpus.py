@@ -71,7 +71,7 @@ def read_needs() -> list[tuple[list[str], list[str], bool]]:
     for path in sorted(FOLDER.glob("needs/*.txt")):
         for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
             statements, requests = block.splitlines()
-            sets.append((statements.split(" | "), requests.split(" | "), path.stem == "software"))
+            sets.append((statements.split(" | "), requests.split(" | "), path.stem.startswith("software")))
     return sets
 
 

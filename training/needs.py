@@ -7,7 +7,7 @@ from network import Floats, Rows, Settings, Tensors, descend, packed, predict, s
 
 # As in `Reader::needs`: the head only adds to the request's own vector.
 LIKENESS = 14.0
-NEEDS = Settings(hidden=128, members=1, epochs=5, rate=2e-3, batch=128, input_dropout=0.3, hidden_dropout=0.1)
+NEEDS = Settings(hidden=128, members=1, epochs=4, rate=2e-3, batch=128, input_dropout=0.4, hidden_dropout=0.1)
 # What a statement that a request was written to miss weighs, against one that it applies to.
 MISS_WEIGHT = 0.5
 # The last output is a bias, which starts here.
