@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use heirloom_language::reader;
+use heirloom_language::reader::{self, Flag};
 use heirloom_language::rules::{self, Verdict};
 use heirloom_language::text::required_terms;
 
@@ -40,6 +40,11 @@ const NEAR_OTHERWISE: f32 = 0.55;
 const RETIRE: f32 = 0.7;
 const REVIEW: f32 = 0.5;
 const LINK: f32 = 0.15;
+/// From this, a statement about the very same thing needs no words that tell of a change.
+const BEYOND_DOUBT: f32 = 0.9;
+/// A change takes up a fact of at most so many terms if it has one in so many of them.
+const SHORT_FACT_TERMS: usize = 6;
+const TERMS_PER_NAMED: usize = 3;
 /// Under these, the typed rules have misread an overheard sentence that they parsed whole, or only in part.
 const OVERRULE: f32 = 0.08;
 const OVERRULE_PARTLY_PARSED: f32 = 0.35;
@@ -286,29 +291,47 @@ fn ruling(pair: &Pair, chance: f32) -> Option<Ruling> {
             Some(Ruling::LikelyReplaces)
         }
         Verdict::Unsure(_) => is_misread(pair, chance).then_some(Ruling::Linked),
-        Verdict::Unrelated if !could_change(pair) => {
+        Verdict::Unrelated if !could_change(pair, chance) => {
             let is_near = pair.cosine.is_some_and(|cosine| cosine >= SAME_THING);
             let is_related = shares_topic(pair) || shares_word(pair);
             (chance >= LINK && (is_near || pair.earlier.fact().enduring && is_related))
                 .then_some(Ruling::Linked)
         }
         Verdict::Unrelated if is_sure => Some(Ruling::LikelyReplaces),
-        Verdict::Unrelated if chance >= REVIEW && is_worth_asking(&pair.earlier) => {
-            Some(Ruling::MayReplace)
-        }
-        Verdict::Unrelated => (chance >= LINK).then_some(Ruling::Linked),
+        Verdict::Unrelated if chance >= REVIEW && is_worth_asking(pair) => Some(Ruling::MayReplace),
+        Verdict::Unrelated => (chance >= LINK || takes_up_subject(pair)).then_some(Ruling::Linked),
     }
 }
 
 /// Whether the later fact is of a kind that could change the earlier. The judge reads any mishap as an ending.
-fn could_change(pair: &Pair) -> bool {
+fn could_change(pair: &Pair, chance: f32) -> bool {
     let (earlier, later, cosine) = (&pair.earlier, &pair.later, pair.cosine);
     let text = later.memory().as_said();
     let is_near = cosine.is_none_or(|cosine| cosine >= SAME_SUBJECT);
     let leaves_speaker =
         earlier.analysis.claims.is_personal() && !later.analysis.claims.is_personal();
     let is_related = is_near || earlier.fact().enduring && shares_topic(pair) && !leaves_speaker;
-    is_related && (rules::signals_change(text) || !reader::is_english(text))
+    let is_beyond_doubt =
+        chance >= BEYOND_DOUBT && cosine.is_some_and(|cosine| cosine >= SAME_THING);
+    is_related && (is_beyond_doubt || tells_of_change(text))
+}
+
+fn tells_of_change(text: &str) -> bool {
+    let reading = reader::read_words(text);
+    rules::signals_change(text)
+        || reading.flag(Flag::Change) >= 0.5
+        || reading.flag(Flag::English) < 0.5
+}
+
+/// Whether a change names what a short, lasting fact is about. The judge misses some of these, and a link costs little.
+fn takes_up_subject(Pair { earlier, later, .. }: &Pair) -> bool {
+    let subject = required_terms(earlier.memory().as_said());
+    let named = subject
+        .intersection(&required_terms(later.memory().as_said()))
+        .count();
+    let is_named =
+        named > 0 && subject.len() <= TERMS_PER_NAMED * named && subject.len() <= SHORT_FACT_TERMS;
+    earlier.fact().enduring && later.fact().announces_change && is_named
 }
 
 fn shares_topic(pair: &Pair) -> bool {
@@ -337,10 +360,13 @@ fn may_retire(pair: &Pair) -> bool {
         }
         _ => true,
     };
-    // A health matter that is wrongly retired can do harm, and any other ailment or cure shares its topic.
-    let is_far_from_health = earlier.fact().category == Category::Health
-        && cosine.is_some_and(|cosine| cosine < SAME_SUBJECT);
-    is_news && !needs_consent && !is_far_from_health
+    is_news && !needs_consent && !is_other_ailment(pair)
+}
+
+/// A health matter that is wrongly retired can do harm, and any other ailment or cure shares its topic.
+fn is_other_ailment(pair: &Pair) -> bool {
+    pair.earlier.fact().category == Category::Health
+        && pair.cosine.is_some_and(|cosine| cosine < SAME_SUBJECT)
 }
 
 /// Whether the judge overrules what the typed rules made of an overheard sentence.
@@ -365,8 +391,10 @@ fn is_misread(Pair { earlier, later, .. }: &Pair, chance: f32) -> bool {
 }
 
 /// A person's time is spent only on what would do harm if it were out of date. The rest is linked.
-fn is_worth_asking(earlier: &Entry) -> bool {
-    earlier.memory().pinned || earlier.fact().enduring && earlier.memory().importance >= 0.75
+fn is_worth_asking(pair: &Pair) -> bool {
+    let earlier = &pair.earlier;
+    let is_weighty = earlier.fact().enduring && earlier.memory().importance >= 0.75;
+    earlier.memory().pinned || is_weighty && !is_other_ailment(pair)
 }
 
 fn save(db: SpaceDb<'_>, rulings: &[(Id, Id, Ruling)]) -> Result<Learned> {

@@ -21,6 +21,7 @@ mod relations;
 mod remember;
 mod retraction;
 mod review;
+mod role_play;
 mod verdicts;
 
 pub(crate) use comparison::COMPARISON;

@@ -9,6 +9,7 @@ use heirloom_language::rules::Statement;
 use super::extraction::Finding;
 use super::interpret;
 use super::promotion::promotion;
+use super::role_play::RolePlays;
 use crate::space::intake::{READING, built_in_finder};
 use crate::space::{Batch, Step};
 use crate::store::{Item, SpaceDb, Urgency};
@@ -111,11 +112,15 @@ impl Space {
             let failure = Some(failure);
             read_with(Reader::WORDS, &unread).map(|read| ReadBatch { failure, ..read })
         });
+        let mut read = read.unwrap_or_default();
+        if read.messages.iter().any(|(_, facts)| !facts.is_empty()) {
+            self.read(|db| drop_played(db, &mut read.messages))?;
+        }
         Ok(ReadBatch {
             space_id,
             version: reader.version(),
             jobs,
-            ..read.unwrap_or_default()
+            ..read
         })
     }
 
@@ -171,7 +176,9 @@ impl Space {
                 self.reader()
             }
         };
-        if let Some(first) = jobs.iter().min().filter(|_| read.failure.is_none()) {
+        if read.failure.is_none()
+            && let Some(first) = jobs.iter().min()
+        {
             for version in reader.better_versions() {
                 db.look_again_from(built_in_finder(version), *first)?;
             }
@@ -258,6 +265,17 @@ fn read_with(reader: Reader<'_>, unread: &[Unread]) -> Result<ReadBatch, EmbedEr
         facts: items(facts).into_iter().zip(readings).collect(),
         ..ReadBatch::default()
     })
+}
+
+/// With a coding agent, "pretend I'm a new user" sets one task, and the rules that follow are meant.
+fn drop_played(db: SpaceDb<'_>, messages: &mut [(Item, Vec<Statement>)]) -> Result<()> {
+    let mut plays = RolePlays::default();
+    for (item, statements) in messages {
+        if !statements.is_empty() && !is_at_work(&item.memory) && plays.covers(db, item)? {
+            statements.clear();
+        }
+    }
+    Ok(())
 }
 
 fn is_at_work(message: &Memory) -> bool {

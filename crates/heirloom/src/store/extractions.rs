@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use heirloom_language::reader::RolePlay;
+
 use super::jobs::{BEYOND_ANY_TIME, ORDERED_TARGETS, URGENT, Urgency};
 use super::value::Any;
 use super::{Item, Queue, SpaceDb};
-use crate::{Kind, Result, Time};
+use crate::{Kind, Result, Role, Time};
 
 /// A longer message is mostly a paste. It takes long to read and seldom states a fact, so it is not urgent.
 const URGENT_CHARACTERS: usize = 1_000;
@@ -17,6 +19,15 @@ pub(crate) type Extractions = BTreeMap<String, u32>;
 pub(crate) const CLOSED: &str = "erased";
 /// A pseudo-extractor that marks a partly erased item, so that notebooks remove their quotations of it.
 pub(crate) const SHORTENED: &str = "shortened";
+
+/// The start of a message.
+pub(crate) struct Opening {
+    pub num: i64,
+    pub role: Role,
+    pub speaker: Option<String>,
+    pub time: Time,
+    pub text: String,
+}
 
 /// One version of something that finds facts.
 #[derive(Debug, Clone, Copy)]
@@ -77,6 +88,25 @@ impl SpaceDb<'_> {
             self.add_to_counter(&finder.mark(), first - 1 - queued)?;
         }
         Ok(())
+    }
+
+    /// The latest messages of a thread up to this one, the last first.
+    pub fn openings_up_to(&self, thread: &str, num: i64, limit: usize) -> Result<Vec<Opening>> {
+        let sql = format!(
+            "SELECT num, role, speaker, said_at, substr(text, 1, {}) FROM items
+             WHERE space = $1 AND thread = $2 AND num <= $3 AND kind || '' = 'episode' AND role <> 'tool'
+             ORDER BY num DESC LIMIT $4",
+            RolePlay::OPENING_CHARACTERS
+        );
+        self.sql.rows(&sql, &[&thread, &num, &limit], |row| {
+            Ok(Opening {
+                num: row.get(0)?,
+                role: row.get(1)?,
+                speaker: row.get(2)?,
+                time: Time::from_unix_micros(row.get(3)?),
+                text: row.get(4)?,
+            })
+        })
     }
 
     /// The message just before this one in its thread.

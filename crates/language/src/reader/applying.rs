@@ -51,7 +51,10 @@ pub struct Request<'a> {
 impl Reader<'_> {
     /// The needs of a request that this reader's model has read.
     pub fn needs(&self, request: &Reading) -> Option<Needs> {
-        let (_, heads) = self.model.filter(|_| !request.vector.is_empty())?;
+        if request.vector.is_empty() {
+            return None;
+        }
+        let (_, heads) = self.model?;
         let mut vector = heads.needs.run(&request.vector);
         let bias = vector.pop()?;
         for (value, own) in vector.iter_mut().zip(&request.vector) {

@@ -2,8 +2,10 @@
 
 use heirloom_embed::EmbedError;
 
+use super::errands::reason_for_errand;
 use super::thresholds::Setting;
-use super::{Act, Flag, Reader, Reading, Scope, read_words};
+use super::{Act, Flag, Reader, Reading, RolePlay, Scope, read_words};
+use crate::conduct::{holds_in_general, reads_as_rule};
 use crate::dialogue::Words;
 use crate::rules::{self, Sentence, Statement, Utterance};
 use crate::{Category, text};
@@ -16,6 +18,7 @@ const FRAMING: f32 = 0.6;
 /// A message of so many sentences is a pasted document if they are this foreign on average.
 const DOCUMENT_SENTENCES: usize = 4;
 const DOCUMENT_FOREIGNNESS: f32 = 0.4;
+const SHORT_RULE_WORDS: usize = 14;
 /// The most characters of an answer that is read with its question, and of that question.
 const SHORT_ANSWER: usize = 100;
 const SHORT_QUESTION: usize = 200;
@@ -24,6 +27,9 @@ const POINTERS: [&str; 11] = [
     "it", "its", "that", "thats", "those", "these", "they", "theyre", "them", "she", "he",
 ];
 const POINTER_WORDS: usize = 2;
+pub(super) const SPEAKER: &str = "i|i'm|im|i've|ive|i'd|i'll|my|we|we're|we've|our";
+/// From this probability a fact about life is the speaker's own, though it does not name them.
+const SURELY_OWN: f32 = 0.85;
 /// From these probabilities a topic counts.
 const LIKELY_TOPIC: f32 = 0.25;
 const POSSIBLE_TOPIC: f32 = 0.07;
@@ -49,11 +55,29 @@ struct Message {
 
 impl Message {
     fn of(said: &Said<'_>) -> Self {
+        let mut sentences = rules::sentences(&said.utterance);
+        if !said.is_at_work {
+            for sentence in &mut sentences {
+                drop_errand(sentence, &said.utterance);
+            }
+        }
         Self {
-            sentences: rules::sentences(&said.utterance),
+            sentences,
             answer: answer(said),
             is_at_work: said.is_at_work,
         }
+    }
+
+    /// A tidy rule reads like a line of a pasted plan, but nobody pastes a plan of one short line.
+    fn is_one_rule(&self, reading: &Reading) -> bool {
+        let [Sentence { text, .. }] = &self.sentences[..] else {
+            return false;
+        };
+        let is_short = Words::of(text).count() <= SHORT_RULE_WORDS && !text.contains(['"', '“']);
+        is_short
+            && reading.flag(Flag::Project) >= 0.5
+            && reads_as_rule(text)
+            && holds_in_general(text)
     }
 
     /// Each sentence, then its clauses if it has several. The answer comes last.
@@ -75,6 +99,17 @@ impl Message {
     }
 }
 
+/// The errand would blur the fact's meaning, and be given with it for ever.
+fn drop_errand(sentence: &mut Sentence, utterance: &Utterance<'_>) {
+    let Some(text) = reason_for_errand(&sentence.text) else {
+        return;
+    };
+    let reasons = rules::sentences(&Utterance { text, ..*utterance });
+    if let Ok([reason]) = <[Sentence; 1]>::try_from(reasons) {
+        *sentence = reason;
+    }
+}
+
 impl Reader<'_> {
     /// The facts that each of these overheard messages states.
     pub fn find_facts(&self, messages: &[Said<'_>]) -> Result<Vec<Vec<Statement>>, EmbedError> {
@@ -84,7 +119,10 @@ impl Reader<'_> {
         let mut readings = self.read_if(&texts, may_matter)?.into_iter();
         let facts = messages.into_iter().map(|message| {
             let own: Vec<Reading> = readings.by_ref().take(message.texts().len()).collect();
-            facts_of(message, &own)
+            match &own[..] {
+                [only] if message.is_one_rule(only) => facts_of(message, &[only.as_own_words()]),
+                _ => facts_of(message, &own),
+            }
         });
         Ok(facts.collect())
     }
@@ -95,41 +133,63 @@ pub fn interpret(told: &Utterance<'_>) -> Statement {
     rules::interpret(told).classified(&read_words(told.text))
 }
 
+/// The readings of one sentence, and of its clauses if it has several.
+struct SentenceReadings<'a> {
+    whole: &'a Reading,
+    clauses: &'a [Reading],
+}
+
+/// Deals out readings that are in the order of `Message::texts`. The answer's is left over.
+fn by_sentence<'a>(
+    sentences: &[Sentence],
+    mut readings: &'a [Reading],
+) -> (Vec<SentenceReadings<'a>>, Option<&'a Reading>) {
+    let mut dealt = Vec::new();
+    for sentence in sentences {
+        let count = sentence.statements.len();
+        let (own, rest) = readings.split_at(if count > 1 { 1 + count } else { 1 });
+        dealt.push(SentenceReadings {
+            whole: &own[0],
+            clauses: &own[1..],
+        });
+        readings = rest;
+    }
+    (dealt, readings.first())
+}
+
 fn facts_of(message: Message, readings: &[Reading]) -> Vec<Statement> {
-    let mut facts = Vec::new();
-    let mut rest = readings;
-    let mut foreignness = 0.0;
-    let count = message.sentences.len();
-    let setting = Setting {
+    let (readings, answer_reading) = by_sentence(&message.sentences, readings);
+    let foreign: f32 = readings.iter().map(|own| own.whole.act(Act::Foreign)).sum();
+    let count = readings.len();
+    let setting_of = |reading: &Reading| Setting {
         sentences: count,
+        foreignness: (foreign - reading.act(Act::Foreign)) / count.saturating_sub(1).max(1) as f32,
         is_at_work: message.is_at_work,
     };
+    let mut facts = Vec::new();
     // The sentence before, and whether it gave a fact.
     let mut previous: Option<(String, bool)> = None;
-    for mut sentence in message.sentences {
-        let clauses = if sentence.statements.len() > 1 {
-            sentence.statements.len()
-        } else {
-            0
-        };
-        let (whole, parts) = (&rest[0], &rest[1..=clauses]);
-        rest = &rest[1 + clauses..];
-        if whole.act(Act::Frame) >= FRAMING {
+    for (mut sentence, SentenceReadings { whole, mut clauses }) in
+        message.sentences.into_iter().zip(readings)
+    {
+        let takes_a_part =
+            !message.is_at_work && RolePlay::of_sentence(&sentence.text) == Some(RolePlay::Begins);
+        if whole.act(Act::Frame) >= FRAMING || takes_a_part {
             return facts;
         }
-        foreignness += whole.act(Act::Foreign);
+        let setting = setting_of(whole);
         let known = facts.len();
         let mut statements = std::mem::take(&mut sentence.statements);
-        let mut parts = parts;
         // A rule is understood with its reason and its alternative.
         if message.is_at_work
             && whole.scope() == Scope::Project
             && let Some(unsplit) = sentence.unsplit.take()
         {
-            (statements, parts) = (vec![unsplit], &[]);
+            statements = vec![unsplit];
+            clauses = &[];
         }
         for (index, statement) in statements.into_iter().enumerate() {
-            let reading = parts.get(index).unwrap_or(whole);
+            let reading = clauses.get(index).unwrap_or(whole);
             let is_limited_fact =
                 sentence.is_limited && reading.act(Act::Chore) + reading.act(Act::Foreign) < 0.5;
             let is_meant = whole.act(Act::Foreign) < 0.5;
@@ -145,11 +205,11 @@ fn facts_of(message: Message, readings: &[Reading]) -> Vec<Statement> {
         }
         previous = Some((sentence.text, facts.len() > known));
     }
-    if count >= DOCUMENT_SENTENCES && foreignness >= DOCUMENT_FOREIGNNESS * count as f32 {
+    if count >= DOCUMENT_SENTENCES && foreign >= DOCUMENT_FOREIGNNESS * count as f32 {
         return Vec::new();
     }
-    if let (Some(answer), [reading]) = (message.answer, rest)
-        && reading.fact() >= setting.threshold(&answer.text, reading)
+    if let Some((answer, reading)) = message.answer.zip(answer_reading)
+        && reading.fact() >= setting_of(reading).threshold(&answer.text, reading)
         && !facts.iter().any(stands_alone)
     {
         return vec![answer.classified(reading)];
@@ -172,7 +232,7 @@ fn has_substance(statement: &Statement, reading: &Reading) -> bool {
 }
 
 fn names_speaker(text: &str) -> bool {
-    Words::of(text).has("i|i'm|im|i've|ive|i'd|i'll|my|we|we're|we've|our")
+    Words::of(text).has(SPEAKER)
 }
 
 /// Whether it names its own subject, and so needs no question to be understood.
@@ -264,6 +324,12 @@ impl Statement {
                     && (names_speaker(&self.text) || self.question.is_some()) =>
             {
                 (0.6, 0.7)
+            }
+            // "Flat is rented" leaves its owner out.
+            Category::Attribute
+                if reading.scope() == Scope::Person && reading.fact() >= SURELY_OWN =>
+            {
+                (0.6, 0.85)
             }
             // How some thing is at present matters as long as it is asked about.
             Category::Attribute => (0.5, 1.0),

@@ -4,9 +4,11 @@
 //! in for English, and stands alone with any other model or none. `training/` has their text and rebuilds them.
 
 mod applying;
+mod errands;
 mod facts;
 mod judge;
 mod reading;
+mod role_play;
 #[cfg(test)]
 mod tests;
 mod thresholds;
@@ -25,13 +27,14 @@ pub use applying::{Candidate, Needs, Request};
 pub use facts::{Said, interpret};
 pub use judge::pair_features;
 pub use reading::{Act, Flag, Reading, Scope};
+pub use role_play::RolePlay;
 pub use topics::{TOPICS, Topics};
 pub use words::word_features;
 
 /// Rises whenever stored messages should be read again.
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 /// The share of the head on words in the logits of an English text.
-const WORDS_SHARE: f32 = 0.4;
+const WORDS_SHARE: f32 = 0.3;
 
 macro_rules! head {
     ($name:literal) => {

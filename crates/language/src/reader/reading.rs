@@ -105,6 +105,15 @@ impl Reading {
         self.labels[..CATEGORIES.len()].iter().sum()
     }
 
+    /// The reading, given that the words are the speaker's own.
+    pub(super) fn as_own_words(&self) -> Self {
+        let mut own = self.clone();
+        own.labels[CATEGORIES.len() + Act::Foreign as usize] = 0.0;
+        let total = own.labels.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        own.labels.iter_mut().for_each(|label| *label /= total);
+        own
+    }
+
     /// The probability that it is this.
     pub fn act(&self, act: Act) -> f32 {
         self.labels[CATEGORIES.len() + act as usize]

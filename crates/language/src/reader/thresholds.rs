@@ -33,6 +33,8 @@ const SURE_OF_MOMENT: f32 = 0.96;
 const SURE_OF_DESCRIPTION: f32 = 0.995;
 /// Under this a fact about a project fades unless it is used, and so is never a standing rule.
 const SURE_TO_LAST: f32 = 0.65;
+/// The same for one about a person, since a quip about the day can read like a trait.
+const SURE_TO_LAST_IN_LIFE: f32 = 0.55;
 /// From this, an instruction that was not given to a coding agent lasts however it is worded.
 const BEYOND_DOUBT: f32 = 0.8;
 /// From this probability a sentence announces a change.
@@ -41,6 +43,8 @@ const CHANGE: f32 = 0.25;
 /// Each further sentence of a message is another chance to err, and takes this share of the room for doubt.
 const LESS_DOUBT_PER_SENTENCE: f32 = 0.05;
 const MOST_LESS_DOUBT: f32 = 0.45;
+const MAYBE_PASTED: f32 = 0.12;
+const SURELY_PASTED: f32 = 0.35;
 const SHORT_MESSAGE_SENTENCES: usize = 3;
 /// A longer sentence in which nobody speaks is an explanation.
 const LONGEST_PLAIN_WORDS: usize = 12;
@@ -50,6 +54,7 @@ const LONGEST_RULE_WORDS: usize = 60;
 const PEOPLE: &str =
     "i|i'm|im|i'd|i've|me|my|we|we're|we've|us|our|you|you're|your|please|pls|let's|lets";
 const OPENINGS_OF_RULES: &str = "always|never|use|don't|do not|avoid|all|every|from now on";
+const OPENINGS_FOR_GOOD: &str = "always|never|from now on";
 const OPENINGS_OF_PRACTICE: &str = "we|we're|we've|our|my";
 const OF_THE_MOMENT: &str = "this|these|maybe|might|probably|currently|seems|hmm|right now|for now";
 const THIS_PROJECT: &str =
@@ -67,6 +72,8 @@ const STATE_OF_THE_JOB: &str =
 pub(super) struct Setting {
     /// How many its message has.
     pub sentences: usize,
+    /// How likely the others are to be pasted, on average.
+    pub foreignness: f32,
     /// It was said to a coding agent.
     pub is_at_work: bool,
 }
@@ -158,12 +165,25 @@ impl Setting {
         let share = (2.0 * reading.flag(Flag::Project)).min(1.0).powi(2);
         let least = personal + (project - personal) * share;
         let further = self.sentences.saturating_sub(SHORT_MESSAGE_SENTENCES) as f32;
-        least + (1.0 - least) * f32::min(LESS_DOUBT_PER_SENTENCE * further, MOST_LESS_DOUBT)
+        let for_length = f32::min(LESS_DOUBT_PER_SENTENCE * further, MOST_LESS_DOUBT);
+        least + (1.0 - least) * for_length.max(self.pastedness())
     }
 
-    /// The lower threshold of a sentence that the typed rules understand, if it is one.
+    /// From 0 to 1, how much of a paste the message is. At work, a sentence among pasted ones is nearly always pasted too.
+    fn pastedness(self) -> f32 {
+        if !self.is_at_work {
+            return 0.0;
+        }
+        ((self.foreignness - MAYBE_PASTED) / (SURELY_PASTED - MAYBE_PASTED)).clamp(0.0, 1.0)
+    }
+
+    /// The lower threshold of a sentence that the typed rules understand, or that opens as a standing order.
     pub fn threshold_if_typed(self, sentence: &Sentence, reading: &Reading) -> Option<f32> {
-        if !sentence.is_typed || self.sentences > SHORT_MESSAGE_SENTENCES {
+        let is_for_good = Words::of(&sentence.text).starts_with(OPENINGS_FOR_GOOD);
+        if !(sentence.is_typed || is_for_good)
+            || self.sentences > SHORT_MESSAGE_SENTENCES
+            || self.pastedness() > 0.5
+        {
             return None;
         }
         match Remark::of(&sentence.text, reading, self) {
@@ -181,9 +201,13 @@ impl Setting {
         if is_instruction && (is_long || fact.text.contains(['?', '？'])) {
             return false;
         }
-        let says_so = Words::of(&fact.text).starts_with("always|never|from now on");
-        if is_understood || says_so || reading.flag(Flag::Project) < 0.5 {
+        let says_so = Words::of(&fact.text).starts_with(OPENINGS_FOR_GOOD);
+        if is_understood || says_so {
             return true;
+        }
+        if reading.flag(Flag::Project) < 0.5 {
+            let is_weighty = matches!(fact.category, Category::Health | Category::Preference);
+            return is_weighty || reading.fact() >= SURE_TO_LAST_IN_LIFE;
         }
         let remark = Remark::of(&fact.text, reading, self);
         let is_beyond_doubt = !self.is_at_work && reading.fact() >= BEYOND_DOUBT;

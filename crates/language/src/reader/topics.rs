@@ -44,9 +44,14 @@ impl Topics {
         Self::of_indexes(names.filter_map(|name| TOPICS.iter().position(|topic| *topic == name)))
     }
 
+    /// These topics, and the one of this name.
+    pub fn and(self, name: &str) -> Self {
+        Self(self.0 | Self::of_names([name].into_iter()).0)
+    }
+
     /// These topics, and that of how to answer, which every request touches.
     pub fn and_replies(self) -> Self {
-        Self::of_names(self.names().chain([REPLIES]))
+        self.and(REPLIES)
     }
 
     /// Whether the topic of this name is one of software. Within one project nearly every prompt touches several of those.

@@ -88,6 +88,11 @@ fn an_old_value_is_never_given_without_what_may_have_changed_it() {
             "We had to have Moss put to sleep last week.",
             "spaniel",
         ),
+        (
+            "I work at Lidl.",
+            "quit lidl haha, started at a florist",
+            "work",
+        ),
     ];
     for (earlier, later, subject) in pairs {
         let store = TestStore::new();
@@ -200,4 +205,53 @@ fn what_happens_to_other_things_retires_nothing() {
     hear_all(&space, &messages);
     assert!(current(&space).iter().any(|fact| fact == texts[0]));
     assert!(!heirloom_testkit::exported(&space).contains(r#""status":"replaced""#));
+}
+
+#[test]
+fn a_role_play_gives_no_fact_until_it_is_dropped() {
+    let store = TestStore::new();
+    let space = store.space_with("a", real_model());
+    hear(&space, "03-01", "I live in Tampere.");
+    let talk = [
+        "can we do a role play so I can practise renting a flat? you are the agent",
+        "Of course. Where do you live at the moment?",
+        "I live in Marseille.",
+        "Lovely. And what do you do?",
+        "I work as a pastry chef.",
+        "Thank you, that is all that I need.",
+        "ok stop the role play",
+        "Done. You spoke well.",
+        "I'm allergic to kiwi.",
+    ];
+    let turns = talk.iter().enumerate().map(|(turn, text)| {
+        with(message("04-01", text), |message| {
+            message.id = Some(format!("turn {turn}"));
+            message.role = [Role::User, Role::Assistant][turn % 2];
+        })
+    });
+    hear_all(&space, &turns.collect::<Vec<_>>());
+    assert_eq!(
+        current(&space),
+        ["I live in Tampere", "I'm allergic to kiwi"]
+    );
+}
+
+#[test]
+fn a_fact_is_kept_without_the_errand_that_it_came_with() {
+    let store = TestStore::new();
+    let space = store.space_with("a", real_model());
+    hear(
+        &space,
+        "03-01",
+        "how do I get the smell out of a lunchbox, I'm allergic to bleach and most cleaners",
+    );
+    hear(
+        &space,
+        "03-02",
+        "write a short speech for a character, I am a surgeon in Lagos with two sons",
+    );
+    assert_eq!(
+        current(&space),
+        ["I'm allergic to bleach and most cleaners"]
+    );
 }
