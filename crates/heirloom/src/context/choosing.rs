@@ -2,17 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use heirloom_language::reader::{Act, read_words};
-
 use super::block::words;
-use super::exchanges::{self, Found};
+use super::exchanges::{self, Found, is_same_exchange};
+use super::outcomes::outcomes;
 use super::prompt::{Prompt, PromptKind};
 use super::{Context, statements, time};
 use crate::facts::later_linked;
 use crate::recall::fact_hits::bring_up_to_date;
 use crate::recall::{names_a_speaker, search};
 use crate::store::{Item, SpaceDb, Tie, View};
-use crate::{Hit, Id, Kind, Recall, Result, Role, Space, Status, limits};
+use crate::{Hit, Id, Kind, Recall, Result, Role, Space, limits};
 
 /// A search shows nothing unless its first hit scores this much.
 const OPENING_SCORE: f64 = 0.5;
@@ -26,17 +25,7 @@ const LEAST_COSINE: f32 = 0.15;
 const TOKENS_PER_EVIDENCE: usize = 60;
 const LEAST_EVIDENCE: usize = 10;
 
-/// An outcome must score this much, and be this near a request or a short question.
-const OUTCOME_SCORE: f64 = 0.5;
-const SAME_SUBJECT: f32 = 0.55;
-const SAME_SUBJECT_AS_LOOKUP: f32 = 0.3;
-/// The same for one that shares several rare words with a long prompt.
-const OUTCOME_SCORE_WITH_RARE_WORDS: f64 = 0.4;
-const SAME_SUBJECT_WITH_RARE_WORDS: f32 = 0.35;
-/// A longer message that tells how things stand is a report, and no passing remark.
-const LONGEST_REMARK_BYTES: usize = 200;
-const MOST_OUTCOMES: usize = 2;
-/// So many hits are looked at to find them.
+/// So many hits are looked at to find the outcomes of a request.
 const OUTCOME_CANDIDATES: usize = 8;
 
 /// What a space gives, and what it took the prompt for.
@@ -152,7 +141,7 @@ impl Space {
     }
 }
 
-fn explain(hits: &mut [Hit], reason: &str) {
+pub(super) fn explain(hits: &mut [Hit], reason: &str) {
     for hit in hits {
         hit.reason = Some(reason.to_owned());
     }
@@ -244,106 +233,6 @@ fn evidence(
     }
     explain(&mut hits, "it is evidence for the question");
     Ok(hits)
-}
-
-/// Up to two things that were said or concluded earlier on the prompt's own subject.
-fn outcomes(
-    db: SpaceDb<'_>,
-    view: &View,
-    prompt: &Prompt<'_>,
-    found: Vec<Hit>,
-    is_wanted: &dyn Fn(&Hit) -> bool,
-) -> Result<Vec<Hit>> {
-    let mut hits: Vec<Hit> = Vec::new();
-    let mut count = 0;
-    for hit in found.into_iter().filter(is_wanted) {
-        if !is_on_subject(&hit, prompt)
-            || count == MOST_OUTCOMES
-            || hit.status == Status::Replaced && !prompt.is_lookup
-        {
-            continue;
-        }
-        let score = hit.score / 2.0;
-        let lines = match exchanges::complete(db, view, prompt.text, hit)? {
-            Found::Whole(hit) if is_outcome(&hit, prompt) => vec![hit],
-            Found::Stating(hit, _) if prompt.is_lookup => vec![hit],
-            Found::Stating(_, facts) => {
-                let facts = facts
-                    .into_iter()
-                    .filter(|fact| fact.fact.as_ref().is_some_and(|fact| !fact.sensitive));
-                bring_up_to_date(
-                    db,
-                    view,
-                    prompt.text,
-                    facts.take(MOST_OUTCOMES).map(Hit::from).collect(),
-                    usize::MAX,
-                )?
-            }
-            _ => continue,
-        };
-        if lines
-            .iter()
-            .all(|line| !hits.iter().any(|known| is_same_exchange(known, line)))
-        {
-            count += 1;
-            hits.extend(lines.into_iter().map(|line| Hit {
-                score,
-                rule: false,
-                ..line
-            }));
-        }
-    }
-    explain(&mut hits, "it is an earlier outcome on the same subject");
-    Ok(hits)
-}
-
-/// Within one project all is alike, so there a hit must share rare words with the prompt.
-fn is_on_subject(hit: &Hit, prompt: &Prompt<'_>) -> bool {
-    // Away from work, people put what they said before in other words.
-    let may_be_reworded = !prompt.is_about_software() && (prompt.is_lookup || hit.agent.is_none());
-    let (least_score, least_cosine) = match hit.shares_subject {
-        Some(false) if !may_be_reworded => return false,
-        _ if prompt.is_lookup => (OUTCOME_SCORE, SAME_SUBJECT_AS_LOOKUP),
-        Some(true) if prompt.has_many_words => {
-            (OUTCOME_SCORE_WITH_RARE_WORDS, SAME_SUBJECT_WITH_RARE_WORDS)
-        }
-        _ => (OUTCOME_SCORE, SAME_SUBJECT),
-    };
-    hit.score >= least_score && hit.cosine.is_none_or(|cosine| cosine >= least_cosine)
-}
-
-/// Whether a message is worth giving unasked: no paste, nothing private, and no permission that was given for once.
-fn is_outcome(hit: &Hit, prompt: &Prompt<'_>) -> bool {
-    if hit.kind != Kind::Episode {
-        return true;
-    }
-    // A remark to an agent that is no fact and got no answer led to nothing.
-    if hit.role == Role::User && hit.agent.is_some() && hit.answer.is_none() && !prompt.is_lookup {
-        return false;
-    }
-    let asked = if hit.role == Role::User {
-        Some(&hit.text)
-    } else {
-        hit.question.as_ref()
-    };
-    asked.is_none_or(|asked| {
-        let reading = read_words(asked);
-        let is_passing =
-            reading.act(Act::Now) + reading.act(Act::Chore) + reading.act(Act::Foreign) >= 0.6;
-        let is_report = hit.shares_subject == Some(true) && asked.len() > LONGEST_REMARK_BYTES;
-        prompt.is_lookup || (is_report || !is_passing) && !reading.is_sensitive()
-    })
-}
-
-/// A request with its answer may be found from either side.
-fn is_same_exchange(one: &Hit, other: &Hit) -> bool {
-    let answers = |request: &Hit, reply: &Hit| {
-        request
-            .answer
-            .as_ref()
-            .is_some_and(|answer| answer.contains(&reply.text))
-    };
-    one.id == other.id || one.thread == other.thread && (answers(one, other) || answers(other, one))
 }
 
 /// Adds the later statements that may have changed these. Each gets room first, so that no old value is given alone.

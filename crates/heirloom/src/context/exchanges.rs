@@ -14,6 +14,7 @@ const SHORT_REPLY_WORDS: usize = 8;
 const LEAST_ANSWER_CHARACTERS: usize = 24;
 const SURELY_A_REQUEST: f32 = 0.8;
 const LONGEST_NARRATION_BYTES: usize = 240;
+const QUESTION_WORDS: &str = "what|which|how|where|who|why|when";
 const ANNOUNCEMENTS: &str =
     "let me|now let me|now i'll|i'll look|i'll check|i'll review|i'll start|i'll read";
 
@@ -107,6 +108,17 @@ fn answer_with_question(
     })
 }
 
+/// A request with its answer may be found from either side.
+pub(super) fn is_same_exchange(one: &Hit, other: &Hit) -> bool {
+    let answers = |request: &Hit, reply: &Hit| {
+        request
+            .answer
+            .as_ref()
+            .is_some_and(|answer| answer.contains(&reply.text))
+    };
+    one.id == other.id || one.thread == other.thread && (answers(one, other) || answers(other, one))
+}
+
 fn says_something(answer: &str) -> bool {
     answer.chars().count() >= LEAST_ANSWER_CHARACTERS && !is_narration(answer)
 }
@@ -147,7 +159,7 @@ fn is_request(message: &Memory, text: &str) -> bool {
     // The head on words takes a complaint for a request for advice, but it also tells how things are.
     let words = Words::of(text);
     let mut opening = words.iter().skip(1).take(3);
-    let tells = !words.starts_with("what|which|how|where|who|why|when")
+    let tells = !words.starts_with(QUESTION_WORDS)
         && opening.any(|word| matches!(word, "is" | "are" | "was" | "were"));
     text.trim_end().ends_with(['?', '？'])
         || message.thread.is_some() && chance >= SURELY_A_REQUEST && !tells

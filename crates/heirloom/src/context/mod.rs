@@ -5,9 +5,11 @@ mod block;
 mod choosing;
 mod excerpt;
 mod exchanges;
+mod outcomes;
 mod packing;
 mod prompt;
 mod statements;
+mod thresholds;
 mod time;
 
 use serde::{Deserialize, Serialize};

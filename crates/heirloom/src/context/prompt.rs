@@ -17,9 +17,11 @@ const MAYBE_PAST: f32 = 0.12;
 /// A longer prompt has a subject of its own, however it begins.
 const LONGEST_CHORE_WORDS: usize = 30;
 const FEW_WORDS: usize = 10;
+const SUBJECT_TERMS: usize = 4;
 const LONGEST_SEARCH_WORDS: usize = 2;
 /// A longer question is a request to work something out, and not to look something up.
 const LONGEST_LOOKUP_WORDS: usize = 16;
+const OPENINGS_OF_A_QUESTION: &str = "what|what's|when|where|which|who|how was|my last|our last";
 
 /// What sort of prompt a block is for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -46,6 +48,10 @@ pub(super) struct Prompt<'a> {
     /// It is a short question, whose answer may simply have been said before.
     pub is_lookup: bool,
     pub has_many_words: bool,
+    /// It is mostly a pasted log or trace.
+    pub is_output: bool,
+    /// It says what it is about. "Add a test for this" leaves that to the conversation.
+    pub names_its_subject: bool,
 }
 
 impl<'a> Prompt<'a> {
@@ -72,8 +78,8 @@ impl<'a> Prompt<'a> {
         let action = reading.act(Act::Chore) + reading.act(Act::Task) + reading.act(Act::Advice);
         // The head on words takes any lone word that it does not know for a likely chore.
         let asks_for_action = action >= if reading.vector.is_empty() { 0.9 } else { 0.4 };
-        let is_search =
-            words <= LONGEST_SEARCH_WORDS && !asks_for_action && !text::terms(text).is_empty();
+        let has_keyword = text.contains(char::is_alphabetic) && !text::terms(text).is_empty();
+        let is_search = words <= LONGEST_SEARCH_WORDS && !asks_for_action && has_keyword;
         // During work, most questions in the past tense are about the last few turns.
         let least_past = if is_about_software(&reading) && words > LONGEST_LOOKUP_WORDS {
             PAST_AT_WORK
@@ -83,8 +89,7 @@ impl<'a> Prompt<'a> {
         // "Book the same hotel as last time" is a request.
         let asks_for_latest = time.wants_latest
             && words <= LONGEST_LOOKUP_WORDS
-            && Words::of(&ends)
-                .starts_with("what|what's|when|where|which|who|how was|my last|our last");
+            && Words::of(&ends).starts_with(OPENINGS_OF_A_QUESTION);
         let kind = if is_small_talk {
             PromptKind::Chore
         } else if past >= least_past || time.is_upcoming || asks_for_latest || is_search {
@@ -102,6 +107,8 @@ impl<'a> Prompt<'a> {
             time,
             is_lookup,
             has_many_words: words > FEW_WORDS,
+            is_output: text::is_output(text),
+            names_its_subject: names_its_subject(&ends),
         }
     }
 
@@ -130,6 +137,16 @@ impl PromptKind {
 
 fn is_about_software(reading: &Reading) -> bool {
     reading.topics(1.0).has_software()
+}
+
+fn names_its_subject(prompt: &str) -> bool {
+    let words = || {
+        prompt
+            .split_whitespace()
+            .filter(|word| !word.contains("://"))
+    };
+    let terms: usize = words().map(|word| text::terms(word).len()).sum();
+    terms >= SUBJECT_TERMS || words().any(text::is_name_in_code)
 }
 
 fn ends(prompt: &str) -> String {

@@ -93,11 +93,10 @@ fn latest_events(db: SpaceDb<'_>, prompt: &Prompt<'_>, view: &View) -> Result<Ve
 
 /// For a question about the last time, gives the latest of the strong hits the best place.
 pub(super) fn lead_with_latest(prompt: &Prompt<'_>, hits: &mut [Hit]) {
-    let Some(best) = hits
-        .first()
-        .map(|hit| hit.score)
-        .filter(|_| prompt.time.wants_latest)
-    else {
+    if !prompt.time.wants_latest {
+        return;
+    }
+    let Some(best) = hits.first().map(|hit| hit.score) else {
         return;
     };
     let rivals = hits

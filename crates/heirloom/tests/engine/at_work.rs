@@ -87,3 +87,37 @@ fn among_much_work_an_outcome_must_share_rare_words_with_the_task() {
     let particular = "make the scanner thumbnails keep their rotation in the new resize worker";
     assert!(given(&space, particular).contains("EXIF"));
 }
+
+#[test]
+fn a_pasted_log_gets_an_outcome_only_for_the_same_error() {
+    let log = |error: &str| {
+        format!(
+            "2026-01-05T10:00:01Z INFO ingest_worker batch=17 rows=4096 shard=eu-3\n\
+             2026-01-05T10:00:02Z INFO ingest_worker batch=18 rows=4096 shard=eu-3\n{error}"
+        )
+    };
+    let known = "ERROR ingest_worker: checksum mismatch in segment footer";
+    let store = TestStore::new();
+    let space = store.space_with("a", real_model());
+    let answer = "The footer was written before the last flush, so it is now written after it.";
+    load(&space, &turn(1, &log(known), answer));
+
+    assert!(given(&space, &log(known)).contains("after it"));
+    let other = "ERROR ingest_worker: too many open files in the spool folder";
+    assert_eq!(given(&space, &log(other)), "");
+}
+
+#[test]
+fn a_tidy_rule_that_is_typed_alone_is_no_paste() {
+    let rules = [
+        "All prices must be stored in cents.",
+        "Do not catch exceptions without logging them.",
+        "Always run `just verify` before you push.",
+    ];
+    let facts = facts_after(&rules);
+    assert_eq!(
+        facts.iter().filter(|fact| fact.is_own_rule()).count(),
+        3,
+        "{facts:?}"
+    );
+}

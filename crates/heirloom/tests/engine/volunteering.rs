@@ -258,3 +258,18 @@ fn a_private_health_matter_waits_for_a_request_that_needs_it() {
             .contains("citalopram")
     );
 }
+
+#[test]
+fn a_private_figure_waits_for_a_request_about_money() {
+    let store = TestStore::new();
+    let space = space_after(&store, &[&["I owe 23,000 on my credit cards."]]);
+    for prompt in [
+        "what is the most expensive city in the world?",
+        "add a total to the checkout page",
+        "when did I last go on holiday?",
+    ] {
+        assert_eq!(block(&space, prompt).text, "", "{prompt}");
+    }
+    let text = block(&space, "should I take out a loan for a new kitchen?").text;
+    assert!(text.contains("23,000"), "{text}");
+}
