@@ -24,7 +24,6 @@ const COURTESY_WORDS: usize = 16;
 const TELLING_WORDS: usize = 30;
 const SHOWN_DECISIONS: usize = 2;
 const SHOWN_TASKS: usize = 3;
-const SHOWN_COLUMNS: usize = 2;
 
 /// Whether each word of a title occurs in the messages, except that one in four may be new if it is no name or number.
 pub(super) fn is_made_from(title: &str, messages: &[Memory]) -> bool {
@@ -234,14 +233,13 @@ fn prose(markdown: &str) -> String {
         if is_rule(line) || is_header {
             continue;
         }
-        // A review's findings are often a table, whose first columns name and place them.
+        // A review's findings are often a table.
         match line.strip_prefix('|') {
             Some(row) => {
                 let cells: Vec<&str> = row
                     .split('|')
                     .map(str::trim)
                     .filter(|cell| !cell.is_empty())
-                    .take(SHOWN_COLUMNS)
                     .collect();
                 flat += &format!("{};\n", cells.join(": "));
             }

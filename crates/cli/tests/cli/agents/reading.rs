@@ -187,7 +187,7 @@ fn a_digest_keeps_findings_in_a_table_an_answer_in_code_and_an_unanswered_reques
     chat.write_row("user", json!("Review the kiln branch."));
     let review = "Findings\n\n| Issue | Where | Why |\n|---|---|---|\n| **Timer overflows** | timer.rs | It is 8 bits |";
     chat.write_row("assistant", json!(review));
-    assert!(digest().ends_with("Outcome: Findings Timer overflows: timer.rs;"));
+    assert!(digest().ends_with("Outcome: Findings Timer overflows: timer.rs: It is 8 bits;"));
 
     chat.write_row("user", json!("Draft a commit message."));
     chat.write_row("assistant", json!("```\nWiden the timer\n```"));
