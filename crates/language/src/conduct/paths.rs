@@ -16,7 +16,7 @@ pub(super) fn governs(rule: &Wording, path: &str) -> bool {
             && patterns.split('|').any(|pattern| matches(pattern, &path))
             && rule.has_any(phrases)
     };
-    let mut spelled = rule.tokens.iter().filter(|token| token.is_code);
+    let mut spelled = rule.tokens.iter().filter(|token| token.may_be_path);
     if spelled.any(|token| matches(&token.text, &path)) {
         return true;
     }

@@ -174,7 +174,7 @@ pub(super) const EVERYDAY_NAMES: &[&str] = &[
     "common", "shared", "util", "utils", "helpers", "internal", "packages", "crates", "modules", "source", "code",
     "base", "server", "client", "new", "old", "use", "run", "the", "all", "test", "tests", "spec", "file", "files",
     "data", "type", "types", "user", "users", "project", "home", "tmp", "name", "list", "state", "work", "build",
-    "check", "command", "commands", "commit", "comment", "comments", "agent", "plan", "plans",
+    "check", "command", "commands", "commit", "comment", "comments", "agent", "plan", "plans", "session", "sessions",
 ];
 
 /// After a name, these show that it is a folder.

@@ -48,6 +48,8 @@ const CASES: &[(&str, &[&str], &[&str])] = &[
     ("Keep functions short, because the last release was hard to review.", &[], &["$ git tag v2"]),
     ("We lost a day in March, that's why deploys wait for Ines.", &["$ fly deploy"], &[]),
     ("We lost a day in March when two of us changed one table at once, and migrations must be reviewed.", &["db/migrations/7.sql"], &[]),
+    ("Start it with `kiln up --local`.", &["$ kiln up"], &["cmd/kiln/web/routes.go"]),
+    ("Leave `extern` alone.", &["extern/zlib/src/a.c"], &[]),
     ("Design docs belong in the wiki.", &["docs/kiln.md"], &["AGENTS.md"]),
     (
         "The glaze report that we send to the board each month should have had the same totals as the commit from last week, \

@@ -27,6 +27,8 @@ pub(super) struct Token {
     pub is_negated: bool,
     /// It was written in backticks or as a call, or has the punctuation of a name in code.
     pub is_code: bool,
+    /// It is code that may be a path. The first word of a quoted command is not.
+    pub may_be_path: bool,
     /// It stands where a rule names its subject. Later words give reasons and examples.
     may_be_subject: bool,
     opens_clause: bool,
@@ -85,6 +87,7 @@ impl Wording {
                         || is_shell_flag
                         || written.contains('`')
                         || written.contains("()"),
+                    may_be_path: has_code_marks || written.matches('`').count() == 2,
                     may_be_subject: false,
                     opens_clause: tokens.len() == clause_start,
                 });
