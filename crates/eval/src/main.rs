@@ -77,7 +77,7 @@ enum Command {
         /// Checks only the cases in this repository, which need no development sets
         #[arg(long)]
         bundled: bool,
-        /// Leave out LoCoMo and BEAM, which need a release build to be quick
+        /// Leaves out BEAM, which needs a release build to be quick
         #[arg(long)]
         quick: bool,
     },
@@ -165,8 +165,6 @@ fn check(bench: &Bench, folder: &std::path::Path, only_bundled: bool, quick: boo
             ("memora-dev: changes caught", caught, 0.50),
             ("memora-dev: true facts kept", kept, 0.90),
         ]);
-    }
-    if !only_bundled && !quick {
         let [locomo, beam] = data::development_sets(folder)?;
         let spaces = bench.load_all(&locomo)?;
         let context = measure::context(&spaces, &data::off_topic(folder)?)?;
@@ -178,8 +176,10 @@ fn check(bench: &Bench, folder: &std::path::Path, only_bundled: bool, quick: boo
             ),
             ("locomo-dev: evidence in context", context.evidence, 0.80),
             ("locomo-dev: silent off topic", context.silent, 0.90),
-            ("beam-dev: recall@10", recall(&beam)?.at_ten(), 0.63),
         ]);
+        if !quick {
+            figures.push(("beam-dev: recall@10", recall(&beam)?.at_ten(), 0.63));
+        }
     }
     for (name, figure, floor) in &figures {
         println!("{name:34}{figure:.3}  (floor {floor:.2})");

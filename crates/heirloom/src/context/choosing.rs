@@ -2,6 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use heirloom_language::reader::read_words;
+use heirloom_language::text::required_terms;
+
 use super::block::words;
 use super::exchanges::{self, Found, is_same_exchange};
 use super::outcomes::outcomes;
@@ -21,6 +24,7 @@ const OPENING_SCORE: f64 = 0.5;
 const EVIDENCE_SHARE: f64 = 0.25;
 const CLEAR_SHARE: f64 = 0.5;
 const LEAST_COSINE: f32 = 0.15;
+const LEAST_COSINE_IF_SENSITIVE: f32 = 0.3;
 /// A question gets one line of evidence for so many tokens of its budget, but at least `LEAST_EVIDENCE`.
 const TOKENS_PER_EVIDENCE: usize = 60;
 const LEAST_EVIDENCE: usize = 10;
@@ -204,6 +208,7 @@ fn evidence(
             is_long_question_at_work && hit.agent.is_some() && hit.shares_subject == Some(false);
         is_wanted(hit)
             && !is_other_work
+            && !is_needlessly_private(hit, prompt)
             && hit.score >= best * if is_near { EVIDENCE_SHARE } else { CLEAR_SHARE }
     });
     // With the best hit left out, the rest may only have shared a word with it.
@@ -233,6 +238,17 @@ fn evidence(
     }
     explain(&mut hits, "it is evidence for the question");
     Ok(hits)
+}
+
+/// A weak hit can fill a line of evidence, but not with someone's health or money.
+fn is_needlessly_private(hit: &Hit, prompt: &Prompt<'_>) -> bool {
+    let is_remote = hit
+        .cosine
+        .is_some_and(|cosine| cosine < LEAST_COSINE_IF_SENSITIVE);
+    is_remote
+        && !prompt.reading.is_sensitive()
+        && required_terms(&hit.text).is_disjoint(&required_terms(prompt.text))
+        && read_words(&hit.text).is_sensitive()
 }
 
 /// Adds the later statements that may have changed these. Each gets room first, so that no old value is given alone.

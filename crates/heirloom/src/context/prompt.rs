@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 /// The reader is given the two ends of a longer prompt, where a paste has its request.
 const END_BYTES: usize = 300;
-/// From these probabilities a prompt is a chore, is about the past, or may be.
+/// From these probabilities a prompt is a chore, is a pleasantry, is about the past, or may be.
 const CHORE: f32 = 0.45;
+const PLEASANTRY: f32 = 0.8;
 const PAST: f32 = 0.35;
 const PAST_AT_WORK: f32 = 0.8;
 const MAYBE_PAST: f32 = 0.12;
@@ -78,8 +79,10 @@ impl<'a> Prompt<'a> {
         let action = reading.act(Act::Chore) + reading.act(Act::Task) + reading.act(Act::Advice);
         // The head on words takes any lone word that it does not know for a likely chore.
         let asks_for_action = action >= if reading.vector.is_empty() { 0.9 } else { 0.4 };
+        let is_pleasantry = !reading.vector.is_empty() && reading.act(Act::Chat) >= PLEASANTRY;
         let has_keyword = text.contains(char::is_alphabetic) && !text::terms(text).is_empty();
-        let is_search = words <= LONGEST_SEARCH_WORDS && !asks_for_action && has_keyword;
+        let is_search =
+            words <= LONGEST_SEARCH_WORDS && !asks_for_action && !is_pleasantry && has_keyword;
         // During work, most questions in the past tense are about the last few turns.
         let least_past = if is_about_software(&reading) && words > LONGEST_LOOKUP_WORDS {
             PAST_AT_WORK
@@ -90,9 +93,10 @@ impl<'a> Prompt<'a> {
         let asks_for_latest = time.wants_latest
             && words <= LONGEST_LOOKUP_WORDS
             && Words::of(&ends).starts_with(OPENINGS_OF_A_QUESTION);
+        let asks_about_time = time.is_upcoming || time.asks_for_order || asks_for_latest;
         let kind = if is_small_talk {
             PromptKind::Chore
-        } else if past >= least_past || time.is_upcoming || asks_for_latest || is_search {
+        } else if past >= least_past || asks_about_time || is_search {
             PromptKind::Question
         } else if is_chore && !has_subject {
             PromptKind::Chore

@@ -15,6 +15,8 @@ const POSSIBLE_TOPIC: f32 = 0.05;
 const MEASURED: usize = 200;
 /// How many of the nearest of each standing are then weighed.
 const WEIGHED: usize = 16;
+/// From this probability another speaker's remark is given.
+const REMARK_OF_ANOTHER_APPLIES: f32 = 0.3;
 const NEAR_PASSAGES: Depth = Depth {
     wanted: 60,
     spare: 100,
@@ -48,7 +50,11 @@ pub(super) fn applying(
     }
     scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.2.time.cmp(&a.2.time)));
     let best = scored.first().map_or(0.0, |(chance, ..)| *chance);
-    scored.retain(|(chance, _, memory)| applies(memory, *chance, best, prompt));
+    scored.retain(|(chance, _, memory)| {
+        let is_admitted =
+            !is_remark_of_another(memory, &asker) || *chance >= REMARK_OF_ANOTHER_APPLIES;
+        is_admitted && applies(memory, *chance, best, prompt)
+    });
 
     let mut counts = [0; 3];
     scored.retain(|(_, sort, _)| {
@@ -73,12 +79,14 @@ fn candidates(
         .own_model(db)?
         .filter(|model| model.dimensions == vector.len() && !vector.is_empty());
     let mut lists = Vec::new();
+    let mut has_more_facts = false;
     for standing in [Standing::Constraint, Standing::Lasting, Standing::Fading] {
         if prompt.kind == PromptKind::Chore && standing != Standing::Constraint {
             continue;
         }
         let mut list = db.fact_passages_on(Topics::ALL, standing, MEASURED)?;
         if list.len() == MEASURED {
+            has_more_facts = true;
             let topics = prompt.reading.topics_from(POSSIBLE_TOPIC).and_replies();
             list.extend(db.fact_passages_on(topics, standing, MEASURED)?);
             list.sort_unstable();
@@ -86,7 +94,9 @@ fn candidates(
         }
         lists.push(list);
     }
-    if prompt.kind != PromptKind::Chore
+    // This scans the whole space. A question gets its facts from the search for evidence.
+    if has_more_facts
+        && prompt.kind == PromptKind::Request
         && let Some(model) = &model
     {
         lists.push(db.fact_passages_among(&db.nearest_passages(
@@ -134,6 +144,13 @@ fn may_be_given(space: &Space, memory: &Memory, fact: &Fact, asker: &str, view: 
     let may_be_own =
         space.author().is_none() && asker.is_empty() && fact.category == Category::Health;
     holds && !has_faded && (is_own || may_be_own || fact.scope == Scope::Project)
+}
+
+/// A teammate's statement that is not about software. It may be their own taste in answers, or said to a friend.
+fn is_remark_of_another(memory: &Memory, asker: &str) -> bool {
+    let is_by_another = memory.person().is_some_and(|person| person != asker);
+    let is_remark = |fact: &Fact| fact.scope == Scope::Project && !fact.topics.has_software();
+    is_by_another && memory.fact.as_deref().is_some_and(is_remark)
 }
 
 fn hit(memory: Memory, chance: f32, prompt: &Prompt<'_>, asker: &str) -> Hit {

@@ -8,9 +8,9 @@ use crate::{Category, Fact, Memory};
 
 /// From this probability a lasting statement about the person is given. It is low because it is that of one among many.
 const APPLIES: f32 = 0.022;
-const SENSITIVE_APPLIES: f32 = 0.05;
-const PRIVATE_FIGURE_APPLIES: f32 = 0.07;
-const PRIVATE_HEALTH_APPLIES: f32 = 0.13;
+const SENSITIVE_APPLIES: f32 = 0.07;
+const PRIVATE_FIGURE_APPLIES: f32 = 0.1;
+const PRIVATE_HEALTH_APPLIES: f32 = 0.15;
 const FADING_APPLIES: f32 = 0.1;
 /// Under this a statement is left out if it has less than this share of another's chance.
 const FAINT: f32 = 0.035;
@@ -137,9 +137,8 @@ fn asks_for_knowledge(prompt: &Prompt<'_>) -> bool {
 
 /// A health matter is filed under every topic that it may have, and most of those are remote.
 fn is_plainly_on(memory: &Memory, topic: &str) -> bool {
-    read_words(&memory.text)
-        .topics_from(PLAIN_TOPIC)
-        .contains(topic)
+    let topics = read_words(&memory.text).topics_from(PLAIN_TOPIC);
+    topics.contains(topic) || topic == "drink" && topics.contains("food")
 }
 
 /// A person has few lasting statements on any one topic. In a project everything shares one, so only the rules for
@@ -148,8 +147,12 @@ fn topic_is_enough(memory: &Memory, fact: &Fact, topic: &str, prompt: &Prompt<'_
     let is_for_them = prompt.kind == PromptKind::Request && !asks_for_knowledge(prompt);
     let is_weighty = match fact.category {
         Category::Instruction if topic == ANY_CODE => holds_in_general(&memory.text),
+        // A project has few rules about packages, and nearly any change to them must follow all.
+        Category::Instruction if topic == "deps" => true,
         _ if Topics::is_of_software(topic) => false,
-        Category::Health if fact.sensitive => BODILY_TOPICS.contains(&topic),
+        Category::Health if fact.sensitive => {
+            BODILY_TOPICS.contains(&topic) && is_plainly_on(memory, topic)
+        }
         Category::Health | Category::Instruction => true,
         _ => fact.scope == Scope::Person && !fact.sensitive,
     };
@@ -161,6 +164,7 @@ fn least_chance(fact: &Fact, topic: &str, is_needed: bool, prompt: &Prompt<'_>) 
     match (prompt.kind, fact.category) {
         (PromptKind::Chore, Category::Instruction) => Some(CLEARLY_APPLIES),
         (PromptKind::Chore, _) => None,
+        (PromptKind::Question, _) if fact.sensitive => None,
         (PromptKind::Question, _) => Some(CLEARLY_APPLIES),
         (_, Category::Instruction) if fact.enduring && Topics::is_of_software(topic) => {
             Some(RULE_APPLIES)

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
+use heirloom_language::dialogue;
 use heirloom_language::reader::{self, Flag};
 use heirloom_language::rules::{self, Verdict};
 use heirloom_language::text::required_terms;
@@ -284,6 +285,9 @@ fn ruling(pair: &Pair, chance: f32) -> Option<Ruling> {
     let is_sure = chance >= RETIRE && may_retire(pair);
     match pair.by_rules {
         Verdict::Duplicate(_) | Verdict::Refinement(_) => None,
+        _ if falls_short_of_ending(pair) => {
+            (chance >= LINK || pair.by_rules != Verdict::Unrelated).then_some(Ruling::Linked)
+        }
         Verdict::Update(_) | Verdict::Replacement(_) => {
             is_misread(pair, chance).then_some(Ruling::Linked)
         }
@@ -301,6 +305,14 @@ fn ruling(pair: &Pair, chance: f32) -> Option<Ruling> {
         Verdict::Unrelated if chance >= REVIEW && is_worth_asking(pair) => Some(Ruling::MayReplace),
         Verdict::Unrelated => (chance >= LINK || takes_up_subject(pair)).then_some(Ruling::Linked),
     }
+}
+
+/// Whether an overheard sentence only hopes for a change, or tells how an ailment is going.
+fn falls_short_of_ending(Pair { earlier, later, .. }: &Pair) -> bool {
+    let text = later.memory().as_said();
+    let is_progress =
+        earlier.fact().category == Category::Health && dialogue::tells_of_progress(text);
+    later.fact().origin != Origin::Told && (is_progress || dialogue::is_wishful(text))
 }
 
 /// Whether the later fact is of a kind that could change the earlier. The judge reads any mishap as an ending.
@@ -360,13 +372,19 @@ fn may_retire(pair: &Pair) -> bool {
         }
         _ => true,
     };
-    is_news && !needs_consent && !is_other_ailment(pair)
+    // People go off one thing after another, and the judge finds any two such remarks alike.
+    let is_other_taste =
+        earlier.fact().category == Category::Preference && is_far(pair) && !shares_word(pair);
+    is_news && !needs_consent && !is_other_ailment(pair) && !is_other_taste
 }
 
 /// A health matter that is wrongly retired can do harm, and any other ailment or cure shares its topic.
 fn is_other_ailment(pair: &Pair) -> bool {
-    pair.earlier.fact().category == Category::Health
-        && pair.cosine.is_some_and(|cosine| cosine < SAME_SUBJECT)
+    pair.earlier.fact().category == Category::Health && is_far(pair)
+}
+
+fn is_far(pair: &Pair) -> bool {
+    pair.cosine.is_some_and(|cosine| cosine < SAME_SUBJECT)
 }
 
 /// Whether the judge overrules what the typed rules made of an overheard sentence.

@@ -16,13 +16,15 @@ const LONGEST_PAUSE_MICROS: i64 = 60 * 60 * 1_000_000;
 pub(super) struct RolePlays(HashMap<i64, Option<RolePlay>>);
 
 impl RolePlays {
-    /// Whether the speaker was already playing a part opposite an assistant, and does not drop it in this message.
+    /// Whether the speaker was already playing a part opposite an assistant, and does not drop it in this message, or
+    /// had announced this message as a paste.
     pub fn covers(&mut self, db: SpaceDb<'_>, message: &Item) -> Result<bool> {
         let Some(thread) = &message.memory.thread else {
             return Ok(false);
         };
         let mut later = message.memory.time;
         let mut has_assistant = false;
+        let mut own_messages = 0;
         for opening in db.openings_up_to(thread, message.num, LONGEST_PLAY_MESSAGES)? {
             if later.unix_micros() - opening.time.unix_micros() > LONGEST_PAUSE_MICROS {
                 break;
@@ -32,10 +34,13 @@ impl RolePlays {
             if opening.role != Role::User || opening.speaker != message.memory.speaker {
                 continue;
             }
+            own_messages += 1;
             let known = self.0.entry(opening.num);
             match known.or_insert_with(|| RolePlay::of(&opening.text)) {
                 Some(RolePlay::Ends) => break,
                 Some(RolePlay::Begins) if has_assistant => return Ok(true),
+                // The first is the message itself.
+                Some(RolePlay::Announces) if has_assistant && own_messages == 2 => return Ok(true),
                 _ => {}
             }
         }

@@ -273,3 +273,45 @@ fn a_private_figure_waits_for_a_request_about_money() {
     let text = block(&space, "should I take out a loan for a new kitchen?").text;
     assert!(text.contains("23,000"), "{text}");
 }
+
+#[test]
+fn a_question_about_something_else_gets_no_private_matter() {
+    let store = TestStore::new();
+    let space = space_after(
+        &store,
+        &[
+            &["I have a chemo session on March 20."],
+            &["I earn 71,000 a year."],
+            &["I went to Tallinn last month for a long weekend."],
+        ],
+    );
+    for prompt in [
+        "what are the upcoming Pixar films?",
+        "how many times did I travel?",
+    ] {
+        let text = block(&space, prompt).text;
+        assert!(
+            !text.contains("chemo") && !text.contains("71,000"),
+            "{prompt}: {text}"
+        );
+    }
+    assert!(block(&space, "what's coming up?").text.contains("chemo"));
+    assert!(block(&space, "how much do I earn?").text.contains("71,000"));
+}
+
+#[test]
+fn what_two_people_ask_of_each_other_is_no_rule_for_the_assistant() {
+    let store = TestStore::new();
+    let space = store.space_with("a", real_model());
+    let talk = [
+        ("Ruta", "Whenever you get stuck, just let me know."),
+        ("Osei", "Keep your answers short, I hate long messages."),
+    ];
+    let messages = talk.map(|(speaker, text)| {
+        with(said("chat", speaker, text), |message: &mut Message| {
+            message.speaker = Some(speaker.into())
+        })
+    });
+    load(&space, &messages);
+    assert_eq!(block(&space, "How far away is the moon?").text, "");
+}

@@ -17,6 +17,10 @@ const RESUMING: &str = "where were we|where was i|where did we leave|where we le
     where i left off|where did we stop|where did we get to|what were we doing|what were we working on|\
     what was i working on|what did we do last|what did we work on|what was the last thing we|catch me up|\
     上次做到哪|我们做到哪|刚才做到哪|上次说到哪|上次做了什么";
+const WISHING: &str =
+    "i hope|hoping|hopefully|i wish|might have|might be|may have|maybe|fingers crossed";
+const PROGRESS: &str = "better|worse|not as|not so|not bad|not too|less|milder|eased|easing|under control|ran out|\
+    run out|running low|forgot|missed|skipped|today|tonight|this morning|this week|at the moment|for now";
 
 /// Whether a text asks where the work left off. Such a question shares no word with its answer.
 pub fn asks_for_last_work(text: &str) -> bool {
@@ -30,4 +34,14 @@ pub fn asks_for_last_work(text: &str) -> bool {
 /// Whether a text thanks someone or takes leave.
 pub fn is_thanks(text: &str) -> bool {
     Words::of(text).has("thanks|thank you|thx|cheers|bye|谢谢")
+}
+
+/// Whether a statement only hopes or supposes.
+pub fn is_wishful(text: &str) -> bool {
+    Words::of(text).has(WISHING)
+}
+
+/// Whether a statement about health tells of a better or worse spell, or of a lapse in treatment.
+pub fn tells_of_progress(text: &str) -> bool {
+    Words::of(text).has(PROGRESS)
 }

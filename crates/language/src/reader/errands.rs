@@ -11,7 +11,7 @@ const MAYBE_MATERIAL: f32 = 0.2;
 const FEWEST_WORDS: usize = 4;
 const COMMAS_TRIED: usize = 2;
 /// With one of these, the errand may govern what follows it.
-const GOVERNING: &str = "if|say|saying|that|when";
+const GOVERNING: &str = "if|say|saying|that|when|write|rewrite|draft|translate|correct";
 /// With one of these, the reason leans on the errand.
 const POINTERS: &str = "it|them|one|this|those";
 

@@ -18,7 +18,7 @@ const FRAMING: f32 = 0.6;
 /// A message of so many sentences is a pasted document if they are this foreign on average.
 const DOCUMENT_SENTENCES: usize = 4;
 const DOCUMENT_FOREIGNNESS: f32 = 0.4;
-const SHORT_RULE_WORDS: usize = 14;
+const SHORT_LINE_WORDS: usize = 14;
 /// The most characters of an answer that is read with its question, and of that question.
 const SHORT_ANSWER: usize = 100;
 const SHORT_QUESTION: usize = 200;
@@ -68,16 +68,15 @@ impl Message {
         }
     }
 
-    /// A tidy rule reads like a line of a pasted plan, but nobody pastes a plan of one short line.
-    fn is_one_rule(&self, reading: &Reading) -> bool {
+    /// A tidy line about a project reads like one of a pasted plan, but nobody pastes a plan of one short line.
+    fn is_one_typed_line(&self, reading: &Reading) -> bool {
         let [Sentence { text, .. }] = &self.sentences[..] else {
             return false;
         };
-        let is_short = Words::of(text).count() <= SHORT_RULE_WORDS && !text.contains(['"', '“']);
+        let is_short = Words::of(text).count() <= SHORT_LINE_WORDS && !text.contains(['"', '“']);
         is_short
             && reading.flag(Flag::Project) >= 0.5
-            && reads_as_rule(text)
-            && holds_in_general(text)
+            && (!self.is_at_work || reads_as_rule(text) && holds_in_general(text))
     }
 
     /// Each sentence, then its clauses if it has several. The answer comes last.
@@ -120,7 +119,9 @@ impl Reader<'_> {
         let facts = messages.into_iter().map(|message| {
             let own: Vec<Reading> = readings.by_ref().take(message.texts().len()).collect();
             match &own[..] {
-                [only] if message.is_one_rule(only) => facts_of(message, &[only.as_own_words()]),
+                [only] if message.is_one_typed_line(only) => {
+                    facts_of(message, &[only.as_own_words()])
+                }
                 _ => facts_of(message, &own),
             }
         });
@@ -172,8 +173,7 @@ fn facts_of(message: Message, readings: &[Reading]) -> Vec<Statement> {
     for (mut sentence, SentenceReadings { whole, mut clauses }) in
         message.sentences.into_iter().zip(readings)
     {
-        let takes_a_part =
-            !message.is_at_work && RolePlay::of_sentence(&sentence.text) == Some(RolePlay::Begins);
+        let takes_a_part = !message.is_at_work && RolePlay::opens_with(&sentence.text);
         if whole.act(Act::Frame) >= FRAMING || takes_a_part {
             return facts;
         }

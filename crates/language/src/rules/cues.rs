@@ -96,6 +96,7 @@ pub(super) fn is_joke(text: &str) -> bool {
     ["ust kidding", "ust joking", "only joking", "开玩笑"]
         .iter()
         .any(|sign| text.contains(sign))
+        || text.trim_end().ends_with(" /s")
 }
 
 /// Whether a message asks to be remembered.

@@ -23,8 +23,12 @@ const PASTE_NOUNS: &[&str] = &[
     "paragraph", "sentence", "transcript", "log", "logs", "output", "error", "code", "story", "poem", "bio",
     "following", "wrote", "writes", "said", "says", "sent", "reads", "quote", "example",
 ];
-const PASTE_NOUNS_CHINESE: [&str; 9] = [
-    "邮件", "文章", "如下", "这段", "这句", "翻译", "日志", "说", "写道",
+/// The same in other languages, as parts of words. Most mean "translate" or "correct".
+#[rustfmt::skip]
+const PASTE_STEMS: &[&str] = &[
+    "邮件", "文章", "如下", "这段", "这句", "翻译", "日志", "说", "写道", "übersetz", "korrigier", "schreibt", "schrieb", "traduc",
+    "tradui", "traduz", "corrige", "corrija", "correggi", "vertaal", "przetłumacz", "çevir", "terjemah", "перевед", "訳して",
+    "翻訳", "번역",
 ];
 
 /// The text without code, markup, logs, quoted lines and whatever is announced as pasted.
@@ -117,7 +121,7 @@ fn announcement(line: &str) -> Option<usize> {
                 .nth(1)
                 .is_some_and(|next| next.is_ascii_alphanumeric() || next == '/')
                 && !head.contains('[')
-                && (names_paste || PASTE_NOUNS_CHINESE.iter().any(|word| head.contains(word)))
+                && (names_paste || PASTE_STEMS.iter().any(|stem| head.contains(stem)))
         })
 }
 

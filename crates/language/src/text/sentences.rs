@@ -5,6 +5,10 @@ use std::ops::Range;
 #[rustfmt::skip]
 const ABBREVIATIONS: &[&str] = &[
     "mr", "mrs", "ms", "dr", "prof", "st", "vs", "etc", "e.g", "i.e", "approx", "inc", "ltd", "jr", "sr",
+    "z", "z.b", "d.h", "u.a", "bzw", "ca", "evtl", "ggf", "usw", "sra", "mme",
+];
+const BEFORE_ORDINALS: [&str; 10] = [
+    "ab", "am", "bis", "dem", "den", "der", "des", "seit", "vom", "zum",
 ];
 const CLOSING_QUOTES: [char; 3] = ['"', '”', '」'];
 
@@ -56,9 +60,20 @@ fn is_abbreviation(before: &str) -> bool {
     let is_initial =
         word.len() == 1 && word != "I" || word.len() == 3 && word.as_bytes()[1] == b'.';
     is_initial && word.starts_with(char::is_uppercase)
+        || is_german_ordinal(before)
         || ABBREVIATIONS
             .iter()
             .any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// "Am 12. Januar". "I am 12." ends a sentence.
+fn is_german_ordinal(before: &str) -> bool {
+    let mut words = before.rsplit(' ');
+    let [number, article, subject] = [(); 3].map(|()| words.next().unwrap_or_default());
+    let is_day =
+        (1..=2).contains(&number.len()) && number.bytes().all(|byte| byte.is_ascii_digit());
+    let is_english = subject.eq_ignore_ascii_case("i");
+    is_day && !is_english && BEFORE_ORDINALS.contains(&article.to_lowercase().as_str())
 }
 
 #[cfg(test)]
@@ -68,6 +83,8 @@ mod tests {
         let expected = [
             "Dr. Vale said \"Stop. Now.\" and left.",
             "Open https://example.org/?q=1 if a != b!",
+            "Ich bin seit dem 1. Mai z. B. nicht mehr dort.",
+            "I am 12.",
             "好的。",
             "Why?!",
         ];

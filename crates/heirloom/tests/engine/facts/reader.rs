@@ -223,13 +223,7 @@ fn a_role_play_gives_no_fact_until_it_is_dropped() {
         "Done. You spoke well.",
         "I'm allergic to kiwi.",
     ];
-    let turns = talk.iter().enumerate().map(|(turn, text)| {
-        with(message("04-01", text), |message| {
-            message.id = Some(format!("turn {turn}"));
-            message.role = [Role::User, Role::Assistant][turn % 2];
-        })
-    });
-    hear_all(&space, &turns.collect::<Vec<_>>());
+    hear_all(&space, &conversation(&talk));
     assert_eq!(
         current(&space),
         ["I live in Tampere", "I'm allergic to kiwi"]
@@ -254,4 +248,56 @@ fn a_fact_is_kept_without_the_errand_that_it_came_with() {
         current(&space),
         ["I'm allergic to bleach and most cleaners"]
     );
+}
+
+#[test]
+fn a_good_spell_a_lapse_or_a_hope_ends_no_health_matter() {
+    for (earlier, later) in [
+        ("I have eczema", "My eczema is much better today"),
+        ("I take lithium", "I ran out of lithium"),
+        (
+            "I'm allergic to eggs",
+            "I hope I'm no longer allergic to eggs",
+        ),
+        (
+            "I'm allergic to eggs",
+            "I might have outgrown my egg allergy",
+        ),
+    ] {
+        let store = TestStore::new();
+        let space = store.space_with("a", real_model());
+        hear_all(
+            &space,
+            &[message("03-01", earlier), message("04-01", later)],
+        );
+        assert!(current(&space).contains(&earlier.to_owned()), "{later}");
+    }
+}
+
+#[test]
+fn a_text_that_was_announced_as_someone_elses_gives_no_fact() {
+    let store = TestStore::new();
+    let space = store.space_with("a", real_model());
+    let talk = [
+        "I'll paste what my cousin wrote, help me answer",
+        "Go ahead.",
+        "I'm pregnant. I moved to Ghent in May.",
+        "You could congratulate her first.",
+        "I'm allergic to kiwi.",
+        "Noted.",
+        "Übersetze ins Englische: Ich bin Diabetiker",
+    ];
+    hear_all(&space, &conversation(&talk));
+    assert_eq!(current(&space), ["I'm allergic to kiwi"]);
+}
+
+/// The user speaks first, and the two take turns.
+fn conversation(texts: &[&str]) -> Vec<Message> {
+    let turn = |(turn, text): (usize, &&str)| {
+        with(message("04-01", text), |message| {
+            message.id = Some(format!("turn {turn}"));
+            message.role = [Role::User, Role::Assistant][turn % 2];
+        })
+    };
+    texts.iter().enumerate().map(turn).collect()
 }
