@@ -56,7 +56,8 @@ const PEOPLE: &str =
 const OPENINGS_OF_RULES: &str = "always|never|use|don't|do not|avoid|all|every|from now on";
 const OPENINGS_FOR_GOOD: &str = "always|never|from now on";
 const OPENINGS_OF_PRACTICE: &str = "we|we're|we've|our|my";
-const OF_THE_MOMENT: &str = "this|these|maybe|might|probably|currently|seems|hmm|right now|for now";
+const OF_THE_MOMENT: &str =
+    "this|these|maybe|might|probably|currently|seems|hmm|right now|for now|temporary|temporarily";
 const THIS_PROJECT: &str =
     "this app|this codebase|this monorepo|this project|this repo|this service|this team";
 /// These begin a request for now, or a step in a scenario.
