@@ -1,6 +1,6 @@
 """Draws the medians that `heirloom-eval speed scale` saved. Needs matplotlib.
 
-python scripts/plot_latency.py target/eval-cache/latency.tsv docs/latency.svg
+python scripts/plot_latency.py target/eval-cache/latency.tsv latency.svg
 """
 
 import csv
