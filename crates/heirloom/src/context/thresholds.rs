@@ -40,7 +40,7 @@ const RULE_TOUCH: f32 = 0.6;
 const OTHER_TOUCH: f32 = 0.5;
 /// Where a prompt touches its topic this surely, a sensitive statement needs no more than any other.
 const SENSITIVE_TOUCH: f32 = 0.25;
-const PLAIN_TOPIC: f32 = 0.2;
+const PLAIN_TOPIC: f32 = 0.1;
 
 /// The topic of nearly every task in a project.
 const ANY_CODE: &str = "code";

@@ -26,7 +26,7 @@ const NO_OBJECTION_AT_WORK: f32 = 0.3;
 const SURE_OF_RULE: f32 = 0.55;
 const SURE_OF_CHANGE: f32 = 0.5;
 const SURE_OF_PRACTICE: f32 = 0.75;
-const SURE_OF_ORDER: f32 = 0.85;
+const SURE_OF_ORDER: f32 = 0.8;
 const SURE_OF_OTHER: f32 = 0.7;
 const SURE_OF_OTHER_AT_WORK: f32 = 0.93;
 const SURE_OF_MOMENT: f32 = 0.96;
@@ -57,7 +57,7 @@ const OPENINGS_OF_RULES: &str = "always|never|use|don't|do not|avoid|all|every|f
 const OPENINGS_FOR_GOOD: &str = "always|never|from now on";
 const OPENINGS_OF_PRACTICE: &str = "we|we're|we've|our|my";
 const OF_THE_MOMENT: &str =
-    "this|these|maybe|might|probably|currently|seems|hmm|right now|for now|temporary|temporarily";
+    "this|these|maybe|might|probably|currently|seems|right now|for now|temporary|temporarily";
 const THIS_PROJECT: &str =
     "this app|this codebase|this monorepo|this project|this repo|this service|this team";
 /// These begin a request for now, or a step in a scenario.
@@ -172,7 +172,7 @@ impl Setting {
 
     /// From 0 to 1, how much of a paste the message is. At work, a sentence among pasted ones is nearly always pasted too.
     fn pastedness(self) -> f32 {
-        if !self.is_at_work {
+        if !self.is_at_work || self.sentences < SHORT_MESSAGE_SENTENCES {
             return 0.0;
         }
         ((self.foreignness - MAYBE_PASTED) / (SURELY_PASTED - MAYBE_PASTED)).clamp(0.0, 1.0)
