@@ -5,14 +5,14 @@ use std::io::{self, Cursor, Read, Write};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-pub struct Reader {
+pub struct PythonReader {
     /// Returns the next chunk, which is empty at the end.
     read: Py<PyAny>,
     chunk: Cursor<Vec<u8>>,
     exception: Option<PyErr>,
 }
 
-impl Reader {
+impl PythonReader {
     pub fn new(read: Py<PyAny>) -> Self {
         Self {
             read,
@@ -26,7 +26,7 @@ impl Reader {
     }
 }
 
-impl Read for Reader {
+impl Read for PythonReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.chunk.position() == self.chunk.get_ref().len() as u64 {
             let chunk = attached(&mut self.exception, |py| {
@@ -39,12 +39,12 @@ impl Read for Reader {
     }
 }
 
-pub struct Writer {
+pub struct PythonWriter {
     write: Py<PyAny>,
     exception: Option<PyErr>,
 }
 
-impl Writer {
+impl PythonWriter {
     pub fn new(write: Py<PyAny>) -> Self {
         Self {
             write,
@@ -57,7 +57,7 @@ impl Writer {
     }
 }
 
-impl Write for Writer {
+impl Write for PythonWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         attached(&mut self.exception, |py| {
             self.write.call1(py, (PyBytes::new(py, bytes),))

@@ -16,7 +16,7 @@ use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::files::{Reader, Writer};
+use crate::files::{PythonReader, PythonWriter};
 
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -54,7 +54,7 @@ impl Store {
         space: &str,
         read: Py<PyAny>,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let mut input = Reader::new(read);
+        let mut input = PythonReader::new(read);
         let reply = detached(py, || self.opened()?.import(space, &mut input));
         input.raise()?;
         Ok(PyBytes::new(py, &reply?))
@@ -67,7 +67,7 @@ impl Store {
         filter: &[u8],
         write: Py<PyAny>,
     ) -> PyResult<()> {
-        let mut output = Writer::new(write);
+        let mut output = PythonWriter::new(write);
         let exported = detached(py, || {
             let buffered = BufWriter::with_capacity(CHUNK_BYTES, &mut output);
             self.opened()?.export(space, filter, buffered)

@@ -215,14 +215,10 @@ impl Run {
     }
 
     fn record(&mut self, name: &'static str, space: &Space, is_again: bool) {
-        let (known, message) = match self
-            .rng
-            .choice(&self.messages)
-            .filter(|_| is_again)
-            .cloned()
-        {
-            Some((id, message)) => (Some(id), message),
-            None => {
+        let earlier = self.rng.choice(&self.messages).cloned();
+        let (known, message) = match earlier {
+            Some((id, message)) if is_again => (Some(id), message),
+            _ => {
                 let Entry { text, said_at, .. } = self.new_entry(Kind::Episode, "Is _ ready?");
                 let message = said(
                     &format!("thread{}", self.rng.u8(..2)),

@@ -142,12 +142,14 @@ impl Route {
     }
 
     fn objects(&self, schema: &Value, word: &str, depth: usize) -> Vec<Value> {
-        let fields = schema["properties"]
-            .as_object()
-            .filter(|_| depth < DEEPEST)
-            .into_iter()
-            .flatten();
+        let fields = if depth < DEEPEST {
+            schema["properties"].as_object()
+        } else {
+            None
+        };
         let fields: Vec<_> = fields
+            .into_iter()
+            .flatten()
             .map(|(name, field)| (name, self.values(field, word, depth + 1)))
             .collect();
         let is_required = |name: &str| {
