@@ -304,7 +304,10 @@ fn what_two_people_ask_of_each_other_is_no_rule_for_the_assistant() {
     let store = TestStore::new();
     let space = store.space_with("a", real_model());
     let talk = [
-        ("Ruta", "Whenever you get stuck, just let me know."),
+        (
+            "Ruta",
+            "In this project, whenever you finish a step, tell me before you go on.",
+        ),
         ("Osei", "Keep your answers short, I hate long messages."),
     ];
     let messages = talk.map(|(speaker, text)| {
@@ -313,5 +316,13 @@ fn what_two_people_ask_of_each_other_is_no_rule_for_the_assistant() {
         })
     });
     load(&space, &messages);
+    assert_eq!(
+        space
+            .facts(&heirloom::Facts::default())
+            .unwrap()
+            .facts
+            .len(),
+        2
+    );
     assert_eq!(block(&space, "How far away is the moon?").text, "");
 }
