@@ -28,6 +28,8 @@ const LEAST_COSINE_IF_SENSITIVE: f32 = 0.3;
 /// A question gets one line of evidence for so many tokens of its budget, but at least `LEAST_EVIDENCE`.
 const TOKENS_PER_EVIDENCE: usize = 60;
 const LEAST_EVIDENCE: usize = 10;
+/// Within one project's work, hits further down only share its vocabulary.
+const EVIDENCE_AT_WORK: usize = 4;
 
 /// So many hits are looked at to find the outcomes of a request.
 const OUTCOME_CANDIDATES: usize = 8;
@@ -214,6 +216,10 @@ fn evidence(
     // With the best hit left out, the rest may only have shared a word with it.
     if found.iter().all(|hit| hit.score < 0.7 * OPENING_SCORE) {
         return Ok(Vec::new());
+    }
+    let is_at_work = prompt.is_about_software() && found.iter().all(|hit| hit.agent.is_some());
+    if is_at_work && !prompt.time.needs_all {
+        found.truncate(EVIDENCE_AT_WORK);
     }
     found.truncate(count);
     time::lead_with_latest(prompt, &mut found);

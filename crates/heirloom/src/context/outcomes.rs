@@ -6,6 +6,7 @@ use heirloom_language::text;
 use super::choosing::explain;
 use super::exchanges::{self, Found, is_same_exchange};
 use super::prompt::Prompt;
+use crate::model::DIGEST_TAG;
 use crate::recall::fact_hits::bring_up_to_date;
 use crate::store::{SpaceDb, View};
 use crate::{Hit, Kind, Result, Role, Status};
@@ -108,7 +109,9 @@ fn may_be_same_work(hit: &Hit, prompt: &Prompt<'_>) -> bool {
     let is_near = hit
         .cosine
         .is_none_or(|cosine| cosine >= SAME_WORK_WITH_RARE_WORDS);
-    prompt.is_lookup || prompt.names_its_subject && is_near
+    // A digest has a little of everything that a conversation touched.
+    let is_digest = hit.tags.iter().any(|tag| tag == DIGEST_TAG);
+    prompt.names_its_subject && (prompt.is_lookup || is_near && !is_digest)
 }
 
 fn repeats_error(earlier: &str, prompt: &Prompt<'_>) -> bool {

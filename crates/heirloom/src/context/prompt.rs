@@ -22,6 +22,7 @@ const SUBJECT_TERMS: usize = 4;
 const LONGEST_SEARCH_WORDS: usize = 2;
 /// A longer question is a request to work something out, and not to look something up.
 const LONGEST_LOOKUP_WORDS: usize = 16;
+const POINTERS: &str = "this|that|it|these|those";
 const OPENINGS_OF_A_QUESTION: &str = "what|what's|when|where|which|who|how was|my last|our last";
 
 /// What sort of prompt a block is for.
@@ -112,7 +113,8 @@ impl<'a> Prompt<'a> {
             is_lookup,
             has_many_words: words > FEW_WORDS,
             is_output: text::is_output(text),
-            names_its_subject: names_its_subject(&ends),
+            names_its_subject: is_lookup && !Words::of(&ends).has(POINTERS)
+                || names_its_subject(&ends),
         }
     }
 
