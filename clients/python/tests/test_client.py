@@ -56,7 +56,7 @@ def test_every_call_works_and_answers_as_its_type_says(new_space):
         called.add(name)
         return reply
 
-    assert call("record", [{"id": "m1", "text": "The kiln cools overnight."}])["stored"] == 1
+    assert call("record", [{"id": "m1", "text": "I leave my kiln to cool overnight."}])["stored"] == 1
     old = call("remember", "I work at Norvale", at=date(2025, 3, 1))["id"]
     assert call("remember", "I now work at Quillon", at="2025-06-01")["replaced"] == [old]
     call("sleep")

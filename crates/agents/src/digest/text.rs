@@ -66,7 +66,7 @@ impl Lines {
 
 /// The text and the sources of a digest. `messages` has the oldest first, and `decisions` the newest.
 ///
-/// There is none unless a request got a response, or a file was changed.
+/// There is none unless a request got a response or a title, or a file was changed.
 pub(super) fn compose(
     messages: &[Memory],
     decisions: &[Memory],
@@ -77,8 +77,9 @@ pub(super) fn compose(
         .filter_map(|message| Some((message, request_in(message)?)))
         .collect();
     let answers = final_answers(messages);
-    let is_unanswered = answers.is_empty() && activity.commands.is_empty();
-    if (requests.is_empty() || is_unanswered) && activity.files.is_empty() {
+    // A title can arrive before the answer, and only a digest keeps it.
+    let is_idle = answers.is_empty() && activity.commands.is_empty() && activity.title.is_none();
+    if (requests.is_empty() || is_idle) && activity.files.is_empty() {
         return None;
     }
     let mut lines = Lines::default();
