@@ -142,7 +142,7 @@ fn is_plainly_on(memory: &Memory, topic: &str) -> bool {
 }
 
 /// A person has few lasting statements on any one topic. In a project everything shares one, so only the rules for
-/// all new code count.
+/// all new code and for packages count.
 fn topic_is_enough(memory: &Memory, fact: &Fact, topic: &str, prompt: &Prompt<'_>) -> bool {
     let is_for_them = prompt.kind == PromptKind::Request && !asks_for_knowledge(prompt);
     let is_weighty = match fact.category {

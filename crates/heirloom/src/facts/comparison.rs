@@ -329,10 +329,11 @@ fn could_change(pair: &Pair, chance: f32) -> bool {
 }
 
 fn tells_of_change(text: &str) -> bool {
+    if rules::signals_change(text) {
+        return true;
+    }
     let reading = reader::read_words(text);
-    rules::signals_change(text)
-        || reading.flag(Flag::Change) >= 0.5
-        || reading.flag(Flag::English) < 0.5
+    reading.flag(Flag::Change) >= 0.5 || reading.flag(Flag::English) < 0.5
 }
 
 /// Whether a change names what a short, lasting fact is about. The judge misses some of these, and a link costs little.

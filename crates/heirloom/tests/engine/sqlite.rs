@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use heirloom::{Engine, ErrorCode, Recall, Remember, Selection};
-use heirloom_testkit::{TestStore, with};
+use heirloom_testkit::TestStore;
 use rusqlite::Connection;
 
 fn assert_refused_untouched(store: &TestStore, code: ErrorCode) {
@@ -62,15 +62,16 @@ fn another_programs_file_is_refused_untouched() {
     assert_refused_untouched(&text, ErrorCode::NotAStore);
 }
 
+fn space_with_short_timeout(store: &TestStore) -> heirloom::Space {
+    let mut options = store.options();
+    options.lock_timeout = Duration::from_millis(50);
+    store.open(options).space("a").unwrap()
+}
+
 #[test]
 fn erasure_admits_when_a_reader_keeps_the_bytes_and_sleep_finishes_it() {
     let store = TestStore::sqlite();
-    let space = store
-        .open(with(store.options(), |options| {
-            options.lock_timeout = Duration::from_millis(50)
-        }))
-        .space("a")
-        .unwrap();
+    let space = space_with_short_timeout(&store);
     let id = space
         .remember(&Remember::new("The safe is behind the Vexmoor print"))
         .unwrap()
@@ -97,12 +98,7 @@ fn erasure_admits_when_a_reader_keeps_the_bytes_and_sleep_finishes_it() {
 #[test]
 fn a_locked_store_refuses_writes_as_busy_and_still_answers() {
     let store = TestStore::sqlite();
-    let space = store
-        .open(with(store.options(), |options| {
-            options.lock_timeout = Duration::from_millis(50)
-        }))
-        .space("a")
-        .unwrap();
+    let space = space_with_short_timeout(&store);
     space.remember(&Remember::new("The van is teal")).unwrap();
     let writer = Connection::open(store.location()).unwrap();
     writer.execute_batch("BEGIN IMMEDIATE").unwrap();
