@@ -192,7 +192,11 @@ impl fmt::Display for Entry {
             Some(line) => out.write_str(line),
             None => {
                 let comment = self.words.join(" ");
-                write!(out, "{}{} <!-- {comment} -->", self.bullet, self.body)
+                let rest = format!("{} <!-- {comment} -->", self.body);
+                // Without a bullet before it, a text such as "42." would be read as one.
+                let needs_bullet = self.bullet.is_empty() && bullet(&rest).is_some();
+                let bullet = if needs_bullet { "- " } else { &self.bullet };
+                write!(out, "{bullet}{rest}")
             }
         }
     }
