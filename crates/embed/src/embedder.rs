@@ -11,6 +11,9 @@ pub trait Embedder: Send + Sync {
 
     /// One embedding for each text, in order and all of one length.
     fn embed(&self, texts: &[&str], purpose: Purpose) -> Result<Vec<Embedding>, EmbedError>;
+
+    /// Does now what would delay the first call to `embed`, if that is quick and local.
+    fn prepare(&self) {}
 }
 
 /// What a text is embedded for. Some models treat the two sides of a search differently.

@@ -4,6 +4,7 @@ mod bert;
 mod download;
 mod files;
 mod folder;
+mod halves;
 mod hub;
 pub(crate) mod kernels;
 mod model;
@@ -22,7 +23,7 @@ mod wordpiece;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use model::Model;
@@ -138,9 +139,16 @@ impl LocalEmbedder {
         {
             return Ok(embeddings.clone());
         }
-        let embeddings = model.embed(&[text], purpose, 1)?;
+        let embeddings = model.embed(&[text], purpose, self.threads())?;
         *last() = Some((key, embeddings.clone()));
         Ok(embeddings)
+    }
+
+    fn threads(&self) -> usize {
+        // Asking reads several files on Linux.
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.options.threads.unwrap_or_else(|| *CORES).max(1)
     }
 
     fn load(&self) -> Result<Model, String> {
@@ -209,15 +217,18 @@ impl Embedder for LocalEmbedder {
     }
 
     fn embed(&self, texts: &[&str], purpose: Purpose) -> Result<Vec<Embedding>, EmbedError> {
-        let threads = match texts.len() {
-            0 => return Ok(Vec::new()),
-            1 => return self.embed_alone(texts[0], purpose),
-            _ => self
-                .options
-                .threads
-                .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
-        };
-        self.model()?.embed(texts, purpose, threads.max(1))
+        match texts {
+            [] => Ok(Vec::new()),
+            [text] => self.embed_alone(text, purpose),
+            _ => self.model()?.embed(texts, purpose, self.threads()),
+        }
+    }
+
+    fn prepare(&self) {
+        if Prepared::new(&self.folder, &self.options).exists() {
+            // `embed` reports a failure.
+            let _ = self.model();
+        }
     }
 }
 

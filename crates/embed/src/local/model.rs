@@ -1,10 +1,11 @@
 //! A loaded model: from texts to embeddings, on several threads.
 
 use std::fs::File;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::thread;
 
-use super::bert::Bert;
+use super::bert::{Bert, Rows};
+use super::halves::FEWEST_TOKENS;
 use super::kernels::Processor;
 use super::kernels::elementwise::add;
 use super::pack::Pack;
@@ -17,6 +18,9 @@ use crate::{EmbedError, Embedding, Purpose, Token};
 const GROUP_BYTES: usize = 600;
 /// No token needs more text than this, so the rest of a huge text is never read.
 const MAX_BYTES_PER_TOKEN: usize = 128;
+
+/// Each call that is embedding holds a clone, so that the others can tell how many there are.
+static CALLS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
 
 pub(super) struct Model {
     pub spec: Spec,
@@ -36,13 +40,16 @@ impl Model {
         threads: usize,
     ) -> Result<Vec<Embedding>, EmbedError> {
         let prefix = self.prefix(purpose);
+        let call = CALLS.clone();
+        let calls = Arc::strong_count(&call) - 1;
+        let may_halve = texts.len() == 1 && 2 * calls <= threads;
         let groups = groups(texts, threads);
         let mut results = vec![Ok(Vec::new()); groups.len()];
         let queue = Mutex::new(groups.iter().zip(&mut results));
         let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = || {
             while let Some((group, result)) = take() {
-                *result = self.embed_group(group, prefix);
+                *result = self.embed_group(group, prefix, may_halve);
             }
         };
         thread::scope(|scope| {
@@ -69,19 +76,28 @@ impl Model {
         }
     }
 
-    fn embed_group(&self, texts: &[&str], prefix: &str) -> Result<Vec<Embedding>, EmbedError> {
+    fn embed_group(
+        &self,
+        texts: &[&str],
+        prefix: &str,
+        may_halve: bool,
+    ) -> Result<Vec<Embedding>, EmbedError> {
         let texts: Vec<Vec<Piece>> = texts
             .iter()
             .map(|text| self.split(prefix, text))
             .collect::<Result<_, _>>()?;
         let lengths: Vec<usize> = texts.iter().map(Vec::len).collect();
-        let mut states = self.word_vectors(&texts)?;
+        let word_vectors = self.word_vectors(&texts)?;
         let bert = Bert {
             spec: &self.spec,
             weights: &self.weights,
             pack: &self.pack,
+            processor: self.processor,
         };
-        let middle = bert.run(self.processor, &mut states, &lengths);
+        let Rows { states, middle, .. } = match lengths[..] {
+            [length] if may_halve && length >= FEWEST_TOKENS => bert.run_in_halves(word_vectors),
+            _ => bert.run(word_vectors, &lengths),
+        };
         let mut start = 0;
         let pool = |pieces: &Vec<Piece>| {
             let rows = start..start + pieces.len() * self.spec.hidden;

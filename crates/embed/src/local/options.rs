@@ -18,7 +18,7 @@ pub struct LocalOptions {
     pub hub_token: Option<String>,
     /// An HTTP or SOCKS proxy for downloads.
     pub proxy: Option<String>,
-    /// The most threads that one batch uses. `None` means all cores.
+    /// The most threads that one call uses. `None` means all cores.
     pub threads: Option<usize>,
     /// The arithmetic of the forward pass. It does not change the embedder's id.
     pub precision: Precision,

@@ -93,7 +93,8 @@ fn a_vector_depends_on_neither_batch_nor_threads() {
     let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
     for (precision, threads) in [
         (Precision::Int8, 1),
-        (Precision::Int8, 5),
+        // So many that a text is split between two threads, whatever other tests run.
+        (Precision::Int8, 500),
         (Precision::F32, 3),
     ] {
         let mut options = LocalOptions::new(model_dir());

@@ -80,7 +80,9 @@ fn tile_f32(rows: [&[f32]; F32_ROWS], panel: &[f32], stride: usize) -> [[f32; PA
 }
 
 /// Adds two pairs of products in 16 bits before widening them. `layout::quantize` leaves the room for that.
-#[inline]
+///
+/// It needs every register, and would spill some if it were inlined.
+#[inline(never)]
 #[target_feature(enable = "avx2,fma")]
 fn tile_int8<const ROWS: usize>(rows: [&[u8]; ROWS], panel: &[i8]) -> [[i32; PANEL]; ROWS] {
     let depth = rows[0].len();

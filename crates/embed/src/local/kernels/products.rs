@@ -104,8 +104,14 @@ fn in_int8_tiles<K: Kernel, const ROWS: usize>(
             let [scales, sums, bias] = [layer.scales, layer.sums, layer.bias]
                 .map(|all| &all.as_chunks::<PANEL>().0[index]);
             for first in (0..count).step_by(ROWS) {
-                let tile = kernel
-                    .tile_int8::<ROWS>(tile_rows(&bytes, first, count, inputs, inputs), panel);
+                let rows: [_; ROWS] = tile_rows(&bytes, first, count, inputs, inputs);
+                let mut tile = [[0; PANEL]; ROWS];
+                // A query has so few rows that padding the last tile would cost a tenth of its time.
+                match count - first {
+                    1 => [tile[0]] = kernel.tile_int8([rows[0]], panel),
+                    2 => [tile[0], tile[1]] = kernel.tile_int8([rows[0], rows[1]], panel),
+                    _ => tile = kernel.tile_int8(rows, panel),
+                }
                 for (row, products) in (first..count).zip(&tile) {
                     let Steps { zero, step } = steps[row];
                     let mut results = [0.0; PANEL];
@@ -121,16 +127,20 @@ fn in_int8_tiles<K: Kernel, const ROWS: usize>(
 }
 
 /// Self-attention within one text. Each row of `projected` is a token's query, key and value.
+///
+/// `output` is for the tokens from `first_token` on, as many as it holds.
 #[inline(always)]
 pub(crate) fn attend<K: Kernel>(
     kernel: K,
     projected: &[f32],
+    first_token: usize,
     hidden: usize,
     heads: usize,
     output: &mut [f32],
 ) {
     let (stride, width, count) = (3 * hidden, hidden / heads, output.len() / hidden);
-    let padded = count.next_multiple_of(PANEL);
+    let length = projected.len() / stride;
+    let padded = length.next_multiple_of(PANEL);
     let scale = 1.0 / (width as f32).sqrt();
     let mut keys = vec![0.0; padded * width];
     let mut scores = vec![0.0; F32_ROWS * padded];
@@ -144,7 +154,13 @@ pub(crate) fn attend<K: Kernel>(
             }
         }
         for first in (0..count).step_by(F32_ROWS) {
-            let queries = tile_rows(&projected[head..], first, count, stride, width);
+            let queries = tile_rows(
+                &projected[first_token * stride + head..],
+                first,
+                count,
+                stride,
+                width,
+            );
             for (index, panel) in keys.chunks(PANEL * width).enumerate() {
                 for (row, products) in kernel.tile_f32(queries, panel, PANEL).iter().enumerate() {
                     scores[row * padded + index * PANEL..][..PANEL].copy_from_slice(products);
@@ -156,10 +172,10 @@ pub(crate) fn attend<K: Kernel>(
                 .zip(&mut factors)
                 .take(count - first)
             {
-                row[count..].fill(f32::MIN);
+                row[length..].fill(f32::MIN);
                 *factor = softmax::<K>(row, scale);
             }
-            let shares = tile_rows(&scores, 0, F32_ROWS, padded, count);
+            let shares = tile_rows(&scores, 0, F32_ROWS, padded, length);
             for column in (head..head + width).step_by(PANEL) {
                 let tile = kernel.tile_f32(shares, &projected[2 * hidden + column..], stride);
                 for ((row, sums), factor) in (first..count).zip(&tile).zip(factors) {

@@ -125,7 +125,9 @@ fn attention_is_right_for_any_length() {
         fn run<K: Kernel>(self, kernel: K) {
             for count in [1, 6, 16, 19] {
                 let (projected, mut output) = (noise(count * 96, 5), vec![0.0; count * 32]);
-                attend(kernel, &projected, 32, 2, &mut output);
+                let (first, rest) = output.split_at_mut(count / 3 * 32);
+                attend(kernel, &projected, 0, 32, 2, first);
+                attend(kernel, &projected, count / 3, 32, 2, rest);
                 let expected = |index: usize| {
                     let (query, head) = (&projected[index / 32 * 96..], index % 32 / 16 * 16);
                     let share =
