@@ -3,7 +3,7 @@
 use crate::space::{Batch, Step, Worked};
 use crate::store::index::Model;
 use crate::store::{SpaceDb, Urgency};
-use crate::{EmbedError, Embedder, Embedding, Purpose, Result, Space};
+use crate::{EmbedError, Embedder, Embedding, Kind, Purpose, Result, Space};
 
 /// A passage's number, and the text to embed for it.
 type Input = (i64, String);
@@ -45,8 +45,14 @@ impl Space {
         if claimed.is_empty() {
             return Ok(Step::Stop);
         }
-        let inputs = self.read(|db| inputs(db, &claimed))?;
-        let results = embed_each(embedder, &inputs);
+        let has_judge = self.reader().has_model();
+        let (mut inputs, facts) = self.read(|db| inputs(db, &claimed, has_judge))?;
+        let mut results = embed_each(embedder, &inputs);
+        results.extend(embed_each(
+            &self.fact_embeddings.in_front_of(embedder),
+            &facts,
+        ));
+        inputs.extend(facts);
         // Meanwhile the space may have been erased and made again, with other passages under these numbers.
         self.change(|db| {
             if db.id == space_id {
@@ -98,7 +104,10 @@ impl Space {
     }
 }
 
-fn inputs(db: SpaceDb<'_>, nums: &[i64]) -> Result<Vec<Input>> {
+/// The inputs of these passages, and apart from them those of the facts that the judge will compare.
+///
+/// Those have no speaker's name, which would make any two facts of one person look alike.
+fn inputs(db: SpaceDb<'_>, nums: &[i64], has_judge: bool) -> Result<(Vec<Input>, Vec<Input>)> {
     let passages = db.passages(nums)?;
     let items = db.items(
         &passages
@@ -106,21 +115,26 @@ fn inputs(db: SpaceDb<'_>, nums: &[i64]) -> Result<Vec<Input>> {
             .map(|passage| passage.item)
             .collect::<Vec<_>>(),
     )?;
-    let input = |passage: &crate::store::index::Passage| match passage
-        .item_in(&items)
-        .and_then(|item| item.memory.speaker.as_ref())
-    {
-        Some(speaker) => format!("{speaker}: {}", passage.text_in(&items)),
-        None => passage.text_in(&items).to_owned(),
-    };
-    Ok(passages
-        .iter()
-        .map(|passage| (passage.num, input(passage)))
-        .collect())
+    let (mut others, mut facts) = (Vec::new(), Vec::new());
+    for passage in &passages {
+        let text = passage.text_in(&items).to_owned();
+        let memory = passage.item_in(&items).map(|item| &item.memory);
+        if has_judge && memory.is_some_and(|memory| memory.kind == Kind::Fact) {
+            facts.push((passage.num, text));
+        } else if let Some(speaker) = memory.and_then(|memory| memory.speaker.as_ref()) {
+            others.push((passage.num, format!("{speaker}: {text}")));
+        } else {
+            others.push((passage.num, text));
+        }
+    }
+    Ok((others, facts))
 }
 
 /// Halves a refused batch until the texts at fault stand alone, so that they hold up no others.
 fn embed_each(embedder: &dyn Embedder, inputs: &[Input]) -> Vec<Result<Embedding, EmbedError>> {
+    if inputs.is_empty() {
+        return Vec::new();
+    }
     let texts: Vec<&str> = inputs.iter().map(|(_, text)| text.as_str()).collect();
     match embedder.embed(&texts, Purpose::Passage) {
         Ok(embeddings) if embeddings.len() == texts.len() => {

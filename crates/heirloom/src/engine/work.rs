@@ -99,6 +99,7 @@ impl Space {
                     (fitting as usize).clamp(FIRST_BATCH, (4 * batch.jobs).min(LARGEST_BATCH));
             }
         }
+        self.fact_embeddings.clear();
         Ok(worked)
     }
 

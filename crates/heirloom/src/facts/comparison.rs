@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use heirloom_language::dialogue;
-use heirloom_language::reader::{self, Flag};
+use heirloom_language::reader::{self, Flag, Reader};
 use heirloom_language::rules::{self, Verdict};
 use heirloom_language::text::required_terms;
 
@@ -82,11 +82,15 @@ impl Space {
         if !self.reader().has_model() || self.read(|db| self.lacks_vectors(db))? {
             return Ok(Step::Stop);
         }
+        let Some(model) = self.embedder() else {
+            return Ok(Step::Stop);
+        };
         let claimed = self.claim(COMPARISON, batch)?;
         if claimed.is_empty() {
             return Ok(Step::Stop);
         }
-        match self.compare(&claimed)? {
+        let embedder = self.fact_embeddings.in_front_of(model);
+        match self.compare(&claimed, Reader::new(Some(&embedder)))? {
             Ok(learned) => {
                 worked.facts += learned;
                 worked.done += self
@@ -118,7 +122,11 @@ impl Space {
     }
 
     /// Judges these facts against their neighbours. Doing it again changes nothing.
-    pub(super) fn compare(&self, nums: &[i64]) -> Result<Result<Learned, crate::EmbedError>> {
+    pub(super) fn compare(
+        &self,
+        nums: &[i64],
+        reader: Reader<'_>,
+    ) -> Result<Result<Learned, crate::EmbedError>> {
         let (model, facts, mut vectors) = self.read(|db| {
             let model = self.own_model(db)?.filter(|model| model.dimensions > 0);
             let vectors = model
@@ -150,7 +158,7 @@ impl Space {
                 )
             })
             .collect();
-        let chances = match self.reader().judge(&texts) {
+        let chances = match reader.judge(&texts) {
             Ok(chances) => chances,
             Err(cause) => return Ok(Err(cause)),
         };

@@ -6,6 +6,7 @@ pub(crate) mod languages;
 mod lookup;
 mod options;
 mod providers;
+mod recent;
 mod removal_hook;
 
 use std::sync::Arc;
@@ -44,6 +45,7 @@ impl Engine {
             name: name.to_owned(),
             author: None,
             model_choice: Arc::default(),
+            fact_embeddings: Arc::default(),
             reach: None,
             route: None,
         })
@@ -85,6 +87,8 @@ pub struct Space {
     name: String,
     pub(crate) author: Option<String>,
     model_choice: Arc<languages::ModelChoice>,
+    /// Filled by jobs, and emptied when none is left.
+    pub(crate) fact_embeddings: Arc<recent::RecentEmbeddings>,
     /// The only other spaces that its calls may change, if there is a limit.
     reach: Option<Arc<[String]>>,
     pub(crate) route: Option<Route>,

@@ -301,3 +301,41 @@ fn conversation(texts: &[&str]) -> Vec<Message> {
     };
     texts.iter().enumerate().map(turn).collect()
 }
+
+#[test]
+fn a_fact_passes_the_model_once_for_its_vector_and_the_judge() {
+    #[derive(Default)]
+    struct Listing(std::sync::Mutex<Vec<String>>);
+    impl Embedder for Listing {
+        fn id(&self) -> &str {
+            heirloom::DEFAULT_MODEL
+        }
+
+        fn embed(&self, texts: &[&str], purpose: Purpose) -> Result<Vec<Embedding>, EmbedError> {
+            let listed = texts.iter().map(|text| text.to_string());
+            self.0.lock().unwrap().extend(listed);
+            real_model().embed(texts, purpose)
+        }
+    }
+    let mut messages = [
+        message("03-01", "I'm completely obsessed with curling these days!"),
+        message(
+            "06-01",
+            "I used to be mad about curling, but honestly it bores me now.",
+        ),
+    ];
+    for message in &mut messages {
+        message.speaker = Some("Ines".into());
+    }
+    let (store, model) = (TestStore::new(), Arc::new(Listing::default()));
+    let space = store.space_with("a", model.clone());
+    hear_all(&space, &messages);
+
+    let holding = listed(&space, |_| {});
+    let [fact] = &holding[..] else {
+        panic!("the judge has not retired the first: {holding:?}");
+    };
+    let embedded = model.0.lock().unwrap();
+    let passes = embedded.iter().filter(|text| **text == fact.text);
+    assert_eq!(passes.count(), 1, "{embedded:?}");
+}
