@@ -150,9 +150,7 @@ fn run_and_kill(
 
 /// Undoes the last step of the schema. The writers store nothing in it that is not derived.
 fn set_back(file: &str) {
-    let undo = "ALTER TABLE spaces DROP COLUMN ownership; ALTER TABLE spaces DROP COLUMN owner;
-        ALTER TABLE grants DROP COLUMN owns; ALTER TABLE items DROP COLUMN of_owner;
-        PRAGMA user_version = 10;";
+    let undo = "DROP INDEX items_by_speaker; PRAGMA user_version = 11;";
     Connection::open(file).unwrap().execute_batch(undo).unwrap();
 }
 

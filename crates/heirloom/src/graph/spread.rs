@@ -1,6 +1,7 @@
 //! Spreading activation: the facts that lie a few edges beyond the entities that a query names.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
 
 use heirloom_language::names::{self, Phrases, UNNAMED_SPEAKER};
 use heirloom_language::rules;
@@ -251,22 +252,17 @@ impl Around {
                     name.edges_in
                 };
             }
-            let narrow: Vec<i64> = fans
-                .into_iter()
-                .filter(|fan| (1..=MOST_READ).contains(&fan.1))
-                .map(|fan| fan.0)
-                .collect();
-            let end = |link: &Link| {
-                if direction == Direction::Out {
-                    link.subject
-                } else {
-                    link.object
-                }
+            let with_fan = |sizes: RangeInclusive<i64>| -> Vec<i64> {
+                let fans = fans.iter().filter(|(_, fan)| sizes.contains(fan));
+                fans.map(|(entity, _)| *entity).collect()
             };
-            let found = db.links_at(&narrow, direction, view, MAX_FRONTIER * MOST_READ as usize)?;
-            for fan in found.chunk_by(|a, b| end(a) == end(b)) {
+            let narrow = with_fan(1..=HUB_EDGES as i64);
+            links.extend(db.links_at(&narrow, direction, view, MAX_FRONTIER * HUB_EDGES)?);
+            // Only the visible edges count, so these may yet be no hubs.
+            for entity in with_fan(HUB_EDGES as i64 + 1..=MOST_READ) {
+                let fan = db.links_at(&[entity], direction, view, HUB_EDGES + 1)?;
                 if fan.len() <= HUB_EDGES {
-                    links.extend_from_slice(fan);
+                    links.extend(fan);
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! How much the rough search for near vectors misses, for the benchmarks.
 
-use super::sources::{PROPOSED, keep_best, search_depth};
+use super::sources::{keep_best, proposed_count, search_depth};
 use crate::store::index::{PASSAGES, Probe};
 use crate::{Error, Result, Space};
 
@@ -25,7 +25,9 @@ impl Space {
                     }
                 }
             })?;
-            let (depth, mut found) = (search_depth(PROPOSED, db.counter(PASSAGES)?), 0);
+            let passages = db.counter(PASSAGES)?;
+            let depth = search_depth(proposed_count(passages as f32, COMPARED), passages);
+            let mut found = 0;
             for (query, (_, mut best)) in queries.iter().zip(exact) {
                 keep_best(&mut best, COMPARED);
                 let rough =

@@ -56,24 +56,11 @@ pub(crate) fn one_each(
 
 /// These hits and the facts that they stand for, since recalling a message is recalling what it states.
 pub(crate) fn with_their_facts(db: SpaceDb<'_>, hits: &[Id]) -> Result<Vec<Id>> {
-    let facts = db
-        .items_tied_to(Tie::Source, hits)?
-        .into_iter()
-        .map(|item| item.memory);
-    let facts = facts.filter(|memory| memory.forgotten_at.is_none());
-    let originals = facts.map(|memory| {
-        memory
-            .fact
-            .and_then(|fact| fact.merged_into)
-            .unwrap_or(memory.id)
-    });
-    Ok(hits
-        .iter()
-        .copied()
-        .chain(originals)
-        .collect::<BTreeSet<Id>>()
-        .into_iter()
-        .collect())
+    let mut ids = db.facts_stated_by(hits)?;
+    ids.extend(hits);
+    ids.sort_unstable();
+    ids.dedup();
+    Ok(ids)
 }
 
 /// Makes hits fit to show, and keeps the first `count`.

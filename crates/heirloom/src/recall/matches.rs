@@ -15,24 +15,23 @@ pub(super) type Column = Vec<f32>;
 pub(super) struct Layout<'a>(pub &'a [Candidate]);
 
 impl Layout<'_> {
-    /// The candidates from other messages of the thread, within these distances.
+    /// The candidates from other messages of the thread, within these distances, which include 0.
     pub fn around(
         &self,
         index: usize,
         distances: RangeInclusive<i64>,
-    ) -> impl Iterator<Item = usize> {
+    ) -> impl DoubleEndedIterator<Item = usize> {
         let Candidate {
             thread, position, ..
         } = self.0[index];
-        let first_at = |at: i64| {
-            self.0
-                .partition_point(|other| (other.thread, other.position) < (thread, at))
+        let is_near = |other: &&Candidate| {
+            thread != 0
+                && other.thread == thread
+                && distances.contains(&(other.position - position))
         };
-        let range = match thread {
-            0 => 0..0,
-            _ => first_at(position + distances.start())..first_at(position + distances.end() + 1),
-        };
-        range.filter(move |&other| self.0[other].position != position)
+        let before = self.0[..index].iter().rev().take_while(is_near).count();
+        let from_here = self.0[index..].iter().take_while(is_near).count();
+        (index - before..index + from_here).filter(move |&other| self.0[other].position != position)
     }
 
     /// The question that the candidate may answer: one in the other side's last turn.
@@ -41,8 +40,7 @@ impl Layout<'_> {
         let is_same_side = |other: &usize| {
             self.0[*other].role == this.role && self.0[*other].speaker == this.speaker
         };
-        let before: Vec<usize> = self.around(index, -3..=0).collect();
-        let turn = before.into_iter().rev().skip_while(is_same_side);
+        let turn = self.around(index, -3..=0).rev().skip_while(is_same_side);
         turn.take_while(|other| !is_same_side(other))
             .find(|&other| self.0[other].traits.asks)
     }

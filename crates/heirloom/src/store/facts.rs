@@ -157,6 +157,13 @@ impl SpaceDb<'_> {
         Ok(items)
     }
 
+    /// The facts of these messages that are not forgotten. A repeat gives the fact that it was merged into.
+    pub fn facts_stated_by(&self, messages: &[Id]) -> Result<Vec<Id>> {
+        let sql = "SELECT COALESCE(merged_into, id) FROM facts WHERE space = $1 AND source = ANY($2)
+                   AND (SELECT forgotten_at FROM items WHERE items.space = $1 AND items.id = facts.id) IS NULL";
+        self.sql.column(sql, &[&Any(messages)])
+    }
+
     /// Returns the number of facts merged into this one, and up to `limit` of their source messages.
     pub fn repeats_of(&self, id: Id, limit: usize) -> Result<(u32, Vec<Id>)> {
         let count = self.sql.value(

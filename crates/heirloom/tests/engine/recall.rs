@@ -430,3 +430,45 @@ fn a_filter_that_admits_thousands_still_finds_its_best_behind_better_ones() {
             .all(|hit| hit.agent.as_deref() == Some("clerk"))
     );
 }
+
+#[test]
+fn what_a_named_speaker_said_is_found_among_better_matches_by_others() {
+    let by = |speaker: &str, id: &str, text: &str| {
+        with(said(id, id, text), |it| {
+            it.speaker = Some(speaker.into());
+            it.time = Some(time("2026-03-02T10:00:00Z"));
+        })
+    };
+    let mut messages = vec![
+        by(
+            "Ines",
+            "own",
+            "I attended a workshop on mending old chairs.",
+        ),
+        by(
+            "Ines",
+            "hidden",
+            "I attended a workshop on weaving baskets from willow.",
+        ),
+    ];
+    let other = |n| by("Omar", &format!("{n}"), &format!("Attended workshop {n}."));
+    messages.extend((0..300).map(other));
+    let store = TestStore::new();
+    let space = store.space_with("a", real_model());
+    let hidden = space.record(&messages).unwrap().ids[1].unwrap();
+    space.forget(&Selection::ids([hidden])).unwrap();
+    space.work(std::time::Duration::MAX).unwrap();
+    for method in [Method::Hybrid, Method::Keyword] {
+        let by_ines = |filter: Option<&str>| -> Vec<String> {
+            let request = with(Recall::new("Which workshop did Ines attend?"), |it| {
+                (it.method, it.k) = (method, 20);
+                it.filter.speaker = filter.map(String::from);
+            });
+            let hits = space.recall(&request).unwrap().hits.into_iter();
+            let of_ines = hits.filter(|hit| hit.speaker.as_deref() == Some("Ines"));
+            of_ines.filter_map(|hit| hit.reference).collect()
+        };
+        assert_eq!(by_ines(None), ["own"], "{method}");
+        assert_eq!(by_ines(Some("Omar")), [""; 0], "{method}");
+    }
+}

@@ -1,4 +1,4 @@
-//! Gathering a few hundred candidates, in a few queries whatever the size of the space.
+//! Gathering a hundred or two candidates, in a few queries whatever the size of the space.
 //!
 //! A source proposes passages by number. `gather` reads those that the view admits, then the messages around the
 //! most promising. A new source adds its numbers to `proposed`, and keeps what it knows of them in `Pool`, where a
@@ -6,6 +6,7 @@
 
 mod graph;
 mod keywords;
+mod speakers;
 mod vectors;
 
 use std::collections::{HashMap, HashSet};
@@ -24,8 +25,9 @@ use crate::store::{SpaceDb, View};
 use crate::{Options, Result, Role};
 use heirloom_language::text::day_number;
 
-/// How many passages keywords and vectors propose together, unless more hits are wanted.
-pub(super) const PROPOSED: usize = 120;
+/// How many passages keywords and vectors propose together, in a small space and in a large one.
+const FEWEST_PROPOSED: usize = 64;
+const USUALLY_PROPOSED: usize = 120;
 /// A filter that admits up to so many passages is listed first. One that admits more is tried on what is found.
 const MOST_LISTED: usize = 4_000;
 /// How many times as much is proposed when most of it may be hidden.
@@ -36,8 +38,8 @@ const MOST_PROPOSED: usize = 8_000;
 const PROPOSED_BY_DATE: usize = 60;
 /// What happened on a day is often told in the days after.
 const DAYS_TOLD_AFTER: i32 = 3;
-/// So many of the most promising candidates bring the messages at these distances.
-const SURROUNDINGS: [(usize, RangeInclusive<i64>); 2] = [(16, -4..=4), (48, -1..=1)];
+/// One in so many of the proposed, up to a limit, brings the messages at these distances. The most promising go first.
+const SURROUNDINGS: [(usize, usize, RangeInclusive<i64>); 2] = [(5, 16, -4..=4), (2, 48, -1..=1)];
 
 /// The candidates, and what the sources know of them.
 pub(super) struct Pool {
@@ -48,6 +50,15 @@ pub(super) struct Pool {
     pub trails: Trails,
 }
 
+impl Pool {
+    fn put_in_order(&mut self) {
+        self.candidates
+            .sort_by_key(|candidate| (candidate.thread, candidate.position, candidate.num));
+        self.candidates.dedup_by_key(|candidate| candidate.num);
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
     pub query: &'a Query,
     pub meaning: Option<&'a Meaning>,
@@ -66,15 +77,16 @@ pub(super) fn gather(db: SpaceDb<'_>, search: &Search<'_>) -> Result<Pool> {
         nearness: Nearness::default(),
         trails: Trails::default(),
     };
-    let promise = add_proposed(db, search, &mut pool)?;
+    let wanted = proposed_count(pool.keywords.passages, search.hits);
+    let mut promise = add_proposed(db, search, &mut pool, wanted)?;
     if search.uses_words {
+        speakers::add_crowded_out(db, search, &mut pool, wanted, &mut promise)?;
         add_dated(db, search, &mut pool)?;
-        add_surroundings(db, search, &mut pool, &promise)?;
+        pool.put_in_order();
+        add_surroundings(db, search, &mut pool, wanted, &promise)?;
         pool.trails = Trails::follow(db, search, &mut pool, &promise)?;
     }
-    pool.candidates
-        .sort_by_key(|candidate| (candidate.thread, candidate.position, candidate.num));
-    pool.candidates.dedup_by_key(|candidate| candidate.num);
+    pool.put_in_order();
     let passages: Vec<i64> = pool
         .candidates
         .iter()
@@ -87,13 +99,23 @@ pub(super) fn gather(db: SpaceDb<'_>, search: &Search<'_>) -> Result<Pool> {
     Ok(pool)
 }
 
+/// The more passages compete, the further down the first, rough order the evidence may be.
+pub(super) fn proposed_count(passages: f32, hits: usize) -> usize {
+    let for_size = (3.0 * passages).sqrt() as usize;
+    let usual = for_size
+        .max(3 * hits)
+        .clamp(FEWEST_PROPOSED, USUALLY_PROPOSED);
+    usual.max(hits + hits / 5)
+}
+
 /// Makes candidates of the visible passages that keywords and vectors find, and returns what each promises.
 fn add_proposed(
     db: SpaceDb<'_>,
     search: &Search<'_>,
     pool: &mut Pool,
+    wanted: usize,
 ) -> Result<HashMap<i64, f32>> {
-    let (view, wanted) = (search.view, PROPOSED.max(search.hits + search.hits / 5));
+    let view = search.view;
     let mut among = if view.is_narrow() {
         db.visible_passages(view, Some(MOST_LISTED))?
     } else {
@@ -114,17 +136,12 @@ fn add_proposed(
                 .collect(),
             count,
         );
-        pool.candidates = db.candidates(&proposed, view)?;
-        if among.is_some() || proposed.len() < count || pool.candidates.len() >= enough {
-            let kept = best(
-                pool.candidates
-                    .iter()
-                    .map(|found| (found.num, promise[&found.num]))
-                    .collect(),
-                wanted,
-            );
-            pool.candidates
-                .retain(|candidate| kept.contains(&candidate.num));
+        let mut found = db.candidates(&proposed, view)?;
+        if among.is_some() || proposed.len() < count || found.len() >= enough {
+            let promises = found.iter().map(|found| (found.num, promise[&found.num]));
+            let kept = best(promises.collect(), wanted);
+            found.retain(|candidate| kept.contains(&candidate.num));
+            pool.candidates.extend(found);
             return Ok(promise);
         }
         // What is hidden crowds out the rest. Listing what is visible reads the whole space, so it comes last.
@@ -145,7 +162,8 @@ fn propose(
     among: Option<&HashSet<i64>>,
 ) -> Result<HashMap<i64, f32>> {
     if let Some(meaning) = search.meaning {
-        pool.nearness = Nearness::search(db, meaning, count, pool.keywords.last_passage, among)?;
+        pool.nearness
+            .search(db, meaning, count, pool.keywords.last_passage, among)?;
     }
     let near = pool.nearness.cosines.keys().copied().collect();
     let Scores {
@@ -172,23 +190,19 @@ fn propose(
     };
     pool.nearness.add_cosines(db, meaning, &worded)?;
     let usual = pool.nearness.usual_cosine();
-    let spread = pool
-        .nearness
-        .cosines
-        .values()
-        .map(|cosine| cosine - usual)
+    let mut near = Vec::from_iter(&pool.nearness.cosines);
+    near.retain(|(passage, _)| among.is_none_or(|among| among.contains(passage)));
+    let spread = near
+        .iter()
+        .map(|(_, cosine)| *cosine - usual)
         .fold(0.01, f32::max);
     // A passage without a vector is taken to be as near as its words suggest.
     promise
         .values_mut()
         .for_each(|promise| *promise *= 1.0 + meaning.trust);
-    for (&passage, cosine) in &pool.nearness.cosines {
-        if among.is_none_or(|among| among.contains(&passage)) {
-            promise.insert(
-                passage,
-                by_words(passage) + meaning.trust * (cosine - usual) / spread,
-            );
-        }
+    for (&passage, cosine) in near {
+        let by_meaning = meaning.trust * (cosine - usual) / spread;
+        promise.insert(passage, by_words(passage) + by_meaning);
     }
     Ok(promise)
 }
@@ -217,6 +231,7 @@ fn add_surroundings(
     db: SpaceDb<'_>,
     search: &Search<'_>,
     pool: &mut Pool,
+    wanted: usize,
     promise: &HashMap<i64, f32>,
 ) -> Result<()> {
     let promise = |candidate: &Candidate| {
@@ -243,8 +258,8 @@ fn add_surroundings(
         .collect();
     leaders.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.num.cmp(&a.1.num)));
     let mut places = HashSet::new();
-    for (count, distances) in SURROUNDINGS {
-        for (_, leader) in leaders.iter().take(count) {
+    for (one_in, most, distances) in SURROUNDINGS {
+        for (_, leader) in leaders.iter().take(most.min(wanted / one_in)) {
             places.extend(
                 distances
                     .clone()

@@ -23,33 +23,26 @@ pub(crate) struct Nearness {
 impl Nearness {
     /// Looks at the sample, and at enough passages to hold the `count` nearest.
     pub fn search(
+        &mut self,
         db: SpaceDb<'_>,
         meaning: &Meaning,
         count: usize,
         last_passage: i64,
         among: Option<&HashSet<i64>>,
-    ) -> Result<Self> {
-        let depth = search_depth(count, last_passage);
+    ) -> Result<()> {
+        let searched = among.map_or(last_passage, |among| among.len() as i64);
         let mut passages = db.sql.transaction.nearest(
             db.vector_set(&meaning.model),
             &meaning.vector,
-            depth,
+            search_depth(count, searched),
             among,
         )?;
-        let mut sample: Vec<i64> = (0..SAMPLE)
+        self.sample = (0..SAMPLE)
             .map(|n| 1 + (2 * n + 1) * last_passage / (2 * SAMPLE))
             .collect();
-        sample.dedup();
-        passages.extend(&sample);
-        let cosines = db
-            .cosines(&meaning.model, &meaning.vector, &passages)?
-            .into_iter()
-            .collect();
-        Ok(Self {
-            cosines,
-            tokens: HashMap::new(),
-            sample,
-        })
+        self.sample.dedup();
+        passages.extend(&self.sample);
+        self.add_cosines(db, meaning, &passages)
     }
 
     pub fn add_cosines(
@@ -63,8 +56,10 @@ impl Nearness {
             .copied()
             .filter(|passage| !self.cosines.contains_key(passage))
             .collect();
-        self.cosines
-            .extend(db.cosines(&meaning.model, &meaning.vector, &new)?);
+        if !new.is_empty() {
+            self.cosines
+                .extend(db.cosines(&meaning.model, &meaning.vector, &new)?);
+        }
         Ok(())
     }
 
@@ -110,10 +105,10 @@ impl Nearness {
 }
 
 /// The rough search errs more, the more passages crowd the nearest.
-pub(crate) fn search_depth(wanted: usize, last_passage: i64) -> Depth {
+pub(crate) fn search_depth(wanted: usize, searched: i64) -> Depth {
     Depth {
         wanted,
-        spare: (last_passage as f64).sqrt().min(1_000.0) as usize,
+        spare: (searched as f64).sqrt().min(1_000.0) as usize,
     }
 }
 

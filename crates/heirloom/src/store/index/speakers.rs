@@ -17,6 +17,12 @@ impl SpaceDb<'_> {
         Ok(names.into_iter().collect())
     }
 
+    /// How many items a speaker has, hidden ones included. `term` is one of their name's.
+    pub fn count_spoken(&self, name: &str, term: &str) -> Result<usize> {
+        let sql = "SELECT items FROM speakers WHERE space = $1 AND term = $2 AND name = $3";
+        Ok(self.sql.column(sql, &[&term, &name])?.pop().unwrap_or(0))
+    }
+
     /// Adds `each` to a speaker's count for each of their items. A speaker is deleted with their last item.
     pub fn count_speakers(&self, items: &[Item], each: i64) -> Result<()> {
         let mut counts = BTreeMap::<&str, i64>::new();

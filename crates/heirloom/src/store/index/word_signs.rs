@@ -122,21 +122,42 @@ fn table(vectors: &[&[f32]]) -> Table {
         parts
             .iter_mut()
             .zip(*vector)
-            .for_each(|(part, x)| part[lane] = (x / length * SCALE).round() as i16);
+            .for_each(|(part, x)| part[lane] = (x / length * SCALE + 0.5_f32.copysign(*x)) as i16);
     }
-    let entry = |four: &[[i16; LANES]; 4], value: usize| {
-        let signs: [i16; 4] = std::array::from_fn(|bit| if value >> bit & 1 == 1 { 1 } else { -1 });
-        std::array::from_fn(|lane| (0..4).map(|bit| signs[bit] * four[bit][lane]).sum())
-    };
-    parts
-        .as_chunks()
-        .0
-        .iter()
-        .map(|four| std::array::from_fn(|value| entry(four, value)))
-        .collect()
+    parts.as_chunks().0.iter().map(signed_sums).collect()
 }
 
+/// The sum of four parts under each pattern of signs. Each pattern differs in one sign from an earlier one.
+fn signed_sums(parts: &[[i16; LANES]; 4]) -> [[i16; LANES]; 16] {
+    let all_negative =
+        std::array::from_fn(|lane| -parts.iter().map(|part| part[lane]).sum::<i16>());
+    let mut sums = [all_negative; 16];
+    for pattern in 1..16_usize {
+        let earlier = sums[pattern & (pattern - 1)];
+        let part = &parts[pattern.trailing_zeros() as usize];
+        for lane in 0..LANES {
+            sums[pattern][lane] = earlier[lane] + 2 * part[lane];
+        }
+    }
+    sums
+}
+
+#[allow(unsafe_code)]
 fn best_products(table: &Table, packed: &[u8]) -> [i16; LANES] {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn in_one_register(table: &Table, packed: &[u8]) -> [i16; LANES] {
+            best_products_portably(table, packed)
+        }
+        // SAFETY: the processor has the instructions.
+        return unsafe { in_one_register(table, packed) };
+    }
+    best_products_portably(table, packed)
+}
+
+#[inline(always)]
+fn best_products_portably(table: &Table, packed: &[u8]) -> [i16; LANES] {
     let mut best = [0; LANES];
     for word in packed.as_chunks::<WORD_BYTES>().0 {
         let mut sum = [0_i16; LANES];
@@ -147,7 +168,9 @@ fn best_products(table: &Table, packed: &[u8]) -> [i16; LANES] {
                 sum[lane] = sum[lane].wrapping_add(low[lane]).wrapping_add(high[lane]);
             }
         }
-        best = std::array::from_fn(|lane| best[lane].max(sum[lane]));
+        for lane in 0..LANES {
+            best[lane] = best[lane].max(sum[lane]);
+        }
     }
     best
 }

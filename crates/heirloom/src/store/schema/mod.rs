@@ -19,6 +19,7 @@ const STEPS: &[&str] = &[
     include_str!("009_topics.sql"),
     include_str!("010_lineage.sql"),
     include_str!("011_owners.sql"),
+    include_str!("012_speakers.sql"),
 ];
 
 pub(super) const VERSION: i64 = STEPS.len() as i64;

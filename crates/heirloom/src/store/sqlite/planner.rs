@@ -3,7 +3,7 @@
 //! Without statistics, it assumes that an index's first column selects ten rows, and so scans a whole space instead of
 //! using a better index. Measured statistics would go stale, and would be wrong for a mix of large and small spaces.
 
-/// Declares, for every index, that a space, a model or a kind selects a million rows, and any other column a few.
+/// Declares, for every index, that a space, model, kind or speaker selects very many rows, and any other column a few.
 pub(super) const STATISTICS: &str = "
     ANALYZE sqlite_schema;
     DELETE FROM sqlite_stat1;
@@ -12,7 +12,7 @@ pub(super) const STATISTICS: &str = "
         SELECT group_concat(CASE
             WHEN own.\"unique\" AND seqno = (SELECT MAX(seqno) FROM pragma_index_info(own.name)) THEN 1
             WHEN name = 'space' THEN 1000000
-            WHEN name IN ('model', 'kind') THEN 500000
+            WHEN name IN ('model', 'kind', 'speaker') THEN 500000
             ELSE 4 END, ' ' ORDER BY seqno)
         FROM pragma_index_info(own.name)) || ' noskipscan'
     FROM pragma_table_list AS made, pragma_index_list(made.name) AS own
@@ -21,13 +21,22 @@ pub(super) const STATISTICS: &str = "
 
 #[cfg(test)]
 pub(super) mod tests {
-    use std::cell::Cell;
+    use std::collections::BTreeMap;
+    use std::path::{Path, PathBuf};
+    use std::sync::Mutex;
 
     use crate::{Context, Engine, List, Message, Options, Recall, Selection, Sleep, Space};
 
-    thread_local! {
-        /// The instructions that SQLite has run for this thread's queries.
-        pub static STEPS: Cell<i64> = const { Cell::new(0) };
+    /// The instructions that SQLite has run for the queries on each file.
+    static STEPS: Mutex<BTreeMap<PathBuf, i64>> = Mutex::new(BTreeMap::new());
+
+    pub fn count_steps(file: &Path, steps: i32) {
+        *STEPS.lock().unwrap().entry(file.to_owned()).or_default() += i64::from(steps);
+    }
+
+    fn take_steps(space: &Space) -> i64 {
+        let file = PathBuf::from(space.engine().location());
+        STEPS.lock().unwrap().remove(&file).unwrap_or(0)
     }
 
     fn message(number: i64, text: &str) -> Message {
@@ -35,12 +44,13 @@ pub(super) mod tests {
         Message {
             thread: Some(format!("talk {}", number / 10)),
             time: Some(time),
+            speaker: Some(if number == 25 { "Ines" } else { "Omar" }.into()),
             ..Message::new(text)
         }
     }
 
     fn steps_of_a_turn(space: &Space) -> i64 {
-        STEPS.set(0);
+        take_steps(space);
         assert!(
             !space
                 .context(&Context::new("Where was the heron on 2 January 1970?"))
@@ -53,13 +63,17 @@ pub(super) mod tests {
                 .text
                 .contains("heron")
         );
+        let named = space
+            .recall(&Recall::new("Which weir did Ines see?"))
+            .unwrap();
+        assert!(named.hits[0].text.contains("heron"));
         let mut request = List::default();
         request.filter.thread = Some("talk 2".into());
         request.filter.kinds = vec![crate::Kind::Episode];
         assert_eq!(space.list(&request).unwrap().memories.len(), 10);
         space.record(&[message(35, "I live in Ghent.")]).unwrap();
         space.sleep(&Sleep::default()).unwrap();
-        STEPS.get()
+        take_steps(space)
     }
 
     #[test]

@@ -58,7 +58,12 @@ impl<'a> SqliteTransaction<'a> {
         for (index, param) in params.iter().enumerate() {
             match param {
                 Param::List(values) => {
-                    let values: Vec<Value> = values.iter().map(owned).collect();
+                    let mut values: Vec<Value> = values.iter().map(owned).collect();
+                    // SQLite puts the list into an index, which is quicker in order.
+                    values.sort_unstable_by_key(|value| match value {
+                        Value::Integer(number) => *number,
+                        _ => 0,
+                    });
                     statement.raw_bind_parameter(index + 1, Rc::new(values))?;
                 }
                 _ => statement
@@ -90,16 +95,17 @@ impl Transaction for SqliteTransaction<'_> {
         let columns = statement.column_count();
         let mut rows = statement.raw_query();
         while let Some(row) = rows.next().map_err(explain)? {
-            let cells: Result<Vec<_>> = (0..columns)
-                .map(|column| cell(row.get_ref(column).map_err(explain)?))
-                .collect();
-            visit(Row(&cells?))?;
+            let mut cells = Vec::with_capacity(columns);
+            for column in 0..columns {
+                cells.push(cell(row.get_ref(column).map_err(explain)?)?);
+            }
+            visit(Row(&cells))?;
         }
         #[cfg(test)]
         {
             drop(rows);
             let steps = statement.reset_status(rusqlite::StatementStatus::VmStep);
-            super::planner::tests::STEPS.with(|all| all.update(|all| all + i64::from(steps)));
+            super::planner::tests::count_steps(&self.store.path, steps);
         }
         Ok(())
     }
@@ -143,10 +149,18 @@ impl Drop for SqliteTransaction<'_> {
 }
 
 fn in_dialect(sql: &str) -> String {
-    sql.replace('$', "?")
-        .replace("= ANY(", "IN rarray(")
-        .replace("::json -> (text(", " -> ('$.' || json_quote(")
-        .replace(" FOR UPDATE SKIP LOCKED", "")
+    let mut sql = sql.replace('$', "?");
+    for (shared, own) in [
+        ("= ANY(", "IN rarray("),
+        ("::json -> (text(", " -> ('$.' || json_quote("),
+        (" FOR UPDATE SKIP LOCKED", ""),
+    ] {
+        // Looking is several times as quick as replacing nothing.
+        if sql.contains(shared) {
+            sql = sql.replace(shared, own);
+        }
+    }
+    sql
 }
 
 fn borrowed<'a>(param: &'a Param<'_>) -> ValueRef<'a> {

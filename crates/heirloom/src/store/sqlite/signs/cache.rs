@@ -9,7 +9,7 @@ use crate::store::{Db, VectorSet};
 /// About five million vectors of the default model.
 const MOST_BYTES: usize = 256 << 20;
 /// A hook searches a set at most this often, and would gain nothing from filling the cache.
-const UNCACHED_SEARCHES: u64 = 2;
+const UNCACHED_SEARCHES: u64 = 4;
 
 #[derive(Clone)]
 pub(super) struct Block {

@@ -7,14 +7,14 @@ mod cache;
 mod scan;
 mod weights;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hasher};
 
 pub(super) use cache::Cache;
 use scan::Scan;
 
 use crate::store::backend::LARGEST_PLAIN_SCAN;
-use crate::store::{Db, Depth, VectorSet};
+use crate::store::{Any, Db, Depth, VectorSet};
 use crate::{Error, Result};
 
 /// `stamp` changes whenever `slots` does, so a cached block can be validated from the index alone.
@@ -75,11 +75,19 @@ pub(super) fn nearest(
     if is_crowded {
         scan.weigh_by(query, depth.wanted + depth.spare / 8);
     }
+    let wanted: BTreeSet<i64> = match among {
+        Some(among) => among.iter().map(|passage| passage / SLOTS).collect(),
+        None => (0..=full_blocks).collect(),
+    };
     if is_large && let Some(blocks) = cache.blocks(db, set)? {
+        let mut blocks = blocks.to_vec();
+        blocks.retain(|block| wanted.contains(&(block.first_passage / SLOTS)));
         return Ok(scan.over_all_cores(&blocks).best());
     }
-    let sql = "SELECT block, slots FROM sign_blocks WHERE space = $1 AND model = $2";
-    db.each(sql, &[&set.space, &set.model], |row| {
+    let sql =
+        "SELECT block, slots FROM sign_blocks WHERE space = $1 AND model = $2 AND block = ANY($3)";
+    let wanted = Vec::from_iter(wanted);
+    db.each(sql, &[&set.space, &set.model, &Any(&wanted)], |row| {
         scan.read(row.get::<i64>(0)? * SLOTS, row.get(1)?);
         Ok(())
     })?;
