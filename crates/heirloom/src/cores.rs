@@ -1,7 +1,7 @@
-//! A parallel map for CPU-bound work.
+//! Spreads work over the cores.
 
 use std::sync::LazyLock;
-use std::thread;
+use std::thread::{self, ScopedJoinHandle};
 
 pub(crate) static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
@@ -28,14 +28,26 @@ pub(crate) fn map<I: Sync, O: Send>(
         let mut outputs = run(&inputs[..share]);
         for (share, started) in others {
             outputs.extend(match started {
-                Ok(thread) => thread
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Ok(thread) => finished(thread),
                 Err(_) => run(share),
             });
         }
         outputs
     })
+}
+
+/// Runs the second on another thread, while this one runs the first.
+pub(crate) fn join<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
+    thread::scope(|scope| {
+        let started = thread::Builder::new().spawn_scoped(scope, &second);
+        (first(), started.map_or_else(|_| second(), finished))
+    })
+}
+
+fn finished<T>(thread: ScopedJoinHandle<'_, T>) -> T {
+    thread
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 #[test]

@@ -21,3 +21,11 @@ pub mod traits;
 pub use category::Category;
 pub use time::Time;
 pub use time_parsing::ParseTimeError;
+
+/// Builds the tables that answering a prompt needs. Otherwise each is built when it is first used.
+pub fn prepare() {
+    let sample = "Some words";
+    reader::read_words(sample);
+    languages::detect(sample);
+    echo::Wording::of(sample);
+}

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
 use heirloom::{Engine, Error, ErrorCode, NotebookPass, Options, Result, Time};
+use heirloom_language::rules::is_small_talk;
 use serde_json::{Value, json};
 
 use self::briefing::Briefing;
@@ -74,6 +75,9 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
     let Some(event) = Event::of(&input)? else {
         return Ok(None);
     };
+    if let Moment::Prompt(prompt) = &event.moment {
+        prepare_for(prompt, &config);
+    }
     // These run beside the conversation's other hooks, and often, so they leave its files alone.
     let is_concurrent = matches!(event.moment, Moment::Subagent | Moment::Tool(_));
     if !is_concurrent {
@@ -124,6 +128,23 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
         log_error(run.thread.save(&run.config.store));
     }
     Ok(run.event.answer(&context?))
+}
+
+/// Loads the model and the tables on another thread, while this one captures the prompt and opens the store.
+fn prepare_for(prompt: &str, config: &Config) {
+    let Some(Ok((_, options))) = &config.database else {
+        return;
+    };
+    if is_small_talk(prompt) {
+        return;
+    }
+    let embedder = options.embedder.clone();
+    let _ = std::thread::Builder::new().spawn(move || {
+        if let Some(embedder) = embedder {
+            embedder.prepare();
+        }
+        heirloom_language::prepare();
+    });
 }
 
 /// Holds the time at which the host last called.

@@ -14,7 +14,7 @@ use crate::facts::later_linked;
 use crate::recall::fact_hits::bring_up_to_date;
 use crate::recall::{names_a_speaker, search};
 use crate::store::{Item, SpaceDb, Tie, View};
-use crate::{Hit, Id, Kind, Recall, Result, Role, Space, limits};
+use crate::{Hit, Id, Kind, Recall, Recalled, Result, Role, Space, cores, limits};
 
 /// A search shows nothing unless its first hit scores this much.
 const OPENING_SCORE: f64 = 0.5;
@@ -53,14 +53,8 @@ impl Space {
             volunteered_in: Some(request.thread.clone()),
             ..View::new(self.now(), request.as_of, &request.filter)
         };
-        let (mut hits, is_about_someone) = self.read(|db| {
-            let is_about_someone =
-                prompt.text.contains(['?', '？']) && names_a_speaker(db, prompt.text)?;
-            Ok((
-                statements::applying(self, db, prompt, &view)?,
-                is_about_someone,
-            ))
-        })?;
+        let is_about_someone = prompt.text.contains(['?', '？'])
+            && self.read(|db| names_a_speaker(db, prompt.text))?;
         let kind = if is_about_someone {
             PromptKind::Question
         } else {
@@ -70,28 +64,29 @@ impl Space {
             prompt,
             LEAST_EVIDENCE.max(request.budget / TOKENS_PER_EVIDENCE),
         );
-        let mut warnings = Vec::new();
-        let mut found = Vec::new();
-        if kind != PromptKind::Chore {
+        let applying = || self.read(|db| statements::applying(self, db, prompt, kind, &view));
+        let (mut hits, mut found, warnings) = if kind == PromptKind::Chore {
+            (applying()?, Vec::new(), Vec::new())
+        } else {
             let wanted = if kind == PromptKind::Question {
                 evidence_count
             } else {
                 OUTCOME_CANDIDATES
             };
-            let k = (wanted + request.exclude.len().min(50)).min(limits::PAGE);
-            let recalled = search(
-                self,
-                &Recall {
-                    k,
-                    ..Recall::new(prompt.text)
-                },
-                &view,
-            )?;
-            warnings = recalled.warnings;
-            found = recalled.hits;
-            if found.first().is_none_or(|best| best.score < OPENING_SCORE) {
-                found.clear();
-            }
+            let recall = Recall {
+                k: (wanted + request.exclude.len().min(50)).min(limits::PAGE),
+                ..Recall::new(prompt.text)
+            };
+            let (recalled, hits) = cores::join(|| search(self, &recall, &view), applying);
+            let Recalled {
+                hits: found,
+                warnings,
+                ..
+            } = recalled?;
+            (hits?, found, warnings)
+        };
+        if found.first().is_some_and(|best| best.score < OPENING_SCORE) {
+            found.clear();
         }
         let mut leading = Vec::new();
         self.lead_with_last_work(prompt.text, &view, &mut leading)?;

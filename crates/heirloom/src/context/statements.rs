@@ -27,11 +27,12 @@ pub(super) fn applying(
     space: &Space,
     db: SpaceDb<'_>,
     prompt: &Prompt<'_>,
+    kind: PromptKind,
     view: &View,
 ) -> Result<Vec<Hit>> {
     let asker = space.asker(db, view.filter.speaker.as_deref())?;
     let mut scored = Vec::new();
-    for (Item { memory, .. }, cosine) in candidates(space, db, prompt, view)? {
+    for (Item { memory, .. }, cosine) in candidates(space, db, prompt, kind, view)? {
         let memory = memory.seen_at(view.moment);
         let Some(fact) = memory.fact.as_deref() else {
             continue;
@@ -72,6 +73,7 @@ fn candidates(
     space: &Space,
     db: SpaceDb<'_>,
     prompt: &Prompt<'_>,
+    kind: PromptKind,
     view: &View,
 ) -> Result<Vec<(Item, Option<f32>)>> {
     let vector: &[f32] = prompt.needs.as_ref().map_or(&[], |needs| &needs.vector);
@@ -96,7 +98,7 @@ fn candidates(
     }
     // This scans the whole space. A question gets its facts from the search for evidence.
     if has_more_facts
-        && prompt.kind == PromptKind::Request
+        && kind == PromptKind::Request
         && let Some(model) = &model
     {
         lists.push(db.fact_passages_among(&db.nearest_passages(

@@ -20,10 +20,10 @@ impl Words {
 
     /// Whether it holds one of the phrases, which are separated by `|`. Chinese ones need no spaces around them.
     pub fn has(&self, phrases: &str) -> bool {
-        phrases.split('|').any(|phrase| match phrase.is_ascii() {
-            true => self.0.contains(&format!(" {phrase} ")),
-            false => self.0.contains(phrase),
-        })
+        let is_whole = |phrase: &str| !phrase.is_ascii() || self.0.contains(&format!(" {phrase} "));
+        phrases
+            .split('|')
+            .any(|phrase| self.0.contains(phrase) && is_whole(phrase))
     }
 
     /// Whether it starts with one of the phrases.
