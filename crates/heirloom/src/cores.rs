@@ -38,6 +38,9 @@ pub(crate) fn map<I: Sync, O: Send>(
 
 /// Runs the second on another thread, while this one runs the first.
 pub(crate) fn join<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
+    if *CORES == 1 {
+        return (first(), second());
+    }
     thread::scope(|scope| {
         let started = thread::Builder::new().spawn_scoped(scope, &second);
         (first(), started.map_or_else(|_| second(), finished))

@@ -75,9 +75,6 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
     let Some(event) = Event::of(&input)? else {
         return Ok(None);
     };
-    if let Moment::Prompt(prompt) = &event.moment {
-        prepare_for(prompt, &config);
-    }
     // These run beside the conversation's other hooks, and often, so they leave its files alone.
     let is_concurrent = matches!(event.moment, Moment::Subagent | Moment::Tool(_));
     if !is_concurrent {
@@ -97,6 +94,9 @@ pub fn answer(host: Host, config: Config, deadline: Deadline) -> Result<Option<V
     log_error(Project::visit(&thread.folder));
     if consent.excludes(&thread.folder) {
         return Ok(None);
+    }
+    if let Moment::Prompt(prompt) = &event.moment {
+        prepare_for(prompt, &config);
     }
     // After the visit, so that this turn counts as said under a remote that it has just found.
     let now = match event.moment {

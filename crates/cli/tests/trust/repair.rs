@@ -168,15 +168,25 @@ fn what_is_readable_of_a_file_with_a_hole_or_no_end_is_saved_beside_it() {
     };
     user.run_with_input(&["import", "-"], &(0..200).map(line).collect::<String>());
     let (whole, export) = (std::fs::read(&file).unwrap(), user.text(&["export"]));
+    let back_to_format_11 = "DROP INDEX items_by_speaker; PRAGMA user_version = 11";
+    Connection::open(&file)
+        .unwrap()
+        .execute_batch(back_to_format_11)
+        .unwrap();
+    let older = std::fs::read(&file).unwrap();
     let middle = whole
         .windows(11)
         .position(|bytes| bytes == b"Entry e100 ")
         .unwrap()
         / 4096
         * 4096;
-    let holed = [&whole[..middle], &[0; 4096], &whole[middle + 4096..]].concat();
+    let holed = |bytes: &[u8]| [&bytes[..middle], &[0; 4096], &bytes[middle + 4096..]].concat();
 
-    for (bytes, least) in [(&holed[..], 195), (&whole[..middle + 1000], 95)] {
+    for (bytes, least, is_migrated) in [
+        (&holed(&whole)[..], 195, false),
+        (&whole[..middle + 1000], 95, false),
+        (&holed(&older), 195, true),
+    ] {
         std::fs::write(&file, bytes).unwrap();
         let message = refusal(&user, &["doctor", "--repair"]);
         let saved = message
@@ -195,6 +205,6 @@ fn what_is_readable_of_a_file_with_a_hole_or_no_end_is_saved_beside_it() {
         );
         assert_says(&user.text(&["--db", saved, "recall", "e7"]), "Entry e7 ");
         user.text(&["--db", saved, "doctor"]);
-        assert!(std::fs::read(&file).unwrap() == bytes);
+        assert!(is_migrated || std::fs::read(&file).unwrap() == bytes);
     }
 }

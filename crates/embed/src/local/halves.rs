@@ -1,7 +1,7 @@
 //! The forward pass of one text on two threads, each with half of its tokens. The result is that of one thread.
 //!
 //! The threads take the steps in order, as they come free. So on a busy machine, where the second thread starts late,
-//! the first does not wait for it.
+//! the first does its steps too.
 
 use std::ops::Range;
 use std::sync::{Mutex, RwLock, RwLockReadGuard};

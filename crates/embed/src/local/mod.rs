@@ -224,10 +224,14 @@ impl Embedder for LocalEmbedder {
         }
     }
 
+    /// Opens a model that is ready. Anything more, and the check of a user's folder, is left to `embed`.
     fn prepare(&self) {
-        if Prepared::new(&self.folder, &self.options).exists() {
-            // `embed` reports a failure.
-            let _ = self.model();
+        let _loading = self.last_failure.lock();
+        if self.hub_name.is_some()
+            && self.model.get().is_none()
+            && let Some(model) = Prepared::new(&self.folder, &self.options).open()
+        {
+            self.model.get_or_init(|| model);
         }
     }
 }

@@ -19,8 +19,8 @@ const GROUP_BYTES: usize = 600;
 /// No token needs more text than this, so the rest of a huge text is never read.
 const MAX_BYTES_PER_TOKEN: usize = 128;
 
-/// Each call that is embedding holds a clone, so that the others can tell how many there are.
-static CALLS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
+/// A call holds a clone for each thread that it may use, so that the others can tell how many are in use.
+static THREADS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
 
 pub(super) struct Model {
     pub spec: Spec,
@@ -40,10 +40,10 @@ impl Model {
         threads: usize,
     ) -> Result<Vec<Embedding>, EmbedError> {
         let prefix = self.prefix(purpose);
-        let call = CALLS.clone();
-        let calls = Arc::strong_count(&call) - 1;
-        let may_halve = texts.len() == 1 && 2 * calls <= threads;
         let groups = groups(texts, threads);
+        let _in_use = vec![THREADS.clone(); groups.len().max(2).min(threads)];
+        let all_in_use = Arc::strong_count(&THREADS) - 1;
+        let may_halve = texts.len() == 1 && (2..=threads).contains(&all_in_use);
         let mut results = vec![Ok(Vec::new()); groups.len()];
         let queue = Mutex::new(groups.iter().zip(&mut results));
         let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();

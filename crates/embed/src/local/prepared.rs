@@ -60,10 +60,6 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    pub fn exists(&self) -> bool {
-        self.path.is_file()
-    }
-
     /// Returns `None` unless the cache has an intact pack for the model's current files.
     pub fn open(&self) -> Option<Model> {
         let (pack, index) = Pack::open::<Index>(&self.path)?;

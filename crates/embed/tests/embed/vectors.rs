@@ -95,7 +95,7 @@ fn a_vector_depends_on_neither_batch_nor_threads() {
         (Precision::Int8, 1),
         // So many that a text is split between two threads, whatever other tests run.
         (Precision::Int8, 500),
-        (Precision::F32, 3),
+        (Precision::F32, 500),
     ] {
         let mut options = LocalOptions::new(model_dir());
         (options.precision, options.threads) = (precision, Some(threads));

@@ -83,11 +83,14 @@ impl Embedder for Cached<'_> {
         let mut found: Vec<Option<Embedding>> = texts.iter().map(|text| kept.get(text)).collect();
         drop(kept);
         let missing: Vec<usize> = (0..texts.len()).filter(|&at| found[at].is_none()).collect();
+        if missing.is_empty() {
+            return Ok(found.into_iter().flatten().collect());
+        }
         let new: Vec<&str> = missing.iter().map(|&at| texts[at]).collect();
         let embeddings = self.model.embed(&new, purpose)?;
-        // The caller reports this, and none of them can be matched with its text.
         if embeddings.len() != new.len() {
-            return Ok(Vec::new());
+            let cause = format!("{} did not give one vector for each text", self.id());
+            return Err(EmbedError::Unavailable(cause));
         }
         let mut kept = self.recent.of(self.model);
         for (at, embedding) in missing.into_iter().zip(embeddings) {

@@ -150,10 +150,18 @@ impl<'a> Condition<'a> {
             self.and("items.role = ANY(?)", Any(&filter.roles).into_param());
         }
         self.narrow_by_metadata(filter);
+        // One speaker may have said nearly everything, so `|| ''` hides their index where there is a better one.
+        let is_narrower =
+            filter.thread.is_some() || !filter.kinds.is_empty() || !filter.tags.is_empty();
+        let by_speaker = if is_narrower {
+            "items.speaker || '' = ?"
+        } else {
+            "items.speaker = ?"
+        };
         let names = [
             ("items.agent = ?", &filter.agent),
             ("items.thread = ?", &filter.thread),
-            ("items.speaker = ?", &filter.speaker),
+            (by_speaker, &filter.speaker),
             ("items.author = ?", &filter.author),
         ];
         for (clause, name) in names.into_iter().filter(|(_, name)| name.is_some()) {

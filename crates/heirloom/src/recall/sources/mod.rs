@@ -38,8 +38,25 @@ const MOST_PROPOSED: usize = 8_000;
 const PROPOSED_BY_DATE: usize = 60;
 /// What happened on a day is often told in the days after.
 const DAYS_TOLD_AFTER: i32 = 3;
-/// One in so many of the proposed, up to a limit, brings the messages at these distances. The most promising go first.
-const SURROUNDINGS: [(usize, usize, RangeInclusive<i64>); 2] = [(5, 16, -4..=4), (2, 48, -1..=1)];
+const SURROUNDINGS: [Surroundings; 2] = [
+    Surroundings {
+        one_in: 5,
+        most: 16,
+        distances: -4..=4,
+    },
+    Surroundings {
+        one_in: 2,
+        most: 48,
+        distances: -1..=1,
+    },
+];
+
+/// The most promising of the proposed passages bring the messages at these distances.
+struct Surroundings {
+    one_in: usize,
+    most: usize,
+    distances: RangeInclusive<i64>,
+}
 
 /// The candidates, and what the sources know of them.
 pub(super) struct Pool {
@@ -78,7 +95,12 @@ pub(super) fn gather(db: SpaceDb<'_>, search: &Search<'_>) -> Result<Pool> {
         trails: Trails::default(),
     };
     let wanted = proposed_count(pool.keywords.passages, search.hits);
-    let mut promise = add_proposed(db, search, &mut pool, wanted)?;
+    let among = if search.view.is_narrow() {
+        db.visible_passages(search.view, Some(MOST_LISTED))?
+    } else {
+        None
+    };
+    let mut promise = add_proposed(db, search, &mut pool, wanted, among)?;
     if search.uses_words {
         speakers::add_crowded_out(db, search, &mut pool, wanted, &mut promise)?;
         add_dated(db, search, &mut pool)?;
@@ -109,18 +131,16 @@ pub(super) fn proposed_count(passages: f32, hits: usize) -> usize {
 }
 
 /// Makes candidates of the visible passages that keywords and vectors find, and returns what each promises.
+///
+/// `among` has all visible passages, if they have been listed.
 fn add_proposed(
     db: SpaceDb<'_>,
     search: &Search<'_>,
     pool: &mut Pool,
     wanted: usize,
+    mut among: Option<HashSet<i64>>,
 ) -> Result<HashMap<i64, f32>> {
     let view = search.view;
-    let mut among = if view.is_narrow() {
-        db.visible_passages(view, Some(MOST_LISTED))?
-    } else {
-        None
-    };
     let mut count = if view.is_narrow() && among.is_none() {
         HIDDEN_ALLOWANCE * wanted
     } else {
@@ -258,7 +278,12 @@ fn add_surroundings(
         .collect();
     leaders.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.num.cmp(&a.1.num)));
     let mut places = HashSet::new();
-    for (one_in, most, distances) in SURROUNDINGS {
+    for Surroundings {
+        one_in,
+        most,
+        distances,
+    } in SURROUNDINGS
+    {
         for (_, leader) in leaders.iter().take(most.min(wanted / one_in)) {
             places.extend(
                 distances

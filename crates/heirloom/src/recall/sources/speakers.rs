@@ -6,12 +6,11 @@ use super::{MOST_LISTED, Pool, Search, add_dated, add_proposed};
 use crate::Result;
 use crate::store::SpaceDb;
 
-/// A speaker with less than one in so many of the proposed passages gets a search of their own, for half as many.
-const FAIR_SHARE: usize = 4;
 const MOST_SEARCHES: usize = 3;
 /// Added to the promise of what such a search finds, since the ranking favours it as well.
 const NAMED_PROMISE: f32 = 1.0;
 
+/// A speaker who has under a quarter of the `wanted` passages gets a search of their own, for half as many.
 pub(super) fn add_crowded_out(
     db: SpaceDb<'_>,
     search: &Search<'_>,
@@ -23,23 +22,26 @@ pub(super) fn add_crowded_out(
         return Ok(());
     }
     for speaker in search.query.speakers.iter().take(MOST_SEARCHES) {
-        let speakers = pool.candidates.iter().map(|it| it.speaker.as_ref());
-        let proposed = speakers.filter(|it| *it == Some(&speaker.name)).count();
-        if proposed >= wanted / FAIR_SHARE {
+        let mut proposed = Vec::from_iter(&pool.candidates);
+        proposed.retain(|it| it.speaker.as_ref() == Some(&speaker.name));
+        if proposed.len() >= wanted / 4 {
             continue;
         }
         // Listing the passages of someone who has said more would take longer than the whole search.
-        let spoken = db.count_spoken(&speaker.name, &speaker.term)?;
-        if spoken <= proposed || spoken > MOST_LISTED {
+        if db.count_spoken(&speaker.name, &speaker.term)? > MOST_LISTED {
             continue;
         }
         let mut view = search.view.clone();
         view.filter.speaker = Some(speaker.name.clone());
+        let spoken = db.visible_passages(&view, Some(MOST_LISTED))?;
+        let Some(spoken) = spoken.filter(|spoken| spoken.len() > proposed.len()) else {
+            continue;
+        };
         let own = Search {
             view: &view,
             ..*search
         };
-        for (passage, own_promise) in add_proposed(db, &own, pool, wanted / 2)? {
+        for (passage, own_promise) in add_proposed(db, &own, pool, wanted / 2, Some(spoken))? {
             promise.insert(passage, own_promise + NAMED_PROMISE);
         }
         add_dated(db, &own, pool)?;

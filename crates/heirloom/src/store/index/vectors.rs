@@ -156,8 +156,10 @@ impl SpaceDb<'_> {
             .map(drop)
     }
 
-    /// Each entry is a passage's number, the text that was embedded, and its embedding.
+    /// Each entry is a passage's number, the text that was embedded, and its embedding, which replaces any other.
     pub fn insert_vectors(&self, model: &Model, entries: &[(i64, &str, &Embedding)]) -> Result<()> {
+        let passages: Vec<i64> = entries.iter().map(|entry| entry.0).collect();
+        self.delete_vectors_of(model, &passages)?;
         let vectors: Vec<(i64, Vec<i8>)> = entries
             .iter()
             .map(|(passage, _, embedding)| (*passage, quantize(&embedding.vector)))
@@ -193,16 +195,22 @@ impl SpaceDb<'_> {
     pub fn delete_vectors(&self, passages: &[i64]) -> Result<()> {
         for model in self.models()? {
             self.finish_jobs(model.queue(), passages)?;
-            let sql =
-                "DELETE FROM word_signs WHERE space = $1 AND model = $2 AND passage = ANY($3)";
-            self.sql.execute(sql, &[&model.num, &Any(passages)])?;
-            let sql = "DELETE FROM vectors WHERE space = $1 AND model = $2 AND passage = ANY($3) RETURNING passage";
-            let embedded = self.sql.column(sql, &[&model.num, &Any(passages)])?;
-            self.sql
-                .transaction
-                .remove_vectors(self.vector_set(&model), Some(&embedded))?;
+            self.delete_vectors_of(&model, passages)?;
         }
         Ok(())
+    }
+
+    fn delete_vectors_of(&self, model: &Model, passages: &[i64]) -> Result<()> {
+        let sql = "DELETE FROM vectors WHERE space = $1 AND model = $2 AND passage = ANY($3) RETURNING passage";
+        let embedded: Vec<i64> = self.sql.column(sql, &[&model.num, &Any(passages)])?;
+        if embedded.is_empty() {
+            return Ok(());
+        }
+        let sql = "DELETE FROM word_signs WHERE space = $1 AND model = $2 AND passage = ANY($3)";
+        self.sql.execute(sql, &[&model.num, &Any(&embedded)])?;
+        self.sql
+            .transaction
+            .remove_vectors(self.vector_set(model), Some(&embedded))
     }
 
     /// The cosine of `query` with each of these passages that has a vector.

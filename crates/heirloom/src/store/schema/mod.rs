@@ -19,8 +19,10 @@ const STEPS: &[&str] = &[
     include_str!("009_topics.sql"),
     include_str!("010_lineage.sql"),
     include_str!("011_owners.sql"),
-    include_str!("012_speakers.sql"),
+    SPEAKERS,
 ];
+/// It reads every item, and changes only what a repair makes again. So a damaged file can go without it.
+pub(super) const SPEAKERS: &str = include_str!("012_speakers.sql");
 
 pub(super) const VERSION: i64 = STEPS.len() as i64;
 

@@ -202,15 +202,23 @@ impl Sqlite {
         if steps.is_empty() {
             return Ok(());
         }
+        match self.take_steps(steps.iter()) {
+            // A file must have the present format before it can be salvaged.
+            Err(error) if error.code == ErrorCode::Corrupt => {
+                self.take_steps(steps.iter().filter(|step| **step != schema::SPEAKERS))
+            }
+            taken => taken,
+        }
+    }
+
+    fn take_steps<'a>(&self, mut steps: impl Iterator<Item = &'a &'a str>) -> Result<()> {
         self.with_connection(self.lock_timeout, |connection| {
             switch_to_wal(connection, self.lock_timeout)?;
             let transaction = rusqlite::Transaction::new_unchecked(
                 connection,
                 rusqlite::TransactionBehavior::Immediate,
             )?;
-            steps
-                .iter()
-                .try_for_each(|step| transaction.execute_batch(step))?;
+            steps.try_for_each(|step| transaction.execute_batch(step))?;
             transaction.execute_batch(signs::SCHEMA)?;
             transaction.execute_batch(super::planner::STATISTICS)?;
             transaction.pragma_update(None, "application_id", APPLICATION_ID)?;

@@ -12,7 +12,8 @@ pub(super) const STATISTICS: &str = "
         SELECT group_concat(CASE
             WHEN own.\"unique\" AND seqno = (SELECT MAX(seqno) FROM pragma_index_info(own.name)) THEN 1
             WHEN name = 'space' THEN 1000000
-            WHEN name IN ('model', 'kind', 'speaker') THEN 500000
+            WHEN name = 'speaker' THEN 800000
+            WHEN name IN ('model', 'kind') THEN 500000
             ELSE 4 END, ' ' ORDER BY seqno)
         FROM pragma_index_info(own.name)) || ' noskipscan'
     FROM pragma_table_list AS made, pragma_index_list(made.name) AS own

@@ -339,3 +339,30 @@ fn a_fact_passes_the_model_once_for_its_vector_and_the_judge() {
     let passes = embedded.iter().filter(|text| **text == fact.text);
     assert_eq!(passes.count(), 1, "{embedded:?}");
 }
+
+#[test]
+fn the_step_to_format_12_has_the_facts_of_named_speakers_embedded_again() {
+    let mut named = message("03-01", "I'm completely obsessed with curling these days!");
+    named.speaker = Some("Ines".into());
+    let unnamed = message("03-02", "I'm a big fan of the paintings of Hammershøi.");
+    let store = TestStore::new();
+    let space = store.space_with("a", real_model());
+    hear_all(&space, &[named, unnamed]);
+
+    let step = include_str!("../../../src/store/schema/012_speakers.sql");
+    let again = format!("DROP INDEX items_by_speaker; {step}");
+    if store.location().starts_with("postgres") {
+        store.sql(&again);
+    } else {
+        let file = rusqlite::Connection::open(store.location()).unwrap();
+        file.execute_batch(&again).unwrap();
+    }
+    assert_eq!(space.jobs().unwrap().pending_jobs, 1);
+    let worked = space.work(std::time::Duration::MAX).unwrap();
+    assert_eq!((worked.done, worked.failed), (1, 0));
+    let mut request = heirloom::Recall::new("a sport on ice");
+    request.method = heirloom::Method::Vector;
+    request.filter.kinds = vec![heirloom::Kind::Fact];
+    let recalled = space.recall(&request).unwrap();
+    assert!(recalled.warnings.is_empty() && recalled.hits[0].text.contains("curling"));
+}

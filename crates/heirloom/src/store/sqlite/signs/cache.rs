@@ -8,7 +8,7 @@ use crate::store::{Db, VectorSet};
 
 /// About five million vectors of the default model.
 const MOST_BYTES: usize = 256 << 20;
-/// A hook searches a set at most this often, and would gain nothing from filling the cache.
+/// A hook seldom searches a set more often, and would gain nothing from filling the cache.
 const UNCACHED_SEARCHES: u64 = 4;
 
 #[derive(Clone)]
