@@ -33,11 +33,14 @@ impl Wording {
     pub fn of(text: &str) -> Self {
         let mut wording = Self::default();
         let description = description_of_listener(text);
+        let is_addressed =
+            (tokens(text).iter()).any(|(word, _)| vocabulary::is_second_person(word));
         for term in text::terms(text) {
             if vocabulary::is_function_word(&term.text) {
                 continue;
             }
-            if term.span.end <= description || follows_second_person(&text[..term.span.start]) {
+            let before = &text[..term.span.start];
+            if term.span.end <= description || is_addressed && follows_second_person(before) {
                 wording.said_of_listener.insert(term.text.clone());
             }
             let is_distinctive = vocabulary::is_distinctive(&term.text, is_name(text, &term));

@@ -32,21 +32,41 @@ pub(super) struct Scan<'a> {
     shortlist: usize,
     among: Option<&'a HashSet<i64>>,
     weights: Option<Weights>,
+    /// The slots that were among the nearest when they were read. Most are outdone later, so none is weighed yet.
+    candidates: Vec<Candidate>,
+    bits: Vec<u8>,
+    /// How many candidates differ in each number of bits.
+    tally: Vec<usize>,
+    /// Only a slot that differs in fewer bits can still make the shortlist.
+    limit: u32,
+    under_limit: usize,
+    /// The shortlists of the threads.
     found: Vec<Found>,
-    /// No slot that differs in more bits can make the shortlist.
-    most_differing: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    differing: u32,
+    passage: i64,
+    /// Where its bits start in `Scan::bits`.
+    start: usize,
 }
 
 impl<'a> Scan<'a> {
     pub fn new(query: Vec<u8>, count: usize, among: Option<&'a HashSet<i64>>) -> Self {
+        let distances = 8 * query.len();
         Self {
             query,
             count,
             shortlist: count,
             among,
             weights: None,
+            candidates: Vec::new(),
+            bits: Vec::new(),
+            tally: vec![0; distances],
+            limit: distances as u32,
+            under_limit: 0,
             found: Vec::new(),
-            most_differing: u32::MAX,
         }
     }
 
@@ -67,7 +87,7 @@ impl<'a> Scan<'a> {
                 run.iter()
                     .for_each(|block| scan.read(block.first_passage, &block.slots));
             }
-            scan.found
+            scan.weighed_shortlist()
         };
         self.found = thread::scope(|scope| {
             // If no thread can be started, this one does all the work.
@@ -104,7 +124,9 @@ impl<'a> Scan<'a> {
 
     /// Returns the best passages, in no order.
     pub fn best(mut self) -> Vec<i64> {
-        self.cut_to_shortlist();
+        let own = self.weighed_shortlist();
+        self.found.extend(own);
+        keep_least(&mut self.found, self.shortlist);
         if self.found.len() > self.count {
             self.found
                 .select_nth_unstable_by_key(self.count, |found| (found.weighed, found.passage));
@@ -132,10 +154,10 @@ impl<'a> Scan<'a> {
                 .0
                 .iter()
                 .zip(query[1..].as_chunks::<8>().0);
-            let differing = words
+            let differing: u32 = words
                 .map(|(a, b)| (u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)).count_ones())
                 .sum();
-            if differing <= self.most_differing && slot[0] != 0 {
+            if differing < self.limit && slot[0] != 0 {
                 self.consider(passage, differing, &slot[1..]);
             }
         }
@@ -143,28 +165,46 @@ impl<'a> Scan<'a> {
 
     #[inline(never)]
     fn consider(&mut self, passage: i64, differing: u32, bits: &[u8]) {
-        if self.among.is_none_or(|among| among.contains(&passage)) {
-            let weighed = self
-                .weights
-                .as_ref()
-                .map_or(0, |weights| weights.distance(bits));
-            self.found.push(Found {
-                differing,
-                passage,
-                weighed,
-            });
-            if self.found.len() > 2 * self.shortlist {
-                self.cut_to_shortlist();
-            }
+        if self.among.is_some_and(|among| !among.contains(&passage)) {
+            return;
+        }
+        self.candidates.push(Candidate {
+            differing,
+            passage,
+            start: self.bits.len(),
+        });
+        self.bits.extend_from_slice(bits);
+        self.tally[differing as usize] += 1;
+        self.under_limit += 1;
+        while self.under_limit >= self.shortlist.max(1) {
+            self.limit -= 1;
+            self.under_limit -= self.tally[self.limit as usize];
         }
     }
 
-    fn cut_to_shortlist(&mut self) {
-        let length = self.shortlist;
-        if self.found.len() > length {
-            self.most_differing = self.found.select_nth_unstable(length).1.differing;
-            self.found.truncate(length);
-        }
+    fn weighed_shortlist(&self) -> Vec<Found> {
+        let within = self
+            .candidates
+            .iter()
+            .filter(|it| it.differing <= self.limit);
+        let mut nearest: Vec<Candidate> = within.copied().collect();
+        keep_least(&mut nearest, self.shortlist);
+        let weigh = |candidate: Candidate| {
+            let bits = &self.bits[candidate.start..][..self.query.len() - 1];
+            Found {
+                differing: candidate.differing,
+                passage: candidate.passage,
+                weighed: self.weights.as_ref().map_or(0, |it| it.distance(bits)),
+            }
+        };
+        nearest.into_iter().map(weigh).collect()
+    }
+}
+
+fn keep_least<T: Ord>(values: &mut Vec<T>, count: usize) {
+    if values.len() > count {
+        values.select_nth_unstable(count);
+        values.truncate(count);
     }
 }
 
