@@ -1,6 +1,6 @@
 //! Evidence recall when each conversation shares its space with filler that was made from the other set.
 
-use super::report::figure;
+use super::report::{at_most, figure};
 use super::stores::Stores;
 use crate::Result;
 use crate::bench::Mode;
@@ -17,9 +17,10 @@ pub fn run(filler: &Stores, set: &Set) -> Result<()> {
         .iter()
         .map(|history| bench.load_after(Some(&file), history.clone()));
     let buried = recall(&buried.collect::<Result<Vec<_>>>()?, Mode::Tokens)?;
+    let alone = recall(&bench.load_all(set)?, Mode::Tokens)?;
     figure(
         &format!("{}: recall@10 alone", set.name),
-        recall(&bench.load_all(set)?, Mode::Tokens)?.at_ten(),
+        alone.at_ten(),
         "",
     );
     figure(
@@ -27,5 +28,6 @@ pub fn run(filler: &Stores, set: &Set) -> Result<()> {
         buried.at_ten(),
         "",
     );
+    at_most("  lost", alone.at_ten() - buried.at_ten(), 0.035);
     Ok(())
 }
