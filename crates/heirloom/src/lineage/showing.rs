@@ -57,10 +57,8 @@ impl Marked {
         let lapsed = self.spans_of(|status| status.is_some());
         let visible = spans::without(self.excerpt.span.clone(), &forgotten);
         let matches = |spans: &[Span]| {
-            asked
-                .iter()
-                .filter(|term| self.words(spans).has(term))
-                .count()
+            let words = self.words(spans);
+            asked.iter().filter(|term| words.has(term)).count()
         };
         if matches(&forgotten) > 0 && matches(&visible) == 0 {
             return None;
@@ -73,13 +71,14 @@ impl Marked {
             .into_iter()
             .flat_map(|span| spans::without(span, &forgotten))
             .collect();
+        let holding_matches = matches(&holding);
         let asks_about_lapsed = match purpose {
-            Purpose::Search => matches(&lapsed) > 0 && matches(&holding) == 0,
-            Purpose::Context => matches(&lapsed) > matches(&holding),
+            Purpose::Search => holding_matches == 0 && matches(&lapsed) > 0,
+            Purpose::Context => matches(&lapsed) > holding_matches,
         };
         let is_all_lapsed = self.words(&holding).is_empty();
         let is_asked = |mark: &&Mark| {
-            is_all_lapsed || matches(&holding) == 0 || matches(std::slice::from_ref(&mark.span)) > 0
+            is_all_lapsed || holding_matches == 0 || matches(std::slice::from_ref(&mark.span)) > 0
         };
         let doubtful = self
             .marks

@@ -1,12 +1,13 @@
 //! Matches a fact against the texts that may repeat it.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use heirloom_language::echo::Wording;
 use heirloom_language::spans::{self, Span};
 
 use crate::store::{Item, SpaceDb, Tie};
-use crate::{Id, Kind, Memory, Result, Time};
+use crate::{Id, Kind, Memory, Result};
 
 /// How many later facts with the same word are checked, in case an echo repeats one of them instead.
 const LATER_FACTS: usize = 32;
@@ -21,8 +22,8 @@ pub(crate) struct Statement<'a> {
 }
 
 struct LaterFact {
-    said: Time,
-    words: Wording,
+    memory: Memory,
+    words: OnceCell<Wording>,
     is_replacement: bool,
 }
 
@@ -55,11 +56,12 @@ impl<'a> Statement<'a> {
         }
         // After a move back to Leith, "you live in Leith" repeats the last statement and not the first.
         let explains = |later: &LaterFact| {
-            self.words.is_explained_by(&later.words, sentence)
-                || later.is_replacement && later.words.is_repeated_by(sentence)
+            let words = later.words.get_or_init(|| later.memory.words());
+            self.words.is_explained_by(words, sentence)
+                || later.is_replacement && words.is_repeated_by(sentence)
         };
         let mut later = self.later.iter().flatten();
-        Ok(!later.any(|later| later.said.unix_micros() <= said && explains(later)))
+        Ok(!later.any(|later| later.memory.time.unix_micros() <= said && explains(later)))
     }
 
     fn later_facts(&self) -> Result<Vec<LaterFact>> {
@@ -82,9 +84,9 @@ impl<'a> Statement<'a> {
         });
         facts.extend(self.db.items_with_ids(replacement.as_slice())?);
         let later = facts.into_iter().map(|Item { memory, .. }| LaterFact {
-            said: memory.time,
-            words: memory.words(),
             is_replacement: Some(memory.id) == replacement,
+            words: OnceCell::new(),
+            memory,
         });
         Ok(later.collect())
     }

@@ -33,8 +33,7 @@ impl Wording {
     pub fn of(text: &str) -> Self {
         let mut wording = Self::default();
         let description = description_of_listener(text);
-        let is_addressed =
-            (tokens(text).iter()).any(|(word, _)| vocabulary::is_second_person(word));
+        let is_addressed = has_second_person(text);
         for term in text::terms(text) {
             if vocabulary::is_function_word(&term.text) {
                 continue;
@@ -158,6 +157,16 @@ fn is_name(text: &str, term: &Term) -> bool {
     let before = text[..term.span.start].trim_end_matches([' ', ',']);
     text[term.span.clone()].starts_with(char::is_uppercase)
         && before.ends_with(char::is_alphanumeric)
+}
+
+fn has_second_person(text: &str) -> bool {
+    if !text.is_ascii() {
+        return (tokens(text).iter()).any(|(word, _)| vocabulary::is_second_person(word));
+    }
+    // The same, without a string for each word.
+    let text = text.to_ascii_lowercase();
+    let mut words = text.split(|char: char| !char.is_ascii_alphanumeric());
+    words.any(vocabulary::is_second_person)
 }
 
 fn follows_second_person(before: &str) -> bool {

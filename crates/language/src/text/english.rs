@@ -1,10 +1,16 @@
 //! What keyword search knows of English: function words and inflection.
 
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
 use rust_stemmers::{Algorithm, Stemmer};
 
-/// Sorted.
+/// How many stems a thread keeps. The stemmer takes longer than all else that is done to a word.
+const KNOWN_STEMS: usize = 4_096;
+
 #[rustfmt::skip]
-const STOP_WORDS: &[&str] = &[
+static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| HashSet::from([
     "a", "about", "above", "after", "again", "against", "all", "also", "am", "an", "and", "any", "are", "arent", "as",
     "at", "be", "because", "been", "before", "being", "below", "between", "both", "but", "by", "can", "cannot",
     "cant", "could", "couldnt", "did", "didnt", "do", "does", "doesnt", "doing", "dont", "down", "during", "each",
@@ -17,7 +23,7 @@ const STOP_WORDS: &[&str] = &[
     "until", "up", "upon", "us", "very", "was", "wasnt", "we", "were", "werent", "what", "whats", "when", "where",
     "whether", "which", "while", "who", "whom", "whose", "why", "will", "with", "wont", "would", "wouldnt", "you",
     "your", "youre", "yours", "yourself", "yourselves", "youve",
-];
+]));
 
 /// Forms that no stemmer can trace, sorted, each with its base. Those that are often another word ("rose") are left out.
 #[rustfmt::skip]
@@ -64,8 +70,8 @@ const IRREGULAR: &[(&str, &str)] = &[
 pub fn is_stop_word(word: &str) -> bool {
     match word.split_once(['\'', '’']) {
         Some((_, "t")) | Some(("let", "s")) => true,
-        Some((head, tail)) => is_clitic(tail) && STOP_WORDS.binary_search(&head).is_ok(),
-        None => STOP_WORDS.binary_search(&word).is_ok(),
+        Some((head, tail)) => is_clitic(tail) && STOP_WORDS.contains(head),
+        None => STOP_WORDS.contains(word),
     }
 }
 
@@ -79,9 +85,24 @@ pub(super) fn stem(word: String) -> String {
     if word.len() > 64 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return word;
     }
+    thread_local! {
+        static KNOWN: RefCell<HashMap<String, String>> = RefCell::default();
+    }
+    KNOWN.with_borrow_mut(|known| {
+        if known.len() == KNOWN_STEMS {
+            known.clear();
+        }
+        known
+            .entry(word)
+            .or_insert_with_key(|word| find_stem(word))
+            .clone()
+    })
+}
+
+fn find_stem(word: &str) -> String {
     let base = IRREGULAR
-        .binary_search_by_key(&word.as_str(), |pair| pair.0)
-        .map_or(&*word, |at| IRREGULAR[at].1);
+        .binary_search_by_key(&word, |pair| pair.0)
+        .map_or(word, |at| IRREGULAR[at].1);
     Stemmer::create(Algorithm::English).stem(base).into_owned()
 }
 
@@ -90,8 +111,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_tables_are_sorted() {
-        assert!(STOP_WORDS.is_sorted());
+    fn the_irregular_forms_are_sorted() {
         assert!(IRREGULAR.is_sorted());
     }
 

@@ -125,6 +125,10 @@ fn is_emoji(char: char) -> bool {
 /// The characters in lower case, with the letters that decomposition leaves alone spelled plainly.
 pub(super) fn lower_case(units: &[Folded]) -> String {
     let mut text = String::with_capacity(units.len());
+    if units.iter().all(|unit| unit.char.is_ascii()) {
+        text.extend(units.iter().map(|unit| unit.char.to_ascii_lowercase()));
+        return text;
+    }
     for char in units.iter().flat_map(|unit| unit.char.to_lowercase()) {
         match char {
             'ß' => text.push_str("ss"),

@@ -70,6 +70,11 @@ impl TermCollector<'_> {
 
     /// A path, address or URL: whole, then each name in it.
     fn compound(&mut self, units: &[Folded]) {
+        // Most words have no parts.
+        let is_plain = |unit: &Folded| unit.char.is_ascii_lowercase();
+        if units[0].char.is_ascii_alphabetic() && units[1..].iter().all(is_plain) {
+            return self.word(units);
+        }
         let is_separator = |unit: &Folded| matches!(unit.char, '/' | '\\' | '@' | ':');
         if units.iter().any(is_separator) {
             self.push(lower_case(units).replace('\\', "/"), units);
@@ -124,7 +129,9 @@ impl TermCollector<'_> {
 
     fn word(&mut self, units: &[Folded]) {
         let mut word = lower_case(units);
-        word.retain(|char| char != ',');
+        if word.contains(',') {
+            word.retain(|char| char != ',');
+        }
         if !is_stop_word(&word) || self.is_name(span(units)) {
             self.push(stem(word), units);
         }
