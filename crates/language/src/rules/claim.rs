@@ -182,6 +182,8 @@ impl Marks {
     pub const CUED: Self = Self(1 << 11);
     /// "May", "must".
     pub const RULE: Self = Self(1 << 12);
+    /// "I like it", "I like how they cook": no term says what the object is.
+    pub const UNNAMED: Self = Self(1 << 13);
 
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)

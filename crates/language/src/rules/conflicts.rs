@@ -133,9 +133,17 @@ fn same_relation(old: &Claim, new: &Claim) -> bool {
     same_subject(old, new) && (old.relation == new.relation || is_generic(old) && is_generic(new))
 }
 
+/// Whether a denial is of an "it" that may be anything. "I don't work there" is clear, since one has one employer.
+fn is_of_unknown_object(denial: &Claim, other: &Claim) -> bool {
+    (denial.has(Marks::UNNAMED) || other.has(Marks::UNNAMED))
+        && denial.terms.iter().all(ClaimTerm::is_time)
+        && meanings::slot(&denial.relation).is_none()
+}
+
 /// "I don't drink coffee" denies every coffee habit, but "not after noon" only makes an exception.
 fn denies(old: &Claim, new: &Claim) -> Verdict {
     if !same_relation(old, new)
+        || is_of_unknown_object(new, old)
         || new
             .terms_not_in(old)
             .iter()
@@ -177,6 +185,7 @@ fn denies(old: &Claim, new: &Claim) -> Verdict {
 
 fn affirms(old: &Claim, new: &Claim) -> Verdict {
     if !same_relation(old, new)
+        || is_of_unknown_object(old, new)
         || old
             .terms_not_in(new)
             .iter()

@@ -99,6 +99,10 @@ pub(super) fn parse(sentence: &str, tokens: &[Token]) -> Parsed {
         clause.terms.push(term);
     }
     idioms(&mut clause, rest);
+    let stands_in = |token: &Token| token.is_any(&[Tag::It, Tag::You, Tag::Interrogative]);
+    if clause.object().next().is_none() && rest.iter().chain(tail.first()).any(stands_in) {
+        clause.marks.add(Marks::UNNAMED);
+    }
     let layout = Constituents {
         context,
         subject,
