@@ -17,7 +17,7 @@ use crate::model::Ruling;
 use crate::space::{Batch, Step};
 use crate::store::index::Model;
 use crate::store::{Depth, FactQuery, Item, Queue, SpaceDb};
-use crate::{Category, Id, Learned, Origin, Purpose, Result, Space, Worked};
+use crate::{Category, EmbedError, Learned, Origin, Purpose, Result, Space, Worked};
 
 pub(crate) const COMPARISON: Queue = Queue {
     kind: "compare",
@@ -36,6 +36,9 @@ const JUDGED: usize = 4;
 /// The least cosine of a pair that is judged, if the later fact announces a change and if it does not.
 const NEAR_A_CHANGE: f32 = 0.15;
 const NEAR_OTHERWISE: f32 = 0.55;
+
+/// How many replacements of one fact by the typed rules are put to the judge, one after another.
+const MOST_ROUNDS: usize = 32;
 
 /// From these probabilities the earlier fact is retired, is put to the user, or is linked to the later.
 const RETIRE: f32 = 0.7;
@@ -126,7 +129,36 @@ impl Space {
         &self,
         nums: &[i64],
         reader: Reader<'_>,
-    ) -> Result<Result<Learned, crate::EmbedError>> {
+    ) -> Result<Result<Learned, EmbedError>> {
+        let mut learned = Learned::default();
+        let mut nums = nums.to_vec();
+        for _ in 0..MOST_ROUNDS {
+            let rulings = match self.rulings_on(&nums, reader)? {
+                Ok(rulings) if rulings.is_empty() => break,
+                Ok(rulings) => rulings,
+                Err(cause) => return Ok(Err(cause)),
+            };
+            learned += self.change(|db| save(db, &rulings))?;
+            // The typed rules now try the next later fact on one that was spared, and may misread that too.
+            nums = rulings
+                .iter()
+                .filter(|(pair, ruling)| {
+                    *ruling == Ruling::Linked && pair.by_rules != Verdict::Unrelated
+                })
+                .map(|(pair, _)| pair.earlier.item.num)
+                .collect();
+            if nums.is_empty() {
+                break;
+            }
+        }
+        Ok(Ok(learned))
+    }
+
+    fn rulings_on(
+        &self,
+        nums: &[i64],
+        reader: Reader<'_>,
+    ) -> Result<Result<Vec<(Pair, Ruling)>, EmbedError>> {
         let (model, facts, mut vectors) = self.read(|db| {
             let model = self.own_model(db)?.filter(|model| model.dimensions > 0);
             let vectors = model
@@ -136,7 +168,7 @@ impl Space {
             Ok((model, db.items(nums)?, vectors.unwrap_or_default()))
         })?;
         let (Some(model), Some(embedder)) = (model, self.embedder()) else {
-            return Ok(Ok(Learned::default()));
+            return Ok(Ok(Vec::new()));
         };
         for fact in facts.iter() {
             if let std::collections::hash_map::Entry::Vacant(slot) = vectors.entry(fact.num) {
@@ -162,17 +194,15 @@ impl Space {
             Ok(chances) => chances,
             Err(cause) => return Ok(Err(cause)),
         };
-        let rulings: Vec<(Id, Id, Ruling)> = pairs
-            .iter()
+        let ruled = |(pair, chance): (Pair, Option<f32>)| {
+            let ruling = ruling(&pair, chance?)?;
+            Some((pair, ruling))
+        };
+        Ok(Ok(pairs
+            .into_iter()
             .zip(chances)
-            .filter_map(|(pair, chance)| {
-                Some((pair.earlier.id(), pair.later.id(), ruling(pair, chance?)?))
-            })
-            .collect();
-        if rulings.is_empty() {
-            return Ok(Ok(Learned::default()));
-        }
-        self.change(|db| save(db, &rulings)).map(Ok)
+            .filter_map(ruled)
+            .collect()))
     }
 }
 
@@ -424,10 +454,11 @@ fn is_worth_asking(pair: &Pair) -> bool {
     earlier.memory().pinned || is_weighty && !is_other_ailment(pair)
 }
 
-fn save(db: SpaceDb<'_>, rulings: &[(Id, Id, Ruling)]) -> Result<Learned> {
+fn save(db: SpaceDb<'_>, rulings: &[(Pair, Ruling)]) -> Result<Learned> {
     let mut entries = Entries::new(db);
     let mut changed = Vec::new();
-    for &(earlier, later, ruling) in rulings {
+    for (pair, ruling) in rulings {
+        let (earlier, later) = (pair.earlier.id(), pair.later.id());
         let both = entries.all(&[earlier, later])?;
         // Meanwhile either may have been erased, or the user may have ruled.
         if both.len() < 2
@@ -446,7 +477,7 @@ fn save(db: SpaceDb<'_>, rulings: &[(Id, Id, Ruling)]) -> Result<Learned> {
             } else {
                 earlier
             };
-            entry.analysis.rulings.push((partner, ruling));
+            entry.analysis.rulings.push((partner, *ruling));
             db.update_analysis(entry.id(), &entry.analysis)?;
             entries.save(entry)?;
         }

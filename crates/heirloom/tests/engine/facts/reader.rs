@@ -76,6 +76,29 @@ fn the_judge_retires_what_no_rule_understands_in_either_order_of_arrival() {
 }
 
 #[test]
+fn a_fact_that_the_judge_spares_is_not_retired_by_the_next_misread_statement() {
+    let store = TestStore::new();
+    let space = store.space_with("a", real_model());
+    let programs = [
+        ("Linux", "Windows"),
+        ("Firefox", "Chrome"),
+        ("Thunderbird", "Outlook"),
+        ("Vim", "Eclipse"),
+        ("Signal", "Skype"),
+        ("Krita", "Photoshop"),
+        ("Android", "iOS"),
+    ];
+    let mut messages = vec![message("03-01", "I live in Leeds.")];
+    for ((new, old), day) in programs.into_iter().zip(2..) {
+        let text = format!("I moved to {new} because {old} kept crashing.");
+        messages.push(message(&format!("03-{day:02}"), &text));
+    }
+    hear_all(&space, &messages);
+    let holding = current(&space);
+    assert_eq!(holding.len(), messages.len(), "{holding:?}");
+}
+
+#[test]
 fn an_old_value_is_never_given_without_what_may_have_changed_it() {
     let pairs = [
         (
