@@ -32,9 +32,10 @@ pub(crate) fn learn(space: &Space, said: &Memory) -> Result<()> {
         search.method = Method::Keyword;
         search.k = SEARCHED_HITS;
         search.peek = true;
-        search.filter.kinds = vec![Kind::Episode];
         let mut threads = HashSet::new();
-        for hit in space.recall(&search)?.hits {
+        // A filter on the kind would list the space's messages for each search.
+        let hits = space.recall(&search)?.hits.into_iter();
+        for hit in hits.filter(|hit| hit.kind == Kind::Episode) {
             let is_elsewhere =
                 hit.role == Role::User && hit.thread != said.thread && hit.speaker == said.speaker;
             if is_elsewhere && requests_in(&hit.text).any(|other| say_the_same(request, other)) {

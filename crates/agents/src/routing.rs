@@ -8,7 +8,7 @@ use heirloom::transcript::{ChatOrigin, Destination, Source, Spoken};
 use heirloom::{ImportOptions, Imported, Result};
 
 use crate::client::{AnySpace, AnyStore};
-use crate::digest::Transcripts;
+use crate::digest::{ImportedThread, digest_imported};
 use crate::hosts::openclaw::{Audiences, agent_and_session, is_owners};
 use crate::{Consent, Host, Project};
 
@@ -171,10 +171,7 @@ impl Router {
         let AnySpace::Local(into) = into else {
             return Ok(());
         };
-        if !self.threads.values().any(|it| it.is_with_coding_agent) {
-            return Ok(());
-        }
-        let transcripts = Transcripts::find(&self.paths);
+        let mut threads = Vec::new();
         for (thread, conversation) in &self.threads {
             if !conversation.is_with_coding_agent
                 || conversation.destination == Destination::Nowhere
@@ -182,10 +179,13 @@ impl Router {
                 continue;
             }
             let name = conversation.destination.space().unwrap_or(into.name());
-            let folder = conversation.folder.as_deref().unwrap_or(Path::new(""));
-            transcripts.digest(&into.engine().space(name)?, thread, folder, &self.consent)?;
+            threads.push(ImportedThread {
+                space: into.engine().space(name)?,
+                thread,
+                folder: conversation.folder.as_deref().unwrap_or(Path::new("")),
+            });
         }
-        Ok(())
+        digest_imported(&threads, &self.paths, &self.consent)
     }
 
     /// Has `work` do the jobs of those spaces, and moves what is true of the user everywhere to their personal space.

@@ -11,8 +11,49 @@ use serde::Deserialize;
 use super::Activity;
 use crate::{Consent, hosts, repeats};
 
+/// A conversation that an import has stored.
+pub(crate) struct ImportedThread<'a> {
+    pub space: Space,
+    pub thread: &'a str,
+    pub folder: &'a Path,
+}
+
+/// Learns the repeated requests of conversations and makes their digests, unless they have one that is up to date.
+///
+/// `paths` are what was imported. A pipe or an archive cannot be read again, so its digests have no files or commands.
+pub(crate) fn digest_imported(
+    threads: &[ImportedThread<'_>],
+    paths: &[PathBuf],
+    consent: &Consent,
+) -> Result<()> {
+    let mut due = Vec::new();
+    for imported in threads {
+        if needs_digest(&imported.space, imported.thread)? {
+            due.push(imported);
+        }
+    }
+    if due.is_empty() {
+        return Ok(());
+    }
+    let read_activities = || {
+        let transcripts = Transcripts::find(paths);
+        Vec::from_iter(due.iter().map(|it| transcripts.activity(it, consent)))
+    };
+    let activities = std::thread::scope(|scope| -> Result<_> {
+        let reader = std::thread::Builder::new().spawn_scoped(scope, read_activities)?;
+        for imported in &due {
+            repeats::learn_from_thread(&imported.space, imported.thread)?;
+        }
+        Ok(reader.join().expect("reading a transcript does not panic"))
+    })?;
+    for (imported, activity) in due.iter().zip(activities) {
+        super::update(&imported.space, imported.thread, &activity)?;
+    }
+    Ok(())
+}
+
 /// The files that an import has read, by the conversation that each one records.
-pub(crate) struct Transcripts(HashMap<String, Transcript>);
+struct Transcripts(HashMap<String, Transcript>);
 
 struct Transcript {
     file: PathBuf,
@@ -37,32 +78,17 @@ struct Payload {
 
 impl Transcripts {
     /// Finds the transcripts among these files and folders. The import has reported those that cannot be read.
-    pub fn find(paths: &[PathBuf]) -> Self {
+    fn find(paths: &[PathBuf]) -> Self {
         let mut files = hosts::transcripts_in(paths);
         files.extend(paths.iter().filter(|path| path.is_file()).cloned());
         let identified = files.into_iter().filter_map(|file| identify(file).ok()?);
         Self(identified.collect())
     }
 
-    /// Learns a conversation's repeated requests and makes its digest, unless it has one that is up to date.
-    ///
-    /// One that came from a pipe or an archive cannot be read again, so its digest has no files or commands.
-    pub fn digest(
-        &self,
-        space: &Space,
-        thread: &str,
-        folder: &Path,
-        consent: &Consent,
-    ) -> Result<()> {
-        if !needs_digest(space, thread)? {
-            return Ok(());
-        }
-        repeats::learn_from_thread(space, thread)?;
-        let activity = match self.0.get(thread) {
-            Some(transcript) => transcript.activity(folder, consent).unwrap_or_default(),
-            None => Activity::default(),
-        };
-        super::update(space, thread, &activity)
+    fn activity(&self, imported: &ImportedThread<'_>, consent: &Consent) -> Activity {
+        let transcript = self.0.get(imported.thread);
+        let read = transcript.and_then(|it| it.activity(imported.folder, consent).ok());
+        read.unwrap_or_default()
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::json;
 
 pub use self::activity::Activity;
 pub(crate) use self::activity::Log;
-pub(crate) use self::imported::Transcripts;
+pub(crate) use self::imported::{ImportedThread, digest_imported};
 
 /// The last request and the outcome are looked for among so many messages.
 const RECENT_MESSAGES: usize = 200;
