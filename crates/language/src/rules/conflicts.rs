@@ -134,8 +134,8 @@ fn same_relation(old: &Claim, new: &Claim) -> bool {
 }
 
 /// Whether a denial is of an "it" that may be anything. "I don't work there" is clear, since one has one employer.
-fn is_of_unknown_object(denial: &Claim, other: &Claim) -> bool {
-    (denial.has(Marks::UNNAMED) || other.has(Marks::UNNAMED))
+fn is_of_unknown_object(denial: &Claim) -> bool {
+    denial.has(Marks::UNNAMED)
         && denial.terms.iter().all(ClaimTerm::is_time)
         && meanings::slot(&denial.relation).is_none()
 }
@@ -143,7 +143,7 @@ fn is_of_unknown_object(denial: &Claim, other: &Claim) -> bool {
 /// "I don't drink coffee" denies every coffee habit, but "not after noon" only makes an exception.
 fn denies(old: &Claim, new: &Claim) -> Verdict {
     if !same_relation(old, new)
-        || is_of_unknown_object(new, old)
+        || is_of_unknown_object(new)
         || new
             .terms_not_in(old)
             .iter()
@@ -185,7 +185,7 @@ fn denies(old: &Claim, new: &Claim) -> Verdict {
 
 fn affirms(old: &Claim, new: &Claim) -> Verdict {
     if !same_relation(old, new)
-        || is_of_unknown_object(old, new)
+        || is_of_unknown_object(old)
         || old
             .terms_not_in(new)
             .iter()
