@@ -32,10 +32,14 @@ pub(crate) fn learn(space: &Space, said: &Memory) -> Result<()> {
         search.method = Method::Keyword;
         search.k = SEARCHED_HITS;
         search.peek = true;
+        let mut hits = space.recall(&search)?.hits;
+        // A search with a filter lists the space's messages first, so it is made only where it is needed.
+        if hits.iter().any(|hit| hit.kind != Kind::Episode) {
+            search.filter.kinds = vec![Kind::Episode];
+            hits = space.recall(&search)?.hits;
+        }
         let mut threads = HashSet::new();
-        // A filter on the kind would list the space's messages for each search.
-        let hits = space.recall(&search)?.hits.into_iter();
-        for hit in hits.filter(|hit| hit.kind == Kind::Episode) {
+        for hit in hits {
             let is_elsewhere =
                 hit.role == Role::User && hit.thread != said.thread && hit.speaker == said.speaker;
             if is_elsewhere && requests_in(&hit.text).any(|other| say_the_same(request, other)) {

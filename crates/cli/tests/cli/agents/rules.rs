@@ -177,6 +177,23 @@ fn a_request_that_is_made_in_three_conversations_becomes_a_rule_unless_it_is_a_c
 }
 
 #[test]
+fn notes_with_the_same_words_do_not_keep_a_repeated_request_from_becoming_a_rule() {
+    let user = user();
+    let here = folder(&user, "pottery");
+    for module in 0..30 {
+        let text = format!("# Changelog entry\n\nAdd a changelog entry for module m{module}.");
+        std::fs::write(here.join(format!("m{module}.md")), text).unwrap();
+    }
+    json_in(&user, &here, &["--project", "index", "."]);
+    for _ in 0..3 {
+        let request = "The glaze page is broken on phones. Add a changelog entry.";
+        Chat::new(&user, &here).turn(request, "Done.");
+    }
+    let rules = texts(&json_in(&user, &here, &["rules"])["rules"]);
+    assert_eq!(rules, ["Add a changelog entry."]);
+}
+
+#[test]
 fn a_large_import_ends_once_its_rules_work_and_sleep_does_the_rest() {
     let user = user().with_model();
     let mill = folder(&user, "mill");
