@@ -3,7 +3,7 @@
 //! A judgement depends on the two texts alone and is stored on both facts, so the ledger needs no model and stays
 //! independent of the order of arrival.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use heirloom_language::dialogue;
@@ -37,8 +37,8 @@ const JUDGED: usize = 4;
 const NEAR_A_CHANGE: f32 = 0.15;
 const NEAR_OTHERWISE: f32 = 0.55;
 
-/// How many replacements of one fact by the typed rules are put to the judge, one after another.
-const MOST_ROUNDS: usize = 32;
+/// A fact with so many rulings is no longer judged again each time that it is spared.
+const MOST_RULINGS: usize = 64;
 
 /// From these probabilities the earlier fact is retired, is put to the user, or is linked to the later.
 const RETIRE: f32 = 0.7;
@@ -93,12 +93,14 @@ impl Space {
             return Ok(Step::Stop);
         }
         let embedder = self.fact_embeddings.in_front_of(model);
-        match self.compare(&claimed, Reader::new(Some(&embedder)))? {
-            Ok(learned) => {
+        match self.rulings_on(&claimed, Reader::new(Some(&embedder)))? {
+            Ok(rulings) => {
+                // The jobs end first, since saving may queue some of these facts again.
+                let (finished, learned) = self.change(|db| {
+                    Ok((db.finish_jobs(COMPARISON, &claimed)?, save(db, &rulings)?))
+                })?;
                 worked.facts += learned;
-                worked.done += self
-                    .change(|db| db.finish_jobs(COMPARISON, &claimed))?
-                    .len() as u64;
+                worked.done += finished.len() as u64;
                 Ok(Step::Again)
             }
             Err(cause) => {
@@ -130,28 +132,11 @@ impl Space {
         nums: &[i64],
         reader: Reader<'_>,
     ) -> Result<Result<Learned, EmbedError>> {
-        let mut learned = Learned::default();
-        let mut nums = nums.to_vec();
-        for _ in 0..MOST_ROUNDS {
-            let rulings = match self.rulings_on(&nums, reader)? {
-                Ok(rulings) if rulings.is_empty() => break,
-                Ok(rulings) => rulings,
-                Err(cause) => return Ok(Err(cause)),
-            };
-            learned += self.change(|db| save(db, &rulings))?;
-            // The typed rules now try the next later fact on one that was spared, and may misread that too.
-            nums = rulings
-                .iter()
-                .filter(|(pair, ruling)| {
-                    *ruling == Ruling::Linked && pair.by_rules != Verdict::Unrelated
-                })
-                .map(|(pair, _)| pair.earlier.item.num)
-                .collect();
-            if nums.is_empty() {
-                break;
-            }
+        match self.rulings_on(nums, reader)? {
+            Ok(rulings) if rulings.is_empty() => Ok(Ok(Learned::default())),
+            Ok(rulings) => self.change(|db| save(db, &rulings)).map(Ok),
+            Err(cause) => Ok(Err(cause)),
         }
-        Ok(Ok(learned))
     }
 
     fn rulings_on(
@@ -457,6 +442,7 @@ fn is_worth_asking(pair: &Pair) -> bool {
 fn save(db: SpaceDb<'_>, rulings: &[(Pair, Ruling)]) -> Result<Learned> {
     let mut entries = Entries::new(db);
     let mut changed = Vec::new();
+    let mut spared = BTreeSet::new();
     for (pair, ruling) in rulings {
         let (earlier, later) = (pair.earlier.id(), pair.later.id());
         let both = entries.all(&[earlier, later])?;
@@ -470,6 +456,10 @@ fn save(db: SpaceDb<'_>, rulings: &[(Pair, Ruling)]) -> Result<Learned> {
         {
             continue;
         }
+        let is_overruled = *ruling == Ruling::Linked && pair.by_rules != Verdict::Unrelated;
+        if is_overruled && both[0].analysis.rulings.len() < MOST_RULINGS {
+            spared.insert(both[0].item.num);
+        }
         for entry in both {
             let mut entry = Entry::clone(&entry);
             let partner = if entry.id() == earlier {
@@ -482,6 +472,10 @@ fn save(db: SpaceDb<'_>, rulings: &[(Pair, Ruling)]) -> Result<Learned> {
             entries.save(entry)?;
         }
         changed.extend([earlier, later]);
+    }
+    if !spared.is_empty() {
+        // The typed rules now try the next later fact on each, and may misread that too.
+        db.queue_items(COMPARISON, &Vec::from_iter(spared))?;
     }
     settle(db, &changed)
 }
