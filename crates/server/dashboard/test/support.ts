@@ -145,13 +145,14 @@ export function suite(
     heirloom,
     async at(route, body) {
       const { page, faults } = tab;
-      await page.evaluate((route) => {
+      await page.evaluate(() => {
         localStorage.clear();
         sessionStorage.clear();
-        history.replaceState(null, "", `/#/${route}`);
-      }, route);
+      });
+      // The last test's page could still note its place in the new address.
+      await page.goto("about:blank");
       try {
-        await page.reload();
+        await page.goto(`${heirloom.url}/#/${route}`);
         await settled(page);
         await body(page);
       } finally {
