@@ -127,12 +127,8 @@ impl Space {
     }
 
     /// Judges these facts against their neighbours. Doing it again changes nothing.
-    pub(super) fn compare(
-        &self,
-        nums: &[i64],
-        reader: Reader<'_>,
-    ) -> Result<Result<Learned, EmbedError>> {
-        match self.rulings_on(nums, reader)? {
+    pub(super) fn compare(&self, nums: &[i64]) -> Result<Result<Learned, EmbedError>> {
+        match self.rulings_on(nums, self.reader())? {
             Ok(rulings) if rulings.is_empty() => Ok(Ok(Learned::default())),
             Ok(rulings) => self.change(|db| save(db, &rulings)).map(Ok),
             Err(cause) => Ok(Err(cause)),

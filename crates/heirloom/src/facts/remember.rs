@@ -136,7 +136,7 @@ impl Space {
         let items = self.read(|db| db.items_with_ids(&[id]))?;
         let nums: Vec<i64> = items.iter().map(|item| item.num).collect();
         self.extract_now(&nums)?;
-        let _ = self.compare(&nums, self.reader())?;
+        let _ = self.compare(&nums)?;
         self.read(|db| outcome_of(db, id))
     }
 
